@@ -1,0 +1,148 @@
+"""What rules, doctrines and the engine may ask of the ground."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol
+
+from battlesim.core.measures import Point
+from battlesim.core.words import Cover
+
+Terrain = Literal["open", "woods", "village", "marsh", "stream", "water"]
+"""What lies under a point. `water` is a river or a lake."""
+
+Surface = Literal["open", "road", "track", "woods", "village", "marsh", "stream", "ford"]
+"""What a rulebook gives a speed for. Water has none: it is crossed at a crossing or not at all."""
+
+
+class Way(NamedTuple):
+    """A path over the ground.
+
+    Effort is the length of open ground that would take as long: 100 m at half speed is 200.
+    """
+
+    points: Sequence[Point]
+    """The first is the start. Between two points the way is straight."""
+    efforts: Sequence[float]
+    """The effort spent on reaching each point; the first is 0."""
+    arrives: bool
+    """Whether it ends at its goal, or as near to it as the ground allows."""
+    gates: Sequence[tuple[float, str]] = ()
+    """Each crossing or defile that it passes: the effort at its near end, and its name."""
+
+    def until(self, effort: float) -> "Way":
+        """The first part of this way, as far as `effort` goes."""
+        efforts = self.efforts
+        if effort >= efforts[-1]:
+            return self
+        effort = max(effort, 0.0)
+        index = 1
+        while efforts[index] <= effort:
+            index += 1
+        (x0, y0), (x1, y1) = self.points[index - 1], self.points[index]
+        part = (effort - efforts[index - 1]) / (efforts[index] - efforts[index - 1])
+        return Way(
+            [*self.points[:index], (x0 + (x1 - x0) * part, y0 + (y1 - y0) * part)],
+            [*efforts[:index], effort],
+            False,
+            [gate for gate in self.gates if gate[0] < effort],
+        )
+
+    def followed_by(self, rest: "Way") -> "Way":
+        """This way and then `rest`, which starts where it ends."""
+        spent = self.efforts[-1]
+        return Way(
+            [*self.points, *rest.points[1:]],
+            [*self.efforts, *(spent + effort for effort in rest.efforts[1:])],
+            rest.arrives,
+            [*self.gates, *((spent + effort, name) for effort, name in rest.gates)],
+        )
+
+
+class Crossing(NamedTuple):
+    """A way over a river. One that the map does not name is named after its position."""
+
+    name: str
+    kind: Literal["bridge", "ford", "pontoon"]
+    at: Point
+
+
+class Going(Protocol):
+    """The ground as one kind of troops finds it. No way enters what they cannot pass.
+
+    Troops who stand on such ground may always leave it, by the shortest way. Answers depend on
+    the arguments alone, never on what was asked before.
+    """
+
+    def passable(self, x: float, y: float) -> bool:
+        """Whether they can stand here."""
+
+    def straight(self, start: Point, goal: Point) -> Way | None:
+        """The straight line, or None if it meets ground that they cannot pass."""
+
+    def walk(self, start: Point, goal: Point, effort: float) -> Way:
+        """The first `effort` of the quickest way across country, round obstacles.
+
+        Roads give no speed here, but are open going through anything. Repeated walks reach any
+        goal that can be reached, and otherwise end as near to it as they can.
+        """
+
+    def route(
+        self, start: Point, goal: Point, avoid: Sequence[Point] = (), keep_to_roads: bool = False
+    ) -> Way | None:
+        """The whole of the quickest way, using the roads; None if there is none.
+
+        It stays `AVOID_METRES` from each of `avoid` where a way round exists, save near its own
+        two ends. A column that must `keep_to_roads` reckons effort off them at one and a half
+        times in choosing; the way's `efforts` are the true ones.
+        """
+
+    def connected(self, start: Point, goal: Point, blocked: Sequence[Point]) -> Way | None:
+        """A wagon's way: like `route` keeping to roads, but None unless it avoids all `blocked`.
+
+        It leaves the roads only to join them and at their end, so one enemy can cut it.
+        """
+
+
+AVOID_METRES = 500.0
+
+
+class Ground(Protocol):
+    """The compiled map, with its bridges in one state. Beyond the map lies open plain."""
+
+    @property
+    def crossings(self) -> Sequence[Crossing]:
+        """The crossings that can be used."""
+
+    def terrain(self, x: float, y: float) -> Terrain:
+        """What lies under a point."""
+
+    def on_road(self, x: float, y: float) -> bool:
+        """Whether a road or a track runs by this point."""
+
+    def height(self, x: float, y: float) -> float:
+        """Metres above the plain, or above the sea on a map with elevation."""
+
+    def cover(self, at: Point, against: Point) -> Cover:
+        """The best cover that troops `at` a point have from an enemy at `against`.
+
+        A wall or an earthwork counts within 100 m behind it.
+        """
+
+    def in_sight(self, x0: float, y0: float, x1: float, y1: float) -> bool:
+        """Whether no hill, woods or village stands between two points; the same both ways.
+
+        Troops near the edge of woods or a village see out and are seen.
+        """
+
+    def going(self, speeds: Mapping[Surface, float]) -> Going:
+        """The ground for troops with these speeds; open ground is 1, impassable 0, absent 1."""
+
+    def bridge_site(self, near: Point) -> Point | None:
+        """The nearest point of a river, if there is one within 1 km."""
+
+    def altered(
+        self,
+        closed: frozenset[str] = frozenset(),
+        pontoons: frozenset[Crossing] = frozenset(),
+        defiles: frozenset[str] = frozenset(),
+    ) -> "Ground":
+        """The map with these crossings closed and built, and these named features as gates."""

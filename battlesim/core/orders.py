@@ -1,0 +1,72 @@
+"""Written orders: what is to be done, and how and when it is sent."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from battlesim.core.measures import Point
+from battlesim.core.words import Do
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A position in metres, and its name if it has one."""
+
+    at: Point
+    name: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """What an order asks for. Times are seconds from the scenario's start."""
+
+    do: Do
+    target: Place | str | None = None
+    """A position, or the name of a force of either side."""
+    via: tuple[Point, ...] = ()
+    after: str | None = None
+    """The force to follow in the order of march."""
+    start: int | None = None
+    until: int | None = None
+    then: "Task | None" = None
+    """What follows when this is done or expires."""
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """What the sender must believe before he writes an order."""
+
+    kind: Literal["enemy_near", "holds", "lost", "shaken", "arrived", "received", "hears_guns"]
+    subject: str | None = None
+    """The force that is `shaken` or has `arrived`, or the order that was `received`."""
+    place: Place | None = None
+    """For `enemy_near`, `holds`, `lost` and `arrived`. Without it `arrived` means on the field."""
+    within: float = 1000.0
+    """Metres, for `enemy_near`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """An order from one force to another, both named as in `Setup.forces`."""
+
+    name: str
+    to: str
+    sender: str
+    task: Task
+    sent: int | None = None
+    """When writing starts; may be negative. With `when` too, the earliest time."""
+    when: Condition | None = None
+    delay: int = 0
+    lost: bool = False
+    copies: int = 1
+    courier_via: tuple[Point, ...] = ()
+    binding: bool = False
+
+    @property
+    def standing(self) -> bool:
+        """Whether the recipient has it from the start."""
+        return self.sent is None and self.when is None
+
+    @property
+    def carried(self) -> bool:
+        """Whether it goes by courier."""
+        return not self.standing and self.sender != self.to

@@ -1,0 +1,141 @@
+"""A scenario with every name resolved and every default filled: what a battle starts from.
+
+It is immutable and shared by all the battles of a study. Every tuple of named things is sorted by
+name, so that the order of rows in a file cannot matter.
+"""
+
+import datetime
+from dataclasses import dataclass, field
+from typing import Literal
+
+from battlesim.core.maps import Map
+from battlesim.core.measures import Point
+from battlesim.core.orders import Order, Place
+from battlesim.core.words import Arm, Formation, Leader, Quality, Trait, Weather
+
+
+@dataclass(frozen=True, slots=True)
+class Staff:
+    """How a force sends messages and decides, after inheritance. Durations are seconds."""
+
+    doctrine: str = "scripted"
+    aides: int = 3
+    staff_time: int | None = None
+    """None: by the sender's `leader`."""
+    order_delay: int = 0
+    report_delay: int = 0
+    reaction_time: int = 0
+    """Between reading an order and acting on it."""
+    courier_speed: float = 12.0
+    """In km/h, on a road by day."""
+    courier_spread: float = 0.25
+    courier_loss: float = 0.02
+    instant_messages: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """One of the two armies. With no `supply` places it is always in supply."""
+
+    name: str
+    break_point: float = 0.5
+    supply: tuple[Place, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """From `t` on, the force arrives with this chance each turn."""
+
+    t: int
+    chance: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Force:
+    """A headquarters or a unit. `name` is unique: `Parent/Name` where a name repeats."""
+
+    name: str
+    side: str
+    parent: str | None
+    arm: Arm | Literal["hq"]
+    at: Point
+    staff: Staff = Staff()
+    men: int = 0
+    guns: int = 0
+    horse: int = 0
+    traits: frozenset[Trait] = frozenset()
+    quality: Quality = "average"
+    leader: Leader = "average"
+    facing: float | None = None
+    """A compass bearing. None: toward the enemy."""
+    formation: Formation | None = None
+    """None: what its order calls for."""
+    arrives: Arrival | None = None
+    """A force also waits for the arrival of every headquarters above it."""
+    break_point: float | None = None
+    decisive: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Objective:
+    """A place that is worth points."""
+
+    name: str
+    at: Point
+    points: float = 1
+    held_by: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """Settings of a named map feature that troops pass through: a bridge, a ford, a defile."""
+
+    name: str
+    capacity: float | None = None
+    """Men an hour."""
+    opens: int | None = None
+    """Nobody crosses it before this time."""
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """Something that happens at time `t`. `subject` is a bridge's name, or the new weather."""
+
+    name: str
+    t: int
+    effect: Literal["destroy", "repair", "weather"]
+    subject: str
+    chance: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Victory:
+    """How a battle that nobody has broken in is judged."""
+
+    needs_all: bool = False
+    loss_points: float = 0.0
+    """Points for each 1,000 of the enemy lost."""
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """Everything that a battle needs but its rulebook and its seed."""
+
+    name: str
+    start: int
+    """Seconds after midnight."""
+    duration: int
+    sides: tuple[Side, Side]
+    forces: tuple[Force, ...]
+    orders: tuple[Order, ...] = ()
+    objectives: tuple[Objective, ...] = ()
+    events: tuple[Event, ...] = ()
+    victory: Victory = Victory()
+    map: Map = field(default_factory=Map)
+    places: tuple[Place, ...] = ()
+    """Every named position: the map's and the scenario's."""
+    passages: tuple[Passage, ...] = ()
+    date: datetime.date | None = None
+    weather: Weather = "clear"
+    daylight: tuple[int, int] | None = None
+    """Sunrise and sunset in seconds after midnight. None: always day."""

@@ -1,0 +1,180 @@
+"""Units and headquarters as they stand in a battle. Only the engine changes them."""
+
+from dataclasses import dataclass, field
+from math import hypot, inf
+
+from battlesim.core.measures import Point
+from battlesim.core.words import (
+    Arm,
+    Aspect,
+    Branch,
+    Do,
+    Formation,
+    Leader,
+    Quality,
+    Status,
+    Trait,
+)
+
+# Metres of front for each man. A file is 0.56 m and three deep (sourced); the rest is ours:
+# a brigade in line stands in two lines with intervals, and horsemen take twice the room.
+_FRONT_PER_MAN: dict[Formation, float] = {
+    "line": 0.12,
+    "column": 0.06,
+    "march_column": 0.01,
+    "square": 0.06,
+    "open_order": 0.2,
+}
+_FRONT_PER_GUN = 15.0  # Sourced: 11-18 m.
+_NARROWEST = 20.0
+WIDEST = 1200.0
+"""A unit too large for this front forms more lines."""
+
+
+@dataclass(slots=True, eq=False)
+class Intent:
+    """What a unit is trying to do now: one step of its order."""
+
+    do: Do
+    goal: Point | None = None
+    """Where it is to go, or to shoot. None: it stays where it is, or goes where `follow` goes."""
+    via: tuple[Point, ...] = ()
+    """The waypoints still ahead."""
+    follow: "Unit | None" = None
+    """The friend that it supports, or marches after."""
+    quarry: "Unit | None" = None
+    """The enemy that the order names. `goal` is where it was last seen."""
+    order: str | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Headquarters:
+    """A commander and his staff."""
+
+    name: str
+    side: str
+    leader: Leader
+    x: float
+    y: float
+    parent: "Headquarters | None" = field(default=None, repr=False)
+    subordinates: "list[Headquarters]" = field(default_factory=list, repr=False)
+    units: "list[Unit]" = field(default_factory=list, repr=False)
+    """Its own units that are on the field, without those of its subordinates."""
+    present: bool = True
+    fallen: bool = False
+    """The commander is hit or taken, and nobody has taken over yet."""
+    leading: "Unit | None" = field(default=None, repr=False)
+    """The unit that he is with in person."""
+
+
+@dataclass(slots=True, eq=False)
+class Unit:
+    """A brigade or a battery: a front of `frontage` metres, centred on (x, y)."""
+
+    name: str
+    side: str
+    arm: Arm
+    branch: Branch
+    command: Headquarters = field(repr=False)
+    start_men: int
+    men: int
+    """With the colours now. Always `start_men` less `casualties` and `stragglers`."""
+    x: float
+    y: float
+    guns: int = 0
+    horse: int = 0
+    """The mounted part of a mixed unit, at the start."""
+    traits: frozenset[Trait] = frozenset()
+    quality: Quality = "average"
+    """As it fights now: exhaustion and hunger lower it, so rules must read it afresh."""
+    leader: Leader = "average"
+    casualties: int = 0
+    stragglers: int = 0
+    fx: float = 0.0
+    fy: float = 1.0
+    """(fx, fy) is the unit vector that it faces along."""
+    formation: Formation = "line"
+    frontage: float = 0.0
+    status: Status = "steady"
+
+    intent: Intent = field(default_factory=lambda: Intent("hold"))
+    """Governs this turn's whole steps: a test, a rung, a square. See `spells`."""
+    spells: tuple[tuple[Intent, float], ...] = ()
+    """Empty, unless the intent changed within this turn: then each one and its share of the turn.
+
+    `intent` is then one of them, diced by share.
+    """
+    threat: "Unit | None" = field(default=None, repr=False)
+    """The nearest enemy that it saw at the last sighting, not counting those who run."""
+    assaulting: "Unit | None" = field(default=None, repr=False)
+    """The enemy that it has closed with of its own will, until that melee is fought."""
+    general: Headquarters | None = field(default=None, repr=False)
+    """The commander who is with it in person."""
+    moved: float = 0.0
+    """The share of a normal turn's movement that it has spent in this activation."""
+    pace: float = 1.0
+    """What darkness, weather and fatigue leave of its movement."""
+    cartridges: float = inf
+    """Turns of small-arms fire left."""
+    shot: float = inf
+    """Turns of gunfire left."""
+    supplied: bool = True
+
+    # Each is the number of a turn: the last in which it was so.
+    halted_in: int = -9
+    moved_in: int = -9
+    fired_in: int = -9
+    under_fire_in: int = -9
+    melee_in: int = -9
+    urged_in: int = -9
+    """Its commander's ADC is with it, urging it on."""
+
+    @property
+    def at(self) -> Point:
+        """The centre of its front."""
+        return self.x, self.y
+
+    @property
+    def muster(self) -> int:
+        """Its men, had there been no fighting. Combat systems take its size from this."""
+        return self.start_men - self.stragglers
+
+    def frontage_in(self, formation: Formation) -> float:
+        """The front that it would take up in `formation`."""
+        if self.branch == "guns":
+            front = 0.0 if formation == "march_column" else self.guns * _FRONT_PER_GUN
+        else:
+            front = self.men * _FRONT_PER_MAN[formation] * (2 if self.branch == "horse" else 1)
+        return _NARROWEST if front < _NARROWEST else WIDEST if front > WIDEST else front
+
+    def nearest_to(self, x: float, y: float) -> Point:
+        """The point of its front that is nearest to (x, y)."""
+        half = self.frontage / 2
+        along = (x - self.x) * self.fy - (y - self.y) * self.fx
+        along = half if along > half else -half if along < -half else along
+        return self.x + along * self.fy, self.y - along * self.fx
+
+
+def gap(a: Unit, b: Unit) -> float:
+    """The range between two units: from the centre of either to the other's front, if shorter."""
+    dx, dy = b.x - a.x, b.y - a.y
+    past = abs(dx * b.fy - dy * b.fx) - b.frontage / 2
+    one = hypot(dx * b.fx + dy * b.fy, past) if past > 0 else abs(dx * b.fx + dy * b.fy)
+    past = abs(dx * a.fy - dy * a.fx) - a.frontage / 2
+    other = hypot(dx * a.fx + dy * a.fy, past) if past > 0 else abs(dx * a.fx + dy * a.fy)
+    return one if one < other else other
+
+
+def aspect(attacker: Unit, target: Unit) -> Aspect:
+    """Which face of `target` the attacker's centre is before. A square is all front.
+
+    Front and rear spread outward at 45 degrees from the ends of the target's line.
+    """
+    if target.formation == "square":
+        return "front"
+    dx, dy = attacker.x - target.x, attacker.y - target.y
+    ahead = dx * target.fx + dy * target.fy
+    past = abs(dx * target.fy - dy * target.fx) - target.frontage / 2
+    if past > abs(ahead):
+        return "flank"
+    return "front" if ahead >= 0 else "rear"

@@ -1,0 +1,1 @@
+"""What a commander decides, given only what he believes."""

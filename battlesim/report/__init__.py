@@ -1,0 +1,1 @@
+"""Tables and accounts, made from records and results."""

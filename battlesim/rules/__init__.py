@@ -1,0 +1,1 @@
+"""The rule systems: dice in, outcomes out."""

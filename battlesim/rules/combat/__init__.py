@@ -1,0 +1,1 @@
+"""Combat systems: what fire and close combat do."""

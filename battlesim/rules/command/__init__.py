@@ -1,0 +1,1 @@
+"""Command systems: who acts, when, and how much."""

@@ -1,0 +1,1 @@
+"""Movement systems: where an activated unit ends up."""

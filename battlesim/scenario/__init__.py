@@ -1,0 +1,1 @@
+"""Users' files, read and validated into immutable data."""

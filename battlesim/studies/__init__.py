@@ -1,0 +1,1 @@
+"""Many battles, compared seed by seed."""

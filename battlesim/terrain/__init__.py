@@ -1,0 +1,1 @@
+"""The ground and the roads, compiled once into tables."""
