@@ -1,0 +1,64 @@
+"""The open plain, where every way is straight."""
+
+from collections.abc import Mapping, Sequence
+from math import dist
+
+from battlesim.core.ground import Crossing, Going, Ground, Surface, Terrain, Way
+from battlesim.core.measures import Point
+from battlesim.core.words import Cover
+
+
+class PlainGoing:
+    """`Going` with nothing in the way."""
+
+    def passable(self, x: float, y: float) -> bool:
+        return True
+
+    def straight(self, start: Point, goal: Point) -> Way:
+        return Way((start, goal), (0.0, dist(start, goal)), True)
+
+    def walk(self, start: Point, goal: Point, effort: float) -> Way:
+        return self.straight(start, goal).until(effort)
+
+    def route(
+        self, start: Point, goal: Point, avoid: Sequence[Point] = (), keep_to_roads: bool = False
+    ) -> Way | None:
+        return self.straight(start, goal)
+
+    def connected(self, start: Point, goal: Point, blocked: Sequence[Point]) -> Way | None:
+        return self.straight(start, goal)
+
+
+class Plain:
+    """`Ground` with no features."""
+
+    crossings: Sequence[Crossing] = ()
+
+    def terrain(self, x: float, y: float) -> Terrain:
+        return "open"
+
+    def on_road(self, x: float, y: float) -> bool:
+        return False
+
+    def height(self, x: float, y: float) -> float:
+        return 0.0
+
+    def cover(self, at: Point, against: Point) -> Cover:
+        return "none"
+
+    def in_sight(self, x0: float, y0: float, x1: float, y1: float) -> bool:
+        return True
+
+    def going(self, speeds: Mapping[Surface, float]) -> Going:
+        return PlainGoing()
+
+    def bridge_site(self, near: Point) -> Point | None:
+        return None
+
+    def altered(
+        self,
+        closed: frozenset[str] = frozenset(),
+        pontoons: frozenset[Crossing] = frozenset(),
+        defiles: frozenset[str] = frozenset(),
+    ) -> Ground:
+        return self
