@@ -103,6 +103,16 @@ class Field(Protocol):
     def full_move(self, unit: Unit, formation: Formation) -> float:
         """Metres of open ground that the unit covers in a normal turn in `formation`."""
 
+    def attack_range(self, unit: Unit) -> float | None:
+        """How far an attacker is from the enemy or the position that it is going for."""
+
+    def admit(self, unit: Unit, way: Way, allowance: float) -> Way:
+        """As much of `way` as columns on the road and queues at gates let the unit cover now.
+
+        `allowance` is the effort that it can spend. A march's `way` should run on past that, so
+        that a column ahead is found. Asking books the unit's place at each gate that it reaches.
+        """
+
     def line_of_retreat(self, unit: Unit, away_from: Point, metres: float) -> Way | None:
         """Where a `Retreat` would take the unit; None if enemies and ground leave it no way."""
 

@@ -46,6 +46,17 @@ class Way(NamedTuple):
             [gate for gate in self.gates if gate[0] < effort],
         )
 
+    def beyond(self, effort: float) -> "Way":
+        """What is left of this way once `effort` is spent."""
+        done = self.until(effort)
+        effort, index = done.efforts[-1], len(done.points) - (done is not self)
+        return Way(
+            [done.points[-1], *self.points[index:]],
+            [0.0, *(later - effort for later in self.efforts[index:])],
+            self.arrives,
+            [(at - effort, name) for at, name in self.gates if at >= effort],
+        )
+
     def followed_by(self, rest: "Way") -> "Way":
         """This way and then `rest`, which starts where it ends."""
         spent = self.efforts[-1]

@@ -6,7 +6,7 @@ from typing import Literal
 
 from battlesim.core.ground import Way
 from battlesim.core.measures import Point
-from battlesim.core.units import Headquarters, Unit
+from battlesim.core.units import Headquarters, Intent, Unit
 from battlesim.core.words import Formation, Status, Weapon
 
 
@@ -22,9 +22,11 @@ class Move:
     spent: float = 0.0
     """The share of a normal turn's movement that this took."""
     assault: Unit | None = None
-    """The enemy that it means to fight hand to hand, and is now in contact with."""
+    """The enemy that it means to fight hand to hand, if they are in contact when all have moved."""
+    intent: Intent | None = None
+    """The intent that it moved under. None for a forced move."""
     waypoints: int = 0
-    """How many of its intent's waypoints it passed."""
+    """How many of that intent's waypoints it passed."""
     arrived: bool = False
     """Whether it has got where its order sends it, or as near as friends and ground allow."""
 

@@ -79,6 +79,8 @@ class Result:
     units: Mapping[str, UnitResult] = field(repr=False)
     arrivals: Mapping[str, int | None] = field(repr=False)
     """When each written order that goes by courier arrived; None if it did not."""
+    anticipated: tuple[str, ...] = field(repr=False)
+    """The written orders whose recipient a commander had already sent there on his own."""
     ledger: Sequence[LedgerEntry] = field(repr=False)
     records: Sequence[Record] = field(repr=False)
     """Empty, if the battle was run without records."""

@@ -98,6 +98,9 @@ class MovementSystem(System, Protocol):
     def full_move(self, unit: Unit, formation: Formation) -> float:
         """Metres of open ground that the unit covers in a normal turn in `formation`."""
 
+    def attack_range(self, unit: Unit) -> float | None:
+        """How far an attacker is from the enemy or the position that it is going for."""
+
     def going(self, unit: Unit) -> Going:
         """The ground as the unit finds it."""
 

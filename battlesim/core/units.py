@@ -44,7 +44,10 @@ class Intent:
     """The friend that it supports, or marches after."""
     quarry: "Unit | None" = None
     """The enemy that the order names. `goal` is where it was last seen."""
-    order: str | None = None
+    formation: Formation | None = None
+    """The formation that the scenario gave it, kept until danger or the ground calls for another."""
+    done: bool = False
+    """It has got there. `goal` is now the post that it took up, and returns to if driven off."""
 
 
 @dataclass(slots=True, eq=False)
@@ -106,12 +109,14 @@ class Unit:
     """
     threat: "Unit | None" = field(default=None, repr=False)
     """The nearest enemy that it saw at the last sighting, not counting those who run."""
+    cavalry_threat: "Unit | None" = field(default=None, repr=False)
+    """The same among cavalry, if any was within 700 m."""
     assaulting: "Unit | None" = field(default=None, repr=False)
     """The enemy that it has closed with of its own will, until that melee is fought."""
     general: Headquarters | None = field(default=None, repr=False)
     """The commander who is with it in person."""
     moved: float = 0.0
-    """The share of a normal turn's movement that it has spent in this activation."""
+    """The share of a normal turn's movement spent this turn, since it last could fire."""
     pace: float = 1.0
     """What darkness, weather and fatigue leave of its movement."""
     cartridges: float = inf

@@ -1,0 +1,33 @@
+"""The `battlesim` command."""
+
+import sys
+
+import typer
+
+from battlesim.cli.check import check
+from battlesim.cli.listing import list_models
+from battlesim.cli.run import run
+from battlesim.cli.study import study
+from battlesim.core.errors import InputError
+
+app = typer.Typer(
+    help="Fight Napoleonic battles, and measure what a late order costs.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("list")(list_models)
+app.command()(check)
+app.command()(run)
+app.command()(study)
+
+
+def main() -> None:
+    """Run a command. The exit status is 0 when done, 2 for bad input, 1 for anything else."""
+    try:
+        app(prog_name="battlesim")
+    except InputError as error:
+        for problem in error.problems:
+            print(f"error: {problem}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,139 @@
+"""What a commander believes, and the protocol by which a doctrine turns that into orders.
+
+A picture is made of dated copies. Nothing in it leads back to the true state of the battle.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol
+
+from battlesim.core.ground import Ground
+from battlesim.core.measures import Point
+from battlesim.core.orders import Task
+from battlesim.core.words import Branch, Do, Leader, Status
+
+
+class Sighting(NamedTuple):
+    """An enemy unit, as somebody saw it at time `seen`."""
+
+    name: str
+    branch: Branch
+    men: int
+    guns: int
+    x: float
+    y: float
+    status: Status
+    seen: int
+
+
+class Holding(NamedTuple):
+    """An objective, and who held it at time `seen`."""
+
+    name: str
+    at: Point
+    points: float
+    holder: str | None
+    seen: int
+
+
+class Gunfire(NamedTuple):
+    """Roughly where the nearest firing was last heard, and since when firing has gone on."""
+
+    at: Point
+    since: int
+    heard: int
+
+
+class Intercept(NamedTuple):
+    """An enemy order that was taken from its rider."""
+
+    to: str
+    do: Do
+    at: Point
+    taken: int
+
+
+Hold = Literal["free", "written", "binding"]
+"""How far a scenario's order ties a commander's hands. The engine drops any decision about a force
+that is `binding`; `written` is for the doctrine to respect."""
+
+
+@dataclass(slots=True)
+class Subordinate:
+    """A unit directly under the commander, or a whole command summed up, as he last knew it."""
+
+    name: str
+    is_command: bool
+    branch: Branch
+    """Of a command: that of most of its men."""
+    start_men: int
+    men: int
+    """Those who will still obey."""
+    guns: int
+    frontage: float
+    """The front that it needs in line."""
+    at: Point
+    status: Status
+    engaged: bool
+    short_of_ammunition: bool
+    seen: int
+    task: Task | None
+    """The last order that he knows it to have been sent, arrived or not."""
+    ordered: int
+    """When that was."""
+    settled: bool
+    """It is known to have carried that order out, or has none."""
+    hold: Hold
+
+
+@dataclass(slots=True)
+class Picture:
+    """All that one commander has to go on."""
+
+    now: int
+    name: str
+    side: str
+    leader: Leader
+    at: Point
+    is_top: bool
+    home: Point
+    """The way back: the side's nearest supply place, or else where he started."""
+    ends: int
+    """When the battle's time runs out."""
+    dark: bool
+    ground: Ground
+    """The map in his pocket: it shows no broken bridges."""
+    mission: Task | None
+    """The order that he is under."""
+    hold: Hold
+    """Of his mission."""
+    subordinates: Sequence[Subordinate]
+    enemies: Sequence[Sighting]
+    objectives: Sequence[Holding]
+    gunfire: Gunfire | None
+    intercepts: Sequence[Intercept]
+
+
+class Decision(NamedTuple):
+    """An order to a subordinate; or to the commander himself, which replaces his mission."""
+
+    to: str
+    task: Task
+    reason: str = ""
+    news: int | None = None
+    """When what prompted it was seen. None: now."""
+
+
+class Doctrine(Protocol):
+    """How a commander decides. One instance serves one headquarters in one battle."""
+
+    name: ClassVar[str]
+
+    def __init__(self, numbers: Any) -> None:
+        """`numbers` is an instance of the class's `schema`, if it has one."""
+
+    def pass_down(self, picture: Picture, task: Task) -> Iterable[Decision]:
+        """Turn a new mission into orders for his subordinates."""
+
+    def decide(self, picture: Picture) -> Iterable[Decision]:
+        """Act on his own. Asked each turn and at each report, unless he has orders to write."""
