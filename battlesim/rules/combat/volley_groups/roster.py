@@ -1,0 +1,191 @@
+"""Each unit as the tabletop sees it: figures, weapons, and the markers that lie beside it."""
+
+from battlesim.core.dice import Dice
+from battlesim.core.field import Field
+from battlesim.core.measures import SLACK, Point
+from battlesim.core.outcomes import LeaderHit, Loss, Outcome
+from battlesim.core.units import Unit, gap
+from battlesim.core.words import Weapon
+from battlesim.rules.combat.volley_groups.arithmetic import casualties, most_sixes
+from battlesim.rules.combat.volley_groups.numbers import (
+    Band,
+    Calibre,
+    SmallArm,
+    VolleyNumbers,
+)
+
+NEVER = -9
+_BAD_FOOTING = frozenset({"marsh", "stream"})
+
+
+class Sheet:
+    """What is kept for one unit. Ranges are metres, and names ending in `_in` are turns."""
+
+    __slots__ = (
+        "answered_in",
+        "bands",
+        "failures",
+        "fell_back_in",
+        "foe",
+        "formed_in",
+        "grades",
+        "gun_reach",
+        "halved",
+        "long",
+        "loss",
+        "loss_in",
+        "mounted",
+        "opened_in",
+        "reach",
+        "short",
+        "smoke",
+        "stood_off",
+        "target",
+        "tested_in",
+        "unit",
+        "upset_in",
+    )
+
+    def __init__(self, unit: Unit, numbers: VolleyNumbers) -> None:
+        self.unit = unit
+        self.grades = numbers.levies if "levy" in unit.traits else numbers.troops
+        self.mounted = 1.0 if unit.branch == "horse" else unit.horse / (unit.start_men or 1)
+        """The share of its figures that ride."""
+        self.short = self.long = self.gun_reach = 0.0
+        self.bands: tuple[Band, ...] = ()
+        if unit.branch != "guns":
+            ranges = numbers.musketry.ranges[_small_arm(unit)]
+            self.short, self.long = ranges.short * numbers.scale, ranges.long * numbers.scale
+        if unit.guns:
+            self.bands = numbers.artillery.tables[_calibre(unit)]
+            self.gun_reach = self.bands[-1].to * numbers.scale
+        self.reach = max(self.long, self.gun_reach)
+
+        self.opened_in = NEVER
+        """When it gave its first volley."""
+        self.answered_in = NEVER
+        """When it last spent its fire on a charge, outside its own activation."""
+        self.smoke: dict[Weapon, tuple[int, int, float, float]] = {}
+        """The first and last turns of unbroken fire from one spot, and that spot."""
+        self.target: Unit | None = None
+        self.stood_off = 0
+        """Turns that it has spent before an enemy whom it is to attack."""
+
+        self.foe: Point = (unit.x + unit.fx, unit.y + unit.fy)
+        """Where its last hurt came from."""
+        self.loss = 0
+        """The figures that it lost in turn `loss_in`."""
+        self.loss_in = NEVER
+        self.tested_in = NEVER
+        """When it last tested for one turn's losses."""
+        self.halved = False
+        """Whether it has tested for reaching half losses."""
+        self.fell_back_in = NEVER
+        self.upset_in = NEVER
+        """When it last failed a test, lost a melee or formed again."""
+        self.failures = 0
+        """Failed attempts to rally from this rout."""
+        self.formed_in = NEVER
+        """When its rally will be complete."""
+
+
+def _small_arm(unit: Unit) -> SmallArm:
+    return "rifle" if "rifles" in unit.traits else "carbine" if unit.branch == "horse" else "musket"
+
+
+def _calibre(unit: Unit) -> Calibre:
+    if "heavy_guns" in unit.traits:
+        return "heavy"
+    return "light" if unit.arm == "horse_artillery" else "field"
+
+
+class Roster(dict[Unit, Sheet]):
+    """The sheets of one battle, each made when first asked for, and the count of figures.
+
+    Figures are always reckoned from a unit's men, so that outside changes need no telling.
+    """
+
+    def __init__(self, numbers: VolleyNumbers, field: Field, dice: Dice) -> None:
+        self.numbers = numbers
+        self.field = field
+        self.dice = dice
+        self.men_per_figure = numbers.battalion.men / numbers.battalion.figures
+        self.contact = numbers.melee.contact * numbers.scale
+        self.hurt: dict[Unit, Sheet] = {}
+        """Those whose morale has yet to be looked at."""
+
+    def __missing__(self, unit: Unit) -> Sheet:
+        sheet = self[unit] = Sheet(unit, self.numbers)
+        return sheet
+
+    def strength(self, unit: Unit) -> tuple[int, int]:
+        """Its original figures, and how many of them it has lost. Any men left are a figure."""
+        figures = int(unit.muster / self.men_per_figure + 0.5) or 1
+        lost = int(unit.casualties / self.men_per_figure + 0.5)
+        return figures, lost if lost < figures else figures - 1
+
+    def is_brigade_column(self, unit: Unit) -> bool:
+        """Whether it stands as battalions one behind another: nearer to two of them than one."""
+        return (
+            unit.formation == "column"
+            and unit.branch == "foot"
+            and 2 * unit.muster >= 3 * self.numbers.battalion.men
+        )
+
+    def is_disordered(self, unit: Unit) -> bool:
+        """Whether a melee, a rout or bad footing has broken its ranks."""
+        return (
+            self.field.turn - unit.melee_in <= self.numbers.melee.disorder_turns
+            or unit.status == "rallying"
+            or self.field.ground.terrain(unit.x, unit.y) in _BAD_FOOTING
+        )
+
+    def charging(self, unit: Unit) -> Unit | None:
+        """The enemy that it has charged and is still in contact with."""
+        enemy = unit.assaulting
+        return enemy if enemy is not None and gap(unit, enemy) <= self.contact + SLACK else None
+
+    def strike(self, unit: Unit, hits: int, foe: Unit, cause: str) -> list[Outcome]:
+        """Turn all the hits on one target into casualties."""
+        rule = self.numbers.fire
+        dice = self.dice.roll(unit.name, "casualties", hits)
+        fallen = casualties(dice, rule.hit_group)
+        figures, lost = self.strength(unit)
+        men = unit.men
+        if lost + fallen < figures:
+            men = round((lost + fallen) * self.men_per_figure) - unit.casualties
+
+        sheet = self.hurt[unit] = self[unit]
+        turn = self.field.turn
+        sheet.loss = fallen + (sheet.loss if sheet.loss_in == turn else 0)
+        sheet.loss_in = turn
+        sheet.foe = foe.nearest_to(unit.x, unit.y)
+        if self.field.listening:
+            left = figures - lost
+            text = f"hits {hits}, figures lost {min(fallen, left)} of {left}"
+            self.field.note(unit.name, "casualties", text)
+
+        outcomes: list[Outcome] = [Loss(unit, men, cause)]
+        if unit.general is not None and most_sixes(dice, rule.hit_group) >= rule.general_sixes:
+            outcomes.append(LeaderHit(unit.general, cause))
+        return outcomes
+
+
+class Pool(dict[Unit, list[tuple[int, Unit, str]]]):
+    """The hits of one exchange, by target: how many, from whom, and by what."""
+
+    def add(self, target: Unit, hits: int, foe: Unit, cause: str) -> None:
+        """Put hits on a target."""
+        if hits:
+            self.setdefault(target, []).append((hits, foe, cause))
+
+    def settle(self, roster: Roster) -> list[Outcome]:
+        """Each target's losses, which are put down to whoever hit it most."""
+        outcomes: list[Outcome] = []
+        for target, blows in self.items():
+            hits, foe, cause = blows[0]
+            if len(blows) > 1:
+                _, foe, cause = max(blows, key=lambda blow: blow[0])
+                hits = sum(blow[0] for blow in blows)
+            outcomes += roster.strike(target, hits, foe, cause)
+        return outcomes

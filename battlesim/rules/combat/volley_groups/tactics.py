@@ -1,0 +1,115 @@
+"""The choices that a player would make: where to stand, when to go in, and whom to follow up."""
+
+from collections.abc import Iterator, Mapping
+
+from battlesim.core.measures import SLACK
+from battlesim.core.outcomes import FollowUp, Halt, Outcome
+from battlesim.core.units import Unit, aspect, gap
+from battlesim.core.words import ATTACKING, OBEYING
+from battlesim.rules.combat.volley_groups.arithmetic import Result
+from battlesim.rules.combat.volley_groups.melee import Bout, CloseCombat
+from battlesim.rules.combat.volley_groups.morale import Morale
+from battlesim.rules.combat.volley_groups.roster import Roster
+
+
+class Judgement:
+    """The tactical choices of one battle. None of them rolls a die."""
+
+    def __init__(self, roster: Roster, melees: CloseCombat, morale: Morale) -> None:
+        self._roster = roster
+        self._melees = melees
+        self._morale = morale
+        self._numbers = roster.numbers
+        self._rule = roster.numbers.tactics
+        self._field = roster.field
+
+    def fighting_range(self, unit: Unit) -> float:
+        """Foot stand at short range, guns in their second band, and horse out of musket shot."""
+        sheet, scale = self._roster[unit], self._numbers.scale
+        if unit.branch == "foot":
+            metres = sheet.short
+        elif unit.branch == "horse":
+            metres = self._rule.horse_wait * scale
+        else:
+            metres = sheet.bands[:2][-1].to * scale if sheet.bands else 0.0
+        return max(metres, self._roster.contact)
+
+    def should_close(self, unit: Unit, enemy: Unit) -> bool:
+        """Whether an attacker would now go in hand to hand."""
+        if unit.branch == "guns" or unit.status not in OBEYING:
+            return False
+        if enemy.status not in OBEYING:
+            return True
+        rule = self._rule
+        waited = self._roster[unit].stood_off
+        if unit.branch == "horse":
+            needed = rule.horse_odds
+            if enemy.branch == "foot" and enemy.status == "steady":
+                if aspect(unit, enemy) == "front":
+                    needed = rule.horse_odds_on_foot
+                if enemy.formation == "square":
+                    waited = -1  # No wait makes a steady square worth a charge.
+        elif unit.cartridges <= 0 or waited >= 2 * rule.patience:
+            return True
+        elif enemy.branch == "horse":
+            return False
+        else:
+            needed = rule.impatient if self._is_proof(unit, enemy) else rule.upper_hand
+        if waited >= rule.patience:
+            needed = min(needed, rule.impatient)
+        return self._melees.odds(unit, enemy) >= needed
+
+    def _is_proof(self, unit: Unit, enemy: Unit) -> bool:
+        """Whether the enemy's cover is of the best kind, against which a firefight is hopeless."""
+        cover = self._field.ground.cover(enemy.at, unit.at)
+        table = self._numbers.musketry.cover
+        return cover != "none" and table[cover] == min(table.values()) < 0
+
+    def count_stand_offs(self) -> None:
+        """As a turn ends, count it for each attacker who has spent it before the enemy."""
+        roster = self._roster
+        for unit in self._field.units():
+            if unit.threat is not None and unit.intent.do in ATTACKING:
+                sheet = roster[unit]
+                near = self.fighting_range(unit) if unit.branch == "horse" else sheet.long
+                waiting = gap(unit, unit.threat) <= near + SLACK
+                sheet.stood_off = sheet.stood_off + 1 if waiting else 0
+
+    def follow_ups(self, bout: Bout, results: Mapping[Unit, Result]) -> Iterator[Outcome]:
+        """Winners who attacked take the ground; horse ride after routers, once, and are blown."""
+        for unit in bout.winners:
+            if not self._is_in_hand(unit, results):
+                continue
+            self._roster[unit].stood_off = 0
+            if bout.pursuit:
+                yield Halt(unit)
+                continue
+            foes = bout.opponents[unit]
+            routers = [foe for foe in foes if foe.branch != "guns" and results.get(foe) == "rout"]
+            eager = unit in bout.chargers or unit.intent.do in ATTACKING
+            if routers and eager and unit.branch == "horse":
+                yield FollowUp(unit, routers[0], self._field.full_move(unit, "open_order"))
+            elif unit in bout.chargers:
+                yield FollowUp(unit, foes[0].at, self._field.full_move(unit, unit.formation))
+
+    def counter_attacks(self, results: Mapping[Unit, Result]) -> Iterator[Outcome]:
+        """A line in the open, whose volley has stopped a charge of foot, goes in at good odds."""
+        for unit, verdict in results.items():
+            line = self._roster.charging(unit) if verdict == "halt" else None
+            if line is None or not unit.branch == line.branch == "foot":
+                continue
+            if (
+                line.formation == "line"
+                and self._is_in_hand(line, results)
+                and self._field.ground.cover(line.at, unit.at) == "none"
+                and self._field.in_contact(line) == [unit]
+                and self._melees.odds(line, unit) >= self._rule.counter_attack
+            ):
+                yield FollowUp(line, unit, self._field.full_move(line, "line"))
+
+    def _is_in_hand(self, unit: Unit, results: Mapping[Unit, Result]) -> bool:
+        return (
+            unit.status in OBEYING
+            and results.get(unit, "pass") == "pass"
+            and not self._morale.is_past_half(unit)
+        )
