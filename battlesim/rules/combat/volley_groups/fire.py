@@ -40,7 +40,8 @@ class Firing:
     def exchange(self, activation: Activation) -> list[Outcome]:
         """All the fire of an activation, adjudicated at once."""
         roster, turn, share = self._roster, self._field.turn, activation.fire
-        farthest = self._numbers.fire.moved * max(activation.move, share) + 1e-6
+        allowed = max(activation.move or 1.0, share)
+        farthest = self._numbers.fire.moved * allowed + 1e-6
         charged: dict[Unit, None] = {}
         for unit in activation.units:
             if unit.assaulting is not None and (enemy := roster.charging(unit)) is not None:
@@ -60,12 +61,10 @@ class Firing:
         return outcomes
 
     def _answer(self, charged: dict[Unit, None], active: Sequence[Unit]) -> None:
-        """Troops charged out of their turn, or unawares, spend this turn's fire on the charge."""
+        """Troops charged outside their own activation spend this turn's fire on the charge."""
         turn = self._field.turn
         for unit in charged:
-            if unit.status not in OBEYING or unit.fired_in == turn:
-                continue
-            if unit not in active or (unit.threat is None and not unit.moved):
+            if unit.status in OBEYING and unit.fired_in != turn and unit not in active:
                 before = len(self._outcomes)
                 self._shoot(self._roster[unit], 1.0)
                 if len(self._outcomes) > before:
