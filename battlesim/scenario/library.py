@@ -1,0 +1,38 @@
+"""The battles, rulebooks, doctrines and studies that come with the package."""
+
+from pathlib import Path
+
+SCENARIO_FILE = "scenario.yaml"
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def battles() -> dict[str, Path]:
+    """Each shipped battle's scenario file, by name."""
+    found = _folder("models").glob(f"battles/*/{SCENARIO_FILE}")
+    return {path.parent.name: path for path in sorted(found)}
+
+
+def rulebooks() -> dict[str, Path]:
+    """Each shipped rulebook's file, by name."""
+    return _files_in(_folder("models") / "rulebooks")
+
+
+def doctrines() -> dict[str, Path]:
+    """Each shipped doctrine's file, by name."""
+    return _files_in(_folder("models") / "doctrines")
+
+
+def studies() -> dict[str, Path]:
+    """Each shipped study's file, by name."""
+    return _files_in(_folder("experiments"))
+
+
+def _folder(name: str) -> Path:
+    """A wheel puts the data inside the package; in a checkout it lies beside it."""
+    inside = _PACKAGE / name
+    return inside if inside.is_dir() else _PACKAGE.parent / name
+
+
+def _files_in(folder: Path) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}

@@ -1,0 +1,122 @@
+"""Dotted paths: finding what one names, and changing it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from battlesim.core.errors import InputError, unknown
+from battlesim.scenario import shapes
+from battlesim.scenario.entries import Entries, Keys, Origin, dotted, holds, written
+from battlesim.scenario.yaml_file import parse_value
+
+Aliases = Callable[[Keys], Mapping[str, str]]
+"""Gives other names that a path may use under these keys, each with the key that it means."""
+
+
+class Change(NamedTuple):
+    """One override."""
+
+    path: str
+    value: Any
+    origin: Origin
+
+    def error(self, cause: str) -> InputError:
+        """Something wrong with it."""
+        return InputError(self.origin.problem(f"{self.path}: {cause}"))
+
+    def read_as(self, shape: shapes.Shape) -> Any:
+        """Its value. Text is read as YAML, unless text is what the shape wants."""
+        value = self.value
+        if not isinstance(value, str):
+            return written(value, self.origin)
+        wants_text = any(part is str for part in shapes.parts(shape))
+        if wants_text and not shapes.model_of(shape) and value.strip() != "null":
+            return value
+        try:
+            return parse_value(value, self.origin)
+        except InputError as error:
+            raise self.error(error.problems[0].cause) from None
+
+
+class Slot(NamedTuple):
+    """What a path names."""
+
+    keys: Keys
+    shape: shapes.Shape
+    given: Any
+    """What is written there now, if anything."""
+
+
+def find(
+    change: Change, data: Any, shape: shapes.Shape, aliases: Aliases = lambda keys: {}
+) -> Slot:
+    """The slot that the change's path names in `data`. Of names with dots, the longest wins."""
+    keys: list[str | int] = []
+    rest = change.path.strip()
+    while True:
+        data = in_full(data, shape, change.origin)
+        names: dict[str, str | int] = {**aliases(keys), **_names(data, shape)}
+        ends = [len(rest), *(n for n in reversed(range(len(rest))) if rest[n] == ".")]
+        name = next((rest[:end] for end in ends if rest[:end] in names), None)
+        if name is None:
+            return _new_entry(change, keys, rest, shape, names)
+        key = names[name]
+        keys.append(key)
+        data, shape = data[key] if holds(data, key) else None, shapes.inside(shape, key)
+        if name == rest:
+            return Slot(keys, shape, data)
+        rest = rest[len(name) + 1 :]
+
+
+def _names(data: Any, shape: shapes.Shape) -> Mapping[str, str | int]:
+    if isinstance(data, list):
+        return {str(index): index for index in range(len(data))}
+    given = data if isinstance(data, Mapping) else ()
+    return {key: key for key in (*shapes.fixed_keys(shape), *given)}
+
+
+def _new_entry(
+    change: Change, keys: Keys, rest: str, shape: shapes.Shape, names: Iterable[str]
+) -> Slot:
+    """A whole mapping or list adds an entry among the user's own names. All else is a mistake."""
+    if shapes.fixed_keys(shape):
+        raise change.error(unknown("key", rest.partition(".")[0], names))
+    entry = shapes.inside(shape, rest)
+    if shapes.key_shape(shape) is Any:
+        if not names:
+            raise change.error(f"{dotted(keys)} has nothing inside it to change")
+        raise change.error(unknown("key", rest.partition(".")[0], names))
+    steps = rest.split(".")
+    settings = shapes.fixed_keys(entry)
+    named = next((n for n in range(1, len(steps)) if steps[n] in settings), len(steps))
+    if rest and named == len(steps) and isinstance(change.read_as(entry), Entries | list):
+        return Slot([*keys, rest], entry, None)
+    raise change.error(unknown("name", ".".join(steps[:named]), names))
+
+
+def in_full(data: Any, shape: shapes.Shape, origin: Origin) -> Any:
+    """A bare value as the mapping that it is short for: `arrives: TIME` is `{from: TIME}`."""
+    key = getattr(shapes.model_of(shape), "short_for", None)
+    if key is None or data is None or isinstance(data, Mapping):
+        return data
+    return Entries(origin).changed(key, data, origin)
+
+
+def put(data: Any, shape: shapes.Shape, keys: Keys, value: Any, origin: Origin) -> Any:
+    """A copy of `data` with `value` at `keys`. It shares all that lies off that path."""
+    if not keys:
+        return value
+    key, inner = keys[0], shapes.inside(shape, keys[0])
+    if isinstance(key, int):
+        return [*data[:key], put(data[key], inner, keys[1:], value, origin), *data[key + 1 :]]
+    if not isinstance(data, Entries):
+        data = Entries(origin)
+    kept = data.origin_of([key]) if len(keys) > 1 and key in data else origin
+    below = in_full(data.get(key), inner, kept)
+    return data.changed(key, put(below, inner, keys[1:], value, origin), kept)
+
+
+def value_at(data: Any, keys: Keys) -> Any:
+    """What lies at `keys`, or None."""
+    for key in keys:
+        data = data[key] if holds(data, key) else None
+    return data

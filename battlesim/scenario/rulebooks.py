@@ -1,0 +1,188 @@
+"""Rulebooks: three sections, each a system and its numbers, borrowed or extended at will."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from pydantic import BaseModel, ConfigDict
+
+from battlesim.core import plugins
+from battlesim.core.errors import InputError, unknown
+from battlesim.core.systems import Kind, Rulebook, Section
+from battlesim.scenario import library, paths, shapes
+from battlesim.scenario.entries import Entries, Origin, shown
+from battlesim.scenario.files import File, Files, read_file
+from battlesim.scenario.paths import Change
+from battlesim.scenario.validation import Problems, validated
+from battlesim.scenario.yaml_file import parse_yaml
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+class _RulebookFile(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    format: Literal[1] = 1
+    title: str = ""
+    author: str = ""
+    extends: str | None = None
+    command: Any = None
+    movement: Any = None
+    combat: Any = None
+
+
+def load_rulebook(name_or_path: str | os.PathLike[str]) -> Rulebook:
+    """A shipped rulebook by name, or the one in a file. Bad input raises `InputError`."""
+    return Draft.read(os.fspath(name_or_path), Origin("--rules"), Files()).rulebook()
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A rulebook with all that it borrows copied in, and its numbers not yet checked."""
+
+    name: str
+    title: str
+    author: str
+    sections: Entries
+
+    @classmethod
+    def read(cls, name: str, origin: Origin, files: Files) -> "Draft":
+        """The rulebook that is called `name` at `origin`."""
+        file = _open(name, origin, files)
+        entries, head = _parsed(file)
+        sections, problems = Entries(file.origin()), Problems()
+        for kind in KINDS:
+            with problems.gathered():
+                sections.put(kind, _section_of(file, kind, files, ()), entries.origin_of([kind]))
+        problems.raise_any()
+        return cls(file.path.stem, head.title, head.author, sections)
+
+    def slot(self, change: Change) -> paths.Slot:
+        """What a path that starts with `rules.` names."""
+        kind, dot, rest = change.path.strip().removeprefix("rules.").partition(".")
+        if kind not in KINDS:
+            raise change.error(unknown("section", kind, KINDS))
+        if not dot:
+            return paths.Slot([kind], Any, self.sections[kind])
+        section = self.sections[kind]
+        schema = _system(kind, section).schema
+        try:
+            slot = paths.find(change._replace(path=rest), section, schema)
+        except InputError as error:
+            raise change.error(error.problems[0].cause.removeprefix(f"{rest}: ")) from None
+        return slot._replace(keys=[kind, *slot.keys])
+
+    def changed(self, change: Change, files: Files) -> "Draft":
+        """The draft after an override whose path starts with `rules.`."""
+        slot = self.slot(change)
+        kind, value = KINDS[KINDS.index(slot.keys[0])], change.read_as(slot.shape)
+        section = self.sections[kind]
+        if slot.keys == [kind, "system"]:
+            section = _merged(kind, section, Entries(change.origin).changed("system", value))
+        elif len(slot.keys) > 1:
+            schema = _system(kind, section).schema
+            section = paths.put(section, schema, slot.keys[1:], value, change.origin)
+        else:
+            section = _section(Entries(change.origin).changed(kind, value), kind, files, ())
+        return replace(self, sections=self.sections.changed(kind, section))
+
+    def rulebook(self) -> Rulebook:
+        """Check every number against its system's schema."""
+        sections, problems = {}, Problems()
+        for kind in KINDS:
+            with problems.gathered():
+                system = _system(kind, self.sections[kind])
+                numbers = _without_nulls(self.sections[kind].without("system"), system.schema)
+                checked = validated(system.schema, self.sections.changed(kind, numbers), [kind])
+                sections[kind] = Section(system, checked)
+        problems.raise_any()
+        command, movement, combat = sections.values()
+        return Rulebook(self.name, command, movement, combat, self.title, self.author)
+
+
+def _open(name: str, origin: Origin, files: Files) -> File:
+    shipped = library.rulebooks()
+    if name in shipped:
+        return read_file(shipped[name], origin)
+    if Path(name).suffix or Path(name).name != name or files.has(name, origin):
+        return files.read(name, origin)
+    raise InputError(origin.problem(unknown("rulebook", name, shipped)))
+
+
+@lru_cache(maxsize=32)
+def _parsed(file: File) -> tuple[Entries, _RulebookFile]:
+    entries = parse_yaml(file)
+    return entries, validated(_RulebookFile, entries)
+
+
+def _section_of(file: File, kind: Kind, files: Files, trail: Sequence[Path]) -> Entries:
+    return _section(_parsed(file)[0], kind, files, [*trail, file.path])
+
+
+def _section(book: Entries, kind: Kind, files: Files, trail: Sequence[Path]) -> Entries:
+    """One section of `book`, in full. `trail` is the files that have led here."""
+
+    def borrowed(*keys: str) -> Entries:
+        name = paths.value_at(book, keys)
+        if not isinstance(name, str):
+            raise InputError(book.problem(keys, f"expected a rulebook's name, not {shown(name)}"))
+        file = _open(name, book.origin_of(keys), files)
+        if file.path in trail:
+            circle = " -> ".join(path.name for path in [*trail, file.path])
+            raise InputError(book.problem(keys, f"rulebooks borrow in a circle: {circle}"))
+        return _section_of(file, kind, files, trail)
+
+    own, extends = book.get(kind), book.get("extends") is not None
+    if own is None:
+        if extends:
+            return borrowed("extends")
+        cause = "this section is missing; name a rulebook to borrow it from, or give its `system`"
+        raise InputError(book.problem([kind], cause))
+    if not isinstance(own, Entries):
+        return borrowed(kind)
+    if "extends" in own:
+        return _merged(kind, borrowed(kind, "extends"), own.without("extends"))
+    if extends:
+        return _merged(kind, borrowed("extends"), own)
+    if "system" not in own:
+        raise InputError(book.problem([kind], "needs a `system`, or a rulebook that it `extends`"))
+    return own
+
+
+def _merged(kind: Kind, base: Entries, own: Entries) -> Entries:
+    if own.get("system", base["system"]) != base["system"]:
+        # Another system inherits only the numbers that it has a use for.
+        wanted = shapes.fixed_keys(_system(kind, own).schema)
+        base = base.without(*(key for key in base if key not in wanted))
+    return _deep_merge(base, own)
+
+
+def _deep_merge(base: Entries, own: Entries) -> Entries:
+    merged = base.without()
+    for key, value in own.items():
+        if isinstance(value, Entries) and isinstance(base.get(key), Entries):
+            value = _deep_merge(base[key], value)
+        merged.put(key, value, own.origins[key])
+    return merged
+
+
+def _without_nulls(numbers: Entries, shape: shapes.Shape) -> Entries:
+    """Null takes an inherited key away, save where null is itself a value."""
+    kept = Entries(numbers.origin)
+    for key, value in numbers.items():
+        if isinstance(value, Entries):
+            value = _without_nulls(value, shapes.inside(shape, key))
+        if value is not None or shapes.admits_null(shapes.inside(shape, key)):
+            kept.put(key, value, numbers.origins[key])
+    return kept
+
+
+def _system(kind: Kind, section: Entries) -> type[Any]:
+    try:
+        return plugins.find(kind, str(section["system"]))
+    except InputError as error:
+        origin = section.origin_of(["system"])
+        raise InputError(origin.problem(f"{kind}.system: {error}")) from None

@@ -1,0 +1,148 @@
+"""YAML 1.2 read into `Entries`, which know the line of every key.
+
+    entries = read_yaml("study.yaml")
+    study = validated(StudyFile, entries)        # from `validation`
+    raise InputError(entries.problem(["vary", path], "has no values"))
+
+Keys are always text. Nothing in a file can build an object or run code.
+"""
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from battlesim.core.errors import InputError, Problem
+from battlesim.scenario.entries import DEEPEST, Entries, Origin, scalar, shown
+from battlesim.scenario.files import File, read_file
+
+_MOST_VALUES = 2_000_000
+_TEXT_TAG = "tag:yaml.org,2002:str"
+
+
+def read_yaml(path: str | os.PathLike[str]) -> Entries:
+    """The mapping in a YAML file. Bad syntax and repeated keys raise `InputError`."""
+    return parse_yaml(read_file(path))
+
+
+def parse_yaml(file: File) -> Entries:
+    """Like `read_yaml`, for a file that has been read."""
+    data = _Reader(file.text(), file.origin(1)).read()
+    if not isinstance(data, Entries):
+        cause = f"expected lines of `key: value`, not {shown(data)}"
+        raise InputError(file.origin().problem(cause))
+    data.origin = file.origin()
+    return data
+
+
+def parse_value(text: str, origin: Origin) -> Any:
+    """A value as typed on a command line: `[100, 200]`, `{do: hold}`, `true`, `3000`, `Mill`."""
+    text = text.strip()
+    if text.startswith(("[", "{", '"', "'")):
+        return _Reader(text, origin).read()
+    return scalar(text) if text else text
+
+
+class _Reader:
+    """Builds data from the parser's events, which are the cheapest way to its line numbers."""
+
+    def __init__(self, text: str, origin: Origin) -> None:
+        self._origin = origin
+        self._events: Iterator[Any] = YAML(typ="safe", pure=True).parse(text)
+        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._values = 0
+        self._repeats: list[Problem] = []
+
+    def read(self) -> Any:
+        documents: list[Any] = []
+        try:
+            for event in self._events:
+                if isinstance(event, events.NodeEvent):
+                    if documents:
+                        raise self._error(event, "a second document starts here; only one is read")
+                    documents.append(self._value(event, 0))
+        except MarkedYAMLError as error:
+            raise InputError(self._syntax_problem(error)) from None
+        except (YAMLError, AssertionError, ValueError, OverflowError) as error:
+            if isinstance(error, InputError):
+                raise
+            # The parser reports odd characters, escapes and versions in these other ways.
+            cause = f"not valid YAML: {str(error).splitlines()[0]}"
+            raise InputError(Problem(cause, self._origin.source)) from None
+        if self._repeats:
+            raise InputError(*self._repeats)
+        return documents[0] if documents else None
+
+    def _syntax_problem(self, error: MarkedYAMLError) -> Problem:
+        cause = f"not valid YAML: {error.problem}"
+        if "'\\t'" in cause:
+            cause = "not valid YAML: indent with spaces, not tabs"
+        elif error.context and error.context_mark and (begun := self._at(error.context_mark).line):
+            cause += f" ({error.context} that starts on line {begun})"
+        return self._at(error.problem_mark).problem(cause)
+
+    def _at(self, mark: Any) -> Origin:
+        source, first, folder = self._origin
+        return Origin(source, first and first + mark.line, folder)
+
+    def _error(self, event: Any, cause: str) -> InputError:
+        return InputError(self._at(event.start_mark).problem(cause))
+
+    def _value(self, event: Any, depth: int) -> Any:
+        if depth > DEEPEST:
+            raise self._error(event, f"nested more than {DEEPEST} deep")
+        if isinstance(event, events.AliasEvent):
+            return self._alias(event)
+        if event.tag not in (None, _TEXT_TAG):
+            raise self._error(event, f"tags are not allowed ({event.tag})")
+        before = self._values
+        self._values += 1
+        value: Any
+        if isinstance(event, events.ScalarEvent):
+            value = event.value if event.style or event.tag else scalar(event.value)
+        elif isinstance(event, events.SequenceStartEvent):
+            value = [self._value(item, depth + 1) for item in self._members()]
+        else:
+            value = self._mapping(event, depth)
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._values - before
+        return value
+
+    def _alias(self, event: Any) -> Any:
+        if event.anchor not in self._anchors:
+            raise self._error(event, f"*{event.anchor} refers to nothing that is complete above it")
+        value, size = self._anchors[event.anchor]
+        self._values += size
+        if self._values > _MOST_VALUES:
+            raise self._error(event, f"aliases expand to more than {_MOST_VALUES:,} values")
+        return value
+
+    def _members(self) -> Iterator[Any]:
+        while not isinstance(event := next(self._events), events.CollectionEndEvent):
+            yield event
+
+    def _mapping(self, start: Any, depth: int) -> Entries:
+        entries = Entries(self._at(start.start_mark))
+        for event in self._members():
+            if not isinstance(event, events.ScalarEvent):
+                raise self._error(event, "a key must be a name")
+            key, origin = event.value, self._at(event.start_mark)
+            if key in entries:
+                first = entries.origins[key].line
+                where = f"; it is first given on line {first}" if first else ""
+                self._repeats.append(origin.problem(f"duplicate key {key!r}{where}"))
+            entries.put(key, self._value(next(self._events), depth + 1), origin)
+        return self._merged(entries) if "<<" in entries else entries
+
+    def _merged(self, entries: Entries) -> Entries:
+        """`<<: *anchor` supplies the keys that a mapping does not give itself."""
+        bases, merged = entries["<<"], entries.without("<<")
+        for base in bases if isinstance(bases, list) else [bases]:
+            if not isinstance(base, Entries):
+                raise InputError(entries.problem(["<<"], f"expected a mapping, not {shown(base)}"))
+            for key, value in base.items():
+                if key not in merged:
+                    merged.put(key, value, base.origins[key])
+        return merged
