@@ -6,12 +6,29 @@ from battlesim.terrain.plain import Plain
 
 __all__ = ["compile_map", "road_km"]
 
+MAPS_KEPT = 4
+
+_PLAIN = Plain()
+_compiled: dict[str, Ground] = {}
+
 
 def compile_map(map: Map) -> Ground:
-    """The ground of a map. Features are not compiled yet: every map is an open plain."""
-    return Plain()
+    """The ground of a map. The last few maps that have a digest are kept under it."""
+    if not map.features and map.elevation is None:
+        return _PLAIN
+    from battlesim.terrain.ground import unaltered
+
+    if not map.digest:
+        return unaltered(map)
+    ground = _compiled.pop(map.digest) if map.digest in _compiled else unaltered(map)
+    _compiled[map.digest] = ground
+    if len(_compiled) > MAPS_KEPT:
+        del _compiled[next(iter(_compiled))]
+    return ground
 
 
 def road_km(map: Map) -> float:
-    """The length of the map's roads and tracks."""
-    return sum(f.geometry.length for f in map.features if f.kind in ("road", "track")) / 1000
+    """The length of the map's roads and tracks. A stretch that is drawn twice counts once."""
+    from battlesim.terrain.roads import road_lines
+
+    return sum(line.length for line in road_lines(map.features)) / 1000

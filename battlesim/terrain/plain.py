@@ -1,9 +1,11 @@
 """The open plain, where every way is straight."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from math import dist
 
 from battlesim.core.ground import Crossing, Going, Ground, Surface, Terrain, Way
+from battlesim.core.maps import Map
 from battlesim.core.measures import Point
 from battlesim.core.words import Cover
 
@@ -23,10 +25,18 @@ class PlainGoing:
     def route(
         self, start: Point, goal: Point, avoid: Sequence[Point] = (), keep_to_roads: bool = False
     ) -> Way | None:
-        return self.straight(start, goal)
+        return self.connected(start, goal, avoid) or _empty_map().going({}).route(
+            start, goal, avoid
+        )
 
     def connected(self, start: Point, goal: Point, blocked: Sequence[Point]) -> Way | None:
-        return self.straight(start, goal)
+        way = self.straight(start, goal)
+        if blocked:
+            from battlesim.terrain.dangers import Dangers
+
+            if Dangers(start, goal, blocked).threaten(way):
+                return None
+        return way
 
 
 class Plain:
@@ -61,4 +71,14 @@ class Plain:
         pontoons: frozenset[Crossing] = frozenset(),
         defiles: frozenset[str] = frozenset(),
     ) -> Ground:
+        if closed or pontoons or defiles:
+            return _empty_map().altered(closed, pontoons, defiles)
         return self
+
+
+@cache
+def _empty_map() -> Ground:
+    """The plain compiled like any other map, for what a straight line cannot answer."""
+    from battlesim.terrain.ground import unaltered
+
+    return unaltered(Map())

@@ -1,0 +1,78 @@
+"""The ground that each kind of feature covers. All these figures are ours."""
+
+from collections.abc import Iterable
+
+import shapely
+from shapely.geometry import LineString
+from shapely.geometry.base import BaseGeometry
+
+from battlesim.core.maps import Feature
+from battlesim.core.measures import Point
+from battlesim.core.words import FeatureKind
+
+# The bits of a mask. Those from FIRST_GATE up belong to crossings and defiles, one each.
+WATER, STREAM, WOODS, VILLAGE, MARSH, ROAD, TRACK, HILL, WALL, EARTHWORK, MIDSTREAM, FIRST_GATE = (
+    1 << i for i in range(12)
+)
+
+HAIR = 0.00137
+"""Every shape grows by this much, so that a point typed on its edge is inside it on every side."""
+
+ROAD_HALF_WIDTH = 15.0
+
+SPREAD: dict[FeatureKind, tuple[float, float]] = {
+    "road": (ROAD_HALF_WIDTH, ROAD_HALF_WIDTH),
+    "track": (ROAD_HALF_WIDTH, ROAD_HALF_WIDTH),
+    "river": (1.0, 1.0),
+    "lake": (100.0, 25.0),
+    "stream": (15.0, 15.0),
+    "woods": (200.0, 25.0),
+    "village": (150.0, 50.0),
+    "marsh": (200.0, 50.0),
+    "wall": (50.0, 1.0),
+    "earthwork": (50.0, 5.0),
+    "place": (100.0, 50.0),
+}
+"""Metres that a feature reaches from a Point, and from a LineString."""
+
+HILL_RUN = 10.0
+HILL_RADII = (200.0, 1500.0)
+"""A hill drawn as a point or a line reaches `HILL_RUN` times its height, within these bounds."""
+
+
+def widened(geometry: BaseGeometry, metres: float) -> BaseGeometry:
+    """The ground within a range of a geometry, with few corners."""
+    if not metres:
+        return geometry.buffer(HAIR, join_style="mitre")
+    return geometry.buffer(metres + HAIR, quad_segs=4 if metres > ROAD_HALF_WIDTH else 2)
+
+
+def lines_of(geometry: BaseGeometry) -> list[LineString]:
+    """The lines in a geometry; of a polygon, its outline."""
+    if geometry.area:
+        geometry = geometry.boundary
+    return [p for p in shapely.get_parts(geometry) if isinstance(p, LineString) and p.length]
+
+
+def points_of(line: BaseGeometry) -> list[Point]:
+    """The corners of a line."""
+    return [(x, y) for x, y in shapely.get_coordinates(line).tolist()]
+
+
+def footprint(feature: Feature) -> BaseGeometry:
+    """The ground that a feature covers. A road or a wall drawn as a polygon is its outline."""
+    geometry = feature.geometry
+    if geometry.area and feature.kind in ("road", "track", "wall"):
+        geometry = geometry.boundary
+    if geometry.area:
+        return widened(geometry, 0.0)
+    if feature.kind == "hill":
+        least, most = HILL_RADII
+        return geometry.buffer(min(max(HILL_RUN * abs(feature.height), least), most) + HAIR)
+    from_point, from_line = SPREAD[feature.kind]
+    return widened(geometry, from_line if geometry.length else from_point)
+
+
+def covered(features: Iterable[Feature], *kinds: FeatureKind) -> BaseGeometry:
+    """All the ground that features of these kinds cover."""
+    return shapely.union_all([footprint(f) for f in features if f.kind in kinds])
