@@ -70,6 +70,7 @@ class Subordinate:
     men: int
     """Those who will still obey."""
     guns: int
+    has_engineers: bool
     frontage: float
     """The front that it needs in line."""
     at: Point

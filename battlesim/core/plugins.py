@@ -44,7 +44,9 @@ def find(kind: PluginKind, name: str) -> type[Any]:
         found = _entry_points(kind)[name].load()
         _check(kind, found, f"entry point {name!r}")
     if found is None:
-        raise InputError(unknown(kind if kind == "doctrine" else f"{kind} system", name, names(kind)))
+        raise InputError(
+            unknown(kind if kind == "doctrine" else f"{kind} system", name, names(kind))
+        )
     return found
 
 

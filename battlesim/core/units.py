@@ -45,7 +45,7 @@ class Intent:
     quarry: "Unit | None" = None
     """The enemy that the order names. `goal` is where it was last seen."""
     formation: Formation | None = None
-    """The formation that the scenario gave it, kept until danger or the ground calls for another."""
+    """The formation that the scenario gave it, kept until danger calls for another."""
     done: bool = False
     """It has got there. `goal` is now the post that it took up, and returns to if driven off."""
 

@@ -1,0 +1,152 @@
+"""What one headquarters believes: dated sightings and returns, and the news that adds to them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import dist
+from typing import Literal, NamedTuple
+
+from battlesim.core.measures import Point
+from battlesim.core.orders import Condition, Order
+from battlesim.core.picture import Gunfire, Holding, Intercept, Sighting
+from battlesim.core.words import Status
+from battlesim.engine import figures
+
+Origin = Literal["standing", "written", "passed", "initiative"]
+"""The scenario's own order, with or without a courier; a share of one; a commander's decision."""
+
+
+class Directive(NamedTuple):
+    """An order, as those who know of it remember it."""
+
+    order: Order
+    origin: Origin
+    rank: tuple[int, int]
+    """Of two orders, the one of higher rank was written later."""
+    serves: str | None = None
+    """The scenario's order that it is, or is a share of."""
+
+
+class Return(NamedTuple):
+    """The state of a friendly force at time `seen`. A headquarters has no men."""
+
+    name: str
+    men: int
+    x: float
+    y: float
+    status: Status
+    engaged: bool
+    order: Directive | None
+    settled: bool
+    seen: int
+
+
+@dataclass(slots=True)
+class News:
+    """What a message tells."""
+
+    returns: Sequence[Return] = ()
+    sightings: Sequence[Sighting] = ()
+    holdings: Sequence[Holding] = ()
+    intercepts: Sequence[Intercept] = ()
+    receipts: frozenset[str] = frozenset()
+    """Written orders that have been received."""
+    shaken: frozenset[str] = frozenset()
+    """Units that have been shaken or worse, whatever their state since."""
+    ammunition: Sequence[tuple[str, bool, int]] = ()
+    """A unit, whether it is short, and when it said so."""
+
+
+class Beliefs:
+    """Newer news replaces older, in whatever order it comes."""
+
+    def __init__(self, side: str, holdings: Sequence[Holding]) -> None:
+        self.side = side
+        self.friends: dict[str, Return] = {}
+        self.enemies: dict[str, Sighting] = {}
+        self.holdings = {holding.name: holding for holding in holdings}
+        self.intercepts: list[Intercept] = []
+        self.receipts: set[str] = set()
+        self.shaken: set[str] = set()
+        self.ammunition: dict[str, tuple[str, bool, int]] = {}
+        self.gunfire: Gunfire | None = None
+        self._never_ours = {h.name for h in holdings if h.holder not in (None, side)}
+
+    def learn(self, news: News) -> list[tuple[str, int]]:
+        """Take in news. Returns the forces that it told of afresh, and when each was seen."""
+        fresh = []
+        for state in news.returns:
+            known = self.friends.get(state.name)
+            if known is None or known.seen < state.seen:
+                self.friends[state.name] = state
+                fresh.append((state.name, state.seen))
+        for sighting in news.sightings:
+            seen = self.enemies.get(sighting.name)
+            if seen is None or seen.seen < sighting.seen:
+                self.enemies[sighting.name] = sighting
+                fresh.append((sighting.name, sighting.seen))
+        for holding in news.holdings:
+            self.note_holding(holding)
+        for word in news.ammunition:
+            if word[0] not in self.ammunition or self.ammunition[word[0]][2] <= word[2]:
+                self.ammunition[word[0]] = word
+        self.intercepts += [taken for taken in news.intercepts if taken not in self.intercepts]
+        self.receipts |= news.receipts
+        self.shaken |= news.shaken
+        return fresh
+
+    def note_holding(self, holding: Holding) -> None:
+        """Take in who held an objective."""
+        if holding.seen >= self.holdings[holding.name].seen:
+            self.holdings[holding.name] = holding
+        if holding.holder == self.side:
+            self._never_ours.discard(holding.name)
+
+    def as_news(self, now: int) -> News:
+        """All that is worth passing on."""
+        recent = now - figures.MEMORY
+        return News(
+            tuple(self.friends.values()),
+            [sighting for sighting in self.enemies.values() if sighting.seen >= recent],
+            tuple(self.holdings.values()),
+            [taken for taken in self.intercepts if taken.taken >= recent],
+            frozenset(self.receipts),
+            frozenset(self.shaken),
+            tuple(self.ammunition.values()),
+        )
+
+    def holds_true(self, condition: Condition, units_of: Mapping[str, Mapping[str, int]]) -> bool:
+        """Whether he believes a condition. `units_of` gives each force's units, with their men."""
+        kind, subject, place = condition.kind, condition.subject or "", condition.place
+        if kind == "hears_guns":
+            return self.gunfire is not None
+        if kind == "received":
+            return subject in self.receipts
+        if kind == "shaken":
+            units = units_of[subject]
+            shaken = sum(
+                men
+                for name, men in units.items()
+                if name in self.shaken
+                or (name in self.enemies and self.enemies[name].status != "steady")
+            )
+            return shaken > 0 and 3 * shaken >= sum(units.values())
+        if kind == "arrived":
+            return any(
+                self._has_arrived(name, place.at if place else None) for name in units_of[subject]
+            )
+        assert place is not None
+        if kind == "enemy_near":
+            return any(
+                dist((enemy.x, enemy.y), place.at) <= condition.within
+                for enemy in self.enemies.values()
+            )
+        holding = self.holdings[place.name or ""]
+        if kind == "holds":
+            return holding.holder == self.side
+        return holding.holder not in (None, self.side) and holding.name not in self._never_ours
+
+    def _has_arrived(self, name: str, at: Point | None) -> bool:
+        known = self.friends.get(name) or self.enemies.get(name)
+        if known is None or known.status == "absent":
+            return False
+        return at is None or dist((known.x, known.y), at) <= figures.ARRIVED_METRES

@@ -1,0 +1,332 @@
+"""The brigade as a SimPy process: it sleeps until ordered, then sets its unit's intent."""
+
+from math import dist
+from typing import TYPE_CHECKING
+
+from simpy import Event, Interrupt
+
+from battlesim.core.ground import Crossing
+from battlesim.core.measures import TURN, Point, direction
+from battlesim.core.orders import Place, Task
+from battlesim.core.outcomes import Move
+from battlesim.core.picture import Intercept, Sighting
+from battlesim.core.result import LedgerEntry
+from battlesim.core.setup import Force
+from battlesim.core.units import Intent, Unit
+from battlesim.core.words import OBEYING, ON_FIELD
+from battlesim.engine import figures
+from battlesim.engine.beliefs import Directive, News, Return
+from battlesim.engine.correspondent import Correspondent, Message
+from battlesim.engine.schedule import Life, ring
+
+if TYPE_CHECKING:
+    from battlesim.engine.armies import Armies
+    from battlesim.engine.commander import Commander
+
+_WITHDRAWAL_METRES = 2000.0
+_BANK_METRES = 120.0  # Engineers set up this far from the water.
+_SAME_BRIDGE_METRES = 300.0
+_ENDS_ON_ARRIVAL = frozenset({"advance", "march", "withdraw", "bridge"})
+_PAST_OBEYING = frozenset({"spent", "fled", "destroyed"})
+
+
+class Brigade(Correspondent):
+    """The officers of one unit."""
+
+    parent: "Commander"
+
+    def __init__(self, armies: "Armies", force: Force, parent: "Commander", unit: Unit) -> None:
+        super().__init__(armies, force, parent)
+        self.unit = unit
+        self.intent = unit.intent
+        """The latest. Within a turn in which it changed, the unit's may be an earlier one."""
+        self.has_been_shaken = False
+        self.short_of_ammunition = False
+        self.cause_to_report: str | None = None
+        self.last_contact = -(10**6)
+        self.settled = True
+        self.night_march = False
+        self._changes: list[tuple[int, Intent]] = []
+        self._task: Task | None = None
+        self._begun = False
+        self._pending: tuple[Directive, LedgerEntry | None] | None = None
+        self._not_before = 0
+        self._awaiting_move: tuple[LedgerEntry, int] | None = None
+        self._captured = News()
+        self._turns_worked = 0
+        self._bell = self.field.env.event()
+        self._process = self.field.env.process(self._life())
+
+    @property
+    def at(self) -> Point:
+        return self.unit.x, self.unit.y
+
+    @property
+    def can_obey(self) -> bool:
+        return self.unit.status not in _PAST_OBEYING
+
+    # What it tells others
+
+    def state(self) -> Return:
+        unit, field = self.unit, self.field
+        engaged = unit.melee_in >= field.turn - 1 or (
+            unit.fired_in >= field.turn - 1 and unit.under_fire_in >= field.turn - 1
+        )
+        return Return(
+            unit.name, unit.men, unit.x, unit.y, unit.status, engaged,
+            self.directive, self.settled, field.now,
+        )  # fmt: skip
+
+    def news(self) -> News:
+        lookout, unit = self.armies.lookout, self.unit
+        captured, self._captured = self._captured, News()
+        return News(
+            (self.state(),),
+            [*lookout.seen_by(unit), *captured.sightings],
+            lookout.holdings_seen_from(self.at, figures.NAKED_EYE_METRES),
+            captured.intercepts,
+            self.receipts,
+            frozenset({self.name} if self.has_been_shaken else ()),
+            ((self.name, self.short_of_ammunition, self.field.now),),
+        )
+
+    def has_news(self, about: str) -> None:
+        """Have a report sent at the next sighting."""
+        if self.cause_to_report is None:
+            self.cause_to_report = about
+            self.armies.with_news.append(self)
+
+    def read_captured(self, message: Message) -> None:
+        """A rider has been taken: his papers tell where a force was, and where it was to go."""
+        now, directive = self.field.now, message.directive
+        known = list(message.news.returns)
+        if directive is not None and message.sender.beliefs is not None:
+            friends = message.sender.beliefs.friends
+            known = [friends[n] for n in self.armies.units_of[directive.order.to] if n in friends]
+        sightings = [
+            Sighting(r.name, unit.branch, r.men, unit.guns, r.x, r.y, r.status, r.seen)
+            for r in known
+            if r.status in ON_FIELD and (unit := self.armies.units.get(r.name))
+        ]
+        intercepts = list(self._captured.intercepts)
+        if directive is not None and isinstance(target := directive.order.task.target, Place):
+            intercepts.append(
+                Intercept(directive.order.to, directive.order.task.do, target.at, now)
+            )
+        self._captured = News(
+            sightings=[*self._captured.sightings, *sightings], intercepts=intercepts
+        )
+        self.has_news("captured dispatch")
+
+    def write(self, message: Message) -> None:
+        self.armies.post.send(message)
+
+    # Orders
+
+    def take_up(self, directive: Directive, entry: LedgerEntry | None) -> None:
+        if self._pending is not None:
+            self.settle(*self._pending, "superseded")
+        self._pending = directive, entry
+        reaction = 0 if directive.origin == "standing" else self.force.staff.reaction_time
+        self._not_before = self.field.now + reaction
+        self._task, self._begun, self.settled = directive.order.task, False, False
+        self.rouse()
+
+    def withdraw_for_good(self) -> None:
+        """Its command has broken: it leaves the fight and takes no more orders."""
+        self.quit = True
+        self._task, self._begun, self._not_before = Task("withdraw"), False, 0
+        self.rouse()
+
+    def rouse(self) -> None:
+        """Break off whatever it waits for: there is a new order, a rout, or a rally."""
+        self._process.interrupt()
+
+    def _life(self) -> Life:
+        while True:
+            try:
+                while self._task is not None and self.unit.status in OBEYING:
+                    yield from self._step(self._task)
+                yield self.field.env.event()
+            except Interrupt:
+                continue
+
+    def _step(self, task: Task) -> Life:
+        env = self.field.env
+        if not self._begun:
+            begins = max(task.start or 0, self._not_before)
+            if begins > env.now:
+                yield env.timeout(begins - env.now)
+            self._begin(task)
+        if task.until is None or task.until > env.now:
+            if not self._finished(task):
+                yield self._wait(task.until)
+            while task.do == "bridge" and self.intent.done and self._at_work(task):
+                yield env.timeout(TURN)
+        expired = task.until is not None and task.until <= env.now
+        self._task, self._begun = task.then, False
+        if task.then is None:
+            self.settled = True
+            if expired:
+                self._set(Intent("hold"))
+            elif self.parent.takes_initiative:
+                self.has_news("order carried out")
+
+    def _wait(self, until: int | None) -> Event:
+        env = self.field.env
+        bell = self._bell = env.event()
+        if until is not None:
+            env.timeout(until - env.now).callbacks.append(lambda _: ring(bell))
+        return bell
+
+    def _finished(self, task: Task) -> bool:
+        return self.intent.done and task.do in _ENDS_ON_ARRIVAL
+
+    def _begin(self, task: Task) -> None:
+        now = self.field.now
+        intent = self._intent_for(task)
+        if self._pending is not None:
+            directive, entry = self._pending
+            self._pending = None
+            self.settle(directive, entry, "obeyed")
+            self._awaiting_move = (entry, now) if entry and intent.goal else None
+            if directive.origin == "standing":
+                intent.formation = self.force.formation
+        self.night_march = self.field.sky.is_dark(now)
+        self._begun, self._turns_worked = True, 0
+        self.settled = task.then is None and intent.goal is None and intent.follow is None
+        self._set(intent)
+
+    def _intent_for(self, task: Task) -> Intent:
+        armies, target = self.armies, task.target
+        intent = Intent(task.do, via=task.via)
+        if isinstance(target, Place):
+            intent.goal = target.at
+        elif target is not None and armies[target].side != self.side:
+            intent.quarry = armies.leading_unit(target, self.at)
+            intent.goal = self._last_known(intent.quarry.name if intent.quarry else target)
+        elif target is not None and task.do == "support":
+            intent.follow = armies.leading_unit(target, self.at, but=self.unit)
+        elif target is not None:
+            intent.goal = armies[target].at
+        elif task.do == "withdraw":
+            threat = self.unit.threat
+            dx, dy = (
+                direction(threat.at, self.at, (0, 0)) if threat else (-self.unit.fx, -self.unit.fy)
+            )
+            intent.goal = (
+                self.unit.x + dx * _WITHDRAWAL_METRES,
+                self.unit.y + dy * _WITHDRAWAL_METRES,
+            )
+        elif task.via:
+            intent.goal, intent.via = task.via[-1], task.via[:-1]
+        if task.do == "bridge" and intent.goal is not None:
+            site = self.field.ground.bridge_site(intent.goal) or intent.goal
+            dx, dy = direction(site, task.via[-1] if task.via else self.at, (0, 0))
+            intent.goal = site[0] + dx * _BANK_METRES, site[1] + dy * _BANK_METRES
+        if task.after is not None and intent.follow is None and intent.goal is not None:
+            intent.follow = armies.rearmost_unit(task.after, intent.goal, but=self.unit)
+        return intent
+
+    def _last_known(self, enemy: str) -> Point:
+        """Where its commander believes an enemy to be; or else where the scenario put it."""
+        sighting = self.parent.beliefs.enemies.get(enemy)
+        return self.armies[enemy].force.at if sighting is None else (sighting.x, sighting.y)
+
+    def _at_work(self, task: Task) -> bool:
+        """Count a turn's bridging. False once the bridge stands, or the order has run out."""
+        field, unit = self.field, self.unit
+        target = task.target.at if isinstance(task.target, Place) else self.at
+        site = field.ground.bridge_site(target)
+        if site is None or unit.arm != "engineers" or (task.until or field.now + 1) <= field.now:
+            return False
+        broken = [
+            crossing.name
+            for crossing in field.map.crossings
+            if crossing.name in field.closed and dist(crossing.at, site) <= _SAME_BRIDGE_METRES
+        ]
+        if self._turns_worked < (figures.MENDING_TURNS if broken else figures.PONTOON_TURNS):
+            undisturbed = max(unit.under_fire_in, unit.melee_in) < field.turn
+            self._turns_worked += undisturbed and dist(self.at, site) <= _SAME_BRIDGE_METRES * 2
+            return True
+        if broken:
+            field.set_bridge(broken[0], usable=True)
+        else:
+            name = f"Pontoon bridge at {site[0]:.0f}, {site[1]:.0f}"
+            field.add_pontoon(Crossing(name, "pontoon", site))
+        return False
+
+    # The intent within a turn
+
+    def _set(self, intent: Intent) -> None:
+        self.intent = intent
+        if not self._changes:
+            self.armies.reordered.append(self)
+        self._changes.append((self.field.now, intent))
+        if intent.quarry is not None:
+            self.armies.hunting[self] = None
+
+    def divide_turn(self) -> None:
+        """Give each intent of the turn that ends now its share of it."""
+        unit, end = self.unit, self.field.now
+        spells: list[tuple[Intent, float]] = []
+        intent, since = unit.intent, end - TURN
+        for when, following in (*self._changes, (end, self.intent)):
+            if when > since:
+                spells.append((intent, (when - since) / TURN))
+                since = when
+            intent = following
+        self._changes.clear()
+        unit.intent = spells[-1][0]
+        if len(spells) > 1:
+            unit.spells = tuple(spells)
+            draw = self.field.dice.uniform(self.name, "order timing")
+            for intent, share in reversed(spells):
+                unit.intent, draw = intent, draw - share
+                if draw < 0:
+                    break
+
+    def close_turn(self) -> None:
+        """From now on only the latest intent counts."""
+        self.unit.intent, self.unit.spells = self.intent, ()
+
+    def note_move(self, move: Move) -> None:
+        """Tick off the waypoints that it has passed, and its goal if it has got there."""
+        intent = move.intent
+        if intent is None:
+            return
+        intent.via = intent.via[move.waypoints :]
+        if self._awaiting_move is not None and intent is self.intent:
+            entry, since = self._awaiting_move
+            entry.reacting += max(0, self.field.now - TURN - since)
+            self._awaiting_move = None
+        if move.arrived and not intent.done and move.way is not None:
+            intent.goal = move.way.points[-1]
+            self._arrive(intent)
+
+    def _arrive(self, intent: Intent) -> None:
+        intent.done = True
+        if intent is self.intent and self._task is not None and self._begun:
+            if intent.do in _ENDS_ON_ARRIVAL or intent.quarry is not None:
+                ring(self._bell)
+            elif self._task.then is None:
+                self.settled = True
+
+    def follow_quarry(self) -> bool:
+        """Keep the enemy that its order names in view. False once there is none to follow."""
+        intent, unit = self.intent, self.unit
+        quarry = intent.quarry
+        if quarry is None or intent.done or unit.status not in ON_FIELD:
+            return False
+        if quarry.status in ON_FIELD and self.field.sees(unit, quarry):
+            intent.goal = quarry.at
+            if quarry.status != "routing" or unit.branch == "horse":
+                return True
+        elif quarry.status in ON_FIELD or quarry.status == "absent":
+            return True
+        elif intent.goal is not None and dist(self.at, intent.goal) > figures.NAKED_EYE_METRES:
+            return True  # It does not know yet that the enemy is gone.
+        intent.goal = self.at if intent.do != "bombard" else None
+        self._arrive(intent)
+        intent.quarry = None
+        return False

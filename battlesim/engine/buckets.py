@@ -1,0 +1,56 @@
+"""Finding one side's units near a point, at a cost that does not grow with the battle."""
+
+from collections.abc import Sequence
+
+from battlesim.core.units import Unit
+
+_FINE, _MIDDLE, _COARSE = 750.0, 2250.0, 6750.0
+_ROW = 1 << 20
+_BLOCK = tuple(column * _ROW + row for column in (-1, 0, 1) for row in (-1, 0, 1))
+
+
+class Buckets:
+    """Three nested grids. A unit is listed in its own cell and the eight round it, so that a
+    search reads one list."""
+
+    def __init__(self) -> None:
+        self.units: list[Unit] = []
+        self._grids: tuple[dict[int, list[Unit]], ...] = ({}, {}, {})
+        self._cells: dict[Unit, tuple[int, int, int]] = {}
+
+    def around(self, x: float, y: float, metres: float) -> Sequence[Unit]:
+        """Every unit whose centre is within `metres`, and some that are farther."""
+        if metres <= _FINE:
+            return self._grids[0].get(int(x // _FINE) * _ROW + int(y // _FINE), ())
+        if metres <= _MIDDLE:
+            return self._grids[1].get(int(x // _MIDDLE) * _ROW + int(y // _MIDDLE), ())
+        if metres <= _COARSE:
+            return self._grids[2].get(int(x // _COARSE) * _ROW + int(y // _COARSE), ())
+        return self.units
+
+    def place(self, unit: Unit) -> None:
+        """List a unit where it now stands."""
+        column, row = int(unit.x // _FINE), int(unit.y // _FINE)
+        fine = column * _ROW + row
+        old = self._cells.get(unit)
+        if old is not None and old[0] == fine:
+            return
+        if old is None:
+            self.units.append(unit)
+        new = fine, column // 3 * _ROW + row // 3, column // 9 * _ROW + row // 9
+        self._cells[unit] = new
+        for level, grid in enumerate(self._grids):
+            if old is not None:
+                if old[level] == new[level]:
+                    break
+                for offset in _BLOCK:
+                    grid[old[level] + offset].remove(unit)
+            for offset in _BLOCK:
+                grid.setdefault(new[level] + offset, []).append(unit)
+
+    def remove(self, unit: Unit) -> None:
+        """Forget a unit that has left the field."""
+        self.units.remove(unit)
+        for grid, cell in zip(self._grids, self._cells.pop(unit), strict=True):
+            for offset in _BLOCK:
+                grid[cell + offset].remove(unit)

@@ -1,0 +1,272 @@
+"""The commander as a SimPy process: he reads his inbox, decides, and writes one order at a time."""
+
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from simpy import PriorityResource
+
+from battlesim.core.errors import unknown
+from battlesim.core.measures import Point
+from battlesim.core.orders import Order, Task
+from battlesim.core.picture import Decision, Doctrine
+from battlesim.core.records import Decided, LeaderFell, LeaderReplaced
+from battlesim.core.result import LedgerEntry
+from battlesim.core.setup import Force
+from battlesim.core.units import Headquarters
+from battlesim.core.words import Leader, Status
+from battlesim.engine import figures
+from battlesim.engine.beliefs import Beliefs, Directive, News, Return
+from battlesim.engine.correspondent import Correspondent, Message
+from battlesim.engine.picturing import hold_on, picture_of
+from battlesim.engine.schedule import Life, ring
+
+if TYPE_CHECKING:
+    from battlesim.engine.armies import Armies
+    from battlesim.engine.brigade import Brigade
+
+_SUCCESSOR: dict[Leader, Leader] = {
+    "excellent": "good",
+    "good": "average",
+    "average": "poor",
+    "poor": "poor",
+}
+
+
+class Commander(Correspondent):
+    """One headquarters."""
+
+    beliefs: Beliefs
+
+    def __init__(
+        self,
+        armies: "Armies",
+        force: Force,
+        parent: "Commander | None",
+        headquarters: Headquarters,
+        doctrine: Doctrine,
+    ) -> None:
+        super().__init__(armies, force, parent)
+        self.headquarters = headquarters
+        self.aides = PriorityResource(self.field.env, force.staff.aides)
+        self.beliefs = Beliefs(force.side, armies.holdings_at_start)
+        self._doctrine = doctrine
+        self.takes_initiative: bool = getattr(doctrine, "takes_initiative", True)
+        self.subordinates: list[Correspondent] = []
+        self.brigades: list[Brigade] = []
+        """All the units under him, at any depth."""
+        self.allies: list[Commander] = []
+        self.orders_known: dict[str, Directive] = {}
+        """The last order that he knows each force below him to have been sent."""
+        self.awaited_orders = 0
+        """Binding orders to him that have not come. Until they do, his command keeps still."""
+        self.cause_to_report: str | None = None
+        self._last_relay: Message | None = None
+        self._inbox: deque[tuple[Directive, LedgerEntry | None, int]] = deque()
+        self._desk: list[Message] = []
+        self._issued: Counter[str] = Counter()
+        self._should_think = False
+        self._bell = self.field.env.event()
+        self.field.env.process(self._life())
+
+    @property
+    def at(self) -> Point:
+        return self.headquarters.x, self.headquarters.y
+
+    @property
+    def can_obey(self) -> bool:
+        return True
+
+    def state(self) -> Return:
+        status: Status = "steady" if self.headquarters.present else "absent"
+        return Return(self.name, 0, *self.at, status, False, self.directive, False, self.field.now)
+
+    def news(self) -> News:
+        news = self.beliefs.as_news(self.field.now)
+        news.returns = [*news.returns, self.state()]
+        return news
+
+    def commands(self) -> Iterator["Commander"]:
+        """Himself, and every commander below him."""
+        yield self
+        for subordinate in self.subordinates:
+            if isinstance(subordinate, Commander):
+                yield from subordinate.commands()
+
+    # The inbox
+
+    def receive(self, message: Message) -> None:
+        super().receive(message)
+        if message.directive is not None:
+            return
+        waiting = message.awaited_by
+        if waiting is not None and waiting is not self:
+            self.tell(waiting, message.about)
+        elif message.sender not in self.allies:
+            self.has_news(message.about)
+        self.think()
+
+    def receive_order(self, directive: Directive, entry: LedgerEntry | None) -> None:
+        self.awaited_orders -= directive.order.binding
+        super().receive_order(directive, entry)
+
+    def take_up(self, directive: Directive, entry: LedgerEntry | None) -> None:
+        own = directive.origin == "standing" or directive.order.sender == self.name
+        self._inbox.append(
+            (directive, entry, self.field.now + (0 if own else self.force.staff.reaction_time))
+        )
+        ring(self._bell)
+
+    def has_news(self, about: str) -> None:
+        """Have word sent upward, when a report is next due."""
+        self.cause_to_report = self.cause_to_report or about
+
+    def relay(self) -> None:
+        """Send a report up the chain, or to allies, if there is cause and it is not too soon."""
+        about, last, now = self.cause_to_report, self._last_relay, self.field.now
+        if about is None or self.headquarters.fallen:
+            return
+        if not self.force.staff.instant_messages:
+            on_the_road = last is not None and last.riders > 0
+            wait = figures.REPEAT_AFTER if on_the_road else figures.REPORT_INTERVAL
+            if now < self.last_report + wait or (self.aides and self.aides.queue):
+                return
+        self.cause_to_report = None
+        for recipient in self.allies if self.parent is None else [self.parent]:
+            self._last_relay = self.report(recipient, about)
+
+    def think(self) -> None:
+        """Have him consider his picture, as soon as his desk is clear."""
+        if self.takes_initiative:
+            self._should_think = True
+            ring(self._bell)
+
+    def fall(self, cause: str) -> None:
+        """He is hit or taken. Nothing is written until his successor has taken over."""
+        if not self.headquarters.fallen:
+            self.headquarters.fallen = True
+            self.field.record(LeaderFell(self.field.now, self.name, cause))
+            self.field.env.process(self._succession())
+
+    def _succession(self) -> Life:
+        yield self.field.env.timeout(figures.SUCCESSION)
+        headquarters = self.headquarters
+        headquarters.fallen, headquarters.leader = False, _SUCCESSOR[headquarters.leader]
+        self.field.record(LeaderReplaced(self.field.now, self.name, headquarters.leader))
+        self.has_news("commander fallen")
+        self.wake()
+
+    def wake(self) -> None:
+        """He has arrived, or taken over."""
+        ring(self._bell)
+
+    # The desk
+
+    def write(self, message: Message) -> None:
+        assert message.directive is not None
+        self.orders_known[message.recipient.name] = message.directive
+        if self.force.staff.instant_messages:
+            self._send(message)
+        else:
+            self._desk.append(message)
+            ring(self._bell)
+
+    def _life(self) -> Life:
+        env, headquarters = self.field.env, self.headquarters
+        while True:
+            busy = self._inbox or self._desk or self._should_think
+            if not busy or headquarters.fallen or not headquarters.present:
+                self._bell = env.event()
+                yield self._bell
+                continue
+            while self._inbox:
+                directive, entry, ready = self._inbox.popleft()
+                if ready > env.now:
+                    yield env.timeout(ready - env.now)
+                self._pass_down(directive, entry)
+            if self._should_think and not self._desk:
+                self._should_think = False
+                self._decide()
+            if self._desk:
+                yield from self._write_next()
+
+    def _write_next(self) -> Life:
+        # The scenario's own orders go first, so that a doctrine does not blur an experiment.
+        message = next((m for m in self._desk if _is_written(m)), self._desk[0])
+        self._desk.remove(message)
+        staff_time = self.force.staff.staff_time
+        if staff_time is None:
+            staff_time = figures.STAFF_TIME[self.headquarters.leader]
+        if staff_time:
+            yield self.field.env.timeout(staff_time)
+        message.entry.writing = self.field.now - message.entry.begun
+        self._send(message)
+
+    def _send(self, message: Message) -> None:
+        if message.recipient.beliefs is not None:
+            known = self.beliefs.as_news(self.field.now)
+            message.news = News(sightings=known.sightings, holdings=known.holdings)
+        self.armies.post.send(message)
+
+    # Deciding
+
+    def _pass_down(self, directive: Directive, entry: LedgerEntry | None) -> None:
+        if directive is not self.directive:
+            self.settle(directive, entry, "superseded")
+            return
+        self.settle(directive, entry, "obeyed")
+        for message in [message for message in self._desk if not _is_written(message)]:
+            self._desk.remove(message)
+            self.orders_known.pop(message.recipient.name, None)
+            assert message.directive is not None
+            message.recipient.settle(message.directive, message.entry, "superseded")
+        picture = picture_of(self, passing=directive)
+        for decision in self._checked(self._doctrine.pass_down(picture, directive.order.task)):
+            if (
+                decision.to != self.name
+                and hold_on(self, self.armies[decision.to], directive) != "binding"
+            ):
+                name = f"{directive.order.name} > {decision.to}"
+                self._issued[name] += 1
+                name += f" ({self._issued[name]})" if self._issued[name] > 1 else ""
+                order = Order(name, decision.to, self.name, decision.task)
+                self.armies.script.issue(self, order, "passed", directive.serves)
+
+    def _decide(self) -> None:
+        if self.quit or self.awaited_orders or any(s.awaited_orders for s in self.superiors()):
+            return
+        now = self.field.now
+        for decision in self._checked(self._doctrine.decide(picture_of(self))):
+            if hold_on(self, self.armies[decision.to]) == "binding":
+                continue
+            self._issued[decision.to] += 1
+            name = f"{self.name} to {decision.to} ({self._issued[decision.to]})"
+            if self.field.listening:
+                age = 0 if decision.news is None else now - decision.news
+                self.field.record(
+                    Decided(
+                        now, self.name, name, decision.to, decision.task.do, decision.reason, age
+                    )
+                )
+            order = Order(name, decision.to, self.name, decision.task)
+            self.armies.script.issue(self, order, "initiative", None)
+
+    def _checked(self, decisions: Iterable[Decision]) -> list[Decision]:
+        """A doctrine may be a user's own, so say plainly what is wrong with its orders."""
+        checked = list(decisions)
+        names = [self.name, *(subordinate.name for subordinate in self.subordinates)]
+        forces = self.armies.units_of
+        for to, task, *_ in checked:
+            faults = [unknown("subordinate", to, names)] if to not in names else []
+            step: Task | None = task
+            while step is not None:
+                named = (force for force in (step.target, step.after) if isinstance(force, str))
+                faults += [unknown("force", name, forces) for name in named if name not in forces]
+                step = step.then
+            if faults:
+                raise ValueError(f"the doctrine of {self.name} gave a bad order: {faults[0]}")
+        return checked
+
+
+def _is_written(message: Message) -> bool:
+    return message.directive is not None and message.directive.origin == "written"

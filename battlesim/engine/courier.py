@@ -1,0 +1,309 @@
+"""The courier: he waits for an ADC, rides, seeks his man, may be lost or taken, and rides back."""
+
+from collections.abc import Generator, Iterator
+from itertools import pairwise
+from math import dist, exp, hypot
+from typing import Any
+
+from simpy import Event
+
+from battlesim.core.ground import AVOID_METRES, Way
+from battlesim.core.measures import HOUR, TURN, Point
+from battlesim.core.records import (
+    OrderLost,
+    OrderReceived,
+    OrderSent,
+    ReportLost,
+    ReportReceived,
+    ReportSent,
+    Rode,
+)
+from battlesim.core.units import Unit
+from battlesim.core.words import OBEYING
+from battlesim.engine import figures
+from battlesim.engine.beliefs import News
+from battlesim.engine.correspondent import Correspondent, Message
+from battlesim.engine.field import Battlefield
+from battlesim.engine.schedule import Life
+
+_ORDERS_FIRST, _THEN_REPORTS = 0, 1
+_STRIDE_METRES = 150.0
+_DANGER_METRES = max(metres for metres, _ in figures.CAPTURE.values())
+
+
+class Post:
+    """Sends messages, each copy as a SimPy process."""
+
+    def __init__(self, field: Battlefield) -> None:
+        self._field = field
+
+    def send(self, message: Message) -> None:
+        """Start every copy of a finished message."""
+        directive = message.directive
+        if message.sender.force.staff.instant_messages:
+            Courier(self._field, message, 1).hand_over_at_once()
+            return
+        message.riders = 1 if directive is None else directive.order.copies
+        for copy in range(1, message.riders + 1):
+            self._field.env.process(Courier(self._field, message, copy).life())
+
+    def urge(self, sender: Correspondent, unit: Unit) -> None:
+        """Send an ADC to a stalled brigade. A commander keeps his last one for orders."""
+        staff, aides = sender.force.staff, sender.aides
+        if staff.instant_messages:
+            unit.urged_in = self._field.turn + 1
+        elif aides is not None and aides.count + 1 < aides.capacity:
+            self._field.env.process(self._urge(sender, unit))
+
+    def _urge(self, sender: Correspondent, unit: Unit) -> Life:
+        field = self._field
+        assert sender.aides is not None
+        way = field.ground.going(figures.RIDING).route(sender.at, unit.at)
+        if way is None:
+            return
+        ride = round(way.efforts[-1] / _effort_a_second(field, sender))
+        with sender.aides.request(_THEN_REPORTS) as aide:
+            unit.urged_in = max(unit.urged_in, field.turn)  # So that no second is sent meanwhile.
+            yield aide
+            began = field.now
+            yield field.env.timeout(ride)
+            if field.listening:
+                name = f"{sender.name}: ADC to {unit.name}"
+                field.record(Rode(field.now, name, unit.side, "urging", began, tuple(way.points)))
+            unit.urged_in = -(-field.now // TURN) + 1
+            yield field.env.timeout(TURN + ride)
+
+
+def _effort_a_second(field: Battlefield, sender: Correspondent) -> float:
+    on_road = sender.force.staff.courier_speed * 1000 / HOUR * field.sky.riding(field.now)
+    return on_road / figures.RIDING["road"]
+
+
+class Courier:
+    """One rider with one copy of a message. His dice are the message's."""
+
+    def __init__(self, field: Battlefield, message: Message, copy: int) -> None:
+        self._field = field
+        self._message = message
+        self._copy = copy
+        self._name = message.entry.name if copy == 1 else f"{message.entry.name} (copy {copy})"
+        self._at = message.sender.at
+        self._slowness = 1.0
+        self._passed: set[Unit] = set()
+        self._captor: Unit | None = None
+
+    def hand_over_at_once(self) -> None:
+        """Deliver a message that takes no time."""
+        self._note_sent()
+        self._hand_over()
+
+    def life(self) -> Life:
+        """From the sender's desk to the ADC's return."""
+        field, message = self._field, self._message
+        sender, order = message.sender, message.directive and message.directive.order
+        staff = sender.force.staff
+        delay = staff.order_delay + order.delay if order else staff.report_delay
+        if delay:
+            yield field.env.timeout(delay)
+        ready = field.now
+        if sender.aides is None:
+            yield from self._carry(delay, 0)
+            return
+        with sender.aides.request(_ORDERS_FIRST if order else _THEN_REPORTS) as aide:
+            yield aide
+            left = field.now
+            delivered = yield from self._carry(delay, left - ready)
+            if not delivered:
+                yield field.env.timeout(figures.ADC_REPLACED_AFTER)
+                return
+            receipt = News((message.recipient.state(),), receipts=message.recipient.receipts)
+            way = field.ground.going(figures.RIDING).route(self._at, sender.at)
+            speed = _effort_a_second(field, sender) / self._slowness
+            yield field.env.timeout(
+                field.now - left if way is None else round(way.efforts[-1] / speed)
+            )
+            sender.learn(receipt)
+
+    def _carry(self, delayed: int, waited: int) -> Generator[Event, Any, bool]:
+        field, message, dice = self._field, self._message, self._field.dice
+        staff, order = message.sender.force.staff, message.directive and message.directive.order
+        recipient, entry, left = message.recipient, message.entry, field.now
+        if self._copy == 1:
+            entry.delayed, entry.waiting = delayed, waited
+        self._at = message.sender.at
+        self._note_sent()
+        if staff.courier_spread:
+            self._slowness = exp(staff.courier_spread * dice.normal(self._name, "ride"))
+        astray = dice.chance(self._name, "astray", staff.courier_loss) or bool(order and order.lost)
+        stages = [*(order.courier_via if order else ()), self._address()]
+        for goal in stages:
+            last = goal is stages[-1]
+            yield from self._ride(goal, 0.5 if astray and last else 1.0, last and not astray)
+            if self._captor is not None:
+                break
+        rode = field.now - left
+        asked = False
+        while (
+            not astray
+            and self._captor is None
+            and dist(self._at, recipient.at) > figures.HANDOVER_METRES
+        ):
+            if not asked and not self._can_see(recipient.at):
+                asked = True
+                yield field.env.timeout(round(figures.ASKING_THE_WAY * self._slowness))
+            yield from self._ride(recipient.at, 1.0, True)
+        message.riders -= 1
+        lost = astray or self._captor is not None
+        if entry.arrived is None and not (lost and message.riders):
+            entry.delayed, entry.waiting = delayed, waited
+            entry.riding, entry.searching = rode, field.now - left - rode
+        if lost:
+            self._lose()
+        elif entry.arrived is None:
+            self._hand_over()
+        return not lost
+
+    def _address(self) -> Point:
+        """Orders go to where their recipient was last known. Everybody knows where his chief is."""
+        message = self._message
+        beliefs = message.sender.beliefs
+        known = (
+            beliefs.friends.get(message.recipient.name) if beliefs and message.directive else None
+        )
+        return message.recipient.at if known is None else (known.x, known.y)
+
+    def _ride(self, goal: Point, share: float, looking: bool) -> Life:
+        """Ride for `goal`, a turn at a time, unless he is taken or finds that his man has moved."""
+        field, recipient = self._field, self._message.recipient
+        ground, way = None, None
+        while True:
+            if field.ground is not ground:
+                ground, way = field.ground, self._route(goal)
+                if way is not None and share < 1:
+                    way = way.until(way.efforts[-1] * share)
+            began = field.now
+            to_next_turn = TURN - began % TURN
+            if way is None or self._barred(way):
+                yield field.env.timeout(to_next_turn)  # No bridge stands: he waits for one.
+                continue
+            speed = _effort_a_second(field, self._message.sender) / self._slowness
+            needed = round(way.efforts[-1] / speed)
+            stretch = way if needed <= to_next_turn else way.until(to_next_turn * speed)
+            taken_at = self._danger(stretch)
+            if taken_at is not None:
+                stretch = stretch.until(taken_at)
+            yield field.env.timeout(round(stretch.efforts[-1] / speed))
+            self._at = stretch.points[-1]
+            if field.listening and field.now > began:
+                entry = self._message.entry
+                path = tuple(stretch.points)
+                field.record(Rode(field.now, self._name, entry.side, entry.kind, began, path))
+            if stretch is way or taken_at is not None:
+                if share == 1 and taken_at is None:
+                    self._at = goal  # The last yards, if his man stands where no horse goes.
+                return
+            way = way.beyond(stretch.efforts[-1])
+            moved = dist(goal, recipient.at) > figures.HANDOVER_METRES
+            if looking and moved and self._can_see(recipient.at):
+                return
+
+    def _barred(self, way: Way) -> bool:
+        opens, now = self._field.traffic.opens, self._field.now
+        if not opens:
+            return False
+        ahead = TURN * _effort_a_second(self._field, self._message.sender) / self._slowness
+        return any(effort <= ahead and opens.get(gate, now) > now for effort, gate in way.gates)
+
+    def _can_see(self, at: Point) -> bool:
+        field = self._field
+        near = dist(self._at, at) <= min(field.sight, figures.NAKED_EYE_METRES)
+        return near and field.ground.in_sight(*self._at, *at)
+
+    def _route(self, goal: Point) -> Way | None:
+        """The quickest way that keeps clear of the enemies whom the sender knows of."""
+        going = self._field.ground.going(figures.RIDING)
+        way = going.route(self._at, goal)
+        beliefs = self._message.sender.beliefs
+        if way is None or beliefs is None or way.efforts[-1] < 2 * AVOID_METRES:
+            return way
+        length = way.efforts[-1] * figures.RIDING["road"]
+        avoid = []
+        for enemy in beliefs.enemies.values():
+            at = enemy.x, enemy.y
+            from_start, to_goal = dist(at, self._at), dist(at, goal)
+            on_the_way = from_start + to_goal < length + 4 * AVOID_METRES
+            if on_the_way and min(from_start, to_goal) > AVOID_METRES and enemy.status in OBEYING:
+                avoid.append(at)
+        if any(dist(at, point) < AVOID_METRES for at in avoid for _, point in _strides(way)):
+            return going.route(self._at, goal, avoid) or way
+        return way
+
+    def _danger(self, stretch: Way) -> float | None:
+        """The effort at which he is taken. Each enemy that he passes unescorted has one chance."""
+        field, side = self._field, self._message.sender.side
+        x, y = stretch.points[0]
+        reach = stretch.efforts[-1] * figures.RIDING["road"] + _DANGER_METRES
+        end = stretch.points[-1]
+        near = [
+            enemy
+            for enemy in field.foes[side].around(x, y, reach)
+            if hypot(enemy.x - x, enemy.y - y) + dist(enemy.at, end) <= reach + _DANGER_METRES
+            and enemy.status in OBEYING
+            and enemy not in self._passed
+        ]
+        for effort, point in _strides(stretch) if near else ():
+            for enemy in near:
+                metres, chance = figures.CAPTURE[enemy.branch]
+                between = dist(enemy.nearest_to(*point), point)
+                if between > metres or enemy in self._passed or self._escorted(point, between):
+                    continue
+                self._passed.add(enemy)
+                if field.dice.chance(self._name, f"passing {enemy.name}", chance):
+                    self._captor = enemy
+                    return effort
+        return None
+
+    def _escorted(self, point: Point, within: float) -> bool:
+        friends = self._field.around(self._message.sender.side, *point, within)
+        return any(dist(friend.nearest_to(*point), point) <= within for friend in friends)
+
+    def _note_sent(self) -> None:
+        field, entry = self._field, self._message.entry
+        if not field.listening:
+            return
+        if entry.kind == "order":
+            field.record(OrderSent(field.now, entry.name, entry.sender, entry.to, self._copy))
+        else:
+            field.record(
+                ReportSent(field.now, entry.name, entry.sender, entry.to, self._message.about)
+            )
+
+    def _hand_over(self) -> None:
+        field, entry = self._field, self._message.entry
+        entry.arrived = field.now
+        if field.listening:
+            record = OrderReceived if entry.kind == "order" else ReportReceived
+            field.record(record(field.now, entry.name, entry.sender, entry.to))
+        self._message.recipient.receive(self._message)
+
+    def _lose(self) -> None:
+        field, message, entry = self._field, self._message, self._message.entry
+        by = self._captor.name if self._captor else None
+        if entry.arrived is None and not message.riders:
+            entry.fate = "lost" if by is None else "captured"
+        if entry.kind == "order":
+            field.record(OrderLost(field.now, entry.name, entry.sender, entry.to, self._copy, by))
+        else:
+            field.record(ReportLost(field.now, entry.name, entry.sender, entry.to, by))
+        if by is not None:
+            message.sender.armies.brigades[by].read_captured(message)
+
+
+def _strides(way: Way) -> Iterator[tuple[float, Point]]:
+    """Points along a way, a stride apart, each after the effort spent on reaching it."""
+    for (start, before), (end, after) in pairwise(zip(way.points, way.efforts, strict=True)):
+        steps = int(dist(start, end) / _STRIDE_METRES) + 1
+        for step in range(1, steps + 1):
+            part = step / steps
+            point = start[0] + (end[0] - start[0]) * part, start[1] + (end[1] - start[1]) * part
+            yield before + (after - before) * part, point

@@ -1,0 +1,103 @@
+"""Where headquarters stand: they follow their troops, and the enemy may ride over them."""
+
+from math import dist, hypot
+
+from battlesim.core.measures import Point, direction
+from battlesim.core.records import HeadquartersMoved
+from battlesim.core.words import OBEYING
+from battlesim.engine import figures
+from battlesim.engine.armies import Armies
+from battlesim.engine.commander import Commander
+
+_SLACK_METRES = 300.0  # A headquarters does not pack up for less.
+
+
+class Quarters:
+    """Moves every headquarters, once a turn."""
+
+    def __init__(self, armies: Armies) -> None:
+        self._armies = armies
+        self._field = armies.field
+        self._leash: dict[Commander, float] = {}
+        for commander in armies.commanders.values():
+            # One that the scenario sets far from its troops stays until they move farther still.
+            centre = self._main_body(commander)
+            apart = 0.0 if centre is None else dist(centre, commander.at)
+            self._leash[commander] = max(apart, figures.LEASH_METRES)
+
+    def move(self) -> None:
+        """Each flees if it must, and otherwise keeps up."""
+        for commander in self._armies.commanders.values():
+            if commander.headquarters.present:
+                goal = self._escape(commander) or self._keep_up(commander)
+                if goal is not None:
+                    self._ride(commander, goal)
+
+    def _escape(self, commander: Commander) -> Point | None:
+        field, (x, y) = self._field, commander.at
+        enemy, between = None, figures.EVADE_METRES
+        for other in field.foes[commander.side].around(x, y, between):
+            if (metres := hypot(other.x - x, other.y - y)) < between and other.status in OBEYING:
+                enemy, between = other, metres
+        if enemy is None or self._guarded(commander, between):
+            return None
+        overrun = between <= figures.OVERRUN_METRES
+        if overrun and field.dice.chance(commander.name, "overrun", figures.OVERRUN_CHANCE):
+            commander.fall(f"overrun by {enemy.name}")
+        dx, dy = direction(enemy.at, commander.at, (enemy.fx, enemy.fy))
+        return x + dx * 2 * figures.EVADE_METRES, y + dy * 2 * figures.EVADE_METRES
+
+    def _guarded(self, commander: Commander, within: float) -> bool:
+        at = commander.at
+        return any(
+            friend.status in OBEYING and dist(friend.nearest_to(*at), at) < within
+            for friend in self._field.around(commander.side, *at, within)
+        )
+
+    def _keep_up(self, commander: Commander) -> Point | None:
+        centre = self._main_body(commander)
+        if centre is None:
+            return None
+        apart, leash = dist(centre, commander.at), self._leash[commander]
+        if apart <= leash + _SLACK_METRES:
+            self._leash[commander] = max(min(leash, apart), figures.LEASH_METRES)
+            return None
+        self._leash[commander] = figures.LEASH_METRES
+        dx, dy = direction(centre, commander.at, (0.0, 0.0))
+        return centre[0] + dx * figures.LEASH_METRES, centre[1] + dy * figures.LEASH_METRES
+
+    def _main_body(self, commander: Commander) -> Point | None:
+        """The middle of his men, by medians, so that a far detachment does not drag him off."""
+        units = [b.unit for b in commander.brigades if b.unit.status in OBEYING]
+        if not units:
+            return None
+        half = sum(unit.men for unit in units) / 2
+        return _median([(u.x, u.men) for u in units], half), _median(
+            [(u.y, u.men) for u in units], half
+        )
+
+    def _ride(self, commander: Commander, goal: Point) -> None:
+        field, headquarters = self._field, commander.headquarters
+        effort = figures.HEADQUARTERS_METRES_A_TURN * field.sky.riding(field.now)
+        x, y = field.ground.going(figures.RIDING).walk(commander.at, goal, effort).points[-1]
+        if not self._is_unsafe(commander, x, y) and (x, y) != commander.at:
+            headquarters.x, headquarters.y = x, y
+            if field.listening:
+                field.record(HeadquartersMoved(field.now, commander.name, x, y))
+
+    def _is_unsafe(self, commander: Commander, x: float, y: float) -> bool:
+        """He does not knowingly ride in among the enemy."""
+        return any(
+            hypot(enemy.x - x, enemy.y - y) < figures.OVERRUN_METRES and enemy.status in OBEYING
+            for enemy in commander.beliefs.enemies.values()
+        )
+
+
+def _median(weighted: list[tuple[float, int]], half: float) -> float:
+    weighted.sort()
+    below = 0
+    for index, (value, weight) in enumerate(weighted):
+        below += weight
+        if below >= half:
+            return (value + weighted[index + 1][0]) / 2 if below == half else value
+    raise AssertionError("the weights add up to twice their half")

@@ -1,0 +1,114 @@
+"""Columns take up road, and bridges and defiles pass only so many men an hour."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from math import dist
+
+from battlesim.core.ground import Way
+from battlesim.core.measures import HOUR, TURN
+from battlesim.core.setup import Passage
+from battlesim.core.units import Unit
+from battlesim.engine import figures
+
+_SAME_ROAD_METRES = 60.0
+
+
+def road_space(unit: Unit) -> float:
+    """The length of a unit's column on the march."""
+    foot, horse = _foot_and_horse(unit)
+    return (
+        foot * figures.ROAD_METRES_A_MAN
+        + horse * figures.ROAD_METRES_A_HORSEMAN
+        + unit.guns * figures.ROAD_METRES_A_GUN
+    )
+
+
+def _foot_and_horse(unit: Unit) -> tuple[float, float]:
+    if unit.branch == "guns":
+        return 0, 0
+    horse = unit.men if unit.branch == "horse" else unit.horse * unit.men / unit.start_men
+    return unit.men - horse, horse
+
+
+class Traffic:
+    """The queues of one battle. A unit waits at a gate's near end until its last man is through."""
+
+    def __init__(self, passages: Iterable[Passage]) -> None:
+        self._capacity = {p.name: p.capacity for p in passages if p.capacity is not None}
+        self.opens = {p.name: p.opens for p in passages if p.opens is not None}
+        self._free_at: dict[tuple[str, str], float] = {}
+        self._booked: dict[Unit, dict[str, float]] = {}
+        self._strides: dict[Unit, tuple[int, float]] = {}
+
+    def through_gates(self, unit: Unit, way: Way, allowance: float, now: int) -> Way:
+        """As much of `way` as the unit covers in the turn that ends `now`, queuing as it must."""
+        began, limit, waited = now - TURN, way.efforts[-1], 0.0
+        for effort, gate in way.gates:
+            if effort > limit:
+                break
+            reached = began + TURN * effort / allowance + waited
+            waited += max(0.0, self._through_at(unit, gate, reached) - reached)
+            limit = min(limit, max(effort, allowance * (1 - waited / TURN)))
+            if limit <= effort:
+                break
+        return way.until(limit)
+
+    def behind_columns(self, unit: Unit, way: Way, friends: Sequence[Unit], turn: int) -> Way:
+        """As much of `way` as stays behind the tails of the columns that march ahead on it."""
+        limit = way.efforts[-1]
+        for other in friends:
+            stride_turn, stride = self._strides.get(other, (-9, 0.0))
+            if other is unit or stride_turn < turn - 1 or other in self._booked:
+                continue  # A column that halts, or queues, closes up and leaves the road.
+            near = dist(unit.at, other.at) <= way.efforts[-1]
+            ahead = _ahead_on(way, other) if near else None
+            if ahead is not None:
+                still_to_come = stride if stride_turn < turn else 0.0
+                limit = min(limit, ahead + min(still_to_come - road_space(other), 0.0))
+        return way.until(limit)
+
+    def note_move(self, unit: Unit, way: Way, marching: bool, turn: int) -> None:
+        """Keep account of a move that has been made."""
+        if marching:
+            self._strides[unit] = turn, way.efforts[-1]
+        else:
+            self._strides.pop(unit, None)
+        if way.gates and (booked := self._booked.get(unit)):
+            for _, gate in way.gates:
+                booked.pop(gate, None)
+            if not booked:
+                del self._booked[unit]
+
+    def _through_at(self, unit: Unit, gate: str, reached: float) -> float:
+        booked = self._booked.setdefault(unit, {})
+        if gate not in booked:
+            foot, horse = _foot_and_horse(unit)
+            if gate in self._capacity:
+                # The scenario's figure is in men, of whatever arm.
+                hours = unit.men / self._capacity[gate]
+            else:
+                load = foot + horse * figures.HORSEMAN_AS_MEN + unit.guns * figures.GUN_AS_MEN
+                hours = load / figures.CROSSING_MEN_AN_HOUR
+            queue = gate, unit.side
+            begins = max(reached, self._free_at.get(queue, reached), self.opens.get(gate, reached))
+            booked[gate] = self._free_at[queue] = begins + hours * HOUR
+        return booked[gate]
+
+
+def _ahead_on(way: Way, other: Unit) -> float | None:
+    """The effort at which `way` meets a column that is going the same way; None if it does not."""
+    for index, (start, end) in enumerate(pairwise(way.points)):
+        length = dist(start, end)
+        if length == 0:
+            continue
+        dx, dy = (end[0] - start[0]) / length, (end[1] - start[1]) / length
+        ox, oy = other.x - start[0], other.y - start[1]
+        along = ox * dx + oy * dy
+        if (
+            0 < along <= length
+            and abs(ox * dy - oy * dx) <= _SAME_ROAD_METRES
+            and dx * other.fx + dy * other.fy > -0.3
+        ):
+            first, last = way.efforts[index], way.efforts[index + 1]
+            return first + (last - first) * along / length
+    return None

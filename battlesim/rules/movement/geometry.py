@@ -1,0 +1,63 @@
+"""When a moving point comes within a distance of a unit's front."""
+
+from math import hypot, sqrt
+
+from battlesim.core.ground import Way
+from battlesim.core.measures import Point
+
+Front = tuple[float, float, float, float, float]
+"""Its centre (x, y), the way that it faces (fx, fy), and half its width."""
+
+_GRAZING = 0.05  # A move this nearly parallel to a front does not count as closing on it.
+
+
+def first_touch(start: Point, dx: float, dy: float, front: Front, radius: float) -> float | None:
+    """The fraction of the step (dx, dy) at which it comes within `radius`; None if it does not.
+
+    A step that starts within the radius may lead away, but no nearer.
+    """
+    x, y, fx, fy, half = front
+    ox, oy = start[0] - x, start[1] - y
+    across, ahead = ox * fy - oy * fx, ox * fx + oy * fy
+    sideways, forward = dx * fy - dy * fx, dx * fx + dy * fy
+    past = across - half if across > half else across + half if across < -half else 0.0
+    now, length = hypot(past, ahead), hypot(dx, dy)
+    if now - length > radius or length == 0:
+        return None
+    if now <= radius + 1e-6:
+        return 0.0 if past * sideways + ahead * forward < -_GRAZING * now * length else None
+    if abs(ahead) > radius and ahead * forward < 0:
+        fraction = (abs(ahead) - radius) / abs(forward)
+        if abs(across + sideways * fraction) <= half:
+            return fraction if fraction <= 1 else None
+    first = None
+    for end in (across - half, across + half):
+        closing = end * sideways + ahead * forward
+        spare = closing * closing - length * length * (end * end + ahead * ahead - radius * radius)
+        if closing < 0 and spare >= 0:
+            fraction = (-closing - sqrt(spare)) / (length * length)
+            if fraction <= 1 and (first is None or fraction < first):
+                first = fraction
+    return first
+
+
+def short_of(way: Way, front: Front, radius: float, drift: Point = (0.0, 0.0)) -> Way:
+    """As much of `way` as stays `radius` from a front that meanwhile moves by `drift`."""
+    points, efforts = way.points, way.efforts
+    total = efforts[-1]
+    if total <= 0:
+        return way
+    drift_x, drift_y = drift[0] / total, drift[1] / total
+    for index in range(1, len(points)):
+        (x0, y0), (x1, y1) = points[index - 1], points[index]
+        before, step = efforts[index - 1], efforts[index] - efforts[index - 1]
+        fraction = first_touch(
+            (x0 - drift_x * before, y0 - drift_y * before),
+            x1 - x0 - drift_x * step,
+            y1 - y0 - drift_y * step,
+            front,
+            radius,
+        )
+        if fraction is not None:
+            return way.until(before + step * fraction)
+    return way

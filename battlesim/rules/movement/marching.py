@@ -1,0 +1,329 @@
+"""Moving over open table: laying out a way, and keeping clear of enemies and friends.
+
+Units that move together are settled against each other's whole moves, so that nobody gains by
+being listed first.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from math import cos, dist, hypot, radians, sin
+
+from battlesim.core.field import Field
+from battlesim.core.ground import Going, Ground, Way
+from battlesim.core.measures import SLACK, Point, direction
+from battlesim.core.outcomes import Move
+from battlesim.core.units import Intent, Unit, gap
+from battlesim.core.words import OBEYING, Formation
+from battlesim.rules.movement.drill import Plan
+from battlesim.rules.movement.geometry import Front, short_of
+
+_DEPTH = 80.0  # One line stands at least this far behind another.
+_SHOULDER = 0.9  # Neighbours may overlap by what this leaves of their fronts.
+_ROAD_AHEAD = 3000.0  # How far past its move a column looks for the tail of another.
+_SWERVES = (0, 30, -30, 60, -60, 90, -90)
+
+
+@dataclass(slots=True)
+class Leg:
+    """A move that a unit means to make."""
+
+    unit: Unit
+    plan: Plan
+    way: Way
+    allowance: float
+    """The effort that it has to spend."""
+    waypoints: list[float]
+    """The effort at which it passes each."""
+    facing: Point = (0.0, 1.0)
+    arrived: bool = False
+
+
+class Marcher:
+    """Lays out and settles the moves of one battle."""
+
+    def __init__(self, field: Field, going: Callable[[Unit], Going]) -> None:
+        self._field = field
+        self._going = going
+        self._routes: dict[Unit, tuple[Intent, Point, Ground, Way, list[float]]] = {}
+        first, second = field.sides
+        self._opponent = {first: second, second: first}
+
+    def lay(self, unit: Unit, plan: Plan, allowance: float, after: Leg | None = None) -> Leg:
+        """The way that the plan leads, with nobody else on the field. It may follow on `after`."""
+        start = unit.at if after is None else after.way.points[-1]
+        way, waypoints = (
+            self._by_road(unit, plan, start, allowance) if plan.by_road else None
+        ) or (self._across_country(unit, plan, start, allowance))
+        if plan.stop and plan.enemy is None and not plan.via:
+            way = short_of(way, (*plan.goal, 0.0, 1.0, 0.0), plan.stop)
+        if after is not None:
+            spent = after.way.efforts[-1]
+            way, allowance = after.way.followed_by(way), spent + allowance
+            waypoints = [spent + effort for effort in waypoints]
+        if way.gates or plan.by_road:
+            way = self._field.admit(unit, way, allowance)
+        return Leg(unit, plan, way, allowance, waypoints)
+
+    def _across_country(
+        self, unit: Unit, plan: Plan, start: Point, allowance: float
+    ) -> tuple[Way, list[float]]:
+        going = self._going(unit)
+        way = going.walk(start, plan.via[0] if plan.via else plan.goal, allowance)
+        waypoints = []
+        for point in (*plan.via[1:], plan.goal) if plan.via else ():
+            if not way.arrives:
+                break
+            waypoints.append(way.efforts[-1])
+            way = way.followed_by(going.walk(way.points[-1], point, allowance - way.efforts[-1]))
+        return way, waypoints
+
+    def _by_road(
+        self, unit: Unit, plan: Plan, start: Point, allowance: float
+    ) -> tuple[Way, list[float]] | None:
+        ground = self._field.ground
+        known = self._routes.get(unit)
+        if known and known[:3] == (plan.intent, plan.goal, ground) and known[3].points[0] == start:
+            return known[3].until(allowance + _ROAD_AHEAD), known[4]
+        way, waypoints = Way([start], [0.0], True), []
+        for point in (*plan.via, plan.goal):
+            waypoints.append(way.efforts[-1])
+            part = self._going(unit).route(way.points[-1], point, keep_to_roads=True)
+            if part is None:
+                return None
+            way = way.followed_by(part)
+        self._routes[unit] = plan.intent, plan.goal, ground, way, waypoints[1:]
+        return way.until(allowance + _ROAD_AHEAD), waypoints[1:]
+
+    def settle(self, legs: list[Leg]) -> list[Leg]:
+        """Shorten or bend each leg so that it keeps clear of all other units."""
+        if not legs:
+            return legs
+        # Those in front go first and make room. Those who charge go last, and find their enemy.
+        legs.sort(key=lambda leg: (leg.plan.close, dist(leg.unit.at, leg.plan.goal)))
+        crowd = _Crowd(self._field, self._opponent, legs)
+        for leg in legs:
+            unit, plan = leg.unit, leg.plan
+            if plan.close and plan.enemy is not None and plan.enemy in crowd.claimed:
+                plan.goal = _nearest(crowd.claimed[plan.enemy], unit.at)
+                leg.way = self._walk(leg, plan.goal)
+            free = leg.way
+            leg.way = crowd.clear_of_enemies(leg, free)
+            if plan.intent.do == "withdraw" and leg.way.efforts[-1] < free.efforts[-1] / 2:
+                leg.way = max(self._swerves(leg, crowd), key=lambda way: way.efforts[-1])
+            leg.arrived = plan.completes and leg.way.arrives and len(leg.waypoints) == len(plan.via)
+            self._make_room(leg, crowd)
+            crowd.claim(leg)
+            if plan.by_road:
+                self._advance_route(leg)
+        return legs
+
+    def _walk(self, leg: Leg, goal: Point) -> Way:
+        way = self._going(leg.unit).walk(leg.unit.at, goal, leg.allowance)
+        return self._field.admit(leg.unit, way, leg.allowance) if way.gates else way
+
+    def _swerves(self, leg: Leg, crowd: "_Crowd") -> Iterator[Way]:
+        unit = leg.unit
+        for dx, dy in _fan(direction(unit.at, leg.plan.goal, (unit.fx, unit.fy))):
+            goal = unit.x + dx * leg.allowance, unit.y + dy * leg.allowance
+            yield crowd.clear_of_enemies(leg, self._walk(leg, goal))._replace(arrives=False)
+
+    def _make_room(self, leg: Leg, crowd: "_Crowd") -> None:
+        """End beside a friend who is in the way, or else behind him."""
+        unit, plan = leg.unit, leg.plan
+        half = unit.frontage_in(plan.formation) / (4 if plan.close else 2)
+        leg.facing = crowd.facing(leg, leg.way)
+        if leg.way.efforts[-1] < SLACK:
+            return
+        end = leg.way.points[-1]
+        blocker = crowd.overlapped(unit, end, leg.facing, half)
+        if blocker is None:
+            return
+        if (leg.arrived or not plan.by_road) and not leg.waypoints:
+            for goal in _beside(leg, end, half, blocker, crowd):
+                way = crowd.clear_of_enemies(leg, self._walk(leg, goal))
+                facing = crowd.facing(leg, way) if plan.enemy or plan.stop else leg.facing
+                if crowd.overlapped(unit, way.points[-1], facing, half) is None:
+                    leg.way, leg.facing, leg.arrived = way, facing, leg.arrived and way.arrives
+                    return
+        while leg.way.efforts[-1] > 0:
+            leg.way = leg.way.until(leg.way.efforts[-1] - _DEPTH)
+            if crowd.overlapped(unit, leg.way.points[-1], leg.facing, half) is None:
+                return
+
+    def _advance_route(self, leg: Leg) -> None:
+        if known := self._routes.get(leg.unit):
+            intent, goal, ground, way, waypoints = known
+            spent = leg.way.efforts[-1]
+            ahead = [effort - spent for effort in waypoints if effort > spent]
+            self._routes[leg.unit] = intent, goal, ground, way.beyond(spent), ahead
+
+    def retreat(self, unit: Unit, away_from: Point, metres: float) -> Move | None:
+        """The straightest way back that enemies and ground leave open; None if there is none."""
+        away = direction(away_from, unit.at, (-unit.fx, -unit.fy))
+        going, contact = self._going(unit), self._field.tactics.contact
+        enemies = [
+            _front(enemy)
+            for between, enemy in self._field.enemies_near(unit, metres + contact)
+            if enemy.status in OBEYING
+        ]
+        best, gained = None, min(metres / 4, 25.0)
+        for dx, dy in _fan(away):
+            way = going.walk(unit.at, (unit.x + dx * metres, unit.y + dy * metres), metres)
+            for front in enemies:
+                way = short_of(way, front, contact)
+            x, y = way.points[-1]
+            made = (x - unit.x) * dx + (y - unit.y) * dy
+            if made > gained + SLACK:
+                best, gained = way, made
+                if way.efforts[-1] >= metres - SLACK and made > metres / 4:
+                    break
+        if best is None:
+            return None
+        running = unit.status == "routing"
+        formation: Formation = unit.formation if not running else "open_order"
+        return Move(unit, best, away if running else (-away[0], -away[1]), formation)
+
+    def follow_up(self, unit: Unit, to: Point | Unit, metres: float) -> Move | None:
+        """A move onto won ground, or after a beaten enemy."""
+        contact = self._field.tactics.contact
+        if isinstance(to, Unit):
+            goal = to.nearest_to(unit.x, unit.y)
+            plan = Plan(unit.intent, goal, contact, contact, enemy=to, close=True)
+        else:
+            plan = Plan(unit.intent, to, contact)
+        plan.formation = unit.formation
+        (leg,) = self.settle([self.lay(unit, plan, metres)])
+        if leg.way.efforts[-1] < SLACK and not (plan.enemy and gap(unit, plan.enemy) <= contact):
+            return None
+        return Move(unit, leg.way, leg.facing, unit.formation, assault=plan.enemy)
+
+
+class _Crowd:
+    """Where everybody is, while one activation's moves are settled one after another."""
+
+    def __init__(self, field: Field, opponent: dict[str, str], legs: list[Leg]) -> None:
+        self._field = field
+        self._opponent = opponent
+        self._drifts: dict[Unit, Point] = {}
+        self._stride = dict.fromkeys(opponent, 0.0)
+        widest = 0.0
+        for leg in legs:
+            unit, (x, y) = leg.unit, leg.way.points[-1]
+            self._drifts[unit] = x - unit.x, y - unit.y
+            self._stride[unit.side] = max(self._stride[unit.side], leg.allowance)
+            widest = max(widest, unit.frontage_in(leg.plan.formation))
+        self.claimed: dict[Unit, Front] = {}
+        self._cell = 2 * (widest + _DEPTH)
+        self._claims: dict[tuple[str, int, int], list[Front]] = {}
+
+    def claim(self, leg: Leg) -> None:
+        unit, (x, y) = leg.unit, leg.way.points[-1]
+        front = self.claimed[unit] = x, y, *leg.facing, unit.frontage_in(leg.plan.formation) / 2
+        key = unit.side, int(x // self._cell), int(y // self._cell)
+        self._claims.setdefault(key, []).append(front)
+
+    def clear_of_enemies(self, leg: Leg, way: Way) -> Way:
+        unit, plan = leg.unit, leg.plan
+        side, x, y = self._opponent[unit.side], unit.x, unit.y
+        contact, half = self._field.tactics.contact, unit.frontage / 2
+        reach = way.efforts[-1] + max(plan.keep, half) + self._stride[side]
+        if plan.enemy is not None:
+            way = self._short_of(way, plan.enemy, plan.stop, 0.0)
+        for enemy in self._field.around(side, x, y, reach):
+            if hypot(enemy.x - x, enemy.y - y) > reach + enemy.frontage / 2 or enemy is plan.enemy:
+                continue
+            if enemy.status == "routing":
+                continue  # Fugitives stop nobody.
+            # An enemy that it does not know of stops a unit only when it stumbles on him.
+            keep = plan.keep if unit.threat is not None else min(plan.keep, max(contact, 100.0))
+            short = self._short_of(way, enemy, keep, 0.0 if plan.enemy else half)
+            if short is not way and self._field.ground.going({}).straight(
+                short.points[-1], enemy.at
+            ):
+                way = short
+        return way
+
+    def _short_of(self, way: Way, enemy: Unit, radius: float, own_half: float) -> Way:
+        front = self.claimed.get(enemy)
+        if front is not None:
+            return short_of(way, front, radius)
+        front = enemy.x, enemy.y, enemy.fx, enemy.fy, max(enemy.frontage / 2, own_half)
+        return short_of(way, front, radius, self._drifts.get(enemy, (0.0, 0.0)))
+
+    def front_of(self, unit: Unit) -> Front:
+        return self.claimed.get(unit) or _front(unit)
+
+    def facing(self, leg: Leg, way: Way) -> Point:
+        unit, plan, end = leg.unit, leg.plan, way.points[-1]
+        present = unit.fx, unit.fy
+        if plan.enemy is not None:
+            return direction(end, _nearest(self.front_of(plan.enemy), end), present)
+        if plan.stop and not plan.via and not plan.by_road:
+            return direction(end, plan.goal, present)
+        return direction(
+            way.points[-2] if plan.by_road and len(way.points) > 1 else unit.at, end, present
+        )
+
+    def overlapped(self, unit: Unit, at: Point, facing: Point, half: float) -> Front | None:
+        """A friend's front that a unit standing here would run into."""
+        (x, y), (fx, fy), claimed = at, facing, self.claimed
+        for friend in self._field.around(unit.side, x, y, half + _DEPTH):
+            ox, oy = friend.x - x, friend.y - y
+            if (
+                -_DEPTH < ox * fx + oy * fy < _DEPTH
+                and abs(ox * fy - oy * fx) < (half + friend.frontage / 2) * _SHOULDER
+                and friend is not unit
+                and friend not in claimed
+                and friend.status != "routing"
+            ):
+                return _front(friend)
+        if claimed:
+            column, row = round(x / self._cell), round(y / self._cell)
+            for key in ((column, row), (column - 1, row), (column, row - 1), (column - 1, row - 1)):
+                for front in self._claims.get((unit.side, *key), ()):
+                    ox, oy = front[0] - x, front[1] - y
+                    if (
+                        -_DEPTH < ox * fx + oy * fy < _DEPTH
+                        and abs(ox * fy - oy * fx) < (half + front[4]) * _SHOULDER
+                    ):
+                        return front
+        return None
+
+
+def _beside(leg: Leg, end: Point, half: float, blocker: Front, crowd: _Crowd) -> Iterator[Point]:
+    """The places to either side of a friend, nearer side first, no nearer the goal than planned."""
+    plan, (fx, fy) = leg.plan, leg.facing
+    across = (blocker[0] - end[0]) * fy - (blocker[1] - end[1]) * fx
+    from_the_right = (leg.unit.x - blocker[0]) * fy - (leg.unit.y - blocker[1]) * fx > 0
+    room = half + blocker[4]
+    right = across < -SLACK or (across <= SLACK and from_the_right)
+    aim = crowd.front_of(plan.enemy) if plan.enemy else (*plan.goal, 0.0, 1.0, 0.0)
+    for shift in (
+        (room, -room, 2 * room, -2 * room) if right else (-room, room, -2 * room, 2 * room)
+    ):
+        point = end[0] + (across + shift) * fy, end[1] - (across + shift) * fx
+        if plan.stop and dist(end, _nearest(aim, end)) <= plan.stop + SLACK:
+            pivot = _nearest(aim, point)
+            dx, dy = direction(pivot, point, (-fx, -fy))
+            point = pivot[0] + dx * plan.stop, pivot[1] + dy * plan.stop
+        yield point
+
+
+def _front(unit: Unit) -> Front:
+    return unit.x, unit.y, unit.fx, unit.fy, unit.frontage / 2
+
+
+def _nearest(front: Front, to: Point) -> Point:
+    x, y, fx, fy, half = front
+    along = max(-half, min(half, (to[0] - x) * fy - (to[1] - y) * fx))
+    return x + along * fy, y - along * fx
+
+
+def _fan(heading: Point) -> Iterator[Point]:
+    """A heading, and then ever wider swerves from it."""
+    for degrees in _SWERVES:
+        turn_cos, turn_sin = cos(radians(degrees)), sin(radians(degrees))
+        yield (
+            heading[0] * turn_cos - heading[1] * turn_sin,
+            heading[0] * turn_sin + heading[1] * turn_cos,
+        )
