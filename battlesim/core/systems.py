@@ -5,9 +5,10 @@ A system is a class. One instance serves one battle, and keeps the system's own 
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, Protocol, runtime_checkable
+from typing import Annotated, Any, ClassVar, Literal, Protocol, get_args, runtime_checkable
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic import Field as Bounds
 
 from battlesim.core.dice import Dice
 from battlesim.core.field import Field, Tactics
@@ -24,6 +25,20 @@ class Numbers(BaseModel):
     """The base of a system's section of a rulebook: a pydantic model of all its numbers."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+def every(words: Any) -> AfterValidator:
+    """For `Annotated[dict[Words, ...], every(Words)]`: refuse a table that leaves a word out."""
+
+    def check(table: dict[str, Any]) -> dict[str, Any]:
+        if missing := [word for word in get_args(words) if word not in table]:
+            raise ValueError(f"needs an entry for {', '.join(missing)}")
+        return table
+
+    return AfterValidator(check)
+
+
+Share = Annotated[float, Bounds(ge=0, le=1)]
 
 
 @dataclass(slots=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, ClassVar, Self, get_args
+from typing import Annotated, ClassVar, Self
 
 from pydantic import Field as Bounds
 from pydantic import NonNegativeFloat, PositiveFloat, model_validator
@@ -10,7 +10,7 @@ from pydantic import NonNegativeFloat, PositiveFloat, model_validator
 from battlesim.core.dice import Dice
 from battlesim.core.field import Field
 from battlesim.core.measures import SLACK
-from battlesim.core.systems import Activation, Numbers
+from battlesim.core.systems import Activation, Numbers, every
 from battlesim.core.units import Intent, Unit
 from battlesim.core.words import ATTACKING, OBEYING, Leader, Quality
 from battlesim.rules.command.generals import join_the_fight
@@ -26,16 +26,14 @@ class DivisionCommanderNumbers(Numbers):
     foot: PositiveFloat
     steps: dict[Step, PositiveFloat] = Bounds(min_length=1)
     """The distance of each step. The die is a d6, rolled again until it shows one of them."""
-    leader: dict[Leader, float]
-    quality: dict[Quality, float]
+    leader: Annotated[dict[Leader, float], every(Leader)]
+    quality: Annotated[dict[Quality, float], every(Quality)]
     under_fire: float
     adc: float
     general_metres: NonNegativeFloat
 
     @model_validator(mode="after")
-    def _complete(self) -> Self:
-        if missing := {*get_args(Leader)} - {*self.leader} | {*get_args(Quality)} - {*self.quality}:
-            raise ValueError(f"no shift is given for {', '.join(sorted(missing))}")
+    def _in_order(self) -> Self:
         if sorted(self.steps, key=self.steps.__getitem__) != sorted(self.steps):
             raise ValueError("a higher step must be farther from the enemy")
         return self

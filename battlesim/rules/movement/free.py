@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 from math import dist
-from typing import Annotated, ClassVar, Literal, Self, get_args
+from typing import ClassVar, Literal, Self, get_args
 
-from pydantic import Field as Bounds
 from pydantic import NonNegativeFloat, PositiveFloat, model_validator
 
 from battlesim.core.dice import Dice
@@ -12,7 +11,7 @@ from battlesim.core.field import Field
 from battlesim.core.ground import Going, Ground, Surface
 from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import Move
-from battlesim.core.systems import Activation, Numbers
+from battlesim.core.systems import Activation, Numbers, Share
 from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import OBEYING, Branch, Formation
 from battlesim.rules.movement.drill import Drill, DrillNumbers
@@ -27,7 +26,7 @@ class FreeNumbers(Numbers):
     scale: PositiveFloat
     rates: dict[Row, dict[Formation, NonNegativeFloat]]
     """A formation that is not listed moves as a line."""
-    speeds: dict[Branch, dict[Surface, Annotated[float, Bounds(ge=0, le=1)]]]
+    speeds: dict[Branch, dict[Surface, Share]]
     drill: DrillNumbers
 
     @model_validator(mode="after")
