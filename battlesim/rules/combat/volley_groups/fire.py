@@ -16,6 +16,7 @@ from battlesim.rules.combat.volley_groups.arithmetic import (
     volley_groups,
 )
 from battlesim.rules.combat.volley_groups.lines_of_fire import crossing_aim, next_back
+from battlesim.rules.combat.volley_groups.numbers import modifier_table
 from battlesim.rules.combat.volley_groups.roster import NEVER, Pool, Roster, Sheet
 
 _CAUSES: dict[Weapon, str] = {"small_arms": "musketry", "guns": "artillery"}
@@ -29,6 +30,10 @@ class Firing:
         self._numbers = roster.numbers
         self._field = roster.field
         self._dice = roster.dice
+        self._tables = {
+            "small_arms": modifier_table(roster.numbers.musketry),
+            "guns": modifier_table(roster.numbers.artillery),
+        }
         self._stood: dict[Unit, Point] = {}
         self._pool = Pool()
         self._outcomes: list[Outcome] = []
@@ -185,7 +190,7 @@ class Firing:
         if since < field.turn:
             modifiers.append("smoke")
         self._add_protection(unit, target, modifiers)
-        table = self._numbers.modifiers[weapon]
+        table = self._tables[weapon]
         die_range = base + sum([table[name] for name in modifiers])
         full, weak = groups
         if die_range < 1 or not (full or weak):

@@ -10,6 +10,7 @@ from battlesim.core.systems import Activation
 from battlesim.core.units import Unit, aspect, gap
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.rules.combat.volley_groups.arithmetic import itemised, mean_score, scores
+from battlesim.rules.combat.volley_groups.numbers import modifier_table
 from battlesim.rules.combat.volley_groups.roster import Pool, Roster
 
 
@@ -32,6 +33,7 @@ class CloseCombat:
         self._roster = roster
         self._numbers = roster.numbers
         self._field = roster.field
+        self._table = modifier_table(roster.numbers.melee)
         self._fought: dict[tuple[Unit, Unit], int] = {}
         self.bouts: list[Bout] = []
         """Fought, and waiting for their morale tests."""
@@ -106,7 +108,7 @@ class CloseCombat:
             pool.add(enemy, hits, unit, "pursuit" if enemy.status == "routing" else "melee")
             total += hits
             if self._field.listening:
-                table = self._numbers.modifiers["melee"]
+                table = self._table
                 working = itemised(
                     self._numbers.melee.die_range, {name: table[name] for name in modifiers}
                 )
@@ -127,7 +129,7 @@ class CloseCombat:
 
     def _die_range(self, modifiers: list[str]) -> int:
         """Hand to hand, a 1 always hits."""
-        table = self._numbers.modifiers["melee"]
+        table = self._table
         return max(self._numbers.melee.die_range + sum([table[name] for name in modifiers]), 1)
 
     def _modifiers(self, unit: Unit, enemy: Unit, charging: bool, charged: bool) -> list[str]:

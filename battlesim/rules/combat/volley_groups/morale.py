@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from battlesim.core.outcomes import Become, Halt, Outcome, Reform, Retreat
+from battlesim.core.outcomes import Become, Halt, Outcome, Retreat
 from battlesim.core.units import Unit, aspect, gap
 from battlesim.core.words import OBEYING, ON_FIELD, Status
 from battlesim.rules.combat.volley_groups.arithmetic import Result, itemised, loss_steps, result
@@ -202,6 +202,5 @@ class Morale:
         sheet.failures = sheet.stood_off = 0
         flight = self.run(sheet)
         if isinstance(flight, Retreat):
-            loose = Reform(unit, "march_column" if unit.branch == "guns" else "open_order")
-            outcomes += [Become(unit, "routing", cause), loose]
+            outcomes.append(Become(unit, "routing", cause))
         outcomes.append(flight)

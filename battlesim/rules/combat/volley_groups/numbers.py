@@ -1,6 +1,5 @@
 """The `combat` section of a volley-groups rulebook. Distances are in table centimetres."""
 
-from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Any, Literal, get_args
 
@@ -212,7 +211,7 @@ class TacticsNumbers(Numbers):
 
 
 class VolleyNumbers(Numbers):
-    """The whole section. Its cached tables are worked out once for all battles."""
+    """The whole section."""
 
     scale: PositiveFloat
     battalion: Battalion
@@ -233,24 +232,7 @@ class VolleyNumbers(Numbers):
             raise ValueError("morale.halt_short must be more than melee.contact")
         return self
 
-    @cached_property
-    def levies(self) -> dict[Quality, Troops]:
-        """What a levy of each quality counts as."""
-        grades: tuple[Quality, ...] = get_args(Quality)
-        return {
-            quality: self.troops[grades[max(rank - self.levy_grades, 0)]]
-            for rank, quality in enumerate(grades)
-        }
 
-    @cached_property
-    def modifiers(self) -> dict[str, dict[str, int]]:
-        """For `small_arms`, `guns` and `melee`: every die-range modifier by name, with cover."""
-        parts: dict[str, Musketry | Artillery | MeleeNumbers] = {
-            "small_arms": self.musketry,
-            "guns": self.artillery,
-            "melee": self.melee,
-        }
-        return {
-            kind: dict([*part.modifiers.items(), *part.cover.items()])
-            for kind, part in parts.items()
-        }
+def modifier_table(part: Musketry | Artillery | MeleeNumbers) -> dict[str, int]:
+    """All of one kind of combat's die-range modifiers by name, with those for cover."""
+    return dict([*part.modifiers.items(), *part.cover.items()])

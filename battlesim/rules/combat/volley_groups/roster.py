@@ -1,20 +1,24 @@
 """Each unit as the tabletop sees it: figures, weapons, and the markers that lie beside it."""
 
+from typing import get_args
+
 from battlesim.core.dice import Dice
 from battlesim.core.field import Field
 from battlesim.core.measures import SLACK, Point
 from battlesim.core.outcomes import LeaderHit, Loss, Outcome
 from battlesim.core.units import Unit, gap
-from battlesim.core.words import Weapon
+from battlesim.core.words import Quality, Weapon
 from battlesim.rules.combat.volley_groups.arithmetic import casualties, most_sixes
 from battlesim.rules.combat.volley_groups.numbers import (
     Band,
     Calibre,
     SmallArm,
+    Troops,
     VolleyNumbers,
 )
 
 NEVER = -9
+_QUALITIES: tuple[Quality, ...] = get_args(Quality)
 _BAD_FOOTING = frozenset({"marsh", "stream"})
 
 
@@ -48,7 +52,7 @@ class Sheet:
 
     def __init__(self, unit: Unit, numbers: VolleyNumbers) -> None:
         self.unit = unit
-        self.grades = numbers.levies if "levy" in unit.traits else numbers.troops
+        self.grades = _levies(numbers) if "levy" in unit.traits else numbers.troops
         self.mounted = 1.0 if unit.branch == "horse" else unit.horse / (unit.start_men or 1)
         """The share of its figures that ride."""
         self.short = self.long = self.gun_reach = 0.0
@@ -87,6 +91,13 @@ class Sheet:
         """Failed attempts to rally from this rout."""
         self.formed_in = NEVER
         """When its rally will be complete."""
+
+
+def _levies(numbers: VolleyNumbers) -> dict[Quality, Troops]:
+    return {
+        quality: numbers.troops[_QUALITIES[max(rank - numbers.levy_grades, 0)]]
+        for rank, quality in enumerate(_QUALITIES)
+    }
 
 
 def _small_arm(unit: Unit) -> SmallArm:
