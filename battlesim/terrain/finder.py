@@ -22,10 +22,13 @@ BEND = 5.0
 """What a bend costs, so that a way stays straight unless it gains by turning."""
 GRAIN = 128.0
 """Points in one square of this size look to the same nodes."""
+PROXY_GRAINS = (64.0, 16.0)
+"""Ways are sought between points of these grids, so that near neighbours share the work."""
 ROOT_GRAIN = 256.0
 """A goal farther than this from any node shares a tree with its square of this size."""
 FIRST_SEARCH = 4000.0
 """The cost to which a tree is first grown."""
+CORNERS_TRIED = 8
 TREE_NODES = 8_000_000
 """The cached trees together have room for this many nodes."""
 
@@ -37,6 +40,8 @@ class Step(NamedTuple):
     cost: float
     leg: Way | None = None
     next: "Step | None" = None
+    parent: "Step | None" = None
+    """The next node of the tree, which the leg may pass by."""
 
 
 def parents_toward(graph: Graph, root: int, limit: float = inf) -> Sequence[int]:
@@ -72,15 +77,21 @@ class Tree:
     def _grow(self, limit: float) -> None:
         self._limit, self._parents = limit, parents_toward(self._graph(), self._root, limit)
 
-    def _pulled(self, at: Point, to: Step) -> Step:
-        """The step from a point to `to`, or past it while that is no dearer."""
-        cost, leg = self._pace.line(at, to.at)
-        while to.next:
-            past_cost, past_leg = self._pace.line(at, to.next.at)
-            if past_cost + to.next.cost > cost + to.cost:
-                break
-            cost, leg, to = past_cost, past_leg, to.next
-        return Step(at, cost + to.cost + BEND, leg, to)
+    def _pulled(self, at: Point, parent: Step) -> Step:
+        """The step from a node to its parent, or past it while that is no dearer."""
+        pace, to = self._pace, parent
+        least = pace.cost(at, to.at) + to.cost
+        while to.next and (cost := pace.cost(at, to.next.at) + to.next.cost) <= least:
+            to, least = to.next, cost
+        # A corner that `to` passes by may be the better place to turn.
+        passed: list[Step] = []
+        step = to.parent
+        while step and step is not to.next and len(passed) < CORNERS_TRIED:
+            passed.append(step)
+            step = step.parent
+        to = _best(pace, at, passed, least) or to
+        cost, leg = pace.line(at, to.at)
+        return Step(at, cost + to.cost + BEND, leg, to, parent)
 
 
 class Finder:
@@ -91,8 +102,13 @@ class Finder:
         self._graph = mesh.graph(mesh.costs(pace))
         self._near = lru_cache(maxsize=1 << 14)(self._find_near)
         self._root = lru_cache(maxsize=1 << 12)(self._find_root)
-        self._options = lru_cache(maxsize=1 << 15)(self._find_options)
-        self._line = lru_cache(maxsize=1 << 12)(pace.line)
+        self._join = lru_cache(maxsize=1 << 15)(self._find_join)
+        self._turns = lru_cache(maxsize=1 << 14)(self._find_turns)
+        self._goal_proxy = lru_cache(maxsize=1 << 12)(self._proxy)
+        self.anchor = lru_cache(maxsize=1 << 12)(self._find_anchor)
+        self._line = lru_cache(maxsize=1 << 13)(pace.line)
+        self._approaches = lru_cache(maxsize=1 << 10)(self._find_approaches)
+        self._last_turn = lru_cache(maxsize=1 << 12)(self._find_last_turn)
         trees = min(max(TREE_NODES // len(mesh.points), 8), 1024)
         self._tree = lru_cache(maxsize=trees)(self._plant)
 
@@ -105,84 +121,118 @@ class Finder:
         ].tolist()
         return ranks
 
-    def anchor(self, at: Point) -> int | None:
-        """A near node that the troops can walk straight to, in the largest region if they can."""
-        near = self._near(round(at[0] / GRAIN), round(at[1] / GRAIN))
-        found = None
-        for nodes in self._widening(at, near):
-            for region, _, node, point in sorted(
-                (self._regions[node], dist(at, point), node, point) for node, point in nodes
-            ):
-                if self.pace.cost(at, point) < inf:
-                    if not region:
-                        return node
-                    found = node
-                    break
-        return found
-
     def region(self, at: Point) -> int | None:
         """The region of a point; None in a pocket too small to hold a node."""
-        node = self.anchor(at)
+        node = self.anchor(self._proxy(at))
         return None if node is None else self._regions[node]
 
     def legs(self, start: Point, goal: Point) -> tuple[float, list[Way]]:
         """The cost of the quickest way by the mesh, and its legs; infinite and none if barred."""
+        turns = self._turns(self._proxy(start), self._goal_proxy(goal))
+        cost, legs = self._by(start, turns, goal)
+        if turns and not legs:
+            return self._by(start, self._turns(start, goal), goal)
+        return cost, legs
+
+    def _proxy(self, at: Point) -> Point:
+        """A point of a grid, close by on the same ground, whose answers serve for this one too."""
+        x, y = at
+        areas = self.pace.areas
+        for grain in PROXY_GRAINS:
+            px, py = round(x / grain) * grain, round(y / grain) * grain
+            if not areas.cuts(x, y, px, py):
+                return px, py
+        return at
+
+    def _by(self, start: Point, turns: Sequence[Step], goal: Point) -> tuple[float, list[Way]]:
+        """The way from a start to a goal by some turning points, less any that lie behind."""
+        if not turns:
+            return inf, []
+        pace = self.pace
+        cost, first, skipped = inf, None, 0
+        for i, (at, to_go, _, _, _) in enumerate(turns):
+            metres = dist(start, at)
+            if metres * pace.least_cost + to_go < cost:
+                leg_cost, leg = pace.line(start, at)
+                if leg_cost + to_go < cost:
+                    cost, first, skipped = leg_cost + to_go, leg, i
+            if i and metres > GRAIN:
+                break
+        turns = turns[skipped:]
+        last_cost, last = self._line(turns[-1].at, goal)
+        cost += BEND + last_cost - turns[-1].cost
+        if not (first and last and cost < inf):
+            return inf, []
+        return cost, [first, *[turn.leg for turn in turns[:-1] if turn.leg], last]
+
+    def _find_turns(self, start: Point, goal: Point) -> list[Step]:
+        """Where the way between two points turns. Only the differences of the costs count."""
         root = self._root(goal)
         step = root and self._join(start, *root)
-        if not step:
-            return inf, []
-        steps = [step]
-        while step := step.next:
-            steps.append(step)
+        turns = []
+        while step:
+            turns.append(step)
+            step = step.next
+        if not turns:
+            return turns
 
         # The root is only near the goal: leave the tree as early as is no dearer.
-        cost, last = self._line(steps[-1].at, goal)
-        while len(steps) > 1:
-            earlier_cost, earlier = self._line(steps[-2].at, goal)
-            if earlier_cost > steps[-2].cost - steps[-1].cost + cost:
+        cost = self._line(turns[-1].at, goal)[0]
+        while len(turns) > 1:
+            earlier = self._line(turns[-2].at, goal)[0]
+            if earlier > turns[-2].cost - turns[-1].cost + cost:
                 break
-            cost, last = earlier_cost, earlier
-            steps.pop()
-        first_cost, first = self.pace.line(start, steps[0].at)
-        cost += first_cost + BEND + steps[0].cost - steps[-1].cost
-        legs = [first, *(step.leg for step in steps[:-1]), last]
-        return (cost, [leg for leg in legs if leg]) if cost < inf else (inf, [])
+            cost = earlier
+            turns.pop()
+        if turns[-1].next:
+            return turns
 
-    def _join(self, start: Point, root: Point, anchor: int) -> Step | None:
+        # The way turns at the root itself, for which another node near the goal may do better.
+        before = turns[-2].at if len(turns) > 1 else start
+        turn = self._last_turn(before, turns[-1].at, goal)
+        if len(turns) == 1:
+            return [Step(turn, 0.0)]
+        cost, leg = self._line(before, turn)
+        return [*turns[:-2], turns[-2]._replace(leg=leg), Step(turn, turns[-2].cost - cost - BEND)]
+
+    def _find_last_turn(self, at: Point, root: Point, goal: Point) -> Point:
+        least = self.pace.cost(at, root) + self.pace.cost(root, goal)
+        better = _best(self.pace, at, self._approaches(goal), least)
+        return better.at if better else root
+
+    def _find_approaches(self, goal: Point) -> list[Step]:
+        return [Step(at, self.pace.cost(at, goal)) for _, at in self._near(*_square(goal))]
+
+    def _find_join(self, start: Point, root: Point, anchor: int) -> Step | None:
         """The step for which to make."""
-        column, row = round(start[0] / GRAIN), round(start[1] / GRAIN)
-        step = self._best(start, self._options(root, anchor, column, row))
-        if step is None:
-            for nodes in self._widening(start, ()):
-                if step := self._best(start, self._steps(root, anchor, nodes)):
+        for nodes in self._widening(start):
+            if step := _best(self.pace, start, self._steps(root, anchor, nodes)):
+                return step
+        return None
+
+    def _find_anchor(self, at: Point) -> int | None:
+        """A near node that the troops can walk straight to, in the largest region if they can."""
+        found = None
+        for nodes in self._widening(at):
+            ranked = sorted((self._regions[n], dist(at, point), n, point) for n, point in nodes)
+            for region, _, node, point in ranked:
+                if found is not None and region >= self._regions[found]:
                     break
-        return step
-
-    def _best(self, start: Point, steps: Sequence[Step]) -> Step | None:
-        rate, cost_of = self.pace.least_cost, self.pace.cost
-        best, least = None, inf
-        for bound, i in sorted([(dist(start, s[0]) * rate + s[1], i) for i, s in enumerate(steps)]):
-            if bound >= least - 1e-6:
+                if self.pace.cost(at, point) < inf:
+                    found = node
+            if found is not None and not self._regions[found]:
                 break
-            step = steps[i]
-            cost = cost_of(start, step.at) + step.cost
-            if cost < least:
-                best, least = step, cost
-        return best
+        return found
 
-    def _widening(
-        self, at: Point, near: Sequence[tuple[int, Point]]
-    ) -> Iterator[Sequence[tuple[int, Point]]]:
-        yield near
+    def _widening(self, at: Point) -> Iterator[Sequence[tuple[int, Point]]]:
+        """The nodes near a point, then more and more of them."""
+        yield self._near(*_square(at))
         for count in (32, 256):
             yield [(node, self.mesh.point(node)) for node in self.mesh.nearest(at, count)]
 
     def _find_near(self, column: int, row: int) -> list[tuple[int, Point]]:
         nodes = self.mesh.round_about((column * GRAIN, row * GRAIN))
         return [(node, self.mesh.point(node)) for node in nodes]
-
-    def _find_options(self, root: Point, anchor: int, column: int, row: int) -> list[Step]:
-        return self._steps(root, anchor, self._near(column, row))
 
     def _steps(self, root: Point, anchor: int, nodes: Iterable[tuple[int, Point]]) -> list[Step]:
         """The steps from some nodes, and the two that follow each."""
@@ -213,7 +263,7 @@ class Finder:
         mesh, graph = self.mesh, self._graph
         if root == mesh.point(anchor):
             return Tree(mesh, self.pace, lambda: graph, anchor, root)
-        costs = {n: self.pace.cost(mesh.point(n), root) for n in (anchor, *mesh.round_about(root))}
+        costs = {n: self.pace.cost(root, mesh.point(n)) for n in (anchor, *mesh.round_about(root))}
         links = {node: cost for node, cost in costs.items() if cost < inf}
 
         def with_root() -> Graph:
@@ -226,3 +276,20 @@ class Finder:
             return csr_array(rows, shape=(size, size))
 
         return Tree(mesh, self.pace, with_root, len(mesh.points), root)
+
+
+def _square(at: Point) -> tuple[int, int]:
+    return round(at[0] / GRAIN), round(at[1] / GRAIN)
+
+
+def _best(pace: Pace, start: Point, steps: Sequence[Step], least: float = inf) -> Step | None:
+    """The step by way of which the cost from a point is lowest, if that is below `least`."""
+    rate, best = pace.least_cost, None
+    for bound, i in sorted([(dist(start, s[0]) * rate + s[1], i) for i, s in enumerate(steps)]):
+        if bound >= least - 1e-6:
+            break
+        step = steps[i]
+        cost = pace.cost(start, step.at) + step.cost
+        if cost < least:
+            best, least = step, cost
+    return best

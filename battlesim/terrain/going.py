@@ -12,6 +12,7 @@ from battlesim.terrain.dangers import Dangers
 from battlesim.terrain.finder import Finder
 from battlesim.terrain.mesh import Mesh
 from battlesim.terrain.pace import Gate, Manner, Pace, joined
+from battlesim.terrain.plain import evenly
 from battlesim.terrain.wagons import Wagons
 
 GOOD_ENOUGH = 75.0
@@ -54,7 +55,9 @@ class MapGoing:
             cost_round, legs = self._finder("walk").legs(start, goal)
             if cost_round < cost:
                 return joined(legs, effort)
-        return joined([way], effort) if len(way.gates) > 1 else way.until(effort)
+        if way.gates or len(way.points) > 2:
+            return joined([way], effort)
+        return evenly(start, goal, cost, effort)
 
     def route(
         self, start: Point, goal: Point, avoid: Sequence[Point] = (), keep_to_roads: bool = False
@@ -100,7 +103,8 @@ class MapGoing:
         cost, legs = self._quickest("walk", start, goal)
         if not legs:
             region = finder.region(start)
-            for spot in self._stand_ins(goal, region, start if region is None else None):
+            near = round(goal[0], -1), round(goal[1], -1)
+            for spot in self._stand_ins(near, region, start if region is None else None):
                 cost, legs = min((cost, legs), self._quickest("walk", start, spot), key=_first)
         return [out, *legs]
 

@@ -69,11 +69,11 @@ class Survey:
 
     @cached_property
     def _mesh(self) -> Mesh:
-        dry_decks = [span.deck for span in self.spans if not span.over]
+        decks = [s.deck for s in self.spans if not s.over or s.crossing.kind == "ford"]
         return build_mesh(
             self.areas,
             road_graph(self._roads),
-            [*self._obstacles.values(), *dry_decks],
+            [*self._obstacles.values(), *decks],
             [path for span in self.spans for path in span.paths()],
         )
 

@@ -54,8 +54,12 @@ class Pace(dict[int, Footing]):
         """No metre costs less."""
 
     def __missing__(self, mask: int) -> Footing:
-        gates = [gate for gate in self._gates_in(mask) if mask & gate.over == gate.over]
+        near = list(self._gates_in(mask))
+        gates = [gate for gate in near if mask & gate.over == gate.over]
         speed = self._speed(mask, [gate for gate in gates if gate.kind != "defile"])
+        # A ford's banks are as slow as its water, or one on a river's line would cost nothing.
+        if any(gate.kind == "ford" and not gate.closed for gate in near):
+            speed = min(speed, self._speeds.get("ford", 1.0))
         toll = 1.0 if mask & (ROAD | TRACK) else self._toll
         names = tuple(dict.fromkeys(gate.name for gate in gates if not gate.closed))
         self[mask] = footing = Footing(speed, toll / speed if speed else inf, names)
@@ -133,10 +137,8 @@ class Pace(dict[int, Footing]):
         obstacle = mask & WATER or mask & STREAM
         crossings = [c for c in crossings if c.over == obstacle or not c.over]
         usable = [c for c in crossings if not c.closed and (c.over or not mask & WATER)]
-        if any(c.kind != "ford" for c in usable):
-            return 1.0 if paved is None else paved
         if usable:
-            return of("ford")
+            return 1.0 if paved is None else paved
         if mask & WATER or any(not c.over for c in crossings):
             return 0.0
         if paved is not None and not crossings:
@@ -167,4 +169,5 @@ def joined(legs: Iterable[Way], effort: float = inf) -> Way:
                 break
     if len(points) == 1:
         points, efforts = points * 2, efforts * 2
-    return Way(points, efforts, True, [(at, name) for name, at in gates.items()]).until(effort)
+    listed = [(at, name) for name, at in gates.items()] if gates else ()
+    return Way(points, efforts, True, listed).until(effort)

@@ -10,6 +10,19 @@ from battlesim.core.measures import Point
 from battlesim.core.words import Cover
 
 
+def evenly(start: Point, goal: Point, whole: float, effort: float) -> Way:
+    """The first `effort` of a straight line that takes `whole` at one speed.
+
+    This is `Way.until` for the commonest walk, made quicker.
+    """
+    if effort >= whole or not whole:
+        return Way((start, goal), (0.0, whole), True)
+    if effort < 0:
+        effort = 0.0
+    (x0, y0), (x1, y1), share = start, goal, effort / whole
+    return Way((start, (x0 + (x1 - x0) * share, y0 + (y1 - y0) * share)), (0.0, effort), False)
+
+
 class PlainGoing:
     """`Going` with nothing in the way."""
 
@@ -20,7 +33,7 @@ class PlainGoing:
         return Way((start, goal), (0.0, dist(start, goal)), True)
 
     def walk(self, start: Point, goal: Point, effort: float) -> Way:
-        return self.straight(start, goal).until(effort)
+        return evenly(start, goal, dist(start, goal), effort)
 
     def route(
         self, start: Point, goal: Point, avoid: Sequence[Point] = (), keep_to_roads: bool = False

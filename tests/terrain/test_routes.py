@@ -1,0 +1,102 @@
+"""The ways of couriers, columns and wagons."""
+
+from math import hypot
+
+import pytest
+from shapely import LineString, Point
+
+from battlesim.core.ground import AVOID_METRES
+from tests.terrain.maps import RIDER, block, gate_names, ground_of, length, line, spot
+
+WEST, EAST = (-3000, 0), (3000, 0)
+ROAD = line("road", WEST, EAST)
+LOOP = line("road", (-2000, 0), (-2000, 1500), (2000, 1500), (2000, 0))
+RIVER = line("river", (0, -20000), (0, 20000))
+
+
+def clearance(way, enemy):
+    return LineString(way.points).distance(Point(enemy))
+
+
+def test_six_km_of_road_are_six_km_whatever_they_cross():
+    ground = ground_of(
+        line("road", (-4000, 0), (4000, 0)),
+        RIVER,
+        line("stream", (900, -900), (1000, 900)),
+        line("track", (-500, -900), (-500, 900)),
+        block("woods", 1500, -300, 2500, 300),
+    )
+    for keep_to_roads in (False, True):
+        way = ground.going(RIDER).route((-2950, 0), (3050, 0), keep_to_roads=keep_to_roads)
+        assert (length(way), way.efforts[-1]) == (6000, 6000 / 1.25)
+        assert gate_names(way) == ["bridge at 0, 0"]
+
+
+def test_with_the_bridge_moved_the_rider_takes_the_detour():
+    way = ground_of(RIVER, line("road", WEST, (0, 4000), EAST)).going(RIDER).route(WEST, EAST)
+    assert way.efforts[-1] == pytest.approx(10_000 / 1.25, rel=0.005)
+
+
+def test_a_rider_joins_and_leaves_the_road_at_the_best_points():
+    way = ground_of(ROAD).going(RIDER).route((-3000, 600), (3000, -600))
+    # The best slant has a sine of 1 / 1.25: 1,000 m across country gain 800 m of road.
+    assert way.efforts[-1] == pytest.approx(2 * 1000 + 4400 / 1.25, rel=0.01)
+
+
+def test_a_rider_cuts_a_corner_that_a_column_goes_round():
+    going = ground_of(line("road", WEST, (0, 3000), EAST)).going(RIDER)
+    assert length(going.route(WEST, EAST)) == pytest.approx(6000, abs=30)
+    way = going.route(WEST, EAST, keep_to_roads=True)
+    assert way.efforts[-1] == pytest.approx(2 * hypot(3000, 3000) / 1.25, rel=0.005)
+
+
+def test_a_column_off_the_road_spends_its_true_effort():
+    way = ground_of(ROAD).going(RIDER).route((0, 2000), (0, 3000), keep_to_roads=True)
+    assert way.efforts[-1] == 1000
+
+
+@pytest.mark.parametrize("features", [(), (ROAD,)])
+def test_a_rider_swings_round_the_enemy(features):
+    going = ground_of(*features).going(RIDER)
+    enemies = [(0, 100), (600, -300), (0, 4000)]
+    way = going.route(WEST, EAST, enemies)
+    assert way.points[-1] == EAST and length(way) < 6400
+    assert min(clearance(way, enemy) for enemy in enemies) >= AVOID_METRES
+    assert length(going.route(WEST, EAST, [(0, 600)])) == 6000
+
+
+def test_a_rider_takes_another_bridge_when_the_enemy_holds_one():
+    going = ground_of(RIVER, ROAD, spot("ford", 0, 3000, "Ford")).going(RIDER)
+    assert gate_names(going.route(WEST, EAST, [(50, 0)])) == ["Ford"]
+
+
+def test_a_rider_runs_the_gauntlet_when_there_is_no_way_round():
+    ring = [(x, y) for x in (-1200, -400, 400, 1200) for y in (-1200, -400, 400, 1200)]
+    ring = [(x, y) for x, y in ring if 1200 in (abs(x), abs(y))]
+    assert ground_of().going(RIDER).route((0, 0), EAST, ring).points[-1] == EAST
+
+
+def test_an_enemy_beside_either_end_does_not_bar_the_way():
+    going = ground_of().going(RIDER)
+    assert length(going.route(WEST, EAST, [(-3100, 50), (3000, 0)])) == 6000
+
+
+def test_one_enemy_cuts_a_road_unless_there_is_another():
+    one, two = (ground_of(*roads).going(RIDER) for roads in ((ROAD,), (ROAD, LOOP)))
+    assert length(one.connected((-2950, 0), (2950, 0), [(0, 600)])) == pytest.approx(5900)
+    assert one.connected(WEST, EAST, [(0, 400)]) is None
+    assert length(two.connected(WEST, EAST, [(0, 400)])) == pytest.approx(9000)
+    assert two.connected(WEST, EAST, [(0, 400), (0, 1500)]) is None
+
+
+def test_wagons_go_on_across_country_from_the_roads_end():
+    going = ground_of(ROAD).going(RIDER)
+    assert length(going.connected(WEST, (5000, 0), [])) == pytest.approx(8000)
+    assert going.connected(WEST, (5000, 0), [(4000, 0)]) is None
+
+
+@pytest.mark.parametrize("features", [(), (spot("woods", 0, 5000),)])
+def test_with_no_roads_wagons_go_straight_and_one_enemy_cuts_them(features):
+    going = ground_of(*features).going(RIDER)
+    assert length(going.connected(WEST, EAST, [(0, 600)])) == 6000
+    assert going.connected(WEST, EAST, [(0, 400)]) is None
