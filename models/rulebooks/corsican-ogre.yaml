@@ -38,7 +38,7 @@ combat:
     militia: {group: 6, morale: 4}      # ours: which `quality` takes which pair
     poor:    {group: 5, morale: 4}
     average: {group: 4, morale: 5}
-    good:    {group: 4, morale: 6}
+    good:    {group: 3.5, morale: 6}    # ours: a grade between the line and the Guard
     elite:   {group: 3, morale: 6}
   levy_grades: 1                # ours: a levy counts this many grades below its quality
 
@@ -98,6 +98,7 @@ combat:
     contact: 2
     die_range: 4
     groups_per_die: 3
+    bloodshed: 0.5              # share of hits rolled for casualties; all of those on routers
     weight:                     # what a figure counts for
       infantry: 1
       light_infantry: 1
@@ -134,7 +135,9 @@ combat:
     halt_short: 5               # sourced
     fall_back: {fire: 0.5, melee: 1}    # sourced: half to a full move; ours: which, when
     rally_turns: 2              # sourced
-    overrun: -1                 # ours: beaten from flank or rear, or on foot by horse
+    beaten: -1                  # ours: for the loser of a melee
+    outscored: -1               # ours: again if by two hits to one, or worse
+    overrun: -1                 # ours: again if from flank or rear, or on foot by horse
     leader: {poor: -1, average: 0, good: 1, excellent: 2}       # ours: in rallying from rout
     rally_attempts: 3           # ours: after this many failures routers have fled
     steady_turns: 2             # ours: quiet turns in which a shaken unit recovers
@@ -148,3 +151,4 @@ combat:
     horse_odds: 0.9             # horse charge at these odds
     horse_odds_on_foot: 1.5     # but need these against the front of steady foot
     horse_wait: 25              # where horse wait for their chance
+    horse_watch: 2              # turns for which they watch whether steady foot form square

@@ -59,7 +59,7 @@ def test_fire_is_simultaneous():
     ("firer", "dice"),
     [
         ({"quality": "elite"}, 8),
-        ({"quality": "good"}, 6),
+        ({"quality": "good"}, 7),
         ({}, 6),
         ({"quality": "poor"}, 5),
         ({"quality": "militia"}, 4),

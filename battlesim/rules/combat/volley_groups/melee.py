@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from math import inf
+from math import ceil, inf
 
 from battlesim.core.measures import SLACK, direction
 from battlesim.core.outcomes import Melee, Outcome
@@ -24,6 +24,8 @@ class Bout:
     winners: list[Unit] = field(default_factory=list)
     losers: list[Unit] = field(default_factory=list)
     """Both are empty after a draw."""
+    one_sided: bool = False
+    """The winners scored at least two hits to one."""
 
 
 class CloseCombat:
@@ -85,12 +87,13 @@ class CloseCombat:
         side = (bout.chargers or list(bout.opponents))[0].side
         attackers = [unit for unit in bout.opponents if unit.side == side]
         defenders = [unit for unit in bout.opponents if unit.side != side]
-        lead = sum(self._strike(unit, bout, pool) for unit in attackers)
-        lead -= sum(self._strike(unit, bout, pool) for unit in defenders)
-        if lead > 0 or _all_run(defenders):
+        given = sum(self._strike(unit, bout, pool) for unit in attackers)
+        taken = sum(self._strike(unit, bout, pool) for unit in defenders)
+        bout.one_sided = max(given, taken) >= 2 * min(given, taken)
+        if given > taken or _all_run(defenders):
             bout.winners, bout.losers = attackers, defenders
             return Melee(attackers, defenders, "attackers")
-        if lead < 0 or _all_run(attackers):
+        if given < taken or _all_run(attackers):
             bout.winners, bout.losers = defenders, attackers
             return Melee(attackers, defenders, "defenders")
         return Melee(attackers, defenders, "neither")
@@ -105,7 +108,10 @@ class CloseCombat:
             count = dice.whole(unit.name, "melee dice", each)
             rolled = dice.roll(unit.name, "melee", count) if count else b""
             hits = sum(scores(rolled, self._die_range(modifiers)))
-            pool.add(enemy, hits, unit, "pursuit" if enemy.status == "routing" else "melee")
+            if enemy.status == "routing":
+                pool.add(enemy, hits, unit, "pursuit")
+            else:
+                pool.add(enemy, ceil(hits * self._numbers.melee.bloodshed), unit, "melee")
             total += hits
             if self._field.listening:
                 table = self._table

@@ -31,12 +31,12 @@ class Morale:
         """Test all who have cause to, add what follows to `outcomes`, and say how each fared."""
         roster = self._roster
         hurt, roster.hurt = roster.hurt, {}
-        beaten: dict[Unit, list[Unit]] = {}
+        beaten: dict[Unit, Bout] = {}
         parted: set[Unit] = set()
         attackers: set[Unit] = set()
         for bout in bouts:
             attackers.update(bout.chargers)
-            beaten.update((unit, bout.opponents[unit]) for unit in bout.losers)
+            beaten.update(dict.fromkeys(bout.losers, bout))
             if not bout.losers:
                 parted.update(bout.chargers or bout.opponents)
             for unit, foes in bout.opponents.items():
@@ -108,7 +108,7 @@ class Morale:
                 outcomes.append(Retreat(unit, charged.nearest_to(unit.x, unit.y), short))
         return verdict
 
-    def _after_defeat(self, sheet: Sheet, foes: list[Unit], outcomes: list[Outcome]) -> Result:
+    def _after_defeat(self, sheet: Sheet, bout: Bout, outcomes: list[Outcome]) -> Result:
         """The loser of a melee is pushed back whatever it rolls, so it tests as falling back."""
         unit = sheet.unit
         if unit.branch == "guns":
@@ -119,6 +119,10 @@ class Morale:
             return "rout"
         self._occasion(sheet)  # This one test also stands for any that its losses call for.
         modifiers = self.modifiers(sheet)
+        modifiers["beaten"] = self._rule.beaten
+        if bout.one_sided:
+            modifiers["outscored"] = self._rule.outscored
+        foes = bout.opponents[unit]
         on_foot = unit.branch == "foot" and unit.formation != "square"
         if any(aspect(foe, unit) != "front" or (on_foot and foe.branch == "horse") for foe in foes):
             modifiers["overrun"] = self._rule.overrun

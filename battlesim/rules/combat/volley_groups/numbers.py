@@ -161,6 +161,7 @@ class MeleeNumbers(Numbers):
     contact: PositiveFloat
     die_range: Pips
     groups_per_die: PositiveFloat
+    bloodshed: Share
     weight: Annotated[dict[Arm, PositiveFloat], _every(Arm)]
     front: ByFormation
     modifiers: Annotated[dict[MeleeModifier, int], _every(MeleeModifier)]
@@ -191,6 +192,8 @@ class MoraleNumbers(Numbers):
     halt_short: PositiveFloat
     fall_back: FallBack
     rally_turns: PositiveInt
+    beaten: int
+    outscored: int
     overrun: int
     leader: Annotated[dict[Leader, int], _every(Leader)]
     rally_attempts: PositiveInt
@@ -208,6 +211,7 @@ class TacticsNumbers(Numbers):
     horse_odds: NonNegativeFloat
     horse_odds_on_foot: NonNegativeFloat
     horse_wait: PositiveFloat
+    horse_watch: NonNegativeInt
 
 
 class VolleyNumbers(Numbers):

@@ -1,6 +1,7 @@
 """The choices that a player would make: where to stand, when to go in, and whom to follow up."""
 
 from collections.abc import Iterator, Mapping
+from math import inf
 
 from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import FollowUp, Halt, Outcome
@@ -40,24 +41,40 @@ class Judgement:
             return False
         if enemy.status not in OBEYING:
             return True
-        rule = self._rule
         waited = self._roster[unit].stood_off
         if unit.branch == "horse":
-            needed = rule.horse_odds
-            if enemy.branch == "foot" and enemy.status == "steady":
-                if aspect(unit, enemy) == "front":
-                    needed = rule.horse_odds_on_foot
-                if enemy.formation == "square":
-                    waited = -1  # No wait makes a steady square worth a charge.
-        elif unit.cartridges <= 0 or waited >= 2 * rule.patience:
-            return True
-        elif enemy.branch == "horse":
-            return False
+            needed = self._odds_for_horse(unit, enemy, waited)
         else:
-            needed = rule.impatient if self._is_proof(unit, enemy) else rule.upper_hand
-        if waited >= rule.patience:
-            needed = min(needed, rule.impatient)
-        return self._melees.odds(unit, enemy) >= needed
+            needed = self._odds_for_foot(unit, enemy, waited)
+        return needed == 0 or (needed < inf and self._melees.odds(unit, enemy) >= needed)
+
+    def _odds_for_foot(self, unit: Unit, enemy: Unit, waited: int) -> float:
+        rule = self._rule
+        if unit.cartridges <= 0 or waited >= 2 * rule.patience:
+            return 0.0
+        if enemy.branch == "horse":
+            return inf
+        if waited >= rule.patience or self._is_proof(unit, enemy):
+            return min(rule.impatient, rule.upper_hand)
+        return rule.upper_hand
+
+    def _odds_for_horse(self, unit: Unit, enemy: Unit, waited: int) -> float:
+        rule = self._rule
+        needed = rule.horse_odds
+        if enemy.branch == "foot" and enemy.status == "steady":
+            if enemy.formation == "square":
+                return rule.horse_odds_on_foot
+            if waited < rule.horse_watch and not self._can_surprise(unit, enemy):
+                return inf  # They might meet the charge in square: see first whether they form it.
+            if aspect(unit, enemy) == "front":
+                needed = rule.horse_odds_on_foot
+        return min(rule.impatient, needed) if waited >= rule.patience else needed
+
+    def _can_surprise(self, unit: Unit, enemy: Unit) -> bool:
+        """Whether horse can reach foot who have had no warning of any."""
+        if enemy.cavalry_threat is not None:
+            return False
+        return gap(unit, enemy) <= self._field.full_move(unit, "line") + self._roster.contact
 
     def _is_proof(self, unit: Unit, enemy: Unit) -> bool:
         """Whether the enemy's cover is of the best kind, against which a firefight is hopeless."""
