@@ -63,8 +63,12 @@ class Files:
     def copy(self) -> "Files":
         """The same files; what the copy goes on to read is its own."""
         copy = Files(self._home)
-        copy._kept.update(self._kept)
+        copy.adopt(self)
         return copy
+
+    def adopt(self, other: "Files") -> None:
+        """Keep all that `other` has read."""
+        self._kept.update(other._kept)
 
     def has(self, name: str, origin: Origin) -> bool:
         """Whether `name`, written at `origin`, names a file."""

@@ -28,8 +28,7 @@ class Change(NamedTuple):
         value = self.value
         if not isinstance(value, str):
             return written(value, self.origin)
-        wants_text = any(part is str for part in shapes.parts(shape))
-        if wants_text and not shapes.model_of(shape) and value.strip() != "null":
+        if shapes.is_text(shape) and value.strip() != "null":
             return value
         try:
             return parse_value(value, self.origin)
@@ -95,10 +94,9 @@ def _new_entry(
 
 def in_full(data: Any, shape: shapes.Shape, origin: Origin) -> Any:
     """A bare value as the mapping that it is short for: `arrives: TIME` is `{from: TIME}`."""
-    key = getattr(shapes.model_of(shape), "short_for", None)
-    if key is None or data is None or isinstance(data, Mapping):
-        return data
-    return Entries(origin).changed(key, data, origin)
+    short_for = getattr(shapes.model_of(shape), "short_for", None)
+    key = short_for(data) if short_for and data is not None else None
+    return Entries(origin).changed(key, data, origin) if key else data
 
 
 def put(data: Any, shape: shapes.Shape, keys: Keys, value: Any, origin: Origin) -> Any:

@@ -36,11 +36,11 @@ class _RulebookFile(BaseModel):
 
 def load_rulebook(name_or_path: str | os.PathLike[str]) -> Rulebook:
     """A shipped rulebook by name, or the one in a file. Bad input raises `InputError`."""
-    return Draft.read(os.fspath(name_or_path), Origin("--rules"), Files()).rulebook()
+    return RulesDraft.read(os.fspath(name_or_path), Origin("--rules"), Files()).rulebook()
 
 
 @dataclass(frozen=True)
-class Draft:
+class RulesDraft:
     """A rulebook with all that it borrows copied in, and its numbers not yet checked."""
 
     name: str
@@ -49,7 +49,7 @@ class Draft:
     sections: Entries
 
     @classmethod
-    def read(cls, name: str, origin: Origin, files: Files) -> "Draft":
+    def read(cls, name: str, origin: Origin, files: Files) -> "RulesDraft":
         """The rulebook that is called `name` at `origin`."""
         file = _open(name, origin, files)
         entries, head = _parsed(file)
@@ -75,7 +75,7 @@ class Draft:
             raise change.error(error.problems[0].cause.removeprefix(f"{rest}: ")) from None
         return slot._replace(keys=[kind, *slot.keys])
 
-    def changed(self, change: Change, files: Files) -> "Draft":
+    def changed(self, change: Change, files: Files) -> "RulesDraft":
         """The draft after an override whose path starts with `rules.`."""
         slot = self.slot(change)
         kind, value = KINDS[KINDS.index(slot.keys[0])], change.read_as(slot.shape)

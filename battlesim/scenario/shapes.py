@@ -36,6 +36,12 @@ def admits_null(shape: Shape) -> bool:
     return any(part is NoneType or part is Any for part in parts(shape))
 
 
+def is_text(shape: Shape) -> bool:
+    """Whether the shape is free text, and can be no list or mapping instead."""
+    found = list(parts(shape))
+    return str in found and not any(map(get_origin, found)) and not model_of(shape)
+
+
 def words(shape: Shape) -> list[str]:
     """The values that a `Literal` shape allows."""
     return [str(w) for part in parts(shape) if get_origin(part) is Literal for w in get_args(part)]

@@ -1,0 +1,47 @@
+"""`battlesim list`: what comes with the package."""
+
+from typing import Any
+
+from battlesim.cli.options import JsonOption, print_json
+
+
+def list_models(as_json: JsonOption = False) -> None:
+    """List the shipped battles with their variants, the rulebooks and the studies."""
+    shipped = _shipped()
+    if as_json:
+        print_json(shipped)
+        return
+    width = max((len(name) for models in shipped.values() for name in models), default=0)
+    print("Battles")
+    for name, battle in shipped["battles"].items():
+        print(f"  {name:{width}}  {battle['name']}")
+        if battle["variants"]:
+            print(f"  {'':{width}}    variants: {', '.join(battle['variants'])}")
+    print("\nRulebooks")
+    for name, book in shipped["rulebooks"].items():
+        print(f"  {name:{width}}  {', by '.join(filter(None, book.values()))}")
+    print("\nStudies")
+    for name, study in shipped["studies"].items():
+        print(f"  {name:{width}}  of {study['scenario']}")
+
+
+def _shipped() -> dict[str, dict[str, Any]]:
+    """Read from the files' top keys alone: no map is opened, and no rule system imported."""
+    from battlesim.scenario import library
+    from battlesim.scenario.yaml_file import read_yaml
+
+    battles, rulebooks, studies = (
+        {name: read_yaml(path) for name, path in files.items()}
+        for files in (library.battles(), library.rulebooks(), library.studies())
+    )
+    return {
+        "battles": {
+            name: {"name": battle.get("name", name), "variants": list(battle.get("variants") or ())}
+            for name, battle in battles.items()
+        },
+        "rulebooks": {
+            name: {"title": book.get("title", name), "author": book.get("author", "")}
+            for name, book in rulebooks.items()
+        },
+        "studies": {name: {"scenario": study["scenario"]} for name, study in studies.items()},
+    }

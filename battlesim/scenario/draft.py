@@ -1,0 +1,123 @@
+"""A scenario as written, with its overrides so far and all that it has read from files."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from battlesim.core.errors import InputError
+from battlesim.core.systems import Rulebook
+from battlesim.scenario import paths
+from battlesim.scenario.chart import Chart
+from battlesim.scenario.entries import Entries, Keys
+from battlesim.scenario.fields import text
+from battlesim.scenario.files import Files
+from battlesim.scenario.force_table import read_forces
+from battlesim.scenario.overrides import overridden, slot_of
+from battlesim.scenario.paths import Change
+from battlesim.scenario.reading import Reading
+from battlesim.scenario.resolution import Resolved, resolve, shape_of
+from battlesim.scenario.rulebooks import RulesDraft
+from battlesim.scenario.schema import DEFAULT_RULES, MapSpec
+from battlesim.scenario.validation import Problems
+from battlesim.scenario.values import described
+
+
+@dataclass
+class Draft:
+    """A `Scenario` never changes its draft: it changes a `copy`, and finishes that."""
+
+    name: str
+    """Used if the file gives none."""
+    entries: Entries
+    files: Files
+    removed: frozenset[tuple[str, str]] = frozenset()
+    rule_changes: tuple[Change, ...] = ()
+    # Each of these is None until it is needed, and again when an override has touched it.
+    rules: RulesDraft | None = None
+    rulebook: Rulebook | None = None
+    chart: Chart | None = None
+
+    def copy(self) -> "Draft":
+        """A draft that can be changed without harm to this one."""
+        return replace(self, files=self.files.copy())
+
+    def apply(self, changes: Iterable[Change]) -> None:
+        """Apply overrides in turn. All whose paths are wrong are reported together."""
+        problems = Problems()
+        for change in changes:
+            with problems.gathered():
+                if change.path.startswith("rules."):
+                    self.rules, self.rulebook = self.read_rules().changed(change, self.files), None
+                    self.rule_changes += (change,)
+                else:
+                    self._apply(change)
+        problems.raise_any()
+
+    def _apply(self, change: Change) -> None:
+        slot = self.slot(change)
+        self.entries, removed = overridden(self.entries, change, slot, self._implied)
+        self.removed |= removed
+        if slot.keys[0] == "rules":
+            self.rules = self.rulebook = None
+        elif slot.keys[0] == "map":
+            self.chart = None
+        self._read_table()
+
+    def slot(self, change: Change) -> paths.Slot:
+        """What a path outside the rules names."""
+        if change.path.startswith("features.") and self.chart is None:
+            self.chart = self._read_chart(shape_of(self.entries, Problems())[0].map)
+        return slot_of(change, self.entries, self.chart.kinds if self.chart else ())
+
+    def _implied(self, keys: Keys) -> int | None:
+        """The seconds of a setting that is inherited, or left to its default."""
+        seconds: int | None = paths.value_at(described(self._resolved()), keys)
+        return seconds
+
+    def finish(self) -> tuple[Resolved, Rulebook]:
+        """Check everything. Raises one `InputError` with all that is wrong."""
+        problems = Problems()
+        with problems.gathered():
+            self.rulebook = self.rulebook or self.read_rules().rulebook()
+        with problems.gathered():
+            resolved = self._resolved()
+        problems.raise_any()
+        assert self.rulebook is not None
+        return resolved, self.rulebook
+
+    def _resolved(self) -> Resolved:
+        problems = Problems()
+        self._read_table()
+        spec, broken = shape_of(self.entries, problems)
+        with problems.gathered():
+            self.chart = self.chart or self._read_chart(spec.map)
+        if self.chart is None:
+            raise InputError(*problems.found)
+        reading = Reading(spec, self.entries, self.chart, problems, broken, self.removed)
+        return resolve(reading, self.name)
+
+    def read_rules(self) -> RulesDraft:
+        """The rulebook that the scenario names, with every override of it so far."""
+        if self.rules is None:
+            given = self.entries.get("rules")
+            try:
+                name = DEFAULT_RULES if given is None else text(given)
+            except ValueError as error:
+                raise InputError(self.entries.problem(["rules"], str(error))) from None
+            rules = RulesDraft.read(name, self.entries.origin_of(["rules"]), self.files)
+            for change in self.rule_changes:
+                rules = rules.changed(change, self.files)
+            self.rules = rules
+        return self.rules
+
+    def _read_table(self) -> None:
+        name = self.entries.get("forces")
+        if isinstance(name, str):
+            forces = read_forces(self.files.read(name, self.entries.origin_of(["forces"])))
+            self.entries = self.entries.changed("forces", forces)
+
+    def _read_chart(self, spec: MapSpec | None) -> Chart:
+        if spec is None:
+            return Chart()
+        from battlesim.scenario.maps import read_chart  # A plain needs no shapely.
+
+        return read_chart(spec, self.entries, self.files)

@@ -1,0 +1,183 @@
+"""A scenario: validated, immutable, and the parent of its own what-ifs."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal
+
+from battlesim.core.errors import InputError, Problem, unknown
+from battlesim.core.setup import Setup
+from battlesim.core.systems import Rulebook, Section
+from battlesim.scenario import library, paths, values
+from battlesim.scenario.cautions import Writing, resequenced, writing
+from battlesim.scenario.doctrines import load_doctrines
+from battlesim.scenario.draft import Draft
+from battlesim.scenario.entries import Entries, Origin
+from battlesim.scenario.files import Files, read_file
+from battlesim.scenario.overrides import measure_of
+from battlesim.scenario.paths import Change
+from battlesim.scenario.yaml_file import parse_yaml
+
+_FROM_MIDNIGHT = (["start"], ["sunrise"], ["sunset"])
+
+
+def load(name_or_path: str | os.PathLike[str]) -> "Scenario":
+    """A scenario file, a folder that holds `scenario.yaml`, or a shipped battle by name.
+
+    Raises `InputError`, with every problem that it can find.
+    """
+    file = read_file(_located(os.fspath(name_or_path)))
+    entries, path = parse_yaml(file), file.path
+    if "scenario" in entries and "sides" not in entries:
+        raise InputError(Problem("this is a study, not a scenario: use `study`", file.source))
+    name = path.parent.name if path.name == library.SCENARIO_FILE else path.stem
+    draft = Draft(name, entries, Files(path.parent))
+    scenario = Scenario(draft, {})
+    # The files that variants name are read now, as the scenario may be far from them later.
+    for variant in scenario.variants:
+        if any(map(_may_name_a_file, entries["variants"][variant])):
+            with suppress(InputError):
+                draft.files.adopt(scenario.with_variant(variant)._draft.files)
+    return scenario
+
+
+def _located(name: str) -> Path:
+    inside = Path(name, library.SCENARIO_FILE)
+    if found := next(filter(os.path.isfile, (Path(name), inside)), None):
+        return found
+    shipped = library.battles()
+    if name in shipped:
+        return shipped[name]
+    if os.path.isdir(name):  # noqa: PTH112 - unlike Path.is_dir, it never raises.
+        return inside
+    if Path(name).suffix or Path(name).name != name:
+        return Path(name)
+    raise InputError(f"there is no file {name!r}, and {unknown('battle', name, shipped)}")
+
+
+def _may_name_a_file(path: str) -> bool:
+    return path == "forces" or path.partition(".")[0] in ("map", "rules")
+
+
+def _changes(changes: Mapping[str, Any], source: str | Origin) -> Iterator[Change]:
+    origin = Origin(source) if isinstance(source, str) else source
+    if not isinstance(changes, Mapping):
+        raise InputError(origin.problem("expected a mapping of paths to values"))
+    for path, value in changes.items():
+        at = changes.origins[path] if isinstance(changes, Entries) else origin
+        yield Change(str(path).strip(), value, at)
+
+
+class Scenario:
+    """A battle that is ready to be fought. Get one from `load`.
+
+    It carries all that it has read, so a pickled copy needs none of the user's files.
+    """
+
+    __slots__ = ("_doctrines", "_draft", "_fingerprint", "_resolved", "_rulebook", "_written")
+
+    def __init__(self, draft: Draft, written: Writing) -> None:
+        self._resolved, self._rulebook = draft.finish()
+        self._draft = draft
+        self._written = {**writing(self.setup.orders), **written}
+        self._doctrines: Mapping[str, Section] | None = None
+        self._fingerprint: str | None = None
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.name!r} under {self.rulebook.name}>"
+
+    @property
+    def name(self) -> str:
+        """The file's `name`, or else that of the file or its folder."""
+        return self.setup.name
+
+    @property
+    def setup(self) -> Setup:
+        """The battle, with every name resolved and every default filled."""
+        return self._resolved.setup
+
+    @property
+    def rulebook(self) -> Rulebook:
+        """The rules that it is fought under."""
+        return self._rulebook
+
+    @property
+    def doctrines(self) -> Mapping[str, Section]:
+        """Each doctrine that a force follows, by name."""
+        if self._doctrines is None:
+            self._doctrines = load_doctrines({force.staff.doctrine for force in self.setup.forces})
+        return self._doctrines
+
+    @property
+    def variants(self) -> tuple[str, ...]:
+        """The names of its what-ifs, as the file lists them."""
+        return tuple(self._draft.entries.get("variants") or ())
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Likely mistakes, which do not stop a battle."""
+        return *self._resolved.warnings, *resequenced(self._written, writing(self.setup.orders))
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash of the setup and the rulebook, whatever the order and spelling of the files."""
+        if self._fingerprint is None:
+            self._fingerprint = values.fingerprint(self.setup, self.rulebook)
+        return self._fingerprint
+
+    def with_changes(
+        self, changes: Mapping[str, Any], source: str | Origin = "--set"
+    ) -> "Scenario":
+        """The scenario with these overrides, applied in turn. Errors are put down to `source`.
+
+        A value is a Python value, or text as it would be typed after `--set PATH=`.
+        """
+        return self._changed(_changes(changes, source))
+
+    def with_variant(self, name: str, source: str | Origin = "--variant") -> "Scenario":
+        """One of its what-ifs; `a+b` applies the one and then the other."""
+        names = [name] if name in self.variants else [part.strip() for part in name.split("+")]
+        origin = Origin(source) if isinstance(source, str) else source
+        if missing := [name for name in names if name not in self.variants]:
+            raise InputError(
+                *(origin.problem(unknown("variant", n, self.variants)) for n in missing)
+            )
+        variants = self._draft.entries["variants"]
+        return self._changed(c for name in names for c in _changes(variants[name], origin))
+
+    def with_rules(
+        self, name_or_path: str | os.PathLike[str], source: str | Origin = "--rules"
+    ) -> "Scenario":
+        """The scenario under another rulebook. Earlier `rules.*` overrides apply on top of it."""
+        return self.with_changes({"rules": os.fspath(name_or_path)}, source)
+
+    def _changed(self, changes: Iterable[Change]) -> "Scenario":
+        draft = self._draft.copy()
+        draft.apply(changes)
+        return Scenario(draft, self._written)
+
+    def value(self, path: str, source: str | Origin = "--set") -> Any:
+        """The present value at an override path, with defaults and inheritance.
+
+        Durations are seconds, and times are seconds from the start; but `start`, `sunrise` and
+        `sunset` are seconds after midnight. Distances and positions are metres, speeds km/h.
+        """
+        (change,) = _changes({path: None}, source)
+        if change.path == "rules":
+            return self.rulebook.name
+        if change.path.startswith("rules."):
+            kind, *keys = self._draft.read_rules().slot(change).keys
+            return paths.value_at(values.described_section(getattr(self.rulebook, str(kind))), keys)
+        found = paths.value_at(values.described(self._resolved), self._draft.slot(change).keys)
+        is_time = self.measure(path) == "time" and isinstance(found, dict)
+        return found["from"] if is_time else found
+
+    def measure(self, path: str) -> Literal["duration", "time", "time_of_day"] | None:
+        """What the seconds that `value` gives for this path are; None if it gives no seconds."""
+        (change,) = _changes({path: None}, "--set")
+        if change.path.startswith("rules."):
+            return None
+        slot = self._draft.slot(change)
+        measure = measure_of(slot)
+        return "time_of_day" if slot.keys in _FROM_MIDNIGHT else measure.value if measure else None

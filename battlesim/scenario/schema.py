@@ -1,0 +1,212 @@
+"""The shape of a scenario file. Names are not resolved yet, and defaults are `Setup`'s own."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Annotated, Any, Literal, Optional
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from battlesim.core.orders import Condition, Order
+from battlesim.core.setup import Arrival, Event, Force, Objective, Setup, Side, Victory
+from battlesim.core.words import Arm, Do, FeatureKind, Formation, Leader, Quality, Trait, Weather
+from battlesim.scenario import shapes
+from battlesim.scenario.fields import (
+    BreakPoint,
+    Chance,
+    Coordinates,
+    Date,
+    Distance,
+    Duration,
+    Men,
+    Name,
+    OneOrMore,
+    Points,
+    Position,
+    Positions,
+    Speed,
+    Text,
+    Time,
+    Words,
+    ranged,
+)
+from battlesim.scenario.quantities import number, whole
+
+DEFAULT_RULES = "division-commander"
+
+
+def _default(owner: type[Any], name: str) -> Any:
+    return next(field.default for field in fields(owner) if field.name == name)
+
+
+class Spec(BaseModel):
+    """A mapping in a scenario file. A key with nothing after it is as good as absent."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @staticmethod
+    def short_for(data: object) -> str | None:
+        """The one key that `data` is the value of, if it is not the whole mapping."""
+        return None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_full(cls, data: Any) -> Any:
+        if data is None:
+            return {}
+        if key := cls.short_for(data):
+            return {key: data}
+        if isinstance(data, dict) and None in data.values():
+            known = shapes.fixed_keys(cls)
+            return {k: value for k, value in data.items() if value is not None or k not in known}
+        return data
+
+
+class LayerSpec(Spec):
+    file: Text
+    kind: FeatureKind | None = None
+
+    @staticmethod
+    def short_for(data: object) -> str | None:
+        return None if isinstance(data, Mapping) else "file"
+
+
+class MapSpec(Spec):
+    files: Annotated[list[LayerSpec], OneOrMore] = []
+    crs: Text | None = None
+    elevation: Text | None = None
+
+    @staticmethod
+    def short_for(data: object) -> str | None:
+        is_one_file = not isinstance(data, Mapping) or ("file" in data and "crs" not in data)
+        return "files" if is_one_file else None
+
+    @field_validator("elevation")
+    @classmethod
+    def _refuse_elevation(cls, _: str) -> None:
+        raise ValueError("elevation files cannot be read yet; draw hills, each with a `height`")
+
+
+class FeatureSpec(Spec):
+    capacity: Annotated[float, ranged(number, 1, 10_000_000)] | None = None
+    opens: Time | None = None
+
+
+class StaffSpec(Spec):
+    """None is inherited."""
+
+    doctrine: Text | None = None
+    aides: Annotated[int, ranged(whole, 1, 10_000)] | None = None
+    staff_time: Duration | None = None
+    order_delay: Duration | None = None
+    report_delay: Duration | None = None
+    reaction_time: Duration | None = None
+    courier_speed: Speed | None = None
+    courier_spread: Annotated[float, ranged(number, 0, 3)] | None = None
+    courier_loss: Chance | None = None
+    instant_messages: bool | None = None
+
+
+class SideSpec(StaffSpec):
+    break_point: BreakPoint = _default(Side, "break_point")
+    supply: Positions = []
+
+
+class ArrivalSpec(Spec):
+    earliest: Time = Field(alias="from")
+    chance: Chance = _default(Arrival, "chance")
+
+    @staticmethod
+    def short_for(data: object) -> str | None:
+        return None if isinstance(data, Mapping) else "from"
+
+
+class ForceSpec(StaffSpec):
+    side: Text | None = None
+    parent: Text | None = None
+    arm: Literal["hq", Arm]
+    men: Men | None = None
+    guns: Annotated[int, ranged(whole, 0, 2000)] = _default(Force, "guns")
+    horse: Men = _default(Force, "horse")
+    traits: Annotated[list[Trait], Words] = []
+    quality: Quality = _default(Force, "quality")
+    leader: Leader = _default(Force, "leader")
+    at: Position | None = None
+    facing: Annotated[float, ranged(number, -360, 360)] | None = None
+    formation: Formation | None = None
+    arrives: ArrivalSpec | None = None
+    break_point: BreakPoint | None = None
+    decisive: bool = _default(Force, "decisive")
+
+
+class ConditionSpec(Spec):
+    enemy_near: Position | None = None
+    within: Distance = _default(Condition, "within")
+    holds: Text | None = None
+    lost: Text | None = None
+    shaken: Text | None = None
+    arrived: Text | None = None
+    at: Position | None = None
+    received: Text | None = None
+    hears_guns: bool = False
+
+
+class TaskSpec(Spec):
+    do: Do
+    target: Position | None = None
+    via: Positions = []
+    after: Text | None = None
+    start: Time | None = None
+    until: Time | None = None
+    then: Optional["TaskSpec"] = None
+
+
+class OrderSpec(TaskSpec):
+    to: Text
+    sender: Text | None = Field(None, alias="from")
+    sent: Time | None = None
+    when: ConditionSpec | None = None
+    delay: Duration = _default(Order, "delay")
+    lost: bool = _default(Order, "lost")
+    copies: Annotated[int, ranged(whole, 1, 100)] = _default(Order, "copies")
+    courier_via: Positions = []
+    binding: bool = _default(Order, "binding")
+
+
+class ObjectiveSpec(Spec):
+    points: Points = _default(Objective, "points")
+    held_by: Text | None = None
+
+
+class EventSpec(Spec):
+    at: Time
+    chance: Chance = _default(Event, "chance")
+    destroy: Text | None = None
+    repair: Text | None = None
+    weather: Weather | None = None
+
+
+class VictorySpec(Spec):
+    needs: Literal["points", "all"] = "points"
+    loss_points: Points = _default(Victory, "loss_points")
+
+
+class ScenarioSpec(Spec):
+    format: Literal[1] = 1
+    name: Text | None = None
+    date: Date | None = None
+    start: Time
+    end: Time
+    rules: Text = DEFAULT_RULES
+    map: MapSpec | None = None
+    places: dict[Name, Coordinates] = {}
+    features: dict[Name, FeatureSpec] = {}
+    weather: Weather = _default(Setup, "weather")
+    sunrise: Time | None = None
+    sunset: Time | None = None
+    sides: dict[Name, SideSpec]
+    forces: dict[Name, ForceSpec]
+    orders: dict[Name, OrderSpec] = {}
+    objectives: dict[Name, ObjectiveSpec] = {}
+    events: dict[Name, EventSpec] = {}
+    victory: VictorySpec | None = None
+    variants: dict[Name, dict[str, Any]] = {}

@@ -1,0 +1,120 @@
+"""A resolved scenario, looked at again in the shape of its file."""
+
+import datetime
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, fields, is_dataclass
+from hashlib import sha256
+from typing import Any
+
+from pydantic import BaseModel
+
+from battlesim.core.maps import Map
+from battlesim.core.orders import Condition, Order, Place, Task
+from battlesim.core.setup import Force, Setup
+from battlesim.core.systems import Rulebook, Section
+from battlesim.scenario.resolution import Resolved
+
+
+def described(resolved: Resolved) -> dict[str, Any]:
+    """Every setting but the rules, under its override path, with defaults filled in."""
+    setup = resolved.setup
+    sunrise, sunset = setup.daylight or (None, None)
+    return {
+        "format": 1,
+        "name": setup.name,
+        "date": setup.date,
+        "start": setup.start,
+        "end": setup.duration,
+        "map": resolved.map,
+        "places": {place.name: place.at for place in setup.places},
+        "features": {p.name: {"capacity": p.capacity, "opens": p.opens} for p in setup.passages},
+        "weather": setup.weather,
+        "sunrise": sunrise,
+        "sunset": sunset,
+        "sides": {
+            side.name: asdict(resolved.staffs[side.name])
+            | {"break_point": side.break_point, "supply": tuple(map(_position, side.supply))}
+            for side in setup.sides
+        },
+        "forces": {force.name: _force(force) for force in setup.forces},
+        "orders": {order.name: _order(order) for order in setup.orders},
+        "objectives": {
+            o.name: {"points": o.points, "held_by": o.held_by} for o in setup.objectives
+        },
+        "events": {
+            e.name: {"at": e.t, "chance": e.chance, e.effect: e.subject} for e in setup.events
+        },
+        "victory": {
+            "needs": "all" if setup.victory.needs_all else "points",
+            "loss_points": setup.victory.loss_points,
+        },
+    }
+
+
+def described_section(section: Section) -> dict[str, Any]:
+    """A section of a rulebook, with defaults filled in."""
+    numbers = section.numbers.model_dump(mode="json", by_alias=True)
+    return {"system": section.system.name, **numbers}
+
+
+def _shallow(thing: Any, *but: str) -> dict[str, Any]:
+    return {f.name: getattr(thing, f.name) for f in fields(thing) if f.name not in but}
+
+
+def _position(place: Place | str | None) -> object:
+    return place.name or place.at if isinstance(place, Place) else place
+
+
+def _force(force: Force) -> dict[str, Any]:
+    arrives = force.arrives and {"from": force.arrives.t, "chance": force.arrives.chance}
+    changed = {"traits": tuple(sorted(force.traits)), "arrives": arrives}
+    return _shallow(force, "name", "staff") | _shallow(force.staff) | changed
+
+
+def _order(order: Order) -> dict[str, Any]:
+    changed = {"from": order.sender, "when": order.when and _condition(order.when)}
+    return _shallow(order, "name", "sender", "task") | _task(order.task) | changed
+
+
+def _task(task: Task) -> dict[str, Any]:
+    return _shallow(task) | {
+        "target": _position(task.target),
+        "then": task.then and _task(task.then),
+    }
+
+
+def _condition(when: Condition) -> dict[str, Any]:
+    place = _position(when.place)
+    extras: dict[str, dict[str, Any]] = {
+        "enemy_near": {"within": when.within},
+        "arrived": {"at": place},
+    }
+    return {when.kind: when.subject or place or True, **extras.get(when.kind, {})}
+
+
+def fingerprint(setup: Setup, rulebook: Rulebook) -> str:
+    """A hash that is the same wherever the setup and the rulebook's name and numbers are."""
+    sections = (rulebook.command, rulebook.movement, rulebook.combat)
+    content = setup, rulebook.name, [(s.system.name, s.numbers) for s in sections]
+    return sha256(json.dumps(_plain(content), sort_keys=True).encode()).hexdigest()
+
+
+def _plain(thing: Any) -> Any:
+    if thing is None or isinstance(thing, str | bool):
+        return thing
+    if isinstance(thing, int | float):
+        return thing + 0.0
+    if isinstance(thing, Map):
+        return thing.digest
+    if isinstance(thing, datetime.date):
+        return str(thing)
+    if is_dataclass(thing):
+        return _plain(_shallow(thing))
+    if isinstance(thing, BaseModel):
+        return _plain(thing.model_dump())
+    if isinstance(thing, Mapping):
+        return {str(key): _plain(value) for key, value in thing.items()}
+    if isinstance(thing, set | frozenset):
+        return sorted(map(_plain, thing), key=str)
+    return [*map(_plain, thing)] if isinstance(thing, list | tuple) else str(thing)
