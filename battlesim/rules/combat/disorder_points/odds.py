@@ -1,0 +1,124 @@
+"""What each unit brings to a close combat, and the chance that it wins."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from battlesim.core.measures import direction
+from battlesim.core.units import Unit, aspect
+from battlesim.rules.combat.disorder_points.numbers import Advantage
+from battlesim.rules.combat.disorder_points.roster import Roster
+
+_BAD_FOOTING = frozenset({"marsh", "stream", "water"})
+_NO_ROOM_TO_CHARGE = frozenset({"woods", "village", "marsh"})
+_MOST_DICE_RECKONED = 60
+
+
+class Hand(NamedTuple):
+    """A standard unit's dice before and with each advantage, and whether its hits are rerolled."""
+
+    basic: float
+    advantages: dict[str, int]
+    rerolls: bool
+
+    @property
+    def dice(self) -> float:
+        """All that a standard unit would roll."""
+        return self.basic + sum(self.advantages.values())
+
+
+class Odds:
+    """Reads close combats off the field. It rolls no dice."""
+
+    def __init__(self, roster: Roster) -> None:
+        self._roster = roster
+        self._rule = roster.numbers.close_combat
+        self._field = roster.field
+
+    def hand(self, unit: Unit, foes: Sequence[Unit], attacking: bool) -> Hand:
+        """An advantage counts only if the unit has it over every one of its foes."""
+        rule, rating = self._rule, self._roster.rating(unit)
+        held = self._advantages(unit, rating, foes[0], attacking)
+        for foe in foes[1:]:
+            held = [name for name in self._advantages(unit, rating, foe, attacking) if name in held]
+        if unit.branch == "horse":
+            rerolls = attacking and any(self._is_prepared(foe) for foe in foes)
+        else:
+            exposed = unit.branch == "foot" and not unit.horse and not self._is_prepared(unit)
+            rerolls = exposed and not attacking and any(foe.branch == "horse" for foe in foes)
+        basic = max(rule.dice - rating, 1) if rule.dice_less_points else rule.dice
+        return Hand(basic, {name: rule.advantages[name] for name in held}, rerolls)
+
+    def chance(self, unit: Unit, enemy: Unit) -> float:
+        """The chance that `unit` wins if it alone attacks `enemy` as they now stand."""
+        ours, theirs = self.hand(unit, [enemy], True), self.hand(enemy, [unit], False)
+        dice, against = ours.dice * self._roster.size(unit), theirs.dice * self._roster.size(enemy)
+        # Whole dice misjudge a handful of men, and a host takes too long to count.
+        most = max(dice, against)
+        scale = min(max(1.0, self._rule.dice / most), _MOST_DICE_RECKONED / most)
+        hit = (7 - self._rule.hit_on) / 6
+        return chance_of_more_hits(
+            round(dice * scale),
+            hit * hit if ours.rerolls else hit,
+            round(against * scale),
+            hit * hit if theirs.rerolls else hit,
+        )
+
+    def _advantages(self, unit: Unit, rating: float, foe: Unit, attacking: bool) -> list[Advantage]:
+        held: list[Advantage] = []
+        theirs = self._roster.rating(foe)
+        if attacking:
+            if aspect(unit, foe) != "front":
+                held.append("flank_or_rear")
+            elif foe.formation == "march_column":
+                held.append("against_march_column")
+        else:
+            if self._has_the_ground(unit, foe):
+                held.append("terrain")
+            if rating == theirs and unit.branch == foe.branch == "foot":
+                held.append("infantry_defending")
+        if rating < theirs and not self._rule.dice_less_points:
+            held.append("fewer_points")
+        if unit.general is not None:
+            held.append("general")
+        if unit.arm == "heavy_cavalry" and foe.arm == "light_cavalry":
+            held.append("heavy_against_light")
+        if foe.formation == "open_order" != unit.formation:
+            held.append("against_open_order")
+        return held
+
+    def _has_the_ground(self, unit: Unit, foe: Unit) -> bool:
+        """Cover, a slope, or bad footing on the attacker's side."""
+        ground, rule = self._field.ground, self._rule
+        if ground.cover(unit.at, foe.at) != "none":
+            return True
+        dx, dy = direction(unit.at, foe.at, (unit.fx, unit.fy))
+        near, far = self._roster.contact, rule.slope_over * self._roster.numbers.scale
+        if ground.terrain(unit.x + dx * near, unit.y + dy * near) in _BAD_FOOTING:
+            return True
+        rise = ground.height(unit.x, unit.y) - ground.height(unit.x + dx * far, unit.y + dy * far)
+        return rise >= rule.slope
+
+    def _is_prepared(self, unit: Unit) -> bool:
+        """Foot in square; or among trees or houses, where they have no need to form one."""
+        return unit.branch == "foot" and (
+            unit.formation == "square"
+            or self._field.ground.terrain(unit.x, unit.y) in _NO_ROOM_TO_CHARGE
+        )
+
+
+@lru_cache(maxsize=4096)
+def chance_of_more_hits(dice: int, hit: float, against: int, their_hit: float) -> float:
+    """The chance that `dice` score more hits than `against` do, at these chances for each die."""
+    at_most = list(accumulate(_hits(against, their_hit)))
+    ours = _hits(dice, hit)
+    return sum(ours[hits] * at_most[min(hits - 1, against)] for hits in range(1, dice + 1))
+
+
+def _hits(dice: int, hit: float) -> list[float]:
+    chances = [1.0]
+    for _ in range(dice):
+        pairs = zip([*chances, 0.0], [0.0, *chances], strict=True)
+        chances = [same * (1 - hit) + fewer * hit for same, fewer in pairs]
+    return chances

@@ -1,0 +1,116 @@
+"""Each unit as the tabletop sees it: its size, its ranges, and the points that lie beside it."""
+
+from dataclasses import dataclass
+
+from battlesim.core.dice import Dice
+from battlesim.core.field import Field
+from battlesim.core.outcomes import Become, LeaderHit, Loss, Outcome
+from battlesim.core.units import Unit
+from battlesim.rules.combat.disorder_points.numbers import DisorderNumbers, Range, Troops
+
+_HAIR = 1e-9
+
+
+@dataclass(slots=True)
+class Sheet:
+    """What is kept for one unit. Ranges are metres; a size of 1 is a standard unit."""
+
+    foot: float
+    """The size of its foot, for each man of its muster."""
+    size: float
+    """The same for all of it that stands in a close combat."""
+    musket_reach: float
+    gun_reach: float
+    points: int = 0
+    luck: float | None = None
+    """The one roll that settles a fraction of endurance, made when it is first needed."""
+    stood_off: int = 0
+    """Turns that it has spent before an enemy whom it is to attack."""
+
+
+class Roster(dict[Unit, Sheet]):
+    """The sheets of one battle, each made when first asked for."""
+
+    def __init__(self, numbers: DisorderNumbers, field: Field, dice: Dice) -> None:
+        self.numbers = numbers
+        self.field = field
+        self.dice = dice
+        self.contact = numbers.close_combat.contact * numbers.scale
+
+    def __missing__(self, unit: Unit) -> Sheet:
+        standard, ranges = self.numbers.standard, self.numbers.fire.ranges
+        if unit.branch == "guns":
+            foot, size = 0.0, max(unit.guns, 1) / standard.guns / unit.start_men
+        else:
+            mounted = 1.0 if unit.branch == "horse" else unit.horse / unit.start_men
+            foot = (1 - mounted) / standard.foot
+            size = foot + mounted / standard.horse
+        muskets = ranges["rifles" if "rifles" in unit.traits else "muskets"] if foot else 0.0
+        guns = ranges[_calibre(unit)] if unit.guns else 0.0
+        scale = self.numbers.scale
+        sheet = self[unit] = Sheet(foot, size, muskets * scale, guns * scale)
+        return sheet
+
+    def size(self, unit: Unit) -> float:
+        """How many standard units it amounts to."""
+        return self[unit].size * unit.muster
+
+    def troops(self, unit: Unit) -> Troops:
+        """Its grade as it fights now."""
+        return self.numbers.troops["militia" if "levy" in unit.traits else unit.quality]
+
+    def rating(self, unit: Unit) -> float:
+        """The points that it is considered to have, on a standard unit's scale."""
+        points = self[unit].points
+        return (int(points / self.size(unit) + _HAIR) if points else 0) + self.troops(unit).points
+
+    def is_shaken(self, unit: Unit) -> bool:
+        """Whether its own points have brought it half way to removal."""
+        points = self[unit].points
+        rating = points / self.size(unit) + self.troops(unit).points
+        return points > 0 and rating + _HAIR >= self.numbers.shaken_at
+
+    def endurance(self, unit: Unit) -> int:
+        """The points that remove it."""
+        exact = (self.numbers.removed_at - self.troops(unit).points) * self.size(unit)
+        whole = int(exact + _HAIR)
+        if not whole or exact - whole <= _HAIR:
+            return whole or 1
+        sheet = self[unit]
+        if sheet.luck is None:
+            sheet.luck = self.dice.uniform(unit.name, "endurance")
+        return whole + (sheet.luck < exact - whole)
+
+    def survives(self, unit: Unit, points: int) -> bool:
+        """Whether it would still be on the table after these points more."""
+        return not points or self[unit].points + points < self.endurance(unit)
+
+    def disorder(self, unit: Unit, points: int, cause: str) -> list[Outcome]:
+        """Give a unit points. Each costs its share of the men that are left."""
+        if not points:
+            return []
+        sheet, endurance = self[unit], self.endurance(unit)
+        left = endurance - sheet.points
+        sheet.points += points
+        if self.field.listening:
+            text = f"takes {points} from {cause}, and has {sheet.points} of {endurance}"
+            self.field.note(unit.name, "disorder points", text)
+        if points >= left:
+            return remove(unit, cause)
+        men = min(round(unit.men * points / left), unit.men - 1)
+        outcomes: list[Outcome] = [Loss(unit, men, cause)]
+        if unit.status == "steady" and self.is_shaken(unit):
+            outcomes.append(Become(unit, "shaken", cause))
+        return outcomes
+
+
+def remove(unit: Unit, cause: str) -> list[Outcome]:
+    """Take a unit off the table, and with it the general who leads it."""
+    gone = Become(unit, "destroyed", cause)
+    return [gone] if unit.general is None else [LeaderHit(unit.general, cause), gone]
+
+
+def _calibre(unit: Unit) -> Range:
+    if "heavy_guns" in unit.traits:
+        return "heavy_guns"
+    return "horse_guns" if unit.arm == "horse_artillery" or unit.branch == "horse" else "field_guns"

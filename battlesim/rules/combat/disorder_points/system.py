@@ -1,0 +1,133 @@
+"""The parts of the system behind the engine's protocol, with its rallies and its tactics."""
+
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from battlesim.core.dice import Dice
+from battlesim.core.field import Field
+from battlesim.core.measures import SLACK
+from battlesim.core.outcomes import Become, Outcome, Retreat
+from battlesim.core.systems import Activation, Numbers
+from battlesim.core.units import Headquarters, Unit, gap
+from battlesim.core.words import ATTACKING, OBEYING
+from battlesim.rules.combat.disorder_points.close_combat import CloseCombats
+from battlesim.rules.combat.disorder_points.fire import Firing
+from battlesim.rules.combat.disorder_points.numbers import DisorderNumbers
+from battlesim.rules.combat.disorder_points.odds import Odds
+from battlesim.rules.combat.disorder_points.roster import Roster
+
+
+class DisorderPoints:
+    """A `CombatSystem` whose currency is disorder points."""
+
+    name: ClassVar[str] = "disorder-points"
+    schema: ClassVar[type[Numbers]] = DisorderNumbers
+    forms_square = True
+
+    def __init__(self, numbers: DisorderNumbers, field: Field, dice: Dice) -> None:
+        self._numbers = numbers
+        self._field = field
+        self._dice = dice
+        self._roster = roster = Roster(numbers, field, dice)
+        self._odds = Odds(roster)
+        self._firing = Firing(roster)
+        self._close_combats = CloseCombats(roster, self._odds)
+        self._horse_wait = numbers.tactics.horse_wait * numbers.scale
+        self.contact = roster.contact
+
+    def reach(self, unit: Unit) -> float:
+        """The farthest that its skirmishers or its guns carry. Horse do not fire."""
+        sheet = self._roster[unit]
+        return max(sheet.musket_reach, sheet.gun_reach)
+
+    def fighting_range(self, unit: Unit) -> float:
+        """Foot and guns stand just within their range, and horse out of musket shot."""
+        sheet = self._roster[unit]
+        reach = sheet.gun_reach if unit.branch == "guns" else sheet.musket_reach
+        metres = reach * self._numbers.tactics.stand_at if reach else self._horse_wait
+        return max(metres, self.contact)
+
+    def should_close(self, unit: Unit, enemy: Unit) -> bool:
+        """Whether the odds, a long wait or empty pouches call for going in."""
+        rule = self._numbers.tactics
+        if unit.branch == "guns" or unit.status not in OBEYING:
+            return False
+        if unit.branch == "foot" and unit.cartridges <= 0:
+            return True
+        if unit.branch == "foot" and (enemy.branch == "horse" or unit.formation == "square"):
+            return False
+        impatient = self._roster[unit].stood_off >= rule.patience
+        return self._odds.chance(unit, enemy) >= (rule.impatient if impatient else rule.chance)
+
+    def needs_rally(self, unit: Unit) -> bool:
+        """Whether it has points, has not fought in this turn, and is well clear of the enemy."""
+        field = self._field
+        if not self._roster[unit].points or unit.status not in OBEYING:
+            return False
+        # The field stretches every range by its slack; exactly the distance is clear.
+        clear = self._numbers.rally.clear * self._numbers.scale - 2 * SLACK
+        fought = field.turn in (unit.fired_in, unit.melee_in)
+        return not fought and not field.enemies_near(unit, clear)
+
+    def fight(self, activation: Activation) -> list[Outcome]:
+        """The fire of the activated units."""
+        return self._firing.exchange(activation)
+
+    def melee(self, activation: Activation) -> list[Outcome]:
+        """The close combats of the activated units."""
+        return self._close_combats.resolve(activation)
+
+    def morale(self) -> tuple[()]:
+        """There are no tests: disorder points are all the morale that the game has."""
+        return ()
+
+    def rally(self, units: Sequence[Unit]) -> list[Outcome]:
+        """Each that may rolls a die to remove points."""
+        return [gain for unit in units if self.needs_rally(unit) for gain in self._rally(unit)]
+
+    def end_turn(self, rallies: bool) -> list[Outcome]:
+        """Attackers count their wait. With `rallies`, each army's general rallies one unit."""
+        outcomes: list[Outcome] = []
+        for unit in self._field.units():
+            if unit.threat is not None and unit.intent.do in ATTACKING:
+                outcomes += self._stand_off(unit, unit.threat)
+        return outcomes + self.rally(self._generals_choices()) if rallies else outcomes
+
+    def _rally(self, unit: Unit) -> Iterator[Outcome]:
+        roster, sheet = self._roster, self._roster[unit]
+        roll = self._dice.die(unit.name, "rally")
+        earned = self._numbers.rally.removes[roll - 1] * roster.size(unit)
+        removed = min(self._dice.whole(unit.name, "rally points", earned), sheet.points)
+        sheet.points -= removed
+        if self._field.listening:
+            text = f"rolls {roll}, removes {removed}, and has {sheet.points} left"
+            self._field.note(unit.name, "rally", text)
+        if unit.status == "shaken" and not roster.is_shaken(unit):
+            yield Become(unit, "steady", "rallied")
+
+    def _generals_choices(self) -> list[Unit]:
+        """For each army whose general is free, the most disordered unit that he could rally."""
+        roster = self._roster
+        worn = [unit for unit in self._field.units() if unit in roster and roster[unit].points]
+        chosen: dict[Headquarters, Unit] = {}
+        for unit in sorted(worn, key=roster.rating, reverse=True):
+            top = unit.command
+            while top.parent is not None:
+                top = top.parent
+            free = not top.fallen and top.leading in (None, unit)
+            if free and top not in chosen and self.needs_rally(unit):
+                chosen[top] = unit
+        return list(chosen.values())
+
+    def _stand_off(self, unit: Unit, enemy: Unit) -> Iterator[Outcome]:
+        """Count a turn before the enemy. Horse that dare not charge ride out of his musketry."""
+        sheet, turn, between = self._roster[unit], self._field.turn, gap(unit, enemy)
+        waiting = between <= max(sheet.musket_reach, self._horse_wait) + SLACK
+        sheet.stood_off = sheet.stood_off + 1 if waiting else 0
+        if (
+            unit.branch == "horse"
+            and unit.moved_in < turn == unit.under_fire_in
+            and between <= self._roster[enemy].musket_reach + SLACK
+            and not self.should_close(unit, enemy)
+        ):
+            yield Retreat(unit, enemy.nearest_to(unit.x, unit.y), self._horse_wait)
