@@ -144,6 +144,7 @@ combat:
     clear: 75                   # ours: a spent unit retires this far from the enemy
 
   tactics:                      # ours; odds are the hits expected in a melee, given to taken
+    too_far: 80                 # nobody thinks of charging formed troops from farther off
     upper_hand: 2               # foot go in at these odds
     patience: 3                 # turns of standing off, after which lower odds will do
     impatient: 0.4              # those odds; after twice as long, foot go in at any

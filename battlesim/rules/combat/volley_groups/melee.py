@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from math import ceil, inf
+from math import ceil, hypot, inf
 
 from battlesim.core.measures import SLACK, direction
 from battlesim.core.outcomes import Melee, Outcome
 from battlesim.core.systems import Activation
-from battlesim.core.units import Unit, aspect, gap
+from battlesim.core.units import WIDEST, Unit, aspect, gap
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.rules.combat.volley_groups.arithmetic import itemised, mean_score, scores
 from battlesim.rules.combat.volley_groups.numbers import modifier_table
@@ -68,7 +68,12 @@ class CloseCombat:
         turn, near = self._field.turn, self._roster.contact + SLACK
         contacts: dict[Unit, list[Unit]] = {}
         for unit in activation.units:
-            if unit.assaulting is None and (unit.threat is None or gap(unit, unit.threat) > near):
+            threat = unit.threat
+            if unit.assaulting is None and (
+                threat is None
+                or hypot(threat.x - unit.x, threat.y - unit.y) > WIDEST / 2 + near
+                or gap(unit, threat) > near
+            ):
                 continue
             if unit.status not in OBEYING:
                 continue

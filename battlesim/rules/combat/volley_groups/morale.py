@@ -75,7 +75,7 @@ class Morale:
         figures, lost = self._roster.strength(unit)
         return loss_steps(lost, figures, self._rule) > 0
 
-    def run(self, sheet: Sheet) -> Outcome:
+    def _run(self, sheet: Sheet) -> Outcome:
         """A router's full move; with nowhere to run, it lays down its arms."""
         unit = sheet.unit
         metres = self._field.full_move(unit, "open_order")
@@ -115,7 +115,7 @@ class Morale:
             outcomes.append(Become(unit, "destroyed", "overrun"))
             return "rout"
         if unit.status == "routing":
-            outcomes.append(self.run(sheet))
+            outcomes.append(self._run(sheet))
             return "rout"
         self._occasion(sheet)  # This one test also stands for any that its losses call for.
         modifiers = self.modifiers(sheet)
@@ -204,7 +204,7 @@ class Morale:
         unit = sheet.unit
         sheet.fell_back_in = self._field.turn
         sheet.failures = sheet.stood_off = 0
-        flight = self.run(sheet)
+        flight = self._run(sheet)
         if isinstance(flight, Retreat):
             outcomes.append(Become(unit, "routing", cause))
         outcomes.append(flight)

@@ -1,10 +1,9 @@
 """The `combat` section of a volley-groups rulebook. Distances are in table centimetres."""
 
 from itertools import pairwise
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Literal
 
 from pydantic import (
-    AfterValidator,
     Field,
     NonNegativeFloat,
     NonNegativeInt,
@@ -14,7 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from battlesim.core.systems import Numbers
+from battlesim.core.systems import Numbers, Share, every
 from battlesim.core.words import Arm, Formation, Leader, Quality
 
 SmallArm = Literal["musket", "rifle", "carbine"]
@@ -36,26 +35,14 @@ MeleeModifier = Literal[
     "horse_against_cover",
 ]
 
-Share = Annotated[float, Field(ge=0, le=1)]
 Percent = Annotated[int, Field(ge=1, le=100)]
 Pips = Annotated[int, Field(ge=1, le=6)]
 
 _WIDEST_CONTACT = 200.0
 
 
-def _every(words: Any) -> AfterValidator:
-    """Refuse a table that leaves out one of `words`."""
-
-    def check(table: dict[str, Any]) -> dict[str, Any]:
-        if missing := [word for word in get_args(words) if word not in table]:
-            raise ValueError(f"needs an entry for {', '.join(missing)}")
-        return table
-
-    return AfterValidator(check)
-
-
-ByShelter = Annotated[dict[Shelter, int], _every(Shelter)]
-ByFormation = Annotated[dict[Formation, Share], _every(Formation)]
+ByShelter = Annotated[dict[Shelter, int], every(Shelter)]
+ByFormation = Annotated[dict[Formation, Share], every(Formation)]
 
 
 class Battalion(Numbers):
@@ -99,9 +86,9 @@ class Musketry(Numbers):
     """Small-arms fire."""
 
     die_range: Pips
-    ranges: Annotated[dict[SmallArm, Ranges], _every(SmallArm)]
+    ranges: Annotated[dict[SmallArm, Ranges], every(SmallArm)]
     mounted_group: PositiveFloat
-    modifiers: Annotated[dict[MusketryModifier, int], _every(MusketryModifier)]
+    modifiers: Annotated[dict[MusketryModifier, int], every(MusketryModifier)]
     cover: ByShelter
     front: ByFormation
     skirmishers: Share
@@ -134,8 +121,8 @@ class Artillery(Numbers):
     """Gunfire."""
 
     piece: Piece
-    tables: Annotated[dict[Calibre, tuple[Band, ...]], _every(Calibre)]
-    modifiers: Annotated[dict[ArtilleryModifier, int], _every(ArtilleryModifier)]
+    tables: Annotated[dict[Calibre, tuple[Band, ...]], every(Calibre)]
+    modifiers: Annotated[dict[ArtilleryModifier, int], every(ArtilleryModifier)]
     cover: ByShelter
     bounce: Bounce
 
@@ -162,9 +149,9 @@ class MeleeNumbers(Numbers):
     die_range: Pips
     groups_per_die: PositiveFloat
     bloodshed: Share
-    weight: Annotated[dict[Arm, PositiveFloat], _every(Arm)]
+    weight: Annotated[dict[Arm, PositiveFloat], every(Arm)]
     front: ByFormation
-    modifiers: Annotated[dict[MeleeModifier, int], _every(MeleeModifier)]
+    modifiers: Annotated[dict[MeleeModifier, int], every(MeleeModifier)]
     cover: ByShelter
     slope: Slope
     disorder_turns: NonNegativeInt
@@ -187,7 +174,7 @@ class MoraleNumbers(Numbers):
     cover: ByShelter
     general: int
     results: Annotated[
-        dict[Stance, Annotated[tuple[Failure, ...], Field(min_length=1)]], _every(Stance)
+        dict[Stance, Annotated[tuple[Failure, ...], Field(min_length=1)]], every(Stance)
     ]
     halt_short: PositiveFloat
     fall_back: FallBack
@@ -195,7 +182,7 @@ class MoraleNumbers(Numbers):
     beaten: int
     outscored: int
     overrun: int
-    leader: Annotated[dict[Leader, int], _every(Leader)]
+    leader: Annotated[dict[Leader, int], every(Leader)]
     rally_attempts: PositiveInt
     steady_turns: PositiveInt
     clear: PositiveFloat
@@ -204,6 +191,7 @@ class MoraleNumbers(Numbers):
 class TacticsNumbers(Numbers):
     """When attackers go in."""
 
+    too_far: PositiveFloat
     upper_hand: NonNegativeFloat
     patience: NonNegativeInt
     impatient: NonNegativeFloat
@@ -219,7 +207,7 @@ class VolleyNumbers(Numbers):
 
     scale: PositiveFloat
     battalion: Battalion
-    troops: Annotated[dict[Quality, Troops], _every(Quality)]
+    troops: Annotated[dict[Quality, Troops], every(Quality)]
     levy_grades: NonNegativeInt
     fire: FireNumbers
     musketry: Musketry

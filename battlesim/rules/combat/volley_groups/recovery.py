@@ -1,7 +1,7 @@
 """Between fights: routers run or rally, spent units retire, and shaken ones steady."""
 
 from battlesim.core.outcomes import Become, Outcome, Reform, Retreat
-from battlesim.core.units import Unit
+from battlesim.core.units import Unit, gap
 from battlesim.core.words import Formation
 from battlesim.rules.combat.volley_groups.arithmetic import itemised
 from battlesim.rules.combat.volley_groups.morale import Morale
@@ -80,15 +80,13 @@ class Recovery:
         sheet.failures += 1
         if sheet.failures >= self._rule.rally_attempts or self._rally_factor(sheet)[0] < 1:
             return [Become(sheet.unit, "fled", "could not be rallied")]
-        return [self._morale.run(sheet)]
+        return [Retreat(sheet.unit, sheet.foe, self._field.full_move(sheet.unit, "open_order"))]
 
     def _retire(self, unit: Unit) -> list[Outcome]:
-        """Give ground in good order, a full move a turn, until well clear of the enemy."""
+        """Give ground in good order, a full move a turn, until well clear of any enemy in sight."""
         clear = self._rule.clear * self._roster.numbers.scale
-        for _, enemy in self._field.enemies_near(unit, clear):
-            if enemy.status in ("steady", "shaken"):
-                break
-        else:
+        enemy = unit.threat
+        if enemy is None or gap(unit, enemy) > clear:
             return []
         formation: Formation = "march_column" if unit.branch == "guns" else "column"
         away = enemy.nearest_to(unit.x, unit.y)

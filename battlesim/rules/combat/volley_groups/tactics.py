@@ -1,7 +1,7 @@
 """The choices that a player would make: where to stand, when to go in, and whom to follow up."""
 
 from collections.abc import Iterator, Mapping
-from math import inf
+from math import hypot, inf
 
 from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import FollowUp, Halt, Outcome
@@ -23,16 +23,17 @@ class Judgement:
         self._numbers = roster.numbers
         self._rule = roster.numbers.tactics
         self._field = roster.field
+        self._too_far = self._rule.too_far * roster.numbers.scale
+        self._horse_wait = max(self._rule.horse_wait * roster.numbers.scale, roster.contact)
 
     def fighting_range(self, unit: Unit) -> float:
         """Foot stand at short range, guns in their second band, and horse out of musket shot."""
-        sheet, scale = self._roster[unit], self._numbers.scale
-        if unit.branch == "foot":
-            metres = sheet.short
-        elif unit.branch == "horse":
-            metres = self._rule.horse_wait * scale
-        else:
-            metres = sheet.bands[:2][-1].to * scale if sheet.bands else 0.0
+        if unit.branch == "horse":
+            return self._horse_wait
+        sheet = self._roster[unit]
+        metres = sheet.short
+        if unit.branch == "guns" and sheet.bands:
+            metres = sheet.bands[:2][-1].to * self._numbers.scale
         return max(metres, self._roster.contact)
 
     def should_close(self, unit: Unit, enemy: Unit) -> bool:
@@ -41,6 +42,8 @@ class Judgement:
             return False
         if enemy.status not in OBEYING:
             return True
+        if hypot(enemy.x - unit.x, enemy.y - unit.y) > self._too_far:
+            return False
         waited = self._roster[unit].stood_off
         if unit.branch == "horse":
             needed = self._odds_for_horse(unit, enemy, waited)
@@ -88,7 +91,7 @@ class Judgement:
         for unit in self._field.units():
             if unit.threat is not None and unit.intent.do in ATTACKING:
                 sheet = roster[unit]
-                near = self.fighting_range(unit) if unit.branch == "horse" else sheet.long
+                near = self._horse_wait if unit.branch == "horse" else sheet.long
                 waiting = gap(unit, unit.threat) <= near + SLACK
                 sheet.stood_off = sheet.stood_off + 1 if waiting else 0
 
