@@ -1,0 +1,92 @@
+"""The parts of the system behind the engine's protocol, and the choices of an attacker."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from battlesim.core.dice import Dice
+from battlesim.core.field import Field
+from battlesim.core.outcomes import Outcome
+from battlesim.core.systems import Activation, Numbers
+from battlesim.core.units import Unit
+from battlesim.rules.combat.efficiency_boxes.fire import Firing
+from battlesim.rules.combat.efficiency_boxes.melee import CloseAssault
+from battlesim.rules.combat.efficiency_boxes.morale import Morale
+from battlesim.rules.combat.efficiency_boxes.numbers import BoxesNumbers
+from battlesim.rules.combat.efficiency_boxes.sheets import Sheets
+
+
+class EfficiencyBoxes:
+    """A `CombatSystem` whose currency is points, boxes and markers."""
+
+    name: ClassVar[str] = "efficiency-boxes"
+    schema: ClassVar[type[Numbers]] = BoxesNumbers
+    forms_square = True
+
+    def __init__(self, numbers: BoxesNumbers, field: Field, dice: Dice) -> None:
+        self._numbers = numbers
+        self._field = field
+        self._dice = dice
+        self._sheets = sheets = Sheets(numbers, field, dice)
+        self._firing = Firing(sheets)
+        self._assaults = CloseAssault(sheets)
+        self._morale = Morale(sheets)
+        self.contact = sheets.contact
+
+    def reach(self, unit: Unit) -> float:
+        """The farthest that its muskets or its guns carry. Horsemen do not fire."""
+        return self._sheets[unit].reach
+
+    def fighting_range(self, unit: Unit) -> float:
+        """Foot stand within their best range, guns within their second, and horse out of shot."""
+        rule, ranges = self._numbers.tactics, self._sheets[unit].ranges
+        if unit.branch == "horse":
+            metres = rule.horse_wait * self._numbers.scale
+        elif unit.branch == "foot":
+            metres = ranges["small_arms"][0][0] * rule.stand_at
+        else:
+            metres = ranges["guns"][:2][-1][0] * rule.stand_at
+        return max(metres, self.contact)
+
+    def should_close(self, unit: Unit, enemy: Unit) -> bool:
+        """Whether the odds are good, or are fair and standing off would be worse."""
+        rule, field = self._numbers.tactics, self._field
+        if unit.branch == "guns":
+            return False
+        if unit.branch == "horse":
+            needed, pressed = rule.horse_odds, unit.under_fire_in >= field.turn - 1
+            pressed &= enemy.formation != "square"
+        elif unit.cartridges <= 0:
+            needed, pressed = rule.foot_odds, True
+        elif enemy.branch == "horse":
+            return False
+        else:
+            needed, pressed = rule.foot_odds, field.ground.cover(enemy.at, unit.at) != "none"
+        return self._assaults.odds(unit, enemy) >= (rule.pressed_odds if pressed else needed)
+
+    def needs_rally(self, unit: Unit) -> bool:
+        """Whether it carries casualty markers."""
+        return unit in self._morale.marked
+
+    def fight(self, activation: Activation) -> list[Outcome]:
+        """The volleys that the activated units have left after moving."""
+        return self._firing.exchange(activation)
+
+    def melee(self, activation: Activation) -> list[Outcome]:
+        """The close assaults of the activated units."""
+        return self._assaults.resolve(activation)
+
+    def morale(self) -> list[Outcome]:
+        """The markers and tests of those who have just lost a box."""
+        return self._morale.tests()
+
+    def rally(self, units: Sequence[Unit]) -> list[Outcome]:
+        """A logistics phase for these units: their markers come off."""
+        return [outcome for unit in units for outcome in self._morale.clear_markers(unit)]
+
+    def end_turn(self, rallies: bool) -> list[Outcome]:
+        """With `rallies`, each side dices for a logistics phase of its own."""
+        outcomes: list[Outcome] = []
+        for side in self._field.sides if rallies else ():
+            if self._dice.chance(side, "logistics", self._numbers.morale.logistics):
+                outcomes += self.rally(self._field.units(side))
+        return outcomes
