@@ -1,0 +1,213 @@
+"""Close combat: who fights whom, one roll on the table for each combat, and the steps lost."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from battlesim.core.measures import SLACK
+from battlesim.core.outcomes import Fire, LeaderHit, Melee, Outcome
+from battlesim.core.systems import Activation
+from battlesim.core.units import Unit, gap
+from battlesim.core.words import ATTACKING, OBEYING
+from battlesim.rules.combat.odds_table.counters import Counters, worded
+from battlesim.rules.combat.odds_table.odds import Odds, Party
+from battlesim.rules.combat.odds_table.table import Effect, Result
+
+
+@dataclass(slots=True)
+class Verdict:
+    """What a combat has done to one unit, to be acted on once its losses are taken."""
+
+    unit: Unit
+    foe: Unit
+    effect: Effect
+    attacked: bool
+    won: bool
+    charged: bool
+    """Horse charged it."""
+    alone: bool
+    """Its side had nothing there but guns."""
+
+
+class CloseCombat:
+    """The combats of one battle."""
+
+    def __init__(self, counters: Counters, odds: Odds) -> None:
+        self._counters = counters
+        self._odds = odds
+        self._numbers = counters.numbers
+        self._field = counters.field
+        self._dice = counters.dice
+        self._fought: set[tuple[Unit, Unit]] = set()
+        self.verdicts: list[Verdict] = []
+
+    def end_turn(self) -> None:
+        """Those who have fought each other may do so again."""
+        self._fought.clear()
+
+    def resolve(self, activation: Activation) -> list[Outcome]:
+        """Fight every combat that an activated unit is in, and cut up the broken who are caught."""
+        outcomes: list[Outcome] = []
+        foes: dict[Unit, Unit] = {}
+        caught: dict[Unit, list[Unit]] = {}
+        touching: list[Unit] = []
+        near = self._numbers.contact + SLACK
+        for unit in activation.units:
+            foe = unit.assaulting or unit.threat
+            if foe is None or unit.status not in OBEYING or gap(unit, foe) > near:
+                continue
+            touching.append(unit)
+            if foe is unit.assaulting and foe.status == "routing":
+                caught.setdefault(foe, []).append(unit)
+            elif foe is unit.assaulting and self._may_fight(unit, foe):
+                foes[unit] = foe
+        if not touching:
+            return outcomes
+        for quarry, hunters in caught.items():
+            outcomes += self._cut_up(quarry, hunters)
+        if not activation.pursuit:
+            self._draw_in(touching, foes)
+        for units in _combats(foes):
+            outcomes += self._fight(units, foes)
+        return outcomes
+
+    def _may_fight(self, unit: Unit, foe: Unit) -> bool:
+        return foe.status in OBEYING and (unit, foe) not in self._fought
+
+    def _draw_in(self, touching: list[Unit], foes: dict[Unit, Unit]) -> None:
+        """Give a foe to everyone else in contact: each of an attacker's neighbours must be fought.
+
+        Those who are already attacked are left out, so that a long line is many combats.
+        """
+        engaged = {*foes, *foes.values()}
+        joining: dict[Unit, Unit] = {}
+        for unit in touching:
+            for enemy in self._field.in_contact(unit):
+                if self._may_fight(unit, enemy):
+                    for one, other in ((unit, enemy), (enemy, unit)):
+                        known = joining.get(one)
+                        nearer = known is None or gap(one, other) < gap(one, known)
+                        if nearer and one not in engaged:
+                            joining[one] = other
+        foes.update(joining)
+
+    def _fight(self, units: list[Unit], foes: dict[Unit, Unit]) -> Iterator[Outcome]:
+        counters, turn = self._counters, self._field.turn
+        units.sort(key=counters.strength, reverse=True)
+        facing = {foes[unit]: unit for unit in reversed(units) if unit in foes}
+        facing.update((unit, foes[unit]) for unit in units if unit in foes)
+        side = self._attacking_side(units)
+        attackers = [unit for unit in units if unit.side == side]
+        defenders = [unit for unit in units if unit.side != side]
+        pressing = {unit for unit in units if unit.side == side or unit.assaulting is not None}
+        ratings = {
+            unit: self._odds.rate(
+                unit,
+                facing[unit],
+                unit in pressing,
+                facing[unit] in pressing,
+                has_run=unit.assaulting is not None and unit.moved_in == turn,
+            )
+            for unit in units
+        }
+        attack, defence = self._odds.parties(
+            [ratings[unit] for unit in attackers], [ratings[unit] for unit in defenders]
+        )
+        result = self._roll(attackers, defenders, attack, defence)
+        if result.defender.retreats:
+            yield Melee(attackers, defenders, "attackers")
+        else:
+            yield Melee(
+                attackers, defenders, "defenders" if result.attacker.retreats else "neither"
+            )
+
+        # A result is for standard units; the smaller side sets how much fighting there is.
+        engaged = min(sum(map(counters.size, party)) for party in (attackers, defenders))
+        for party, own, other in (
+            (attackers, result.attacker, result.defender),
+            (defenders, result.defender, result.attacker),
+        ):
+            whole, alone = sum(map(counters.size, party)), _all_guns(party)
+            for unit in party:
+                foe, part = facing[unit], engaged * counters.size(unit) / whole
+                self._fought.update(((unit, foe), (foe, unit)))
+                counters[unit].waited = 0
+                yield from _volleys(unit, foe, other.steps * part)
+                yield from self._losses(unit, own.steps * part)
+                charged = foe.branch == "horse" and "charge" in ratings[foe].shifts
+                self.verdicts.append(
+                    Verdict(unit, foe, own, unit in pressing, other.retreats, charged, alone)
+                )
+
+    def _attacking_side(self, units: list[Unit]) -> str:
+        """Those who closed; else those with orders to attack; never guns. Dice settle a tie."""
+        claimants = (
+            [unit for unit in units if unit.assaulting is not None]
+            or [unit for unit in units if unit.branch != "guns" and _is_to_attack(unit)]
+            or [unit for unit in units if unit.branch != "guns"]
+            or units
+        )
+        strongest = {unit.side: unit for unit in reversed(claimants)}
+        if len(strongest) == 1:
+            return claimants[0].side
+        return min(strongest, key=lambda side: self._dice.uniform(strongest[side].name, "onset"))
+
+    def _roll(
+        self, attackers: list[Unit], defenders: list[Unit], attack: Party, defence: Party
+    ) -> Result:
+        table, target = self._odds.table, defenders[0].name
+        position = table.within(self._odds.position(attack, defence))
+        column = self._dice.whole(target, "odds", position)
+        roll = self._dice.die(target, "combat")
+        result = table.result(column, roll)
+        if self._field.listening:
+            text = (
+                f"{attack.strength:.3g}{worded(attack.shifts)} against {target}, "
+                f"{defence.strength:.3g}{worded(defence.shifts)}: "
+                f"column {table.headings[column]}, roll {roll}, result {result.text}"
+            )
+            self._field.note(attackers[0].name, "combat", text)
+        return result
+
+    def _losses(self, unit: Unit, steps: float) -> Iterator[Outcome]:
+        if not steps:
+            return
+        yield self._counters.loss(unit, steps, "melee")
+        general, risk = unit.general, self._numbers.morale.general_falls
+        if general is not None and self._dice.chance(general.name, "general's risk", risk):
+            yield LeaderHit(general, "melee")
+
+    def _cut_up(self, quarry: Unit, hunters: list[Unit]) -> Iterator[Outcome]:
+        """The broken do not fight back, and nobody rolls."""
+        counters = self._counters
+        engaged = min(counters.size(quarry), sum(map(counters.size, hunters)))
+        counters[quarry].foe = hunters[0].at
+        yield Melee(hunters, [quarry], "attackers")
+        yield counters.loss(quarry, self._numbers.morale.pursuit * engaged, "pursuit")
+
+
+def _combats(foes: dict[Unit, Unit]) -> list[list[Unit]]:
+    """Gather each unit with its foe, and with all who share either."""
+    combat_of: dict[Unit, list[Unit]] = {}
+    for unit, foe in foes.items():
+        ours, theirs = combat_of.setdefault(unit, [unit]), combat_of.setdefault(foe, [foe])
+        if ours is not theirs:
+            theirs += ours
+            combat_of.update(dict.fromkeys(ours, theirs))
+    return [units for unit, units in combat_of.items() if unit is units[0]]
+
+
+def _volleys(unit: Unit, foe: Unit, steps: float) -> Iterator[Fire]:
+    """A combat costs a turn's ammunition. The steps are put down to the unit's chief weapon."""
+    if unit.branch == "foot" and unit.cartridges > 0:
+        yield Fire(unit, foe, "small_arms", 1.0, round(steps, 2))
+        steps = 0.0
+    if unit.guns and unit.shot > 0 and unit.formation != "march_column":
+        yield Fire(unit, foe, "guns", 1.0, round(steps, 2))
+
+
+def _is_to_attack(unit: Unit) -> bool:
+    return unit.intent.do in ATTACKING and not unit.intent.done
+
+
+def _all_guns(units: Sequence[Unit]) -> bool:
+    return all(unit.branch == "guns" for unit in units)

@@ -1,0 +1,75 @@
+"""Each unit as a counter: its steps, its ranges, and the markers that lie on it."""
+
+from collections.abc import Mapping
+
+from battlesim.core.dice import Dice
+from battlesim.core.field import Field
+from battlesim.core.measures import Point
+from battlesim.core.outcomes import Loss
+from battlesim.core.units import Unit
+from battlesim.rules.combat.odds_table.numbers import OddsNumbers
+
+
+class Counter:
+    """What is kept for one unit. Ranges are metres."""
+
+    __slots__ = ("bands", "broke_in", "foe", "gun_reach", "mounted", "musket", "per_man", "waited")
+
+    def __init__(self, unit: Unit, numbers: OddsNumbers) -> None:
+        strength, guns, skirmishers = numbers.strength, numbers.fire.guns, numbers.fire.skirmishers
+        men = unit.start_men or 1
+        riders = unit.horse / men if unit.branch == "foot" else 0.0
+        self.mounted = 1.0 if unit.branch == "horse" else riders
+        """The share of its men who ride."""
+        self.per_man = (
+            (1 - riders) / strength.men[unit.arm]
+            + riders / strength.men["light_cavalry"]
+            + unit.guns / strength.guns / men
+        )
+        """Steps are reckoned from a unit's men, so that outside changes need no telling."""
+
+        self.musket = 0.0
+        if unit.branch == "foot":
+            rifles = "rifles" in unit.traits
+            self.musket = skirmishers.rifle_metres if rifles else skirmishers.metres
+        carry = guns.horse if unit.arm == "horse_artillery" else 1.0
+        carry = guns.heavy if "heavy_guns" in unit.traits else carry
+        self.bands = [(metres * carry, pips) for metres, pips in sorted(guns.hits_on.items())]
+        self.gun_reach = self.bands[-1][0] if unit.guns else 0.0
+
+        self.foe: Point = (unit.x + unit.fx, unit.y + unit.fy)
+        """Where its last hurt came from."""
+        self.broke_in = 0
+        self.waited = 0
+        """Turns that it has stood before an enemy whom it is to attack."""
+
+
+class Counters(dict[Unit, Counter]):
+    """The counters of one battle, each made when first asked for."""
+
+    def __init__(self, numbers: OddsNumbers, field: Field, dice: Dice) -> None:
+        self.numbers = numbers
+        self.field = field
+        self.dice = dice
+
+    def __missing__(self, unit: Unit) -> Counter:
+        counter = self[unit] = Counter(unit, self.numbers)
+        return counter
+
+    def strength(self, unit: Unit) -> float:
+        """The steps that it has left."""
+        return unit.men * self[unit].per_man
+
+    def size(self, unit: Unit) -> float:
+        """How many standard units it would make, had there been no fighting."""
+        return unit.muster * self[unit].per_man / self.numbers.strength.standard
+
+    def loss(self, unit: Unit, steps: float, cause: str) -> Loss:
+        """Steps lost, as men."""
+        return Loss(unit, self.dice.whole(unit.name, "losses", steps / self[unit].per_man), cause)
+
+
+def worded(modifiers: Mapping[str, float]) -> str:
+    """Modifiers for a note: ` (flank +2, village -1.5)`, or nothing if there are none."""
+    items = [f"{name.replace('_', ' ')} {by:+.2g}" for name, by in modifiers.items() if by]
+    return f" ({', '.join(items)})" if items else ""

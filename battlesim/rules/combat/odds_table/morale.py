@@ -1,0 +1,158 @@
+"""What follows from losses: morale checks, retreats, breaking, running, and being rallied."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from battlesim.core.outcomes import Become, FollowUp, Halt, Outcome, Reform, Retreat
+from battlesim.core.units import Unit, gap
+from battlesim.core.words import OBEYING, Status
+from battlesim.rules.combat.odds_table.close_combat import Verdict
+from battlesim.rules.combat.odds_table.counters import Counters, worded
+
+
+class Morale:
+    """The nerve of one battle's units. A broken unit's status is `routing`."""
+
+    def __init__(self, counters: Counters) -> None:
+        self._counters = counters
+        self._rule = counters.numbers.morale
+        self._rally = counters.numbers.rally
+        self._field = counters.field
+        self._dice = counters.dice
+
+    def after_fire(self, struck: Mapping[Unit, float]) -> Iterator[Outcome]:
+        """A step lost calls for a check, and part of one may. The shaken who fail fall back."""
+        for unit, steps in struck.items():
+            if unit.status not in OBEYING:
+                continue
+            status = self._worn(unit)
+            share = steps / self._counters.size(unit)
+            checks = status != "routing" and self._dice.chance(unit.name, "galled", share)
+            if checks and not self._passes(unit, "morale", {}):
+                status = "shaken"
+                if unit.status == "shaken":
+                    yield Retreat(unit, self._counters[unit].foe, self._rule.retreat)
+                    yield Halt(unit, self._rule.halt_turns)
+            yield from self._become(unit, status, "fire")
+
+    def after_combat(self, verdicts: Sequence[Verdict]) -> list[Outcome]:
+        """The beaten check and retreat; then attackers who won take the ground, or pursue."""
+        outcomes: list[Outcome] = []
+        statuses: dict[Unit, Status] = {}
+        for verdict in verdicts:
+            unit, effect = verdict.unit, verdict.effect
+            if unit.status not in OBEYING:
+                continue
+            self._counters[unit].foe = verdict.foe.nearest_to(unit.x, unit.y)
+            status = self._worn(unit) if effect.steps else unit.status
+            if effect.retreats:
+                status = self._beaten(verdict, status)
+            if status in OBEYING and (effect.retreats or _recoils(verdict)):
+                status = self._fall_back(unit, status, outcomes)
+            statuses[unit] = status
+            outcomes += self._become(unit, status, "melee")
+        for verdict in verdicts:
+            unit, foe = verdict.unit, verdict.foe
+            if verdict.won and verdict.attacked and statuses.get(unit) in OBEYING:
+                pursues = unit.branch == "horse" and statuses.get(foe) == "routing"
+                move = self._field.full_move(unit, "open_order" if pursues else unit.formation)
+                outcomes.append(FollowUp(unit, foe if pursues else foe.at, move))
+        return outcomes
+
+    def _worn(self, unit: Unit) -> Status:
+        """The status that its losses alone leave it, when it has just had more."""
+        lost = unit.casualties / unit.muster
+        if lost >= self._rule.breaks_at:
+            return "routing"
+        return "shaken" if lost >= self._rule.shaken_at else unit.status
+
+    def _beaten(self, verdict: Verdict, status: Status) -> Status:
+        unit = verdict.unit
+        if verdict.alone and verdict.foe.branch != "guns":
+            return "destroyed"  # The guns are taken.
+        ridden_into = unit.formation == "square" and verdict.foe.branch == "horse"
+        if verdict.effect.breaks or ridden_into or status == "routing":
+            return "routing"
+        charged = verdict.charged and unit.branch == "foot"
+        if self._passes(unit, "morale", {"charged": self._rule.charged} if charged else {}):
+            return status
+        return "routing" if unit.status == "shaken" else "shaken"
+
+    def _fall_back(self, unit: Unit, status: Status, outcomes: list[Outcome]) -> Status:
+        """With no way back, the steady lose more and stand; the shaken lay down their arms."""
+        counters, rule = self._counters, self._rule
+        foe = counters[unit].foe
+        if self._field.line_of_retreat(unit, foe, rule.retreat) is not None:
+            outcomes += Retreat(unit, foe, rule.retreat), Halt(unit, rule.halt_turns)
+        elif status == "shaken":
+            return "destroyed"
+        else:
+            outcomes.append(counters.loss(unit, rule.cornered * counters.size(unit), "cornered"))
+        return status
+
+    def _become(self, unit: Unit, status: Status, cause: str) -> Iterator[Outcome]:
+        if status != unit.status:
+            yield Become(unit, status, "surrender" if status == "destroyed" else cause)
+            if status == "routing":
+                self._counters[unit].broke_in = self._field.turn
+                yield self._run(unit)
+
+    def _run(self, unit: Unit) -> Outcome:
+        foe, metres = self._counters[unit].foe, self._field.full_move(unit, "open_order")
+        if self._field.line_of_retreat(unit, foe, metres) is None and self._field.in_contact(unit):
+            return Become(unit, "destroyed", "surrender")
+        return Retreat(unit, foe, metres)
+
+    def _passes(self, unit: Unit, purpose: str, modifiers: dict[str, int]) -> bool:
+        """A d6 at or under its rating. A 1 always passes."""
+        if unit.general is not None:
+            modifiers["general"] = self._rule.general
+        needed = max(self._rule.rating[unit.quality] + sum(modifiers.values()), 1)
+        roll = self._dice.die(unit.name, purpose)
+        if self._field.listening:
+            verdict = "passes" if roll <= needed else "fails"
+            text = f"{roll} against {needed}{worded(modifiers)}: {verdict}"
+            self._field.note(unit.name, purpose, text)
+        return roll <= needed
+
+    def needs_rally(self, unit: Unit) -> bool:
+        """Whether it is shaken or broken, is not past rallying, and has a moment's peace."""
+        if unit.status == "steady":
+            return False
+        return (
+            unit.status in ("shaken", "routing")
+            and unit.casualties < self._rule.breaks_at * unit.muster
+            and self._field.turn not in (unit.melee_in, self._counters[unit].broke_in)
+            and (unit.threat is None or gap(unit, unit.threat) > self._rally.clear)
+        )
+
+    def rally(self, unit: Unit) -> list[Outcome]:
+        """One attempt: the broken form again, shaken, and the shaken steady."""
+        if not self.needs_rally(unit):
+            return []
+        broken = unit.status == "routing"
+        modifiers = {
+            "leader": self._rally.leader[unit.leader],
+            "broken": self._rally.broken * broken,
+        }
+        if not self._passes(unit, "rally", modifiers):
+            return []
+        if broken:
+            return [Become(unit, "shaken", "rallied"), Reform(unit, "line")]
+        return [Become(unit, "steady", "rallied")]
+
+    def run_on(self, unit: Unit) -> list[Outcome]:
+        """A broken unit's end of turn: it runs until it is safe, and in the end it scatters."""
+        counter, threat = self._counters[unit], unit.threat
+        since = self._field.turn - counter.broke_in
+        if since >= self._rally.turns:
+            return [Become(unit, "fled", "could not be rallied")]
+        if since == 0 or threat is None or gap(unit, threat) > self._rally.safe:
+            return []
+        counter.foe = threat.nearest_to(unit.x, unit.y)
+        return [self._run(unit)]
+
+
+def _recoils(verdict: Verdict) -> bool:
+    """Horse do not stay to fight it out with foot or guns that have stood."""
+    stood = not verdict.won and verdict.foe.branch != "horse"
+    return stood and verdict.attacked and verdict.unit.branch == "horse"

@@ -1,0 +1,140 @@
+"""Working out the column: each unit's strength and shifts, and then the two sides together."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from battlesim.core.units import Unit, aspect
+from battlesim.rules.combat.odds_table.counters import Counters
+from battlesim.rules.combat.odds_table.numbers import Situation
+from battlesim.rules.combat.odds_table.table import Table
+
+_BAD_FOOTING = frozenset({"marsh", "stream"})
+
+
+class Rating(NamedTuple):
+    """What one unit brings to a combat. Shifts are in its own favour."""
+
+    unit: Unit
+    strength: float
+    shifts: dict[str, float]
+
+
+class Party(NamedTuple):
+    """One side of a combat. Each unit's shifts count by its share of the strength."""
+
+    strength: float
+    shifts: dict[str, float]
+
+    @property
+    def shift(self) -> float:
+        """All its shifts together."""
+        return sum(self.shifts.values())
+
+
+class Odds:
+    """The sums of one battle's combats. None of them rolls a die."""
+
+    def __init__(self, counters: Counters) -> None:
+        self._counters = counters
+        self._field = counters.field
+        self._shifts = counters.numbers.shifts
+        self.table = Table(counters.numbers.table)
+
+    def rate(self, unit: Unit, foe: Unit, presses: bool, pressed: bool, has_run: bool) -> Rating:
+        """A unit that `presses` an attack on `foe`, is `pressed` by him, or both.
+
+        `has_run` says whether an attacker has come from a distance, as a charge must.
+        """
+        table = self._shifts
+        formations = table.attacking_in if presses else table.defending_in
+        shifts: dict[str, float] = {
+            unit.quality: table.quality[unit.quality],
+            unit.formation: formations[unit.formation],
+        }
+        situations = self._condition(unit)
+        # Troops who go forward to meet an attack have left their cover.
+        cover = "none" if pressed else self._field.ground.cover(foe.at, unit.at)
+        if presses:
+            situations += self._approach(unit, foe, cover != "none")
+            if cover != "none":
+                shifts[cover] = table.cover[cover]
+                if unit.arm == "engineers" and cover != "woods":
+                    situations.append("engineers_against_works")
+        for situation in situations:
+            shifts[situation] = table.situation[situation]
+        mounted = self._counters[unit].mounted
+        if mounted and cover == "none":
+            starts = has_run if presses else aspect(foe, unit) == "front"
+            if starts and self._can_charge(unit, foe):
+                shifts["charge"] = table.situation["charge"] * mounted
+        return Rating(unit, self._counters.strength(unit), shifts)
+
+    def _condition(self, unit: Unit) -> list[Situation]:
+        situations: list[Situation] = []
+        if unit.status == "shaken":
+            situations.append("shaken")
+        if unit.general is not None:
+            situations.append("general")
+        if "levy" in unit.traits:
+            situations.append("levy")
+        if not unit.supplied:
+            situations.append("out_of_supply")
+        if (
+            unit.branch != "horse"
+            and (unit.cartridges if unit.branch == "foot" else unit.shot) <= 0
+        ):
+            situations.append("out_of_ammunition")
+        if self._field.ground.terrain(unit.x, unit.y) in _BAD_FOOTING:
+            situations.append("bad_footing")
+        return situations
+
+    def _approach(self, unit: Unit, foe: Unit, covered: bool) -> list[Situation]:
+        situations: list[Situation] = []
+        face, ground = aspect(unit, foe), self._field.ground
+        if face != "front":
+            situations.append(face)
+        on_horse = unit.branch == "horse"
+        if foe.formation == "square":
+            situations.append("horse_against_square" if on_horse else "foot_against_square")
+        if on_horse and covered:
+            situations.append("horse_against_cover")
+        if ground.height(foe.x, foe.y) - ground.height(unit.x, unit.y) >= self._shifts.uphill:
+            situations.append("uphill")
+        return situations
+
+    def _can_charge(self, unit: Unit, foe: Unit) -> bool:
+        """Steady, fresh horse, formed for it, with open ground under both and no square ahead."""
+        terrain = self._field.ground.terrain
+        return (
+            unit.status == "steady"
+            and self._field.turn - unit.melee_in > self._shifts.blown_turns
+            and unit.formation not in ("march_column", "square")
+            and foe.formation != "square"
+            and terrain(unit.x, unit.y) == terrain(foe.x, foe.y) == "open"
+        )
+
+    def parties(
+        self, attackers: Sequence[Rating], defenders: Sequence[Rating]
+    ) -> tuple[Party, Party]:
+        """The two sides. Each leaves out of its sum any units that would worsen its column."""
+        attacks, defences = _choices(attackers), _choices(defenders)
+        attack = max(attacks, key=lambda party: self.position(party, defences[-1]))
+        return attack, min(defences, key=lambda party: self.position(attack, party))
+
+    def position(self, attack: Party, defence: Party) -> float:
+        """Where a combat falls among the columns, after shifts."""
+        ratio = attack.strength / defence.strength
+        return self.table.position(ratio) + attack.shift - defence.shift
+
+
+def _choices(ratings: Sequence[Rating]) -> list[Party]:
+    """The best-placed unit alone, then with the next best, and so on up to all of them."""
+    choices, strength = [], 0.0
+    weighted: dict[str, float] = {}
+    for rating in sorted(ratings, key=lambda rating: -sum(rating.shifts.values())):
+        strength += rating.strength
+        for name, shift in rating.shifts.items():
+            if shift:
+                weighted[name] = weighted.get(name, 0.0) + shift * rating.strength
+        choices.append(Party(strength, {name: sum_ / strength for name, sum_ in weighted.items()}))
+    return choices

@@ -1,0 +1,88 @@
+"""The odds table's parts, joined to the engine's protocol."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from battlesim.core.dice import Dice
+from battlesim.core.field import Field
+from battlesim.core.outcomes import Outcome
+from battlesim.core.systems import Activation, Numbers
+from battlesim.core.units import Unit
+from battlesim.core.words import ATTACKING
+from battlesim.rules.combat.odds_table.close_combat import CloseCombat
+from battlesim.rules.combat.odds_table.counters import Counters
+from battlesim.rules.combat.odds_table.fire import Firing
+from battlesim.rules.combat.odds_table.morale import Morale
+from battlesim.rules.combat.odds_table.numbers import OddsNumbers
+from battlesim.rules.combat.odds_table.odds import Odds
+from battlesim.rules.combat.odds_table.tactics import Judgement
+
+
+class OddsTable:
+    """A `CombatSystem` whose currency is steps."""
+
+    name: ClassVar[str] = "odds-table"
+    schema: ClassVar[type[Numbers]] = OddsNumbers
+    forms_square = True
+
+    def __init__(self, numbers: OddsNumbers, field: Field, dice: Dice) -> None:
+        self._field = field
+        self._counters = counters = Counters(numbers, field, dice)
+        odds = Odds(counters)
+        self._firing = Firing(counters)
+        self._combats = CloseCombat(counters, odds)
+        self._morale = Morale(counters)
+        self._judgement = Judgement(counters, odds)
+        self.contact = numbers.contact
+
+    def reach(self, unit: Unit) -> float:
+        """The farthest that its skirmishers or its guns carry."""
+        counter = self._counters[unit]
+        return max(counter.musket, counter.gun_reach)
+
+    def fighting_range(self, unit: Unit) -> float:
+        """Where an attacker waits for better odds."""
+        return self._judgement.fighting_range(unit)
+
+    def should_close(self, unit: Unit, enemy: Unit) -> bool:
+        """Whether the odds are good enough, for the time that it has waited."""
+        return self._judgement.should_close(unit, enemy)
+
+    def needs_rally(self, unit: Unit) -> bool:
+        """Whether it is shaken or broken, and may try to rally where it stands."""
+        return self._morale.needs_rally(unit)
+
+    def fight(self, activation: Activation) -> list[Outcome]:
+        """The bombardment and skirmishing of the activated units."""
+        return self._firing.exchange(activation)
+
+    def melee(self, activation: Activation) -> list[Outcome]:
+        """Their combats on the table."""
+        return self._combats.resolve(activation)
+
+    def morale(self) -> list[Outcome]:
+        """The checks, retreats and advances that follow from the fire or combat just applied."""
+        struck, verdicts = self._firing.struck, self._combats.verdicts
+        if not struck and not verdicts:
+            return []
+        outcomes = [*self._morale.after_fire(struck), *self._morale.after_combat(verdicts)]
+        struck.clear()
+        verdicts.clear()
+        return outcomes
+
+    def rally(self, units: Sequence[Unit]) -> list[Outcome]:
+        """One attempt for each."""
+        return [outcome for unit in units for outcome in self._morale.rally(unit)]
+
+    def end_turn(self, rallies: bool) -> list[Outcome]:
+        """The broken run. With `rallies`, all who may first try to rally."""
+        self._combats.end_turn()
+        outcomes: list[Outcome] = []
+        for unit in self._field.units():
+            if unit.status != "steady":
+                rallied = self._morale.rally(unit) if rallies else []
+                broken = unit.status == "routing" and not rallied
+                outcomes += self._morale.run_on(unit) if broken else rallied
+            if unit.intent.do in ATTACKING:
+                self._judgement.count_wait(unit)
+        return outcomes
