@@ -1,1 +1,38 @@
-"""A discrete-event simulator of Napoleonic battles."""
+"""A discrete-event simulator of Napoleonic battles. docs/python.md describes each public name."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from battlesim.battle import run
+    from battlesim.core.errors import InputError
+    from battlesim.core.plugins import load_plugin
+    from battlesim.core.result import Result
+    from battlesim.scenario import Scenario, load
+    from battlesim.studies import Study, study
+
+__all__ = ["InputError", "Result", "Scenario", "Study", "load", "load_plugin", "run", "study"]
+
+# Each name is imported when it is first used, so that `battlesim --help` starts quickly.
+_HOMES = {
+    "InputError": "core.errors",
+    "Result": "core.result",
+    "Scenario": "scenario",
+    "Study": "studies",
+    "load": "scenario",
+    "load_plugin": "core.plugins",
+    "run": "battle",
+    "study": "studies",
+}
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'battlesim' has no attribute {name!r}")
+        return getattr(import_module(f"battlesim.{_HOMES[name]}"), name)

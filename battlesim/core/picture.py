@@ -82,6 +82,8 @@ class Subordinate:
     """The last order that he knows it to have been sent, arrived or not."""
     ordered: int
     """When that was."""
+    acknowledged: bool
+    """It is known to have received that order."""
     settled: bool
     """It is known to have carried that order out, or has none."""
     hold: Hold
@@ -102,6 +104,8 @@ class Picture:
     ends: int
     """When the battle's time runs out."""
     dark: bool
+    staff_time: int
+    """What it takes him to write one order."""
     ground: Ground
     """The map in his pocket: it shows no broken bridges."""
     mission: Task | None

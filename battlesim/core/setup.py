@@ -18,7 +18,7 @@ from battlesim.core.words import Arm, Formation, Leader, Quality, Trait, Weather
 class Staff:
     """How a force sends messages and decides, after inheritance. Durations are seconds."""
 
-    doctrine: str = "scripted"
+    doctrine: str = "balanced"
     aides: int = 3
     staff_time: int | None = None
     """None: by the sender's `leader`."""

@@ -28,6 +28,7 @@ class Layout:
 
     def orders(self, picture: Picture, task: Task, bodies: Sequence[Subordinate]) -> list[Decision]:
         """An order for each of `bodies`, the most urgent first."""
+        bodies = [body for body in bodies if body.status not in ("spent", "fled", "destroyed")]
         if not bodies:
             return []
         steps: list[dict[str, Task]] = []
@@ -89,7 +90,13 @@ class Layout:
             for body, post in line_up(front, aim, ahead, middle_first=True)
         }
         for body, post in line_up(guns, _behind(aim, ahead, _GUNS_BEHIND), ahead, wide=len(front)):
-            tasks[body.name] = task if task.do == "advance" else _at(task, post)
+            tasks[body.name] = _at(task, post)
+            if task.do == "advance":
+                # Limbered guns outpace a line, and must not lead it.
+                leader = min(front, key=lambda other: dist(other.at, body.at), default=None)
+                tasks[body.name] = (
+                    replace(task, do="support", target=leader.name) if leader else task
+                )
         for body, post in line_up(reserve, _behind(aim, ahead, self.reserve_metres), ahead):
             if task.do != "advance":
                 tasks[body.name] = _at(

@@ -77,6 +77,15 @@ class Commander(Correspondent):
     def can_obey(self) -> bool:
         return True
 
+    @property
+    def staff_time(self) -> int:
+        """Seconds to write one order."""
+        staff = self.force.staff
+        if staff.instant_messages:
+            return 0
+        by_leader = figures.STAFF_TIME[self.headquarters.leader]
+        return by_leader if staff.staff_time is None else staff.staff_time
+
     def state(self) -> Return:
         status: Status = "steady" if self.headquarters.present else "absent"
         return Return(self.name, 0, *self.at, status, False, self.directive, False, self.field.now)
@@ -194,11 +203,8 @@ class Commander(Correspondent):
         # The scenario's own orders go first, so that a doctrine does not blur an experiment.
         message = next((m for m in self._desk if _is_written(m)), self._desk[0])
         self._desk.remove(message)
-        staff_time = self.force.staff.staff_time
-        if staff_time is None:
-            staff_time = figures.STAFF_TIME[self.headquarters.leader]
-        if staff_time:
-            yield self.field.env.timeout(staff_time)
+        if self.staff_time:
+            yield self.field.env.timeout(self.staff_time)
         message.entry.writing = self.field.now - message.entry.begun
         self._send(message)
 

@@ -30,6 +30,7 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
         home=min(depots, key=lambda at: dist(at, commander.at), default=commander.force.at),
         ends=field.setup.duration,
         dark=field.sky.is_dark(field.now),
+        staff_time=commander.staff_time,
         ground=field.map,
         mission=mission and mission.order.task,
         hold=hold_on(commander, commander),
@@ -87,7 +88,8 @@ def _summary(
             state.men if state.status in OBEYING else 0, unit.guns,
             unit.arm == "engineers", armies.fronts[force.name],
             (state.x, state.y), state.status, state.engaged, word is not None and word[1],
-            state.seen, task, ordered, state.settled and state.order is order, hold,
+            state.seen, task, ordered, state.order is order,
+            state.settled and state.order is order, hold,
         )  # fmt: skip
     start = armies.units_of[force.name]
     if not start:
@@ -100,6 +102,7 @@ def _summary(
     branches: Counter[Branch] = Counter()
     for name, strength in start.items():
         branches[armies.units[name].branch] += strength
+    own = beliefs.friends[force.name]
     since = order.rank if order else None
     done = sum(
         s.men for s in fit if s.settled and (since is None or (s.order and s.order.rank > since))
@@ -123,6 +126,7 @@ def _summary(
         max(state.seen for state in states),
         task,
         ordered,
+        since is None or any(known.order and known.order.rank >= since for known in (*states, own)),
         done >= men * _CLOSE_ENOUGH,
         hold,
     )

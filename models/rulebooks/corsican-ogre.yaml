@@ -22,13 +22,17 @@ movement:
     guns:  {woods: 0, village: 0.5, marsh: 0, stream: 0.15, ford: 0.2}
   drill:                        # ours, in metres unless said
     reform: 0.25                # share of a turn that a change of formation takes
-    road_column: 800            # nearer to an enemy than this, troops leave march column
-    line: 400                   # and nearer than this, infantry who stand to fire form line
+    by_road: 4000               # troops with farther than this to go take the roads
+    deploy: 1600                # this near their goal or an enemy, they leave march column
+    road_column: 800            # or this near an enemy, if their order is to march
+    line: 400                   # this near an enemy, infantry form line
     square: 600                 # infantry form square when formed cavalry is this near
-    engage: 500                 # an advance turns on an enemy this near its line of march
+    engage: 150                 # an advance turns on an enemy whose wing is this near its path
+    defends: 250                # or who stands this near its goal
     keep_off: 400               # troops who are not attacking stop this far from an enemy
     screen: 300                 # a screen gives ground before an enemy this near
     follow: 250                 # supports and columns keep this far behind their leader
+    bombard: 0.65               # share of their reach to which guns come up to bombard
 
 combat:
   system: volley-groups

@@ -25,17 +25,17 @@ class DrillNumbers(Numbers):
     """Metres, unless said. The shipped rulebooks explain each."""
 
     reform: float = Bounds(ge=0, lt=1)
-    by_road: NonNegativeFloat = 2500
-    deploy: NonNegativeFloat = 1600
+    by_road: NonNegativeFloat
+    deploy: NonNegativeFloat
     road_column: NonNegativeFloat
     line: NonNegativeFloat
     square: float = Bounds(ge=0, le=700)
     engage: NonNegativeFloat
-    defends: NonNegativeFloat = 250
+    defends: NonNegativeFloat
     keep_off: NonNegativeFloat
     screen: NonNegativeFloat
     follow: NonNegativeFloat
-    bombard: float = Bounds(0.7, gt=0, le=1)
+    bombard: float = Bounds(gt=0, le=1)
 
 
 @dataclass(slots=True)
@@ -129,7 +129,7 @@ class Drill:
         self, unit: Unit, intent: Intent, near: float, came_in: Formation
     ) -> Formation:
         """The formation that a unit takes up when it halts `near` metres from an enemy."""
-        if unit.cavalry_threat is not None and self._needs_square(unit, self._numbers.square):
+        if unit.cavalry_threat is not None and self._needs_square(unit, intent):
             return "square"
         safe = near > self._numbers.road_column
         if intent.formation is not None and (safe or intent.formation != "march_column"):
@@ -142,16 +142,19 @@ class Drill:
         clear = safe or (came_in == "column" and near > self._numbers.line + SLACK)
         return came_in if checked and clear else "line"
 
-    def _needs_square(self, unit: Unit, within: float) -> bool:
+    def _needs_square(self, unit: Unit, intent: Intent) -> bool:
         horse = unit.cavalry_threat
         if horse is None or unit.branch != "foot" or not self._field.tactics.forms_square:
             return False
-        between = gap(unit, horse)
+        between, within = gap(unit, horse), self._numbers.square
+        on_its_way = not intent.done and (intent.goal is not None or intent.follow is not None)
+        if on_its_way and horse.moved_in < self._field.turn - 1:
+            within /= 2  # Cavalry that only stands and watches must be nearer to stop a march.
         if between > within or horse.status not in OBEYING or horse.men * 10 < unit.men:
             return False
         threat = unit.threat
-        if threat is not None and threat.branch == "foot" and gap(unit, threat) * 2 < between:
-            return False  # Infantry at half the distance is the greater danger.
+        if threat is not None and threat.branch == "foot" and gap(unit, threat) + 100 < between:
+            return False  # The infantry is the nearer danger.
         return self._field.ground.terrain(unit.x, unit.y) not in ("woods", "village", "marsh")
 
     def _dressed(self, unit: Unit, plan: Plan) -> Plan:
@@ -168,7 +171,7 @@ class Drill:
             plan.by_road = in_column and far > numbers.by_road
         if unit.branch == "guns":
             plan.formation = "march_column" if far > _BY_HAND else unit.formation
-        elif self._charged_on_the_move(unit):
+        elif unit.cavalry_threat is not None and self._needs_square(unit, intent):
             plan.formation = "square"
         elif intent.formation in ("line", "column", "open_order"):
             plan.formation = intent.formation
@@ -181,14 +184,6 @@ class Drill:
         elif near <= (numbers.road_column if unit.branch == "horse" else numbers.line) + SLACK:
             plan.formation = "line"
         return plan
-
-    def _charged_on_the_move(self, unit: Unit) -> bool:
-        """Cavalry that only stands and watches stops a march at half the usual distance."""
-        horse = unit.cavalry_threat
-        if horse is None:
-            return False
-        coming = horse.moved_in >= self._field.turn - 1
-        return self._needs_square(unit, self._numbers.square / (1 if coming else 2))
 
     def _attack(
         self, unit: Unit, intent: Intent, goal: Point, via: tuple[Point, ...], may_close: bool

@@ -17,7 +17,7 @@ from battlesim.core.words import OBEYING, Formation
 from battlesim.rules.movement.drill import Plan
 from battlesim.rules.movement.geometry import Front, short_of
 
-_DEPTH = 80.0  # One line stands at least this far behind another.
+_DEPTH = 100.0  # One line stands at least this far behind another.
 _SHOULDER = 0.9  # Neighbours may overlap by what this leaves of their fronts.
 _ROAD_AHEAD = 3000.0  # How far past its move a column looks for the tail of another.
 _SWERVES = (0, 30, -30, 60, -60, 90, -90)
@@ -130,7 +130,7 @@ class Marcher:
     def _make_room(self, leg: Leg, crowd: "_Crowd") -> None:
         """End beside a friend who is in the way, or else behind him."""
         unit, plan = leg.unit, leg.plan
-        half = unit.frontage_in(plan.formation) / (4 if plan.close else 2)
+        half = _room(unit, plan.formation) / (2 if plan.close else 1)
         leg.facing = crowd.facing(leg, leg.way)
         if leg.way.efforts[-1] < SLACK:
             return
@@ -211,14 +211,15 @@ class _Crowd:
             unit, (x, y) = leg.unit, leg.way.points[-1]
             self._drifts[unit] = x - unit.x, y - unit.y
             self._stride[unit.side] = max(self._stride[unit.side], leg.allowance)
-            widest = max(widest, unit.frontage_in(leg.plan.formation))
+            widest = max(widest, 2 * _room(unit, leg.plan.formation))
         self.claimed: dict[Unit, Front] = {}
         self._cell = 2 * (widest + _DEPTH)
         self._claims: dict[tuple[str, int, int], list[Front]] = {}
 
     def claim(self, leg: Leg) -> None:
         unit, (x, y) = leg.unit, leg.way.points[-1]
-        front = self.claimed[unit] = x, y, *leg.facing, unit.frontage_in(leg.plan.formation) / 2
+        self.claimed[unit] = x, y, *leg.facing, unit.frontage_in(leg.plan.formation) / 2
+        front = x, y, *leg.facing, _room(unit, leg.plan.formation)
         key = unit.side, int(x // self._cell), int(y // self._cell)
         self._claims.setdefault(key, []).append(front)
 
@@ -266,28 +267,36 @@ class _Crowd:
 
     def overlapped(self, unit: Unit, at: Point, facing: Point, half: float) -> Front | None:
         """A friend's front that a unit standing here would run into."""
-        (x, y), (fx, fy), claimed = at, facing, self.claimed
-        for friend in self._field.around(unit.side, x, y, half + _DEPTH):
-            ox, oy = friend.x - x, friend.y - y
-            if (
-                -_DEPTH < ox * fx + oy * fy < _DEPTH
-                and abs(ox * fy - oy * fx) < (half + friend.frontage / 2) * _SHOULDER
-                and friend is not unit
-                and friend not in claimed
-                and friend.status != "routing"
-            ):
-                return _front(friend)
+        (x, y), claimed, reach = at, self.claimed, half + _DEPTH
+        mine = x, y, *facing, half
+        for friend in self._field.around(unit.side, x, y, reach):
+            if hypot(friend.x - x, friend.y - y) < reach + friend.frontage and friend is not unit:
+                if friend in claimed or friend.status == "routing":
+                    continue
+                front = friend.x, friend.y, friend.fx, friend.fy, _room(friend, friend.formation)
+                if _overlap(mine, front):
+                    return front
         if claimed:
             column, row = round(x / self._cell), round(y / self._cell)
             for key in ((column, row), (column - 1, row), (column, row - 1), (column - 1, row - 1)):
                 for front in self._claims.get((unit.side, *key), ()):
-                    ox, oy = front[0] - x, front[1] - y
-                    if (
-                        -_DEPTH < ox * fx + oy * fy < _DEPTH
-                        and abs(ox * fy - oy * fx) < (half + front[4]) * _SHOULDER
-                    ):
+                    if _overlap(mine, front):
                         return front
         return None
+
+
+def _room(unit: Unit, formation: Formation) -> float:
+    """Half the front that a unit keeps for itself: a column or a square leaves room to deploy."""
+    return unit.frontage_in("line" if formation in ("column", "square") else formation) / 2
+
+
+def _overlap(one: Front, other: Front) -> bool:
+    dx, dy = other[0] - one[0], other[1] - one[1]
+    width = (one[4] + other[4]) * _SHOULDER
+    return any(
+        -_DEPTH < dx * fx + dy * fy < _DEPTH and -width < dx * fy - dy * fx < width
+        for _, _, fx, fy, _ in (one, other)
+    )
 
 
 def _beside(leg: Leg, end: Point, half: float, blocker: Front, crowd: _Crowd) -> Iterator[Point]:

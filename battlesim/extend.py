@@ -1,0 +1,50 @@
+"""The names for writing a doctrine or a rule system of your own. See docs/extending.md."""
+
+from battlesim.core.dice import Dice
+from battlesim.core.field import Field
+from battlesim.core.orders import Place, Task
+from battlesim.core.outcomes import (
+    Become,
+    Fire,
+    FollowUp,
+    Halt,
+    LeaderHit,
+    Loss,
+    Melee,
+    Move,
+    Reform,
+    Retreat,
+)
+from battlesim.core.picture import Decision, Doctrine, Picture
+from battlesim.core.systems import Activation, CombatSystem, CommandSystem, MovementSystem, Numbers
+from battlesim.core.units import Unit, aspect, gap
+from battlesim.doctrine.scripted import Scripted
+
+__all__ = [
+    "Activation",
+    "Become",
+    "CombatSystem",
+    "CommandSystem",
+    "Decision",
+    "Dice",
+    "Doctrine",
+    "Field",
+    "Fire",
+    "FollowUp",
+    "Halt",
+    "LeaderHit",
+    "Loss",
+    "Melee",
+    "Move",
+    "MovementSystem",
+    "Numbers",
+    "Picture",
+    "Place",
+    "Reform",
+    "Retreat",
+    "Scripted",
+    "Task",
+    "Unit",
+    "aspect",
+    "gap",
+]
