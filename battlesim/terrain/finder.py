@@ -24,6 +24,8 @@ GRAIN = 128.0
 """Points in one square of this size look to the same nodes."""
 PROXY_GRAINS = (64.0, 16.0)
 """Ways are sought between points of these grids, so that near neighbours share the work."""
+PROXY_ERROR = 15.0
+"""A way that costs this much more than its proxy's promised is sought afresh."""
 ROOT_GRAIN = 256.0
 """A goal farther than this from any node shares a tree with its square of this size."""
 FIRST_SEARCH = 4000.0
@@ -128,11 +130,16 @@ class Finder:
 
     def legs(self, start: Point, goal: Point) -> tuple[float, list[Way]]:
         """The cost of the quickest way by the mesh, and its legs; infinite and none if barred."""
-        turns = self._turns(self._proxy(start), self._goal_proxy(goal))
-        cost, legs = self._by(start, turns, goal)
-        if turns and not legs:
-            return self._by(start, self._turns(start, goal), goal)
-        return cost, legs
+        proxy = self._proxy(start)
+        turns = self._turns(proxy, self._goal_proxy(goal))
+        if not turns:
+            return inf, []
+        # The proxy's first leg may slip through a gap that the true one misses.
+        at = turns[0].at
+        farther = (dist(start, at) - dist(proxy, at)) * self.pace.footing(*start).cost
+        promised = self._line(proxy, at)[0] + farther + turns[0].cost
+        way = self._by(start, turns, goal, promised + PROXY_ERROR)
+        return way if way[1] else self._by(start, self._turns(start, goal), goal, inf)
 
     def _proxy(self, at: Point) -> Point:
         """A point of a grid, close by on the same ground, whose answers serve for this one too."""
@@ -144,12 +151,15 @@ class Finder:
                 return px, py
         return at
 
-    def _by(self, start: Point, turns: Sequence[Step], goal: Point) -> tuple[float, list[Way]]:
-        """The way from a start to a goal by some turning points, less any that lie behind."""
-        if not turns:
-            return inf, []
+    def _by(
+        self, start: Point, turns: Sequence[Step], goal: Point, cost: float
+    ) -> tuple[float, list[Way]]:
+        """The way from a start to a goal by some turning points, less any that lie behind.
+
+        There is none unless it joins them at less than `cost`.
+        """
         pace = self.pace
-        cost, first, skipped = inf, None, 0
+        first, skipped = None, 0
         for i, (at, to_go, _, _, _) in enumerate(turns):
             metres = dist(start, at)
             if metres * pace.least_cost + to_go < cost:
@@ -158,10 +168,12 @@ class Finder:
                     cost, first, skipped = leg_cost + to_go, leg, i
             if i and metres > GRAIN:
                 break
+        if first is None:
+            return inf, []
         turns = turns[skipped:]
         last_cost, last = self._line(turns[-1].at, goal)
         cost += BEND + last_cost - turns[-1].cost
-        if not (first and last and cost < inf):
+        if last is None or cost == inf:
             return inf, []
         return cost, [first, *[turn.leg for turn in turns[:-1] if turn.leg], last]
 

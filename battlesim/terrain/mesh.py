@@ -5,6 +5,7 @@ lattice between them that coarsens with distance. So it grows with what is drawn
 map's area. It serves all troops: an edge records how many metres of each mask it passes over.
 """
 
+from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -192,15 +193,15 @@ def _lattice(features: Floats) -> Floats:
 
 def _survey(areas: Areas, lines: Floats, masks: dict[int, int]) -> Floats:
     """`Mesh.stretches` for some lines. Masks that are new are numbered in `masks`."""
-    rows: list[float] = []
+    rows = array("d")
     mask_at: dict[Point, int] = {}
-    for edge, (x0, y0, x1, y1) in enumerate(lines.reshape(-1, 4).tolist()):
+    for edge, (x0, y0, x1, y1) in enumerate(map(np.ndarray.tolist, lines.reshape(-1, 4))):
         mask = mask_at.get((x0, y0))
         if mask is None:
             mask = mask_at[x0, y0] = areas.at(x0, y0)
         length, done = dist((x0, y0), (x1, y1)), 0.0
         for share, bit in (*areas.cuts(x0, y0, x1, y1), (1.0, 0)):
-            rows += edge, masks.setdefault(mask, len(masks)), (share - done) * length
+            rows.extend((edge, masks.setdefault(mask, len(masks)), (share - done) * length))
             mask, done = mask ^ bit, share
     return np.array(rows).reshape(-1, 3)
 

@@ -65,6 +65,10 @@ class Pace(dict[int, Footing]):
         self[mask] = footing = Footing(speed, toll / speed if speed else inf, names)
         return footing
 
+    def footing(self, x: float, y: float) -> Footing:
+        """The footing at a point."""
+        return self[self.areas.at(x, y)]
+
     def passable(self, x: float, y: float) -> bool:
         """Whether the troops can stand here."""
         return self[self.areas.at(x, y)][0] > 0

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from shapely import LineString, Point, affinity
 
 from battlesim.core.maps import Feature
+from battlesim.terrain.going import GOOD_ENOUGH
 from tests.terrain.maps import (
     FOOT,
     GUNS,
@@ -63,6 +64,14 @@ def test_a_road_carries_guns_through_woods_at_their_open_pace():
     way = ground_of(*features).going(GUNS | {"track": 2}).walk((-900, 0), (900, 0), 9000)
     assert way.efforts[-1] == pytest.approx(length(way))
     assert length(way) == pytest.approx(2 * hypot(900, 300), abs=15)
+
+
+def test_guns_beside_a_road_make_for_its_bridge_over_a_stream():
+    features = line("road", (-900, 0), (900, 0)), line("stream", (0, -900), (0, 900))
+    going = ground_of(*features).going(GUNS)
+    for y in range(16, 32, 3):
+        ways = march(going, (-45, y), (900, 0), 8)
+        assert sum(way.efforts[-1] for way in ways) < 945 + GOOD_ENOUGH + 15
 
 
 def test_guns_in_woods_leave_by_the_shortest_way():
