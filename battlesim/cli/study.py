@@ -1,0 +1,131 @@
+"""`battlesim study`: fight a battle many times, and compare what-ifs."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+
+import typer
+
+from battlesim.cli.options import (
+    JsonOption,
+    PluginOption,
+    SetOption,
+    VariantOption,
+    load_plugins,
+    parse_sets,
+    print_json,
+    warn,
+)
+
+if TYPE_CHECKING:
+    from battlesim.studies import Study
+
+_FAILURES_SHOWN = 5
+
+
+def study(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="SCENARIO|STUDY", help="A scenario or a study file, or a shipped one's name."
+        ),
+    ],
+    n: Annotated[
+        int | None,
+        typer.Option("-n", help="Battles in each arm (200); with --precision, the cap (10,000)."),
+    ] = None,
+    seed: Annotated[int | None, typer.Option("--seed", help="The first seed (0).")] = None,
+    rules: Annotated[
+        str | None,
+        typer.Option("--rules", metavar="R1,R2|all", help="Rulebooks to ask the question of."),
+    ] = None,
+    variants: VariantOption = None,
+    sets: SetOption = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--vary", metavar="PATH=A,B,C", help="An arm for each value. May be repeated."
+        ),
+    ] = None,
+    precision: Annotated[
+        float | None,
+        typer.Option("--precision", help="Go on until each change in a chance is known this well."),
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option("--workers", help="Processes to use (one for each core).")
+    ] = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option("--scheduler", metavar="ADDRESS", help="Fight on this Dask cluster."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", metavar="FOLDER", help="Keep the runs here, and resume from them."),
+    ] = None,
+    plugins: PluginOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Fight a battle many times, and compare what-ifs."""
+    from rich.console import Console
+
+    from battlesim.report.study_findings import findings
+    from battlesim.report.study_tables import study_report
+    from battlesim.studies.conduct import conduct
+    from battlesim.studies.design import design
+    from battlesim.studies.errors import StudyError
+
+    load_plugins(plugins)
+    varied = {path: _values(text) for path, text in parse_sets(vary, "--vary").items()}
+    choices = {
+        "replications": ("-n", n),
+        "seed": ("--seed", seed),
+        "rules": ("--rules", rules),
+        "variants": ("--variant", variants),
+        "set": ("--set", parse_sets(sets)),
+        "vary": ("--vary", varied),
+        "precision": ("--precision", precision),
+    }
+    if workers is None and scheduler is None:
+        workers = _cores()
+    try:
+        found = conduct(design(source, choices), {}, workers, scheduler, out, progress=True)
+    except KeyboardInterrupt:
+        _stop("interrupted", out)
+    except StudyError as error:
+        _stop(str(error), out)
+    for warning in found.warnings:
+        warn(warning)
+    if as_json:
+        print_json(found.as_json() | {"findings": findings(found)})
+    else:
+        Console(highlight=False).print(study_report(found))
+    if found.failures:
+        _report_failures(found)
+        raise typer.Exit(1)
+
+
+def _values(text: str) -> list[Any]:
+    """`A,B,C`, where a value may have commas of its own inside brackets or quotes."""
+    from battlesim.scenario.entries import Origin
+    from battlesim.scenario.yaml_file import parse_value
+
+    values: list[Any] = parse_value(f"[{text}]", Origin("--vary"))
+    return values
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _stop(cause: str, out: Path | None) -> NoReturn:
+    kept = f". The finished battles are in {out}, and the same command resumes" if out else ""
+    print(f"error: {cause}{kept}", file=sys.stderr)
+    raise typer.Exit(1)
+
+
+def _report_failures(found: "Study") -> None:
+    for arm, seed, error in found.failures[:_FAILURES_SHOWN]:
+        print(f"error: the battle of {arm!r} with seed {seed} failed: {error}", file=sys.stderr)
+    if (more := len(found.failures) - _FAILURES_SHOWN) > 0:
+        print(f"error: {more:,} more battles failed; --json lists them all", file=sys.stderr)

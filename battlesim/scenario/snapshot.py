@@ -1,0 +1,93 @@
+"""A scenario as plain data, from which it is rebuilt without the user's files and without pickle.
+
+A snapshot is the scenario in its own file format with every override applied, its rulebook with
+all that it borrows copied in, and the files that it has read. Later versions therefore read an
+old snapshot as they would read an old scenario.
+"""
+
+from base64 import b64decode, b64encode
+from collections.abc import Mapping
+from functools import lru_cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from battlesim.scenario.chart import Chart
+from battlesim.scenario.draft import Draft
+from battlesim.scenario.entries import Entries, Origin, scalar, written
+from battlesim.scenario.files import File, Files
+from battlesim.scenario.rulebooks import RulesDraft
+from battlesim.scenario.scenario import Scenario
+
+Snapshot = dict[str, Any]
+
+_SPELLING = "$number"
+"""Marks a number whose spelling may matter: the shift `+30`, the name `1.10`."""
+
+
+class Archive:
+    """Takes snapshots and rebuilds them. They share `contents`: deflated files, by their hash."""
+
+    def __init__(self, contents: Mapping[str, str] | None = None) -> None:
+        self.contents = dict(contents or {})
+        self._charted: tuple[object, Chart | None] = None, None
+
+    def snapshot(self, scenario: Scenario) -> Snapshot:
+        """All of it can be written as JSON."""
+        draft, files = scenario._draft, {}
+        for (_, name), file in draft.files._kept.items():
+            files[name] = _hash(file.content)
+            if files[name] not in self.contents:
+                self.contents[files[name]] = b64encode(file.content).decode()
+        rules = draft.read_rules()
+        return {
+            "scenario": _plain(draft.entries.without("rules")) | {"name": scenario.name},
+            "rules": {"name": rules.name, "title": rules.title, "author": rules.author}
+            | _plain(rules.sections),
+            "files": files,
+        }
+
+    def scenario(self, snapshot: Snapshot, source: str) -> Scenario:
+        """Errors are put down to `source`."""
+        origin, files = Origin(source), Files()
+        for name, key in snapshot["files"].items():
+            files._kept[None, name] = File(name, Path(name), _decoded(self.contents[key]))
+        entries: Entries = written(_spelt(snapshot["scenario"]), origin)
+        book: Entries = written(_spelt(snapshot["rules"]), origin)
+        labels = "name", "title", "author"
+        rules = RulesDraft(book["name"], book["title"], book["author"], book.without(*labels))
+        # A map is slow to read, and most of a study's arms share one.
+        ground = entries.get("map"), snapshot["files"]
+        chart = self._charted[1] if self._charted[0] == ground else None
+        draft = Draft(entries["name"], entries, files, rules=rules, chart=chart)
+        scenario = Scenario(draft, {})
+        self._charted = ground, draft.chart
+        return scenario
+
+
+@lru_cache(maxsize=16)
+def _hash(content: bytes) -> str:
+    return sha256(content).hexdigest()
+
+
+@lru_cache(maxsize=16)
+def _decoded(text: str) -> bytes:
+    return b64decode(text)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    return {_SPELLING: str(value)} if hasattr(value, "spelling") else value
+
+
+def _spelt(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_spelt(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if list(value) == [_SPELLING] and isinstance(value[_SPELLING], str):
+        return scalar(value[_SPELLING])
+    return {key: _spelt(item) for key, item in value.items()}

@@ -1,0 +1,93 @@
+"""What a study compares: its arms, as plain data that is stored with the runs."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from battlesim.core.measures import MINUTE, clock, span
+
+Kind = Literal["duration", "time", "number", "flag", "text"]
+Method = Literal["latin-hypercube", "sobol", "sobol-indices"]
+Value = float | bool | str | None
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A path that a study varies or samples."""
+
+    path: str
+    kind: Kind
+    side: str
+    """The side that it concerns, whose fortunes the findings follow."""
+    sampled: tuple[float, float] | None = None
+    """The range that it is sampled over."""
+
+
+@dataclass(frozen=True)
+class Arm:
+    """One version of the battle, fought once with each seed."""
+
+    name: str
+    rules: str
+    variant: str | None
+    settings: Mapping[str, Any]
+    """Each varied or sampled path, with its value as `--set` would take it."""
+    values: dict[str, Value]
+    """The same, as the scenario resolves them. Durations and times are seconds."""
+    change: str
+    """What it changes, whatever the rulebook."""
+    baseline: str | None
+    """The arm that it is compared with; None for a baseline."""
+    side: str
+    """The side that its change concerns."""
+    men: Mapping[str, int]
+    orders: tuple[str, ...] = ()
+    """The written orders that it sends differently from its baseline."""
+    point: int | None = None
+    """Its place in the sample."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A study's arms, each rulebook's baseline first."""
+
+    title: str
+    start: int
+    """Seconds after midnight."""
+    sides: tuple[str, str]
+    arms: tuple[Arm, ...]
+    settings: tuple[Setting, ...]
+    orders: tuple[str, ...]
+    """Every written order that goes by courier in any arm."""
+    method: Method | None = None
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def rulebooks(self) -> list[str]:
+        return list(dict.fromkeys(arm.rules for arm in self.arms))
+
+    def held(self, arm: Arm, but: str | None = None) -> str:
+        """What tells `arm` from the others, apart from its point and the varied path `but`."""
+        varied = [s.path for s in self.settings if not s.sampled and s.path != but]
+        rules = arm.rules if self.arms[0].rules != self.arms[-1].rules else None
+        return described(rules, arm.variant, {path: arm.settings[path] for path in varied})
+
+    def worded(self, setting: Setting, value: float) -> str:
+        """A value of `setting` for people to read."""
+        if setting.kind == "time":
+            return clock(self.start, value)
+        if setting.kind == "duration":
+            return span(value) if abs(value) >= 2 * MINUTE or not value else f"{value:.0f} s"
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+
+
+def described(rules: str | None, variant: str | None, settings: Mapping[str, Any]) -> str:
+    """An arm is named after what it changes."""
+    parts = rules, variant, *(f"{path}={as_text(value)}" for path, value in settings.items())
+    return ", ".join(part for part in parts if part)
+
+
+def as_text(value: Any) -> str:
+    """As it would be typed after `--set PATH=`."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,174 @@
+"""What a study is asked to do: a study file, with the caller's own choices laid over it."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
+
+from battlesim.core.errors import InputError, unknown
+from battlesim.scenario import Scenario, library, load
+from battlesim.scenario.entries import Entries, Origin, written
+from battlesim.scenario.validation import validated
+from battlesim.scenario.yaml_file import read_yaml
+from battlesim.studies import precision
+from battlesim.studies.arms import Method
+
+DEFAULT_REPLICATIONS = 200
+_LARGEST_SEED = 2**62
+
+
+def _names(value: Any) -> Any:
+    """`a, b` is short for `[a, b]`."""
+    if isinstance(value, str):
+        return [name.strip() for name in value.split(",")]
+    return value
+
+
+Names = Annotated[list[str], BeforeValidator(_names)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class Sample(_Strict):
+    """Points spread over ranges of settings."""
+
+    method: Method = "latin-hypercube"
+    points: StrictInt = Field(64, ge=2)
+    ranges: dict[str, list[Any]]
+
+
+class StudyFile(_Strict):
+    """The keys of a study file."""
+
+    format: Literal[1] = 1
+    scenario: str
+    replications: StrictInt | None = Field(None, ge=1)
+    precision: float | None = Field(None, gt=0, lt=1)
+    seed: StrictInt = Field(0, ge=-_LARGEST_SEED, le=_LARGEST_SEED)
+    rules: Names = []
+    set: dict[str, Any] = {}
+    variants: Names = []
+    vary: dict[str, list[Any]] = {}
+    sample: Sample | None = None
+
+
+@dataclass(frozen=True)
+class Design:
+    """`entries` holds the same as `asked`, and knows where each thing was written."""
+
+    scenario: Scenario
+    asked: StudyFile
+    entries: Entries
+
+    @property
+    def replications(self) -> int:
+        """With a precision, the most that may be fought."""
+        default = precision.CAP if self.asked.precision else DEFAULT_REPLICATIONS
+        return self.asked.replications or default
+
+    def error(self, keys: list[str], cause: str) -> InputError:
+        """Something wrong with what was asked at `keys`."""
+        return InputError(self.entries.problem(keys, cause))
+
+
+def design(
+    source: Scenario | str | os.PathLike[str], choices: Mapping[str, tuple[str, Any]]
+) -> Design:
+    """`choices` has, for keys of a study file, the caller's name for each and its value or None.
+
+    They add to a file's `set`, `vary` and `variants`, and replace its other keys.
+    """
+    entries = None if isinstance(source, Scenario) else _study_file(os.fspath(source))
+    from_file = entries is not None
+    if entries is None:
+        entries = written({"scenario": ""}, Origin("study"))
+    entries = entries.without(*(key for key, value in entries.items() if value is None))
+    validated(StudyFile, entries)  # A file's mistakes count even where a choice would hide them.
+    given = {key: choice for key, choice in choices.items() if choice[1] is not None}
+    if "precision" in given and "precision" not in entries:
+        entries = entries.without("replications")  # The file meant it as a count, not as a cap.
+    for key, (name, value) in given.items():
+        entries = _overlaid(entries, key, value, Origin(name))
+    asked = validated(StudyFile, entries)
+    if isinstance(source, Scenario):
+        scenario = source
+    else:
+        scenario = _named_in(entries, asked.scenario) if from_file else load(source)
+    return _checked(Design(scenario, asked, entries))
+
+
+def _study_file(name: str) -> Entries | None:
+    """The study that `name` is, or None if it is to be taken for a scenario."""
+    path = Path(name)
+    if os.path.isfile(path):  # noqa: PTH113 - unlike Path.is_file, it never raises.
+        entries = read_yaml(path)
+        ours = entries.keys() & (StudyFile.model_fields.keys() - {"format", "rules", "variants"})
+        return entries if "scenario" in entries or (ours and "sides" not in entries) else None
+    if _is_battle(path):
+        return None
+    shipped = library.studies()
+    if name in shipped:
+        return read_yaml(shipped[name])
+    if name in library.battles() or path.suffix or path.name != name or os.path.isdir(path):  # noqa: PTH112
+        return None
+    raise InputError(unknown("battle or study", name, [*library.battles(), *shipped]))
+
+
+def _is_battle(path: Path) -> bool:
+    return any(map(os.path.isfile, (path, path / library.SCENARIO_FILE)))
+
+
+def _named_in(entries: Entries, name: str) -> Scenario:
+    """A study file's scenario: beside the file, or else shipped."""
+    path = Path(entries.origin.folder or "", name)
+    if _is_battle(path):
+        return load(path)
+    shipped = library.battles()
+    if name in shipped:
+        return load(shipped[name])
+    cause = f"cannot find {path}" if path.suffix else unknown("battle", name, shipped)
+    raise InputError(entries.problem(["scenario"], cause))
+
+
+def _overlaid(entries: Entries, key: str, value: Any, origin: Origin) -> Entries:
+    if key == "vary" and isinstance(value, Mapping):
+        value = {path: list(v) if isinstance(v, range) else v for path, v in value.items()}
+    value, old = written(value, origin), entries.get(key)
+    if key in ("set", "vary") and isinstance(old, Entries) and isinstance(value, Entries):
+        for path, given in value.items():
+            old = old.changed(path, given, origin)
+        value = old
+    elif key == "variants" and old and isinstance(_names(value), list):
+        value = [*_names(old), *(name for name in _names(value) if name not in _names(old))]
+    return entries.changed(key, value, origin)
+
+
+def _checked(design: Design) -> Design:
+    asked, sample = design.asked, design.asked.sample
+    if asked.precision and design.replications < precision.FEWEST:
+        cause = f"with a precision this is the cap, and must be at least {precision.FEWEST}"
+        raise design.error(["replications"], cause)
+    for path, values in asked.vary.items():
+        if not values:
+            raise design.error(["vary", path], "has no values")
+    if sample is None:
+        return design
+    if not sample.ranges:
+        raise design.error(["sample", "ranges"], "names no settings")
+    for path, ends in sample.ranges.items():
+        if len(ends) != 2:
+            raise design.error(["sample", "ranges", path], "expected [least, greatest]")
+        if path in asked.vary:
+            raise design.error(["vary", path], "is also sampled; do the one or the other")
+    if sample.method != "latin-hypercube" and sample.points.bit_count() != 1:
+        nearest = 1 << sample.points.bit_length()
+        cause = f"a Sobol sample needs a power of two, such as {nearest // 2} or {nearest}"
+        raise design.error(["sample", "points"], cause)
+    if sample.points <= len(sample.ranges):
+        raise design.error(["sample", "points"], "must be more than the number of ranges")
+    return design

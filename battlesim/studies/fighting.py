@@ -1,0 +1,138 @@
+"""A worker's part of a study: seeds in, rows out."""
+
+import numbers
+import pickle
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from battlesim.battle import run
+from battlesim.core import plugins
+from battlesim.core.errors import InputError
+from battlesim.core.result import Result
+from battlesim.core.setup import Setup
+from battlesim.studies.inputs import Inputs, version
+
+Measure = Callable[[Result], object]
+"""A user's function of a battle's result. It gives a number, a flag, a text or None."""
+
+UNSENT = "unsent"
+"""The fate of an order whose condition was never met."""
+
+
+class Job(NamedTuple):
+    """One battle. `arm` counts from 0 in the plan's order."""
+
+    arm: int
+    seed: int
+
+
+class Row(NamedTuple):
+    """What a battle adds to the table of runs, by column. A column that is left out is null."""
+
+    job: Job
+    cells: Mapping[str, Any]
+
+
+class Fought(NamedTuple):
+    """A chunk's rows, and how long they took."""
+
+    rows: list[Row]
+    seconds: float
+
+
+def failure(job: Job, error: str) -> Row:
+    """The row of a battle that could not be finished. Nobody won it, and nobody lost."""
+    return Row(job, {"error": error})
+
+
+@dataclass(frozen=True)
+class Kit:
+    """All that it takes to fight any battle of a study."""
+
+    inputs: Inputs
+    measures: Mapping[str, Measure]
+
+    def fight(self, jobs: Sequence[Job]) -> Fought:
+        """A battle that raises an error gives a row that says so. Only bad input is raised."""
+        begun = time.perf_counter()
+        return Fought([self._row(job) for job in jobs], time.perf_counter() - begun)
+
+    def parcel(self) -> "Parcel":
+        """Wrapped for another process, which may never have seen the user's code."""
+        import cloudpickle
+
+        try:
+            return Parcel(version(), pickle.dumps(plugins.loaded()), cloudpickle.dumps(self))
+        except (pickle.PicklingError, TypeError) as error:
+            raise InputError(f"a measure cannot be sent to a worker: {error}") from None
+
+    def _row(self, job: Job) -> Row:
+        scenario = self.inputs.scenario(job.arm)
+        if scenario.fingerprint != self.inputs.fingerprints[job.arm]:
+            raise InputError(
+                "the scenario reads differently where it is fought than where it was planned; "
+                "every worker needs the same battlesim, with the same libraries"
+            )
+        try:
+            result = run(scenario, job.seed, records=bool(self.measures))
+            measured = {name: _cell(name, of(result)) for name, of in self.measures.items()}
+        except InputError:
+            raise
+        except Exception as error:
+            return failure(job, f"{type(error).__name__}: {error}")
+        return Row(job, _cells(result, scenario.setup) | measured)
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """A kit on its way to a worker. It is never stored."""
+
+    version: str
+    plugins: bytes
+    kit: bytes
+
+    def open(self) -> Kit:
+        """Load the user's plug-ins, and then the kit, which may refer to them."""
+        if self.version != version():
+            raise InputError(f"a worker has battlesim {version()}, and this is {self.version}")
+        plugins.restore(pickle.loads(self.plugins))
+        try:
+            kit: Kit = pickle.loads(self.kit)
+        except (ImportError, AttributeError) as error:
+            raise InputError(f"a worker cannot import what a measure needs: {error}") from None
+        return kit
+
+
+def _cells(result: Result, setup: Setup) -> dict[str, Any]:
+    cells: dict[str, Any] = {
+        "winner": result.winner,
+        "turns": result.turns,
+        "end_reason": result.end_reason,
+    }
+    for name, side in result.sides.items():
+        cells[f"{name}_casualties"] = side.casualties
+    fates = {entry.name: entry.fate for entry in result.ledger if entry.kind == "order"}
+    for order in setup.orders:
+        if order.carried:
+            unwritten = "under way" if order.when is None else UNSENT
+            cells[f"{order.name}_arrived"] = result.arrivals.get(order.name)
+            cells[f"{order.name}_fate"] = fates.get(order.name, unwritten)
+            cells[f"{order.name}_anticipated"] = order.name in result.anticipated
+    return cells
+
+
+def _cell(name: str, value: object) -> object:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if value is None or isinstance(value, bool | int | str):
+        return value
+    if isinstance(value, numbers.Real):
+        return float(value)
+    raise InputError(
+        f"the measure {name!r} gave a {type(value).__name__}; "
+        "it must give a number, a flag, a text or None"
+    )

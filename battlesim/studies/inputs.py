@@ -1,0 +1,78 @@
+"""Each arm's scenario as plain data: what workers are sent, and what a folder keeps."""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from functools import cache, lru_cache
+from importlib import metadata
+from typing import Any
+
+from battlesim.scenario import Scenario
+from battlesim.scenario.snapshot import Archive, Snapshot
+
+Edit = dict[str, Any]
+"""`at` is the keys that lead to a value. Without `value`, the last of them is removed."""
+
+
+@cache
+def version() -> str:
+    """Of this package."""
+    try:
+        return metadata.version("battlesim-napoleonic")
+    except metadata.PackageNotFoundError:
+        return "not installed"
+
+
+class Inputs:
+    """One whole snapshot, and each arm's edits to it: a sample has thousands of arms."""
+
+    def __init__(self, stored: dict[str, Any] | None = None) -> None:
+        stored = stored or {"first": {}, "arms": [], "files": {}}
+        self._first: Snapshot = stored["first"]
+        self._edits: list[list[Edit]] = [arm["edits"] for arm in stored["arms"]]
+        self._archive = Archive(stored["files"])
+        self.fingerprints: list[str] = [arm["fingerprint"] for arm in stored["arms"]]
+        self.scenario = lru_cache(maxsize=32)(self._rebuilt)
+        """The scenario of the arm with this number."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Inputs, (self.as_json(),)
+
+    def add(self, scenario: Scenario) -> None:
+        """The next arm's."""
+        snapshot = self._archive.snapshot(scenario)
+        self._first = self._first or snapshot
+        self._edits.append(list(edits(self._first, snapshot)))
+        self.fingerprints.append(scenario.fingerprint)
+
+    def snapshot(self, arm: int) -> Snapshot:
+        snapshot = deepcopy(self._first)
+        for edit in self._edits[arm]:
+            *above, key = edit["at"]
+            inside = snapshot
+            for step in above:
+                inside = inside[step]
+            if "value" in edit:
+                inside[key] = edit["value"]
+            else:
+                del inside[key]
+        return snapshot
+
+    def as_json(self) -> dict[str, Any]:
+        arms = [
+            {"fingerprint": fingerprint, "edits": of_arm}
+            for fingerprint, of_arm in zip(self.fingerprints, self._edits, strict=True)
+        ]
+        return {"first": self._first, "arms": arms, "files": self._archive.contents}
+
+    def _rebuilt(self, arm: int) -> Scenario:
+        return self._archive.scenario(self.snapshot(arm), "the study's inputs")
+
+
+def edits(old: dict[str, Any], new: dict[str, Any], above: Sequence[str] = ()) -> Iterator[Edit]:
+    """What turns `old` into `new`."""
+    yield from ({"at": [*above, key]} for key in old if key not in new)
+    for key, value in new.items():
+        if isinstance(value, dict) and isinstance(old.get(key), dict):
+            yield from edits(old[key], value, [*above, key])
+        elif key not in old or repr(old[key]) != repr(value):  # In Python, 1 == True.
+            yield {"at": [*above, key], "value": value}

@@ -1,0 +1,131 @@
+"""What a study is, apart from its runs: the content of `study.json`."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from battlesim.core import plugins
+from battlesim.core.errors import InputError, Problem
+from battlesim.core.plugins import Plugin
+from battlesim.scenario.entries import dotted
+from battlesim.studies.arms import Plan
+from battlesim.studies.design import Design
+from battlesim.studies.inputs import Inputs, edits, version
+from battlesim.studies.store import RECORD, Store
+
+_PLAN = TypeAdapter(Plan)
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Record:
+    """Replication i of every arm uses `seed` plus i."""
+
+    version: str
+    seed: int
+    replications: int
+    precision: float | None
+    plan: Plan
+    inputs: Inputs
+    measures: tuple[str, ...]
+    plugins: tuple[Plugin, ...]
+    """Kept so that the study can be repeated. Opening a folder never runs them."""
+
+    @classmethod
+    def new(cls, design: Design, plan: Plan, inputs: Inputs, measures: Iterable[str]) -> "Record":
+        """Of a study that is about to be fought."""
+        asked, n = design.asked, design.replications
+        return cls(
+            version(), asked.seed, n, asked.precision, plan, inputs, (*measures,), plugins.loaded()
+        )
+
+    @classmethod
+    def of(cls, store: Store) -> "Record | None":
+        """What the folder holds, if anything."""
+        stored = store.record()
+        if stored is None:
+            return None
+        try:
+            return cls(
+                str(stored["version"]),
+                int(stored["seed"]),
+                int(stored["replications"]),
+                stored["precision"],
+                _PLAN.validate_python(stored["plan"]),
+                Inputs(stored["inputs"]),
+                tuple(stored["measures"]),
+                tuple(Plugin(**plugin) for plugin in stored["plugins"]),
+            )
+        except (KeyError, TypeError, ValueError) as error:
+            cause = f"is damaged ({type(error).__name__}: {str(error).splitlines()[0]})"
+            raise InputError(Problem(cause, str(store.folder / RECORD))) from None
+
+    @property
+    def hash(self) -> str:
+        """Of all that decides a row, and so not of the number of replications."""
+        names = [arm.name for arm in self.plan.arms]
+        decisive = self.seed, names, self.inputs.fingerprints, sorted(self.measures), self._code
+        return sha256(json.dumps(decisive).encode()).hexdigest()
+
+    @property
+    def _code(self) -> list[str]:
+        return sorted({plugin.source for plugin in self.plugins})
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "version": self.version,
+            "hash": self.hash,
+            "seed": self.seed,
+            "replications": self.replications,
+            "precision": self.precision,
+            "measures": self.measures,
+            "plugins": [plugin._asdict() for plugin in self.plugins],
+            "plan": _PLAN.dump_python(self.plan, mode="json"),
+            "inputs": self.inputs.as_json(),
+        }
+
+    def differences(self, new: "Record") -> list[str]:
+        """Why runs of `new` may not be added to these."""
+        found = [
+            f"its {what} is {old}, not {now}"
+            for what, old, now in (
+                ("version of battlesim", self.version, new.version),
+                ("seed", self.seed, new.seed),
+                ("list of rulebooks", _some(self.plan.rulebooks), _some(new.plan.rulebooks)),
+                ("list of measures", _some(sorted(self.measures)), _some(sorted(new.measures))),
+            )
+            if old != now
+        ]
+        if self._code != new._code:
+            paths = {plugin.path for plugin in {*self.plugins} ^ {*new.plugins}}
+            found.append(f"its plug-ins differ ({_some(sorted(paths))})")
+        return found or list(self._changed_arms(new))
+
+    def _changed_arms(self, new: "Record") -> Iterator[str]:
+        old_names, new_names = ([arm.name for arm in r.plan.arms] for r in (self, new))
+        if gone := sorted({*old_names} - {*new_names}):
+            yield f"it has the arms {_some(gone)}"
+        if added := sorted({*new_names} - {*old_names}):
+            yield f"it lacks the arms {_some(added)}"
+        if gone or added:
+            return
+        if old_names != new_names:
+            yield f"its arms are in another order: {_some(old_names)}"
+            return
+        prints = zip(self.inputs.fingerprints, new.inputs.fingerprints, strict=True)
+        arm = next((number for number, (a, b) in enumerate(prints) if a != b), None)
+        if arm is not None:
+            changed = edits(self.inputs.snapshot(arm), new.inputs.snapshot(arm))
+            paths = [dotted(e["at"]).removeprefix("scenario.") for e in changed]
+            yield f"in the arm {old_names[arm]!r}, {_some(paths or ['a default'])} has changed"
+        elif self.plan.settings != new.plan.settings:
+            yield f"it varies {_some([setting.path for setting in self.plan.settings])} otherwise"
+
+
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(map(repr, names[:_MOST_NAMED])) + more or "empty"

@@ -1,0 +1,136 @@
+"""A study's folder. Every file in it is whole or absent, whenever the study is stopped."""
+
+import csv
+import io
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from filelock import FileLock, Timeout
+
+from battlesim.core.errors import InputError, Problem
+from battlesim.studies.errors import StudyError
+from battlesim.studies.runs import widest
+
+FORMAT = 1
+RECORD, RUNS, SUMMARY = "study.json", "runs", "summary.csv"
+_OUTPUTS = RUNS, SUMMARY, "report.html"
+
+
+class Store:
+    """Reads a folder; and writes to it, inside `writing()`."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.folder = Path(folder)
+        self._schemas: dict[Path, pa.Schema] = {}
+        self._schema: pa.Schema | None = None
+        self._last_part = 0
+
+    def record(self) -> dict[str, Any] | None:
+        """What `study.json` holds, or None if there is none."""
+        path = self.folder / RECORD
+        try:
+            record = json.loads(path.read_bytes())
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except (OSError, ValueError) as error:
+            raise InputError(Problem(f"cannot be read: {error}", str(path))) from None
+        if not isinstance(record, dict) or not isinstance(record.get("format"), int):
+            raise InputError(Problem("is not the record of a study", str(path)))
+        if record["format"] > FORMAT:
+            cause = f"has format {record['format']}, and needs a later battlesim"
+            raise InputError(Problem(cause, str(path)))
+        return record
+
+    def parts(self) -> list[pa.Table]:
+        """All the runs so far."""
+        tables = []
+        for path in sorted((self.folder / RUNS).glob("part-*.parquet")):
+            tables.append(_read_part(path))
+            self._schemas[path] = tables[-1].schema
+        return tables
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the folder against other writers. The system lets go if this process dies."""
+        if self.record() is None:
+            for name in _OUTPUTS:
+                if (self.folder / name).exists():
+                    raise self._refusal(f"already holds {name}, but no {RECORD}; choose another")
+        lock = FileLock(self.folder / ".lock", timeout=0)
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except Timeout:
+            raise self._refusal("another study is writing here; wait for it to end") from None
+        except OSError as error:
+            raise self._refusal(f"cannot be a study's folder: {error.strerror}") from None
+        try:
+            numbers = [path.stem[5:] for path in (self.folder / RUNS).glob("part-*.parquet")]
+            self._last_part = max(map(int, filter(str.isdecimal, numbers)), default=0)
+            yield
+        finally:
+            lock.release()
+
+    def write_record(self, record: Mapping[str, Any]) -> None:
+        text = json.dumps({"format": FORMAT, **record}, indent=1, allow_nan=False)
+        self._write(self.folder / RECORD, lambda file: file.write(text.encode()))
+
+    def add(self, table: pa.Table) -> None:
+        """Keep these rows as a new part."""
+        schema = widest(
+            [table.schema, *([self._schema] if self._schema else self._schemas.values())]
+        )
+        if schema != self._schema:  # Parquet readers want one type for a column in all parts.
+            self._schema = schema
+            for path in [path for path, old in self._schemas.items() if old != schema]:
+                self._write_part(path, _read_part(path))
+        self._last_part += 1
+        self._write_part(self.folder / RUNS / f"part-{self._last_part:06d}.parquet", table)
+
+    def write_summary(self, rows: Sequence[Mapping[str, Any]]) -> None:
+        text = io.StringIO()
+        lines = [rows[0], *(row.values() for row in rows)]
+        csv.writer(text).writerows(map(_inert, line) for line in lines)
+        self._write(self.folder / SUMMARY, lambda file: file.write(text.getvalue().encode()))
+
+    def _write_part(self, path: Path, table: pa.Table) -> None:
+        self._write(path, lambda file: pq.write_table(table.cast(self._schema), file))
+        self._schemas[path] = self._schema
+
+    def _write(self, path: Path, write: Callable[[io.BufferedWriter], object]) -> None:
+        draft = self.folder / ".draft"
+        try:
+            with draft.open("wb") as file:
+                write(file)
+                file.flush()
+                os.fsync(file.fileno())
+            path.parent.mkdir(exist_ok=True)
+            draft.replace(path)
+        except OSError as error:
+            raise StudyError(f"cannot write {path}: {error.strerror or error}") from None
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def _refusal(self, cause: str) -> InputError:
+        return InputError(Problem(cause, str(self.folder)))
+
+
+def _read_part(path: Path) -> pa.Table:
+    try:
+        with pq.ParquetFile(path) as file:
+            return file.read(use_threads=False)
+    except (OSError, pa.ArrowException) as error:
+        cause = f"is damaged ({error}); remove it, and the study fights its battles again"
+        raise InputError(Problem(cause, str(path))) from None
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{cell}" if risky else cell
