@@ -19,7 +19,9 @@ def list_models(as_json: JsonOption = False) -> None:
             print(f"  {'':{width}}    variants: {', '.join(battle['variants'])}")
     print("\nRulebooks")
     for name, book in shipped["rulebooks"].items():
-        print(f"  {name:{width}}  {', by '.join(filter(None, book.values()))}")
+        print(f"  {name:{width}}  {book['title']}")
+        if book["author"]:
+            print(f"  {'':{width}}    source: {book['author']}")
     print("\nStudies")
     for name, study in shipped["studies"].items():
         print(f"  {name:{width}}  of {study['scenario']}")

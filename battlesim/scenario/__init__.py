@@ -1,5 +1,15 @@
 """Users' files, read and validated into immutable data."""
 
-from battlesim.scenario.scenario import Scenario, load
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __all__ = ["Scenario", "load"]
+
+if TYPE_CHECKING:
+    from battlesim.scenario.scenario import Scenario, load
+else:
+    # Imported on first use, so that listing the library does not pay for the schema.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.scenario"), name)

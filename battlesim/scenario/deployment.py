@@ -75,6 +75,9 @@ class _Deployment:
         self._ranked = sorted(forces.values(), key=_rank)
         self._under: dict[str | None, list[Force]] = {}
         self._taken: dict[tuple[int, int], list[tuple[Point, float]]] = {}
+        self._landmarks = {
+            side: self._positions_of(side) for side in {f.side for f in self._ranked}
+        }
         for force in self._ranked:
             self._under.setdefault(force.parent, []).append(force)
             if force.name in placed and force.arm != "hq":
@@ -133,12 +136,14 @@ class _Deployment:
         """Its `facing`; or toward the nearest enemy that has a position, and is there already."""
         if force.facing is not None:
             return heading(force.facing)
-        *_, nearest = min(
-            (self._comes_later(self._forces[name]), dist(at, point), point)
-            for name, point in self._placed.items()
-            if self._forces[name].side != force.side
-        )
+        enemies = next(points for side, points in self._landmarks.items() if side != force.side)
+        _, nearest = min((dist(at, point), point) for point in enemies)
         return direction(at, nearest, (0.0, 1.0))
+
+    def _positions_of(self, side: str) -> list[Point]:
+        placed = [f for f in self._ranked if f.side == side and f.name in self._placed]
+        present = [force for force in placed if not self._comes_later(force)]
+        return [self._placed[force.name] for force in present or placed]
 
     def _comes_later(self, force: Force) -> bool:
         parent = self._forces[force.parent] if force.parent else None

@@ -7,7 +7,7 @@ from battlesim.core.errors import InputError
 from battlesim.core.systems import Rulebook
 from battlesim.scenario import paths
 from battlesim.scenario.chart import Chart
-from battlesim.scenario.entries import Entries, Keys
+from battlesim.scenario.entries import Entries
 from battlesim.scenario.fields import text
 from battlesim.scenario.files import Files
 from battlesim.scenario.force_table import read_forces
@@ -18,7 +18,6 @@ from battlesim.scenario.resolution import Resolved, resolve, shape_of
 from battlesim.scenario.rulebooks import RulesDraft
 from battlesim.scenario.schema import DEFAULT_RULES, MapSpec
 from battlesim.scenario.validation import Problems
-from battlesim.scenario.values import described
 
 
 @dataclass
@@ -54,7 +53,9 @@ class Draft:
 
     def _apply(self, change: Change) -> None:
         slot = self.slot(change)
-        self.entries, removed = overridden(self.entries, change, slot, self._implied)
+        self.entries, removed = overridden(
+            self.entries, change, slot, lambda: self._resolved().setup.daylight
+        )
         self.removed |= removed
         if slot.keys[0] == "rules":
             self.rules = self.rulebook = None
@@ -67,11 +68,6 @@ class Draft:
         if change.path.startswith("features.") and self.chart is None:
             self.chart = self._read_chart(shape_of(self.entries, Problems())[0].map)
         return slot_of(change, self.entries, self.chart.kinds if self.chart else ())
-
-    def _implied(self, keys: Keys) -> int | None:
-        """The seconds of a setting that is inherited, or left to its default."""
-        seconds: int | None = paths.value_at(described(self._resolved()), keys)
-        return seconds
 
     def finish(self) -> tuple[Resolved, Rulebook]:
         """Check everything. Raises one `InputError` with all that is wrong."""

@@ -51,6 +51,9 @@ def read_chart(spec: MapSpec, entries: Entries, files: Files) -> Chart:
             if found:
                 sheets.append(_Sheet(file.source, crs, found))
     problems.raise_any()
+    if spec.files and not sheets:
+        cause = "it has no features, so the field is an open plain and positions are metres"
+        warnings.append(str(entries.problem(["map"], cause)))
     projection, metres = _projected(sheets, given)
     features = []
     for sheet, coordinates in zip(sheets, metres, strict=True):

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from battlesim.core.orders import Order
+from battlesim.core.setup import Staff
 from battlesim.scenario import paths, quantities, shapes
 from battlesim.scenario.entries import Entries, Keys
 from battlesim.scenario.fields import LONGEST, Measure
 from battlesim.scenario.paths import Change, Slot
 from battlesim.scenario.quantities import Clock
 from battlesim.scenario.roster import Roster
-from battlesim.scenario.schema import ScenarioSpec
+from battlesim.scenario.schema import ScenarioSpec, default_of
 
 
 def slot_of(change: Change, entries: Entries, features: Iterable[str]) -> Slot:
@@ -20,10 +22,7 @@ def slot_of(change: Change, entries: Entries, features: Iterable[str]) -> Slot:
             return {name: name for name in features}
         return Roster(entries.get("forces")).aliases() if keys == ["forces"] else {}
 
-    slot = paths.find(change, entries, ScenarioSpec, aliases)
-    if slot.keys[0] == "variants":
-        raise change.error("variants are chosen with --variant, and cannot be overridden")
-    return slot
+    return paths.find(change, entries, ScenarioSpec, aliases)
 
 
 def measure_of(slot: Slot) -> Measure | None:
@@ -34,42 +33,55 @@ def measure_of(slot: Slot) -> Measure | None:
 
 
 def overridden(
-    entries: Entries, change: Change, slot: Slot, implied: Callable[[Keys], int | None]
+    entries: Entries, change: Change, slot: Slot, daylight: Callable[[], tuple[int, int] | None]
 ) -> tuple[Entries, set[tuple[str, str]]]:
     """The scenario after one change, and the entries that it has removed.
 
-    `implied` gives the seconds that a time or a duration has when it is not written.
+    `daylight` is asked only when a sunrise or a sunset that is not written has to be shifted.
     """
-    value, keys = change.read_as(slot.shape), slot.keys
+    value, keys, present = change.read_as(slot.shape), slot.keys, slot.given
     if value == "":
         raise change.error("give a value, or null to remove it")
     if (measure := measure_of(slot)) and quantities.is_shift(value):
-        if keys[-1] == "arrives" and isinstance(slot.given, Entries):
-            slot = Slot([*keys, "from"], slot.shape, slot.given.get("from"))
-        keys, value = slot.keys, _shifted(change, slot, measure, value, implied)
-    if value is not None:
-        changed: Entries = paths.put(entries, ScenarioSpec, keys, value, change.origin)
-        return changed, set()
-    return _removed(entries, change, slot)
+        if keys[-1] == "arrives" and isinstance(present, Entries):
+            keys, present = [*keys, "from"], present.get("from")
+        elif present is None and measure is Measure.DURATION:
+            present = _inherited(entries, keys)
+        elif present is None and keys in (["sunrise"], ["sunset"]) and (times := daylight()):
+            present = str(Clock(times[keys == ["sunset"]]))
+        value = _shifted(change, measure, present, value)
+    if value is None:
+        return _removed(entries, change, slot)
+    return paths.put(entries, ScenarioSpec, keys, value, change.origin), set()
 
 
-def _shifted(
-    change: Change, slot: Slot, measure: Measure, shift: Any, implied: Callable[[Keys], int | None]
-) -> str:
-    present = implied(slot.keys) if slot.given is None else None
-    if slot.given is None and present is None:
+def _inherited(entries: Entries, keys: Keys) -> Any:
+    """A duration that is not written. The scenario may be half changed, so it is not resolved."""
+    section, name, key = map(str, keys)
+    if section == "forces":
+        chain = list(Roster(entries[section]).upward(name))
+        side = str(paths.value_at(entries, [section, chain[-1], "side"]))
+        for above in [*([section, hq] for hq in chain), ["sides", side]]:
+            if (given := paths.value_at(entries, [*above, key])) is not None:
+                return given
+    default = default_of(Order if section == "orders" else Staff, key)
+    return None if default is None else f"{default} s"
+
+
+def _shifted(change: Change, measure: Measure, present: Any, shift: Any) -> str:
+    if present is None:
         raise change.error(f"there is no {measure.value} here to shift; give one without a sign")
     try:
         seconds = quantities.seconds(shift)
-        if measure is Measure.DURATION:
-            seconds += quantities.seconds(slot.given) if present is None else present
-            if seconds < 0:
-                raise ValueError(f"{shift} would make it negative")
-            return f"{seconds} s"
-        clock = quantities.clock_time(slot.given) if present is None else Clock(present)
         if abs(seconds) > LONGEST:
             raise ValueError(f"{shift} is more than a year")
-        return str(clock._replace(seconds=clock.seconds + seconds))
+        if measure is Measure.TIME:
+            clock = quantities.clock_time(present)
+            return str(clock._replace(seconds=clock.seconds + seconds))
+        seconds += quantities.seconds(present)
+        if seconds < 0:
+            raise ValueError(f"{shift} would make it negative")
+        return f"{seconds} s"
     except (ValueError, OverflowError) as error:
         raise change.error(str(error)) from None
 

@@ -9,7 +9,6 @@ from collections.abc import Mapping
 from math import isfinite
 from typing import NamedTuple
 
-from battlesim.core.errors import unknown
 from battlesim.core.measures import DAY, HOUR, MINUTE
 from battlesim.scenario.entries import shown
 
@@ -100,7 +99,7 @@ def _quantity(value: object, units: Mapping[str, float], bare: float, expected: 
         total = 0.0
         for amount, unit in _TERM.findall(terms):
             if unit not in units:
-                raise ValueError(f"expected {expected}: {unknown('unit', unit, units)}")
+                raise ValueError(f"expected {expected}, not {shown(value)}")
             total += float(amount) * units[unit]
         total = -total if text.startswith("-") else total
     else:

@@ -95,7 +95,7 @@ class RulesDraft:
         for kind in KINDS:
             with problems.gathered():
                 system = _system(kind, self.sections[kind])
-                numbers = _without_nulls(self.sections[kind].without("system"), system.schema)
+                numbers = _tidied(self.sections[kind].without("system"), system.schema)
                 checked = validated(system.schema, self.sections.changed(kind, numbers), [kind])
                 sections[kind] = Section(system, checked)
         problems.raise_any()
@@ -169,13 +169,16 @@ def _deep_merge(base: Entries, own: Entries) -> Entries:
     return merged
 
 
-def _without_nulls(numbers: Entries, shape: shapes.Shape) -> Entries:
+def _tidied(numbers: Entries, shape: shapes.Shape) -> Entries:
     """Null takes an inherited key away, save where null is itself a value."""
     kept = Entries(numbers.origin)
     for key, value in numbers.items():
+        inner = shapes.inside(shape, key)
         if isinstance(value, Entries):
-            value = _without_nulls(value, shapes.inside(shape, key))
-        if value is not None or shapes.admits_null(shapes.inside(shape, key)):
+            value = _tidied(value, inner)
+        elif isinstance(value, bool) and any(p in (int, float) for p in shapes.parts(inner)):
+            value = shown(value)  # Or pydantic would take `true` for 1.
+        if value is not None or shapes.admits_null(inner):
             kept.put(key, value, numbers.origins[key])
     return kept
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, Literal
 
@@ -19,6 +20,7 @@ from battlesim.scenario.overrides import measure_of
 from battlesim.scenario.paths import Change
 from battlesim.scenario.yaml_file import parse_yaml
 
+_REPEATED_FORCE = "to repeat a name under another parent, write the key as Parent/Name"
 _FROM_MIDNIGHT = (["start"], ["sunrise"], ["sunset"])
 
 
@@ -28,7 +30,7 @@ def load(name_or_path: str | os.PathLike[str]) -> "Scenario":
     Raises `InputError`, with every problem that it can find.
     """
     file = read_file(_located(os.fspath(name_or_path)))
-    entries, path = parse_yaml(file), file.path
+    entries, path = parse_yaml(file, {"forces": _REPEATED_FORCE}), file.path
     if "scenario" in entries and "sides" not in entries:
         raise InputError(Problem("this is a study, not a scenario: use `study`", file.source))
     name = path.parent.name if path.name == library.SCENARIO_FILE else path.stem
@@ -169,7 +171,10 @@ class Scenario:
         if change.path.startswith("rules."):
             kind, *keys = self._draft.read_rules().slot(change).keys
             return paths.value_at(values.described_section(getattr(self.rulebook, str(kind))), keys)
-        found = paths.value_at(values.described(self._resolved), self._draft.slot(change).keys)
+        slot = self._draft.slot(change)
+        if slot.keys[0] == "variants":
+            return deepcopy(slot.given)
+        found = paths.value_at(values.described(self._resolved), slot.keys)
         is_time = self.measure(path) == "time" and isinstance(found, dict)
         return found["from"] if is_time else found
 

@@ -34,7 +34,8 @@ from battlesim.scenario.quantities import number, whole
 DEFAULT_RULES = "division-commander"
 
 
-def _default(owner: type[Any], name: str) -> Any:
+def default_of(owner: type[Any], name: str) -> Any:
+    """The default of one field of a dataclass in `core`."""
     return next(field.default for field in fields(owner) if field.name == name)
 
 
@@ -107,13 +108,13 @@ class StaffSpec(Spec):
 
 
 class SideSpec(StaffSpec):
-    break_point: BreakPoint = _default(Side, "break_point")
+    break_point: BreakPoint = default_of(Side, "break_point")
     supply: Positions = []
 
 
 class ArrivalSpec(Spec):
     earliest: Time = Field(alias="from")
-    chance: Chance = _default(Arrival, "chance")
+    chance: Chance = default_of(Arrival, "chance")
 
     @staticmethod
     def short_for(data: object) -> str | None:
@@ -125,22 +126,22 @@ class ForceSpec(StaffSpec):
     parent: Text | None = None
     arm: Literal["hq", Arm]
     men: Men | None = None
-    guns: Annotated[int, ranged(whole, 0, 2000)] = _default(Force, "guns")
-    horse: Men = _default(Force, "horse")
+    guns: Annotated[int, ranged(whole, 0, 2000)] = default_of(Force, "guns")
+    horse: Men = default_of(Force, "horse")
     traits: Annotated[list[Trait], Words] = []
-    quality: Quality = _default(Force, "quality")
-    leader: Leader = _default(Force, "leader")
+    quality: Quality = default_of(Force, "quality")
+    leader: Leader = default_of(Force, "leader")
     at: Position | None = None
     facing: Annotated[float, ranged(number, -360, 360)] | None = None
     formation: Formation | None = None
     arrives: ArrivalSpec | None = None
     break_point: BreakPoint | None = None
-    decisive: bool = _default(Force, "decisive")
+    decisive: bool = default_of(Force, "decisive")
 
 
 class ConditionSpec(Spec):
     enemy_near: Position | None = None
-    within: Distance = _default(Condition, "within")
+    within: Distance = default_of(Condition, "within")
     holds: Text | None = None
     lost: Text | None = None
     shaken: Text | None = None
@@ -165,21 +166,21 @@ class OrderSpec(TaskSpec):
     sender: Text | None = Field(None, alias="from")
     sent: Time | None = None
     when: ConditionSpec | None = None
-    delay: Duration = _default(Order, "delay")
-    lost: bool = _default(Order, "lost")
-    copies: Annotated[int, ranged(whole, 1, 100)] = _default(Order, "copies")
+    delay: Duration = default_of(Order, "delay")
+    lost: bool = default_of(Order, "lost")
+    copies: Annotated[int, ranged(whole, 1, 100)] = default_of(Order, "copies")
     courier_via: Positions = []
-    binding: bool = _default(Order, "binding")
+    binding: bool = default_of(Order, "binding")
 
 
 class ObjectiveSpec(Spec):
-    points: Points = _default(Objective, "points")
+    points: Points = default_of(Objective, "points")
     held_by: Text | None = None
 
 
 class EventSpec(Spec):
     at: Time
-    chance: Chance = _default(Event, "chance")
+    chance: Chance = default_of(Event, "chance")
     destroy: Text | None = None
     repair: Text | None = None
     weather: Weather | None = None
@@ -187,7 +188,7 @@ class EventSpec(Spec):
 
 class VictorySpec(Spec):
     needs: Literal["points", "all"] = "points"
-    loss_points: Points = _default(Victory, "loss_points")
+    loss_points: Points = default_of(Victory, "loss_points")
 
 
 class ScenarioSpec(Spec):
@@ -200,7 +201,7 @@ class ScenarioSpec(Spec):
     map: MapSpec | None = None
     places: dict[Name, Coordinates] = {}
     features: dict[Name, FeatureSpec] = {}
-    weather: Weather = _default(Setup, "weather")
+    weather: Weather = default_of(Setup, "weather")
     sunrise: Time | None = None
     sunset: Time | None = None
     sides: dict[Name, SideSpec]

@@ -29,6 +29,7 @@ _EXPECTED = {
 }
 """By the first word of pydantic's type of error."""
 
+_MISSING = "this key is missing"
 _BOUNDS = {"gt": "more than", "ge": "at least", "lt": "less than", "le": "at most"}
 
 
@@ -70,22 +71,22 @@ def faults(model: type[BaseModel], data: Any, error: ValidationError) -> list[Fa
     ]
 
 
-_MISSING = "this key is missing"
-
-
 def _fault(model: type[BaseModel], data: Any, details: ErrorDetails) -> Fault:
     kind, given, context = details["type"], details["input"], details.get("ctx", {})
     keys: list[str | int] = []
+    siblings: Any = None
     outer: shapes.Shape = Any
     shape: shapes.Shape = model
     for key in details["loc"]:
         # Pydantic also names the members of unions, which are no part of the user's path.
         if holds(data, key) or key in shapes.fixed_keys(shape):
             keys.append(key)
-            data = data[key] if holds(data, key) else None
+            siblings, data = data, data[key] if holds(data, key) else None
             outer, shape = shape, shapes.inside(shape, key)
     if kind == "extra_forbidden":
-        return Fault(keys, unknown("key", details["loc"][-1], shapes.fixed_keys(outer)))
+        allowed = shapes.fixed_keys(outer)
+        unused = [key for key in allowed if not holds(siblings, key)]
+        return Fault(keys, unknown("key", details["loc"][-1], unused or allowed))
     if kind == "missing":
         return Fault(keys, "too few items" if isinstance(given, list) else _MISSING)
     if kind == "literal_error":

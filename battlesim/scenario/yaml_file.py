@@ -8,14 +8,14 @@ Keys are always text. Nothing in a file can build an object or run code.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from battlesim.core.errors import InputError, Problem
-from battlesim.scenario.entries import DEEPEST, Entries, Origin, scalar, shown
+from battlesim.scenario.entries import DEEPEST, Entries, Keys, Origin, dotted, scalar, shown
 from battlesim.scenario.files import File, read_file
 
 _MOST_VALUES = 2_000_000
@@ -27,9 +27,9 @@ def read_yaml(path: str | os.PathLike[str]) -> Entries:
     return parse_yaml(read_file(path))
 
 
-def parse_yaml(file: File) -> Entries:
-    """Like `read_yaml`, for a file that has been read."""
-    data = _Reader(file.text(), file.origin(1)).read()
+def parse_yaml(file: File, hints: Mapping[str, str] | None = None) -> Entries:
+    """Like `read_yaml`. `hints` has advice on duplicates, by the path of the mapping."""
+    data = _Reader(file.text(), file.origin(1), hints).read()
     if not isinstance(data, Entries):
         cause = f"expected lines of `key: value`, not {shown(data)}"
         raise InputError(file.origin().problem(cause))
@@ -48,8 +48,8 @@ def parse_value(text: str, origin: Origin) -> Any:
 class _Reader:
     """Builds data from the parser's events, which are the cheapest way to its line numbers."""
 
-    def __init__(self, text: str, origin: Origin) -> None:
-        self._origin = origin
+    def __init__(self, text: str, origin: Origin, hints: Mapping[str, str] | None = None) -> None:
+        self._origin, self._hints = origin, hints or {}
         self._events: Iterator[Any] = YAML(typ="safe", pure=True).parse(text)
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._values = 0
@@ -62,7 +62,7 @@ class _Reader:
                 if isinstance(event, events.NodeEvent):
                     if documents:
                         raise self._error(event, "a second document starts here; only one is read")
-                    documents.append(self._value(event, 0))
+                    documents.append(self._value(event, ()))
         except MarkedYAMLError as error:
             raise InputError(self._syntax_problem(error)) from None
         except (YAMLError, AssertionError, ValueError, OverflowError) as error:
@@ -90,8 +90,8 @@ class _Reader:
     def _error(self, event: Any, cause: str) -> InputError:
         return InputError(self._at(event.start_mark).problem(cause))
 
-    def _value(self, event: Any, depth: int) -> Any:
-        if depth > DEEPEST:
+    def _value(self, event: Any, keys: Keys) -> Any:
+        if len(keys) > DEEPEST:
             raise self._error(event, f"nested more than {DEEPEST} deep")
         if isinstance(event, events.AliasEvent):
             return self._alias(event)
@@ -103,9 +103,9 @@ class _Reader:
         if isinstance(event, events.ScalarEvent):
             value = event.value if event.style or event.tag else scalar(event.value)
         elif isinstance(event, events.SequenceStartEvent):
-            value = [self._value(item, depth + 1) for item in self._members()]
+            value = [self._value(item, (*keys, n)) for n, item in enumerate(self._members())]
         else:
-            value = self._mapping(event, depth)
+            value = self._mapping(event, keys)
         if event.anchor:
             self._anchors[event.anchor] = value, self._values - before
         return value
@@ -123,7 +123,7 @@ class _Reader:
         while not isinstance(event := next(self._events), events.CollectionEndEvent):
             yield event
 
-    def _mapping(self, start: Any, depth: int) -> Entries:
+    def _mapping(self, start: Any, keys: Keys) -> Entries:
         entries = Entries(self._at(start.start_mark))
         for event in self._members():
             if not isinstance(event, events.ScalarEvent):
@@ -132,8 +132,9 @@ class _Reader:
             if key in entries:
                 first = entries.origins[key].line
                 where = f"; it is first given on line {first}" if first else ""
+                where += f"; {hint}" if (hint := self._hints.get(dotted(keys))) else ""
                 self._repeats.append(origin.problem(f"duplicate key {key!r}{where}"))
-            entries.put(key, self._value(next(self._events), depth + 1), origin)
+            entries.put(key, self._value(next(self._events), (*keys, key)), origin)
         return self._merged(entries) if "<<" in entries else entries
 
     def _merged(self, entries: Entries) -> Entries:
