@@ -59,6 +59,8 @@ class Firing:
                 yield Fire(unit, aim.target, "guns", part, steps)
         if counter.musket:
             for aim in self._field.aims(unit, "small_arms", counter.musket):
+                if aim.metres <= self._counters.numbers.contact + SLACK:
+                    continue  # Volleys at this range are part of the combat.
                 part, needed = share * aim.share, rule.skirmishers.hits_on
                 steps = self._roll(unit, aim, "small_arms", self._skirmishers(unit) * part, needed)
                 yield Fire(

@@ -68,7 +68,7 @@ class Morale:
     def _beaten(self, verdict: Verdict, status: Status) -> Status:
         unit = verdict.unit
         if verdict.alone and verdict.foe.branch != "guns":
-            return "destroyed"  # The guns are taken.
+            return "destroyed"
         ridden_into = unit.formation == "square" and verdict.foe.branch == "horse"
         if verdict.effect.breaks or ridden_into or status == "routing":
             return "routing"
@@ -91,7 +91,9 @@ class Morale:
 
     def _become(self, unit: Unit, status: Status, cause: str) -> Iterator[Outcome]:
         if status != unit.status:
-            yield Become(unit, status, "surrender" if status == "destroyed" else cause)
+            if status == "destroyed":
+                cause = "guns taken" if unit.branch == "guns" else "surrender"
+            yield Become(unit, status, cause)
             if status == "routing":
                 self._counters[unit].broke_in = self._field.turn
                 yield self._run(unit)
