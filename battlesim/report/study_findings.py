@@ -66,7 +66,7 @@ def _changes(study: Study, groups: list[list[Comparison]]) -> Iterator[str]:
         elif unclear:
             runs = min(change.runs_to_tell or 0 for _, change in unclear)
             yield (
-                f"Of the {len(rest)} other changes, {len(unclear)} cannot be told from zero; "
+                f"Of the {len(rest)} other comparisons, {len(unclear)} cannot be told from zero; "
                 f"the clearest of those would take about {runs:,} runs an arm."
             )
 
@@ -104,9 +104,9 @@ def _agreement(group: Sequence[Comparison]) -> str:
             f"No rulebook gives a direction: {subject} changes by nothing that can be told from "
             f"zero. The clearest would take about {runs:,} runs an arm."
         )
-    if len(group) == 1:
-        return f"Only one rulebook has this comparison: {subject} {clear[0]}."
-    if len(clear) == 2:
+    if len(group) - len(books[0]) == 1:
+        told = f"Only one rulebook gives a direction: {subject} {clear[0]}."
+    elif len(clear) == 2:
         told = f"The rulebooks disagree in direction: {subject} {clear[0]}, but {clear[1]}."
     elif books[0]:
         told = f"The rulebooks agree in direction as far as they show one: {subject} {clear[0]}."

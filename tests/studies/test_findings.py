@@ -74,6 +74,7 @@ def test_a_delay_has_its_cost_and_its_tipping_point(ford):
         ([60, 40, 50, 70], "falls under corsican-ogre, but rises under division-commander"),
         ([60, 40, 50, 70], "disagree in direction"),
         ([60, 40, 50, 51], "Under division-commander the change cannot be told from zero"),
+        ([60, 40, 50, 51], "Only one rulebook gives a direction"),
         ([60, 59, 50, 51], "No rulebook gives a direction"),
     ],
 )
