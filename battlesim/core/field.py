@@ -89,6 +89,9 @@ class Field(Protocol):
     def in_contact(self, unit: Unit) -> list[Unit]:
         """The enemies that it can fight hand to hand, nearest first. A river parts them."""
 
+    def can_meet(self, one: Point, other: Point) -> bool:
+        """Whether no water lies between two points."""
+
     def sees(self, unit: Unit, other: Unit) -> bool:
         """Whether ground, light and weather let one unit see another."""
 

@@ -43,7 +43,7 @@ class Way(NamedTuple):
             [*self.points[:index], (x0 + (x1 - x0) * part, y0 + (y1 - y0) * part)],
             [*efforts[:index], effort],
             False,
-            [gate for gate in self.gates if gate[0] < effort],
+            [gate for gate in self.gates if gate[0] < effort] if self.gates else (),
         )
 
     def beyond(self, effort: float) -> "Way":

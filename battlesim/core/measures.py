@@ -15,7 +15,7 @@ Point = tuple[float, float]
 
 def clock(start: int, t: float) -> str:
     """The time of day at `t`, in a battle that starts `start` seconds after midnight."""
-    day, second = divmod(start + round(t), DAY)
+    day, second = divmod(round((start + t) / MINUTE) * MINUTE, DAY)
     time = f"{second // HOUR:02d}:{second % HOUR // MINUTE:02d}"
     return time if day == 0 else f"day {day + 1} {time}"
 

@@ -25,6 +25,7 @@ _FRONT_PER_MAN: dict[Formation, float] = {
     "square": 0.06,
     "open_order": 0.2,
 }
+_NARROW = frozenset({"column", "square"})
 _FRONT_PER_GUN = 15.0  # Sourced: 11-18 m.
 _NARROWEST = 20.0
 WIDEST = 1200.0
@@ -134,10 +135,19 @@ class Unit:
     urged_in: int = -9
     """Its commander's ADC is with it, urging it on."""
 
-    @property
-    def at(self) -> Point:
-        """The centre of its front."""
-        return self.x, self.y
+    at: Point = field(init=False)
+    """(x, y), the centre of its front."""
+    berth: float = field(init=False)
+    """Half the front that it keeps clear of friends."""
+
+    def __post_init__(self) -> None:
+        self.dress()
+
+    def dress(self) -> None:
+        """Work out what follows from its position, strength and formation."""
+        self.at = self.x, self.y
+        self.frontage = front = self.frontage_in(self.formation)
+        self.berth = self.berth_in(self.formation) if self.formation in _NARROW else front / 2
 
     @property
     def muster(self) -> int:
@@ -151,6 +161,10 @@ class Unit:
         else:
             front = self.men * _FRONT_PER_MAN[formation] * (2 if self.branch == "horse" else 1)
         return _NARROWEST if front < _NARROWEST else WIDEST if front > WIDEST else front
+
+    def berth_in(self, formation: Formation) -> float:
+        """Half the front that it would keep clear: a column or a square leaves room to deploy."""
+        return self.frontage_in("line" if formation in _NARROW else formation) / 2
 
     def nearest_to(self, x: float, y: float) -> Point:
         """The point of its front that is nearest to (x, y)."""

@@ -59,7 +59,7 @@ class Brigade(Correspondent):
 
     @property
     def at(self) -> Point:
-        return self.unit.x, self.unit.y
+        return self.unit.at
 
     @property
     def can_obey(self) -> bool:
@@ -77,12 +77,16 @@ class Brigade(Correspondent):
             self.directive, self.settled, field.now,
         )  # fmt: skip
 
-    def news(self) -> News:
+    def news(self, in_passing: bool = False) -> News:
+        """A word `in_passing` to a commander who is at hand names no enemy but the nearest."""
         lookout, unit = self.armies.lookout, self.unit
         captured, self._captured = self._captured, News()
         return News(
             (self.state(),),
-            [*lookout.seen_by(unit), *captured.sightings],
+            [
+                *lookout.seen_by(unit, 1 if in_passing else figures.ENEMIES_IN_A_REPORT),
+                *captured.sightings,
+            ],
             lookout.holdings_seen_from(self.at, figures.NAKED_EYE_METRES),
             captured.intercepts,
             self.receipts,

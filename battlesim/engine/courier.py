@@ -1,8 +1,9 @@
 """The courier: he waits for an ADC, rides, seeks his man, may be lost or taken, and rides back."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from itertools import pairwise
-from math import dist, exp, hypot
+from math import dist, exp, hypot, inf
+from operator import itemgetter
 from typing import Any
 
 from simpy import Event
@@ -27,7 +28,8 @@ from battlesim.engine.field import Battlefield
 from battlesim.engine.schedule import Life
 
 _ORDERS_FIRST, _THEN_REPORTS = 0, 1
-_STRIDE_METRES = 150.0
+_TOLERABLE = 1.2  # Ground that lengthens an errand by no more than this is ridden over.
+_FRONT_METRES = 700.0
 _DANGER_METRES = max(metres for metres, _ in figures.CAPTURE.values())
 
 
@@ -36,6 +38,7 @@ class Post:
 
     def __init__(self, field: Battlefield) -> None:
         self._field = field
+        self._urging: set[Unit] = set()
 
     def send(self, message: Message) -> None:
         """Start every copy of a finished message."""
@@ -52,26 +55,44 @@ class Post:
         staff, aides = sender.force.staff, sender.aides
         if staff.instant_messages:
             unit.urged_in = self._field.turn + 1
-        elif aides is not None and aides.count + 1 < aides.capacity:
-            self._field.env.process(self._urge(sender, unit))
+            return
+        spare = aides is not None and aides.count + 1 < aides.capacity
+        if (
+            spare
+            and unit not in self._urging
+            and (way := _quickest(self._field, sender.at, unit.at))
+        ):
+            self._urging.add(unit)
+            self._field.env.process(self._urge(sender, unit, way))
 
-    def _urge(self, sender: Correspondent, unit: Unit) -> Life:
+    def _urge(self, sender: Correspondent, unit: Unit, way: Way) -> Life:
         field = self._field
         assert sender.aides is not None
-        way = field.ground.going(figures.RIDING).route(sender.at, unit.at)
-        if way is None:
-            return
         ride = round(way.efforts[-1] / _effort_a_second(field, sender))
         with sender.aides.request(_THEN_REPORTS) as aide:
-            unit.urged_in = max(unit.urged_in, field.turn)  # So that no second is sent meanwhile.
             yield aide
             began = field.now
             yield field.env.timeout(ride)
             if field.listening:
                 name = f"{sender.name}: ADC to {unit.name}"
                 field.record(Rode(field.now, name, unit.side, "urging", began, tuple(way.points)))
-            unit.urged_in = -(-field.now // TURN) + 1
-            yield field.env.timeout(TURN + ride)
+            unit.urged_in = -(-field.now // TURN) + figures.URGING_TURNS - 1
+            self._urging.remove(unit)
+            yield field.env.timeout(figures.URGING_TURNS * TURN + ride)
+
+
+def _quickest(field: Battlefield, start: Point, goal: Point) -> Way | None:
+    """On a short errand he rides straight, unless a road leads there or the ground is bad."""
+    ground, metres = field.ground, dist(start, goal)
+    going = ground.going(figures.RIDING)
+    if metres <= figures.ERRAND_METRES and not (ground.on_road(*start) and ground.on_road(*goal)):
+        way = going.straight(start, goal)
+        if way is not None and way.efforts[-1] <= metres * _TOLERABLE:
+            return way
+    way = going.route(start, goal)
+    if way is None and not going.passable(*goal):
+        way = going.walk(start, goal, inf)  # His man stands where no horse goes.
+    return way
 
 
 def _effort_a_second(field: Battlefield, sender: Correspondent) -> float:
@@ -89,6 +110,7 @@ class Courier:
         self._name = message.entry.name if copy == 1 else f"{message.entry.name} (copy {copy})"
         self._at = message.sender.at
         self._slowness = 1.0
+        self._ride_back = 0
         self._passed: set[Unit] = set()
         self._captor: Unit | None = None
 
@@ -117,11 +139,7 @@ class Courier:
                 yield field.env.timeout(figures.ADC_REPLACED_AFTER)
                 return
             receipt = News((message.recipient.state(),), receipts=message.recipient.receipts)
-            way = field.ground.going(figures.RIDING).route(self._at, sender.at)
-            speed = _effort_a_second(field, sender) / self._slowness
-            yield field.env.timeout(
-                field.now - left if way is None else round(way.efforts[-1] / speed)
-            )
+            yield field.env.timeout(self._ride_back)
             sender.learn(receipt)
 
     def _carry(self, delayed: int, waited: int) -> Generator[Event, Any, bool]:
@@ -141,7 +159,7 @@ class Courier:
             yield from self._ride(goal, 0.5 if astray and last else 1.0, last and not astray)
             if self._captor is not None:
                 break
-        rode = field.now - left
+        rode = self._ride_back = field.now - left
         asked = False
         while (
             not astray
@@ -221,46 +239,46 @@ class Courier:
 
     def _route(self, goal: Point) -> Way | None:
         """The quickest way that keeps clear of the enemies whom the sender knows of."""
-        going = self._field.ground.going(figures.RIDING)
-        way = going.route(self._at, goal)
-        beliefs = self._message.sender.beliefs
+        start, beliefs = self._at, self._message.sender.beliefs
+        way = _quickest(self._field, start, goal)
         if way is None or beliefs is None or way.efforts[-1] < 2 * AVOID_METRES:
             return way
-        length = way.efforts[-1] * figures.RIDING["road"]
-        avoid = []
+        length, avoid, barred = way.efforts[-1] * figures.RIDING["road"], [], False
         for enemy in beliefs.enemies.values():
             at = enemy.x, enemy.y
-            from_start, to_goal = dist(at, self._at), dist(at, goal)
-            on_the_way = from_start + to_goal < length + 4 * AVOID_METRES
-            if on_the_way and min(from_start, to_goal) > AVOID_METRES and enemy.status in OBEYING:
+            from_start, to_goal = dist(at, start), dist(at, goal)
+            if from_start + to_goal > length + 4 * AVOID_METRES or enemy.status not in OBEYING:
+                continue
+            # Those whom his own people face at either end, he must take his chance with.
+            if from_start > _FRONT_METRES and to_goal > _FRONT_METRES:
                 avoid.append(at)
-        if any(dist(at, point) < AVOID_METRES for at in avoid for _, point in _strides(way)):
-            return going.route(self._at, goal, avoid) or way
+                barred = barred or _nearest(way, at)[0] <= figures.CAPTURE[enemy.branch][0]
+        if barred:
+            return self._field.ground.going(figures.RIDING).route(start, goal, avoid) or way
         return way
 
     def _danger(self, stretch: Way) -> float | None:
         """The effort at which he is taken. Each enemy that he passes unescorted has one chance."""
-        field, side = self._field, self._message.sender.side
-        x, y = stretch.points[0]
-        reach = stretch.efforts[-1] * figures.RIDING["road"] + _DANGER_METRES
-        end = stretch.points[-1]
-        near = [
-            enemy
-            for enemy in field.foes[side].around(x, y, reach)
-            if hypot(enemy.x - x, enemy.y - y) + dist(enemy.at, end) <= reach + _DANGER_METRES
-            and enemy.status in OBEYING
-            and enemy not in self._passed
-        ]
-        for effort, point in _strides(stretch) if near else ():
-            for enemy in near:
-                metres, chance = figures.CAPTURE[enemy.branch]
-                between = dist(enemy.nearest_to(*point), point)
-                if between > metres or enemy in self._passed or self._escorted(point, between):
-                    continue
-                self._passed.add(enemy)
-                if field.dice.chance(self._name, f"passing {enemy.name}", chance):
-                    self._captor = enemy
-                    return effort
+        field, start, end = self._field, stretch.points[0], stretch.points[-1]
+        x, y = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
+        half = stretch.efforts[-1] * figures.RIDING["road"] / 2
+        passes = []
+        for enemy in field.foes[self._message.sender.side].around(x, y, half + _DANGER_METRES):
+            metres, chance = figures.CAPTURE[enemy.branch]
+            if hypot(enemy.x - x, enemy.y - y) > half + metres or enemy.status not in OBEYING:
+                continue
+            between, effort, point = _nearest(stretch, enemy.at)
+            if (
+                between <= metres
+                and enemy not in self._passed
+                and not self._escorted(point, between)
+            ):
+                passes.append((effort, chance, enemy))
+        for effort, chance, enemy in sorted(passes, key=itemgetter(0)):
+            self._passed.add(enemy)
+            if field.dice.chance(self._name, f"passing {enemy.name}", chance):
+                self._captor = enemy
+                return effort
         return None
 
     def _escorted(self, point: Point, within: float) -> bool:
@@ -299,11 +317,16 @@ class Courier:
             message.sender.armies.brigades[by].read_captured(message)
 
 
-def _strides(way: Way) -> Iterator[tuple[float, Point]]:
-    """Points along a way, a stride apart, each after the effort spent on reaching it."""
-    for (start, before), (end, after) in pairwise(zip(way.points, way.efforts, strict=True)):
-        steps = int(dist(start, end) / _STRIDE_METRES) + 1
-        for step in range(1, steps + 1):
-            part = step / steps
-            point = start[0] + (end[0] - start[0]) * part, start[1] + (end[1] - start[1]) * part
-            yield before + (after - before) * part, point
+def _nearest(way: Way, to: Point) -> tuple[float, float, Point]:
+    """How near a way comes to a point, and the effort and the place at which it does."""
+    best = dist(way.points[0], to), 0.0, way.points[0]
+    for index, ((x0, y0), (x1, y1)) in enumerate(pairwise(way.points)):
+        dx, dy = x1 - x0, y1 - y0
+        part = ((to[0] - x0) * dx + (to[1] - y0) * dy) / (dx * dx + dy * dy or 1.0)
+        if part > 0:
+            part = min(part, 1.0)
+            point = x0 + dx * part, y0 + dy * part
+            if (between := dist(point, to)) < best[0]:
+                before, after = way.efforts[index], way.efforts[index + 1]
+                best = between, before + (after - before) * part, point
+    return best

@@ -55,11 +55,12 @@ class Battlefield:
         self.buckets = {first: Buckets(), second: Buckets()}
         self.foes = {first: self.buckets[second], second: self.buckets[first]}
         self.wing = 0.0
-        """Half the widest front that any unit has had."""
+        """The widest berth that any unit has had."""
         self._units: dict[str | None, list[Unit]] = {None: [], first: [], second: []}
         self._headquarters: dict[str | None, list[Headquarters]] = {None: [], first: [], second: []}
 
         self.map = compile_map(setup.map)
+        self._dry = not any(feature.kind in ("river", "lake") for feature in setup.map.features)
         self.closed: frozenset[str] = frozenset()
         self._pontoons: frozenset[Crossing] = frozenset()
         self._defiles = frozenset(passage.name for passage in setup.passages)
@@ -86,9 +87,9 @@ class Battlefield:
 
     def place(self, unit: Unit) -> None:
         """Take note of a unit's new position or formation."""
-        unit.frontage = unit.frontage_in(unit.formation)
-        if unit.frontage > 2 * self.wing:
-            self.wing = unit.frontage / 2
+        unit.dress()
+        if unit.berth > self.wing:
+            self.wing = unit.berth
         self.buckets[unit.side].place(unit)
 
     def leave(self, unit: Unit) -> None:
@@ -167,11 +168,10 @@ class Battlefield:
 
     def in_contact(self, unit: Unit) -> list[Unit]:
         near = self._near(self.foes[unit.side], unit, self.tactics.contact + SLACK)
-        return [other for _, other in near if self.can_meet(unit, other)] if near else []
+        return [other for _, other in near if self.can_meet(unit.at, other.at)] if near else []
 
-    def can_meet(self, unit: Unit, other: Unit) -> bool:
-        """Whether no water lies between two units."""
-        return self.ground.going({}).straight(unit.at, other.at) is not None
+    def can_meet(self, one: Point, other: Point) -> bool:
+        return self._dry or self.ground.going({}).straight(one, other) is not None
 
     def sees(self, unit: Unit, other: Unit) -> bool:
         between = hypot(other.x - unit.x, other.y - unit.y)

@@ -40,6 +40,8 @@ RIDING: dict[Surface, float] = {
 RIDING_BY_NIGHT = 0.6
 RIDING_IN: dict[Weather, float] = {"clear": 1, "rain": 0.85, "mud": 0.6, "fog": 0.8, "snow": 0.6}
 ASKING_THE_WAY = 10 * MINUTE
+ERRAND_METRES = 2000.0
+URGING_TURNS = 2
 HANDOVER_METRES = 100.0
 CAPTURE: dict[Branch, tuple[float, float]] = {  # Within these metres, with this chance.
     "horse": (500.0, 0.25),
@@ -60,6 +62,8 @@ SIGHT_IN: dict[Weather, float] = {
 }
 SIGHT_BY_NIGHT = 150.0
 TWILIGHT = 40 * MINUTE
+TELESCOPE_EVERY = 3  # Turns between a commander's sweeps of the distance. Ours.
+ENEMIES_IN_A_REPORT = 8  # The nearest. Ours.
 GUNS_HEARD_METRES = 15_000.0
 MUSKETRY_HEARD_METRES = 4000.0
 ARC_OF_FIRE = 0.25  # Ours: the cosine of 75 degrees either side of the front.

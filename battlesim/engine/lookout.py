@@ -1,6 +1,7 @@
 """The sighting phase: what each unit and each headquarters sees and hears, and who reports it."""
 
 from collections.abc import Iterator
+from itertools import islice
 from math import dist, hypot, inf
 from operator import itemgetter
 from typing import TYPE_CHECKING
@@ -57,13 +58,14 @@ class Lookout:
         for brigade in list(armies.hunting):
             if not brigade.follow_quarry():
                 del armies.hunting[brigade]
+        glance = min(field.sight, figures.NAKED_EYE_METRES)
+        sweep = glance if field.turn % figures.TELESCOPE_EVERY else field.sight
         for observer in self._observers:
             if isinstance(observer, Commander):
                 if observer.headquarters.present:
-                    self._look(observer, observer.beliefs, field.sight, observer.brigades)
+                    self._look(observer, observer.beliefs, sweep, observer.brigades)
             elif observer.beliefs is not None and armies.units[observer.name].status != "absent":
-                sight = min(field.sight, figures.NAKED_EYE_METRES)
-                self._look(observer, observer.beliefs, sight, [armies.brigades[observer.name]])
+                self._look(observer, observer.beliefs, glance, [armies.brigades[observer.name]])
         self._firing.clear()
         self._send_reports()
         for sender in list(armies.script.waiting):
@@ -89,41 +91,46 @@ class Lookout:
     def nearest_seen(self, unit: Unit) -> Unit | None:
         """The nearest enemy in sight that is not running. Also notes any cavalry close by."""
         field, x, y = self._field, unit.x, unit.y
-        foes, sees = field.foes[unit.side], field.sees
+        foes = field.foes[unit.side]
         unit.cavalry_threat = None
-        near = [
-            (metres, enemy)
-            for enemy in foes.around(x, y, _CLOSE_METRES)
-            if (metres := hypot(enemy.x - x, enemy.y - y)) <= _CLOSE_METRES
-        ]
-        threat = None
-        if near:
-            near.sort(key=_first)
-            for _, enemy in near:
-                if threat is None and enemy.status != "routing" and sees(unit, enemy):
-                    threat = enemy
-                if enemy.branch == "horse" and enemy.status in OBEYING and sees(unit, enemy):
-                    unit.cavalry_threat = enemy
-                    break
-        if threat is not None or field.sight <= _CLOSE_METRES:
+        threat, nearest, horse, nearest_horse = None, _CLOSE_METRES, None, _CLOSE_METRES
+        for enemy in foes.around(x, y, _CLOSE_METRES):
+            metres = hypot(enemy.x - x, enemy.y - y)
+            if metres < nearest and enemy.status != "routing":
+                threat, nearest = enemy, metres
+            if metres < nearest_horse and enemy.branch == "horse" and enemy.status in OBEYING:
+                horse, nearest_horse = enemy, metres
+        if horse is not None and field.sees(unit, horse):
+            unit.cavalry_threat = horse
+        if threat is not None and field.sees(unit, threat):
             return threat
-        sight = min(field.sight, figures.NAKED_EYE_METRES)
+        sight = max(min(field.sight, figures.NAKED_EYE_METRES), _CLOSE_METRES)
         near = [
             (metres, enemy)
             for enemy in foes.around(x, y, sight)
-            if _CLOSE_METRES < (metres := hypot(enemy.x - x, enemy.y - y)) <= sight
+            if (metres := hypot(enemy.x - x, enemy.y - y)) <= sight
         ]
         near.sort(key=_first)
         for _, enemy in near:
-            if enemy.status != "routing" and field.ground.in_sight(x, y, enemy.x, enemy.y):
+            if enemy.status != "routing" and enemy is not threat and field.sees(unit, enemy):
                 return enemy
         return None
 
-    def seen_by(self, unit: Unit) -> list[Sighting]:
-        """Every enemy that a unit can see."""
-        field = self._field
-        foes = field.foes[unit.side].around(unit.x, unit.y, figures.NAKED_EYE_METRES)
-        return [self._sighting(enemy) for enemy in foes if field.sees(unit, enemy)]
+    def seen_by(self, unit: Unit, most: int) -> list[Sighting]:
+        """The nearest few of the enemies that a unit can see."""
+        field, (x, y) = self._field, unit.at
+        if unit.threat is None and unit.status in OBEYING:
+            return []
+        if most == 1 and unit.threat is not None:
+            return [self._sighting(unit.threat)]
+        near = [
+            (metres, enemy)
+            for enemy in field.foes[unit.side].around(x, y, figures.NAKED_EYE_METRES)
+            if (metres := hypot(enemy.x - x, enemy.y - y)) <= figures.NAKED_EYE_METRES
+        ]
+        near.sort(key=_first)
+        seen = (self._sighting(enemy) for _, enemy in near if field.sees(unit, enemy))
+        return list(islice(seen, most))
 
     def who_sees(self, side: str, at: Point) -> Iterator[Correspondent]:
         """The units of a side that can see a point."""
@@ -252,7 +259,7 @@ class Lookout:
         for brigade in waiting:
             about, commander = brigade.cause_to_report or "", brigade.parent
             if self._shows(commander.at, brigade.at, hail):
-                commander.learn(brigade.news())
+                commander.learn(brigade.news(in_passing=about not in ("contact", "arrived")))
                 commander.has_news(about)
             elif (
                 now >= brigade.last_report + figures.REPORT_INTERVAL

@@ -87,7 +87,7 @@ class Supply:
         key = side, round(at[0] / _CELL), round(at[1] / _CELL)
         known = self._lines.get(key)
         # A river may run through the cell, so a line is shared only along one bank.
-        if known is not None and field.ground.going({}).straight(known.points[-1], at):
+        if known is not None and field.can_meet(known.points[-1], at):
             return known
         depots = sorted(self._armies.depots[side], key=lambda depot: dist(depot, at))
         line = next((way for depot in depots if (way := self._open_way(side, depot, at))), None)
@@ -141,7 +141,7 @@ class Supply:
 
     def _at_hand(self, at: Point, unit: Unit) -> bool:
         near = dist(at, unit.at) <= _AT_HAND_METRES and unit.supplied
-        return near and self._field.ground.going({}).straight(at, unit.at) is not None
+        return near and self._field.can_meet(at, unit.at)
 
     def _overtaken(self, side: str, at: Point) -> bool:
         return any(dist(enemy, at) <= _MASKED_METRES for enemy in self._blocked.get(side, ()))

@@ -196,7 +196,7 @@ class Battle:
         if activation.units and (activation.move > 0 or activation.reform):
             yield Phase(field.env)
             moves = field.movement.moves(activation)
-            umpire.move(filter(self._keeps_supply, moves) if activation.in_supply else moves)
+            umpire.move(map(self._within_supply, moves) if activation.in_supply else moves)
         if activation.units and activation.fire > 0:
             yield Phase(field.env)
             umpire.apply(combat.fight(activation))
@@ -213,11 +213,14 @@ class Battle:
         if activation.rally:
             umpire.apply(combat.rally(activation.rally))
 
-    def _keeps_supply(self, move: Move) -> bool:
-        unit = move.unit
-        if move.way is None or not unit.supplied:
-            return True
-        return self._supply.reaches(unit.side, move.way.points[-1])
+    def _within_supply(self, move: Move) -> Move:
+        """A move cut short, by thirds, at the last point that supply still reaches."""
+        unit, way = move.unit, move.way
+        if way is None or not unit.supplied or self._supply.reaches(unit.side, way.points[-1]):
+            return move
+        parts = (way.until(way.efforts[-1] * third / 3) for third in (2, 1))
+        short = next((p for p in parts if self._supply.reaches(unit.side, p.points[-1])), None)
+        return Move(unit, short, move.facing, move.formation, move.spent if short else 0.0)
 
     def _end_assaults(self, activation: Activation | None = None) -> None:
         field = self.field
@@ -243,6 +246,7 @@ class Battle:
                 and not gone
                 and (move := movement.follow_up(unit, to, follow_up.metres))
             ):
+                move = self._within_supply(move) if cause.in_supply else move
                 pursuers += umpire.move([move], forced=True)
         if pursuers:
             yield from self._play(Activation(pursuers, melee=True, pursuit=True))

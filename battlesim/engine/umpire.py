@@ -73,7 +73,7 @@ class Umpire:
         field = self._field
         if enemy.status not in ON_FIELD or gap(unit, enemy) > field.tactics.contact + SLACK:
             return False
-        if not field.can_meet(unit, enemy):
+        if not field.can_meet(unit.at, enemy.at):
             return False
         unit.assaulting = unit.threat = enemy
         field.assaulted[enemy] = unit
@@ -155,7 +155,7 @@ class Umpire:
         field = self._field
         unit.men -= men
         unit.casualties += men
-        unit.frontage = unit.frontage_in(unit.formation)
+        unit.dress()
         self.strength_changed = True
         if field.listening:
             field.record(MenLost(field.now, unit.name, men, unit.men, cause))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from math import dist
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from battlesim.core.measures import Point, span
 MAJOR, NOTABLE, MINOR = 0, 1, 2
 
 _NEAR_METRES = 700.0
+_STANDING = " has orders to "
 _VERBS = {
     "advance": ("advance", "on"),
     "support": ("support", ""),
@@ -59,7 +61,10 @@ def account(records: Iterable[r.Record]) -> list[Line]:
     """Everything worth a sentence, in the order that it happened."""
     chronicler = _Chronicler()
     told = ((record.t, chronicler.tell(record)) for record in records)
-    return [Line(t, f"{sentence[0]}.", sentence[1]) for t, sentence in told if sentence]
+    lines = [Line(t, f"{sentence[0]}.", sentence[1]) for t, sentence in told if sentence]
+    # The engine hands out the opening orders in a diced order, which would only puzzle a reader.
+    opening = sum(1 for _ in takewhile(lambda line: _STANDING in line.text, lines))
+    return sorted(lines[:opening]) + lines[opening:]
 
 
 def abridged(lines: Sequence[Line], most: int) -> list[Line]:
@@ -131,7 +136,7 @@ class _Chronicler:
     def _written(self, order: r.OrderWritten) -> tuple[str, int]:
         task = self._task(order)
         if order.origin == "standing":
-            return f"{order.to} has orders to {task}", MINOR
+            return f"{order.to}{_STANDING}{task}", MINOR
         text = f"{order.sender} orders {order.to} to {task}"
         if order.sender == order.to:
             text = f"{order.sender} resolves to {task}"

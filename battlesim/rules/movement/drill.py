@@ -3,6 +3,7 @@
 All of it is ours. Units deploy before contact, face threats, and form square against cavalry.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import dist, hypot, inf
 
@@ -53,6 +54,10 @@ class Plan:
     """Whom it is attacking. `goal` is then the nearest point of that unit's front."""
     close: bool = False
     """It means to fight `enemy` hand to hand."""
+    may_assault: bool = False
+    """It could choose to: it is not merely keeping its place behind a leader."""
+    metres: float | None = None
+    """How far an attack is from its enemy or its position; None while waypoints remain."""
     completes: bool = False
     """Getting there is what the order asks."""
     formation: Formation = "column"
@@ -68,34 +73,41 @@ class Drill:
 
     def plan(self, unit: Unit, intent: Intent, may_close: bool) -> Plan | None:
         """Where the unit would go now; None if it stands."""
-        if intent.goal is None and intent.follow is None and intent.do != "screen":
+        do, goal = intent.do, intent.goal
+        if unit.halted_in >= self._field.turn and do != "withdraw":
             return None
-        if unit.halted_in >= self._field.turn and intent.do != "withdraw":
-            return None
-        do = intent.do
-        if do == "screen" and (plan := self._give_ground(unit, intent)):
-            return self._dressed(unit, plan)
+        near = inf if unit.threat is None else gap(unit, unit.threat)
+        if do == "screen" and (plan := self._give_ground(unit, intent, near)):
+            return self._dressed(unit, plan, near)
         if do == "support":
-            plan = self._support(unit, intent, may_close)
-        elif intent.goal is None or (intent.done and dist(unit.at, intent.goal) <= _AT_POST):
+            plan = self._support(unit, intent, near)
+        elif goal is None or (intent.done and dist(unit.at, goal) <= _AT_POST):
             return None
         elif do == "advance":
-            plan = self._attack(unit, intent, intent.goal, intent.via, may_close)
+            plan = self._attack(unit, intent, goal, intent.via, near)
         elif do == "bombard":
-            plan = self._bombard(unit, intent, intent.goal)
+            plan = self._bombard(unit, intent, goal)
         else:
             keep = self._field.tactics.contact * 1.5 if do == "withdraw" else self._numbers.keep_off
-            plan = Plan(intent, intent.goal, keep, via=intent.via, completes=True)
-        if plan is None or (do != "support" and not self._takes_its_place(unit, plan)):
+            plan = Plan(intent, goal, keep, via=intent.via, completes=True)
+        if plan is None:
             return None
-        return self._dressed(unit, plan)
+        if intent.follow is not None and do != "support" and not self._takes_its_place(unit, plan):
+            return None
+        if may_close:
+            self.press_home(unit, plan)
+        return self._dressed(unit, plan, near)
+
+    def press_home(self, unit: Unit, plan: Plan) -> None:
+        """Make an attack go in hand to hand, if the combat system advises it."""
+        tactics = self._field.tactics
+        if plan.may_assault and plan.enemy is not None and tactics.should_close(unit, plan.enemy):
+            plan.close, plan.stop = True, tactics.contact
 
     def attack_range(self, unit: Unit) -> float | None:
         """How far an attacking brigade is from what it is going for; None for any other unit."""
-        if unit.intent.do not in ATTACKING or unit.branch == "guns":
-            return None
-        plan = self.plan(unit, unit.intent, may_close=False)
-        return None if plan is None else range_of(unit, plan)
+        plan = self.plan(unit, unit.intent, False) if attacks(unit, unit.intent) else None
+        return None if plan is None else plan.metres
 
     def stand(self, unit: Unit, intent: Intent) -> Move | None:
         """The turn or change of formation, if any, of a unit that stays where it is."""
@@ -109,10 +121,11 @@ class Drill:
         if near <= self._field.tactics.contact + SLACK:
             return None  # Too late.
         formation = self.halted_formation(unit, intent, near, unit.formation)
-        facing = self.halted_facing(unit, intent, unit.at, (unit.fx, unit.fy))
+        present = unit.fx, unit.fy
+        facing = self.halted_facing(unit, intent, unit.at, present)
         if formation != unit.formation:
             return Move(unit, None, facing, formation, self._numbers.reform)
-        return None if facing == (unit.fx, unit.fy) else Move(unit, None, facing, formation)
+        return None if facing is present else Move(unit, None, facing, formation)
 
     def halted_facing(self, unit: Unit, intent: Intent, at: Point, facing: Point) -> Point:
         """Which way a unit faces once it halts: toward danger, or what it is to bombard."""
@@ -157,10 +170,9 @@ class Drill:
             return False  # The infantry is the nearer danger.
         return self._field.ground.terrain(unit.x, unit.y) not in ("woods", "village", "marsh")
 
-    def _dressed(self, unit: Unit, plan: Plan) -> Plan:
+    def _dressed(self, unit: Unit, plan: Plan, near: float) -> Plan:
         """Choose the formation to move in, and whether to take the road."""
         numbers, intent = self._numbers, plan.intent
-        near = inf if unit.threat is None else gap(unit, unit.threat)
         far = dist(unit.at, plan.via[0] if plan.via else plan.goal) - plan.stop
         if plan.via:
             far += dist(plan.via[-1], plan.goal)
@@ -186,66 +198,79 @@ class Drill:
         return plan
 
     def _attack(
-        self, unit: Unit, intent: Intent, goal: Point, via: tuple[Point, ...], may_close: bool
-    ) -> Plan | None:
+        self, unit: Unit, intent: Intent, goal: Point, via: tuple[Point, ...], near: float
+    ) -> Plan:
         tactics = self._field.tactics
         stand_off = tactics.fighting_range(unit)
-        enemy = self._in_the_way(unit, intent, goal, via, stand_off)
-        if enemy is None:
-            keep = min(stand_off, self._numbers.keep_off)
-            return Plan(intent, goal, keep, via=via, completes=intent.do == "advance")
-        close = may_close and unit.branch != "guns" and tactics.should_close(unit, enemy)
-        if not close and not may_close:
-            stand_off = max(stand_off, tactics.contact * 1.25)
-        stop = tactics.contact if close else stand_off
-        return Plan(
-            intent, enemy.nearest_to(unit.x, unit.y), tactics.contact, stop, (), enemy, close
+        keep = stand_off if stand_off < self._numbers.keep_off else self._numbers.keep_off
+        found = (
+            None if unit.threat is None else self._in_the_way(unit, intent, goal, via, keep, near)
         )
+        if found is None:
+            metres = None if via else dist(unit.at, goal)
+            return Plan(
+                intent, goal, keep, via=via, metres=metres, completes=intent.do == "advance"
+            )
+        metres, enemy = found
+        contact = tactics.contact
+        stop = stand_off if stand_off > contact * 1.25 else contact * 1.25
+        goal = enemy.nearest_to(unit.x, unit.y)
+        return Plan(intent, goal, contact, stop, (), enemy, False, unit.branch != "guns", metres)
 
     def _in_the_way(
-        self, unit: Unit, intent: Intent, goal: Point, via: tuple[Point, ...], stand_off: float
-    ) -> Unit | None:
-        """The nearest enemy in sight that bars the advance, defends its goal, or is its quarry."""
-        threat, field = unit.threat, self._field
-        if threat is None:
-            return None
-        if self._bars(unit, threat, intent, goal, via, stand_off):
-            return threat
-        look = min(dist(unit.at, goal) + self._numbers.defends, self._numbers.deploy)
-        for _, other in field.enemies_near(unit, look):
-            if (
-                other is not threat
-                and self._bars(unit, other, intent, goal, via, stand_off)
-                and field.sees(unit, other)
-            ):
-                return other
-        return None
-
-    def _bars(
         self,
         unit: Unit,
-        enemy: Unit,
         intent: Intent,
         goal: Point,
         via: tuple[Point, ...],
-        stand_off: float,
-    ) -> bool:
-        if enemy.status not in OBEYING and enemy is not intent.quarry:
-            # Beaten troops are attacked only where they block the road.
-            return enemy.status in ("rallying", "spent") and gap(unit, enemy) <= stand_off + SLACK
-        numbers = self._numbers
-        if not via and (enemy is intent.quarry or dist(enemy.at, goal) <= numbers.defends):
-            return True
-        ahead_to = via[0] if via else goal
-        dx, dy = direction(unit.at, ahead_to, (unit.fx, unit.fy))
-        ox, oy = enemy.x - unit.x, enemy.y - unit.y
-        across = abs(ox * dy - oy * dx) - max(unit.frontage, enemy.frontage) / 2
-        bars = across <= numbers.engage and 0 < ox * dx + oy * dy <= dist(unit.at, ahead_to)
-        if not bars and gap(unit, enemy) > min(stand_off, numbers.keep_off) + SLACK:
-            return False
-        return self._field.ground.going({}).straight(unit.at, enemy.at) is not None
+        keep: float,
+        near: float,
+    ) -> tuple[float, Unit] | None:
+        """The nearest enemy in sight that bars the advance, defends its goal, or is its quarry."""
+        field, numbers, threat = self._field, self._numbers, unit.threat
+        x, y = unit.at
+        to_x, to_y = via[0] if via else goal
+        length = hypot(to_x - x, to_y - y)
+        dx, dy = ((to_x - x) / length, (to_y - y) / length) if length else (unit.fx, unit.fy)
+        look = min(length + numbers.defends, numbers.deploy)
+        others: Sequence[Unit] = (threat,) if threat is not None else ()
+        # The nearest enemy is mostly the one; only if not are the others looked at.
+        for first in (True, False):
+            best = None
+            for enemy in others:
+                ox, oy = enemy.x - x, enemy.y - y
+                wing = (enemy.frontage if enemy.frontage > unit.frontage else unit.frontage) / 2
+                apart = hypot(ox, oy) - wing
+                if not first and (apart > look or enemy is threat):
+                    continue
+                sought = not via and (
+                    enemy is intent.quarry or dist(enemy.at, goal) <= numbers.defends
+                )
+                ahead = (
+                    0 < ox * dx + oy * dy <= length
+                    and abs(ox * dy - oy * dx) - wing <= numbers.engage
+                )
+                if not (sought or ahead or apart <= keep + SLACK):
+                    continue
+                between = near if first else gap(unit, enemy)
+                if enemy.status not in OBEYING and enemy is not intent.quarry:
+                    # Beaten troops are attacked only where they block the road.
+                    sought = ahead = False
+                    if enemy.status not in ("rallying", "spent"):
+                        continue
+                if (
+                    (sought or ahead or between <= keep + SLACK)
+                    and (best is None or between < best[0])
+                    and (first or field.sees(unit, enemy))
+                    and (sought or field.can_meet(unit.at, enemy.at))
+                ):
+                    best = between, enemy
+            if best is not None or near > look:
+                return best
+            others = field.around(threat.side, x, y, look) if threat is not None else ()
+        return None
 
-    def _support(self, unit: Unit, intent: Intent, may_close: bool) -> Plan | None:
+    def _support(self, unit: Unit, intent: Intent, near: float) -> Plan | None:
         """Keep behind the leader until he is in action or out of it, and then go in."""
         leader, numbers = intent.follow, self._numbers
         if leader is None:
@@ -253,26 +278,34 @@ class Drill:
         if intent.via:
             return Plan(intent, leader.at, numbers.keep_off, numbers.follow, intent.via)
         led = leader.intent
-        attacking = led.do in ATTACKING and led.goal is not None and not led.done
-        goal = led.goal if led.goal is not None and attacking else None
+        goal = led.goal if led.do in ATTACKING and not led.done else None
         if leader.status not in OBEYING:
-            return self._attack(unit, intent, goal or intent.goal or leader.at, (), may_close)
+            return self._attack(unit, intent, goal or leader.at, (), near)
         foe = leader.threat
-        if foe is not None and gap(leader, foe) <= self._in_action(leader):
-            return self._attack(unit, intent, foe.at, (), may_close)
+        if (
+            foe is not None
+            and gap(leader, foe) <= numbers.keep_off + SLACK
+            and self._in_action(leader, foe)
+        ):
+            return self._attack(unit, intent, foe.at, (), near)
         if goal is None or led.via or dist(unit.at, leader.at) > numbers.deploy:
-            plan = self._attack(unit, intent, leader.at, (), may_close)
-            behind = numbers.follow
+            plan = self._attack(unit, intent, leader.at, (), near)
+            behind = (
+                numbers.follow
+                if plan.enemy is None
+                else dist(leader.at, plan.goal) + numbers.follow
+            )
         else:
-            plan = self._attack(unit, intent, goal, (), may_close)
-            behind = dist(leader.at, plan.goal if plan else goal) + numbers.follow
-        if plan is None or (plan.enemy is not None and plan.enemy is not foe):
+            plan = self._attack(unit, intent, goal, (), near)
+            behind = dist(leader.at, plan.goal) + numbers.follow
+        if plan.enemy is not None and plan.enemy is not foe:
             return plan  # An enemy of its own is in the way.
-        plan.stop, plan.close = max(plan.stop, behind), False
+        plan.stop, plan.may_assault = max(plan.stop, behind), False
         return plan if dist(unit.at, plan.goal) > plan.stop + SLACK else None
 
-    def _in_action(self, unit: Unit) -> float:
-        return min(self._field.tactics.fighting_range(unit), self._numbers.keep_off) * 1.25
+    def _in_action(self, leader: Unit, foe: Unit) -> bool:
+        fired = max(leader.fired_in, leader.melee_in) >= self._field.turn - 1
+        return fired or gap(leader, foe) <= self._field.tactics.fighting_range(leader) * 1.25
 
     def _takes_its_place(self, unit: Unit, plan: Plan) -> bool:
         """Keep the order of march: False if the unit must wait for the force that goes first."""
@@ -305,19 +338,17 @@ class Drill:
             best = max(metres - numbers.follow, numbers.keep_off)  # Work forward until it shows.
         return Plan(intent, goal, numbers.keep_off, best) if metres > best + SLACK else None
 
-    def _give_ground(self, unit: Unit, intent: Intent) -> Plan | None:
+    def _give_ground(self, unit: Unit, intent: Intent, near: float) -> Plan | None:
         threat = unit.threat
         if threat is None or threat.branch == "guns":
             return None
-        short = 2 * self._numbers.screen - gap(unit, threat)
+        short = 2 * self._numbers.screen - near
         if short < self._numbers.screen:
             return None
         dx, dy = direction(threat.at, unit.at, (-unit.fx, -unit.fy))
         return Plan(intent, (unit.x + dx * short, unit.y + dy * short), self._field.tactics.contact)
 
 
-def range_of(unit: Unit, plan: Plan) -> float | None:
-    """How far an attack is from its enemy or its position; None while waypoints remain."""
-    if plan.enemy is not None:
-        return gap(unit, plan.enemy)
-    return None if plan.via else dist(unit.at, plan.goal)
+def attacks(unit: Unit, intent: Intent) -> bool:
+    """Whether this is a brigade that is under orders to attack."""
+    return intent.do in ATTACKING and unit.branch != "guns"

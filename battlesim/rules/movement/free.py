@@ -12,10 +12,11 @@ from battlesim.core.ground import Going, Ground, Surface
 from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import Move
 from battlesim.core.systems import Activation, Numbers, Share
-from battlesim.core.units import Intent, Unit, gap
-from battlesim.core.words import OBEYING, Branch, Formation
-from battlesim.rules.movement.drill import Drill, DrillNumbers
-from battlesim.rules.movement.marching import Leg, Marcher
+from battlesim.core.units import Intent, Unit
+from battlesim.core.words import OBEYING, Arm, Branch, Formation
+from battlesim.rules.movement.crowd import Leg
+from battlesim.rules.movement.drill import Drill, DrillNumbers, Plan, attacks
+from battlesim.rules.movement.marching import Marcher
 
 Row = Literal["foot", "light_cavalry", "heavy_cavalry", "foot_artillery", "horse_artillery"]
 
@@ -52,7 +53,20 @@ class Free:
         self._goings: dict[Branch, tuple[Ground, Going]] = {}
         self.retreat = self._marcher.retreat
         self.follow_up = self._marcher.follow_up
-        self.attack_range = self._drill.attack_range
+        self._rates = {
+            (arm, formation): (rates.get(formation) or rates["line"]) * numbers.scale
+            for arm in get_args(Arm)
+            for rates in [numbers.rates.get(arm) or numbers.rates["foot"]]
+            for formation in get_args(Formation)
+        }
+        self._planned: dict[Unit, Plan | None] = {}
+
+    def attack_range(self, unit: Unit) -> float | None:
+        if not attacks(unit, unit.intent):
+            return None
+        # Kept for the move that a command system asks this on behalf of.
+        plan = self._planned[unit] = self._drill.plan(unit, unit.intent, False)
+        return None if plan is None else plan.metres
 
     def going(self, unit: Unit) -> Going:
         known = self._goings.get(unit.branch)
@@ -63,8 +77,7 @@ class Free:
         return known[1]
 
     def full_move(self, unit: Unit, formation: Formation) -> float:
-        rates = self._table.rates["foot" if unit.branch == "foot" else unit.arm]  # type: ignore[index]
-        return (rates.get(formation) or rates["line"]) * self._table.scale
+        return self._rates[unit.arm, formation]
 
     def moves(self, activation: Activation) -> Iterable[Move]:
         moves: list[Move] = []
@@ -72,54 +85,61 @@ class Free:
         for unit in activation.units:
             if unit.status not in OBEYING:
                 continue
-            intent = unit.intent
-            idle = intent.goal is None and intent.follow is None and intent.do != "screen"
-            if activation.move * unit.pace > 0 and (unit.spells or not idle):
-                leg = self._leg(unit, activation.move * unit.pace, activation.close)
+            intent, share = unit.intent, activation.move * unit.pace
+            busy = intent.goal is not None or intent.follow is not None or intent.do == "screen"
+            if share > 0 and (busy or unit.spells):
+                leg = self._leg(unit, share, activation.close)
                 if leg is not None:
                     legs.append(leg)
                     continue
             if move := self._drill.stand(unit, intent):
                 moves.append(move)
+        self._planned.clear()
         for leg in self._marcher.settle(legs):
             if move := self._finish(leg):
                 moves.append(move)
         return moves
 
+    def _plan(self, unit: Unit, intent: Intent) -> Plan | None:
+        if intent is unit.intent and unit in self._planned:
+            return self._planned[unit]
+        return self._drill.plan(unit, intent, False)
+
     def _leg(self, unit: Unit, share: float, may_close: bool) -> Leg | None:
         """The unit's move: under each of the turn's intents for that intent's share of it."""
         leg = None
         for intent, part in unit.spells or ((unit.intent, 1.0),):
-            leg = self._spell(unit, intent, share * part, may_close, leg) or leg
+            if plan := self._plan(unit, intent):
+                leg = self._spell(unit, plan, share * part, may_close, leg) or leg
         return leg
 
     def _spell(
-        self, unit: Unit, intent: Intent, share: float, may_close: bool, after: Leg | None
+        self, unit: Unit, plan: Plan, share: float, may_close: bool, after: Leg | None
     ) -> Leg | None:
-        plan = self._drill.plan(unit, intent, may_close)
-        if plan is None:
-            return None
-        if plan.enemy is not None and gap(unit, plan.enemy) <= plan.stop + SLACK:
-            if not plan.close:
-                return None
-            plan.formation = unit.formation
-            return self._marcher.lay(unit, plan, 0.0)
         if plan.formation != (unit.formation if after is None else after.plan.formation):
             # In proportion, so that a late order costs no more and no less than its lateness.
             share *= 1 - self._table.drill.reform
-        return self._marcher.lay(unit, plan, share * self.full_move(unit, plan.formation), after)
+        allowance = share * self._rates[unit.arm, plan.formation]
+        if plan.enemy is not None and plan.metres is not None:
+            if may_close and plan.metres - allowance < plan.stop:
+                self._drill.press_home(unit, plan)
+            if plan.metres <= plan.stop + SLACK:
+                if not plan.close:
+                    return None
+                plan.formation, allowance = unit.formation, 0.0
+        return self._marcher.lay(unit, plan, allowance, after)
 
     def _finish(self, leg: Leg) -> Move | None:
         """Make a move of a settled leg. A unit with time to spare forms and faces at its end."""
         unit, plan, way = leg.unit, leg.plan, leg.way
         effort, reform = way.efforts[-1], self._table.drill.reform
-        passed = sum(mark <= effort for mark in leg.waypoints)
+        passed = sum(mark <= effort for mark in leg.waypoints) if leg.waypoints else 0
         if effort < SLACK and not (plan.close or leg.arrived or passed):
             if plan.formation == "square" != unit.formation:
                 return Move(unit, None, (unit.fx, unit.fy), "square", reform)
             return self._drill.stand(unit, plan.intent)
         formation, facing = plan.formation, leg.facing
-        rate = self.full_move(unit, formation)
+        rate = self._rates[unit.arm, formation]
         spent = effort / rate + (reform if formation != unit.formation else 0.0)
         if not plan.close and leg.allowance - effort >= rate * reform:
             end, threat = way.points[-1], plan.enemy or unit.threat
@@ -130,5 +150,7 @@ class Free:
                 spent += reform if formation != plan.formation else 0.0
                 if plan.enemy is None:
                     facing = self._drill.halted_facing(unit, plan.intent, end, facing)
+        if leg.whole_turn and effort >= SLACK:
+            spent = 1.0
         assault = plan.enemy if plan.close else None
         return Move(unit, way, facing, formation, spent, assault, plan.intent, passed, leg.arrived)

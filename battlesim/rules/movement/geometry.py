@@ -4,11 +4,25 @@ from math import hypot, sqrt
 
 from battlesim.core.ground import Way
 from battlesim.core.measures import Point
+from battlesim.core.units import Unit
 
 Front = tuple[float, float, float, float, float]
 """Its centre (x, y), the way that it faces (fx, fy), and half its width."""
 
 _GRAZING = 0.05  # A move this nearly parallel to a front does not count as closing on it.
+
+
+def front_of(unit: Unit) -> Front:
+    """A unit's front as it stands."""
+    return unit.x, unit.y, unit.fx, unit.fy, unit.frontage / 2
+
+
+def nearest_on(front: Front, to: Point) -> Point:
+    """The point of a front that is nearest to another."""
+    x, y, fx, fy, half = front
+    along = (to[0] - x) * fy - (to[1] - y) * fx
+    along = half if along > half else -half if along < -half else along
+    return x + along * fy, y - along * fx
 
 
 def first_touch(start: Point, dx: float, dy: float, front: Front, radius: float) -> float | None:

@@ -5,7 +5,7 @@ movement, and an attack until it reaches the ladder, goes at the rates of the mo
 """
 
 from itertools import pairwise
-from math import dist
+from math import inf
 from typing import ClassVar, Self
 
 from pydantic import Field as Bounds
@@ -14,13 +14,11 @@ from pydantic import PositiveFloat, model_validator
 from battlesim.core.dice import Dice
 from battlesim.core.field import Field
 from battlesim.core.measures import SLACK
-from battlesim.core.outcomes import Move
 from battlesim.core.systems import Numbers
-from battlesim.core.units import Intent, Unit
-from battlesim.core.words import ATTACKING
-from battlesim.rules.movement.drill import Plan, range_of
+from battlesim.core.units import Unit
+from battlesim.rules.movement.crowd import Leg
+from battlesim.rules.movement.drill import Plan, attacks
 from battlesim.rules.movement.free import Free, FreeNumbers
-from battlesim.rules.movement.marching import Leg
 
 ON_THE_RUNG = 1.1
 """A brigade that a neighbour has pushed this little off a rung still counts as on it."""
@@ -50,63 +48,54 @@ class Ladder(Free):
         self._foot = numbers.foot * numbers.scale
         self._rungs = [rung * numbers.scale for rung in numbers.rungs]
         self._stride = max(far - near for far, near in pairwise([self._foot, *self._rungs, 0.0]))
-        self._climbing: set[Unit] = set()
+        self._deploying: dict[Unit, int] = {}
+        """The turn that each brigade loses at the foot of the ladder, for coming late to it."""
 
     def _leg(self, unit: Unit, share: float, may_close: bool) -> Leg | None:
-        plan = self._attack(unit, unit.intent, may_close)
-        metres = None if plan is None else range_of(unit, plan)
-        if plan is not None and metres is not None and metres <= self._foot + SLACK:
-            return self._climb(unit, plan, metres, self._dice.whole(unit.name, "rung", share))
+        if attacks(unit, unit.intent):
+            plan = self._planned[unit] = self._plan(unit, unit.intent)
+            if plan is not None and self._to_the_foot(unit, plan) <= SLACK:
+                steps = 1 if share == 1 else self._dice.whole(unit.name, "rung", share)
+                waits = steps == 0 or self._deploying.get(unit) == self._field.turn
+                return None if waits else self._climb(unit, plan, steps, may_close)
         return super()._leg(unit, share, may_close)
 
+    def _to_the_foot(self, unit: Unit, plan: Plan) -> float:
+        """How far a plan has to go before the ladder governs it."""
+        if plan.metres is None or plan.formation == "square" or not attacks(unit, plan.intent):
+            return inf
+        return plan.metres - self._foot
+
     def _spell(
-        self, unit: Unit, intent: Intent, share: float, may_close: bool, after: Leg | None
+        self, unit: Unit, plan: Plan, share: float, may_close: bool, after: Leg | None
     ) -> Leg | None:
-        plan = self._attack(unit, intent, may_close)
-        metres = None if plan is None else range_of(unit, plan)
-        if plan is None or metres is None:
-            return super()._spell(unit, intent, share, may_close, after)
-        if metres <= self._foot + SLACK:
+        metres = self._to_the_foot(unit, plan)
+        if metres <= SLACK:
             return None  # A rung is a whole step, and the dice gave this turn to another order.
-        rate = self.full_move(unit, plan.formation)
-        spare = share - (metres - self._foot) / rate
-        if spare <= 0:
-            return super()._spell(unit, intent, share, may_close, after)
-        # It reaches the foot of the ladder, and what is left of its turn is a chance of a rung.
-        takes_rung = self._dice.chance(unit.name, "first rung", spare)
-        plan.stop, plan.completes = (
-            max(plan.stop, self._rungs[0] if takes_rung else self._foot),
-            False,
-        )
-        plan.by_road = False
-        allowance = min(share * rate, metres - self._foot) + (self._stride if takes_rung else 0.0)
-        return self._marcher.lay(unit, plan, min(allowance, max(share * rate, self._stride)), after)
+        spare = share - metres / self._rates[unit.arm, plan.formation]
+        if spare > 0 and plan.stop < self._foot:
+            # What is left of its turn is its chance of starting up the ladder in the next.
+            plan.stop, plan.completes, plan.may_assault = self._foot, False, False
+            if not self._dice.chance(unit.name, "setting off", spare):
+                self._deploying[unit] = self._field.turn + 1
+        return super()._spell(unit, plan, share, may_close, after)
 
-    def _attack(self, unit: Unit, intent: Intent, may_close: bool) -> Plan | None:
-        if intent.do not in ATTACKING or unit.branch == "guns":
-            return None
-        plan = self._drill.plan(unit, intent, may_close)
-        return None if plan is None or plan.formation == "square" else plan
-
-    def _climb(self, unit: Unit, plan: Plan, metres: float, steps: int) -> Leg | None:
+    def _climb(self, unit: Unit, plan: Plan, steps: int, may_close: bool) -> Leg | None:
+        metres = plan.metres or 0.0
         ahead = [rung for rung in self._rungs if rung * ON_THE_RUNG < metres]
-        if 0 < steps <= len(ahead):
-            rung = ahead[steps - 1]
-            if rung >= plan.stop:
-                plan.stop, plan.close, plan.completes = rung, False, False
-        if steps == 0 or (metres <= plan.stop + SLACK and not (plan.close or plan.completes)):
+        rung = ahead[steps - 1] if steps <= len(ahead) else 0.0
+        if may_close and rung < plan.stop:
+            self._drill.press_home(unit, plan)
+        if rung and rung >= plan.stop:
+            plan.stop, plan.close, plan.completes = rung, False, False
+        if metres <= plan.stop + SLACK and not (plan.close or plan.completes):
             return None
-        if plan.intent.formation is None and metres > self._field.tactics.contact + SLACK:
+        if metres <= self._field.tactics.contact + SLACK and plan.enemy is not None:
+            plan.formation = unit.formation
+        elif plan.intent.formation in (None, "march_column", "square"):
             deployed = plan.enemy is not None and plan.stop <= self._table.drill.line + SLACK
             plan.formation = "line" if deployed or unit.branch == "horse" else "column"
         plan.by_road = False
-        self._climbing.add(unit)
-        return self._marcher.lay(unit, plan, steps * self._stride)
-
-    def _finish(self, leg: Leg) -> Move | None:
-        move = super()._finish(leg)
-        if leg.unit in self._climbing:
-            self._climbing.remove(leg.unit)
-            if move and move.way and dist(move.way.points[-1], leg.unit.at) > SLACK:
-                move.spent = 1.0  # A rung is a whole turn's move, however short.
-        return move
+        leg = self._marcher.lay(unit, plan, steps * self._stride)
+        leg.whole_turn = True
+        return leg

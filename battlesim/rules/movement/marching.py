@@ -5,7 +5,6 @@ being listed first.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from math import cos, dist, hypot, radians, sin
 
 from battlesim.core.field import Field
@@ -14,28 +13,12 @@ from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.outcomes import Move
 from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import OBEYING, Formation
+from battlesim.rules.movement.crowd import DEPTH, Crowd, Leg
 from battlesim.rules.movement.drill import Plan
-from battlesim.rules.movement.geometry import Front, short_of
+from battlesim.rules.movement.geometry import Front, front_of, nearest_on, short_of
 
-_DEPTH = 100.0  # One line stands at least this far behind another.
-_SHOULDER = 0.9  # Neighbours may overlap by what this leaves of their fronts.
 _ROAD_AHEAD = 3000.0  # How far past its move a column looks for the tail of another.
-_SWERVES = (0, 30, -30, 60, -60, 90, -90)
-
-
-@dataclass(slots=True)
-class Leg:
-    """A move that a unit means to make."""
-
-    unit: Unit
-    plan: Plan
-    way: Way
-    allowance: float
-    """The effort that it has to spend."""
-    waypoints: list[float]
-    """The effort at which it passes each."""
-    facing: Point = (0.0, 1.0)
-    arrived: bool = False
+_SWERVES = [(cos(radians(angle)), sin(radians(angle))) for angle in (0, 30, -30, 60, -60, 90, -90)]
 
 
 class Marcher:
@@ -51,9 +34,8 @@ class Marcher:
     def lay(self, unit: Unit, plan: Plan, allowance: float, after: Leg | None = None) -> Leg:
         """The way that the plan leads, with nobody else on the field. It may follow on `after`."""
         start = unit.at if after is None else after.way.points[-1]
-        way, waypoints = (
-            self._by_road(unit, plan, start, allowance) if plan.by_road else None
-        ) or (self._across_country(unit, plan, start, allowance))
+        routed = self._by_road(unit, plan, start, allowance) if plan.by_road else None
+        way, waypoints = routed or self._across_country(unit, plan, start, allowance)
         if plan.stop and plan.enemy is None and not plan.via:
             way = short_of(way, (*plan.goal, 0.0, 1.0, 0.0), plan.stop)
         if after is not None:
@@ -62,15 +44,16 @@ class Marcher:
             waypoints = [spent + effort for effort in waypoints]
         if way.gates or plan.by_road:
             way = self._field.admit(unit, way, allowance)
-        return Leg(unit, plan, way, allowance, waypoints)
+        return Leg(unit, plan, way, allowance, waypoints, unit.berth_in(plan.formation))
 
     def _across_country(
         self, unit: Unit, plan: Plan, start: Point, allowance: float
     ) -> tuple[Way, list[float]]:
         going = self._going(unit)
-        way = going.walk(start, plan.via[0] if plan.via else plan.goal, allowance)
-        waypoints = []
-        for point in (*plan.via[1:], plan.goal) if plan.via else ():
+        if not plan.via:
+            return going.walk(start, plan.goal, allowance), []
+        way, waypoints = going.walk(start, plan.via[0], allowance), []
+        for point in (*plan.via[1:], plan.goal):
             if not way.arrives:
                 break
             waypoints.append(way.efforts[-1])
@@ -99,12 +82,13 @@ class Marcher:
         if not legs:
             return legs
         # Those in front go first and make room. Those who charge go last, and find their enemy.
-        legs.sort(key=lambda leg: (leg.plan.close, dist(leg.unit.at, leg.plan.goal)))
-        crowd = _Crowd(self._field, self._opponent, legs)
+        if len(legs) > 1:
+            legs.sort(key=lambda leg: (leg.plan.close, dist(leg.unit.at, leg.plan.goal)))
+        crowd = Crowd(self._field, self._opponent, legs)
         for leg in legs:
             unit, plan = leg.unit, leg.plan
             if plan.close and plan.enemy is not None and plan.enemy in crowd.claimed:
-                plan.goal = _nearest(crowd.claimed[plan.enemy], unit.at)
+                plan.goal = nearest_on(crowd.claimed[plan.enemy], unit.at)
                 leg.way = self._walk(leg, plan.goal)
             free = leg.way
             leg.way = crowd.clear_of_enemies(leg, free)
@@ -121,16 +105,16 @@ class Marcher:
         way = self._going(leg.unit).walk(leg.unit.at, goal, leg.allowance)
         return self._field.admit(leg.unit, way, leg.allowance) if way.gates else way
 
-    def _swerves(self, leg: Leg, crowd: "_Crowd") -> Iterator[Way]:
+    def _swerves(self, leg: Leg, crowd: Crowd) -> Iterator[Way]:
         unit = leg.unit
         for dx, dy in _fan(direction(unit.at, leg.plan.goal, (unit.fx, unit.fy))):
             goal = unit.x + dx * leg.allowance, unit.y + dy * leg.allowance
             yield crowd.clear_of_enemies(leg, self._walk(leg, goal))._replace(arrives=False)
 
-    def _make_room(self, leg: Leg, crowd: "_Crowd") -> None:
+    def _make_room(self, leg: Leg, crowd: Crowd) -> None:
         """End beside a friend who is in the way, or else behind him."""
         unit, plan = leg.unit, leg.plan
-        half = _room(unit, plan.formation) / (2 if plan.close else 1)
+        half = leg.berth / (2 if plan.close else 1)
         leg.facing = crowd.facing(leg, leg.way)
         if leg.way.efforts[-1] < SLACK:
             return
@@ -146,7 +130,7 @@ class Marcher:
                     leg.way, leg.facing, leg.arrived = way, facing, leg.arrived and way.arrives
                     return
         while leg.way.efforts[-1] > 0:
-            leg.way = leg.way.until(leg.way.efforts[-1] - _DEPTH)
+            leg.way = leg.way.until(leg.way.efforts[-1] - DEPTH)
             if crowd.overlapped(unit, leg.way.points[-1], leg.facing, half) is None:
                 return
 
@@ -161,18 +145,20 @@ class Marcher:
         """The straightest way back that enemies and ground leave open; None if there is none."""
         away = direction(away_from, unit.at, (-unit.fx, -unit.fy))
         going, contact = self._going(unit), self._field.tactics.contact
+        x, y = unit.at
         enemies = [
-            _front(enemy)
-            for between, enemy in self._field.enemies_near(unit, metres + contact)
-            if enemy.status in OBEYING
+            front_of(enemy)
+            for enemy in self._field.around(self._opponent[unit.side], x, y, metres + contact)
+            if hypot(enemy.x - x, enemy.y - y) <= metres + contact + enemy.berth
+            and (enemy.x - x) * away[0] + (enemy.y - y) * away[1] > -contact - enemy.berth
+            and enemy.status in OBEYING
         ]
         best, gained = None, min(metres / 4, 25.0)
         for dx, dy in _fan(away):
             way = going.walk(unit.at, (unit.x + dx * metres, unit.y + dy * metres), metres)
             for front in enemies:
                 way = short_of(way, front, contact)
-            x, y = way.points[-1]
-            made = (x - unit.x) * dx + (y - unit.y) * dy
+            made = (way.points[-1][0] - x) * dx + (way.points[-1][1] - y) * dy
             if made > gained + SLACK:
                 best, gained = way, made
                 if way.efforts[-1] >= metres - SLACK and made > metres / 4:
@@ -198,140 +184,28 @@ class Marcher:
         return Move(unit, leg.way, leg.facing, unit.formation, assault=plan.enemy)
 
 
-class _Crowd:
-    """Where everybody is, while one activation's moves are settled one after another."""
-
-    def __init__(self, field: Field, opponent: dict[str, str], legs: list[Leg]) -> None:
-        self._field = field
-        self._opponent = opponent
-        self._drifts: dict[Unit, Point] = {}
-        self._stride = dict.fromkeys(opponent, 0.0)
-        widest = 0.0
-        for leg in legs:
-            unit, (x, y) = leg.unit, leg.way.points[-1]
-            self._drifts[unit] = x - unit.x, y - unit.y
-            self._stride[unit.side] = max(self._stride[unit.side], leg.allowance)
-            widest = max(widest, 2 * _room(unit, leg.plan.formation))
-        self.claimed: dict[Unit, Front] = {}
-        self._cell = 2 * (widest + _DEPTH)
-        self._claims: dict[tuple[str, int, int], list[Front]] = {}
-
-    def claim(self, leg: Leg) -> None:
-        unit, (x, y) = leg.unit, leg.way.points[-1]
-        self.claimed[unit] = x, y, *leg.facing, unit.frontage_in(leg.plan.formation) / 2
-        front = x, y, *leg.facing, _room(unit, leg.plan.formation)
-        key = unit.side, int(x // self._cell), int(y // self._cell)
-        self._claims.setdefault(key, []).append(front)
-
-    def clear_of_enemies(self, leg: Leg, way: Way) -> Way:
-        unit, plan = leg.unit, leg.plan
-        side, x, y = self._opponent[unit.side], unit.x, unit.y
-        contact, half = self._field.tactics.contact, unit.frontage / 2
-        reach = way.efforts[-1] + max(plan.keep, half) + self._stride[side]
-        if plan.enemy is not None:
-            way = self._short_of(way, plan.enemy, plan.stop, 0.0)
-        for enemy in self._field.around(side, x, y, reach):
-            if hypot(enemy.x - x, enemy.y - y) > reach + enemy.frontage / 2 or enemy is plan.enemy:
-                continue
-            if enemy.status == "routing":
-                continue  # Fugitives stop nobody.
-            # An enemy that it does not know of stops a unit only when it stumbles on him.
-            keep = plan.keep if unit.threat is not None else min(plan.keep, max(contact, 100.0))
-            short = self._short_of(way, enemy, keep, 0.0 if plan.enemy else half)
-            if short is not way and self._field.ground.going({}).straight(
-                short.points[-1], enemy.at
-            ):
-                way = short
-        return way
-
-    def _short_of(self, way: Way, enemy: Unit, radius: float, own_half: float) -> Way:
-        front = self.claimed.get(enemy)
-        if front is not None:
-            return short_of(way, front, radius)
-        front = enemy.x, enemy.y, enemy.fx, enemy.fy, max(enemy.frontage / 2, own_half)
-        return short_of(way, front, radius, self._drifts.get(enemy, (0.0, 0.0)))
-
-    def front_of(self, unit: Unit) -> Front:
-        return self.claimed.get(unit) or _front(unit)
-
-    def facing(self, leg: Leg, way: Way) -> Point:
-        unit, plan, end = leg.unit, leg.plan, way.points[-1]
-        present = unit.fx, unit.fy
-        if plan.enemy is not None:
-            return direction(end, _nearest(self.front_of(plan.enemy), end), present)
-        if plan.stop and not plan.via and not plan.by_road:
-            return direction(end, plan.goal, present)
-        return direction(
-            way.points[-2] if plan.by_road and len(way.points) > 1 else unit.at, end, present
-        )
-
-    def overlapped(self, unit: Unit, at: Point, facing: Point, half: float) -> Front | None:
-        """A friend's front that a unit standing here would run into."""
-        (x, y), claimed, reach = at, self.claimed, half + _DEPTH
-        mine = x, y, *facing, half
-        for friend in self._field.around(unit.side, x, y, reach):
-            if hypot(friend.x - x, friend.y - y) < reach + friend.frontage and friend is not unit:
-                if friend in claimed or friend.status == "routing":
-                    continue
-                front = friend.x, friend.y, friend.fx, friend.fy, _room(friend, friend.formation)
-                if _overlap(mine, front):
-                    return front
-        if claimed:
-            column, row = round(x / self._cell), round(y / self._cell)
-            for key in ((column, row), (column - 1, row), (column, row - 1), (column - 1, row - 1)):
-                for front in self._claims.get((unit.side, *key), ()):
-                    if _overlap(mine, front):
-                        return front
-        return None
-
-
-def _room(unit: Unit, formation: Formation) -> float:
-    """Half the front that a unit keeps for itself: a column or a square leaves room to deploy."""
-    return unit.frontage_in("line" if formation in ("column", "square") else formation) / 2
-
-
-def _overlap(one: Front, other: Front) -> bool:
-    dx, dy = other[0] - one[0], other[1] - one[1]
-    width = (one[4] + other[4]) * _SHOULDER
-    return any(
-        -_DEPTH < dx * fx + dy * fy < _DEPTH and -width < dx * fy - dy * fx < width
-        for _, _, fx, fy, _ in (one, other)
-    )
-
-
-def _beside(leg: Leg, end: Point, half: float, blocker: Front, crowd: _Crowd) -> Iterator[Point]:
+def _beside(leg: Leg, end: Point, half: float, blocker: Front, crowd: Crowd) -> Iterator[Point]:
     """The places to either side of a friend, nearer side first, no nearer the goal than planned."""
     plan, (fx, fy) = leg.plan, leg.facing
     across = (blocker[0] - end[0]) * fy - (blocker[1] - end[1]) * fx
     from_the_right = (leg.unit.x - blocker[0]) * fy - (leg.unit.y - blocker[1]) * fx > 0
     room = half + blocker[4]
     right = across < -SLACK or (across <= SLACK and from_the_right)
-    aim = crowd.front_of(plan.enemy) if plan.enemy else (*plan.goal, 0.0, 1.0, 0.0)
+    aim = crowd.front(plan.enemy) if plan.enemy else (*plan.goal, 0.0, 1.0, 0.0)
     for shift in (
         (room, -room, 2 * room, -2 * room) if right else (-room, room, -2 * room, 2 * room)
     ):
         point = end[0] + (across + shift) * fy, end[1] - (across + shift) * fx
-        if plan.stop and dist(end, _nearest(aim, end)) <= plan.stop + SLACK:
-            pivot = _nearest(aim, point)
+        if plan.stop and dist(end, nearest_on(aim, end)) <= plan.stop + SLACK:
+            pivot = nearest_on(aim, point)
             dx, dy = direction(pivot, point, (-fx, -fy))
             point = pivot[0] + dx * plan.stop, pivot[1] + dy * plan.stop
         yield point
 
 
-def _front(unit: Unit) -> Front:
-    return unit.x, unit.y, unit.fx, unit.fy, unit.frontage / 2
-
-
-def _nearest(front: Front, to: Point) -> Point:
-    x, y, fx, fy, half = front
-    along = max(-half, min(half, (to[0] - x) * fy - (to[1] - y) * fx))
-    return x + along * fy, y - along * fx
-
-
 def _fan(heading: Point) -> Iterator[Point]:
     """A heading, and then ever wider swerves from it."""
-    for degrees in _SWERVES:
-        turn_cos, turn_sin = cos(radians(degrees)), sin(radians(degrees))
+    for turn_cos, turn_sin in _SWERVES:
         yield (
             heading[0] * turn_cos - heading[1] * turn_sin,
             heading[0] * turn_sin + heading[1] * turn_cos,
