@@ -55,6 +55,8 @@ class Activation:
     """Their share of fire. The combat system says what movement (`Unit.moved`) takes from it."""
     reform: bool = False
     """They may turn and change formation, even with no share of movement."""
+    reaction: bool = False
+    """They may `reform` even in contact, and it takes nothing from their fire."""
     close: bool = False
     """They may move into contact."""
     melee: bool = False

@@ -79,6 +79,8 @@ class Umpire:
         field.assaulted[enemy] = unit
         if enemy.assaulting is None:
             enemy.threat = unit
+        if unit.branch == "horse":
+            enemy.cavalry_threat = unit
         return True
 
     def apply(self, outcomes: Iterable[Outcome]) -> None:
@@ -155,7 +157,8 @@ class Umpire:
         field = self._field
         unit.men -= men
         unit.casualties += men
-        unit.dress()
+        if unit.assaulting is None and unit not in field.assaulted:
+            unit.dress()  # In a melee its front stays, or those at its corners would lose contact.
         self.strength_changed = True
         if field.listening:
             field.record(MenLost(field.now, unit.name, men, unit.men, cause))

@@ -14,10 +14,9 @@ from pydantic import (
 
 from battlesim.core.dice import Dice
 from battlesim.core.field import Field
-from battlesim.core.measures import SLACK
 from battlesim.core.systems import Activation, Numbers, Share, every
-from battlesim.core.units import Headquarters, Unit, aspect, gap
-from battlesim.core.words import ATTACKING, OBEYING, Leader
+from battlesim.core.units import Headquarters, Unit, aspect
+from battlesim.core.words import OBEYING, Leader
 from battlesim.rules.command.generals import join_the_fight
 
 Faces = Annotated[tuple[PositiveInt, ...], Bounds(min_length=1)]
@@ -139,34 +138,20 @@ class ReactionPoints:
     # Reactions
 
     def _advance(self, units: list[Unit], move: float, fire: float) -> Iterator[Activation]:
-        """Units act. Those whom they are about to charge may first react, and form to meet them."""
+        """Units act. Those whom they have reached may then react, and form to meet them."""
         if not units:
             return
+        yield Activation(units, move=move, fire=fire, close=True)
+        charges = ((unit, unit.assaulting) for unit in units)
         unready = {
-            enemy: None
-            for unit in units
-            if unit.intent.do in ATTACKING and (enemy := self._caught_unready(unit, move))
+            enemy: None for unit, enemy in charges if enemy and self._is_unready(enemy, unit)
         }
         if forming := [unit for unit in unready if self._send(unit, "meet a charge")]:
-            yield Activation(forming, reform=True)
-        yield Activation(units, move=move, fire=fire, close=True)
-
-    def _caught_unready(self, unit: Unit, move: float) -> Unit | None:
-        """The enemy that the unit is about to charge, if he would gain by forming or turning."""
-        field, enemy = self._field, unit.threat
-        if enemy is None or enemy.status not in OBEYING:
-            return None
-        tactics, between = field.tactics, gap(unit, enemy)
-        stride = field.full_move(unit, unit.formation) * move * unit.pace
-        if between > stride + tactics.contact or not self._is_unready(enemy, unit):
-            return None
-        too_late = enemy.threat is None or gap(enemy, enemy.threat) <= tactics.contact + SLACK
-        if too_late or not tactics.should_close(unit, enemy):
-            return None
-        going_for = field.attack_range(unit)
-        return enemy if going_for is not None and abs(going_for - between) <= SLACK else None
+            yield Activation(forming, reform=True, reaction=True)
 
     def _is_unready(self, unit: Unit, charger: Unit) -> bool:
+        if unit.status not in OBEYING:
+            return False
         if unit.formation == "march_column":
             return True
         if unit.threat is charger and aspect(charger, unit) != "front":

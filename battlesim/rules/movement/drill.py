@@ -78,7 +78,8 @@ class Drill:
             return None
         near = inf if unit.threat is None else gap(unit, unit.threat)
         if do == "screen" and (plan := self._give_ground(unit, intent, near)):
-            return self._dressed(unit, plan, near)
+            self._dress(unit, plan, near)
+            return plan
         if do == "support":
             plan = self._support(unit, intent, near)
         elif goal is None or (intent.done and dist(unit.at, goal) <= _AT_POST):
@@ -94,22 +95,31 @@ class Drill:
             return None
         if intent.follow is not None and do != "support" and not self._takes_its_place(unit, plan):
             return None
+        self._dress(unit, plan, near)
         if may_close:
             self.press_home(unit, plan)
-        return self._dressed(unit, plan, near)
+        return plan
 
     def press_home(self, unit: Unit, plan: Plan) -> None:
-        """Make an attack go in hand to hand, if the combat system advises it."""
-        tactics = self._field.tactics
-        if plan.may_assault and plan.enemy is not None and tactics.should_close(unit, plan.enemy):
+        """Go in hand to hand, if the combat system advises it. Horse that will not, draw off."""
+        tactics, enemy = self._field.tactics, plan.enemy
+        if not plan.may_assault or enemy is None or plan.metres is None:
+            return
+        if tactics.should_close(unit, enemy):
             plan.close, plan.stop = True, tactics.contact
+            if unit.formation == "column" and unit.branch == "foot" and plan.formation == "line":
+                plan.formation = "column"  # The advice was for the formation that it is in.
+        elif unit.branch == "horse" != enemy.branch and plan.metres < plan.stop - _AT_POST:
+            dx, dy = direction(plan.goal, unit.at, (-unit.fx, -unit.fy))
+            plan.goal = plan.goal[0] + dx * plan.stop, plan.goal[1] + dy * plan.stop
+            plan.enemy, plan.metres, plan.stop = None, None, 0.0
 
     def attack_range(self, unit: Unit) -> float | None:
         """How far an attacking brigade is from what it is going for; None for any other unit."""
         plan = self.plan(unit, unit.intent, False) if attacks(unit, unit.intent) else None
         return None if plan is None else plan.metres
 
-    def stand(self, unit: Unit, intent: Intent) -> Move | None:
+    def stand(self, unit: Unit, intent: Intent, reacting: bool = False) -> Move | None:
         """The turn or change of formation, if any, of a unit that stays where it is."""
         threat = unit.threat
         if threat is None:
@@ -118,13 +128,13 @@ class Drill:
                 return None
             return Move(unit, None, (unit.fx, unit.fy), formation, self._numbers.reform)
         near = gap(unit, threat)
-        if near <= self._field.tactics.contact + SLACK:
+        if near <= self._field.tactics.contact + SLACK and not reacting:
             return None  # Too late.
         formation = self.halted_formation(unit, intent, near, unit.formation)
         present = unit.fx, unit.fy
         facing = self.halted_facing(unit, intent, unit.at, present)
         if formation != unit.formation:
-            return Move(unit, None, facing, formation, self._numbers.reform)
+            return Move(unit, None, facing, formation, 0.0 if reacting else self._numbers.reform)
         return None if facing is present else Move(unit, None, facing, formation)
 
     def halted_facing(self, unit: Unit, intent: Intent, at: Point, facing: Point) -> Point:
@@ -170,7 +180,7 @@ class Drill:
             return False  # The infantry is the nearer danger.
         return self._field.ground.terrain(unit.x, unit.y) not in ("woods", "village", "marsh")
 
-    def _dressed(self, unit: Unit, plan: Plan, near: float) -> Plan:
+    def _dress(self, unit: Unit, plan: Plan, near: float) -> None:
         """Choose the formation to move in, and whether to take the road."""
         numbers, intent = self._numbers, plan.intent
         far = dist(unit.at, plan.via[0] if plan.via else plan.goal) - plan.stop
@@ -195,7 +205,6 @@ class Drill:
             plan.formation = "column"
         elif near <= (numbers.road_column if unit.branch == "horse" else numbers.line) + SLACK:
             plan.formation = "line"
-        return plan
 
     def _attack(
         self, unit: Unit, intent: Intent, goal: Point, via: tuple[Point, ...], near: float

@@ -92,7 +92,7 @@ class Free:
                 if leg is not None:
                     legs.append(leg)
                     continue
-            if move := self._drill.stand(unit, intent):
+            if move := self._drill.stand(unit, intent, activation.reaction):
                 moves.append(move)
         self._planned.clear()
         for leg in self._marcher.settle(legs):
@@ -116,18 +116,18 @@ class Free:
     def _spell(
         self, unit: Unit, plan: Plan, share: float, may_close: bool, after: Leg | None
     ) -> Leg | None:
+        if may_close and plan.enemy is not None and plan.metres is not None:
+            rate = max(self._rates[unit.arm, unit.formation], self._rates[unit.arm, plan.formation])
+            if plan.metres - share * rate < plan.stop:
+                self._drill.press_home(unit, plan)
+        if plan.enemy is not None and plan.metres is not None and plan.metres <= plan.stop + SLACK:
+            if not plan.close:
+                return None
+            plan.formation, share = unit.formation, 0.0
         if plan.formation != (unit.formation if after is None else after.plan.formation):
             # In proportion, so that a late order costs no more and no less than its lateness.
             share *= 1 - self._table.drill.reform
-        allowance = share * self._rates[unit.arm, plan.formation]
-        if plan.enemy is not None and plan.metres is not None:
-            if may_close and plan.metres - allowance < plan.stop:
-                self._drill.press_home(unit, plan)
-            if plan.metres <= plan.stop + SLACK:
-                if not plan.close:
-                    return None
-                plan.formation, allowance = unit.formation, 0.0
-        return self._marcher.lay(unit, plan, allowance, after)
+        return self._marcher.lay(unit, plan, share * self._rates[unit.arm, plan.formation], after)
 
     def _finish(self, leg: Leg) -> Move | None:
         """Make a move of a settled leg. A unit with time to spare forms and faces at its end."""

@@ -86,6 +86,8 @@ class Ladder(Free):
         rung = ahead[steps - 1] if steps <= len(ahead) else 0.0
         if may_close and rung < plan.stop:
             self._drill.press_home(unit, plan)
+            if plan.metres is None:
+                return super()._spell(unit, plan, 1.0, False, None)  # It is drawing off.
         if rung and rung >= plan.stop:
             plan.stop, plan.close, plan.completes = rung, False, False
         if metres <= plan.stop + SLACK and not (plan.close or plan.completes):
