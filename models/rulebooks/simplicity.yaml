@@ -95,3 +95,4 @@ combat:
     chance: 0.55                # attackers go in at this chance of winning
     patience: 3                 # turns of standing off, after which a lower chance will do
     impatient: 0.3              # that chance
+    support: 0.5                # the share of other horse at hand that a charge counts on

@@ -74,7 +74,7 @@ class InCommand:
         self._dice = dice
         self._sides: list[str] = []
         self._armies: dict[Headquarters, _Army] = {}
-        self._commanded_in: dict[Unit, int] = {}
+        self._left_out_in: dict[Unit, int] = {}
 
     def activations(self) -> Iterator[Activation]:
         if not self._sides:
@@ -127,10 +127,10 @@ class InCommand:
         rallying: list[Unit],
     ) -> Unit | None:
         """Share one army's units among the three lists, and say whom its general joins."""
-        field, waited = self._field, self._commanded_in
+        field, left_out = self._field, self._left_out_in
         needs = {unit: self._need(unit) for unit in units if unit.status in OBEYING}
         # Equal needs take turns, so that a line or a column keeps together.
-        ranked = sorted(needs, key=lambda u: (-needs[u], waited.get(u, 0), -_RANK[u.leader]))
+        ranked = sorted(needs, key=lambda u: (-needs[u], -left_out.get(u, 0), -_RANK[u.leader]))
         places = self._places(army, len(ranked))
         joined = None
         if self._keeps_general(army):
@@ -144,11 +144,11 @@ class InCommand:
                 role = "leads" if army.led else "rallies"
                 text = f"{role} {joined.name}" if joined else "commands from his headquarters"
                 field.note(army.headquarters.name, "general", text)
-        for unit in ranked[:places]:
-            inside.append(unit)
+        inside += ranked[:places]
+        for unit in ranked[places:]:
+            outside.append(unit)
             if needs[unit]:
-                waited[unit] = field.turn
-        outside += ranked[places:]
+                left_out[unit] = field.turn
         if field.listening and ranked[places:]:
             names = ", ".join(unit.name for unit in ranked[places:])
             field.note(army.headquarters.name, "out of command", names)

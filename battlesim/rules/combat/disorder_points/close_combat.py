@@ -10,7 +10,7 @@ from battlesim.core.outcomes import FollowUp, Melee, Outcome, Reform, Retreat
 from battlesim.core.systems import Activation
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import OBEYING
-from battlesim.rules.combat.disorder_points.odds import Odds
+from battlesim.rules.combat.disorder_points.odds import Odds, standard_in
 from battlesim.rules.combat.disorder_points.roster import Roster, remove
 from battlesim.rules.movement.geometry import short_of
 
@@ -61,7 +61,13 @@ class CloseCombats:
         chargers = [unit for unit, foes in combat.items() if unit.assaulting in foes]
         attackers = [unit for unit in combat if unit.side == chargers[0].side]
         defenders = [unit for unit in combat if unit.side != chargers[0].side]
-        hits = {unit: self._hits(unit, foes, unit in chargers) for unit, foes in combat.items()}
+        size = self._roster.size
+        ours, theirs = sum(map(size, attackers)), sum(map(size, defenders))
+        standard = standard_in(ours, theirs)
+        hits = {
+            unit: self._hits(unit, foes, unit in chargers, size(unit) / standard)
+            for unit, foes in combat.items()
+        }
         lead = sum(hits[unit] for unit in attackers) - sum(hits[unit] for unit in defenders)
         for unit in combat:
             self._roster[unit].stood_off = 0
@@ -71,11 +77,11 @@ class CloseCombats:
             yield from (self._draw_off(unit, combat[unit]) for unit in chargers)
             return
         winner: Literal["attackers", "defenders"] = "attackers" if lead > 0 else "defenders"
-        winners, losers = (attackers, defenders) if lead > 0 else (defenders, attackers)
+        losers = defenders if lead > 0 else attackers
         yield Melee(attackers, defenders, winner)
-        # A few men cannot do to a host what its own match would.
-        size = self._roster.size
-        weight = min(1.0, sum(map(size, winners)) / sum(map(size, losers)))
+        # A standard unit's points fall whole on a smaller loser, and are spread over a larger one.
+        won, lost = (ours, theirs) if lead > 0 else (theirs, ours)
+        weight = min(won, max(lost, standard)) / lost
         for unit in losers:
             yield from self._lose(unit, combat[unit], weight)
         for loser in losers:
@@ -83,17 +89,17 @@ class CloseCombats:
                 nearest = min(victors, key=lambda unit: dist(unit.at, loser.at))
                 yield FollowUp(nearest, loser.at, self._field.full_move(nearest, "line"))
 
-    def _hits(self, unit: Unit, foes: list[Unit], attacking: bool) -> int:
+    def _hits(self, unit: Unit, foes: list[Unit], attacking: bool, size: float) -> int:
         dice, hit_on = self._roster.dice, self._rule.hit_on
         hand = self._odds.hand(unit, foes, attacking)
-        count = dice.whole(unit.name, "close combat dice", hand.dice * self._roster.size(unit))
+        count = dice.whole(unit.name, "close combat dice", hand.dice * size)
         rolled = dice.roll(unit.name, "close combat", count) if count else b""
         first = hits = sum([die >= hit_on for die in rolled])
         if hits and hand.rerolls:
             hits = sum([die >= hit_on for die in dice.roll(unit.name, "reroll", hits)])
         if self._field.listening:
             items = [f"{name.replace('_', ' ')} +{more}" for name, more in hand.advantages.items()]
-            if abs((size := self._roster.size(unit)) - 1) > 1e-6:
+            if abs(size - 1) > 1e-6:
                 items.append(f"times {size:.2g} for its size")
             working = f" ({hand.basic:g}, {', '.join(items)})" if items else ""
             rerolled = f", rerolled to {hits}" if hand.rerolls and first else ""
@@ -104,7 +110,8 @@ class CloseCombats:
 
     def _lose(self, unit: Unit, foes: list[Unit], weight: float) -> list[Outcome]:
         roster, rule, field = self._roster, self._rule, self._field
-        size = roster.size(unit)
+        # Even a handful of men take a whole point to remove, so they suffer as that many would.
+        size = max(roster.size(unit), 1 / roster.numbers.removed_at)
         points = roster.dice.whole(unit.name, "defeat", rule.loser_points * size * weight)
         if not roster.survives(unit, points):
             return roster.disorder(unit, points, _CAUSE)

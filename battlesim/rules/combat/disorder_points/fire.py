@@ -25,11 +25,13 @@ class Firing:
         self._taken: dict[Unit, dict[str, int]] = {}
 
     def exchange(self, activation: Activation) -> list[Outcome]:
-        """All the fire of an activation. A charge's own volleys belong to its close combat."""
+        """All the fire of an activation. The volleys of a charge belong to its close combat."""
         roster, rule = self._roster, self._rule
         farthest = rule.moved * max(1.0, activation.move, activation.fire) + 1e-6
         for unit in activation.units:
             if unit.threat is None or unit.moved > farthest or unit.assaulting is not None:
+                continue
+            if activation.melee and unit.threat.assaulting is unit:
                 continue
             share = activation.fire * rule.formations[unit.formation]
             if not share or unit.status not in OBEYING:

@@ -99,6 +99,7 @@ class TacticsNumbers(Numbers):
     chance: Share
     patience: NonNegativeInt
     impatient: Share
+    support: Share
 
 
 class DisorderNumbers(Numbers):

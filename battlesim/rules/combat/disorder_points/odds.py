@@ -12,7 +12,7 @@ from battlesim.rules.combat.disorder_points.roster import Roster
 
 _BAD_FOOTING = frozenset({"marsh", "stream", "water"})
 _NO_ROOM_TO_CHARGE = frozenset({"woods", "village", "marsh"})
-_MOST_DICE_RECKONED = 60
+_MOST_DICE_RECKONED = 60  # A host's odds are those of a smaller one, which is quicker to count.
 
 
 class Hand(NamedTuple):
@@ -50,13 +50,12 @@ class Odds:
         basic = max(rule.dice - rating, 1) if rule.dice_less_points else rule.dice
         return Hand(basic, {name: rule.advantages[name] for name in held}, rerolls)
 
-    def chance(self, unit: Unit, enemy: Unit) -> float:
-        """The chance that `unit` wins if it alone attacks `enemy` as they now stand."""
+    def chance(self, unit: Unit, enemy: Unit, support: float = 0.0) -> float:
+        """The chance that `unit` beats `enemy` if it attacks, with `support` added to its size."""
         ours, theirs = self.hand(unit, [enemy], True), self.hand(enemy, [unit], False)
-        dice, against = ours.dice * self._roster.size(unit), theirs.dice * self._roster.size(enemy)
-        # Whole dice misjudge a handful of men, and a host takes too long to count.
-        most = max(dice, against)
-        scale = min(max(1.0, self._rule.dice / most), _MOST_DICE_RECKONED / most)
+        size, their_size = self._roster.size(unit) + support, self._roster.size(enemy)
+        dice, against = ours.dice * size, theirs.dice * their_size
+        scale = min(1 / standard_in(size, their_size), _MOST_DICE_RECKONED / max(dice, against))
         hit = (7 - self._rule.hit_on) / 6
         return chance_of_more_hits(
             round(dice * scale),
@@ -106,6 +105,14 @@ class Odds:
             unit.formation == "square"
             or self._field.ground.terrain(unit.x, unit.y) in _NO_ROOM_TO_CHARGE
         )
+
+
+def standard_in(one_side: float, the_other: float) -> float:
+    """The size that rolls a standard unit's dice in a combat between sides of these sizes.
+
+    Between detachments it is the larger, or else nearly every combat would be a tie at no hits.
+    """
+    return min(1.0, max(one_side, the_other))
 
 
 @lru_cache(maxsize=4096)

@@ -56,8 +56,22 @@ class DisorderPoints:
             return True
         if unit.branch == "foot" and (enemy.branch == "horse" or unit.formation == "square"):
             return False
-        impatient = self._roster[unit].stood_off >= rule.patience
-        return self._odds.chance(unit, enemy) >= (rule.impatient if impatient else rule.chance)
+        needed = rule.impatient if self._roster[unit].stood_off >= rule.patience else rule.chance
+        support = rule.support * self._horse_at_hand(unit, enemy) if unit.branch == "horse" else 0
+        return self._odds.chance(unit, enemy, support) >= needed
+
+    def _horse_at_hand(self, unit: Unit, enemy: Unit) -> float:
+        """The size of the other horse who could charge the same enemy in this turn."""
+        charge = self._field.full_move(unit, "line")
+        return sum(
+            self._roster.size(friend)
+            for _, friend in self._field.enemies_near(enemy, charge)
+            if friend is not unit
+            and friend.branch == "horse"
+            and friend.threat is enemy
+            and friend.intent.do in ATTACKING
+            and not friend.intent.done
+        )
 
     def needs_rally(self, unit: Unit) -> bool:
         """Whether it has points, has not fought in this turn, and is well clear of the enemy."""
