@@ -176,7 +176,8 @@ def _curve(study: Study, curve: Curve) -> str:
         )
     if (tip := curve.tipping) is None:
         return f"{told} The favourite does not change in that range."
-    low = f"under {least}" if tip.low is None else plan.worded(setting, tip.low)
+    below = f"under {least}" if curve.seconds[0] or setting.kind == "time" else least
+    low = below if tip.low is None else plan.worded(setting, tip.low)
     high = f"over {most}" if tip.high is None else plan.worded(setting, tip.high)
     return (
         f"{told} The favourite changes from {tip.before} to {tip.after} at about "

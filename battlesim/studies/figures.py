@@ -8,6 +8,7 @@ from battlesim.studies.summary import Summary
 
 FINE_FROM = 1000
 """From this many battles on, tenths of a point mean something."""
+_FINEST = 3
 
 Line = tuple[str, list[str]]
 """A label, and its cells."""
@@ -18,12 +19,15 @@ def points(estimate: Estimate, n: int, signed: bool = False) -> tuple[str, str, 
     nor which side of zero it is on."""
     numbers = [100 * (estimate.value or 0), 100 * estimate.low, 100 * estimate.high]
     digits = int(n >= FINE_FROM)
-    while digits < 3 and (
-        round(numbers[1], digits) == round(numbers[2], digits)
-        or (signed and estimate.sign and not all(round(x, digits) for x in numbers))
-    ):
+    while digits < _FINEST and round(numbers[1], digits) == round(numbers[2], digits):
         digits += 1
-    value, low, high = (_figure(x, digits, signed) for x in numbers)
+
+    def enough(number: float) -> int:
+        """A figure on one side of zero must not print as zero."""
+        finer = (more for more in range(digits, _FINEST) if round(number, more))
+        return next(finer, _FINEST) if signed and estimate.sign else digits
+
+    value, low, high = (_figure(x, enough(x), signed) for x in numbers)
     return value, low, high
 
 

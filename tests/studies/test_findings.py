@@ -114,4 +114,4 @@ def test_every_figure_is_whole_in_80_columns(ford):
 
 def test_rounding_hides_neither_width_nor_direction():
     assert figures.share(Estimate(0, -0.0002, 0.0002), 20_000, signed=True) == "0.00 [-0.02, +0.02]"
-    assert figures.share(Estimate(0.03, 0.002, 0.06), 200, signed=True) == "+3.0 [+0.2, +6.0]"
+    assert figures.share(Estimate(0.03, 0.002, 0.06), 200, signed=True) == "+3 [+0.2, +6]"
