@@ -14,7 +14,7 @@ from battlesim.core.words import Branch, Do, Leader, Status
 
 
 class Sighting(NamedTuple):
-    """An enemy unit, as somebody saw it at time `seen`."""
+    """An enemy's unit or an ally's, as somebody saw it at time `seen`."""
 
     name: str
     branch: Branch
@@ -24,6 +24,11 @@ class Sighting(NamedTuple):
     y: float
     status: Status
     seen: int
+
+    @property
+    def at(self) -> Point:
+        """Where it was."""
+        return self.x, self.y
 
 
 class Holding(NamedTuple):
@@ -87,6 +92,9 @@ class Subordinate:
     settled: bool
     """It is known to have carried that order out, or has none."""
     hold: Hold
+    earmarked: bool
+    """The scenario has an order for it that is yet to be sent. Of a command, also: it has no
+    order itself, and most of its men are in units that have written ones."""
 
 
 @dataclass(slots=True)
@@ -106,15 +114,23 @@ class Picture:
     dark: bool
     staff_time: int
     """What it takes him to write one order."""
+    order_delay: int
+    """What he knows each order to lose, besides that and the ride."""
     ground: Ground
     """The map in his pocket: it shows no broken bridges."""
     mission: Task | None
     """The order that he is under."""
     hold: Hold
     """Of his mission."""
+    earmarked: bool
+    """The scenario has an order for him that is yet to be sent."""
     subordinates: Sequence[Subordinate]
     enemies: Sequence[Sighting]
+    allies: Sequence[Sighting]
+    """The units of allied armies that he has had word of."""
     objectives: Sequence[Holding]
+    needs_all: bool
+    """Whether it takes every objective to win."""
     gunfire: Gunfire | None
     intercepts: Sequence[Intercept]
 

@@ -1,52 +1,242 @@
 """A commander's reading of his picture: who is free, how strong the enemy is, and where."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from math import dist
 
-from pydantic import NonNegativeFloat, PositiveFloat
-
-from battlesim.core.measures import MINUTE, Point
+from battlesim.core.measures import MINUTE, TURN, Point
 from battlesim.core.orders import Place, Task
-from battlesim.core.picture import Picture, Sighting, Subordinate
-from battlesim.core.systems import Numbers, Share
-from battlesim.core.words import ATTACKING, OBEYING, Branch, Leader, Status
+from battlesim.core.picture import Decision, Holding, Picture, Sighting, Subordinate
+from battlesim.core.words import OBEYING
+from battlesim.doctrine.temper import Temper
 
-# How any commander reckons, whatever his doctrine. All ours.
-_WORTH: dict[Branch, float] = {"foot": 1.0, "horse": 1.3, "guns": 0.0}
-_WORTH_OF_A_GUN = 50.0
-_WORTH_SHAKEN = 0.6
-_STALE = 90 * MINUTE
-FIGHT_METRES = 600.0
-"""Troops this near a spot count in the fight for it."""
+SAME_SPOT = 200.0
+"""Metres within which he does not tell two positions apart."""
+_STIRRED = 60.0
+_CELL = 1000.0
+_FEW = 24  # Enemies who are quicker to go through than to sort into cells.
+_RIDE = 2.5  # Metres a second that he expects of a rider across country.
+_ENDS = frozenset({"reserve", "advance", "march", "withdraw", "bridge"})
 
-
-class Temper(Numbers):
-    """The numbers of a doctrine. models/doctrines/balanced.yaml explains each."""
-
-    reserve_share: Share
-    reserve_metres: NonNegativeFloat
-    commit_odds: PositiveFloat
-    attack_odds: PositiveFloat
-    least_odds: NonNegativeFloat
-    last_minutes: NonNegativeFloat
-    races: bool
-    relieves: bool
-    pursuit_metres: NonNegativeFloat
-    beaten_share: Share
-    beaten_odds: NonNegativeFloat
-    bold_leaders: frozenset[Leader]
-    guns_minutes: NonNegativeFloat
-    override_odds: PositiveFloat
-    override_guns_minutes: NonNegativeFloat | None
+Force = Sighting | Subordinate
 
 
-def strength(force: Sighting | Subordinate) -> float:
-    """What a force is worth, in steady infantrymen."""
-    status: Status = force.status
-    if status not in OBEYING:
-        return 0.0
-    worth = force.men * _WORTH[force.branch] + force.guns * _WORTH_OF_A_GUN
-    return worth if status == "steady" else worth * _WORTH_SHAKEN
+@dataclass(slots=True)
+class Track:
+    """What he has noticed of a force from one look to the next."""
+
+    at: Point
+    men: int
+    moved: int
+    """When it was last seen in a new place."""
+    hurt: int
+    """When it was last seen to have lost men."""
+
+
+@dataclass(slots=True)
+class Memory:
+    """What a commander carries from one picture to the next."""
+
+    tracks: dict[str, Track] = field(default_factory=dict)
+    due: dict[str, int] = field(default_factory=dict)
+    """When each subordinate should have his last order."""
+    repeated: dict[str, Task] = field(default_factory=dict)
+    guards: set[str] = field(default_factory=set)
+    """Those whom he has sent to guard a flank."""
+    once_ours: set[str] = field(default_factory=set)
+    """The objectives that he has known to be ours."""
+    carried_out: Task | None = None
+    """His mission, once he has seen it done."""
+
+
+class Appreciation:
+    """What follows from one picture, and from the orders that he decides on while he has it."""
+
+    def __init__(self, picture: Picture, temper: Temper, memory: Memory) -> None:
+        self.picture = picture
+        self.temper = temper
+        self.memory = memory
+        self.now = picture.now
+        self.bodies = [body for body in picture.subordinates if body.men]
+        self.troops = [body for body in self.bodies if body.branch != "guns"]
+        self.reach = temper.musket_metres * 1.2
+        """Between the centres of two units that exchange musketry."""
+        self.patience = round(temper.patience_minutes * MINUTE)
+        self.ordered: set[str] = set()
+        """Those to whom he has decided to write."""
+
+    # The enemy
+
+    @cached_property
+    def enemies(self) -> list[Sighting]:
+        """Those who were fit to fight, and seen lately enough to reckon with."""
+        fresh = self.now - self.temper.stale_minutes * MINUTE
+        return [e for e in self.picture.enemies if e.seen >= fresh and e.status in OBEYING]
+
+    @cached_property
+    def _cells(self) -> dict[tuple[float, float], list[Sighting]]:
+        cells: dict[tuple[float, float], list[Sighting]] = {}
+        for enemy in self.enemies:
+            cells.setdefault((enemy.x // _CELL, enemy.y // _CELL), []).append(enemy)
+        return cells
+
+    def enemies_near(self, at: Point, metres: float) -> list[Sighting]:
+        """The enemies believed to be within a distance of a point."""
+        (x, y), near = at, self.enemies
+        if len(near) > max(_FEW, 4 * (2 * metres / _CELL + 1) ** 2):
+            cells = self._cells
+            near = [
+                enemy
+                for column in range(int((x - metres) // _CELL), int((x + metres) // _CELL) + 1)
+                for row in range(int((y - metres) // _CELL), int((y + metres) // _CELL) + 1)
+                for enemy in cells.get((column, row), ())
+            ]
+        limit = metres * metres
+        return [e for e in near if (e.x - x) * (e.x - x) + (e.y - y) * (e.y - y) <= limit]
+
+    def facing(self, body: Subordinate) -> list[Sighting]:
+        """The enemies who are within musket shot of some part of a body."""
+        return self.enemies_near(body.at, self.reach + body.frontage / 2 * body.is_command)
+
+    def track(self, force: Force) -> Track:
+        """When a force last moved and last lost men, as far as he has noticed."""
+        track = self.memory.tracks.get(force.name)
+        if track is None:
+            track = self.memory.tracks[force.name] = Track(force.at, force.men, -TURN, -TURN)
+        if dist(track.at, force.at) > _STIRRED:
+            track.at, track.moved = force.at, force.seen
+        if force.men < track.men:
+            track.men, track.hurt = force.men, force.seen
+        return track
+
+    def is_moving(self, force: Force) -> bool:
+        """Whether it had just moved when it was last seen."""
+        return self.track(force).moved == force.seen
+
+    # Strength
+
+    def strength(self, force: Force) -> float:
+        """What a force is worth, in steady infantrymen."""
+        temper, branch = self.temper, force.branch
+        men = 0 if branch == "guns" else force.men
+        worth = men * (temper.horseman_worth if branch == "horse" else 1)
+        worth += force.guns * temper.gun_worth
+        return worth if force.status == "steady" else worth * temper.shaken_worth
+
+    def total(self, forces: Iterable[Force]) -> float:
+        """The strength of several forces."""
+        return sum(map(self.strength, forces))
+
+    def ours_at(self, at: Point) -> float:
+        """Our strength that is fighting at a spot, or has been sent to."""
+        total = 0.0
+        for body in self.bodies:
+            reach = self.reach + body.frontage / 2 * body.is_command
+            if doing(body) in ("reserve", "withdraw") and not body.engaged:
+                continue
+            if dist(body.at, at) <= reach or (
+                not body.settled and dist(bound_for(body), at) <= reach
+            ):
+                total += self.strength(body)
+        return total
+
+    # His own troops
+
+    def may_order(self, body: Subordinate) -> bool:
+        """Written orders tie his hands until they are carried out, or end in `reserve`."""
+        if body.hold == "binding" or body.earmarked or body.name in self.ordered:
+            return False
+        if body.hold == "free" or body.task is None or body.task.do == "reserve":
+            return True
+        return body.settled and last_step(body.task).do in _ENDS
+
+    def is_fit(self, body: Subordinate) -> bool:
+        """Whether it can be asked to fight."""
+        return share_lost(body) < self.temper.worn_share and not body.short_of_ammunition
+
+    def is_busy(self, body: Subordinate) -> bool:
+        """Whether it has a fight or an errand in hand."""
+        do = doing(body)
+        if body.engaged or (do not in (None, "reserve", "hold") and not self.is_done(body)):
+            return True
+        return do != "reserve" and bool(self.facing(body))
+
+    def is_done(self, body: Subordinate) -> bool:
+        """A command's own reserve never reports an order done, so he goes by where it stands."""
+        if body.settled or not body.is_command or not body.acknowledged:
+            return body.settled
+        there = dist(body.at, bound_for(body)) <= self.temper.reserve_metres + body.frontage / 2
+        return there and not self.enemies_near(body.at, self.temper.sector_metres)
+
+    @cached_property
+    def _spare(self) -> list[Subordinate]:
+        return [
+            body
+            for body in self.troops
+            if self.may_order(body)
+            and self.is_fit(body)
+            and not self.is_busy(body)
+            and body.name not in self.garrisons
+        ]
+
+    def spare(self) -> list[Subordinate]:
+        """The foot and horse that he can throw in."""
+        return [body for body in self._spare if body.name not in self.ordered]
+
+    @cached_property
+    def garrisons(self) -> dict[str, Holding]:
+        """For each objective of ours that an enemy is near, the body that stands nearest on it."""
+        garrisons = {}
+        for objective in self.picture.objectives:
+            if objective.holder == self.picture.side:
+                body = self.standing_on(objective.at)
+                if body and self.enemies_near(objective.at, 2 * self.temper.sector_metres):
+                    garrisons[body.name] = objective
+        return garrisons
+
+    def standing_on(self, at: Point) -> Subordinate | None:
+        """The body that is nearest to a point, if it covers it and is not leaving."""
+        staying = (b for b in self.troops if doing(b) != "withdraw" or b.settled)
+        body = min(staying, key=lambda body: dist(body.at, at), default=None)
+        return body if body and dist(body.at, at) <= SAME_SPOT + body.frontage / 2 else None
+
+    # Time
+
+    def time_is_short(self) -> bool:
+        """Whether it is now or never."""
+        return self.picture.ends - self.now <= self.temper.last_minutes * MINUTE
+
+    def march_time(self, metres: float) -> int:
+        """Seconds that he expects troops to take over a distance."""
+        return round(metres / self.temper.march_metres * TURN)
+
+    def delivery(self, body: Subordinate, ahead: int = 0) -> int:
+        """When a body would have an order, if `ahead` more were to be written first."""
+        picture = self.picture
+        writing = (len(self.ordered) + ahead + 1) * picture.staff_time
+        return self.now + writing + picture.order_delay + round(dist(picture.at, body.at) / _RIDE)
+
+    def has_had_time(self, body: Subordinate) -> bool:
+        """Whether its last order has been given long enough to show what it will do."""
+        return self.now >= self.memory.due.get(body.name, 0) + self.patience
+
+    def note(self, decisions: Iterable[Decision]) -> None:
+        """Reckon from here on with these orders as sent."""
+        bodies = {body.name: body for body in self.picture.subordinates}
+        for decision in decisions:
+            if body := bodies.get(decision.to):
+                self.memory.due[body.name] = max(self.delivery(body), decision.task.start or 0)
+                body.task, body.ordered, body.hold = decision.task, self.now, "free"
+                body.acknowledged = body.settled = False
+            self.ordered.add(decision.to)
+
+
+def doing(body: Subordinate) -> str | None:
+    """What its order has it do now: the first step, or the last once it has got that far."""
+    if body.task is None:
+        return None
+    return last_step(body.task).do if body.settled else body.task.do
 
 
 def last_step(task: Task) -> Task:
@@ -54,98 +244,40 @@ def last_step(task: Task) -> Task:
     return task if task.then is None else last_step(task.then)
 
 
-def bound_for(body: Subordinate) -> Point | None:
-    """Where a subordinate's order takes it first."""
+def bound_for(body: Subordinate) -> Point:
+    """Where its order takes it first; or where it is, if that names no place."""
     target = None if body.task is None else body.task.target
-    return target.at if isinstance(target, Place) else None
+    return target.at if isinstance(target, Place) else body.at
 
 
-class Appreciation:
-    """What follows from one picture."""
-
-    def __init__(self, picture: Picture, temper: Temper) -> None:
-        self.picture = picture
-        self.temper = temper
-        self.bodies = [body for body in picture.subordinates if body.men]
-        fresh = picture.now - _STALE
-        self.enemies = [e for e in picture.enemies if e.seen >= fresh and e.status in OBEYING]
-        self.free = [body for body in self.bodies if self.may_order(body) and _is_idle(body)]
-        """Those who have nothing in hand, guns included."""
-
-    @staticmethod
-    def may_order(body: Subordinate) -> bool:
-        """A written order ties his hands until it is carried out, unless it is to wait in reserve."""
-        if body.hold != "written" or body.task is None:
-            return body.hold != "binding"
-        final = last_step(body.task).do
-        return body.task.do == "reserve" or (
-            body.settled and final in ("reserve", "advance", "march", "withdraw", "bridge")
-        )
-
-    def fresh_troops(self) -> list[Subordinate]:
-        """The free foot and horse that are fit to be thrown in, and hold no objective."""
-        return [
-            body
-            for body in self.free
-            if body.branch != "guns"
-            and body.status == "steady"
-            and not body.short_of_ammunition
-            and not self.is_garrison(body)
-        ]
-
-    def is_garrison(self, body: Subordinate) -> bool:
-        """Whether it is the one that stands nearest on an objective of ours."""
-        for objective in self.picture.objectives:
-            if objective.holder == self.picture.side:
-                apart = dist(body.at, objective.at)
-                troops = (other for other in self.bodies if other.branch != "guns")
-                if apart <= 250 + body.frontage / 2 and all(
-                    apart <= dist(other.at, objective.at) for other in troops
-                ):
-                    return bool(self.enemies_near(objective.at, 3000))
-        return False
-
-    def enemies_near(self, at: Point, metres: float) -> list[Sighting]:
-        """The enemies believed to be within a distance of a point."""
-        return [enemy for enemy in self.enemies if dist((enemy.x, enemy.y), at) <= metres]
-
-    def ours_at(self, at: Point, metres: float = FIGHT_METRES) -> float:
-        """Our strength that is at a spot, or has been sent to fight there."""
-        total = 0.0
-        for body in self.bodies:
-            reach = metres + (body.frontage / 2 if body.is_command else 0)
-            goal = bound_for(body)
-            sent = goal is not None and not body.settled and dist(goal, at) <= reach
-            in_reserve = body.task is not None and body.task.do == "reserve"
-            if (dist(body.at, at) <= reach and (body.engaged or not in_reserve)) or (
-                sent and body.task is not None and body.task.do in (*ATTACKING, "hold")
-            ):
-                total += strength(body)
-        return total
-
-    def time_is_short(self) -> bool:
-        """Whether it is now or never."""
-        return self.picture.ends - self.picture.now <= self.temper.last_minutes * MINUTE
+def share_lost(body: Subordinate) -> float:
+    """The share of its men who are lost or out of action."""
+    return 1 - body.men / body.start_men
 
 
-def _is_idle(body: Subordinate) -> bool:
-    in_reserve = body.task is not None and body.task.do == "reserve"
-    return not body.engaged and (body.settled or in_reserve)
+def position_of(enemy: Sighting) -> Place:
+    """Where he believes an enemy to be, under a name that reads well in an account."""
+    return Place(enemy.at, f"the position of {enemy.name}")
 
 
-def total(forces: Iterable[Sighting | Subordinate]) -> float:
-    """The strength of several forces."""
-    return sum(map(strength, forces))
+def nearest(enemies: Iterable[Sighting], at: Point) -> Sighting:
+    """The nearest of some enemies."""
+    return min(enemies, key=lambda enemy: dist(enemy.at, at))
 
 
-def newest(sightings: Sequence[Sighting]) -> int | None:
+def newest(sightings: Iterable[Sighting]) -> int | None:
     """When the latest of some sightings was made."""
     return max((sighting.seen for sighting in sightings), default=None)
 
 
-def middle(sightings: Sequence[Sighting]) -> Point:
-    """The middle of some enemies."""
+def middle(forces: Sequence[Force]) -> Point:
+    """The middle of some forces."""
     return (
-        sum(enemy.x for enemy in sightings) / len(sightings),
-        sum(enemy.y for enemy in sightings) / len(sightings),
+        sum(force.at[0] for force in forces) / len(forces),
+        sum(force.at[1] for force in forces) / len(forces),
     )
+
+
+def toward(start: Point, along: Point, metres: float) -> Point:
+    """The point so far from `start` along a unit vector."""
+    return start[0] + along[0] * metres, start[1] + along[1] * metres

@@ -5,33 +5,32 @@ from collections.abc import Callable, Iterable, Iterator
 from math import dist
 from typing import ClassVar
 
-from battlesim.core.measures import MINUTE, direction, span
+from battlesim.core.measures import MINUTE, TURN, direction, span
 from battlesim.core.orders import Place, Task
 from battlesim.core.picture import Decision, Picture
 from battlesim.core.systems import Numbers
 from battlesim.doctrine import reactions
 from battlesim.doctrine.appreciation import (
     Appreciation,
-    Temper,
+    Memory,
     last_step,
     middle,
+    nearest,
     newest,
-    total,
+    position_of,
+    toward,
 )
-from battlesim.doctrine.attacks import DEFENDS_METRES, attack
 from battlesim.doctrine.layout import Layout, centre_of
+from battlesim.doctrine.operation import Operation
 from battlesim.doctrine.plan import Plan
-
-_SECTOR_METRES = 2000.0
-_RETREAT_METRES = 3000.0
-_GUNS_ARE_FAR = 2500.0
-_STILL_FIRING = 20 * MINUTE
+from battlesim.doctrine.temper import Temper
 
 Rule = Callable[[Appreciation], list[Decision]]
 
 
 class Initiative:
-    """Follows `core.picture.Doctrine`. Each time, the first rule that has something to say is heeded."""
+    """Follows `core.picture.Doctrine`. He heeds the first rule that has something to say, and
+    decides no more at once than he can write in a turn, so that news can change the rest."""
 
     name: ClassVar[str] = "initiative"
     schema: ClassVar[type[Numbers]] = Temper
@@ -39,168 +38,221 @@ class Initiative:
     def __init__(self, numbers: Temper) -> None:
         self._temper = numbers
         self._layout = Layout(numbers.reserve_share, numbers.reserve_metres, reserve_follows=False)
+        self._memory = Memory()
         self._plan = Plan(self._layout)
-        self._once_ours: set[str] = set()
+        self._operation: Operation | None = None
+        """For the place that his mission is about, or the enemy that he has chosen to fight."""
+        self._discretion = False
+        """His mission names a place, and leaves the way of it to him."""
+        self._retreat: Task | None = None
         self._guns_since = -1
-        self._withdrawn = False
+        self._next_look = 0
+        self._last_glance = -1
 
     def pass_down(self, picture: Picture, task: Task) -> Iterable[Decision]:
-        """Side by side, with a reserve. His own resolve does not undo a written order."""
-        own_resolve = picture.hold == "free" and not self._withdrawn
+        """A written order is passed down as it stands. Another to take a place is his to manage."""
+        view = Appreciation(picture, self._temper, self._memory)
+        self._operation, self._next_look = None, 0
+        plain = task == Task(task.do, task.target) and task.do in ("advance", "hold")
+        self._discretion = plain and picture.hold == "free" and isinstance(task.target, Place)
+        if self._discretion:
+            return self._heed(view, [self._pursue_mission]) if view.bodies else ()
+        # His own resolve does not undo a written order, unless it is to save his command.
+        own_resolve = picture.hold == "free" and task is not self._retreat
         bodies = [
             body
             for body in picture.subordinates
-            if body.hold != "binding" and (not own_resolve or Appreciation.may_order(body))
+            if body.hold != "binding" and (not own_resolve or view.may_order(body))
         ]
-        return self._layout.orders(picture, task, bodies)
+        decisions = self._layout.orders(picture, task, bodies)
+        view.note(decisions)
+        return decisions
 
     def decide(self, picture: Picture) -> Iterable[Decision]:
-        """See the module's rules, and those in `reactions`."""
-        view = Appreciation(picture, self._temper)
-        self._once_ours.update(o.name for o in picture.objectives if o.holder == picture.side)
-        if not view.bodies or (
-            self._withdrawn and picture.mission and picture.mission.do == "withdraw"
-        ):
+        """See `_rules`."""
+        self._memory.once_ours.update(
+            o.name for o in picture.objectives if o.holder == picture.side
+        )
+        if not self._is_time_to_look(picture.now):
             return ()
-        self._withdrawn = False
-        for rule in self._rules(view):
-            if decisions := rule(view):
-                return decisions
-        return ()
+        view = Appreciation(picture, self._temper, self._memory)
+        decisions = self._heed(view, list(self._rules(view))) if view.bodies else []
+        if decisions:
+            self._next_look, self._last_glance = 0, -1
+        else:
+            # With nobody to give orders to, only a disaster needs him: he looks up less often.
+            idle = not any(map(view.may_order, view.bodies))
+            self._next_look = picture.now + (view.patience - TURN if idle else 0)
+        return decisions
+
+    def _is_time_to_look(self, now: int) -> bool:
+        """Between turns he looks up once, however many reports come."""
+        if now < self._next_look:
+            return False
+        if now % TURN:
+            if self._last_glance == now // TURN:
+                return False
+            self._last_glance = now // TURN
+        return True
+
+    def _heed(self, view: Appreciation, rules: list[Rule]) -> list[Decision]:
+        decisions: list[Decision] = []
+        for rule in rules:
+            while more := rule(view):
+                view.note(more)
+                decisions += more
+                if (
+                    len(decisions) * view.picture.staff_time >= TURN
+                    or view.picture.name in view.ordered
+                ):
+                    return decisions
+        return decisions
 
     def _rules(self, view: Appreciation) -> Iterator[Rule]:
+        """What he considers, the most pressing first."""
         picture = view.picture
-        doing = None if picture.mission is None else self._present_step(view, picture.mission).do
-        if view.enemies:
-            yield self._withdraw
-            if doing != "withdraw":
-                yield reactions.commit_reserve
-                yield reactions.relieve_shaken
-        if view.free and not picture.dark and doing not in ("withdraw", "march"):
-            if view.enemies or picture.intercepts:
-                yield reactions.guard_flank
-            yield self._take_ground
-            yield reactions.pursue
-        if view.enemies and not picture.dark and doing not in ("withdraw", "march", "reserve"):
-            yield reactions.bring_up_guns
-        if picture.is_top and picture.mission is None and not picture.dark:
-            yield self._plan.next_orders
-        if picture.gunfire is not None and not picture.dark:
-            yield self._march_to_the_guns
+        step = _present_step(view)
+        if step is None or step.do != "withdraw" or all(body.settled for body in view.bodies):
+            by_day = not picture.dark or view.time_is_short()
+            fighting = any(body.engaged or view.facing(body) for body in view.bodies)
+            if fighting:
+                yield self._withdraw
+            yield reactions.call_off
+            if fighting:
+                yield from (reactions.relieve, reactions.answer_fire, reactions.commit_reserve)
+            if by_day and any(map(view.may_order, view.bodies)):
+                in_the_field = step is None or step.do not in ("march", "reserve", "withdraw")
+                if in_the_field and (view.enemies or picture.intercepts):
+                    yield reactions.guard_flank
+                yield self._pursue_mission
+                if in_the_field and picture.enemies:
+                    yield from (reactions.pursue, reactions.bring_up_guns)
+            if by_day and picture.gunfire is not None and not fighting:
+                yield self._march_to_the_guns
         yield reactions.repeat_unanswered
 
-    def _present_step(self, view: Appreciation, task: Task) -> Task:
-        """The step of his mission that he believes his troops to be at."""
-        while task.then is not None:
-            expired = task.until is not None and task.until <= view.picture.now
-            there = (
-                isinstance(task.target, Place)
-                and task.do in ("advance", "march", "withdraw")
-                and (
-                    dist(centre_of(view.bodies), task.target.at) <= DEFENDS_METRES
-                    or all(body.settled for body in view.bodies)
-                )
-            )
-            if not (expired or there):
-                break
-            task = task.then
-        return task
+    def _pursue_mission(self, view: Appreciation) -> list[Decision]:
+        """Go for the objectives if he is his own master, and else for what he was sent to."""
+        picture, step = view.picture, _present_step(view)
+        objectives = [objective for objective in picture.objectives if objective.points > 0]
+        if picture.is_top and objectives and _is_his_own_master(view):
+            return self._plan.next_orders(view, objectives)
+        if step is not None and (step.start or 0) > view.now:
+            return []
+        if self._operation is None or not self._discretion:
+            aim = self._aim(view, step)
+            if aim is None:
+                self._operation = None
+                return []
+            if self._operation is None or dist(aim.at, self._operation.aim.at) > view.reach:
+                self._operation = Operation(aim, self._layout, ordered=self._discretion)
+        operation = self._operation
+        holding = next((o for o in objectives if o.at == operation.aim.at), None)
+        if holding is None:
+            return operation.next_orders(view, view.bodies, ours=False, news=None)
+        ours = holding.holder == picture.side
+        return operation.next_orders(view, view.bodies, ours=ours, news=holding.seen)
+
+    def _aim(self, view: Appreciation, step: Task | None) -> Place | None:
+        """The place that is his business, if any is."""
+        picture, centre = view.picture, centre_of(view.bodies)
+        target = step.target if step and isinstance(step.target, Place) else None
+        if self._discretion:
+            return target
+        if picture.hold == "binding" or (step and step.do not in ("advance", "hold")):
+            return None
+        for objective in picture.objectives:
+            near = dist(objective.at, centre) <= self._temper.sector_metres
+            lost = objective.name in self._memory.once_ours and objective.holder != picture.side
+            if lost and near:
+                return Place(objective.at, objective.name)
+        if target is not None:
+            return target if view.enemies_near(target.at, view.reach / 2) else None
+        unscripted = all(body.hold == "free" and not body.earmarked for body in view.bodies)
+        if picture.is_top and unscripted and view.enemies and _is_his_own_master(view):
+            return position_of(nearest(view.enemies, centre))
+        return None
 
     def _withdraw(self, view: Appreciation) -> list[Decision]:
         """Give up the fight, when much is lost and the enemy is strong."""
         picture, temper = view.picture, self._temper
         present = [body for body in picture.subordinates if body.status != "absent"]
         lost = 1 - sum(body.men for body in present) / sum(body.start_men for body in present)
-        if lost < temper.beaten_share:
+        if lost < temper.beaten_share or picture.hold == "binding":
             return []
-        enemies = [
-            enemy
-            for enemy in view.enemies
-            if any(
-                dist((enemy.x, enemy.y), b.at) <= DEFENDS_METRES + b.frontage / 2
-                for b in view.bodies
-            )
-        ]
-        odds = total(enemies) / max(total(view.bodies), 1.0)
+        near = (view.enemies_near(b.at, 2 * view.reach + b.frontage / 2) for b in view.bodies)
+        enemies = list(dict.fromkeys(enemy for some in near for enemy in some))
+        odds = view.total(enemies) / max(view.total(view.bodies), 1.0)
         tied = picture.hold != "free" or not all(map(view.may_order, view.bodies))
         if not enemies or odds < max(temper.beaten_odds, temper.override_odds if tied else 0):
-            return []
-        if picture.hold == "binding" or (picture.mission and picture.mission.do == "withdraw"):
             return []
         centre = centre_of(view.bodies)
         away = direction(middle(enemies), centre, (0.0, 1.0))
         home = direction(centre, picture.home, away)
-        dx, dy = home if home[0] * away[0] + home[1] * away[1] > 0 else away
-        rear = Place((centre[0] + dx * _RETREAT_METRES, centre[1] + dy * _RETREAT_METRES))
-        self._withdrawn = True
+        way = home if home[0] * away[0] + home[1] * away[1] > 0 else away
+        self._retreat = Task("withdraw", Place(toward(centre, way, temper.retreat_metres)))
         reason = f"he is beaten, with {lost:.0%} of his men out of action"
-        return [Decision(picture.name, Task("withdraw", rear), reason, newest(enemies))]
-
-    def _take_ground(self, view: Appreciation) -> list[Decision]:
-        """Attack what he was sent to take, what has been lost, and what the battle is about."""
-        for aim, why, news in self._aims(view):
-            if decisions := attack(view, aim, why, news):
-                return decisions
-        return []
-
-    def _aims(self, view: Appreciation) -> Iterator[tuple[Place, str, int | None]]:
-        picture, centre = view.picture, centre_of(view.bodies)
-        step = None if picture.mission is None else self._present_step(view, picture.mission)
-        waiting = step is not None and (step.do == "reserve" or (step.start or 0) > picture.now)
-        if waiting:
-            return
-        in_charge = picture.is_top and (
-            step is None or (step.do == "advance" and all(b.settled for b in view.bodies))
-        )
-        for objective in sorted(
-            picture.objectives, key=lambda o: dist(o.at, centre) / max(o.points, 1e-9)
-        ):
-            if objective.holder == picture.side:
-                continue
-            place, lost = Place(objective.at, objective.name), objective.name in self._once_ours
-            if lost and (in_charge or dist(objective.at, centre) <= _SECTOR_METRES):
-                yield place, f"to retake {objective.name}", objective.seen
-            elif in_charge and objective.points > 0 and self._plan.is_ripe(view, objective):
-                yield place, f"to take {objective.name}", objective.seen
-        if step is not None and step.do in ("advance", "hold") and isinstance(step.target, Place):
-            held_against_us = view.enemies_near(step.target.at, 250)
-            if held_against_us:
-                where = step.target.name or "the position"
-                yield step.target, f"to clear {where}", newest(held_against_us)
-        if in_charge and not picture.objectives and view.enemies:
-            nearest = min(view.enemies, key=lambda enemy: dist((enemy.x, enemy.y), centre))
-            if total(view.bodies) >= total(view.enemies) * self._temper.least_odds:
-                yield Place((nearest.x, nearest.y)), "to beat the enemy", nearest.seen
+        return [Decision(picture.name, self._retreat, reason, newest(enemies))]
 
     def _march_to_the_guns(self, view: Appreciation) -> list[Decision]:
         """A bold commander with no fight of his own goes to one that he hears."""
         picture, temper, gunfire = view.picture, self._temper, view.picture.gunfire
-        if (
-            gunfire is None
-            or picture.leader not in temper.bold_leaders
-            or picture.hold == "binding"
-        ):
-            return []
-        if gunfire.since == self._guns_since or picture.now - gunfire.heard > _STILL_FIRING:
-            return []
-        if any(
-            body.engaged
-            or dist(body.at, gunfire.at) < _GUNS_ARE_FAR
-            or view.is_garrison(body)
-            or view.enemies_near(body.at, _SECTOR_METRES)
-            for body in view.bodies
-        ):
-            return []
         mission = picture.mission
-        done = mission is None or (
-            last_step(mission).do in ("advance", "march") and all(b.settled for b in view.bodies)
+        if gunfire is None or picture.leader not in temper.bold_leaders:
+            return []
+        if gunfire.since == self._guns_since or view.now - gunfire.heard > view.patience:
+            return []
+        if picture.hold == "binding" or (picture.is_top and picture.objectives and not mission):
+            return []
+        done = not picture.earmarked and (
+            mission is None
+            or (
+                last_step(mission).do in ("advance", "march")
+                and all(map(view.is_done, view.bodies))
+                and not any(view.standing_on(objective.at) for objective in picture.objectives)
+            )
         )
         minutes = temper.guns_minutes if done else temper.override_guns_minutes
         heard = gunfire.heard - gunfire.since
         if minutes is None or heard < minutes * MINUTE or not any(map(view.may_order, view.bodies)):
             return []
-        if picture.is_top and mission is None and picture.objectives and not view.free:
+        if view.garrisons or any(
+            dist(body.at, gunfire.at) < temper.sector_metres
+            or view.enemies_near(body.at, temper.sector_metres)
+            for body in view.bodies
+        ):
             return []
         self._guns_since = gunfire.since
-        reason = f"he has heard the guns for {span(heard)}"
-        return [Decision(picture.name, Task("advance", Place(gunfire.at)), reason, gunfire.heard)]
+        task = Task("advance", Place(gunfire.at, "the sound of the guns"))
+        return [Decision(picture.name, task, f"he has heard them for {span(heard)}", gunfire.heard)]
+
+
+def _present_step(view: Appreciation) -> Task | None:
+    """The step of his mission that he believes his troops to be at."""
+    task = view.picture.mission
+    while task is not None and task.then is not None:
+        expired = task.until is not None and task.until <= view.now
+        there = (
+            isinstance(task.target, Place)
+            and task.do in ("advance", "march", "withdraw")
+            and (
+                dist(centre_of(view.bodies), task.target.at) <= view.reach
+                or all(body.settled for body in view.bodies)
+            )
+        )
+        if not (expired or there):
+            break
+        task = task.then
+    return task
+
+
+def _is_his_own_master(view: Appreciation) -> bool:
+    """Whether he has no mission, and none to come; or has carried out one that was to go."""
+    picture, mission = view.picture, view.picture.mission
+    if picture.earmarked or picture.hold == "binding":
+        return False
+    if mission is None:
+        return True
+    if last_step(mission).do in ("advance", "march") and all(map(view.is_done, view.bodies)):
+        view.memory.carried_out = mission
+    return view.memory.carried_out is mission

@@ -26,8 +26,15 @@ class Layout:
     reserve_follows: bool
     """Whether the second line goes in by itself, for want of a commander who would commit it."""
 
-    def orders(self, picture: Picture, task: Task, bodies: Sequence[Subordinate]) -> list[Decision]:
-        """An order for each of `bodies`, the most urgent first."""
+    def orders(
+        self,
+        picture: Picture,
+        task: Task,
+        bodies: Sequence[Subordinate],
+        facing: Point | None = None,
+    ) -> list[Decision]:
+        """An order for each of `bodies`, the most urgent first. They may be drawn up `facing` a
+        point; otherwise they face the nearest enemy, or the way that they came."""
         bodies = [body for body in bodies if body.status not in ("spent", "fled", "destroyed")]
         if not bodies:
             return []
@@ -35,7 +42,7 @@ class Layout:
         origin, step = centre_of(bodies), task
         reserve = self.reserve_of(bodies, _aim(picture, task) or origin)
         while True:
-            steps.append(self._step(picture, step, bodies, reserve, origin))
+            steps.append(self._step(picture, step, bodies, reserve, origin, facing))
             origin = _aim(picture, step) or origin
             if step.then is None:
                 break
@@ -69,13 +76,16 @@ class Layout:
         bodies: Sequence[Subordinate],
         reserve: Sequence[Subordinate],
         origin: Point,
+        facing: Point | None,
     ) -> dict[str, Task]:
         task = replace(task, then=None)
         aim = _aim(picture, task)
         if aim is None or (task.do == "support" and isinstance(task.target, str)):
             return {body.name: task for body in bodies}
         ahead = direction(task.via[-1] if task.via else origin, aim, (0.0, 1.0))
-        if task.do in ("hold", "reserve", "screen", "withdraw", "march"):
+        if facing is not None:
+            ahead = direction(aim, facing, ahead)
+        elif task.do in ("hold", "reserve", "screen", "withdraw", "march"):
             enemies = [
                 (e.x, e.y) for e in picture.enemies if dist((e.x, e.y), aim) < _ENEMY_MATTERS
             ]

@@ -1,26 +1,17 @@
-"""The plan of a commander who has objectives and no orders. All of it is ours.
+"""The plan of a commander who has objectives and no orders: which troops go for which.
 
-He shares his troops among the objectives. Each group holds its objective if it is ours, and
-otherwise forms up short of it, from where `attacks` takes over. He writes only a few orders at a
-time, so that news can change the rest.
+He holds what is ours, occupies what is nobody's, and attacks the enemy's one at a time. All of it
+is ours.
 """
 
+from collections.abc import Sequence
 from math import dist
-from typing import Literal
 
-from battlesim.core.measures import TURN, direction
-from battlesim.core.orders import Place, Task
-from battlesim.core.picture import Decision, Holding, Picture, Subordinate
-from battlesim.doctrine.appreciation import Appreciation, bound_for, total
-from battlesim.doctrine.attacks import DEFENDS_METRES
+from battlesim.core.orders import Place
+from battlesim.core.picture import Decision, Holding, Subordinate
+from battlesim.doctrine.appreciation import Appreciation
 from battlesim.doctrine.layout import Layout, centre_of
-
-Stance = Literal["defend", "form up", "take"]
-
-_FORMING_UP_METRES = 1100.0
-_RIVALS_METRES = 4000.0  # An enemy this near an objective is making for it.
-_IN_PLACE_METRES = 150.0
-_WORTH_HELD = 0.7  # An objective that is ours needs fewer men than one to be taken.
+from battlesim.doctrine.operation import Operation
 
 
 class Plan:
@@ -30,103 +21,104 @@ class Plan:
         self._layout = layout
         self._groups: dict[str, str] = {}
         """The objective of each subordinate."""
-        self._stances: dict[str, tuple[Stance, frozenset[str]]] = {}
-        self._unwritten: dict[str, Decision] = {}
+        self._operations: dict[str, Operation] = {}
+        self._main: str | None = None
+        """The objective that all spare troops are sent for."""
 
-    def next_orders(self, view: Appreciation) -> list[Decision]:
-        """As many of the plan's orders as he can write in a turn."""
-        picture = view.picture
-        self._share_out(picture, [body for body in view.free if body.name not in self._groups])
-        for objective in picture.objectives:
-            group = [b for b in view.bodies if self._groups.get(b.name) == objective.name]
-            if group:
-                self._revise(view, objective, group)
-        if not self._unwritten:
-            return []
-        ready = {body.name: body for body in view.bodies if self._may_redirect(view, body)}
-        decisions: list[Decision] = []
-        for name, decision in list(self._unwritten.items()):
-            if name in ready and (len(decisions) * picture.staff_time < TURN):
-                del self._unwritten[name]
-                if not _is_in_place(ready[name], decision.task):
-                    decisions.append(decision)
-        return decisions
+    def next_orders(self, view: Appreciation, objectives: Sequence[Holding]) -> list[Decision]:
+        """The next order or two, for the main effort first."""
+        side = view.picture.side
+        self._choose_main(view, objectives)
+        free = [body for body in view.bodies if body.hold == "free" or view.may_order(body)]
+        self._share_out(view, objectives, [b for b in free if b.name not in self._groups])
+        self._regroup(view, objectives, free)
+        lead = sum(o.points * (1 if o.holder == side else -1) for o in objectives if o.holder)
+        content = lead > 0 and not view.picture.needs_all
+        for objective in sorted(objectives, key=lambda objective: objective.name != self._main):
+            name = objective.name
+            if name not in self._operations:
+                self._operations[name] = Operation(Place(objective.at, name), self._layout)
+            operation = self._operations[name]
+            group = [body for body in view.bodies if self._groups.get(body.name) == name]
+            if group and (
+                decisions := operation.next_orders(
+                    view,
+                    group,
+                    ours=objective.holder == side,
+                    news=objective.seen,
+                    content=content,
+                )
+            ):
+                return decisions
+        return []
 
-    def is_ripe(self, view: Appreciation, objective: Holding) -> bool:
-        """Whether the troops meant for an objective have formed up, or there is no need to."""
-        stance, names = self._stances.get(objective.name, (None, frozenset()))
-        if stance is None:
-            return view.picture.mission is not None or (bool(self._stances) and not self._unwritten)
-        group = [body for body in view.bodies if body.name in names and body.branch != "guns"]
-        formed = [b for b in group if b.name not in self._unwritten and b.task and b.settled]
-        if not view.enemies_near(objective.at, _RIVALS_METRES):
-            return stance == "take" or bool(formed) or not group
-        return not self._unwritten.keys() & {body.name for body in group}
-
-    @staticmethod
-    def _may_redirect(view: Appreciation, body: Subordinate) -> bool:
-        on_its_way = body.hold == "free" and body.task is not None and body.task.do == "hold"
-        return body in view.free or (on_its_way and not body.engaged)
-
-    def _revise(self, view: Appreciation, objective: Holding, group: list[Subordinate]) -> None:
-        stance, names = self._stance(view, objective, group), frozenset(b.name for b in group)
-        before, members = self._stances.get(objective.name, (None, frozenset()))
-        if stance == before and names <= members:
+    def _choose_main(self, view: Appreciation, objectives: Sequence[Holding]) -> None:
+        """He keeps to it until it is taken, unless one of ours is lost nearer at hand."""
+        wanted = {o.name: o for o in objectives if o.holder != view.picture.side}
+        lost = [objective for name, objective in wanted.items() if name in view.memory.once_ours]
+        if self._main in wanted and (not lost or wanted[self._main] in lost):
             return
-        self._stances[objective.name] = stance, names
-        place = Place(objective.at, objective.name)
-        if stance == "form up":
-            origin = centre_of(group)
-            dx, dy = direction(objective.at, origin if before is None else view.picture.at, (0, 1))
-            short = (
-                min(dist(origin, objective.at), _FORMING_UP_METRES)
-                if before is None
-                else _FORMING_UP_METRES
-            )
-            place = Place((objective.at[0] + dx * short, objective.at[1] + dy * short))
-        task = Task("advance" if stance == "take" else "hold", place)
-        reason = "to form up for an attack on" if stance == "form up" else f"to {stance}"
-        for decision in self._layout.orders(view.picture, task, group):
-            if stance != before or decision.to not in members or decision.to in self._unwritten:
-                self._unwritten.pop(decision.to, None)
-                why = f"{reason} {objective.name}"
-                self._unwritten[decision.to] = decision._replace(reason=why, news=objective.seen)
+        centre = centre_of(view.bodies)
+        choice = [*lost, wanted[self._main]] if self._main in wanted else wanted.values()
+        best = max(choice, key=lambda objective: _appeal(view, objective, centre), default=None)
+        self._main = best and best.name
 
-    def _stance(self, view: Appreciation, objective: Holding, group: list[Subordinate]) -> Stance:
-        if objective.holder == view.picture.side:
-            return "defend"
-        near = view.enemies_near(objective.at, DEFENDS_METRES)
-        outmatched = total(group) >= total(near) * view.temper.attack_odds
-        return "take" if view.temper.races and outmatched else "form up"
-
-    def _share_out(self, picture: Picture, bodies: list[Subordinate]) -> None:
+    def _share_out(
+        self, view: Appreciation, objectives: Sequence[Holding], bodies: Sequence[Subordinate]
+    ) -> None:
         """Give each objective the nearest troops, by its worth. A small force goes for few."""
-        if not bodies or not picture.objectives:
+        if not bodies:
             return
-        centre = centre_of(bodies)
+        side, centre = view.picture.side, centre_of(bodies)
+        if self._groups and self._main is not None:
+            self._groups |= dict.fromkeys((body.name for body in bodies), self._main)
+            return
         troops = [body for body in bodies if body.branch != "guns"]
         most = max(1, sum(2 if body.is_command else 1 for body in troops) // 2)
-        ranked = sorted(picture.objectives, key=lambda o: -o.points / (dist(o.at, centre) + 1000))
-        worth = {
-            o.name: max(o.points, 1e-9) * (_WORTH_HELD if o.holder == picture.side else 1)
-            for o in ranked[:most]
-        }
+        open_to_us = [o for o in objectives if o.holder is None or o.name == self._main]
+        open_to_us.sort(key=lambda o: (o.name != self._main, -_appeal(view, o, centre)))
+        chosen = [o for o in objectives if o.holder == side] + open_to_us[:most]
+        worth = sum(objective.points for objective in chosen)
         men = sum(body.start_men for body in troops)
-        room = {name: men * value / sum(worth.values()) for name, value in worth.items()}
-        pairs = [(body, objective) for body in bodies for objective in ranked[:most]]
+        room = {objective.name: men * objective.points / worth for objective in chosen}
+        pairs = [(body, objective) for body in bodies for objective in chosen]
         pairs.sort(key=lambda pair: dist(pair[0].at, pair[1].at))
         for overfill in (False, True):
             for body, objective in pairs:
                 weight = 0 if body.branch == "guns" else body.start_men
+                there = dist(body.at, objective.at) <= view.reach
                 if body.name not in self._groups and (
-                    overfill or room[objective.name] >= weight / 2
+                    overfill or there or room[objective.name] >= weight / 2
                 ):
                     self._groups[body.name] = objective.name
                     room[objective.name] -= weight
 
+    def _regroup(
+        self, view: Appreciation, objectives: Sequence[Holding], free: Sequence[Subordinate]
+    ) -> None:
+        """Send to the main effort those who guard a quiet place, or can do nothing at theirs."""
+        main = self._main
+        for objective in objectives if main is not None else ():
+            name, operation = objective.name, self._operations.get(objective.name)
+            if name == main or operation is None:
+                continue
+            group = [body for body in free if self._groups[body.name] == name]
+            if objective.holder == view.picture.side:
+                if view.enemies_near(objective.at, 2 * view.temper.sector_metres):
+                    continue
+                guard = min(group, key=lambda body: dist(body.at, objective.at), default=None)
+                alone = len(free) == 1
+                group = [body for body in group if body is not guard or alone]
+            elif not operation.waiting:
+                continue
+            for body in group:
+                if main is not None and not body.engaged:
+                    self._groups[body.name] = main
+                    operation.release(body.name)
 
-def _is_in_place(body: Subordinate, task: Task) -> bool:
-    if task.do == "advance" or not isinstance(task.target, Place):
-        return False
-    there = body.at if body.settled else bound_for(body) or body.at
-    return dist(task.target.at, there) <= _IN_PLACE_METRES
+
+def _appeal(view: Appreciation, objective: Holding, centre: tuple[float, float]) -> float:
+    """Its points, the less for being far off or strongly held."""
+    sector = view.temper.sector_metres
+    held = view.total(view.enemies_near(objective.at, sector)) / max(view.total(view.bodies), 1.0)
+    return objective.points / (dist(objective.at, centre) + sector) / (1 + held)

@@ -1,233 +1,276 @@
 """Answering the enemy: reserves, reliefs, flanks, pursuit, and the guns. All of it is ours.
 
-Each function returns the decisions of one kind that the moment calls for, often none.
+Each public function returns the decision of one kind that the moment calls for, most often none.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import dist
 
-from battlesim.core.measures import MINUTE, Point, direction
+from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.picture import Decision, Sighting, Subordinate
 from battlesim.core.words import ATTACKING
 from battlesim.doctrine.appreciation import (
-    FIGHT_METRES,
+    SAME_SPOT,
     Appreciation,
     bound_for,
-    middle,
+    doing,
+    nearest,
     newest,
-    strength,
-    total,
+    position_of,
+    share_lost,
+    toward,
 )
+from battlesim.doctrine.approaches import FiringLine, off_line, shelter
+from battlesim.doctrine.attacks import draw_off, skirmish
 from battlesim.doctrine.layout import centre_of
 
-_SECTOR_METRES = 1500.0  # An enemy this near his troops is his business.
-_GUN_METRES = 1000.0
-_NO_ANSWER = 90 * MINUTE
-_LET_IT_WORK = 20 * MINUTE  # An order is given this long before it is changed.
+_BEATEN = frozenset({"routing", "rallying", "spent"})
+
+
+def call_off(view: Appreciation) -> list[Decision]:
+    """Stop an assault of his own that has lost its odds, and any attack of his at nightfall."""
+    for body in view.troops:
+        do = doing(body)
+        if do not in ("advance", "screen") or body.settled or body.is_command:
+            continue
+        if body.hold != "free" or view.picture.hold != "free" or not view.may_order(body):
+            continue
+        enemies = view.enemies_near(bound_for(body), view.reach / 2) or view.facing(body)
+        if not enemies or view.time_is_short():
+            continue
+        foe = nearest(enemies, body.at)
+        if view.picture.dark:
+            return [draw_off(view, body, foe, "night has fallen")]
+        met = view.total(enemies) * shelter(view, foe.at, body.at)
+        ours = view.ours_at(foe.at)
+        if do == "advance" and ours < met * view.temper.call_off_odds:
+            return [draw_off(view, body, foe, f"the attack on {foe.name} has failed")]
+    return []
 
 
 def commit_reserve(view: Appreciation) -> list[Decision]:
-    """Send the nearest fresh troops where the odds against us are believed the worst."""
-    picture, temper = view.picture, view.temper
-    spots = [(body.at, body.name, body.frontage / 2) for body in view.bodies if body.engaged]
-    spots += [
-        (objective.at, objective.name, 0.0)
-        for objective in picture.objectives
-        if objective.holder == picture.side and _is_his(view, objective.at)
-    ]
-    needs = []
-    for at, name, half in spots:
-        if enemies := view.enemies_near(at, FIGHT_METRES + half):
-            odds = total(enemies) / max(view.ours_at(at), 1.0)
-            needs.append((odds, at, name, enemies))
-    for odds, at, name, enemies in sorted(needs, key=lambda need: -need[0]):
+    """Send the nearest spare troops where the odds against us are believed the worst."""
+    temper = view.temper
+    for odds, at, name, enemies in sorted(_needs(view), key=lambda need: -need[0]):
         if odds < temper.commit_odds:
             break
-        troops = view.fresh_troops()
-        overriding = not troops and odds >= temper.override_odds
-        body = _nearest(_tied(view, at) if overriding else troops, at)
-        if body is not None:
-            foe = min(enemies, key=lambda enemy: dist((enemy.x, enemy.y), at))
-            reason = f"the need is greatest at {name}" + (", whatever was written" * overriding)
-            return [Decision(body.name, _attack_on(foe), reason, newest(enemies))]
+        reason = f"the need is greatest at {name}"
+        bodies = [body for body in view.spare() if dist(body.at, at) <= 4 * temper.sector_metres]
+        if not bodies and odds >= temper.override_odds:
+            bodies, reason = _tied(view, at), f"{reason}, whatever was written"
+        if decisions := _send_in(view, bodies, enemies, at, reason, newest(enemies)):
+            return decisions
     return []
+
+
+def _needs(view: Appreciation) -> Iterator[tuple[float, Point, str, list[Sighting]]]:
+    """The odds against us wherever we are on the defensive. A failing attack is not a need."""
+    for body in view.bodies:
+        attacking = doing(body) in ("advance", "screen") and body.hold == "free"
+        pressed = body.engaged or body.name in view.garrisons
+        if pressed and not (attacking and not body.settled and not body.is_command):
+            if enemies := view.facing(body):
+                name = view.garrisons[body.name].name if body.name in view.garrisons else None
+                ours = view.ours_at(nearest(enemies, body.at).at)
+                odds = view.total(enemies) / max(ours, view.strength(body), 1.0)
+                yield odds, body.at, name or f"the position of {body.name}", enemies
 
 
 def _tied(view: Appreciation, need: Point) -> list[Subordinate]:
     """Troops under a written order who are doing nothing for the fight at `need`."""
     return [
         body
-        for body in view.bodies
-        if body.hold == "written"
-        and body.branch != "guns"
+        for body in view.troops
+        if (body.hold == "written" or (body.hold == "free" and body.earmarked))
+        and body.name not in view.ordered
+        and body.name not in view.garrisons
         and body.status == "steady"
-        and not body.engaged
-        and not view.is_garrison(body)
-        and not view.enemies_near(body.at, FIGHT_METRES)
-        and (body.task is None or body.task.do not in ATTACKING)
-        and dist(bound_for(body) or body.at, need) > FIGHT_METRES
+        and doing(body) not in ATTACKING
+        and not (body.engaged or view.facing(body))
+        and dist(bound_for(body), need) > view.reach
     ]
 
 
-def relieve_shaken(view: Appreciation) -> list[Decision]:
-    """Send fresh troops up beside a shaken or silent unit; once they are there, draw it back."""
-    picture, temper = view.picture, view.temper
-    for body in view.bodies:
-        worn = body.status == "shaken" or body.short_of_ammunition
-        if not (worn and body.engaged and body.branch != "guns"):
+def _send_in(
+    view: Appreciation,
+    bodies: Sequence[Subordinate],
+    enemies: Sequence[Sighting],
+    need: Point,
+    reason: str,
+    news: int | None,
+) -> list[Decision]:
+    """Foot fire on an enemy who stands off, and go in at one who has closed."""
+    foe = nearest(enemies, need)
+    foot = [body for body in bodies if body.branch == "foot" and not body.is_command]
+    standing_off = dist(foe.at, need) > view.temper.musket_metres / 2
+    if foot and standing_off and view.temper.skirmish_minutes:
+        if best := FiringLine(view).best(foot, enemies):
+            return [skirmish(view, *best, reason)._replace(news=news)]
+    # Horse are not thrown at steady foot.
+    firm = foe.branch == "foot" and foe.status == "steady"
+    able = [body for body in bodies if body.branch == "foot" or body.is_command or not firm]
+    body = min(able, key=lambda body: dist(body.at, need), default=None)
+    if body is None:
+        return []
+    return [Decision(body.name, Task("advance", position_of(foe)), reason, news)]
+
+
+def relieve(view: Appreciation) -> list[Decision]:
+    """Send fresh troops up beside a shaken or silent body, and draw it back once they are there.
+
+    One that is worn out is drawn back in any case, unless it holds an objective.
+    """
+    temper = view.temper
+    for body in view.troops:
+        weak = body.status == "shaken" or body.short_of_ammunition or not view.is_fit(body)
+        if not weak or doing(body) == "withdraw" or not (enemies := view.facing(body)):
             continue
-        enemies = view.enemies_near(body.at, FIGHT_METRES + body.frontage / 2)
-        if not enemies or (body.task is not None and body.task.do == "withdraw"):
-            continue
+        foe = nearest(enemies, body.at)
         fresh = [
             other
-            for other in view.bodies
-            if other.branch != "guns" and other.status == "steady" and other is not body
+            for other in view.troops
+            if other.status == "steady" and other is not body and doing(other) != "reserve"
         ]
-        reach = FIGHT_METRES + body.frontage / 2
-        beside = [o for o in fresh if o.engaged and dist(o.at, body.at) <= reach]
-        coming = [
-            other
-            for other in fresh
-            if not other.settled
-            and other.task is not None
-            and other.task.do in ATTACKING
-            and dist(bound_for(other) or other.at, body.at) <= reach
-        ]
-        foe = min(enemies, key=lambda enemy: dist((enemy.x, enemy.y), body.at))
-        if not beside and not coming:
-            if relief := _nearest(view.fresh_troops(), body.at):
-                return [
-                    Decision(relief.name, _attack_on(foe), f"to relieve {body.name}", body.seen)
-                ]
-        elif beside and temper.relieves and view.may_order(body) and not view.is_garrison(body):
-            if picture.now - body.ordered >= _LET_IT_WORK and total(beside) >= total(enemies):
-                dx, dy = direction((foe.x, foe.y), body.at, (0.0, 0.0))
-                back = temper.reserve_metres
-                rear = Place((body.at[0] + dx * back, body.at[1] + dy * back))
-                task = Task("withdraw", rear, then=Task("reserve"))
-                return [Decision(body.name, task, f"{beside[0].name} has relieved it", body.seen)]
+        reach = view.reach + body.frontage / 2 * body.is_command
+        beside = [other for other in fresh if dist(other.at, foe.at) <= reach]
+        if view.may_order(body) and body.name not in view.garrisons and not view.time_is_short():
+            if share_lost(body) >= temper.worn_share:
+                return [draw_off(view, body, foe, "it is fought out")]
+            tired = share_lost(body) >= temper.relief_share or body.short_of_ammunition
+            if beside and tired and body.engaged and view.picture.hold != "binding":
+                return [draw_off(view, body, foe, f"{beside[0].name} has relieved it")]
+        coming = any(dist(bound_for(other), foe.at) <= reach for other in fresh)
+        failing = doing(body) == "advance" and body.hold == "free" and not body.settled
+        if body.engaged and not (beside or coming or failing):
+            spare = [other for other in view.spare() if other.status == "steady"]
+            reason = f"to relieve {body.name}"
+            if decisions := _send_in(view, spare, enemies, body.at, reason, body.seen):
+                return decisions
+    return []
+
+
+def answer_fire(view: Appreciation) -> list[Decision]:
+    """Troops who stand in the open under the fire of an enemy who keeps his distance extend."""
+    if not view.temper.skirmish_minutes:
+        return []
+    for body in view.troops:
+        if not body.engaged or body.branch != "foot" or body.is_command or body.hold != "free":
+            continue
+        if doing(body) not in (None, "hold", "reserve") or body.name in view.garrisons:
+            continue
+        if not view.may_order(body) or not (enemies := view.facing(body)):
+            continue
+        foe = nearest(enemies, body.at)
+        stands_off = dist(foe.at, body.at) > view.reach * 2 / 3 and not view.is_moving(foe)
+        if stands_off and shelter(view, body.at, foe.at) == 1:
+            task = Task("screen", Place(body.at, "its ground"))
+            return [Decision(body.name, task, f"to answer the fire of {foe.name}", foe.seen)]
     return []
 
 
 def guard_flank(view: Appreciation) -> list[Decision]:
-    """Face an enemy who has got round the end of the line, or whose captured order sends him there."""
-    picture = view.picture
-    line = [
-        b for b in view.bodies if b.branch != "guns" and not (b.task and b.task.do == "reserve")
-    ]
-    troops = view.fresh_troops()
-    if not line or not troops:
+    """Face an enemy who is round the end of the line, or whose captured order sends him there."""
+    picture, temper = view.picture, view.temper
+    line = [body for body in view.troops if doing(body) in (None, "hold") and body.settled]
+    line += [body for body in view.troops if body.engaged and body not in line]
+    if not line or not view.spare():
         return []
     centre = centre_of(line)
     half = max(dist(body.at, centre) + body.frontage / 2 for body in line)
-    near = view.enemies_near(centre, half + _SECTOR_METRES)
-    threats = [
-        ((enemy.x, enemy.y), enemy.name, enemy.seen) for enemy in near if enemy.branch != "guns"
-    ]
+    near = [e for e in view.enemies_near(centre, half + temper.flank_metres) if e.branch != "guns"]
+    threats = [(enemy.at, f"{enemy.name} threatens the flank", enemy.seen) for enemy in near]
     threats += [
-        (taken.at, f"{taken.to}, by a captured order,", taken.taken)
+        (taken.at, f"a captured order sends {taken.to} round the flank", taken.taken)
         for taken in picture.intercepts
         if taken.do in ("advance", "march")
-        and picture.now - taken.taken <= _NO_ANSWER
-        and dist(taken.at, centre) <= half + _SECTOR_METRES
+        and view.now - taken.taken <= 3 * view.patience
+        and dist(taken.at, centre) <= half + temper.flank_metres
     ]
+    # The front is toward the enemy's main body, or else away from home.
     ahead = direction(picture.home, centre, (0.0, 0.0))
-    if facing_us := [e for e in near if any(dist((e.x, e.y), b.at) <= _GUN_METRES for b in line)]:
-        ahead = direction(centre, middle(facing_us), ahead)
-    for at, name, seen in sorted(threats, key=lambda threat: dist(threat[0], centre)):
+    main_body = view.enemies_near(centre, half + 2 * temper.sector_metres) if threats else []
+    if len(main_body) > 1:
+        x, y = (sorted(e.at[axis] for e in main_body)[len(main_body) // 2] for axis in (0, 1))
+        ahead = direction(centre, (x, y), ahead)
+    for at, reason, seen in sorted(threats, key=lambda threat: dist(threat[0], centre)):
         forward = (at[0] - centre[0]) * ahead[0] + (at[1] - centre[1]) * ahead[1]
         across = abs((at[0] - centre[0]) * ahead[1] - (at[1] - centre[1]) * ahead[0])
         if forward > max(across - half, 0.0) / 2 or (across <= half and forward >= 0):
             continue
         wing = min(line, key=lambda body: dist(body.at, at))
-        dx, dy = direction(wing.at, at, ahead)
-        out = min(wing.frontage / 2 + 250, dist(wing.at, at))
-        post = wing.at[0] + dx * out, wing.at[1] + dy * out
-        others = [body for body in troops if body is not wing]
-        guarded = any(
-            body is not wing and dist(bound_for(body) or body.at, post) <= FIGHT_METRES / 2
-            for body in line
-        )
-        if not guarded and wing.task is not None and wing.task.do == "hold" and not wing.settled:
-            continue  # He has just sent it there.
-        if not guarded and (guard := _nearest(others, post)):
-            return [
-                Decision(guard.name, Task("hold", Place(post)), f"{name} threatens the flank", seen)
-            ]
+        out = min(wing.frontage / 2 + SAME_SPOT, dist(wing.at, at))
+        post = toward(wing.at, direction(wing.at, at, ahead), out)
+        # A guard who is there, or on his way, is by now the nearest to the threat himself.
+        if wing.name in view.memory.guards or any(
+            body is not wing and dist(bound_for(body), at) <= dist(post, at) + SAME_SPOT / 2
+            for body in view.troops
+        ):
+            continue
+        others = [b for b in view.spare() if b is not wing and b.name not in view.memory.guards]
+        if guard := min(others, key=lambda body: dist(body.at, post), default=None):
+            view.memory.guards.add(guard.name)
+            return [Decision(guard.name, Task("hold", Place(post, "the flank")), reason, seen)]
     return []
 
 
 def pursue(view: Appreciation) -> list[Decision]:
-    """Loose idle cavalry on runners who have no formed friends about them."""
-    horse = [body for body in view.fresh_troops() if body.branch == "horse"]
-    chased = {body.task.target for body in view.bodies if body.task and not body.settled}
-    for enemy in view.picture.enemies if horse else ():
-        beaten = enemy.status in ("routing", "rallying", "spent")
-        if not beaten or enemy.name in chased or view.picture.now - enemy.seen > _LET_IT_WORK:
+    """Loose idle cavalry on beaten troops whom it can reach without meeting formed ones."""
+    horse = [body for body in view.spare() if body.branch == "horse"]
+    if not horse:
+        return []
+    chased = [body.task.target for body in view.bodies if body.task and not body.settled]
+    for enemy in view.picture.enemies:
+        if enemy.status not in _BEATEN or enemy.name in chased or enemy.branch == "guns":
             continue
-        at = enemy.x, enemy.y
-        body = min(horse, key=lambda body: dist(body.at, at))
-        covered = total(view.enemies_near(at, FIGHT_METRES)) > strength(body)
-        if dist(body.at, at) <= view.temper.pursuit_metres and not covered:
-            task = Task(
-                "advance",
-                enemy.name,
-                until=view.picture.now + _NO_ANSWER,
-                then=Task("reserve", Place(body.at)),
-            )
+        body = min(horse, key=lambda body: dist(body.at, enemy.at))
+        metres = dist(body.at, enemy.at)
+        if metres > view.temper.pursuit_metres or view.now - enemy.seen > view.patience:
+            continue
+        formed = view.enemies_near(body.at, metres + view.reach)
+        if all(off_line(other.at, body.at, enemy.at) > view.reach for other in formed):
+            until = view.delivery(body) + view.march_time(metres) + view.patience
+            task = Task("advance", enemy.name, until=until, then=Task("reserve", Place(body.at)))
             return [Decision(body.name, task, f"to pursue {enemy.name}", enemy.seen)]
     return []
 
 
 def bring_up_guns(view: Appreciation) -> list[Decision]:
-    """Give a battery with nothing to shoot at the enemy whom our troops stand nearest."""
-    troops = [body for body in view.bodies if body.branch != "guns"]
+    """Give a battery with nothing to shoot at the most exposed enemy before our troops."""
+    reach = view.temper.gun_metres
     for body in view.bodies:
-        task = body.task
-        if body.branch != "guns" or not troops or not view.may_order(body):
+        if body.branch != "guns" or not view.troops or not view.may_order(body):
             continue
-        if task is not None and task.do == "bombard":
-            aim = bound_for(body)
-            if (
-                aim is None
-                or view.enemies_near(aim, 400)
-                or view.picture.now - body.ordered < _NO_ANSWER / 2
-            ):
+        if doing(body) == "bombard":
+            if not view.has_had_time(body) or view.enemies_near(bound_for(body), view.reach):
                 continue
-        elif body not in view.free:
+        elif body.settled and view.enemies_near(body.at, reach * 0.8):
             continue
-        if view.enemies_near(body.at, _GUN_METRES * 0.8):
-            continue
-        ranged = [(min(dist((e.x, e.y), b.at) for b in troops), e) for e in view.enemies]
-        metres, foe = min(ranged, key=lambda pair: pair[0], default=(None, None))
-        if foe is not None and metres is not None and metres <= _GUN_METRES * 1.2:
-            task = Task("bombard", Place((foe.x, foe.y)))
+        # Guns go no farther forward than troops who can cover them.
+        covered = [
+            enemy
+            for enemy in view.enemies_near(body.at, reach + 2 * view.temper.sector_metres)
+            if enemy.branch == "foot"
+            and not view.is_moving(enemy)
+            and any(dist(other.at, enemy.at) <= reach * 1.3 for other in view.troops)
+        ]
+        if covered:
+            foe = min(covered, key=lambda e: dist(e.at, body.at) * shelter(view, e.at, body.at))
+            task = Task("bombard", position_of(foe))
             return [Decision(body.name, task, f"to shake {foe.name}", foe.seen)]
     return []
 
 
 def repeat_unanswered(view: Appreciation) -> list[Decision]:
-    """Send again an order of his own that seems never to have arrived."""
-    picture = view.picture
+    """Send a second copy of an order of his own that seems never to have arrived."""
+    memory = view.memory
     for body in view.bodies:
-        ride = dist(picture.at, body.at) / 2.0  # Seconds, at a poor 7 km/h.
-        overdue = picture.now - body.ordered > _NO_ANSWER + 2 * ride
-        if body.task is not None and body.hold == "free" and not body.acknowledged and overdue:
-            return [Decision(body.name, body.task, "the first copy has had no answer", body.seen)]
+        task, due = body.task, memory.due.get(body.name)
+        if body.acknowledged or task is None or due is None or body.hold != "free":
+            continue
+        # He waits longer for one that he has had no word of.
+        overdue = body.seen > due + view.patience or view.now > due + 3 * view.patience
+        if overdue and memory.repeated.get(body.name) != task and view.may_order(body):
+            memory.repeated[body.name] = task
+            return [Decision(body.name, task, "the first copy has had no answer", body.seen)]
     return []
-
-
-def _is_his(view: Appreciation, at: Point) -> bool:
-    near = any(dist(body.at, at) <= _SECTOR_METRES + body.frontage / 2 for body in view.bodies)
-    return near or view.picture.is_top
-
-
-def _nearest(bodies: Sequence[Subordinate], at: Point) -> Subordinate | None:
-    """Foot before horse, unless the horse is much the nearer."""
-    return min(bodies, key=lambda b: dist(b.at, at) + 800 * (b.branch == "horse"), default=None)
-
-
-def _attack_on(enemy: Sighting) -> Task:
-    return Task("advance", Place((enemy.x, enemy.y)))

@@ -2,45 +2,82 @@
 before the battle, and the weather."""
 
 from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from math import dist
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakKeyDictionary
 
-from battlesim.core.picture import Hold, Picture, Subordinate
+from battlesim.core.orders import Order
+from battlesim.core.picture import Hold, Picture, Sighting, Subordinate
 from battlesim.core.words import OBEYING, Branch, Status
-from battlesim.engine.beliefs import Directive, Return
+from battlesim.engine.beliefs import Beliefs, Directive, Return
 from battlesim.engine.correspondent import Correspondent
 
 if TYPE_CHECKING:
+    from battlesim.engine.armies import Armies
     from battlesim.engine.commander import Commander
 
 _CLOSE_ENOUGH = 2 / 3  # A command has carried out its order when this share of its men have.
+_WRITTEN = ("standing", "written")
+
+
+class _Entry(NamedTuple):
+    """What a commander knows of a force before the battle."""
+
+    name: str
+    is_command: bool
+    branch: Branch
+    men: int
+    guns: Mapping[str, int]
+    """Of each of its units."""
+    start: Mapping[str, int]
+    """The men of each of its units."""
+    has_engineers: bool
+    frontage: float
+    bound: bool
+    to_come: Sequence[Order]
+    """The scenario's orders to it that it does not have from the start."""
+
+
+class _Muster(NamedTuple):
+    """The forces that one commander's picture shows."""
+
+    subordinates: Sequence[_Entry]
+    allies: Sequence[_Entry]
+    to_come: Sequence[Order]
+
+
+_musters: "WeakKeyDictionary[Commander, _Muster]" = WeakKeyDictionary()
+_orders_to_come: "WeakKeyDictionary[Armies, dict[str, list[Order]]]" = WeakKeyDictionary()
 
 
 def picture_of(commander: "Commander", passing: Directive | None = None) -> Picture:
     """What the commander has to go on, as he decides or as he is `passing` an order down."""
     field, beliefs, mission = commander.field, commander.beliefs, commander.directive
-    depots = commander.armies.depots[commander.side]
+    muster = _musters.get(commander) or _musters.setdefault(commander, _muster(commander))
+    depots, staff, at = commander.armies.depots[commander.side], commander.force.staff, commander.at
+    roll = _Roll(commander, muster.subordinates, passing)
     return Picture(
-        now=field.now,
+        now=roll.now,
         name=commander.name,
         side=commander.side,
         leader=commander.headquarters.leader,
-        at=commander.at,
+        at=at,
         is_top=commander.parent is None,
-        home=min(depots, key=lambda at: dist(at, commander.at), default=commander.force.at),
+        home=min(depots, key=lambda depot: dist(depot, at)) if depots else commander.force.at,
         ends=field.setup.duration,
-        dark=field.sky.is_dark(field.now),
+        dark=field.sky.is_dark(roll.now),
         staff_time=commander.staff_time,
+        order_delay=0 if staff.instant_messages else staff.order_delay,
         ground=field.map,
         mission=mission and mission.order.task,
         hold=hold_on(commander, commander),
-        subordinates=[
-            summary
-            for subordinate in commander.subordinates
-            if (summary := _summary(commander, subordinate, passing))
-        ],
+        earmarked=roll.awaits(muster.to_come),
+        subordinates=roll,
         enemies=tuple(beliefs.enemies.values()),
+        allies=tuple(_allies(muster.allies, beliefs)) if muster.allies else (),
         objectives=tuple(beliefs.holdings.values()),
+        needs_all=field.setup.victory.needs_all,
         gunfire=beliefs.gunfire,
         intercepts=tuple(beliefs.intercepts),
     )
@@ -48,96 +85,179 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
 
 def hold_on(commander: "Commander", force: Correspondent, passing: Directive | None = None) -> Hold:
     """How far the scenario's orders to `force` tie the commander's hands."""
-    if passing is not None and passing.serves is not None:
-        # He is carrying out a written order, which gives way only to one written no earlier.
-        known = _last_order(commander, force)
-        own = known is not None and known.origin in ("standing", "written")
-        return "binding" if known and own and known.rank[0] >= passing.rank[0] else "free"
-    if force.bound:
-        return "binding"
-    if force is commander:
+    if force is commander and not force.bound:
         mission = commander.directive
         return "written" if mission is not None and mission.serves is not None else "free"
-    known = _last_order(commander, force)
-    if known is None or known.origin not in ("standing", "written"):
-        return "free"
-    return "written"
+    known = _last_order(commander.orders_known, commander.beliefs, force.name)
+    return _hold(known, force.bound, passing)
 
 
-def _last_order(commander: "Commander", force: Correspondent) -> Directive | None:
-    sent = commander.orders_known.get(force.name)
-    state = commander.beliefs.friends.get(force.name)
+def _hold(known: Directive | None, bound: bool, passing: Directive | None) -> Hold:
+    written = known is not None and known.origin in _WRITTEN
+    if passing is not None and passing.serves is not None:
+        # He is carrying out a written order, which gives way only to one written no earlier.
+        return "binding" if known and written and known.rank[0] >= passing.rank[0] else "free"
+    if bound:
+        return "binding"
+    return "written" if known is not None and known.serves is not None else "free"
+
+
+def _last_order(sent: Mapping[str, Directive], beliefs: Beliefs, name: str) -> Directive | None:
+    known, state = sent.get(name), beliefs.friends.get(name)
     heard = state.order if state else None
-    return heard if sent is None or (heard is not None and heard.rank > sent.rank) else sent
+    return heard if known is None or (heard is not None and heard.rank > known.rank) else known
 
 
-def _summary(
-    commander: "Commander", force: Correspondent, passing: Directive | None
-) -> Subordinate | None:
-    """None for a command with no troops."""
-    armies, beliefs = commander.armies, commander.beliefs
-    order = _last_order(commander, force)
-    task, ordered = (order.order.task, max(order.rank[0], 0)) if order else (None, 0)
-    hold = hold_on(commander, force, passing)
-    unit = armies.units.get(force.name)
-    if unit is not None:
-        state = beliefs.friends[force.name]
-        word = beliefs.ammunition.get(force.name)
+def _muster(commander: "Commander") -> _Muster:
+    armies = commander.armies
+    to_come = _orders_to_come.get(armies)
+    if to_come is None:
+        to_come = _orders_to_come[armies] = {}
+        for order in commander.field.setup.orders:
+            if not order.standing:
+                to_come.setdefault(order.to, []).append(order)
+
+    def entry(force: Correspondent) -> _Entry:
+        start = armies.units_of[force.name]
+        units = [armies.units[name] for name in start]
+        branches: Counter[Branch] = Counter()
+        for unit in units:
+            branches[unit.branch] += unit.start_men
+        return _Entry(
+            force.name,
+            force.name not in armies.units,
+            max(branches, key=branches.__getitem__),
+            sum(start.values()),
+            {unit.name: unit.guns for unit in units},
+            start,
+            any(unit.arm == "engineers" for unit in units),
+            armies.fronts[force.name],
+            force.bound,
+            to_come.get(force.name, ()),
+        )
+
+    return _Muster(
+        [entry(force) for force in commander.subordinates if armies.units_of[force.name]],
+        [entry(brigade) for ally in commander.allies for brigade in ally.brigades],
+        to_come.get(commander.name, ()),
+    )
+
+
+def _allies(entries: Sequence[_Entry], beliefs: Beliefs) -> Iterator[Sighting]:
+    for entry in entries:
+        state = beliefs.friends.get(entry.name)
+        if state is not None and state.status in OBEYING:
+            yield Sighting(
+                entry.name, entry.branch, state.men, entry.guns[entry.name],
+                state.x, state.y, state.status, state.seen,
+            )  # fmt: skip
+
+
+class _Roll(Sequence[Subordinate]):
+    """His subordinates, summed up only if the doctrine asks. It keeps nothing of the commander but
+    what he believes, so it is no way to the true state."""
+
+    def __init__(
+        self, commander: "Commander", entries: Sequence[_Entry], passing: Directive | None
+    ) -> None:
+        self.now = commander.field.now
+        self._name = commander.name
+        self._beliefs = commander.beliefs
+        self._sent = commander.orders_known
+        self._unwritten = tuple(commander.armies.script.waiting.get(commander, ()))
+        self._entries = entries
+        self._passing = passing
+        self._summaries: list[Subordinate] | None = None
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._all()[index]
+
+    def __iter__(self) -> Iterator[Subordinate]:
+        return iter(self._all())
+
+    def awaits(self, orders: Sequence[Order]) -> bool:
+        """Whether any of these is yet to be sent, for all that he knows."""
+        for order in orders:
+            if self.now <= (order.sent if order.sent is not None else -1):
+                return True
+            if order.sender == self._name:
+                if order in self._unwritten:
+                    return True
+            elif order.when is not None and order.name not in self._beliefs.receipts:
+                return True
+        return False
+
+    def _all(self) -> list[Subordinate]:
+        if self._summaries is None:
+            self._summaries = [
+                self._command(entry) if entry.is_command else self._unit(entry)
+                for entry in self._entries
+            ]
+        return self._summaries
+
+    def _unit(self, entry: _Entry) -> Subordinate:
+        name, beliefs = entry.name, self._beliefs
+        state, word = beliefs.friends[name], beliefs.ammunition.get(name)
+        order = _last_order(self._sent, beliefs, name)
         return Subordinate(
-            force.name, False, unit.branch, unit.start_men,
-            state.men if state.status in OBEYING else 0, unit.guns,
-            unit.arm == "engineers", armies.fronts[force.name],
+            name, False, entry.branch, entry.men,
+            state.men if state.status in OBEYING else 0, entry.guns[name],
+            entry.has_engineers, entry.frontage,
             (state.x, state.y), state.status, state.engaged, word is not None and word[1],
-            state.seen, task, ordered, state.order is order,
-            state.settled and state.order is order, hold,
+            state.seen, order and order.order.task, max(order.rank[0], 0) if order else 0,
+            state.order is order, state.settled and state.order is order,
+            _hold(order, entry.bound, self._passing),
+            bool(entry.to_come) and self.awaits(entry.to_come),
         )  # fmt: skip
-    start = armies.units_of[force.name]
-    if not start:
-        return None
-    states = [beliefs.friends[name] for name in start]
-    fit = [state for state in states if state.status in OBEYING]
-    placed = fit or states
-    weight = sum(state.men or 1 for state in placed)
-    men = sum(state.men for state in fit)
-    branches: Counter[Branch] = Counter()
-    for name, strength in start.items():
-        branches[armies.units[name].branch] += strength
-    own = beliefs.friends[force.name]
-    since = order.rank if order else None
-    done = sum(
-        s.men for s in fit if s.settled and (since is None or (s.order and s.order.rank > since))
-    )
-    return Subordinate(
-        force.name,
-        True,
-        branches.most_common(1)[0][0],
-        sum(start.values()),
-        men,
-        sum(armies.units[state.name].guns for state in fit),
-        any(armies.units[name].arm == "engineers" for name in start),
-        armies.fronts[force.name],
-        (
-            sum(state.x * (state.men or 1) for state in placed) / weight,
-            sum(state.y * (state.men or 1) for state in placed) / weight,
-        ),
-        _status_of(states, start),
-        any(state.engaged for state in fit),
-        False,
-        max(state.seen for state in states),
-        task,
-        ordered,
-        since is None or any(known.order and known.order.rank >= since for known in (*states, own)),
-        done >= men * _CLOSE_ENOUGH,
-        hold,
-    )
+
+    def _command(self, entry: _Entry) -> Subordinate:
+        friends, start = self._beliefs.friends, entry.start
+        order = _last_order(self._sent, self._beliefs, entry.name)
+        states = [friends[name] for name in start]
+        fit = [state for state in states if state.status in OBEYING]
+        men = weight = done = guns = scripted = 0
+        x = y = 0.0
+        for state in fit or states:
+            weight += state.men or 1
+            x += state.x * (state.men or 1)
+            y += state.y * (state.men or 1)
+        for state in fit:
+            men += state.men
+            guns += entry.guns[state.name]
+            if order is None:
+                done += state.men * state.settled
+                known = state.order or self._sent.get(state.name)
+                scripted += state.men * (known is not None and known.serves is not None)
+            elif state.settled and state.order and state.order.rank > order.rank:
+                done += state.men
+        heard = order is None or any(
+            state.order and state.order.rank >= order.rank
+            for state in (friends[entry.name], *states)
+        )
+        return Subordinate(
+            entry.name, True, entry.branch, entry.men, men, guns,
+            entry.has_engineers, entry.frontage,
+            (x / weight, y / weight), _status_of(states, start),
+            any(state.engaged for state in fit), False, max(state.seen for state in states),
+            order and order.order.task, max(order.rank[0], 0) if order else 0,
+            heard, done >= men * _CLOSE_ENOUGH,
+            _hold(order, entry.bound, self._passing),
+            2 * scripted > men or self.awaits(entry.to_come),
+        )  # fmt: skip
 
 
-def _status_of(states: list[Return], start: dict[str, int]) -> Status:
+def _status_of(states: Sequence[Return], start: Mapping[str, int]) -> Status:
     """A command is shaken once half its men are in units that are shaken or worse."""
-    present = [state for state in states if state.status != "absent"]
-    if not present:
-        return "absent"
-    if not any(state.status in OBEYING for state in present):
-        return "spent"
-    steady = sum(start[state.name] for state in present if state.status == "steady")
-    return "steady" if 2 * steady > sum(start[state.name] for state in present) else "shaken"
+    present = steady = 0
+    obeying = False
+    for state in states:
+        if state.status != "absent":
+            present += start[state.name]
+            steady += start[state.name] * (state.status == "steady")
+            obeying = obeying or state.status in OBEYING
+    if not obeying:
+        return "spent" if present else "absent"
+    return "steady" if 2 * steady > present else "shaken"

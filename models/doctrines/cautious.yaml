@@ -1,23 +1,40 @@
-# How a commander of this doctrine decides. Every number is ours. docs/doctrines.md explains them.
-# Odds are believed strengths; distances are metres; times are minutes.
+# A commander who keeps his army in being. Every number is ours; balanced.yaml explains them.
 system: initiative
 
-reserve_share: 0.4          # of his men, held behind the front
+reserve_share: 0.4
 reserve_metres: 800
-commit_odds: 1.1            # a reserve goes in when the enemy at a spot is this strong against ours
-attack_odds: 3.0            # the strength that he gathers against the point that he attacks
-least_odds: 1.8             # he waits rather than attack at less, until time runs short
-last_minutes: 0             # which is when this much is left
-races: false                # whether he makes for an objective without forming up short of it
-relieves: true              # whether a shaken unit is drawn back once a fresh one is at hand
-pursuit_metres: 0           # how far off his cavalry goes after runners; 0 is never
+commit_odds: 1.1
+relief_share: 0.2
+worn_share: 0.3
+flank_metres: 2000
+pursuit_metres: 0
 
-beaten_share: 0.3           # he withdraws with this share of his men lost or out of action,
-beaten_odds: 1.3            # if the enemy before him is also this strong against him
+race_minutes: -10
+forming_up_metres: 1500
+least_odds: 1.3
+skirmish_minutes: 60
+assault_odds: 3.0
+call_off_odds: 1.0
+last_minutes: 60
 
-bold_leaders: []                    # who marches to the guns, having nothing else to do,
-guns_minutes: 30                    # once he has heard them this long
+beaten_share: 0.3
+beaten_odds: 1.3
+retreat_metres: 4000
 
-# The thresholds past which he sets aside a written order that is not binding.
-override_odds: 2.0          # the enemy is this strong against the troops who need the help
-override_guns_minutes: null # the guns have gone on this long; null is never
+bold_leaders: []
+guns_minutes: 30
+
+override_odds: 2.0
+override_guns_minutes: null
+
+horseman_worth: 1.3
+gun_worth: 60
+shaken_worth: 0.6
+cover_worth: 2.0
+skirmisher_risk: 0.55
+musket_metres: 400
+gun_metres: 1000
+sector_metres: 1500
+march_metres: 400
+stale_minutes: 180
+patience_minutes: 40
