@@ -1,6 +1,6 @@
 """How a study scales: its speed with a second worker, and its memory with ten times the battles.
 
-python -m benchmarks.study_scaling
+Run `python -m benchmarks.study_scaling` on two idle cores. Times include the start-up.
 """
 
 import os
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 DELAYS = "--vary", "sides.french.order_delay=0,15,30,60"
-SPEED_REPLICATIONS = 400
+SPEED_REPLICATIONS = 1000
 ROUNDS = 3
 
 # What a study holds for each battle does not depend on the battle's size, so a short one serves.
