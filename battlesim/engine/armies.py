@@ -51,7 +51,7 @@ class Armies:
         # Who needs attention in this turn's phases.
         self.reordered: list[Brigade] = []
         self.with_news: list[Brigade] = []
-        self.hunting: dict[Brigade, None] = {}
+        self.watching: dict[Brigade, None] = {}
 
         forces = sorted(setup.forces, key=lambda force: field.dice.uniform(force.name, "lot"))
         by_name = {force.name: force for force in forces}
@@ -172,6 +172,9 @@ class Armies:
             do = task.do if task and not task.start else "hold"
             unit.status = "steady"
             unit.formation = brigade.force.formation or _called_for(unit, do)
+            if field.now > 0:
+                # It comes on as the turn ends, and takes up its order from then.
+                unit.intent = Intent("hold", formation=unit.formation)
             field.enter(unit)
             if brigade.directive is not None:
                 brigade.rouse()

@@ -24,6 +24,14 @@ class Directive(NamedTuple):
     """Of two orders, the one of higher rank was written later."""
     serves: str | None = None
     """The scenario's order that it is, or is a share of."""
+    authored: int = 0
+    """When that order was written."""
+
+    def overrides(self, other: "Directive") -> bool:
+        """Whether this is the later order. A share of a written order is as old as the whole."""
+        if self.serves is not None and other.serves is not None and self.authored != other.authored:
+            return self.authored > other.authored
+        return self.rank > other.rank
 
 
 class Return(NamedTuple):

@@ -183,8 +183,15 @@ class Brigade(Correspondent):
             env.timeout(until - env.now).callbacks.append(lambda _: ring(bell))
         return bell
 
+    def _moves_on(self) -> bool:
+        """Whether something follows this step, and no hour is set for it."""
+        return self._task is not None and self._task.then is not None and self._task.until is None
+
     def _finished(self, task: Task) -> bool:
-        return self.intent.done and task.do in _ENDS_ON_ARRIVAL
+        intent = self.intent
+        if task.do in _ENDS_ON_ARRIVAL or (intent.done and isinstance(task.target, str)):
+            return intent.done
+        return self._moves_on() and (intent.done or (intent.goal is None and intent.follow is None))
 
     def _begin(self, task: Task) -> None:
         now = self.field.now
@@ -267,8 +274,9 @@ class Brigade(Correspondent):
         if not self._changes:
             self.armies.reordered.append(self)
         self._changes.append((self.field.now, intent))
-        if intent.quarry is not None:
-            self.armies.hunting[self] = None
+        ends_by_itself = intent.do in ("support", "bombard") and self._moves_on()
+        if intent.quarry is not None or ends_by_itself:
+            self.armies.watching[self] = None
 
     def divide_turn(self) -> None:
         """Give each intent of the turn that ends now its share of it."""
@@ -311,17 +319,31 @@ class Brigade(Correspondent):
     def _arrive(self, intent: Intent) -> None:
         intent.done = True
         if intent is self.intent and self._task is not None and self._begun:
-            if intent.do in _ENDS_ON_ARRIVAL or intent.quarry is not None:
+            if self._finished(self._task):
                 ring(self._bell)
             elif self._task.then is None:
                 self.settled = True
 
-    def follow_quarry(self) -> bool:
-        """Keep the enemy that its order names in view. False once there is none to follow."""
+    def keep_watch(self) -> bool:
+        """Watch for the end of a step that no arrival ends. False once there is no more need."""
         intent, unit = self.intent, self.unit
-        quarry = intent.quarry
-        if quarry is None or intent.done or unit.status not in ON_FIELD:
+        if intent.done or unit.status not in ON_FIELD:
             return False
+        if intent.quarry is not None:
+            return self._follow_quarry(intent, intent.quarry)
+        if (leader := intent.follow) is not None and intent.do == "support":
+            has_halted = leader.moved_in > 0 and leader.intent.goal is None
+            over = leader.intent.done or has_halted or leader.status not in ON_FIELD
+        elif intent.goal is not None and intent.do == "bombard":
+            over = unit.fired_in > 0 and not self.field.bombarded(unit, intent)
+        else:
+            return False
+        if over:
+            self._arrive(intent)
+        return not over
+
+    def _follow_quarry(self, intent: Intent, quarry: Unit) -> bool:
+        unit = self.unit
         if quarry.status in ON_FIELD and self.field.sees(unit, quarry):
             intent.goal = quarry.at
             if quarry.status != "routing" or unit.branch == "horse":

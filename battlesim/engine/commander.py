@@ -236,7 +236,7 @@ class Commander(Correspondent):
                 self._issued[name] += 1
                 name += f" ({self._issued[name]})" if self._issued[name] > 1 else ""
                 order = Order(name, decision.to, self.name, decision.task)
-                self.armies.script.issue(self, order, "passed", directive.serves)
+                self.armies.script.issue(self, order, "passed", directive)
 
     def _decide(self) -> None:
         if self.quit or self.awaited_orders or any(s.awaited_orders for s in self.superiors()):
@@ -255,7 +255,7 @@ class Commander(Correspondent):
                     )
                 )
             order = Order(name, decision.to, self.name, decision.task)
-            self.armies.script.issue(self, order, "initiative", None)
+            self.armies.script.issue(self, order, "initiative")
 
     def _checked(self, decisions: Iterable[Decision]) -> list[Decision]:
         """A doctrine may be a user's own, so say plainly what is wrong with its orders."""

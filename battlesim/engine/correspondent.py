@@ -116,7 +116,7 @@ class Correspondent(ABC):
             self.armies.script.note_receipt(self, directive)
         if self.quit or not self.can_obey or (self.bound and directive.serves is None):
             self.settle(directive, entry, "unheeded")
-        elif self.directive is not None and self.directive.rank > directive.rank:
+        elif self.directive is not None and self.directive.overrides(directive):
             self.settle(directive, entry, "superseded")
         else:
             self.directive = directive

@@ -55,16 +55,20 @@ class Lookout:
         self._returns.clear()
         field.sight = field.sky.sight(field.now)
         self._find_threats()
-        for brigade in list(armies.hunting):
-            if not brigade.follow_quarry():
-                del armies.hunting[brigade]
+        for brigade in list(armies.watching):
+            if not brigade.keep_watch():
+                del armies.watching[brigade]
         glance = min(field.sight, figures.NAKED_EYE_METRES)
         sweep = glance if field.turn % figures.TELESCOPE_EVERY else field.sight
         for observer in self._observers:
             if isinstance(observer, Commander):
                 if observer.headquarters.present:
-                    self._look(observer, observer.beliefs, sweep, observer.brigades)
+                    # One who waits for something to happen does not put his telescope down.
+                    far = field.sight if observer in armies.script.waiting else sweep
+                    self._spy(observer, observer.beliefs, far)
+                    self._look(observer, observer.beliefs, field.sight, observer.brigades)
             elif observer.beliefs is not None and armies.units[observer.name].status != "absent":
+                self._spy(observer, observer.beliefs, glance)
                 self._look(observer, observer.beliefs, glance, [armies.brigades[observer.name]])
         self._firing.clear()
         self._send_reports()
@@ -166,10 +170,9 @@ class Lookout:
 
     # Headquarters
 
-    def _look(
-        self, observer: Correspondent, beliefs: Beliefs, sight: float, own: list[Brigade]
-    ) -> None:
-        field, now = self._field, self._field.now
+    def _spy(self, observer: Correspondent, beliefs: Beliefs, sight: float) -> None:
+        """Look for the enemy."""
+        field = self._field
         (x, y), in_sight, enemies = observer.at, field.ground.in_sight, beliefs.enemies
         made, had, seen = self._sightings, len(enemies), 0
         for enemy in field.foes[observer.side].around(x, y, sight):
@@ -180,6 +183,13 @@ class Lookout:
             self._forget(observer, beliefs, sight)
         if seen and not had and isinstance(observer, Commander):
             observer.has_news("contact")
+
+    def _look(
+        self, observer: Correspondent, beliefs: Beliefs, sight: float, own: list[Brigade]
+    ) -> None:
+        """Look at his own troops and at the objectives, and listen."""
+        field, now = self._field, self._field.now
+        (x, y), in_sight, enemies = observer.at, field.ground.in_sight, beliefs.enemies
         for brigade in (
             own if observer not in self._armies.script.waiting else self._friends(observer)
         ):

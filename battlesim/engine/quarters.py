@@ -9,6 +9,7 @@ from battlesim.engine import figures
 from battlesim.engine.armies import Armies
 from battlesim.engine.commander import Commander
 
+_DETACHED_METRES = 8000.0  # Troops this far off who have never stirred are not with him.
 _SLACK_METRES = 300.0  # A headquarters does not pack up for less.
 
 
@@ -22,7 +23,7 @@ class Quarters:
         for commander in armies.commanders.values():
             # One that the scenario sets far from its troops stays until they move farther still.
             centre = self._main_body(commander)
-            apart = 0.0 if centre is None else dist(centre, commander.at)
+            apart = _DETACHED_METRES if centre is None else dist(centre, commander.at)
             self._leash[commander] = max(apart, figures.LEASH_METRES)
 
     def move(self) -> None:
@@ -68,7 +69,13 @@ class Quarters:
 
     def _main_body(self, commander: Commander) -> Point | None:
         """The middle of his men, by medians, so that a far detachment does not drag him off."""
-        units = [b.unit for b in commander.brigades if b.unit.status in OBEYING]
+        at = commander.at
+        units = [
+            unit
+            for brigade in commander.brigades
+            if (unit := brigade.unit).status in OBEYING
+            and (unit.moved_in > 0 or dist(unit.at, at) <= _DETACHED_METRES)
+        ]
         if not units:
             return None
         half = sum(unit.men for unit in units) / 2

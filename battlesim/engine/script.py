@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from battlesim.core.measures import Point
 from battlesim.core.orders import Condition, Order, Place
-from battlesim.core.records import OrderWritten
+from battlesim.core.records import OrderLost, OrderWritten
 from battlesim.core.result import LedgerEntry
 from battlesim.core.words import ON_FIELD
 from battlesim.engine import figures
@@ -46,23 +46,29 @@ class Script:
         for order in sorted(lots, key=lots.__getitem__):
             if not order.standing:
                 field.env.process(self._await(order))
-            elif not order.lost or self._armies[order.sender].force.staff.instant_messages:
-                directive = Directive(
-                    order, "standing", (_BEFORE_ALL, next(self._serial)), order.name
-                )
+            else:
+                rank = _BEFORE_ALL, next(self._serial)
+                directive = Directive(order, "standing", rank, order.name, _BEFORE_ALL)
                 self._note_written(directive)
-                for superior in self._armies[order.to].superiors():
+                for superior in self._armies[order.to].superiors() if not order.lost else ():
                     superior.orders_known[order.to] = directive
-                if order.delay and not self._armies[order.sender].force.staff.instant_messages:
-                    field.env.process(self._hand_over(directive, order.delay - field.now))
-                else:
-                    self._armies[order.to].receive_order(directive, None)
+                self._give(directive, order.delay and order.delay - field.now)
+
+    def _give(self, directive: Directive, delay: int) -> None:
+        """Put into force an order that no courier carries."""
+        order, now = directive.order, self._field.now
+        if self._armies[order.sender].force.staff.instant_messages or not (order.lost or delay):
+            self._armies[order.to].receive_order(directive, None)
+        elif order.lost:
+            self._field.record(OrderLost(now, order.name, order.sender, order.to, 1, None))
+        else:
+            self._field.env.process(self._hand_over(directive, delay))
 
     def _await(self, order: Order) -> Life:
         sender = self._armies[order.sender]
         yield self._field.env.timeout((order.sent or 0) - self._field.now)
         if order.when is None:
-            self.issue(sender, order, "written", order.name)
+            self.issue(sender, order, "written")
         else:
             self.waiting.setdefault(sender, []).append(order)
             self.reconsider(sender)
@@ -82,23 +88,24 @@ class Script:
                 self.waiting[sender].remove(order)
                 if not self.waiting[sender]:
                     del self.waiting[sender]
-                self.issue(sender, order, "written", order.name)
+                self.issue(sender, order, "written")
 
     def issue(
-        self, sender: Correspondent, order: Order, origin: Origin, serves: str | None
+        self, sender: Correspondent, order: Order, origin: Origin, share_of: Directive | None = None
     ) -> None:
         """Put an order on its sender's desk; or straight into force, if it is to himself."""
         now, recipient = self._field.now, self._armies[order.to]
-        directive = Directive(order, origin, (now, next(self._serial)), serves)
+        serves, authored = order.name if origin == "written" else None, now
+        if share_of is not None:
+            serves, authored = share_of.serves, share_of.authored
+        directive = Directive(order, origin, (now, next(self._serial)), serves, authored)
         self._note_written(directive)
         if recipient is not sender:
             entry = LedgerEntry(order.name, "order", sender.side, sender.name, order.to, now)
             self._armies.ledger.append(entry)
             sender.write(Message(entry, sender, recipient, News(), directive))
-        elif sender.force.staff.instant_messages or not (order.lost or order.delay):
-            sender.receive_order(directive, None)
-        elif not order.lost:
-            self._field.env.process(self._hand_over(directive, order.delay))
+        else:
+            self._give(directive, order.delay)
 
     def _note_written(self, directive: Directive) -> None:
         if not self._field.listening:

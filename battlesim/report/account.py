@@ -122,6 +122,8 @@ class _Chronicler:
             took = record.t - order.t
             return (f"{record.to} receives {name}, after {span(took)}", rank) if took else None
         if isinstance(record, r.OrderLost):
+            if order.origin == "standing" or order.sender == order.to:
+                return f'{record.to} never has the order "{order.order}"', MAJOR
             fate = "goes astray" if record.by is None else f"is taken by {record.by}"
             return f"A rider to {record.to}, with {name}, {fate}", min(rank, NOTABLE)
         if record.fate == "obeyed" or order.origin != "written":

@@ -29,7 +29,8 @@ movement:
     square: 600                 # infantry form square when formed cavalry is this near
     engage: 150                 # an advance turns on an enemy whose wing is this near its path
     defends: 250                # or who stands this near its goal
-    keep_off: 400               # troops who are not attacking stop this far from an enemy
+    keep_off: 450               # troops who are not attacking stop this far from an enemy
+    march_off: 700              # and those whose order is to march, this far
     screen: 300                 # a screen gives ground before an enemy this near
     follow: 250                 # supports and columns keep this far behind their leader
     bombard: 0.65               # share of their reach to which guns come up to bombard

@@ -183,7 +183,7 @@ def test_a_march_column_that_is_charged_deploys_if_the_order_arrives(arrives, fo
 
 
 def test_infantry_that_is_charged_by_horse_reacts_by_forming_square():
-    forces = [blue("H", (0, 0), "light_cavalry", 1200), red(at=(0, 400))]
+    forces = [blue("H", (0, 0), "light_cavalry", 1200, formation="line"), red(at=(0, 400))]
     battle = bound(forces, [advance("H", "B")], {("B", "reaction"): [True], ("H", "morale"): [1]})
     assert reactions(battle, "B")[0] == "meet a charge arrives"
     assert formation_in_melee(battle, "B") == "square"

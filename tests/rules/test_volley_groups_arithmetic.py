@@ -14,7 +14,6 @@ from ruamel.yaml import YAML
 from battlesim.rules.combat.volley_groups.arithmetic import (
     bounced,
     casualties,
-    itemised,
     loss_steps,
     mean_score,
     most_sixes,
@@ -23,6 +22,7 @@ from battlesim.rules.combat.volley_groups.arithmetic import (
     volley_groups,
 )
 from battlesim.rules.combat.volley_groups.numbers import VolleyNumbers
+from battlesim.rules.combat.wording import itemised
 
 RULEBOOK = Path(__file__).parents[2] / "models" / "rulebooks" / "corsican-ogre.yaml"
 SECTION = {k: v for k, v in YAML(typ="safe").load(RULEBOOK)["combat"].items() if k != "system"}

@@ -126,7 +126,7 @@ def test_a_halted_unit_that_fails_by_one_falls_back_facing_the_enemy():
 
 
 def test_a_withdrawing_unit_that_fails_by_one_routs():
-    rules = commanded(("B", {"move": 0.25}), A_FIRES)
+    rules = commanded(("B", {"move": 0.45}), A_FIRES)
     orders = [order("B", "withdraw", (0, 3000))]
     battle = play(under_fire(red(at=(0, 250)), 3, morale=[6], rules=rules, orders=orders))
     assert statuses(battle, "B") == [(1, "routing")]

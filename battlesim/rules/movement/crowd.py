@@ -12,7 +12,6 @@ from battlesim.rules.movement.geometry import Front, front_of, nearest_on, short
 
 DEPTH = 100.0
 """One line stands at least this far behind another."""
-_SHOULDER = 0.9  # Neighbours may overlap by what this leaves of their fronts.
 _STUMBLES_AT = 100.0  # An enemy that nobody has seen stops a unit only this near.
 _STILL = 0.0, 0.0
 
@@ -122,7 +121,9 @@ class Crowd:
             return direction(end, plan.goal, present)
         return direction(unit.at, end, present)
 
-    def overlapped(self, unit: Unit, at: Point, facing: Point, half: float) -> Front | None:
+    def overlapped(
+        self, unit: Unit, at: Point, facing: Point, half: float, shoulder: float
+    ) -> Front | None:
         """The berth of a friend that a unit standing here would run into."""
         (x, y), claimed, reach = at, self.claimed, half + DEPTH
         for friend in self._field.around(unit.side, x, y, reach):
@@ -130,7 +131,7 @@ class Crowd:
                 continue
             if friend not in claimed and friend.status != "routing":
                 front = friend.x, friend.y, friend.fx, friend.fy, friend.berth
-                if _overlaps(at, facing, half, front):
+                if _overlaps(at, facing, half, shoulder, front):
                     return front
         if claims := self._claims[unit.side]:
             column, row = round(x / self._cell), round(y / self._cell)
@@ -142,15 +143,15 @@ class Crowd:
             ):
                 for front in claims.get(cell, ()):
                     near = hypot(front[0] - x, front[1] - y) < reach + front[4]
-                    if near and _overlaps(at, facing, half, front):
+                    if near and _overlaps(at, facing, half, shoulder, front):
                         return front
         return None
 
 
-def _overlaps(at: Point, facing: Point, half: float, other: Front) -> bool:
+def _overlaps(at: Point, facing: Point, half: float, shoulder: float, other: Front) -> bool:
     """Whether either of two units stands in the other's rank."""
     x, y, fx, fy, other_half = other
-    dx, dy, width = x - at[0], y - at[1], (half + other_half) * _SHOULDER
+    dx, dy, width = x - at[0], y - at[1], (half + other_half) * shoulder
     if -DEPTH < dx * fx + dy * fy < DEPTH and -width < dx * fy - dy * fx < width:
         return True
     fx, fy = facing

@@ -34,6 +34,7 @@ class DrillNumbers(Numbers):
     engage: NonNegativeFloat
     defends: NonNegativeFloat
     keep_off: NonNegativeFloat
+    march_off: NonNegativeFloat
     screen: NonNegativeFloat
     follow: NonNegativeFloat
     bombard: float = Bounds(gt=0, le=1)
@@ -89,7 +90,8 @@ class Drill:
         elif do == "bombard":
             plan = self._bombard(unit, intent, goal)
         else:
-            keep = self._field.tactics.contact * 1.5 if do == "withdraw" else self._numbers.keep_off
+            keep = self._numbers.march_off if do == "march" else self._numbers.keep_off
+            keep = self._field.tactics.contact * 1.5 if do == "withdraw" else keep
             plan = Plan(intent, goal, keep, via=intent.via, completes=True)
         if plan is None:
             return None
@@ -191,6 +193,8 @@ class Drill:
         else:
             in_column = far > numbers.deploy and near > numbers.deploy
             plan.by_road = in_column and far > numbers.by_road
+            if intent.follow is not None and intent.follow.formation == "march_column":
+                in_column = near > numbers.deploy  # Or it could not keep up.
         if unit.branch == "guns":
             plan.formation = "march_column" if far > _BY_HAND else unit.formation
         elif unit.cavalry_threat is not None and self._needs_square(unit, intent):

@@ -33,8 +33,11 @@ class FreeNumbers(Numbers):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         for row in get_args(Row):
-            if "line" not in self.rates.get(row, {}):
+            rates = self.rates.get(row, {})
+            if "line" not in rates:
                 raise ValueError(f"rates.{row}.line is missing")
+            if any(rate == 0 for formation, rate in rates.items() if formation != "square"):
+                raise ValueError(f"rates.{row}: only a square may have a rate of 0")
         return self
 
 
@@ -54,11 +57,12 @@ class Free:
         self.retreat = self._marcher.retreat
         self.follow_up = self._marcher.follow_up
         self._rates = {
-            (arm, formation): (rates.get(formation) or rates["line"]) * numbers.scale
+            (arm, formation): rates.get(formation, rates["line"]) * numbers.scale
             for arm in get_args(Arm)
             for rates in [numbers.rates.get(arm) or numbers.rates["foot"]]
             for formation in get_args(Formation)
         }
+        self._reforming: dict[Unit, float] = {}
         self._planned: dict[Unit, Plan | None] = {}
 
     def attack_range(self, unit: Unit) -> float | None:
@@ -124,9 +128,13 @@ class Free:
             if not plan.close:
                 return None
             plan.formation, share = unit.formation, 0.0
+        owed = self._reforming.pop(unit, 0.0)
         if plan.formation != (unit.formation if after is None else after.plan.formation):
-            # In proportion, so that a late order costs no more and no less than its lateness.
-            share *= 1 - self._table.drill.reform
+            owed = self._table.drill.reform
+        if owed > share > 0:
+            # The rest is paid next turn, so that a late order costs its lateness and no more.
+            self._reforming[unit] = owed - share
+        share = max(share - owed, 0.0)
         return self._marcher.lay(unit, plan, share * self._rates[unit.arm, plan.formation], after)
 
     def _finish(self, leg: Leg) -> Move | None:
@@ -135,12 +143,14 @@ class Free:
         effort, reform = way.efforts[-1], self._table.drill.reform
         passed = sum(mark <= effort for mark in leg.waypoints) if leg.waypoints else 0
         if effort < SLACK and not (plan.close or leg.arrived or passed):
-            if plan.formation == "square" != unit.formation:
-                return Move(unit, None, (unit.fx, unit.fy), "square", reform)
+            if plan.formation != unit.formation and (
+                plan.formation == "square" or not leg.allowance
+            ):
+                return Move(unit, None, (unit.fx, unit.fy), plan.formation, reform)
             return self._drill.stand(unit, plan.intent)
         formation, facing = plan.formation, leg.facing
         rate = self._rates[unit.arm, formation]
-        spent = effort / rate + (reform if formation != unit.formation else 0.0)
+        spent = (effort and effort / rate) + (reform if formation != unit.formation else 0.0)
         if not plan.close and leg.allowance - effort >= rate * reform:
             end, threat = way.points[-1], plan.enemy or unit.threat
             if threat is not None and (leg.arrived or not plan.by_road):

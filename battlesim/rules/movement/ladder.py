@@ -72,7 +72,7 @@ class Ladder(Free):
         metres = self._to_the_foot(unit, plan)
         if metres <= SLACK:
             return None  # A rung is a whole step, and the dice gave this turn to another order.
-        spare = share - metres / self._rates[unit.arm, plan.formation]
+        spare = 0.0 if metres == inf else share - metres / self._rates[unit.arm, plan.formation]
         if spare > 0 and plan.stop < self._foot:
             # What is left of its turn is its chance of starting up the ladder in the next.
             plan.stop, plan.completes, plan.may_assault = self._foot, False, False

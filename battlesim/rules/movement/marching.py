@@ -17,6 +17,8 @@ from battlesim.rules.movement.crowd import DEPTH, Crowd, Leg
 from battlesim.rules.movement.drill import Plan
 from battlesim.rules.movement.geometry import Front, front_of, nearest_on, short_of
 
+_SHOULDER = 0.9  # Neighbours may overlap by what this leaves of their fronts.
+_SHOULDER_IN_A_CHARGE = 0.4
 _ROAD_AHEAD = 3000.0  # How far past its move a column looks for the tail of another.
 _SWERVES = [(cos(radians(angle)), sin(radians(angle))) for angle in (0, 30, -30, 60, -60, 90, -90)]
 
@@ -114,24 +116,24 @@ class Marcher:
     def _make_room(self, leg: Leg, crowd: Crowd) -> None:
         """End beside a friend who is in the way, or else behind him."""
         unit, plan = leg.unit, leg.plan
-        half = leg.berth / (2 if plan.close else 1)
+        half, shoulder = leg.berth, _SHOULDER_IN_A_CHARGE if plan.close else _SHOULDER
         leg.facing = crowd.facing(leg, leg.way)
         if leg.way.efforts[-1] < SLACK:
             return
         end = leg.way.points[-1]
-        blocker = crowd.overlapped(unit, end, leg.facing, half)
+        blocker = crowd.overlapped(unit, end, leg.facing, half, shoulder)
         if blocker is None:
             return
         if (leg.arrived or not plan.by_road) and not leg.waypoints:
-            for goal in _beside(leg, end, half, blocker, crowd):
+            for goal in _beside(leg, end, blocker, crowd):
                 way = crowd.clear_of_enemies(leg, self._walk(leg, goal))
                 facing = crowd.facing(leg, way) if plan.enemy or plan.stop else leg.facing
-                if crowd.overlapped(unit, way.points[-1], facing, half) is None:
+                if crowd.overlapped(unit, way.points[-1], facing, half, shoulder) is None:
                     leg.way, leg.facing, leg.arrived = way, facing, leg.arrived and way.arrives
                     return
         while leg.way.efforts[-1] > 0:
             leg.way = leg.way.until(leg.way.efforts[-1] - DEPTH)
-            if crowd.overlapped(unit, leg.way.points[-1], leg.facing, half) is None:
+            if crowd.overlapped(unit, leg.way.points[-1], leg.facing, half, shoulder) is None:
                 return
 
     def _advance_route(self, leg: Leg) -> None:
@@ -184,12 +186,12 @@ class Marcher:
         return Move(unit, leg.way, leg.facing, unit.formation, assault=plan.enemy)
 
 
-def _beside(leg: Leg, end: Point, half: float, blocker: Front, crowd: Crowd) -> Iterator[Point]:
+def _beside(leg: Leg, end: Point, blocker: Front, crowd: Crowd) -> Iterator[Point]:
     """The places to either side of a friend, nearer side first, no nearer the goal than planned."""
     plan, (fx, fy) = leg.plan, leg.facing
     across = (blocker[0] - end[0]) * fy - (blocker[1] - end[1]) * fx
     from_the_right = (leg.unit.x - blocker[0]) * fy - (leg.unit.y - blocker[1]) * fx > 0
-    room = half + blocker[4]
+    room = (leg.berth + blocker[4]) / (2 if plan.close else 1)
     right = across < -SLACK or (across <= SLACK and from_the_right)
     aim = crowd.front(plan.enemy) if plan.enemy else (*plan.goal, 0.0, 1.0, 0.0)
     for shift in (

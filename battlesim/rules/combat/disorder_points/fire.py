@@ -6,7 +6,7 @@ from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING, Weapon
 from battlesim.rules.combat.disorder_points.numbers import FireModifier
 from battlesim.rules.combat.disorder_points.roster import Roster
-from battlesim.rules.combat.volley_groups.arithmetic import itemised
+from battlesim.rules.combat.wording import itemised
 
 _CAUSES: dict[Weapon, str] = {"small_arms": "musketry", "guns": "artillery"}
 _PURPOSES: dict[Weapon, str] = {"small_arms": "skirmishing", "guns": "gunfire"}

@@ -11,7 +11,7 @@ from battlesim.core.units import Unit, aspect, gap
 from battlesim.core.words import OBEYING
 from battlesim.rules.combat.efficiency_boxes.numbers import MeleeModifier
 from battlesim.rules.combat.efficiency_boxes.sheets import Sheets
-from battlesim.rules.combat.volley_groups.arithmetic import itemised
+from battlesim.rules.combat.wording import itemised
 
 Contact = tuple[Unit, Unit]
 

@@ -7,7 +7,7 @@ from battlesim.core.units import Unit
 from battlesim.core.words import ON_FIELD
 from battlesim.rules.combat.efficiency_boxes.numbers import PERCENTAGE_DICE
 from battlesim.rules.combat.efficiency_boxes.sheets import Sheet, Sheets
-from battlesim.rules.combat.volley_groups.arithmetic import itemised
+from battlesim.rules.combat.wording import itemised
 
 
 class Morale:

@@ -1,6 +1,6 @@
 """The sums of The Corsican Ogre, apart from any field."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -53,11 +53,3 @@ def loss_steps(lost: int, figures: int, numbers: MoraleNumbers) -> int:
 def result(roll: int, factor: int, failures: Sequence[Failure]) -> Result:
     """Read a test off one row of the result table."""
     return "pass" if roll <= factor else failures[min(roll - factor, len(failures)) - 1]
-
-
-def itemised(base: int, modifiers: Mapping[str, int]) -> str:
-    """A total with its working: `4 (3, short range +1)`."""
-    items = [f"{name.replace('_', ' ')} {value:+d}" for name, value in modifiers.items() if value]
-    if not items:
-        return str(base)
-    return f"{base + sum(modifiers.values())} ({base}, {', '.join(items)})"

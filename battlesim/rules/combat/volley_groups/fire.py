@@ -9,15 +9,11 @@ from battlesim.core.outcomes import Fire, Outcome
 from battlesim.core.systems import Activation
 from battlesim.core.units import Unit, aspect
 from battlesim.core.words import OBEYING, ON_FIELD, Weapon
-from battlesim.rules.combat.volley_groups.arithmetic import (
-    bounced,
-    itemised,
-    scores,
-    volley_groups,
-)
+from battlesim.rules.combat.volley_groups.arithmetic import bounced, scores, volley_groups
 from battlesim.rules.combat.volley_groups.lines_of_fire import crossing_aim, next_back
 from battlesim.rules.combat.volley_groups.numbers import modifier_table
 from battlesim.rules.combat.volley_groups.roster import NEVER, Pool, Roster, Sheet
+from battlesim.rules.combat.wording import itemised
 
 _CAUSES: dict[Weapon, str] = {"small_arms": "musketry", "guns": "artillery"}
 

@@ -9,9 +9,10 @@ from battlesim.core.outcomes import Melee, Outcome
 from battlesim.core.systems import Activation
 from battlesim.core.units import WIDEST, Unit, aspect, gap
 from battlesim.core.words import OBEYING, ON_FIELD
-from battlesim.rules.combat.volley_groups.arithmetic import itemised, mean_score, scores
+from battlesim.rules.combat.volley_groups.arithmetic import mean_score, scores
 from battlesim.rules.combat.volley_groups.numbers import modifier_table
 from battlesim.rules.combat.volley_groups.roster import Pool, Roster
+from battlesim.rules.combat.wording import itemised
 
 
 @dataclass(slots=True)

@@ -5,10 +5,11 @@ from collections.abc import Collection
 from battlesim.core.outcomes import Become, Halt, Outcome, Retreat
 from battlesim.core.units import Unit, aspect, gap
 from battlesim.core.words import OBEYING, ON_FIELD, Status
-from battlesim.rules.combat.volley_groups.arithmetic import Result, itemised, loss_steps, result
+from battlesim.rules.combat.volley_groups.arithmetic import Result, loss_steps, result
 from battlesim.rules.combat.volley_groups.melee import Bout
 from battlesim.rules.combat.volley_groups.numbers import Stance
 from battlesim.rules.combat.volley_groups.roster import Roster, Sheet
+from battlesim.rules.combat.wording import itemised
 
 _WORDS: dict[Result, str] = {
     "pass": "passes",

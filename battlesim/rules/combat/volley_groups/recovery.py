@@ -3,9 +3,9 @@
 from battlesim.core.outcomes import Become, Outcome, Reform, Retreat
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import Formation
-from battlesim.rules.combat.volley_groups.arithmetic import itemised
 from battlesim.rules.combat.volley_groups.morale import Morale
 from battlesim.rules.combat.volley_groups.roster import Roster, Sheet
+from battlesim.rules.combat.wording import itemised
 
 
 class Recovery:

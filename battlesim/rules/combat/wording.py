@@ -1,0 +1,11 @@
+"""How combat systems word their rulings."""
+
+from collections.abc import Mapping
+
+
+def itemised(base: int, modifiers: Mapping[str, int]) -> str:
+    """A total with its working: `4 (3, short range +1)`."""
+    items = [f"{name.replace('_', ' ')} {value:+d}" for name, value in modifiers.items() if value]
+    if not items:
+        return str(base)
+    return f"{base + sum(modifiers.values())} ({base}, {', '.join(items)})"
