@@ -15,6 +15,7 @@ command:
   general_metres: 800           # ours: a commander this near may join a unit that fights or rallies
 
 movement:
+  extends: corsican-ogre        # ours: for the rest of the drill
   system: squares
   square: 400                   # ours: metres to the side
   actions: 2                    # ours: those of a normal turn
@@ -23,23 +24,20 @@ movement:
   saves_actions: true           # ours: a unit that cannot pay for one step keeps its actions for it
   stacking: {units: 6, brigades: 4, batteries: 4}           # sourced; ours: for each side
   formations: {square: 0.125}   # ours: the share of its actions that a formation leaves a unit
-  speeds:                       # ours: shares of the pace on open ground; 0 is impassable
-    foot:  {marsh: 0.33, stream: 0.2, ford: 0.2}
-    horse: {marsh: 0, stream: 0.15, ford: 0.3}
-    guns:  {marsh: 0, stream: 0.08, ford: 0.15}
+  # Ours: shares of the pace on open ground; 0 is impassable. Woods go by their cost instead.
+  speeds:
+    foot:  {woods: null, village: 1, marsh: 0.33, stream: 0.2, ford: 0.2}
+    horse: {woods: null, village: 1, marsh: 0, stream: 0.15, ford: 0.3}
+    guns:  {woods: null, village: 1, marsh: 0, stream: 0.08, ford: 0.15}
   drill:                        # ours, in metres unless said
     reform: 0                   # share of a turn that a change of formation takes
-    by_road: 4000               # any move longer than this takes the road
-    deploy: 1600                # troops fight their way, not march, this near an enemy or a goal
-    road_column: 1000           # nearer to an enemy than this, even a march leaves march column
-    line: 400                   # and nearer than this, infantry form line
-    square: 600                 # where squares count, infantry form one when cavalry is this near
+    road_column: 1000           # a march leaves march column this near an enemy
     engage: 200                 # an advance turns on an enemy whose wing is this near its path
     defends: 400                # or who stands this near its goal
     keep_off: 400               # troops who are not attacking stop this far from an enemy
     screen: 450                 # a screen gives ground before an enemy this near
     follow: 400                 # supports and columns keep this far behind their leader
-    bombard: 0.55               # guns that must move come to this share of their reach
+    bombard: 0.55               # share of their reach to which guns come up to bombard
 
 combat:
   system: engagements

@@ -1,6 +1,6 @@
 """Action dice: a d3 for each commander, laid out highest first and won in roll-offs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import hypot
 from typing import Annotated, ClassVar
 
@@ -109,12 +109,12 @@ class ActionDice:
         numbers, units = self._numbers, commander.units
         rallying = [u for u in units if self._rallies(u)] if actions >= numbers.rally else ()
         if not rallying:
-            yield from self._fight(units, actions / numbers.actions)
+            yield from self._fight(units, actions / numbers.actions, {})
             return
         yield Activation(rally=rallying, generals=self._lends_a_hand(commander, rallying))
-        busy = set(rallying)
-        yield from self._fight([u for u in units if u not in busy], actions / numbers.actions)
-        yield from self._fight(rallying, (actions - numbers.rally) / numbers.actions)
+        used = dict.fromkeys(rallying, numbers.rally / numbers.actions)
+        yield from self._fight([u for u in units if u not in used], actions / numbers.actions, used)
+        yield from self._fight(rallying, (actions - numbers.rally) / numbers.actions, {})
 
     def _rallies(self, unit: Unit) -> bool:
         """A steady unit rallies only when idle; a shaken one, unless it is getting away."""
@@ -136,8 +136,12 @@ class ActionDice:
             return []
         return [(commander, min(near, key=lambda unit: unit.men / unit.start_men))]
 
-    def _fight(self, units: Sequence[Unit], share: float) -> Iterator[Activation]:
+    def _fight(
+        self, units: Sequence[Unit], share: float, rallied: Mapping[Unit, float]
+    ) -> Iterator[Activation]:
         """The guns prepare the way for the brigades, unless they would hold them up."""
+        if share <= 0:
+            return
         clear: list[Unit] = []
         sharing: dict[Unit, list[Unit]] = {}
         brigades: list[Unit] = []
@@ -154,7 +158,7 @@ class ActionDice:
             yield Activation(clear, move=share, fire=share, reform=True)
         if sharing:
             yield Activation([*brigades, *sharing], move=share, reform=True, close=True)
-            yield from _with_what_is_left(sharing, share)
+            yield from _with_what_is_left(sharing, share, rallied)
             yield Activation(brigades, fire=share, melee=True)
         elif any(unit.threat is not None or _has_a_place(unit) for unit in brigades):
             yield Activation(brigades, share, share, reform=True, close=True, melee=True)
@@ -170,12 +174,15 @@ class ActionDice:
         ]
 
 
-def _with_what_is_left(sharing: dict[Unit, list[Unit]], share: float) -> Iterator[Activation]:
+def _with_what_is_left(
+    sharing: dict[Unit, list[Unit]], share: float, rallied: Mapping[Unit, float]
+) -> Iterator[Activation]:
     """Each bombardment costs the brigades an action, so the guns have those that they left."""
     batteries: dict[float, list[Unit]] = {}
     for battery, mates in sharing.items():
+        used = max(mate.moved + rallied.get(mate, 0.0) for mate in mates)
         # What it spent in moving along with them, the combat system takes off.
-        left = share - max(0.0, max(mate.moved for mate in mates) - battery.moved)
+        left = share - max(0.0, used - battery.moved)
         if left > 0:
             batteries.setdefault(left, []).append(battery)
     for left, firing in batteries.items():

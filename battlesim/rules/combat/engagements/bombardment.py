@@ -37,6 +37,7 @@ class Gunnery:
                     continue  # An engagement is settled by those who are in it.
                 hits = self._shoot(unit, aim, share * aim.share)
                 outcomes.append(Fire(unit, aim.target, "guns", share * aim.share, hits))
+                roster[aim.target].bombarded_in = field.turn
                 if hits:
                     struck[aim.target] = struck.get(aim.target, 0) + hits
                 if unit.arm == "foot_artillery":

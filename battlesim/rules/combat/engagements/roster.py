@@ -31,6 +31,7 @@ class Sheet:
 
     __slots__ = (
         "attacker",
+        "bombarded_in",
         "engagement",
         "fought_at",
         "fought_in",
@@ -64,6 +65,7 @@ class Sheet:
         self.hits = 0
         self.limit = 0
         """The hit that destroys it; 0 until that first matters."""
+        self.bombarded_in = NEVER
         self.rallied_in = NEVER
         self.fought_in = NEVER
         self.fought_at: Point | None = None

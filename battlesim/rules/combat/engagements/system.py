@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from battlesim.core.dice import Dice
 from battlesim.core.field import Field
+from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import Outcome
 from battlesim.core.systems import Activation, Numbers
 from battlesim.core.units import Unit, gap
@@ -46,13 +47,17 @@ class Engagements:
         return self._numbers.square * (1.25 if unit.branch == "guns" else 1)
 
     def should_close(self, unit: Unit, enemy: Unit) -> bool:
-        """A brigade goes in at fair odds, and at any once it has waited for help long enough."""
+        """A brigade goes in at fair odds; at any, rather than wait long or wait under gunfire."""
         if unit.branch == "guns":
             return False
-        rule, metres = self._numbers.tactics, gap(unit, enemy)
-        if self._roster[unit].stood_off >= rule.patience or metres <= self.contact:
+        rule, sheet, metres = self._numbers.tactics, self._roster[unit], gap(unit, enemy)
+        if sheet.stood_off >= rule.patience or sheet.bombarded_in >= self._field.turn - 1:
             return True
-        if metres > _STRIKING_MOVES * self._field.full_move(unit, "column"):
+        if (
+            not self.contact + SLACK
+            < metres
+            <= _STRIKING_MOVES * self._field.full_move(unit, "column")
+        ):
             return True
         attackers = [unit] + [
             friend
