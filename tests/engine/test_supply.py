@@ -1,0 +1,134 @@
+"""Ammunition, trains and lines of supply."""
+
+from statistics import fmean, stdev
+
+import pytest
+import shapely
+
+import battlesim
+from battlesim.core.measures import HOUR, TURN
+from tests.engine.stage import at, ride, times
+from tests.support import records
+
+# A few guns play all day on a mass of men who cannot reply and are too many to shake.
+CANNONADE = """
+end: 18:00
+sides: {blue: {supply: [Depot]}, red: {break_point: 1}}
+places: {Depot: [0, -6000]}
+forces:
+  A: {arm: foot_artillery, men: null, guns: 8}
+  Z: {men: 60000, quality: elite, at: [0, 2400]}
+"""
+ROAD = ("road", "LINESTRING (0 -6000, 2000 -3000, 0 0, 0 1600)")
+MOAT = ("river", "LINESTRING (-4000 -1500, 4000 -1500, 4000 6000, -4000 6000, -4000 -1500)")
+CROSSING = [ROAD, MOAT, ("bridge", "POINT (1000 -1500)", "Bridge")]
+BLOWN = "events: {blown: {at: 6:00, destroy: Bridge}}"
+RAIDERS = "forces: {Raiders: {parent: Red HQ, arm: light_cavalry, men: 600, at: [2000, -3000]}}"
+
+
+def states(result, state, unit="A"):
+    return times(result, "logistics", unit=unit, state=state)
+
+
+def test_a_train_brings_ammunition_up_the_road_at_a_walk(story):
+    result = story(CANNONADE, "end: 14:00", features=CROSSING)
+    assert len(times(result, "fire", unit="A")) == result.turns
+    first = records(result, "ride", message="A: train")[0]
+    assert first.began == 20 * TURN  # Half of its forty turns of fire are gone.
+    assert first.path[0] == (0, -6000)
+    assert shapely.from_wkt(ROAD[1]).buffer(30).contains(ride(result, "A: train"))
+    # 8.8 km at 3 km/h, less the last few hundred metres.
+    assert states(result, "refilled") == pytest.approx([first.began + 2.8 * HOUR], abs=2 * TURN)
+
+
+@pytest.mark.parametrize("cause", [BLOWN, RAIDERS], ids=["bridge", "enemy"])
+def test_a_battery_that_is_cut_off_falls_silent(story, cause):
+    result = story(CANNONADE, cause, features=CROSSING)
+    assert states(result, "cut off")[0] <= 3 * TURN
+    assert times(result, "fire", unit="A") == [turn * TURN for turn in range(1, 41)]
+    assert states(result, "short of ammunition") == [30 * TURN]
+    assert states(result, "out of ammunition") == [40 * TURN]
+    assert not states(result, "refilled")
+
+
+def test_it_opens_fire_again_once_the_road_is_open_and_a_train_has_come(story):
+    mended = "events: {mended: {at: 13:00, repair: Bridge}}"
+    result = story(CANNONADE, BLOWN, mended, features=CROSSING)
+    (restored,), (refilled,) = states(result, "restored"), states(result, "refilled")
+    assert at("13:00") <= restored <= at("13:30")
+    assert refilled > at("15:30")
+    assert [t for t in times(result, "fire", unit="A") if t > 40 * TURN][:1] == [refilled]
+
+
+def test_a_second_supply_place_keeps_it_in_supply(story):
+    second = "sides: {blue: {supply: [Depot, [-3000, 0]]}}"
+    result = story(CANNONADE, BLOWN, second, features=CROSSING)
+    assert states(result, "refilled")
+    assert not states(result, "cut off")
+
+
+def test_with_no_supply_places_a_side_is_always_in_supply(story):
+    result = story(CANNONADE, BLOWN, RAIDERS, "sides: {blue: {supply: null}}", features=CROSSING)
+    assert len(times(result, "fire", unit="A")) == result.turns
+    assert not states(result, "cut off")
+
+
+def test_an_enemy_who_stands_on_the_supply_place_cuts_supply(story):
+    result = story(CANNONADE, RAIDERS, "forces: {Raiders: {at: Depot}}", features=CROSSING)
+    assert states(result, "cut off")
+    assert not states(result, "refilled")
+
+
+def test_an_enemy_in_front_cuts_nobody_off(story):
+    close = "{end: 7:00, forces: {A: {arm: infantry, men: 2400}, Z: {men: 2400, at: [0, 1950]}}}"
+    assert not states(story(CANNONADE, close, features=CROSSING), "cut off")
+
+
+def test_a_train_on_the_road_can_be_taken(story):
+    ambush = "forces: {Raiders: {arrives: 10:30}}"
+    result = story(CANNONADE, RAIDERS, ambush, features=CROSSING)
+    assert states(result, "train taken")
+    assert not states(result, "refilled")
+
+
+def test_a_shortage_is_reported(story):
+    far = "forces: {Blue HQ: {at: [3000, 0]}}"
+    result = story(CANNONADE, BLOWN, far, features=CROSSING)
+    assert times(result, "report_sent", sender="A", about="short of ammunition") == [30 * TURN]
+
+
+def test_muskets_run_out_too(story):
+    result = story(
+        CANNONADE,
+        BLOWN,
+        """
+        forces:
+          A: {arm: light_infantry, men: 400, guns: null, traits: [rifles]}
+          Z: {at: [0, 2100]}
+        """,
+        features=CROSSING,
+    )
+    assert len(records(result, "fire", unit="A", weapon="small_arms")) == 12
+
+
+@pytest.mark.statistics
+def test_a_force_that_is_cut_off_is_worse_off(staged):
+    def lead(*more):
+        scenario = staged(
+            CANNONADE,
+            """
+            end: 12:00
+            sides: {blue: {break_point: 1}}
+            forces:
+              A: {arm: infantry, men: 2400, guns: null}
+              Z: {men: 3000, quality: null, at: [0, 3200]}
+            orders: {go: {to: Z, do: advance, target: A, start: 9:00}}
+            """,
+            *more,
+            features=CROSSING,
+        )
+        sides = [battlesim.run(scenario, seed, records=False).sides for seed in range(200)]
+        return [side["red"].casualties - side["blue"].casualties for side in sides]
+
+    costs = [fed - cut for fed, cut in zip(lead(), lead(BLOWN), strict=True)]
+    assert fmean(costs) > 3 * stdev(costs) / len(costs) ** 0.5
