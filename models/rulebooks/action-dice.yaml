@@ -12,7 +12,7 @@ command:
   fallen: 4                     # ours: the die of a staff whose commander has fallen
   rally: 2                      # sourced: the actions that a rally costs
   same_square: 200              # ours: metres within which a battery shares a brigade's square
-  general_metres: 800           # ours: a commander this near may join a unit that fights or rallies
+  general_metres: 750           # ours: a commander this near may join a unit that fights or rallies
 
 movement:
   extends: corsican-ogre        # ours: for the rest of the drill

@@ -54,7 +54,7 @@ def test_a_straight_way_costs_what_the_diagonal_rule_says(x0, y0, x1, y1):
 def test_a_square_for_an_action_and_one_more_for_cavalry(arm, extra, actions):
     forces = [brigade("A", "blue", (0, 50), arm), FAR]
     battle = with_actions([actions], forces, [advance("A", (0, 9000))])
-    assert named(battle, "A").at == pytest.approx((0, 400 * (actions + extra)))
+    assert named(battle, "A").at == pytest.approx((0, 400 * (actions + extra)), abs=1)
 
 
 @pytest.mark.parametrize(("actions", "reached"), [(1, (1, 1)), (3, (2, 2))])
@@ -118,6 +118,19 @@ def test_the_grid_is_diced_and_moves_nobody():
     battles = [play(table(forces, rules="action-dice", seed=seed), 2) for seed in range(3)]
     assert len({battle.field.movement.grid for battle in battles}) == 3
     assert {named(battle, "A").at for battle in battles} == {(3, 7)}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_turning_the_table_round_changes_nothing(seed):
+    def losses(sign):
+        forces = [brigade("A", "blue", (0, -800 * sign)), brigade("D", "red", (0, 800 * sign))]
+        book = rulebook("action-dice", combat="corsican-ogre")
+        battle = table(forces, [advance("A", "D"), advance("D", "A")], rules=book, seed=seed)
+        grid = battle.field.movement.grid
+        battle.field.movement.grid = Grid(400, sign * grid.west, sign * grid.south)
+        return battle.result().sides
+
+    assert losses(1) == losses(-1)
 
 
 def test_a_unit_passes_its_waypoints_and_stands_on_the_place_itself():

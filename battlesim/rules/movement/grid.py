@@ -11,6 +11,10 @@ from battlesim.core.measures import Point
 Square = tuple[int, int]
 """A column and a row."""
 
+# A hair past half, or whoever halts half a square from a unit would stand on a grid line, and the
+# square that he is in would depend on the compass.
+_HALF_WAY = 0.501
+
 
 class Passage(NamedTuple):
     """The part of a way that lies in one square."""
@@ -24,7 +28,7 @@ class Passage(NamedTuple):
     @property
     def middle(self) -> float:
         """The effort half way through it."""
-        return (self.enters + self.leaves) / 2
+        return self.enters + (self.leaves - self.enters) * _HALF_WAY
 
 
 @dataclass(frozen=True, slots=True)
