@@ -19,8 +19,9 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy --strict battlesim
 	$(BIN)/lint-imports
 
-bench: $(VENV)/installed
+bench: $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks.brigade_turn
+	$(BIN)/python -m benchmarks.study_scaling
 
 $(VENV)/installed: setup.cfg
 	$(PYTHON) -m venv $(VENV)

@@ -9,9 +9,19 @@ if TYPE_CHECKING:
     from battlesim.core.plugins import load_plugin
     from battlesim.core.result import Result
     from battlesim.scenario import Scenario, load
-    from battlesim.studies import Study, study
+    from battlesim.studies import Study, StudyError, study
 
-__all__ = ["InputError", "Result", "Scenario", "Study", "load", "load_plugin", "run", "study"]
+__all__ = [
+    "InputError",
+    "Result",
+    "Scenario",
+    "Study",
+    "StudyError",
+    "load",
+    "load_plugin",
+    "run",
+    "study",
+]
 
 # Each name is imported when it is first used, so that `battlesim --help` starts quickly.
 _HOMES = {
@@ -19,6 +29,7 @@ _HOMES = {
     "Result": "core.result",
     "Scenario": "scenario",
     "Study": "studies",
+    "StudyError": "studies",
     "load": "scenario",
     "load_plugin": "core.plugins",
     "run": "battle",

@@ -1,6 +1,8 @@
 """What rules, doctrines and the engine may ask of the ground."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from math import dist
 from typing import Literal, NamedTuple, Protocol
 
 from battlesim.core.measures import Point
@@ -56,6 +58,20 @@ class Way(NamedTuple):
             self.arrives,
             [(at - effort, name) for at, name in self.gates if at >= effort],
         )
+
+    def nearest(self, to: Point) -> tuple[float, float, Point]:
+        """How near it comes to a point, and the effort and the place at which it does."""
+        best = dist(self.points[0], to), 0.0, self.points[0]
+        for index, ((x0, y0), (x1, y1)) in enumerate(pairwise(self.points)):
+            dx, dy = x1 - x0, y1 - y0
+            part = ((to[0] - x0) * dx + (to[1] - y0) * dy) / (dx * dx + dy * dy or 1.0)
+            if part > 0:
+                part = min(part, 1.0)
+                point = x0 + dx * part, y0 + dy * part
+                if (between := dist(point, to)) < best[0]:
+                    before, after = self.efforts[index], self.efforts[index + 1]
+                    best = between, before + (after - before) * part, point
+        return best
 
     def followed_by(self, rest: "Way") -> "Way":
         """This way and then `rest`, which starts where it ends."""

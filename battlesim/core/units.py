@@ -147,7 +147,10 @@ class Unit:
         """Work out what follows from its position, strength and formation."""
         self.at = self.x, self.y
         self.frontage = front = self.frontage_in(self.formation)
-        self.berth = self.berth_in(self.formation) if self.formation in _NARROW else front / 2
+        deploying = self.formation in _NARROW or (
+            self.intent.done and self.formation == "march_column"
+        )
+        self.berth = self.berth_in("line") if deploying else front / 2
 
     @property
     def muster(self) -> int:

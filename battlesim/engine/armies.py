@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from math import dist
 
-from battlesim.core.measures import Point, direction, heading
+from battlesim.core.measures import TURN, Point, direction, heading
 from battlesim.core.orders import Place
 from battlesim.core.picture import Holding
 from battlesim.core.records import ForceArrived, ForceListed
@@ -139,8 +139,8 @@ class Armies:
         arrivals = (force.force.arrives for force in (member, *member.superiors()))
         return all(a is None or (a.t <= 0 and a.chance >= 1) for a in arrivals)
 
-    def arrive(self) -> None:
-        """Bring on the reinforcements that are due."""
+    def arrive(self) -> bool:
+        """Bring on the reinforcements that are due. False if there are none."""
         field = self.field
         due: list[Correspondent] = []
         for member in self._absent:
@@ -156,6 +156,8 @@ class Armies:
             for member in due:
                 if isinstance(member, Brigade):
                     member.has_news("arrived")
+                    member.came_on = _hour_of(member, field.now)
+        return bool(due)
 
     def _bring_on(self, members: list[Correspondent]) -> None:
         field, coming = self.field, set(members)
@@ -173,7 +175,7 @@ class Armies:
             unit.status = "steady"
             unit.formation = brigade.force.formation or _called_for(unit, do)
             if field.now > 0:
-                # It comes on as the turn ends, and takes up its order from then.
+                # Until its hour it stays as it is, and does not deploy.
                 unit.intent = Intent("hold", formation=unit.formation)
             field.enter(unit)
             if brigade.directive is not None:
@@ -213,6 +215,13 @@ class Armies:
     def _fit_units(self, force: str, but: Unit | None) -> list[Unit]:
         units = [self.units[name] for name in self.units_of[force] if self.units[name] is not but]
         return [unit for unit in units if unit.status in OBEYING] or units
+
+
+def _hour_of(brigade: Brigade, now: int) -> int:
+    """When, in the turn that ends now, a reinforcement came on: it has the rest of it to march."""
+    arrivals = (force.force.arrives for force in (brigade, *brigade.superiors()))
+    due = max((arrival.t for arrival in arrivals if arrival is not None), default=now)
+    return due if due > now - TURN else now
 
 
 def _called_for(unit: Unit, do: str) -> Formation:

@@ -46,10 +46,16 @@ class Brigade(Correspondent):
         self.last_contact = -(10**6)
         self.settled = True
         self.night_march = False
+        self.came_on: int | None = None
+        """Set for the moment in which a reinforcement takes up its first order."""
+        self.last_word = 0
         self._changes: list[tuple[int, Intent]] = []
         self._task: Task | None = None
         self._begun = False
+        self._in_pocket: tuple[Directive, LedgerEntry | None] | None = None
+        """An order whose hour has not come."""
         self._pending: tuple[Directive, LedgerEntry | None] | None = None
+        """An order that is due, and is taken up as soon as the unit is fit to obey."""
         self._not_before = 0
         self._awaiting_move: tuple[LedgerEntry, int] | None = None
         self._captured = News()
@@ -128,18 +134,34 @@ class Brigade(Correspondent):
     # Orders
 
     def take_up(self, directive: Directive, entry: LedgerEntry | None) -> None:
+        """Until the new order's hour comes, the old one runs its course."""
+        if self._in_pocket is not None:
+            self.settle(*self._in_pocket, "superseded")
+        self._in_pocket, self.settled = (directive, entry), False
+        now, env = self.field.now, self.field.env
+        reaction = 0 if directive.origin == "standing" else self.force.staff.reaction_time
+        wait = max(reaction, (directive.order.task.start or now) - now)
+        if wait > 0:
+            env.timeout(wait).callbacks.append(lambda _: self._open(directive))
+        else:
+            self._open(directive)
+
+    def _open(self, directive: Directive) -> None:
+        if self._in_pocket is None or self._in_pocket[0] is not directive:
+            return
         if self._pending is not None:
             self.settle(*self._pending, "superseded")
-        self._pending = directive, entry
-        reaction = 0 if directive.origin == "standing" else self.force.staff.reaction_time
-        self._not_before = self.field.now + reaction
-        self._task, self._begun, self.settled = directive.order.task, False, False
+        self._pending, self._in_pocket, self._not_before = self._in_pocket, None, self.field.now
+        self._task, self._begun = directive.order.task, False
         self.rouse()
 
     def withdraw_for_good(self) -> None:
         """Its command has broken: it leaves the fight and takes no more orders."""
-        self.quit = True
-        self._task, self._begun, self._not_before = Task("withdraw"), False, 0
+        for unread in (self._pending, self._in_pocket):
+            if unread is not None:
+                self.settle(*unread, "unheeded")
+        self.quit, self._pending, self._in_pocket = True, None, None
+        self._task, self._begun = Task("withdraw"), False
         self.rouse()
 
     def rouse(self) -> None:
@@ -158,7 +180,7 @@ class Brigade(Correspondent):
     def _step(self, task: Task) -> Life:
         env = self.field.env
         if not self._begun:
-            begins = max(task.start or 0, self._not_before)
+            begins = max(task.start or 0, 0)
             if begins > env.now:
                 yield env.timeout(begins - env.now)
             self._begin(task)
@@ -170,9 +192,9 @@ class Brigade(Correspondent):
         expired = task.until is not None and task.until <= env.now
         self._task, self._begun = task.then, False
         if task.then is None:
-            self.settled = True
+            self.settled = self._in_pocket is None
             if expired:
-                self._set(Intent("hold"))
+                self._set(Intent("hold"), self.field.now)
             elif self.parent.takes_initiative:
                 self.has_news("order carried out")
 
@@ -205,8 +227,14 @@ class Brigade(Correspondent):
                 intent.formation = self.force.formation
         self.night_march = self.field.sky.is_dark(now)
         self._begun, self._turns_worked = True, 0
-        self.settled = task.then is None and intent.goal is None and intent.follow is None
-        self._set(intent)
+        idle = task.then is None and intent.goal is None and intent.follow is None
+        self.settled = idle and self._in_pocket is None
+        since = (
+            now
+            if self.came_on is None or self.came_on <= now - TURN
+            else max(self.came_on, task.start or 0, self._not_before)
+        )
+        self._set(intent, since)
 
     def _intent_for(self, task: Task) -> Intent:
         armies, target = self.armies, task.target
@@ -269,11 +297,11 @@ class Brigade(Correspondent):
 
     # The intent within a turn
 
-    def _set(self, intent: Intent) -> None:
+    def _set(self, intent: Intent, since: int) -> None:
         self.intent = intent
         if not self._changes:
             self.armies.reordered.append(self)
-        self._changes.append((self.field.now, intent))
+        self._changes.append((since, intent))
         ends_by_itself = intent.do in ("support", "bombard") and self._moves_on()
         if intent.quarry is not None or ends_by_itself:
             self.armies.watching[self] = None
@@ -289,6 +317,7 @@ class Brigade(Correspondent):
                 since = when
             intent = following
         self._changes.clear()
+        self.came_on = None
         unit.intent = spells[-1][0]
         if len(spells) > 1:
             unit.spells = tuple(spells)
@@ -322,7 +351,7 @@ class Brigade(Correspondent):
             if self._finished(self._task):
                 ring(self._bell)
             elif self._task.then is None:
-                self.settled = True
+                self.settled = self._in_pocket is None
 
     def keep_watch(self) -> bool:
         """Watch for the end of a step that no arrival ends. False once there is no more need."""
@@ -352,6 +381,12 @@ class Brigade(Correspondent):
             return True
         elif intent.goal is not None and dist(self.at, intent.goal) > figures.NAKED_EYE_METRES:
             return True  # It does not know yet that the enemy is gone.
+        target = self._task.target if self._task is not None else None
+        following = self.armies.leading_unit(target, self.at) if isinstance(target, str) else None
+        if following is not None and following.status in OBEYING and following is not quarry:
+            # Its order names a whole command, and there is more of it.
+            intent.quarry, intent.goal = following, self._last_known(following.name)
+            return True
         intent.goal = self.at if intent.do != "bombard" else None
         self._arrive(intent)
         intent.quarry = None

@@ -1,7 +1,6 @@
 """The courier: he waits for an ADC, rides, seeks his man, may be lost or taken, and rides back."""
 
 from collections.abc import Generator
-from itertools import pairwise
 from math import dist, exp, hypot, inf
 from operator import itemgetter
 from typing import Any
@@ -252,7 +251,7 @@ class Courier:
             # Those whom his own people face at either end, he must take his chance with.
             if from_start > _FRONT_METRES and to_goal > _FRONT_METRES:
                 avoid.append(at)
-                barred = barred or _nearest(way, at)[0] <= figures.CAPTURE[enemy.branch][0]
+                barred = barred or way.nearest(at)[0] <= figures.CAPTURE[enemy.branch][0]
         if barred:
             return self._field.ground.going(figures.RIDING).route(start, goal, avoid) or way
         return way
@@ -267,7 +266,7 @@ class Courier:
             metres, chance = figures.CAPTURE[enemy.branch]
             if hypot(enemy.x - x, enemy.y - y) > half + metres or enemy.status not in OBEYING:
                 continue
-            between, effort, point = _nearest(stretch, enemy.at)
+            between, effort, point = stretch.nearest(enemy.at)
             if (
                 between <= metres
                 and enemy not in self._passed
@@ -315,18 +314,3 @@ class Courier:
             field.record(ReportLost(field.now, entry.name, entry.sender, entry.to, by))
         if by is not None:
             message.sender.armies.brigades[by].read_captured(message)
-
-
-def _nearest(way: Way, to: Point) -> tuple[float, float, Point]:
-    """How near a way comes to a point, and the effort and the place at which it does."""
-    best = dist(way.points[0], to), 0.0, way.points[0]
-    for index, ((x0, y0), (x1, y1)) in enumerate(pairwise(way.points)):
-        dx, dy = x1 - x0, y1 - y0
-        part = ((to[0] - x0) * dx + (to[1] - y0) * dy) / (dx * dx + dy * dy or 1.0)
-        if part > 0:
-            part = min(part, 1.0)
-            point = x0 + dx * part, y0 + dy * part
-            if (between := dist(point, to)) < best[0]:
-                before, after = way.efforts[index], way.efforts[index + 1]
-                best = between, before + (after - before) * part, point
-    return best

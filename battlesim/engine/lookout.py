@@ -84,12 +84,15 @@ class Lookout:
 
     def _find_threats(self) -> None:
         field, brigades, turn = self._field, self._armies.brigades, self._field.turn
+        overdue = field.now - figures.REPEAT_AFTER
         for unit in field.units():
             threat = unit.threat = self.nearest_seen(unit)
             if threat is not None:
                 brigade = brigades[unit.name]
                 if (turn - brigade.last_contact) * TURN > _LULL:
                     brigade.has_news("contact")
+                elif brigade.last_word <= overdue:
+                    brigade.has_news("enemy still in sight")
                 brigade.last_contact = turn
 
     def nearest_seen(self, unit: Unit) -> Unit | None:
@@ -280,4 +283,4 @@ class Lookout:
             else:
                 armies.with_news.append(brigade)
                 continue
-            brigade.cause_to_report = None
+            brigade.cause_to_report, brigade.last_word = None, now

@@ -1,13 +1,15 @@
 """Columns take up road, and bridges and defiles pass only so many men an hour."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from math import dist
 
 from battlesim.core.ground import Way
 from battlesim.core.measures import HOUR, TURN
 from battlesim.core.setup import Passage
-from battlesim.core.units import Unit
+from battlesim.core.units import Intent, Unit
+from battlesim.core.words import OBEYING
 from battlesim.engine import figures
 
 _SAME_ROAD_METRES = 60.0
@@ -30,6 +32,16 @@ def _foot_and_horse(unit: Unit) -> tuple[float, float]:
     return unit.men - horse, horse
 
 
+@dataclass(slots=True)
+class _Booking:
+    """A unit's turn at a gate, in seconds from the start."""
+
+    intent: Intent
+    asked: int
+    begins: float
+    ends: float
+
+
 class Traffic:
     """The queues of one battle. A unit waits at a gate's near end until its last man is through."""
 
@@ -37,7 +49,7 @@ class Traffic:
         self._capacity = {p.name: p.capacity for p in passages if p.capacity is not None}
         self.opens = {p.name: p.opens for p in passages if p.opens is not None}
         self._free_at: dict[tuple[str, str], float] = {}
-        self._booked: dict[Unit, dict[str, float]] = {}
+        self._booked: dict[Unit, dict[str, _Booking]] = {}
         self._strides: dict[Unit, tuple[int, float]] = {}
 
     def through_gates(self, unit: Unit, way: Way, allowance: float, now: int) -> Way:
@@ -47,7 +59,7 @@ class Traffic:
             if effort > limit:
                 break
             reached = began + TURN * effort / allowance + waited
-            waited += max(0.0, self._through_at(unit, gate, reached) - reached)
+            waited += max(0.0, self._through_at(unit, gate, reached, now) - reached)
             limit = min(limit, max(effort, allowance * (1 - waited / TURN)))
             if limit <= effort:
                 break
@@ -79,7 +91,7 @@ class Traffic:
             if not booked:
                 del self._booked[unit]
 
-    def _through_at(self, unit: Unit, gate: str, reached: float) -> float:
+    def _through_at(self, unit: Unit, gate: str, reached: float, now: int) -> float:
         booked = self._booked.setdefault(unit, {})
         if gate not in booked:
             foot, horse = _foot_and_horse(unit)
@@ -91,8 +103,31 @@ class Traffic:
                 hours = load / figures.CROSSING_MEN_AN_HOUR
             queue = gate, unit.side
             begins = max(reached, self._free_at.get(queue, reached), self.opens.get(gate, reached))
-            booked[gate] = self._free_at[queue] = begins + hours * HOUR
-        return booked[gate]
+            booked[gate] = _Booking(unit.intent, now, begins, begins + hours * HOUR)
+            self._free_at[queue] = booked[gate].ends
+        booking = booked[gate]
+        booking.intent, booking.asked = unit.intent, now
+        return booking.ends
+
+    def drop_leavers(self, now: int) -> None:
+        """As a turn opens: those who have run, or been sent elsewhere, lose their places."""
+        for unit, booked in list(self._booked.items()):
+            for gate, booking in list(booked.items()):
+                gone_elsewhere = booking.intent is not unit.intent and booking.asked < now - TURN
+                if gone_elsewhere or unit.status not in OBEYING:
+                    del booked[gate]
+                    self._close_up(gate, unit.side, booking, now - TURN)
+            if not booked:
+                del self._booked[unit]
+
+    def _close_up(self, gate: str, side: str, left: _Booking, now: int) -> None:
+        spared = left.ends - max(left.begins, now)
+        if spared > 0:
+            self._free_at[gate, side] -= spared
+            for unit, booked in self._booked.items():
+                behind = booked.get(gate)
+                if behind is not None and unit.side == side and behind.begins >= left.ends:
+                    behind.begins, behind.ends = behind.begins - spared, behind.ends - spared
 
 
 def _ahead_on(way: Way, other: Unit) -> float | None:

@@ -133,6 +133,8 @@ class Battle:
             # 1. Every message and scripted event that is due comes before a phase; then arrivals.
             yield Phase(env, TURN)
             field.turn = turn
+            if armies.arrive():
+                yield Phase(env)  # So that they take up their orders.
             self._open_turn()
             # 2, 3. Command; and movement, combat and morale for each activation.
             for activation in self._command.activations():
@@ -147,7 +149,8 @@ class Battle:
             self._quarters.move()
             # 5. Sighting, of the field as it now is.
             yield Phase(env)
-            self._judge.check_objectives()
+            self._judge.check_objectives(self._umpire.marches)
+            self._umpire.marches.clear()
             armies.lookout.survey()
             # 6. Victory.
             yield Phase(env)
@@ -173,7 +176,7 @@ class Battle:
         if field.sky.is_dark(field.now) != self._dark:
             self._dark = not self._dark
             field.record(Happened(field.now, "light", "night" if self._dark else "day"))
-        self.armies.arrive()
+        field.traffic.drop_leavers(field.now)
         self._divided, self.armies.reordered = self.armies.reordered, []
         for brigade in self._divided:
             brigade.divide_turn()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from math import dist
 
+from battlesim.core.ground import Way
 from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import (
     Become,
@@ -34,6 +35,8 @@ class Umpire:
         self._supply = supply
         self.follow_ups: list[FollowUp] = []
         self.moved: list[Unit] = []
+        self.marches: list[tuple[Unit, Way]] = []
+        """The moves of this turn that units made of their own will."""
         self.strength_changed = True
 
     def attach(self, headquarters: Headquarters, unit: Unit | None) -> None:
@@ -60,9 +63,11 @@ class Umpire:
                 unit.moved_in = turn
                 on_road = unit.formation == "march_column" and field.ground.on_road(unit.x, unit.y)
                 field.traffic.note_move(unit, way, on_road, turn)
-            field.place(unit)
+                if not forced:
+                    self.marches.append((unit, way))
             if move.intent is not None:
                 brigades[unit.name].note_move(move)
+            field.place(unit)
             if move.assault is not None:
                 assaults.append((unit, move.assault))
             if field.listening:

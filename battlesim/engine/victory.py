@@ -1,10 +1,13 @@
 """Objectives, break points, and who has won."""
 
+from collections.abc import Sequence
 from math import dist
 
+from battlesim.core.ground import Way
 from battlesim.core.measures import Point
 from battlesim.core.records import Broke, ObjectiveHeld
 from battlesim.core.result import DRAW, EndReason
+from battlesim.core.setup import Objective
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
 from battlesim.engine import figures
@@ -36,38 +39,54 @@ class Judge:
                     ObjectiveHeld(self._field.now, objective.name, objective.held_by, None)
                 )
 
-    def check_objectives(self) -> None:
-        """Give each objective to the side that stands on it unopposed."""
+    def check_objectives(self, marches: Sequence[tuple[Unit, Way]]) -> None:
+        """Give each objective to the side that stands on it, or has marched over it, unopposed."""
         field = self._field
         for objective in field.setup.objectives:
-            holder = field.holders[objective.name]
-            for side in field.sides:
-                taker = (
-                    None
-                    if side == holder
-                    else self._at(side, objective.at, figures.STANDS_ON_METRES)
+            at, holder = objective.at, field.holders[objective.name]
+            takers = [
+                taker
+                for side in field.sides
+                if side != holder
+                and (
+                    taker := self._at(side, at, figures.STANDS_ON_METRES)
+                    or self._passed(side, at, marches)
                 )
-                if taker and not self._at(
-                    field.opponent[side], objective.at, figures.OPPOSES_METRES
-                ):
-                    field.holders[objective.name] = side
-                    field.record(ObjectiveHeld(field.now, objective.name, side, taker.name))
-                    self._armies.changed_hands.add(objective.name)
-                    self._armies.brigades[taker.name].has_news("objective taken")
-                    witnesses = self._armies.lookout.who_sees(field.opponent[side], objective.at)
-                    witness = min(witnesses, key=lambda w: dist(w.at, objective.at), default=None)
-                    if witness is not None:
-                        self._armies.brigades[witness.name].has_news("objective lost")
+                and not self._at(field.opponent[side], at, figures.OPPOSES_METRES)
+            ]
+            if len(takers) == 1:
+                self._hand_over(objective, takers[0])
+
+    def _hand_over(self, objective: Objective, taker: Unit) -> None:
+        field, armies = self._field, self._armies
+        field.holders[objective.name] = taker.side
+        field.record(ObjectiveHeld(field.now, objective.name, taker.side, taker.name))
+        armies.changed_hands.add(objective.name)
+        armies.brigades[taker.name].has_news("objective taken")
+        witnesses = armies.lookout.who_sees(field.opponent[taker.side], objective.at)
+        if witness := min(witnesses, key=lambda w: dist(w.at, objective.at), default=None):
+            armies.brigades[witness.name].has_news("objective lost")
 
     def _at(self, side: str, at: Point, within: float) -> Unit | None:
         for unit in self._field.around(side, *at, within):
-            if unit.status in OBEYING and dist(unit.nearest_to(*at), at) <= within:
+            if dist(unit.nearest_to(*at), at) <= within and self._counts(unit):
                 return unit
         return None
 
+    def _passed(self, side: str, at: Point, marches: Sequence[tuple[Unit, Way]]) -> Unit | None:
+        within = figures.STANDS_ON_METRES
+        for unit, way in marches:
+            near = unit.side == side and dist(way.points[0], at) <= way.efforts[-1] + within
+            if near and way.nearest(at)[0] <= within and self._counts(unit):
+                return unit
+        return None
+
+    def _counts(self, unit: Unit) -> bool:
+        return unit.status in OBEYING and not self._armies.brigades[unit.name].quit
+
     def check_breaks(self) -> tuple[str, EndReason] | None:
         """Let broken commands quit. Returns the winner and the reason if a side is beaten."""
-        field = self._field
+        field, brigades = self._field, self._armies.brigades
         beaten: dict[str, EndReason] = {}
         for commander in self._commands:
             force = commander.force
@@ -83,7 +102,8 @@ class Judge:
                 beaten[force.side] = "decisive"
         for side, units in self._units.items():
             share = _share_lost(units)
-            if share >= self._break_points[side]:
+            all_quit = bool(self._commands and units) and all(brigades[u.name].quit for u in units)
+            if share >= self._break_points[side] or (all_quit and side not in beaten):
                 field.record(Broke(field.now, side, side, round(share, 3)))
                 beaten[side] = "broken"
         if not beaten:

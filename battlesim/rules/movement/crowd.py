@@ -52,8 +52,8 @@ class Crowd:
             self._reaches[unit] = leg.allowance
             if leg.allowance > stride[unit.side]:
                 stride[unit.side] = leg.allowance
-            if leg.berth > widest:
-                widest = leg.berth
+            berth = unit.berth_in("line") if leg.way.arrives else 0.0
+            widest = max(widest, berth, leg.berth)
         self.claimed: dict[Unit, Front] = {}
         self._cell = 2 * (2 * widest + DEPTH)
         self._claims: dict[str, dict[tuple[int, int], list[Front]]] = {

@@ -18,7 +18,7 @@ from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING, Formation
 
 _AT_POST = 100.0  # A unit this near its post does not shuffle back to it.
-_BY_HAND = 60.0  # Guns are run this far without limbering.
+_BY_HAND = 60.0  # Troops shift this far, and guns are run, in the formation that they have.
 _FACING_IT = 0.87  # The cosine of 30 degrees.
 
 
@@ -199,6 +199,8 @@ class Drill:
             plan.formation = "march_column" if far > _BY_HAND else unit.formation
         elif unit.cavalry_threat is not None and self._needs_square(unit, intent):
             plan.formation = "square"
+        elif far <= _BY_HAND and plan.completes and unit.formation != "square":
+            plan.formation = unit.formation
         elif intent.formation in ("line", "column", "open_order"):
             plan.formation = intent.formation
         elif intent.do == "screen":

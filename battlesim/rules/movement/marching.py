@@ -96,12 +96,21 @@ class Marcher:
             leg.way = crowd.clear_of_enemies(leg, free)
             if plan.intent.do == "withdraw" and leg.way.efforts[-1] < free.efforts[-1] / 2:
                 leg.way = max(self._swerves(leg, crowd), key=lambda way: way.efforts[-1])
-            leg.arrived = plan.completes and leg.way.arrives and len(leg.waypoints) == len(plan.via)
+            if plan.completes and leg.way.arrives and len(leg.waypoints) == len(plan.via):
+                leg.arrived = self._is_there(leg)
+                leg.berth = max(leg.berth, unit.berth_in("line"))
             self._make_room(leg, crowd)
             crowd.claim(leg)
             if plan.by_road:
                 self._advance_route(leg)
         return legs
+
+    def _is_there(self, leg: Leg) -> bool:
+        """A unit that a river stops has not arrived: it waits on the bank for a bridge."""
+        end, goal = leg.way.points[-1], leg.plan.goal
+        if dist(end, goal) <= DEPTH or self._field.can_meet(end, goal):
+            return True
+        return self._field.ground.terrain(*goal) == "water"
 
     def _walk(self, leg: Leg, goal: Point) -> Way:
         way = self._going(leg.unit).walk(leg.unit.at, goal, leg.allowance)
