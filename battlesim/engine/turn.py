@@ -7,7 +7,7 @@ from simpy import Event
 
 from battlesim.core.measures import TURN
 from battlesim.core.outcomes import Move
-from battlesim.core.records import BattleBegun, BattleEnded, Happened, PlaceListed
+from battlesim.core.records import BattleEnded, Happened
 from battlesim.core.result import EndReason, Result, SideResult, UnitResult
 from battlesim.core.setup import Setup
 from battlesim.core.systems import Activation, CommandSystem, Rulebook, Section
@@ -17,6 +17,7 @@ from battlesim.engine.armies import Armies
 from battlesim.engine.brigade import Brigade
 from battlesim.engine.endurance import Endurance
 from battlesim.engine.field import Battlefield
+from battlesim.engine.preamble import preamble
 from battlesim.engine.quarters import Quarters
 from battlesim.engine.schedule import Life, Phase
 from battlesim.engine.supply import Supply
@@ -44,7 +45,8 @@ class Battle:
         self._command: CommandSystem = rulebook.command.system(
             rulebook.command.numbers, field, field.dice
         )
-        self._introduce()
+        if records:
+            field.records += preamble(setup, rulebook.name, seed, field.now)
         self.armies = armies = Armies(field, doctrines)
         self._supply = Supply(armies)
         self._umpire = Umpire(armies, self._supply)
@@ -54,29 +56,6 @@ class Battle:
         self._dark = field.sky.is_dark(0)
         self._divided: list[Brigade] = []
         self._life = field.env.process(self._fight())
-
-    def _introduce(self) -> None:
-        field, setup = self.field, self.field.setup
-        if not field.listening:
-            return
-        date = setup.date.isoformat() if setup.date else None
-        field.record(
-            BattleBegun(
-                field.now,
-                setup.name,
-                self._rules,
-                self._seed,
-                setup.start,
-                setup.duration,
-                date,
-                field.sides,
-            ),
-        )
-        points = {objective.name: objective.points for objective in setup.objectives}
-        for place in setup.places:
-            field.record(
-                PlaceListed(field.now, place.name or "", *place.at, points.get(place.name or ""))
-            )
 
     def play_until(self, t: int) -> None:
         """Play every turn that ends by `t`, unless the battle ends first."""
