@@ -1,20 +1,27 @@
 """Where forces stand that are given no position. All the distances are ours, in metres.
 
 A command is drawn up in rows facing the nearest enemy, its headquarters behind the first row.
-The layout depends only on that command and on what stands close by.
+The layout depends only on that command and on what stands close by. Whoever it would put in the
+water, or across it from his headquarters, takes the nearest free ground on his own bank.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
-from itertools import product
+from itertools import count, product
 from math import dist, sqrt
 from statistics import median
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from battlesim.core.measures import Point, direction, heading
+import numpy as np
+
+from battlesim.core.maps import Map
+from battlesim.core.measures import Point, bearing, direction, heading
 from battlesim.core.setup import Force
 from battlesim.core.units import WIDEST, Headquarters, Unit
 from battlesim.core.words import branch_of
+
+if TYPE_CHECKING:
+    from battlesim.scenario.banks import Banks
 
 INTERVAL = 60.0
 ROW_DEPTH = 150.0
@@ -23,6 +30,9 @@ WIDE_ROW = 2000.0
 """A row is this wide at most, unless the command is so large that it would be deeper than wide."""
 BEHIND_TROOPS = 400.0
 
+_STEP = 75.0
+_RINGS = 20
+"""How far apart the spots are that are tried beside water, and in how many rings."""
 _FRONT_TO_REAR = ("foot", "guns", "horse", "hq")
 
 
@@ -34,11 +44,29 @@ class _Block(NamedTuple):
     spots: list[tuple[Force, float, float]]
 
 
-def deployed(forces: Mapping[str, Force], placed: Mapping[str, Point]) -> dict[str, Point]:
+def deployed(
+    forces: Mapping[str, Force], placed: Mapping[str, Point], map: Map
+) -> dict[str, Point]:
     """A position for every force. Each top headquarters is `placed`, or has troops that are."""
     if len(placed) == len(forces):
         return dict(placed)
-    return _Deployment(forces, placed).positions()
+    banks = None
+    if waters := [feature for feature in map.features if feature.kind in ("river", "lake")]:
+        from battlesim.scenario.banks import Banks  # A plain needs no shapely.
+
+        banks = Banks(waters)
+    return _Deployment(forces, placed, banks).positions()
+
+
+def _around(middle: Point, front: Point, radii: Iterable[float]) -> Iterator[Point]:
+    """The point, and then rings about it, each from the rear to the front."""
+    yield middle
+    rear = bearing(*front) + 180
+    for number, radius in enumerate(radii, 1):
+        spots = 6 * min(number, _RINGS)
+        for step in sorted(range(1 - spots // 2, spots // 2 + 1), key=abs):
+            dx, dy = heading(rear + 360 * step / spots)
+            yield middle[0] + dx * radius, middle[1] + dy * radius
 
 
 def _rank(force: Force) -> tuple[int, str, bytes]:
@@ -70,13 +98,16 @@ def _rows(blocks: Sequence[_Block]) -> Iterator[list[_Block]]:
 
 
 class _Deployment:
-    def __init__(self, forces: Mapping[str, Force], placed: Mapping[str, Point]) -> None:
-        self._forces, self._placed = forces, placed
+    def __init__(
+        self, forces: Mapping[str, Force], placed: Mapping[str, Point], banks: "Banks | None"
+    ) -> None:
+        self._forces, self._placed, self._banks = forces, placed, banks
         self._ranked = sorted(forces.values(), key=_rank)
         self._under: dict[str | None, list[Force]] = {}
         self._taken: dict[tuple[int, int], list[tuple[Point, float]]] = {}
         self._landmarks = {
-            side: self._positions_of(side) for side in {f.side for f in self._ranked}
+            side: np.array(sorted(self._positions_of(side)))
+            for side in {f.side for f in self._ranked}
         }
         for force in self._ranked:
             self._under.setdefault(force.parent, []).append(force)
@@ -96,7 +127,7 @@ class _Deployment:
             for force, right, depth in spots:
                 ahead = own_depth - depth
                 spot = x + fx * ahead + fy * right, y + fy * ahead - fx * right
-                spot = spot if force.arm == "hq" else self._clear(spot, front, _frontage(force))
+                spot = self._settled(force, spot, at[force.parent or ""], front)
                 at[force.name] = round(spot[0], 3) + 0.0, round(spot[1], 3) + 0.0
         return at
 
@@ -125,7 +156,10 @@ class _Deployment:
         points = [self._placed[f.name] for f in self._command(top) if f.name in self._placed]
         x, y = median(x for x, _ in points), median(y for _, y in points)
         fx, fy = self._front(top, (x, y))
-        return round(x - fx * BEHIND_TROOPS, 3), round(y - fy * BEHIND_TROOPS, 3)
+        spot = x - fx * BEHIND_TROOPS, y - fy * BEHIND_TROOPS
+        _, nearest = min((dist((x, y), point), point) for point in points)
+        x, y = self._settled(top, spot, nearest, (fx, fy))
+        return round(x, 3), round(y, 3)
 
     def _command(self, top: Force) -> Iterator[Force]:
         for force in self._under.get(top.name, ()):
@@ -137,8 +171,8 @@ class _Deployment:
         if force.facing is not None:
             return heading(force.facing)
         enemies = next(points for side, points in self._landmarks.items() if side != force.side)
-        _, nearest = min((dist(at, point), point) for point in enemies)
-        return direction(at, nearest, (0.0, 1.0))
+        x, y = enemies[((enemies - at) ** 2).sum(axis=1).argmin()].tolist()
+        return direction(at, (x, y), (0.0, 1.0))
 
     def _positions_of(self, side: str) -> list[Point]:
         placed = [f for f in self._ranked if f.side == side and f.name in self._placed]
@@ -149,17 +183,43 @@ class _Deployment:
         parent = self._forces[force.parent] if force.parent else None
         return force.arrives is not None or (parent is not None and self._comes_later(parent))
 
-    def _clear(self, spot: Point, front: Point, frontage: float) -> Point:
-        """The spot, or the first one behind it where no other unit stands."""
+    def _settled(self, force: Force, wanted: Point, parent: Point, front: Point) -> Point:
+        """The spot, or the first one behind it where no other unit stands, if the water allows."""
+        frontage, spot = _frontage(force), wanted
+        while self._crowded(spot, front, frontage):
+            spot = spot[0] - front[0] * ROW_DEPTH, spot[1] - front[1] * ROW_DEPTH
+        if banks := self._banks:
+            # A headquarters on a bridge draws its troops up on the bank away from the enemy.
+            shores = _around(parent, front, (_STEP / 2 * 1.1**ring for ring in count()))
+            bank = next(filter(banks.dry, shores)) if banks.flooded(parent) else parent
+            if not (banks.dry(spot) and banks.same(bank, spot)):
+                spot = self._on_bank(banks, bank, wanted, front, frontage)
+        if frontage:
+            self._take(spot, frontage)
+        return spot
+
+    def _on_bank(
+        self, banks: "Banks", bank: Point, wanted: Point, front: Point, frontage: float
+    ) -> Point:
+        """Free ground near where the way from `bank` to `wanted` meets the water."""
+        edge = bank
+        for _ in range(8):
+            middle = (edge[0] + wanted[0]) / 2, (edge[1] + wanted[1]) / 2
+            edge, wanted = (middle, wanted) if banks.same(bank, middle) else (edge, middle)
+        for spot in _around(edge, front, (_STEP * ring for ring in range(1, _RINGS + 1))):
+            is_free = not self._crowded(spot, front, frontage)
+            if is_free and banks.dry(spot) and banks.same(bank, spot):
+                return spot
+        return bank  # An island that is too small: better crowded than drowned.
+
+    def _crowded(self, spot: Point, front: Point, frontage: float) -> bool:
+        """A headquarters has no frontage, and may stand anywhere."""
         (x, y), (fx, fy) = spot, front
-        while any(
+        return bool(frontage) and any(
             abs((ox - x) * fx + (oy - y) * fy) < ROW_DEPTH / 2
             and abs((ox - x) * fy - (oy - y) * fx) < (frontage + other) / 2
             for (ox, oy), other in self._near(x, y)
-        ):
-            x, y = x - fx * ROW_DEPTH, y - fy * ROW_DEPTH
-        self._take((x, y), frontage)
-        return x, y
+        )
 
     def _take(self, at: Point, frontage: float) -> None:
         self._taken.setdefault(_cell(*at), []).append((at, frontage))

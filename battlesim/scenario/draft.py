@@ -10,7 +10,7 @@ from battlesim.scenario.chart import Chart
 from battlesim.scenario.entries import Entries
 from battlesim.scenario.fields import text
 from battlesim.scenario.files import Files
-from battlesim.scenario.force_table import read_forces
+from battlesim.scenario.force_table import read_forces, table_names
 from battlesim.scenario.overrides import overridden, slot_of
 from battlesim.scenario.paths import Change
 from battlesim.scenario.reading import Reading
@@ -30,6 +30,7 @@ class Draft:
     files: Files
     removed: frozenset[tuple[str, str]] = frozenset()
     rule_changes: tuple[Change, ...] = ()
+    table_warnings: tuple[str, ...] = ()
     # Each of these is None until it is needed, and again when an override has touched it.
     rules: RulesDraft | None = None
     rulebook: Rulebook | None = None
@@ -61,6 +62,8 @@ class Draft:
             self.rules = self.rulebook = None
         elif slot.keys[0] == "map":
             self.chart = None
+        elif slot.keys == ["forces"]:
+            self.table_warnings = ()
         self._read_table()
 
     def slot(self, change: Change) -> paths.Slot:
@@ -89,6 +92,7 @@ class Draft:
         if self.chart is None:
             raise InputError(*problems.found)
         reading = Reading(spec, self.entries, self.chart, problems, broken, self.removed)
+        reading.warnings += self.table_warnings
         return resolve(reading, self.name)
 
     def read_rules(self) -> RulesDraft:
@@ -106,9 +110,9 @@ class Draft:
         return self.rules
 
     def _read_table(self) -> None:
-        name = self.entries.get("forces")
-        if isinstance(name, str):
-            forces = read_forces(self.files.read(name, self.entries.origin_of(["forces"])))
+        if names := table_names(self.entries.get("forces")):
+            origin = self.entries.origin_of(["forces"])
+            forces, self.table_warnings = read_forces(names, origin, self.files)
             self.entries = self.entries.changed("forces", forces)
 
     def _read_chart(self, spec: MapSpec | None) -> Chart:

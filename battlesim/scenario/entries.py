@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from battlesim.core.errors import InputError, Problem
+from battlesim.scenario.spelling import tidy
 
 Keys = Sequence[str | int]
 """The way from the top of a file down to one value."""
@@ -138,7 +139,8 @@ def scalar(text: str) -> Any:
         return text
     whole = _INT.fullmatch(text)
     number = int(text) if whole else float(text)
-    if str(number) == text:
+    # `2.405` may be thousands where it is typed, which a float from Python never is.
+    if str(number) == text and text[-4:-3] != ".":
         return number
     spelt = _SpeltInt(number) if whole else _SpeltFloat(number)
     spelt.spelling = text
@@ -154,7 +156,7 @@ def written(value: Any, origin: Origin, depth: int = 0) -> Any:
     if isinstance(value, Mapping):
         entries = Entries(origin)
         for key, item in value.items():
-            entries.put(str(key), written(item, origin, depth + 1), origin)
+            entries.put(tidy(str(key)), written(item, origin, depth + 1), origin)
         return entries
     if isinstance(value, list | tuple | set | frozenset):
         items = value if isinstance(value, list | tuple) else sorted(value, key=str)

@@ -2,15 +2,19 @@
 
 import datetime
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import Enum
-from typing import Annotated, Any
+from functools import lru_cache
+from typing import Annotated, Any, NamedTuple, get_args
 
-from pydantic import BeforeValidator, PlainValidator
+from pydantic import BeforeValidator, GetCoreSchemaHandler, PlainValidator
+from pydantic_core import core_schema
 
 from battlesim.core.measures import DAY, Point
+from battlesim.core.words import Trait
 from battlesim.scenario import quantities
 from battlesim.scenario.entries import shown
+from battlesim.scenario.spelling import Vocabulary, tidy
 
 LONGEST = 366 * DAY
 FARTHEST = 1e8
@@ -22,6 +26,30 @@ class Measure(Enum):
 
     DURATION = "duration"
     TIME = "time"
+
+
+class LonLat(NamedTuple):
+    """A position in degrees, whatever the map's own coordinates are."""
+
+    lon: float
+    lat: float
+
+
+class Spoken:
+    """Marks a `Literal`, whose words are then taken in any case, and under their `synonyms`."""
+
+    def __init__(self, synonyms: Mapping[str, str] | None = None) -> None:
+        self._synonyms = synonyms
+
+    def vocabulary(self, literal: Any) -> Vocabulary:
+        """All that may be typed for it."""
+        return Vocabulary(get_args(literal), self._synonyms)
+
+    def __get_pydantic_core_schema__(self, literal: Any, handler: GetCoreSchemaHandler) -> Any:
+        meaning = lru_cache(maxsize=256)(self.vocabulary(literal).meaning)
+        return core_schema.no_info_before_validator_function(
+            lambda value: (isinstance(value, str) and meaning(value)) or value, handler(literal)
+        )
 
 
 def ranged(
@@ -45,7 +73,7 @@ def text(value: object) -> str:
         return shown(value)
     if not isinstance(value, str | int | float):
         raise ValueError(f"expected a name, not {shown(value)}")
-    name = str(value).strip()
+    name = tidy(str(value)).strip()
     if not name or re.search(r"[\x00-\x1f\x7f\ud800-\udfff]", name):
         raise ValueError(f"a name must be one line of text, not {shown(value)}")
     return name
@@ -66,10 +94,19 @@ def _point(value: object) -> Point:
     return x, y
 
 
+def _coordinates(value: object) -> Point:
+    if not isinstance(value, dict):
+        return _point(value)
+    if value.keys() != {"lon", "lat"}:
+        raise ValueError("expected [x, y] or {lon: ..., lat: ...}, not this mapping")
+    lon, lat = (quantities.number(value[key], "degrees") for key in LonLat._fields)
+    if abs(lon) > 360 or abs(lat) > 90:
+        raise ValueError(f"there is no longitude {lon:g} and latitude {lat:g}; are they metres?")
+    return LonLat(lon, lat)
+
+
 def _position(value: object) -> str | Point:
-    if isinstance(value, dict):
-        raise ValueError("expected a name or [x, y], not a mapping")
-    return _point(value) if isinstance(value, list) else text(value)
+    return _coordinates(value) if isinstance(value, list | dict) else text(value)
 
 
 def _one_or_more_positions(value: object) -> object:
@@ -79,22 +116,30 @@ def _one_or_more_positions(value: object) -> object:
     return [value] if is_point else value
 
 
-def _words(value: object) -> object:
-    return re.findall(r"[^\s,;|]+", value) if isinstance(value, str) else value
+def _traits(value: object) -> object:
+    """Commas or spaces part them, and `heavy guns` is one."""
+    if not isinstance(value, str):
+        return value
+    traits = []
+    words = re.findall(r"[^\s,;|/+&]+", value)[::-1]
+    while words:
+        is_pair = len(words) > 1 and _TRAITS.meaning(f"{words[-1]} {words[-2]}")
+        traits.append(f"{words.pop()} {words.pop()}" if is_pair else words.pop())
+    return traits
 
 
 def _listed(value: object) -> Any:
     return value if isinstance(value, list) else [value]
 
 
-Words = BeforeValidator(_words)
-"""Lets `a, b` stand for `[a, b]`."""
+_TRAITS = Vocabulary(get_args(Trait))
 OneOrMore = BeforeValidator(_listed)
 
 Text = Annotated[str, BeforeValidator(text)]
 Name = Annotated[str, BeforeValidator(_key)]
 """The key of an entry that the user names."""
-Coordinates = Annotated[Point, BeforeValidator(_point)]
+Traits = Annotated[list[Annotated[Trait, Spoken()]], BeforeValidator(_traits)]
+Coordinates = Annotated[Point, PlainValidator(_coordinates)]
 Position = Annotated[str | Point, PlainValidator(_position)]
 Positions = Annotated[list[Position], BeforeValidator(_one_or_more_positions)]
 Date = Annotated[datetime.date, PlainValidator(quantities.date)]

@@ -1,12 +1,16 @@
 """Reading the user's files, and keeping them so that a scenario never needs them again."""
 
 import os
+import unicodedata
 import zlib
 from pathlib import Path
 from typing import NamedTuple
 
 from battlesim.core.errors import InputError, Problem, unknown
+from battlesim.scenario.decoding import UndecodableError, decoded
 from battlesim.scenario.entries import Origin
+from battlesim.scenario.limits import MEGABYTE
+from battlesim.scenario.spelling import tidy
 
 
 class File(NamedTuple):
@@ -21,23 +25,25 @@ class File(NamedTuple):
         return Origin(self.source, line, self.path.parent)
 
     def text(self) -> str:
-        """The content, which must be UTF-8."""
+        """The content, decoded from UTF-8, UTF-16 or Windows-1252."""
         try:
-            return self.content.decode("utf-8-sig")
-        except UnicodeDecodeError as error:
-            line = self.content.count(b"\n", 0, error.start) + 1
-            cause = "this is not UTF-8 text; save the file as UTF-8"
-            raise InputError(self.origin(line).problem(cause)) from None
+            return decoded(self.content)
+        except UndecodableError as error:
+            raise InputError(self.origin(error.line).problem(str(error))) from None
 
 
-def read_file(path: str | os.PathLike[str], named_at: Origin | None = None) -> File:
-    """Read a file. If that fails, the error points to where the file was named."""
+def read_file(
+    path: str | os.PathLike[str], named_at: Origin | None = None, largest: int | None = None
+) -> File:
+    """Read a file of at most `largest` bytes. An error points to where the file was named."""
     path = Path(path)
     try:
-        if path.is_file():
+        if largest is not None and path.is_file() and (size := path.stat().st_size) > largest:
+            cause = f"{path} is {size / MEGABYTE:,.1f} MB; the limit is {largest // MEGABYTE} MB"
+        elif path.is_file():
             absolute = Path(os.path.normpath(path.absolute()))
             return File(_short_name(absolute), absolute, path.read_bytes())
-        if path.exists():
+        elif path.exists():
             cause = f"{path} is not a file"
         else:
             cause = f"cannot find {path}"
@@ -74,16 +80,19 @@ class Files:
         """Whether `name`, written at `origin`, names a file."""
         return (origin.folder, name) in self._kept or self._find(name, origin) is not None
 
-    def read(self, name: str, origin: Origin) -> File:
+    def read(self, name: str, origin: Origin, largest: int | None = None) -> File:
         """The file called `name` at `origin`: relative to that, or else to the scenario."""
         key = origin.folder, name
         if kept := self._kept.get(key):
             return kept._replace(content=zlib.decompress(kept.content))
-        file = read_file(self._find(name, origin) or Path(origin.folder or "", name), origin)
+        path = self._find(name, origin) or Path(origin.folder or "", name)
+        file = read_file(path, origin, largest)
         self._kept[key] = file._replace(content=zlib.compress(file.content, level=1))
         return file
 
     def _find(self, name: str, origin: Origin) -> Path | None:
-        paths = (Path(folder or "", name) for folder in (origin.folder, self._home))
+        # Accents in a file's name are one character on most systems, and two if it came from a Mac.
+        names = name, tidy(name), unicodedata.normalize("NFD", name)
+        paths = (Path(folder or "", n) for folder in (origin.folder, self._home) for n in names)
         # Unlike `Path.is_file`, this takes an impossible name for a missing file.
         return next(filter(os.path.isfile, paths), None)

@@ -1,60 +1,99 @@
-"""An order of battle in a table, turned into what `forces` would be in YAML."""
+"""An order of battle in tables, turned into what `forces` would be in YAML."""
 
+import re
 from collections import Counter
+from collections.abc import Sequence
+from typing import Any
 
-from battlesim.core.errors import InputError, unknown
+from battlesim.core.errors import InputError
 from battlesim.scenario import shapes
-from battlesim.scenario.entries import Entries, scalar
-from battlesim.scenario.files import File
+from battlesim.scenario.entries import Entries, Origin, scalar, written
+from battlesim.scenario.files import Files
+from battlesim.scenario.limits import LARGEST_TABLE
 from battlesim.scenario.schema import ForceSpec
-from battlesim.scenario.tables import Row, Table, read_table
+from battlesim.scenario.spelling import Spellings
+from battlesim.scenario.tables import Column, Row, Value, read_table, sheet_named
 from battlesim.scenario.validation import Problems
 from battlesim.scenario.yaml_file import parse_value
 
-COLUMNS = ("name", *shapes.fixed_keys(ForceSpec), "x", "y")
+_SPECIAL = (
+    Column("name", "name", "unit, unit name", required=True),
+    Column("arm", also="type, unit type, troop type", required=True),
+    Column("parent", "name", "reports to, superior"),
+    Column("men", "count", "strength"),
+    Column("guns", "count", "cannon, cannons"),
+    Column("horse", "count"),
+    Column("aides", "count", "ADCs"),
+    Column("at", "name", "position, location"),
+    Column("arrives", also="arrival"),
+    Column("x", "number", "x (m), easting"),
+    Column("y", "number", "y (m), northing"),
+    Column("lon", "degrees", "longitude, long, lng"),
+    Column("lat", "degrees", "latitude"),
+)
+COLUMNS = tuple(
+    (
+        {key: Column(key) for key in shapes.fixed_keys(ForceSpec)}
+        | {column.name: column for column in _SPECIAL}
+    ).values()
+)
+_AXES = (("x", "y"), ("lon", "lat"))
+_PAIR = re.compile(r"\(?(-?[0-9.]+) ?[,;] ?(-?[0-9.]+)\)?")
 
 
-def read_forces(file: File) -> Entries:
-    """The forces by name; a name that repeats becomes `Parent/Name`."""
-    table = read_table(file)
-    _check_columns(table)
-    uses = Counter(row.cells.get("name") for row in table.rows)
-    forces, problems = Entries(file.origin()), Problems()
-    first_row: dict[str, int] = {}
-    for row in table.rows:
+def table_names(forces: object) -> list[str]:
+    """The tables that a scenario's `forces` names, if it is not the forces themselves."""
+    names: list[Any] = forces if isinstance(forces, list) else [forces]
+    return names if all(isinstance(name, str) for name in names) else []
+
+
+def read_forces(
+    names: Sequence[str], named_at: Origin, files: Files
+) -> tuple[Entries, tuple[str, ...]]:
+    """The forces by name, and warnings. A name that repeats becomes `Parent/Name`."""
+    tables, problems = [], Problems()
+    for name, sheet in map(sheet_named, dict.fromkeys(names)):
         with problems.gathered():
-            name = row.cells.get("name")
-            if name is None:
+            tables.append(read_table(files.read(name, named_at, LARGEST_TABLE), COLUMNS, sheet))
+    problems.raise_any()
+    rows = [row for table in tables for row in table.rows]
+    uses = Counter(row.cells.get("name") for row in rows)
+    spellings = Spellings(str(name) for name in uses if name)
+    forces = Entries(tables[0].origin)
+    first: dict[str, Row] = {}
+    for row in rows:
+        with problems.gathered():
+            if "name" not in row.cells:
                 raise InputError(row.origin.problem("this row has no `name`"))
-            above = row.cells.get("parent") or row.cells.get("side")
-            key = f"{above}/{name}" if uses[name] > 1 and above else name
-            if first_row.setdefault(key, row.number) != row.number:
-                cause = (
-                    f"duplicate name {name!r}; row {first_row[key]} has it under the same parent"
-                )
+            key = name = str(row.cells["name"])
+            if uses[name] > 1 and (above := row.cells.get("parent") or row.cells.get("side")):
+                key = f"{'/'.join(map(spellings.of, str(above).split('/')))}/{name}"
+            if (other := first.setdefault(key, row)) is not row:
+                where = other.origin.source if tables[1:] else f"row {other.number}"
+                cause = f"duplicate name {name!r}; {where} has it under the same parent"
                 raise InputError(row.origin.problem(cause))
             forces.put(key, _force(row), row.origin)
     problems.raise_any()
-    return forces
-
-
-def _check_columns(table: Table) -> None:
-    causes = [unknown("column", c, COLUMNS) for c in table.columns if c not in COLUMNS]
-    causes = causes or [f"no {c!r} column" for c in ("name", "arm") if c not in table.columns]
-    if causes:
-        raise InputError(*map(table.origin.problem, causes))
+    return forces, tuple(warning for table in tables for warning in table.warnings)
 
 
 def _force(row: Row) -> Entries:
-    force = Entries(row.origin)
-    for column, cell in row.cells.items():
-        if column not in ("name", "x", "y"):
-            is_text = shapes.is_text(shapes.inside(ForceSpec, column))
-            # A place's name may start with a quote, as 's-Hertogenbosch does.
-            is_text = is_text or cell.startswith("'")
-            force.put(column, cell if is_text else parse_value(cell, row.origin), row.origin)
-    if point := [scalar(row.cells[axis]) for axis in "xy" if axis in row.cells]:
-        if len(point) < 2 or "at" in force:
-            raise InputError(row.origin.problem("give both `x` and `y`, or else `at`"))
-        force.put("at", point, row.origin)
-    return force
+    cells = {column: cell for column, cell in row.cells.items() if column != "name"}
+    force: dict[str, Any] = {}
+    for axes in _AXES:
+        if point := {axis: cells.pop(axis) for axis in axes if axis in cells}:
+            if len(point) < 2 or "at" in cells or "at" in force:
+                cause = "give both `x` and `y`, or both `lon` and `lat`, or else `at`"
+                raise InputError(row.origin.problem(cause))
+            force["at"] = point if "lon" in point else list(point.values())
+    force |= {column: _value(column, cell, row.origin) for column, cell in cells.items()}
+    entries: Entries = written(force, row.origin)
+    return entries
+
+
+def _value(column: str, cell: Value, origin: Origin) -> Any:
+    if not isinstance(cell, str) or shapes.is_text(shapes.inside(ForceSpec, column)):
+        return cell
+    if column == "at" and (pair := _PAIR.fullmatch(cell)):
+        return [scalar(part) for part in pair.groups()]
+    return parse_value(cell, origin) if cell.startswith(("[", "{")) else cell

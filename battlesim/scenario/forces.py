@@ -1,6 +1,7 @@
 """The order of battle: the chain of command checked, and staff settings inherited down it."""
 
 from dataclasses import replace
+from itertools import islice
 
 from battlesim.core.errors import unknown
 from battlesim.core.measures import Point
@@ -12,11 +13,13 @@ from battlesim.scenario.entries import Keys
 from battlesim.scenario.reading import Reading
 from battlesim.scenario.roster import Roster
 from battlesim.scenario.schema import ForceSpec, StaffSpec
+from battlesim.scenario.spelling import Spellings
 
 MEN_PER_GUN = 20
 """Ours: the gunners and drivers of a battery that gives no `men`."""
 
 DEEPEST_COMMAND = 100
+_TOO_DEEP = DEEPEST_COMMAND + 1
 
 _STAFF = tuple(StaffSpec.model_fields)
 _FOR_HEADQUARTERS = (*_STAFF, "break_point", "decisive")
@@ -36,9 +39,15 @@ class Forces:
         }
         self.by_name: dict[str, Force] = {}
         self._placed: dict[str, Point] = {}
-        chains = {name: list(self.roster.upward(name)) for name in self._specs}
+        chains = {
+            name: list(islice(self.roster.upward(name), _TOO_DEEP + 1)) for name in self._specs
+        }
         for name in sorted(chains, key=lambda name: len(chains[name])):
             self._enrol(name, chains[name])
+        self._commands: dict[str, list[Force]] = {}
+        for name, force in self.by_name.items():
+            for above in chains[name]:
+                self._commands.setdefault(above, []).append(force)
         self.complete = len(self.by_name) == len(reading.entries["forces"])
         if self.complete:
             self._check_sides()
@@ -54,15 +63,11 @@ class Forces:
 
     def under(self, top: Force) -> list[Force]:
         """A force and all that it commands."""
-        if top.arm != "hq":
-            return [top]
-        return [
-            force for name, force in self.by_name.items() if top.name in self.roster.upward(name)
-        ]
+        return self._commands[top.name]
 
     def deployed(self) -> tuple[Force, ...]:
         """Every force, in order of name and with its position. There must be no errors."""
-        at = deployed(self.by_name, self._placed)
+        at = deployed(self.by_name, self._placed, self._reading.chart.map)
         return tuple(replace(self.by_name[name], at=at[name]) for name in sorted(self.by_name))
 
     def _enrol(self, name: str, chain: list[str]) -> None:
@@ -108,9 +113,12 @@ class Forces:
             self._reading.wrong(keys, "a unit needs a `parent`: the headquarters that commands it")
         elif spec.side is None:
             self._reading.wrong(keys, "a headquarters needs a `side`, or else a `parent`")
-        elif self._reading.entry("sides", spec.side, [*keys, "side"]):
-            return spec.side
+        elif self._reading.entry("sides", side := self._side(spec.side), [*keys, "side"]):
+            return side
         return None
+
+    def _side(self, typed: str) -> str:
+        return self._reading.side_names.of(typed)
 
     def _parent(self, name: str, chain: list[str]) -> Force | None:
         spec, keys, wrong = self._specs[name], ["forces", name, "parent"], self._reading.wrong
@@ -118,14 +126,14 @@ class Forces:
             if name == min(chain):
                 wrong(keys, f"the chain of command runs in a circle: {' -> '.join([*chain, name])}")
             return None
-        if len(chain) == DEEPEST_COMMAND + 1:
+        if len(chain) >= _TOO_DEEP:
             wrong(keys, f"the chain of command is more than {DEEPEST_COMMAND} deep")
             return None
         parent = self.named(str(spec.parent), keys)
         if parent and parent.arm != "hq":
             wrong(keys, f"{parent.name!r} is a unit; a parent must have `arm: hq`")
             return None
-        if parent and spec.side not in (None, parent.side):
+        if parent and spec.side and self._side(spec.side) != parent.side:
             cause = f"its parent {parent.name!r} is of the side {parent.side!r}, not {spec.side!r}"
             wrong(["forces", name, "side"], cause)
         return parent
@@ -158,16 +166,18 @@ class Forces:
     def _staff(self, inherited: Staff, spec: StaffSpec, keys: Keys) -> Staff:
         given = {key: getattr(spec, key) for key in _STAFF if key in spec.model_fields_set}
         if spec.doctrine not in (None, inherited.doctrine):
-            self._check_doctrine(str(spec.doctrine), [*keys, "doctrine"])
+            given["doctrine"] = self._doctrine(str(spec.doctrine), [*keys, "doctrine"])
         return replace(inherited, **given) if given else inherited
 
-    def _check_doctrine(self, name: str, keys: Keys) -> None:
+    def _doctrine(self, name: str, keys: Keys) -> str:
         try:
             load_doctrines([name])  # Far quicker than listing every installed plugin.
         except ValueError:
             if name in (names := doctrine_names()):
                 raise
-            self._reading.wrong(keys, unknown("doctrine", name, names))
+            if (name := Spellings(names).of(name)) not in names:
+                self._reading.wrong(keys, unknown("doctrine", name, names))
+        return name
 
     def _check_sides(self) -> None:
         wrong, forces = self._reading.wrong, self.by_name.values()

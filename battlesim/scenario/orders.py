@@ -25,6 +25,7 @@ def read_orders(reading: Reading, forces: Forces) -> tuple[Order, ...]:
 class _Reader:
     def __init__(self, reading: Reading, forces: Forces) -> None:
         self._reading, self._forces, self._wrong = reading, forces, reading.wrong
+        self._followed: set[str] = set()
 
     def order(self, name: str, spec: OrderSpec) -> Order | None:
         keys = ["orders", name]
@@ -95,7 +96,10 @@ class _Reader:
         reading, target = self._reading, spec.target
         if target is None:
             return None
-        is_force = isinstance(target, str) and bool(self._forces.roster.meanings(target))
+        is_force = False
+        if isinstance(target, str):
+            is_force = bool(self._forces.roster.meanings(target, target not in reading.places))
+            target = target if is_force else reading.place_names.of(target)
         if spec.do == "support":
             if isinstance(target, str) and (is_force or target not in reading.places):
                 return self._friend(target, to, keys)
@@ -142,7 +146,9 @@ class _Reader:
             return Condition(kind, place=reading.position(given, here), within=spec.within)
         if kind in ("holds", "lost"):
             is_objective = reading.entry("objectives", given, here)
-            return Condition(kind, place=reading.places.get(given)) if is_objective else None
+            place = reading.places.get(reading.place_names.of(given))
+            place = place and Place(place.at, given)
+            return Condition(kind, place=place) if is_objective else None
         if kind in ("shaken", "arrived"):
             force = self._forces.named(given, here)
             place = reading.position(spec.at, [*keys, "at"]) if spec.at else None
@@ -159,9 +165,13 @@ class _Reader:
         other = self._forces.by_name.get(self._forces.roster.one(orders[awaited].to) or "")
         if to and other and other.side != to.side:
             self._wrong(keys, f"{awaited!r} is an order of the enemy's")
-        chain = [order, awaited]
-        while chain[-1] in orders and chain[-1] not in chain[:-1]:
-            when = orders[chain[-1]].when
-            chain.append(when.received or "" if when else "")
-        if chain[-1] == order == min(chain):
-            self._wrong(keys, f"orders wait for each other in a circle: {' -> '.join(chain)}")
+        chain, step = [], order
+        while step in orders and step not in self._followed:
+            self._followed.add(step)
+            chain.append(step)
+            when = orders[step].when
+            step = when.received or "" if when else ""
+        if step in chain:
+            circle = " -> ".join([*chain[chain.index(step) :], step])
+            cause = f"orders wait for each other in a circle: {circle}"
+            self._wrong(["orders", step, "when", "received"], cause)

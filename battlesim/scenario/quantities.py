@@ -6,11 +6,14 @@ Each function takes text or a number, and raises `ValueError` in words fit for t
 import datetime
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from math import isfinite
 from typing import NamedTuple
 
 from battlesim.core.measures import DAY, HOUR, MINUTE
+from battlesim.scenario import numerals
 from battlesim.scenario.entries import shown
+from battlesim.scenario.spelling import folded
 
 
 def _spellings(units: Mapping[str, float]) -> dict[str, float]:
@@ -35,31 +38,48 @@ _METRES = _spellings(
 )
 _KMH = _spellings({"km/h kmh kph": 1, "m/s": 3.6, "mph": 1.609344})
 
-_NUMBER = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?"
+_NUMBER = r"(?:[0-9]+(?:[ ',.][0-9]{3})*(?:[.,][0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 _TERM = re.compile(rf"({_NUMBER})\s*([a-z/]+)\s*")
 _DATE = r"[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}"
 _CLOCK = re.compile(
     rf"(?:day\s*(?P<day>-?[0-9]{{1,3}}),?\s+|(?P<date>{_DATE})(?:\s+|t))?"
-    r"(?P<hour>[0-9]{1,2})(?::(?P<minute>[0-5][0-9])(?::(?P<second>[0-5][0-9]))?)?"
-    r"\s*(?:(?P<half>[ap])\.?m\.?)?"
+    # `630` may be minutes, and `0.25` a spreadsheet's quarter of a day.
+    r"(?![0-9]{3}(?![0-9]| ?[ap])|0\.)(?P<hour>[0-9]{1,2})"
+    r"(?:[:.h]?(?P<minute>[0-5][0-9])(?::(?P<second>[0-5][0-9]))?)?"
+    r"\s*(?:(?P<half>[ap])\.?m\.?|h|hrs?\.?|hours)?"
+)
+_MONTHS = "january february march april may june july august september october november december"
+_DAY = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?"
+_NAMED_MONTH = (
+    re.compile(rf"{_DAY}[ .-]+(?P<month>[a-z]{{3,}})[ .,-]+(?P<year>[0-9]{{4}})"),
+    re.compile(rf"(?P<month>[a-z]{{3,}})[ .]+{_DAY}[ ,]+(?P<year>[0-9]{{4}})"),
 )
 
 
 def number(value: object, expected: str = "a number") -> float:
-    """A finite number."""
-    try:
-        if isinstance(value, int | float | str) and not isinstance(value, bool):
-            found = float(value)
-            if isfinite(found):
-                return found
-    except (ValueError, OverflowError):
-        pass
+    """A finite number. `1,5` has a decimal comma, but `1,500` is in thousands."""
+    if isinstance(value, str):
+        if found := numerals.readings(value):
+            return next(iter(found.values()))
+    elif isinstance(value, int | float) and not isinstance(value, bool):
+        with suppress(OverflowError):
+            if isfinite(value):
+                return float(value)
     raise ValueError(f"expected {expected}, not {shown(value)}")
 
 
+def _as_typed(value: object) -> str:
+    """Text, or the spelling of a number that YAML has read; nothing for a number from Python."""
+    return value if isinstance(value, str) else getattr(value, "spelling", "")
+
+
 def whole(value: object) -> int:
-    """A whole number; `2400.0` is one."""
-    found = number(value, "a whole number")
+    """A whole number: `2400`, `2,400`, `2 400`, `2.400` or `2400.0`."""
+    typed = _as_typed(value)
+    counts = numerals.counts(typed)
+    if "." in typed and len(set(counts.values())) > 1:
+        raise ValueError(numerals.ambiguity(typed, counts.values()))
+    found = next(iter(counts.values())) if counts else number(value, "a whole number")
     if not found.is_integer():
         raise ValueError(f"expected a whole number, not {shown(value)}")
     return int(found)
@@ -74,11 +94,16 @@ def share(value: object) -> float:
 
 def seconds(value: object) -> int:
     """A duration in whole seconds: `30 min`, `1.5h`, `1h 30min`, `-10 min`. Bare: minutes."""
+    if isinstance(value, str | int) and re.fullmatch(r"[-+]?0[1-9][0-9]{2}", str(value)):
+        raise ValueError(f"{shown(value)} looks like a clock time; write a duration as 1h 30min")
     return round(_quantity(value, _SECONDS, MINUTE, "a duration such as 30 min or 1.5h"))
 
 
 def metres(value: object) -> float:
     """A distance in metres: `800 m`, `1.2 km`, `300 yd`. Bare: metres."""
+    typed = folded(_as_typed(value))
+    if doubtful := re.fullmatch(r"([1-9]\.[0-9]{3}) ?(m|met[a-z]+|yd|yards)?", typed):
+        raise ValueError(numerals.ambiguity(typed, numerals.readings(doubtful[1]).values()))
     return _quantity(value, _METRES, 1, "a distance such as 800 m or 1.2 km")
 
 
@@ -93,14 +118,14 @@ def is_shift(value: object) -> bool:
 
 
 def _quantity(value: object, units: Mapping[str, float], bare: float, expected: str) -> float:
-    text = value.strip().lower() if isinstance(value, str) and len(value) < 100 else ""
+    text = folded(value) if isinstance(value, str) and len(value) < 100 else ""
     terms = text[1:].lstrip() if is_shift(text) else text
     if terms and not _TERM.sub("", terms) and not re.fullmatch(_NUMBER, terms):
         total = 0.0
         for amount, unit in _TERM.findall(terms):
             if unit not in units:
                 raise ValueError(f"expected {expected}, not {shown(value)}")
-            total += float(amount) * units[unit]
+            total += number(amount, expected) * units[unit]
         total = -total if text.startswith("-") else total
     else:
         total = number(value, expected) * bare
@@ -111,14 +136,32 @@ def _quantity(value: object, units: Mapping[str, float], bare: float, expected: 
 
 
 def date(value: object) -> datetime.date:
-    """A date: `1800-06-14`."""
-    text = str(value).strip()
-    if not re.fullmatch(_DATE, text):
+    """A date: `1800-06-14`, `14 June 1800`, or `14/6/1800` where only one number can be a month."""
+    text = folded(value) if isinstance(value, str) else ""
+    meanings = _year_month_day(text)
+    if not meanings:
         raise ValueError(f"expected a date such as 1800-06-14, not {shown(value)}")
-    try:
-        return datetime.date(*map(int, text.split("-")))
-    except ValueError:
-        raise ValueError(f"there is no such date as {text}") from None
+    dates = set()
+    for meaning in meanings:
+        with suppress(ValueError):
+            dates.add(datetime.date(*meaning))
+    if len(dates) > 1:
+        raise ValueError(f"{text!r} is ambiguous; write {min(dates)} or {max(dates)}")
+    if not dates:
+        raise ValueError(f"there is no such date as {text}")
+    return dates.pop()
+
+
+def _year_month_day(text: str) -> list[tuple[int, int, int]]:
+    if re.fullmatch(r"[0-9]{4}([-/.][0-9]{1,2}){2}|([0-9]{1,2}[-/.]){2}[0-9]{4}", text):
+        a, b, c = map(int, re.split("[-/.]", text))
+        return [(a, b, c)] if text[:4].isdigit() else [(c, b, a), (c, a, b)]
+    return [
+        (int(found["year"]), month, int(found["day"]))
+        for found in filter(None, (form.fullmatch(text) for form in _NAMED_MONTH))
+        for month, name in enumerate(_MONTHS.split(), 1)
+        if name.startswith(found["month"])
+    ]
 
 
 class Clock(NamedTuple):
@@ -136,8 +179,9 @@ class Clock(NamedTuple):
 
 
 def clock_time(value: object) -> Clock:
-    """A clock time: `6:00`, `06:00`, `6:00am`, `day 2 06:00`, `1849-03-21 06:00`."""
-    found = _CLOCK.fullmatch(value.strip().lower()) if isinstance(value, str) else None
+    """A clock time: `6:00`, `0630`, `6.30pm`, `noon`, `day 2 06:00`, `1849-03-21 06:00`."""
+    typed = folded(str(value)) if isinstance(value, str | int | float) else ""
+    found = _CLOCK.fullmatch(re.sub(r"\b(12 )?(noon|midday)$", "12:00", typed))
     if not found or not (found["minute"] or found["half"]):
         raise ValueError(f"expected a time such as 06:00 or day 2 06:00, not {shown(value)}")
     hour, minute, second = (int(found[part] or 0) for part in ("hour", "minute", "second"))

@@ -1,16 +1,20 @@
 """One reading of a scenario: its clock, its names, and all that is found wrong on the way."""
 
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 
 from battlesim.core.errors import unknown
 from battlesim.core.measures import DAY, Point
 from battlesim.core.orders import Place
 from battlesim.scenario.chart import Chart
 from battlesim.scenario.entries import Entries, Keys
-from battlesim.scenario.fields import LONGEST
+from battlesim.scenario.fields import LONGEST, LonLat
+from battlesim.scenario.limits import MOST_PROBLEMS
 from battlesim.scenario.paths import value_at
+from battlesim.scenario.projections import LON_LAT
 from battlesim.scenario.quantities import Clock
 from battlesim.scenario.schema import ScenarioSpec
+from battlesim.scenario.spelling import Spellings
 from battlesim.scenario.validation import Problems
 
 Names = Collection[tuple[str, str]]
@@ -40,11 +44,14 @@ class Reading:
         self.date = spec.date or spec.start.date
         self.start = self.after_midnight(spec.start, ["start"])
         self.duration = self.after_midnight(spec.end, ["end"]) - self.start
+        self.located: list[tuple[Keys, Point]] = []
+        """Every position that has been read."""
         self.places = {name: Place(at, name) for name, at in chart.places.items()}
         for name, point in spec.places.items():
             if name in self.places:
                 self.warn(["places", name], "this is used instead of the map's place of that name")
             self.places[name] = Place(self.position(point, ["places", name]).at, name)
+        self.place_names, self.side_names = Spellings(self.places), Spellings(spec.sides)
 
     def wrong(self, keys: Keys, cause: str) -> None:
         """Note an error."""
@@ -60,6 +67,8 @@ class Reading:
             return
         if any((section, name) in self._removed for section in under):
             self.wrong(keys, f"{name!r} has been removed; change or remove this as well")
+        elif len(self.problems.found) > MOST_PROBLEMS:  # Seeking the nearest name is slow.
+            self.wrong(keys, f"unknown {what} {name!r}")
         else:
             self.wrong(keys, unknown(what, name, valid))
 
@@ -72,15 +81,26 @@ class Reading:
 
     def position(self, given: str | Point, keys: Keys) -> Place:
         """A place's name or the map's coordinates, in metres."""
+        place = None
         if isinstance(given, str):
-            if given not in self.places:
+            if (place := self.places.get(self.place_names.of(given))) is None:
                 self.unknown(keys, "place", given, self.places, "places")
-            return self.places.get(given, Place(_NOWHERE))
-        try:
-            return Place(self.chart.projection.metres(given))
-        except ValueError as error:
-            self.wrong(keys, str(error))
-            return Place(_NOWHERE)
+        else:
+            try:
+                place = Place(self._metres(given))
+            except ValueError as error:
+                self.wrong(keys, str(error))
+        if place is not None:
+            self.located.append((keys, place.at))
+        return place or Place(_NOWHERE)
+
+    def _metres(self, point: Point) -> Point:
+        projection = self.chart.projection
+        if not isinstance(point, LonLat):
+            return projection.metres(point)
+        if projection.middle is None:
+            raise ValueError("this field is in plain metres; give `x` and `y`, not `lon` and `lat`")
+        return replace(projection, crs=LON_LAT).metres(point)
 
     def after_midnight(self, clock: Clock, keys: Keys) -> int:
         """Seconds after the midnight that begins day 1."""

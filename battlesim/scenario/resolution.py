@@ -1,10 +1,12 @@
 """From a scenario as written to a `Setup`."""
 
 from collections.abc import Mapping
+from statistics import median
 from typing import Any, Literal, NamedTuple
 
 from pydantic import ValidationError
 
+from battlesim.core.errors import InputError
 from battlesim.core.measures import DAY
 from battlesim.core.setup import Event, Objective, Passage, Setup, Side, Staff, Victory
 from battlesim.core.words import FeatureKind
@@ -14,6 +16,7 @@ from battlesim.scenario.daylight import LATITUDE, sun_times
 from battlesim.scenario.entries import Entries, Keys
 from battlesim.scenario.fields import LONGEST
 from battlesim.scenario.forces import Forces
+from battlesim.scenario.limits import MOST_ENTRIES, WIDEST_FIELD
 from battlesim.scenario.orders import read_orders
 from battlesim.scenario.quantities import Clock
 from battlesim.scenario.reading import Names, Reading
@@ -39,25 +42,31 @@ class Resolved(NamedTuple):
 
 def shape_of(entries: Entries, problems: Problems) -> tuple[ScenarioSpec, Names]:
     """The scenario, less the entries that are misshapen, so that the rest can still be checked."""
+    for section, most in MOST_ENTRIES.items():
+        if isinstance(named := entries.get(section), Entries) and len(named) > most:
+            cause = f"there are {len(named):,}; the limit is {most:,}"
+            raise InputError(entries.problem([section], cause))
     try:
         return ScenarioSpec.model_validate(entries), ()
     except ValidationError as error:
         found = faults(ScenarioSpec, entries, error)
     problems.found += [entries.problem(keys, cause) for keys, cause in found]
-    broken = set()
+    broken: dict[str, list[str]] = {}
     for keys, cause in found:
         section = str(keys[0]) if keys else ""
         is_named = shapes.key_shape(shapes.inside(ScenarioSpec, section)) is not Any
         if is_named and len(keys) > 1 and section != "sides":
-            broken.add((section, str(keys[1])))
-            entries = entries.changed(section, entries[section].without(str(keys[1])))
+            broken.setdefault(section, []).append(str(keys[1]))
         elif section == "sides" and len(keys) > 2:
             entries = entries.changed(section, entries[section].changed(str(keys[1]), None))
         elif not keys or section in _ESSENTIAL or any(f"{key!r}?" in cause for key in _ESSENTIAL):
             problems.raise_any()
         else:
             entries = entries.without(section)
-    return ScenarioSpec.model_validate(entries), broken
+    for section, names in broken.items():
+        entries = entries.changed(section, entries[section].without(*names))
+    left_out = {(section, name) for section, names in broken.items() for name in names}
+    return ScenarioSpec.model_validate(entries), left_out
 
 
 def resolve(reading: Reading, name: str) -> Resolved:
@@ -70,6 +79,7 @@ def resolve(reading: Reading, name: str) -> Resolved:
     objectives, passages = _objectives(reading), _passages(reading)
     events = tuple(_event(reading, name, event) for name, event in sorted(spec.events.items()))
     victory, daylight = _victory(reading), _daylight(reading)
+    _check_extent(reading)
     reading.problems.raise_any()
     setup = Setup(
         spec.name or name,
@@ -104,6 +114,17 @@ def _check_times(reading: Reading) -> None:
         reading.wrong(["end"], f"a battle may last {LONGEST // DAY} days at most")
 
 
+def _check_extent(reading: Reading) -> None:
+    for axis in (0, 1):
+        along = [at[axis] for _, at in reading.located]
+        if along and (width := max(along) - min(along)) > WIDEST_FIELD:
+            middle = median(along)
+            keys, _ = max(reading.located, key=lambda item: abs(item[1][axis] - middle))
+            cause = f"this makes the field {width / 1000:,.0f} km wide"
+            reading.wrong(keys, f"{cause}; the limit is {WIDEST_FIELD // 1000:,} km")
+            return
+
+
 def _sides(reading: Reading) -> list[Side]:
     specs = reading.spec.sides
     if len(specs) != 2:
@@ -121,10 +142,10 @@ def _sides(reading: Reading) -> list[Side]:
 def _objectives(reading: Reading) -> tuple[Objective, ...]:
     objectives = []
     for name, spec in sorted(reading.spec.objectives.items()):
-        if spec.held_by:
-            reading.entry("sides", spec.held_by, ["objectives", name, "held_by"])
+        if held_by := spec.held_by and reading.side_names.of(spec.held_by):
+            reading.entry("sides", held_by, ["objectives", name, "held_by"])
         at = reading.position(name, ["objectives", name]).at
-        objectives.append(Objective(name, at, spec.points, spec.held_by))
+        objectives.append(Objective(name, at, spec.points, held_by))
     return tuple(objectives)
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from battlesim.scenario.spelling import Spellings, folded, tidy
+
 
 class Roster:
     """Reads `forces` as it is written, which an override may not yet have made valid."""
@@ -13,22 +15,26 @@ class Roster:
         for name in sorted(self._forces):
             if above := self._given(name, "parent") or self._given(name, "side"):
                 # `Parent/Name` may be called `Name`, and `Name` may be called `Parent/Name`.
-                short = name.removeprefix(f"{above}/")
-                other = short if short != name else f"{above}/{name}"
+                steps = name.split("/", above.count("/") + 1)
+                is_long = folded("/".join(steps[:-1])) == folded(above)
+                other = steps[-1] if is_long else f"{above}/{name}"
                 self._others.setdefault(other, []).append(name)
+        self._spellings = Spellings([*self._forces, *(self._others.keys() - self._forces.keys())])
 
     def _given(self, name: str, key: str) -> str | None:
         force = self._forces[name]
         value = force.get(key) if isinstance(force, Mapping) else None
-        return None if value is None else str(value).strip()
+        return None if value is None else tidy(str(value)).strip()
 
-    def meanings(self, name: str) -> list[str]:
+    def meanings(self, name: str, any_case: bool = True) -> list[str]:
         """Every force that `name` may mean."""
+        if any_case and name not in self._forces:
+            name = self._spellings.of(name)
         return [name] if name in self._forces else self._others.get(name, [])
 
     def one(self, name: object) -> str | None:
         """The force that `name` means, if it means just one."""
-        found = self.meanings(str(name).strip()) if name is not None else []
+        found = self.meanings(tidy(str(name)).strip()) if name is not None else []
         return found[0] if len(found) == 1 else None
 
     def aliases(self) -> dict[str, str]:

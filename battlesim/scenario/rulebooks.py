@@ -15,6 +15,7 @@ from battlesim.core.systems import Kind, Rulebook, Section
 from battlesim.scenario import library, paths, shapes
 from battlesim.scenario.entries import Entries, Origin, shown
 from battlesim.scenario.files import File, Files, read_file
+from battlesim.scenario.limits import LARGEST_YAML
 from battlesim.scenario.paths import Change
 from battlesim.scenario.validation import Problems, validated
 from battlesim.scenario.yaml_file import parse_yaml
@@ -108,7 +109,7 @@ def _open(name: str, origin: Origin, files: Files) -> File:
     if name in shipped:
         return read_file(shipped[name], origin)
     if Path(name).suffix or Path(name).name != name or files.has(name, origin):
-        return files.read(name, origin)
+        return files.read(name, origin, LARGEST_YAML)
     raise InputError(origin.problem(unknown("rulebook", name, shipped)))
 
 

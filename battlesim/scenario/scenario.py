@@ -16,8 +16,10 @@ from battlesim.scenario.doctrines import load_doctrines
 from battlesim.scenario.draft import Draft
 from battlesim.scenario.entries import Entries, Origin
 from battlesim.scenario.files import Files, read_file
+from battlesim.scenario.limits import LARGEST_YAML
 from battlesim.scenario.overrides import measure_of
 from battlesim.scenario.paths import Change
+from battlesim.scenario.spelling import tidy
 from battlesim.scenario.yaml_file import parse_yaml
 
 _REPEATED_FORCE = "to repeat a name under another parent, write the key as Parent/Name"
@@ -29,7 +31,7 @@ def load(name_or_path: str | os.PathLike[str]) -> "Scenario":
 
     Raises `InputError`, with every problem that it can find.
     """
-    file = read_file(_located(os.fspath(name_or_path)))
+    file = read_file(_located(os.fspath(name_or_path)), largest=LARGEST_YAML)
     entries, path = parse_yaml(file, {"forces": _REPEATED_FORCE}), file.path
     if "scenario" in entries and "sides" not in entries:
         raise InputError(Problem("this is a study, not a scenario: use `study`", file.source))
@@ -68,7 +70,7 @@ def _changes(changes: Mapping[str, Any], source: str | Origin) -> Iterator[Chang
         raise InputError(origin.problem("expected a mapping of paths to values"))
     for path, value in changes.items():
         at = changes.origins[path] if isinstance(changes, Entries) else origin
-        yield Change(str(path).strip(), value, at)
+        yield Change(tidy(str(path)).strip(), value, at)
 
 
 class Scenario:
@@ -139,6 +141,7 @@ class Scenario:
 
     def with_variant(self, name: str, source: str | Origin = "--variant") -> "Scenario":
         """One of its what-ifs; `a+b` applies the one and then the other."""
+        name = tidy(name)
         names = [name] if name in self.variants else [part.strip() for part in name.split("+")]
         origin = Origin(source) if isinstance(source, str) else source
         if missing := [name for name in names if name not in self.variants]:

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Annotated, Any, Literal, Optional
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from battlesim.core.orders import Condition, Order
 from battlesim.core.setup import Arrival, Event, Force, Objective, Setup, Side, Victory
-from battlesim.core.words import Arm, Do, FeatureKind, Formation, Leader, Quality, Trait, Weather
-from battlesim.scenario import shapes
+from battlesim.core.words import Arm, Do, FeatureKind, Formation, Leader, Quality, Weather
+from battlesim.scenario import shapes, synonyms
 from battlesim.scenario.fields import (
     BreakPoint,
     Chance,
@@ -24,9 +24,10 @@ from battlesim.scenario.fields import (
     Position,
     Positions,
     Speed,
+    Spoken,
     Text,
     Time,
-    Words,
+    Traits,
     ranged,
 )
 from battlesim.scenario.quantities import number, whole
@@ -64,7 +65,7 @@ class Spec(BaseModel):
 
 class LayerSpec(Spec):
     file: Text
-    kind: FeatureKind | None = None
+    kind: Annotated[FeatureKind, Spoken()] | None = None
 
     @staticmethod
     def short_for(data: object) -> str | None:
@@ -88,7 +89,7 @@ class MapSpec(Spec):
 
 
 class FeatureSpec(Spec):
-    capacity: Annotated[float, ranged(number, 1, 10_000_000)] | None = None
+    capacity: Annotated[int, ranged(whole, 1, 10_000_000)] | None = None
     opens: Time | None = None
 
 
@@ -124,16 +125,16 @@ class ArrivalSpec(Spec):
 class ForceSpec(StaffSpec):
     side: Text | None = None
     parent: Text | None = None
-    arm: Literal["hq", Arm]
+    arm: Annotated[Literal["hq", Arm], Spoken(synonyms.ARMS)]
     men: Men | None = None
     guns: Annotated[int, ranged(whole, 0, 2000)] = default_of(Force, "guns")
     horse: Men = default_of(Force, "horse")
-    traits: Annotated[list[Trait], Words] = []
-    quality: Quality = default_of(Force, "quality")
-    leader: Leader = default_of(Force, "leader")
+    traits: Traits = []
+    quality: Annotated[Quality, Spoken(synonyms.QUALITIES)] = default_of(Force, "quality")
+    leader: Annotated[Leader, Spoken()] = default_of(Force, "leader")
     at: Position | None = None
     facing: Annotated[float, ranged(number, -360, 360)] | None = None
-    formation: Formation | None = None
+    formation: Annotated[Formation, Spoken(synonyms.FORMATIONS)] | None = None
     arrives: ArrivalSpec | None = None
     break_point: BreakPoint | None = None
     decisive: bool = default_of(Force, "decisive")
@@ -152,7 +153,7 @@ class ConditionSpec(Spec):
 
 
 class TaskSpec(Spec):
-    do: Do
+    do: Annotated[Do, Spoken()]
     target: Position | None = None
     via: Positions = []
     after: Text | None = None
@@ -183,16 +184,16 @@ class EventSpec(Spec):
     chance: Chance = default_of(Event, "chance")
     destroy: Text | None = None
     repair: Text | None = None
-    weather: Weather | None = None
+    weather: Annotated[Weather, Spoken()] | None = None
 
 
 class VictorySpec(Spec):
-    needs: Literal["points", "all"] = "points"
+    needs: Annotated[Literal["points", "all"], Spoken()] = "points"
     loss_points: Points = default_of(Victory, "loss_points")
 
 
 class ScenarioSpec(Spec):
-    format: Literal[1] = 1
+    format: Annotated[Literal[1], BeforeValidator(whole)] = 1
     name: Text | None = None
     date: Date | None = None
     start: Time
@@ -201,7 +202,7 @@ class ScenarioSpec(Spec):
     map: MapSpec | None = None
     places: dict[Name, Coordinates] = {}
     features: dict[Name, FeatureSpec] = {}
-    weather: Weather = default_of(Setup, "weather")
+    weather: Annotated[Weather, Spoken()] = default_of(Setup, "weather")
     sunrise: Time | None = None
     sunset: Time | None = None
     sides: dict[Name, SideSpec]

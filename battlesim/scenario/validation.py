@@ -10,6 +10,7 @@ from pydantic_core import ErrorDetails
 from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.scenario import shapes
 from battlesim.scenario.entries import Entries, Keys, holds, shown
+from battlesim.scenario.limits import MOST_PROBLEMS
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -129,4 +130,8 @@ class Problems:
     def raise_any(self) -> None:
         """Raise one `InputError` for all that has been gathered, if anything has."""
         if self.found:
-            raise InputError(*in_file_order(self.found))
+            found = in_file_order(self.found)
+            if len(found) > MOST_PROBLEMS + 1:
+                more = f"and {len(found) - MOST_PROBLEMS:,} more problems"
+                found[MOST_PROBLEMS:] = [Problem(more, found[MOST_PROBLEMS].source)]
+            raise InputError(*found)
