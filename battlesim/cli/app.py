@@ -6,6 +6,7 @@ import typer
 
 from battlesim.cli.check import check
 from battlesim.cli.listing import list_models
+from battlesim.cli.new import new
 from battlesim.cli.run import run
 from battlesim.cli.study import study
 from battlesim.core.errors import InputError
@@ -18,6 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command("list")(list_models)
+app.command()(new)
 app.command()(check)
 app.command()(run)
 app.command()(study)

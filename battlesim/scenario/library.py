@@ -28,6 +28,11 @@ def studies() -> dict[str, Path]:
     return _files_in(_folder("experiments"))
 
 
+def starter() -> Path:
+    """The folder that `battlesim new` copies by default."""
+    return _folder("models") / "starter"
+
+
 def _folder(name: str) -> Path:
     """A wheel puts the data inside the package; in a checkout it lies beside it."""
     inside = _PACKAGE / name

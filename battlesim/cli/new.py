@@ -1,0 +1,21 @@
+"""`battlesim new`: a scenario to edit."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Made if it is not there.")],
+    battle: Annotated[
+        str | None, typer.Option("--from", metavar="NAME", help="A shipped battle to copy.")
+    ] = None,
+) -> None:
+    """Write a commented scenario that runs at once. Nothing is overwritten."""
+    from battlesim.scenario.starter import start
+
+    for path in start(folder, battle):
+        print(f"Wrote {path}")
+    print(f"\nFight it with: battlesim run {shlex.quote(str(folder))}")
