@@ -67,6 +67,48 @@ class PlaceListed(Record):
 
 
 @dataclass(frozen=True, slots=True)
+class FeatureMapped(Record):
+    """A map feature, to the metre. The `lines` of an `area` are its outlines and its holes."""
+
+    kind = "feature"
+    feature: str
+    name: str | None
+    area: bool
+    lines: tuple[Path, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CrossingMapped(Record):
+    """A way over water at the start: `by` is `bridge` or `ford`."""
+
+    kind = "crossing"
+    name: str
+    by: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True, slots=True)
+class ReliefMapped(Record):
+    """Heights on a grid: `metres[row][column]` is at (west + column, south + row) cells."""
+
+    kind = "relief"
+    west: float
+    south: float
+    cell: float
+    metres: tuple[tuple[float, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SkyNoted(Record):
+    """The weather and the light at the start. An `event` tells of each change."""
+
+    kind = "sky"
+    weather: str
+    dark: bool
+
+
+@dataclass(frozen=True, slots=True)
 class ForceArrived(Record):
     """A force is on the field: at the start, or as a reinforcement."""
 
@@ -304,6 +346,27 @@ class Rode(Record):
     carrying: str
     began: int
     path: Path
+
+
+@dataclass(frozen=True, slots=True)
+class Ledgered(Record):
+    """A message's `LedgerEntry`, as it stood when the battle ended."""
+
+    kind = "ledger"
+    message: str
+    carrying: str
+    side: str
+    sender: str
+    to: str
+    begun: int
+    writing: int
+    delayed: int
+    waiting: int
+    riding: int
+    searching: int
+    reacting: int
+    arrived: int | None
+    fate: str
 
 
 # Beliefs and decisions

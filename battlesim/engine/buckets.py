@@ -1,5 +1,6 @@
 """Finding one side's units near a point, at a cost that does not grow with the battle."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from battlesim.core.units import Unit
@@ -15,7 +16,7 @@ class Buckets:
 
     def __init__(self) -> None:
         self.units: list[Unit] = []
-        self._grids: tuple[dict[int, list[Unit]], ...] = ({}, {}, {})
+        self._grids: list[dict[int, list[Unit]]] = [defaultdict(list) for _ in range(3)]
         self._cells: dict[Unit, tuple[int, int, int]] = {}
 
     def around(self, x: float, y: float, metres: float) -> Sequence[Unit]:
@@ -46,7 +47,7 @@ class Buckets:
                 for offset in _BLOCK:
                     grid[old[level] + offset].remove(unit)
             for offset in _BLOCK:
-                grid.setdefault(new[level] + offset, []).append(unit)
+                grid[new[level] + offset].append(unit)
 
     def remove(self, unit: Unit) -> None:
         """Forget a unit that has left the field."""

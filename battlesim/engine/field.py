@@ -68,8 +68,8 @@ class Battlefield:
 
     @property
     def now(self) -> int:
-        """Seconds since the start."""
-        return int(self.env.now)
+        """Seconds since the start. Every delay is whole, so this is too."""
+        return self.env.now  # type: ignore[return-value]
 
     # Changes, made by the engine alone
 

@@ -150,6 +150,8 @@ class Lookout:
     def holdings_seen_from(self, at: Point, sight: float) -> list[Holding]:
         """Who holds each objective that can be seen from a point."""
         field = self._field
+        if not field.holders:
+            return []
         return [
             Holding(name, place, points, field.holders[name], field.now)
             for name, place, points, _, _ in self._armies.holdings_at_start
@@ -243,7 +245,7 @@ class Lookout:
             if seen < now
             and (
                 seen < now - figures.MEMORY
-                or (self._shows(at, (x, y), sight) and seen < now - 3 * TURN)
+                or (seen < now - 3 * TURN and self._shows(at, (x, y), sight))
             )
         ]
         for name in gone:

@@ -2,7 +2,7 @@
 
 from math import dist, hypot
 
-from battlesim.core.measures import Point, direction
+from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.records import HeadquartersMoved
 from battlesim.core.words import OBEYING
 from battlesim.engine import figures
@@ -60,7 +60,7 @@ class Quarters:
         if centre is None:
             return None
         apart, leash = dist(centre, commander.at), self._leash[commander]
-        if apart <= leash + _SLACK_METRES:
+        if apart <= leash + _SLACK_METRES + SLACK:
             self._leash[commander] = max(min(leash, apart), figures.LEASH_METRES)
             return None
         self._leash[commander] = figures.LEASH_METRES

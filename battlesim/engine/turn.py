@@ -1,6 +1,8 @@
 """The turn sequence: the one place that says what happens first."""
 
-from collections.abc import Generator, Mapping
+import gc
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, cast
 
 from simpy import Event
@@ -23,6 +25,18 @@ from battlesim.engine.schedule import Life, Phase
 from battlesim.engine.supply import Supply
 from battlesim.engine.umpire import Umpire
 from battlesim.engine.victory import Judge
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A battle makes little cyclic garbage, and looking for it takes a tenth of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class Battle:
@@ -66,7 +80,8 @@ class Battle:
     def result(self) -> Result:
         """Fight to the end."""
         field, armies, judge = self.field, self.armies, self._judge
-        winner, reason = cast("tuple[str, EndReason]", field.env.run(self._life))
+        with _collector_paused():
+            winner, reason = cast("tuple[str, EndReason]", field.env.run(self._life))
         field.record(BattleEnded(field.now, winner, reason))
         units = [armies.units[f.name] for f in field.setup.forces if f.name in armies.units]
         return Result(

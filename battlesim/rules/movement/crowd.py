@@ -97,6 +97,9 @@ class Crowd:
             ):
                 continue
             short = self._short_of(way, enemy, keep, half)
+            if short is not way and not self._field.can_meet(short.points[-1], enemy.at):
+                # Across the water he stops nobody, unless the way leads over it to him.
+                short = self._short_of(way, enemy, self._contact, 0.0)
             if short is not way and self._field.can_meet(short.points[-1], enemy.at):
                 way = short
         return way

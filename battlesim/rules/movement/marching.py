@@ -36,8 +36,7 @@ class Marcher:
     def lay(self, unit: Unit, plan: Plan, allowance: float, after: Leg | None = None) -> Leg:
         """The way that the plan leads, with nobody else on the field. It may follow on `after`."""
         start = unit.at if after is None else after.way.points[-1]
-        routed = self._by_road(unit, plan, start, allowance) if plan.by_road else None
-        way, waypoints = routed or self._across_country(unit, plan, start, allowance)
+        way, waypoints = self.course(unit, plan, start, allowance)
         if plan.stop and plan.enemy is None and not plan.via:
             way = short_of(way, (*plan.goal, 0.0, 1.0, 0.0), plan.stop)
         if after is not None:
@@ -48,9 +47,12 @@ class Marcher:
             way = self._field.admit(unit, way, allowance)
         return Leg(unit, plan, way, allowance, waypoints, unit.berth_in(plan.formation))
 
-    def _across_country(
+    def course(
         self, unit: Unit, plan: Plan, start: Point, allowance: float
     ) -> tuple[Way, list[float]]:
+        """At least `allowance` of a plan's way, with its waypoints' efforts. It joins no queue."""
+        if plan.by_road and (routed := self._by_road(unit, plan, start, allowance)):
+            return routed
         going = self._going(unit)
         if not plan.via:
             return going.walk(start, plan.goal, allowance), []

@@ -73,18 +73,6 @@ class _Budget(NamedTuple):
     way: Way
 
 
-class _Scout(Marcher):
-    """A marcher who can also look along a way without joining the queues on it."""
-
-    def course(self, unit: Unit, plan: Plan, effort: float) -> tuple[Way, list[float]]:
-        """At least `effort` of the plan's way, and the effort at each waypoint on it."""
-        by_road = self._by_road(unit, plan, unit.at, effort) if plan.by_road else None
-        way, waypoints = by_road or self._across_country(unit, plan, unit.at, effort)
-        if plan.stop and not plan.close and not plan.via:
-            way = _halting(way, plan)
-        return way, waypoints
-
-
 class Squares:
     """Follows `core.systems.MovementSystem`."""
 
@@ -98,7 +86,7 @@ class Squares:
         west, south = (numbers.square * dice.uniform("grid", edge) for edge in ("west", "south"))
         self.grid = Grid(numbers.square, west, south)
         self._drill = Drill(numbers.drill, field)
-        self._marcher = _Scout(field, self.going)
+        self._marcher = Marcher(field, self.going)
         self._goings: dict[Branch, tuple[Ground, Going]] = {}
         self._saved: dict[Unit, int] = {}
         self._extra_in: dict[Unit, int] = {}
@@ -201,7 +189,9 @@ class Squares:
         if actions == 0:
             return None
         horizon = 1.5 * (actions + 2) * side
-        way, waypoints = self._marcher.course(unit, plan, horizon)
+        way, waypoints = self._marcher.course(unit, plan, unit.at, horizon)
+        if plan.stop and not plan.close and not plan.via:
+            way = _halting(way, plan)
         way = way.until(horizon)
         ends = way.efforts[-1] < horizon - SLACK
         passages, costs = self._count(way)
