@@ -45,7 +45,7 @@ class Dice:
                 pips += blake2b(key).digest().translate(table, unfair)
             dice = pips[:count]
         elif count == 1:
-            dice = (int.from_bytes(blake2b(key, digest_size=16).digest()) % sides + 1,)
+            dice = [int.from_bytes(blake2b(key, digest_size=16).digest()) % sides + 1]
         else:
             dice = [
                 int.from_bytes(blake2b(key + bytes(index), digest_size=16).digest()) % sides + 1
