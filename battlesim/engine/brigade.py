@@ -1,12 +1,11 @@
 """The brigade as a SimPy process: it sleeps until ordered, then sets its unit's intent."""
 
-from math import dist
+from math import inf
 from typing import TYPE_CHECKING
 
 from simpy import Event, Interrupt
 
-from battlesim.core.ground import Crossing
-from battlesim.core.measures import TURN, Point, direction
+from battlesim.core.measures import TURN, Point
 from battlesim.core.orders import Place, Task
 from battlesim.core.outcomes import Move
 from battlesim.core.picture import Intercept, Sighting
@@ -16,16 +15,15 @@ from battlesim.core.units import Intent, Unit
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.engine import figures
 from battlesim.engine.beliefs import Directive, News, Return
+from battlesim.engine.bridging import Works
 from battlesim.engine.correspondent import Correspondent, Message
+from battlesim.engine.intents import intent_for, is_over
 from battlesim.engine.schedule import Life, ring
 
 if TYPE_CHECKING:
     from battlesim.engine.armies import Armies
     from battlesim.engine.commander import Commander
 
-_WITHDRAWAL_METRES = 2000.0
-_BANK_METRES = 120.0  # Engineers set up this far from the water.
-_SAME_BRIDGE_METRES = 300.0
 _ENDS_ON_ARRIVAL = frozenset({"advance", "march", "withdraw", "bridge"})
 _PAST_OBEYING = frozenset({"spent", "fled", "destroyed"})
 
@@ -59,7 +57,7 @@ class Brigade(Correspondent):
         self._not_before = 0
         self._awaiting_move: tuple[LedgerEntry, int] | None = None
         self._captured = News()
-        self._turns_worked = 0
+        self._works: Works | None = None
         self._bell = self.field.env.event()
         self._process = self.field.env.process(self._life())
 
@@ -157,15 +155,17 @@ class Brigade(Correspondent):
 
     def withdraw_for_good(self) -> None:
         """Its command has broken: it leaves the fight and takes no more orders."""
-        for unread in (self._pending, self._in_pocket):
-            if unread is not None:
-                self.settle(*unread, "unheeded")
-        self.quit, self._pending, self._in_pocket = True, None, None
+        self.quit = True
         self._task, self._begun = Task("withdraw"), False
         self.rouse()
 
     def rouse(self) -> None:
         """Break off whatever it waits for: there is a new order, a rout, or a rally."""
+        if self.quit or not self.can_obey:
+            for unread in (self._pending, self._in_pocket):
+                if unread is not None:
+                    self.settle(*unread, "unheeded")
+            self._pending = self._in_pocket = None
         self._process.interrupt()
 
     def _life(self) -> Life:
@@ -184,12 +184,12 @@ class Brigade(Correspondent):
             if begins > env.now:
                 yield env.timeout(begins - env.now)
             self._begin(task)
-        if task.until is None or task.until > env.now:
-            if not self._finished(task):
-                yield self._wait(task.until)
-            while task.do == "bridge" and self.intent.done and self._at_work(task):
-                yield env.timeout(TURN)
-        expired = task.until is not None and task.until <= env.now
+        until = inf if task.until is None else task.until
+        if until > env.now and not self._finished(task):
+            yield self._wait(task.until)
+        while self._works and self.intent.done and until > env.now and self._works.go_on():
+            yield env.timeout(TURN)
+        expired = until <= env.now
         self._task, self._begun = task.then, False
         if task.then is None:
             self.settled = self._in_pocket is None
@@ -217,7 +217,7 @@ class Brigade(Correspondent):
 
     def _begin(self, task: Task) -> None:
         now = self.field.now
-        intent = self._intent_for(task)
+        intent = intent_for(self, task)
         if self._pending is not None:
             directive, entry = self._pending
             self._pending = None
@@ -226,7 +226,10 @@ class Brigade(Correspondent):
             if directive.origin == "standing":
                 intent.formation = self.force.formation
         self.night_march = self.field.sky.is_dark(now)
-        self._begun, self._turns_worked = True, 0
+        self._begun, self._works = True, None
+        if task.do == "bridge":
+            near = task.target.at if isinstance(task.target, Place) else intent.goal or self.at
+            self._works = Works(self.field, self.unit, near)
         idle = task.then is None and intent.goal is None and intent.follow is None
         self.settled = idle and self._in_pocket is None
         since = (
@@ -236,65 +239,6 @@ class Brigade(Correspondent):
         )
         self._set(intent, since)
 
-    def _intent_for(self, task: Task) -> Intent:
-        armies, target = self.armies, task.target
-        intent = Intent(task.do, via=task.via)
-        if isinstance(target, Place):
-            intent.goal = target.at
-        elif target is not None and armies[target].side != self.side:
-            intent.quarry = armies.leading_unit(target, self.at)
-            intent.goal = self._last_known(intent.quarry.name if intent.quarry else target)
-        elif target is not None and task.do == "support":
-            intent.follow = armies.leading_unit(target, self.at, but=self.unit)
-        elif target is not None:
-            intent.goal = armies[target].at
-        elif task.do == "withdraw":
-            threat = self.unit.threat
-            dx, dy = (
-                direction(threat.at, self.at, (0, 0)) if threat else (-self.unit.fx, -self.unit.fy)
-            )
-            intent.goal = (
-                self.unit.x + dx * _WITHDRAWAL_METRES,
-                self.unit.y + dy * _WITHDRAWAL_METRES,
-            )
-        elif task.via:
-            intent.goal, intent.via = task.via[-1], task.via[:-1]
-        if task.do == "bridge" and intent.goal is not None:
-            site = self.field.ground.bridge_site(intent.goal) or intent.goal
-            dx, dy = direction(site, task.via[-1] if task.via else self.at, (0, 0))
-            intent.goal = site[0] + dx * _BANK_METRES, site[1] + dy * _BANK_METRES
-        if task.after is not None and intent.follow is None and intent.goal is not None:
-            intent.follow = armies.rearmost_unit(task.after, intent.goal, but=self.unit)
-        return intent
-
-    def _last_known(self, enemy: str) -> Point:
-        """Where its commander believes an enemy to be; or else where the scenario put it."""
-        sighting = self.parent.beliefs.enemies.get(enemy)
-        return self.armies[enemy].force.at if sighting is None else (sighting.x, sighting.y)
-
-    def _at_work(self, task: Task) -> bool:
-        """Count a turn's bridging. False once the bridge stands, or the order has run out."""
-        field, unit = self.field, self.unit
-        target = task.target.at if isinstance(task.target, Place) else self.at
-        site = field.ground.bridge_site(target)
-        if site is None or unit.arm != "engineers" or (task.until or field.now + 1) <= field.now:
-            return False
-        broken = [
-            crossing.name
-            for crossing in field.map.crossings
-            if crossing.name in field.closed and dist(crossing.at, site) <= _SAME_BRIDGE_METRES
-        ]
-        if self._turns_worked < (figures.MENDING_TURNS if broken else figures.PONTOON_TURNS):
-            undisturbed = max(unit.under_fire_in, unit.melee_in) < field.turn
-            self._turns_worked += undisturbed and dist(self.at, site) <= _SAME_BRIDGE_METRES * 2
-            return True
-        if broken:
-            field.set_bridge(broken[0], usable=True)
-        else:
-            name = f"Pontoon bridge at {site[0]:.0f}, {site[1]:.0f}"
-            field.add_pontoon(Crossing(name, "pontoon", site))
-        return False
-
     # The intent within a turn
 
     def _set(self, intent: Intent, since: int) -> None:
@@ -302,8 +246,7 @@ class Brigade(Correspondent):
         if not self._changes:
             self.armies.reordered.append(self)
         self._changes.append((since, intent))
-        ends_by_itself = intent.do in ("support", "bombard") and self._moves_on()
-        if intent.quarry is not None or ends_by_itself:
+        if self._must_watch(intent):
             self.armies.watching[self] = None
 
     def divide_turn(self) -> None:
@@ -355,39 +298,14 @@ class Brigade(Correspondent):
 
     def keep_watch(self) -> bool:
         """Watch for the end of a step that no arrival ends. False once there is no more need."""
-        intent, unit = self.intent, self.unit
-        if intent.done or unit.status not in ON_FIELD:
+        intent, task = self.intent, self._task
+        if task is None or not self._must_watch(intent) or self.unit.status not in ON_FIELD:
             return False
-        if intent.quarry is not None:
-            return self._follow_quarry(intent, intent.quarry)
-        if (leader := intent.follow) is not None and intent.do == "support":
-            has_halted = leader.moved_in > 0 and leader.intent.goal is None
-            over = leader.intent.done or has_halted or leader.status not in ON_FIELD
-        elif intent.goal is not None and intent.do == "bombard":
-            over = unit.fired_in > 0 and not self.field.bombarded(unit, intent)
-        else:
-            return False
-        if over:
-            self._arrive(intent)
-        return not over
-
-    def _follow_quarry(self, intent: Intent, quarry: Unit) -> bool:
-        unit = self.unit
-        if quarry.status in ON_FIELD and self.field.sees(unit, quarry):
-            intent.goal = quarry.at
-            if quarry.status != "routing" or unit.branch == "horse":
-                return True
-        elif quarry.status in ON_FIELD or quarry.status == "absent":
+        if not self._begun or not is_over(self, intent, task):
             return True
-        elif intent.goal is not None and dist(self.at, intent.goal) > figures.NAKED_EYE_METRES:
-            return True  # It does not know yet that the enemy is gone.
-        target = self._task.target if self._task is not None else None
-        following = self.armies.leading_unit(target, self.at) if isinstance(target, str) else None
-        if following is not None and following.status in OBEYING and following is not quarry:
-            # Its order names a whole command, and there is more of it.
-            intent.quarry, intent.goal = following, self._last_known(following.name)
-            return True
-        intent.goal = self.at if intent.do != "bombard" else None
         self._arrive(intent)
-        intent.quarry = None
         return False
+
+    def _must_watch(self, intent: Intent) -> bool:
+        ends_by_itself = intent.do in ("support", "bombard") and self._moves_on()
+        return not intent.done and (intent.quarry is not None or ends_by_itself)

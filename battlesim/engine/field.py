@@ -205,7 +205,7 @@ class Battlefield:
             return None
         between = gap(unit, threat)
         if intent.do == "bombard" and weapon == "guns" and between > figures.OPPOSES_METRES:
-            for target in self.bombarded(unit, intent):
+            for target in self.bombarded(unit.side, intent):
                 metres = gap(unit, target)
                 if metres <= reach and self._can_hit(unit, target, metres, weapon):
                     return Aim(target, metres, share)
@@ -219,14 +219,14 @@ class Battlefield:
                 return Aim(target, metres, share)
         return None
 
-    def bombarded(self, unit: Unit, intent: Intent) -> list[Unit]:
+    def bombarded(self, side: str, intent: Intent) -> list[Unit]:
         """The enemies that an order to bombard means, the likeliest first."""
         if intent.quarry is not None:
             return [intent.quarry] if intent.quarry.status in ON_FIELD else []
         if intent.goal is None:
             return []
         x, y = intent.goal
-        near = self.foes[unit.side].around(x, y, _BOMBARDED_METRES)
+        near = self.foes[side].around(x, y, _BOMBARDED_METRES)
         ranged = [(hypot(other.x - x, other.y - y), other) for other in near]
         return [
             other for metres, other in sorted(ranged, key=_first) if metres <= _BOMBARDED_METRES
