@@ -1,11 +1,42 @@
-"""Putting a scenario, its rulebook, its doctrines and the engine together."""
+"""Putting a scenario, its rulebook, its doctrines and the engine together, and forking a battle.
 
+A running battle cannot be copied. A fork fights the changed scenario from the start, and takes up
+other dice on the way; `Past` makes sure that nothing has come out differently by then.
+"""
+
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from battlesim.core import records as r
 from battlesim.core.errors import InputError
+from battlesim.core.measures import DAY, TURN, clock
+from battlesim.core.parting import Parting, facts, parting
 from battlesim.core.result import Result
+from battlesim.core.setup import Setup
 from battlesim.engine.turn import Battle
 from battlesim.scenario import Scenario, load
+from battlesim.scenario.quantities import Clock, clock_time
+
+_ORDERS = (r.OrderWritten, r.OrderSent, r.OrderReceived, r.OrderLost, r.OrderSettled)
+_STILL_OPEN = (*_ORDERS, r.Decided, r.Told, r.Happened)
+"""At the very moment of a fork these may change, so that an order can be sent then."""
+
+
+class Fork(NamedTuple):
+    """Up to `t`, and in the turn that ends then, the dice are those of `seed`."""
+
+    t: int
+    seed: int
+    earlier: "Fork | None" = None
+    """If that battle was itself a fork."""
+
+    @classmethod
+    def of(cls, t: int, seed: int, fork: "Fork | None") -> "Fork":
+        """At `t`, in the battle that `fight` gives for `seed` and `fork`."""
+        if fork is not None and fork.t >= t:
+            return cls.of(t, fork.seed, fork.earlier)
+        return cls(t, seed, fork)
 
 
 def run(
@@ -14,16 +45,178 @@ def run(
     rules: str | Path | None = None,
     *,
     records: bool = True,
+    variant: str | None = None,
+    changes: Mapping[str, Any] | None = None,
+    fork_at: str | None = None,
+    fork_seed: int | None = None,
 ) -> Result:
     """Fight one battle. The same scenario, rules and seed always give the same result.
 
     Without `records` the result is the same, but for its empty `records`, and comes sooner.
+
+    With `fork_at`, a clock time, the battle of `seed` is taken as it stood then, and goes on with
+    the dice of `fork_seed` (the seed plus one). `variant` and `changes` then apply to the
+    continuation, and raise `InputError` if they would alter the past.
     """
-    if isinstance(seed, bool) or not hasattr(seed, "__index__"):
-        raise InputError(f"a seed is a whole number, but got {seed!r}")
-    if not isinstance(scenario, Scenario):
-        scenario = load(scenario)
+    seed = _whole(seed)
+    original = scenario if isinstance(scenario, Scenario) else load(scenario)
+    changed = altered(original, rules, [] if variant is None else [str(variant)], changes)
+    if fork_at is None:
+        if fork_seed is not None:
+            raise InputError("fork_seed gives the dice after a fork, and needs fork_at")
+        return fight(changed, seed, None, records)
+    fork = Fork(fork_time(original.setup, fork_at), seed)
+    Past(altered(original, rules), fork).admit(changed)
+    return fight(changed, seed + 1 if fork_seed is None else _whole(fork_seed), fork, records)
+
+
+def altered(
+    scenario: Scenario,
+    rules: str | Path | None,
+    variants: Sequence[str] = (),
+    changes: Mapping[str, Any] | None = None,
+) -> Scenario:
+    """Variants apply first, then the rulebook, then the changes."""
+    for variant in variants:
+        scenario = scenario.with_variant(variant)
     if rules is not None:
         scenario = scenario.with_rules(rules)
-    battle = Battle(scenario.setup, scenario.rulebook, scenario.doctrines, int(seed), records)
-    return battle.result()
+    return scenario.with_changes(changes) if changes else scenario
+
+
+def fight(scenario: Scenario, seed: int, fork: Fork | None, records: bool) -> Result:
+    """The battle with the dice of `seed`: from the start, or else from `fork` on."""
+    return _begun(scenario, seed, fork, records).result()
+
+
+def _begun(scenario: Scenario, seed: int, fork: Fork | None, records: bool) -> Battle:
+    if fork is None:
+        return Battle(scenario.setup, scenario.rulebook, scenario.doctrines, seed, records)
+    battle = _begun(scenario, fork.seed, fork.earlier, records)
+    battle.play_until(fork.t)
+    battle.field.dice.seed = seed
+    return battle
+
+
+def _whole(seed: Any) -> int:
+    if isinstance(seed, bool) or not hasattr(seed, "__index__"):
+        raise InputError(f"a seed is a whole number, but got {seed!r}")
+    return int(seed)
+
+
+def fork_time(setup: Setup, time: object) -> int:
+    """A clock time as seconds from the start."""
+    try:
+        seconds, date = clock_time(time)
+    except ValueError as error:
+        raise InputError(f"cannot fork: {error}") from None
+    if date is not None:
+        if setup.date is None:
+            raise InputError(f"cannot fork at {time}: the scenario has no date")
+        seconds += (date - setup.date).days * DAY
+    t = seconds - setup.start
+    if t < 0:
+        cause = f"cannot fork at {time}: the battle starts at {clock(setup.start, 0)}"
+        if t + DAY <= setup.duration:
+            cause += f"; for the next day write {Clock(seconds + DAY)}"
+        raise InputError(cause)
+    return t
+
+
+class Past:
+    """What had happened by the time of a fork, which no continuation may alter."""
+
+    def __init__(self, original: Scenario, fork: Fork) -> None:
+        self._fork = fork
+        self._start = original.setup.start
+        self._refusal = f"cannot fork at {clock(self._start, fork.t)}"
+        self._whole = whole = fight(original, fork.seed, fork.earlier, True)
+        self._ended = whole.turns * TURN
+        # When only the clock has stopped a battle, a later `end` may carry it on.
+        if self._ended < fork.t or (self._ended == fork.t and whole.end_reason != "time"):
+            raise self.over()
+        self._records = self._until_the_fork(whole.records)
+
+    def admit(self, changed: Scenario) -> None:
+        """Refuse a scenario that has another past, or no future."""
+        self.check(changed)
+        if not self.goes_on(changed):
+            raise self.over(changed)
+
+    def goes_on(self, changed: Scenario) -> bool:
+        """Whether a turn is left after the fork."""
+        return max(1, changed.setup.duration // TURN) * TURN > self._fork.t
+
+    def over(self, changed: Scenario | None = None) -> InputError:
+        """The refusal of a fork that comes too late."""
+        when, seed = clock(self._start, self._ended), self._fork.seed
+        if changed is not None and self._ended > self._fork.t:
+            end = clock(self._start, changed.setup.duration)
+            cause = f"with its `end` at {end}, no turn is left to fight"
+        elif self._whole.end_reason == "time":
+            cause = f"the battle ends at {when}. Fork earlier; or at {when}, with a later `end`"
+        else:
+            cause = f"the battle of seed {seed} was decided at {when}. Fork earlier"
+        return InputError(f"{self._refusal}: {cause}")
+
+    def check(self, changed: Scenario, what: str = "the change") -> None:
+        """Refuse a scenario that has another past, naming the first record that differs."""
+        fork, refusal = self._fork, f"{self._refusal}: {what} would alter the past"
+        if changed.setup.start != self._start:
+            raise InputError(f"{refusal}. The battle started at {clock(self._start, 0)}")
+        if max(1, changed.setup.duration // TURN) < fork.t // TURN:
+            raise InputError(f"{refusal}. The battle had not ended by then")
+        battle = _begun(changed, fork.seed, fork.earlier, True)
+        # A ride is recorded when it ends, which is at the end of its turn at the latest.
+        battle.play_until(-(-fork.t // TURN) * TURN)
+        if parted := parting(self._records, self._until_the_fork(battle.field.records)):
+            raise InputError(
+                f"{refusal}. {self._difference(parted)}. Fork before that, or change only what "
+                "comes later, such as an order that is still to be sent"
+            )
+
+    def _until_the_fork(self, records: Sequence[r.Record]) -> list[r.Record]:
+        """Forces that have yet to arrive, and the orders that they come with, are not the past."""
+        t = self._fork.t
+        come = {c.force for c in records if isinstance(c, r.ForceArrived) and c.t <= t}
+        brought = {
+            order.order
+            for order in records
+            if isinstance(order, r.OrderWritten)
+            if order.origin == "standing" and order.to not in come
+        }
+
+        def is_past(record: r.Record) -> bool:
+            if isinstance(record, r.Rode):
+                return record.began < t
+            if isinstance(record, r.ForceListed):
+                return record.force in come
+            if isinstance(record, _ORDERS) and record.order in brought:
+                return False
+            if record.t == t:
+                return not isinstance(record, (*_STILL_OPEN, r.BattleEnded))
+            return record.t < t
+
+        return list(filter(is_past, facts(records)))
+
+    def _difference(self, parted: Parting) -> str:
+        when = f"At {clock(self._start, parted.t)}"
+        if not parted.first:
+            return f"{when} it adds the record {_named(parted.second[0].as_json())}"
+        was = parted.first[0].as_json()
+        _, _, subject, *_ = was
+        for record in parted.second:
+            now = record.as_json()
+            if now["kind"] == was["kind"] and now[subject] == was[subject]:
+                key = next(key for key in was if was[key] != now[key])
+                named = f"{when}, in the record {was['kind']} of {was[subject]}, {key}"
+                if isinstance(was[key], tuple):
+                    return f"{named} would differ"
+                return f"{named} would be {now[key]!r}, not {was[key]!r}"
+        return f"{when} it undoes the record {_named(was)}"
+
+
+def _named(line: Mapping[str, Any]) -> str:
+    names = (f"{key}: {text}" for key, text in line.items() if isinstance(text, str))
+    kind, *rest = names
+    return f"{kind.removeprefix('kind: ')} ({', '.join(rest)})"

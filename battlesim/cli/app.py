@@ -5,6 +5,7 @@ import sys
 import typer
 
 from battlesim.cli.check import check
+from battlesim.cli.explain import explain
 from battlesim.cli.listing import list_models
 from battlesim.cli.new import new
 from battlesim.cli.run import run
@@ -23,6 +24,7 @@ app.command()(new)
 app.command()(check)
 app.command()(run)
 app.command()(study)
+app.command()(explain)
 
 
 def main() -> None:

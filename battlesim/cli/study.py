@@ -1,12 +1,12 @@
 """`battlesim study`: fight a battle many times, and compare what-ifs."""
 
-import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from battlesim.cli import batches
 from battlesim.cli.options import (
     JsonOption,
     PluginOption,
@@ -52,9 +52,9 @@ def study(
         float | None,
         typer.Option("--precision", help="Go on until each change in a chance is known this well."),
     ] = None,
-    workers: Annotated[
-        int | None, typer.Option("--workers", help="Processes to use (one for each core).")
-    ] = None,
+    fork_at: batches.ForkAtOption = None,
+    fork_seed: batches.ForkSeedOption = None,
+    workers: batches.WorkersOption = None,
     scheduler: Annotated[
         str | None,
         typer.Option("--scheduler", metavar="ADDRESS", help="Fight on this Dask cluster."),
@@ -73,7 +73,6 @@ def study(
     from battlesim.report.study_tables import study_report
     from battlesim.studies.conduct import conduct
     from battlesim.studies.design import design
-    from battlesim.studies.errors import StudyError
 
     load_plugins(plugins)
     varied = {path: _values(text) for path, text in parse_sets(vary, "--vary").items()}
@@ -84,16 +83,16 @@ def study(
         "variants": ("--variant", variants),
         "set": ("--set", parse_sets(sets)),
         "vary": ("--vary", varied),
+        "fork_at": ("--fork-at", fork_at),
+        "fork_seed": ("--fork-seed", fork_seed),
         "precision": ("--precision", precision),
     }
-    if workers is None and scheduler is None:
-        workers = _cores()
-    try:
+    if scheduler is None:
+        workers = batches.or_all_cores(workers)
+    with batches.stopping(
+        f". The finished battles are in {out}, and the same command resumes" if out else ""
+    ):
         found = conduct(design(source, choices), {}, workers, scheduler, out, progress=True)
-    except KeyboardInterrupt:
-        _stop("interrupted", out)
-    except StudyError as error:
-        _stop(str(error), out)
     for warning in found.warnings:
         warn(warning)
     if as_json:
@@ -112,16 +111,6 @@ def _values(text: str) -> list[Any]:
 
     values: list[Any] = parse_value(f"[{text}]", Origin("--vary"))
     return values
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _stop(cause: str, out: Path | None) -> NoReturn:
-    kept = f". The finished battles are in {out}, and the same command resumes" if out else ""
-    print(f"error: {cause}{kept}", file=sys.stderr)
-    raise typer.Exit(1)
 
 
 def _report_failures(found: "Study") -> None:

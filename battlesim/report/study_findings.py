@@ -93,7 +93,7 @@ def _agreement(group: Sequence[Comparison]) -> str:
     arm = group[0][0].arm
     books = {sign: [c[0].arm.rules for c in group if effect(c).sign == sign] for sign in (-1, 1, 0)}
     clear = [
-        f"{verb} under {_listed(books[sign])}"
+        f"{verb} under {listed(books[sign])}"
         for sign, verb in ((-1, "falls"), (1, "rises"))
         if books[sign]
     ]
@@ -118,7 +118,7 @@ def _agreement(group: Sequence[Comparison]) -> str:
         told = f"The rulebooks agree in direction: {subject} {verb} under each, by {by} points."
     if books[0]:
         told += (
-            f" Under {_listed(books[0])} the change cannot be told from zero, "
+            f" Under {listed(books[0])} the change cannot be told from zero, "
             f"which would take about {runs:,} runs an arm{' or more' * (len(books[0]) > 1)}."
         )
     return told
@@ -142,7 +142,7 @@ def _chances(plan: Plan, summaries: Sequence[Summary]) -> Iterator[str]:
         clear = summary.wins[first].low > summary.wins[second].high
         ahead[first if clear else None].append(summary.arm.rules)
     parts = [
-        f"{f'the {side} side is' if side else 'neither side is clearly'} ahead under {_listed(of)}"
+        f"{f'the {side} side is' if side else 'neither side is clearly'} ahead under {listed(of)}"
         for side, of in ahead.items()
     ]
     favourites = len(ahead.keys() - {None})
@@ -215,5 +215,6 @@ def _signed(found: Estimate, n: int = 0) -> str:
     return "{} points (95% interval {} to {})".format(*points(found, n, signed=True))
 
 
-def _listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str]) -> str:
+    """`a, b and c`."""
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]

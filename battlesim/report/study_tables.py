@@ -1,12 +1,12 @@
 """A study as tables and sentences that fit 80 columns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from rich import box
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from battlesim.report import layout
 from battlesim.report.study_findings import MOST_TOLD, comparisons, effect, findings
 from battlesim.studies import Study, figures
 from battlesim.studies.intervals import Estimate
@@ -18,7 +18,7 @@ _DIRECTIONS = {-1: "falls", 0: "unclear", 1: "rises"}
 
 def study_report(study: Study) -> RenderableType:
     """The tables, and then the findings, which a terminal leaves in view."""
-    blocks: list[RenderableType] = [
+    return layout.spaced(
         Text(study.heading, style="bold"),
         *_arms(study),
         *_rulebooks(study),
@@ -26,8 +26,7 @@ def study_report(study: Study) -> RenderableType:
         *_samples(study),
         *(Text(finding, style="bold") for finding in findings(study)),
         Text(_footnote(study), style="dim"),
-    ]
-    return Group(*[part for block in blocks for part in (Text(), block)][1:])
+    )
 
 
 def _arms(study: Study) -> Iterator[Table]:
@@ -45,7 +44,7 @@ def _arms(study: Study) -> Iterator[Table]:
         return text
 
     for title, (headings, lines) in figures.grids(shown, label).items():
-        table = _table(f"{title}, by {lone}" if lone else title, ["", *headings])
+        table = layout.table(f"{title}, by {lone}" if lone else title, ["", *headings])
         for summary, of_arm in zip(shown, lines, strict=True):
             if summary.arm.baseline is None and len(plan.rulebooks) > 1:
                 if len(shown) == len(plan.rulebooks):
@@ -62,7 +61,7 @@ def _rulebooks(study: Study) -> Iterator[Table]:
         return
     for group in comparisons(study):
         arm = group[0][0].arm
-        table = _table(
+        table = layout.table(
             f"The {arm.side} chance with {arm.change}, %",
             ["rulebook", "baseline", "changed", "change", "direction"],
         )
@@ -84,7 +83,7 @@ def _curves(study: Study) -> Iterator[Table]:
         return
     plan = study.record.plan
     for setting in dict.fromkeys(curve.setting for curve in study.curves):
-        table = _table(
+        table = layout.table(
             f"The {setting.side} chance against {setting.path}",
             ["", "points in ten minutes", "favourite changes at"],
         )
@@ -105,7 +104,7 @@ def _samples(study: Study) -> Iterator[Table]:
         side = sample.arms[0].side
         influences = sample.influences[side]
         indexed = influences[0].total is not None
-        table = _table(
+        table = layout.table(
             f"What moves the {side} chance, over {len(sample.arms):,} sampled arms"
             + (f" ({sample.held})" if sample.held else ""),
             ["", "bottom to top, %", *(["Sobol: alone", "Sobol: in all"] if indexed else [])],
@@ -131,19 +130,3 @@ def _footnote(study: Study) -> str:
     if study.failures:
         notes.append(f"Failed battles, which count for neither side: {len(study.failures):,}.")
     return " ".join(notes)
-
-
-def _table(title: str, headings: Sequence[str]) -> Table:
-    table = Table(
-        title=Text(title, style="bold"),
-        title_justify="left",
-        box=box.SIMPLE_HEAD,
-        show_edge=False,
-        pad_edge=False,
-        collapse_padding=True,
-        min_width=min(len(title), 80),
-    )
-    table.add_column(Text(headings[0]), overflow="fold")
-    for heading in headings[1:]:
-        table.add_column(Text(heading), justify="right", no_wrap=True, overflow="fold")
-    return table

@@ -13,7 +13,7 @@ from battlesim.core.errors import InputError, Problem
 from battlesim.scenario import Scenario
 from battlesim.studies import precision
 from battlesim.studies.cluster import Cluster
-from battlesim.studies.crews import Crew, Pool, Solo
+from battlesim.studies.crews import Crew, check_workers, crew_of
 from battlesim.studies.design import Design, design
 from battlesim.studies.dispatch import Dispatcher
 from battlesim.studies.fighting import Job, Kit, Measure
@@ -40,6 +40,8 @@ def study(
     changes: Mapping[str, Any] | None = None,
     vary: Mapping[str, Iterable[Any]] | None = None,
     sample: Mapping[str, Any] | None = None,
+    fork_at: str | None = None,
+    fork_seed: int | None = None,
     precision: float | None = None,
     measures: Mapping[str, Measure] | None = None,
     workers: int | None = None,
@@ -51,6 +53,9 @@ def study(
 
     `scenario` is a `Scenario`, or the name or path of a battle or of a study file. The arguments
     up to `precision` are the keys of a study file; `changes` is its `set`.
+
+    With `fork_at`, every battle continues that of `seed` from that clock time, with the dice of
+    the seeds from `fork_seed` (`seed` plus one). No change may then alter the past.
 
     Each of `measures` is a function of a battle's `Result`, and becomes a column of the runs.
     The battles are fought in this process, unless `workers` asks for several, or `scheduler`
@@ -67,6 +72,8 @@ def study(
         "set": ("changes", changes),
         "vary": ("vary", vary),
         "sample": ("sample", sample),
+        "fork_at": ("fork_at", fork_at),
+        "fork_seed": ("fork_seed", fork_seed),
         "precision": ("precision", precision),
     }
     return conduct(design(scenario, choices), measures or {}, workers, scheduler, out, progress)
@@ -83,7 +90,8 @@ def conduct(
     """Fight what `design` asks for and `out` does not hold yet."""
     _check(measures, workers, scheduler)
     record = Record.new(design, *planned(design), measures)
-    kit, store = Kit(record.inputs, dict(measures)), None if out is None else Store(out)
+    kit = Kit(record.inputs, dict(measures), record.forks)
+    store = None if out is None else Store(out)
     columns = Columns(record.plan, measures)
     with ExitStack() as stack:
         watcher = stack.enter_context(watching(progress))
@@ -165,8 +173,8 @@ def _check(measures: Mapping[str, Measure], workers: int | None, scheduler: str 
         raise InputError("give workers or a scheduler, not both: a cluster has its own workers")
     if scheduler is not None and not (isinstance(scheduler, str) and scheduler.strip()):
         raise InputError(f"a scheduler is an address such as tcp://HOST:8786, not {scheduler!r}")
-    if workers is not None and not (isinstance(workers, int) and workers >= 1):
-        raise InputError(f"workers must be a whole number, at least 1, not {workers!r}")
+    if workers is not None:
+        check_workers(workers)
     if not isinstance(measures, Mapping) or not all(
         isinstance(name, str) and callable(measure) for name, measure in measures.items()
     ):
@@ -176,7 +184,7 @@ def _check(measures: Mapping[str, Measure], workers: int | None, scheduler: str 
 def _crew(kit: Kit, workers: int | None, scheduler: str | None, watcher: Watcher) -> Crew:
     if scheduler is not None:
         return Cluster(kit.parcel(), scheduler, watcher.notify)
-    return Pool(kit.parcel(), workers, watcher.notify) if workers and workers > 1 else Solo(kit)
+    return crew_of(kit, workers or 1, watcher.notify)
 
 
 def _resumed(store: Store, record: Record, kit: Kit) -> list[pa.Table]:

@@ -142,6 +142,18 @@ class Pool:
         )
 
 
+def crew_of(kit: Kit, workers: int, notify: Notify) -> Crew:
+    """So many processes of this machine."""
+    check_workers(workers)
+    return Pool(kit.parcel(), workers, notify) if workers > 1 else Solo(kit)
+
+
+def check_workers(workers: object) -> None:
+    """Refuse what is no number of processes."""
+    if not (isinstance(workers, int) and workers >= 1):
+        raise InputError(f"workers must be a whole number, at least 1, not {workers!r}")
+
+
 def _work(pipe: Connection) -> None:
     """A worker's life: report for duty, take the parcel, then fight each chunk that comes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's business.

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
 
+from battlesim.battle import Fork, fork_time
 from battlesim.core.errors import InputError, unknown
 from battlesim.scenario import Scenario, library, load
 from battlesim.scenario.entries import Entries, Origin, written
@@ -55,6 +56,8 @@ class StudyFile(_Strict):
     variants: Names = []
     vary: dict[str, list[Any]] = {}
     sample: Sample | None = None
+    fork_at: str | None = None
+    fork_seed: StrictInt | None = Field(None, ge=-_LARGEST_SEED, le=_LARGEST_SEED)
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,24 @@ class Design:
         """With a precision, the most that may be fought."""
         default = precision.CAP if self.asked.precision else DEFAULT_REPLICATIONS
         return self.asked.replications or default
+
+    @property
+    def fork(self) -> Fork | None:
+        """Where every battle starts from, if not from the start."""
+        if self.asked.fork_at is None:
+            return None
+        try:
+            return Fork(fork_time(self.scenario.setup, self.asked.fork_at), self.asked.seed)
+        except InputError as error:
+            raise self.error(["fork_at"], str(error)) from None
+
+    @property
+    def first_seed(self) -> int:
+        """Of the dice that differ from one replication to the next."""
+        asked = self.asked
+        if asked.fork_at is None:
+            return asked.seed
+        return asked.seed + 1 if asked.fork_seed is None else asked.fork_seed
 
     def error(self, keys: list[str], cause: str) -> InputError:
         """Something wrong with what was asked at `keys`."""
@@ -153,6 +174,8 @@ def _checked(design: Design) -> Design:
     if asked.precision and design.replications < precision.FEWEST:
         cause = f"with a precision this is the cap, and must be at least {precision.FEWEST}"
         raise design.error(["replications"], cause)
+    if asked.fork_seed is not None and design.fork is None:
+        raise design.error(["fork_seed"], "gives the dice after a fork, but there is no fork")
     for path, values in asked.vary.items():
         if not values:
             raise design.error(["vary", path], "has no values")

@@ -5,15 +5,16 @@ import pickle
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from battlesim.battle import run
+from battlesim.battle import Fork, fight
 from battlesim.core import plugins
 from battlesim.core.errors import InputError
 from battlesim.core.result import Result
 from battlesim.core.setup import Setup
+from battlesim.scenario import Scenario
 from battlesim.studies.inputs import Inputs, version
 
 Measure = Callable[[Result], object]
@@ -55,6 +56,10 @@ class Kit:
 
     inputs: Inputs
     measures: Mapping[str, Measure]
+    forks: Sequence[Fork] = ()
+    """For each arm, if a job's seed gives the dice only from a fork on."""
+    records: ClassVar[bool] = False
+    """Whether battles keep their records even without measures."""
 
     def fight(self, jobs: Sequence[Job]) -> Fought:
         """A battle that raises an error gives a row that says so. Only bad input is raised."""
@@ -70,21 +75,30 @@ class Kit:
         except (pickle.PicklingError, TypeError) as error:
             raise InputError(f"a measure cannot be sent to a worker: {error}") from None
 
-    def _row(self, job: Job) -> Row:
-        scenario = self.inputs.scenario(job.arm)
-        if scenario.fingerprint != self.inputs.fingerprints[job.arm]:
+    def scenario(self, arm: int) -> Scenario:
+        """What that arm fights."""
+        scenario = self.inputs.scenario(arm)
+        if scenario.fingerprint != self.inputs.fingerprints[arm]:
             raise InputError(
                 "the scenario reads differently where it is fought than where it was planned; "
                 "every worker needs the same battlesim, with the same libraries"
             )
+        return scenario
+
+    def observed(self, result: Result) -> dict[str, Any]:
+        """The cells that a row has besides the usual ones."""
+        return {name: _cell(name, of(result)) for name, of in self.measures.items()}
+
+    def _row(self, job: Job) -> Row:
+        scenario, fork = self.scenario(job.arm), self.forks[job.arm] if self.forks else None
         try:
-            result = run(scenario, job.seed, records=bool(self.measures))
-            measured = {name: _cell(name, of(result)) for name, of in self.measures.items()}
+            result = fight(scenario, job.seed, fork, self.records or bool(self.measures))
+            measured = self.observed(result)
         except InputError:
             raise
         except Exception as error:
             return failure(job, f"{type(error).__name__}: {error}")
-        return Row(job, _cells(result, scenario.setup) | measured)
+        return Row(job, cells_of(result, scenario.setup) | measured)
 
 
 @dataclass(frozen=True)
@@ -107,7 +121,8 @@ class Parcel:
         return kit
 
 
-def _cells(result: Result, setup: Setup) -> dict[str, Any]:
+def cells_of(result: Result, setup: Setup) -> dict[str, Any]:
+    """What every row tells of its battle."""
     cells: dict[str, Any] = {
         "winner": result.winner,
         "turns": result.turns,

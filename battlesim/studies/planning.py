@@ -7,6 +7,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from battlesim.battle import Past
 from battlesim.core.errors import InputError
 from battlesim.scenario import Scenario, library
 from battlesim.scenario.entries import Entries
@@ -43,6 +44,9 @@ class _Planner:
         self._points = self._sample()
         self._arms: list[Arm] = []
         self._inputs = Inputs()
+        self._past: Past | None = None
+        """Of a fork, under the rulebook whose arms are being added."""
+        self._goes_on = False
         self._names: Counter[str] = Counter()
         self._orders: set[str] = set()
         self._warnings: dict[str, None] = {}
@@ -51,7 +55,10 @@ class _Planner:
 
     def plan(self) -> tuple[Plan, Inputs]:
         for book in self._books:
+            self._past, self._goes_on = self._past_under(book), False
             self._add_arms_under(book)
+            if self._past and not self._goes_on:
+                raise self._past.over(self._inputs.scenario(len(self._arms) - 1))
         setup, sample = self._first.setup, self._design.asked.sample
         warnings = list(self._warnings)
         if len(warnings) > _MOST_WARNINGS:
@@ -107,6 +114,18 @@ class _Planner:
         if book is not None:
             scenario = scenario.with_rules(book, entries.origin_of(["rules"]))
         return scenario.with_changes(entries["set"]) if entries.get("set") else scenario
+
+    def _past_under(self, book: str | None) -> Past | None:
+        design, fork = self._design, self._design.fork
+        if fork is None:
+            return None
+        if book is None:
+            return Past(design.scenario, fork)
+        original = design.scenario.with_rules(book, design.entries.origin_of(["rules"]))
+        try:
+            return Past(original, fork)
+        except InputError as error:
+            raise InputError(f"under {original.rulebook.name}, {error}") from None
 
     def _add_arms_under(self, book: str | None) -> None:
         plain = self._root(book, None)
@@ -167,6 +186,9 @@ class _Planner:
         name = self._unique(name or "baseline")
         if [side.name for side in setup.sides] != [side.name for side in first.sides]:
             raise InputError(f"the arm {name!r} has other sides than the baseline")
+        if self._past:
+            self._past.check(scenario, f"the arm {name!r}")
+            self._goes_on |= self._past.goes_on(scenario)
         settings |= {} if point is None else self._points[point]
         paths = [*varied, *(sampled.setting.path for sampled in self._ranges)]
         self._arms.append(

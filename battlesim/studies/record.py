@@ -8,8 +8,10 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from battlesim.battle import Fork
 from battlesim.core import plugins
 from battlesim.core.errors import InputError, Problem
+from battlesim.core.measures import clock
 from battlesim.core.plugins import Plugin
 from battlesim.scenario.entries import dotted
 from battlesim.studies.arms import Plan
@@ -23,7 +25,7 @@ _MOST_NAMED = 5
 
 @dataclass(frozen=True)
 class Record:
-    """Replication i of every arm uses `seed` plus i."""
+    """Replication i of every arm uses `seed` plus i: from the start, or else from `fork` on."""
 
     version: str
     seed: int
@@ -34,14 +36,13 @@ class Record:
     measures: tuple[str, ...]
     plugins: tuple[Plugin, ...]
     """Kept so that the study can be repeated. Opening a folder never runs them."""
+    fork: Fork | None
 
     @classmethod
     def new(cls, design: Design, plan: Plan, inputs: Inputs, measures: Iterable[str]) -> "Record":
         """Of a study that is about to be fought."""
-        asked, n = design.asked, design.replications
-        return cls(
-            version(), asked.seed, n, asked.precision, plan, inputs, (*measures,), plugins.loaded()
-        )
+        runs = design.first_seed, design.replications, design.asked.precision
+        return cls(version(), *runs, plan, inputs, (*measures,), plugins.loaded(), design.fork)
 
     @classmethod
     def of(cls, store: Store) -> "Record | None":
@@ -59,6 +60,7 @@ class Record:
                 Inputs(stored["inputs"]),
                 tuple(stored["measures"]),
                 tuple(Plugin(**plugin) for plugin in stored["plugins"]),
+                (fork := stored.get("fork")) and Fork(int(fork["t"]), int(fork["seed"])),
             )
         except (KeyError, TypeError, ValueError) as error:
             cause = f"is damaged ({type(error).__name__}: {str(error).splitlines()[0]})"
@@ -69,7 +71,17 @@ class Record:
         """Of all that decides a row, and so not of the number of replications."""
         names = [arm.name for arm in self.plan.arms]
         decisive = self.seed, names, self.inputs.fingerprints, sorted(self.measures), self._code
-        return sha256(json.dumps(decisive).encode()).hexdigest()
+        return sha256(json.dumps([*decisive, self.fork]).encode()).hexdigest()
+
+    @property
+    def forks(self) -> Sequence[Fork]:
+        """Each arm's; none if the study is not of a fork."""
+        return [self.fork] * len(self.plan.arms) if self.fork else ()
+
+    @property
+    def _origin(self) -> str:
+        fork = self.fork
+        return f"of seed {fork.seed} at {clock(self.plan.start, fork.t)}" if fork else "absent"
 
     @property
     def _code(self) -> list[str]:
@@ -80,6 +92,7 @@ class Record:
             "version": self.version,
             "hash": self.hash,
             "seed": self.seed,
+            "fork": self.fork and {"t": self.fork.t, "seed": self.fork.seed},
             "replications": self.replications,
             "precision": self.precision,
             "measures": self.measures,
@@ -90,11 +103,13 @@ class Record:
 
     def differences(self, new: "Record") -> list[str]:
         """Why runs of `new` may not be added to these."""
+        if self.fork != new.fork:
+            return [f"its fork is {self._origin}, not {new._origin}"]
         found = [
             f"its {what} is {old}, not {now}"
             for what, old, now in (
                 ("version of battlesim", self.version, new.version),
-                ("seed", self.seed, new.seed),
+                ("first seed after the fork" if self.fork else "seed", self.seed, new.seed),
                 ("list of rulebooks", _some(self.plan.rulebooks), _some(new.plan.rulebooks)),
                 ("list of measures", _some(sorted(self.measures)), _some(sorted(new.measures))),
             )

@@ -6,14 +6,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from battlesim.battle import fight
+from battlesim.core import plugins
 from battlesim.core.errors import InputError, Problem, unknown
+from battlesim.core.measures import clock
+from battlesim.core.result import Result
 from battlesim.scenario import Scenario
 from battlesim.studies import figures
 from battlesim.studies.cautions import cautions
 from battlesim.studies.curves import Curve, curves
+from battlesim.studies.explanation import MOST_REPLAYED, Explanation, explain
 from battlesim.studies.record import Record
 from battlesim.studies.runs import Columns, Tally, in_order, joined
 from battlesim.studies.sensitivity import Sensitivity, sensitivities
@@ -110,13 +116,85 @@ class Study:
         battles = f"{n:,} battles" if n > 1 else "1 battle"
         if len(plan.arms) > 1:
             battles += f" in each of {len(plan.arms):,} arms"
-        return f"{plan.title} under {rules}: {battles}, from seed {seed}"
+        told = f"{plan.title} under {rules}: {battles}, from seed {seed}"
+        return f"{told}. {self.forked}" if self.forked else told
+
+    @property
+    def forked(self) -> str | None:
+        """Of a fork, a sentence that says so."""
+        if (fork := self.record.fork) is None:
+            return None
+        when = clock(self.record.plan.start, fork.t)
+        return f"Each continues the battle of seed {fork.seed} as it stood at {when}"
+
+    def arm_number(self, name: str) -> int:
+        """By its name; or by its varied value, or as `baseline`, where that fits one arm alone."""
+        if name in self.tally.number:
+            return self.tally.number[name]
+
+        def bare(text: object) -> str:
+            return str(text).replace(" ", "")
+
+        fitting = [
+            number
+            for number, arm in enumerate(self.record.plan.arms)
+            if bare(name) in (bare(arm.name), bare(arm.name).rpartition("=")[2])
+            or (name == "baseline" and arm.baseline is None)
+        ]
+        if len(fitting) != 1:
+            raise InputError(unknown("arm", name, self.tally.number))
+        return fitting[0]
 
     def scenario(self, arm: str) -> Scenario:
-        """What that arm fought. `run(study.scenario(arm), seed)` replays any of its rows."""
-        if arm not in self.tally.number:
-            raise InputError(unknown("arm", arm, self.tally.number))
-        return self.record.inputs.scenario(self.tally.number[arm])
+        """What that arm fought."""
+        number = self.arm_number(arm)
+        try:
+            scenario = self.record.inputs.scenario(number)
+            _ = scenario.doctrines  # They are looked up on first use.
+        except InputError as error:
+            have = {plugin.source for plugin in plugins.loaded()}
+            if paths := [p.path for p in self.record.plugins if p.source not in have]:
+                advice = (
+                    f"the study used {', '.join(paths)}. Load that with --plugin; or, if you "
+                    "trust the folder, run the copy that it keeps with --stored-plugins"
+                )
+                raise InputError(*error.problems, advice) from None
+            raise
+        return scenario
+
+    def replay(self, arm: str, seed: int) -> Result:
+        """The battle of any row again, with its records."""
+        return fight(self.scenario(arm), seed, self.record.fork, True)
+
+    def mismatch(self, arm: int, seed: int, cells: Mapping[str, Any]) -> str | None:
+        """How a replay's cells differ from its stored row, if there is one and they do."""
+        fought, offset = self.tally.fought, seed - self.record.seed
+        if not (0 <= offset < fought.shape[1] and fought[arm, offset]):
+            return None
+        index = np.count_nonzero(fought[:arm]) + np.count_nonzero(fought[arm, :offset])
+        (row,) = self.runs.slice(index, 1).to_pylist()
+        for column, now in {"error": None, **cells}.items():
+            if row.get(column, now) != now:
+                told = f"does not give its stored row: {column} is {now!r}, not {row[column]!r}"
+                return f"{told}. The study was fought with battlesim {self.record.version}"
+        return None
+
+    def explain(
+        self,
+        arm: str | None = None,
+        against: str | None = None,
+        *,
+        pairs: int | None = None,
+        workers: int = 1,
+        progress: bool = False,
+    ) -> Explanation:
+        """Which battles flipped between two arms, and which orders and fights differed in them.
+
+        By default `arm` is the one that differs most from its baseline, and `against` is that
+        baseline. Up to `pairs` (100) are replayed of each way that a pair can end.
+        """
+        most = MOST_REPLAYED if pairs is None else pairs
+        return explain(self, arm, against, most, workers, progress)
 
     def to_pandas(self) -> Any:
         """The runs as a DataFrame. This needs pandas."""
@@ -124,9 +202,11 @@ class Study:
 
     def as_json(self) -> dict[str, Any]:
         """What `battlesim study --json` prints."""
+        fork = self.record.fork
         return {
             "scenario": self.record.plan.title,
             "seed": self.record.seed,
+            "fork": fork and {"t": fork.t, "seed": fork.seed},
             "replications": self.record.replications,
             "arms": [summary.as_json() for summary in self.arms.values()],
             "curves": [curve.as_json() for curve in self.curves],

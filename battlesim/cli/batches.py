@@ -1,0 +1,66 @@
+"""What the commands that fight many battles, or read a study's folder, have in common."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from battlesim.core.errors import InputError, Problem
+
+if TYPE_CHECKING:
+    from battlesim.studies import Study
+
+WorkersOption = Annotated[
+    int | None, typer.Option("--workers", help="Processes to use (one for each core).")
+]
+ForkAtOption = Annotated[
+    str | None,
+    typer.Option(
+        "--fork-at",
+        metavar="TIME",
+        help="Take the battle of --seed as it stood then; changes apply to what follows.",
+    ),
+]
+ForkSeedOption = Annotated[
+    int | None,
+    typer.Option("--fork-seed", help="The seed of the dice after the fork (--seed plus 1)."),
+]
+StoredPluginsOption = Annotated[
+    bool,
+    typer.Option("--stored-plugins", help="Run the plug-in code that a study's folder keeps."),
+]
+
+
+def or_all_cores(workers: int | None) -> int:
+    """What `--workers` comes to."""
+    if workers is not None:
+        return workers
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def opened(folder: str, stored_plugins: bool) -> "Study":
+    """A folder's code is run only when the user says so."""
+    from battlesim.core import plugins
+    from battlesim.studies import Study
+
+    study = Study.open(folder)
+    if stored_plugins:
+        if not study.record.plugins:
+            raise InputError(Problem("this study keeps no plug-ins", "--stored-plugins"))
+        plugins.restore(study.record.plugins)
+    return study
+
+
+@contextmanager
+def stopping(advice: str = "") -> Iterator[None]:
+    """Ctrl-C, and trouble that is not the input's fault, end the command with status 1."""
+    from battlesim.studies.errors import StudyError
+
+    try:
+        yield
+    except (KeyboardInterrupt, StudyError) as error:
+        print(f"error: {str(error) or 'interrupted'}{advice}", file=sys.stderr)
+        raise typer.Exit(1) from None

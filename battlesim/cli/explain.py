@@ -1,0 +1,55 @@
+"""`battlesim explain`: why one arm of a study differs from another."""
+
+from typing import Annotated
+
+import typer
+
+from battlesim.cli import batches, options
+
+_MISMATCHES_SHOWN = 5
+
+
+def explain(
+    folder: Annotated[str, typer.Argument(metavar="FOLDER", help="The --out of a study.")],
+    arm: Annotated[
+        str | None,
+        typer.Option("--arm", metavar="NAME", help="The arm to explain (the most changed)."),
+    ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option("--against", metavar="NAME", help="The arm to compare with (its baseline)."),
+    ] = None,
+    pairs: Annotated[
+        int | None,
+        typer.Option("--pairs", help="The most pairs to replay, of each way that they end (100)."),
+    ] = None,
+    workers: batches.WorkersOption = None,
+    plugin: options.PluginOption = None,
+    stored_plugins: batches.StoredPluginsOption = False,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Say which battles of a study flipped, and which orders and fights differed in them."""
+    from rich.console import Console
+
+    from battlesim.report import explanation_text
+    from battlesim.report.explanation_tables import explanation_report
+
+    options.load_plugins(plugin)
+    study = batches.opened(folder, stored_plugins)
+    for warning in study.warnings:
+        options.warn(warning)
+    with batches.stopping():
+        found = study.explain(
+            arm, against, pairs=pairs, workers=batches.or_all_cores(workers), progress=True
+        )
+    for name, seed, cause in found.mismatches[:_MISMATCHES_SHOWN]:
+        options.warn(f"the replay of {name!r} with seed {seed} {cause}")
+    if as_json:
+        options.print_json(explanation_text.as_json(found, folder))
+    else:
+        Console(highlight=False).print(explanation_report(found))
+        if found.typical is not None:  # Printed plainly: a wrapped command could not be pasted.
+            commands = explanation_text.commands(found, found.typical, folder)
+            print("\nTo replay them:", *commands.values(), sep="\n  ")
+    if found.mismatches:
+        raise typer.Exit(1)

@@ -1,0 +1,44 @@
+"""The pieces that terminal reports are made of."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from battlesim.core.measures import clock
+from battlesim.report.account import Line
+
+
+def spaced(*blocks: RenderableType) -> Group:
+    """With a blank line between each two."""
+    return Group(*[part for block in blocks for part in (Text(), block)][1:])
+
+
+def table(title: str, headings: Sequence[str]) -> Table:
+    """Labels, which may wrap, and then figures, which may not."""
+    made = Table(
+        title=Text(title, style="bold"),
+        title_justify="left",
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+        collapse_padding=True,
+        min_width=min(len(title), 80),
+    )
+    made.add_column(Text(headings[0]), overflow="fold")
+    for heading in headings[1:]:
+        made.add_column(Text(heading), justify="right", no_wrap=True, overflow="fold")
+    return made
+
+
+def timeline(title: str, start: int, lines: Sequence[Line]) -> Group:
+    """Sentences beside their times of day."""
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(no_wrap=True)
+    grid.add_column()
+    times = [clock(start, line.t) for line in lines]
+    for time, before, line in zip(times, [None, *times], lines, strict=False):
+        grid.add_row("" if time == before else time, Text(line.text))
+    return Group(Text(title), grid)
