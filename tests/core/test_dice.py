@@ -34,7 +34,7 @@ def test_one_more_die_changes_neither_the_others_nor_the_next_roll(count, sides)
     fewer, more = Dice(5), Dice(5)
     longer = more.roll("A", "fire", count + 1, sides)
     assert len(longer) == count + 1
-    assert fewer.roll("A", "fire", count, sides) == longer[:count]
+    assert list(fewer.roll("A", "fire", count, sides)) == list(longer[:count])
     assert fewer.roll("A", "fire", 8, sides) == more.roll("A", "fire", 8, sides)
 
 

@@ -29,6 +29,9 @@ forces:
   Red HQ: {side: red, arm: hq, at: [0, 90500]}
   Z: {parent: Red HQ, arm: infantry, men: 2400, at: [0, 90000]}
 """
+NORTH = "orders: {go: {to: A, do: march, target: [0, 20000]}}"
+GUARD = "forces: {Guard: {parent: Red HQ, arm: infantry, men: 2400, at: [0, 4600]}}"
+B = "forces: {B: {parent: Blue HQ, arm: infantry, men: 2400, at: [0, 600]}}"
 
 # A whole small battle, with every kind of chance in it: two divisions attack over a river.
 BATTLE = """

@@ -6,10 +6,10 @@ import pytest
 
 import battlesim
 from battlesim.core.measures import TURN
-from tests.engine.stage import at, marches, stance, times, where
+from battlesim.scenario import library
+from tests.engine.stage import NORTH, at, marches, stance, times, where
 from tests.support import records
 
-NORTH = "orders: {go: {to: A, do: march, target: [0, 20000]}}"
 DIVISION = """
 forces:
   Division: {parent: Blue HQ, arm: hq, at: [0, 1300], arrives: 7:00}
@@ -115,3 +115,15 @@ def test_a_headquarters_settings_are_inherited_downward_and_no_higher(story):
         """
     )
     assert result.arrivals == {"own": at("6:40"), "high": at("6:11")}
+
+
+@pytest.mark.parametrize("rules", sorted(library.rulebooks()))
+def test_under_every_rulebook_a_late_order_is_late_and_a_lost_one_is_not_obeyed(staged, rules):
+    def reached(setting):
+        sent = f"orders: {{go: {{sent: 6:00, {setting}}}}}"
+        scenario = staged(NORTH, sent, f"{{rules: {rules}, end: 7:00}}")
+        results = (battlesim.run(scenario, seed, records=False) for seed in range(30))
+        return fmean(result.units["A"].y for result in results)
+
+    assert reached("delay: 0") > reached("delay: 5") > reached("delay: 10") > 1600
+    assert reached("lost: true") == 1600

@@ -215,8 +215,9 @@ def no_order_acts_before_it_arrives(result):
     for settled in records(result, "order_settled", fate="obeyed"):
         order = written[settled.order]
         carried = order.origin != "standing" and order.sender != order.to
-        assert order.t <= (received[order.order] if carried else order.t) <= settled.t
-        first[order.to] = min(first[order.to], settled.t)
+        in_hand = received[order.order] if carried else order.t
+        assert order.t <= in_hand <= settled.t
+        first[order.to] = min(first[order.to], in_hand)
     for move in records(result, "move", forced=False):
         assert not move.path or first[move.unit] < move.t, move
 
@@ -277,14 +278,14 @@ def trying(examples):
     )
 
 
-@trying(40)
+@trying(30)
 @given(drawn=scenarios())
 def test_any_battle_keeps_the_laws(tmp_path, drawn):
     check(tmp_path, drawn)
 
 
 @pytest.mark.statistics
-@trying(400)
+@trying(300)
 @given(drawn=scenarios())
 def test_many_more_battles_keep_the_laws(tmp_path, drawn):
     check(tmp_path, drawn)

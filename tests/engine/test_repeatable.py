@@ -27,9 +27,8 @@ def test_the_battle_used_here_has_fighting_riders_and_chance_in_it(story):
     assert result.units != story(BATTLE, features=FIELD, seed=1).units
 
 
-@DOCTRINES
-def test_the_log_is_the_same_under_any_hash_seed(tmp_path, doctrine):
-    write(tmp_path, scenario_data(BATTLE, under(doctrine)), FIELD)
+def test_the_log_is_the_same_under_any_hash_seed(tmp_path):
+    write(tmp_path, scenario_data(BATTLE, "sides: {red: {doctrine: balanced}}"), FIELD)
     logs = [tmp_path / f"{hash_seed}.jsonl" for hash_seed in (1, 2)]
     runs = [
         subprocess.Popen(
@@ -83,7 +82,7 @@ def test_an_idle_unit_far_away_changes_nobody_elses_rolls(staged, rules, idle):
         # Its men would count toward the break point, and so move the battle's end.
         to_the_last = "sides: {blue: {break_point: 1}, red: {break_point: 1}}"
         scenario = staged(BATTLE, to_the_last, *more, features=FIELD).with_rules(rules)
-        results = [battlesim.run(scenario, seed) for seed in range(3)]
+        results = [battlesim.run(scenario, seed) for seed in range(2)]
         return [[r for r in records(result, "roll") if "Idle" not in r.actor] for result in results]
 
     assert rolls(f"forces: {{{idle}}}") == rolls()

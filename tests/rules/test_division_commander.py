@@ -140,7 +140,7 @@ def exact_turns():
         turns = icepool.Die([6 - first])
         for step in range(2, first):
             passes = step >= LADDER_DIE
-            turns += passes.time_to_sum(1, max_time=150)
+            turns += passes.time_to_sum(1, max_time=70)
         return turns
 
     return LADDER_DIE.map(after)

@@ -7,6 +7,7 @@ import pytest
 import shapely
 
 from battlesim.core.units import gap
+from battlesim.scenario import library
 from tests.engine.stage import marches, track
 from tests.support import advance, fight, ground, order, play, records, table, unit
 
@@ -162,3 +163,13 @@ def test_a_unit_that_is_surrounded_has_no_line_of_retreat():
     forces = [unit(f"E{facing}", "red", (x, y), facing=facing) for x, y, facing in ring]
     battle = table([unit("A", "blue", (0, 0), men=200), *forces])
     assert battle.field.line_of_retreat(battle.armies.units["A"], (0, 60), 400) is None
+
+
+@pytest.mark.parametrize("rules", sorted(library.rulebooks()))
+@pytest.mark.parametrize("do", ["march", "withdraw", "hold", "screen"])
+def test_nobody_slips_past_an_enemy_who_stands_on_the_only_crossing(do, rules):
+    river = ground(("river", "LINESTRING (-90000 0, 90000 0)"), ("ford", "POINT (0 0)"))
+    forces = [unit("A", "blue", (250, 25)), unit("B", "red", (10, 0), "light_cavalry", 4000)]
+    battle = table(forces, [order("A", do, (0, -750))], rules=rules, map=river)
+    play(battle, 3)
+    assert battle.armies.units["A"].y > 0 or marches(battle, "B")
