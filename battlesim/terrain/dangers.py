@@ -1,115 +1,181 @@
-"""Ways that keep clear of the enemy."""
+"""The ground within reach of the enemy, and the shortest way round it on an open plain."""
 
-from collections.abc import Sequence
-from itertools import pairwise
-from math import cos, inf, pi
-
-import numpy as np
-import shapely
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from heapq import heappop, heappush
+from math import acos, atan2, ceil, cos, dist, floor, hypot, pi, sin, sqrt
+from typing import TYPE_CHECKING
 
 from battlesim.core.ground import AVOID_METRES, Way
 from battlesim.core.measures import Point
-from battlesim.terrain.finder import BEND, Finder, parents_toward
-from battlesim.terrain.mesh import Floats, Mesh, neighbours
-from battlesim.terrain.pace import joined
-from battlesim.terrain.shapes import lines_of, points_of
 
-DREAD = 1e5
-"""What a metre within an enemy's reach costs: more than any way round."""
+if TYPE_CHECKING:
+    from battlesim.terrain.relief import Floats
+
 RING_SIDES = 16
 RING_RADIUS = AVOID_METRES / cos(pi / RING_SIDES) + 3.719
 """The sides of such a ring pass just outside the reach of the enemy at its centre."""
+HASTE = 1.1
+"""A way round may be this many times as long as the shortest, which spares most of the search."""
+
+_REACH = AVOID_METRES**2
+_GRAZE = 1e-3
+_SIDE = 2 * pi / RING_SIDES
+_PAST_TANGENT = acos(AVOID_METRES / RING_RADIUS) - 0.001
+_CORNERS = [(RING_RADIUS * cos(i * _SIDE), RING_RADIUS * sin(i * _SIDE)) for i in range(RING_SIDES)]
 
 
 class Dangers:
-    """The ground within reach of some enemies, less that within the same range of a way's ends."""
+    """The ground within reach of some enemies, less that within the same range of some `ends`."""
 
-    def __init__(self, start: Point, goal: Point, enemies: Sequence[Point]) -> None:
-        self._start, self._goal = start, goal
-        self._enemies = sorted(set(enemies))
+    def __init__(self, enemies: Sequence[Point], *ends: Point) -> None:
+        self._enemies = sorted(enemies)
+        self._ends = ends
 
     def threaten(self, way: Way) -> bool:
         """Whether a way passes through danger."""
-        xs, ys = zip(*way.points, strict=True)
-        west, east = min(xs) - AVOID_METRES, max(xs) + AVOID_METRES
-        south, north = min(ys) - AVOID_METRES, max(ys) + AVOID_METRES
-        near = [(x, y) for x, y in self._enemies if west < x < east and south < y < north]
-        points = np.array(way.points, float)
-        return bool(near) and bool(self._exposure(points[:-1], points[1:], near).any())
+        return next(self.along(way), None) is not None
 
-    def on_edges(self, mesh: Mesh) -> Floats:
-        """What the danger adds to the cost of each edge of a mesh."""
-        a, b = mesh.points[mesh.edges[:, 0]], mesh.points[mesh.edges[:, 1]]
-        enemies = np.array(self._enemies)
-        low, high = enemies.min(axis=0) - AVOID_METRES, enemies.max(axis=0) + AVOID_METRES
-        near = ((np.maximum(a, b) > low) & (np.minimum(a, b) < high)).all(axis=1)
-        costs = np.zeros(len(a))
-        for first in range(0, len(enemies), 16):  # a few at a time, to bound the arrays
-            costs[near] += DREAD * self._exposure(a[near], b[near], self._enemies[first:][:16])
-        return costs
+    def along(self, way: Way) -> Iterator[float]:
+        """The efforts at which a way enters and leaves each danger."""
+        points, efforts = way.points, way.efforts
+        for i in range(len(points) - 1 if self._enemies else 0):
+            for enters, leaves, _ in self.met(points[i], points[i + 1]):
+                effort = efforts[i + 1] - efforts[i]
+                yield efforts[i] + effort * enters
+                yield efforts[i] + effort * leaves
 
-    def way_round(self, finder: Finder) -> Way | None:
-        """The quickest of the ways that pass through least danger."""
-        start, goal, pace = self._start, self._goal, finder.pace
-        first = len(finder.mesh.points)
-        points = [start, goal]
-        links = [(first + i, n) for i in (0, 1) if (n := finder.anchor(points[i])) is not None]
-        reach = shapely.multipoints(self._enemies).buffer(RING_RADIUS, quad_segs=RING_SIDES // 4)
-        for ring in map(points_of, lines_of(reach)):
-            numbers = range(first + len(points), first + len(points) + len(ring) - 1)
-            links += pairwise([*numbers, numbers[0]])
-            points += ring[:-1]
-        links += (neighbours(np.array(points)) + first).tolist()
-        mesh = finder.mesh.extended(pace.areas, points, links, paved=False)
-
-        path: list[tuple[Point, float]] = []
-        for node in cheapest_path(mesh, mesh.costs(pace) + self.on_edges(mesh), first, first + 1):
-            at = mesh.point(node)
-            cost = path[-1][1] + self._cost(finder, path[-1][0], at) if path else 0.0
-            while len(path) > 1:
-                straighter = path[-2][1] + self._cost(finder, path[-2][0], at)
-                if straighter > cost:
-                    break
-                cost = straighter
-                path.pop()
-            path.append((at, cost))
-        if not path or path[-1][1] == inf:
-            return None
-        return joined(leg for (a, _), (b, _) in pairwise(path) if (leg := pace.line(a, b)[1]))
-
-    def _cost(self, finder: Finder, a: Point, b: Point) -> float:
-        exposure = self._exposure(np.array([a]), np.array([b]), self._enemies)
-        return finder.pace.cost(a, b) + BEND + DREAD * float(exposure[0])
-
-    def _exposure(self, a: Floats, b: Floats, enemies: Sequence[Point]) -> Floats:
-        """The metres of each line from `a` to `b` that lie in danger, summed over the enemies."""
-        centres = np.array([self._start, self._goal, *enemies], float)
-        lengths = np.hypot(*(b - a).T)[:, None]
-        ux, uy = ((b - a) / np.maximum(lengths, 1e-9)).T[:, :, None]
-        dx, dy = centres[:, 0] - a[:, :1], centres[:, 1] - a[:, 1:]
-        abreast = dx * ux + dy * uy
-        half = np.sqrt(np.maximum(AVOID_METRES**2 - (dx * uy - dy * ux) ** 2, 0.0))
-        enters, leaves = np.maximum(abreast - half, 0.0), np.minimum(abreast + half, lengths)
-
-        def shared(*ends: int) -> Floats:
-            begins, stops = enters[:, 2:], leaves[:, 2:]
-            for end in ends:
-                begins = np.maximum(begins, enters[:, end, None])
-                stops = np.minimum(stops, leaves[:, end, None])
-            overlap: Floats = np.maximum(stops - begins, 0.0)
-            return overlap
-
-        metres: Floats = (shared() - shared(0) - shared(1) + shared(0, 1)).sum(axis=1)
-        metres[metres < 1e-3] = 0.0
-        return metres
-
-
-def cheapest_path(mesh: Mesh, costs: Floats, start: int, goal: int) -> list[int]:
-    """The nodes of the cheapest path between two nodes; none if there is no path."""
-    parents = parents_toward(mesh.graph(costs), goal)
-    path = [start]
-    while path[-1] != goal:
-        if parents[path[-1]] < 0:
+    def met(self, a: Point, b: Point) -> list[tuple[float, float, Point]]:
+        """The shares of a straight line at which it enters and leaves danger, and from whom."""
+        (x0, y0), (x1, y1), enemies = a, b, self._enemies
+        west, east = (x0, x1) if x0 < x1 else (x1, x0)
+        first = bisect_left(enemies, (west - AVOID_METRES,))
+        near = enemies[first : bisect_left(enemies, (east + AVOID_METRES,), first)]
+        length = hypot(x1 - x0, y1 - y0)
+        if not near or not length:
             return []
-        path.append(parents[path[-1]])
-    return path
+        ux, uy = (x1 - x0) / length, (y1 - y0) / length
+        chords = _chords(near, x0, y0, ux, uy, length)
+        if not chords:
+            return chords
+        exempt = sorted(_chords(self._ends, x0, y0, ux, uy, length))
+        met = []
+        for enters, leaves, enemy in chords:
+            for begins, stops, _ in exempt:
+                if begins <= enters < stops:
+                    enters = stops
+                elif begins < leaves <= stops:
+                    leaves = begins
+            if leaves - enters > _GRAZE:
+                met.append((enters / length, leaves / length, enemy))
+        return met
+
+    def skirted(self, start: Point, goal: Point) -> list[Point] | None:
+        """The points of a way between two points that meets no danger, if there is one.
+
+        This is A* among the corners of the enemies' rings. A line is tested only when its turn
+        comes, and if an enemy bars it, lines to either side of him take its place.
+        """
+        came_from: dict[Point, Point] = {}
+        tried: set[tuple[Point, Point]] = set()
+        lines = [(0.0, 0.0, start, goal)]
+        while lines:
+            _, metres, at, to = heappop(lines)
+            if to in came_from:
+                continue
+            if met := self.met(at, to):
+                enemy = min(met)[2]
+                if (at, enemy) not in tried:
+                    tried.add((at, enemy))
+                    for turn in self._either_side(enemy, at):
+                        promise = metres + dist(at, turn) + HASTE * dist(turn, goal)
+                        heappush(lines, (promise, metres, at, turn))
+            elif to == goal:
+                path = [goal, at]
+                while path[-1] != start:
+                    path.append(came_from[path[-1]])
+                return path[::-1]
+            else:
+                came_from[to] = at
+                metres += dist(at, to)
+                heappush(lines, (metres + HASTE * dist(to, goal), metres, to, goal))
+        return None
+
+    def _either_side(self, enemy: Point, at: Point) -> Iterator[Point]:
+        """The farthest corners of a ring in view from a point, and where it meets exempt ground."""
+        x, y = enemy
+        if (metres := dist(at, enemy)) > AVOID_METRES:
+            bearing = atan2(at[1] - y, at[0] - x)
+            turn = acos(AVOID_METRES / metres) + _PAST_TANGENT
+            for corner in (floor((bearing + turn) / _SIDE), ceil((bearing - turn) / _SIDE)):
+                dx, dy = _CORNERS[corner % RING_SIDES]
+                yield x + dx, y + dy
+        for end in self._ends:
+            if RING_RADIUS - AVOID_METRES + 2 < (metres := dist(end, enemy)) < 2 * AVOID_METRES:
+                bearing = atan2(end[1] - y, end[0] - x)
+                opposite = (AVOID_METRES - 1) ** 2
+                turn = acos((metres**2 + RING_RADIUS**2 - opposite) / (2 * metres * RING_RADIUS))
+                for angle in (bearing + turn, bearing - turn):
+                    yield x + RING_RADIUS * cos(angle), y + RING_RADIUS * sin(angle)
+
+    def exposures(self, lines: "Floats") -> "Floats":
+        """For many lines at once, the metres in danger, summed over the enemies.
+
+        `lines` has four rows: x and y at one end, and at the other.
+        """
+        import numpy as np
+
+        x0, y0, x1, y1 = lines
+        west, east = np.minimum(x0, x1) - AVOID_METRES, np.maximum(x0, x1) + AVOID_METRES
+        south, north = np.minimum(y0, y1) - AVOID_METRES, np.maximum(y0, y1) + AVOID_METRES
+        xs, ys = np.array(self._enemies).T
+        some = np.flatnonzero(
+            (west < xs.max()) & (east > xs.min()) & (south < ys.max()) & (north > ys.min())
+        )
+        enemy, line = np.nonzero(
+            (west[some] < xs[:, None])
+            & (east[some] > xs[:, None])
+            & (south[some] < ys[:, None])
+            & (north[some] > ys[:, None])
+        )
+        x0, y0, x1, y1 = lines[:, some[line]]
+        length = np.maximum(np.hypot(x1 - x0, y1 - y0), 1e-9)
+        ux, uy = (x1 - x0) / length, (y1 - y0) / length
+
+        def chord(dx: "Floats", dy: "Floats") -> "tuple[Floats, Floats]":
+            half = np.sqrt(np.maximum(_REACH - (dx * uy - dy * ux) ** 2, 0.0))
+            abreast = dx * ux + dy * uy
+            return np.maximum(abreast - half, 0.0), np.minimum(abreast + half, length)
+
+        enters, leaves = chord(xs[enemy] - x0, ys[enemy] - y0)
+        metres = np.maximum(leaves - enters, 0.0)
+        for x, y in self._ends:
+            begins, stops = chord(x - x0, y - y0)
+            metres -= np.maximum(np.minimum(leaves, stops) - np.maximum(enters, begins), 0.0)
+        metres[metres < _GRAZE] = 0.0
+        return np.bincount(some[line], metres, lines.shape[1]).astype(float)
+
+
+def _chords(
+    centres: Sequence[Point], x0: float, y0: float, ux: float, uy: float, length: float
+) -> list[tuple[float, float, Point]]:
+    """The metres along a line at which it comes within reach of each centre and leaves it."""
+    chords = []
+    offset = x0 * uy - y0 * ux
+    for centre in centres:
+        x, y = centre
+        aside = x * uy - y * ux - offset
+        if (room := _REACH - aside * aside) > 0.0:
+            abreast, half = (x - x0) * ux + (y - y0) * uy, sqrt(room)
+            enters, leaves = abreast - half, abreast + half
+            if leaves > 0.0 and enters < length:
+                chords.append(
+                    (enters if enters > 0.0 else 0.0, leaves if leaves < length else length, centre)
+                )
+    return chords
+
+
+def hold_source(enemies: Sequence[Point], source: Point, goal: Point) -> bool:
+    """Whether an enemy is within reach of where wagons start, and nearer to it than their goal."""
+    reach = min(AVOID_METRES, dist(source, goal))
+    return any(dist(enemy, source) < reach for enemy in enemies)

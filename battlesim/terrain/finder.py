@@ -6,16 +6,17 @@ joins the tree at whichever step in view promises least, and leaves it for the e
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from math import dist, inf
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.sparse.csgraph import connected_components
 
 from battlesim.core.ground import Way
 from battlesim.core.measures import Point
-from battlesim.terrain.mesh import Graph, Mesh
+from battlesim.terrain.mesh import Graph, Mesh, Network, parents_toward
 from battlesim.terrain.pace import Pace
 
 BEND = 5.0
@@ -26,6 +27,12 @@ PROXY_GRAINS = (64.0, 16.0)
 """Ways are sought between points of these grids, so that near neighbours share the work."""
 PROXY_ERROR = 15.0
 """A way that costs this much more than its proxy's promised is sought afresh."""
+HUB_GRAINS = (2048.0, 1024.0, 512.0, 256.0, 128.0)
+"""A long route is sought between points of one of these grids."""
+HUBS_APART = 10
+"""It is the coarsest of which the route spans this many squares."""
+HUB_DETOUR = 1.3
+"""A hub is no good if the straight line to it costs this many times as much as open ground."""
 ROOT_GRAIN = 256.0
 """A goal farther than this from any node shares a tree with its square of this size."""
 FIRST_SEARCH = 4000.0
@@ -36,20 +43,13 @@ TREE_NODES = 8_000_000
 
 
 class Step(NamedTuple):
-    """A point on the way to a root: the cost from there, and the straight leg to the next."""
+    """A point on the way to a root: the cost from there, and the next at which it turns."""
 
     at: Point
     cost: float
-    leg: Way | None = None
     next: "Step | None" = None
     parent: "Step | None" = None
     """The next node of the tree, which the leg may pass by."""
-
-
-def parents_toward(graph: Graph, root: int, limit: float = inf) -> Sequence[int]:
-    """For each node within a cost of the root, the next on the way to it; negative for others."""
-    _, parents = dijkstra(graph, indices=[root], return_predecessors=True, limit=limit)
-    return memoryview(parents[0])
 
 
 class Tree:
@@ -82,8 +82,22 @@ class Tree:
     def _pulled(self, at: Point, parent: Step) -> Step:
         """The step from a node to its parent, or past it while that is no dearer."""
         pace, to = self._pace, parent
-        least = pace.cost(at, to.at) + to.cost
-        while to.next and (cost := pace.cost(at, to.next.at) + to.next.cost) <= least:
+        cost = pace.cost(at, to.at)
+        least = cost + to.cost
+        if to.next and in_line(at, to.at, to.next.at):
+            return Step(at, least, to.next, parent)
+        # Nothing is gained by leaving a road, or the tree would have left it.
+        rate = pace[0].cost
+        if (
+            to.next
+            and _on_road(cost, at, to.at, rate)
+            and _on_road(to.cost - to.next.cost - BEND, to.at, to.next.at, rate)
+        ):
+            return Step(at, least, to, parent)
+        while to.next and dist(at, to.next.at) * rate + to.next.cost <= least + BEND:
+            cost = pace.cost(at, to.next.at) + to.next.cost
+            if cost > least:
+                break
             to, least = to.next, cost
         # A corner that `to` passes by may be the better place to turn.
         passed: list[Step] = []
@@ -91,9 +105,8 @@ class Tree:
         while step and step is not to.next and len(passed) < CORNERS_TRIED:
             passed.append(step)
             step = step.parent
-        to = _best(pace, at, passed, least) or to
-        cost, leg = pace.line(at, to.at)
-        return Step(at, cost + to.cost + BEND, leg, to, parent)
+        least, better = _best(pace, at, passed, least)
+        return Step(at, least + BEND, better or to, parent)
 
 
 class Finder:
@@ -101,14 +114,16 @@ class Finder:
 
     def __init__(self, mesh: Mesh, pace: Pace) -> None:
         self.mesh, self.pace = mesh, pace
-        self._graph = mesh.graph(mesh.costs(pace))
+        self.network = Network(mesh, mesh.costs(pace))
+        self._graph = self.network.graph
+        self._hub = lru_cache(maxsize=1 << 12)(self._find_hub)
         self._near = lru_cache(maxsize=1 << 14)(self._find_near)
         self._root = lru_cache(maxsize=1 << 12)(self._find_root)
         self._join = lru_cache(maxsize=1 << 15)(self._find_join)
         self._turns = lru_cache(maxsize=1 << 14)(self._find_turns)
         self._goal_proxy = lru_cache(maxsize=1 << 12)(self._proxy)
-        self.anchor = lru_cache(maxsize=1 << 12)(self._find_anchor)
-        self._line = lru_cache(maxsize=1 << 13)(pace.line)
+        self._anchor = lru_cache(maxsize=1 << 12)(self._find_anchor)
+        self.line = lru_cache(maxsize=1 << 15)(pace.line)
         self._approaches = lru_cache(maxsize=1 << 10)(self._find_approaches)
         self._last_turn = lru_cache(maxsize=1 << 12)(self._find_last_turn)
         trees = min(max(TREE_NODES // len(mesh.points), 8), 1024)
@@ -125,7 +140,7 @@ class Finder:
 
     def region(self, at: Point) -> int | None:
         """The region of a point; None in a pocket too small to hold a node."""
-        node = self.anchor(self._proxy(at))
+        node = self._anchor(self._proxy(at))
         return None if node is None else self._regions[node]
 
     def legs(self, start: Point, goal: Point) -> tuple[float, list[Way]]:
@@ -137,9 +152,61 @@ class Finder:
         # The proxy's first leg may slip through a gap that the true one misses.
         at = turns[0].at
         farther = (dist(start, at) - dist(proxy, at)) * self.pace.footing(*start).cost
-        promised = self._line(proxy, at)[0] + farther + turns[0].cost
+        promised = self.line(proxy, at)[0] + farther + turns[0].cost
         way = self._by(start, turns, goal, promised + PROXY_ERROR)
         return way if way[1] else self._by(start, self._turns(start, goal), goal, inf)
+
+    def long_legs(self, start: Point, goal: Point) -> tuple[float, list[Way]]:
+        """`legs`, but a long way is shared with those whose ends lie a small part of it away."""
+        grain = next((g for g in HUB_GRAINS if HUBS_APART * g <= dist(start, goal)), None)
+        hubs = grain and (self._hub(start, grain), self._hub(goal, grain))
+        if not hubs or not (turns := self._turns(*hubs)):
+            return self.legs(start, goal)
+        first_cost, first, turns = self._nearest_turn(start, turns, 1)
+        last_cost, last, turns = self._nearest_turn(goal, turns[::-1], -1)
+        between = self._between(turns[::-1])
+        if first is None or last is None or between is None:
+            return self.legs(start, goal)
+        return first_cost + BEND + last_cost, [first, *between, last]
+
+    def reached_from(self, at: Point) -> list[tuple[int, Point]]:
+        """Some nodes round a point, in the region that it belongs to."""
+        anchor = self._anchor(at)
+        if anchor is None:
+            return []
+        near = [(anchor, self.mesh.point(anchor)), *self._near(*_square(at))]
+        return [each for each in near if self._regions[each[0]] == self._regions[anchor]]
+
+    def _find_hub(self, at: Point, grain: float) -> Point:
+        """The nearest point of a grid, or of a finer one if bad ground lies between."""
+        while grain >= HUB_GRAINS[-1]:
+            hub = round(at[0] / grain) * grain, round(at[1] / grain) * grain
+            if self.pace.cost(at, hub) <= HUB_DETOUR * self.pace[0].cost * dist(at, hub) + BEND:
+                return hub
+            grain /= 2
+        return self._proxy(at)
+
+    def _nearest_turn(
+        self, end: Point, turns: list[Step], sign: int
+    ) -> tuple[float, Way | None, list[Step]]:
+        """The cost and the leg by which to join some turns, and the turns from there on.
+
+        With a `sign` of -1 the turns are reversed, and the leg is the one that leaves them.
+        """
+        least, best, skipped = inf, None, 0
+        for i, turn in enumerate(turns):
+            cost, leg = self.line(*(end, turn.at)[::sign])
+            if cost + sign * turn.cost < least:
+                least, best, skipped = cost + sign * turn.cost, leg, i
+            later = turns[i + 1 : i + 2]
+            if not later or dist(end, later[0].at) > dist(turn.at, later[0].at):
+                break  # this turn does not lie behind
+        return least, best, turns[skipped:]
+
+    def _between(self, turns: Sequence[Step]) -> list[Way] | None:
+        """The legs from each turn to the next; None if one that grazes an obstacle is barred."""
+        legs = [leg for a, b in pairwise(turns) if (leg := self.line(a.at, b.at)[1])]
+        return legs if len(legs) == len(turns) - 1 else None
 
     def _proxy(self, at: Point) -> Point:
         """A point of a grid, close by on the same ground, whose answers serve for this one too."""
@@ -160,7 +227,7 @@ class Finder:
         """
         pace = self.pace
         first, skipped = None, 0
-        for i, (at, to_go, _, _, _) in enumerate(turns):
+        for i, (at, to_go, _, _) in enumerate(turns):
             metres = dist(start, at)
             if metres * pace.least_cost + to_go < cost:
                 leg_cost, leg = pace.line(start, at)
@@ -171,11 +238,12 @@ class Finder:
         if first is None:
             return inf, []
         turns = turns[skipped:]
-        last_cost, last = self._line(turns[-1].at, goal)
+        last_cost, last = self.line(turns[-1].at, goal)
         cost += BEND + last_cost - turns[-1].cost
-        if last is None or cost == inf:
+        between = self._between(turns)
+        if last is None or between is None or cost == inf:
             return inf, []
-        return cost, [first, *[turn.leg for turn in turns[:-1] if turn.leg], last]
+        return cost, [first, *between, last]
 
     def _find_turns(self, start: Point, goal: Point) -> list[Step]:
         """Where the way between two points turns. Only the differences of the costs count."""
@@ -189,9 +257,9 @@ class Finder:
             return turns
 
         # The root is only near the goal: leave the tree as early as is no dearer.
-        cost = self._line(turns[-1].at, goal)[0]
+        cost = self.line(turns[-1].at, goal)[0]
         while len(turns) > 1:
-            earlier = self._line(turns[-2].at, goal)[0]
+            earlier = self.line(turns[-2].at, goal)[0]
             if earlier > turns[-2].cost - turns[-1].cost + cost:
                 break
             cost = earlier
@@ -204,12 +272,11 @@ class Finder:
         turn = self._last_turn(before, turns[-1].at, goal)
         if len(turns) == 1:
             return [Step(turn, 0.0)]
-        cost, leg = self._line(before, turn)
-        return [*turns[:-2], turns[-2]._replace(leg=leg), Step(turn, turns[-2].cost - cost - BEND)]
+        return [*turns[:-1], Step(turn, turns[-2].cost - self.line(before, turn)[0] - BEND)]
 
     def _find_last_turn(self, at: Point, root: Point, goal: Point) -> Point:
         least = self.pace.cost(at, root) + self.pace.cost(root, goal)
-        better = _best(self.pace, at, self._approaches(goal), least)
+        _, better = _best(self.pace, at, self._approaches(goal), least)
         return better.at if better else root
 
     def _find_approaches(self, goal: Point) -> list[Step]:
@@ -218,7 +285,7 @@ class Finder:
     def _find_join(self, start: Point, root: Point, anchor: int) -> Step | None:
         """The step for which to make."""
         for nodes in self._widening(start):
-            if step := _best(self.pace, start, self._steps(root, anchor, nodes)):
+            if step := _best(self.pace, start, self._steps(root, anchor, nodes))[1]:
                 return step
         return None
 
@@ -260,13 +327,13 @@ class Finder:
 
     def _find_root(self, goal: Point) -> tuple[Point, int] | None:
         """Where the tree for a goal has its root, and the anchor of that point."""
-        node = self.anchor(goal)
+        node = self._anchor(goal)
         if node is None:
             return None
         if dist(self.mesh.point(node), goal) > ROOT_GRAIN:
             x, y = (round(metres / ROOT_GRAIN) * ROOT_GRAIN for metres in goal)
             if self.pace.cost((x, y), goal) < inf:
-                anchor = self.anchor((x, y))
+                anchor = self._anchor((x, y))
                 if anchor is not None and self._regions[anchor] == self._regions[node]:
                     return (x, y), anchor
         return self.mesh.point(node), node
@@ -294,9 +361,22 @@ def _square(at: Point) -> tuple[int, int]:
     return round(at[0] / GRAIN), round(at[1] / GRAIN)
 
 
-def _best(pace: Pace, start: Point, steps: Sequence[Step], least: float = inf) -> Step | None:
-    """The step by way of which the cost from a point is lowest, if that is below `least`."""
-    rate, best = pace.least_cost, None
+def in_line(a: Point, b: Point, c: Point) -> bool:
+    """Whether `b` lies on the line between the others, to within the rounding of a road's nodes."""
+    ux, uy, vx, vy = b[0] - a[0], b[1] - a[1], c[0] - b[0], c[1] - b[1]
+    return ux * vx + uy * vy > 0 and abs(ux * vy - uy * vx) <= 0.002 * dist(a, c)
+
+
+def _on_road(cost: float, a: Point, b: Point, open_rate: float) -> bool:
+    return cost < 0.95 * open_rate * dist(a, b)
+
+
+def _best(
+    pace: Pace, start: Point, steps: Sequence[Step], least: float = inf
+) -> tuple[float, Step | None]:
+    """The lowest cost from a point by way of a step, and that step if it is below `least`."""
+    # A straight line keeps to a road only if it starts on one.
+    rate, best = min(pace[0].cost, pace.footing(*start).cost) if steps else 0.0, None
     for bound, i in sorted([(dist(start, s[0]) * rate + s[1], i) for i, s in enumerate(steps)]):
         if bound >= least - 1e-6:
             break
@@ -304,4 +384,4 @@ def _best(pace: Pace, start: Point, steps: Sequence[Step], least: float = inf) -
         cost = pace.cost(start, step.at) + step.cost
         if cost < least:
             best, least = step, cost
-    return best
+    return least, best

@@ -7,8 +7,10 @@ from math import dist, inf
 from battlesim.core.ground import Surface, Way
 from battlesim.core.measures import Point
 from battlesim.terrain.areas import Areas
+from battlesim.terrain.clearings import Clearings
 from battlesim.terrain.crossings import Waters
 from battlesim.terrain.dangers import Dangers
+from battlesim.terrain.detours import way_round
 from battlesim.terrain.finder import Finder
 from battlesim.terrain.mesh import Mesh
 from battlesim.terrain.pace import Gate, Manner, Pace, joined
@@ -17,6 +19,8 @@ from battlesim.terrain.wagons import Wagons
 
 GOOD_ENOUGH = 75.0
 """Troops walk straight without a thought if the ground adds no more effort than this."""
+LONG_RIDE = 1500.0
+"""A route between points this far apart is shared with others like it."""
 EITHER_BANK = 50.0
 """A goal that cannot be stood on is reached from either side, if one is no farther by this."""
 
@@ -29,25 +33,51 @@ class MapGoing:
     def __init__(
         self,
         areas: Areas,
+        clearings: Clearings,
         gates: Sequence[Gate],
         waters: Waters,
         mesh: Callable[[], Mesh],
         speeds: Mapping[Surface, float],
     ) -> None:
-        self._waters = waters
+        self._waters, self._open = waters, clearings.hold
         self._paces = {manner: Pace(areas, gates, speeds, manner) for manner in _MANNERS}
         self._walking = self._paces["walk"]
         self._finder = cache(lambda manner: Finder(mesh(), self._paces[manner]))
-        self._route = lru_cache(maxsize=1 << 11)(self._find_route)
+        self._rough_walk = lru_cache(maxsize=1 << 13)(self._find_walk)
+        self._route = lru_cache(maxsize=1 << 12)(self._find_route)
         self._stand_ins = lru_cache(maxsize=1 << 11)(self._find_stand_ins)
 
     def passable(self, x: float, y: float) -> bool:
         return self._walking.passable(x, y)
 
     def straight(self, start: Point, goal: Point) -> Way | None:
+        if self._open(start, goal):
+            return evenly(start, goal, dist(start, goal), inf)
         return self._walking.line(start, goal)[1]
 
     def walk(self, start: Point, goal: Point, effort: float) -> Way:
+        if self._open(start, goal):
+            return evenly(start, goal, dist(start, goal), effort)
+        return self._rough_walk(start, goal, effort)
+
+    def route(
+        self, start: Point, goal: Point, avoid: Sequence[Point] = (), keep_to_roads: bool = False
+    ) -> Way | None:
+        manner: Manner = "column" if keep_to_roads else "ride"
+        way = self._route(manner, start, goal)
+        if way is None or not avoid:
+            return way
+        if self._paces[manner].passable(*start):
+            dangers, route = Dangers(avoid, start, goal), partial(self._route, manner)
+            return way_round(way, dangers, self._finder(manner), route)
+        out = self._way_out(self._paces[manner], start)
+        rest = self.route(out.points[-1], goal, avoid, keep_to_roads)
+        return rest and joined([out, rest])
+
+    def connected(self, start: Point, goal: Point, blocked: Sequence[Point]) -> Way | None:
+        return self._wagons.way(start, goal, blocked)
+
+    def _find_walk(self, start: Point, goal: Point, effort: float) -> Way:
         cost, way = self._walking.line(start, goal)
         if way is None:
             return joined(self._walk_round(start, goal), effort)
@@ -55,23 +85,7 @@ class MapGoing:
             cost_round, legs = self._finder("walk").legs(start, goal)
             if cost_round < cost:
                 return joined(legs, effort)
-        if way.gates or len(way.points) > 2:
-            return joined([way], effort)
-        return evenly(start, goal, cost, effort)
-
-    def route(
-        self, start: Point, goal: Point, avoid: Sequence[Point] = (), keep_to_roads: bool = False
-    ) -> Way | None:
-        manner: Manner = "column" if keep_to_roads else "ride"
-        way = self._route(manner, start, goal)
-        if way is None or not avoid or not Dangers(start, goal, avoid).threaten(way):
-            return way
-        out = self._way_out(self._paces[manner], start)
-        detour = Dangers(out.points[-1], goal, avoid).way_round(self._finder(manner))
-        return joined([out, detour]) if detour else way
-
-    def connected(self, start: Point, goal: Point, blocked: Sequence[Point]) -> Way | None:
-        return self._wagons.way(start, goal, blocked)
+        return joined([way], effort) if way.gates else way.until(effort)
 
     @cached_property
     def _wagons(self) -> Wagons:
@@ -79,7 +93,17 @@ class MapGoing:
 
     def _find_route(self, manner: Manner, start: Point, goal: Point) -> Way | None:
         out = self._way_out(self._paces[manner], start)
-        _, legs = self._quickest(manner, out.points[-1], goal)
+        pace, start = self._paces[manner], out.points[-1]
+        metres = dist(start, goal)
+        if metres < LONG_RIDE or not pace.passable(*goal):
+            _, legs = self._quickest(manner, start, goal)
+        else:
+            cost, legs = self._finder(manner).long_legs(start, goal)
+            # The straight line is dear to reckon, and can beat open ground only by a road.
+            if cost > metres or max(pace.footing(*start).cost, pace.footing(*goal).cost) < 1:
+                straight_cost, way = pace.line(start, goal)
+                if way and straight_cost <= cost:
+                    legs = [way]
         return joined([out, *legs]) if legs else None
 
     def _quickest(self, manner: Manner, start: Point, goal: Point) -> tuple[float, list[Way]]:

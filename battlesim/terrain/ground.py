@@ -14,6 +14,7 @@ from battlesim.core.maps import Map
 from battlesim.core.measures import Point
 from battlesim.terrain import shapes
 from battlesim.terrain.areas import Areas, Overlay
+from battlesim.terrain.clearings import Clearings
 from battlesim.terrain.crossings import Span, Waters
 from battlesim.terrain.going import MapGoing
 from battlesim.terrain.mesh import LINKS, Mesh, build_mesh
@@ -24,6 +25,8 @@ from battlesim.terrain.shapes import FIRST_GATE, MARSH, ROAD, STREAM, TRACK, VIL
 from battlesim.terrain.sight import Sight
 
 BRIDGING_RANGE = 1000.0
+VERGE = 1.0
+"""A road's edge is true to within this, which spares most of a winding road's corners."""
 
 _TERRAINS: tuple[tuple[int, Terrain], ...] = (
     (WATER, "water"),
@@ -39,7 +42,7 @@ class Survey:
 
     def __init__(self, map: Map) -> None:
         self.features = features = map.features
-        self._obstacles = {
+        self.obstacles = {
             WATER: shapes.covered(features, "river", "lake"),
             STREAM: shapes.covered(features, "stream"),
             WOODS: shapes.covered(features, "woods"),
@@ -47,18 +50,19 @@ class Survey:
             MARSH: shapes.covered(features, "marsh"),
         }
         self._roads = straightened(road_lines(features))
-        self.waters = Waters(features, self._obstacles[WATER], self._obstacles[STREAM])
+        self.waters = Waters(features, self.obstacles[WATER], self.obstacles[STREAM])
         self.spans = self.waters.spans(self._roads)
+        self.decks = [span.deck for span in self.spans]
         self.areas = Areas(
             {
-                **self._obstacles,
-                ROAD: shapes.covered(features, "road"),
-                TRACK: shapes.covered(features, "track"),
-                **{FIRST_GATE << i: span.deck for i, span in enumerate(self.spans)},
+                **self.obstacles,
+                ROAD: shapes.covered(features, "road").simplify(VERGE),
+                TRACK: shapes.covered(features, "track").simplify(VERGE),
+                **{FIRST_GATE << i: deck for i, deck in enumerate(self.decks)},
             }
         )
         self.relief = Relief(features, map.elevation)
-        self.sight = Sight(features, self._obstacles[WOODS], self._obstacles[VILLAGE], self.relief)
+        self.sight = Sight(features, self.obstacles[WOODS], self.obstacles[VILLAGE], self.relief)
         self.state = lru_cache(maxsize=32)(self._state)
         self.mesh_with = lru_cache(maxsize=8)(self._mesh_with)
 
@@ -73,7 +77,7 @@ class Survey:
         return build_mesh(
             self.areas,
             road_graph(self._roads),
-            [*self._obstacles.values(), *decks],
+            [*self.obstacles.values(), *decks],
             [path for span in self.spans for path in span.paths()],
         )
 
@@ -93,7 +97,7 @@ class Survey:
                 nearest = np.argsort(np.hypot(*(roads - point).T), kind="stable")[: 2 * LINKS]
                 links += [(number, road) for road in nearest.tolist()]
             points += path
-        return mesh.extended(self.overlaid([s.deck for s in spans]), points, links, paved=True)
+        return mesh.extended(self.overlaid([s.deck for s in spans]), points, links)
 
     def overlaid(self, gates: Sequence[BaseGeometry]) -> Areas:
         """The areas with more gates, whose bits follow those of the map's own crossings."""
@@ -131,7 +135,9 @@ class MapGround:
         narrows = sorted(defiles - names)  # a crossing is a gate already
 
         self.crossings = tuple(s.crossing for s in spans if s.crossing.name not in closed)
-        self._areas = survey.overlaid([*(s.deck for s in built), *map(survey.defile, narrows)])
+        added = [*(s.deck for s in built), *map(survey.defile, narrows)]
+        self._areas = survey.overlaid(added)
+        self._clearings = Clearings([*survey.obstacles.values(), *survey.decks, *added])
         self._gates = [
             *(Gate(c.name, c.kind, over, c.name in closed) for c, over, _ in spans),
             *(Gate(name, "defile") for name in narrows),
@@ -168,7 +174,9 @@ class MapGround:
     def _new_going(self, speeds: frozenset[tuple[Surface, float]]) -> MapGoing:
         survey = self._survey
         mesh = partial(survey.mesh_with, self._pontoons)
-        return MapGoing(self._areas, self._gates, survey.waters, mesh, dict(speeds))
+        return MapGoing(
+            self._areas, self._clearings, self._gates, survey.waters, mesh, dict(speeds)
+        )
 
 
 def unaltered(map: Map) -> Ground:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from math import ceil, dist, floor
+from math import ceil, dist, floor, inf
 from typing import TypeAlias
 
 import networkx as nx
@@ -18,7 +18,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.spatial import Delaunay, KDTree
+from scipy.sparse.csgraph import dijkstra
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.measures import Point
@@ -33,6 +33,8 @@ FINEST, COARSEST = 512.0, 65536.0
 """The lattice's spacing beside features, and far from them."""
 LINKS = 8
 """An added node is linked to this many of the others."""
+DREAD = 1e5
+"""What a metre within an enemy's reach costs: more than any way round."""
 
 Ints = NDArray[np.intp]
 Floats = NDArray[np.float64]
@@ -54,9 +56,9 @@ class Mesh:
     """A row for each part of an edge: the edge's number, its mask's number, and its metres."""
 
     @cached_property
-    def index(self) -> KDTree:
-        """Finds the nodes near a point."""
-        return KDTree(self.points)
+    def _west_to_east(self) -> tuple[Ints, Floats, Floats]:
+        nodes = np.argsort(self.points[:, 0], kind="stable")
+        return nodes, self.points[nodes, 0], self.points[nodes, 1]
 
     def point(self, node: int) -> Point:
         """Where a node is."""
@@ -65,15 +67,25 @@ class Mesh:
 
     def nearest(self, at: Point, count: int) -> list[int]:
         """The nodes nearest to a point, nearest first."""
-        nodes: list[int] = np.ravel(self.index.query(at, min(count, len(self.points)))[1]).tolist()
-        return nodes
+        nodes, xs, ys = self._west_to_east
+        (x, y), reach = at, 2 * FINEST
+        while True:
+            first, last = xs.searchsorted((x - reach, x + reach)).tolist()
+            squares = (xs[first:last] - x) ** 2 + (ys[first:last] - y) ** 2
+            (near,) = (squares < reach * reach).nonzero()
+            if len(near) >= min(count, len(nodes)):
+                near = near[squares[near].argsort(kind="stable")[:count]]
+                nearest: list[int] = nodes[first:last][near].tolist()
+                return nearest
+            reach *= 2
 
     def round_about(self, at: Point) -> list[int]:
         """The few nodes nearest to a point, and the nearest in each direction."""
         nodes = self.nearest(at, 40)
-        dx, dy = (self.points[nodes] - at).T
-        octants = (4 * (dx > 0) + 2 * (dy > 0) + (abs(dx) > abs(dy))).tolist()
-        return [n for i, n in enumerate(nodes) if i < 6 or octants.index(octants[i]) == i]
+        x, y = at
+        octants = [(a > x, b > y, abs(a - x) > abs(b - y)) for a, b in self.points[nodes].tolist()]
+        firsts = dict(zip(reversed(octants), reversed(nodes), strict=True)).values()
+        return [*nodes[:6], *(node for node in nodes[6:] if node in firsts)]
 
     def costs(self, pace: Pace) -> Floats:
         """What each edge costs some troops; infinite if it is barred to them."""
@@ -84,26 +96,16 @@ class Mesh:
         untied: Floats = costs * (1 + 1e-8 * np.sin(np.arange(len(costs)) ** 2.0))
         return untied
 
-    def graph(self, costs: Floats) -> Graph:
-        """The edges that are not barred, both ways, for `scipy.sparse.csgraph`."""
-        usable = np.isfinite(costs)
-        a, b = self.edges[usable].T.astype(np.int32)
-        size = len(self.points)
-        return csr_array(
-            (np.tile(costs[usable], 2), (np.concatenate([a, b]), np.concatenate([b, a]))),
-            shape=(size, size),
-        )
-
     def extended(
-        self, areas: Areas, points: Sequence[Point], links: Iterable[Sequence[int]], paved: bool
+        self, areas: Areas, points: Sequence[Point], links: Iterable[Sequence[int]]
     ) -> "Mesh":
-        """This mesh with more nodes, numbered on from its own, and edges to those near them.
+        """This mesh with more nodes, numbered on from its own, and paved edges to those near them.
 
         `links` are further edges, each of which has a new node at one end.
         """
         first = len(self.points)
         count = min(LINKS, first)
-        near = np.ravel(self.index.query(np.array(points), count)[1])
+        near = np.ravel([self.nearest(point, count) for point in points])
         new = np.repeat(np.arange(len(points)) + first, count)
         edges = _each_once(np.column_stack([near, new]), _pairs(links))
         all_points = np.vstack([self.points, points])
@@ -113,11 +115,44 @@ class Mesh:
         return Mesh(
             all_points,
             np.vstack([self.edges, edges]),
-            np.concatenate([self.paved, np.full(len(edges), paved)]),
+            np.concatenate([self.paved, np.full(len(edges), True)]),
             self.networks,
             list(masks),
             np.vstack([self.stretches, stretches]),
         )
+
+
+class Network:
+    """The edges of a mesh that are not barred, both ways, for `scipy.sparse.csgraph`."""
+
+    def __init__(self, mesh: Mesh, costs: Floats) -> None:
+        usable = np.flatnonzero(np.isfinite(costs))
+        self._points, self._edges = mesh.points, mesh.edges[usable]
+        a, b = self._edges.T.astype(np.int32)
+        starts, ends, size = np.concatenate([a, b]), np.concatenate([b, a]), len(mesh.points)
+        order = np.argsort(starts, kind="stable")
+        self._edge_of = np.tile(np.arange(len(usable), dtype=np.int32), 2)[order]
+        rows = np.searchsorted(starts[order], np.arange(size + 1)).astype(np.int32)
+        self.graph: Graph = csr_array(
+            (costs[usable][self._edge_of], ends[order], rows), shape=(size, size)
+        )
+
+    @cached_property
+    def lines(self) -> Floats:
+        """Four rows: each edge's x and y at one end, and at the other."""
+        return self._points[self._edges].reshape(-1, 4).T.copy()
+
+    def dearer(self, tolls: Floats) -> Graph:
+        """The graph with a toll on each of its `lines`."""
+        graph = self.graph
+        costs = graph.data + tolls[self._edge_of]
+        return csr_array((costs, graph.indices, graph.indptr), shape=graph.shape)
+
+
+def parents_toward(graph: Graph, root: int, limit: float = inf) -> Sequence[int]:
+    """For each node within a cost of the root, the next on the way to it; negative for others."""
+    _, parents = dijkstra(graph, indices=[root], return_predecessors=True, limit=limit)
+    return memoryview(parents[0])
 
 
 def build_mesh(
@@ -141,7 +176,7 @@ def build_mesh(
     )
     points = np.array(list(numbers)).reshape(-1, 2)
     points = np.vstack([points, _lattice(points)])
-    edges = _each_once(paved, drawn, neighbours(points))
+    edges = _each_once(paved, drawn, _neighbours(points))
     masks: dict[int, int] = {}
     stretches = _survey(areas, points[edges], masks)
     return Mesh(
@@ -149,17 +184,18 @@ def build_mesh(
     )
 
 
-def neighbours(points: Floats) -> Ints:
+def _neighbours(points: Floats) -> Ints:
     """The edges of a triangulation, and the other diagonal of each two triangles that adjoin."""
-    triangles = Delaunay(points - points.mean(axis=0))
-    corners, adjoining = triangles.simplices.astype(np.intp), triangles.neighbors
-    sides = [corners[:, pair] for pair in ([0, 1], [1, 2], [2, 0])]
-    triangle, corner = np.nonzero(adjoining >= 0)
-    own = corners[triangle, corner]
-    # Two corners are shared, so the difference of the sums is the difference of the third ones.
-    sums = corners.sum(axis=1)
-    opposite = sums[adjoining[triangle, corner]] - sums[triangle] + own
-    return _each_once(*sides, np.column_stack([own, opposite]))
+    triangles = shapely.delaunay_triangles(shapely.linestrings(points))
+    spots = shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3] @ (1, 1j)
+    order = np.argsort(points @ (1, 1j), kind="stable")
+    corners = order[(points @ (1, 1j))[order].searchsorted(spots)]
+    sides = np.vstack([corners[:, pair] for pair in ([1, 2], [2, 0], [0, 1])])
+    # In this order, triangles that share a side are neighbours in the list.
+    order = np.argsort(_keys(sides), kind="stable")
+    keys, opposite = _keys(sides)[order], corners.T.ravel()[order]
+    shared = np.flatnonzero(keys[1:] == keys[:-1])
+    return _each_once(sides, np.column_stack([opposite[shared], opposite[shared + 1]]))
 
 
 def _skirts(obstacle: BaseGeometry) -> list[list[Point]]:
@@ -172,7 +208,7 @@ def _skirts(obstacle: BaseGeometry) -> list[list[Point]]:
 def _lattice(features: Floats) -> Floats:
     """The centres of a quadtree's squares, which are small where features are near."""
     known = features if len(features) else np.zeros((1, 2))
-    index = KDTree(known)
+    index = shapely.STRtree(np.asarray(shapely.points(known)), node_capacity=4)
     xs, ys = (
         (np.arange(floor(low) - 1, ceil(high) + 1) + 0.5) * COARSEST
         for low, high in zip(
@@ -183,7 +219,9 @@ def _lattice(features: Floats) -> Floats:
     quarters = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) / 4
     size, kept = COARSEST, []
     while len(centres):
-        metres = index.query(centres)[0]
+        _, metres = index.query_nearest(
+            shapely.points(centres), return_distance=True, all_matches=False
+        )
         split = (metres < size) & (size > FINEST) & bool(len(features))
         kept.append(centres[~split & (metres > FINEST / 4)])
         centres = (centres[split][:, None] + quarters * size).reshape(-1, 2)

@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import accumulate
 from math import dist
 
 from battlesim.core.ground import Crossing, Going, Ground, Surface, Terrain, Way
 from battlesim.core.maps import Map
 from battlesim.core.measures import Point
 from battlesim.core.words import Cover
+from battlesim.terrain.dangers import Dangers, hold_source
+
+_new = tuple.__new__
+"""Makes a `Way` of all four of its fields, in half the time."""
 
 
 def evenly(start: Point, goal: Point, whole: float, effort: float) -> Way:
@@ -16,11 +21,12 @@ def evenly(start: Point, goal: Point, whole: float, effort: float) -> Way:
     This is `Way.until` for the commonest walk, made quicker.
     """
     if effort >= whole or not whole:
-        return Way((start, goal), (0.0, whole), True)
+        return _new(Way, ((start, goal), (0.0, whole), True, ()))
     if effort < 0:
         effort = 0.0
     (x0, y0), (x1, y1), share = start, goal, effort / whole
-    return Way((start, (x0 + (x1 - x0) * share, y0 + (y1 - y0) * share)), (0.0, effort), False)
+    end = x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
+    return _new(Way, ((start, end), (0.0, effort), False, ()))
 
 
 class PlainGoing:
@@ -38,18 +44,13 @@ class PlainGoing:
     def route(
         self, start: Point, goal: Point, avoid: Sequence[Point] = (), keep_to_roads: bool = False
     ) -> Way | None:
-        return self.connected(start, goal, avoid) or _empty_map().going({}).route(
-            start, goal, avoid
-        )
+        dangers = Dangers(avoid, start, goal)
+        points = (avoid and dangers.skirted(start, goal)) or (start, goal)
+        return Way(points, list(accumulate(map(dist, points, points[1:]), initial=0.0)), True)
 
     def connected(self, start: Point, goal: Point, blocked: Sequence[Point]) -> Way | None:
-        way = self.straight(start, goal)
-        if blocked:
-            from battlesim.terrain.dangers import Dangers
-
-            if Dangers(start, goal, blocked).threaten(way):
-                return None
-        return way
+        cut = hold_source(blocked, start, goal) or Dangers(blocked, goal).met(start, goal)
+        return None if cut else self.straight(start, goal)
 
 
 class Plain:
@@ -91,7 +92,7 @@ class Plain:
 
 @cache
 def _empty_map() -> Ground:
-    """The plain compiled like any other map, for what a straight line cannot answer."""
+    """The plain compiled like any other map, so that it can be altered."""
     from battlesim.terrain.ground import unaltered
 
     return unaltered(Map())

@@ -22,6 +22,7 @@ NESTED = 0.95
 """A hill with this share of its area within a larger one stands on it."""
 
 Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
 _FLAT = (0.0,) * (TILE + 1) ** 2
 
 
@@ -43,9 +44,6 @@ class Relief:
         self._index = shapely.STRtree([hill.area for hill in self._hills])
         self._elevation = elevation and _without_gaps(elevation)
         self._tile = lru_cache(maxsize=4096)(self._build_tile)
-        self.surveyed = elevation is not None
-        """Whether the ground may rise and fall outside the hills."""
-        self.hills = shapely.union_all([hill.area for hill in self._hills])
 
     def height(self, x: float, y: float) -> float:
         """The height at a point, between the four posts round it."""
@@ -60,15 +58,13 @@ class Relief:
         north = tile[j] + (tile[j + 1] - tile[j]) * (x - column)
         return south + (north - south) * (y - row)
 
-    def _build_tile(self, column: int, row: int) -> Sequence[float]:
-        posts = np.arange(TILE + 1)
-        xs, ys = np.meshgrid((column * TILE + posts) * POST, (row * TILE + posts) * POST)
-        xs, ys = xs.ravel(), ys.ravel()
-        heights = np.zeros_like(xs)
+    def heights(self, xs: Floats, ys: Floats) -> Floats:
+        """The heights on a grid, with a row for each of `ys`."""
+        heights = np.zeros((len(ys), len(xs)))
         near = self._index.query(shapely.box(xs[0], ys[0], xs[-1], ys[-1]))
         for hill in (self._hills[i] for i in sorted(near)):
-            on = shapely.contains_xy(hill.area, xs, ys)
-            rise = _rise(hill, xs[on], ys[on])
+            on = posts_in(hill.area, xs, ys)
+            rise = _rise(hill, xs[on[1]], ys[on[0]])
             under = heights[on]
             if hill.nested:
                 heights[on] = under + (hill.height - under) * rise
@@ -77,8 +73,22 @@ class Relief:
                     abs(hill.height * rise) > abs(under), hill.height * rise, under
                 )
         if self._elevation:
-            heights += _sample(self._elevation, xs, ys)
-        return memoryview(heights) if heights.any() else _FLAT
+            heights += _sample(self._elevation, *np.meshgrid(xs, ys))
+        return heights
+
+    def _build_tile(self, column: int, row: int) -> Sequence[float]:
+        posts = np.arange(TILE + 1, dtype=np.float64)
+        heights = self.heights((column * TILE + posts) * POST, (row * TILE + posts) * POST)
+        return heights.ravel().data if heights.any() else _FLAT
+
+
+def posts_in(area: BaseGeometry, xs: Floats, ys: Floats) -> tuple[Ints, Ints]:
+    """The rows and columns of a grid's posts that lie in an area."""
+    west, south, east, north = area.bounds
+    (i0, i1), (j0, j1) = xs.searchsorted((west, east)), ys.searchsorted((south, north))
+    shapely.prepare(area)
+    rows, columns = np.nonzero(shapely.contains_xy(area, xs[None, i0:i1], ys[j0:j1, None]))
+    return rows + j0, columns + i0
 
 
 def _hills(features: Sequence[Feature]) -> list[Hill]:

@@ -11,8 +11,8 @@ from battlesim.core.measures import Point
 from battlesim.core.words import FeatureKind
 
 # The bits of a mask. Those from FIRST_GATE up belong to crossings and defiles, one each.
-WATER, STREAM, WOODS, VILLAGE, MARSH, ROAD, TRACK, HILL, WALL, EARTHWORK, MIDSTREAM, FIRST_GATE = (
-    1 << i for i in range(12)
+WATER, STREAM, WOODS, VILLAGE, MARSH, ROAD, TRACK, WALL, EARTHWORK, MIDSTREAM, FIRST_GATE = (
+    1 << i for i in range(11)
 )
 
 HAIR = 0.00137
