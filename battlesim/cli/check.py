@@ -1,7 +1,10 @@
 """`battlesim check`: is this scenario sound, and what is in it?"""
 
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
 
 from battlesim.cli.options import (
     JsonOption,
@@ -21,6 +24,8 @@ from battlesim.core.measures import clock
 if TYPE_CHECKING:
     from battlesim.scenario import Scenario
 
+_PICTURES = (".png", ".svg", ".pdf")
+
 
 def check(
     scenario: ScenarioArgument,
@@ -28,17 +33,30 @@ def check(
     variant: VariantOption = None,
     sets: SetOption = None,
     plugin: PluginOption = None,
+    picture: Annotated[
+        Path | None, typer.Option("--map", metavar="OUT.png", help="Draw the starting position.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Check a scenario and all its variants, and say what is in it."""
+    if picture is not None and picture.suffix.lower() not in _PICTURES:
+        cause = f"name the picture to write, ending in {', '.join(_PICTURES)}; not {picture}"
+        raise InputError(Problem(cause, "--map"))
     load_plugins(plugin)
     checked = scenario_from(scenario, rules, variant, sets)
     # Variants come before any other change, so each is tried on the file as it is written.
     as_written = scenario_from(scenario, None, None, None) if rules or variant or sets else checked
-    warnings = list(checked.warnings)
-    warnings += _try_variants(as_written, skip={*as_written.warnings, *warnings})
+    warnings = _cautions(checked)
+    added, problems = _try_variants(as_written, warnings, is_checked=as_written is checked)
+    warnings += added
     for warning in warnings:
         warn(warning)
+    if problems:
+        raise InputError(*problems)
+    if picture is not None:
+        from battlesim.report.start_map import write_start_map
+
+        write_start_map(checked, picture)
     contents = _contents(checked)
     if as_json:
         print_json({**contents, "warnings": warnings})
@@ -46,23 +64,30 @@ def check(
         print("\n".join(_account(checked, contents, len(warnings))))
 
 
-def _try_variants(scenario: "Scenario", skip: set[str]) -> list[str]:
-    """The warnings that variants add. Raises all their errors together."""
+def _cautions(scenario: "Scenario") -> list[str]:
+    if not scenario.setup.map.features:
+        return list(scenario.warnings)
+    from battlesim.scenario.ground_cautions import ground_cautions
+
+    return [*scenario.warnings, *ground_cautions(scenario)]
+
+
+def _try_variants(
+    scenario: "Scenario", said: list[str], is_checked: bool
+) -> tuple[list[str], list[Problem]]:
+    """The warnings that variants add to the scenario's own and those `said`, and their errors."""
     warnings: list[str] = []
     problems: list[Problem] = []
+    skip = {*said, *(() if is_checked or not scenario.variants else _cautions(scenario))}
     for name in scenario.variants:
         try:
-            added = scenario.with_variant(name).warnings
-            warnings += [
-                f"{warning} (in variant {name})" for warning in added if warning not in skip
-            ]
+            added = _cautions(scenario.with_variant(name))
+            warnings += [f"{each} (in variant {name})" for each in added if each not in skip]
         except InputError as error:
             problems += [
                 Problem(f"{p.cause} (in variant {name})", p.source, p.line) for p in error.problems
             ]
-    if problems:
-        raise InputError(*problems)
-    return warnings
+    return warnings, problems
 
 
 def _contents(scenario: "Scenario") -> dict[str, Any]:
@@ -87,8 +112,13 @@ def _account(scenario: "Scenario", contents: dict[str, Any], warnings: int) -> l
         guns = _count(sum(unit.guns for unit in units), "gun")
         rows.append((side, f"{men:,} men and {guns} in {_count(len(units), 'unit')}"))
     drawn = ", ".join(f"{count:,} {kind}" for kind, count in contents["features"].items())
+    rows.append(
+        ("Map", f"{drawn}; {contents['road_km']:,.1f} km of road" if drawn else "open plain")
+    )
+    if (elevation := setup.map.elevation) is not None:
+        known = elevation.metres[elevation.metres == elevation.metres]  # Gaps are NaN.
+        rows.append(("Heights", f"{known.min():,.0f} to {known.max():,.0f} m"))
     rows += [
-        ("Map", f"{drawn}; {contents['road_km']:,.1f} km of road" if drawn else "open plain"),
         ("Orders", f"{len(setup.orders)}, {sum(o.carried for o in setup.orders)} by courier"),
         ("Objectives", ", ".join(objective.name for objective in setup.objectives) or "none"),
         ("Variants", ", ".join(scenario.variants) or "none"),

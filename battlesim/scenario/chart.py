@@ -8,6 +8,9 @@ from battlesim.core.measures import Point
 from battlesim.core.words import FeatureKind
 from battlesim.scenario.projections import Projection
 
+Bounds = tuple[float, float, float, float]
+"""West, south, east and north."""
+
 
 @dataclass(frozen=True)
 class Chart:
@@ -19,6 +22,10 @@ class Chart:
     """A point on or in each named feature."""
     kinds: Mapping[str, frozenset[FeatureKind]] = field(default_factory=dict)
     """The kinds of feature that bear each name."""
-    bounds: tuple[float, float, float, float] | None = None
-    """West, south, east and north."""
+    bounds: Bounds | None = None
+    """Of its features and its elevation."""
     warnings: tuple[str, ...] = ()
+    namesakes: Mapping[str, float] = field(default_factory=dict)
+    """For a name that distinct places share: metres from the one that has it to the farthest."""
+    is_unread: bool = False
+    """It stands in for a map with errors, so that the rest of the scenario can be checked."""

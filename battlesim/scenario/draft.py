@@ -89,9 +89,8 @@ class Draft:
         spec, broken = shape_of(self.entries, problems)
         with problems.gathered():
             self.chart = self.chart or self._read_chart(spec.map)
-        if self.chart is None:
-            raise InputError(*problems.found)
-        reading = Reading(spec, self.entries, self.chart, problems, broken, self.removed)
+        chart = self.chart or Chart(is_unread=True)
+        reading = Reading(spec, self.entries, chart, problems, broken, self.removed)
         reading.warnings += self.table_warnings
         return resolve(reading, self.name)
 

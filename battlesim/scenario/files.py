@@ -1,8 +1,10 @@
 """Reading the user's files, and keeping them so that a scenario never needs them again."""
 
 import os
+import re
 import unicodedata
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -89,6 +91,20 @@ class Files:
         file = read_file(path, origin, largest)
         self._kept[key] = file._replace(content=zlib.compress(file.content, level=1))
         return file
+
+    def read_with(
+        self, name: str, origin: Origin, suffixes: Iterable[str], largest: int
+    ) -> tuple[File, dict[str, File]]:
+        """A file, and its namesakes with these suffixes that lay beside it when first read."""
+        is_new = (origin.folder, name) not in self._kept
+        file, beside = self.read(name, origin, largest), {}
+        stem = re.sub(r"(\.[^./\\]*)?(\.gz)?$", "", name, count=1)
+        for suffix in suffixes:
+            for other in (stem + suffix, stem + suffix.upper()):
+                if (origin.folder, other) in self._kept or (is_new and self._find(other, origin)):
+                    beside[suffix] = self.read(other, origin, largest)
+                    break
+        return file, beside
 
     def _find(self, name: str, origin: Origin) -> Path | None:
         # Accents in a file's name are one character on most systems, and two if it came from a Mac.

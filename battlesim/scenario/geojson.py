@@ -1,6 +1,7 @@
 """GeoJSON files."""
 
 import json
+import re
 from typing import Any
 
 import numpy as np
@@ -11,35 +12,68 @@ from shapely.geometry.base import BaseGeometry
 from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.scenario.fields import FARTHEST
 from battlesim.scenario.files import File
-from battlesim.scenario.layers import Drawn, Layer
+from battlesim.scenario.layers import Drawn, Layer, refuse_features
+from battlesim.scenario.projections import LON_LAT
 
 _SINGLE = ("Point", "LineString", "Polygon")
 _TYPES = (*_SINGLE, *(f"Multi{single}" for single in _SINGLE), "GeometryCollection")
+_BETWEEN = re.compile(r"[\s\x1e]*")
+_FOREIGN = {"elements": "Overpass JSON", "arcs": "TopoJSON", "spatialReference": "Esri JSON"}
+CONVERT = "export it as GeoJSON or GeoPackage, as QGIS or ogr2ogr can"
 
 
 def read_geojson(file: File) -> Layer:
-    """A FeatureCollection, a Feature or a bare geometry."""
-    text = file.text()
-    try:
-        data = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        cause = f"not valid GeoJSON: {getattr(error, 'msg', error)}"
-        raise InputError(Problem(cause, file.source, getattr(error, "lineno", None))) from None
-    items = data.get("features", [data]) if isinstance(data, dict) else None
-    if not isinstance(items, list):
-        raise InputError(Problem("not GeoJSON: expected a FeatureCollection", file.source))
-    drawn, problems = [], []
+    """FeatureCollections, Features or bare geometries: one, a list, or one after another."""
+    items: list[Any] = []
+    systems: set[str | None] = set()
+    for data in _documents(file):
+        for key in _FOREIGN.keys() & data.keys() if isinstance(data, dict) else ():
+            if data.get("type") not in ("FeatureCollection", "Feature"):
+                raise InputError(
+                    Problem(f"this is not GeoJSON but {_FOREIGN[key]}; {CONVERT}", file.source)
+                )
+        members = data.get("features", [data]) if isinstance(data, dict) else data or None
+        if not isinstance(members, list):
+            raise InputError(Problem("not GeoJSON: expected a FeatureCollection", file.source))
+        items += members
+        systems.add(_crs(data))
+    drawn, causes = [], []
     for number, item in enumerate(items, 1):
         try:
             drawn.append(_drawn(item))
+            systems.update((_crs(item), _crs(item.get("geometry"))))
         except ValueError as error:
-            problems.append(Problem(f"feature {number}: {error}", file.source))
-    if problems:
-        raise InputError(*problems)
-    return Layer(file.source, _crs(data.get("crs")), drawn)
+            causes.append(f"feature {number}: {error}")
+    refuse_features(file.source, causes)
+    named = sorted(filter(None, systems))
+    if len(named) > 1:
+        raise InputError(Problem(f"it has more than one crs: {named[0]}, {named[1]}", file.source))
+    return Layer(file.source, named[0] if named else None, drawn, LON_LAT)
 
 
-def _crs(member: Any) -> str | None:
+def _documents(file: File) -> list[Any]:
+    text, decoder = file.text(), json.JSONDecoder()
+    if text.lstrip().startswith("<"):
+        raise InputError(Problem(f"this is XML, not GeoJSON; {CONVERT}", file.source))
+    documents: list[Any] = []
+    end = 0
+    try:
+        while (start := _skip(text, end)) < len(text) or not documents:
+            document, end = decoder.raw_decode(text, start)
+            documents.append(document)
+    except (ValueError, RecursionError) as error:
+        cause = f"not valid GeoJSON: {getattr(error, 'msg', error)}"
+        raise InputError(Problem(cause, file.source, getattr(error, "lineno", None))) from None
+    return documents
+
+
+def _skip(text: str, position: int) -> int:
+    gap = _BETWEEN.match(text, position)
+    return gap.end() if gap else position
+
+
+def _crs(owner: Any) -> str | None:
+    member = owner.get("crs") if isinstance(owner, dict) else None
     if isinstance(member, dict) and isinstance(properties := member.get("properties"), dict):
         member = properties.get("name") or properties.get("code") or member
     return None if member is None else str(member)
@@ -60,12 +94,13 @@ def _parts(geometry: Any) -> list[BaseGeometry]:
         return []
     kind = geometry.get("type") if isinstance(geometry, dict) else geometry
     if not isinstance(geometry, dict) or kind not in _TYPES:
-        raise ValueError(unknown("type of geometry", kind, _TYPES))
+        raise ValueError(unknown("type of geometry", str(kind)[:60], _TYPES))
     try:
         if kind == "GeometryCollection":
             return [part for member in geometry["geometries"] for part in _parts(member)]
         members = geometry["coordinates"] if kind not in _SINGLE else [geometry["coordinates"]]
-        return [_single(str(kind).removeprefix("Multi"), one) for one in members if one != []]
+        single = str(kind).removeprefix("Multi")
+        return [_single(single, one) for one in members if one not in ([], [[]])]
     except (KeyError, TypeError, IndexError, OverflowError, RecursionError):
         raise ValueError(f"these are not the coordinates of a {kind}") from None
 
@@ -83,6 +118,11 @@ def _points(positions: Any, fewest: int) -> NDArray[np.float64]:
     points = np.array([(p[0] + 0.0, p[1] + 0.0) for p in positions], dtype=float)
     if len(points) < fewest:
         raise ValueError(f"a {'line' if fewest == 2 else 'polygon'} needs {fewest} points or more")
+    check_coordinates(points)
+    return points
+
+
+def check_coordinates(points: NDArray[np.float64]) -> None:
+    """Raise `ValueError` for any that no map could have."""
     if not (np.abs(points) <= FARTHEST).all():
         raise ValueError("a coordinate is not a number, or is too large for any map")
-    return points

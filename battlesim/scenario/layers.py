@@ -1,23 +1,37 @@
 """What any reader of a map file yields, and how its properties become kinds of feature."""
 
+import ast
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any, NamedTuple, get_args
 
+from shapely import LineString, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.core.maps import Feature
 from battlesim.core.words import FeatureKind
-from battlesim.scenario import quantities
+from battlesim.scenario import osm, quantities
 from battlesim.scenario.entries import shown
 from battlesim.scenario.fields import text
+from battlesim.scenario.schema import LayerSpec
+from battlesim.scenario.spelling import keyword
 
 KINDS: dict[str, FeatureKind] = {kind: kind for kind in get_args(FeatureKind)}
+ROADS = frozenset({"road", "track"})
+HIGHEST = 9000
+"""Metres, of any hill or height."""
 
-_HIGHEST_HILL = 9000
-_NEVER_POINTS = frozenset({"road", "track", "river", "stream"})
+_WAYS = ROADS | {"river", "stream"}
+_AREAS = frozenset({"woods", "village", "marsh", "lake", "hill"})
+_CROSSINGS: tuple[FeatureKind, ...] = ("bridge", "ford")
+_DIMENSIONS = {LineString: 1, Polygon: 2}
+_MOST_LISTED = 8
 
 
 class Drawn(NamedTuple):
@@ -29,62 +43,169 @@ class Drawn(NamedTuple):
 
 
 class Layer(NamedTuple):
-    """A map file. `crs` is the one that it declares, if any."""
+    """A map file, or one table in it. `crs` is the one that it declares, if any."""
 
     source: str
     crs: str | None
     drawn: list[Drawn]
+    usual_crs: str | None = None
+    """What its format prescribes when nobody names a crs."""
 
 
-def features_of(layer: Layer, kind: FeatureKind | None) -> tuple[list[Feature], list[str]]:
-    """The features that are understood, and warnings. `kind` is for those that give none."""
-    features: list[Feature] = []
-    problems: list[Problem] = []
-    left_out: Counter[str] = Counter()
+@dataclass
+class Found:
+    """What a layer holds. The meaning of all but the `sure` depends on what lies near them."""
+
+    sure: list[Feature] = field(default_factory=list)
+    crossings: list[Feature] = field(default_factory=list)
+    """Ways and nodes that are tagged as a bridge or a ford."""
+    tunnels: list[Feature] = field(default_factory=list)
+    settlements: list[Feature] = field(default_factory=list)
+    """The nodes that name towns and villages."""
+    summits: list[Feature] = field(default_factory=list)
+    """Peaks that are only places, for want of a height above the plain."""
+
+    def lists(self) -> list[list[Feature]]:
+        """Each of the above, in order."""
+        return [self.sure, self.crossings, self.tunnels, self.settlements, self.summits]
+
+
+def refuse_features(source: str, causes: list[str]) -> None:
+    """Raise for the faults of a file's features, if it has any."""
+    if causes:
+        more = len(causes) - _MOST_LISTED
+        rest = [f"and {more:,} more features have faults"] if more > 1 else causes[_MOST_LISTED:]
+        raise InputError(*(Problem(cause, source) for cause in causes[:_MOST_LISTED] + rest))
+
+
+def counted(number: int, thing: str) -> str:
+    """`1 shape`, `2 shapes`."""
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+def features_of(layer: Layer, spec: LayerSpec) -> tuple[Found, list[str]]:
+    """The features that are understood, and warnings of the rest."""
+    sorter, causes = _Sorter(spec), []
     for number, (properties, parts) in enumerate(layer.drawn, 1):
+        tags = osm.tags_of(properties, _DIMENSIONS.get(type(parts[0]), 0) if parts else 0)
         try:
-            word = str(properties.get("kind") or kind or "").strip().casefold()
-            if not parts:
-                left_out["no geometry"] += 1
-            elif found := _kind(word):
-                name, height = _name(properties), _height(properties, found)
-                usable = [part for part in parts if part.length or found not in _NEVER_POINTS]
-                features += [Feature(found, part, name, height) for part in usable]
-                if not usable:
-                    left_out[f"a {found} that is only a point"] += 1
-            else:
-                left_out[unknown("kind", word, KINDS) if word else "no `kind`"] += 1
+            sorter.take(tags, parts)
         except ValueError as error:
-            named = f" ({properties['name']})" if properties.get("name") else ""
-            problems.append(Problem(f"feature {number}{named}: {error}", layer.source))
-    if problems:
-        raise InputError(*problems)
-    return features, [
-        f"{layer.source}: {count} feature{'s' * (count > 1)} left out: {why}"
-        for why, count in sorted(left_out.items())
-    ]
+            named = f" ({shown(tags['name']).strip(chr(39))})" if "name" in tags else ""
+            causes.append(f"feature {number}{named}: {error}")
+    refuse_features(layer.source, causes)
+    return sorter.found, [f"{layer.source}: {warning}" for warning in sorter.warnings()]
 
 
-def _kind(word: str) -> FeatureKind | None:
+class _Sorter:
+    def __init__(self, spec: LayerSpec) -> None:
+        self._spec = spec
+        self.found = Found()
+        self._left_out: Counter[str] = Counter()
+        self._unknown_kinds: Counter[str] = Counter()
+        self._unknown_tags: Counter[str] = Counter()
+
+    def take(self, tags: osm.Tags, parts: list[BaseGeometry]) -> None:
+        """A feature's own `kind` counts first, then its file's, and then its tags."""
+        word = keyword(str(tags["kind"])[:60]) if "kind" in tags else ""
+        given = KINDS.get(word) or self._spec.kind
+        if not parts:
+            self._left_out["no geometry"] += 1
+        elif kind := given or osm.kind_of(tags):
+            self._keep(kind, tags, parts, by_tags=not given)
+        elif word and _is_slip(word):
+            raise ValueError(unknown("kind", word, KINDS))
+        elif word:
+            self._unknown_kinds[word] += 1
+        elif label := osm.label(tags):
+            self._unknown_tags[label] += 1
+        else:
+            self._left_out["no `kind`; give one, or name the file as {file: ..., kind: road}"] += 1
+
+    def _keep(
+        self, kind: FeatureKind, tags: osm.Tags, parts: list[BaseGeometry], by_tags: bool
+    ) -> None:
+        found, name, height = self.found, _name(tags.get("name")), 0.0
+        is_summit = by_tags and kind == "place" and osm.is_summit(tags)
+        if kind == "hill" or is_summit:
+            height = _height(tags, self._spec.plain, required=not is_summit)
+            kind = "hill" if height else kind
+        if kind in _WAYS and not (parts := [part for part in parts if part.length]):
+            self._left_out[f"a {kind} that is only a point"] += 1
+        is_area = kind in _AREAS or (by_tags and "water" in osm.values(tags, "natural"))
+        for part in map(_filled_in, parts) if is_area else parts:
+            into = found.sure
+            if by_tags and kind == "place":
+                into, part = found.summits if is_summit else into, part.centroid
+            elif by_tags and kind == "village" and "place" in tags and not part.length:
+                into = found.settlements
+            elif by_tags and kind == "ford":
+                into = found.crossings
+            elif kind in ROADS and osm.is_tunnel(tags):
+                into = found.tunnels
+            into.append(Feature(kind, part, name, height))
+        for crossing in _CROSSINGS if kind in ROADS else ():
+            if osm.has(tags, crossing):
+                called = _name(tags.get(f"{crossing}:name")) or name
+                found.crossings += [Feature(crossing, part, called) for part in parts]
+
+    def warnings(self) -> Iterable[str]:
+        reasons = self._left_out.copy()
+        if len(self._unknown_kinds) > _MOST_LISTED:
+            reasons[f"unknown kinds: {_listed(self._unknown_kinds)}"] = self._unknown_kinds.total()
+        else:
+            reasons.update({unknown("kind", w, KINDS): n for w, n in self._unknown_kinds.items()})
+        if tags := self._unknown_tags:
+            reasons[f"tags that mean nothing in a battle: {_listed(tags)}"] = tags.total()
+        return (f"{counted(n, 'feature')} left out: {why}" for why, n in sorted(reasons.items()))
+
+
+def _listed(counts: Counter[str]) -> str:
+    commonest = sorted(counts, key=lambda word: (-counts[word], word))[:_MOST_LISTED]
+    listed = ", ".join(f"{word} ({counts[word]:,})" for word in commonest)
+    return listed + ", ..." * (len(counts) > _MOST_LISTED)
+
+
+@lru_cache(maxsize=1024)
+def _is_slip(word: str) -> bool:
     """A kind of the map maker's own is left out; a near miss is taken for a slip."""
-    if word not in KINDS and get_close_matches(word, KINDS, cutoff=0.75):
-        raise ValueError(unknown("kind", word, KINDS))
-    return KINDS.get(word)
+    return bool(get_close_matches(word, KINDS, cutoff=0.75))
 
 
-def _name(properties: Mapping[str, Any]) -> str | None:
-    name = properties.get("name")
-    name = " ".join(name.split()) if isinstance(name, str) else name
-    return None if name in (None, "") else text(name)
+def _filled_in(part: BaseGeometry) -> BaseGeometry:
+    """A closed line round a wood is the wood."""
+    is_ring = isinstance(part, LineString) and part.is_closed and len(part.coords) > 3
+    return Polygon(part.coords) if is_ring else part
 
 
-def _height(properties: Mapping[str, Any], kind: FeatureKind) -> float:
-    if kind != "hill":
-        return 0.0
-    given = properties.get("height")
-    if given is None:
-        raise ValueError("a hill needs a `height`, in metres above the plain")
-    height = quantities.metres(given)
-    if not 0 < height <= _HIGHEST_HILL:
-        raise ValueError(f"height must be above 0, up to {_HIGHEST_HILL:,} m, not {shown(given)}")
-    return height
+def _name(given: object) -> str | None:
+    """Ways that have been merged bear a list of names."""
+    if isinstance(given, str) and re.fullmatch(r"\[['\"].{0,1000}['\"]\]", given):
+        with suppress(ValueError, SyntaxError):
+            given = ast.literal_eval(given)
+    if isinstance(given, list):
+        given = min((name for name in given if isinstance(name, str)), default=None)
+    if isinstance(given, str):
+        given = " ".join(given.split()) or None
+    return None if given is None else text(given)
+
+
+def _height(tags: osm.Tags, plain: float | None, required: bool) -> float:
+    """Metres above the plain. `ele` is above the sea, and so says nothing without `plain`."""
+    if required and "height" in tags:
+        height = quantities.metres(tags["height"])
+        if not 0 < height <= HIGHEST:
+            bounds = f"above 0, up to {HIGHEST:,} m"
+            raise ValueError(f"height must be {bounds}, not {shown(tags['height'])}")
+        return height
+    if plain is not None and "ele" in tags:
+        ele = tags["ele"]
+        height = (ele if isinstance(ele, float) else quantities.metres(ele)) - plain
+        if 0 < height <= HIGHEST:
+            return height
+        if required or height > HIGHEST:
+            raise ValueError(f"a hill at `ele` {shown(ele)} cannot stand on a plain at {plain:g} m")
+    if required:
+        hint = "; `ele` is above the sea, so give the file a `plain`" * ("ele" in tags)
+        raise ValueError(f"a hill needs a `height`, in metres above the plain{hint}")
+    return 0.0

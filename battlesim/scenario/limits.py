@@ -6,6 +6,10 @@ LARGEST_YAML = 4 * MEGABYTE
 LARGEST_TABLE = 20 * MEGABYTE
 LARGEST_UNZIPPED = 100 * MEGABYTE
 """Of a workbook's contents."""
+LARGEST_MAP = 250 * MEGABYTE
+"""Of each map file, packed or unpacked."""
+MOST_HEIGHTS = 1_000_000_000
+"""In an elevation file."""
 MOST_ROWS = 50_000
 MOST_COLUMNS = 1000
 

@@ -3,140 +3,164 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
-from typing import NamedTuple
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.errors import InputError, Problem
-from battlesim.core.maps import Feature, Map
+from battlesim.core.maps import Elevation, Feature, Map
 from battlesim.core.measures import Point
-from battlesim.scenario.chart import Chart
-from battlesim.scenario.entries import Entries, Origin
+from battlesim.scenario.chart import Bounds, Chart
+from battlesim.scenario.elevation import Grid, open_grid, read_heights
+from battlesim.scenario.entries import Entries
 from battlesim.scenario.files import Files
-from battlesim.scenario.geojson import read_geojson
-from battlesim.scenario.layers import features_of
-from battlesim.scenario.projections import LOCAL, LON_LAT, REACH, Projection, crs_named, lon_lat
+from battlesim.scenario.layers import Found, counted
+from battlesim.scenario.placing import laid, placed
+from battlesim.scenario.projections import LOCAL, LON_LAT, Projection, label
 from battlesim.scenario.schema import MapSpec
+from battlesim.scenario.sheets import Coordinates, Sheet, known_crs, read_sheets
+from battlesim.scenario.surroundings import settled
 from battlesim.scenario.validation import Problems
 
-Coordinates = NDArray[np.float64]
-
-_IN_METRES = "if they are metres, write map: {files: [...], crs: local}, or give an EPSG code"
-
-
-class _Sheet(NamedTuple):
-    """One file's features, in its own coordinates."""
-
-    source: str
-    crs: str
-    features: list[Feature]
+_SAME_PLACE = 2000.0
+"""Metres within which features of one name are parts of one place."""
 
 
 def read_chart(spec: MapSpec, entries: Entries, files: Files) -> Chart:
     """The map of the scenario in `entries`."""
-    given = _crs(spec.crs, entries.origin_of(["map", "crs"])) if spec.crs else None
-    if given not in (None, LOCAL) and not spec.files:
-        raise InputError(entries.problem(["map", "files"], f"a map in {given} needs a file"))
-    sheets, warnings, problems = [], [], Problems()
-    for index, wanted in enumerate(spec.files):
-        with problems.gathered():
-            file = files.read(wanted.file, entries.origin_of(["map", "files", index, "file"]))
-            layer = read_geojson(file)
-            crs = _crs(layer.crs, file.origin()) if layer.crs else given or LON_LAT
-            found, left_out = features_of(layer, wanted.kind)
-            warnings += left_out
-            if found:
-                sheets.append(_Sheet(file.source, crs, found))
-    problems.raise_any()
-    if spec.files and not sheets:
-        cause = "it has no features, so the field is an open plain and positions are metres"
-        warnings.append(str(entries.problem(["map"], cause)))
-    projection, metres = _projected(sheets, given)
-    features = []
-    for sheet, coordinates in zip(sheets, metres, strict=True):
-        shapes = np.array([feature.geometry for feature in sheet.features], dtype=object)
-        shapes = shapely.set_coordinates(shapes, coordinates.round(3) + 0.0)
-        if invalid := int((~shapely.is_valid(shapes)).sum()):
-            warnings.append(
-                f"{sheet.source}: repaired {invalid} invalid shape{'s' * (invalid > 1)}"
-            )
-        for feature, shape in zip(sheet.features, shapes, strict=True):
-            features += [replace(feature, geometry=part) for part in _valid_parts(shape)]
-    return _chart(features, projection, warnings)
-
-
-def _crs(name: str, origin: Origin) -> str:
-    try:
-        return crs_named(name)
-    except ValueError as error:
-        raise InputError(origin.problem(str(error))) from None
-
-
-def _projected(sheets: Sequence[_Sheet], given: str | None) -> tuple[Projection, list[Coordinates]]:
-    """The map's projection, and each sheet's coordinates in metres."""
-    drawn = [shapely.get_coordinates([f.geometry for f in sheet.features]) for sheet in sheets]
+    given = known_crs(spec.crs, entries.origin_of(["map", "crs"]))
+    sheets, grid, warnings = _read_files(spec, entries, files, given)
     systems = {sheet.crs for sheet in sheets}
-    crs = given or (next(iter(systems)) if len(systems) == 1 else LON_LAT)
-    for sheet in sheets:
-        if (sheet.crs == LOCAL) != (crs == LOCAL):
-            cause = f"its crs is {sheet.crs}, which cannot be laid on a map whose crs is {crs}"
-            raise InputError(Problem(cause, sheet.source))
-    if crs == LOCAL or not sheets:
-        return Projection(), drawn
-    degrees = [_degrees(sheet, points) for sheet, points in zip(sheets, drawn, strict=True)]
-    everything = np.concatenate(degrees)
-    lon, lat = ((everything.min(axis=0) + everything.max(axis=0)) / 2).round(7).tolist()
-    projection = Projection(crs, (lon, lat))
-    metres = [np.column_stack(projection.flatten(*points.T)) for points in degrees]
-    for sheet, points in zip(sheets, metres, strict=True):
-        if not (np.hypot(*points.T) <= REACH).all():
-            cause = f"read in {sheet.crs}, the map is over {2 * REACH // 1000:,} km wide"
-            raise InputError(Problem(f"{cause}; check its coordinates: {_IN_METRES}", sheet.source))
-    return projection, metres
+    crs = given or (min(systems) if len(systems) == 1 else LON_LAT)
+    survey = grid and _survey(grid, given or (crs if len(systems) == 1 else None))
+    if not sheets and survey is None:
+        cause = "it has no features, so the field is an open plain and positions are metres"
+        if spec.files:
+            warnings.append(str(entries.problem(["map"], cause)))
+        elif crs != LOCAL and given:
+            raise InputError(
+                entries.problem(["map", "files"], f"a map in {label(crs)} needs a file")
+            )
+        return Chart(warnings=tuple(warnings))
+    alone = [survey] if survey and not sheets else []
+    projection, metres, doubts = placed(sheets + alone, given or (alone[0].crs if alone else crs))
+    found = Found()
+    for sheet, points in zip(sheets, metres, strict=False):
+        if repaired := _add(sheet, points, found):
+            doubts.append(f"{sheet.source}: repaired {counted(repaired, 'invalid shape')}")
+    features, remarks = settled(found, has_elevation=grid is not None)
+    warnings += doubts + [str(entries.problem(["map"], remark)) for remark in remarks]
+    elevation = None
+    if grid and survey:
+        outline = laid(survey, projection)
+        elevation, gaps = read_heights(grid, survey.crs, projection, outline, _bounds(features))
+        warnings += gaps
+    return _chart(features, elevation, projection, warnings)
 
 
-def _degrees(sheet: _Sheet, points: Coordinates) -> Coordinates:
-    degrees = np.column_stack(lon_lat(sheet.crs, *points.T))
-    if not (np.abs(degrees) <= (360, 90)).all():
-        units = "longitude and latitude" if sheet.crs == LON_LAT else f"in {sheet.crs}"
-        raise InputError(Problem(f"its coordinates cannot be {units}; {_IN_METRES}", sheet.source))
-    return degrees
+def _read_files(
+    spec: MapSpec, entries: Entries, files: Files, crs: str | None
+) -> tuple[list[Sheet], Grid | None, list[str]]:
+    sheets, grid, warnings, problems = [], None, [], Problems()
+    for index, wanted in enumerate(spec.files):
+        keys: list[str | int] = ["map", "files", index]
+        with problems.gathered():
+            more, left_out = read_sheets(wanted, entries.origin_of([*keys, "file"]), files, crs)
+            sheets += more
+            warnings += left_out
+        if wanted.plain is not None and spec.elevation:
+            cause = "`elevation` already has these hills; leave `plain` out"
+            problems.found.append(entries.problem([*keys, "plain"], cause))
+    if spec.elevation:
+        with problems.gathered():
+            grid = open_grid(spec.elevation, entries.origin_of(["map", "elevation", "file"]), files)
+    problems.raise_any()
+    return sheets, grid, warnings
 
 
-def _valid_parts(shape: BaseGeometry) -> Iterator[BaseGeometry]:
-    """Valid shapes, the same from whichever corner and in whichever direction they were drawn."""
-    if shape.is_valid:
-        yield shape.normalize()
-        return
+def _survey(grid: Grid, map_crs: str | None) -> Sheet:
+    """The outline of the elevation file, as a sheet with nothing on it."""
+    if not (crs := grid.crs or map_crs):
+        cause = (
+            "it does not say what its coordinates are; give its `crs`, or put its .prj beside it"
+        )
+        raise InputError(Problem(cause, grid.file.source))
+    return Sheet(grid.file.source, crs, Found(), grid.points)
+
+
+def _add(sheet: Sheet, metres: Coordinates, found: Found) -> int:
+    """Add a sheet's features, at their points in metres. Gives the number that needed repair."""
+    drawn = [f.geometry for features in sheet.found.lists() for f in features]
+    shapes = shapely.set_coordinates(np.array(drawn, dtype=object), metres.round(3) + 0.0)
+    valid = shapely.is_valid(shapes)
+    # Normalised, a shape is the same from whichever corner and in whichever direction it was drawn.
+    each = zip(shapely.normalize(shapes), valid.tolist(), strict=True)
+    for features, into in zip(sheet.found.lists(), found.lists(), strict=True):
+        for feature, (shape, is_valid) in zip(features, each, strict=False):
+            parts = [shape] if is_valid else _repaired(shape)
+            into += [replace(feature, geometry=part) for part in parts]
+    return int((~valid).sum())
+
+
+def _repaired(shape: BaseGeometry) -> Iterator[BaseGeometry]:
     for part in shapely.get_parts(shapely.get_parts(shapely.make_valid(shape))):
         if shapely.get_dimensions(part) == shapely.get_dimensions(shape):
             yield part.normalize()
 
 
-def _chart(found: Sequence[Feature], projection: Projection, warnings: Sequence[str]) -> Chart:
-    by_content = {(f.kind, f.name or "", f.height, f.geometry.wkb): f for f in found}
-    features = tuple(by_content[content] for content in sorted(by_content))
-    if not features:
-        return Chart(warnings=tuple(warnings))
+def _bounds(features: Sequence[Feature], elevation: Elevation | None = None) -> Bounds | None:
+    shapes = [feature.geometry for feature in features]
+    if elevation is not None:
+        rows, columns = ((cells - 1) * elevation.cell for cells in elevation.metres.shape)
+        west, south = elevation.west, elevation.south
+        shapes.append(shapely.box(west, south, west + columns, south + rows))
+    if not shapes:
+        return None
+    west, south, east, north = shapely.total_bounds(shapes).tolist()
+    return west, south, east, north
+
+
+def _chart(
+    found: Sequence[Feature],
+    elevation: Elevation | None,
+    projection: Projection,
+    warnings: Sequence[str],
+) -> Chart:
+    outlines = shapely.to_wkb(np.array([feature.geometry for feature in found], dtype=object))
+    by_content = {
+        (f.kind, f.name or "", f.height, wkb): f for f, wkb in zip(found, outlines, strict=True)
+    }
+    contents = sorted(by_content)
+    features = tuple(by_content[content] for content in contents)
     digest = sha256()
-    for *labels, outline in sorted(by_content):
+    for *labels, outline in contents:
         digest.update(ascii(labels).encode() + outline)
+    if elevation is not None:
+        frame = elevation.west, elevation.south, elevation.cell, elevation.metres.shape
+        digest.update(ascii(frame).encode() + np.nan_to_num(elevation.metres, nan=-1e9).tobytes())
     named: dict[str, list[Feature]] = {}
     for feature in features:
         if feature.name:
             named.setdefault(feature.name, []).append(feature)
-    west, south, east, north = shapely.total_bounds([f.geometry for f in features]).tolist()
+    holders = {name: max(bearers, key=_claim) for name, bearers in named.items()}
+    gaps = {name: _farthest_namesake(holders[name], bearers) for name, bearers in named.items()}
     return Chart(
-        Map(features, digest=digest.hexdigest()),
+        Map(features, elevation, digest.hexdigest()),
         projection,
-        {name: _spot(max(bearers, key=_claim).geometry) for name, bearers in named.items()},
+        {name: _spot(holder.geometry) for name, holder in holders.items()},
         {name: frozenset(f.kind for f in bearers) for name, bearers in named.items()},
-        (west, south, east, north),
+        _bounds(features, elevation),
         tuple(warnings),
+        {name: gap for name, gap in gaps.items() if gap > _SAME_PLACE},
     )
+
+
+def _farthest_namesake(holder: Feature, bearers: Sequence[Feature]) -> float:
+    """Only where the name is in doubt: a road's pieces share theirs, and a `place` settles it."""
+    rank = _claim(holder)[:2]
+    rivals = [f for f in bearers if f is not holder and rank[1] and _claim(f)[:2] == rank]
+    return max((holder.geometry.distance(rival.geometry) for rival in rivals), default=0.0)
 
 
 def _claim(feature: Feature) -> tuple[bool, bool, float, float]:

@@ -1,15 +1,16 @@
 """From a map's own coordinates to true metres, x east and y north."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import hypot
 from typing import TYPE_CHECKING, Any
 
 from battlesim.core.measures import Point
+from battlesim.scenario.entries import shown
 
 if TYPE_CHECKING:
-    from pyproj import Transformer
+    from pyproj import CRS, Transformer
 
 LOCAL = "local"
 LON_LAT = "EPSG:4326"
@@ -19,23 +20,66 @@ REACH = 1_500_000
 
 
 def crs_named(name: str) -> str:
-    """One spelling for each coordinate system. An unknown one raises `ValueError`."""
+    """One spelling for each coordinate system. An unknown one raises `ValueError`.
+
+    The name is `local`, an EPSG or ESRI code, a PROJ string, or the text of a .prj file.
+    """
+    name = name.strip()
     if name.casefold() == LOCAL:
         return LOCAL
-    code = re.fullmatch(r"(?:.*epsg[:/](?:[0-9.]*[:/])?)?([0-9]+)", name, re.IGNORECASE)
+    code = re.fullmatch(
+        r"(?:\S*?epsg ?[:/]? ?(?:[0-9.]*[:/])?)?([0-9]+)", name[:200], re.IGNORECASE
+    )
     crs = f"EPSG:{code[1]}" if code else name
     if crs == LON_LAT or re.search(r"(crs:?84|^wgs ?84)$", name, re.IGNORECASE):
         return LON_LAT
+    # Anything else would be matched loosely against the names of systems.
+    is_exact = code or re.match(r"\w+\[|\+proj=|(urn:\S*)?(esri|ignf):", name, re.IGNORECASE)
+    system = _system(crs) if is_exact else None
+    if system is None or not (system.is_geographic or system.is_projected):
+        raise ValueError(
+            f"unknown crs {shown(name)}; use `local` for plain metres, or an EPSG code"
+        )
+    if not code and (number := system.to_epsg(min_confidence=90)):
+        return f"EPSG:{number}"
+    return crs
+
+
+@lru_cache(maxsize=16)
+def _system(crs: str) -> "CRS | None":
+    """None if PROJ does not know it, or cannot lay it on the earth."""
     from pyproj import CRS
     from pyproj.exceptions import ProjError
 
     try:
-        system = CRS.from_user_input(crs) if code else None
-    except ProjError:
-        system = None
-    if system is None or not (system.is_geographic or system.is_projected):
-        raise ValueError(f"unknown crs {name!r}; use `local` for plain metres, or an EPSG code")
-    return crs
+        _transformer(crs, LON_LAT)
+        return CRS.from_user_input(crs)
+    except (ProjError, ValueError):
+        return None
+
+
+def declared(crs: str | None) -> str | None:
+    """What a GIS file gives as its crs, unless that is a way of giving none."""
+    crs = (crs or "").strip().removeprefix("\xef\xbb\xbf")
+    return None if not crs or re.match(r'LOCAL_CS|ENGCRS|\w+\["Undefined', crs) else crs
+
+
+def label(crs: str) -> str:
+    """A coordinate system as a message names it."""
+    title = re.match(r'\w+\["([^"]+)"', crs)
+    return "longitude and latitude" if crs == LON_LAT else title[1] if title else crs
+
+
+def is_in_degrees(crs: str) -> bool:
+    """Whether its coordinates are angles."""
+    system = None if crs in (LOCAL, LON_LAT) else _system(crs)
+    return system.is_geographic if system else crs == LON_LAT
+
+
+def is_in_feet(crs: str) -> bool:
+    """Whether any of its coordinates are feet."""
+    system = None if crs in (LOCAL, LON_LAT) else _system(crs)
+    return bool(system and any("foot" in axis.unit_name.lower() for axis in system.axis_info))
 
 
 @lru_cache(maxsize=16)
@@ -70,8 +114,30 @@ class Projection:
         x, y = _flat(self.middle)(lon, lat)
         return x, y
 
+    def unflatten(self, crs: str, x: Any, y: Any) -> tuple[Any, Any]:
+        """Metres from the middle, as coordinates in `crs`."""
+        if self.middle is None:
+            return x, y
+        lon, lat = _flat(self.middle)(x, y, inverse=True)
+        return (lon, lat) if crs == LON_LAT else _transformer(LON_LAT, crs).transform(lon, lat)
+
     def metres(self, point: Point) -> Point:
         """A position in the scenario's coordinates. One far astray raises `ValueError`."""
+        if found := self.within_reach(point):
+            return found
+        x, y = (f"{number:.12g}" for number in point)
+        units = "[longitude, latitude]" if is_in_degrees(self.crs) else f"in {label(self.crs)}"
+        cause = f"[{x}, {y}] is nowhere near the map; positions on this map are {units}"
+        if self.within_reach((point[1], point[0])):
+            cause += f", and these look swapped: did you mean [{y}, {x}]?"
+        elif is_in_degrees(self.crs):
+            cause += ", not metres" * (abs(point[0]) > 180 or abs(point[1]) > 90 or not any(point))
+        elif replace(self, crs=LON_LAT).within_reach(point):
+            cause += ", not degrees"
+        raise ValueError(cause)
+
+    def within_reach(self, point: Point) -> Point | None:
+        """A position in metres, unless it is far astray."""
         if self.middle is None:
             return point
         lon, lat = lon_lat(self.crs, *point)
@@ -79,6 +145,4 @@ class Projection:
             x, y = self.flatten(lon, lat)
             if hypot(x, y) <= REACH:
                 return round(x, 3), round(y, 3)
-        units = "[longitude, latitude]" if self.crs == LON_LAT else f"in {self.crs}"
-        far = f"[{point[0]:.12g}, {point[1]:.12g}] is nowhere near the map"
-        raise ValueError(f"{far}; positions on this map are {units}")
+        return None

@@ -65,6 +65,8 @@ class Reading:
         """Note a name that is not `valid`. It would have been an entry `under` these sections."""
         if any((section, name) in self.broken for section in under):
             return
+        if self.chart.is_unread and (not under or "places" in under):
+            return
         if any((section, name) in self._removed for section in under):
             self.wrong(keys, f"{name!r} has been removed; change or remove this as well")
         elif len(self.problems.found) > MOST_PROBLEMS:  # Seeking the nearest name is slow.
@@ -96,6 +98,8 @@ class Reading:
 
     def _metres(self, point: Point) -> Point:
         projection = self.chart.projection
+        if self.chart.is_unread:
+            return _NOWHERE
         if not isinstance(point, LonLat):
             return projection.metres(point)
         if projection.middle is None:

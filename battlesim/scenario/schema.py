@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Annotated, Any, Literal, Optional
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from battlesim.core.orders import Condition, Order
 from battlesim.core.setup import Arrival, Event, Force, Objective, Setup, Side, Victory
@@ -30,7 +30,7 @@ from battlesim.scenario.fields import (
     Traits,
     ranged,
 )
-from battlesim.scenario.quantities import number, whole
+from battlesim.scenario.quantities import metres, number, whole
 
 DEFAULT_RULES = "division-commander"
 
@@ -63,29 +63,34 @@ class Spec(BaseModel):
         return data
 
 
-class LayerSpec(Spec):
+class FileSpec(Spec):
     file: Text
-    kind: Annotated[FeatureKind, Spoken()] | None = None
+    crs: Text | None = None
 
     @staticmethod
     def short_for(data: object) -> str | None:
         return None if isinstance(data, Mapping) else "file"
 
 
+class LayerSpec(FileSpec):
+    kind: Annotated[FeatureKind, Spoken()] | None = None
+    layer: Text | None = None
+    plain: Annotated[float, ranged(metres, -500, 9000)] | None = None
+
+
+class ElevationSpec(FileSpec):
+    unit: Literal["metres", "feet"] | None = None
+
+
 class MapSpec(Spec):
     files: Annotated[list[LayerSpec], OneOrMore] = []
     crs: Text | None = None
-    elevation: Text | None = None
+    elevation: ElevationSpec | None = None
 
     @staticmethod
     def short_for(data: object) -> str | None:
-        is_one_file = not isinstance(data, Mapping) or ("file" in data and "crs" not in data)
+        is_one_file = not isinstance(data, Mapping) or ("file" in data and "elevation" not in data)
         return "files" if is_one_file else None
-
-    @field_validator("elevation")
-    @classmethod
-    def _refuse_elevation(cls, _: str) -> None:
-        raise ValueError("elevation files cannot be read yet; draw hills, each with a `height`")
 
 
 class FeatureSpec(Spec):

@@ -64,7 +64,7 @@ from tests.scenario.mill import refusal
         ("events.x", "{at: 7:00, repair: Old Brige}", "did you mean 'Old Bridge'?"),
         ("events.x", "{at: 7:00}", "has one effect"),
         ("events.x", "{at: 5:00, weather: rain}", "before the start"),
-        ("map.elevation", "heights.tif", "cannot be read yet"),
+        ("map.elevation", "heights.tif", "cannot find heights.tif"),
     ],
 )
 def test_nonsense_is_refused(mill, path, value, said):

@@ -1,0 +1,77 @@
+"""Opening map files: their size, their packing, their format and the files that go with them."""
+
+import gzip
+import io
+import zipfile
+import zlib
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import PurePosixPath
+from types import ModuleType
+
+from battlesim.core.errors import InputError, Problem
+from battlesim.scenario.entries import Origin
+from battlesim.scenario.files import File, Files
+from battlesim.scenario.limits import LARGEST_MAP, MEGABYTE
+
+SHAPEFILE_PARTS = (".shx", ".dbf", ".prj", ".cpg")
+
+Parts = Mapping[str, bytes]
+"""The files of one Shapefile, by suffix."""
+
+_UNPACKING = (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile)
+
+
+def gis(module: str, what: str, file: File) -> ModuleType:
+    """A module of the `gis` extra, which is needed to read `what`."""
+    try:
+        return import_module(module)
+    except ImportError:
+        cause = f"reading {what} needs the `gis` extra: pip install 'battlesim-napoleonic[gis]'"
+        raise InputError(Problem(cause, file.source)) from None
+
+
+def opened(name: str, origin: Origin, files: Files, *sidecars: str) -> tuple[File, Parts]:
+    """A file, gunzipped if need be, and whichever of `sidecars` lie beside it."""
+    file, beside = files.read_with(name, origin, sidecars, LARGEST_MAP)
+    if file.content.startswith(b"\x1f\x8b"):
+        try:
+            content = gzip.GzipFile(fileobj=io.BytesIO(file.content)).read(LARGEST_MAP + 1)
+        except _UNPACKING as error:
+            raise InputError(Problem(f"cannot unpack it: {error}", file.source)) from None
+        _check_size(len(content), file)
+        file = file._replace(content=content)
+    return file, {suffix: sidecar.content for suffix, sidecar in beside.items()}
+
+
+def zipped_shapefiles(file: File) -> dict[str, Parts]:
+    """The Shapefiles in a zip archive, by name."""
+    sets: dict[PurePosixPath, dict[str, bytes]] = {}
+    try:
+        with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+            members = {
+                path: member
+                for member in archive.infolist()
+                for path in [PurePosixPath(member.filename)]
+                if path.suffix.lower() in (".shp", *SHAPEFILE_PARTS) and path.name[:2] != "._"
+            }
+            _check_size(sum(member.file_size for member in members.values()), file)
+            for path, member in members.items():
+                with archive.open(member) as packed:
+                    content = packed.read(member.file_size)
+                sets.setdefault(path.with_suffix(""), {})[path.suffix.lower()] = content
+    except InputError:
+        raise
+    except _UNPACKING as error:
+        raise InputError(Problem(f"cannot unpack it: {error}", file.source)) from None
+    paths = [path for path, parts in sets.items() if ".shp" in parts]
+    if not paths:
+        raise InputError(Problem("this archive holds no Shapefile; unpack it", file.source))
+    are_distinct = len({path.name for path in paths}) == len(paths)
+    return {path.name if are_distinct else str(path): sets[path] for path in paths}
+
+
+def _check_size(size: int, file: File) -> None:
+    if size > LARGEST_MAP:
+        cause = f"unpacked, it is over the limit of {LARGEST_MAP // MEGABYTE} MB; crop it"
+        raise InputError(Problem(cause, file.source))
