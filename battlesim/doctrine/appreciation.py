@@ -1,5 +1,6 @@
 """A commander's reading of his picture: who is free, how strong the enemy is, and where."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,7 +9,7 @@ from math import dist
 from battlesim.core.measures import MINUTE, TURN, Point
 from battlesim.core.orders import Place, Task
 from battlesim.core.picture import Decision, Holding, Picture, Sighting, Subordinate
-from battlesim.core.words import OBEYING
+from battlesim.core.words import OBEYING, Do
 from battlesim.doctrine.temper import Temper
 
 SAME_SPOT = 200.0
@@ -18,6 +19,11 @@ _CELL = 1000.0
 _FEW = 24  # Enemies who are quicker to go through than to sort into cells.
 _RIDE = 2.5  # Metres a second that he expects of a rider across country.
 _ENDS = frozenset({"reserve", "advance", "march", "withdraw", "bridge"})
+
+_IN_EFFECT: dict[tuple[Do, Do | None], Do] = {
+    ("screen", "reserve"): "withdraw",
+    ("advance", "screen"): "screen",
+}
 
 Force = Sighting | Subordinate
 
@@ -42,6 +48,10 @@ class Memory:
     due: dict[str, int] = field(default_factory=dict)
     """When each subordinate should have his last order."""
     repeated: dict[str, Task] = field(default_factory=dict)
+    posts: dict[str, Point] = field(default_factory=dict)
+    """Where each order to skirmish was meant to put a body."""
+    barren: deque[Point] = field(default_factory=lambda: deque(maxlen=3))
+    """The last few such spots from which nothing was achieved."""
     guards: set[str] = field(default_factory=set)
     """Those whom he has sent to guard a flank."""
     once_ours: set[str] = field(default_factory=set)
@@ -191,7 +201,7 @@ class Appreciation:
         for objective in self.picture.objectives:
             if objective.holder == self.picture.side:
                 body = self.standing_on(objective.at)
-                if body and self.enemies_near(objective.at, 2 * self.temper.sector_metres):
+                if body and self.enemies_near(objective.at, self.temper.sector_metres):
                     garrisons[body.name] = objective
         return garrisons
 
@@ -226,17 +236,20 @@ class Appreciation:
         bodies = {body.name: body for body in self.picture.subordinates}
         for decision in decisions:
             if body := bodies.get(decision.to):
-                self.memory.due[body.name] = max(self.delivery(body), decision.task.start or 0)
-                body.task, body.ordered, body.hold = decision.task, self.now, "free"
+                task = decision.task
+                self.memory.due[body.name] = max(self.delivery(body), task.start or 0)
+                body.task, body.ordered, body.hold = task, self.now, "free"
                 body.acknowledged = body.settled = False
             self.ordered.add(decision.to)
 
 
-def doing(body: Subordinate) -> str | None:
+def doing(body: Subordinate) -> Do | None:
     """What its order has it do now: the first step, or the last once it has got that far."""
     if body.task is None:
         return None
-    return last_step(body.task).do if body.settled else body.task.do
+    task = last_step(body.task) if body.settled else body.task
+    steps = task.do, task.then.do if task.then else None
+    return _IN_EFFECT.get(steps, task.do)
 
 
 def last_step(task: Task) -> Task:

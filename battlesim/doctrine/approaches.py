@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from math import atan2, ceil, cos, dist, pi, sin
 from typing import NamedTuple
 
-from battlesim.core.measures import Point, direction, heading
+from battlesim.core.measures import TURN, Point, direction, heading
 from battlesim.core.picture import Sighting, Subordinate
 from battlesim.doctrine.appreciation import Appreciation, doing, middle, nearest, toward
 
-_SIDES = [heading(degrees) for degrees in range(0, 360, 30)]
+_SIDES = [heading(point * 360 / 16) for point in range(16)]
 _MOST_FOES = 6
-_ELBOW_ROOM = 0.7  # Of a musket shot, between two bodies in a firing line.
+_STRAIGHT_IN = 0.95  # The cosine of the angle within which a body needs no way round.
+_WELL_WITHIN = 0.92  # Of a musket shot, at which a body stands to fire.
+_ELBOW_ROOM = 0.68  # Of a musket shot, between two bodies in a firing line.
 
 
 class Approach(NamedTuple):
@@ -25,7 +27,7 @@ class Approach(NamedTuple):
 
 def approaches(view: Appreciation, foes: Sequence[Sighting], origin: Point) -> Iterator[Approach]:
     """The spots round those of `foes` who are nearest to `origin`."""
-    ground, shot = view.picture.ground, view.temper.musket_metres
+    ground, shot = view.picture.ground, view.temper.musket_metres * _WELL_WITHIN
     for foe in sorted(foes, key=lambda foe: dist(foe.at, origin))[:_MOST_FOES]:
         about = [e for e in view.enemies_near(foe.at, shot + view.reach) if e is not foe]
         for side in _SIDES:
@@ -38,16 +40,24 @@ def approaches(view: Appreciation, foes: Sequence[Sighting], origin: Point) -> I
 
 
 def approach_of(view: Appreciation, body: Subordinate) -> Approach | None:
-    """The spot that a skirmishing body fires from, or has been sent to."""
-    task = body.task
-    if near := view.facing(body):
-        at = body.at
-    elif task is not None and task.via and (near := view.enemies_near(task.via[-1], view.reach)):
-        at = task.via[-1]
-    else:
+    """The spot that a body fires from, or has been sent to."""
+    sent = view.memory.posts.get(body.name)
+    at = body.at if sent is None or body.engaged or body.settled else sent
+    if not (near := view.enemies_near(at, view.reach)):
         return None
     foe = nearest(near, at)
     return Approach(foe, at, [other for other in near if other is not foe])
+
+
+def is_stuck(view: Appreciation, body: Subordinate) -> bool:
+    """Whether a body that was sent to skirmish stands still, and does no harm that he can see."""
+    since = max(view.track(body).moved, view.memory.due.get(body.name, 0))
+    if body.engaged or not body.acknowledged:
+        return False
+    if body.seen - since < (TURN if body.settled else view.patience):
+        return False
+    near = view.enemies_near(body.at, view.reach * _WELL_WITHIN)
+    return not near or view.now - view.track(nearest(near, body.at)).hurt > view.patience
 
 
 def shelter(view: Appreciation, at: Point, against: Point) -> float:
@@ -64,21 +74,26 @@ class FiringLine:
         self._view = view
         self.posts: dict[str, Approach] = {}
         for body in view.troops:
-            firing = body.engaged or doing(body) == "screen"
+            firing = body.engaged or (doing(body) == "screen" and not is_stuck(view, body))
             if firing and doing(body) != "withdraw" and (post := approach_of(view, body)):
                 self.posts[body.name] = post
 
     def gain(self, body: Subordinate, post: Approach) -> float:
         """The fire that a body would give at a spot, less what it would take, in muskets."""
         view, foe = self._view, post.foe
-        given = body.men / shelter(view, foe.at, post.at) ** 3 / (1 if foe.branch == "foot" else 3)
+        given = body.men / shelter(view, foe.at, post.at) ** 3 / (2 if foe.branch == "horse" else 1)
+        horse = [e for e in post.others if e.branch == "horse"]
+        if horse or foe.branch == "horse":
+            given, risk = given / 3, 1.0  # It would stand in square.
+        else:
+            risk = view.temper.skirmisher_risk
         taken = 0.0
         for enemy in (foe, *post.others):
             # An enemy fires at one body, so each more that he faces takes less.
             sharing = sum(p.foe is enemy for name, p in self.posts.items() if name != body.name)
             muskets = enemy.men if enemy.branch == "foot" else view.strength(enemy) / 2
             taken += muskets / (1 + 2 * sharing)
-        return given - taken * view.temper.skirmisher_risk / shelter(view, post.at, foe.at) ** 3
+        return given - taken * risk / shelter(view, post.at, foe.at) ** 3
 
     def best(
         self, bodies: Sequence[Subordinate], foes: Sequence[Sighting]
@@ -87,10 +102,12 @@ class FiringLine:
         view, room = self._view, self._view.temper.musket_metres * _ELBOW_ROOM
         best, most = None, 0.0
         for post in approaches(view, foes, middle(bodies)):
+            if any(dist(at, post.at) < room / 3 for at in view.memory.barren):
+                continue
             crowding = [name for name, p in self.posts.items() if dist(p.at, post.at) < room]
             for body in bodies:
-                if not crowding and (gain := self.gain(body, post)) > most:
-                    way = way_round(view, body.at, post)
+                if crowding in ([], [body.name]) and (gain := self.gain(body, post)) > most:
+                    way = (*way_round(view, body.at, post), post.at)
                     gain /= 1 + length(body.at, way) / view.temper.sector_metres
                     if gain > most:
                         best, most = (body, post), gain
@@ -98,26 +115,30 @@ class FiringLine:
 
 
 def way_round(view: Appreciation, start: Point, post: Approach) -> tuple[Point, ...]:
-    """Waypoints from `start` to just short of a spot, out of the enemy's musket shot."""
-    out = direction(post.foe.at, post.at, (0.0, 1.0))
-    end = toward(post.foe.at, out, (view.reach + view.temper.musket_metres) / 2 + 20)
-    gate = toward(post.foe.at, out, view.reach * 1.3)
-    about = view.enemies_near(post.foe.at, view.temper.sector_metres)
-    shot = view.temper.musket_metres
-    for way in ((end,), (gate, end)):
-        if all(
-            off_line(enemy.at, start, way[0]) >= min(shot, dist(enemy.at, start) - 1)
-            for enemy in about
-        ):
-            return way
+    """Waypoints from `start` to the ground before a spot, out of the enemy's musket shot."""
+    shot, foe = view.temper.musket_metres, post.foe.at
+    out, bearing = direction(foe, post.at, (0.0, 1.0)), direction(foe, start, (0.0, 0.0))
+    about = view.enemies_near(foe, view.temper.sector_metres)
+
+    def is_clear(end: Point, berth: float) -> bool:
+        return all(off_line(e.at, start, end) >= min(berth, dist(e.at, start) - 1) for e in about)
+
+    if out[0] * bearing[0] + out[1] * bearing[1] > _STRAIGHT_IN and is_clear(post.at, shot - 30):
+        return ()
+    gate = toward(foe, out, view.reach * 1.5)
+    if is_clear(gate, view.reach * 1.2):
+        return (gate,)
     crowd = view.enemies_near(post.foe.at, 2 * shot)
     x, y = centre = middle(crowd)
-    radius = max(dist(enemy.at, centre) for enemy in crowd) + view.reach * 1.2
+    radius = max(dist(enemy.at, centre) for enemy in crowd) + view.reach * 1.5
     first = atan2(start[1] - y, start[0] - x)
     sweep = (atan2(gate[1] - y, gate[0] - x) - first + pi) % (2 * pi) - pi
     steps = ceil(abs(sweep) / (pi / 4))
-    angles = (first + sweep * step / steps for step in range(1, steps))
-    return (*((x + radius * cos(a), y + radius * sin(a)) for a in angles), gate, end)
+    angles = (
+        first + sweep * step / steps
+        for step in range(0 if dist(start, centre) < radius else 1, steps)
+    )
+    return (*((x + radius * cos(a), y + radius * sin(a)) for a in angles), gate)
 
 
 def length(start: Point, way: Sequence[Point]) -> float:

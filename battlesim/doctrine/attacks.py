@@ -22,24 +22,28 @@ from battlesim.doctrine.approaches import (
     Approach,
     FiringLine,
     approaches,
+    is_stuck,
     length,
     shelter,
     way_round,
 )
 
 _WORTH_THE_POWDER = 0.03  # The least share of the defenders that a spell of fire must bring down.
-_FIRST_WAVE = 3
+_AT_A_TIME = 2  # Bodies that are sent together to fire on one enemy.
 
 
 class Attack:
     """One attack, from the first skirmisher to the last assault."""
 
-    def __init__(self, aim: Place, purpose: str) -> None:
+    def __init__(self, aim: Place, purpose: str, begun: int) -> None:
+        self._begun = begun
         self._aim = aim
         self._purpose = purpose
         self._spell: tuple[int, dict[str, int]] | None = None
         """When this spell of fire began, and the men that each force then had."""
         self._stalled = False
+        self._exchanged = False
+        """Whether skirmishers have ever come within range."""
 
     def next_orders(
         self, view: Appreciation, group: Sequence[Subordinate], defenders: Sequence[Sighting]
@@ -57,19 +61,36 @@ class Attack:
             if view.may_order(body)
             and not body.short_of_ammunition
             and body.name not in view.garrisons
-            and (doing(body) != "advance" or body.settled)
+            and (doing(body) not in ("advance", "withdraw") or body.settled)
         ]
-        if in_hand or not units:
-            last = view.time_is_short()
-            fit = [body for body in in_hand if last or view.is_fit(body)]
-            overwhelming = view.total(fit) >= view.total(defenders) * view.temper.assault_odds**2
-            if self._stalled or overwhelming or not view.temper.skirmish_minutes or not units:
-                horse = [body for body in spare if body.branch == "horse"]
-                if decisions := self._assault(view, fit + horse, defenders):
-                    return decisions
-        if view.temper.skirmish_minutes:
-            return self._skirmish(view, [b for b in in_hand if view.is_fit(b)], defenders)
-        return []
+        if not units or self._is_time_to_assault(view, in_hand):
+            foot = [body for body in in_hand if view.time_is_short() or view.is_fit(body)]
+            horse = [body for body in spare if body.branch == "horse"]
+            if decisions := self._assault(view, foot + horse, defenders):
+                return decisions
+        if not view.temper.skirmish_minutes:
+            return []
+        horse = [
+            body
+            for body in group
+            if body.branch == "horse"
+            and not body.is_command
+            and (body in spare or (doing(body) == "screen" and view.may_order(body)))
+        ]
+        return self._skirmish(view, [b for b in in_hand if view.is_fit(b)], horse, defenders)
+
+    def _is_time_to_assault(self, view: Appreciation, foot: Sequence[Subordinate]) -> bool:
+        """Fire that pays is kept up almost to the last. An assault on an equal enemy is dearer."""
+        temper = view.temper
+        if not temper.skirmish_minutes:
+            return True
+        if view.picture.ends - view.now <= temper.last_minutes * MINUTE * 2 / 3:
+            return True
+        if not self._stalled or view.time_is_short() or not self._exchanged:
+            return self._stalled
+        enemies = view.enemies_near(self._aim.at, temper.sector_metres)
+        fit = [body for body in foot if view.is_fit(body)]
+        return view.total(fit) >= view.total(enemies) * temper.assault_odds
 
     def _send_command(
         self, view: Appreciation, commands: Sequence[Subordinate], defenders: Sequence[Sighting]
@@ -89,9 +110,9 @@ class Attack:
         self, view: Appreciation, units: Sequence[Subordinate], defenders: Sequence[Sighting]
     ) -> None:
         """After each spell of fire, judge whether it is costing the enemy more than us."""
+        self._exchanged |= any(body.engaged and doing(body) == "screen" for body in units)
         if self._spell is None and not any(
-            view.facing(body) or (doing(body) == "screen" and view.has_had_time(body))
-            for body in units
+            doing(body) == "screen" and view.has_had_time(body) for body in units
         ):
             idle = all(doing(body) != "screen" for body in units)
             self._stalled = idle and (self._stalled or view.time_is_short())
@@ -111,34 +132,51 @@ class Attack:
             )
             taken = sum(men - ours[name] for name, men in before.items() if name in ours)
             enough = _WORTH_THE_POWDER * view.total(defenders)
-            self._stalled = given < max(taken / 2, enough) or view.time_is_short()
+            self._stalled = given < max(taken / 2, enough)
         forces: list[Sighting | Subordinate] = [*defenders, *units]
         self._spell = view.now, {force.name: force.men for force in forces}
 
     def _skirmish(
-        self, view: Appreciation, bodies: Sequence[Subordinate], defenders: Sequence[Sighting]
+        self,
+        view: Appreciation,
+        bodies: Sequence[Subordinate],
+        horse: Sequence[Subordinate],
+        defenders: Sequence[Sighting],
     ) -> list[Decision]:
         """Extend the firing line; and move a body whose fire does nothing, or draw it off."""
         line = FiringLine(view)
         idle = [body for body in bodies if not _fire_tells(view, line, body)]
-        first_wave = not line.posts
-        marches = []
-        while idle and len(marches) < (_FIRST_WAVE if first_wave else 1):
-            best = line.best(idle, defenders)
+        for body in idle:
+            if body.settled and body.name in view.memory.posts and is_stuck(view, body):
+                view.memory.barren.append(view.memory.posts.pop(body.name))
+        nobody_fires = not line.posts
+        foes = [foe for foe in defenders if not view.is_moving(foe)]
+        marches: list[tuple[Subordinate, Decision, Point]] = []
+        while idle and foes and len(marches) < _AT_A_TIME:
+            best = line.best(idle, foes)
             if best is None:
                 break
             body, post = best
             idle.remove(body)
-            line.posts[body.name] = post
+            joins = any(
+                other.foe is post.foe for name, other in line.posts.items() if name != body.name
+            )
+            line.posts[body.name], foes = post, [post.foe]
             reason = f"to wear {post.foe.name} down, and so {self._purpose}"
-            marches.append((body, skirmish(view, body, post, reason)))
+            marches.append((body, skirmish(view, body, post, reason), post.at))
+            if joins:
+                break
         if marches:
-            return _together(view, marches)
-        self._stalled |= first_wave
+            menace = _menace(view, line, horse, line.posts[marches[0][0].name])
+            view.note(menace)
+            return menace + _together(view, marches)
+        self._stalled |= (
+            nobody_fires and bool(idle and foes) and view.now >= self._begun + view.patience
+        )
         for body in idle:
-            post = line.posts.get(body.name)
-            if post and body.engaged and line.gain(body, post) < 0:
-                return [draw_off(view, body, post.foe, "it is losing the exchange of fire")]
+            held = line.posts.get(body.name)
+            if held and body.engaged and line.gain(body, held) < 0:
+                return [draw_off(view, body, held.foe, "it is losing the exchange of fire")]
         return []
 
     def _assault(
@@ -161,7 +199,7 @@ class Attack:
 
         def cost(option: tuple[float, Approach]) -> float:
             met, post = option
-            march = length(origin, way_round(view, origin, post))
+            march = length(origin, (*way_round(view, origin, post), post.at))
             astray = dist(post.foe.at, self._aim.at) * (4 if view.time_is_short() else 1)
             return met * (1 + (march + astray) / temper.sector_metres) - going_for(post)
 
@@ -178,9 +216,9 @@ class Attack:
         reason = f"to {self._purpose}, at {sent / met:.1f} to 1 against {foe.name}"
         for body in chosen:
             close = dist(body.at, foe.at) <= view.reach * 1.5
-            via = () if close else way_round(view, body.at, post)[:-1]
+            via = () if close else way_round(view, body.at, post)
             task = Task("advance", self._aim if alone else position_of(foe), via)
-            marches.append((body, Decision(body.name, task, reason, foe.seen)))
+            marches.append((body, Decision(body.name, task, reason, foe.seen), post.at))
         return _together(view, marches) if marches else []
 
 
@@ -189,47 +227,73 @@ def opposition(view: Appreciation, post: Approach) -> float:
     foe = post.foe
     behind = [e for e in view.enemies_near(foe.at, view.reach / 2) if e not in (foe, *post.others)]
     own = view.strength(foe) * shelter(view, foe.at, post.at)
+    own *= 3 if foe.branch == "horse" else 1  # It holds foot in square under its friends' fire.
     return max(own + view.total(post.others) + view.total(behind) / 2, 1.0)
 
 
 def skirmish(view: Appreciation, body: Subordinate, post: Approach, reason: str) -> Decision:
-    """Send a body in open order to fire on an enemy. It follows him up if he gives way."""
+    """Send a body in open order to fire on an enemy."""
     task = Task("screen", position_of(post.foe), way_round(view, body.at, post))
+    halted = doing(body) == "screen" and not body.settled and is_stuck(view, body)
+    if halted and dist(body.at, post.at) < SAME_SPOT and not post.others:
+        # It has stopped out of range, and only an advance takes troops under fire.
+        task = Task(
+            "advance", Place(post.at, f"the ground before {post.foe.name}"), then=Task("screen")
+        )
+    view.memory.posts[body.name] = post.at
     return Decision(body.name, task, reason, post.foe.seen)
 
 
 def draw_off(view: Appreciation, body: Subordinate, foe: Sighting, reason: str) -> Decision:
     """Take a body out of the fight and into reserve."""
     away = direction(foe.at, body.at, (0.0, 1.0))
-    rear = Place(toward(foe.at, away, max(view.temper.forming_up_metres, dist(foe.at, body.at))))
-    return Decision(body.name, Task("withdraw", rear, then=Task("reserve")), reason, body.seen)
+    rear = toward(foe.at, away, max(view.temper.forming_up_metres, dist(foe.at, body.at)))
+    task = Task("withdraw", Place(rear, "the rear"), then=Task("reserve"))
+    if doing(body) == "screen":
+        # A column that turns its back is what gunners hope for.
+        until = view.delivery(body) + view.march_time(dist(body.at, rear))
+        task = Task("screen", Place(rear, "its own retreat"), until=until, then=Task("reserve"))
+    return Decision(body.name, task, reason, body.seen)
+
+
+def _menace(
+    view: Appreciation, line: FiringLine, horse: Sequence[Subordinate], post: Approach
+) -> list[Decision]:
+    """Bring horse up to a body of foot, so that it must form square while ours fire on it."""
+    foe, fired_on = post.foe, {other.foe.name for other in line.posts.values()}
+    busy = {b.task.target: b for b in horse if b.task and doing(b) == "screen" and not b.settled}
+    free = [b for b in horse if not any(busy.get(name) is b for name in fired_on)]
+    if foe.branch != "foot" or foe.name in busy or not free or shelter(view, foe.at, post.at) > 1:
+        return []
+    body = min(free, key=lambda body: dist(body.at, post.at))
+    task = Task("screen", foe.name, way_round(view, body.at, post))
+    return [Decision(body.name, task, f"to hold {foe.name} in square", foe.seen)]
 
 
 def _fire_tells(view: Appreciation, line: FiringLine, body: Subordinate) -> bool:
     """Whether a body is skirmishing to some purpose, or may yet."""
-    if doing(body) != "screen" or body.settled:
+    if doing(body) != "screen":
         return False
-    if not view.has_had_time(body) or view.now - view.track(body).moved < view.patience:
-        return True
     post = line.posts.get(body.name)
-    if post is None or line.gain(body, post) < 0:
+    if post is None or (body.name not in view.memory.posts and not body.engaged):
         return False
-    return view.now - view.track(post.foe).hurt <= view.patience
+    return not (body.engaged and body.acknowledged and line.gain(body, post) < 0)
 
 
-def _together(view: Appreciation, orders: Sequence[tuple[Subordinate, Decision]]) -> list[Decision]:
+def _together(
+    view: Appreciation, orders: Sequence[tuple[Subordinate, Decision, Point]]
+) -> list[Decision]:
     """Time the orders so that all come under fire at once: the farthest is written to first."""
     marches = []
-    for body, decision in orders:
-        assert isinstance(decision.task.target, Place)
-        metres = length(body.at, (*decision.task.via, decision.task.target.at))
+    for body, decision, at in orders:
+        metres = length(body.at, (*decision.task.via, at))
         marches.append((view.march_time(metres), body, decision))
     marches.sort(key=lambda march: -march[0])
     ready = [view.delivery(body, ahead) for ahead, (_, body, _) in enumerate(marches)]
     hour = max(at + march for at, (march, _, _) in zip(ready, marches, strict=True))
     return [
         decision._replace(task=replace(decision.task, start=hour - march))
-        if hour - march > at and not (body.engaged and decision.task.do == "screen")
+        if hour - march > at and not body.engaged
         else decision
         for at, (march, body, decision) in zip(ready, marches, strict=True)
     ]

@@ -53,6 +53,7 @@ class Initiative:
         """A written order is passed down as it stands. Another to take a place is his to manage."""
         view = Appreciation(picture, self._temper, self._memory)
         self._operation, self._next_look = None, 0
+        self._memory.due.clear()
         plain = task == Task(task.do, task.target) and task.do in ("advance", "hold")
         self._discretion = plain and picture.hold == "free" and isinstance(task.target, Place)
         if self._discretion:
@@ -70,9 +71,9 @@ class Initiative:
 
     def decide(self, picture: Picture) -> Iterable[Decision]:
         """See `_rules`."""
-        self._memory.once_ours.update(
-            o.name for o in picture.objectives if o.holder == picture.side
-        )
+        for objective in picture.objectives:
+            if objective.holder == picture.side:
+                self._memory.once_ours.add(objective.name)
         if not self._is_time_to_look(picture.now):
             return ()
         view = Appreciation(picture, self._temper, self._memory)
@@ -115,9 +116,7 @@ class Initiative:
         if step is None or step.do != "withdraw" or all(body.settled for body in view.bodies):
             by_day = not picture.dark or view.time_is_short()
             fighting = any(body.engaged or view.facing(body) for body in view.bodies)
-            if fighting:
-                yield self._withdraw
-            yield reactions.call_off
+            yield from (self._withdraw, reactions.call_off)
             if fighting:
                 yield from (reactions.relieve, reactions.answer_fire, reactions.commit_reserve)
             if by_day and any(map(view.may_order, view.bodies)):
@@ -145,11 +144,13 @@ class Initiative:
                 self._operation = None
                 return []
             if self._operation is None or dist(aim.at, self._operation.aim.at) > view.reach:
-                self._operation = Operation(aim, self._layout, ordered=self._discretion)
+                self._operation = Operation(
+                    aim, self._layout, ordered=step.do if step and self._discretion else None
+                )
         operation = self._operation
         holding = next((o for o in objectives if o.at == operation.aim.at), None)
         if holding is None:
-            return operation.next_orders(view, view.bodies, ours=False, news=None)
+            return operation.next_orders(view, view.bodies, ours=None, news=None)
         ours = holding.holder == picture.side
         return operation.next_orders(view, view.bodies, ours=ours, news=holding.seen)
 
@@ -170,7 +171,10 @@ class Initiative:
             return target if view.enemies_near(target.at, view.reach / 2) else None
         unscripted = all(body.hold == "free" and not body.earmarked for body in view.bodies)
         if picture.is_top and unscripted and view.enemies and _is_his_own_master(view):
-            return position_of(nearest(view.enemies, centre))
+            foe = nearest(view.enemies, centre)
+            about = view.enemies_near(foe.at, self._temper.sector_metres)
+            if view.total(view.bodies) >= view.total(about) * self._temper.least_odds:
+                return position_of(foe)
         return None
 
     def _withdraw(self, view: Appreciation) -> list[Decision]:
@@ -214,7 +218,9 @@ class Initiative:
         )
         minutes = temper.guns_minutes if done else temper.override_guns_minutes
         heard = gunfire.heard - gunfire.since
-        if minutes is None or heard < minutes * MINUTE or not any(map(view.may_order, view.bodies)):
+        if minutes is None or heard < minutes * MINUTE:
+            return []
+        if picture.hold == "free" and not any(map(view.may_order, view.bodies)):
             return []
         if view.garrisons or any(
             dist(body.at, gunfire.at) < temper.sector_metres

@@ -101,7 +101,10 @@ class Layout:
         }
         for body, post in line_up(guns, _behind(aim, ahead, _GUNS_BEHIND), ahead, wide=len(front)):
             tasks[body.name] = _at(task, post)
-            if task.do == "advance":
+            if task.do == "screen":
+                cover = _behind(post, ahead, self.reserve_metres * 2 / 3)
+                tasks[body.name] = _at(replace(task, do="hold"), cover)
+            elif task.do == "advance":
                 # Limbered guns outpace a line, and must not lead it.
                 leader = min(front, key=lambda other: dist(other.at, body.at), default=None)
                 tasks[body.name] = (
@@ -110,7 +113,7 @@ class Layout:
         for body, post in line_up(reserve, _behind(aim, ahead, self.reserve_metres), ahead):
             if task.do != "advance":
                 tasks[body.name] = _at(
-                    task if task.do != "hold" else replace(task, do="reserve"), post
+                    replace(task, do="reserve") if task.do in ("hold", "screen") else task, post
                 )
             elif self.reserve_follows:
                 leader = min(front, key=lambda other: dist(other.at, body.at))

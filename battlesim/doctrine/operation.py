@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from math import dist
 from typing import Literal
 
-from battlesim.core.measures import MINUTE, Point, direction
+from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.picture import Decision, Sighting, Subordinate
+from battlesim.core.words import Do
 from battlesim.doctrine.appreciation import (
     SAME_SPOT,
     Appreciation,
@@ -22,24 +23,23 @@ from battlesim.doctrine.approaches import off_line
 from battlesim.doctrine.attacks import Attack
 from battlesim.doctrine.layout import Layout, centre_of
 
-Stance = Literal["occupy", "form up", "attack"]
+Stance = Literal["approach", "defend", "form up", "attack"]
 
-_VANGUARD = 1 / 3  # A race is won by whoever gets this share of his men there first.
 _PACES = 100.0  # Metres between the points at which a march is looked over for water.
 
 
 class Operation:
     """Lasts as long as a commander wants one place."""
 
-    def __init__(self, aim: Place, layout: Layout, *, ordered: bool = False) -> None:
+    def __init__(self, aim: Place, layout: Layout, *, ordered: Do | None = None) -> None:
         self.aim = aim
         self._layout = layout
-        self._ordered = ordered
+        self._ordered = ordered is not None
         """He has been sent there, so the odds are not his to weigh."""
-        self._name = aim.name or "the position"
+        self._holding = ordered == "hold"
+        self._name = aim.name or "his place in the line"
         self._stance: Stance | None = None
         self._attack: Attack | None = None
-        self._race: Literal["open", "lost", "run"] = "open"
         self._placed: set[str] = set()
         self._unwritten: dict[str, Task] = {}
         self.waiting = False
@@ -50,31 +50,46 @@ class Operation:
         view: Appreciation,
         group: Sequence[Subordinate],
         *,
-        ours: bool,
+        ours: bool | None,
         news: int | None,
         content: bool = False,
     ) -> list[Decision]:
-        """The next order or two. One who is `content` is winning without the place."""
+        """The next order or two. `ours` is None for a place that is no objective. One who is
+        `content` is winning without it."""
         troops = [body for body in group if body.branch != "guns"] or group
         garrison = view.standing_on(self.aim.at)
+        if ours is None:
+            ours = garrison is not None and not view.enemies_near(self.aim.at, view.reach)
+            ours = ours or (self._stance == "defend" and garrison is not None) or self._holding
         defenders = [] if ours and garrison else self._defenders(view, troops)
         stance = self._choose(view, troops, defenders, ours, content)
         purpose = f"{'retake' if self._name in view.memory.once_ours else 'take'} {self._name}"
         if stance != self._stance:
-            self._stance, self._attack = stance, None
-            self._placed.clear()
+            if stance == "approach" and self._stance is not None:
+                # The enemy may only be out of sight for the moment. One body goes to see.
+                self._placed = {body.name for body in group}
+            else:
+                self._placed.clear()
+            self._stance = stance
             self._unwritten.clear()
+        if stance in ("defend", "form up"):
+            self._attack = None
         if not ours and (bridging := self._bridge(view, troops)):
             return bridging
-        if stance == "occupy":
-            reason = f"to defend {self._name}" if ours else f"to {purpose}"
-            return self._occupy(view, group, garrison if ours else None, reason, news)
+        if stance == "defend":
+            return self._defend(view, group, garrison, news)
+        if stance == "approach":
+            return self._approach(view, group, f"to {purpose}", news)
         if stance == "attack":
-            self._attack = self._attack or Attack(self.aim, purpose)
+            self._attack = self._attack or Attack(self.aim, purpose, view.now)
             if decisions := self._attack.next_orders(view, group, defenders):
                 return decisions
             far = 2 * view.temper.forming_up_metres
-            group = [body for body in group if dist(body.at, self.aim.at) > far]
+            group = [
+                body
+                for body in group
+                if dist(body.at, self.aim.at) > far and doing(body) in (None, "hold", "reserve")
+            ]
         enemies = defenders or view.enemies_near(self.aim.at, 2 * view.temper.sector_metres)
         reason = f"to form up and {purpose}"
         if self.waiting:
@@ -109,9 +124,7 @@ class Operation:
     ) -> Stance:
         self.waiting = False
         if not defenders:
-            racing = ours or self._ordered or not self._is_forestalled(view, troops)
-            return "occupy" if racing or view.time_is_short() else "form up"
-        self._race = "run"
+            return "defend" if ours else "approach"
         temper, front = view.temper, nearest(defenders, centre_of(troops)).at
         allies = [a for a in view.picture.allies if dist(a.at, front) <= 3 * temper.sector_metres]
         odds = temper.assault_odds if content else temper.least_odds
@@ -123,56 +136,47 @@ class Operation:
         commands = any(body.is_command for body in troops)
         return "attack" if (near or commands) and not self.waiting else "form up"
 
-    def _is_forestalled(self, view: Appreciation, troops: Sequence[Subordinate]) -> bool:
-        """Whether an enemy who is making for the place will be there first, and in strength."""
-        aim, enough = self.aim.at, view.total(troops) * _VANGUARD
-        if self._race == "run":
-            return False
-        rivals = view.enemies_near(aim, max(dist(body.at, aim) for body in troops))
-        coming = [enemy for enemy in rivals if view.is_moving(enemy)]
-        if self._race == "lost":
-            # He changes his mind once, if the enemy stops short after all.
-            stirring = (view.now - view.track(enemy).moved <= view.patience for enemy in rivals)
-            self._race = "lost" if any(stirring) else "run"
-        elif view.total(coming) >= enough:
-            theirs = [(view.now + view.march_time(dist(e.at, aim)), e) for e in coming]
-            ours, unwritten = [], 0
-            for body in sorted(troops, key=lambda body: dist(body.at, aim)):
-                sets_out = max(view.now, view.memory.due.get(body.name, 0))
-                if body.name not in self._placed or body.name in self._unwritten:
-                    sets_out, unwritten = view.delivery(body, unwritten), unwritten + 1
-                ours.append((sets_out + view.march_time(dist(body.at, aim)), body))
-            late = _there_by(view, ours, enough) - _there_by(view, theirs, enough)
-            self._race = "lost" if late > view.temper.race_minutes * MINUTE else "open"
-        return self._race == "lost"
+    def _approach(
+        self, view: Appreciation, group: Sequence[Subordinate], reason: str, news: int | None
+    ) -> list[Decision]:
+        """Brigades feel their way in open order, since the enemy may be there before them."""
+        wary = view.temper.skirmish_minutes and not any(body.is_command for body in group)
+        task = Task("screen" if wary else "advance", self.aim)
+        return self._deploy(view, group, task, reason, news) or self._garrison(
+            view, group, reason, news
+        )
 
-    def _occupy(
+    def _defend(
         self,
         view: Appreciation,
         group: Sequence[Subordinate],
         garrison: Subordinate | None,
-        reason: str,
         news: int | None,
     ) -> list[Decision]:
-        aim = self.aim
         if garrison is not None and not self._placed:
-            # Troops who already stand about a place of ours are left as they are.
-            sector = view.temper.sector_metres
+            # Troops whom the scenario has put about the place are left as they are.
             self._placed = {
                 body.name
                 for body in group
-                if dist(body.at, aim.at) <= sector + body.frontage / 2 and view.is_done(body)
+                if dist(body.at, self.aim.at) <= view.temper.sector_metres + body.frontage / 2
+                and (body.task is None or body.hold != "free")
             }
-        do = "hold" if garrison or not any(body.is_command for body in group) else "advance"
-        if decisions := self._deploy(view, group, Task(do, aim), reason, news):
-            return decisions
-        if garrison is not None or view.standing_on(aim.at):
+        reason = f"to defend {self._name}"
+        return self._deploy(view, group, Task("hold", self.aim), reason, news) or self._garrison(
+            view, group, reason, news
+        )
+
+    def _garrison(
+        self, view: Appreciation, group: Sequence[Subordinate], reason: str, news: int | None
+    ) -> list[Decision]:
+        aim = self.aim
+        if view.standing_on(aim.at):
             return []
         # Whoever was to stand on the very spot is gone, or has been stopped short of it.
         if any(
             dist(bound_for(body), aim.at) <= SAME_SPOT / 2
             and (not body.settled or not view.has_had_time(body))
-            and doing(body) in ("hold", "advance")
+            and doing(body) in ("hold", "advance", "screen")
             for body in view.troops
         ):
             return []
@@ -182,7 +186,9 @@ class Operation:
             key=lambda b: (b.branch == "guns", dist(b.at, aim.at)),
             default=None,
         )
-        return [Decision(body.name, Task("advance", aim), reason, news)] if body else []
+        if body is None or (body.is_command and dist(bound_for(body), aim.at) <= SAME_SPOT / 2):
+            return []
+        return [Decision(body.name, Task("advance", aim), reason, news)]
 
     def _form_up(
         self,
@@ -216,8 +222,9 @@ class Operation:
             for body in group
             if view.may_order(body)
             and not body.engaged
-            and body.name not in view.garrisons
-            and (view.is_done(body) or doing(body) in ("hold", "reserve") or not self._placed)
+            and not (body.is_command and view.facing(body))
+            and (body.name not in view.garrisons or doing(body) == "screen")
+            and (view.is_done(body) or doing(body) in ("hold", "reserve") or self._may_recall(body))
             and (body.hold == "free" or self._stance != "form up")
         }
         if new := [body for body in ready.values() if body.name not in self._placed]:
@@ -226,16 +233,25 @@ class Operation:
                 rear = direction(task.target.at, centre_of(new), (0.0, 0.0))
                 spot = toward(task.target.at, rear, view.temper.reserve_metres)
                 task = Task("reserve", Place(spot))
-            for decision in self._layout.orders(view.picture, task, new, facing):
+            layout = self._layout
+            if task.do == "screen":
+                share = (1 + 2 * layout.reserve_share) / 3
+                layout = Layout(share, view.temper.forming_up_metres, reserve_follows=False)
+            for decision in layout.orders(view.picture, task, new, facing):
                 self._unwritten[decision.to] = decision.task
             self._placed.update(body.name for body in new)
         for name, task in list(self._unwritten.items()):
             body = ready.get(name)
-            if body is not None:
+            # An order that is still on the road is not chased by another for the same errand.
+            if body is not None and (body.acknowledged or view.has_had_time(body)):
                 del self._unwritten[name]
                 if not _is_in_place(body, task, self.aim.at):
                     return [Decision(name, task, reason, news)]
         return []
+
+    def _may_recall(self, body: Subordinate) -> bool:
+        """A change of stance overtakes the orders that were given before it."""
+        return doing(body) != "withdraw" and (not self._placed or body.name in self._unwritten)
 
     def _bridge(self, view: Appreciation, troops: Sequence[Subordinate]) -> list[Decision]:
         """Have engineers bridge a river that lies in the way, if no crossing is near."""
@@ -258,22 +274,14 @@ class Operation:
         return []
 
 
-def _there_by(
-    view: Appreciation, arrivals: Sequence[tuple[int, Sighting | Subordinate]], enough: float
-) -> int:
-    """When so much strength has arrived."""
-    for time, force in sorted(arrivals, key=lambda arrival: arrival[0]):
-        enough -= view.strength(force)
-        if enough <= 0:
-            return time
-    return max(time for time, _ in arrivals)
-
-
 def _is_in_place(body: Subordinate, task: Task, aim: Point) -> bool:
     """Whether an order would change too little to be worth the writing."""
     if not isinstance(task.target, Place):
         return False
     there = body.at if body.settled else bound_for(body)
-    if not body.settled and doing(body) not in (task.do, "hold", "reserve"):
+    if body.is_command and doing(body) in ("advance", "hold") and task.do != "reserve":
+        # Its commander takes and holds his place by himself.
+        return dist(task.target.at, bound_for(body)) <= SAME_SPOT + body.frontage / 2
+    if doing(body) == "screen" or not (body.settled or doing(body) in (task.do, "hold", "reserve")):
         return False
     return dist(task.target.at, there) <= SAME_SPOT / (2 if task.target.at == aim else 1)

@@ -31,9 +31,9 @@ class Plan:
         self._choose_main(view, objectives)
         free = [body for body in view.bodies if body.hold == "free" or view.may_order(body)]
         self._share_out(view, objectives, [b for b in free if b.name not in self._groups])
-        self._regroup(view, objectives, free)
         lead = sum(o.points * (1 if o.holder == side else -1) for o in objectives if o.holder)
         content = lead > 0 and not view.picture.needs_all
+        self._regroup(view, objectives, free, content)
         for objective in sorted(objectives, key=lambda objective: objective.name != self._main):
             name = objective.name
             if name not in self._operations:
@@ -94,7 +94,11 @@ class Plan:
                     room[objective.name] -= weight
 
     def _regroup(
-        self, view: Appreciation, objectives: Sequence[Holding], free: Sequence[Subordinate]
+        self,
+        view: Appreciation,
+        objectives: Sequence[Holding],
+        free: Sequence[Subordinate],
+        content: bool,
     ) -> None:
         """Send to the main effort those who guard a quiet place, or can do nothing at theirs."""
         main = self._main
@@ -104,11 +108,13 @@ class Plan:
                 continue
             group = [body for body in free if self._groups[body.name] == name]
             if objective.holder == view.picture.side:
-                if view.enemies_near(objective.at, 2 * view.temper.sector_metres):
+                watch = view.temper.sector_metres * (2 if content else 1)
+                if view.enemies_near(objective.at, watch):
                     continue
                 guard = min(group, key=lambda body: dist(body.at, objective.at), default=None)
-                alone = len(free) == 1
-                group = [body for body in group if body is not guard or alone]
+                # One who is losing cannot leave much of his army to stand guard.
+                if guard and (content or 4 * guard.men <= sum(body.men for body in view.bodies)):
+                    group.remove(guard)
             elif not operation.waiting:
                 continue
             for body in group:

@@ -6,7 +6,7 @@ Each public function returns the decision of one kind that the moment calls for,
 from collections.abc import Iterator, Sequence
 from math import dist
 
-from battlesim.core.measures import Point, direction
+from battlesim.core.measures import TURN, Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.picture import Decision, Sighting, Subordinate
 from battlesim.core.words import ATTACKING
@@ -57,7 +57,7 @@ def commit_reserve(view: Appreciation) -> list[Decision]:
             break
         reason = f"the need is greatest at {name}"
         bodies = [body for body in view.spare() if dist(body.at, at) <= 4 * temper.sector_metres]
-        if not bodies and odds >= temper.override_odds:
+        if not bodies and odds >= temper.override_odds and view.picture.hold != "binding":
             bodies, reason = _tied(view, at), f"{reason}, whatever was written"
         if decisions := _send_in(view, bodies, enemies, at, reason, newest(enemies)):
             return decisions
@@ -67,14 +67,14 @@ def commit_reserve(view: Appreciation) -> list[Decision]:
 def _needs(view: Appreciation) -> Iterator[tuple[float, Point, str, list[Sighting]]]:
     """The odds against us wherever we are on the defensive. A failing attack is not a need."""
     for body in view.bodies:
-        attacking = doing(body) in ("advance", "screen") and body.hold == "free"
-        pressed = body.engaged or body.name in view.garrisons
-        if pressed and not (attacking and not body.settled and not body.is_command):
-            if enemies := view.facing(body):
-                name = view.garrisons[body.name].name if body.name in view.garrisons else None
-                ours = view.ours_at(nearest(enemies, body.at).at)
-                odds = view.total(enemies) / max(ours, view.strength(body), 1.0)
-                yield odds, body.at, name or f"the position of {body.name}", enemies
+        going_in = not body.settled or body.name in view.memory.posts
+        attacking = doing(body) in ("advance", "screen") and body.hold == "free" and going_in
+        pressed = body.engaged or doing(body) in (None, "hold") or body.name in view.garrisons
+        if pressed and (body.is_command or not attacking) and (enemies := view.facing(body)):
+            name = view.garrisons[body.name].name if body.name in view.garrisons else None
+            ours = view.ours_at(nearest(enemies, body.at).at)
+            odds = view.total(enemies) / max(ours, view.strength(body), 1.0)
+            yield odds, body.at, name or f"the position of {body.name}", enemies
 
 
 def _tied(view: Appreciation, need: Point) -> list[Subordinate]:
@@ -104,11 +104,11 @@ def _send_in(
     foe = nearest(enemies, need)
     foot = [body for body in bodies if body.branch == "foot" and not body.is_command]
     standing_off = dist(foe.at, need) > view.temper.musket_metres / 2
-    if foot and standing_off and view.temper.skirmish_minutes:
-        if best := FiringLine(view).best(foot, enemies):
-            return [skirmish(view, *best, reason)._replace(news=news)]
-    # Horse are not thrown at steady foot.
-    firm = foe.branch == "foot" and foe.status == "steady"
+    by_fire = foot and standing_off and view.temper.skirmish_minutes
+    if by_fire and (best := FiringLine(view).best(foot, enemies)):
+        return [skirmish(view, *best, reason)._replace(news=news)]
+    # Horse are not thrown at foot.
+    firm = foe.branch == "foot"
     able = [body for body in bodies if body.branch == "foot" or body.is_command or not firm]
     body = min(able, key=lambda body: dist(body.at, need), default=None)
     if body is None:
@@ -142,6 +142,7 @@ def relieve(view: Appreciation) -> list[Decision]:
                 return [draw_off(view, body, foe, f"{beside[0].name} has relieved it")]
         coming = any(dist(bound_for(other), foe.at) <= reach for other in fresh)
         failing = doing(body) == "advance" and body.hold == "free" and not body.settled
+        failing |= body.name in view.memory.posts and doing(body) == "screen"
         if body.engaged and not (beside or coming or failing):
             spare = [other for other in view.spare() if other.status == "steady"]
             reason = f"to relieve {body.name}"
@@ -179,7 +180,8 @@ def guard_flank(view: Appreciation) -> list[Decision]:
     centre = centre_of(line)
     half = max(dist(body.at, centre) + body.frontage / 2 for body in line)
     near = [e for e in view.enemies_near(centre, half + temper.flank_metres) if e.branch != "guns"]
-    threats = [(enemy.at, f"{enemy.name} threatens the flank", enemy.seen) for enemy in near]
+    met = [enemy for body in line for enemy in view.facing(body)]
+    threats = [(e.at, f"{e.name} threatens the flank", e.seen) for e in near if e not in met]
     threats += [
         (taken.at, f"a captured order sends {taken.to} round the flank", taken.taken)
         for taken in picture.intercepts
@@ -190,7 +192,7 @@ def guard_flank(view: Appreciation) -> list[Decision]:
     # The front is toward the enemy's main body, or else away from home.
     ahead = direction(picture.home, centre, (0.0, 0.0))
     main_body = view.enemies_near(centre, half + 2 * temper.sector_metres) if threats else []
-    if len(main_body) > 1:
+    if len(main_body) > 2:
         x, y = (sorted(e.at[axis] for e in main_body)[len(main_body) // 2] for axis in (0, 1))
         ahead = direction(centre, (x, y), ahead)
     for at, reason, seen in sorted(threats, key=lambda threat: dist(threat[0], centre)):
@@ -207,7 +209,9 @@ def guard_flank(view: Appreciation) -> list[Decision]:
             for body in view.troops
         ):
             continue
-        others = [b for b in view.spare() if b is not wing and b.name not in view.memory.guards]
+        others = [
+            body for body in view.spare() if body is not wing and doing(body) in (None, "reserve")
+        ]
         if guard := min(others, key=lambda body: dist(body.at, post), default=None):
             view.memory.guards.add(guard.name)
             return [Decision(guard.name, Task("hold", Place(post, "the flank")), reason, seen)]
@@ -225,7 +229,7 @@ def pursue(view: Appreciation) -> list[Decision]:
             continue
         body = min(horse, key=lambda body: dist(body.at, enemy.at))
         metres = dist(body.at, enemy.at)
-        if metres > view.temper.pursuit_metres or view.now - enemy.seen > view.patience:
+        if metres > view.temper.pursuit_metres or view.now - enemy.seen > TURN:
             continue
         formed = view.enemies_near(body.at, metres + view.reach)
         if all(off_line(other.at, body.at, enemy.at) > view.reach for other in formed):
@@ -252,6 +256,7 @@ def bring_up_guns(view: Appreciation) -> list[Decision]:
             for enemy in view.enemies_near(body.at, reach + 2 * view.temper.sector_metres)
             if enemy.branch == "foot"
             and not view.is_moving(enemy)
+            and _shows(view, body.at, enemy)
             and any(dist(other.at, enemy.at) <= reach * 1.3 for other in view.troops)
         ]
         if covered:
@@ -259,6 +264,14 @@ def bring_up_guns(view: Appreciation) -> list[Decision]:
             task = Task("bombard", position_of(foe))
             return [Decision(body.name, task, f"to shake {foe.name}", foe.seen)]
     return []
+
+
+def _shows(view: Appreciation, battery: Point, enemy: Sighting) -> bool:
+    """Whether guns that come up from where they are will see an enemy before they are too near."""
+    side = direction(enemy.at, battery, (0.0, 1.0))
+    spot = toward(enemy.at, side, min(view.temper.gun_metres * 0.75, dist(battery, enemy.at)))
+    clear = not view.enemies_near(spot, view.reach * 1.2)
+    return clear and view.picture.ground.in_sight(*spot, *enemy.at)
 
 
 def repeat_unanswered(view: Appreciation) -> list[Decision]:

@@ -17,7 +17,6 @@ class Temper(Numbers):
     flank_metres: NonNegativeFloat
     pursuit_metres: NonNegativeFloat
 
-    race_minutes: float
     forming_up_metres: PositiveFloat
     least_odds: NonNegativeFloat
     skirmish_minutes: NonNegativeFloat

@@ -85,21 +85,24 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
 
 def hold_on(commander: "Commander", force: Correspondent, passing: Directive | None = None) -> Hold:
     """How far the scenario's orders to `force` tie the commander's hands."""
+    serving = commander.directive and commander.directive.serves
     if force is commander and not force.bound:
-        mission = commander.directive
-        return "written" if mission is not None and mission.serves is not None else "free"
+        return "written" if serving else "free"
     known = _last_order(commander.orders_known, commander.beliefs, force.name)
-    return _hold(known, force.bound, passing)
+    return _hold(known, force.bound, serving, passing)
 
 
-def _hold(known: Directive | None, bound: bool, passing: Directive | None) -> Hold:
+def _hold(
+    known: Directive | None, bound: bool, serving: str | None, passing: Directive | None
+) -> Hold:
     written = known is not None and known.origin in _WRITTEN
     if passing is not None and passing.serves is not None:
         # He is carrying out a written order, which gives way only to one written no earlier.
         return "binding" if known and written and known.rank[0] >= passing.rank[0] else "free"
     if bound:
         return "binding"
-    return "written" if known is not None and known.serves is not None else "free"
+    # A share of a written order stands for as long as he is under that order himself.
+    return "written" if written or (known and serving and known.serves == serving) else "free"
 
 
 def _last_order(sent: Mapping[str, Directive], beliefs: Beliefs, name: str) -> Directive | None:
@@ -166,6 +169,7 @@ class _Roll(Sequence[Subordinate]):
         self._sent = commander.orders_known
         self._unwritten = tuple(commander.armies.script.waiting.get(commander, ()))
         self._entries = entries
+        self._serving = commander.directive and commander.directive.serves
         self._passing = passing
         self._summaries: list[Subordinate] | None = None
 
@@ -209,7 +213,7 @@ class _Roll(Sequence[Subordinate]):
             (state.x, state.y), state.status, state.engaged, word is not None and word[1],
             state.seen, order and order.order.task, max(order.rank[0], 0) if order else 0,
             state.order is order, state.settled and state.order is order,
-            _hold(order, entry.bound, self._passing),
+            _hold(order, entry.bound, self._serving, self._passing),
             bool(entry.to_come) and self.awaits(entry.to_come),
         )  # fmt: skip
 
@@ -244,7 +248,7 @@ class _Roll(Sequence[Subordinate]):
             any(state.engaged for state in fit), False, max(state.seen for state in states),
             order and order.order.task, max(order.rank[0], 0) if order else 0,
             heard, done >= men * _CLOSE_ENOUGH,
-            _hold(order, entry.bound, self._passing),
+            _hold(order, entry.bound, self._serving, self._passing),
             2 * scripted > men or self.awaits(entry.to_come),
         )  # fmt: skip
 

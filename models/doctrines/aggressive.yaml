@@ -9,8 +9,7 @@ worn_share: 0.5
 flank_metres: 600
 pursuit_metres: 4000
 
-race_minutes: 40
-forming_up_metres: 900
+forming_up_metres: 1000
 least_odds: 0.5
 skirmish_minutes: 0
 assault_odds: 1.2

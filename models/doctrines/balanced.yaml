@@ -12,8 +12,7 @@ flank_metres: 1200          # he guards a flank against an enemy this near it
 pursuit_metres: 2500        # his cavalry goes after beaten troops this far off; 0 is never
 
 # Attacking.
-race_minutes: 10            # he makes for an empty objective unless he would be this late
-forming_up_metres: 1200     # otherwise he forms up this far short of the enemy
+forming_up_metres: 1400     # troops who are not in the attack wait this far short of the enemy
 least_odds: 0.8             # over all the defenders, for him to attack at all
 skirmish_minutes: 40        # a spell of fire; he assaults after one that did not pay. 0: at once
 assault_odds: 2.0           # at the point of assault

@@ -9,8 +9,7 @@ worn_share: 0.3
 flank_metres: 2000
 pursuit_metres: 0
 
-race_minutes: -10
-forming_up_metres: 1500
+forming_up_metres: 1700
 least_odds: 1.3
 skirmish_minutes: 60
 assault_odds: 3.0
