@@ -7,7 +7,7 @@ water, or across it from his headquarters, takes the nearest free ground on his 
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
-from itertools import count, product
+from itertools import count, islice, product
 from math import dist, sqrt
 from statistics import median
 from typing import TYPE_CHECKING, NamedTuple
@@ -31,8 +31,9 @@ WIDE_ROW = 2000.0
 BEHIND_TROOPS = 400.0
 
 _STEP = 75.0
-_RINGS = 20
-"""How far apart the spots are that are tried beside water, and in how many rings."""
+_TRIES = 600
+"""How far apart the spots are that are tried beside water, and how many free ones."""
+_NEIGHBOURS = 600.0
 _FRONT_TO_REAR = ("foot", "guns", "horse", "hq")
 
 
@@ -63,7 +64,7 @@ def _around(middle: Point, front: Point, radii: Iterable[float]) -> Iterator[Poi
     yield middle
     rear = bearing(*front) + 180
     for number, radius in enumerate(radii, 1):
-        spots = 6 * min(number, _RINGS)
+        spots = 6 * number
         for step in sorted(range(1 - spots // 2, spots // 2 + 1), key=abs):
             dx, dy = heading(rear + 360 * step / spots)
             yield middle[0] + dx * radius, middle[1] + dy * radius
@@ -105,6 +106,7 @@ class _Deployment:
         self._ranked = sorted(forces.values(), key=_rank)
         self._under: dict[str | None, list[Force]] = {}
         self._taken: dict[tuple[int, int], list[tuple[Point, float]]] = {}
+        self._untried: dict[object, Iterator[Point]] = {}
         self._landmarks = {
             side: np.array(sorted(self._positions_of(side)))
             for side in {f.side for f in self._ranked}
@@ -201,16 +203,21 @@ class _Deployment:
     def _on_bank(
         self, banks: "Banks", bank: Point, wanted: Point, front: Point, frontage: float
     ) -> Point:
-        """Free ground near where the way from `bank` to `wanted` meets the water."""
-        edge = bank
-        for _ in range(8):
-            middle = (edge[0] + wanted[0]) / 2, (edge[1] + wanted[1]) / 2
-            edge, wanted = (middle, wanted) if banks.same(bank, middle) else (edge, middle)
-        for spot in _around(edge, front, (_STEP * ring for ring in range(1, _RINGS + 1))):
-            is_free = not self._crowded(spot, front, frontage)
-            if is_free and banks.dry(spot) and banks.same(bank, spot):
-                return spot
-        return bank  # An island that is too small: better crowded than drowned.
+        """A headquarters stops at the water's edge; a unit takes free ground near `bank`."""
+        radii = count(_STEP, _STEP)
+        if frontage:
+            # Neighbours share one search, so that an army does not try the same ground again.
+            key = front, bank[0] // _NEIGHBOURS, bank[1] // _NEIGHBOURS
+            spots = self._untried.setdefault(key, islice(_around(bank, front, radii), 1, None))
+        else:
+            edge = bank
+            for _ in range(8):
+                middle = (edge[0] + wanted[0]) / 2, (edge[1] + wanted[1]) / 2
+                edge, wanted = (middle, wanted) if banks.same(bank, middle) else (edge, middle)
+            spots = _around(edge, front, radii)
+        free = (spot for spot in spots if not self._crowded(spot, front, frontage))
+        dry = (spot for spot in islice(free, _TRIES) if banks.same(bank, spot) and banks.dry(spot))
+        return next(dry, bank)  # On an island that is too small, better crowded than drowned.
 
     def _crowded(self, spot: Point, front: Point, frontage: float) -> bool:
         """A headquarters has no frontage, and may stand anywhere."""
@@ -226,7 +233,7 @@ class _Deployment:
 
     def _near(self, x: float, y: float) -> Iterator[tuple[Point, float]]:
         column, row = _cell(x, y)
-        for cell in product(range(column - 1, column + 2), range(row - 1, row + 2)):
+        for cell in product((column, column - 1, column + 1), (row, row - 1, row + 1)):
             yield from self._taken.get(cell, ())
 
 

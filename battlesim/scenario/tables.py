@@ -103,7 +103,7 @@ class _Headings:
 
     def __init__(self, columns: Sequence[Column]) -> None:
         self.own = {column.name: column for column in columns}
-        self._others = {keyword(o): c for c in columns for o in c.also.split(",") if o}
+        self._others = {_heading(o): c for c in columns for o in c.also.split(",") if o}
         self.required = [column.name for column in columns if column.required]
 
     def known(self, header: Sequence[Cell]) -> dict[int, Column]:

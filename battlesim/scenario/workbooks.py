@@ -132,7 +132,8 @@ def _cell(result: Any, formula: Any) -> Cell:
     if isinstance(value, int | float):
         if re.fullmatch("00+", result.number_format) and value == int(value):
             return str(int(value)).zfill(len(result.number_format))  # 0630
-        return int(value) if float(value).is_integer() else float(f"{value:.15g}")
+        rounded = float(f"{value:.15g}")
+        return int(rounded) if rounded.is_integer() else rounded
     if isinstance(value, datetime.time):
         value = datetime.datetime.combine(datetime.date.min, value) - datetime.datetime.min
     if isinstance(value, datetime.timedelta):

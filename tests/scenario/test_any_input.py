@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 
 from battlesim.core.errors import InputError
 from battlesim.scenario import schema, shapes
+from battlesim.scenario.quantities import whole
 from tests.scenario.mill import FEATURES, SCENARIO, collection, loaded
+from tests.scenario.test_tables import CLEAN, COMMAS, SHEET, rezipped, tabled, workbook
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 
@@ -81,6 +83,43 @@ def spliced(text, pieces):
 @given(text=spliced(SCENARIO, st.text(" \n:{}[],&*!\"'#-0a", max_size=4) | values.map(json.dumps)))
 def test_any_slip_in_the_yaml(tmp_path_factory, text):
     accepted_or_refused(loaded, tmp_path_factory.getbasetemp() / "slips", text)
+
+
+@SEEDED
+@given(
+    text=st.sampled_from([CLEAN, COMMAS]).flatmap(
+        lambda table: spliced(table, st.text(' \n\r\t\0,;."[{-#/e09é', max_size=4) | st.text())
+    ),
+    encoding=st.sampled_from(["utf-8", "utf-16", "utf-16-le", "cp1252"]),
+    tail=st.just(b"") | st.binary(max_size=3),
+)
+def test_any_slip_in_a_table(tmp_path_factory, text, encoding, tail):
+    content = text.encode(encoding, "replace") + tail
+    accepted_or_refused(tabled, tmp_path_factory.getbasetemp() / "tables", content)
+
+
+@settings(SEEDED, max_examples=40)
+@given(
+    row=st.integers(0, len(SHEET) - 1),
+    column=st.integers(0, len(SHEET[0]) - 1),
+    cell=st.booleans()
+    | st.floats()
+    | st.datetimes()
+    | st.times()
+    | st.timedeltas()
+    | st.sampled_from([*TYPED, "=A1", "#N/A"]),
+    damage=st.sampled_from([b"<none>", b"<v>", b'r="', b"</row>", b"sheet1"]),
+)
+def test_any_cell_or_damage_in_a_workbook(tmp_path_factory, row, column, cell, damage):
+    content = workbook(lambda sheet: sheet.cell(row + 1, column + 1, cell))
+    content = rezipped(content, damage, damage + b"9")
+    accepted_or_refused(tabled, tmp_path_factory.getbasetemp() / "books", content)
+
+
+@SEEDED
+@given(men=st.integers(0, 99_999), gap=st.sampled_from(["", ",", ".", " ", "\u00a0", "'"]))
+def test_any_strength_with_any_mark_of_thousands(men, gap):
+    assert whole(f"{men:,}".replace(",", gap)) == men
 
 
 @SEEDED

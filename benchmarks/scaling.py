@@ -1,0 +1,143 @@
+"""Whether time and memory grow faster than the battle does.
+
+    python -m benchmarks.scaling [--rules R] [--doctrine D]
+
+A field of 30 km with 200 units is set against one of 100 km with 2,000: ten times the units, and
+eleven times the ground and its features. Pairs of divisions meet all over it, among roads, rivers,
+villages, woods and hills. Half the units are given no position. Each size is measured in fresh
+processes, once a tiny battle has paid for the imports.
+"""
+
+import argparse
+import csv
+import json
+import resource
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from itertools import product
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+import battlesim
+from benchmarks.brigade_turn import DIVISION, _box, _feature
+
+SIZES = (200, 30), (2000, 100)
+"""Units, and km."""
+ROUNDS = 3
+TILE = 2000
+"""Metres between roads."""
+STEPS = "load from a table", "load from YAML", "first battle", "next battle"
+
+
+def _features(km: int) -> Iterator[dict[str, Any]]:
+    lines = range(0, km * 1000, TILE)
+    for x, y in product(lines, lines):
+        corner = [[x + TILE, y], [x, y], [x, y + TILE]]
+        yield _feature("road", {"type": "LineString", "coordinates": corner})
+        yield _feature("village", _box(x - 100, y - 100, 200))
+        yield _feature("woods", _box(x + 1000, y + 300, 300))
+        yield _feature("hill", _box(x + 300, y + 900, 600), height=15)
+        if y % (5 * TILE) == 0:
+            bends = [[x, y + 600], [x + TILE / 2, y + 750], [x + TILE, y + 600]]
+            yield _feature("river", {"type": "LineString", "coordinates": bends})
+
+
+def _forces(units: int, km: int) -> Iterator[tuple[dict[str, Any], list[int] | None]]:
+    """Each force as a row, and where it is sent. A corps is five neighbouring divisions."""
+    lines = range(0, km * 1000, TILE)
+    villages, pairs = list(product(lines, lines)), units // (2 * len(DIVISION))
+    for side, sign in (("blue", -1), ("red", 1)):
+        yield {"name": side, "side": side, "arm": "hq"}, None
+        for number in range(pairs):
+            x, y = villages[number * len(villages) // pairs]
+            corps, name = f"{side} corps {number // 5}", f"{side} division {number}"
+            if number % 5 == 0:
+                yield {"name": corps, "parent": side, "arm": "hq", "at": [x, y + sign * 2600]}, None
+            yield {"name": name, "parent": corps, "arm": "hq", "at": [x, y + sign * 1700]}, None
+            for index, (troops, right, back) in enumerate(DIVISION):
+                at = {"at": [x + right, y + sign * (1200 + back)]} if number % 2 else {}
+                yield {"name": f"{name}-{index}", "parent": name, **troops, **at}, [x + right, y]
+
+
+def write_field(folder: Path, units: int, km: int, rules: str, doctrine: str) -> Path:
+    """The same battle as `table.yaml`, with a force table, and as `scenario.yaml`."""
+    folder.mkdir()
+    forces = list(_forces(units, km))
+    with (folder / "forces.csv").open("w", newline="") as file:
+        table = csv.DictWriter(file, list({key: None for row, _ in forces for key in row}))
+        table.writeheader()
+        table.writerows(row for row, _ in forces)
+    features = {"type": "FeatureCollection", "features": list(_features(km))}
+    (folder / "map.geojson").write_text(json.dumps(features))
+    scenario = {
+        "start": "06:00",
+        "end": "09:00",
+        "rules": rules,
+        "map": {"files": ["map.geojson"], "crs": "local"},
+        "sides": {side: {"doctrine": doctrine, "break_point": 1} for side in ("blue", "red")},
+        "orders": {
+            row["name"]: {"to": row["name"], "do": "advance", "target": goal, "sent": "06:00"}
+            for row, goal in forces
+            if goal
+        },
+    }
+    (folder / "table.yaml").write_text(json.dumps(scenario | {"forces": "forces.csv"}))
+    named = {row.pop("name"): row for row, _ in forces}
+    (folder / "scenario.yaml").write_text(json.dumps(scenario | {"forces": named}))
+    return folder
+
+
+def _peak_mb() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def measure(folder: Path, tiny: Path) -> list[tuple[float, float]]:
+    """For each step, CPU seconds, and how far peak memory has risen since the tiny battle."""
+    battlesim.run(tiny / "table.yaml", records=False)
+    floor, found = _peak_mb(), []
+
+    def timed(action: Any, *arguments: Any, **options: Any) -> Any:
+        began = time.process_time()
+        result = action(*arguments, **options)
+        found.append((time.process_time() - began, _peak_mb() - floor))
+        return result
+
+    timed(battlesim.load, folder / "table.yaml")
+    scenario = timed(battlesim.load, folder)
+    turns = {timed(battlesim.run, scenario, seed, records=False).turns for seed in (0, 1)}
+    assert turns == {18}, "the battles must be of one length to be compared"
+    return found
+
+
+def main() -> None:
+    """Print the table: medians of a few rounds."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rules", default="division-commander")
+    parser.add_argument("--doctrine", default="balanced")
+    parser.add_argument("--rounds", type=int, default=ROUNDS)
+    asked = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        tiny, *fields = (
+            write_field(Path(scratch, str(units)), units, km, asked.rules, asked.doctrine)
+            for units, km in ((10, 4), *SIZES)
+        )
+        with get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+            rounds = [[pool.apply(measure, (f, tiny)) for f in fields] for _ in range(asked.rounds)]
+    (few, narrow), (many, wide) = SIZES
+    print(f"Rules {asked.rules}, doctrine {asked.doctrine}")
+    print(f"Units x{many / few:.1f}, ground x{(wide / narrow) ** 2:.1f}")
+    print(f"{'':18}{'CPU seconds':>24}{'Peak MB, added so far':>28}")
+    print(f"{'':18}" + f"{few:>8,}{many:>8,}{'ratio':>8}    " * 2)
+    for index, step in enumerate(STEPS):
+        line = f"{step:18}"
+        for what in (0, 1):
+            small, large = (statistics.median(r[n][index][what] for r in rounds) for n in (0, 1))
+            line += f"{small:>8.2f}{large:>8.2f}{f'{large / small:.1f}' if small else '-':>8}    "
+        print(line)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,98 @@
+"""`battlesim new`, and the schema that it writes."""
+
+import json
+
+import pytest
+from jsonschema import Draft7Validator
+
+import battlesim
+from battlesim.scenario import library, load, schema, shapes
+from battlesim.scenario.hints import HINTS
+from battlesim.scenario.json_schema import scenario_schema
+from battlesim.scenario.starter import start
+from battlesim.scenario.yaml_file import read_yaml
+from tests.scenario.mill import SCENARIO, refusal, write
+from tests.scenario.test_typed_yaml import TYPED
+
+
+@pytest.fixture(scope="module")
+def editor():
+    Draft7Validator.check_schema(scenario_schema())
+    return Draft7Validator(scenario_schema())
+
+
+def test_the_starter_runs_at_once_with_all_its_variants(tmp_path, editor):
+    start(tmp_path / "a" / "b")
+    scenario = load(tmp_path / "a" / "b")
+    assert [scenario.with_variant(name).warnings for name in scenario.variants] == [(), ()]
+    assert all(side.casualties for side in battlesim.run(scenario).sides.values())
+    editor.validate(read_yaml(tmp_path / "a" / "b" / "scenario.yaml"))
+
+
+def test_the_schema_lies_where_the_first_line_says(tmp_path):
+    start(tmp_path)
+    first = (tmp_path / "scenario.yaml").read_text().splitlines()[0]
+    name = first.removeprefix("# yaml-language-server: $schema=")
+    assert json.loads((tmp_path / name).read_text()) == scenario_schema()
+
+
+@pytest.mark.parametrize("name", library.battles())
+def test_a_shipped_battle_is_copied_whole_and_fits_the_schema(tmp_path, editor, name):
+    written = {path.name for path in start(tmp_path / name, name)}
+    assert written > {path.name for path in library.battles()[name].parent.glob("*.*")}
+    assert load(tmp_path / name).fingerprint == load(name).fingerprint
+    editor.validate(read_yaml(tmp_path / name / "scenario.yaml"))
+
+
+def test_nothing_is_overwritten_and_nothing_half_written(tmp_path):
+    (tmp_path / "map.geojson").write_text("mine")
+    assert "map.geojson: this is there already" in refusal(start, tmp_path)
+    assert "a file is in the way" in refusal(start, tmp_path / "map.geojson")
+    assert "did you mean 'village-assault'?" in refusal(start, tmp_path / "x", "vilage-assault")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"map.geojson": "mine"}
+
+
+def fits(editor, folder, clean, typed):
+    assert clean in SCENARIO
+    return editor.is_valid(
+        read_yaml(write(folder, SCENARIO.replace(clean, typed)) / "scenario.yaml")
+    )
+
+
+@pytest.mark.parametrize(
+    ("clean", "typed"),
+    [
+        *TYPED,
+        ("{files: [map.geojson], crs: local}", "map.geojson"),
+        ("[map.geojson]", "{file: map.geojson, kind: Road}"),
+        ("men: 600", "men: 600, arrives: 7am, traits: 'rifles, levy', facing: "),
+        ("men: 600", "men: 600, arrives: {from: noon, chance: 25%}, traits: [Levy]"),
+        ("light_cavalry", "Chasseurs à cheval"),
+        ("do: withdraw", "do: withdraw, via: [0, 5], courier_via: [Mill, [1, 2]], lost: yes"),
+        ("[500, 0]", "{lon: 11.5, lat: 50.9}"),
+    ],
+)
+def test_the_schema_accepts_what_people_type(editor, tmp_path, clean, typed):
+    assert fits(editor, tmp_path, clean, typed)
+
+
+@pytest.mark.parametrize(
+    ("clean", "typed"),
+    [
+        ("orders:", "ordres:"),
+        ("order_delay", "order_dealy"),
+        ("then: {do: hold}", "then: {do: hold, untill: 7:00}"),
+        ("light_cavalry", "light_cavalery"),
+        ("men: 600", "men: many"),
+        ("end: 9:00\n", ""),
+        ("[500, 0]", "[500, 0, 0]"),
+    ],
+)
+def test_the_schema_rejects_a_slip(editor, tmp_path, clean, typed):
+    assert not fits(editor, tmp_path, clean, typed)
+
+
+def test_every_hint_is_for_a_key():
+    specs = [s for s in vars(schema).values() if isinstance(s, type) and issubclass(s, schema.Spec)]
+    keys = {k for s in specs for key in shapes.fixed_keys(s) for k in (key, f"{s.__name__}.{key}")}
+    assert HINTS.keys() - keys == set()
