@@ -26,7 +26,9 @@ FASTEST = defaultdict(lambda: 600, light_cavalry=1000, heavy_cavalry=800, horse_
 
 across = some.integers(-15, 15).map(lambda n: 100 * n)
 points = some.tuples(across, across.map(lambda y: y + 50)).map(list)
-clocks = some.integers(330, 500).map(lambda minute: f"{minute // 60}:{minute % 60:02d}")
+# Ranges stay under 100: in wider ones Hypothesis also draws constants from the source that it finds
+# imported, and the examples would change with every edit.
+clocks = some.integers(0, 56).map(lambda n: f"{5 + (n + 10) // 20}:{3 * (n + 10) % 60:02d}")
 
 
 def one_of(*choices):
