@@ -19,7 +19,7 @@ from battlesim.scenario import Scenario, load
 from battlesim.scenario.quantities import Clock, clock_time
 
 _ORDERS = (r.OrderWritten, r.OrderSent, r.OrderReceived, r.OrderLost, r.OrderSettled)
-_STILL_OPEN = (*_ORDERS, r.Decided, r.Told, r.Happened)
+_STILL_OPEN = (*_ORDERS, r.Decided, r.Happened)
 """At the very moment of a fork these may change, so that an order can be sent then."""
 
 
@@ -170,10 +170,12 @@ class Past:
         # A ride is recorded when it ends, which is at the end of its turn at the latest.
         battle.play_until(-(-fork.t // TURN) * TURN)
         if parted := parting(self._records, self._until_the_fork(battle.field.records)):
-            raise InputError(
-                f"{refusal}. {self._difference(parted)}. Fork before that, or change only what "
-                "comes later, such as an order that is still to be sent"
+            advice = (
+                "The turn that ends then is already fought: time the change a minute later"
+                if parted.t == fork.t > 0
+                else "Change only what comes after the fork, such as an order still to be sent"
             )
+            raise InputError(f"{refusal}. {self._difference(parted)}. {advice}")
 
     def _until_the_fork(self, records: Sequence[r.Record]) -> list[r.Record]:
         """Forces that have yet to arrive, and the orders that they come with, are not the past."""
@@ -210,7 +212,7 @@ class Past:
             if now["kind"] == was["kind"] and now[subject] == was[subject]:
                 key = next(key for key in was if was[key] != now[key])
                 named = f"{when}, in the record {was['kind']} of {was[subject]}, {key}"
-                if isinstance(was[key], tuple):
+                if isinstance(was[key], tuple | float):
                     return f"{named} would differ"
                 return f"{named} would be {now[key]!r}, not {was[key]!r}"
         return f"{when} it undoes the record {_named(was)}"

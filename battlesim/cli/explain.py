@@ -1,5 +1,6 @@
 """`battlesim explain`: why one arm of a study differs from another."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -23,6 +24,10 @@ def explain(
         int | None,
         typer.Option("--pairs", help="The most pairs to replay, of each way that they end (100)."),
     ] = None,
+    replay: Annotated[
+        Path | None,
+        typer.Option(metavar="OUT.html", help="Write a page that plays the typical pair."),
+    ] = None,
     workers: batches.WorkersOption = None,
     plugin: options.PluginOption = None,
     stored_plugins: batches.StoredPluginsOption = False,
@@ -44,6 +49,10 @@ def explain(
         )
     for name, seed, cause in found.mismatches[:_MISMATCHES_SHOWN]:
         options.warn(f"the replay of {name!r} with seed {seed} {cause}")
+    if replay is not None:
+        from battlesim.report.replay import pair_of, write_replay
+
+        write_replay(replay, *pair_of(found))
     if as_json:
         options.print_json(explanation_text.as_json(found, folder))
     else:

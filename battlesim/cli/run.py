@@ -44,6 +44,9 @@ def run(
     log: Annotated[
         Path | None, typer.Option(metavar="OUT.jsonl", help="Write every record, one a line.")
     ] = None,
+    replay: Annotated[
+        Path | None, typer.Option(metavar="OUT.html", help="Write a page that plays the battle.")
+    ] = None,
     full: Annotated[
         bool, typer.Option("--full", help="Print every event and every message.")
     ] = False,
@@ -85,7 +88,7 @@ def run(
     as_stored = changed is original and fork_at is None
     if fork is not None and not as_stored:
         battle.Past(battle.altered(original, rules), fork).admit(changed)
-    result = battle.fight(changed, seed, fork, records=log is not None or odds or not as_json)
+    result = battle.fight(changed, seed, fork, records=bool(log or replay) or odds or not as_json)
     if log is not None:
         write_log(result.records, log)
     chances = None
@@ -94,6 +97,11 @@ def run(
 
         with batches.stopping():
             chances = odds_of(changed, seed, fork, result, n, batches.or_all_cores(workers), True)
+    if replay is not None:
+        from battlesim.report.replay import Showing, write_replay
+
+        forked = f"Dice of seed {seed} after {clock(changed.setup.start, fork.t)}" if fork else ""
+        write_replay(replay, Showing(result.records, forked, chances))
     if as_json:
         _print_json(result, changed.setup.start, seed, fork, chances)
     else:

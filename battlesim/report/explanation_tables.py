@@ -62,10 +62,11 @@ def _label(what: OrderKey | Fight) -> str:
 
 
 def _ledger(found: Explanation) -> Iterator[Table]:
+    battles = words.count(found.ledger_pairs, "battle")
     for arm in (found.against, found.arm):
         lines = sorted(found.ledgers[arm], key=lambda line: (line.side, line.order is None))
         title = f'Order ledger of "{arm}", in mean minutes'
-        ledger = table(title, [f"in {found.ledger_pairs:,} battles", "written", "came", *_HEADINGS])
+        ledger = table(title, [f"in {battles}", "written", "came", *_HEADINGS])
         for line in lines:
             kind = "passed down" if line.origin == "passed" else "own initiative"
             minutes = (round(line.seconds.get(stage, 0) / MINUTE) for stage in STAGES)

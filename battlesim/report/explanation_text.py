@@ -46,13 +46,13 @@ def summary(found: Explanation) -> list[str]:
     if found.mismatches:
         seeds = len({mismatch.seed for mismatch in found.mismatches})
         told.append(
-            f"In {_count(seeds, 'pair')}, a replay did not give its stored row. "
+            f"In {count(seeds, 'pair')}, a replay did not give its stored row. "
             "Those are left out of all that follows."
         )
     main, replayed = found.main, found.replayed[found.main]
     if not replayed:
         return told
-    flips = f"the {_count(found.ways[main], 'pair')} that went {main} for the {found.side} side"
+    flips = f"the {count(found.ways[main], 'pair')} that went {main} for the {found.side} side"
     if replayed < found.ways[main]:
         flips = f"a sample of {replayed:,} of {flips}"
     orders = [_of_order(found, finding) for finding in _common(found, found.orders)]
@@ -68,12 +68,12 @@ def summary(found: Explanation) -> list[str]:
 
 def _flips(found: Explanation) -> str:
     if not found.flips:
-        return f"Of {_count(found.pairs, 'pair')} of battles, none has another winner."
+        return f"Of {count(found.pairs, 'pair')} of battles, none has another winner."
     ways = [f"{f.pairs:,} from {_outcome(f.was)} to {_outcome(f.now)}" for f in found.flips]
     flipped = found.pairs - found.ways["same"]
     value, low, high = points(found.change, found.pairs, signed=True)
     told = (
-        f"Of {_count(found.pairs, 'pair')} of battles, each pair with one seed, {flipped:,} "
+        f"Of {count(found.pairs, 'pair')} of battles, each pair with one seed, {flipped:,} "
         f"flipped: {listed(ways)}. The {found.side} chance to win changes by {value} points "
         f"(95% interval {low} to {high})"
     )
@@ -83,10 +83,11 @@ def _flips(found: Explanation) -> str:
 
 
 def _common(found: Explanation, findings: Sequence[Finding]) -> list[Finding]:
-    """Those that deserve a sentence: what comes first, or follows a changed order, before all."""
+    """Those that deserve a sentence: first what differs first, or follows a changed order."""
     main = found.main
     often = [f for f in findings if f.pairs(main) >= _OFTEN * found.replayed[main]]
     often.sort(key=lambda f: -max(f.ways[main].first, sum(f.ways[main].orders.values())))
+    often.sort(key=lambda f: isinstance(f.what, Fight) and f.side != found.side)
     return often[:_MOST_TOLD]
 
 
@@ -103,7 +104,7 @@ def _of_order(found: Explanation, finding: Finding) -> str:
     if total.first >= _OFTEN * n:
         told += f" In {_of(total.first, n)}, no order or fight had differed before it."
     elif not total.first:
-        told += " In each, another order or fight had differed first."
+        told += " It was never the first thing to differ."
     return told + _elsewhere(found, finding)
 
 
@@ -124,8 +125,8 @@ def _of_fight(found: Explanation, finding: Finding) -> str:
     told = f"{finding.what.unit} {', and '.join(parts)}."
     for order, pairs in list(total.orders.items())[:1]:
         came = "had come later or not at all" if finding.setback else "had come sooner"
-        share = "each" if pairs == total.pairs else f"{pairs:,}"
-        told += f" In {share} of those, {order_name(order)} {came}."
+        share = "" if pairs == total.pairs else f" in {pairs:,} of those"
+        told += f" Before that{share}, {order_name(order)} {came}."
     return told + _elsewhere(found, finding)
 
 
@@ -137,7 +138,7 @@ def _elsewhere(found: Explanation, finding: Finding) -> str:
     what = finding.what
     subject = what.unit if isinstance(what, Fight) else "It"
     was = "late or missing" if finding.setback else "early or extra"
-    pairs, others = finding.pairs("same"), f"{_count(n, 'replayed pair')} that did not flip"
+    pairs, others = finding.pairs("same"), f"{count(n, 'replayed pair')} that did not flip"
     return f" {subject} was {'also ' * bool(pairs)}{was} in {pairs or 'none'} of {others}."
 
 
@@ -146,7 +147,9 @@ def _ranked(total: Total) -> list[tuple[Any, int]]:
 
 
 def _by(total: Total, how: Any) -> str:
-    return f", by {span(total.seconds[how])} at the median" if how in total.seconds else ""
+    if how not in total.seconds:
+        return ""
+    return f", by {span(total.seconds[how])}{' at the median' * (total.counts[how] > 1)}"
 
 
 def _fates(total: Total) -> str:
@@ -176,7 +179,7 @@ def fight_place(fight: Fight) -> str:
 def choice(found: Explanation, pair: Pair) -> str:
     """Which pair is typical, by what rule, and when its battles part."""
     start, main = found.study.record.plan.start, found.main
-    flips = f"{_count(pair.among, 'replayed pair')} that went {main}"
+    flips = f"{count(pair.among, 'replayed pair')} that went {main}"
     if (shown := pair.showing) and isinstance(shown.what, Fight):
         did = "missed or came later to" if shown.setback else "joined or came earlier to"
         flips += f" and in which {shown.what.unit} {did} the fighting {fight_place(shown.what)}"
@@ -227,10 +230,16 @@ def sequels(found: Explanation, pair: Pair) -> Mapping[str, list[Line]]:
     battles = {found.against: pair.against, found.arm: pair.arm}
     accounts = {arm: account(battle.records) for arm, battle in battles.items()}
     shared = set.intersection(*map(set, accounts.values()))
-    return {
-        arm: [*abridged([a for a in lines if a not in shared], _MOST_LINES), _end(battles[arm])]
-        for arm, lines in accounts.items()
-    }
+    what = pair.showing and pair.showing.what
+    unit = f"{what.unit} " if isinstance(what, Fight) else ()
+
+    def chief(lines: Sequence[Line]) -> list[Line]:
+        """What the unit that the pair was chosen for did counts for more."""
+        own = (line for line in lines if line not in shared)
+        raised = [a._replace(rank=max(MAJOR, a.rank - a.text.startswith(unit))) for a in own]
+        return abridged(raised, _MOST_LINES)
+
+    return {arm: [*chief(lines), _end(battles[arm])] for arm, lines in accounts.items()}
 
 
 def _end(result: Result) -> Line:
@@ -274,8 +283,11 @@ def _outcome(winner: str) -> str:
 
 
 def _of(some: int, n: int) -> str:
-    return f"{some:,}" if some < n else "the one" if n == 1 else "both" if n == 2 else f"all {n:,}"
+    return (
+        f"{some:,}" if some < n else "that pair" if n == 1 else "both" if n == 2 else f"all {n:,}"
+    )
 
 
-def _count(n: int, noun: str) -> str:
+def count(n: int, noun: str) -> str:
+    """`1 pair`, `1,200 pairs`."""
     return f"{n:,} {noun}{'s' * (n != 1)}"

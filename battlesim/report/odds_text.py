@@ -77,8 +77,22 @@ def events(point: TurningPoint, result: Result) -> list[Line]:
     if losses := [f"{unit} {men:,}" for unit, men in lost.most_common(_MOST_NAMED)]:
         which = "The heaviest losses" if len(lost) > _MOST_NAMED else "Men lost"
         told.append(Line(point.t, f"{which}: {listed(losses)}.", MAJOR))
+    if halted := _halted(point, result):
+        more = [f"{len(halted) - _MOST_NAMED} more"] if len(halted) > _MOST_NAMED else []
+        names = listed([*halted[:_MOST_NAMED], *more])
+        told.append(Line(point.t, f"No longer moving: {names}.", MAJOR))
     quiet = "Nothing that the account tells of; --log has the marches and the rolls."
     return told or [Line(point.t, quiet, MAJOR)]
+
+
+def _halted(point: TurningPoint, result: Result) -> list[str]:
+    """The units that moved in the turn before, and not since: a stall has no other sentence."""
+    last = {
+        move.unit: move.t
+        for move in result.records
+        if isinstance(move, r.UnitMoved) and move.path and move.t <= point.t
+    }
+    return sorted(unit for unit, t in last.items() if point.since - TURN < t <= point.since)
 
 
 def _riders(result: Result) -> Iterator[Line]:

@@ -194,23 +194,29 @@ def _resumed(store: Store, record: Record, kit: Kit) -> list[pa.Table]:
         return []
     changed = old.differences(record)
     parts = [] if changed else store.parts()
-    if parts and kit.measures:
-        changed = _changed_measures(Study.of(old, parts), kit)
+    if parts:
+        changed = _changed_rows(Study.of(old, parts), kit)
     if changed:
         cause = f"holds a study with other inputs: {'; '.join(changed)}. Choose another folder"
         raise InputError(Problem(cause, str(store.folder)))
     return parts
 
 
-def _changed_measures(old: Study, kit: Kit) -> list[str]:
-    """Functions cannot be compared, but what they give for a few stored battles can."""
+def _changed_rows(old: Study, kit: Kit) -> list[str]:
+    """Code cannot be compared, but what it gives for a few stored battles can."""
     finished = old.runs.filter(old.runs["error"].is_null())
-    rows = finished.slice(0, _SPOT_CHECKS).to_pylist()
+    rows = finished.take(
+        np.linspace(0, len(finished) - 1, min(len(finished), _SPOT_CHECKS), dtype=int)
+    ).to_pylist()
     again = kit.fight([Job(old.tally.number[row["arm"]], row["seed"]) for row in rows]).rows
 
     def same(then: object, now: object) -> bool:
         return then == now or (then != then and now != now)  # NaN
 
+    for row, (job, cells) in zip(rows, again, strict=True):
+        usual = {column: cell for column, cell in cells.items() if column not in kit.measures}
+        if "error" not in cells and (cause := old.mismatch(*job, usual)):
+            return [f"fought again, {row['arm']!r} with seed {job.seed} {cause}"]
     return [
         f"the measure {name!r} gives other values"
         for name in kit.measures

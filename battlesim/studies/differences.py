@@ -25,6 +25,7 @@ class Difference(NamedTuple):
     """An order that came, or a fight that was joined, at another time or in one battle alone."""
 
     what: OrderKey | Fight
+    side: str
     how: How
     t: int
     """When it happened in the battle that had it sooner."""
@@ -40,32 +41,33 @@ class Difference(NamedTuple):
 def differences(arm: Digest, against: Digest) -> list[Difference]:
     """Earliest first. What happened after either battle had ended is not compared."""
     both_lasted = min(arm.ended, against.ended)
-    orders = []
+    sides, orders = {**against.sides, **arm.sides}, []
     for key in {**against.orders, **arm.orders}:
         now, then = (battle.orders.get(key, _NOT_WRITTEN) for battle in (arm, against))
-        if found := _compared(key, now.t, then.t, both_lasted):
+        if found := _compared(key, sides[key.to], now.t, then.t, both_lasted):
             fate = next((order.fate for order in (now, then) if order.t is None), None)
             orders.append(found._replace(fate=fate))
     orders.sort(key=lambda difference: difference.t)
     fights = []
     for fight in {**against.fights, **arm.fights}:
-        if found := _compared(fight, arm.fights.get(fight), against.fights.get(fight), both_lasted):
+        joined = arm.fights.get(fight), against.fights.get(fight)
+        if found := _compared(fight, sides[fight.unit], *joined, both_lasted):
             chain = arm.chains.get(fight.unit) or against.chains[fight.unit]
             fights.append(found._replace(order=next(_bearing_on(found, chain, orders), None)))
     return sorted(orders + fights, key=lambda difference: difference.t)
 
 
 def _compared(
-    what: OrderKey | Fight, now: int | None, then: int | None, until: int
+    what: OrderKey | Fight, side: str, now: int | None, then: int | None, until: int
 ) -> Difference | None:
     first = min((t for t in (now, then) if t is not None), default=None)
     if first is None or first > until:
         return None
     if now is None or then is None:
-        return Difference(what, "never" if now is None else "only", first, None)
+        return Difference(what, side, "never" if now is None else "only", first, None)
     if abs(now - then) < MINUTE:
         return None
-    return Difference(what, "later" if now > then else "earlier", first, abs(now - then))
+    return Difference(what, side, "later" if now > then else "earlier", first, abs(now - then))
 
 
 def _bearing_on(
@@ -114,6 +116,7 @@ class Finding:
     """What was held back in the arm, or else what was brought forward, in each way's pairs."""
 
     what: OrderKey | Fight
+    side: str
     setback: bool
     ways: Mapping[Way, Total]
 
@@ -122,20 +125,20 @@ class Finding:
 
     def as_json(self) -> dict[str, Any]:
         ways = {way: self.ways[way].as_json() if way in self.ways else None for way in WAYS}
-        return self.what._asdict() | {"setback": self.setback} | ways
+        return self.what._asdict() | {"side": self.side, "setback": self.setback} | ways
 
 
 def findings(pairs: Mapping[Way, Sequence[Sequence[Difference]]], main: Way) -> list[Finding]:
     """Whatever differed in any flip: the commonest in the `main` way first, then the earliest."""
-    seen: dict[tuple[OrderKey | Fight, bool], dict[Way, list[tuple[Difference, bool]]]]
+    seen: dict[tuple[OrderKey | Fight, str, bool], dict[Way, list[tuple[Difference, bool]]]]
     seen = defaultdict(lambda: defaultdict(list))
     for way, of_way in pairs.items():
         for pair in of_way:
             for one in pair:
-                seen[one.what, one.how in SETBACKS][way].append((one, one.t == pair[0].t))
+                seen[one.what, one.side, one.how in SETBACKS][way].append((one, one.t == pair[0].t))
     found = [
-        Finding(what, setback, {way: _total(cases) for way, cases in ways.items()})
-        for (what, setback), ways in seen.items()
+        Finding(*key, {way: _total(cases) for way, cases in ways.items()})
+        for key, ways in seen.items()
         if ways.keys() != {"same"}
     ]
     return sorted(found, key=lambda f: (-f.pairs(main), min(t.t for t in f.ways.values())))

@@ -52,6 +52,8 @@ class Digest:
     """When the unit first fired or closed there."""
     chains: Mapping[str, Sequence[str]]
     """Each force, with the headquarters above it."""
+    sides: Mapping[str, str]
+    """Each force's."""
     ledger: Sequence[tuple[OrderKey, LedgerEntry]]
 
 
@@ -60,13 +62,15 @@ def digest(result: Result) -> Digest:
     records = result.records
     keys = {o.order: _key(o) for o in records if isinstance(o, r.OrderWritten)}
     ledger = [(keys[entry.name], entry) for entry in result.ledger if entry.kind == "order"]
-    parents = {f.force: f.parent for f in records if isinstance(f, r.ForceListed)}
+    forces = {f.force: f for f in records if isinstance(f, r.ForceListed)}
 
     def chain(force: str | None) -> list[str]:
-        return [] if force is None else [force, *chain(parents[force])]
+        return [] if force is None else [force, *chain(forces[force].parent)]
 
-    chains = {force: chain(force) for force in parents}
-    return Digest(result.turns * TURN, _orders(records, keys), _fights(records), chains, ledger)
+    chains = {force: chain(force) for force in forces}
+    sides = {name: force.side for name, force in forces.items()}
+    orders, fights = _orders(records, keys), _fights(records)
+    return Digest(result.turns * TURN, orders, fights, chains, sides, ledger)
 
 
 def _key(order: r.OrderWritten) -> OrderKey:

@@ -200,14 +200,14 @@ def explain(
         fights,
         len(sample),
         {a.name: d.ledger([pair[at] for pair in sample]) for at, a in enumerate((one, other))},
-        _typical(study, numbers, side, compared[main], _leading(fights, main)),
+        _typical(study, numbers, side, compared[main], _leading(fights, main, side)),
         mismatches,
     )
 
 
-def _leading(fights: Iterable[Finding], main: Way) -> Finding | None:
-    """The fight that most often differed after an order to its unit had; or else most often."""
-    seen = [finding for finding in fights if main in finding.ways]
+def _leading(fights: Iterable[Finding], main: Way, side: str) -> Finding | None:
+    """The side's fight that most often differed after an order had; or else most often."""
+    seen = [finding for finding in fights if main in finding.ways and finding.side == side]
     return max(seen, key=lambda finding: sum(finding.ways[main].orders.values()), default=None)
 
 

@@ -1,27 +1,18 @@
 """`battlesim study`, and study files."""
 
 import json
-import sys
+import shlex
 
 import pytest
 
-from battlesim.cli.app import main
 from battlesim.scenario import library
 from battlesim.studies import study
 from tests.studies.ford import DELAY, study_command
 
 
 @pytest.fixture
-def battlesim(ford_file, monkeypatch, capsys):
-    monkeypatch.chdir(ford_file.parent)
-
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["battlesim", "study", *arguments, "--workers", "1"])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, *capsys.readouterr()
-
-    return call
+def battlesim(typed):
+    return lambda *words: typed(shlex.join(["battlesim", "study", *words, "--workers", "1"]))
 
 
 def test_it_prints_tables_and_a_finding_with_progress_on_standard_error(battlesim):
