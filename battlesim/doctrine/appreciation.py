@@ -75,6 +75,7 @@ class Appreciation:
         self.patience = round(temper.patience_minutes * MINUTE)
         self.ordered: set[str] = set()
         """Those to whom he has decided to write."""
+        self._facing: dict[str, list[Sighting]] = {}
 
     # The enemy
 
@@ -107,7 +108,11 @@ class Appreciation:
 
     def facing(self, body: Subordinate) -> list[Sighting]:
         """The enemies who are within musket shot of some part of a body."""
-        return self.enemies_near(body.at, self.reach + body.frontage / 2 * body.is_command)
+        near = self._facing.get(body.name)
+        if near is None:
+            reach = self.reach + body.frontage / 2 * body.is_command
+            near = self._facing[body.name] = self.enemies_near(body.at, reach)
+        return near
 
     def track(self, force: Force) -> Track:
         """When a force last moved and last lost men, as far as he has noticed."""

@@ -235,11 +235,17 @@ def skirmish(view: Appreciation, body: Subordinate, post: Approach, reason: str)
     """Send a body in open order to fire on an enemy."""
     task = Task("screen", position_of(post.foe), way_round(view, body.at, post))
     halted = doing(body) == "screen" and not body.settled and is_stuck(view, body)
-    if halted and dist(body.at, post.at) < SAME_SPOT and not post.others:
-        # It has stopped out of range, and only an advance takes troops under fire.
-        task = Task(
-            "advance", Place(post.at, f"the ground before {post.foe.name}"), then=Task("screen")
-        )
+    metres = dist(body.at, post.at)
+    occupied = any(
+        other is not body and other.engaged and dist(other.at, post.foe.at) <= view.reach
+        for other in view.troops
+    )
+    near = metres < (view.temper.musket_metres * 2 if occupied else SAME_SPOT * halted)
+    if near and not post.others:
+        # A screen may halt out of range. An advance does not, but takes a volley in close order
+        # unless the enemy has somebody else to fire at.
+        spot = Place(post.at, f"the ground before {post.foe.name}")
+        task = Task("advance", spot, then=Task("screen"))
     view.memory.posts[body.name] = post.at
     return Decision(body.name, task, reason, post.foe.seen)
 

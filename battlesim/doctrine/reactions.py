@@ -52,6 +52,8 @@ def call_off(view: Appreciation) -> list[Decision]:
 def commit_reserve(view: Appreciation) -> list[Decision]:
     """Send the nearest spare troops where the odds against us are believed the worst."""
     temper = view.temper
+    if not view.spare() and all(body.hold == "free" and not body.earmarked for body in view.troops):
+        return []
     for odds, at, name, enemies in sorted(_needs(view), key=lambda need: -need[0]):
         if odds < temper.commit_odds:
             break
@@ -133,7 +135,7 @@ def relieve(view: Appreciation) -> list[Decision]:
             if other.status == "steady" and other is not body and doing(other) != "reserve"
         ]
         reach = view.reach + body.frontage / 2 * body.is_command
-        beside = [other for other in fresh if dist(other.at, foe.at) <= reach]
+        beside = [other for other in fresh if dist(other.at, foe.at) <= reach + other.frontage / 2]
         if view.may_order(body) and body.name not in view.garrisons and not view.time_is_short():
             if share_lost(body) >= temper.worn_share:
                 return [draw_off(view, body, foe, "it is fought out")]

@@ -55,12 +55,12 @@ def test_no_reserve_is_spent_on_a_weak_attack():
 def a_long_firefight(doctrine="balanced"):
     forces = [
         general(doctrine=doctrine),
-        blue("Line", FARM, men=2000, quality="elite"),
-        blue("Fresh", (300, -600)),
-        red("Guard", (0, 340), men=3000, quality="good"),
+        blue("Line", FARM, men=2400, quality="elite"),
+        blue("Fresh", (350, -250)),
+        red("Guard", (0, 390), men=3200, quality="good"),
     ]
     orders = [order("Fresh", "reserve"), order("Line", "reserve")]
-    return battle(forces, orders, turns=12)
+    return battle(forces, orders, turns=18)
 
 
 def test_a_shaken_brigade_is_relieved_and_drawn_back():
@@ -69,7 +69,7 @@ def test_a_shaken_brigade_is_relieved_and_drawn_back():
         if drawn := decisions(result, "Fresh has relieved it", to="Line"):
             shaken = records(result, "status", unit="Line")[0]
             assert shaken.t <= drawn[0].t >= decisions(result, to="Fresh")[0].t
-            assert where(result, "Line")[1] < -300
+            assert min(move.y for move in records(result, "move", unit="Line")) < -600
             return
     pytest.fail("in six battles, nobody was relieved")
 
