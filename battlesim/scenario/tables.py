@@ -29,6 +29,7 @@ Value = str | int | float
 _BLANKS = frozenset({"", "-", "--", "\u2014", "n/a", "null"})
 _TOTAL = re.compile(r"((grand|sub)_?)?(totals?|sum)(_.*)?|.*_(sub)?total")
 _FAILED = re.compile(r"#(REF!|DIV/0!|VALUE!|NAME\?|N/A|NUM!|NULL!|SPILL!|CALC!|ERROR!|##+)")
+_WORDED = ("text", "name")
 _MOST_NAMED = 8
 
 
@@ -121,7 +122,7 @@ class _Headings:
 
     def find(self, grid: Grid) -> tuple[Line, Iterator[Line]] | None:
         """The header, and the rows under it."""
-        filled = (line for line in grid.lines if any(map(_text, line[1])))
+        filled = (line for line in grid.lines if any(map(_text, filter(None, line[1]))))
         top = list(islice(filled, HEADER_WITHIN))
         if not top:
             return None
@@ -216,7 +217,9 @@ class _Sheet:
             ):
                 return {}
         elif _TOTAL.fullmatch(keyword(first)):
-            return {}
+            worded = (cell for column, cell in cells.items() if column.kind in _WORDED)
+            if all(_text(cell) == first for cell in worded):
+                return {}
         if first.startswith("#") and len(texts) == 1 and not _FAILED.fullmatch(first):
             return {}
         self._unread.update(texts.keys() - self._known.keys())
@@ -252,7 +255,7 @@ class _Numbers:
                 if isinstance(cells.get(column), str)
             )
             for column in columns
-            if column.kind not in ("text", "name")
+            if column.kind not in _WORDED
         }
         self._all_marks = set().union(*self._marks.values())
 
@@ -297,4 +300,4 @@ def _value(cell: Cell, column: Column, numbers: _Numbers) -> Value:
         raise ValueError(f"the spreadsheet shows {text} here; mend the cell")
     if isinstance(cell, datetime.date) and column.kind != "text":
         raise ValueError(f"the spreadsheet has made this a date, {text}; format the cell as text")
-    return text if column.kind in ("text", "name") else numbers.read(cell, column)
+    return text if column.kind in _WORDED else numbers.read(cell, column)

@@ -60,7 +60,10 @@ def validated(model: type[Model], entries: Entries, under: Keys = ()) -> Model:
 def faults(model: type[BaseModel], data: Any, error: ValidationError) -> list[Fault]:
     """Pydantic's errors in plain words, one for each place."""
     found: dict[tuple[str | int, ...], str] = {}
-    for details in error.errors(include_url=False):
+    errors = error.errors(include_url=False)
+    if len(errors) > MOST_PROBLEMS:  # Wording each one is slow.
+        found[()] = f"there are {len(errors):,} problems; these are the first"
+    for details in errors[:MOST_PROBLEMS]:
         keys, cause = _fault(model, data, details)
         found.setdefault(tuple(keys), cause)
     # A misspelt key is also a missing one; once is enough.

@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 from zipfile import ZipFile
 
@@ -88,13 +89,14 @@ def _lines(file: File, results: Any, formulas: Any) -> Iterator[Line]:
         merges = _merges(results)
         for sheet in (results, formulas):
             sheet.reset_dimensions()  # Some programs write a wrong size.
-    rows = zip(results.iter_rows(), formulas.iter_rows(), strict=True)
+    rows = islice(zip(results.iter_rows(), formulas.iter_rows(), strict=True), _LAST_ROW)
+    filled = ((number, row) for number, row in enumerate(rows, 1) if row[0])
     carried: dict[int, tuple[int, Cell]] = {}
-    for number in range(1, _LAST_ROW + 1):
+    while True:
         with _reading(file):
-            # Most sheets that reach the last row have nothing there but a format.
-            if (row := next(rows, None)) is None:
+            if (found := next(filled, None)) is None:
                 return
+            number, row = found
             cells = [
                 _cell(*pair) for pair in zip(*(r[: MOST_COLUMNS + 1] for r in row), strict=True)
             ]

@@ -44,6 +44,13 @@ def test_a_flood_of_problems_is_counted(tmp_path):
     assert (len(said), said[-1][-21:]) == (101, "and 200 more problems")
 
 
+def test_a_flood_of_unknown_keys_is_cut_short(tmp_path):
+    first = f"  a: &a {{arm: hq, {', '.join(f'k{n}: 1' for n in range(50))}}}\n"
+    text = f"{TOP}forces:\n{first}" + "".join(f"  u{n}: *a\n" for n in range(99))
+    said = refusal(loaded, tmp_path, text).splitlines()
+    assert (len(said), "there are 5,000 problems" in said[0]) == (101, True)
+
+
 def test_a_chain_of_command_has_an_end(tmp_path):
     ring = (f"H{n},,H{(n + 1) % 200},hq,,,\n" for n in range(200))
     assert "more than 100 deep" in refusal(army, tmp_path, ring)

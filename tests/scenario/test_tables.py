@@ -165,6 +165,7 @@ DOUBTFUL = {
     "row 1: duplicate column 'men'": swapped(CLEAN, "guns,q", "MEN,q"),
     "row 2: no 'arm' column": "Jena\n" + swapped(CLEAN, ",arm,", ",branch,"),
     "row 1: there are no rows": saved(ROWS[:1]),
+    "row 8: forces.Total Eclipse.arm: this key is missing": f"{CLEAN}Total Eclipse,,Armée,,500",
     "the table is empty": "\n",
     "line 2: this is not UTF-8": CLEAN.replace("é", "e")
     .replace("Armee", "Армия")
