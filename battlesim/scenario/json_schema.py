@@ -96,7 +96,8 @@ class _Builder:
         return _any_of(whole, self._schema(shapes.inside(model, key))) if key else whole
 
     def _schema(self, shape: shapes.Shape) -> Schema:
-        origin, parts = get_origin(shape), get_args(shape)
+        origin: object = get_origin(shape)
+        parts = get_args(shape)
         if origin is Annotated:
             plain = self._schema(parts[0])
             if spoken := next((mark for mark in parts if isinstance(mark, Spoken)), None):
