@@ -8,7 +8,7 @@ neither time nor memory.
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, repeat
 from math import floor, hypot
 from operator import xor
 
@@ -197,26 +197,25 @@ def _few(groups: Iterable[Iterable[int] | None]) -> set[int] | None:
 
 
 def _cells_on(x0: float, y0: float, x1: float, y1: float) -> list[Cell]:
-    """The cells that a line passes through."""
-    if x1 < x0:
+    """The cells that a line passes through, taken a row at a time, or a column if it is steep."""
+    steep = abs(y1 - y0) > abs(x1 - x0)
+    if steep:
+        x0, y0, x1, y1 = y0, x0, y1, x1
+    if y1 < y0:
         x0, y0, x1, y1 = x1, y1, x0, y0
-    column, last_column = floor(x0 / CELL), floor(x1 / CELL)
-    row, last_row = floor(y0 / CELL), floor(y1 / CELL)
-    step = 1 if last_row > row else -1
-    cells = [(column, row)]
-    if column < last_column:
-        rise = (y1 - y0) / (x1 - x0)
-        y = (y0 + rise * ((column + 1) * CELL - x0)) / CELL
-        while column < last_column:
-            while row != last_row and (y - row >= 1 if step > 0 else y < row):
-                row += step
-                cells.append((column, row))
-            column += 1
-            cells.append((column, row))
-            y += rise
-    while row != last_row:
-        row += step
-        cells.append((column, row))
+    first, last = floor(y0 / CELL), floor(y1 / CELL)
+    run = (x1 - x0) / (y1 - y0) if first < last else 0.0
+    step = 1 if x1 > x0 else -1
+    cells: list[Cell] = []
+    enters = floor(x0 / CELL)
+    for row in range(first, last + 1):
+        leaves = floor((x0 + run * ((row + 1) * CELL - y0) if row < last else x1) / CELL)
+        if leaves == enters:
+            cells.append((row, leaves) if steep else (leaves, row))
+        else:
+            columns = range(enters, leaves + step, step)
+            cells += zip(repeat(row), columns) if steep else zip(columns, repeat(row))
+            enters = leaves
     return cells
 
 

@@ -8,7 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.measures import Point
 
-SIZES = (256.0, 1024.0, 4096.0)
+SIZES = (512.0, 2048.0, 8192.0)
 """A line is looked up in two by two squares of the first of these sizes that holds it."""
 MARGIN = 0.01
 

@@ -8,7 +8,7 @@ from battlesim.core.ground import Way
 from battlesim.core.measures import Point
 from battlesim.terrain.dangers import Dangers
 from battlesim.terrain.finder import BEND, Finder
-from battlesim.terrain.mesh import DREAD, parents_toward
+from battlesim.terrain.mesh import DREAD, search
 from battlesim.terrain.pace import joined
 
 LEAD = 1500.0
@@ -62,9 +62,9 @@ def _by_mesh(way: Way, dangers: Dangers, finder: Finder) -> Way | None:
     if node is None or last is None:
         return None
     graph = finder.network.dearer(DREAD * dangers.exposures(finder.network.lines))
-    parents = parents_toward(graph, last, 2 * way.efforts[-1] + 2 * LEAD)
+    _, parents = search(graph, last, 2 * way.efforts[-1] + 2 * LEAD)
     if parents[node] < 0:
-        parents = parents_toward(graph, last)
+        _, parents = search(graph, last)
     nodes = [node]
     while parents[nodes[-1]] >= 0:
         nodes.append(parents[nodes[-1]])

@@ -16,7 +16,7 @@ from scipy.sparse.csgraph import connected_components
 
 from battlesim.core.ground import Way
 from battlesim.core.measures import Point
-from battlesim.terrain.mesh import Graph, Mesh, Network, parents_toward
+from battlesim.terrain.mesh import Graph, Mesh, Network, search
 from battlesim.terrain.pace import Pace
 
 BEND = 5.0
@@ -35,10 +35,11 @@ HUB_DETOUR = 1.3
 """A hub is no good if the straight line to it costs this many times as much as open ground."""
 ROOT_GRAIN = 256.0
 """A goal farther than this from any node shares a tree with its square of this size."""
-FIRST_SEARCH = 4000.0
-"""The cost to which a tree is first grown."""
+FIRST_SEARCH = 1000.0
+"""A tree is first grown this far past the node that is asked for."""
+JOINS_TRIED = 3
 CORNERS_TRIED = 8
-TREE_NODES = 8_000_000
+TREE_NODES = 5_000_000
 """The cached trees together have room for this many nodes."""
 
 
@@ -55,39 +56,41 @@ class Step(NamedTuple):
 class Tree:
     """The quickest ways to one node of a graph, grown as far as they are asked for."""
 
-    def __init__(
-        self, mesh: Mesh, pace: Pace, graph: Callable[[], Graph], root: int, at: Point
-    ) -> None:
-        self._mesh, self._pace, self._graph, self._root = mesh, pace, graph, root
+    def __init__(self, finder: "Finder", graph: Callable[[], Graph], root: int, at: Point) -> None:
+        self._finder, self._graph, self._root = finder, graph, root
         self._steps = {root: Step(at, 0.0)}
-        self._grow(FIRST_SEARCH)
+        self._limit = 0.0
+        self._costs: Sequence[float] = ()
+        self._parents: Sequence[int] = ()
+
+    def cost(self, node: int) -> float:
+        """The cost along the graph's edges from a node, which must be connected to the root."""
+        while not self._costs or self._costs[node] == inf:
+            metres = dist(self._finder.mesh.point(node), self._steps[self._root].at)
+            self._limit = max(3 * self._limit, 1.5 * metres + FIRST_SEARCH)
+            self._costs, self._parents = search(self._graph(), self._root, self._limit)
+        return self._costs[node]
 
     def step(self, node: int) -> Step:
-        """The step from a node, which must be connected to the root."""
-        steps = self._steps
-        while node not in steps and self._parents[node] < 0:
-            self._grow(3 * self._limit)
+        """The step from a node whose `cost` has been asked for."""
+        steps, costs, parents = self._steps, self._costs, self._parents
         branch = []
         while node not in steps:
             branch.append(node)
-            node = self._parents[node]
-        step = steps[node]
+            node = parents[node]
+        step, point = steps[node], self._finder.mesh.point
         for node in reversed(branch):
-            step = steps[node] = self._pulled(self._mesh.point(node), step)
+            step = steps[node] = self._pulled(point(node), costs[node] - costs[parents[node]], step)
         return step
 
-    def _grow(self, limit: float) -> None:
-        self._limit, self._parents = limit, parents_toward(self._graph(), self._root, limit)
-
-    def _pulled(self, at: Point, parent: Step) -> Step:
+    def _pulled(self, at: Point, cost: float, parent: Step) -> Step:
         """The step from a node to its parent, or past it while that is no dearer."""
-        pace, to = self._pace, parent
-        cost = pace.cost(at, to.at)
+        finder, to = self._finder, parent
         least = cost + to.cost
         if to.next and in_line(at, to.at, to.next.at):
             return Step(at, least, to.next, parent)
         # Nothing is gained by leaving a road, or the tree would have left it.
-        rate = pace[0].cost
+        rate = finder.pace[0].cost
         if (
             to.next
             and _on_road(cost, at, to.at, rate)
@@ -95,7 +98,7 @@ class Tree:
         ):
             return Step(at, least, to, parent)
         while to.next and dist(at, to.next.at) * rate + to.next.cost <= least + BEND:
-            cost = pace.cost(at, to.next.at) + to.next.cost
+            cost = finder.cost(at, to.next.at) + to.next.cost
             if cost > least:
                 break
             to, least = to.next, cost
@@ -105,7 +108,7 @@ class Tree:
         while step and step is not to.next and len(passed) < CORNERS_TRIED:
             passed.append(step)
             step = step.parent
-        least, better = _best(pace, at, passed, least)
+        least, better = finder.best(at, passed, least)
         return Step(at, least + BEND, better or to, parent)
 
 
@@ -124,6 +127,7 @@ class Finder:
         self._goal_proxy = lru_cache(maxsize=1 << 12)(self._proxy)
         self._anchor = lru_cache(maxsize=1 << 12)(self._find_anchor)
         self.line = lru_cache(maxsize=1 << 15)(pace.line)
+        self.cost = lru_cache(maxsize=1 << 16)(pace.cost)
         self._approaches = lru_cache(maxsize=1 << 10)(self._find_approaches)
         self._last_turn = lru_cache(maxsize=1 << 12)(self._find_last_turn)
         trees = min(max(TREE_NODES // len(mesh.points), 8), 1024)
@@ -177,11 +181,27 @@ class Finder:
         near = [(anchor, self.mesh.point(anchor)), *self._near(*_square(at))]
         return [each for each in near if self._regions[each[0]] == self._regions[anchor]]
 
+    def best(
+        self, start: Point, steps: Sequence[Step], least: float = inf
+    ) -> tuple[float, Step | None]:
+        """The lowest cost from a point by way of a step, and that step if it is below `least`."""
+        if not steps:
+            return least, None
+        # A straight line keeps to a road only if it starts on one.
+        rate, best = min(self.pace[0].cost, self.pace.footing(*start).cost), None
+        for bound, i in sorted([(dist(start, s[0]) * rate + s[1], i) for i, s in enumerate(steps)]):
+            if bound >= least - 1e-6:
+                break
+            cost = self.cost(start, steps[i].at) + steps[i].cost
+            if cost < least:
+                best, least = steps[i], cost
+        return least, best
+
     def _find_hub(self, at: Point, grain: float) -> Point:
         """The nearest point of a grid, or of a finer one if bad ground lies between."""
         while grain >= HUB_GRAINS[-1]:
             hub = round(at[0] / grain) * grain, round(at[1] / grain) * grain
-            if self.pace.cost(at, hub) <= HUB_DETOUR * self.pace[0].cost * dist(at, hub) + BEND:
+            if self.cost(at, hub) <= HUB_DETOUR * self.pace[0].cost * dist(at, hub) + BEND:
                 return hub
             grain /= 2
         return self._proxy(at)
@@ -275,17 +295,17 @@ class Finder:
         return [*turns[:-1], Step(turn, turns[-2].cost - self.line(before, turn)[0] - BEND)]
 
     def _find_last_turn(self, at: Point, root: Point, goal: Point) -> Point:
-        least = self.pace.cost(at, root) + self.pace.cost(root, goal)
-        _, better = _best(self.pace, at, self._approaches(goal), least)
+        least = self.cost(at, root) + self.cost(root, goal)
+        _, better = self.best(at, self._approaches(goal), least)
         return better.at if better else root
 
     def _find_approaches(self, goal: Point) -> list[Step]:
-        return [Step(at, self.pace.cost(at, goal)) for _, at in self._near(*_square(goal))]
+        return [Step(at, self.cost(at, goal)) for _, at in self._near(*_square(goal))]
 
     def _find_join(self, start: Point, root: Point, anchor: int) -> Step | None:
         """The step for which to make."""
         for nodes in self._widening(start):
-            if step := _best(self.pace, start, self._steps(root, anchor, nodes))[1]:
+            if step := self.best(start, self._steps(start, root, anchor, nodes))[1]:
                 return step
         return None
 
@@ -297,7 +317,7 @@ class Finder:
             for region, _, node, point in ranked:
                 if found is not None and region >= self._regions[found]:
                     break
-                if self.pace.cost(at, point) < inf:
+                if self.cost(at, point) < inf:
                     found = node
             if found is not None and not self._regions[found]:
                 break
@@ -313,12 +333,19 @@ class Finder:
         nodes = self.mesh.round_about((column * GRAIN, row * GRAIN))
         return [(node, self.mesh.point(node)) for node in nodes]
 
-    def _steps(self, root: Point, anchor: int, nodes: Iterable[tuple[int, Point]]) -> list[Step]:
-        """The steps from some nodes, and the two that follow each."""
+    def _steps(
+        self, start: Point, root: Point, anchor: int, nodes: Iterable[tuple[int, Point]]
+    ) -> list[Step]:
+        """The steps from the likeliest of some nodes, and the two that follow each."""
         tree, regions = self._tree(root, anchor), self._regions
+        ranked = sorted(
+            (cost + tree.cost(node), node)
+            for node, at in nodes
+            if regions[node] == regions[anchor] and (cost := self.cost(start, at)) < inf
+        )
         steps: dict[Point, Step] = {}
-        for node, _ in nodes:
-            step = tree.step(node) if regions[node] == regions[anchor] else None
+        for _, node in ranked[:JOINS_TRIED]:
+            step: Step | None = tree.step(node)
             for _ in range(3):
                 if step:
                     steps[step.at] = step
@@ -332,7 +359,7 @@ class Finder:
             return None
         if dist(self.mesh.point(node), goal) > ROOT_GRAIN:
             x, y = (round(metres / ROOT_GRAIN) * ROOT_GRAIN for metres in goal)
-            if self.pace.cost((x, y), goal) < inf:
+            if self.cost((x, y), goal) < inf:
                 anchor = self._anchor((x, y))
                 if anchor is not None and self._regions[anchor] == self._regions[node]:
                     return (x, y), anchor
@@ -341,8 +368,8 @@ class Finder:
     def _plant(self, root: Point, anchor: int) -> Tree:
         mesh, graph = self.mesh, self._graph
         if root == mesh.point(anchor):
-            return Tree(mesh, self.pace, lambda: graph, anchor, root)
-        costs = {n: self.pace.cost(root, mesh.point(n)) for n in (anchor, *mesh.round_about(root))}
+            return Tree(self, lambda: graph, anchor, root)
+        costs = {n: self.cost(root, mesh.point(n)) for n in (anchor, *mesh.round_about(root))}
         links = {node: cost for node, cost in costs.items() if cost < inf}
 
         def with_root() -> Graph:
@@ -354,7 +381,7 @@ class Finder:
             )
             return csr_array(rows, shape=(size, size))
 
-        return Tree(mesh, self.pace, with_root, len(mesh.points), root)
+        return Tree(self, with_root, len(mesh.points), root)
 
 
 def _square(at: Point) -> tuple[int, int]:
@@ -369,19 +396,3 @@ def in_line(a: Point, b: Point, c: Point) -> bool:
 
 def _on_road(cost: float, a: Point, b: Point, open_rate: float) -> bool:
     return cost < 0.95 * open_rate * dist(a, b)
-
-
-def _best(
-    pace: Pace, start: Point, steps: Sequence[Step], least: float = inf
-) -> tuple[float, Step | None]:
-    """The lowest cost from a point by way of a step, and that step if it is below `least`."""
-    # A straight line keeps to a road only if it starts on one.
-    rate, best = min(pace[0].cost, pace.footing(*start).cost) if steps else 0.0, None
-    for bound, i in sorted([(dist(start, s[0]) * rate + s[1], i) for i, s in enumerate(steps)]):
-        if bound >= least - 1e-6:
-            break
-        step = steps[i]
-        cost = pace.cost(start, step.at) + step.cost
-        if cost < least:
-            best, least = step, cost
-    return least, best

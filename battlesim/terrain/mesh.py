@@ -6,7 +6,7 @@ map's area. It serves all troops: an edge records how many metres of each mask i
 """
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -60,10 +60,11 @@ class Mesh:
         nodes = np.argsort(self.points[:, 0], kind="stable")
         return nodes, self.points[nodes, 0], self.points[nodes, 1]
 
-    def point(self, node: int) -> Point:
+    @cached_property
+    def point(self) -> Callable[[int], Point]:
         """Where a node is."""
-        x, y = self.points[node].tolist()
-        return x, y
+        points: list[Point] = [(x, y) for x, y in self.points.tolist()]
+        return points.__getitem__
 
     def nearest(self, at: Point, count: int) -> list[int]:
         """The nodes nearest to a point, nearest first."""
@@ -83,7 +84,7 @@ class Mesh:
         """The few nodes nearest to a point, and the nearest in each direction."""
         nodes = self.nearest(at, 40)
         x, y = at
-        octants = [(a > x, b > y, abs(a - x) > abs(b - y)) for a, b in self.points[nodes].tolist()]
+        octants = [(a > x, b > y, abs(a - x) > abs(b - y)) for a, b in map(self.point, nodes)]
         firsts = dict(zip(reversed(octants), reversed(nodes), strict=True)).values()
         return [*nodes[:6], *(node for node in nodes[6:] if node in firsts)]
 
@@ -149,10 +150,13 @@ class Network:
         return csr_array((costs, graph.indices, graph.indptr), shape=graph.shape)
 
 
-def parents_toward(graph: Graph, root: int, limit: float = inf) -> Sequence[int]:
-    """For each node within a cost of the root, the next on the way to it; negative for others."""
-    _, parents = dijkstra(graph, indices=[root], return_predecessors=True, limit=limit)
-    return memoryview(parents[0])
+def search(graph: Graph, root: int, limit: float = inf) -> tuple[Sequence[float], Sequence[int]]:
+    """For each node, the cost to the root and the next node on the way there.
+
+    Past the `limit`, they are infinite and negative.
+    """
+    costs, parents = dijkstra(graph, indices=[root], return_predecessors=True, limit=limit)
+    return memoryview(costs[0]), memoryview(parents[0])
 
 
 def build_mesh(

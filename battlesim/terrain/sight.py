@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import compress, count
-from math import ceil, dist, hypot
+from math import ceil, dist, floor, hypot
 from operator import lt
 
 from shapely.geometry.base import BaseGeometry
@@ -27,6 +27,7 @@ _WHOLE = 1.5 * 2**52
 """Adding this and taking it away rounds a float as `round` does, in a third of the time."""
 _EYE = EYE * SCALE + 0.00137  # so that no line grazes a post exactly
 _APART = 4194319.0
+"""More steps than any map is tall, so that a point packs into one number."""
 _HALF = SPAN // 2
 _WORKS: tuple[tuple[int, Cover], ...] = ((EARTHWORK, "earthwork"), (WALL, "wall"))
 
@@ -59,7 +60,7 @@ class Sight:
         if seen is None:
             if len(known) >= LINES_KEPT:
                 known.clear()
-            seen = known[key] = self._look(int(i), int(j), int(k), int(m))
+            seen = known[key] = self._look(floor(i), floor(j), floor(k), floor(m))
         return seen
 
     def cover(self, at: Point, against: Point) -> Cover:

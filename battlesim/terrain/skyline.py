@@ -7,7 +7,6 @@ across it. A *window* has a row for each such step, so one `struct` format picks
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from struct import Struct
-from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -36,31 +35,17 @@ _TRACE = 5.0
 """Metres between the points by which an outline is traced."""
 
 
-class Post(NamedTuple):
-    """What stands at a post. Heights are scaled."""
-
-    screen: int
-    """The bit of the woods or the village that it is in, or 0."""
-    top: float
-    """The height of the tallest screen that a line sampled here may meet."""
-    solid: float
-    """The height of the screen that such a line must meet."""
-
-
 POSTS = [
-    Post(screen, TOPS[near] * SCALE, TOPS[screen] * SCALE * solid)
+    (screen, TOPS[near] * SCALE, TOPS[screen] * SCALE * solid)
     for solid in (True, False)
     for near in (0, VILLAGE, WOODS)
     for screen in _SCREENS
 ]
-"""By their codes."""
+"""What a post's code means: the bit of the screen that it is in; the scaled *top* of the tallest
+screen that a line sampled there may meet; and that of the screen which such a line must meet."""
 
-
-class Window(NamedTuple):
-    """For each post, the height of the ground plus its `top`, as `int16`; and its code."""
-
-    ceilings: bytes
-    codes: bytes
+Window = tuple[bytes, bytes]
+"""For each post, its *ceiling* (the ground's height plus its top) as `int16`; and its code."""
 
 
 @lru_cache(maxsize=1 << 14)
@@ -90,7 +75,7 @@ class Skyline:
             np.block([[part(layer, along + i, across + j) for j in (-1, 0, 1)] for i in (0, 1)])
             for layer in (0, 1)
         )
-        return Window(ceilings.tobytes(), codes.tobytes())
+        return ceilings.tobytes(), codes.tobytes()
 
     def _build_tile(self, column: int, row: int) -> tuple[NDArray[np.int16], NDArray[np.uint8]]:
         # One post more all round, since a screen just outside is near to those inside.
@@ -119,5 +104,5 @@ class Skyline:
             edge |= outline[1:-1, 1:-1]
         codes = 9 * edge + 3 * near + screen
         if codes.any():
-            ceilings += np.array([post.top for post in POSTS], np.int16).take(codes)
+            ceilings += np.array([top for _, top, _ in POSTS], np.int16).take(codes)
         return ceilings, codes

@@ -11,7 +11,7 @@ from battlesim.core.ground import Way
 from battlesim.core.measures import Point
 from battlesim.terrain.dangers import Dangers, hold_source
 from battlesim.terrain.finder import Finder, in_line
-from battlesim.terrain.mesh import DREAD, Floats, Network, parents_toward
+from battlesim.terrain.mesh import DREAD, Floats, Network, search
 from battlesim.terrain.pace import joined
 
 GRAIN = 50.0
@@ -32,7 +32,7 @@ class Wagons:
         self._firsts = np.flatnonzero(np.diff(mesh.networks[self._nodes], prepend=-1))
         self._road_ends = lru_cache(maxsize=1 << 14)(self._find_road_ends)
         self._ranges = lru_cache(maxsize=16)(self._find_ranges)
-        self._tree = lru_cache(maxsize=16)(lambda join: parents_toward(self._roads.graph, join))
+        self._tree = lru_cache(maxsize=16)(lambda join: search(self._roads.graph, join)[1])
         self._road = lru_cache(maxsize=1 << 12)(self._find_road)
         self._link = lru_cache(maxsize=1 << 12)(self._find_link)
 
@@ -48,7 +48,7 @@ class Wagons:
         if ends is None:
             return None
         graph = self._roads.dearer(DREAD * dangers.exposures(self._roads.lines))
-        way = self._by(start, goal, self._traced(parents_toward(graph, ends[0]), *ends))
+        way = self._by(start, goal, self._traced(search(graph, ends[0])[1], *ends))
         return None if way is None or dangers.threaten(way) else way
 
     def _find_road_ends(self, start: Point, goal: Point) -> tuple[int, int] | None:

@@ -1,6 +1,7 @@
 """Rivers are crossed at crossings, and nowhere else."""
 
 from math import dist
+from typing import get_args
 
 import pytest
 from hypothesis import assume, given, settings
@@ -9,6 +10,7 @@ from shapely import Point
 
 from battlesim.core.errors import InputError
 from battlesim.core.ground import Crossing
+from battlesim.core.words import FeatureKind
 from tests.terrain.maps import (
     FOOT,
     GUNS,
@@ -142,6 +144,17 @@ def test_troops_who_queue_at_a_gate_still_have_it_before_them(feature, near_end)
     assert going.walk(queue, EAST, 100).gates[0] == (0, "Gate")
     assert going.route(queue, EAST).gates[0] == (0, "Gate")
     assert "Gate" not in gate_names(going.walk(way.until(effort + 1).points[-1], EAST, 900))
+
+
+@pytest.mark.parametrize("kind", sorted(set(get_args(FeatureKind)) - {"river", "lake"}))
+def test_any_named_feature_that_troops_pass_through_can_be_a_defile(kind):
+    for feature in (
+        spot(kind, 0, 0, "Gate"),
+        line(kind, (-200, 0), (200, 0), name="Gate"),
+        block(kind, -50, -50, 50, 50, "Gate"),
+    ):
+        going = ground_of(feature).altered(defiles=frozenset({"Gate"})).going({})
+        assert gate_names(going.walk(WEST, EAST, 9000)) == ["Gate"]
 
 
 def test_troops_who_pass_a_bridge_along_the_bank_do_not_enter_it():

@@ -1,8 +1,10 @@
 """The ways of couriers, columns and wagons."""
 
+import random
 from math import hypot
 
 import pytest
+import shapely
 from shapely import LineString, Point
 
 from battlesim.core.ground import AVOID_METRES
@@ -100,3 +102,42 @@ def test_with_no_roads_wagons_go_straight_and_one_enemy_cuts_them(features):
     going = ground_of(*features).going(RIDER)
     assert length(going.connected(WEST, EAST, [(0, 600)])) == 6000
     assert going.connected(WEST, EAST, [(0, 400)]) is None
+
+
+@pytest.mark.parametrize("features", [(), (ROAD,)])
+@pytest.mark.parametrize("enemy", [WEST, (-3300, 0), (-3000, 400)])
+def test_an_enemy_at_the_supply_place_cuts_the_wagons_off(features, enemy):
+    going = ground_of(*features).going(RIDER)
+    assert going.connected(WEST, EAST, [enemy]) is None
+    assert going.connected(EAST, WEST, [enemy]), "one beside the troops themselves does not"
+
+
+def test_troops_who_are_nearer_to_their_supply_place_than_the_enemy_keep_it():
+    going = ground_of(ROAD).going(RIDER)
+    assert going.connected(WEST, (-2900, 0), [(-3000, 400)])
+    assert going.connected(WEST, (-2600, 0), [(-3000, 100)]) is None
+
+
+@pytest.mark.parametrize("features", [(), (ROAD, LOOP, block("woods", -600, -900, 300, -300))])
+def test_a_rider_finds_a_way_round_whenever_shapely_does(features):
+    going, dice, swings = ground_of(*features).going(RIDER), random.Random(0), 0
+    ends = shapely.multipoints([WEST, EAST])
+    for _ in range(60):
+        enemies = [(dice.uniform(-3800, 3800), dice.uniform(-1800, 1800)) for _ in range(16)]
+        way = going.route(WEST, EAST, enemies)
+        assert (way.points[0], way.points[-1]) == (WEST, EAST)
+        # Gaps narrower than the rings' corners may be missed.
+        wide = shapely.multipoints(enemies).buffer(520).difference(ends.buffer(495))
+        free = shapely.get_parts(shapely.box(-9000, -9000, 9000, 9000).difference(wide))
+        if any(part.contains(ends) for part in free):
+            reach = shapely.multipoints(enemies).buffer(499).difference(ends.buffer(502))
+            assert not LineString(way.points).intersects(reach)
+            swings += length(way) > 6001
+    assert swings > 30
+
+
+def test_a_long_ride_between_points_of_a_bent_road_keeps_to_it():
+    going = ground_of(line("road", (-9000, 130), (170, 130), (9000, 2000))).going(RIDER)
+    for x in range(-8000, -3000, 370):
+        way = going.route((x, 130), (9000, 2000))
+        assert way.efforts[-1] == pytest.approx((170 - x + hypot(8830, 1870)) / 1.25, rel=0.002)

@@ -95,6 +95,22 @@ def test_on_the_flat_sight_between_open_points_is_a_line_that_misses_the_woods()
             assert ground.in_sight(*a, *b) != hidden
 
 
+@pytest.mark.parametrize("metres", [3000, 6400, 6450, 30_000])
+@pytest.mark.parametrize(("ux", "uy"), [(1, 0), (0, -1), (-1, 1)])
+def test_a_hill_or_a_wood_hides_at_any_range_and_far_from_the_origin(metres, ux, uy):
+    x, y = 683_150, 5_644_750
+    for kind in ("hill", "woods"):
+        ground = ground_of(spot(kind, x + 2000 * ux, y + 2000 * uy, height=20))
+        assert not ground.in_sight(x, y, x + metres * ux, y + metres * uy)
+        assert ground.in_sight(x, y, x - metres * uy, y + metres * ux)
+
+
+def test_a_slope_does_not_hide_those_who_stand_on_it():
+    metres = np.tile(np.arange(0, 410, 10, dtype=np.float32), (41, 1))
+    ground, dice = ground_of(elevation=Elevation(-2000, -2000, 100, metres)), random.Random(0)
+    assert all(ground.in_sight(*(dice.uniform(-1900, 1900) for _ in range(4))) for _ in range(300))
+
+
 def test_sight_is_the_same_both_ways_and_in_a_mirror():
     def side(sign):
         return ground_of(
