@@ -1,0 +1,67 @@
+"""Pages that are one file and open offline: templates, with their styles, scripts and data inside.
+
+A page's folder holds its `page.html`, which extends `base.html`, and may hold `styles/*.css` and
+`scripts/*.js`. Scripts are ES modules that import each other as `./name.js`; `main.js` is run.
+"""
+
+import gzip
+import json
+import re
+from base64 import b64encode
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+from battlesim.core.errors import InputError, Problem
+from battlesim.report.pages.palette import PALETTE
+
+_SIBLING = re.compile(r'(?<=from ")\./')
+
+
+def render(package: str, **context: object) -> str:
+    """The page whose folder is `package`. Whatever the template prints is escaped."""
+    from jinja2 import DictLoader, Environment, StrictUndefined
+
+    here, folder = files(__name__), files(package)
+    templates = _texts(here, ".html") | _texts(folder, ".html")
+    environment = Environment(
+        loader=DictLoader(templates),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["packed"] = packed
+    styles = _texts(here, ".css") | _texts(folder / "styles", ".css")
+    modules = {
+        f"page/{name}": _module(name, text)
+        for name, text in _texts(folder / "scripts", ".js").items()
+    }
+    return environment.get_template("page.html").render(
+        palette=PALETTE, styles=styles.values(), modules=modules, **context
+    )
+
+
+def packed(data: object) -> str:
+    """JSON, gzipped, in base64: a tenth of the size, and nothing in it can end a `<script>`."""
+    text = json.dumps(data, separators=(",", ":"), allow_nan=False)
+    return b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
+
+
+def write_page(page: str, path: Path) -> None:
+    """Save a page where the user asked for it."""
+    try:
+        path.write_text(page, encoding="utf-8", newline="\n")
+    except OSError as error:
+        raise InputError(Problem(f"cannot write the page: {error.strerror}", str(path))) from None
+
+
+def _texts(folder: Traversable, suffix: str) -> dict[str, str]:
+    found = sorted(folder.iterdir(), key=lambda file: file.name) if folder.is_dir() else []
+    return {f.name: f.read_text(encoding="utf-8") for f in found if f.name.endswith(suffix)}
+
+
+def _module(name: str, text: str) -> str:
+    """A module as an address. It has no folder there, so the import map names its siblings."""
+    source = f"{_SIBLING.sub('page/', text)}//# sourceURL={name}\n"
+    return f"data:text/javascript;charset=utf-8;base64,{b64encode(source.encode()).decode()}"

@@ -1,0 +1,118 @@
+"""The replay: a battle's records, and the scripts that draw them, in one page."""
+
+import datetime
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from battlesim import battle
+from battlesim.core import records as r
+from battlesim.core.parting import facts, parting
+from battlesim.core.result import DRAW
+from battlesim.report.account import MAJOR, Line, account
+from battlesim.report.pages import render, write_page
+from battlesim.report.pages.palette import side_colours
+
+if TYPE_CHECKING:
+    from battlesim.studies.explanation import Explanation
+    from battlesim.studies.odds import Odds
+
+__all__ = ["Showing", "pair_of", "replay_page", "write_replay"]
+
+_UNUSED = (r.OrderReceived, r.ReportReceived)  # The ledger tells the same.
+
+_Kind = TypeVar("_Kind", bound=r.Record)
+
+
+class Showing(NamedTuple):
+    """One battle of a replay. `caption` tells it from the other, when there are two."""
+
+    records: Sequence[r.Record]
+    caption: str = ""
+    odds: "Odds | None" = None
+
+
+def write_replay(path: Path, *showings: Showing) -> None:
+    """Write the replay of one battle, or of two side by side on one clock."""
+    write_page(replay_page(*showings), path)
+
+
+def replay_page(*showings: Showing) -> str:
+    """The text of the page."""
+    openings = [_only(r.BattleBegun, showing.records) for showing in showings]
+    parted = parting(*(facts(s.records) for s in showings)) if len(showings) == 2 else None
+    notes = [Line(parted.t, "Here the two battles part.", MAJOR)] if parted else []
+    return render(
+        __name__,
+        title=openings[0].scenario,
+        date=openings[0].date and datetime.date.fromisoformat(openings[0].date),
+        battles=list(zip(showings, openings, strict=True)),
+        data=[_battle(showing, notes) for showing in showings],
+    )
+
+
+def pair_of(found: "Explanation") -> list[Showing]:
+    """Both arms on the seed of the typical pair; if no battle flipped, on the study's first."""
+    study = found.study
+    seed = study.record.seed if found.typical is None else found.typical.seed
+    return [
+        Showing(battle.fight(study.scenario(arm), seed, study.record.fork, True).records, arm)
+        for arm in (found.against, found.arm)
+    ]
+
+
+def _only(kind: type[_Kind], records: Sequence[r.Record]) -> _Kind:
+    for record in records:
+        if isinstance(record, kind):
+            return record
+    raise ValueError("a replay needs a whole battle that was run with records")
+
+
+def _battle(showing: Showing, notes: Sequence[Line]) -> dict[str, Any]:
+    records = showing.records
+    sides, end = _only(r.BattleBegun, records).sides, _only(r.BattleEnded, records)
+    odds = showing.odds and showing.odds.as_json()
+    if odds:  # At the end the result is known.
+        known = {s: dict.fromkeys(("rate", "low", "high"), int(s == end.winner)) for s in sides}
+        odds["points"].append({"t": end.t, "wins": known})
+    return {
+        **_table(_shown(records)),
+        "account": sorted([*notes, *account(records), _verdict(end)], key=lambda line: line.t),
+        "colours": list(side_colours(sides).values()),
+        "odds": odds,
+    }
+
+
+def _shown(records: Sequence[r.Record]) -> Iterable[r.Record]:
+    """Without what the page never shows, such as the dice of messages and the opening lots."""
+    forces = {record.force for record in records if isinstance(record, r.ForceListed)}
+    for record in records:
+        idle = isinstance(record, r.Rolled | r.Ruling) and (
+            record.t <= 0 or record.actor not in forces
+        )
+        if not idle and not isinstance(record, _UNUSED):
+            yield record
+
+
+def _table(records: Iterable[r.Record]) -> dict[str, Any]:
+    """The lines of the log, with each kind's keys written only once."""
+    keys: dict[str, list[str]] = {}
+    rows = []
+    for record in records:
+        line = record.as_json()
+        kind = line.pop("kind")
+        keys.setdefault(kind, list(line))
+        rows.append([kind, *(_rounded(key, value) for key, value in line.items())])
+    return {"keys": keys, "rows": rows}
+
+
+def _rounded(key: str, value: Any) -> Any:
+    """Positions to the metre."""
+    if key == "path":
+        return [(round(x), round(y)) for x, y in value]
+    return round(value) if key in ("x", "y") and value is not None else value
+
+
+def _verdict(end: r.BattleEnded) -> Line:
+    result = "It is a draw" if end.winner == DRAW else f"The {end.winner} side wins"
+    return Line(end.t, f"{'Time runs out. ' * (end.end_reason == 'time')}{result}.", MAJOR)

@@ -1,0 +1,55 @@
+// The account: sentences that jump to their moments, and keep pace with the clock.
+
+import { countBy } from "./battle.js";
+import { html } from "./dom.js";
+import { clock } from "./words.js";
+
+const MOST_LINES = [Infinity, 1200, 30]; // It opens at the fullest rank that has no more than this.
+
+export class Account {
+  #told;
+
+  constructor(element, chooser, battle, change) {
+    Object.assign(this, { element, battle, change });
+    const upTo = (rank) => battle.account.filter((line) => line.rank <= rank);
+    chooser.value = MOST_LINES.findLastIndex((most, rank) => upTo(rank).length <= most);
+    chooser.onchange = () => {
+      this.#fill(upTo(Number(chooser.value)));
+      change({ force: null, message: null });
+    };
+    this.#fill(upTo(Number(chooser.value)));
+  }
+
+  #fill(lines) {
+    const { start } = this.battle;
+    this.lines = lines;
+    this.#told = undefined;
+    const items = lines.map(({ t, text, rank }) => {
+      const onclick = () => this.change({ at: start + t, playing: false });
+      const time = clock(start, t);
+      const stamp = html("time", {}, time);
+      const button = html(
+        "button",
+        { type: "button", title: `Go to ${time}`, onclick },
+        stamp,
+        html("span", {}, text),
+      );
+      return html("li", { class: rank ? "" : "major" }, button);
+    });
+    this.element.replaceChildren(...items);
+  }
+
+  draw({ t }) {
+    const { element, lines } = this;
+    const told = countBy(lines, t);
+    if (told === this.#told) return;
+    this.#told = told;
+    [...element.children].forEach((item, i) => {
+      item.classList.toggle("later", i >= told);
+      item.classList.toggle("fresh", i < told && lines[i].t === lines[told - 1].t);
+    });
+    // Not under a pointer, where the next sentence to be clicked would slide away.
+    if (element.matches(":hover")) return;
+    element.scrollTop = (element.children[told - 1]?.offsetTop ?? 0) - element.clientHeight * 0.6;
+  }
+}

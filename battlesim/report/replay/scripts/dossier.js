@@ -1,0 +1,257 @@
+// The panel for a chosen force or message.
+
+import { during, lastBy } from "./battle.js";
+import { html } from "./dom.js";
+import { pictureAt } from "./eyes.js";
+import { orderInForce, taskOf } from "./orders.js";
+import { stanceAt } from "./stance.js";
+import { clock, number, spaced, span } from "./words.js";
+
+const STAGES = {
+  writing: "Being written",
+  delayed: "Held back",
+  waiting: "Waiting for an ADC",
+  riding: "On the road",
+  searching: "Seeking its man",
+  reacting: "Until acted on",
+};
+const ORIGINS = {
+  standing: "It stood from the start.",
+  written: "It is one of the scenario's own orders.",
+  passed: "It passes down an order from above.",
+  initiative: "It was its sender's own decision.",
+};
+const FATES = {
+  obeyed: "It was obeyed.",
+  read: "It was read.",
+  superseded: "A later order overtook it.",
+  unheeded: "It was not heeded.",
+  "under way": "The battle ended first.",
+};
+const MILLION = 1_000_000;
+
+const p = (...children) => html("p", {}, ...children);
+const list = (items) =>
+  html(
+    "ul",
+    {},
+    items.map((item) => html("li", {}, item)),
+  );
+const section = (title, parts) => parts.length > 0 && [html("h3", {}, title), parts];
+
+export class Dossier {
+  #shown;
+
+  constructor(element, battle, change) {
+    Object.assign(this, { element, battle, change });
+  }
+
+  draw({ t, commander, force, message }) {
+    const order = this.battle.orders.get(message?.name);
+    const subject = message ?? force;
+    this.element.hidden = !subject;
+    const parts = !subject
+      ? []
+      : message
+        ? this.#ofMessage(message, order)
+        : this.#ofForce(force, commander, t);
+    const close = () => this.change({ force: null, message: null });
+    const panel = html("div", {}, parts);
+    // Left alone while it says the same, so that what the reader has opened stays open.
+    if (panel.textContent === this.#shown) return;
+    this.#shown = panel.textContent;
+    this.element.replaceChildren(
+      html("button", { type: "button", class: "close", onclick: close }, "Close"),
+      panel,
+    );
+  }
+
+  #link(text, changes) {
+    return html(
+      "button",
+      { type: "button", class: "link", onclick: () => this.change(changes) },
+      text,
+    );
+  }
+
+  #force = (name) => this.#link(name, { force: name, message: null });
+  #time = (t) =>
+    this.#link(clock(this.battle.start, t), { at: this.battle.start + t, playing: false });
+
+  #ofForce(force, commander, t) {
+    const { men, status, formation, frontage } = stanceAt(force, t);
+    const kind = force.hq ? "headquarters" : `${force.quality} ${spaced(force.arm)}`;
+    const supply = lastBy(force.supplies, t);
+    const command = lastBy(force.leaders, t);
+    const leader =
+      command?.kind === "leader_fell" ? "has fallen" : `is ${command?.leader ?? force.leader}`;
+    const guns = force.guns ? ` and ${force.guns} guns` : "";
+    const standing =
+      formation && men ? `, in ${spaced(formation)} on a front of ${number(frontage)} m` : "";
+    return [
+      html("h2", { style: `color: ${force.ink}` }, force.name),
+      html(
+        "p",
+        { class: "faint" },
+        `${force.side}, ${kind}`,
+        force.parent && [", under ", this.#force(force.parent)],
+      ),
+      commander &&
+        commander !== force &&
+        html("p", { class: "belief" }, this.#belief(force, commander, t)),
+      force.hq
+        ? p(status === "absent" ? "Not yet on the field." : `Its commander ${leader}.`)
+        : p(`${number(men)} of ${number(force.men)} men${guns}; ${status}${standing}.`),
+      supply && p(`Since ${clock(this.battle.start, supply.t)}: ${supply.state}.`),
+      force.hq && p(this.#link("See through his eyes", { eyes: force.name })),
+      section("Order", this.#order(force, t)),
+      section("Losses", this.#losses(force, t)),
+      section("Messages", this.#post(force, t)),
+      section("Latest dice and rulings", this.#latestDice(force, t)),
+    ];
+  }
+
+  #belief(force, commander, t) {
+    const seen = pictureAt(this.battle, commander, t).get(force.name);
+    if (seen === undefined) return `${commander.name} knows nothing of it. The truth follows.`;
+    const { men, status } = stanceAt(force, seen);
+    const then = force.hq ? "" : `: ${number(men)} men, ${status}`;
+    return `${commander.name} knows it as it was at ${clock(this.battle.start, seen)}${then}. The truth follows.`;
+  }
+
+  #order(force, t) {
+    const order = orderInForce(this.battle, force, t);
+    if (!order) return [p(force.hq ? "None." : "None, so it holds its ground.")];
+    const carried = this.battle.messages.has(order.order);
+    const task = carried ? this.#link(taskOf(order), { message: order.order }) : taskOf(order);
+    const when =
+      order.origin === "standing"
+        ? ["; it stood from the start"]
+        : [" at ", this.#time(order.t), "; taken up at ", this.#time(order.since)];
+    return [
+      p(html("b", {}, task)),
+      p("From ", this.#force(order.from), when, ".", this.#reason(order)),
+    ];
+  }
+
+  #reason(order) {
+    const decision = this.battle.all("decision").find((one) => one.order === order.order);
+    if (!decision?.reason) return "";
+    const age = decision.news_age ? ` (news ${span(decision.news_age)} old)` : "";
+    return ` Why: ${decision.reason}${age}.`;
+  }
+
+  /** Each turn in which it lost men: to whom, and the dice of all who took part. */
+  #losses(force, t) {
+    const { battle } = this;
+    const losses = during(force.strengths, -Infinity, t).filter(({ kind }) => kind === "loss");
+    return [...Map.groupBy(losses, (loss) => loss.t)].reverse().map(([turn, ofTurn]) => {
+      const shots = during(battle.all("fire"), turn - 1, turn).filter(
+        (f) => f.target === force.name,
+      );
+      const melees = during(battle.all("melee"), turn - 1, turn)
+        .map(({ attackers, defenders }) => [...attackers, ...defenders])
+        .filter((names) => names.includes(force.name));
+      const actors = [...new Set([...shots.map(({ unit }) => unit), ...melees.flat(), force.name])];
+      const foes = actors.filter((name) => battle.forces.get(name).side !== force.side);
+      const lost = ofTurn.map(({ men, cause }) => `${number(men)} (${cause})`).join(", ");
+      const summary = `${clock(battle.start, turn)}: ${lost}${foes.length ? ` to ${foes.join(", ")}` : ""}`;
+      const dice = actors.flatMap((name) => during(battle.forces.get(name).dice, turn - 1, turn));
+      return html(
+        "details",
+        {},
+        html("summary", {}, summary),
+        list(dice.map((one) => `${one.actor}, ${wording(one)}`)),
+      );
+    });
+  }
+
+  #latestDice(force, t) {
+    const turn = lastBy(force.dice, t)?.t;
+    if (turn === undefined) return [];
+    return [p("At ", this.#time(turn), ":"), list(during(force.dice, turn - 1, turn).map(wording))];
+  }
+
+  #post(force, t) {
+    const own = [...this.battle.messages.values()].filter(
+      ({ from, to, begun }) => begun <= t && (from === force.name || to === force.name),
+    );
+    const line = ({ name, carrying, from, to, begun }) => {
+      const text = `${carrying} ${from === force.name ? `to ${to}` : `from ${from}`}`;
+      return this.#link(`${clock(this.battle.start, begun)}: ${text}`, { message: name });
+    };
+    if (!own.length) return [];
+    return [
+      html(
+        "details",
+        {},
+        html("summary", {}, `${own.length} sent or addressed to it`),
+        list(own.reverse().map(line)),
+      ),
+    ];
+  }
+
+  #ofMessage(message, order) {
+    const { name, from, to, begun, arrived, about, riders, fate } = message;
+    const stages = Object.keys(STAGES).filter((stage) => message[stage] > 0);
+    const total = stages.reduce((sum, stage) => sum + message[stage], 0);
+    const sender = this.battle.forces.get(from);
+    const row = (stage) => {
+      const bar = html("i", {
+        style: `width: ${(100 * message[stage]) / total}%; background: ${sender.colour}`,
+      });
+      const took = message[stage] < 30 ? `${message[stage]} s` : span(message[stage]);
+      return html(
+        "tr",
+        {},
+        html("th", {}, STAGES[stage]),
+        html("td", {}, took),
+        html("td", {}, bar),
+      );
+    };
+    const loss = ({ lost }) =>
+      lost &&
+      p(
+        "A rider ",
+        lost.by ? ["was taken by ", this.#force(lost.by)] : "went astray",
+        " at ",
+        this.#time(lost.t),
+        ".",
+      );
+    return [
+      html("h2", { style: `color: ${sender.ink}` }, name),
+      html(
+        "p",
+        { class: "faint" },
+        `${order ? "An order" : "A report"} from `,
+        this.#force(from),
+        " to ",
+        this.#force(to),
+      ),
+      order
+        ? [p(html("b", {}, taskOf(order))), p(ORIGINS[order.origin], this.#reason(order))]
+        : about && p(`Its news: ${about}.`),
+      section("Ledger", [
+        p(
+          "Begun at ",
+          this.#time(begun),
+          arrived !== null && [
+            "; handed over at ",
+            this.#time(arrived),
+            `, after ${span(arrived - begun)}`,
+          ],
+          ".",
+        ),
+        html("table", { class: "ledger" }, stages.map(row)),
+        riders.map(loss),
+        p(FATES[fate] ?? "It never arrived."),
+      ]),
+    ];
+  }
+}
+
+function wording({ kind, rule, text, purpose, sides, dice }) {
+  if (kind === "ruling") return `${rule}: ${text}`;
+  if (sides !== MILLION) return `${purpose}: rolls ${dice.join(" ")} (d${sides})`;
+  return `${purpose}: rolls ${dice.map((die) => (die / 10_000).toFixed(1)).join(" ")} of 100`;
+}

@@ -1,0 +1,135 @@
+// The names of places, the objectives, the scale bar and the north point.
+
+import { lastBy } from "./battle.js";
+import { BANK } from "./cover.js";
+import { FAINT, INK, PAGE, SERIF } from "./dom.js";
+import { distance, lengthOf, nearestStretch } from "./geometry.js";
+import { letter } from "./labels.js";
+import { box, disc, ink, lines, placed, wash } from "./pen.js";
+import { number, roundDown } from "./words.js";
+
+// A name is set when its feature is `least` pixels across; those of lower `rank` are set first.
+const LETTERS = {
+  village: { rank: 1, least: 9, size: 14, style: "small-caps", colour: INK },
+  place: { rank: 2, least: 0, size: 12, style: "italic", colour: INK },
+  river: { rank: 3, least: 120, size: 13, style: "italic", colour: BANK },
+  hill: { rank: 4, least: 45, size: 12.5, style: "italic", colour: "#5d4726", over: true },
+  lake: { rank: 5, least: 25, size: 12, style: "italic", colour: BANK, over: true },
+  woods: { rank: 5, least: 45, size: 12.5, style: "italic", colour: "#3f4f28", over: true },
+  marsh: { rank: 5, least: 45, size: 12, style: "italic", colour: BANK, over: true },
+  stream: { rank: 6, least: 200, size: 11, style: "italic", colour: BANK },
+  road: { rank: 7, least: 260, size: 11, style: "italic", colour: FAINT },
+  other: { rank: 8, least: 130, size: 11, style: "italic", colour: FAINT },
+};
+LETTERS.track = LETTERS.road;
+
+/** Each named place, with the lettering that its feature calls for. */
+export function gazetteer(battle, features) {
+  const sized = features
+    .filter(({ name }) => name)
+    .map((f) => {
+      const across = distance(f.bounds.slice(0, 2), f.bounds.slice(2));
+      return { ...f, metres: f.area ? across : lengthOf(f.lines[0] ?? []) };
+    });
+  const named = new Map(
+    sized.sort((a, b) => a.area - b.area || a.metres - b.metres).map((f) => [f.name, f]),
+  );
+  const places = battle.all("place").map(({ place, x, y, points }) => {
+    const feature = named.get(place);
+    const letters = LETTERS[feature?.feature ?? "place"] ?? LETTERS.other;
+    const along = feature && !feature.area ? nearestStretch(feature.lines, [x, y]).angle : 0;
+    return {
+      ...letters,
+      text: place,
+      at: [x, y],
+      feature,
+      angle: Math.atan(Math.tan(along)),
+      holders:
+        points === null ? null : battle.all("objective").filter((o) => o.objective === place),
+    };
+  });
+  return places.sort((a, b) => a.rank - b.rank || b.feature?.metres - a.feature?.metres || 0);
+}
+
+/** A star, in the colour of the side that holds it. */
+export function drawObjective(pen, [x, y], colour) {
+  const point = (_, n) => {
+    const [angle, out] = [(n * Math.PI) / 5, n % 2 ? 3.8 : 9];
+    return [x + Math.sin(angle) * out, y - Math.cos(angle) * out];
+  };
+  lines(pen, Array.from({ length: 11 }, point));
+  ink(pen, PAGE, 3.5);
+  wash(pen, colour ?? PAGE);
+  ink(pen, INK, 0.8);
+}
+
+/** The marks of places. The records do not say who a commander believes to hold an objective. */
+export function drawPlaces(pen, { battle, view, t, commander }, places) {
+  for (const { at, holders, feature } of places) {
+    const pixel = view.toScreen(at);
+    if (holders) {
+      drawObjective(pen, pixel, commander ? null : battle.colours.get(lastBy(holders, t)?.side));
+    } else if (!feature) {
+      disc(pen, ...pixel, 1.8);
+      wash(pen, INK);
+    }
+  }
+}
+
+export function writePlace(pen, lettering, place) {
+  const { view } = lettering;
+  const { at, feature, holders, least } = place;
+  const across = (feature?.metres ?? 0) * view.scale;
+  if (!holders && across < least) return;
+  const [x, y] = view.toScreen(at);
+  const clear = Math.max(
+    holders ? 8 : 2,
+    feature?.feature === "village" ? Math.min(across / 3, 50) : 0,
+  );
+  const emphasis = holders && {
+    size: 15,
+    style: "small-caps bold",
+    colour: INK,
+    over: false,
+    led: true,
+  };
+  lettering.write(pen, {
+    ...place,
+    ...emphasis,
+    around: [x - clear, y - clear, x + clear, y + clear],
+  });
+}
+
+/** Draw the scale bar and the north point, and return the box that they fill. */
+export function drawBearings(pen, view) {
+  const metres = roundDown(170 / view.scale);
+  const [left, top, long] = [58, view.height - 22, metres * view.scale];
+  for (let part = 0; part < 4; part++) {
+    box(pen, left + (long * part) / 4, top, long / 4, 4);
+    wash(pen, part % 2 ? PAGE : INK);
+    ink(pen, INK, 0.8);
+  }
+  const font = `12px ${SERIF}`;
+  const length = metres < 1000 ? `${metres} m` : `${number(metres / 1000)} km`;
+  placed(pen, [left, top], 0, () => letter(pen, "0", -8, font, INK));
+  placed(pen, [left + long, top], 0, () => letter(pen, length, -8, font, INK));
+  placed(pen, [28, view.height - 30], 0, () => {
+    disc(pen, 0, 0, 9);
+    ink(pen, INK, 0.6);
+    for (let quarter = 0; quarter < 4; quarter++) {
+      for (const hand of [-1, 1]) {
+        lines(pen, [
+          [0, 0],
+          [0, quarter ? -14 : -23],
+          [3.2 * hand, -3.2],
+          [0, 0],
+        ]);
+        wash(pen, hand > 0 ? INK : PAGE);
+        ink(pen, INK, 0.6);
+      }
+      pen.rotate(Math.PI / 2);
+    }
+    letter(pen, "N", -31, font, INK);
+  });
+  return [10, view.height - 70, left + long + 20, view.height];
+}

@@ -1,0 +1,183 @@
+// One battle's map: everything that is drawn on it, in order, and what a click on it means.
+
+import { drawFigure, sizeOf } from "./blocks.js";
+import { fitted, steer, View } from "./camera.js";
+import { GOLD, INK, penFor, say } from "./dom.js";
+import { figuresAt } from "./eyes.js";
+import { drawAssaults, drawBlows, drawForcedMoves, drawSmoke } from "./fighting.js";
+import { drawFog, drawTruth, skyAt } from "./fog.js";
+import { boundsOf, clamp, distance } from "./geometry.js";
+import { Ground } from "./ground.js";
+import { Lettering } from "./labels.js";
+import { orderInForce } from "./orders.js";
+import { arrow, box, disc, ink, wash } from "./pen.js";
+import { drawBearings, drawPlaces, gazetteer, writePlace } from "./places.js";
+import { drawRiders } from "./riders.js";
+import { isOnField } from "./stance.js";
+import { HOUR, MINUTE, span } from "./words.js";
+
+const CROWD = 80; // With fewer forces, a name may stand off on a leading line.
+const MASSED = 0.06; // Pixels a metre. From farther off, a crowd has only its commanders named.
+const REACH = 9; // Pixels by which a click may miss.
+
+export class Sheet {
+  #hovered;
+  #riders = [];
+  lettering = new Lettering();
+  /** The forces as last drawn, each with its `pixel` and its `box`. */
+  figures = [];
+
+  constructor(element, battle, framing, { state, change }) {
+    Object.assign(this, { element, battle, framing, state });
+    this.canvas = element.querySelector(".map");
+    this.ground = new Ground(battle, () => change({}));
+    this.places = gazetteer(battle, this.ground.features);
+    for (const button of element.querySelectorAll("[data-zoom]")) {
+      const factor = Number(button.dataset.zoom);
+      button.onclick = () => change({ camera: factor ? this.view.zoomed(factor) : null });
+    }
+    steer(this.canvas, {
+      view: () => this.view,
+      move: (camera) => change({ camera }),
+      click: (pixel) => change({ force: null, message: null, ...this.#pick(pixel) }),
+      hover: (pixel) => {
+        const picked = this.#pick(pixel);
+        this.canvas.style.cursor = picked ? "pointer" : "";
+        if (picked?.force !== this.#hovered) change({});
+        this.#hovered = picked?.force;
+      },
+    });
+  }
+
+  get view() {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    return new View(this.state.camera ?? fitted(this.framing.bounds, width, height), width, height);
+  }
+
+  #pick(pixel) {
+    const [x, y] = pixel;
+    const miss = ([left, top, right, bottom]) =>
+      distance(pixel, [clamp(x, left, right), clamp(y, top, bottom)]) +
+      distance(pixel, [(left + right) / 2, (top + bottom) / 2]) / 20;
+    const near = [
+      ...this.figures.map(({ force, box }) => [miss(box), { force: force.name }]),
+      ...this.#riders.map((rider) => [
+        distance(pixel, rider.pixel) / 2,
+        { message: rider.message.name },
+      ]),
+    ];
+    return near.filter(([pixels]) => pixels < REACH).sort((a, b) => a[0] - b[0])[0]?.[1];
+  }
+
+  draw({ t, commander, force, message }) {
+    const { battle, view } = this;
+    const pen = penFor(this.canvas, view.width, view.height);
+    this.figures = figuresAt(battle, commander, t)
+      .filter(({ status }) => status !== "fled")
+      .map((figure) => onScreen(figure, view))
+      .sort((a, b) => isOnField(a) - isOnField(b) || a.force.hq - b.force.hq || b.age - a.age);
+    const inView = this.figures.filter(({ age }) => !age);
+    const watched = new Map(inView.map((figure) => [figure.force.name, figure]));
+    const scene = { battle, view, t, commander, watched, chosen: message };
+    const sky = skyAt(battle, t);
+    this.ground.draw(pen, view, t);
+    if (sky.dark) {
+      box(pen, 0, 0, view.width, view.height);
+      wash(pen, "rgb(40 50 90 / 26%)");
+    }
+    if (commander) drawFog(pen, scene);
+    drawPlaces(pen, scene, this.places);
+    drawForcedMoves(pen, scene);
+    drawSmoke(pen, scene);
+    if (commander && this.state.truth) drawTruth(pen, scene, this.figures);
+    this.#drawChosen(pen, scene, force);
+    for (const figure of this.figures) {
+      pen.globalAlpha = isOnField(figure) ? 1 - clamp(figure.age / (2 * HOUR), 0, 0.55) : 0.6;
+      drawFigure(pen, figure, figure.pixel, view.scale, t);
+    }
+    pen.globalAlpha = 1;
+    drawAssaults(pen, scene);
+    drawBlows(pen, scene);
+    this.#riders = drawRiders(pen, scene);
+    this.#writeNames(pen, view, force);
+    const whose = commander ? `As ${commander.name} believes it` : "The field as it is";
+    say(this.element.querySelector(".whose"), t < battle.end ? whose : `${whose}, at the end`);
+    say(this.element.querySelector(".sky"), `; ${sky.weather}${sky.dark ? ", night" : ""}`);
+  }
+
+  /** A ring round the chosen force, and an arrow to where its order sends it. */
+  #drawChosen(pen, { battle, view, t, commander }, force) {
+    const figure = this.figures.find((one) => one.force === force);
+    if (!figure) return;
+    const [left, top, right, bottom] = figure.box;
+    const radius = Math.hypot(right - left, bottom - top) / 2 + 5;
+    disc(pen, (left + right) / 2, (top + bottom) / 2, radius);
+    wash(pen, "rgb(232 173 28 / 30%)");
+    ink(pen, GOLD, 2);
+    const order = !commander && orderInForce(battle, force, t);
+    const goal = order && order.x !== null && view.toScreen([order.x, order.y]);
+    if (goal && distance(goal, figure.pixel) > radius)
+      arrow(pen, [figure.pixel, goal], INK, 1, [6, 4]);
+  }
+
+  #writeNames(pen, view, chosen) {
+    const { lettering, canvas } = this;
+    lettering.clear(view);
+    lettering.reserve(drawBearings(pen, view));
+    for (const pinned of this.element.querySelectorAll(".cartouche, .zoom")) {
+      const [left, top] = [
+        pinned.offsetLeft - canvas.offsetLeft,
+        pinned.offsetTop - canvas.offsetTop,
+      ];
+      lettering.reserve([left, top, left + pinned.offsetWidth, top + pinned.offsetHeight]);
+    }
+    const standing = this.figures.filter(isOnField);
+    for (const figure of standing) lettering.reserve(figure.box);
+    for (const {
+      pixel: [x, y],
+    } of this.#riders)
+      lettering.reserve([x - 7, y - 7, x + 7, y + 7]);
+    for (const { at, holders } of this.places) {
+      const [x, y] = view.toScreen(at);
+      if (holders) lettering.reserve([x - 7, y - 7, x + 7, y + 7]);
+    }
+    const asked = ({ force }) => force === chosen || force.name === this.#hovered;
+    const massed = standing.length >= CROWD && view.scale < MASSED;
+    const write = (figure) => {
+      const { force, age, box: around } = figure;
+      const note = age >= 5 * MINUTE ? `${span(age)} ago` : "";
+      const look = { size: force.hq ? 13 : 12, style: force.hq ? "bold" : "", colour: force.ink };
+      lettering.write(pen, {
+        text: force.name,
+        note,
+        around,
+        must: asked(figure),
+        led: force.hq || standing.length < CROWD,
+        ...look,
+      });
+    };
+    const rest = standing.filter((figure) => !asked(figure) && (figure.force.hq || !massed));
+    rest.sort(
+      (a, b) =>
+        b.force.hq - a.force.hq || a.force.depth - b.force.depth || b.force.men - a.force.men,
+    );
+    const great = (place) => place.holders || (place.rank === 1 && this.places.length < 60);
+    this.figures.filter(asked).forEach(write);
+    for (const place of this.places) if (great(place)) writePlace(pen, lettering, place);
+    rest.forEach(write);
+    for (const place of this.places) if (!great(place)) writePlace(pen, lettering, place);
+  }
+}
+
+/** A figure with the pixel of its front's middle, and the box that it fills. */
+function onScreen(figure, view) {
+  const [x, y] = view.toScreen(figure.at);
+  if (figure.force.hq) return { ...figure, pixel: [x, y], box: [x - 2, y - 17, x + 11, y + 2] };
+  const [width, depth] = sizeOf(figure, view.scale);
+  const angle = (figure.facing * Math.PI) / 180;
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const corners = [-width / 2, width / 2].flatMap((along) =>
+    [-2, depth + 3].map((back) => [x + along * cos - back * sin, y + along * sin + back * cos]),
+  );
+  return { ...figure, pixel: [x, y], box: boundsOf(corners) };
+}
