@@ -39,11 +39,11 @@ OTHERWISE = {"bold_leaders": [frozenset()], "override_guns_minutes": [30]}
 
 
 @cache
-def orders_given(story, **changes):
+def orders_given(story, seed, **changes):
     doctrines = dict(load_doctrines({"balanced", "scripted"}))
     section = doctrines["balanced"]
     doctrines["balanced"] = replace(section, numbers=section.numbers.model_copy(update=changes))
-    result = Battle(STORIES[story], rulebook("division-commander"), doctrines, 0, True).result()
+    result = Battle(STORIES[story], rulebook("division-commander"), doctrines, seed, True).result()
     return [record for record in result.records if record.kind == "order_written"]
 
 
@@ -51,7 +51,8 @@ def orders_given(story, **changes):
 def test_each_number_changes_what_is_ordered(name):
     value = getattr(load_doctrines({"balanced"})["balanced"].numbers, name)
     assert any(
-        orders_given(story, **{name: other}) != orders_given(story)
+        orders_given(story, seed, **{name: other}) != orders_given(story, seed)
+        for seed in range(3)
         for story in range(len(STORIES))
         for other in OTHERWISE.get(name) or (value / 20, value * 4)
     )
