@@ -17,7 +17,7 @@ from battlesim.scenario.entries import Origin
 from battlesim.scenario.files import File, Files
 from battlesim.scenario.layers import HIGHEST, counted
 from battlesim.scenario.limits import MOST_HEIGHTS
-from battlesim.scenario.map_files import gis, opened
+from battlesim.scenario.map_files import gis, opened, prj_in
 from battlesim.scenario.projections import Projection, declared, is_in_feet
 from battlesim.scenario.schema import ElevationSpec
 from battlesim.scenario.sheets import Coordinates, known_crs
@@ -65,11 +65,11 @@ def open_grid(spec: ElevationSpec, origin: Origin, files: Files) -> Grid:
             raise ValueError("it does not say where it lies; export it as a GeoTIFF from a GIS")
         if data.width * data.height > MOST_HEIGHTS:
             raise ValueError(f"it has over {MOST_HEIGHTS:,} heights, which is the limit; crop it")
-        own = data.crs.to_wkt() if data.crs else beside.get(".prj", b"").decode("latin-1")
+        own = declared(data.crs.to_wkt() if data.crs else None) or prj_in(beside)
         edges = np.meshgrid(*(np.linspace(0, cells, 3) for cells in (data.width, data.height)))
         points = np.column_stack(_through(data.transform, *map(np.ravel, edges)))
         unit = spec.unit or _unit(data.units[0])
-    crs = known_crs(spec.crs, origin) or known_crs(declared(own), file.origin())
+    crs = known_crs(spec.crs, origin) or known_crs(own, file.origin())
     return Grid(file, driver, crs, points, unit)
 
 

@@ -10,6 +10,7 @@ from shapely import LineString, Point, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.errors import InputError, Problem, unknown
+from battlesim.scenario.entries import shown
 from battlesim.scenario.fields import FARTHEST
 from battlesim.scenario.files import File
 from battlesim.scenario.layers import Drawn, Layer, refuse_features
@@ -17,7 +18,13 @@ from battlesim.scenario.projections import LON_LAT
 
 _SINGLE = ("Point", "LineString", "Polygon")
 _TYPES = (*_SINGLE, *(f"Multi{single}" for single in _SINGLE), "GeometryCollection")
-_BETWEEN = re.compile(r"[\s\x1e]*")
+_BETWEEN = re.compile(r"(?:[\s\x1e]+|```\w*)*")
+"""Round documents: space, record separators, and the fence of text pasted from a chat."""
+_SLIPS = (
+    (re.compile(r"/[/*]|#"), "JSON has no comments"),
+    (re.compile(r"[\]}]"), "is there a comma too many?"),
+    (re.compile(r"\Z"), "the file is empty, or cut short"),
+)
 _FOREIGN = {"elements": "Overpass JSON", "arcs": "TopoJSON", "spatialReference": "Esri JSON"}
 CONVERT = "export it as GeoJSON or GeoPackage, as QGIS or ogr2ogr can"
 
@@ -63,6 +70,8 @@ def _documents(file: File) -> list[Any]:
             documents.append(document)
     except (ValueError, RecursionError) as error:
         cause = f"not valid GeoJSON: {getattr(error, 'msg', error)}"
+        if isinstance(error, json.JSONDecodeError):
+            cause += "".join(f"; {hint}" for slip, hint in _SLIPS if slip.match(text, error.pos))
         raise InputError(Problem(cause, file.source, getattr(error, "lineno", None))) from None
     return documents
 
@@ -115,11 +124,21 @@ def _single(kind: str, coordinates: Any) -> BaseGeometry:
 
 def _points(positions: Any, fewest: int) -> NDArray[np.float64]:
     """Heights, which some positions carry, are dropped."""
-    points = np.array([(p[0] + 0.0, p[1] + 0.0) for p in positions], dtype=float)
+    if not all(isinstance(position, list) for position in positions):
+        raise TypeError
+    points = np.array([_xy(*position) for position in positions], dtype=float)
     if len(points) < fewest:
         raise ValueError(f"a {'line' if fewest == 2 else 'polygon'} needs {fewest} points or more")
     check_coordinates(points)
     return points
+
+
+def _xy(x: Any, y: Any, *_: Any) -> tuple[float, float]:
+    """Some exporters put numbers in quotes."""
+    try:
+        return float(x), float(y)
+    except ValueError:
+        raise ValueError(f"{shown(x)}, {shown(y)} is not a pair of numbers") from None
 
 
 def check_coordinates(points: NDArray[np.float64]) -> None:

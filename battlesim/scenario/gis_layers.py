@@ -19,12 +19,15 @@ from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.scenario.files import File
 from battlesim.scenario.geojson import check_coordinates
 from battlesim.scenario.layers import Drawn, Layer, refuse_features
-from battlesim.scenario.map_files import Parts, gis
+from battlesim.scenario.map_files import Parts, gis, prj_in
 from battlesim.scenario.projections import declared
 from battlesim.scenario.schema import LayerSpec
 
 GEOPACKAGE = b"SQLite format 3\x00"
 SHAPEFILE = b"\x00\x00\x27\x0a"
+
+_DAMAGE = (RuntimeError, ValueError, LookupError, OverflowError, MemoryError, UnboundLocalError)
+"""pyogrio raises the last of these for a crs that is not UTF-8."""
 
 
 def read_geopackage(file: File, spec: LayerSpec) -> list[Layer]:
@@ -50,10 +53,20 @@ def read_shapefiles(file: File, sets: Mapping[str, Parts], spec: LayerSpec) -> l
             raise InputError(Problem("this is not a Shapefile", source))
         if missing := [suffix for suffix in (".shx", ".dbf") if suffix not in parts]:
             raise InputError(Problem(f"its {' and '.join(missing)} must lie beside it", source))
-        with _copied(parts, source) as folder:
+        if not _is_whole(parts):
+            raise InputError(Problem("it is cut short, or its parts do not match", source))
+        # GDAL would pass over a .prj that it cannot read, as if there were none.
+        with _copied({end: part for end, part in parts.items() if end != ".prj"}, source) as folder:
             table = pyogrio.raw.read(folder / "map.shp", encoding=_encoding(parts), force_2d=True)
-            layers.append(_layer(source, table))
+            layers.append(_layer(source, table)._replace(crs=prj_in(parts)))
     return layers
+
+
+def _is_whole(parts: Parts) -> bool:
+    """GDAL would read as many features as the shortest part has, and say nothing."""
+    length = 2 * int.from_bytes(parts[".shp"][24:28], "big")
+    rows = int.from_bytes(parts[".dbf"][4:8], "little")
+    return len(parts[".shp"]) >= length and rows == (len(parts[".shx"]) - 100) // 8
 
 
 def _source(file: File, name: str, names: Sequence[str]) -> str:
@@ -84,7 +97,7 @@ def _copied(parts: Parts, source: str) -> Iterator[Path]:
             yield Path(folder)
         except InputError:
             raise
-        except (RuntimeError, ValueError, LookupError, OverflowError, MemoryError) as error:
+        except _DAMAGE as error:
             cause = str(error).replace(str(Path(folder, "map")), "")
             raise InputError(Problem(f"it is damaged: {cause}", source)) from None
 

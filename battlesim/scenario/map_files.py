@@ -13,6 +13,7 @@ from battlesim.core.errors import InputError, Problem
 from battlesim.scenario.entries import Origin
 from battlesim.scenario.files import File, Files
 from battlesim.scenario.limits import LARGEST_MAP, MEGABYTE
+from battlesim.scenario.projections import declared
 
 SHAPEFILE_PARTS = (".shx", ".dbf", ".prj", ".cpg")
 
@@ -42,6 +43,11 @@ def opened(name: str, origin: Origin, files: Files, *sidecars: str) -> tuple[Fil
         _check_size(len(content), file)
         file = file._replace(content=content)
     return file, {suffix: sidecar.content for suffix, sidecar in beside.items()}
+
+
+def prj_in(parts: Parts) -> str | None:
+    """The crs that the .prj among some files declares."""
+    return declared(parts.get(".prj", b"").decode("utf-8-sig", "replace"))
 
 
 def zipped_shapefiles(file: File) -> dict[str, Parts]:

@@ -40,7 +40,9 @@ def crs_named(name: str) -> str:
         raise ValueError(
             f"unknown crs {shown(name)}; use `local` for plain metres, or an EPSG code"
         )
-    if not code and (number := system.to_epsg(min_confidence=90)):
+    if system.equals(LON_LAT, ignore_axis_order=True):
+        return LON_LAT
+    if not code and (number := system.to_epsg()):
         return f"EPSG:{number}"
     return crs
 
@@ -60,7 +62,7 @@ def _system(crs: str) -> "CRS | None":
 
 def declared(crs: str | None) -> str | None:
     """What a GIS file gives as its crs, unless that is a way of giving none."""
-    crs = (crs or "").strip().removeprefix("\xef\xbb\xbf")
+    crs = (crs or "").strip()
     return None if not crs or re.match(r'LOCAL_CS|ENGCRS|\w+\["Undefined', crs) else crs
 
 

@@ -1,6 +1,7 @@
 """The same map gives the same ground from every kind of file."""
 
 import json
+import re
 import shutil
 import sys
 import zipfile
@@ -36,12 +37,26 @@ def clean(tmp_path_factory):
         CLEAN.replace("\\u00fc", "ü").encode("cp1252"),
         CLEAN.replace("\\u00fc", "u\\u0308"),
         CLEAN.replace('"kind"', '"KIND"'),
+        f"```json\n{CLEAN}\n```\n",
+        re.sub(r"[0-9]+\.[0-9]+", r'"\g<0>"', CLEAN),
         packed(CLEAN),
         json.dumps([STREAM, ROAD]),
         f"{json.dumps(ROAD)}\r\n{json.dumps(STREAM)}\r\n",
         f"\x1e{json.dumps(ROAD)}\n\x1e{json.dumps(STREAM)}\n",
     ],
-    ids=["BOM", "UTF-16", "1252", "NFD", "upper", "gzip", "list", "lines", "sequence"],
+    ids=[
+        "BOM",
+        "UTF-16",
+        "1252",
+        "NFD",
+        "upper",
+        "fence",
+        "quoted",
+        "gzip",
+        "list",
+        "lines",
+        "sequence",
+    ],
 )
 def test_geojson_as_it_is_saved(tmp_path, clean, content):
     assert read(tmp_path, "m.json", {"m.json": content}).setup.map == clean
@@ -113,6 +128,18 @@ def test_a_shapefile_with_no_prj_is_not_guessed_at(tmp_path):
     assert "its .dbf must lie beside it" in refusal(read, tmp_path, "m.shp")
 
 
+def test_a_prj_in_any_encoding_and_parts_that_do_not_match(tmp_path):
+    road = line(spot(0, 0, UTM), spot(1000, 0, UTM), kind="road")
+    write_layer(tmp_path / "m.shp", [road], UTM)
+    write_layer(tmp_path / "two.shp", [road, road], UTM)
+    accented = {"m.prj": atlas.prj(UTM).replace("WGS_1984_UTM", "Réseau").encode("cp1252")}
+    scenario = read(tmp_path, "m.shp", accented, at=spot(0, 0, UTM))
+    assert road_km(scenario.setup.map) == pytest.approx(1, rel=0.005)
+    assert "unknown crs" in refusal(read, tmp_path, "m.shp", {"m.prj": "PROJCS[oops"})
+    shutil.copy(tmp_path / "m.dbf", tmp_path / "two.dbf")
+    assert "parts do not match" in refusal(read, tmp_path, "two.shp")
+
+
 def test_degrees_among_projected_files_are_not_read_as_metres(tmp_path):
     said = refusal(read, tmp_path, f"{{files: m.json, crs: {UTM}}}", {"m.json": CLEAN})
     assert "look like degrees" in said
@@ -123,6 +150,9 @@ def test_degrees_among_projected_files_are_not_read_as_metres(tmp_path):
     [
         ("m.json", '{"elements": []}', "Overpass JSON"),
         ("m.json", '{"type": "Topology", "arcs": []}', "TopoJSON"),
+        ("m.json", f"// mine\n{CLEAN}", "no comments"),
+        ("m.json", CLEAN[:-1] + ",}", "comma"),
+        ("m.json", "", "empty"),
         ("m.xml", "<?xml version='1.0'?><osm/>", "this is XML"),
         ("m.kml", "", ".kml files are not read"),
         ("m.tif", "", "belongs under `map.elevation`"),
