@@ -47,6 +47,8 @@ _LONG_SIDE, _SHORT_SIDE = 10.5, 6.5
 _LEFT, _BELOW, _ABOVE, _LEGEND = 0.55, 0.6, 0.85, 2.5
 _SURROUNDS = 2500.0
 """Metres round the action that are shown, at least, where the map has them."""
+_MOST_NAMED = 60
+"""With more units than this, only headquarters are named."""
 _FLAG = Outline([(0, 0), (0, 2), (1.5, 1.5), (0, 1), (0, 0)])
 _WATERS = frozenset({"river", "stream", "lake", "marsh"})
 _NAMED_FIRST = ("village", "bridge", "ford", "hill", "place", "river", "lake", "woods")
@@ -246,6 +248,8 @@ def _name_forces(
     darker = {BLUE: "#00507e", VERMILION: "#963f00"}
     for force in sorted(start.setup.forces, key=rank):
         name, unit = shortened(force.name), start.units.get(force.name)
+        if unit and len(start.units) > _MOST_NAMED:
+            break
         if force.arrives and force.name in start.later:
             earliest = "from " * (force.arrives.chance < 1)
             name += f" ({earliest}{clock(start.setup.start, force.arrives.t)})"
