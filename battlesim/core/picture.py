@@ -59,7 +59,7 @@ class Intercept(NamedTuple):
 
 
 Hold = Literal["free", "written", "binding"]
-"""How far a scenario's order ties a commander's hands. The engine drops any decision about a force
+"""How far a scenario's order ties a commander's hands. The engine drops any order to a force
 that is `binding`; `written` is for the doctrine to respect."""
 
 

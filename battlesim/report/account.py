@@ -148,7 +148,8 @@ class _Chronicler:
         if decision is None or not decision.reason:
             return text, MINOR
         age = f" (news {span(decision.news_age)} old)" if decision.news_age >= 300 else ""
-        return f"{text}: {decision.reason}{age}", NOTABLE
+        in_chief = self._forces[order.sender].parent is None or order.sender == order.to
+        return f"{text}: {decision.reason}{age}", NOTABLE if in_chief else MINOR
 
     def _task(self, order: r.OrderWritten) -> str:
         verb, preposition = _VERBS[order.do]

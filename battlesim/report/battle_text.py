@@ -1,7 +1,7 @@
 """What `battlesim run` prints: the account, the order ledger and the result."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from rich.console import Group, RenderableType
 from rich.table import Table
@@ -13,7 +13,7 @@ from battlesim.core.result import DRAW, LedgerEntry, Result
 from battlesim.report.account import abridged, account
 
 _MOST_LINES = 40
-_MOST_ORDERS = 15
+_MOST_ORDERS = 12
 _STAGES = ("writing", "delayed", "waiting", "riding", "searching", "reacting")
 _HEADINGS = ("Write", "Delay", "Wait", "Ride", "Seek", "React")
 
@@ -51,7 +51,11 @@ def _ledger(result: Result, start: int, full: bool) -> Iterator[RenderableType]:
     chosen = sorted(orders, key=lambda entry: entry.name not in result.arrivals)[:_MOST_ORDERS]
     shown = result.ledger if full else sorted(chosen, key=lambda entry: entry.begun)
     if shown:
-        yield from ("", Text("Order ledger, in minutes", style="bold"), _ledger_table(shown, start))
+        yield from (
+            "",
+            Text("Order ledger, in minutes", style="bold"),
+            _ledger_table(shown, start, result.arrivals),
+        )
     if full:
         return
     summaries = [("order", orders)] if len(shown) < len(orders) else []
@@ -62,7 +66,7 @@ def _ledger(result: Result, start: int, full: bool) -> Iterator[RenderableType]:
                 yield Text(f"{side}: {_summary(own, kind)}")
 
 
-def _ledger_table(entries: Sequence[LedgerEntry], start: int) -> Table:
+def _ledger_table(entries: Sequence[LedgerEntry], start: int, written: Container[str]) -> Table:
     table = Table(box=None, pad_edge=False, padding=(0, 1, 0, 0), header_style="")
     table.add_column("Message", overflow="fold")
     table.add_column("Begun", no_wrap=True)
@@ -73,7 +77,9 @@ def _ledger_table(entries: Sequence[LedgerEntry], start: int) -> Table:
     for entry in entries:
         minutes = (round(getattr(entry, stage) / MINUTE) for stage in _STAGES)
         table.add_row(
-            Text(entry.name),
+            Text(
+                entry.name if entry.name in written or entry.kind == "report" else f"to {entry.to}"
+            ),
             clock(start, entry.begun),
             *(str(spent or "-") for spent in minutes),
             "-" if entry.arrived is None else clock(start, entry.arrived),

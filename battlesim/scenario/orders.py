@@ -74,6 +74,10 @@ class _Reader:
             self._wrong([*keys, "target"], f"`{spec.do}` needs a `target`")
         elif spec.target is None and spec.via and spec.do != "withdraw":
             self._wrong([*keys, "via"], "waypoints need a `target` to lead to")
+        if spec.after and (spec.do == "support" or (spec.target is None and spec.do != "withdraw")):
+            self._wrong(
+                [*keys, "after"], "`after` needs a place to march to, and no one to support"
+            )
         if to and self._forces.complete:
             self._check_able(spec, to, [*keys, "do"])
         return Task(

@@ -15,7 +15,7 @@ from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.outcomes import Move
 from battlesim.core.systems import Numbers
 from battlesim.core.units import Intent, Unit, gap
-from battlesim.core.words import ATTACKING, OBEYING, Formation
+from battlesim.core.words import ATTACKING, OBEYING, Do, Formation
 
 _AT_POST = 100.0  # A unit this near its post does not shuffle back to it.
 _BY_HAND = 60.0  # Troops shift this far, and guns are run, in the formation that they have.
@@ -90,9 +90,7 @@ class Drill:
         elif do == "bombard":
             plan = self._bombard(unit, intent, goal)
         else:
-            keep = self._numbers.march_off if do == "march" else self._numbers.keep_off
-            keep = self._field.tactics.contact * 1.5 if do == "withdraw" else keep
-            plan = Plan(intent, goal, keep, via=intent.via, completes=True)
+            plan = Plan(intent, goal, self._distance(unit, do), via=intent.via, completes=True)
         if plan is None:
             return None
         if intent.follow is not None and do != "support" and not self._takes_its_place(unit, plan):
@@ -101,6 +99,15 @@ class Drill:
         if may_close:
             self.press_home(unit, plan)
         return plan
+
+    def _distance(self, unit: Unit, do: Do) -> float:
+        """How near to an enemy troops come who are not attacking him."""
+        numbers, tactics = self._numbers, self._field.tactics
+        if do == "withdraw":
+            return tactics.contact * 1.5
+        if do == "screen" and numbers.screen < (reach := tactics.reach(unit)) < numbers.keep_off:
+            return reach  # Skirmishers are there to shoot.
+        return numbers.march_off if do == "march" else numbers.keep_off
 
     def press_home(self, unit: Unit, plan: Plan) -> None:
         """Go in hand to hand, if the combat system advises it. Horse that will not, draw off."""
