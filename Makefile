@@ -1,14 +1,15 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+BIOME := npx --yes @biomejs/biome@2.6.11
 
-.PHONY: demo test statistics lint bench
+.PHONY: demo test statistics lint bench pictures
 
 demo: $(VENV)/installed
 	$(BIN)/battlesim study command-delay
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto -rfEs
 
 statistics: $(VENV)/installed-dev
 	$(BIN)/pytest -q -n auto -m statistics
@@ -18,10 +19,15 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict battlesim
 	$(BIN)/lint-imports
+	$(BIOME) ci --error-on-warnings
 
 bench: $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks.brigade_turn
 	$(BIN)/python -m benchmarks.study_scaling
+	$(BIN)/python -m benchmarks.replay_page
+
+pictures: $(VENV)/installed-dev
+	$(BIN)/python -m docs.pictures.take
 
 $(VENV)/installed: setup.cfg
 	$(PYTHON) -m venv $(VENV)

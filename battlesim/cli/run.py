@@ -101,7 +101,7 @@ def run(
         from battlesim.report.replay import Showing, write_replay
 
         forked = f"Dice of seed {seed} after {clock(changed.setup.start, fork.t)}" if fork else ""
-        write_replay(replay, Showing(result.records, forked, chances))
+        write_replay(replay, Showing(result, forked, chances))
     if as_json:
         _print_json(result, changed.setup.start, seed, fork, chances)
     else:

@@ -350,7 +350,7 @@ class Rode(Record):
 
 @dataclass(frozen=True, slots=True)
 class Ledgered(Record):
-    """A message's `LedgerEntry`, as it stood when the battle ended."""
+    """A message's `LedgerEntry` at the end, which a replay adds to the engine's records."""
 
     kind = "ledger"
     message: str

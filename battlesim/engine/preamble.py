@@ -1,14 +1,13 @@
-"""The records that open and close every log, so that a reader needs nothing but the log."""
+"""The records that open every log: what a reader must know before anything happens."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import astuple, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from math import ceil, floor
 from weakref import WeakKeyDictionary
 
 from battlesim.core import records as r
 from battlesim.core.ground import Ground
 from battlesim.core.maps import Feature, Map
-from battlesim.core.result import LedgerEntry
 from battlesim.core.setup import Setup
 from battlesim.engine.sky import Sky
 from battlesim.terrain import compile_map
@@ -38,11 +37,6 @@ def preamble(setup: Setup, rules: str, seed: int, t: int) -> Iterator[r.Record]:
         if ground not in _mapped:
             _mapped[ground] = list(_map_records(setup.map, ground, t))
         yield from (record if record.t == t else replace(record, t=t) for record in _mapped[ground])
-
-
-def closing(ledger: Iterable[LedgerEntry], t: int) -> Iterator[r.Record]:
-    """Where each message's time went."""
-    return (r.Ledgered(t, *astuple(entry)) for entry in ledger)
 
 
 def _map_records(map: Map, ground: Ground, t: int) -> Iterator[r.Record]:

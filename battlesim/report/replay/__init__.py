@@ -1,14 +1,15 @@
-"""The replay: a battle's records, and the scripts that draw them, in one page."""
+"""The replay: a battle's records and ledger, and the scripts that draw them, in one page."""
 
 import datetime
 from collections.abc import Iterable, Sequence
+from dataclasses import astuple
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from battlesim import battle
 from battlesim.core import records as r
 from battlesim.core.parting import facts, parting
-from battlesim.core.result import DRAW
+from battlesim.core.result import DRAW, Result
 from battlesim.report.account import MAJOR, Line, account
 from battlesim.report.pages import render, write_page
 from battlesim.report.pages.palette import side_colours
@@ -27,7 +28,7 @@ _Kind = TypeVar("_Kind", bound=r.Record)
 class Showing(NamedTuple):
     """One battle of a replay. `caption` tells it from the other, when there are two."""
 
-    records: Sequence[r.Record]
+    result: Result
     caption: str = ""
     odds: "Odds | None" = None
 
@@ -39,8 +40,8 @@ def write_replay(path: Path, *showings: Showing) -> None:
 
 def replay_page(*showings: Showing) -> str:
     """The text of the page."""
-    openings = [_only(r.BattleBegun, showing.records) for showing in showings]
-    parted = parting(*(facts(s.records) for s in showings)) if len(showings) == 2 else None
+    openings = [_only(r.BattleBegun, showing.result.records) for showing in showings]
+    parted = len(showings) == 2 and parting(*(facts(s.result.records) for s in showings))
     notes = [Line(parted.t, "Here the two battles part.", MAJOR)] if parted else []
     return render(
         __name__,
@@ -56,7 +57,7 @@ def pair_of(found: "Explanation") -> list[Showing]:
     study = found.study
     seed = study.record.seed if found.typical is None else found.typical.seed
     return [
-        Showing(battle.fight(study.scenario(arm), seed, study.record.fork, True).records, arm)
+        Showing(battle.fight(study.scenario(arm), seed, study.record.fork, True), arm)
         for arm in (found.against, found.arm)
     ]
 
@@ -69,14 +70,15 @@ def _only(kind: type[_Kind], records: Sequence[r.Record]) -> _Kind:
 
 
 def _battle(showing: Showing, notes: Sequence[Line]) -> dict[str, Any]:
-    records = showing.records
+    records = showing.result.records
     sides, end = _only(r.BattleBegun, records).sides, _only(r.BattleEnded, records)
     odds = showing.odds and showing.odds.as_json()
     if odds:  # At the end the result is known.
         known = {s: dict.fromkeys(("rate", "low", "high"), int(s == end.winner)) for s in sides}
         odds["points"].append({"t": end.t, "wins": known})
+    ledger = [r.Ledgered(end.t, *astuple(entry)) for entry in showing.result.ledger]
     return {
-        **_table(_shown(records)),
+        **_table([*_shown(records), *ledger]),
         "account": sorted([*notes, *account(records), _verdict(end)], key=lambda line: line.t),
         "colours": list(side_colours(sides).values()),
         "odds": odds,

@@ -22,6 +22,7 @@ const PATCH = [
   [-110, 55],
   [-110, -55],
 ];
+const CROSSINGS = { destroy: "broken", pontoon: "pontoon" };
 
 function troops(force, more = {}) {
   const figure = { status: "steady", formation: "line", facing: 0, frontage: 200, men: 1, ...more };
@@ -56,22 +57,26 @@ function ground({ feature, area }) {
     ]);
 }
 
-/** The entries for what this battle has, and no others. */
-export function legendOf(battle) {
-  const some = (kind, key) => [...new Set(battle.all(kind).map((record) => record[key]))].sort();
+/** The entries for what the page's battles have, and no others. */
+export function legendOf(battles) {
+  const all = (kind) => battles.flatMap((battle) => battle.all(kind));
+  const [{ sides, colours }] = battles;
+  const some = (kind, key) => [...new Set(all(kind).map((record) => record[key]))].sort();
   const arms = some("force", "arm").map((arm) => (arm.endsWith("artillery") ? "artillery" : arm));
   const statuses = some("status", "status").filter((one) => !["steady", "fled"].includes(one));
   const formations = some("move", "formation").filter((one) =>
     ["square", "open_order"].includes(one),
   );
-  const features = new Map(battle.all("feature").map((record) => [record.feature, record]));
+  const features = new Map(all("feature").map((record) => [record.feature, record]));
+  if (all("relief").length) features.set("hill", { feature: "hill" });
+  const built = some("event", "effect").flatMap((effect) => CROSSINGS[effect] ?? []);
   const rider = (carrying) => (pen) => drawRider(pen, [15, 16], { carrying, colour: FAINT });
   const swatch = (colour) => (pen) => {
     box(pen, 2, 3, 26, 11);
     wash(pen, colour);
   };
   const entries = [
-    ...battle.sides.map((side) => [side, swatch(battle.colours.get(side))]),
+    ...sides.map((side) => [side, swatch(colours.get(side))]),
     ["headquarters", troops({ hq: true, parent: true })],
     ...[...new Set(arms)]
       .filter((arm) => arm !== "hq")
@@ -118,7 +123,10 @@ export function legendOf(battle) {
     ],
     ["objective", (pen) => drawObjective(pen, [15, 9])],
     ...[...features].map(([kind, record]) => [kind, ground(record)]),
-    ...some("crossing", "by").map((by) => [by, (pen) => paintCrossing(pen, MIDDLE, 0, by, 0.22)]),
+    ...[...some("crossing", "by"), ...built].map((by) => [
+      by,
+      (pen) => paintCrossing(pen, MIDDLE, 0, by, 0.22),
+    ]),
   ];
   return entries.map(([name, draw]) => {
     const canvas = html("canvas", { "aria-hidden": true });

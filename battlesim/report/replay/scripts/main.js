@@ -49,7 +49,7 @@ function draw(now) {
   else change({});
 }
 
-const page = { day, framing, state, change };
+const page = { battles, day, framing, state, change };
 const sections = document.querySelectorAll(".battle");
 export const panels = battles.map((battle, i) => new Panel(sections[i], battle, page));
 const showControls = connect(page, panels);

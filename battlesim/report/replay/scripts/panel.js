@@ -21,7 +21,7 @@ export function optionsOf(sides, forces) {
 }
 
 export class Panel {
-  constructor(element, battle, { day, framing, state, change }) {
+  constructor(element, battle, { battles, day, framing, state, change }) {
     const part = (name) => element.querySelector(`.${name}`);
     this.battle = battle;
     this.sheet = new Sheet(part("sheet"), battle, framing, { state, change });
@@ -33,7 +33,7 @@ export class Panel {
         .filter(([name]) => part(name))
         .map(([name, Kind]) => new Kind(part(name), battle, day, change)),
     ];
-    part("legend").append(...legendOf(battle));
+    part("legend").append(...legendOf(battles));
     this.finder = part("find");
     this.finder.append(...optionsOf(battle.sides, battle.roster));
     this.finder.onchange = () => {

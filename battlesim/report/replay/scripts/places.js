@@ -43,6 +43,7 @@ export function gazetteer(battle, features) {
       text: place,
       at: [x, y],
       feature,
+      crossing: battle.all("crossing").some(({ name }) => name === place),
       angle: Math.atan(Math.tan(along)),
       holders:
         points === null ? null : battle.all("objective").filter((o) => o.objective === place),
@@ -65,11 +66,13 @@ export function drawObjective(pen, [x, y], colour) {
 
 /** The marks of places. The records do not say who a commander believes to hold an objective. */
 export function drawPlaces(pen, { battle, view, t, commander }, places) {
-  for (const { at, holders, feature } of places) {
+  for (const { at, holders, feature, crossing } of places) {
     const pixel = view.toScreen(at);
     if (holders) {
-      drawObjective(pen, pixel, commander ? null : battle.colours.get(lastBy(holders, t)?.side));
-    } else if (!feature) {
+      // Beside a bridge and not on it, so that it can be seen whether the bridge stands.
+      const seat = crossing ? [pixel[0] + 17, pixel[1] - 13] : pixel;
+      drawObjective(pen, seat, commander ? null : battle.colours.get(lastBy(holders, t)?.side));
+    } else if (!feature && !crossing) {
       disc(pen, ...pixel, 1.8);
       wash(pen, INK);
     }
@@ -84,6 +87,7 @@ export function writePlace(pen, lettering, place) {
   const [x, y] = view.toScreen(at);
   const clear = Math.max(
     holders ? 8 : 2,
+    place.crossing && holders ? 22 : 0,
     feature?.feature === "village" ? Math.min(across / 3, 50) : 0,
   );
   const emphasis = holders && {

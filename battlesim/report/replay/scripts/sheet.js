@@ -83,7 +83,7 @@ export class Sheet {
     this.ground.draw(pen, view, t);
     if (sky.dark) {
       box(pen, 0, 0, view.width, view.height);
-      wash(pen, "rgb(40 50 90 / 26%)");
+      wash(pen, "rgb(35 65 150 / 27%)");
     }
     if (commander) drawFog(pen, scene);
     drawPlaces(pen, scene, this.places);

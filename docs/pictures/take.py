@@ -1,0 +1,55 @@
+"""Take the pictures that the README and the docs show: `make pictures`."""
+
+import io
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from PIL import Image
+
+import battlesim
+from battlesim.core.records import Fired, MeleeFought, Record, Rode
+from battlesim.report.replay import Showing, write_replay
+from tests.browser import chromium, open_page
+
+HERE = Path(__file__).parent
+BATTLE, SEED = "advance-guard", 0
+BEFORE_THE_TURN = 200
+"""Seconds. By then the smoke is up, and the beaten have not yet run."""
+
+
+def liveliest(records: Sequence[Record]) -> int:
+    """The moment with the most to see, so that the picture outlives changes to the rules."""
+
+    def interest(turn: int) -> int:
+        t = turn - BEFORE_THE_TURN
+        riding = [r for r in records if isinstance(r, Rode) and r.began <= t < r.t]
+        fighting = [r for r in records if isinstance(r, Fired | MeleeFought) and r.t == turn]
+        return len(fighting) + sum(4 if r.carrying == "order" else 1 for r in riding)
+
+    return (
+        max(sorted({r.t for r in records if isinstance(r, Fired)}), key=interest) - BEFORE_THE_TURN
+    )
+
+
+def save(screenshot: bytes, name: str) -> None:
+    """With 256 colours, which keeps it under 400 kB."""
+    picture = Image.open(io.BytesIO(screenshot)).convert("RGB")
+    picture.quantize(256, Image.Quantize.FASTOCTREE).save(HERE / name, optimize=True)
+
+
+def main() -> None:
+    """Write each picture beside this file."""
+    result = battlesim.run(BATTLE, SEED)
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        path = Path(folder, "battle.html")
+        write_replay(path, Showing(result))
+        page, _ = open_page(
+            browser, path, f"#t={liveliest(result.records)}", device_scale_factor=1.25
+        )
+        page.wait_for_selector("body[data-shown]")
+        save(page.screenshot(), "replay.png")
+
+
+if __name__ == "__main__":
+    main()
