@@ -1,10 +1,10 @@
 """Mustering the two armies from the scenario, and finding any force by its name."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from math import dist
 
 from battlesim.core.measures import TURN, Point, direction, heading
-from battlesim.core.orders import Place
+from battlesim.core.orders import Order, Place
 from battlesim.core.picture import Holding
 from battlesim.core.records import ForceArrived, ForceListed
 from battlesim.core.result import LedgerEntry
@@ -20,6 +20,7 @@ from battlesim.engine.correspondent import Correspondent
 from battlesim.engine.courier import Post
 from battlesim.engine.field import Battlefield
 from battlesim.engine.lookout import Lookout
+from battlesim.engine.picturing import forget_muster
 from battlesim.engine.script import Script
 
 _FIRST_LINE = 2 / 3  # The share of a command that stands in its front.
@@ -58,6 +59,7 @@ class Armies:
         for force in forces:
             self._raise(force, by_name, doctrines)
         self._link(forces)
+        self.expect(setup.orders, setup.duration)
         self.lookout = Lookout(self)
         self._absent = [self[force.name] for force in forces]
         self._absent.sort(key=lambda force: sum(1 for _ in force.superiors()))
@@ -113,12 +115,9 @@ class Armies:
         for top in tops:
             top.allies = [ally for ally in tops if ally.side == top.side and ally is not top]
         for order in field.setup.orders:
-            sender, recipient = self[order.sender], self[order.to]
+            sender = self[order.sender]
             if order.when is not None and sender.beliefs is None:
                 sender.beliefs = Beliefs(sender.side, self.holdings_at_start)
-            recipient.bound |= order.binding
-            if order.binding and isinstance(recipient, Commander):
-                recipient.awaited_orders += 1
         for force in field.setup.forces if field.listening else ():
             field.record(
                 ForceListed(
@@ -126,6 +125,25 @@ class Armies:
                     force.men, force.guns, force.quality, force.leader,
                 )
             )  # fmt: skip
+
+    def expect(self, orders: Iterable[Order], ends: int) -> None:
+        """Say which written orders commanders know to be coming, and when they think it ends."""
+        self.ends = ends
+        self.to_come: dict[str, list[Order]] = {}
+        for name in self.units_of:
+            self[name].bound = False
+        for commander in self.commanders.values():
+            commander.awaited_orders = 0
+            forget_muster(commander)
+        for order in orders:
+            if order.to not in self.units_of:
+                continue
+            recipient = self[order.to]
+            recipient.bound |= order.binding
+            if isinstance(recipient, Commander) and order.name not in recipient.receipts:
+                recipient.awaited_orders += order.binding
+            if not order.standing:
+                self.to_come.setdefault(order.to, []).append(order)
 
     def _brief(self) -> None:
         """At the start every commander knows where his own troops are."""

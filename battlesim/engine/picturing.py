@@ -14,7 +14,6 @@ from battlesim.engine.beliefs import Beliefs, Directive, Return
 from battlesim.engine.correspondent import Correspondent
 
 if TYPE_CHECKING:
-    from battlesim.engine.armies import Armies
     from battlesim.engine.commander import Commander
 
 _CLOSE_ENOUGH = 2 / 3  # A command has carried out its order when this share of its men have.
@@ -48,7 +47,11 @@ class _Muster(NamedTuple):
 
 
 _musters: "WeakKeyDictionary[Commander, _Muster]" = WeakKeyDictionary()
-_orders_to_come: "WeakKeyDictionary[Armies, dict[str, list[Order]]]" = WeakKeyDictionary()
+
+
+def forget_muster(commander: "Commander") -> None:
+    """What he knows beforehand has changed."""
+    _musters.pop(commander, None)
 
 
 def picture_of(commander: "Commander", passing: Directive | None = None) -> Picture:
@@ -65,7 +68,7 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
         at=at,
         is_top=commander.parent is None,
         home=min(depots, key=lambda depot: dist(depot, at)) if depots else commander.force.at,
-        ends=field.setup.duration,
+        ends=commander.armies.ends,
         dark=field.sky.is_dark(roll.now),
         staff_time=commander.staff_time,
         order_delay=0 if staff.instant_messages else staff.order_delay,
@@ -113,12 +116,7 @@ def _last_order(sent: Mapping[str, Directive], beliefs: Beliefs, name: str) -> D
 
 def _muster(commander: "Commander") -> _Muster:
     armies = commander.armies
-    to_come = _orders_to_come.get(armies)
-    if to_come is None:
-        to_come = _orders_to_come[armies] = {}
-        for order in commander.field.setup.orders:
-            if not order.standing:
-                to_come.setdefault(order.to, []).append(order)
+    to_come = armies.to_come
 
     def entry(force: Correspondent) -> _Entry:
         start = armies.units_of[force.name]
@@ -188,7 +186,7 @@ class _Roll(Sequence[Subordinate]):
             if self.now <= (order.sent if order.sent is not None else -1):
                 return True
             if order.sender == self._name:
-                if order in self._unwritten:
+                if any(order.name == unwritten.name for unwritten in self._unwritten):
                     return True
             elif order.when is not None and order.name not in self._beliefs.receipts:
                 return True
