@@ -7,7 +7,16 @@ from dataclasses import dataclass, replace
 from battlesim.core import records as r
 
 # A roll counts by what comes of it, and beliefs by the marches and messages that they follow from.
-_BOOKKEEPING = (r.BattleBegun, r.PlaceListed, r.Ledgered, r.Rolled, r.InView, r.Told, r.Forgot)
+_BOOKKEEPING = (
+    r.BattleBegun,
+    r.PlaceListed,
+    r.Ledgered,
+    r.Rolled,
+    r.InView,
+    r.Told,
+    r.Forgot,
+    r.HolderBelieved,
+)
 
 
 @dataclass(frozen=True)

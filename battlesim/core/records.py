@@ -350,7 +350,7 @@ class Rode(Record):
 
 @dataclass(frozen=True, slots=True)
 class Ledgered(Record):
-    """A message's `LedgerEntry` at the end, which a replay adds to the engine's records."""
+    """A message's `LedgerEntry`, as it stands when the battle ends."""
 
     kind = "ledger"
     message: str
@@ -397,6 +397,16 @@ class Forgot(Record):
     kind = "forgot"
     headquarters: str
     forces: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class HolderBelieved(Record):
+    """A commander has come to believe that a side holds an objective."""
+
+    kind = "believes_held"
+    headquarters: str
+    objective: str
+    side: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,7 +24,7 @@ LEASH_METRES = 600.0
 HEADQUARTERS_METRES_A_TURN = 1500.0
 OVERRUN_METRES = 200.0
 OVERRUN_CHANCE = 0.3
-EVADE_METRES = 400.0
+EVADE_METRES = 600.0
 
 # Couriers. Estimates: open ground 0.8 of the road; 6-8 km/h by night or in mud against 12;
 # 5-30 minutes to find a recipient; 10-25% lost near the enemy. The distances are ours.

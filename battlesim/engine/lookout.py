@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from battlesim.core.measures import HOUR, TURN, Point
 from battlesim.core.picture import Gunfire, Holding, Sighting
-from battlesim.core.records import Forgot, InView
+from battlesim.core.records import Forgot, HolderBelieved, InView
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
 from battlesim.engine import figures
@@ -35,6 +35,7 @@ class Lookout:
         self._sightings: dict[Unit, Sighting] = {}
         self._returns: dict[Brigade, Return] = {}
         self._in_view: dict[str, tuple[str, ...]] = {}
+        self._believed: dict[tuple[str, str], str] = {}
         self._firing: dict[Point, float] = {}
         self._observers = [
             member
@@ -193,8 +194,8 @@ class Lookout:
         self, observer: Correspondent, beliefs: Beliefs, sight: float, own: list[Brigade]
     ) -> None:
         """Look at his own troops and at the objectives, and listen."""
-        field, now = self._field, self._field.now
-        (x, y), in_sight, enemies = observer.at, field.ground.in_sight, beliefs.enemies
+        field = self._field
+        (x, y), in_sight = observer.at, field.ground.in_sight
         for brigade in (
             own if observer not in self._armies.script.waiting else self._friends(observer)
         ):
@@ -221,11 +222,19 @@ class Lookout:
         if self._firing:
             self._listen(beliefs, x, y)
         if field.listening:
-            known: list[Sighting | Return] = [*enemies.values(), *beliefs.friends.values()]
-            in_view = tuple(force.name for force in known if force.seen == now)
-            if in_view != self._in_view.get(observer.name):
-                self._in_view[observer.name] = in_view
-                field.record(InView(now, observer.name, in_view))
+            self._record_picture(observer.name, beliefs)
+
+    def _record_picture(self, name: str, beliefs: Beliefs) -> None:
+        field, now = self._field, self._field.now
+        known: list[Sighting | Return] = [*beliefs.enemies.values(), *beliefs.friends.values()]
+        in_view = tuple(force.name for force in known if force.seen == now)
+        if in_view != self._in_view.get(name):
+            self._in_view[name] = in_view
+            field.record(InView(now, name, in_view))
+        for objective, _, _, holder, _ in beliefs.holdings.values():
+            if holder is not None and self._believed.get((name, objective)) != holder:
+                self._believed[name, objective] = holder
+                field.record(HolderBelieved(now, name, objective, holder))
 
     def _friends(self, observer: Correspondent) -> list[Brigade]:
         """One who waits on a condition also watches the friends that it names."""

@@ -43,10 +43,17 @@ class Quarters:
         if enemy is None or self._guarded(commander, between):
             return None
         overrun = between <= figures.OVERRUN_METRES
+        if not overrun and not (between <= field.sight and field.ground.in_sight(x, y, *enemy.at)):
+            return None
         if overrun and field.dice.chance(commander.name, "overrun", figures.OVERRUN_CHANCE):
             commander.fall(f"overrun by {enemy.name}")
+        centre = self._main_body(commander)
+        if centre is not None and dist(centre, commander.at) <= figures.HEADQUARTERS_METRES_A_TURN:
+            # Behind his own troops is the safest place, if he can get there.
+            dx, dy = direction(enemy.at, centre, (enemy.fx, enemy.fy))
+            return centre[0] + dx * figures.LEASH_METRES, centre[1] + dy * figures.LEASH_METRES
         dx, dy = direction(enemy.at, commander.at, (enemy.fx, enemy.fy))
-        return x + dx * 2 * figures.EVADE_METRES, y + dy * 2 * figures.EVADE_METRES
+        return x + dx * figures.EVADE_METRES, y + dy * figures.EVADE_METRES
 
     def _guarded(self, commander: Commander, within: float) -> bool:
         at = commander.at

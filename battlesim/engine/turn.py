@@ -3,13 +3,14 @@
 import gc
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import astuple
 from typing import Any, cast
 
 from simpy import Event
 
 from battlesim.core.measures import TURN
 from battlesim.core.outcomes import Move
-from battlesim.core.records import BattleEnded, Happened
+from battlesim.core.records import BattleEnded, Happened, Ledgered
 from battlesim.core.result import EndReason, Result, SideResult, UnitResult
 from battlesim.core.setup import Setup
 from battlesim.core.systems import Activation, CommandSystem, Rulebook, Section
@@ -82,6 +83,8 @@ class Battle:
         field, armies, judge = self.field, self.armies, self._judge
         with _collector_paused():
             winner, reason = cast("tuple[str, EndReason]", field.env.run(self._life))
+        if field.listening:
+            field.records += (Ledgered(field.now, *astuple(entry)) for entry in armies.ledger)
         field.record(BattleEnded(field.now, winner, reason))
         units = [armies.units[f.name] for f in field.setup.forces if f.name in armies.units]
         return Result(

@@ -7,11 +7,22 @@ from math import dist
 from typing import NamedTuple
 
 from battlesim.core import records as r
-from battlesim.core.measures import Point, span
+from battlesim.core.measures import Point, bearing, span
 
 MAJOR, NOTABLE, MINOR = 0, 1, 2
 
 _NEAR_METRES = 700.0
+_NO_LANDMARKS = frozenset({"road", "track", "river", "stream"})
+_COMPASS = (
+    "north",
+    "north-east",
+    "east",
+    "south-east",
+    "south",
+    "south-west",
+    "west",
+    "north-west",
+)
 _STANDING = " has orders to "
 _VERBS = {
     "advance": ("advance", "on"),
@@ -81,7 +92,8 @@ class _Chronicler:
     """Remembers what earlier records said, so as to word the later ones."""
 
     def __init__(self) -> None:
-        self._places: list[tuple[str, Point]] = []
+        self._places: dict[str, Point] = {}
+        self._lines: set[str] = set()
         self._forces: dict[str, r.ForceListed] = {}
         self._at: dict[str, Point] = {}
         self._lost: Counter[str] = Counter()
@@ -92,7 +104,9 @@ class _Chronicler:
     def tell(self, record: r.Record) -> tuple[str, int] | None:
         match record:
             case r.PlaceListed():
-                self._places.append((record.place, (record.x, record.y)))
+                self._places[record.place] = record.x, record.y
+            case r.FeatureMapped(name=str(name)) if record.feature in _NO_LANDMARKS:
+                self._lines.add(name)
             case r.ForceListed():
                 self._forces[record.force] = record
             case r.UnitMoved():
@@ -155,13 +169,26 @@ class _Chronicler:
         verb, preposition = _VERBS[order.do]
         target = order.target
         if target is None and order.x is not None and order.y is not None:
-            near = self._near((order.x, order.y))
-            target = f"a position near {near}" if near else f"({order.x:.0f}, {order.y:.0f})"
+            target = self._whereabouts((order.x, order.y))
         return " ".join(word for word in (verb, preposition, target) if word) if target else verb
 
+    def _landmark(self, at: Point) -> str | None:
+        names = (name for name in self._places if name not in self._lines)
+        return min(names, key=lambda name: dist(self._places[name], at), default=None)
+
     def _near(self, at: Point) -> str | None:
-        name, place = min(self._places, key=lambda p: dist(p[1], at), default=(None, at))
-        return name if dist(place, at) <= _NEAR_METRES else None
+        name = self._landmark(at)
+        return name if name and dist(self._places[name], at) <= _NEAR_METRES else None
+
+    def _whereabouts(self, at: Point) -> str:
+        name = self._landmark(at)
+        if name is None:
+            return f"({at[0]:.0f}, {at[1]:.0f})"
+        (x, y), metres = self._places[name], dist(self._places[name], at)
+        if metres <= _NEAR_METRES:
+            return f"a position near {name}"
+        quarter = _COMPASS[round(bearing(at[0] - x, at[1] - y) / 45) % 8]
+        return f"a position {metres / 1000:.1f} km {quarter} of {name}"
 
     def _of_fighting(self, record: r.Record) -> tuple[str, int] | None:
         match record:

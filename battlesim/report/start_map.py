@@ -1,7 +1,6 @@
 """A picture of the starting position. Import it only to draw one: it imports matplotlib."""
 
 import io
-import re
 import warnings
 from collections.abc import Mapping, Sequence
 from math import floor, log10
@@ -26,10 +25,11 @@ from numpy.typing import NDArray
 from battlesim.core.errors import InputError, Problem
 from battlesim.core.measures import clock
 from battlesim.core.orders import Place
-from battlesim.core.setup import Force, Setup
+from battlesim.core.setup import Force
 from battlesim.core.units import Unit
 from battlesim.report.map_ground import INK, PAPER, draw_crossings, draw_features, draw_relief
 from battlesim.report.map_names import Names, shortened
+from battlesim.report.pages.palette import side_colours
 from battlesim.scenario import Scenario
 from battlesim.scenario.cautions import steps
 from battlesim.scenario.chart import Bounds
@@ -37,7 +37,6 @@ from battlesim.scenario.muster import Muster, muster
 from battlesim.scenario.projections import LOCAL, label
 from battlesim.terrain.relief import POST
 
-BLUE, VERMILION = "#0072b2", "#d55e00"
 """From Okabe and Ito's palette, which all kinds of colour vision tell apart."""
 
 _STYLE = {"text.parse_math": False, "text.color": INK, "font.size": 9, "svg.hashsalt": "map"}
@@ -73,7 +72,7 @@ def start_map(scenario: Scenario) -> Figure:
     start = muster(scenario)
     setup, frame = start.setup, _frame(start)
     figure, axes = _page(frame)
-    names, colours = Names(axes), _colours(setup)
+    names, colours = Names(axes), side_colours([side.name for side in setup.sides])
     window = shapely.box(*frame)
     in_view = [f for f in setup.map.features if f.geometry.dwithin(window, 200)]
     ground = draw_features(axes, in_view) + draw_crossings(axes, start.ground.crossings)
@@ -127,15 +126,6 @@ def _page(frame: Bounds) -> tuple[Figure, Axes]:
     axes = figure.add_axes((_LEFT / width, _BELOW / height, wide / width, tall / height))
     axes.set(xlim=(west, east), ylim=(south, north), facecolor=PAPER, autoscale_on=False)
     return figure, axes
-
-
-def _colours(setup: Setup) -> dict[str, str]:
-    """The French are blue, and a side called red is not."""
-    blue, other = sorted(
-        (side.name for side in setup.sides),
-        key=lambda name: (not re.match("fr[ae]n|blue", name, re.I), name.casefold() == "red"),
-    )
-    return {blue: BLUE, other: VERMILION}
 
 
 def _rule_edges(axes: Axes, start: Muster, frame: Bounds) -> None:
@@ -245,7 +235,6 @@ def _name_forces(
     def rank(force: Force) -> tuple[bool, bool, int]:
         return force.arm != "hq", force.parent is not None, -force.men
 
-    darker = {BLUE: "#00507e", VERMILION: "#963f00"}
     for force in sorted(start.setup.forces, key=rank):
         name, unit = shortened(force.name), start.units.get(force.name)
         if unit and len(start.units) > _MOST_NAMED:
@@ -254,7 +243,7 @@ def _name_forces(
             earliest = "from " * (force.arrives.chance < 1)
             name += f" ({earliest}{clock(start.setup.start, force.arrives.t)})"
         behind = (-unit.fx, -unit.fy) if unit else (0, -1)
-        font = {"color": darker[colours[force.side]], "weight": "normal" if unit else "bold"}
+        font = {"color": colours[force.side], "weight": "normal" if unit else "bold"}
         names.write(name, boxes[force.name], behind, size=7 if unit else 7.5, **font)
 
 

@@ -1,7 +1,7 @@
 # Each number is marked as sourced (it is in the author's articles) or as ours.
 format: 1
 title: Division Commander
-author: '"S", in the Division Commander blog'
+author: a blogger who signs as "S"
 
 command:
   system: division-commander

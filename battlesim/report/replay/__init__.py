@@ -1,8 +1,7 @@
-"""The replay: a battle's records and ledger, and the scripts that draw them, in one page."""
+"""The replay: a battle's records, and the scripts that draw them, in one page."""
 
 import datetime
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -76,9 +75,8 @@ def _battle(showing: Showing, notes: Sequence[Line]) -> dict[str, Any]:
     if odds:  # At the end the result is known.
         known = {s: dict.fromkeys(("rate", "low", "high"), int(s == end.winner)) for s in sides}
         odds["points"].append({"t": end.t, "wins": known})
-    ledger = [r.Ledgered(end.t, *astuple(entry)) for entry in showing.result.ledger]
     return {
-        **_table([*_shown(records), *ledger]),
+        **_table(list(_shown(records))),
         "account": sorted([*notes, *account(records), _verdict(end)], key=lambda line: line.t),
         "colours": list(side_colours(sides).values()),
         "odds": odds,

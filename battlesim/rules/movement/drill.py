@@ -115,7 +115,7 @@ class Drill:
         if not plan.may_assault or enemy is None or plan.metres is None:
             return
         if tactics.should_close(unit, enemy):
-            plan.close, plan.stop = True, tactics.contact
+            plan.close, plan.stop, plan.keep = True, tactics.contact, tactics.contact
             if unit.formation == "column" and unit.branch == "foot" and plan.formation == "line":
                 plan.formation = "column"  # The advice was for the formation that it is in.
         elif unit.branch == "horse" != enemy.branch and plan.metres < plan.stop - _AT_POST:
@@ -234,10 +234,10 @@ class Drill:
                 intent, goal, keep, via=via, metres=metres, completes=intent.do == "advance"
             )
         metres, enemy = found
-        contact = tactics.contact
-        stop = stand_off if stand_off > contact * 1.25 else contact * 1.25
+        clear = tactics.contact * 1.25  # Nobody comes into contact unless he means to.
+        stop, troops = stand_off if stand_off > clear else clear, unit.branch != "guns"
         goal = enemy.nearest_to(unit.x, unit.y)
-        return Plan(intent, goal, contact, stop, (), enemy, False, unit.branch != "guns", metres)
+        return Plan(intent, goal, clear if troops else keep, stop, (), enemy, False, troops, metres)
 
     def _in_the_way(
         self,

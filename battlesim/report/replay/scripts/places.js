@@ -64,14 +64,16 @@ export function drawObjective(pen, [x, y], colour) {
   ink(pen, INK, 0.8);
 }
 
-/** The marks of places. The records do not say who a commander believes to hold an objective. */
+/** The marks of places. To a commander, an objective is held by whoever he believes to hold it. */
 export function drawPlaces(pen, { battle, view, t, commander }, places) {
-  for (const { at, holders, feature, crossing } of places) {
+  for (const { at, text, holders, feature, crossing } of places) {
     const pixel = view.toScreen(at);
     if (holders) {
       // Beside a bridge and not on it, so that it can be seen whether the bridge stands.
       const seat = crossing ? [pixel[0] + 17, pixel[1] - 13] : pixel;
-      drawObjective(pen, seat, commander ? null : battle.colours.get(lastBy(holders, t)?.side));
+      const his = (held) => held.headquarters === commander.name && held.objective === text;
+      const known = commander ? battle.all("believes_held").filter(his) : holders;
+      drawObjective(pen, seat, battle.colours.get(lastBy(known, t)?.side));
     } else if (!feature && !crossing) {
       disc(pen, ...pixel, 1.8);
       wash(pen, INK);
