@@ -7,6 +7,7 @@ import pytest
 from matplotlib.image import imread
 from matplotlib.text import Text
 
+from battlesim.report.pages.palette import PALETTE
 from battlesim.report.start_map import start_map
 from battlesim.scenario import library, load
 from battlesim.scenario.ground_cautions import ground_cautions
@@ -157,7 +158,7 @@ def test_the_picture_is_the_only_file_written(command, tmp_path):  # noqa: F811
         .reshape(-1, 3)
         .tolist()
     }
-    assert {(0x00, 0x72, 0xB2), (0xD5, 0x5E, 0x00)} <= pixels
+    assert {tuple(bytes.fromhex(PALETTE[colour][1:])) for colour in ("blue", "red")} <= pixels
     (folder / "start.png").unlink()
     assert {file: file.read_bytes() for file in folder.iterdir()} == before
 
