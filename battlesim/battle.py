@@ -5,12 +5,14 @@ other dice on the way; `Past` makes sure that nothing has come out differently b
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from battlesim.core import records as r
 from battlesim.core.errors import InputError
 from battlesim.core.measures import DAY, TURN, clock
+from battlesim.core.orders import Order
 from battlesim.core.parting import Parting, facts, parting
 from battlesim.core.result import Result
 from battlesim.core.setup import Setup
@@ -23,20 +25,26 @@ _STILL_OPEN = (*_ORDERS, r.Decided, r.Happened)
 """At the very moment of a fork these may change, so that an order can be sent then."""
 
 
-class Fork(NamedTuple):
+@dataclass(frozen=True)
+class Fork:
     """Up to `t`, and in the turn that ends then, the dice are those of `seed`."""
 
     t: int
     seed: int
+    orders: tuple[Order, ...]
+    ends: int
+    """Commanders plan round the scenario's orders and its end, so until `t` they must expect the
+    original's, whatever the continuation has."""
     earlier: "Fork | None" = None
     """If that battle was itself a fork."""
 
     @classmethod
-    def of(cls, t: int, seed: int, fork: "Fork | None") -> "Fork":
-        """At `t`, in the battle that `fight` gives for `seed` and `fork`."""
-        if fork is not None and fork.t >= t:
-            return cls.of(t, fork.seed, fork.earlier)
-        return cls(t, seed, fork)
+    def of(cls, t: int, original: Setup, seed: int, fork: "Fork | None" = None) -> "Fork":
+        """At `t`, in the battle that `fight` gives for that scenario, `seed` and `fork`."""
+        found = cls(t, seed, original.orders, original.duration, fork)
+        while found.earlier is not None and found.earlier.t >= t:
+            found = replace(found.earlier, t=t)
+        return found
 
 
 def run(
@@ -65,7 +73,7 @@ def run(
         if fork_seed is not None:
             raise InputError("fork_seed gives the dice after a fork, and needs fork_at")
         return fight(changed, seed, None, records)
-    fork = Fork(fork_time(original.setup, fork_at), seed)
+    fork = Fork.of(fork_time(original.setup, fork_at), original.setup, seed)
     Past(altered(original, rules), fork).admit(changed)
     return fight(changed, seed + 1 if fork_seed is None else _whole(fork_seed), fork, records)
 
@@ -92,9 +100,16 @@ def fight(scenario: Scenario, seed: int, fork: Fork | None, records: bool) -> Re
 def _begun(scenario: Scenario, seed: int, fork: Fork | None, records: bool) -> Battle:
     if fork is None:
         return Battle(scenario.setup, scenario.rulebook, scenario.doctrines, seed, records)
-    battle = _begun(scenario, fork.seed, fork.earlier, records)
-    battle.play_until(fork.t)
+    battle = _played_to(scenario, fork, records)
     battle.field.dice.seed = seed
+    battle.armies.expect(scenario.setup.orders, scenario.setup.duration)
+    return battle
+
+
+def _played_to(scenario: Scenario, fork: Fork, records: bool) -> Battle:
+    battle = _begun(scenario, fork.seed, fork.earlier, records)
+    battle.armies.expect(fork.orders, fork.ends)
+    battle.play_until(fork.t)
     return battle
 
 
@@ -166,7 +181,7 @@ class Past:
             raise InputError(f"{refusal}. The battle started at {clock(self._start, 0)}")
         if max(1, changed.setup.duration // TURN) < fork.t // TURN:
             raise InputError(f"{refusal}. The battle had not ended by then")
-        battle = _begun(changed, fork.seed, fork.earlier, True)
+        battle = _played_to(changed, fork, True)
         # A ride is recorded when it ends, which is at the end of its turn at the latest.
         battle.play_until(-(-fork.t // TURN) * TURN)
         if parted := parting(self._records, self._until_the_fork(battle.field.records)):

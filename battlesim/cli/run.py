@@ -83,7 +83,7 @@ def run(
     for warning in changed.warnings:
         options.warn(warning)
     if fork_at is not None:
-        fork = battle.Fork.of(battle.fork_time(original.setup, fork_at), seed, fork)
+        fork = battle.Fork.of(battle.fork_time(original.setup, fork_at), original.setup, seed, fork)
         seed = seed + 1 if fork_seed is None else fork_seed
     as_stored = changed is original and fork_at is None
     if fork is not None and not as_stored:

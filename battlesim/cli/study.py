@@ -1,5 +1,6 @@
 """`battlesim study`: fight a battle many times, and compare what-ifs."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -99,6 +100,8 @@ def study(
         print_json(found.as_json() | {"findings": findings(found)})
     else:
         Console(highlight=False).print(study_report(found))
+        if out is not None and len(found.arms) > 1:
+            print(f"For why the arms differ: battlesim explain {shlex.quote(str(out))}")
     if found.failures:
         _report_failures(found)
         raise typer.Exit(1)

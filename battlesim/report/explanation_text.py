@@ -8,7 +8,7 @@ from typing import Any
 from battlesim.core import records as r
 from battlesim.core.measures import TURN, clock, span
 from battlesim.core.result import DRAW, Result
-from battlesim.report.account import MAJOR, Line, abridged, account
+from battlesim.report.account import MAJOR, MINOR, Line, abridged, account
 from battlesim.report.study_findings import listed
 from battlesim.studies.differences import Finding, Total, Way
 from battlesim.studies.digest import UNWRITTEN, Fight, OrderKey
@@ -60,9 +60,9 @@ def summary(found: Explanation) -> list[str]:
     none = "No {} differed in the same way in a quarter of them."
     return [
         *told,
-        f'These counts are from replays of {flips}, and say what happened in "{found.arm}". '
-        + " ".join(orders or [none.format("order")]),
-        " ".join(fights or [none.format("unit's part in the fighting")]),
+        f'These counts are from replays of {flips}, and say what happened in "{found.arm}".',
+        *(orders or [none.format("order")]),
+        *(fights or [none.format("unit's part in the fighting")]),
     ]
 
 
@@ -135,11 +135,11 @@ def _elsewhere(found: Explanation, finding: Finding) -> str:
     n = found.replayed["same"]
     if not n:
         return ""
-    what = finding.what
-    subject = what.unit if isinstance(what, Fight) else "It"
+    subject = "The unit" if isinstance(finding.what, Fight) else "It"
     was = "late or missing" if finding.setback else "early or extra"
     pairs, others = finding.pairs("same"), f"{count(n, 'replayed pair')} that did not flip"
-    return f" {subject} was {'also ' * bool(pairs)}{was} in {pairs or 'none'} of {others}."
+    some = "all" if pairs == n > 2 else f"{pairs or 'none'} of"
+    return f" {subject} was {'also ' * bool(pairs)}{was} in {some} {others}."
 
 
 def _ranked(total: Total) -> list[tuple[Any, int]]:
@@ -233,11 +233,19 @@ def sequels(found: Explanation, pair: Pair) -> Mapping[str, list[Line]]:
     what = pair.showing and pair.showing.what
     unit = f"{what.unit} " if isinstance(what, Fight) else ()
 
+    staffs = tuple(
+        f"{force.force} orders "
+        for force in (*pair.arm.records, *pair.against.records)
+        if isinstance(force, r.ForceListed) and force.parent is not None
+    )
+
+    def ranked(line: Line) -> Line:
+        """The unit that the pair was chosen for counts for more, and juniors' orders for less."""
+        rank = line.rank - line.text.startswith(unit) + line.text.startswith(staffs)
+        return line._replace(rank=min(rank, MINOR)) if line.rank > MAJOR else line
+
     def chief(lines: Sequence[Line]) -> list[Line]:
-        """What the unit that the pair was chosen for did counts for more."""
-        own = (line for line in lines if line not in shared)
-        raised = [a._replace(rank=max(MAJOR, a.rank - a.text.startswith(unit))) for a in own]
-        return abridged(raised, _MOST_LINES)
+        return abridged([ranked(line) for line in lines if line not in shared], _MOST_LINES)
 
     return {arm: [*chief(lines), _end(battles[arm])] for arm, lines in accounts.items()}
 

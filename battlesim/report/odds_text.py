@@ -73,7 +73,8 @@ def events(point: TurningPoint, result: Result) -> list[Line]:
     for record in result.records:
         if isinstance(record, r.MenLost) and point.since < record.t <= point.t:
             lost[record.unit] += record.men
-    told = abridged(during, _MOST_LINES)
+    quiet = Line(point.t, "No one event stands out; --log has the marches and the rolls.", MAJOR)
+    told = abridged(during, _MOST_LINES) or [quiet]
     if losses := [f"{unit} {men:,}" for unit, men in lost.most_common(_MOST_NAMED)]:
         which = "The heaviest losses" if len(lost) > _MOST_NAMED else "Men lost"
         told.append(Line(point.t, f"{which}: {listed(losses)}.", MAJOR))
@@ -81,8 +82,7 @@ def events(point: TurningPoint, result: Result) -> list[Line]:
         more = [f"{len(halted) - _MOST_NAMED} more"] if len(halted) > _MOST_NAMED else []
         names = listed([*halted[:_MOST_NAMED], *more])
         told.append(Line(point.t, f"No longer moving: {names}.", MAJOR))
-    quiet = "Nothing that the account tells of; --log has the marches and the rolls."
-    return told or [Line(point.t, quiet, MAJOR)]
+    return told
 
 
 def _halted(point: TurningPoint, result: Result) -> list[str]:

@@ -79,8 +79,9 @@ class Design:
         """Where every battle starts from, if not from the start."""
         if self.asked.fork_at is None:
             return None
+        setup = self.scenario.setup
         try:
-            return Fork(fork_time(self.scenario.setup, self.asked.fork_at), self.asked.seed)
+            return Fork.of(fork_time(setup, self.asked.fork_at), setup, self.asked.seed)
         except InputError as error:
             raise self.error(["fork_at"], str(error)) from None
 

@@ -100,7 +100,10 @@ def _orders(records: Sequence[r.Record], keys: Mapping[str, OrderKey]) -> dict[O
 
 
 def _fights(records: Sequence[r.Record]) -> dict[Fight, int]:
-    places = [record for record in records if isinstance(record, r.PlaceListed)]
+    # The middle of a road or a river is no landmark.
+    lines = {f.name for f in records if isinstance(f, r.FeatureMapped) and not f.area}
+    listed = (record for record in records if isinstance(record, r.PlaceListed))
+    places = [place for place in listed if place.points is not None or place.place not in lines]
     at: dict[str, Point] = {}
     found: dict[Fight, int] = {}
 

@@ -94,7 +94,7 @@ def odds_of(
     times = [first, *range(first // TURN * TURN + TURN, end + 1, TURN)]
     inputs = Inputs()
     inputs.add(scenario)
-    kit = _Forker(inputs, {}, tuple(Fork.of(t, seed, fork) for t in times))
+    kit = _Forker(inputs, {}, tuple(Fork.of(t, scenario.setup, seed, fork) for t in times))
     outcomes = (*result.sides, DRAW)
     last = len(times) - 1
     wins: dict[int, Wins] = {last: {who: np.full(runs, who == result.winner) for who in outcomes}}

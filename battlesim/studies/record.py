@@ -20,6 +20,7 @@ from battlesim.studies.inputs import Inputs, edits, version
 from battlesim.studies.store import RECORD, Store
 
 _PLAN = TypeAdapter(Plan)
+_FORK: TypeAdapter[Fork | None] = TypeAdapter(Fork | None)
 _MOST_NAMED = 5
 
 
@@ -60,7 +61,7 @@ class Record:
                 Inputs(stored["inputs"]),
                 tuple(stored["measures"]),
                 tuple(Plugin(**plugin) for plugin in stored["plugins"]),
-                (fork := stored.get("fork")) and Fork(int(fork["t"]), int(fork["seed"])),
+                _FORK.validate_python(stored.get("fork")),
             )
         except (KeyError, TypeError, ValueError) as error:
             cause = f"is damaged ({type(error).__name__}: {str(error).splitlines()[0]})"
@@ -71,12 +72,16 @@ class Record:
         """Of all that decides a row, and so not of the number of replications."""
         names = [arm.name for arm in self.plan.arms]
         decisive = self.seed, names, self.inputs.fingerprints, sorted(self.measures), self._code
-        return sha256(json.dumps([*decisive, self.fork]).encode()).hexdigest()
+        return sha256(json.dumps([*decisive, self._plain_fork]).encode()).hexdigest()
 
     @property
     def forks(self) -> Sequence[Fork]:
         """Each arm's; none if the study is not of a fork."""
         return [self.fork] * len(self.plan.arms) if self.fork else ()
+
+    @property
+    def _plain_fork(self) -> Any:
+        return _FORK.dump_python(self.fork, mode="json")
 
     @property
     def _origin(self) -> str:
@@ -92,7 +97,7 @@ class Record:
             "version": self.version,
             "hash": self.hash,
             "seed": self.seed,
-            "fork": self.fork and {"t": self.fork.t, "seed": self.fork.seed},
+            "fork": self._plain_fork,
             "replications": self.replications,
             "precision": self.precision,
             "measures": self.measures,
@@ -103,7 +108,7 @@ class Record:
 
     def differences(self, new: "Record") -> list[str]:
         """Why runs of `new` may not be added to these."""
-        if self.fork != new.fork:
+        if self._origin != new._origin:
             return [f"its fork is {self._origin}, not {new._origin}"]
         found = [
             f"its {what} is {old}, not {now}"
@@ -118,7 +123,10 @@ class Record:
         if self._code != new._code:
             paths = {plugin.path for plugin in {*self.plugins} ^ {*new.plugins}}
             found.append(f"its plug-ins differ ({_some(sorted(paths))})")
-        return found or list(self._changed_arms(new))
+        found = found or list(self._changed_arms(new))
+        if not found and self.fork != new.fork:
+            return ["the battle that it forks had other orders, or another end"]
+        return found
 
     def _changed_arms(self, new: "Record") -> Iterator[str]:
         old_names, new_names = ([arm.name for arm in r.plan.arms] for r in (self, new))

@@ -47,7 +47,7 @@ def test_a_rider_on_the_road_keeps_the_dice_that_he_has_rolled(ford):
     (left,) = records(run(ford, 7), "order_sent", order="attack")
 
     def arrivals(t):
-        forks = (fight(ford, seed, Fork(t, 7), False) for seed in range(8, 14))
+        forks = (fight(ford, seed, Fork.of(t, ford.setup, 7), False) for seed in range(8, 14))
         return {fork.arrivals["attack"] for fork in forks}
 
     assert arrivals(left.t + MINUTE) == {run(ford, 7).arrivals["attack"]} != {None}
@@ -55,10 +55,10 @@ def test_a_rider_on_the_road_keeps_the_dice_that_he_has_rolled(ford):
 
 
 def test_a_fork_of_a_fork_keeps_both_pasts_or_goes_back_to_the_first(ford):
-    first = Fork(2 * TURN, 7)
-    again = fight(ford, 30, Fork.of(5 * TURN, 20, first), True)
+    first = Fork.of(2 * TURN, ford.setup, 7)
+    again = fight(ford, 30, Fork.of(5 * TURN, ford.setup, 20, first), True)
     assert until(again, 5 * TURN) == until(fight(ford, 20, first, True), 5 * TURN)
-    assert Fork.of(TURN, 20, first) == Fork(TURN, 7)
+    assert Fork.of(TURN, ford.setup, 20, first) == Fork.of(TURN, ford.setup, 7)
 
 
 @pytest.mark.parametrize(
@@ -84,6 +84,21 @@ def test_a_change_to_what_is_still_to_come_takes_effect(ford, at, changes):
     fork = run(ford, 7, changes=changes, fork_at=at, fork_seed=7)
     assert fork == run(ford.with_changes(changes), 7)
     assert fork.records != run(ford, 7).records
+
+
+@pytest.mark.parametrize("binding", [False, True])
+def test_thinking_commanders_foresee_no_order_that_a_fork_adds(tmp_path, binding):
+    original = load("meeting-engagement").with_changes(
+        {"end": "9:20", "sides.blue.courier_loss": 0}
+    )
+    late = {"to": "Blue Reserve", "do": "hold", "sent": "8:31", "binding": binding}
+    changes = {"orders.late": late, "end": "9:30"}
+    study(original, n=1, fork_at="8:30", changes=changes, out=tmp_path / "kept")
+    fork = Study.open(tmp_path / "kept").replay("baseline", 1)
+    assert fork == run(original, fork_at="8:30", changes=changes)
+    assert records(fork, "order_received", order="late")
+    decided = [r for r in records(run(original), "decision") if r.t <= 30 * MINUTE]
+    assert records(fork, "decision")[: len(decided)] == decided != []
 
 
 def test_a_later_end_carries_on_a_battle_that_the_clock_had_stopped(ford):
