@@ -9,6 +9,7 @@ from simpy import Event
 
 from battlesim.core.ground import AVOID_METRES, Way
 from battlesim.core.measures import HOUR, TURN, Point
+from battlesim.core.picture import Sighting
 from battlesim.core.records import (
     OrderLost,
     OrderReceived,
@@ -29,6 +30,8 @@ from battlesim.engine.schedule import Life
 _ORDERS_FIRST, _THEN_REPORTS = 0, 1
 _TOLERABLE = 1.2  # Ground that lengthens an errand by no more than this is ridden over.
 _FRONT_METRES = 700.0
+_JOURNEY_METRES = 10_000.0
+_LOOKS_AHEAD = 4000.0
 _DANGER_METRES = max(metres for metres, _ in figures.CAPTURE.values())
 
 
@@ -110,6 +113,7 @@ class Courier:
         self._at = message.sender.at
         self._slowness = 1.0
         self._ride_back = 0
+        self._known: list[Sighting] = []
         self._passed: set[Unit] = set()
         self._captor: Unit | None = None
 
@@ -203,6 +207,8 @@ class Courier:
             if way is None or self._barred(way):
                 yield field.env.timeout(to_next_turn)  # No bridge stands: he waits for one.
                 continue
+            if self._known:
+                way = self._round_the_enemy(way)
             speed = _effort_a_second(field, self._message.sender) / self._slowness
             needed = round(way.efforts[-1] / speed)
             stretch = way if needed <= to_next_turn else way.until(to_next_turn * speed)
@@ -237,24 +243,37 @@ class Courier:
         return near and field.ground.in_sight(*self._at, *at)
 
     def _route(self, goal: Point) -> Way | None:
-        """The quickest way that keeps clear of the enemies whom the sender knows of."""
-        start, beliefs = self._at, self._message.sender.beliefs
-        way = _quickest(self._field, start, goal)
+        """The quickest way. He also notes which enemies the sender knows to be about it."""
+        start, message = self._at, self._message
+        beliefs = message.sender.beliefs
+        way = None
+        if message.directive is not None and dist(start, goal) > _JOURNEY_METRES:
+            # Sought from its far end, so that all a headquarters' long rides share one search.
+            back = self._field.ground.going(figures.RIDING).route(goal, start)
+            way = back and back.reversed()
+        way = way or _quickest(self._field, start, goal)
         if way is None or beliefs is None or way.efforts[-1] < 2 * AVOID_METRES:
             return way
-        length, avoid, barred = way.efforts[-1] * figures.RIDING["road"], [], False
+        length, self._known = way.efforts[-1] * figures.RIDING["road"], []
         for enemy in beliefs.enemies.values():
-            at = enemy.x, enemy.y
-            from_start, to_goal = dist(at, start), dist(at, goal)
-            if from_start + to_goal > length + 4 * AVOID_METRES or enemy.status not in OBEYING:
-                continue
+            from_start, to_goal = dist(enemy.at, start), dist(enemy.at, goal)
+            on_the_way = from_start + to_goal <= length + 4 * AVOID_METRES
             # Those whom his own people face at either end, he must take his chance with.
-            if from_start > _FRONT_METRES and to_goal > _FRONT_METRES:
-                avoid.append(at)
-                barred = barred or way.nearest(at)[0] <= figures.CAPTURE[enemy.branch][0]
-        if barred:
-            return self._field.ground.going(figures.RIDING).route(start, goal, avoid) or way
+            if on_the_way and min(from_start, to_goal) > _FRONT_METRES and enemy.status in OBEYING:
+                self._known.append(enemy)
         return way
+
+    def _round_the_enemy(self, way: Way) -> Way:
+        """The way, bent round any known enemy who bars the next few kilometres of it."""
+        ahead = way.until(_LOOKS_AHEAD)
+        near = [enemy for enemy in self._known if dist(enemy.at, self._at) <= 3 * _LOOKS_AHEAD]
+        barring = [e for e in near if ahead.nearest(e.at)[0] <= figures.CAPTURE[e.branch][0]]
+        if not barring:
+            return way
+        self._known = [enemy for enemy in self._known if enemy not in barring]
+        rest, going = way.beyond(2 * _LOOKS_AHEAD), self._field.ground.going(figures.RIDING)
+        detour = going.route(way.points[0], rest.points[0], [enemy.at for enemy in near])
+        return way if detour is None else detour.followed_by(rest)
 
     def _danger(self, stretch: Way) -> float | None:
         """The effort at which he is taken. Each enemy that he passes unescorted has one chance."""
