@@ -61,15 +61,11 @@ def scenario_from(
     name: str, rules: str | None, variants: Iterable[str] | None, sets: Iterable[str] | None
 ) -> "Scenario":
     """The scenario that a command's arguments describe."""
+    from battlesim.battle import altered
     from battlesim.scenario import load
 
     changes = parse_sets(sets)
-    scenario = load(name)
-    for variant in variants or ():
-        scenario = scenario.with_variant(variant)
-    if rules is not None:
-        scenario = scenario.with_rules(rules)
-    return scenario.with_changes(changes) if changes else scenario
+    return altered(load(name), rules, list(variants or ()), changes)
 
 
 def print_json(value: object) -> None:

@@ -11,6 +11,7 @@ from battlesim.core.measures import MINUTE, TURN, clock
 from battlesim.core.records import BattleBegun
 from battlesim.core.result import DRAW, LedgerEntry, Result
 from battlesim.report.account import abridged, account
+from battlesim.report.layout import timeline
 
 _MOST_LINES = 40
 _MOST_ORDERS = 12
@@ -33,15 +34,8 @@ def battle_text(result: Result, full: bool = False) -> Group:
 def _account(result: Result, start: int, full: bool) -> Iterator[RenderableType]:
     lines = account(result.records)
     shown = lines if full else abridged(lines, _MOST_LINES)
-    table = Table.grid(padding=(0, 2))
-    table.add_column(no_wrap=True)
-    table.add_column()
-    last = None
-    for line in shown:
-        time = clock(start, line.t)
-        table.add_row("" if time == last else time, Text(line.text))
-        last = time
-    yield from ("", table) if shown else ()
+    if shown:
+        yield timeline("", start, shown)
     if len(shown) < len(lines):
         yield Text(f"({len(lines) - len(shown)} lesser events are left out; --full shows them.)")
 
