@@ -8,6 +8,7 @@ from battlesim.cli.check import check
 from battlesim.cli.explain import explain
 from battlesim.cli.listing import list_models
 from battlesim.cli.new import new
+from battlesim.cli.report import report
 from battlesim.cli.run import run
 from battlesim.cli.study import study
 from battlesim.core.errors import InputError
@@ -25,6 +26,7 @@ app.command()(check)
 app.command()(run)
 app.command()(study)
 app.command()(explain)
+app.command()(report)
 
 
 def main() -> None:

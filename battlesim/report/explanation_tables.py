@@ -9,7 +9,7 @@ from rich.text import Text
 from battlesim.core.measures import MINUTE
 from battlesim.report import explanation_text as words
 from battlesim.report.layout import spaced, table, timeline
-from battlesim.studies.differences import STAGES, Finding
+from battlesim.studies.differences import STAGES, Finding, LedgerLine
 from battlesim.studies.digest import Fight, OrderKey
 from battlesim.studies.explanation import Explanation
 
@@ -61,6 +61,12 @@ def _label(what: OrderKey | Fight) -> str:
     return f"{what.sender} to {what.to}: {what.do} ({origin})"
 
 
+def ledger_label(line: LedgerLine) -> str:
+    """A written order's name; or a side, and the kind of its orders."""
+    kind = "passed down" if line.origin == "passed" else "own initiative"
+    return f"{line.side}, {kind}" if line.order is None else f'"{line.order}"'
+
+
 def _ledger(found: Explanation) -> Iterator[Table]:
     battles = words.count(found.ledger_pairs, "battle")
     for arm in (found.against, found.arm):
@@ -68,10 +74,9 @@ def _ledger(found: Explanation) -> Iterator[Table]:
         title = f'Order ledger of "{arm}", in mean minutes'
         ledger = table(title, [f"in {battles}", "written", "came", *_HEADINGS])
         for line in lines:
-            kind = "passed down" if line.origin == "passed" else "own initiative"
             minutes = (round(line.seconds.get(stage, 0) / MINUTE) for stage in STAGES)
             ledger.add_row(
-                Text(f"{line.side}, {kind}" if line.order is None else f'"{line.order}"'),
+                Text(ledger_label(line)),
                 f"{line.written:,}",
                 f"{line.arrived:,}",
                 *(str(spent or "-") for spent in minutes),

@@ -1,0 +1,66 @@
+"""The report in a study's folder: one page, and its charts as files."""
+
+import os
+import warnings
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import ParamSpec, cast
+
+from battlesim import studies
+from battlesim.report.pages import render
+from battlesim.report.study_page import content, files
+from battlesim.report.study_page.evidence import Effort, cause, gather
+from battlesim.report.study_page.files import PAGE
+from battlesim.studies import Study
+
+__all__ = ["PAGE", "Effort", "leave_report", "study", "write_report"]
+
+_Arguments = ParamSpec("_Arguments")
+
+
+def write_report(found: Study, folder: Path, effort: Effort | None = None) -> list[str]:
+    """Write the page and its charts, and say what had to be left out of them.
+
+    Without `effort`, only a few battles are replayed. A file that cannot be written raises
+    `StudyError`.
+    """
+    from battlesim.report.study_page import charts
+
+    evidence = gather(found, effort)
+    pictures, undrawn = charts.drawn(found, evidence)
+    gaps = [*evidence.gaps, *undrawn]
+    context = content.context(found, evidence, folder.resolve().name)
+    files.save(folder, render(__name__, pictures=pictures, gaps=gaps, **context), pictures)
+    return gaps
+
+
+def leave_report(folder: str | os.PathLike[str], warn: Callable[[str], object]) -> bool:
+    """After a study, report on all that its folder holds. Trouble is only ever a warning."""
+    try:
+        gaps = write_report(Study.open(folder), Path(folder))
+    except Exception as error:  # The runs are worth more than their report.
+        warn(f"the runs are kept, but the report was not written: {cause(error)}")
+        return False
+    for gap in gaps:
+        warn(gap)
+    return True
+
+
+def _reporting(conduct: Callable[_Arguments, Study]) -> Callable[_Arguments, Study]:
+    """Studies lie below reports, and so cannot write their own."""
+
+    @wraps(conduct, assigned=("__name__", "__qualname__", "__doc__"))
+    def reported(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> Study:
+        found = conduct(*args, **kwargs)
+        if (out := kwargs.get("out")) is not None:
+            troubles: list[str] = []
+            leave_report(cast("str | os.PathLike[str]", out), troubles.append)
+            for trouble in troubles:
+                warnings.warn(trouble, RuntimeWarning, stacklevel=2)
+        return found
+
+    return reported
+
+
+study = _reporting(studies.study)
