@@ -61,17 +61,22 @@ class Way(NamedTuple):
 
     def nearest(self, to: Point) -> tuple[float, float, Point]:
         """How near it comes to a point, and the effort and the place at which it does."""
-        best = dist(self.points[0], to), 0.0, self.points[0]
+        best, (x, y) = (dist(self.points[0], to), 0.0, self.points[0]), to
         for index, ((x0, y0), (x1, y1)) in enumerate(pairwise(self.points)):
             dx, dy = x1 - x0, y1 - y0
-            part = ((to[0] - x0) * dx + (to[1] - y0) * dy) / (dx * dx + dy * dy or 1.0)
+            part = ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy or 1.0)
             if part > 0:
-                part = min(part, 1.0)
+                part = part if part < 1.0 else 1.0
                 point = x0 + dx * part, y0 + dy * part
                 if (between := dist(point, to)) < best[0]:
                     before, after = self.efforts[index], self.efforts[index + 1]
                     best = between, before + (after - before) * part, point
         return best
+
+    def bounds(self, margin: float) -> tuple[float, float, float, float]:
+        """The west, south, east and north of a box that holds it with `margin` to spare."""
+        xs, ys = zip(*self.points, strict=True)
+        return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
 
     def reversed(self) -> "Way":
         """The same way, from its end to its start. A gate is then marked at its far end."""
@@ -135,7 +140,8 @@ class Going(Protocol):
     def connected(self, start: Point, goal: Point, blocked: Sequence[Point]) -> Way | None:
         """A wagon's way: like `route` keeping to roads, but None unless it avoids all `blocked`.
 
-        It leaves the roads only to join them and at their end, so one enemy can cut it.
+        It leaves the roads only to join them and at their end, so one enemy can cut it. An
+        enemy within `AVOID_METRES` of its start cuts it too, if he is nearer than its goal.
         """
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from math import floor
 
 from battlesim.core.units import Unit
 
@@ -22,16 +23,16 @@ class Buckets:
     def around(self, x: float, y: float, metres: float) -> Sequence[Unit]:
         """Every unit whose centre is within `metres`, and some that are farther."""
         if metres <= _FINE:
-            return self._grids[0].get(int(x // _FINE) * _ROW + int(y // _FINE), ())
+            return self._grids[0].get(floor(x / _FINE) * _ROW + floor(y / _FINE), ())
         if metres <= _MIDDLE:
-            return self._grids[1].get(int(x // _MIDDLE) * _ROW + int(y // _MIDDLE), ())
+            return self._grids[1].get(floor(x / _MIDDLE) * _ROW + floor(y / _MIDDLE), ())
         if metres <= _COARSE:
-            return self._grids[2].get(int(x // _COARSE) * _ROW + int(y // _COARSE), ())
+            return self._grids[2].get(floor(x / _COARSE) * _ROW + floor(y / _COARSE), ())
         return self.units
 
     def place(self, unit: Unit) -> None:
         """List a unit where it now stands."""
-        column, row = int(unit.x // _FINE), int(unit.y // _FINE)
+        column, row = floor(unit.x / _FINE), floor(unit.y / _FINE)
         fine = column * _ROW + row
         old = self._cells.get(unit)
         if old is not None and old[0] == fine:

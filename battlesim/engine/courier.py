@@ -8,7 +8,7 @@ from typing import Any
 from simpy import Event
 
 from battlesim.core.ground import AVOID_METRES, Way
-from battlesim.core.measures import HOUR, TURN, Point
+from battlesim.core.measures import HOUR, SLACK, TURN, Point
 from battlesim.core.picture import Sighting
 from battlesim.core.records import (
     OrderLost,
@@ -254,22 +254,33 @@ class Courier:
         way = way or _quickest(self._field, start, goal)
         if way is None or beliefs is None or way.efforts[-1] < 2 * AVOID_METRES:
             return way
-        length, self._known = way.efforts[-1] * figures.RIDING["road"], []
-        for enemy in beliefs.enemies.values():
-            from_start, to_goal = dist(enemy.at, start), dist(enemy.at, goal)
-            on_the_way = from_start + to_goal <= length + 4 * AVOID_METRES
-            # Those whom his own people face at either end, he must take his chance with.
-            if on_the_way and min(from_start, to_goal) > _FRONT_METRES and enemy.status in OBEYING:
-                self._known.append(enemy)
+        longest = way.efforts[-1] * figures.RIDING["road"] + 4 * AVOID_METRES
+        (x0, y0), (x1, y1) = start, goal
+        # Those whom his own people face at either end, he must take his chance with.
+        self._known = [
+            enemy
+            for enemy in beliefs.enemies.values()
+            if enemy.status in OBEYING
+            and (from_start := hypot(enemy.x - x0, enemy.y - y0)) > _FRONT_METRES
+            and (to_goal := hypot(enemy.x - x1, enemy.y - y1)) > _FRONT_METRES
+            and from_start + to_goal <= longest
+        ]
         return way
 
     def _round_the_enemy(self, way: Way) -> Way:
         """The way, bent round any known enemy who bars the next few kilometres of it."""
         ahead = way.until(_LOOKS_AHEAD)
-        near = [enemy for enemy in self._known if dist(enemy.at, self._at) <= 3 * _LOOKS_AHEAD]
-        barring = [e for e in near if ahead.nearest(e.at)[0] <= figures.CAPTURE[e.branch][0]]
+        west, south, east, north = ahead.bounds(_DANGER_METRES + SLACK)
+        barring = [
+            enemy
+            for enemy in self._known
+            if west < enemy.x < east
+            and south < enemy.y < north
+            and ahead.nearest(enemy.at)[0] <= figures.CAPTURE[enemy.branch][0]
+        ]
         if not barring:
             return way
+        near = [enemy for enemy in self._known if dist(enemy.at, self._at) <= 3 * _LOOKS_AHEAD]
         self._known = [enemy for enemy in self._known if enemy not in barring]
         rest, going = way.beyond(2 * _LOOKS_AHEAD), self._field.ground.going(figures.RIDING)
         detour = going.route(way.points[0], rest.points[0], [enemy.at for enemy in near])
@@ -280,8 +291,11 @@ class Courier:
         field, start, end = self._field, stretch.points[0], stretch.points[-1]
         x, y = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
         half = stretch.efforts[-1] * figures.RIDING["road"] / 2
+        west, south, east, north = stretch.bounds(_DANGER_METRES + SLACK)
         passes = []
         for enemy in field.foes[self._message.sender.side].around(x, y, half + _DANGER_METRES):
+            if not (west < enemy.x < east and south < enemy.y < north):
+                continue
             metres, chance = figures.CAPTURE[enemy.branch]
             if hypot(enemy.x - x, enemy.y - y) > half + metres or enemy.status not in OBEYING:
                 continue

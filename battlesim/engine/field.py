@@ -28,6 +28,12 @@ _BOMBARDED_METRES = 400.0  # An order to bombard a place means the enemy this ne
 _LONGEST_COLUMN = 3000.0
 
 
+def _without(unit: Unit, units: list[Unit]) -> list[Unit]:
+    rest = units.copy()
+    rest.remove(unit)
+    return rest
+
+
 class Battlefield:
     """Follows `core.field.Field`, whose docstrings say what each question means."""
 
@@ -96,8 +102,8 @@ class Battlefield:
         """Take a unit off the field. New lists are made, since a rule may be reading the old."""
         self.buckets[unit.side].remove(unit)
         for key in (None, unit.side):
-            self._units[key] = [other for other in self._units[key] if other is not unit]
-        unit.command.units = [other for other in unit.command.units if other is not unit]
+            self._units[key] = _without(unit, self._units[key])
+        unit.command.units = _without(unit, unit.command.units)
 
     def set_bridge(self, name: str, usable: bool) -> None:
         """Break or mend a crossing."""

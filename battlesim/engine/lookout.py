@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from math import dist, hypot, inf
+from math import dist, hypot
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
@@ -16,13 +16,13 @@ from battlesim.engine.beliefs import Beliefs, Return
 from battlesim.engine.brigade import Brigade
 from battlesim.engine.commander import Commander
 from battlesim.engine.correspondent import Correspondent
+from battlesim.engine.din import Din
 
 if TYPE_CHECKING:
     from battlesim.engine.armies import Armies
 
 _first = itemgetter(0)
 _CLOSE_METRES = 700.0
-_SOUND_CELL = 1000.0  # Firing is placed no better than this.
 _LULL = HOUR  # Firing after a longer silence is a new fight.
 
 
@@ -36,7 +36,7 @@ class Lookout:
         self._returns: dict[Brigade, Return] = {}
         self._in_view: dict[str, tuple[str, ...]] = {}
         self._believed: dict[tuple[str, str], str] = {}
-        self._firing: dict[Point, float] = {}
+        self._din = Din()
         self._observers = [
             member
             for member in (*armies.commanders.values(), *armies.brigades.values())
@@ -45,9 +45,7 @@ class Lookout:
 
     def note_firing(self, unit: Unit, heard_metres: float) -> None:
         """A unit has fired, and can be heard this far off."""
-        cell = round(unit.x / _SOUND_CELL) * _SOUND_CELL, round(unit.y / _SOUND_CELL) * _SOUND_CELL
-        if self._firing.get(cell, 0.0) < heard_metres:
-            self._firing[cell] = heard_metres
+        self._din.add(unit.x, unit.y, heard_metres)
 
     def survey(self) -> None:
         """Everybody looks and listens; then news is sent and commanders think."""
@@ -71,7 +69,7 @@ class Lookout:
             elif observer.beliefs is not None and armies.units[observer.name].status != "absent":
                 self._spy(observer, observer.beliefs, glance)
                 self._look(observer, observer.beliefs, glance, [armies.brigades[observer.name]])
-        self._firing.clear()
+        self._din = Din()
         self._send_reports()
         for sender in list(armies.script.waiting):
             armies.script.reconsider(sender)
@@ -219,8 +217,7 @@ class Lookout:
             ):
                 observer.has_news("objective")
             beliefs.note_holding(holding)
-        if self._firing:
-            self._listen(beliefs, x, y)
+        self._listen(beliefs, x, y)
         if field.listening:
             self._record_picture(observer.name, beliefs)
 
@@ -263,11 +260,7 @@ class Lookout:
             self._field.record(Forgot(now, observer.name, tuple(gone)))
 
     def _listen(self, beliefs: Beliefs, x: float, y: float) -> None:
-        nearest, source = inf, None
-        for cell, carries in self._firing.items():
-            metres = hypot(cell[0] - x, cell[1] - y)
-            if metres < nearest and metres <= carries:
-                nearest, source = metres, cell
+        source = self._din.nearest(x, y)
         if source is not None:
             now, before = self._field.now, beliefs.gunfire
             since = before.since if before is not None and now - before.heard <= _LULL else now

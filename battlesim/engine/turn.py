@@ -43,6 +43,7 @@ def _collector_paused() -> Iterator[None]:
 class Battle:
     """One battle, from its set-up to its result."""
 
+    @_collector_paused()
     def __init__(
         self,
         setup: Setup,
@@ -78,11 +79,11 @@ class Battle:
         while self._life.is_alive and env.peek() <= t:
             env.step()
 
+    @_collector_paused()
     def result(self) -> Result:
         """Fight to the end."""
         field, armies, judge = self.field, self.armies, self._judge
-        with _collector_paused():
-            winner, reason = cast("tuple[str, EndReason]", field.env.run(self._life))
+        winner, reason = cast("tuple[str, EndReason]", field.env.run(self._life))
         if field.listening:
             field.records += (Ledgered(field.now, *astuple(entry)) for entry in armies.ledger)
         field.record(BattleEnded(field.now, winner, reason))

@@ -54,7 +54,8 @@ class Sight:
         """See `Ground.in_sight`. It is reckoned between the nearest points of a grid of steps."""
         i, j = x0 / STEP + _WHOLE - _WHOLE, y0 / STEP + _WHOLE - _WHOLE
         k, m = x1 / STEP + _WHOLE - _WHOLE, y1 / STEP + _WHOLE - _WHOLE
-        key = complex(i * _APART + j, k * _APART + m)
+        one, other = i * _APART + j, k * _APART + m
+        key = one + other * 1j if one < other else other + one * 1j  # the same both ways
         known = self._known
         seen = known.get(key)
         if seen is None:

@@ -1,0 +1,42 @@
+"""The firing of one turn, as it is heard from afar."""
+
+from bisect import bisect_left
+from functools import cached_property
+from math import hypot, inf
+
+from battlesim.core.measures import Point
+
+_CELL = 1000.0  # Firing is placed no better than this.
+
+
+class Din:
+    """All the firing is added first, and then listened to."""
+
+    def __init__(self) -> None:
+        self._carries: dict[Point, float] = {}
+
+    def add(self, x: float, y: float, heard_metres: float) -> None:
+        """There is firing here, which can be heard this far off."""
+        cell = round(x / _CELL) * _CELL, round(y / _CELL) * _CELL
+        if self._carries.get(cell, 0.0) < heard_metres:
+            self._carries[cell] = heard_metres
+
+    def nearest(self, x: float, y: float) -> Point | None:
+        """The nearest firing that can be heard from a point; of two as near, the earlier."""
+        cells = self._west_to_east
+        middle = bisect_left(cells, (x,))
+        nearest, earliest, source = inf, 0, None
+        for outward in (range(middle, len(cells)), range(middle - 1, -1, -1)):
+            for index in outward:
+                cell_x, cell_y, rank, carries = cells[index]
+                if abs(cell_x - x) > nearest:
+                    break
+                metres = hypot(cell_x - x, cell_y - y)
+                if metres <= carries and (metres, rank) < (nearest, earliest):
+                    nearest, earliest, source = metres, rank, (cell_x, cell_y)
+        return source
+
+    @cached_property
+    def _west_to_east(self) -> list[tuple[float, float, int, float]]:
+        cells = enumerate(self._carries.items())
+        return sorted((x, y, rank, carries) for rank, ((x, y), carries) in cells)
