@@ -8,8 +8,9 @@ if TYPE_CHECKING:
     from battlesim.core.errors import InputError
     from battlesim.core.plugins import load_plugin
     from battlesim.core.result import Result
+    from battlesim.report.study_page import study
     from battlesim.scenario import Scenario, load
-    from battlesim.studies import Study, StudyError, study
+    from battlesim.studies import Study, StudyError
 
 __all__ = [
     "InputError",
@@ -33,7 +34,7 @@ _HOMES = {
     "load": "scenario",
     "load_plugin": "core.plugins",
     "run": "battle",
-    "study": "studies",
+    "study": "report.study_page",
 }
 
 

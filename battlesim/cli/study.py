@@ -62,7 +62,7 @@ def study(
     ] = None,
     out: Annotated[
         Path | None,
-        typer.Option("--out", metavar="FOLDER", help="Keep the runs here, and resume from them."),
+        typer.Option("--out", metavar="FOLDER", help="Keep the runs and a report here; resume."),
     ] = None,
     plugins: PluginOption = None,
     as_json: JsonOption = False,
@@ -102,8 +102,10 @@ def study(
         Console(highlight=False).print(study_report(found))
         if out is not None and len(found.arms) > 1:
             print(f"For why the arms differ: battlesim explain {shlex.quote(str(out))}")
+    _report_failures(found)
+    if out is not None:
+        _leave_report(out, quietly=as_json)
     if found.failures:
-        _report_failures(found)
         raise typer.Exit(1)
 
 
@@ -114,6 +116,16 @@ def _values(text: str) -> list[Any]:
 
     values: list[Any] = parse_value(f"[{text}]", Origin("--vary"))
     return values
+
+
+def _leave_report(out: Path, quietly: bool) -> None:
+    """Last of all, so that the tables never wait for it."""
+    from battlesim.report.study_page import PAGE, leave_report
+
+    sys.stdout.flush()
+    with batches.stopping(f". The runs are in {out}, and `battlesim report` writes their report"):
+        if leave_report(out, warn) and not quietly:
+            print(f"The report is in {out / PAGE}")
 
 
 def _report_failures(found: "Study") -> None:

@@ -14,6 +14,7 @@ from tests.browser import chromium, open_page
 
 HERE = Path(__file__).parent
 BATTLE, SEED = "advance-guard", 0
+STUDY = "command-delay"
 BEFORE_THE_TURN = 200
 """Seconds. By then the smoke is up, and the beaten have not yet run."""
 
@@ -49,6 +50,12 @@ def main() -> None:
         )
         page.wait_for_selector("body[data-shown]")
         save(page.screenshot(), "replay.png")
+        battlesim.study(STUDY, workers=2, out=Path(folder, STUDY))
+        page, _ = open_page(browser, Path(folder, STUDY, "report.html"), device_scale_factor=1.25)
+        page.set_viewport_size({"width": 1060, "height": 900})
+        foot = page.locator("#losses").evaluate("section => section.offsetTop")
+        top = {"x": 0, "y": 0, "width": 1060, "height": foot}
+        save(page.screenshot(full_page=True, clip=top), "report.png")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ from battlesim.studies.curves import Curve
 from battlesim.studies.differences import STAGES
 from battlesim.studies.sensitivity import Sensitivity
 
-_MOST_ROWS, _MOST_PANELS, _MOST_RIDGES, _MOST_ORDERS = 36, 9, 12, 8
+_MOST_ROWS, _MOST_PANELS, _MOST_RIDGES, _MOST_ORDERS = 36, 9, 24, 8
 # From Okabe and Ito's palette, with neighbours that differ in lightness.
 _STAGES = {
     "writing": "#56b4e9",
@@ -178,8 +178,9 @@ class _Atlas:
                 )
                 for ink, index in zip(kinds, (influence.first_order, influence.total), strict=True):
                     if index:
-                        label = name if ink == kinds[0] else "with its interactions"
-                        indices.append(Row(label, index, ink, figures.share(index, 0)))
+                        label = name if ink == kinds[0] else "… with its interactions"
+                        spread = f"{100 * (index.value or 0):z.0f} ± {100 * index.half_width:.0f}"
+                        indices.append(Row(label, index, ink, spread))
         some = _some(len(shown), len(samples), "the first {}", "samples")
         yield _forest(
             "sensitivity",
@@ -255,7 +256,8 @@ class _Atlas:
             for line in lines[:_MOST_ORDERS]:
                 minutes = [line.seconds.get(stage, 0) / MINUTE for stage in STAGES]
                 told = f"{sum(minutes):,.0f} min; {line.arrived:,}" if line.arrived else "none"
-                bars.append(Bar(ledger_label(line), minutes, f"{told} of {line.written:,} came"))
+                label = f"{line.side}, " * (line.order is not None) + ledger_label(line)
+                bars.append(Bar(label, minutes, f"{told} of {line.written:,} came"))
         if not bars:
             return
         title = "Where an order's time went"
@@ -273,7 +275,10 @@ class _Atlas:
 def _forest(
     name: str, title: str, axis: str, rows: Sequence[Row], caption: str, signed: bool = True
 ) -> _Chart:
-    told = " ".join(f"{row.label}: {row.figures}{';' * bool(row.figures)}" for row in rows)
+    told = " ".join(
+        f"{row.label} ({row.ink.name}): {row.figures};" if row.ink else f"{row.label}:"
+        for row in rows
+    )
     draw = partial(drawing.forest, title, axis, rows, signed)
     return _Chart(name, caption, f"{title}. {axis}. {told}", draw)
 

@@ -44,8 +44,15 @@ def context(study: Study, evidence: Evidence, folder: str) -> dict[str, Any]:
 def _why(found: Explanation) -> dict[str, Any]:
     plan, pair = found.study.record.plan, found.typical
     spoken = partial(plain, plan)
+    arm = found.study.arms[found.arm].arm
+    sampled = [
+        f"{setting.path}={plan.worded(setting, float(arm.values[setting.path] or 0))}"
+        for setting in plan.settings
+        if setting.sampled and arm.point is not None
+    ]
     return {
         "arm": spoken(found.arm),
+        "point": spoken(", ".join(sampled)),
         "against": spoken(found.against),
         "paragraphs": [spoken(paragraph) for paragraph in words.summary(found)],
         "caution": words.CAUTION if found.replayed[found.main] else None,
@@ -90,7 +97,7 @@ def _commands(study: Study, found: Explanation | None, folder: str) -> Iterator[
     def command(verb: str, *more: str) -> str:
         return shlex.join(["battlesim", verb, folder, *more, *plugins])
 
-    yield "Make this report again, with a fuller explanation", command("report")
+    yield "Make this report again, replaying more of its battles", command("report")
     arm = found.arm if found else record.plan.arms[0].name
     seed = found.typical.seed if found and found.typical else record.seed
     yield (

@@ -42,7 +42,9 @@ _STYLE: dict[Any, Any] = {
 }
 _WIDTH, _DPI = 10.0, 160
 _ABOVE, _BELOW, _EDGE = 0.95, 0.7, 0.15
-_LETTER, _LONGEST_LINE = 0.083, 42
+_LETTER, _LONGEST_LINE = 0.078, 42
+_GAP = "\N{NO-BREAK SPACE}"
+"""An SVG's viewer drops plain spaces at the ends of a text."""
 
 
 class Ink(NamedTuple):
@@ -125,7 +127,7 @@ def curves(title: str, axis: str, panels: Sequence[Panel]) -> Figure:
             axes.axvline(x, color=INK, lw=0.8, ls="--")
             if len(panels) == 1:
                 align = "left" if x < np.mean(axes.get_xlim()) else "right"
-                axes.text(x, 98, f"  {text}  ", ha=align, va="top", style="italic")
+                axes.text(x, 98, f"{_GAP * 2}{text}{_GAP * 2}", ha=align, va="top", style="italic")
     return figure
 
 
@@ -134,6 +136,7 @@ def clouds(title: str, panels: Sequence[Panel]) -> Figure:
     figure, all_axes = _panels(title, "", panels)
     for axes, panel in zip(all_axes, panels, strict=True):
         for ink, chances in panel.chances.items():
+            axes.set_xlim(min(panel.ticks), max(panel.ticks))
             ys = [100 * (chance.value or 0) for chance in chances]
             axes.plot(panel.xs, ys, ink.marker, color=ink.colour, ms=5, alpha=0.55, clip_on=False)
     return figure
@@ -141,7 +144,8 @@ def clouds(title: str, panels: Sequence[Panel]) -> Figure:
 
 def ridges(title: str, labels: Sequence[str], lost: Mapping[Ink, Sequence[Numbers]]) -> Figure:
     """For each side, a histogram a label, with a stroke at the mean. All share their scales."""
-    figure, all_axes = _listing(title, [(label, False) for label in labels], 0.6, 0.3, len(lost))
+    pitch = float(np.clip(3 / len(labels), 0.45, 1.0))
+    figure, all_axes = _listing(title, [(label, False) for label in labels], pitch, 0.3, len(lost))
     samples = [sample for of_side in lost.values() for sample in of_side]
     bins = int(np.clip(2 * np.sqrt(np.median([len(sample) for sample in samples])), 10, 36))
     edges = np.linspace(0, max(1.0, *(sample.max() for sample in samples)), bins + 1)
@@ -223,9 +227,9 @@ def _panels(title: str, axis: str, panels: Sequence[Panel]) -> tuple[Figure, lis
     columns = 2 if len(panels) == 4 else min(len(panels), 3)
     lines, alone = ceil(len(panels) / columns), len(panels) == 1
     head = 0.45 * any(panel.title for panel in panels)
-    height, left, gap = 3.5 if alone else 2.0, 0.8, 0.45
+    height, left, gap = 3.5 if alone else 2.0, 0.8, 0.55
     figure = _sheet(title, lines * (head + height + gap) - gap)
-    width = (_WIDTH - left + 0.1) / columns
+    width = (_WIDTH - left + 0.2) / columns
 
     def each() -> Iterator[Axes]:
         for number, panel in enumerate(panels):
@@ -261,7 +265,7 @@ def _legend(figure: Figure, signs: Sequence[Line2D | Patch], names: Sequence[str
     place = 0.05 / _WIDTH, 1 - 0.42 / figure.get_figheight()
     figure.legend(
         signs,
-        [f" {name}" for name in names],  # A name that starts with `_` would be left out.
+        [_GAP + name for name in names],  # A name that starts with `_` would be left out.
         loc="upper left",
         bbox_to_anchor=place,
         ncols=len(names),
