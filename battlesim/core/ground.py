@@ -54,7 +54,7 @@ class Way(NamedTuple):
         effort, index = done.efforts[-1], len(done.points) - (done is not self)
         return Way(
             [done.points[-1], *self.points[index:]],
-            [0.0, *(later - effort for later in self.efforts[index:])],
+            [0.0] + [later - effort for later in self.efforts[index:]],
             self.arrives,
             [(at - effort, name) for at, name in self.gates if at >= effort],
         )

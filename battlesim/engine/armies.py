@@ -183,7 +183,8 @@ class Armies:
         brigades = [member for member in members if isinstance(member, Brigade)]
         standing = {order.to: order.task for order in field.setup.orders if order.standing}
         for member in members:
-            field.record(ForceArrived(field.now, member.name, *member.at))
+            if field.listening:
+                field.record(ForceArrived(field.now, member.name, *member.at))
             if isinstance(member, Commander):
                 field.enter_headquarters(member.headquarters)
                 member.wake()

@@ -64,6 +64,10 @@ class News:
     """A unit, whether it is short, and when it said so."""
 
 
+NO_NEWS = News()
+"""Shared, and so never to be added to."""
+
+
 class Beliefs:
     """Newer news replaces older, in whatever order it comes."""
 
@@ -97,7 +101,8 @@ class Beliefs:
         for word in news.ammunition:
             if word[0] not in self.ammunition or self.ammunition[word[0]][2] <= word[2]:
                 self.ammunition[word[0]] = word
-        self.intercepts += [taken for taken in news.intercepts if taken not in self.intercepts]
+        if news.intercepts:
+            self.intercepts += [taken for taken in news.intercepts if taken not in self.intercepts]
         self.receipts |= news.receipts
         self.shaken |= news.shaken
         return fresh

@@ -14,7 +14,7 @@ from battlesim.core.setup import Force
 from battlesim.core.units import Intent, Unit
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.engine import figures
-from battlesim.engine.beliefs import Directive, News, Return
+from battlesim.engine.beliefs import NO_NEWS, Directive, News, Return
 from battlesim.engine.bridging import Works
 from battlesim.engine.correspondent import Correspondent, Message
 from battlesim.engine.intents import intent_for, is_over
@@ -56,7 +56,7 @@ class Brigade(Correspondent):
         """An order that is due, and is taken up as soon as the unit is fit to obey."""
         self._not_before = 0
         self._awaiting_move: tuple[LedgerEntry, int] | None = None
-        self._captured = News()
+        self._captured = NO_NEWS
         self._works: Works | None = None
         self._bell = self.field.env.event()
         self._process = self.field.env.process(self._life())
@@ -73,8 +73,9 @@ class Brigade(Correspondent):
 
     def state(self) -> Return:
         unit, field = self.unit, self.field
-        engaged = unit.melee_in >= field.turn - 1 or (
-            unit.fired_in >= field.turn - 1 and unit.under_fire_in >= field.turn - 1
+        lately = field.turn - 1
+        engaged = unit.melee_in >= lately or (
+            unit.fired_in >= lately and unit.under_fire_in >= lately
         )
         return Return(
             unit.name, unit.men, unit.x, unit.y, unit.status, engaged,
@@ -84,7 +85,7 @@ class Brigade(Correspondent):
     def news(self, in_passing: bool = False) -> News:
         """A word `in_passing` to a commander who is at hand names no enemy but the nearest."""
         lookout, unit = self.armies.lookout, self.unit
-        captured, self._captured = self._captured, News()
+        captured, self._captured = self._captured, NO_NEWS
         return News(
             (self.state(),),
             [

@@ -231,9 +231,10 @@ class Courier:
                 return
 
     def _barred(self, way: Way) -> bool:
-        opens, now = self._field.traffic.opens, self._field.now
+        opens = self._field.traffic.opens
         if not opens:
             return False
+        now = self._field.now
         ahead = TURN * _effort_a_second(self._field, self._message.sender) / self._slowness
         return any(effort <= ahead and opens.get(gate, now) > now for effort, gate in way.gates)
 
@@ -291,9 +292,12 @@ class Courier:
         field, start, end = self._field, stretch.points[0], stretch.points[-1]
         x, y = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
         half = stretch.efforts[-1] * figures.RIDING["road"] / 2
+        enemies = field.foes[self._message.sender.side].around(x, y, half + _DANGER_METRES)
+        if not enemies:
+            return None
         west, south, east, north = stretch.bounds(_DANGER_METRES + SLACK)
         passes = []
-        for enemy in field.foes[self._message.sender.side].around(x, y, half + _DANGER_METRES):
+        for enemy in enemies:
             if not (west < enemy.x < east and south < enemy.y < north):
                 continue
             metres, chance = figures.CAPTURE[enemy.branch]

@@ -1,12 +1,13 @@
 """The firing of one turn, as it is heard from afar."""
 
 from bisect import bisect_left
-from functools import cached_property
 from math import hypot, inf
 
 from battlesim.core.measures import Point
 
 _CELL = 1000.0  # Firing is placed no better than this.
+_Cell = tuple[float, float, int, float]
+"""x and y, its rank in time, and how far its firing carries."""
 
 
 class Din:
@@ -14,6 +15,7 @@ class Din:
 
     def __init__(self) -> None:
         self._carries: dict[Point, float] = {}
+        self._cells: list[_Cell] = []
 
     def add(self, x: float, y: float, heard_metres: float) -> None:
         """There is firing here, which can be heard this far off."""
@@ -23,7 +25,9 @@ class Din:
 
     def nearest(self, x: float, y: float) -> Point | None:
         """The nearest firing that can be heard from a point; of two as near, the earlier."""
-        cells = self._west_to_east
+        if not self._carries:
+            return None
+        cells = self._cells = self._cells or self._west_to_east()
         middle = bisect_left(cells, (x,))
         nearest, earliest, source = inf, 0, None
         for outward in (range(middle, len(cells)), range(middle - 1, -1, -1)):
@@ -32,11 +36,12 @@ class Din:
                 if abs(cell_x - x) > nearest:
                     break
                 metres = hypot(cell_x - x, cell_y - y)
-                if metres <= carries and (metres, rank) < (nearest, earliest):
+                if metres <= carries and (
+                    metres < nearest or (metres == nearest and rank < earliest)
+                ):
                     nearest, earliest, source = metres, rank, (cell_x, cell_y)
         return source
 
-    @cached_property
-    def _west_to_east(self) -> list[tuple[float, float, int, float]]:
+    def _west_to_east(self) -> list[_Cell]:
         cells = enumerate(self._carries.items())
         return sorted((x, y, rank, carries) for rank, ((x, y), carries) in cells)

@@ -102,13 +102,15 @@ class Lookout:
         threat, nearest, horse, nearest_horse = None, _CLOSE_METRES, None, _CLOSE_METRES
         for enemy in foes.around(x, y, _CLOSE_METRES):
             metres = hypot(enemy.x - x, enemy.y - y)
+            if metres >= _CLOSE_METRES:
+                continue
             if metres < nearest and enemy.status != "routing":
                 threat, nearest = enemy, metres
             if metres < nearest_horse and enemy.branch == "horse" and enemy.status in OBEYING:
                 horse, nearest_horse = enemy, metres
         if horse is not None and field.sees(unit, horse):
             unit.cavalry_threat = horse
-        if threat is not None and field.sees(unit, threat):
+        if threat is not None and (threat is unit.cavalry_threat or field.sees(unit, threat)):
             return threat
         sight = max(min(field.sight, figures.NAKED_EYE_METRES), _CLOSE_METRES)
         near = [
@@ -245,14 +247,11 @@ class Lookout:
     def _forget(self, observer: Correspondent, beliefs: Beliefs, sight: float) -> None:
         """Drop sightings that are too old, and those of ground that he now sees to be empty."""
         now, at = self._field.now, observer.at
+        stale, forgotten = now - 3 * TURN, now - figures.MEMORY
         gone = [
-            name
-            for name, _, _, _, x, y, _, seen in beliefs.enemies.values()
-            if seen < now
-            and (
-                seen < now - figures.MEMORY
-                or (seen < now - 3 * TURN and self._shows(at, (x, y), sight))
-            )
+            enemy.name
+            for enemy in beliefs.enemies.values()
+            if enemy.seen < forgotten or (enemy.seen < stale and self._shows(at, enemy.at, sight))
         ]
         for name in gone:
             del beliefs.enemies[name]

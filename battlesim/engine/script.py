@@ -42,8 +42,7 @@ class Script:
     def begin(self) -> None:
         """Hand out the standing orders, and set the others' clocks."""
         field = self._field
-        lots = {order: field.dice.uniform(order.name, "lot") for order in field.setup.orders}
-        for order in sorted(lots, key=lots.__getitem__):
+        for order in sorted(field.setup.orders, key=lambda o: field.dice.uniform(o.name, "lot")):
             if not order.standing:
                 field.env.process(self._await(order))
             else:

@@ -180,7 +180,8 @@ class Umpire:
         field, brigade = self._field, self._armies.brigades[unit.name]
         obeyed, unit.status = unit.status in OBEYING, status
         self.strength_changed = True
-        field.record(StatusChanged(field.now, unit.name, status, cause))
+        if field.listening:
+            field.record(StatusChanged(field.now, unit.name, status, cause))
         brigade.has_been_shaken |= status != "steady"
         brigade.has_news(status)
         if obeyed != (status in OBEYING):

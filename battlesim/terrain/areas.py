@@ -21,6 +21,8 @@ from battlesim.core.measures import Point
 CELL = 128.0
 FEW_EDGES = 40
 """Up to this many edges are tested sooner than a line is followed from cell to cell."""
+MANY_CELLS, EDGES_A_CELL = 20, 50
+"""Testing all edges at once costs as much as following so many cells, and one for so many edges."""
 STEP_ASIDE = 0.4871
 """How far `beside` stands from an edge. It is odd so as to land on no other edge."""
 
@@ -37,6 +39,7 @@ class Areas:
         self._edges: list[Edge] = []
         self._cells: dict[Cell, list[int]] = {}
         self._file(shapes)
+        self._ends = tuple(np.array([edge[:4] for edge in self._edges]).reshape(-1, 4).T.copy())
         self._cell_edges = {cell: self._look_up(ids) for cell, ids in self._cells.items()}
         self._rows = self._scan_rows()
         self._blocks: list[Mapping[Cell, Iterable[int] | None]] = [self._cells]
@@ -161,6 +164,12 @@ class Areas:
         return None if few is None else self._look_up(few)
 
     def _along(self, x0: float, y0: float, x1: float, y1: float) -> list[Edge]:
+        """The edges that a line may cut: all astride a long one, or else those in its cells."""
+        dx, dy = x1 - x0, y1 - y0
+        if (abs(dx) + abs(dy)) / CELL > MANY_CELLS + len(self._edges) / EDGES_A_CELL:
+            (ax, ay, bx, by), offset = self._ends, dx * y0 - dy * x0
+            astride = (dx * ay - dy * ax > offset) != (dx * by - dy * bx > offset)
+            return self._look_up(astride.nonzero()[0].tolist())
         ids: set[int] = set()
         ids.update(*filter(None, map(self._cells.get, _cells_on(x0, y0, x1, y1))))
         return self._look_up(ids)

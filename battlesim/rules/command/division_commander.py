@@ -95,7 +95,7 @@ class DivisionCommander:
         metres = self._field.attack_range(unit)
         if metres is None or metres > self._foot:
             return True
-        step = next((step for step, distance in self._steps if distance < metres), None)
+        step = self._step_at(metres)
         if step is None:
             return True  # It is off the top of the ladder, and in combat.
         first = self._steps[0][0]
@@ -112,6 +112,19 @@ class DivisionCommander:
             climb.lowest = step
         return passed
 
+    def _step_at(self, metres: float) -> int | None:
+        for step, distance in self._steps:
+            if distance < metres:
+                return step
+        return None
+
+    def _ladder_die(self, unit: Unit, purpose: str) -> int:
+        while True:
+            # One long roll, so that rerolls do not shift the dice of later tests.
+            for pips in self._dice.roll(unit.name, purpose, 8):
+                if pips in self._numbers.steps:
+                    return pips
+
     def _test(self, unit: Unit, step: int) -> bool:
         roll = self._roll(unit, "advance test")
         if self._field.listening:
@@ -122,10 +135,7 @@ class DivisionCommander:
     def _roll(self, unit: Unit, purpose: str) -> int:
         """The ladder's die, shifted. Its best face is never spoilt, so nobody stalls for ever."""
         numbers, dice, turn = self._numbers, self._dice, self._field.turn
-        roll = 0
-        while roll not in numbers.steps:
-            # One long roll, so that rerolls do not shift the dice of later tests.
-            roll = next((r for r in dice.roll(unit.name, purpose, 8) if r in numbers.steps), 0)
+        roll = self._ladder_die(unit, purpose)
         shift = numbers.leader[unit.leader] + numbers.quality[unit.quality]
         shift += 0 if unit.command.fallen else numbers.leader[unit.command.leader]
         shift += numbers.under_fire if unit.under_fire_in >= turn - 1 else 0

@@ -84,9 +84,10 @@ class Crowd:
         side, (end_x, end_y) = self._opponent[unit.side], way.points[-1]
         x, y = (unit.x + end_x) / 2, (unit.y + end_y) / 2
         reach = way.efforts[-1] / 2 + keep + half
-        for enemy in self._field.around(side, x, y, reach + self._stride[side]):
+        stride = self._stride[side]
+        for enemy in self._field.around(side, x, y, reach + stride):
             spare = hypot(enemy.x - x, enemy.y - y) - reach - enemy.berth
-            if spare > 0 and spare > reaches.get(enemy, 0.0):
+            if spare > stride or (spare > 0 and spare > reaches.get(enemy, 0.0)):
                 continue
             if enemy is target or enemy.status == "routing":
                 continue  # Fugitives stop nobody.

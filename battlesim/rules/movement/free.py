@@ -19,6 +19,7 @@ from battlesim.rules.movement.drill import Drill, DrillNumbers, Plan, attacks
 from battlesim.rules.movement.marching import Marcher
 
 Row = Literal["foot", "light_cavalry", "heavy_cavalry", "foot_artillery", "horse_artillery"]
+_ARMS, _FORMATIONS = get_args(Arm), get_args(Formation)
 
 
 class FreeNumbers(Numbers):
@@ -58,9 +59,9 @@ class Free:
         self.follow_up = self._marcher.follow_up
         self._rates = {
             (arm, formation): rates.get(formation, rates["line"]) * numbers.scale
-            for arm in get_args(Arm)
+            for arm in _ARMS
             for rates in [numbers.rates.get(arm) or numbers.rates["foot"]]
-            for formation in get_args(Formation)
+            for formation in _FORMATIONS
         }
         self._reforming: dict[Unit, float] = {}
         self._planned: dict[Unit, Plan | None] = {}
