@@ -104,7 +104,7 @@ def study(
             print(f"For why the arms differ: battlesim explain {shlex.quote(str(out))}")
     _report_failures(found)
     if out is not None:
-        _leave_report(out, quietly=as_json)
+        _leave_report(found, out, quietly=as_json)
     if found.failures:
         raise typer.Exit(1)
 
@@ -118,13 +118,13 @@ def _values(text: str) -> list[Any]:
     return values
 
 
-def _leave_report(out: Path, quietly: bool) -> None:
+def _leave_report(found: "Study", out: Path, quietly: bool) -> None:
     """Last of all, so that the tables never wait for it."""
     from battlesim.report.study_page import PAGE, leave_report
 
     sys.stdout.flush()
     with batches.stopping(f". The runs are in {out}, and `battlesim report` writes their report"):
-        if leave_report(out, warn) and not quietly:
+        if leave_report(found, out, warn) and not quietly:
             print(f"The report is in {out / PAGE}")
 
 

@@ -49,8 +49,13 @@ def effect(comparison: Comparison) -> Estimate:
     return change.wins[summary.arm.side]
 
 
+def largest_first(groups: Sequence[list[Comparison]]) -> list[list[Comparison]]:
+    """By the size of the change, summed over the rulebooks."""
+    return sorted(groups, key=lambda group: -sum(abs(effect(c).value or 0) for c in group))
+
+
 def _changes(study: Study, groups: list[list[Comparison]]) -> Iterator[str]:
-    ranked = sorted(groups, key=lambda group: -sum(abs(effect(c).value or 0) for c in group))
+    ranked = largest_first(groups)
     # A single curve's other points are in the table, and in the cost of ten minutes.
     one_curve = len(study.curves) == len(study.record.plan.rulebooks) and (
         len(study.curves[0].arms) == len(groups) + 1

@@ -128,6 +128,12 @@ def test_rulebooks_have_a_line_each_under_each_variant(undrawn, tmp_path):
     assert f"Same: {' '.join(lines)}" in said(tmp_path / "a")
 
 
+def test_the_explanation_is_of_the_change_that_heads_the_page(undrawn, tmp_path):
+    battlesim.study("ford.yaml", 4, variants=["same", "order-lost", "stronger"], out="a")
+    assert '"finding">With order-lost,' in said(tmp_path / "a")
+    assert "“order-lost” against “baseline”" in said(tmp_path / "a")
+
+
 def test_a_sample_shows_its_settings(tmp_path):
     ranges = {DELAY: [0, 80], "forces.Guard.men": [2000, 4000]}
     sample = {"method": "sobol-indices", "points": 4, "ranges": ranges}

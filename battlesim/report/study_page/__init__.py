@@ -13,6 +13,8 @@ from battlesim.report.study_page import content, files
 from battlesim.report.study_page.evidence import Effort, cause, gather
 from battlesim.report.study_page.files import PAGE
 from battlesim.studies import Study
+from battlesim.studies.record import Record
+from battlesim.studies.store import Store
 
 __all__ = ["PAGE", "Effort", "leave_report", "study", "write_report"]
 
@@ -35,10 +37,15 @@ def write_report(found: Study, folder: Path, effort: Effort | None = None) -> li
     return gaps
 
 
-def leave_report(folder: str | os.PathLike[str], warn: Callable[[str], object]) -> bool:
+def leave_report(
+    found: Study, folder: str | os.PathLike[str], warn: Callable[[str], object]
+) -> bool:
     """After a study, report on all that its folder holds. Trouble is only ever a warning."""
     try:
-        gaps = write_report(Study.open(folder), Path(folder))
+        stored = Record.of(Store(folder))
+        if stored and stored.replications != found.record.replications:
+            found = Study.open(folder)
+        gaps = write_report(found, Path(folder))
     except Exception as error:  # The runs are worth more than their report.
         warn(f"the runs are kept, but the report was not written: {cause(error)}")
         return False
@@ -55,7 +62,7 @@ def _reporting(conduct: Callable[_Arguments, Study]) -> Callable[_Arguments, Stu
         found = conduct(*args, **kwargs)
         if (out := kwargs.get("out")) is not None:
             troubles: list[str] = []
-            leave_report(cast("str | os.PathLike[str]", out), troubles.append)
+            leave_report(found, cast("str | os.PathLike[str]", out), troubles.append)
             for trouble in troubles:
                 warnings.warn(trouble, RuntimeWarning, stacklevel=2)
         return found

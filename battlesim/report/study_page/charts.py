@@ -13,7 +13,7 @@ from battlesim.core.result import DRAW
 from battlesim.report.explanation_tables import ledger_label
 from battlesim.report.explanation_text import count
 from battlesim.report.pages.palette import PALETTE, side_colours
-from battlesim.report.study_findings import comparisons, effect
+from battlesim.report.study_findings import comparisons, effect, largest_first
 from battlesim.report.study_page import drawing
 from battlesim.report.study_page.drawing import Bar, Ink, Panel, Row
 from battlesim.report.study_page.evidence import Evidence, cause
@@ -121,12 +121,12 @@ class _Atlas:
         if groups := comparisons(self._study):
             several = len(self._plan.rulebooks) > 1
             most = max(1, _MOST_ROWS // (len(self._plan.rulebooks) + several))
-            sizes = [-max(abs(effect(c).value or 0) for c in group) for group in groups]
+            largest = largest_first(groups)[:most]
             rows = []
-            for at in sorted(np.argsort(sizes, kind="stable")[:most].tolist()):
-                name = self._plain(groups[at][0][0].arm.change)
+            for group in sorted(largest, key=lambda g: self._study.tally.number[g[0][0].arm.name]):
+                name = self._plain(group[0][0].arm.change)
                 rows += [Row(capital(name))] * several
-                for summary, change in groups[at]:
+                for summary, change in group:
                     found, arm = effect((summary, change)), summary.arm
                     told = figures.share(found, change.pairs, signed=True)
                     rows.append(

@@ -105,4 +105,5 @@ def _commands(study: Study, found: Explanation | None, folder: str) -> Iterator[
         command("run", "--arm", arm, "--seed", str(seed)),
     )
     if found:
-        yield "Watch a pair of battles side by side", command("explain", "--replay", "pair.html")
+        pair = "--arm", arm, "--against", found.against, "--replay", "pair.html"
+        yield "Watch a pair of battles side by side", command("explain", *pair)
