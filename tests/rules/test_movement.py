@@ -173,3 +173,14 @@ def test_nobody_slips_past_an_enemy_who_stands_on_the_only_crossing(do, rules):
     battle = table(forces, [order("A", do, (0, -750))], rules=rules, map=river)
     play(battle, 3)
     assert battle.armies.units["A"].y > 0 or marches(battle, "B")
+
+
+def test_nobody_ends_on_an_enemy_whose_own_move_came_to_nothing():
+    # B means to withdraw, but friends stand all along its way, so it stays where it is.
+    wall = [unit(f"C{index}", "red", (0, 400 + 150 * index)) for index in range(4)]
+    forces = [unit("A", "blue", (0, 0), "light_cavalry", 600), unit("B", "red", (0, 300)), *wall]
+    for seed in range(10):
+        orders = [order("A", "withdraw", (0, 310)), order("B", "march", (0, 5000))]
+        battle = play(table(forces, orders, seed=seed))
+        first = marches(battle, "A")[0]
+        assert first.y <= 300 - battle.field.tactics.contact + 1

@@ -13,7 +13,6 @@ from battlesim.rules.movement.geometry import Front, front_of, nearest_on, short
 DEPTH = 100.0
 """One line stands at least this far behind another."""
 _STUMBLES_AT = 100.0  # An enemy that nobody has seen stops a unit only this near.
-_STILL = 0.0, 0.0
 
 
 @dataclass(slots=True)
@@ -111,7 +110,11 @@ class Crowd:
             return short_of(way, front, radius)
         half = enemy.frontage / 2
         front = enemy.x, enemy.y, enemy.fx, enemy.fy, half if half > own_half else own_half
-        return short_of(way, front, radius, self._drifts.get(enemy, _STILL))
+        drift = self._drifts.get(enemy)
+        if drift is None:
+            return short_of(way, front, radius)
+        # His move is not settled and may come to nothing, so where he stands is barred too.
+        return short_of(short_of(way, front, radius, drift), front, min(radius, self._contact))
 
     def facing(self, leg: Leg, way: Way) -> Point:
         """Which way a unit faces at the end of `way`."""
