@@ -58,6 +58,17 @@ class Intercept(NamedTuple):
     taken: int
 
 
+class Weapons(NamedTuple):
+    """What his own army's arms can do under the rules in use. He credits the enemy with as much."""
+
+    musket_metres: float
+    """How far most of its foot shoot; 0 if they fight only at close quarters, or it has none."""
+    gun_metres: float
+    """How far most of its batteries carry; 0 if it has none."""
+    squares: bool
+    """Whether cavalry make infantry form square."""
+
+
 Hold = Literal["free", "written", "binding"]
 """How far a scenario's order ties a commander's hands. The engine drops any order to a force
 that is `binding`; `written` is for the doctrine to respect."""
@@ -118,6 +129,7 @@ class Picture:
     """What he knows each order to lose, besides that and the ride."""
     ground: Ground
     """The map in his pocket: it shows no broken bridges."""
+    weapons: Weapons
     mission: Task | None
     """The order that he is under."""
     hold: Hold

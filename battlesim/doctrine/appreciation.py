@@ -14,6 +14,8 @@ from battlesim.doctrine.temper import Temper
 
 SAME_SPOT = 200.0
 """Metres within which he does not tell two positions apart."""
+POSITION_OF = "the position of "
+THE_GUNS = "the sound of the guns"
 _STIRRED = 60.0
 _CELL = 1000.0
 _FEW = 24  # Enemies who are quicker to go through than to sort into cells.
@@ -22,7 +24,6 @@ _ENDS = frozenset({"reserve", "advance", "march", "withdraw", "bridge"})
 
 _IN_EFFECT: dict[tuple[Do, Do | None], Do] = {
     ("screen", "reserve"): "withdraw",
-    ("advance", "screen"): "screen",
 }
 
 Force = Sighting | Subordinate
@@ -70,7 +71,12 @@ class Appreciation:
         self.now = picture.now
         self.bodies = [body for body in picture.subordinates if body.men]
         self.troops = [body for body in self.bodies if body.branch != "guns"]
-        self.reach = temper.musket_metres * 1.2
+        muskets = picture.weapons.musket_metres
+        self.by_fire = temper.skirmish_minutes > 0 and muskets > temper.skirmish_metres
+        """Whether his foot fight in open order. If not, they stay formed and go in."""
+        self.shot = muskets if self.by_fire else max(muskets, temper.close_metres)
+        """The distance at which infantry begin to fight."""
+        self.reach = max(self.shot, temper.close_metres) * 1.2
         """Between the centres of two units that exchange musketry."""
         self.patience = round(temper.patience_minutes * MINUTE)
         self.ordered: set[str] = set()
@@ -275,7 +281,7 @@ def share_lost(body: Subordinate) -> float:
 
 def position_of(enemy: Sighting) -> Place:
     """Where he believes an enemy to be, under a name that reads well in an account."""
-    return Place(enemy.at, f"the position of {enemy.name}")
+    return Place(enemy.at, POSITION_OF + enemy.name)
 
 
 def nearest(enemies: Iterable[Sighting], at: Point) -> Sighting:

@@ -27,7 +27,7 @@ class Approach(NamedTuple):
 
 def approaches(view: Appreciation, foes: Sequence[Sighting], origin: Point) -> Iterator[Approach]:
     """The spots round those of `foes` who are nearest to `origin`."""
-    ground, shot = view.picture.ground, view.temper.musket_metres * _WELL_WITHIN
+    ground, shot = view.picture.ground, view.shot * _WELL_WITHIN
     for foe in sorted(foes, key=lambda foe: dist(foe.at, origin))[:_MOST_FOES]:
         about = [e for e in view.enemies_near(foe.at, shot + view.reach) if e is not foe]
         for side in _SIDES:
@@ -99,7 +99,7 @@ class FiringLine:
         self, bodies: Sequence[Subordinate], foes: Sequence[Sighting]
     ) -> tuple[Subordinate, Approach] | None:
         """Which of `bodies` would do most against `foes`, and where; None if none would gain."""
-        view, room = self._view, self._view.temper.musket_metres * _ELBOW_ROOM
+        view, room = self._view, self._view.shot * _ELBOW_ROOM
         best, most = None, 0.0
         for post in approaches(view, foes, middle(bodies)):
             if any(dist(at, post.at) < room / 3 for at in view.memory.barren):
@@ -116,7 +116,7 @@ class FiringLine:
 
 def way_round(view: Appreciation, start: Point, post: Approach) -> tuple[Point, ...]:
     """Waypoints from `start` to the ground before a spot, out of the enemy's musket shot."""
-    shot, foe = view.temper.musket_metres, post.foe.at
+    shot, foe = view.shot, post.foe.at
     out, bearing = direction(foe, post.at, (0.0, 1.0)), direction(foe, start, (0.0, 0.0))
     about = view.enemies_near(foe, view.temper.sector_metres)
 

@@ -1,5 +1,5 @@
-"""Taking a position from its defenders: skirmishers wear down those who are most exposed for as
-long as that pays, and then a mass goes in against the least supported. All of it is ours."""
+"""Taking a position from its defenders: skirmishers, or else the guns, wear them down for as long
+as that pays, and then a mass goes in against the least supported. All of it is ours."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -29,6 +29,8 @@ from battlesim.doctrine.approaches import (
 )
 
 _WORTH_THE_POWDER = 0.03  # The least share of the defenders that a spell of fire must bring down.
+# Guns alone need do half as much.
+_ABREAST = 0.7  # Of a musket shot, between the spots from which two bodies assault.
 _AT_A_TIME = 2  # Bodies that are sent together to fire on one enemy.
 
 
@@ -44,6 +46,8 @@ class Attack:
         self._stalled = False
         self._exchanged = False
         """Whether skirmishers have ever come within range."""
+        self.cannonading = False
+        """Whether the guns are preparing the way, while the rest wait out of range."""
 
     def next_orders(
         self, view: Appreciation, group: Sequence[Subordinate], defenders: Sequence[Sighting]
@@ -54,7 +58,10 @@ class Attack:
         if commands := [body for body in spare if body.is_command]:
             return self._send_command(view, commands, defenders)
         units = [b for b in group if b.branch == "foot" and not b.is_command]
-        self._take_stock(view, units, defenders)
+        if view.by_fire:
+            self._take_stock(view, units, defenders)
+        elif self._cannonade(view, group, defenders):
+            return []
         in_hand = [
             body
             for body in units
@@ -68,7 +75,7 @@ class Attack:
             horse = [body for body in spare if body.branch == "horse"]
             if decisions := self._assault(view, foot + horse, defenders):
                 return decisions
-        if not view.temper.skirmish_minutes:
+        if not view.by_fire:
             return []
         horse = [
             body
@@ -79,10 +86,27 @@ class Attack:
         ]
         return self._skirmish(view, [b for b in in_hand if view.is_fit(b)], horse, defenders)
 
+    def _cannonade(
+        self, view: Appreciation, group: Sequence[Subordinate], defenders: Sequence[Sighting]
+    ) -> bool:
+        """Foot who cannot fight by fire leave it to the guns, for as long as that pays."""
+        temper = view.temper
+        guns = [b for b in group if b.branch == "guns" and not b.short_of_ammunition]
+        spell = temper.skirmish_minutes * MINUTE
+        left = view.picture.ends - view.now - temper.last_minutes * MINUTE
+        units = [body for body in group if not body.is_command]
+        met = any(body.engaged for body in units if body.branch != "guns")
+        self._stalled |= met or not (guns and spell) or left <= 2 * spell
+        opened = any(doing(body) == "bombard" and body.engaged for body in guns)
+        if not self._stalled and (self._spell or opened or view.now >= self._begun + 2 * spell):
+            self._judge_spell(view, units, defenders)
+        self.cannonading = not self._stalled
+        return self.cannonading
+
     def _is_time_to_assault(self, view: Appreciation, foot: Sequence[Subordinate]) -> bool:
         """Fire that pays is kept up almost to the last. An assault on an equal enemy is dearer."""
         temper = view.temper
-        if not temper.skirmish_minutes:
+        if not view.by_fire:
             return True
         if view.picture.ends - view.now <= temper.last_minutes * MINUTE * 2 / 3:
             return True
@@ -112,11 +136,19 @@ class Attack:
         """After each spell of fire, judge whether it is costing the enemy more than us."""
         self._exchanged |= any(body.engaged and doing(body) == "screen" for body in units)
         if self._spell is None and not any(
-            doing(body) == "screen" and view.has_had_time(body) for body in units
+            doing(body) == "screen"
+            and view.has_had_time(body)
+            and (body.engaged or is_stuck(view, body))
+            for body in units
         ):
             idle = all(doing(body) != "screen" for body in units)
             self._stalled = idle and (self._stalled or view.time_is_short())
             return
+        self._judge_spell(view, units, defenders)
+
+    def _judge_spell(
+        self, view: Appreciation, units: Sequence[Subordinate], defenders: Sequence[Sighting]
+    ) -> None:
         if self._spell is not None:
             since, before = self._spell
             if view.now - since < view.temper.skirmish_minutes * MINUTE:
@@ -131,7 +163,7 @@ class Attack:
                 if name in seen
             )
             taken = sum(men - ours[name] for name, men in before.items() if name in ours)
-            enough = _WORTH_THE_POWDER * view.total(defenders)
+            enough = _WORTH_THE_POWDER * view.total(defenders) / (1 if view.by_fire else 2)
             self._stalled = given < max(taken / 2, enough)
         forces: list[Sighting | Subordinate] = [*defenders, *units]
         self._spell = view.now, {force.name: force.men for force in forces}
@@ -190,7 +222,7 @@ class Attack:
         if not weighed:
             foe = nearest(defenders, origin)
             side = direction(foe.at, origin, (0.0, 1.0))
-            post = Approach(foe, toward(foe.at, side, temper.musket_metres), ())
+            post = Approach(foe, toward(foe.at, side, view.shot), ())
             weighed = [(opposition(view, post), post)]
         under_way = [b for b in view.troops if doing(b) == "advance" and not b.settled]
 
@@ -204,18 +236,34 @@ class Attack:
             return met * (1 + (march + astray) / temper.sector_metres) - going_for(post)
 
         met, post = min(weighed, key=cost)
-        sent, chosen = going_for(post), []
+        sent = going_for(post)
+        chosen: list[Subordinate] = []
+        # Troops who can only fight at close quarters are of no use standing by.
+        enough = (
+            met * temper.assault_odds * (1.25 if view.by_fire or not temper.skirmish_minutes else 3)
+        )
+        firm = post.foe.branch == "foot" and post.foe.status == "steady"
         for body in sorted(bodies, key=lambda b: (b.branch == "horse", dist(b.at, post.at))):
-            if sent < met * temper.assault_odds * 1.25:
+            if sent < enough and not (firm and chosen and body.branch == "horse"):
                 chosen.append(body)
                 sent += view.strength(body)
         if sent < met * (temper.call_off_odds if view.time_is_short() else temper.assault_odds):
             return []
-        foe, marches = post.foe, []
+        foe = post.foe
+        marches: list[tuple[Subordinate, Decision, Point]] = []
         alone = len(defenders) == 1 and dist(foe.at, self._aim.at) <= SAME_SPOT
         reason = f"to {self._purpose}, at {sent / met:.1f} to 1 against {foe.name}"
         for body in chosen:
             close = dist(body.at, foe.at) <= view.reach * 1.5
+            if marches and not view.by_fire:
+                # Each comes at him from another side, while there are sides to be had.
+                sides = [
+                    side
+                    for _, side in weighed
+                    if side.foe is foe
+                    and all(dist(side.at, at) > view.shot * _ABREAST for _, _, at in marches)
+                ]
+                post = min(sides, key=lambda p: (len(p.others), dist(p.at, body.at)), default=post)
             via = () if close else way_round(view, body.at, post)
             task = Task("advance", self._aim if alone else position_of(foe), via)
             marches.append((body, Decision(body.name, task, reason, foe.seen), post.at))
@@ -234,18 +282,6 @@ def opposition(view: Appreciation, post: Approach) -> float:
 def skirmish(view: Appreciation, body: Subordinate, post: Approach, reason: str) -> Decision:
     """Send a body in open order to fire on an enemy."""
     task = Task("screen", position_of(post.foe), way_round(view, body.at, post))
-    halted = doing(body) == "screen" and not body.settled and is_stuck(view, body)
-    metres = dist(body.at, post.at)
-    occupied = any(
-        other is not body and other.engaged and dist(other.at, post.foe.at) <= view.reach
-        for other in view.troops
-    )
-    near = metres < (view.temper.musket_metres * 2 if occupied else SAME_SPOT * halted)
-    if near and not post.others:
-        # A screen may halt out of range. An advance does not, but takes a volley in close order
-        # unless the enemy has somebody else to fire at.
-        spot = Place(post.at, f"the ground before {post.foe.name}")
-        task = Task("advance", spot, then=Task("screen"))
     view.memory.posts[body.name] = post.at
     return Decision(body.name, task, reason, post.foe.seen)
 
@@ -269,17 +305,21 @@ def _menace(
     foe, fired_on = post.foe, {other.foe.name for other in line.posts.values()}
     busy = {b.task.target: b for b in horse if b.task and doing(b) == "screen" and not b.settled}
     free = [b for b in horse if not any(busy.get(name) is b for name in fired_on)]
-    if foe.branch != "foot" or foe.name in busy or not free or shelter(view, foe.at, post.at) > 1:
+    squares = view.picture.weapons.squares and foe.branch == "foot"
+    if not squares or foe.name in busy or not free or shelter(view, foe.at, post.at) > 1:
         return []
     body = min(free, key=lambda body: dist(body.at, post.at))
     task = Task("screen", foe.name, way_round(view, body.at, post))
-    return [Decision(body.name, task, f"to hold {foe.name} in square", foe.seen)]
+    reason = f"to threaten a charge, so that {foe.name} must form square under fire"
+    return [Decision(body.name, task, reason, foe.seen)]
 
 
 def _fire_tells(view: Appreciation, line: FiringLine, body: Subordinate) -> bool:
     """Whether a body is skirmishing to some purpose, or may yet."""
     if doing(body) != "screen":
         return False
+    if body.name in view.memory.posts and not (body.acknowledged or view.has_had_time(body)):
+        return True  # Its order is still on the road.
     post = line.posts.get(body.name)
     if post is None or (body.name not in view.memory.posts and not body.engaged):
         return False

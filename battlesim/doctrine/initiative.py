@@ -11,6 +11,7 @@ from battlesim.core.picture import Decision, Picture
 from battlesim.core.systems import Numbers
 from battlesim.doctrine import reactions
 from battlesim.doctrine.appreciation import (
+    THE_GUNS,
     Appreciation,
     Memory,
     last_step,
@@ -229,7 +230,7 @@ class Initiative:
         ):
             return []
         self._guns_since = gunfire.since
-        task = Task("advance", Place(gunfire.at, "the sound of the guns"))
+        task = Task("advance", Place(gunfire.at, THE_GUNS))
         return [Decision(picture.name, task, f"he has heard them for {span(heard)}", gunfire.heard)]
 
 

@@ -3,14 +3,16 @@ All of it is ours."""
 
 from collections.abc import Sequence
 from math import dist
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.picture import Decision, Sighting, Subordinate
 from battlesim.core.words import Do
 from battlesim.doctrine.appreciation import (
+    POSITION_OF,
     SAME_SPOT,
+    THE_GUNS,
     Appreciation,
     bound_for,
     doing,
@@ -22,10 +24,31 @@ from battlesim.doctrine.appreciation import (
 from battlesim.doctrine.approaches import off_line
 from battlesim.doctrine.attacks import Attack
 from battlesim.doctrine.layout import Layout, centre_of
+from battlesim.doctrine.reactions import bring_up_guns
 
 Stance = Literal["approach", "defend", "form up", "attack"]
 
 _PACES = 100.0  # Metres between the points at which a march is looked over for water.
+
+
+class _Words(NamedTuple):
+    """How he speaks of a place, and of what he means to do about it."""
+
+    place: str
+    attack: str
+    defence: str
+    approach: str
+
+
+def _words_for(aim: Place) -> _Words:
+    name = aim.name
+    if name is None:
+        return _Words("his post", "clear his front", "guard his part of the line", "come into line")
+    if name == THE_GUNS:
+        return _Words("the fighting", "join the battle", "hold his ground", "join the battle")
+    if name.startswith(POSITION_OF):
+        return _Words("the enemy", "drive the enemy back", "hold the ground won", "find the enemy")
+    return _Words(name, f"take {name}", f"defend {name}", f"occupy {name}")
 
 
 class Operation:
@@ -37,7 +60,7 @@ class Operation:
         self._ordered = ordered is not None
         """He has been sent there, so the odds are not his to weigh."""
         self._holding = ordered == "hold"
-        self._name = aim.name or "his place in the line"
+        self._words = _words_for(aim)
         self._stance: Stance | None = None
         self._attack: Attack | None = None
         self._placed: set[str] = set()
@@ -61,9 +84,13 @@ class Operation:
         if ours is None:
             ours = garrison is not None and not view.enemies_near(self.aim.at, view.reach)
             ours = ours or (self._stance == "defend" and garrison is not None) or self._holding
-        defenders = [] if ours and garrison else self._defenders(view, troops)
+        secure = ours and (garrison is not None or self._is_covered(view, troops))
+        defenders = [] if secure else self._defenders(view, troops)
         stance = self._choose(view, troops, defenders, ours, content)
-        purpose = f"{'retake' if self._name in view.memory.once_ours else 'take'} {self._name}"
+        purpose = self._words.attack
+        if self.aim.name in view.memory.once_ours:
+            lost = not ours or view.enemies_near(self.aim.at, SAME_SPOT / 2)
+            purpose = f"{'retake' if lost else 'secure'} {self.aim.name}"
         if stance != self._stance:
             if stance == "approach" and self._stance is not None:
                 # The enemy may only be out of sight for the moment. One body goes to see.
@@ -76,20 +103,28 @@ class Operation:
             self._attack = None
         if not ours and (bridging := self._bridge(view, troops)):
             return bridging
+        if stance == "approach" and any(doing(b) == "bridge" and not b.settled for b in troops):
+            return []  # Or they would set off the long way round.
         if stance == "defend":
             return self._defend(view, group, garrison, news)
         if stance == "approach":
-            return self._approach(view, group, f"to {purpose}", news)
+            errand = purpose if self.aim.name in view.memory.once_ours else self._words.approach
+            return self._approach(view, group, f"to {errand}", news)
         if stance == "attack":
             self._attack = self._attack or Attack(self.aim, purpose, view.now)
             if decisions := self._attack.next_orders(view, group, defenders):
                 return decisions
             far = 2 * view.temper.forming_up_metres
-            group = [
-                body
-                for body in group
-                if dist(body.at, self.aim.at) > far and doing(body) in (None, "hold", "reserve")
-            ]
+            if self._attack.cannonading:
+                if decisions := bring_up_guns(view):
+                    return decisions
+                group = [body for body in troops if doing(body) != "advance" or body.settled]
+            else:
+                group = [
+                    body
+                    for body in group
+                    if dist(body.at, self.aim.at) > far and doing(body) in (None, "hold", "reserve")
+                ]
         enemies = defenders or view.enemies_near(self.aim.at, 2 * view.temper.sector_metres)
         reason = f"to form up and {purpose}"
         if self.waiting:
@@ -100,6 +135,12 @@ class Operation:
         """A body has left the group."""
         self._placed.discard(name)
         self._unwritten.pop(name, None)
+
+    def _is_covered(self, view: Appreciation, troops: Sequence[Subordinate]) -> bool:
+        """Whether our troops are at hand, and no enemy stands on the very spot."""
+        aim = self.aim.at
+        at_hand = any(dist(b.at, aim) <= view.reach + b.frontage * b.is_command for b in troops)
+        return at_hand and not view.enemies_near(aim, SAME_SPOT / 2)
 
     def _defenders(self, view: Appreciation, troops: Sequence[Subordinate]) -> list[Sighting]:
         """Those who hold the place or bar the way to it, with their neighbours."""
@@ -134,14 +175,17 @@ class Operation:
         self.waiting = not (strong or self._ordered or (view.time_is_short() and not content))
         near = min(dist(body.at, front) for body in troops) <= 3 * temper.forming_up_metres
         commands = any(body.is_command for body in troops)
+        if ours and self.waiting:
+            return "defend"
         return "attack" if (near or commands) and not self.waiting else "form up"
 
     def _approach(
         self, view: Appreciation, group: Sequence[Subordinate], reason: str, news: int | None
     ) -> list[Decision]:
-        """Brigades feel their way in open order, since the enemy may be there before them."""
+        """Brigades go formed. The enemy may be there before them, so they are told to hold the
+        place, which halts them short of him: an advance would throw them at him one by one."""
         wary = view.temper.skirmish_minutes and not any(body.is_command for body in group)
-        task = Task("screen" if wary else "advance", self.aim)
+        task = Task("hold" if wary else "advance", self.aim)
         return self._deploy(view, group, task, reason, news) or self._garrison(
             view, group, reason, news
         )
@@ -161,7 +205,7 @@ class Operation:
                 if dist(body.at, self.aim.at) <= view.temper.sector_metres + body.frontage / 2
                 and (body.task is None or body.hold != "free")
             }
-        reason = f"to defend {self._name}"
+        reason = f"to {self._words.defence}"
         return self._deploy(view, group, Task("hold", self.aim), reason, news) or self._garrison(
             view, group, reason, news
         )
@@ -204,7 +248,7 @@ class Operation:
         front = nearest(defenders, origin).at if defenders else self.aim.at
         back = direction(front, origin, direction(front, view.picture.home, (0.0, 1.0)))
         spot = toward(front, back, view.temper.forming_up_metres)
-        task = Task("hold", Place(spot, f"the ground short of {self._name}"))
+        task = Task("hold", Place(spot, f"the ground short of {self._words.place}"))
         return self._deploy(view, group, task, reason, news, facing=front)
 
     def _deploy(
@@ -233,11 +277,7 @@ class Operation:
                 rear = direction(task.target.at, centre_of(new), (0.0, 0.0))
                 spot = toward(task.target.at, rear, view.temper.reserve_metres)
                 task = Task("reserve", Place(spot))
-            layout = self._layout
-            if task.do == "screen":
-                share = (1 + 2 * layout.reserve_share) / 3
-                layout = Layout(share, view.temper.forming_up_metres, reserve_follows=False)
-            for decision in layout.orders(view.picture, task, new, facing):
+            for decision in self._layout.orders(view.picture, task, new, facing):
                 self._unwritten[decision.to] = decision.task
             self._placed.update(body.name for body in new)
         for name, task in list(self._unwritten.items()):
@@ -269,7 +309,7 @@ class Operation:
             at = toward(origin, along, pace * _PACES)
             site = ground.bridge_site(at)
             if site is not None and dist(site, at) <= _PACES:
-                reason = f"the river bars the way to {self._name}"
+                reason = f"the river bars the way to {self._words.place}"
                 return [Decision(sappers[0].name, Task("bridge", Place(site)), reason)]
         return []
 

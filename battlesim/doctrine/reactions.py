@@ -26,6 +26,7 @@ from battlesim.doctrine.attacks import draw_off, skirmish
 from battlesim.doctrine.layout import centre_of
 
 _BEATEN = frozenset({"routing", "rallying", "spent"})
+_TELLING = 5 / 6  # Of a gun's range, within which its fire is worth the powder.
 
 
 def call_off(view: Appreciation) -> list[Decision]:
@@ -105,8 +106,8 @@ def _send_in(
     """Foot fire on an enemy who stands off, and go in at one who has closed."""
     foe = nearest(enemies, need)
     foot = [body for body in bodies if body.branch == "foot" and not body.is_command]
-    standing_off = dist(foe.at, need) > view.temper.musket_metres / 2
-    by_fire = foot and standing_off and view.temper.skirmish_minutes
+    standing_off = dist(foe.at, need) > view.shot / 2
+    by_fire = foot and standing_off and view.by_fire
     if by_fire and (best := FiringLine(view).best(foot, enemies)):
         return [skirmish(view, *best, reason)._replace(news=news)]
     # Horse are not thrown at foot.
@@ -155,7 +156,7 @@ def relieve(view: Appreciation) -> list[Decision]:
 
 def answer_fire(view: Appreciation) -> list[Decision]:
     """Troops who stand in the open under the fire of an enemy who keeps his distance extend."""
-    if not view.temper.skirmish_minutes:
+    if not view.by_fire:
         return []
     for body in view.troops:
         if not body.engaged or body.branch != "foot" or body.is_command or body.hold != "free":
@@ -243,7 +244,8 @@ def pursue(view: Appreciation) -> list[Decision]:
 
 def bring_up_guns(view: Appreciation) -> list[Decision]:
     """Give a battery with nothing to shoot at the most exposed enemy before our troops."""
-    reach = view.temper.gun_metres
+    reach = view.picture.weapons.gun_metres * _TELLING
+    cover = reach * 1.3 if view.by_fire else view.temper.forming_up_metres + view.reach
     for body in view.bodies:
         if body.branch != "guns" or not view.troops or not view.may_order(body):
             continue
@@ -259,7 +261,7 @@ def bring_up_guns(view: Appreciation) -> list[Decision]:
             if enemy.branch == "foot"
             and not view.is_moving(enemy)
             and _shows(view, body.at, enemy)
-            and any(dist(other.at, enemy.at) <= reach * 1.3 for other in view.troops)
+            and any(dist(other.at, enemy.at) <= cover for other in view.troops)
         ]
         if covered:
             foe = min(covered, key=lambda e: dist(e.at, body.at) * shelter(view, e.at, body.at))
@@ -271,7 +273,8 @@ def bring_up_guns(view: Appreciation) -> list[Decision]:
 def _shows(view: Appreciation, battery: Point, enemy: Sighting) -> bool:
     """Whether guns that come up from where they are will see an enemy before they are too near."""
     side = direction(enemy.at, battery, (0.0, 1.0))
-    spot = toward(enemy.at, side, min(view.temper.gun_metres * 0.75, dist(battery, enemy.at)))
+    metres = view.picture.weapons.gun_metres * _TELLING * 0.75
+    spot = toward(enemy.at, side, min(metres, dist(battery, enemy.at)))
     clear = not view.enemies_near(spot, view.reach * 1.2)
     return clear and view.picture.ground.in_sight(*spot, *enemy.at)
 

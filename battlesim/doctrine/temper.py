@@ -39,8 +39,8 @@ class Temper(Numbers):
     shaken_worth: Share
     cover_worth: PositiveFloat
     skirmisher_risk: PositiveFloat
-    musket_metres: PositiveFloat
-    gun_metres: PositiveFloat
+    skirmish_metres: NonNegativeFloat
+    close_metres: PositiveFloat
     sector_metres: PositiveFloat
     march_metres: PositiveFloat
     stale_minutes: PositiveFloat

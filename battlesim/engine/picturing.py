@@ -4,16 +4,18 @@ before the battle, and the weather."""
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import dist
+from statistics import median_low
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from battlesim.core.orders import Order
-from battlesim.core.picture import Hold, Picture, Sighting, Subordinate
+from battlesim.core.picture import Hold, Picture, Sighting, Subordinate, Weapons
 from battlesim.core.words import OBEYING, Branch, Status
 from battlesim.engine.beliefs import Beliefs, Directive, Return
 from battlesim.engine.correspondent import Correspondent
 
 if TYPE_CHECKING:
+    from battlesim.engine.armies import Armies
     from battlesim.engine.commander import Commander
 
 _CLOSE_ENOUGH = 2 / 3  # A command has carried out its order when this share of its men have.
@@ -47,6 +49,7 @@ class _Muster(NamedTuple):
 
 
 _musters: "WeakKeyDictionary[Commander, _Muster]" = WeakKeyDictionary()
+_weapons: "WeakKeyDictionary[Armies, dict[str, Weapons]]" = WeakKeyDictionary()
 
 
 def forget_muster(commander: "Commander") -> None:
@@ -73,6 +76,7 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
         staff_time=commander.staff_time,
         order_delay=0 if staff.instant_messages else staff.order_delay,
         ground=field.map,
+        weapons=_weapons_of(commander),
         mission=mission and mission.order.task,
         hold=hold_on(commander, commander),
         earmarked=roll.awaits(muster.to_come),
@@ -142,6 +146,20 @@ def _muster(commander: "Commander") -> _Muster:
         [entry(brigade) for ally in commander.allies for brigade in ally.brigades],
         to_come.get(commander.name, ()),
     )
+
+
+def _weapons_of(commander: "Commander") -> Weapons:
+    """Worked out once for his side, so that later losses do not show in it."""
+    armies, side, tactics = commander.armies, commander.side, commander.field.tactics
+    known = _weapons.setdefault(armies, {})
+    if side not in known:
+        units = [unit for unit in armies.units.values() if unit.side == side]
+        muskets = [tactics.reach(u) for u in units if u.branch == "foot" and not u.guns]
+        guns = [tactics.reach(u) for u in units if u.branch == "guns"]
+        known[side] = Weapons(
+            median_low(muskets or [0.0]), median_low(guns or [0.0]), tactics.forms_square
+        )
+    return known[side]
 
 
 def _allies(entries: Sequence[_Entry], beliefs: Beliefs) -> Iterator[Sighting]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
+from typing import Any
 
 from ruamel.yaml import YAML
 
@@ -25,9 +26,16 @@ def load_doctrines(names: Iterable[str]) -> Mapping[str, Section]:
 
 @cache
 def _shipped(name: str) -> Section:
-    numbers = YAML(typ="safe").load(library.doctrines()[name])
+    numbers = _numbers(name)
     system = plugins.find("doctrine", numbers.pop("system"))
     return Section(system, system.schema.model_validate(numbers))
+
+
+def _numbers(name: str) -> dict[str, Any]:
+    """A file's own numbers, over those of the doctrine that it `extends`."""
+    own: dict[str, Any] = YAML(typ="safe").load(library.doctrines()[name])
+    base = own.pop("extends", None)
+    return own if base is None else _numbers(base) | own
 
 
 def _plain(name: str) -> Section:

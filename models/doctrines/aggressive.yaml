@@ -1,5 +1,5 @@
 # A commander who goes straight in. Every number is ours; balanced.yaml explains them.
-system: initiative
+extends: balanced
 
 reserve_share: 0.15
 reserve_metres: 450
@@ -30,10 +30,6 @@ horseman_worth: 1.6
 gun_worth: 40
 shaken_worth: 0.8
 cover_worth: 1.4
-skirmisher_risk: 0.45
-musket_metres: 400
-gun_metres: 1000
-sector_metres: 1500
 march_metres: 500
 stale_minutes: 90
 patience_minutes: 20

@@ -14,7 +14,8 @@ pursuit_metres: 2500        # his cavalry goes after beaten troops this far off;
 # Attacking.
 forming_up_metres: 1400     # troops who are not in the attack wait this far short of the enemy
 least_odds: 0.8             # over all the defenders, for him to attack at all
-skirmish_minutes: 40        # a spell of fire; he assaults after one that did not pay. 0: at once
+skirmish_minutes: 40        # a spell of fire, of muskets or guns;
+                            # he assaults after one that did not pay. 0: at once
 assault_odds: 2.0           # at the point of assault
 call_off_odds: 0.8          # an assault that has fallen below these is called off
 last_minutes: 90            # with this much time left, those odds will do for an assault
@@ -32,14 +33,14 @@ guns_minutes: 30            # with nothing else to do, once he has heard them th
 override_odds: 3.0          # the enemy is this strong against the troops who need the help
 override_guns_minutes: null # the guns have gone on this long; null is never
 
-# His rules of thumb. He does not know the rulebook.
+# His rules of thumb. Of the rulebook he knows only what his weapons can do.
 horseman_worth: 1.3         # in infantrymen
 gun_worth: 50
 shaken_worth: 0.7           # of a steady man
 cover_worth: 1.8            # a man in a village or behind a wall; woods add half as much
 skirmisher_risk: 0.45       # the share of an enemy's fire that tells on open order
-musket_metres: 400
-gun_metres: 1000
+skirmish_metres: 350        # he fights by fire in open order only if his muskets carry farther
+close_metres: 400           # troops this near each other are in action, however short their range
 sector_metres: 1500         # an enemy this near his troops is his business
 march_metres: 450           # in a turn
 stale_minutes: 120          # he does not reckon with an older sighting

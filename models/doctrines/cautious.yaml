@@ -1,5 +1,5 @@
 # A commander who keeps his army in being. Every number is ours; balanced.yaml explains them.
-system: initiative
+extends: balanced
 
 reserve_share: 0.4
 reserve_metres: 800
@@ -21,19 +21,13 @@ beaten_odds: 1.3
 retreat_metres: 4000
 
 bold_leaders: []
-guns_minutes: 30
 
 override_odds: 2.0
-override_guns_minutes: null
 
-horseman_worth: 1.3
 gun_worth: 60
 shaken_worth: 0.6
 cover_worth: 2.0
 skirmisher_risk: 0.55
-musket_metres: 400
-gun_metres: 1000
-sector_metres: 1500
 march_metres: 400
 stale_minutes: 180
 patience_minutes: 40

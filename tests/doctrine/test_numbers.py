@@ -9,11 +9,16 @@ from battlesim.doctrine.temper import Temper
 from battlesim.engine.turn import Battle
 from battlesim.scenario.doctrines import load_doctrines
 from tests.doctrine import test_plans, test_reactions, test_written_orders
-from tests.doctrine.staffs import FARM, assault_on_the_farm, battle, blue, general, red
+from tests.doctrine.staffs import FARM, assault_on_the_farm, battle, blue, farm, general, red
 from tests.support import ground, order, rulebook
 
 VILLAGE = ("village", "POLYGON ((-150 -150, 150 -150, 150 150, -150 150, -150 -150))")
 STORIES = [
+    battle(
+        [general(), blue("A", (0, -1000)), red("Battery", FARM, "foot_artillery", 300, guns=18)],
+        turns=1,
+        **farm("red"),
+    ),
     test_reactions.two_posts_attacked(),
     test_written_orders.a_post_attacked(4000),
     test_reactions.a_disaster(),

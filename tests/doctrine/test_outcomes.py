@@ -9,14 +9,10 @@ import pytest
 import battlesim
 from battlesim.scenario import library
 from tests.doctrine.fields import MAPS, against_one_body
-from tests.support import fight, rulebook
+from tests.support import fight
 
 MEETING = battlesim.load("meeting-engagement")
 BATTLES = 120
-OUT_OF_SHOT = pytest.mark.xfail(
-    rulebook("division-commander").movement.numbers.drill.keep_off > 400,
-    reason="the drill halts a screen beyond musket shot, so skirmishers seldom fire",
-)
 
 
 @cache
@@ -80,7 +76,7 @@ def test_the_side_whose_orders_take_an_hour_longer_wins_clearly_less_often():
 
 @pytest.mark.statistics
 @pytest.mark.parametrize("map_", MAPS)
-@pytest.mark.parametrize("ordered", ["headquarters", pytest.param("every unit", marks=OUT_OF_SHOT)])
+@pytest.mark.parametrize("ordered", ["headquarters", "every unit"])
 def test_balanced_beats_an_equal_army_that_marches_straight_at_the_objective(ordered, map_):
     battles = 60
     results = [

@@ -188,3 +188,27 @@ def test_with_no_objective_he_seeks_out_a_weaker_enemy_but_not_beside_written_or
     forces = [general((0, -2500)), blue("A", (0, -2000)), blue("B", (300, -2000)), red("R", FARM)]
     assert decisions(story(forces, turns=3))
     assert not decisions(story(forces, [advance("A", (-900, -2000))], turns=2))
+
+
+@pytest.mark.parametrize("rules", library.rulebooks())
+def test_his_foot_skirmish_only_under_rules_that_give_them_the_range(rules):
+    orders = {d.do for d in decisions(fight(assault_on_the_farm(), rules=rules))}
+    assert ("screen" in orders) == (rules in ("corsican-ogre", "division-commander"))
+
+
+def test_where_foot_cannot_skirmish_the_guns_prepare_the_assault():
+    orders = [d.do for d in decisions(fight(assault_on_the_farm(), rules="reaction-points"))]
+    assert orders.index("bombard") < orders.index("advance")
+
+
+def test_he_goes_to_an_empty_objective_formed():
+    result = story([general((0, -2500)), blue("A", (0, -2000)), blue("B", (300, -2000))], **farm())
+    assert "open_order" not in {move.formation for move in records(result, "move")}
+    assert result.objectives == {"Farm": "blue"}
+
+
+def test_he_defends_an_objective_that_is_his_however_strong_the_enemy():
+    forces = [general(), blue("A", (0, -420)), red("Host", (0, 450), men=9000)]
+    assert [d.reason for d in decisions(story(forces, turns=1, **farm("blue")))] == [
+        "to defend Farm"
+    ]

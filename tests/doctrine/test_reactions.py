@@ -196,6 +196,6 @@ def test_an_order_that_went_astray_is_sent_once_more():
     forces = [headquarters("blue HQ", "blue", (0, -3500), staff=careless), blue("A", (0, -3000))]
     result = story(forces, turns=30, **farm())
     assert [d.reason for d in decisions(result)] == [
-        "to take Farm",
+        "to occupy Farm",
         "the first copy has had no answer",
     ]
