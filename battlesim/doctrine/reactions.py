@@ -69,15 +69,27 @@ def commit_reserve(view: Appreciation) -> list[Decision]:
 
 def _needs(view: Appreciation) -> Iterator[tuple[float, Point, str, list[Sighting]]]:
     """The odds against us wherever we are on the defensive. A failing attack is not a need."""
+    ours = [o.at for o in view.picture.objectives if o.holder == view.picture.side]
     for body in view.bodies:
+        if _only_checked(view, body, ours):
+            continue
         going_in = not body.settled or body.name in view.memory.posts
         attacking = doing(body) in ("advance", "screen") and body.hold == "free" and going_in
         pressed = body.engaged or doing(body) in (None, "hold") or body.name in view.garrisons
         if pressed and (body.is_command or not attacking) and (enemies := view.facing(body)):
             name = view.garrisons[body.name].name if body.name in view.garrisons else None
-            ours = view.ours_at(nearest(enemies, body.at).at)
-            odds = view.total(enemies) / max(ours, view.strength(body), 1.0)
+            there = view.ours_at(nearest(enemies, body.at).at)
+            odds = view.total(enemies) / max(there, view.strength(body), 1.0)
             yield odds, body.at, name or f"the position of {body.name}", enemies
+
+
+def _only_checked(view: Appreciation, body: Subordinate, ours: Sequence[Point]) -> bool:
+    """Whether he has sent a unit forward, and it has met the enemy with nothing of ours to defend.
+    Reserves who cannot help it by fire would only make an assault in driblets."""
+    if view.by_fire or not view.temper.skirmish_minutes or not view.picture.objectives:
+        return False
+    sent = body.task is not None and body.hold == "free" and not body.is_command
+    return sent and all(dist(at, body.at) > view.temper.sector_metres for at in ours)
 
 
 def _tied(view: Appreciation, need: Point) -> list[Subordinate]:

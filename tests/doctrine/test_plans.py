@@ -10,6 +10,7 @@ import pytest
 from battlesim.core.measures import HOUR
 from battlesim.core.setup import Arrival, Objective
 from battlesim.scenario import library
+from tests.doctrine.fields import against_one_body
 from tests.doctrine.staffs import (
     FARM,
     assault_on_the_farm,
@@ -212,3 +213,12 @@ def test_he_defends_an_objective_that_is_his_however_strong_the_enemy():
     assert [d.reason for d in decisions(story(forces, turns=1, **farm("blue")))] == [
         "to defend Farm"
     ]
+
+
+def test_where_foot_cannot_skirmish_reserves_are_not_fed_to_a_checked_approach():
+    for seed in range(3):
+        made = against_one_body("plain", "every unit")
+        result = fight(made, rules="reaction-points", seed=seed)
+        ours = [r.t for r in records(result, "objective", side="blue")]
+        assert all(ours and d.t >= ours[0] for d in decisions(result, "the need is greatest"))
+        assert decisions(result, "to 1 against")
