@@ -235,27 +235,28 @@ class Commander(Correspondent):
                 name = f"{directive.order.name} > {decision.to}"
                 self._issued[name] += 1
                 name += f" ({self._issued[name]})" if self._issued[name] > 1 else ""
+                if decision.reason:
+                    self._note(name, decision)
                 order = Order(name, decision.to, self.name, decision.task)
                 self.armies.script.issue(self, order, "passed", directive)
 
     def _decide(self) -> None:
         if self.quit or self.awaited_orders or any(s.awaited_orders for s in self.superiors()):
             return
-        now = self.field.now
         for decision in self._checked(self._doctrine.decide(picture_of(self))):
             if hold_on(self, self.armies[decision.to]) == "binding":
                 continue
             self._issued[decision.to] += 1
             name = f"{self.name} to {decision.to} ({self._issued[decision.to]})"
-            if self.field.listening:
-                age = 0 if decision.news is None else now - decision.news
-                self.field.record(
-                    Decided(
-                        now, self.name, name, decision.to, decision.task.do, decision.reason, age
-                    )
-                )
+            self._note(name, decision)
             order = Order(name, decision.to, self.name, decision.task)
             self.armies.script.issue(self, order, "initiative")
+
+    def _note(self, order: str, decision: Decision) -> None:
+        if self.field.listening:
+            now, (to, task, reason, news) = self.field.now, decision
+            age = 0 if news is None else now - news
+            self.field.record(Decided(now, self.name, order, to, task.do, reason, age))
 
     def _checked(self, decisions: Iterable[Decision]) -> list[Decision]:
         """A doctrine may be a user's own, so say plainly what is wrong with its orders."""

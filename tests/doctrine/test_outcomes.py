@@ -89,3 +89,9 @@ def test_balanced_beats_an_equal_army_that_marches_straight_at_the_objective(ord
         for seed in range(battles)
     ]
     assert sum(result.winner == "blue" for result in results) > battles / 2
+
+
+def test_a_division_gives_its_reasons_for_its_share_of_a_mission():
+    result = battlesim.run(MEETING)
+    passed = {r.order for r in result.records if r.kind == "order_written" and r.origin == "passed"}
+    assert any(r.order in passed and r.reason for r in result.records if r.kind == "decision")
