@@ -13,6 +13,7 @@ from pydantic import (
 
 from battlesim.core.systems import Numbers, Share, every
 from battlesim.core.words import Branch, Formation, Quality
+from battlesim.rules.combat.contact import check_contact
 
 Range = Literal["muskets", "rifles", "horse_guns", "field_guns", "heavy_guns"]
 FireModifier = Literal["skirmishers", "ancien_regime", "deployed_guns", "open_order", "engineers"]
@@ -29,8 +30,6 @@ Advantage = Literal[
 
 Score = Annotated[int, Field(ge=1, le=7)]
 """The least that a d6 must show; 7 never happens."""
-
-_WIDEST_CONTACT = 200.0
 
 
 class Standard(Numbers):
@@ -117,8 +116,7 @@ class DisorderNumbers(Numbers):
 
     @model_validator(mode="after")
     def _playable(self) -> Self:
-        if self.close_combat.contact * self.scale > _WIDEST_CONTACT:
-            raise ValueError(f"close_combat.contact must come to {_WIDEST_CONTACT:.0f} m or less")
+        check_contact("close_combat.contact", self.close_combat.contact * self.scale)
         for quality, troops in self.troops.items():
             if troops.points >= self.removed_at:
                 raise ValueError(f"troops.{quality}.points must be less than removed_at")

@@ -16,6 +16,7 @@ from pydantic import (
 
 from battlesim.core.systems import Numbers, Share, every
 from battlesim.core.words import Arm, Formation, Leader, Quality
+from battlesim.rules.combat.contact import check_contact
 
 Armament = Literal["musket", "rifle", "light", "field", "heavy"]
 Shelter = Literal["woods", "village", "wall", "earthwork"]
@@ -33,7 +34,6 @@ MeleeModifier = Literal[
 ]
 
 PERCENTAGE_DICE = 100
-_WIDEST_CONTACT = 200.0
 
 
 class Row(Numbers):
@@ -176,6 +176,5 @@ class BoxesNumbers(Numbers):
         lengths = {len(row) for row in self.vulnerability.values()}
         if len(lengths) > 1 or 0 in lengths:
             raise ValueError("the rows of vulnerability must be equally long, and not empty")
-        if self.melee.contact * self.scale > _WIDEST_CONTACT:
-            raise ValueError(f"melee.contact must come to {_WIDEST_CONTACT:.0f} m or less")
+        check_contact("melee.contact", self.melee.contact * self.scale)
         return self

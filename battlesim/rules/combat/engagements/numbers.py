@@ -13,6 +13,7 @@ from pydantic import (
 
 from battlesim.core.systems import Numbers, Share, every
 from battlesim.core.words import Formation, Leader, Quality, Trait
+from battlesim.rules.combat.contact import WIDEST_CONTACT
 
 Sides = Annotated[int, Field(ge=2, le=100)]
 BrigadeArm = Literal[
@@ -104,7 +105,7 @@ class EngagementNumbers(Numbers):
     """`square`, `contact` and `same_square` are metres, and `actions` those of a normal turn."""
 
     square: PositiveFloat
-    contact: float = Field(gt=0, le=200)
+    contact: float = Field(gt=0, le=WIDEST_CONTACT)
     same_square: NonNegativeFloat
     actions: PositiveFloat
     troops: Annotated[dict[Quality, Troops], every(Quality)]

@@ -14,6 +14,7 @@ from pydantic import (
 
 from battlesim.core.systems import Numbers, Share, every
 from battlesim.core.words import Arm, Formation, Leader, Quality
+from battlesim.rules.combat.contact import WIDEST_CONTACT
 from battlesim.rules.combat.odds_table.table import read_odds, read_result
 
 Shelter = Literal["woods", "village", "wall", "earthwork"]
@@ -137,7 +138,7 @@ class TacticsNumbers(Numbers):
 class OddsNumbers(Numbers):
     """The whole section. Distances are metres."""
 
-    contact: float = Bounds(gt=0, le=200)
+    contact: float = Bounds(gt=0, le=WIDEST_CONTACT)
     strength: Strength
     table: dict[str, list[str]] = Bounds(min_length=2)
     shifts: Shifts

@@ -15,6 +15,7 @@ from pydantic import (
 
 from battlesim.core.systems import Numbers, Share, every
 from battlesim.core.words import Arm, Formation, Leader, Quality
+from battlesim.rules.combat.contact import check_contact
 
 SmallArm = Literal["musket", "rifle", "carbine"]
 Calibre = Literal["light", "field", "heavy"]
@@ -37,8 +38,6 @@ MeleeModifier = Literal[
 
 Percent = Annotated[int, Field(ge=1, le=100)]
 Pips = Annotated[int, Field(ge=1, le=6)]
-
-_WIDEST_CONTACT = 200.0
 
 
 ByShelter = Annotated[dict[Shelter, int], every(Shelter)]
@@ -218,8 +217,7 @@ class VolleyNumbers(Numbers):
 
     @model_validator(mode="after")
     def _contact_is_close(self) -> "VolleyNumbers":
-        if self.melee.contact * self.scale > _WIDEST_CONTACT:
-            raise ValueError(f"melee.contact must come to {_WIDEST_CONTACT:.0f} m or less")
+        check_contact("melee.contact", self.melee.contact * self.scale)
         if self.melee.contact >= self.morale.halt_short:
             raise ValueError("morale.halt_short must be more than melee.contact")
         return self
