@@ -1,0 +1,271 @@
+# The four days' campaign of March 1849. README.md says what is sourced and what is estimated.
+format: 1
+name: Novara, 20-23 March 1849
+date: 1849-03-20
+start: "12:00"                  # the armistice ends
+end: 1849-03-23 20:00
+map: map.geojson
+
+places:
+  Before Mortara: [8.748, 45.243]
+  Behind Mortara: [8.715, 45.247]
+  Right centre: [8.624, 45.427]
+  Vercelli road: [8.603, 45.441]
+  Trecate road: [8.650, 45.445]
+
+features:                       # ferries, until boats are brought up
+  Bereguardo crossing: {capacity: 1500, opens: 1849-03-21 10:00}
+  Vigevano crossing: {capacity: 300}
+
+sides:
+  piedmontese: {supply: [Vercelli, Casale, Novara, Stradella]}
+  austrian: {supply: [Pavia, Lodi]}
+
+forces: forces.csv
+
+orders:
+  # 20 March. The Austrians cross at Pavia in three columns.
+  first-corps-crosses: {to: Wratislaw, do: march, target: Zerbolò, via: [Upper pontoons, Carbonara]}
+  second-corps-crosses: {to: d'Aspre, do: march, target: Gropello, via: [Ticino bridge]}
+  third-corps-crosses: {to: Appel, do: march, target: Carbonara, via: [Ticino bridge], start: "13:30"}
+  fourth-corps-crosses:
+    to: Thurn
+    do: march
+    target: San Martino Siccomario
+    via: [Lower pontoons]
+    then: {do: advance, target: La Cava}
+  reserve-crosses: {to: Wocher, do: march, target: San Martino Siccomario, via: [Lower pontoons], start: "14:00"}
+  guard-pavia: {to: Wimpffen, do: march, target: Pavia, then: {do: hold}}
+  görger-rejoins:
+    to: Görger
+    do: march
+    target: Bereguardo
+    then:
+      do: march
+      target: Borgo San Siro
+      via: [Bereguardo crossing]
+      start: 1849-03-21 10:00
+
+  # The Piedmontese feel their way toward Milan, and Ramorino stays south of the Po.
+  to-magenta: {to: Duke of Genoa, do: march, target: Magenta}
+  to-the-ticino: {to: Perrone, do: march, target: Trecate}
+  watch-the-po: {to: Belvedere, do: hold}
+  ramorino-stays: {to: Fanti, do: hold}
+  outpost: {to: Manara, do: screen, target: La Cava}
+  cover-the-bridge: {to: Gianotti, do: hold}
+  over-the-po:
+    to: Ramorino
+    from: Ramorino
+    do: withdraw
+    target: [9.128, 45.095]
+    when: {enemy_near: La Cava, within: 1500 m}
+    then: {do: hold}
+
+  # The night of the 20th. Once he has the news from Pavia, Chrzanowski turns the army south.
+  durando-to-mortara:
+    to: Durando
+    do: march
+    target: Mortara
+    sent: "21:30"
+    when: &news {enemy_near: San Martino Siccomario, within: 12 km}
+    copies: 2
+    start: 1849-03-21 04:00
+    then: {do: hold, target: Before Mortara}
+  bes-to-vigevano:
+    to: Bes
+    do: march
+    target: Vigevano
+    sent: "21:45"
+    when: *news
+    copies: 2
+    start: 1849-03-21 03:00
+    then: {do: hold, target: Sforzesca}
+  savoy-to-mortara:
+    to: Duke of Savoy
+    do: march
+    target: Mortara
+    sent: "22:00"
+    when: *news
+    copies: 2
+    start: 1849-03-21 08:00
+    then: {do: hold, target: Behind Mortara}
+  perrone-to-vigevano:
+    to: Perrone
+    do: march
+    target: Vigevano
+    sent: "22:15"
+    when: *news
+    copies: 2
+    start: 1849-03-21 08:00
+    then: {do: hold, target: [8.856, 45.290]}
+  genoa-to-vigevano:
+    to: Duke of Genoa
+    do: march
+    target: Vigevano
+    via: [Boffalora bridge, Trecate]
+    sent: "22:30"
+    when: *news
+    copies: 2
+    start: 1849-03-21 07:00
+    then: {do: hold}
+  solaroli-to-the-bridge:
+    to: Solaroli
+    do: march
+    target: [8.790, 45.449]
+    sent: "22:45"
+    when: *news
+    start: 1849-03-21 07:00
+    then: {do: hold}
+
+  # 21 March. Radetzky makes for Mortara, with I Corps to cover his right.
+  on-vigevano:
+    to: Wratislaw
+    do: march
+    target: Borgo San Siro
+    sent: 1849-03-21 04:00
+    copies: 2
+    start: 1849-03-21 09:00
+    then: {do: advance, target: Sforzesca, start: 1849-03-21 13:00, until: 1849-03-21 18:00, then: {do: withdraw, target: [8.885, 45.250], then: {do: hold}}}
+  on-mortara:
+    to: d'Aspre
+    do: march
+    target: [8.785, 45.240]
+    sent: 1849-03-21 04:05
+    copies: 2
+    start: 1849-03-21 10:30
+    then: {do: advance, target: Mortara}
+  third-corps-follows: {to: Appel, do: march, target: Tromello, sent: 1849-03-21 04:10, copies: 2, start: 1849-03-21 11:00}
+  on-san-giorgio: {to: Thurn, do: march, target: San Giorgio, via: [Dorno], sent: 1849-03-21 04:15, copies: 2, start: 1849-03-21 09:00}
+  reserve-follows: {to: Wocher, do: march, target: Garlasco, sent: 1849-03-21 04:20, copies: 2, start: 1849-03-21 11:00}
+  storm-mortara: {to: d'Aspre, from: d'Aspre, do: advance, target: Mortara, sent: 1849-03-21 19:00}
+
+  # The night of the 21st. If Mortara is lost, the Piedmontese gather at Novara.
+  durando-retreats:
+    to: Durando
+    from: Durando
+    do: withdraw
+    target: Albonese
+    when: &mortara-lost {lost: Mortara}
+    then: {do: withdraw, target: Cittadella, then: {do: hold, target: Cittadella}}
+  savoy-retreats:
+    to: Duke of Savoy
+    from: Duke of Savoy
+    do: withdraw
+    target: Robbio
+    when: *mortara-lost
+    then: {do: march, target: Vercelli road, via: [Confienza], start: 1849-03-22 06:00, then: {do: hold, target: Vercelli road}}
+  perrone-to-novara:
+    to: Perrone
+    do: march
+    target: Novara
+    via: [Trecate]
+    sent: 1849-03-22 02:00
+    when: *mortara-lost
+    copies: 2
+    then: {do: hold, target: Bicocca}
+  bes-to-novara:
+    to: Bes
+    do: march
+    target: Novara
+    via: [Trecate]
+    sent: 1849-03-22 02:15
+    when: *mortara-lost
+    copies: 2
+    then: {do: hold, target: Right centre}
+  genoa-to-novara:
+    to: Duke of Genoa
+    do: march
+    target: San Nazzaro
+    via: [Trecate]
+    sent: 1849-03-22 02:30
+    when: *mortara-lost
+    copies: 2
+    then: {do: hold, target: San Nazzaro}
+  solaroli-to-novara:
+    to: Solaroli
+    do: march
+    target: Trecate road
+    sent: 1849-03-22 02:45
+    when: *mortara-lost
+    start: 1849-03-22 14:00
+    then: {do: hold}
+
+  # 22 March. Once Mortara is his, Radetzky moves north.
+  to-vespolate: {to: d'Aspre, do: march, target: Vespolate, sent: 1849-03-22 08:00, when: &mortara-taken {holds: Mortara}, copies: 2, start: 1849-03-22 11:00}
+  to-borgolavezzaro: {to: Appel, do: march, target: Borgolavezzaro, via: [Mortara], sent: 1849-03-22 08:05, when: *mortara-taken, copies: 2, start: 1849-03-22 11:00}
+  to-robbio: {to: Thurn, do: march, target: Robbio, sent: 1849-03-22 08:10, when: *mortara-taken, copies: 2, start: 1849-03-22 11:00}
+  to-albonese: {to: Wocher, do: march, target: Albonese, via: [Mortara], sent: 1849-03-22 08:15, when: *mortara-taken, copies: 2}
+  to-cilavegna: {to: Wratislaw, do: march, target: Cilavegna, via: [Gambolò], sent: 1849-03-22 08:20, when: *mortara-taken, copies: 2, start: 1849-03-22 11:00}
+  görger-follows: {to: Görger, do: march, target: Cilavegna, via: [Gambolò], sent: 1849-03-22 08:25, when: *mortara-taken, start: 1849-03-22 11:00, then: {do: hold}}
+  to-casale:
+    to: Wimpffen
+    do: march
+    target: Mortara
+    sent: 1849-03-22 06:00
+    when: *mortara-taken
+    then: {do: march, target: Candia, start: 1849-03-23 08:00, then: {do: hold}}
+
+  # 23 March. Told that only a rearguard is at Novara, he leaves it to II Corps and turns on Vercelli.
+  on-novara:
+    to: d'Aspre
+    do: march
+    target: Olengo
+    sent: 1849-03-23 06:00
+    when: *mortara-taken
+    copies: 2
+    start: 1849-03-23 09:00
+    then: {do: advance, target: Bicocca}
+  third-corps-closes-up: {to: Appel, do: march, target: Vespolate, sent: 1849-03-23 06:05, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00}
+  reserve-closes-up: {to: Wocher, do: march, target: Borgolavezzaro, sent: 1849-03-23 06:10, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00}
+  fourth-corps-on-vercelli: {to: Thurn, do: march, target: Confienza, sent: 1849-03-23 06:15, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00}
+  first-corps-on-vercelli: {to: Wratislaw, do: march, target: Robbio, sent: 1849-03-23 06:20, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00}
+  support:
+    to: Appel
+    do: march
+    target: Olengo
+    sent: 1849-03-23 12:00
+    when: &army-at-novara {enemy_near: Bicocca, within: 3 km}
+    copies: 2
+    then: {do: advance, target: Bicocca}
+  reserve-turns:
+    to: Wocher
+    do: march
+    target: Olengo
+    sent: 1849-03-23 12:30
+    when: *army-at-novara
+    copies: 2
+    then: {do: advance, target: Bicocca}
+  first-corps-turns: {to: Wratislaw, do: march, target: Granozzo, sent: 1849-03-23 13:00, when: *army-at-novara, then: {do: hold}}
+  thurn-to-the-guns:
+    to: Thurn
+    from: Thurn
+    do: march
+    target: Agogna bridge
+    via: [Cameriano]
+    sent: 1849-03-23 13:00
+    when: {hears_guns: true}
+    then: {do: advance, target: Vercelli road}
+  counterattack:
+    to: Duke of Genoa
+    do: advance
+    target: Olengo
+    sent: 1849-03-23 12:30
+    when: {enemy_near: Bicocca, within: 1500 m}
+  recall:
+    to: Duke of Genoa
+    do: withdraw
+    target: Castellazzo
+    sent: 1849-03-23 14:00
+    when: {received: counterattack}
+    then: {do: hold, target: Castellazzo}
+
+objectives:
+  Bicocca: {points: 3, held_by: piedmontese}
+  Milan: {points: 2, held_by: austrian}
+  Mortara: {points: 1, held_by: piedmontese}
+
+victory: {loss_points: 0.25}
+
+events:
+  po-bridge-broken: {at: "19:00", destroy: Po bridge}
+  rain: {at: 1849-03-23 06:00, weather: rain}
