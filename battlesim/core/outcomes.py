@@ -62,7 +62,10 @@ class Loss:
 
 @dataclass(slots=True)
 class Become:
-    """A new status. `destroyed` makes casualties of all who are left."""
+    """A new status. `destroyed` loses all who are left.
+
+    If the cause begins with `surrender`, none of them gets away as a stray.
+    """
 
     unit: Unit
     status: Status

@@ -40,6 +40,8 @@ class Side:
     name: str
     break_point: float = 0.5
     supply: tuple[Place, ...] = ()
+    form: float = 0.0
+    """Standard deviations, added to the roll for its form of the day."""
 
 
 @dataclass(frozen=True, slots=True)

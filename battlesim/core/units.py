@@ -93,6 +93,7 @@ class Unit:
     """As it fights now: exhaustion and hunger lower it, so rules must read it afresh."""
     leader: Leader = "average"
     casualties: int = 0
+    """All whom the fighting has taken from the ranks, `strays` among them."""
     stragglers: int = 0
     fx: float = 0.0
     fy: float = 1.0
@@ -125,6 +126,8 @@ class Unit:
     shot: float = inf
     """Turns of gunfire left."""
     supplied: bool = True
+    strays: int = 0
+    """Those of its `casualties` who are unhurt, and whom no result counts."""
 
     # Each is the number of a turn: the last in which it was so.
     halted_in: int = -9

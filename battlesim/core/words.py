@@ -36,7 +36,7 @@ Status = Literal[
     "routing",
     "rallying",  # has stopped running and is forming again
     "fled",  # ran off the field; its men count as routing, not as casualties
-    "destroyed",  # all its men are casualties
+    "destroyed",  # has no men left
 ]
 OBEYING = frozenset({"steady", "shaken"})
 ON_FIELD = frozenset({"steady", "shaken", "spent", "routing", "rallying"})

@@ -13,11 +13,12 @@ from battlesim.core.outcomes import Move
 from battlesim.core.records import BattleEnded, Happened, Ledgered
 from battlesim.core.result import EndReason, Result, SideResult, UnitResult
 from battlesim.core.setup import Setup
-from battlesim.core.systems import Activation, CommandSystem, Rulebook, Section
+from battlesim.core.systems import Activation, CombatSystem, CommandSystem, Rulebook, Section
 from battlesim.core.words import OBEYING, Weather
 from battlesim.engine import figures
 from battlesim.engine.armies import Armies
 from battlesim.engine.brigade import Brigade
+from battlesim.engine.calibration import Day, Paced
 from battlesim.engine.endurance import Endurance
 from battlesim.engine.field import Battlefield
 from battlesim.engine.preamble import preamble
@@ -54,21 +55,24 @@ class Battle:
     ) -> None:
         self.field = field = Battlefield(setup, seed, records)
         self._rules, self._seed = rulebook.name, seed
-        field.tactics = self._combat = rulebook.combat.system(
-            rulebook.combat.numbers, field, field.dice
-        )
+        if records:
+            field.records += preamble(setup, rulebook.name, seed, field.now)
+        calibration = rulebook.calibration
+        self._day = Day(calibration, field)
+        combat: CombatSystem = rulebook.combat.system(rulebook.combat.numbers, field, field.dice)
+        if calibration.pace < 1 or calibration.form:
+            combat = cast("CombatSystem", Paced(combat, self._day, field))
+        field.tactics = self._combat = combat
         field.movement = rulebook.movement.system(rulebook.movement.numbers, field, field.dice)
         self._command: CommandSystem = rulebook.command.system(
             rulebook.command.numbers, field, field.dice
         )
-        if records:
-            field.records += preamble(setup, rulebook.name, seed, field.now)
         self.armies = armies = Armies(field, doctrines)
         self._supply = Supply(armies)
-        self._umpire = Umpire(armies, self._supply)
+        self._umpire = Umpire(armies, self._supply, calibration.casualties)
         self._endurance = Endurance(armies, self._supply)
         self._quarters = Quarters(armies)
-        self._judge = Judge(armies)
+        self._judge = Judge(armies, self._day)
         self._dark = field.sky.is_dark(0)
         self._divided: list[Brigade] = []
         self._life = field.env.process(self._fight())
@@ -106,7 +110,12 @@ class Battle:
             objectives=field.holders,
             units={
                 u.name: UnitResult(
-                    u.side, u.start_men, u.casualties, u.status, round(u.x, 1), round(u.y, 1)
+                    u.side,
+                    u.start_men,
+                    u.casualties - u.strays,
+                    u.status,
+                    round(u.x, 1),
+                    round(u.y, 1),
                 )
                 for u in units
             },
@@ -144,6 +153,7 @@ class Battle:
             if turn % figures.SUPPLY_TRACED_EVERY == 0:
                 self._supply.trace()
             self._endurance.reckon()
+            self._day.rejoin()
             self._quarters.move()
             # 5. Sighting, of the field as it now is.
             yield Phase(env)

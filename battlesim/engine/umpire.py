@@ -18,7 +18,7 @@ from battlesim.core.outcomes import (
     Reform,
     Retreat,
 )
-from battlesim.core.records import Fired, MeleeFought, MenLost, StatusChanged
+from battlesim.core.records import Fired, MeleeFought, MenLost, StatusChanged, Straggled
 from battlesim.core.units import Headquarters, Unit, gap
 from battlesim.core.words import OBEYING, ON_FIELD, Status
 from battlesim.engine import figures
@@ -29,7 +29,8 @@ from battlesim.engine.supply import Supply
 class Umpire:
     """Applies moves and outcomes, and records them."""
 
-    def __init__(self, armies: Armies, supply: Supply) -> None:
+    def __init__(self, armies: Armies, supply: Supply, casualties: float = 1.0) -> None:
+        self._straying = 1 - casualties
         self._armies = armies
         self._field = armies.field
         self._supply = supply
@@ -160,13 +161,21 @@ class Umpire:
         if men <= 0 or unit.status not in ON_FIELD:
             return
         field = self._field
+        strays = 0
+        if self._straying and not cause.startswith("surrender"):
+            before = round(unit.casualties * self._straying)
+            strays = round((unit.casualties + men) * self._straying) - before
+            unit.strays += strays
         unit.men -= men
         unit.casualties += men
         if unit.assaulting is None and unit not in field.assaulted:
             unit.dress()  # In a melee its front stays, or those at its corners would lose contact.
         self.strength_changed = True
         if field.listening:
-            field.record(MenLost(field.now, unit.name, men, unit.men, cause))
+            if strays:
+                field.record(Straggled(field.now, unit.name, strays, unit.men + men - strays))
+            if men > strays:
+                field.record(MenLost(field.now, unit.name, men - strays, unit.men, cause))
         if unit.men == 0:
             self.become(unit, "destroyed", cause)
 

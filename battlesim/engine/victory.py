@@ -7,11 +7,12 @@ from battlesim.core.ground import Way
 from battlesim.core.measures import Point
 from battlesim.core.records import Broke, ObjectiveHeld
 from battlesim.core.result import DRAW, EndReason
-from battlesim.core.setup import Objective
+from battlesim.core.setup import Force, Objective
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
 from battlesim.engine import figures
 from battlesim.engine.armies import Armies
+from battlesim.engine.calibration import Day
 
 _RUNNING = frozenset({"routing", "fled"})
 
@@ -19,17 +20,18 @@ _RUNNING = frozenset({"routing", "fled"})
 class Judge:
     """Keeps the score of one battle."""
 
-    def __init__(self, armies: Armies) -> None:
+    def __init__(self, armies: Armies, day: Day) -> None:
         setup = armies.field.setup
         self._armies = armies
         self._field = armies.field
-        self._break_points = {side.name: side.break_point for side in setup.sides}
+        self._day = day
+        self._break_points = {s.name: day.break_point(s.name, s.break_point) for s in setup.sides}
         self._units = {
             side: [unit for unit in armies.units.values() if unit.side == side]
             for side in self._field.sides
         }
         self._commands = [
-            commander
+            (commander, self._break_point(commander.force))
             for commander in armies.commanders.values()
             if commander.force.break_point is not None or commander.force.decisive
         ]
@@ -38,6 +40,11 @@ class Judge:
                 self._field.record(
                     ObjectiveHeld(self._field.now, objective.name, objective.held_by, None)
                 )
+
+    def _break_point(self, force: Force) -> float:
+        if force.break_point is None:
+            return self._break_points[force.side]
+        return self._day.break_point(force.side, force.break_point)
 
     def check_objectives(self, marches: Sequence[tuple[Unit, Way]]) -> None:
         """Give each objective to the side that stands on it, or has marched over it, unopposed."""
@@ -88,10 +95,10 @@ class Judge:
         """Let broken commands quit. Returns the winner and the reason if a side is beaten."""
         field, brigades = self._field, self._armies.brigades
         beaten: dict[str, EndReason] = {}
-        for commander in self._commands:
+        for commander, break_point in self._commands:
             force = commander.force
             share = _share_lost([brigade.unit for brigade in commander.brigades])
-            if commander.quit or share < (force.break_point or self._break_points[force.side]):
+            if commander.quit or share < break_point:
                 continue
             field.record(Broke(field.now, force.name, force.side, round(share, 3)))
             for below in commander.commands():
@@ -108,12 +115,14 @@ class Judge:
                 beaten[side] = "broken"
         if not beaten:
             return None
+        if len(beaten) == 1:
+            self._day.pursue(self._units[next(iter(beaten))])
         loser, reason = min(beaten.items(), key=lambda item: item[1])
         return (DRAW if len(beaten) == 2 else field.opponent[loser]), reason
 
     def casualties(self, side: str) -> int:
         """A side's losses so far."""
-        return sum(unit.casualties for unit in self._units[side])
+        return sum(unit.casualties - unit.strays for unit in self._units[side])
 
     def points(self, side: str) -> float:
         """A side's points as things stand."""

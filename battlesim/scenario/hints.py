@@ -34,6 +34,7 @@ HINTS = {
     "courier_spread": "Standard deviation of the log of ride time; 0 is exact.",
     "courier_loss": "The chance that a message goes astray: 2%.",
     "instant_messages": "Messages take no time and are never lost.",
+    "form": "Added to the roll for its form of the day, in standard deviations: 0.",
     "break_point": "It quits when this share of its men is lost or routing: 50%.",
     "supply": "Places that supply comes from. Absent: always in supply.",
     "side": "For a top headquarters.",

@@ -135,7 +135,7 @@ def _sides(reading: Reading) -> list[Side]:
             reading.wrong(["sides", name], "`draw` is the result when nobody wins; rename the side")
         supply = {reading.position(at, ["sides", name, "supply"]) for at in spec.supply}
         by_position = sorted(supply, key=lambda place: (place.at, place.name or ""))
-        sides.append(Side(name, spec.break_point, tuple(by_position)))
+        sides.append(Side(name, spec.break_point, tuple(by_position), spec.form))
     return sides
 
 

@@ -1,4 +1,4 @@
-"""Rulebooks: three sections, each a system and its numbers, borrowed or extended at will."""
+"""Rulebooks: three systems with their numbers, and a calibration; borrowed or extended at will."""
 
 import os
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 from battlesim.core import plugins
 from battlesim.core.errors import InputError, unknown
-from battlesim.core.systems import Kind, Rulebook, Section
+from battlesim.core.systems import Calibration, Kind, Numbers, Rulebook, Section
 from battlesim.scenario import library, paths, shapes
 from battlesim.scenario.entries import Entries, Origin, shown
 from battlesim.scenario.files import File, Files, read_file
@@ -20,7 +20,11 @@ from battlesim.scenario.paths import Change
 from battlesim.scenario.validation import Problems, validated
 from battlesim.scenario.yaml_file import parse_yaml
 
+Part = Kind | Literal["calibration"]
+"""A section of a rulebook. The calibration is numbers alone, and may be left out."""
+
 KINDS: tuple[Kind, ...] = get_args(Kind)
+PARTS: tuple[Part, ...] = (*KINDS, "calibration")
 
 
 class _RulebookFile(BaseModel):
@@ -33,6 +37,7 @@ class _RulebookFile(BaseModel):
     command: Any = None
     movement: Any = None
     combat: Any = None
+    calibration: Any = None
 
 
 def load_rulebook(name_or_path: str | os.PathLike[str]) -> Rulebook:
@@ -55,7 +60,7 @@ class RulesDraft:
         file = _open(name, origin, files)
         entries, head = _parsed(file)
         sections, problems = Entries(file.origin()), Problems()
-        for kind in KINDS:
+        for kind in PARTS:
             with problems.gathered():
                 sections.put(kind, _section_of(file, kind, files, ()), entries.origin_of([kind]))
         problems.raise_any()
@@ -64,12 +69,12 @@ class RulesDraft:
     def slot(self, change: Change) -> paths.Slot:
         """What a path that starts with `rules.` names."""
         kind, dot, rest = change.path.strip().removeprefix("rules.").partition(".")
-        if kind not in KINDS:
-            raise change.error(unknown("section", kind, KINDS))
+        if kind not in PARTS:
+            raise change.error(unknown("section", kind, PARTS))
         if not dot:
             return paths.Slot([kind], Any, self.sections[kind])
         section = self.sections[kind]
-        schema = _system(kind, section).schema
+        schema = _schema(kind, section)
         try:
             slot = paths.find(change._replace(path=rest), section, schema)
         except InputError as error:
@@ -79,29 +84,35 @@ class RulesDraft:
     def changed(self, change: Change, files: Files) -> "RulesDraft":
         """The draft after an override whose path starts with `rules.`."""
         slot = self.slot(change)
-        kind, value = KINDS[KINDS.index(slot.keys[0])], change.read_as(slot.shape)
+        kind, value = PARTS[PARTS.index(slot.keys[0])], change.read_as(slot.shape)
         section = self.sections[kind]
         if slot.keys == [kind, "system"]:
             section = _merged(kind, section, Entries(change.origin).changed("system", value))
         elif len(slot.keys) > 1:
-            schema = _system(kind, section).schema
-            section = paths.put(section, schema, slot.keys[1:], value, change.origin)
+            section = paths.put(
+                section, _schema(kind, section), slot.keys[1:], value, change.origin
+            )
         else:
             section = _section(Entries(change.origin).changed(kind, value), kind, files, ())
         return replace(self, sections=self.sections.changed(kind, section))
 
     def rulebook(self) -> Rulebook:
         """Check every number against its system's schema."""
-        sections, problems = {}, Problems()
-        for kind in KINDS:
+        checked: dict[Part, Any] = {}
+        problems = Problems()
+        for kind in PARTS:
             with problems.gathered():
-                system = _system(kind, self.sections[kind])
-                numbers = _tidied(self.sections[kind].without("system"), system.schema)
-                checked = validated(system.schema, self.sections.changed(kind, numbers), [kind])
-                sections[kind] = Section(system, checked)
+                section = self.sections[kind]
+                schema = _schema(kind, section)
+                numbers = _tidied(section.without("system") if kind in KINDS else section, schema)
+                checked[kind] = validated(schema, self.sections.changed(kind, numbers), [kind])
         problems.raise_any()
-        command, movement, combat = sections.values()
-        return Rulebook(self.name, command, movement, combat, self.title, self.author)
+        command, movement, combat = (
+            Section(_system(kind, self.sections[kind]), checked[kind]) for kind in KINDS
+        )
+        return Rulebook(
+            self.name, command, movement, combat, self.title, self.author, checked["calibration"]
+        )
 
 
 def _open(name: str, origin: Origin, files: Files) -> File:
@@ -119,11 +130,11 @@ def _parsed(file: File) -> tuple[Entries, _RulebookFile]:
     return entries, validated(_RulebookFile, entries)
 
 
-def _section_of(file: File, kind: Kind, files: Files, trail: Sequence[Path]) -> Entries:
+def _section_of(file: File, kind: Part, files: Files, trail: Sequence[Path]) -> Entries:
     return _section(_parsed(file)[0], kind, files, [*trail, file.path])
 
 
-def _section(book: Entries, kind: Kind, files: Files, trail: Sequence[Path]) -> Entries:
+def _section(book: Entries, kind: Part, files: Files, trail: Sequence[Path]) -> Entries:
     """One section of `book`, in full. `trail` is the files that have led here."""
 
     def borrowed(*keys: str) -> Entries:
@@ -140,6 +151,8 @@ def _section(book: Entries, kind: Kind, files: Files, trail: Sequence[Path]) -> 
     if own is None:
         if extends:
             return borrowed("extends")
+        if kind == "calibration":
+            return Entries(book.origin)
         cause = "this section is missing; name a rulebook to borrow it from, or give its `system`"
         raise InputError(book.problem([kind], cause))
     if not isinstance(own, Entries):
@@ -148,15 +161,15 @@ def _section(book: Entries, kind: Kind, files: Files, trail: Sequence[Path]) -> 
         return _merged(kind, borrowed(kind, "extends"), own.without("extends"))
     if extends:
         return _merged(kind, borrowed("extends"), own)
-    if "system" not in own:
+    if "system" not in own and kind in KINDS:
         raise InputError(book.problem([kind], "needs a `system`, or a rulebook that it `extends`"))
     return own
 
 
-def _merged(kind: Kind, base: Entries, own: Entries) -> Entries:
-    if own.get("system", base["system"]) != base["system"]:
+def _merged(kind: Part, base: Entries, own: Entries) -> Entries:
+    if kind in KINDS and own.get("system", base["system"]) != base["system"]:
         # Another system inherits only the numbers that it has a use for.
-        wanted = shapes.fixed_keys(_system(kind, own).schema)
+        wanted = shapes.fixed_keys(_schema(kind, own))
         base = base.without(*(key for key in base if key not in wanted))
     return _deep_merge(base, own)
 
@@ -182,6 +195,10 @@ def _tidied(numbers: Entries, shape: shapes.Shape) -> Entries:
         if value is not None or shapes.admits_null(inner):
             kept.put(key, value, numbers.origins[key])
     return kept
+
+
+def _schema(kind: Part, section: Entries) -> type[Numbers]:
+    return Calibration if kind == "calibration" else _system(kind, section).schema
 
 
 def _system(kind: Kind, section: Entries) -> type[Any]:

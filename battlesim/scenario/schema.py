@@ -116,6 +116,7 @@ class StaffSpec(Spec):
 class SideSpec(StaffSpec):
     break_point: BreakPoint = default_of(Side, "break_point")
     supply: Positions = []
+    form: Annotated[float, ranged(number, -5, 5)] = default_of(Side, "form")
 
 
 class ArrivalSpec(Spec):

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from battlesim.core.maps import Map
 from battlesim.core.orders import Condition, Order, Place, Task
 from battlesim.core.setup import Force, Setup
-from battlesim.core.systems import Rulebook, Section
+from battlesim.core.systems import Calibration, Rulebook, Section
 from battlesim.scenario.resolution import Resolved
 
 
@@ -35,6 +35,7 @@ def described(resolved: Resolved) -> dict[str, Any]:
         "sides": {
             side.name: asdict(resolved.staffs[side.name])
             | {"break_point": side.break_point, "supply": tuple(map(_position, side.supply))}
+            | {"form": side.form}
             for side in setup.sides
         },
         "forces": {force.name: _force(force) for force in setup.forces},
@@ -52,8 +53,10 @@ def described(resolved: Resolved) -> dict[str, Any]:
     }
 
 
-def described_section(section: Section) -> dict[str, Any]:
+def described_section(section: Section | Calibration) -> dict[str, Any]:
     """A section of a rulebook, with defaults filled in."""
+    if isinstance(section, Calibration):
+        return section.model_dump()
     numbers = section.numbers.model_dump(mode="json", by_alias=True)
     return {"system": section.system.name, **numbers}
 
@@ -96,7 +99,8 @@ def _condition(when: Condition) -> dict[str, Any]:
 def fingerprint(setup: Setup, rulebook: Rulebook) -> str:
     """A hash that is the same wherever the setup and the rulebook's name and numbers are."""
     sections = (rulebook.command, rulebook.movement, rulebook.combat)
-    content = setup, rulebook.name, [(s.system.name, s.numbers) for s in sections]
+    systems = [(section.system.name, section.numbers) for section in sections]
+    content = setup, rulebook.name, systems, rulebook.calibration
     return sha256(json.dumps(_plain(content), sort_keys=True).encode()).hexdigest()
 
 

@@ -1,0 +1,129 @@
+"""A rulebook's `calibration`: what turns a tabletop fight into a day of battle.
+
+It works on what any combat system is given and hands back, and knows nothing of its currency.
+All of it is ours.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from math import exp
+from typing import Any
+
+from battlesim.core.measures import HOUR, TURN
+from battlesim.core.outcomes import Loss, Outcome
+from battlesim.core.records import MenLost, Straggled
+from battlesim.core.systems import Activation, Calibration, CombatSystem
+from battlesim.core.units import Unit
+from battlesim.core.words import OBEYING
+from battlesim.engine import figures
+from battlesim.engine.field import Battlefield
+
+_TURNS_AN_HOUR = HOUR // TURN
+
+
+class Day:
+    """One battle's calibration, with each army's form diced."""
+
+    def __init__(self, numbers: Calibration, field: Battlefield) -> None:
+        self.numbers = numbers
+        self._field = field
+        self.form = dict.fromkeys(field.sides, 1.0)
+        """By side. It multiplies the harm that an army does, and divides the harm that it takes."""
+        for side in field.setup.sides if numbers.form else ():
+            deviations = side.form + field.dice.normal(side.name, "form of the day")
+            self.form[side.name] = form = exp(numbers.form * deviations)
+            field.note(side.name, "form of the day", f"fights at {form:.2f} of its usual form")
+
+    def break_point(self, side: str, written: float) -> float:
+        """Nerve and form multiply the odds of a share, so that it stays a share, and 1 stays 1."""
+        nerve = self.numbers.nerve * self.form[side]
+        return written if nerve == 1 else written * nerve / (1 - written + written * nerve)
+
+    def rejoin(self) -> None:
+        """After a turn: each quiet hour of the night brings strays back to their colours."""
+        field = self._field
+        if field.turn % _TURNS_AN_HOUR or not field.sky.is_dark(field.now):
+            return
+        for unit in field.units():
+            busy = max(unit.moved_in, unit.fired_in, unit.under_fire_in, unit.melee_in)
+            back = round(unit.strays * figures.RETURNING_AN_HOUR)
+            if back and field.turn - busy >= _TURNS_AN_HOUR and unit.status != "routing":
+                self._recall(unit, back)
+                field.place(unit)
+
+    def pursue(self, units: Iterable[Unit]) -> None:
+        """An army has broken: some of its strays, and of its men who run, are taken."""
+        field, share = self._field, self.numbers.pursuit
+        for unit in units:
+            running = int(unit.men * share) if unit.status in ("routing", "fled") else 0
+            strays = int(unit.strays * share)
+            if strays:
+                self._recall(unit, strays)
+            if taken := running + strays:
+                unit.men -= taken
+                unit.casualties += taken
+                field.record(MenLost(field.now, unit.name, taken, unit.men, "pursuit"))
+
+    def _recall(self, unit: Unit, men: int) -> None:
+        unit.strays -= men
+        unit.casualties -= men
+        unit.men += men
+        self._field.record(Straggled(self._field.now, unit.name, -men, unit.men))
+
+
+class Paced:
+    """A `CombatSystem` that is another, slowed to the day's pace and weighted by form."""
+
+    def __init__(self, combat: CombatSystem, day: Day, field: Battlefield) -> None:
+        self._combat = combat
+        self._field = field
+        self._pace = day.numbers.pace
+        self._harm = {side: day.form[field.opponent[side]] / day.form[side] for side in field.sides}
+        self._ready: dict[Unit, bool] = {}
+        """Who may close in this turn, of those who have asked."""
+        self._owed: dict[Unit, float] = {}
+        """The fraction of a man that each unit has yet to lose."""
+
+    def __getattr__(self, name: str) -> Any:
+        """The rest of the system's advice stands as it is."""
+        found = getattr(self._combat, name)
+        if callable(found) or name in ("contact", "forms_square"):
+            setattr(self, name, found)
+        return found
+
+    def should_close(self, unit: Unit, enemy: Unit) -> bool:
+        """An attack on troops who still stand takes time to mount."""
+        if enemy.status in OBEYING:
+            ready = self._ready.get(unit)
+            if ready is None:
+                ready = self._ready[unit] = self._field.dice.chance(unit.name, "onset", self._pace)
+            if not ready:
+                return False
+        return self._combat.should_close(unit, enemy)
+
+    def fight(self, activation: Activation) -> list[Outcome]:
+        slowed = replace(activation, fire=activation.fire * self._pace)
+        return self._weighted(self._combat.fight(slowed))
+
+    def melee(self, activation: Activation) -> list[Outcome]:
+        return self._weighted(self._combat.melee(activation))
+
+    def morale(self) -> list[Outcome]:
+        return self._weighted(self._combat.morale())
+
+    def rally(self, units: Sequence[Unit]) -> list[Outcome]:
+        return self._weighted(self._combat.rally(units))
+
+    def end_turn(self, rallies: bool) -> list[Outcome]:
+        self._ready.clear()
+        return self._weighted(self._combat.end_turn(rallies))
+
+    def _weighted(self, outcomes: Iterable[Outcome]) -> list[Outcome]:
+        return [self._loss(one) if type(one) is Loss else one for one in outcomes]
+
+    def _loss(self, loss: Loss) -> Loss:
+        unit = loss.unit
+        exact = loss.men * self._harm[unit.side] + self._owed.get(unit, 0.5)
+        men = int(exact)
+        self._owed[unit] = exact - men
+        return Loss(unit, men, loss.cause)
