@@ -153,15 +153,15 @@ class Section:
 class Calibration(Numbers):
     """What turns any combat system's fight into a day of battle. The defaults change nothing."""
 
-    pace: float = Bounds(1.0, gt=0, le=1)
+    pace: float = Bounds(default=1.0, gt=0, le=1)
     """The share of its fire that a unit gives in a turn, and its chance of being ready to close."""
     casualties: Share = 1.0
     """The share of the men lost who are killed, wounded or taken. The rest are strays."""
-    pursuit: float = Bounds(0.0, ge=0, lt=1)
+    pursuit: float = Bounds(default=0.0, ge=0, lt=1)
     """The share of a broken army's strays and routers who are taken."""
-    nerve: float = Bounds(1.0, gt=0, le=100)
+    nerve: float = Bounds(default=1.0, gt=0, le=100)
     """Multiplies the odds of every break point: at 0.5, a half becomes a third."""
-    form: float = Bounds(0.0, ge=0, le=2)
+    form: float = Bounds(default=0.0, ge=0, le=2)
     """The standard deviation of the log of each army's form of the day."""
 
 
