@@ -7,12 +7,13 @@ start: "06:00"
 end: "21:00"
 sunrise: "04:38"
 sunset: "20:12"
+rules: calibrated
 map: map.geojson
 
 places:
-  Left of Marengo: [8.6635, 44.8895]
   Right of Marengo: [8.672, 44.9]
   Before San Giuliano: [8.755, 44.8893]
+  Behind San Giuliano: [8.7695, 44.883]
 
 features:
   Bridgehead: {capacity: 7000}      # two bridges but one gate: the army took over three hours
@@ -71,6 +72,7 @@ orders:
   pursuit-follows: {to: Kaim, do: advance, target: San Giuliano, when: {holds: Marengo}}
 
   # Victor and Lannes hold the line of the Fontanone.
+  victor-holds: {to: Victor, do: hold}
   outposts:
     to: Gardanne
     do: hold
@@ -80,7 +82,8 @@ orders:
   hold-marengo: {to: Chambarlhac, do: hold}
   kellermann-up: {to: Kellermann, do: reserve, target: [8.67, 44.8865], sent: "08:20"}
   lannes-up: {to: Lannes, from: Lannes, do: hold, target: [8.678, 44.9055], sent: "08:30"}
-  cavalry-waits: {to: Murat, do: reserve}
+  cavalry-waits: {to: Murat, do: hold}
+  champeaux-up: {to: Champeaux, do: hold, target: [8.686, 44.909], sent: "08:30"}
   watch-sale: {to: J. Rivaud, do: hold}
 
   # Bonaparte thinks that Melas is slipping away, and sends two divisions to find him.
@@ -91,7 +94,7 @@ orders:
   # At 11:00 he knows better. The delay is the part of the recall's two hours that no ride explains.
   recall:
     to: Desaix
-    do: march
+    do: advance
     target: San Giuliano
     then: {do: advance, target: Marengo}
     sent: "11:00"
@@ -122,7 +125,7 @@ orders:
     target: [8.752, 44.9]
     then: {do: hold}
     when: {lost: Marengo}
-  kellermann-charges: {to: Kellermann, from: Bonaparte, do: support, target: Musnier, when: &desaix {arrived: Desaix, at: San Giuliano}}
+  kellermann-charges: {to: Kellermann, from: Bonaparte, do: support, target: Musnier, when: &desaix {arrived: Desaix, at: Behind San Giuliano}}
   victor-returns: {to: Victor, do: advance, target: Marengo, when: *desaix}
   lannes-returns: {to: Lannes, do: advance, target: La Barbotta, when: *desaix}
   monnier-returns: {to: Monnier, do: advance, target: Castelceriolo, when: *desaix}

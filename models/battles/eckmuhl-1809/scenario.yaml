@@ -1,0 +1,150 @@
+# Eckmühl, 21 and 22 April 1809. README.md says what is sourced and what is estimated.
+# Positions are [longitude, latitude].
+format: 1
+name: Eckmühl
+date: 1809-04-21
+start: "05:00"
+end: day 2 21:00
+sunrise: "05:14"
+sunset: "19:09"
+rules: calibrated
+map: map.geojson
+
+places:
+  Before Oberlaichling: [12.127, 48.857]
+  Before Unterlaichling: [12.130, 48.846]
+
+sides:
+  french: {supply: [Abensberg, Landshut], aides: 6}
+  austrian: {supply: [Regensburg, Hemau], aides: 6}
+
+forces: forces.csv
+
+events:
+  morning-fog: {at: day 2 04:00, weather: fog}
+  fog-lifts: {at: day 2 08:00, weather: clear}
+
+orders:
+  # 21 April. Davout feels his way east, and finds Rosenberg.
+  pire-leads: {to: Piré, do: screen, target: [12.035, 48.857], until: "09:00", then: {do: reserve, target: [12.112, 48.838]}}
+  friant-advances:
+    to: Friant
+    do: advance
+    target: Paring
+    via: [Schneidhart]
+    start: "06:00"
+    then: {do: hold, target: Before Oberlaichling, start: "11:00"}
+  saint-hilaire-advances:
+    to: Saint-Hilaire
+    do: advance
+    target: Leierndorf
+    via: [Langquaid]
+    start: "06:00"
+    then: {do: hold, target: Before Unterlaichling, start: "11:00"}
+  flank-guard: {to: Montbrun, do: screen, target: Dünzling, start: "09:00"}
+  deroy-advances:
+    to: Deroy
+    do: march
+    target: Langquaid
+    start: "06:30"
+    then: {do: advance, target: Schierling, then: {do: hold}}
+  demont-follows: {to: Demont, do: march, target: Langquaid, start: "08:30", then: {do: hold, target: Leierndorf}}
+  cuirassiers-follow: {to: Saint-Germain, do: march, target: Langquaid, start: "09:00", then: {do: hold}}
+  crown-prince-follows: {to: Crown Prince, do: march, target: Langquaid, start: "12:00", then: {do: hold}}
+  first-attack:
+    to: Saint-Hilaire
+    do: advance
+    target: Unterlaichling
+    sent: "13:00"
+    until: "19:00"
+    then: {do: hold}
+
+  # Rosenberg draws back to the Laichling heights, and Hohenzollern down the Laaber.
+  outposts: {to: Stutterheim, do: screen, until: "08:30", then: {do: withdraw, target: Unterlaichling, then: {do: hold}}}
+  right-flank: {to: Radivojevich, do: screen, until: "09:30", then: {do: withdraw, target: Luckenpaint, then: {do: hold}}}
+  grill-back: {to: Grill, from: Rosenberg, do: hold, target: [12.160, 48.8505], sent: "08:20"}
+  neustadter-back: {to: Neustädter, from: Rosenberg, do: hold, target: Oberlaichling, sent: "08:30"}
+  riese-back: {to: Hohenlohe, do: hold, target: [12.149, 48.869], sent: "08:40"}
+  guns-back: {to: Rosenberg's guns, do: hold, target: Bettelberg, sent: "08:10"}
+  rearguard: {to: Vukassovich, do: screen, until: "08:00", then: {do: withdraw, target: Schierling, then: {do: hold, until: "12:00", then: {do: withdraw, target: Lindach, then: {do: hold}}}}}
+  bieber-back: {to: Bieber, do: march, target: Eggmühl, start: "06:30", then: {do: hold}}
+  kayser-back: {to: Kayser, do: march, target: Lindach, start: "06:20", then: &north {do: reserve, target: Sanding, start: "12:00"}}
+  liechtenstein-back: {to: A. Liechtenstein, do: march, target: Lindach, start: "06:00", then: *north}
+  park-back: {to: Hohenzollern's guns, do: march, target: Lindach, start: "06:10", then: *north}
+
+  # Charles gathers his reserves, and calls Kolowrat back over the Danube.
+  grenadiers: {to: Rohan, do: reserve}
+  lindenau: {to: Lindenau, do: reserve}
+  vecsey: {to: Vécsey, do: hold}
+  cuirassiers: {to: Cuirassiers, do: march, target: Köfering, start: "14:00", then: {do: hold}}
+  to-hemau: {to: Kolowrat, do: march, target: Hemau, start: "07:00"}
+  kolowrat-back:
+    to: Kolowrat
+    do: march
+    target: Regensburg
+    sent: "13:30"
+    start: "20:30"
+    copies: 3
+    binding: true
+  bellegarde: {to: Bellegarde, do: hold, binding: true}
+
+  # 22 April. Piré has reached Landshut, and Napoleon turns north.
+  relief:
+    to: Vandamme
+    do: march
+    target: Lindach
+    then: {do: advance, target: Eggmühl}
+    sent: day 2 02:30
+    binding: true
+  lannes-north:
+    to: Lannes
+    do: march
+    target: Lindach
+    then: {do: advance, target: Höhenberg, via: [Rogging], then: {do: advance, target: Alteglofsheim}}
+    sent: day 2 03:00
+    binding: true
+  massena-north: {to: Masséna, do: march, target: Lindach, sent: day 2 03:10, start: day 2 07:00, binding: true}
+  pin: {to: Davout, do: hold, sent: day 2 04:00}
+
+  # Davout attacks when he knows that the relief has come.
+  second-attack: {to: Saint-Hilaire, do: advance, target: Unterlaichling, when: &signal {arrived: Hügel, at: Lindach}}
+  friant-attacks: {to: Friant, do: advance, target: Oberlaichling, then: {do: advance, target: Sanding}, when: *signal}
+  bavarians-attack: {to: Lefebvre, do: advance, target: Bettelberg, when: *signal}
+
+  # Charles strikes at Davout's left with three columns, at midday.
+  right-column: {to: Kolowrat, do: advance, target: Abbach, sent: day 2 08:00, start: day 2 12:00, binding: true}
+  centre-column: {to: Lindenau, from: Charles, do: advance, target: Peising, sent: day 2 08:05, start: day 2 12:00}
+  vecsey-leads: {to: Vécsey, from: Charles, do: advance, target: Peising, sent: day 2 08:10, start: day 2 12:00}
+  left-column: {to: Kayser, from: Charles, do: advance, target: Dünzling, sent: day 2 08:15, start: day 2 12:00}
+  left-column-follows: {to: A. Liechtenstein, from: Charles, do: support, target: Kayser, sent: day 2 08:20, start: day 2 12:00}
+
+  # He gives it up when he hears that the bridge is lost.
+  rosenberg-retires: {to: Rosenberg, do: withdraw, target: Alteglofsheim, then: {do: hold}, sent: day 2 09:00, when: &beaten {lost: Eggmühl}}
+  hohenzollern-retires: {to: Hohenzollern, do: withdraw, target: Köfering, then: {do: hold}, sent: day 2 09:01, when: *beaten}
+  cuirassiers-cover: {to: Cuirassiers, from: Charles, do: hold, target: Alteglofsheim, sent: day 2 09:02, when: *beaten}
+  lindenau-retires: {to: Lindenau, from: Charles, do: withdraw, target: Gebelkofen, then: {do: hold}, sent: day 2 09:03, when: *beaten}
+  kolowrat-retires: {to: Kolowrat, do: withdraw, target: Regensburg, sent: day 2 09:04, when: *beaten, binding: true}
+
+# Napoleon wants the bridge and the road to Regensburg; Charles wants the defile at Abbach.
+objectives:
+  Eggmühl: {points: 2, held_by: austrian}
+  Unterlaichling: {points: 1, held_by: austrian}
+  Alteglofsheim: {points: 1, held_by: austrian}
+  Abbach: {points: 1, held_by: french}
+
+variants:
+  equal-commanders:                 # Davout's commanders are no better than Rosenberg's
+    forces.Davout.leader: average
+    forces.Piré.leader: average
+    forces.Saint-Hilaire.leader: average
+    forces.Lorencez.leader: average
+    forces.Destabenrath.leader: average
+    forces.Friant.leader: average
+    forces.Gilly.leader: average
+    forces.Grandeau.leader: average
+    forces.Barbanègre.leader: average
+    forces.Montbrun.leader: average
+    forces.Pajol.leader: average
+    forces.Montbrun's foot.leader: average
+  austrians-reinforced:             # Bellegarde is summoned on the morning of the 21st
+    orders.summons: {to: Bellegarde, do: march, target: Höhenberg, then: {do: advance, target: Eggmühl}, sent: "06:00", copies: 2, binding: true}
