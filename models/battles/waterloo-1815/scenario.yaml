@@ -8,12 +8,13 @@ end: "21:30"
 sunrise: "03:50"
 sunset: "20:15"
 weather: mud
+rules: calibrated
 map: map.geojson
 forces: forces.csv
 
 sides:
-  french: {supply: [Le Caillou, Gembloux]}
-  allied: {supply: [Waterloo, La Bawette]}
+  french: {aides: 6, supply: [Le Caillou, Gembloux]}
+  allied: {aides: 6, supply: [Waterloo, La Bawette]}
 
 places:
   Allied right centre: [4.403, 50.680]
@@ -140,16 +141,21 @@ orders:
     sent: "00:00"
     start: "04:00"
     do: march
-    via: [Wavre, Bierges]
+    via: [Wavre, Bierges, Chapelle-Saint-Lambert]
     target: Chapelle-Saint-Lambert
-  Bülow crosses the Lasne:      # once the middle of his column has closed up
+  Bülow crosses the Lasne:      # once a second brigade is up
     from: Bülow
     to: Bülow
-    when: {arrived: Hake, at: Chapelle-Saint-Lambert}
+    when: {arrived: Hiller, at: Chapelle-Saint-Lambert}
     do: march
-    via: [Lasne]
+    via: [Lasne, Bois de Paris]
     target: Bois de Paris
-    then: {do: advance, target: Plancenoit}
+  Bülow attacks:                # once it is in the wood
+    from: Bülow
+    to: Bülow
+    when: {arrived: Hiller, at: Bois de Paris}
+    do: advance
+    target: Plancenoit
   Pirch follows:
     to: Pirch
     sent: "00:05"
@@ -163,9 +169,19 @@ orders:
     sent: "09:30"
     start: "12:00"
     do: march
-    via: [Froidmont, Genval]
+    via: [Froidmont, Genval, Ohain]
     target: Ohain
-    then: {do: advance, target: Papelotte, then: {do: advance, target: La Belle Alliance}}
+  Zieten joins Wellington:      # once a second brigade is up
+    from: Zieten
+    to: Zieten
+    when: {arrived: Pirch II, at: Ohain}
+    do: advance
+    target: Papelotte
+    then: {do: advance, target: La Belle Alliance}
+  Blücher waits: {to: Blücher, do: hold}
+  Thielmann stays: {to: Thielmann, do: hold}
+  Hobe in reserve: {to: Hobe, do: reserve}
+  Mohnhaupt in reserve: {to: Mohnhaupt, do: reserve}
   Ledebur falls back: {to: Ledebur, start: "11:00", do: withdraw, via: [La Baraque], target: Bierges}
   patrol at Céroux: {to: Céroux patrol, do: screen}
   patrol at Maransart: {to: Maransart patrol, do: screen}
@@ -185,6 +201,11 @@ orders:
   Clinton in reserve: {to: Clinton, do: reserve}
   Chassé in reserve: {to: Chassé, do: reserve}
   Brunswick in reserve: {to: Brunswick, do: reserve}
+  Byng feeds Hougoumont:
+    to: Byng
+    when: {enemy_near: Hougoumont, within: 300 m}
+    do: support
+    target: Macdonell
   Somerset charges:
     to: Somerset
     when: {enemy_near: Crossroads, within: 350 m}
