@@ -111,3 +111,38 @@ objectives:
   Aspern: {points: 1, held_by: french}
   Essling: {points: 1, held_by: french}
   Breitenlee: {points: 1, held_by: austrian}
+
+variants:
+  davout-crosses:               # the bridge lasts through the 22nd, so Lannes is not stopped
+    events.third-break: null
+    events.third-repair: null
+    events.fire-ships: null
+    orders.halt-left: null
+    orders.halt-centre: null
+    orders.halt-right: null
+    orders.halt-horse: null
+  bridges-hold:                 # a sound bridge throughout, and the army crosses on the 21st
+    events.first-break: null
+    events.first-repair: null
+    events.second-break: null
+    events.second-repair: null
+    events.third-break: null
+    events.third-repair: null
+    events.fire-ships: null
+    features.Great bridge.capacity: 6500
+    orders.halt-left: null
+    orders.halt-centre: null
+    orders.halt-right: null
+    orders.halt-horse: null
+  bridge-lost:                  # the first break is never mended
+    events.first-repair: null
+    events.second-break: null
+    events.second-repair: null
+    events.third-break: null
+    events.third-repair: null
+    events.fire-ships: null
+  grenadiers-early:             # they follow the columns on the 21st, and go for Essling
+    orders.grenadiers-wait.target: Breitenlee
+    orders.grenadiers-wait.then: {do: advance, target: Essling}
+    orders.grenadiers-come-up: null
+    orders.grenadiers-forward: null

@@ -67,25 +67,20 @@ orders:
     to: Durando
     do: march
     target: Mortara
-    sent: "21:30"
     when: &news {enemy_near: San Martino Siccomario, within: 12 km}
     copies: 2
-    start: 1849-03-21 04:00
     then: {do: hold, target: Before Mortara}
   bes-to-vigevano:
     to: Bes
     do: march
     target: Vigevano
-    sent: "21:45"
     when: *news
     copies: 2
-    start: 1849-03-21 03:00
     then: {do: hold, target: Sforzesca}
   savoy-to-mortara:
     to: Duke of Savoy
     do: march
     target: Mortara
-    sent: "22:00"
     when: *news
     copies: 2
     start: 1849-03-21 08:00
@@ -94,7 +89,6 @@ orders:
     to: Perrone
     do: march
     target: Vigevano
-    sent: "22:15"
     when: *news
     copies: 2
     start: 1849-03-21 08:00
@@ -104,7 +98,6 @@ orders:
     do: march
     target: Vigevano
     via: [Boffalora bridge, Trecate]
-    sent: "22:30"
     when: *news
     copies: 2
     start: 1849-03-21 07:00
@@ -113,7 +106,6 @@ orders:
     to: Solaroli
     do: march
     target: [8.790, 45.449]
-    sent: "22:45"
     when: *news
     start: 1849-03-21 07:00
     then: {do: hold}
@@ -135,8 +127,23 @@ orders:
     copies: 2
     start: 1849-03-21 10:30
     then: {do: advance, target: Mortara}
-  third-corps-follows: {to: Appel, do: march, target: Tromello, sent: 1849-03-21 04:10, copies: 2, start: 1849-03-21 11:00}
-  on-san-giorgio: {to: Thurn, do: march, target: San Giorgio, via: [Dorno], sent: 1849-03-21 04:15, copies: 2, start: 1849-03-21 09:00}
+  third-corps-follows:
+    to: Appel
+    do: march
+    target: Tromello
+    sent: 1849-03-21 04:10
+    copies: 2
+    start: 1849-03-21 11:00
+    then: &next-day {do: advance, target: Mortara, start: 1849-03-22 11:30}   # if it still holds
+  on-san-giorgio:
+    to: Thurn
+    do: march
+    target: San Giorgio
+    via: [Dorno]
+    sent: 1849-03-21 04:15
+    copies: 2
+    start: 1849-03-21 09:00
+    then: *next-day
   reserve-follows: {to: Wocher, do: march, target: Garlasco, sent: 1849-03-21 04:20, copies: 2, start: 1849-03-21 11:00}
   storm-mortara: {to: d'Aspre, from: d'Aspre, do: advance, target: Mortara, sent: 1849-03-21 19:00}
 
@@ -260,13 +267,54 @@ orders:
     when: {received: counterattack}
     then: {do: hold, target: Castellazzo}
 
-objectives:
-  Bicocca: {points: 3, held_by: piedmontese}
+objectives:                     # each army's aim; if both gain it, or neither, losses decide
+  Bicocca: {points: 2, held_by: piedmontese}
   Milan: {points: 2, held_by: austrian}
-  Mortara: {points: 1, held_by: piedmontese}
+  Mortara: {points: 0, held_by: piedmontese}    # orders wait on its fall
 
-victory: {loss_points: 0.25}
+victory: {loss_points: 0.1}
 
 events:
   po-bridge-broken: {at: "19:00", destroy: Po bridge}
   rain: {at: 1849-03-23 06:00, weather: rain}
+
+variants:
+  ramorino-holds:               # as he was ordered; if beaten he retires on Mortara
+    forces.Ramorino.at: [9.100, 45.139]
+    forces.Fanti.at: La Cava
+    forces.Gianotti.at: [9.101, 45.146]
+    orders.over-the-po: null
+    orders.toward-mortara: {to: Ramorino, from: Ramorino, do: withdraw, target: Behind Mortara, via: [Dorno, San Giorgio], when: {shaken: Ramorino}, then: {do: hold}}
+  mortara-holds:                # the Reserve is there by noon, and stands beside Durando
+    orders.savoy-to-mortara.start: 1849-03-21 04:00
+    orders.savoy-to-mortara.then.target: [8.741, 45.251]
+  thrust-on-milan:              # the three divisions on the Ticino go on, and two cover Novara
+    orders.genoa-to-vigevano: null
+    orders.perrone-to-vigevano: null
+    orders.bes-to-vigevano: null
+    orders.genoa-to-novara: null
+    orders.perrone-to-novara: null
+    orders.bes-to-novara: null
+    orders.durando-to-mortara: null
+    orders.savoy-to-mortara: null
+    orders.durando-retreats: null
+    orders.savoy-retreats: null
+    orders.counterattack: null
+    orders.recall: null
+    orders.genoa-to-milan: {to: Duke of Genoa, do: march, target: Milan, when: *news, copies: 2, start: 1849-03-21 07:00, then: {do: hold}}
+    orders.perrone-to-milan: {to: Perrone, do: march, target: Milan, when: *news, copies: 2, start: 1849-03-21 07:00, then: {do: hold}}
+    orders.bes-to-milan: {to: Bes, do: march, target: Milan, via: [Boffalora bridge], when: *news, copies: 2, start: 1849-03-21 07:00, then: {do: hold}}
+    orders.durando-covers: {to: Durando, do: march, target: Bicocca, when: *news, copies: 2, then: {do: hold, target: Bicocca}}
+    orders.savoy-covers: {to: Duke of Savoy, do: hold, target: Right centre, when: *news, copies: 2}
+  no-recall:                    # on the 23rd the Duke of Genoa goes on, and Bes and Durando with him
+    orders.recall: null
+    orders.bes-attacks: {to: Bes, do: advance, target: Olengo, sent: 1849-03-23 14:00, when: {received: counterattack}}
+    orders.durando-attacks: {to: Durando, do: advance, target: Garbagna, sent: 1849-03-23 14:15, when: {received: counterattack}}
+  not-misled:                   # III Corps and the Reserve follow II Corps from the morning
+    orders.third-corps-closes-up.target: Olengo
+    orders.third-corps-closes-up.start: 1849-03-23 09:00
+    orders.reserve-closes-up.target: Olengo
+    orders.reserve-closes-up.start: 1849-03-23 09:00
+  thurn-waits:                  # IV Corps stays at Confienza
+    orders.thurn-to-the-guns: null
+    orders.fourth-corps-on-vercelli.then: {do: hold}
