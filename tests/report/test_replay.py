@@ -209,13 +209,57 @@ def test_old_news_is_labelled_with_its_age_and_unseen_troops_are_not_drawn(visit
     hidden = "forces: {A: {at: [0, 500]}, B: {parent: Blue HQ, arm: infantry, men: 900, at: Far}}"
     folder = write(tmp_path, scenario_data(hidden, "places: {Far: [30000, 0]}"))
     write_replay(folder / "battle.html", Showing(battlesim.run(folder)))
-    page = visit(folder / "battle.html", "#t=4200")
+    page = visit(folder / "battle.html", "#t=4200&wide=1")
     shows(page, 4200)
     assert "Z" in figures(page)
     page.get_by_label("Whose eyes").select_option("Blue HQ")
     page.get_by_label("Outline the truth").check()
     assert set(figures(page)) == {"Blue HQ", "A", "B"}
     assert {name["text"]: name["note"] for name in names(page)}["B"] == "1 h 10 min ago"
+
+
+def test_the_map_follows_the_fighting_and_an_inset_keeps_the_distant_troops(visit, tmp_path):
+    far = "forces: {Far: {parent: Blue HQ, arm: infantry, men: 900, at: [30000, 0]}}"
+    folder = write(tmp_path, scenario_data(BATTLE, far), FIELD)
+    result = battlesim.run(folder)
+    write_replay(folder / "battle.html", Showing(result))
+    shot = records(result, "fire")[0]
+    page = visit(folder / "battle.html", f"#t={shot.t}")
+    shows(page, shot.t)
+    size, inset = page.locator(".map").bounding_box(), page.locator(".overview")
+
+    def in_the_picture(name):
+        x, y = figures(page)[name]["pixel"]
+        return 0 < x < size["width"] and 0 < y < size["height"]
+
+    assert in_the_picture(shot.unit)
+    assert in_the_picture(shot.target)
+    assert not in_the_picture("Far")
+    close, corner = scale(page), inset.bounding_box()
+    inset.click(position={"x": corner["width"] - 7, "y": corner["height"] / 2})
+    assert in_the_picture("Far")
+    assert scale(page) == close
+
+    page.get_by_role("button", name="Show all the troops").click()
+    expect(inset).to_be_hidden()
+    expect(page).to_have_url(re.compile("wide=1"))
+    assert in_the_picture("Far")
+    assert in_the_picture(shot.unit)
+    page.keyboard.press("0")
+    expect(inset).to_be_visible()
+
+
+def test_a_large_armys_message_chart_opens_on_its_higher_commanders(visit, tmp_path):
+    result = battlesim.run(battlesim.load("marengo-1800").with_changes({"end": "12:00"}))
+    write_replay(tmp_path / "battle.html", Showing(result))
+    page = visit(tmp_path / "battle.html")
+    shows(page, 0)
+    page.get_by_label("Show reports").uncheck()
+    lines = page.locator(".messages .message")
+    expect(lines.filter(has_text="recall: from Bonaparte to Desaix")).to_have_count(1)
+    expect(lines.filter(has_text="from Desaix to Musnier")).to_have_count(0)
+    page.get_by_label("Show every command").check()
+    expect(lines).to_have_count(sum(line.kind == "order" for line in result.ledger))
 
 
 def test_markup_in_names_stays_text(visit, tmp_path):

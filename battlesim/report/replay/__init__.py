@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from battlesim import battle
 from battlesim.core import records as r
+from battlesim.core.measures import HOUR
 from battlesim.core.parting import facts, parting
 from battlesim.core.result import DRAW, Result
 from battlesim.report.account import MAJOR, Line, account
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 __all__ = ["Showing", "pair_of", "replay_page", "write_replay"]
 
 _UNUSED = (r.OrderReceived, r.ReportReceived)  # The ledger tells the same.
+_LONG_BATTLE = 18 * HOUR  # A longer one plays faster.
 
 _Kind = TypeVar("_Kind", bound=r.Record)
 
@@ -46,6 +48,7 @@ def replay_page(*showings: Showing) -> str:
         __name__,
         title=openings[0].scenario,
         date=openings[0].date and datetime.date.fromisoformat(openings[0].date),
+        speed=5 if openings[0].duration <= _LONG_BATTLE else 10,
         battles=list(zip(showings, openings, strict=True)),
         data=[_battle(showing, notes) for showing in showings],
     )

@@ -10,10 +10,6 @@ sunset: "19:09"
 rules: calibrated
 map: map.geojson
 
-places:
-  Before Oberlaichling: [12.127, 48.857]
-  Before Unterlaichling: [12.130, 48.846]
-
 sides:
   french: {supply: [Abensberg, Landshut], aides: 6}
   austrian: {supply: [Regensburg, Hemau], aides: 6}
@@ -33,14 +29,14 @@ orders:
     target: Paring
     via: [Schneidhart]
     start: "06:00"
-    then: {do: hold, target: Before Oberlaichling, start: "11:00"}
+    then: {do: hold, target: [12.127, 48.857], start: "11:00"}
   saint-hilaire-advances:
     to: Saint-Hilaire
     do: advance
     target: Leierndorf
     via: [Langquaid]
     start: "06:00"
-    then: {do: hold, target: Before Unterlaichling, start: "11:00"}
+    then: {do: hold, target: [12.130, 48.846], start: "11:00"}
   flank-guard: {to: Montbrun, do: screen, target: Dünzling, start: "09:00"}
   deroy-advances:
     to: Deroy

@@ -10,11 +10,6 @@ sunset: "20:12"
 rules: calibrated
 map: map.geojson
 
-places:
-  Right of Marengo: [8.672, 44.9]
-  Before San Giuliano: [8.755, 44.8893]
-  Behind San Giuliano: [8.7695, 44.883]
-
 features:
   Bridgehead: {capacity: 7000}      # two bridges but one gate: the army took over three hours
   Rivalta ford: {capacity: 1400}    # one boat on a river in flood: Boudet is over by about 10:00
@@ -60,16 +55,18 @@ orders:
     until: "12:00"
     then: {do: advance, target: Marengo}
   cavalry: {to: Elsnitz, do: reserve, target: [8.652, 44.906], start: "08:15"}
+  cavalry-follows: {to: Nimptsch, do: reserve, target: [8.647, 44.908], start: "08:30"}
   guns: {to: Reserve artillery, do: bombard, target: Marengo, start: "08:30"}
   left-column: {to: Ott, do: advance, target: Castelceriolo, start: "09:00"}
 
   # Melas hears of French troops behind him, and parts with half his reserve of horse.
-  to-acqui: {to: Nimptsch, from: Melas, do: march, target: Cantalupo, sent: "09:00", binding: true}
+  to-acqui: {to: Nimptsch, do: march, target: Cantalupo, sent: "09:00", binding: true}
 
   # Ott gives up Sale and turns on Lannes; the centre pursues along the high road.
   ott-turns: {to: Ott, from: Ott, do: advance, target: Villanova, when: {holds: Castelceriolo}}
   pursuit: {to: Morzin, do: advance, target: San Giuliano, when: {holds: Marengo}}
   pursuit-follows: {to: Kaim, do: advance, target: San Giuliano, when: {holds: Marengo}}
+  pursuit-horse: {to: Elsnitz, do: support, target: Morzin, when: {holds: Marengo}}
 
   # Victor and Lannes hold the line of the Fontanone.
   victor-holds: {to: Victor, do: hold}
@@ -77,7 +74,7 @@ orders:
     to: Gardanne
     do: hold
     until: "08:30"
-    then: {do: withdraw, target: Right of Marengo, then: {do: hold}}
+    then: {do: withdraw, target: [8.672, 44.9], then: {do: hold}}
   hold-stortigliona: {to: Dampierre, do: hold}
   hold-marengo: {to: Chambarlhac, do: hold}
   kellermann-up: {to: Kellermann, do: reserve, target: [8.67, 44.8865], sent: "08:20"}
@@ -115,7 +112,7 @@ orders:
     to: Victor
     from: Victor
     do: withdraw
-    target: Before San Giuliano
+    target: [8.755, 44.8893]
     then: {do: hold}
     when: {lost: Marengo}
   lannes-retires:
@@ -125,7 +122,14 @@ orders:
     target: [8.752, 44.9]
     then: {do: hold}
     when: {lost: Marengo}
-  kellermann-charges: {to: Kellermann, from: Bonaparte, do: support, target: Musnier, when: &desaix {arrived: Desaix, at: Behind San Giuliano}}
+  murat-retires:
+    to: Murat
+    from: Murat
+    do: withdraw
+    target: [8.757, 44.896]
+    then: {do: hold}
+    when: {lost: Marengo}
+  kellermann-charges: {to: Kellermann, from: Bonaparte, do: support, target: Musnier, when: &desaix {arrived: Desaix, at: [8.7695, 44.883]}}
   victor-returns: {to: Victor, do: advance, target: Marengo, when: *desaix}
   lannes-returns: {to: Lannes, do: advance, target: La Barbotta, when: *desaix}
   monnier-returns: {to: Monnier, do: advance, target: Castelceriolo, when: *desaix}
@@ -140,4 +144,7 @@ variants:
   recall-early: {orders.recall.sent: "10:00"}
   recall-late: {orders.recall.delay: +1h}
   recall-lost: {orders.recall.lost: true}
-  melas-keeps-cavalry: {orders.to-acqui: null}
+  melas-keeps-cavalry:              # Nimptsch stays with Elsnitz, and joins the pursuit
+    orders.to-acqui: null
+    orders.cavalry-follows: null
+    forces.Nimptsch.parent: Elsnitz

@@ -1,6 +1,7 @@
 // The address keeps the moment, so that it can be shared: `#t=5400&eyes=French+HQ`.
 
 const NAMES = ["eyes", "force", "message"];
+const SWITCHES = ["truth", "wide"];
 
 /** `t` is seconds from `start`, as in the log. */
 export function readAddress(start) {
@@ -8,7 +9,7 @@ export function readAddress(start) {
   const [x, y, scale] = (fields.get("view") ?? "").split(",").map(Number);
   return {
     at: start + (Number(fields.get("t")) || 0),
-    truth: fields.has("truth"),
+    ...Object.fromEntries(SWITCHES.map((name) => [name, fields.has(name)])),
     camera: Number.isFinite(x + y + scale) && scale > 0 ? { x, y, scale } : null,
     ...Object.fromEntries(NAMES.map((name) => [name, fields.get(name)])),
   };
@@ -17,7 +18,7 @@ export function readAddress(start) {
 export function writeAddress(start, state) {
   const fields = new URLSearchParams({ t: Math.round(state.at - start) });
   for (const name of NAMES) if (state[name]) fields.set(name, state[name]);
-  if (state.truth) fields.set("truth", "1");
+  for (const name of SWITCHES) if (state[name]) fields.set(name, "1");
   if (state.camera) {
     const { x, y, scale } = state.camera;
     fields.set("view", [Math.round(x), Math.round(y), scale.toPrecision(3)].join());

@@ -42,7 +42,7 @@ function draw(now) {
     change({ at, playing: at < day[1] });
   }
   lastDrawn = state.playing ? now : undefined;
-  const framed = framing.follow(state.at, now);
+  const framed = framing.follow(state, now);
   showControls();
   for (const panel of panels) panel.draw(state);
   if (framed) document.body.dataset.shown = state.at - day[0];

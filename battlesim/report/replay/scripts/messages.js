@@ -7,6 +7,7 @@ import { clock } from "./words.js";
 
 const HEAD = 16;
 const LEAST_ROW = 11;
+const MOST_SCROLLED = 1.5; // Chart heights. With more rows than that, lower commands are folded.
 const MOST_REPORTS = 400; // More would hide the orders, so they wait until asked for.
 
 export class MessageChart extends Chart {
@@ -15,14 +16,19 @@ export class MessageChart extends Chart {
 
   constructor(...parts) {
     super(...parts);
-    this.reports = this.figure.querySelector("input");
+    [this.everyone, this.reports] = this.figure.querySelectorAll("input");
+    this.everyone.onchange = () => this.discard();
     this.reports.checked = this.battle.all("report_sent").length <= MOST_REPORTS;
     this.reports.onchange = () => this.discard();
   }
 
   build(width, height) {
     this.left = Math.min(150, width / 3);
-    const { rows, rowOf } = this.#rows(height - HEAD);
+    const room = (height - HEAD) / LEAST_ROW;
+    const full = this.#rows(room);
+    const foldable = full.rows.length > MOST_SCROLLED * room;
+    this.everyone.parentElement.hidden = !foldable;
+    const { rows, rowOf } = foldable && !this.everyone.checked ? this.#foldedRows(room) : full;
     const pitch = clamp((height - HEAD - 4) / rows.length, LEAST_ROW, 30);
     const y = (name) => (rowOf.get(name) + 0.5) * pitch + 2;
     const bottom = Math.floor(rows.length * pitch + 3);
@@ -46,6 +52,7 @@ export class MessageChart extends Chart {
     // Orders lie over reports, so that they are the easier to click.
     const messages = [...this.battle.messages.values()]
       .filter(({ carrying }) => this.reports.checked || carrying === "order")
+      .filter(({ from, to }) => rowOf.get(from) !== rowOf.get(to))
       .sort((a, b) => (a.carrying === "order") - (b.carrying === "order"));
     this.#lines = new Map(messages.map((message) => [message, this.#line(message, y)]));
     this.#chosen = undefined;
@@ -60,12 +67,12 @@ export class MessageChart extends Chart {
   }
 
   /** Every correspondent has a row if they fit. If not, a commander's own units share one. */
-  #rows(height) {
+  #rows(room) {
     const writing = new Set(
       [...this.battle.messages.values()].flatMap(({ from, to }) => [from, to]),
     );
     const forces = this.battle.roster.filter((force) => force.hq || writing.has(force.name));
-    const crowded = forces.length * LEAST_ROW > height;
+    const crowded = forces.length > room;
     const [rows, rowOf] = [[], new Map()];
     for (const force of forces) {
       if (force.hq || !crowded) rows.push({ force });
@@ -73,6 +80,19 @@ export class MessageChart extends Chart {
       rowOf.set(force.name, rows.length - 1);
     }
     return { rows, rowOf };
+  }
+
+  /** The highest commanders, as many ranks of them as fit, each with his command in his row. */
+  #foldedRows(room) {
+    const { roster } = this.battle;
+    const downTo = (depth) => roster.filter((force) => force.hq && force.depth <= depth);
+    const fits = ({ depth }) => downTo(depth).length <= MOST_SCROLLED * room;
+    const rows = downTo(Math.max(1, ...roster.filter(fits).map(({ depth }) => depth)));
+    const rowOf = new Map(rows.map(({ name }, row) => [name, row]));
+    for (const { name, parent } of roster) {
+      if (!rowOf.has(name)) rowOf.set(name, rowOf.get(parent));
+    }
+    return { rows: rows.map((force) => ({ force })), rowOf };
   }
 
   #line(message, y) {

@@ -6,17 +6,18 @@ import { GOLD, INK, penFor, say } from "./dom.js";
 import { figuresAt } from "./eyes.js";
 import { drawAssaults, drawBlows, drawForcedMoves, drawSmoke } from "./fighting.js";
 import { drawFog, drawTruth, skyAt } from "./fog.js";
-import { boundsOf, clamp, distance } from "./geometry.js";
+import { boundsOf, clamp, distance, overlap } from "./geometry.js";
 import { Ground } from "./ground.js";
 import { Lettering } from "./labels.js";
 import { orderInForce } from "./orders.js";
+import { Overview } from "./overview.js";
 import { arrow, box, disc, ink, wash } from "./pen.js";
 import { drawBearings, drawPlaces, gazetteer, writePlace } from "./places.js";
 import { drawRiders } from "./riders.js";
 import { isOnField } from "./stance.js";
 import { HOUR, MINUTE, span } from "./words.js";
 
-const CROWD = 80; // With fewer forces, a name may stand off on a leading line.
+const CROWD = 80; // With fewer forces in the picture, a name may stand off on a leading line.
 const MASSED = 0.06; // Pixels a metre. From farther off, a crowd has only its commanders named.
 const REACH = 9; // Pixels by which a click may miss.
 
@@ -34,8 +35,19 @@ export class Sheet {
     this.places = gazetteer(battle, this.ground.features);
     for (const button of element.querySelectorAll("[data-zoom]")) {
       const factor = Number(button.dataset.zoom);
-      button.onclick = () => change({ camera: factor ? this.view.zoomed(factor) : null });
+      button.onclick = () => change({ camera: this.view.zoomed(factor) });
     }
+    this.followers = element.querySelectorAll("[data-follow]");
+    for (const button of this.followers) {
+      button.onclick = () => change({ camera: null, wide: button.dataset.follow === "wide" });
+    }
+    const go = ([x, y]) => change({ camera: { x, y, scale: this.view.scale } });
+    this.overview = new Overview(
+      element.querySelector(".overview"),
+      battle,
+      this.ground.features,
+      go,
+    );
     steer(this.canvas, {
       view: () => this.view,
       move: (camera) => change({ camera }),
@@ -99,7 +111,10 @@ export class Sheet {
     drawAssaults(pen, scene);
     drawBlows(pen, scene);
     this.#riders = drawRiders(pen, scene);
+    this.overview.draw(view, this.figures);
     this.#writeNames(pen, view, force);
+    const following = this.state.camera ? null : this.state.wide ? "wide" : "close";
+    for (const button of this.followers) button.ariaPressed = button.dataset.follow === following;
     const whose = commander ? `As ${commander.name} believes it` : "The field as it is";
     say(this.element.querySelector(".whose"), t < battle.end ? whose : `${whose}, at the end`);
     say(this.element.querySelector(".sky"), `; ${sky.weather}${sky.dark ? ", night" : ""}`);
@@ -124,7 +139,9 @@ export class Sheet {
     const { lettering, canvas } = this;
     lettering.clear(view);
     lettering.reserve(drawBearings(pen, view));
-    for (const pinned of this.element.querySelectorAll(".cartouche, .zoom")) {
+    for (const pinned of this.element.querySelectorAll(
+      ".cartouche, .zoom, .overview:not([hidden])",
+    )) {
       const [left, top] = [
         pinned.offsetLeft - canvas.offsetLeft,
         pinned.offsetTop - canvas.offsetTop,
@@ -142,7 +159,8 @@ export class Sheet {
       if (holders) lettering.reserve([x - 7, y - 7, x + 7, y + 7]);
     }
     const asked = ({ force }) => force === chosen || force.name === this.#hovered;
-    const massed = standing.length >= CROWD && view.scale < MASSED;
+    const shown = standing.filter(({ at }) => overlap([...at, ...at], view.bounds)).length;
+    const massed = shown >= CROWD && view.scale < MASSED;
     const write = (figure) => {
       const { force, age, box: around } = figure;
       const note = age >= 5 * MINUTE ? `${span(age)} ago` : "";
@@ -152,7 +170,7 @@ export class Sheet {
         note,
         around,
         must: asked(figure),
-        led: force.hq || standing.length < CROWD,
+        led: force.hq || shown < CROWD,
         ...look,
       });
     };
