@@ -157,8 +157,21 @@ class Decision(NamedTuple):
     """When what prompted it was seen. None: now."""
 
 
+class Rest(NamedTuple):
+    """How long a commander is to be left in peace, and what is reason enough to disturb him."""
+
+    until: int
+    unless: Literal["done", "fighting", "sighting"]
+    """Each includes those before it. `done`: a unit of his own has taken up or carried out an
+    order, or an objective has changed hands. `fighting`: one has come into action or out of it,
+    or its status has changed. `sighting`: he knows of more or fewer enemies, or hears guns."""
+
+
 class Doctrine(Protocol):
-    """How a commander decides. One instance serves one headquarters in one battle."""
+    """How a commander decides. One instance serves one headquarters in one battle.
+
+    It may keep an attribute `rest`, a `Rest` or None, which is read after each `decide`.
+    """
 
     name: ClassVar[str]
 
@@ -169,4 +182,4 @@ class Doctrine(Protocol):
         """Turn a new mission into orders for his subordinates."""
 
     def decide(self, picture: Picture) -> Iterable[Decision]:
-        """Act on his own. Asked each turn and at each report, unless he has orders to write."""
+        """Act on his own. Asked each turn and at each report, unless he is writing or at rest."""

@@ -3,13 +3,13 @@
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from math import dist
+from math import dist, inf
 
 from battlesim.core.measures import MINUTE, TURN, Point
 from battlesim.core.orders import Place, Task
 from battlesim.core.picture import Decision, Holding, Picture, Sighting, Subordinate
-from battlesim.core.words import OBEYING, Do
+from battlesim.core.words import ATTACKING, OBEYING, Do
+from battlesim.doctrine.spots import Spots
 from battlesim.doctrine.temper import Temper
 
 SAME_SPOT = 200.0
@@ -17,14 +17,8 @@ SAME_SPOT = 200.0
 POSITION_OF = "the position of "
 THE_GUNS = "the sound of the guns"
 _STIRRED = 60.0
-_CELL = 1000.0
-_FEW = 24  # Enemies who are quicker to go through than to sort into cells.
 _RIDE = 2.5  # Metres a second that he expects of a rider across country.
 _ENDS = frozenset({"reserve", "advance", "march", "withdraw", "bridge"})
-
-_IN_EFFECT: dict[tuple[Do, Do | None], Do] = {
-    ("screen", "reserve"): "withdraw",
-}
 
 Force = Sighting | Subordinate
 
@@ -81,36 +75,40 @@ class Appreciation:
         self.patience = round(temper.patience_minutes * MINUTE)
         self.ordered: set[str] = set()
         """Those to whom he has decided to write."""
+        self.in_hand = [body for body in self.bodies if self.may_order(body)]
+        """Those whom he was free to order when he began to think."""
+        self.standing_by = [
+            body for body in self.troops if body.hold != "binding" and doing(body) not in ATTACKING
+        ]
+        """Those who are not attacking, and whom he could call on in the last resort."""
+        # Worked out when they are first asked for.
         self._facing: dict[str, list[Sighting]] = {}
+        self._enemies: Spots[Sighting] | None = None
+        self._ours: Spots[Subordinate] | None = None
+        self._widest = 0.0
+        self._spare: list[Subordinate] | None = None
+        self._garrisons: dict[str, Holding] | None = None
 
     # The enemy
 
-    @cached_property
+    @property
     def enemies(self) -> list[Sighting]:
         """Those who were fit to fight, and seen lately enough to reckon with."""
-        fresh = self.now - self.temper.stale_minutes * MINUTE
-        return [e for e in self.picture.enemies if e.seen >= fresh and e.status in OBEYING]
+        return (self._enemies or self._plot_enemies()).things
 
-    @cached_property
-    def _cells(self) -> dict[tuple[float, float], list[Sighting]]:
-        cells: dict[tuple[float, float], list[Sighting]] = {}
-        for enemy in self.enemies:
-            cells.setdefault((enemy.x // _CELL, enemy.y // _CELL), []).append(enemy)
-        return cells
+    def _plot_enemies(self) -> Spots[Sighting]:
+        fresh = self.now - self.temper.stale_minutes * MINUTE
+        enemies = [e for e in self.picture.enemies if e.seen >= fresh and e.status in OBEYING]
+        self._enemies = Spots(enemies, [(enemy.x, enemy.y) for enemy in enemies])
+        return self._enemies
 
     def enemies_near(self, at: Point, metres: float) -> list[Sighting]:
         """The enemies believed to be within a distance of a point."""
-        (x, y), near = at, self.enemies
-        if len(near) > max(_FEW, 4 * (2 * metres / _CELL + 1) ** 2):
-            cells = self._cells
-            near = [
-                enemy
-                for column in range(int((x - metres) // _CELL), int((x + metres) // _CELL) + 1)
-                for row in range(int((y - metres) // _CELL), int((y + metres) // _CELL) + 1)
-                for enemy in cells.get((column, row), ())
-            ]
-        limit = metres * metres
-        return [e for e in near if (e.x - x) * (e.x - x) + (e.y - y) * (e.y - y) <= limit]
+        return (self._enemies or self._plot_enemies()).near(at, metres)
+
+    def is_fighting(self) -> bool:
+        """Whether any of his troops are in action, or within musket shot of an enemy."""
+        return any(body.engaged for body in self.bodies) or any(map(self.facing, self.bodies))
 
     def facing(self, body: Subordinate) -> list[Sighting]:
         """The enemies who are within musket shot of some part of a body."""
@@ -152,7 +150,7 @@ class Appreciation:
     def ours_at(self, at: Point) -> float:
         """Our strength that is fighting at a spot, or has been sent to."""
         total = 0.0
-        for body in self.bodies:
+        for body in self.bodies_about(at):
             reach = self.reach + body.frontage / 2 * body.is_command
             if doing(body) in ("reserve", "withdraw") and not body.engaged:
                 continue
@@ -163,6 +161,17 @@ class Appreciation:
         return total
 
     # His own troops
+
+    def bodies_about(self, at: Point) -> Sequence[Subordinate]:
+        """Those who may be within musket shot of a point, or bound there; and perhaps others."""
+        if len(self.bodies) <= Spots.FEW:
+            return self.bodies
+        if self._ours is None:
+            spots = [body.at for body in self.bodies] + [bound_for(body) for body in self.bodies]
+            self._ours = Spots(self.bodies * 2, spots)
+            self._widest = max(body.frontage for body in self.bodies)
+        near = self._ours.near(at, self.reach + self._widest)
+        return list({body.name: body for body in near}.values())
 
     def may_order(self, body: Subordinate) -> bool:
         """Written orders tie his hands until they are carried out, or end in `reserve`."""
@@ -190,37 +199,39 @@ class Appreciation:
         there = dist(body.at, bound_for(body)) <= self.temper.reserve_metres + body.frontage / 2
         return there and not self.enemies_near(body.at, self.temper.sector_metres)
 
-    @cached_property
-    def _spare(self) -> list[Subordinate]:
-        return [
-            body
-            for body in self.troops
-            if self.may_order(body)
-            and self.is_fit(body)
-            and not self.is_busy(body)
-            and body.name not in self.garrisons
-        ]
-
     def spare(self) -> list[Subordinate]:
         """The foot and horse that he can throw in."""
+        if self._spare is None:
+            self._spare = [
+                body
+                for body in self.in_hand
+                if body.branch != "guns"
+                and self.is_fit(body)
+                and not self.is_busy(body)
+                and body.name not in self.garrisons
+            ]
         return [body for body in self._spare if body.name not in self.ordered]
 
-    @cached_property
+    @property
     def garrisons(self) -> dict[str, Holding]:
         """For each objective of ours that an enemy is near, the body that stands nearest on it."""
-        garrisons = {}
-        for objective in self.picture.objectives:
-            if objective.holder == self.picture.side:
-                body = self.standing_on(objective.at)
-                if body and self.enemies_near(objective.at, self.temper.sector_metres):
-                    garrisons[body.name] = objective
-        return garrisons
+        if self._garrisons is None:
+            self._garrisons = {}
+            for objective in self.picture.objectives:
+                if objective.holder == self.picture.side:
+                    body = self.standing_on(objective.at)
+                    if body and self.enemies_near(objective.at, self.temper.sector_metres):
+                        self._garrisons[body.name] = objective
+        return self._garrisons
 
     def standing_on(self, at: Point) -> Subordinate | None:
         """The body that is nearest to a point, if it covers it and is not leaving."""
-        staying = (b for b in self.troops if doing(b) != "withdraw" or b.settled)
-        body = min(staying, key=lambda body: dist(body.at, at), default=None)
-        return body if body and dist(body.at, at) <= SAME_SPOT + body.frontage / 2 else None
+        best, least = None, inf
+        for body in self.troops:
+            metres = dist(body.at, at)
+            if metres < least and (body.settled or doing(body) != "withdraw"):
+                best, least = body, metres
+        return best if best and least <= SAME_SPOT + best.frontage / 2 else None
 
     # Time
 
@@ -245,6 +256,7 @@ class Appreciation:
     def note(self, decisions: Iterable[Decision]) -> None:
         """Reckon from here on with these orders as sent."""
         bodies = {body.name: body for body in self.picture.subordinates}
+        self._ours = None
         for decision in decisions:
             if body := bodies.get(decision.to):
                 task = decision.task
@@ -256,11 +268,15 @@ class Appreciation:
 
 def doing(body: Subordinate) -> Do | None:
     """What its order has it do now: the first step, or the last once it has got that far."""
-    if body.task is None:
+    task = body.task
+    if task is None:
         return None
-    task = last_step(body.task) if body.settled else body.task
-    steps = task.do, task.then.do if task.then else None
-    return _IN_EFFECT.get(steps, task.do)
+    if task.then is None:
+        return task.do
+    if body.settled:
+        return last_step(task).do
+    # Skirmishers who are drawn off keep their open order.
+    return "withdraw" if task.do == "screen" and task.then.do == "reserve" else task.do
 
 
 def last_step(task: Task) -> Task:

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from battlesim.core.measures import MINUTE, TURN, direction, span
 from battlesim.core.orders import Place, Task
-from battlesim.core.picture import Decision, Picture
+from battlesim.core.picture import Decision, Picture, Rest
 from battlesim.core.systems import Numbers
 from battlesim.doctrine import reactions
 from battlesim.doctrine.appreciation import (
@@ -47,13 +47,14 @@ class Initiative:
         """His mission names a place, and leaves the way of it to him."""
         self._retreat: Task | None = None
         self._guns_since = -1
-        self._next_look = 0
-        self._last_glance = -1
+        self._idle_looks = 0
+        """How many times running he has found nothing to do."""
+        self.rest: Rest | None = None
 
     def pass_down(self, picture: Picture, task: Task) -> Iterable[Decision]:
         """A written order is passed down as it stands. Another to take a place is his to manage."""
         view = Appreciation(picture, self._temper, self._memory)
-        self._operation, self._next_look = None, 0
+        self._operation, self._idle_looks = None, 0
         self._memory.due.clear()
         plain = task == Task(task.do, task.target) and task.do in ("advance", "hold")
         self._discretion = plain and picture.hold == "free" and isinstance(task.target, Place)
@@ -75,29 +76,25 @@ class Initiative:
         for objective in picture.objectives:
             if objective.holder == picture.side:
                 self._memory.once_ours.add(objective.name)
-        if not self._is_time_to_look(picture.now):
-            return ()
         view = Appreciation(picture, self._temper, self._memory)
-        decisions = self._heed(view, list(self._rules(view))) if view.bodies else []
-        if decisions:
-            self._next_look, self._last_glance = 0, -1
-        else:
-            # With nobody to give orders to, only a disaster needs him: he looks up less often.
-            idle = not any(map(view.may_order, view.bodies))
-            self._next_look = picture.now + (view.patience - TURN if idle else 0)
+        decisions = self._heed(view, self._rules(view)) if view.bodies else []
+        self._idle_looks = 0 if decisions else self._idle_looks + 1
+        self.rest = None if decisions else self._rest_after(view)
         return decisions
 
-    def _is_time_to_look(self, now: int) -> bool:
-        """Between turns he looks up once, however many reports come."""
-        if now < self._next_look:
-            return False
-        if now % TURN:
-            if self._last_glance == now // TURN:
-                return False
-            self._last_glance = now // TURN
-        return True
+    def _rest_after(self, view: Appreciation) -> Rest:
+        """With nothing to do he waits for news: the longer, the oftener it has been so."""
+        now, patience = view.now, view.patience
+        if not (view.in_hand or view.standing_by):
+            return Rest(now + 3 * patience, "done")
+        until = now + 2 * patience
+        if view.in_hand:
+            until = min(until, now + max(patience - TURN, self._idle_looks * TURN))
+            last_chance = view.picture.ends - round(self._temper.last_minutes * MINUTE)
+            until = min(until, last_chance) if now < last_chance else until
+        return Rest(until, "fighting" if view.picture.enemies else "sighting")
 
-    def _heed(self, view: Appreciation, rules: list[Rule]) -> list[Decision]:
+    def _heed(self, view: Appreciation, rules: Iterable[Rule]) -> list[Decision]:
         decisions: list[Decision] = []
         for rule in rules:
             while more := rule(view):
@@ -116,20 +113,24 @@ class Initiative:
         step = _present_step(view)
         if step is None or step.do != "withdraw" or all(body.settled for body in view.bodies):
             by_day = not picture.dark or view.time_is_short()
-            fighting = any(body.engaged or view.facing(body) for body in view.bodies)
-            yield from (self._withdraw, reactions.call_off)
-            if fighting:
-                yield from (reactions.relieve, reactions.answer_fire, reactions.commit_reserve)
-            if by_day and any(map(view.may_order, view.bodies)):
+            yield self._withdraw
+            if view.in_hand:
+                yield reactions.call_off
+                if view.is_fighting():
+                    yield from (reactions.relieve, reactions.answer_fire, reactions.commit_reserve)
+            elif view.standing_by and view.is_fighting():
+                yield reactions.commit_reserve
+            if by_day and view.in_hand:
                 in_the_field = step is None or step.do not in ("march", "reserve", "withdraw")
-                if in_the_field and (view.enemies or picture.intercepts):
+                if in_the_field and (picture.enemies or picture.intercepts):
                     yield reactions.guard_flank
                 yield self._pursue_mission
                 if in_the_field and picture.enemies:
                     yield from (reactions.pursue, reactions.bring_up_guns)
-            if by_day and picture.gunfire is not None and not fighting:
+            if by_day and picture.gunfire is not None:
                 yield self._march_to_the_guns
-        yield reactions.repeat_unanswered
+        if view.in_hand:
+            yield reactions.repeat_unanswered
 
     def _pursue_mission(self, view: Appreciation) -> list[Decision]:
         """Go for the objectives if he is his own master, and else for what he was sent to."""
@@ -181,8 +182,12 @@ class Initiative:
     def _withdraw(self, view: Appreciation) -> list[Decision]:
         """Give up the fight, when much is lost and the enemy is strong."""
         picture, temper = view.picture, self._temper
-        present = [body for body in picture.subordinates if body.status != "absent"]
-        lost = 1 - sum(body.men for body in present) / sum(body.start_men for body in present)
+        men = at_first = 0
+        for body in picture.subordinates:
+            if body.status != "absent":
+                men += body.men
+                at_first += body.start_men
+        lost = 1 - men / at_first
         if lost < temper.beaten_share or picture.hold == "binding":
             return []
         near = (view.enemies_near(b.at, 2 * view.reach + b.frontage / 2) for b in view.bodies)
@@ -221,7 +226,7 @@ class Initiative:
         heard = gunfire.heard - gunfire.since
         if minutes is None or heard < minutes * MINUTE:
             return []
-        if picture.hold == "free" and not any(map(view.may_order, view.bodies)):
+        if (picture.hold == "free" and not view.in_hand) or view.is_fighting():
             return []
         if view.garrisons or any(
             dist(body.at, gunfire.at) < temper.sector_metres

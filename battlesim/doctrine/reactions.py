@@ -9,7 +9,6 @@ from math import dist
 from battlesim.core.measures import TURN, Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.picture import Decision, Sighting, Subordinate
-from battlesim.core.words import ATTACKING
 from battlesim.doctrine.appreciation import (
     SAME_SPOT,
     Appreciation,
@@ -31,8 +30,8 @@ _TELLING = 5 / 6  # Of a gun's range, within which its fire is worth the powder.
 
 def call_off(view: Appreciation) -> list[Decision]:
     """Stop an assault of his own that has lost its odds, and any attack of his at nightfall."""
-    for body in view.troops:
-        do = doing(body)
+    for body in view.in_hand:
+        do = None if body.branch == "guns" else doing(body)
         if do not in ("advance", "screen") or body.settled or body.is_command:
             continue
         if body.hold != "free" or view.picture.hold != "free" or not view.may_order(body):
@@ -53,7 +52,7 @@ def call_off(view: Appreciation) -> list[Decision]:
 def commit_reserve(view: Appreciation) -> list[Decision]:
     """Send the nearest spare troops where the odds against us are believed the worst."""
     temper = view.temper
-    if not view.spare() and all(body.hold == "free" and not body.earmarked for body in view.troops):
+    if not view.spare() and not _tied(view):
         return []
     for odds, at, name, enemies in sorted(_needs(view), key=lambda need: -need[0]):
         if odds < temper.commit_odds:
@@ -61,7 +60,8 @@ def commit_reserve(view: Appreciation) -> list[Decision]:
         reason = f"the need is greatest at {name}"
         bodies = [body for body in view.spare() if dist(body.at, at) <= 4 * temper.sector_metres]
         if not bodies and odds >= temper.override_odds and view.picture.hold != "binding":
-            bodies, reason = _tied(view, at), f"{reason}, whatever was written"
+            bodies = [body for body in _tied(view) if dist(bound_for(body), at) > view.reach]
+            reason = f"{reason}, whatever was written"
         if decisions := _send_in(view, bodies, enemies, at, reason, newest(enemies)):
             return decisions
     return []
@@ -92,18 +92,16 @@ def _only_checked(view: Appreciation, body: Subordinate, ours: Sequence[Point]) 
     return sent and all(dist(at, body.at) > view.temper.sector_metres for at in ours)
 
 
-def _tied(view: Appreciation, need: Point) -> list[Subordinate]:
-    """Troops under a written order who are doing nothing for the fight at `need`."""
+def _tied(view: Appreciation) -> list[Subordinate]:
+    """Troops under a written order who have no fight of their own."""
     return [
         body
-        for body in view.troops
-        if (body.hold == "written" or (body.hold == "free" and body.earmarked))
-        and body.name not in view.ordered
-        and body.name not in view.garrisons
+        for body in view.standing_by
+        if (body.hold == "written" or body.earmarked)
         and body.status == "steady"
-        and doing(body) not in ATTACKING
+        and body.name not in view.ordered
         and not (body.engaged or view.facing(body))
-        and dist(bound_for(body), need) > view.reach
+        and body.name not in view.garrisons
     ]
 
 
@@ -139,13 +137,18 @@ def relieve(view: Appreciation) -> list[Decision]:
     temper = view.temper
     for body in view.troops:
         weak = body.status == "shaken" or body.short_of_ammunition or not view.is_fit(body)
-        if not weak or doing(body) == "withdraw" or not (enemies := view.facing(body)):
+        if not weak or not (view.may_order(body) or view.spare()):
+            continue
+        if doing(body) == "withdraw" or not (enemies := view.facing(body)):
             continue
         foe = nearest(enemies, body.at)
         fresh = [
             other
-            for other in view.troops
-            if other.status == "steady" and other is not body and doing(other) != "reserve"
+            for other in view.bodies_about(foe.at)
+            if other.status == "steady"
+            and other.branch != "guns"
+            and other is not body
+            and doing(other) != "reserve"
         ]
         reach = view.reach + body.frontage / 2 * body.is_command
         beside = [other for other in fresh if dist(other.at, foe.at) <= reach + other.frontage / 2]
@@ -188,15 +191,16 @@ def answer_fire(view: Appreciation) -> list[Decision]:
 def guard_flank(view: Appreciation) -> list[Decision]:
     """Face an enemy who is round the end of the line, or whose captured order sends him there."""
     picture, temper = view.picture, view.temper
-    line = [body for body in view.troops if doing(body) in (None, "hold") and body.settled]
-    line += [body for body in view.troops if body.engaged and body not in line]
-    if not line or not view.spare():
+    if not any(doing(body) in (None, "reserve") for body in view.spare()):
+        return []
+    line = [b for b in view.troops if b.engaged or (b.settled and doing(b) in (None, "hold"))]
+    if not line:
         return []
     centre = centre_of(line)
     half = max(dist(body.at, centre) + body.frontage / 2 for body in line)
     near = [e for e in view.enemies_near(centre, half + temper.flank_metres) if e.branch != "guns"]
-    met = [enemy for body in line for enemy in view.facing(body)]
-    threats = [(e.at, f"{e.name} threatens the flank", e.seen) for e in near if e not in met]
+    met = {enemy.name for body in line for enemy in view.facing(body)} if near else set()
+    threats = [(e.at, f"{e.name} threatens the flank", e.seen) for e in near if e.name not in met]
     threats += [
         (taken.at, f"a captured order sends {taken.to} round the flank", taken.taken)
         for taken in picture.intercepts
@@ -258,7 +262,7 @@ def bring_up_guns(view: Appreciation) -> list[Decision]:
     """Give a battery with nothing to shoot at the most exposed enemy before our troops."""
     reach = view.picture.weapons.gun_metres * _TELLING
     cover = reach * 1.3 if view.by_fire else view.temper.forming_up_metres + view.reach
-    for body in view.bodies:
+    for body in view.in_hand:
         if body.branch != "guns" or not view.troops or not view.may_order(body):
             continue
         if doing(body) == "bombard":

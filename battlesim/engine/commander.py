@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from simpy import PriorityResource
 
 from battlesim.core.errors import unknown
-from battlesim.core.measures import Point
+from battlesim.core.measures import TURN, Point
 from battlesim.core.orders import Order, Task
-from battlesim.core.picture import Decision, Doctrine
+from battlesim.core.picture import Decision, Doctrine, Rest
 from battlesim.core.records import Decided, LeaderFell, LeaderReplaced
 from battlesim.core.result import LedgerEntry
 from battlesim.core.setup import Force
@@ -18,7 +18,7 @@ from battlesim.core.words import Leader, Status
 from battlesim.engine import figures
 from battlesim.engine.beliefs import Beliefs, Directive, News, Return
 from battlesim.engine.correspondent import Correspondent, Message
-from battlesim.engine.picturing import hold_on, picture_of
+from battlesim.engine.picturing import Muster, gist_of, hold_on, picture_of
 from battlesim.engine.schedule import Life, ring
 
 if TYPE_CHECKING:
@@ -65,6 +65,11 @@ class Commander(Correspondent):
         self._inbox: deque[tuple[Directive, LedgerEntry | None, int]] = deque()
         self._desk: list[Message] = []
         self._issued: Counter[str] = Counter()
+        self.muster: Muster | None = None
+        self._rest: Rest | None = None
+        self._gist: list[object] = []
+        """What he believed when his rest began."""
+        self._glanced_in = -1
         self._should_think = False
         self._bell = self.field.env.event()
         self.field.env.process(self._life())
@@ -145,10 +150,20 @@ class Commander(Correspondent):
             self._last_relay = self.report(recipient, about)
 
     def think(self) -> None:
-        """Have him consider his picture, as soon as his desk is clear."""
-        if self.takes_initiative:
-            self._should_think = True
-            ring(self._bell)
+        """Have him consider his picture as soon as his desk is clear, unless he is at rest."""
+        if not self.takes_initiative or self.awaited_orders:
+            return
+        rest, now = self._rest, self.field.now
+        if rest is not None:
+            if now % TURN:
+                # Between turns he looks up once, however many reports come.
+                if self._glanced_in == now // TURN:
+                    return
+                self._glanced_in = now // TURN
+            if now < rest.until and gist_of(self, rest) == self._gist:
+                return
+        self._should_think = True
+        ring(self._bell)
 
     def fall(self, cause: str) -> None:
         """He is hit or taken. Nothing is written until his successor has taken over."""
@@ -226,6 +241,7 @@ class Commander(Correspondent):
             self.orders_known.pop(message.recipient.name, None)
             assert message.directive is not None
             message.recipient.settle(message.directive, message.entry, "superseded")
+        self._rest = None
         picture = picture_of(self, passing=directive)
         for decision in self._checked(self._doctrine.pass_down(picture, directive.order.task)):
             if (
@@ -243,7 +259,11 @@ class Commander(Correspondent):
     def _decide(self) -> None:
         if self.quit or self.awaited_orders or any(s.awaited_orders for s in self.superiors()):
             return
-        for decision in self._checked(self._doctrine.decide(picture_of(self))):
+        decisions = self._checked(self._doctrine.decide(picture_of(self)))
+        self._rest = getattr(self._doctrine, "rest", None)
+        if self._rest is not None:
+            self._gist = gist_of(self, self._rest)
+        for decision in decisions:
             if hold_on(self, self.armies[decision.to]) == "binding":
                 continue
             self._issued[decision.to] += 1
@@ -261,6 +281,8 @@ class Commander(Correspondent):
     def _checked(self, decisions: Iterable[Decision]) -> list[Decision]:
         """A doctrine may be a user's own, so say plainly what is wrong with its orders."""
         checked = list(decisions)
+        if not checked:
+            return checked
         names = [self.name, *(subordinate.name for subordinate in self.subordinates)]
         forces = self.armies.units_of
         for to, task, *_ in checked:

@@ -1,15 +1,14 @@
 """Drawing a commander's picture from his beliefs. Of the true state it reads only what he knew
 before the battle, and the weather."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import dist
 from statistics import median_low
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from battlesim.core.orders import Order
-from battlesim.core.picture import Hold, Picture, Sighting, Subordinate, Weapons
+from battlesim.core.picture import Hold, Picture, Rest, Sighting, Subordinate, Weapons
 from battlesim.core.words import OBEYING, Branch, Status
 from battlesim.engine.beliefs import Beliefs, Directive, Return
 from battlesim.engine.correspondent import Correspondent
@@ -40,29 +39,39 @@ class _Entry(NamedTuple):
     """The scenario's orders to it that it does not have from the start."""
 
 
-class _Muster(NamedTuple):
-    """The forces that one commander's picture shows."""
+class Muster:
+    """What one commander knows before the battle: the forces that his picture shows."""
 
-    subordinates: Sequence[_Entry]
-    allies: Sequence[_Entry]
-    to_come: Sequence[Order]
+    def __init__(self, commander: "Commander") -> None:
+        armies = commander.armies
+        self.subordinates = [
+            _entry(force) for force in commander.subordinates if armies.units_of[force.name]
+        ]
+        self.units = [entry.name for entry in self.subordinates if not entry.is_command]
+        self.allies = [_entry(brigade) for ally in commander.allies for brigade in ally.brigades]
+        self.to_come = armies.to_come.get(commander.name, ())
+        self.weapons = _weapons_of(commander)
 
 
-_musters: "WeakKeyDictionary[Commander, _Muster]" = WeakKeyDictionary()
 _weapons: "WeakKeyDictionary[Armies, dict[str, Weapons]]" = WeakKeyDictionary()
 
 
 def forget_muster(commander: "Commander") -> None:
     """What he knows beforehand has changed."""
-    _musters.pop(commander, None)
+    commander.muster = None
+
+
+def _muster_of(commander: "Commander") -> Muster:
+    if commander.muster is None:
+        commander.muster = Muster(commander)
+    return commander.muster
 
 
 def picture_of(commander: "Commander", passing: Directive | None = None) -> Picture:
     """What the commander has to go on, as he decides or as he is `passing` an order down."""
     field, beliefs, mission = commander.field, commander.beliefs, commander.directive
-    muster = _musters.get(commander) or _musters.setdefault(commander, _muster(commander))
     depots, staff, at = commander.armies.depots[commander.side], commander.force.staff, commander.at
-    roll = _Roll(commander, muster.subordinates, passing)
+    muster, roll = _muster_of(commander), _Roll(commander, passing)
     return Picture(
         now=roll.now,
         name=commander.name,
@@ -76,11 +85,14 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
         staff_time=commander.staff_time,
         order_delay=0 if staff.instant_messages else staff.order_delay,
         ground=field.map,
-        weapons=_weapons_of(commander),
+        weapons=muster.weapons,
         mission=mission and mission.order.task,
         hold=hold_on(commander, commander),
         earmarked=roll.awaits(muster.to_come),
-        subordinates=roll,
+        subordinates=[
+            roll.command(entry) if entry.is_command else roll.unit(entry)
+            for entry in muster.subordinates
+        ],
         enemies=tuple(beliefs.enemies.values()),
         allies=tuple(_allies(muster.allies, beliefs)) if muster.allies else (),
         objectives=tuple(beliefs.holdings.values()),
@@ -88,6 +100,21 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
         gunfire=beliefs.gunfire,
         intercepts=tuple(beliefs.intercepts),
     )
+
+
+def gist_of(commander: "Commander", rest: Rest) -> list[object]:
+    """Those of his beliefs whose change would end his rest. It costs far less than a picture."""
+    beliefs = commander.beliefs
+    friends, alert = beliefs.friends, rest.unless != "done"
+    gist: list[object] = []
+    for name in _muster_of(commander).units:
+        state = friends[name]
+        gist.append((state.settled, state.engaged, state.status) if alert else state.settled)
+    for holding in beliefs.holdings.values():
+        gist.append(holding.holder)
+    if rest.unless == "sighting":
+        gist += len(beliefs.enemies), len(beliefs.intercepts), beliefs.gunfire is None
+    return gist
 
 
 def hold_on(commander: "Commander", force: Correspondent, passing: Directive | None = None) -> Hold:
@@ -118,33 +145,27 @@ def _last_order(sent: Mapping[str, Directive], beliefs: Beliefs, name: str) -> D
     return heard if known is None or (heard is not None and heard.rank > known.rank) else known
 
 
-def _muster(commander: "Commander") -> _Muster:
-    armies = commander.armies
-    to_come = armies.to_come
-
-    def entry(force: Correspondent) -> _Entry:
-        start = armies.units_of[force.name]
-        units = [armies.units[name] for name in start]
-        branches: Counter[Branch] = Counter()
-        for unit in units:
-            branches[unit.branch] += unit.start_men
-        return _Entry(
-            force.name,
-            force.name not in armies.units,
-            max(branches, key=branches.__getitem__),
-            sum(start.values()),
-            {unit.name: unit.guns for unit in units},
-            start,
-            any(unit.arm == "engineers" for unit in units),
-            armies.fronts[force.name],
-            force.bound,
-            to_come.get(force.name, ()),
-        )
-
-    return _Muster(
-        [entry(force) for force in commander.subordinates if armies.units_of[force.name]],
-        [entry(brigade) for ally in commander.allies for brigade in ally.brigades],
-        to_come.get(commander.name, ()),
+def _entry(force: Correspondent) -> _Entry:
+    armies = force.armies
+    start = armies.units_of[force.name]
+    branches: dict[Branch, int] = {}
+    guns, has_engineers = {}, False
+    for name, men in start.items():
+        unit = armies.units[name]
+        branches[unit.branch] = branches.get(unit.branch, 0) + men
+        guns[name] = unit.guns
+        has_engineers |= unit.arm == "engineers"
+    return _Entry(
+        force.name,
+        force.name not in armies.units,
+        max(branches, key=branches.__getitem__),
+        sum(start.values()),
+        guns,
+        start,
+        has_engineers,
+        armies.fronts[force.name],
+        force.bound,
+        armies.to_come.get(force.name, ()),
     )
 
 
@@ -172,31 +193,17 @@ def _allies(entries: Sequence[_Entry], beliefs: Beliefs) -> Iterator[Sighting]:
             )  # fmt: skip
 
 
-class _Roll(Sequence[Subordinate]):
-    """His subordinates, summed up only if the doctrine asks. It keeps nothing of the commander but
-    what he believes, so it is no way to the true state."""
+class _Roll:
+    """Sums up his subordinates, as he believes them to be."""
 
-    def __init__(
-        self, commander: "Commander", entries: Sequence[_Entry], passing: Directive | None
-    ) -> None:
+    def __init__(self, commander: "Commander", passing: Directive | None) -> None:
         self.now = commander.field.now
         self._name = commander.name
         self._beliefs = commander.beliefs
         self._sent = commander.orders_known
-        self._unwritten = tuple(commander.armies.script.waiting.get(commander, ()))
-        self._entries = entries
+        self._unwritten = commander.armies.script.waiting.get(commander, ())
         self._serving = commander.directive and commander.directive.serves
         self._passing = passing
-        self._summaries: list[Subordinate] | None = None
-
-    def __len__(self) -> int:
-        return len(self._entries)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._all()[index]
-
-    def __iter__(self) -> Iterator[Subordinate]:
-        return iter(self._all())
 
     def awaits(self, orders: Sequence[Order]) -> bool:
         """Whether any of these is yet to be sent, for all that he knows."""
@@ -210,15 +217,8 @@ class _Roll(Sequence[Subordinate]):
                 return True
         return False
 
-    def _all(self) -> list[Subordinate]:
-        if self._summaries is None:
-            self._summaries = [
-                self._command(entry) if entry.is_command else self._unit(entry)
-                for entry in self._entries
-            ]
-        return self._summaries
-
-    def _unit(self, entry: _Entry) -> Subordinate:
+    def unit(self, entry: _Entry) -> Subordinate:
+        """A unit that is directly under him."""
         name, beliefs = entry.name, self._beliefs
         state, word = beliefs.friends[name], beliefs.ammunition.get(name)
         order = _last_order(self._sent, beliefs, name)
@@ -233,35 +233,45 @@ class _Roll(Sequence[Subordinate]):
             bool(entry.to_come) and self.awaits(entry.to_come),
         )  # fmt: skip
 
-    def _command(self, entry: _Entry) -> Subordinate:
+    def command(self, entry: _Entry) -> Subordinate:
+        """A whole command."""
         friends, start = self._beliefs.friends, entry.start
         order = _last_order(self._sent, self._beliefs, entry.name)
-        states = [friends[name] for name in start]
-        fit = [state for state in states if state.status in OBEYING]
-        men = weight = done = guns = scripted = 0
+        men = guns = done = scripted = present = steady = 0
         x = y = 0.0
-        for state in fit or states:
-            weight += state.men or 1
-            x += state.x * (state.men or 1)
-            y += state.y * (state.men or 1)
-        for state in fit:
-            men += state.men
-            guns += entry.guns[state.name]
+        word = friends[entry.name].order
+        heard = order is None or (word is not None and word.rank >= order.rank)
+        engaged, seen = False, friends[next(iter(start))].seen
+        for name, at_first in start.items():
+            state = friends[name]
+            status, word = state.status, state.order
+            if state.seen > seen:
+                seen = state.seen
+            if not heard and word is not None and order is not None:
+                heard = word.rank >= order.rank
+            if status != "absent":
+                present += at_first
+            if status not in OBEYING:
+                continue
+            fit = state.men
+            men += fit
+            x += state.x * fit
+            y += state.y * fit
+            guns += entry.guns[name]
+            engaged |= state.engaged
+            if status == "steady":
+                steady += at_first
             if order is None:
-                done += state.men * state.settled
-                known = state.order or self._sent.get(state.name)
-                scripted += state.men * (known is not None and known.serves is not None)
-            elif state.settled and state.order and state.order.rank > order.rank:
-                done += state.men
-        heard = order is None or any(
-            state.order and state.order.rank >= order.rank
-            for state in (friends[entry.name], *states)
-        )
+                done += fit * state.settled
+                word = word or self._sent.get(name)
+                scripted += fit * (word is not None and word.serves is not None)
+            elif state.settled and word and word.rank > order.rank:
+                done += fit
+        at = (x / men, y / men) if men else _middle([friends[name] for name in start])
         return Subordinate(
             entry.name, True, entry.branch, entry.men, men, guns,
             entry.has_engineers, entry.frontage,
-            (x / weight, y / weight), _status_of(states, start),
-            any(state.engaged for state in fit), False, max(state.seen for state in states),
+            at, _status_of(men, steady, present), engaged, False, seen,
             order and order.order.task, max(order.rank[0], 0) if order else 0,
             heard, done >= men * _CLOSE_ENOUGH,
             _hold(order, entry.bound, self._serving, self._passing),
@@ -269,15 +279,12 @@ class _Roll(Sequence[Subordinate]):
         )  # fmt: skip
 
 
-def _status_of(states: Sequence[Return], start: Mapping[str, int]) -> Status:
+def _middle(states: Sequence[Return]) -> tuple[float, float]:
+    return sum(s.x for s in states) / len(states), sum(s.y for s in states) / len(states)
+
+
+def _status_of(obeying: int, steady: int, present: int) -> Status:
     """A command is shaken once half its men are in units that are shaken or worse."""
-    present = steady = 0
-    obeying = False
-    for state in states:
-        if state.status != "absent":
-            present += start[state.name]
-            steady += start[state.name] * (state.status == "steady")
-            obeying = obeying or state.status in OBEYING
     if not obeying:
         return "spent" if present else "absent"
     return "steady" if 2 * steady > present else "shaken"
