@@ -76,6 +76,8 @@ class Force:
     """A force also waits for the arrival of every headquarters above it."""
     break_point: float | None = None
     decisive: bool = False
+    stays_until: int | None = None
+    """Before this time a headquarters does not follow its troops."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -63,6 +63,8 @@ class Quarters:
         )
 
     def _keep_up(self, commander: Commander) -> Point | None:
+        if self._field.now <= (commander.force.stays_until or 0):
+            return None
         centre = self._main_body(commander)
         if centre is None:
             return None

@@ -22,7 +22,7 @@ DEEPEST_COMMAND = 100
 _TOO_DEEP = DEEPEST_COMMAND + 1
 
 _STAFF = tuple(StaffSpec.model_fields)
-_FOR_HEADQUARTERS = (*_STAFF, "break_point", "decisive")
+_FOR_HEADQUARTERS = (*_STAFF, "break_point", "decisive", "stays_until")
 _FOR_UNITS = ("men", "guns", "horse", "traits", "quality", "formation")
 
 
@@ -82,6 +82,7 @@ class Forces:
         if spec.arrives:
             t = reading.time(spec.arrives.earliest, [*keys, "arrives"])
             arrives = Arrival(max(t, 0), spec.arrives.chance)
+        stays_until = reading.time_if_any(spec.stays_until, [*keys, "stays_until"])
         parent = self._parent(name, chain) if spec.parent else None
         side = parent.side if parent else None if spec.parent else self._own_side(name)
         if side is None:
@@ -105,6 +106,7 @@ class Forces:
             arrives=arrives,
             break_point=spec.break_point,
             decisive=spec.decisive,
+            stays_until=stays_until,
         )
 
     def _own_side(self, name: str) -> str | None:

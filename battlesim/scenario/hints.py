@@ -44,6 +44,7 @@ HINTS = {
     "facing": "A compass bearing. By default toward the enemy.",
     "arrives": "A time, or {from: TIME, chance: P} rolled each turn.",
     "decisive": "The side loses when this command breaks.",
+    "stays_until": "Before this time the headquarters does not follow its troops.",
     "to": "A unit, or a headquarters, which passes the order down.",
     "OrderSpec.from": "The sender; by default the recipient's parent.",
     "target": "A place, a force, or [x, y].",

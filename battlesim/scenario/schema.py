@@ -144,6 +144,7 @@ class ForceSpec(StaffSpec):
     arrives: ArrivalSpec | None = None
     break_point: BreakPoint | None = None
     decisive: bool = default_of(Force, "decisive")
+    stays_until: Time | None = None
 
 
 class ConditionSpec(Spec):

@@ -37,6 +37,18 @@ def test_it_follows_them_when_they_march(story):
     assert 0 < where(result, "A")[1] - posts(result)[-1][1] <= 1000
 
 
+def test_it_sets_out_only_after_the_time_until_which_it_stays(story):
+    march = "orders: {go: {to: A, do: march, target: [0, 9000]}}"
+    assert records(story(march), "headquarters_moved")[0].t < 6 * TURN
+    result = story(march, "forces: {Blue HQ: {stays_until: '7:30'}}")
+    assert records(result, "headquarters_moved")[0].t == 10 * TURN
+    assert 0 < where(result, "A")[1] - posts(result)[-1][1] <= 1000
+
+
+def test_one_that_stays_still_flees(story):
+    assert posts(story(RAID, "forces: {Blue HQ: {stays_until: '8:00'}}"))
+
+
 def test_it_crosses_a_river_by_the_bridge(story):
     river = ("river", "LINESTRING (-40000 3000, 40000 3000)")
     result = story(

@@ -95,7 +95,7 @@ orders:
     target: San Giuliano
     then: {do: advance, target: Marengo}
     sent: "11:00"
-    delay: 1h 15min
+    delay: 1h 30min
     binding: true
   recall-lapoype:
     to: Lapoype
