@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 BIOME := npx --yes @biomejs/biome@2.6.11
 
-.PHONY: demo test statistics lint bench pictures
+.PHONY: demo test statistics lint bench history pictures
 
 demo: $(VENV)/installed
 	$(BIN)/battlesim study command-delay
@@ -25,6 +25,9 @@ bench: $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks.brigade_turn
 	$(BIN)/python -m benchmarks.study_scaling
 	$(BIN)/python -m benchmarks.replay_page
+
+history: $(VENV)/installed
+	$(BIN)/python -m benchmarks.history
 
 pictures: $(VENV)/installed-dev
 	$(BIN)/python -m docs.pictures.take
