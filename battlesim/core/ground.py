@@ -5,6 +5,9 @@ from itertools import pairwise
 from math import dist
 from typing import Literal, NamedTuple, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from battlesim.core.measures import Point
 from battlesim.core.words import Cover
 
@@ -148,6 +151,24 @@ class Going(Protocol):
 AVOID_METRES = 500.0
 
 
+Points = NDArray[np.float64]
+"""A table with a row of x and y for each point."""
+Rows = NDArray[np.intp]
+
+
+class Spyglass(Protocol):
+    """`Ground.in_sight` for many points at once. Of two as near, the one listed first wins."""
+
+    def seen(self, eye: int, among: Rows, metres: float, most: int = 0) -> list[int]:
+        """Those in sight of `eye` within `metres`: all as listed, or the `most` nearest first."""
+
+    def nearest(
+        self, eyes: Rows, among: Rows, metres: float, close: float
+    ) -> tuple[list[int], list[int]]:
+        """For each eye, the nearest in sight within `metres`, or -1; and, for each, whether a
+        nearer one stands unseen within `close`."""
+
+
 class Ground(Protocol):
     """The compiled map, with its bridges in one state. Beyond the map lies open plain."""
 
@@ -175,6 +196,9 @@ class Ground(Protocol):
 
         Troops near the edge of woods or a village see out and are seen.
         """
+
+    def spyglass(self, points: Points) -> Spyglass:
+        """For sight between the rows of a table, which its owner keeps up to date."""
 
     def going(self, speeds: Mapping[Surface, float]) -> Going:
         """The ground for troops with these speeds; open ground is 1, impassable 0, absent 1."""

@@ -18,6 +18,7 @@ from battlesim.engine.brigade import Brigade
 from battlesim.engine.commander import Commander
 from battlesim.engine.correspondent import Correspondent
 from battlesim.engine.courier import Post
+from battlesim.engine.eyes import Eyes
 from battlesim.engine.field import Battlefield
 from battlesim.engine.lookout import Lookout
 from battlesim.engine.picturing import forget_muster
@@ -60,6 +61,7 @@ class Armies:
             self._raise(force, by_name, doctrines)
         self._link(forces)
         self.expect(setup.orders, setup.duration)
+        self.eyes = Eyes(self)
         self.lookout = Lookout(self)
         self._absent = [self[force.name] for force in forces]
         self._absent.sort(key=lambda force: sum(1 for _ in force.superiors()))
@@ -199,18 +201,23 @@ class Armies:
             field.enter(unit)
             if brigade.directive is not None:
                 brigade.rouse()
+        self.eyes.open()
+        threats = {
+            unit: threat
+            for side in field.sides
+            for unit, threat in zip(field.units(side), self.eyes.find_threats(side), strict=True)
+        }
         for brigade in brigades:
-            task = standing.get(brigade.name)
+            unit, task = brigade.unit, standing.get(brigade.name)
             goal = task.target.at if task and isinstance(task.target, Place) else None
-            brigade.unit.fx, brigade.unit.fy = self._facing(brigade, goal)
-            field.record_position(brigade.unit)
+            unit.fx, unit.fy = self._facing(brigade, threats[unit], goal)
+            field.record_position(unit)
 
-    def _facing(self, brigade: Brigade, goal: Point | None) -> Point:
+    def _facing(self, brigade: Brigade, enemy: Unit | None, goal: Point | None) -> Point:
         """Toward the nearest enemy in sight; failing that its goal, or else the nearest of all."""
         unit = brigade.unit
         if brigade.force.facing is not None:
             return heading(brigade.force.facing)
-        enemy = self.lookout.nearest_seen(unit)
         if enemy is not None:
             return direction(unit.at, enemy.at, (0.0, 1.0))
         if goal is None or dist(goal, unit.at) < figures.STANDS_ON_METRES:

@@ -42,6 +42,8 @@ class Return(NamedTuple):
     x: float
     y: float
     status: Status
+    has_been_shaken: bool
+    """Or worse, whatever its state since."""
     engaged: bool
     order: Directive | None
     settled: bool
@@ -58,8 +60,6 @@ class News:
     intercepts: Sequence[Intercept] = ()
     receipts: frozenset[str] = frozenset()
     """Written orders that have been received."""
-    shaken: frozenset[str] = frozenset()
-    """Units that have been shaken or worse, whatever their state since."""
     ammunition: Sequence[tuple[str, bool, int]] = ()
     """A unit, whether it is short, and when it said so."""
 
@@ -78,7 +78,6 @@ class Beliefs:
         self.holdings = {holding.name: holding for holding in holdings}
         self.intercepts: list[Intercept] = []
         self.receipts: set[str] = set()
-        self.shaken: set[str] = set()
         self.ammunition: dict[str, tuple[str, bool, int]] = {}
         self.gunfire: Gunfire | None = None
         self._never_ours = {h.name for h in holdings if h.holder not in (None, side)}
@@ -104,7 +103,6 @@ class Beliefs:
         if news.intercepts:
             self.intercepts += [taken for taken in news.intercepts if taken not in self.intercepts]
         self.receipts |= news.receipts
-        self.shaken |= news.shaken
         return fresh
 
     def note_holding(self, holding: Holding) -> None:
@@ -123,7 +121,6 @@ class Beliefs:
             tuple(self.holdings.values()),
             [taken for taken in self.intercepts if taken.taken >= recent],
             frozenset(self.receipts),
-            frozenset(self.shaken),
             tuple(self.ammunition.values()),
         )
 
@@ -136,12 +133,7 @@ class Beliefs:
             return subject in self.receipts
         if kind == "shaken":
             units = units_of[subject]
-            shaken = sum(
-                men
-                for name, men in units.items()
-                if name in self.shaken
-                or (name in self.enemies and self.enemies[name].status != "steady")
-            )
+            shaken = sum(men for name, men in units.items() if self.thinks_shaken(name))
             return shaken > 0 and 3 * shaken >= sum(units.values())
         if kind == "arrived":
             return any(
@@ -157,6 +149,12 @@ class Beliefs:
         if kind == "holds":
             return holding.holder == self.side
         return holding.holder not in (None, self.side) and holding.name not in self._never_ours
+
+    def thinks_shaken(self, name: str) -> bool:
+        """Whether he has word that a friend has been shaken, or last saw an enemy so."""
+        if name in self.friends:
+            return self.friends[name].has_been_shaken
+        return name in self.enemies and self.enemies[name].status != "steady"
 
     def _has_arrived(self, name: str, at: Point | None) -> bool:
         known = self.friends.get(name) or self.enemies.get(name)

@@ -66,6 +66,10 @@ class Brigade(Correspondent):
         return self.unit.at
 
     @property
+    def present(self) -> bool:
+        return self.unit.status != "absent"
+
+    @property
     def can_obey(self) -> bool:
         return self.unit.status not in _PAST_OBEYING
 
@@ -77,26 +81,28 @@ class Brigade(Correspondent):
         engaged = unit.melee_in >= lately or (
             unit.fired_in >= lately and unit.under_fire_in >= lately
         )
-        return Return(
-            unit.name, unit.men, unit.x, unit.y, unit.status, engaged,
+        facts = (
+            unit.name, unit.men, unit.x, unit.y, unit.status, self.has_been_shaken, engaged,
             self.directive, self.settled, field.now,
         )  # fmt: skip
+        return tuple.__new__(Return, facts)  # In a third of the time that `Return(...)` takes.
 
     def news(self, in_passing: bool = False) -> News:
         """A word `in_passing` to a commander who is at hand names no enemy but the nearest."""
-        lookout, unit = self.armies.lookout, self.unit
+        eyes, field, unit = self.armies.eyes, self.field, self.unit
         captured, self._captured = self._captured, NO_NEWS
+        sightings = [] if unit.threat is None else [eyes.sighting(unit.threat)]
+        if not (in_passing if sightings else unit.status in OBEYING):
+            sight = min(field.sight, figures.NAKED_EYE_METRES)
+            sightings += [s for _, s in eyes.enemies_seen(self, sight, figures.ENEMIES_IN_A_REPORT)]
+        sightings += captured.sightings
         return News(
             (self.state(),),
-            [
-                *lookout.seen_by(unit, 1 if in_passing else figures.ENEMIES_IN_A_REPORT),
-                *captured.sightings,
-            ],
-            lookout.holdings_seen_from(self.at, figures.NAKED_EYE_METRES),
+            sightings,
+            eyes.holdings_known_at(unit.at),
             captured.intercepts,
             self.receipts,
-            frozenset({self.name} if self.has_been_shaken else ()),
-            ((self.name, self.short_of_ammunition, self.field.now),),
+            ((self.name, self.short_of_ammunition, field.now),),
         )
 
     def has_news(self, about: str) -> None:

@@ -79,6 +79,10 @@ class Commander(Correspondent):
         return self.headquarters.x, self.headquarters.y
 
     @property
+    def present(self) -> bool:
+        return self.headquarters.present
+
+    @property
     def can_obey(self) -> bool:
         return True
 
@@ -92,8 +96,12 @@ class Commander(Correspondent):
         return by_leader if staff.staff_time is None else staff.staff_time
 
     def state(self) -> Return:
-        status: Status = "steady" if self.headquarters.present else "absent"
-        return Return(self.name, 0, *self.at, status, False, self.directive, False, self.field.now)
+        headquarters = self.headquarters
+        status: Status = "steady" if headquarters.present else "absent"
+        return Return(
+            self.name, 0, headquarters.x, headquarters.y, status, False, False,
+            self.directive, False, self.field.now,
+        )  # fmt: skip
 
     def news(self) -> News:
         news = self.beliefs.as_news(self.field.now)

@@ -67,6 +67,11 @@ class Correspondent(ABC):
 
     @property
     @abstractmethod
+    def present(self) -> bool:
+        """Whether it has come on to the field."""
+
+    @property
+    @abstractmethod
     def can_obey(self) -> bool:
         """Whether an order could ever mean anything to it."""
 

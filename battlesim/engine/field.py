@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import hypot
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from simpy import Environment
 
@@ -72,10 +72,8 @@ class Battlefield:
         self._defiles = frozenset(passage.name for passage in setup.passages)
         self.ground: Ground = self.map.altered(defiles=self._defiles) if self._defiles else self.map
 
-    @property
-    def now(self) -> int:
-        """Seconds since the start. Every delay is whole, so this is too."""
-        return self.env.now  # type: ignore[return-value]
+    now: int = property(attrgetter("env._now"))  # type: ignore[assignment]
+    """Seconds since the start. Every delay is whole, so this is too. Read with no Python call."""
 
     # Changes, made by the engine alone
 

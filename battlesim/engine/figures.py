@@ -17,6 +17,7 @@ REPORT_INTERVAL = 30 * MINUTE  # Ours: a force sends routine reports no oftener.
 REPEAT_AFTER = HOUR  # Ours: news that an order waits for is sent again after this.
 HAIL_METRES = 1000.0  # Ours: a commander this near, and in sight, needs no report.
 ARRIVED_METRES = 500.0  # Ours: for the condition `arrived`.
+WORD_OF_A_PLACE_METRES = 2000.0  # Ours: noise and fugitives tell who holds a place this near.
 MEMORY = 3 * HOUR  # Ours: an older sighting is forgotten.
 
 # Headquarters. All ours.

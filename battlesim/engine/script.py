@@ -175,11 +175,11 @@ class Script:
                 ):
                     yield recipient
         elif condition.kind in ("shaken", "arrived"):
-            known = sender.beliefs.shaken if sender.beliefs else set()
             for name in armies.units_of[subject]:
                 brigade = armies.brigades[name]
                 if condition.kind == "shaken":
-                    true = brigade.has_been_shaken and name not in known
+                    known = sender.beliefs is not None and sender.beliefs.thinks_shaken(name)
+                    true = brigade.has_been_shaken and not known
                 else:
                     true = brigade.unit.status in ON_FIELD and (
                         place is None or dist(brigade.at, place.at) <= figures.ARRIVED_METRES
@@ -196,7 +196,7 @@ class Script:
             holder = self._field.holders[place.name or ""]
             lost = holder not in (None, sender.side) and place.name in armies.changed_hands
             if lost if condition.kind == "lost" else holder == sender.side:
-                yield from armies.lookout.who_sees(sender.side, place.at)
+                yield from armies.eyes.who_knows_of(sender.side, place.at)
 
     def _watching(self, enemy: "Brigade") -> list[Correspondent]:
-        return list(self._armies.lookout.who_sees(self._field.opponent[enemy.side], enemy.at))
+        return self._armies.eyes.who_sees(self._field.opponent[enemy.side], enemy.at)

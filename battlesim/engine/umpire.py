@@ -138,7 +138,7 @@ class Umpire:
         self._supply.spend(unit, fire.weapon, fire.share)
         guns = fire.weapon == "guns"
         heard = figures.GUNS_HEARD_METRES if guns else figures.MUSKETRY_HEARD_METRES
-        self._armies.lookout.note_firing(unit, heard)
+        self._armies.lookout.din.add(unit.x, unit.y, heard)
         if field.listening:
             metres = round(gap(unit, target))
             field.record(Fired(field.now, unit.name, target.name, fire.weapon, metres, fire.hits))
@@ -149,7 +149,7 @@ class Umpire:
             field.first_shot_in = field.turn
         for unit in (*melee.attackers, *melee.defenders):
             unit.melee_in = field.turn
-        self._armies.lookout.note_firing(melee.defenders[0], figures.MUSKETRY_HEARD_METRES)
+        self._armies.lookout.din.add(*melee.defenders[0].at, figures.MUSKETRY_HEARD_METRES)
         if field.listening:
             attackers = tuple(unit.name for unit in melee.attackers)
             defenders = tuple(unit.name for unit in melee.defenders)

@@ -70,7 +70,7 @@ class Judge:
         field.record(ObjectiveHeld(field.now, objective.name, taker.side, taker.name))
         armies.changed_hands.add(objective.name)
         armies.brigades[taker.name].has_news("objective taken")
-        witnesses = armies.lookout.who_sees(field.opponent[taker.side], objective.at)
+        witnesses = armies.eyes.who_knows_of(field.opponent[taker.side], objective.at)
         if witness := min(witnesses, key=lambda w: dist(w.at, objective.at), default=None):
             armies.brigades[witness.name].has_news("objective lost")
 

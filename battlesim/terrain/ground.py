@@ -143,7 +143,8 @@ class MapGround:
             *(Gate(name, "defile") for name in narrows),
         ]
         self._going = lru_cache(maxsize=32)(self._new_going)
-        self.in_sight = survey.sight.in_sight
+        self.in_sight = survey.sight.skyline.in_sight
+        self.spyglass = survey.sight.skyline.spyglass
         self.cover = survey.sight.cover
         self.height = survey.relief.height
 

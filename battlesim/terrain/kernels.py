@@ -16,7 +16,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
-PATIENCE = 0.2
+PATIENCE = 0.4
 """Seconds of plain Python that a process spends in kernels before it loads numba."""
 
 _P = ParamSpec("_P")

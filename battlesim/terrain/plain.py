@@ -5,12 +5,14 @@ from functools import cache
 from itertools import accumulate
 from math import dist
 
-from battlesim.core.ground import Crossing, Going, Ground, Surface, Terrain, Way
+from battlesim.core.ground import Crossing, Going, Ground, Points, Spyglass, Surface, Terrain, Way
 from battlesim.core.maps import Map
 from battlesim.core.measures import Point
 from battlesim.core.words import Cover
 from battlesim.terrain.dangers import Dangers, hold_source
+from battlesim.terrain.skyline import Skyline
 
+_FLAT = Skyline(None)
 _new = tuple.__new__
 """Makes a `Way` of all four of its fields, in half the time."""
 
@@ -72,6 +74,9 @@ class Plain:
 
     def in_sight(self, x0: float, y0: float, x1: float, y1: float) -> bool:
         return True
+
+    def spyglass(self, points: Points) -> Spyglass:
+        return _FLAT.spyglass(points)
 
     def going(self, speeds: Mapping[Surface, float]) -> Going:
         return PlainGoing()

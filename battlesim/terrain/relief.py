@@ -13,9 +13,8 @@ from shapely.ops import polylabel
 
 from battlesim.core.maps import Elevation, Feature
 from battlesim.terrain.shapes import footprint
+from battlesim.terrain.skyline import POST
 
-POST = 25.0
-"""Metres between the raster's heights."""
 TILE = 32
 """Posts along a tile's side. A tile also holds the first row and column of its neighbours."""
 NESTED = 0.95

@@ -1,108 +1,272 @@
-"""Rasters of the ground's height and what stands on it, laid out so that a line is read at once.
+"""Sight lines, read from a raster of the ground's height and what stands on it.
 
-A line is sampled at every second post along the axis on which it is longer, at the nearest post
-across it. A *window* has a row for each such step, so one `struct` format picks out a whole line.
+A line runs between the posts nearest to its ends, and is looked at wherever it crosses a row of
+posts. The sums are in whole numbers, so it is the same both ways and in a mirror. The raster is
+kept in tiles, and a kernel that meets one that is not built yet returns that tile's key.
 """
 
-from collections.abc import Callable, Mapping
-from functools import lru_cache
-from struct import Struct
+from collections.abc import Callable
+from math import floor, sqrt
+from threading import Lock
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
-from shapely.geometry.base import BaseGeometry
 
-from battlesim.terrain.relief import POST, Relief, posts_in
-from battlesim.terrain.shapes import VILLAGE, WOODS
+from battlesim.core.ground import Points, Rows
+from battlesim.terrain.kernels import Kernel, inner
 
-STEP = 2 * POST
-SPAN = 128
-"""The steps along a tile's side, and in the longest line that a window holds."""
-ROW = 6 * SPAN
-"""The posts in a window's row: three tiles."""
-SCALE = 4.0
+POST = 25.0
+"""Metres between the raster's heights."""
+SCALE = 4
 """Heights are whole numbers of quarter metres."""
-TOPS = {0: 0.0, WOODS: 15.0, VILLAGE: 10.0}
-"""The height of trees and of roofs."""
+SIDE = 128
+"""Posts along a tile's side. A tile also holds the first row and column of its neighbours."""
+OPEN, WOODS, VILLAGE = range(3)
+"""A post holds its height times four, plus one of these."""
 
-_SCREENS = (0, WOODS, VILLAGE)
-"""In order: each replaces those before it."""
-_SIDE = 2 * SPAN
-_FIELDS = {aside: f"{2 * (ROW + aside - 1)}xh" for aside in range(-2, 3)}
-"""The format that skips to the next row, and so many posts to one side."""
-_TRACE = 5.0
-"""Metres between the points by which an outline is traced."""
+# All ours.
+_EYE = round(2.5 * SCALE)  # The height of a mounted officer's eye, and of what he looks for.
+_TOPS = 0, 15 * SCALE, 10 * SCALE  # Of trees and of roofs.
+_DEPTHS = 0.0, 125.0, 250.0  # Metres that troops see through the screen in which they stand.
+_HORIZON = 4000  # Posts: 100 km.
 
+_HIDDEN, _SEEN = 0, 1
+_WRAP = 128  # The directory wraps round after this many tiles, which no line spans.
+_FAR = 1 << 20  # More tiles than lie between the origin and any map.
+_PLACES = 2048  # For tiles, of 66 kB each.
 
-POSTS = [
-    (screen, TOPS[near] * SCALE, TOPS[screen] * SCALE * solid)
-    for solid in (True, False)
-    for near in (0, VILLAGE, WOODS)
-    for screen in _SCREENS
-]
-"""What a post's code means: the bit of the screen that it is in; the scaled *top* of the tallest
-screen that a line sampled there may meet; and that of the screen which such a line must meet."""
-
-Window = tuple[bytes, bytes]
-"""For each post, its *ceiling* (the ground's height plus its top) as `int16`; and its code."""
+Tile = NDArray[np.int32]
+Directory = NDArray[np.int64]
+"""For each tile that is built: its key times `_PLACES`, plus its place among the tiles."""
 
 
-@lru_cache(maxsize=1 << 14)
-def reader(along: int, across: int) -> Callable[[bytes, int], tuple[int, ...]]:
-    """What reads the ceilings of a line of so many steps, given the offset of its first."""
-    posts = np.rint(np.arange(along + 1) * (2 * across) / along).astype(np.intp)
-    fields = map(_FIELDS.__getitem__, (posts[1:] - posts[:-1]).tolist())
-    return Struct("=h" + "".join(fields)).unpack_from
+@inner
+def _post(metres: float) -> int:
+    return floor(metres / POST + 0.5) if metres >= 0 else -floor(0.5 - metres / POST)
+
+
+@inner
+def _find(directory: Directory, column: int, row: int) -> int:
+    """A tile's place; or, if it is not built, minus its key."""
+    key = (column + _FAR) * 2 * _FAR + row + _FAR
+    entry: int = directory[(column & _WRAP - 1) * _WRAP + (row & _WRAP - 1)]
+    return entry % _PLACES if entry // _PLACES == key else -key
+
+
+@inner
+def _look(directory: Directory, tiles: Tile, x0: float, y0: float, x1: float, y1: float) -> int:
+    """`_SEEN`, `_HIDDEN`, or minus the key of a tile that it needs."""
+    if len(directory) == 1:
+        return _SEEN  # The open plain.
+    i, j, last_i, last_j = _post(x0), _post(y0), _post(x1), _post(y1)
+    east, north = last_i - i, last_j - j
+    steep = abs(north) > abs(east)
+    steps, aside = (abs(north), east) if steep else (abs(east), north)
+    if steps < 2 or steps > _HORIZON:
+        return _SEEN if steps < 2 else _HIDDEN
+    column, row = i // SIDE, j // SIDE
+    tile, last_tile = (
+        _find(directory, column, row),
+        _find(directory, last_i // SIDE, last_j // SIDE),
+    )
+    if tile < 0 or last_tile < 0:
+        return min(tile, last_tile)
+    first, last = tiles[tile, j % SIDE, i % SIDE], tiles[last_tile, last_j % SIDE, last_i % SIDE]
+    here, there = first & 3, last & 3
+    stride = POST * sqrt(east * east + north * north) / steps
+    # Heights are multiplied by `steps`. The line passes `past / steps` of the way to the next post.
+    line, rise, past = ((first >> 2) + _EYE) * steps, (last >> 2) - (first >> 2), 0
+    on_i, on_j = (0, 1 if north > 0 else -1) if steep else (1 if east > 0 else -1, 0)
+    next_i, next_j = (1, 0) if steep else (0, 1)
+    one_screen, deep = here == there, False
+    for step in range(1, steps):
+        line, past, i, j = line + rise, past + aside, i + on_i, j + on_j
+        if past >= steps:
+            past, i, j = past - steps, i + next_i, j + next_j
+        elif past < 0:
+            past, i, j = past + steps, i - next_i, j - next_j
+        if i // SIDE != column or j // SIDE != row:
+            column, row = i // SIDE, j // SIDE
+            tile = _find(directory, column, row)
+            if tile < 0:
+                return tile
+        one = tiles[tile, j % SIDE, i % SIDE]
+        other = tiles[tile, j % SIDE + next_j, i % SIDE + next_i]
+        room = line - (one >> 2) * (steps - past) - (other >> 2) * past
+        if room < 0:
+            return _HIDDEN
+        screen = max(one & 3 if 2 * past <= steps else OPEN, other & 3 if 2 * past >= steps else 0)
+        one_screen = one_screen and screen == here
+        if screen != OPEN and room < _TOPS[screen] * steps:
+            behind, ahead = step * stride, (steps - step) * stride
+            if behind > _DEPTHS[here] and ahead > _DEPTHS[there]:
+                return _HIDDEN
+            deep = deep or 2 * min(behind, ahead) > _DEPTHS[here]
+    # Two units in one wood have only one depth between them.
+    return _HIDDEN if deep and one_screen else _SEEN
+
+
+@inner
+def _in_range(
+    points: Points, eye: int, among: Rows, metres: float, found: Rows, ranges: Points
+) -> int:
+    """List those within `metres` of the eye, with the squares of their ranges."""
+    x, y, count = points[eye, 0], points[eye, 1], 0
+    for index in range(len(among)):
+        dx, dy = points[among[index], 0] - x, points[among[index], 1] - y
+        if dx * dx + dy * dy <= metres * metres:
+            found[count], ranges[count] = among[index], dx * dx + dy * dy
+            count += 1
+    return count
+
+
+@inner
+def _bring_nearest(found: Rows, ranges: Points, first: int, count: int) -> None:
+    """Move the nearest of `found[first:count]` to its front. The rest keep their order."""
+    best = first
+    for index in range(first + 1, count):
+        if ranges[index] < ranges[best]:
+            best = index
+    row, squared = found[best], ranges[best]
+    for index in range(best, first, -1):
+        found[index], ranges[index] = found[index - 1], ranges[index - 1]
+    found[first], ranges[first] = row, squared
+
+
+@Kernel
+def _line(directory: Directory, tiles: Tile, x0: float, y0: float, x1: float, y1: float) -> int:
+    return _look(directory, tiles, x0, y0, x1, y1)
+
+
+@Kernel
+def _all_seen(
+    directory: Directory, tiles: Tile, points: Points, found: Rows, ranges: Points,
+    eye: int, among: Rows, metres: float, most: int,
+) -> int:  # fmt: skip
+    """How many are seen, whom it leaves at the front of `found`; or minus a tile's key."""
+    x, y, seen = points[eye, 0], points[eye, 1], 0
+    count = _in_range(points, eye, among, metres, found, ranges)
+    for index in range(count):
+        if most:
+            _bring_nearest(found, ranges, index, count)
+        row = found[index]
+        answer = _look(directory, tiles, x, y, points[row, 0], points[row, 1])
+        if answer < 0:
+            return answer
+        found[seen] = row
+        seen += answer
+        if most and seen == most:
+            break
+    return seen
+
+
+@Kernel
+def _nearest_seen(
+    directory: Directory, tiles: Tile, points: Points, found: Rows, ranges: Points,
+    eyes: Rows, among: Rows, metres: float, close: float, first: int, nearest: Rows,
+) -> tuple[int, int]:  # fmt: skip
+    """Fill `nearest` from `first` on. Returns how far it got, and minus a tile's key or 0."""
+    for number in range(first, len(eyes)):
+        eye, answer, doubt = eyes[number], _HIDDEN, False
+        x, y, row = points[eye, 0], points[eye, 1], -1
+        count = _in_range(points, eye, among, max(metres, close), found, ranges)
+        for index in range(count):
+            _bring_nearest(found, ranges, index, count)
+            if ranges[index] <= metres * metres:
+                row = found[index]
+                answer = _look(directory, tiles, x, y, points[row, 0], points[row, 1])
+                if answer < 0:
+                    return number, answer
+                if answer == _SEEN:
+                    break
+            doubt = doubt or ranges[index] <= close * close
+        nearest[2 * number], nearest[2 * number + 1] = row if answer == _SEEN else -1, int(doubt)
+    return len(eyes), 0
 
 
 class Skyline:
-    """Builds windows from tiles when they are first asked for. Tile 0, 0 is centred on 0, 0."""
+    """The raster of one map. `build` makes the tile at a column and a row; None is open plain."""
 
-    def __init__(self, screens: Mapping[int, BaseGeometry], relief: Relief) -> None:
-        self._relief = relief
-        self._screens = {bit: shapely.STRtree(shapely.get_parts(s)) for bit, s in screens.items()}
-        self._tile = lru_cache(maxsize=256)(self._build_tile)
-        self.window = lru_cache(maxsize=192)(self._build_window)
+    kept = _PLACES
+    """With this many tiles built, it lets them all go."""
+    raster: tuple[Directory, Tile]
+    _used: int
 
-    def _build_window(self, steep: bool, along: int, across: int) -> Window:
-        """The window for lines that start in a tile, and run north if `steep` or else east."""
+    def __init__(self, build: Callable[[int, int], Tile] | None) -> None:
+        self._build = build
+        self._lock = Lock()
+        self._clear()
 
-        def part(layer: int, i: int, j: int) -> NDArray[np.integer]:
-            return (self._tile(j, i)[layer] if steep else self._tile(i, j)[layer].T)[::2]
+    def in_sight(self, x0: float, y0: float, x1: float, y1: float) -> bool:
+        """See `Ground.in_sight`."""
+        while True:
+            directory, tiles = self.raster
+            answer = _line.run(directory, tiles, x0 + 0.0, y0 + 0.0, x1 + 0.0, y1 + 0.0)
+            if answer >= 0:
+                return answer == _SEEN
+            self.fetch(-answer)
 
-        ceilings, codes = (
-            np.block([[part(layer, along + i, across + j) for j in (-1, 0, 1)] for i in (0, 1)])
-            for layer in (0, 1)
+    def spyglass(self, points: Points) -> "Spyglass":
+        """See `Ground.spyglass`."""
+        return Spyglass(self, points)
+
+    def fetch(self, key: int) -> None:
+        """Build a tile. Arrays that another thread may be reading are added to or replaced."""
+        assert self._build is not None
+        column, row = (part - _FAR for part in divmod(key, 2 * _FAR))
+        tile, place = self._build(column, row), 0
+        with self._lock:
+            if self._used == self.kept:
+                self._clear()
+            directory, tiles = self.raster
+            if tile.any():
+                if self._used == len(tiles):
+                    directory, tiles = directory.copy(), np.concatenate([tiles, tiles])
+                place, self._used = self._used, self._used + 1
+                tiles[place] = tile
+            directory[column % _WRAP * _WRAP + row % _WRAP] = key * _PLACES + place
+            self.raster = directory, tiles
+
+    def _clear(self) -> None:
+        self._used = 1  # All bare, flat tiles share the first place.
+        self.raster = (
+            np.zeros(1 if self._build is None else _WRAP * _WRAP, np.int64),
+            np.zeros((1, SIDE + 1, SIDE + 1), np.int32),
         )
-        return ceilings.tobytes(), codes.tobytes()
 
-    def _build_tile(self, column: int, row: int) -> tuple[NDArray[np.int16], NDArray[np.uint8]]:
-        # One post more all round, since a screen just outside is near to those inside.
-        side = np.arange(-1, _SIDE + 1, dtype=np.float64)
-        xs, ys = ((n * _SIDE - SPAN + side) * POST for n in (column, row))
-        heights = self._relief.heights(xs[1:-1], ys[1:-1])
-        ceilings = np.rint(heights * SCALE).clip(-32000, 32000).astype(np.int16)
-        screen, near, edge = np.zeros((3, _SIDE, _SIDE), np.uint8)
-        for bit, nearness in ((WOODS, 2), (VILLAGE, 1)):
-            index = self._screens[bit]
-            box = shapely.box(xs[0] - POST, ys[0] - POST, xs[-1] + POST, ys[-1] + POST)
-            shapes = index.geometries[index.query(box)]
-            if not len(shapes):
-                continue
-            inside, outline = np.zeros((2, len(ys), len(xs)), bool)
-            for shape in shapes:
-                inside[posts_in(shape, xs, ys)] = True
-            traced = shapely.get_coordinates(shapely.segmentize(shapely.boundary(shapes), _TRACE))
-            posts = (np.rint(traced / POST) - (xs[0] / POST, ys[0] / POST)).astype(np.intp)
-            i, j = posts[((posts >= 0) & (posts < len(xs))).all(axis=1)].T
-            outline[j, i] = True
-            touched = inside | outline
-            touched = touched[:-2] | touched[1:-1] | touched[2:]
-            near[(touched[:, :-2] | touched[:, 1:-1] | touched[:, 2:]) & (near == 0)] = nearness
-            screen[inside[1:-1, 1:-1]] = _SCREENS.index(bit)
-            edge |= outline[1:-1, 1:-1]
-        codes = 9 * edge + 3 * near + screen
-        if codes.any():
-            ceilings += np.array([top for _, top, _ in POSTS], np.int16).take(codes)
-        return ceilings, codes
+
+class Spyglass:
+    """Follows `core.ground.Spyglass`."""
+
+    def __init__(self, skyline: Skyline, points: Points) -> None:
+        self._skyline = skyline
+        self._points = points
+        self._found = np.empty(len(points), np.intp)
+        self._ranges = np.empty(len(points))
+        self._nearest = np.empty(2 * len(points), np.intp)
+        self._listed = self._found.data
+
+    def seen(self, eye: int, among: Rows, metres: float, most: int = 0) -> list[int]:
+        while True:
+            directory, tiles = self._skyline.raster
+            count = _all_seen.run(
+                directory, tiles, self._points, self._found, self._ranges, eye, among, metres, most
+            )
+            if count >= 0:
+                return self._listed[:count].tolist() if count else []
+            self._skyline.fetch(-count)
+
+    def nearest(
+        self, eyes: Rows, among: Rows, metres: float, close: float
+    ) -> tuple[list[int], list[int]]:
+        done = 0
+        while True:
+            directory, tiles = self._skyline.raster
+            done, wanted = _nearest_seen.run(
+                directory, tiles, self._points, self._found, self._ranges,
+                eyes, among, metres, close, done, self._nearest,
+            )  # fmt: skip
+            if not wanted:
+                pairs = self._nearest.data[: 2 * done].tolist()
+                return pairs[::2], pairs[1::2]
+            self._skyline.fetch(-wanted)

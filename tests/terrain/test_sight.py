@@ -1,13 +1,14 @@
 """Heights, sight lines and cover."""
 
 import random
-from math import cos, radians, sin
+from math import cos, dist, radians, sin
 
 import numpy as np
 import pytest
 from shapely import LineString
 
 from battlesim.core.maps import Elevation
+from battlesim.terrain import skyline
 from tests.terrain.maps import VILLAGE_AND_RIDGE, block, ground_of, line, spot
 
 HILL = block("hill", -500, -500, 500, 500, height=40)
@@ -87,12 +88,19 @@ def test_on_the_flat_sight_between_open_points_is_a_line_that_misses_the_woods()
     woods = [
         block("woods", x, y, x + 333, y + 421) for x, y in ((-907, 13), (211, -703), (89, 611))
     ]
-    ground, dice = ground_of(*woods), random.Random(0)
+    ground, dice, clear_cases = ground_of(*woods), random.Random(0), 0
     for _ in range(500):
         a, b = ((50 * dice.randint(-30, 30), 50 * dice.randint(-30, 30)) for _ in range(2))
         if ground.terrain(*a) == ground.terrain(*b) == "open":
-            hidden = any(LineString([a, b]).intersects(f.geometry) for f in woods)
-            assert ground.in_sight(*a, *b) != hidden
+            # A wood's edge is true to within a post.
+            met = {
+                any(LineString([a, b]).intersects(f.geometry.buffer(margin)) for f in woods)
+                for margin in (-25, 25)
+            }
+            if len(met) == 1:
+                clear_cases += 1
+                assert ground.in_sight(*a, *b) != met.pop()
+    assert clear_cases > 350
 
 
 @pytest.mark.parametrize("metres", [3000, 6400, 6450, 30_000])
@@ -123,6 +131,46 @@ def test_sight_is_the_same_both_ways_and_in_a_mirror():
     for _ in range(1000):
         a, b, c, d = (dice.uniform(-1000, 1500) for _ in range(4))
         assert east.in_sight(a, b, c, d) == east.in_sight(c, d, a, b) == west.in_sight(-a, b, -c, d)
+
+
+def test_a_spyglass_agrees_with_single_lines_in_python_and_compiled(monkeypatch):
+    dice = random.Random(0)
+    points = np.array([[dice.uniform(-3500, 3500) for _ in range(2)] for _ in range(60)])
+    eyes, among = np.arange(30), np.arange(30, 60)
+    answers = []
+    for way in ("plain", "compiled"):
+        for kernel in (skyline._line, skyline._all_seen, skyline._nearest_seen):
+            monkeypatch.setattr(
+                kernel, "run", kernel.plain if way == "plain" else kernel.compiled()
+            )
+        ground = ground_of(HILL, block("woods", 700, -1500, 1500, 500), spot("village", -900, 900))
+        glass = ground.spyglass(points)
+        nearest, _ = glass.nearest(eyes, among, 3000.0, 0.0)
+        for eye in eyes.tolist():
+            ranges = {row: dist(points[eye], points[row]) for row in among.tolist()}
+            seen = [
+                row
+                for row, metres in ranges.items()
+                if metres <= 3000 and ground.in_sight(*points[eye], *points[row])
+            ]
+            assert glass.seen(eye, among, 3000.0) == seen
+            seen.sort(key=ranges.get)
+            assert glass.seen(eye, among, 3000.0, 3) == seen[:3]
+            assert nearest[eye] == (seen or [-1])[0]
+            answers.append(seen)
+    assert answers[:30] == answers[30:]
+    assert 100 < sum(map(len, answers[:30])) < 800
+
+
+def test_sight_is_the_same_after_the_raster_has_been_let_go(monkeypatch):
+    def sights():
+        ground = ground_of(*(spot("hill", x, 0, height=20) for x in range(0, 40_000, 4000)))
+        return [ground.in_sight(x, 0, x + 1500, 0) for x in range(-1000, 40_000, 700)] * 2
+
+    whole = sights()
+    monkeypatch.setattr(skyline.Skyline, "kept", 6)
+    assert sights() == whole
+    assert set(whole) == {True, False}
 
 
 def test_woods_and_villages_are_cover():
