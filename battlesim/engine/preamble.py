@@ -63,8 +63,8 @@ def _relief(map: Map, ground: Ground, t: int) -> r.ReliefMapped:
     import numpy as np
     import shapely
 
-    from battlesim.terrain.relief import POST
     from battlesim.terrain.shapes import covered
+    from battlesim.terrain.skyline import POST
 
     uneven = covered(map.features, "hill")
     if (grid := map.elevation) is not None:

@@ -35,7 +35,7 @@ from battlesim.scenario.cautions import steps
 from battlesim.scenario.chart import Bounds
 from battlesim.scenario.muster import Muster, muster
 from battlesim.scenario.projections import LOCAL, label
-from battlesim.terrain.relief import POST
+from battlesim.terrain.skyline import POST
 
 """From Okabe and Ito's palette, which all kinds of colour vision tell apart."""
 

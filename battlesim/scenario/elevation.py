@@ -21,7 +21,7 @@ from battlesim.scenario.map_files import gis, opened, prj_in
 from battlesim.scenario.projections import Projection, declared, is_in_feet
 from battlesim.scenario.schema import ElevationSpec
 from battlesim.scenario.sheets import Coordinates, known_crs
-from battlesim.terrain.relief import POST
+from battlesim.terrain.skyline import POST
 
 SURROUNDS = 25_000.0
 """Metres round the map's features for which heights are kept."""
