@@ -108,7 +108,7 @@ orders:
   bavarians-attack: {to: Lefebvre, do: advance, target: Bettelberg, when: *signal}
 
   # Charles strikes at Davout's left with three columns, at midday.
-  right-column: {to: Kolowrat, do: advance, target: Abbach, sent: day 2 08:00, start: day 2 12:00, binding: true}
+  right-column: {to: Kolowrat, do: advance, target: Abbach, sent: day 2 08:00, start: day 2 12:00}
   centre-column: {to: Lindenau, from: Charles, do: advance, target: Peising, sent: day 2 08:05, start: day 2 12:00}
   vecsey-leads: {to: Vécsey, from: Charles, do: advance, target: Peising, sent: day 2 08:10, start: day 2 12:00}
   left-column: {to: Kayser, from: Charles, do: advance, target: Dünzling, sent: day 2 08:15, start: day 2 12:00}
@@ -119,7 +119,7 @@ orders:
   hohenzollern-retires: {to: Hohenzollern, do: withdraw, target: Köfering, then: {do: hold}, sent: day 2 09:01, when: *beaten}
   cuirassiers-cover: {to: Cuirassiers, from: Charles, do: hold, target: Alteglofsheim, sent: day 2 09:02, when: *beaten}
   lindenau-retires: {to: Lindenau, from: Charles, do: withdraw, target: Gebelkofen, then: {do: hold}, sent: day 2 09:03, when: *beaten}
-  kolowrat-retires: {to: Kolowrat, do: withdraw, target: Regensburg, sent: day 2 09:04, when: *beaten, binding: true}
+  kolowrat-retires: {to: Kolowrat, do: withdraw, target: Regensburg, sent: day 2 09:04, when: *beaten}
 
 # Napoleon wants the bridge and the road to Regensburg; Charles wants the defile at Abbach.
 objectives:
@@ -144,3 +144,19 @@ variants:
     forces.Montbrun's foot.leader: average
   austrians-reinforced:             # Bellegarde is summoned on the morning of the 21st
     orders.summons: {to: Bellegarde, do: march, target: Höhenberg, then: {do: advance, target: Eggmühl}, sent: "06:00", copies: 2, binding: true}
+  reserve-released:                 # Charles backs Rosenberg with his reserve at noon on the 21st
+    orders.grenadiers-forward: {to: Rohan, from: Charles, do: advance, target: Unterlaichling, sent: "12:00"}
+    orders.lindenau-forward: {to: Lindenau, from: Charles, do: advance, target: Oberlaichling, sent: "12:05"}
+  relief-early:                     # Napoleon believes Davout's first report
+    orders.relief.sent: -11h
+    orders.lannes-north.sent: -11h
+  relief-late:                      # Piré takes three hours longer to find him
+    orders.relief.sent: +3h
+    orders.lannes-north.sent: +3h
+    orders.massena-north.sent: +3h
+    orders.massena-north.start: +3h
+    orders.pin.sent: +3h
+  no-relief:                        # Piré is captured
+    orders.relief.lost: true
+    orders.lannes-north.lost: true
+    orders.massena-north.lost: true

@@ -95,7 +95,7 @@ orders:
     target: San Giuliano
     then: {do: advance, target: Marengo}
     sent: "11:00"
-    delay: 1h 30min
+    delay: 1h 10min
     binding: true
   recall-lapoype:
     to: Lapoype
@@ -148,3 +148,11 @@ variants:
     orders.to-acqui: null
     orders.cavalry-follows: null
     forces.Nimptsch.parent: Elsnitz
+  to-the-guns:                      # Desaix leaves Rivalta at 10:00, unbidden
+    orders.recall.from: Desaix
+    orders.recall.sent: "10:00"
+    orders.recall.delay: 0
+  scrivia-low:                      # nothing holds Desaix up on his way south
+    features.Rivalta ford.capacity: 6500
+    orders.desaix-south.delay: 0
+  lapoype-kept: {orders.lapoype-north: null}
