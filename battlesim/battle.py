@@ -4,6 +4,7 @@ A running battle cannot be copied. A fork fights the changed scenario from the s
 other dice on the way; `Past` makes sure that nothing has come out differently by then.
 """
 
+import gc
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -94,7 +95,14 @@ def altered(
 
 def fight(scenario: Scenario, seed: int, fork: Fork | None, records: bool) -> Result:
     """The battle with the dice of `seed`: from the start, or else from `fork` on."""
-    return _begun(scenario, seed, fork, records).result()
+    # A battle is one web of objects that all die together: looking for garbage in it is waste.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _begun(scenario, seed, fork, records).result()
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _begun(scenario: Scenario, seed: int, fork: Fork | None, records: bool) -> Battle:

@@ -314,5 +314,5 @@ class Brigade(Correspondent):
         return False
 
     def _must_watch(self, intent: Intent) -> bool:
-        ends_by_itself = intent.do in ("support", "bombard") and self._moves_on()
+        ends_by_itself = intent.do in ("support", "bombard", "march") and self._moves_on()
         return not intent.done and (intent.quarry is not None or ends_by_itself)

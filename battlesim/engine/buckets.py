@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from math import floor
 
 from battlesim.core.units import Unit
@@ -9,6 +10,14 @@ from battlesim.core.units import Unit
 _FINE, _MIDDLE, _COARSE = 750.0, 2250.0, 6750.0
 _ROW = 1 << 20
 _BLOCK = tuple(column * _ROW + row for column in (-1, 0, 1) for row in (-1, 0, 1))
+
+
+@lru_cache(maxsize=256)
+def _shift(step: int) -> list[tuple[int, int]]:
+    """As a block moves by `step`: each cell that it leaves, with one that it enters."""
+    moved = [offset + step for offset in _BLOCK]
+    left = [offset for offset in _BLOCK if offset not in moved]
+    return list(zip(left, [offset for offset in moved if offset not in _BLOCK], strict=True))
 
 
 class Buckets:
@@ -37,18 +46,20 @@ class Buckets:
         old = self._cells.get(unit)
         if old is not None and old[0] == fine:
             return
-        if old is None:
-            self.units.append(unit)
         new = fine, column // 3 * _ROW + row // 3, column // 9 * _ROW + row // 9
         self._cells[unit] = new
-        for level, grid in enumerate(self._grids):
-            if old is not None:
-                if old[level] == new[level]:
-                    break
+        if old is None:
+            self.units.append(unit)
+            for grid, cell in zip(self._grids, new, strict=True):
                 for offset in _BLOCK:
-                    grid[old[level] + offset].remove(unit)
-            for offset in _BLOCK:
-                grid[new[level] + offset].append(unit)
+                    grid[cell + offset].append(unit)
+            return
+        for grid, was, cell in zip(self._grids, old, new, strict=True):
+            if was == cell:
+                break
+            for left, entered in _shift(cell - was):
+                grid[was + left].remove(unit)
+                grid[was + entered].append(unit)
 
     def remove(self, unit: Unit) -> None:
         """Forget a unit that has left the field."""

@@ -85,8 +85,7 @@ class Post:
 
 def _quickest(field: Battlefield, start: Point, goal: Point) -> Way | None:
     """On a short errand he rides straight, unless a road leads there or the ground is bad."""
-    ground, metres = field.ground, dist(start, goal)
-    going = ground.going(figures.RIDING)
+    ground, going, metres = field.ground, field.riding, dist(start, goal)
     if metres <= figures.ERRAND_METRES and not (ground.on_road(*start) and ground.on_road(*goal)):
         way = going.straight(start, goal)
         if way is not None and way.efforts[-1] <= metres * _TOLERABLE:
@@ -250,7 +249,7 @@ class Courier:
         way = None
         if message.directive is not None and dist(start, goal) > _JOURNEY_METRES:
             # Sought from its far end, so that all a headquarters' long rides share one search.
-            back = self._field.ground.going(figures.RIDING).route(goal, start)
+            back = self._field.riding.route(goal, start)
             way = back and back.reversed()
         way = way or _quickest(self._field, start, goal)
         if way is None or beliefs is None or way.efforts[-1] < 2 * AVOID_METRES:
@@ -283,7 +282,7 @@ class Courier:
             return way
         near = [enemy for enemy in self._known if dist(enemy.at, self._at) <= 3 * _LOOKS_AHEAD]
         self._known = [enemy for enemy in self._known if enemy not in barring]
-        rest, going = way.beyond(2 * _LOOKS_AHEAD), self._field.ground.going(figures.RIDING)
+        rest, going = way.beyond(2 * _LOOKS_AHEAD), self._field.riding
         detour = going.route(way.points[0], rest.points[0], [enemy.at for enemy in near])
         return way if detour is None else detour.followed_by(rest)
 

@@ -23,6 +23,13 @@ class _Men:
     state: str = "fresh"
     work: float = 0.0
     busy_turns: int = 0
+    marched: int = 0
+    """Turns in column of march since it last rested for an hour or left the column."""
+
+
+def _pace(men: _Men) -> float:
+    halts = men.marched >= figures.HALTS_AFTER
+    return _PACE[men.state] * (figures.PACE_WITH_HALTS if halts else 1.0)
 
 
 class Endurance:
@@ -47,7 +54,7 @@ class Endurance:
             brigade = self._armies.brigades[unit.name]
             brigade.night_march &= dark or field.sky.is_dark(field.now)
             bivouacs = dark and not brigade.night_march and brigade.intent.do != "withdraw"
-            unit.pace = 0.0 if bivouacs else pace * _PACE[men.state]
+            unit.pace = 0.0 if bivouacs else pace * _pace(men)
 
     def reckon(self) -> None:
         """After a turn."""
@@ -61,6 +68,13 @@ class Endurance:
                 men = men_of[unit]
                 men.work += 1
                 men.busy_turns += 1
+                if unit.formation == "march_column":
+                    men.marched += 1
+                    if men.marched == figures.HALTS_AFTER:
+                        unit.pace *= figures.PACE_WITH_HALTS
+                elif men.marched:
+                    men.marched = 0
+                    unit.pace = unit.pace and self._sky_pace * _pace(men)
         if turn % _TURNS_AN_HOUR == 0:
             dark = self._field.sky.is_dark(self._field.now)
             rest = figures.REST_BY_NIGHT if dark else figures.REST_BY_DAY
@@ -70,7 +84,7 @@ class Endurance:
     def _reckon_hour(self, unit: Unit, men: _Men, rest: float) -> None:
         field, rested = self._field, men.busy_turns == 0
         men.fatigue = max(0.0, men.fatigue + men.work - rest * (_TURNS_AN_HOUR - men.busy_turns))
-        men.work, men.busy_turns = 0.0, 0
+        men.work, men.busy_turns, men.marched = 0.0, 0, 0 if rested else men.marched
         was_hungry = men.rations == 0
         men.rations = figures.RATIONS if unit.supplied else max(0, men.rations - 1)
         hungry = men.rations == 0

@@ -70,7 +70,7 @@ class Battlefield:
         self.closed: frozenset[str] = frozenset()
         self._pontoons: frozenset[Crossing] = frozenset()
         self._defiles = frozenset(passage.name for passage in setup.passages)
-        self.ground: Ground = self.map.altered(defiles=self._defiles) if self._defiles else self.map
+        self._stand_on(self.map.altered(defiles=self._defiles) if self._defiles else self.map)
 
     now: int = property(attrgetter("env._now"))  # type: ignore[assignment]
     """Seconds since the start. Every delay is whole, so this is too. Read with no Python call."""
@@ -115,8 +115,14 @@ class Battlefield:
         self._alter(Happened(self.now, "pontoon", pontoon.name, *pontoon.at))
 
     def _alter(self, record: Happened) -> None:
-        self.ground = self.map.altered(self.closed, self._pontoons, self._defiles)
+        self._stand_on(self.map.altered(self.closed, self._pontoons, self._defiles))
         self.record(record)
+
+    def _stand_on(self, ground: Ground) -> None:
+        self.ground = ground
+        self.riding = ground.going(figures.RIDING)
+        """The ground as horsemen of the staff find it."""
+        self._dry_shod = ground.going({})
 
     def record(self, record: Record) -> None:
         """Keep a record, if records are kept. Busy code asks `listening` before it builds one."""
@@ -175,7 +181,7 @@ class Battlefield:
         return [other for _, other in near if self.can_meet(unit.at, other.at)] if near else []
 
     def can_meet(self, one: Point, other: Point) -> bool:
-        return self._dry or self.ground.going({}).straight(one, other) is not None
+        return self._dry or self._dry_shod.straight(one, other) is not None
 
     def sees(self, unit: Unit, other: Unit) -> bool:
         between = hypot(other.x - unit.x, other.y - unit.y)

@@ -69,13 +69,16 @@ GUNS_HEARD_METRES = 15_000.0
 MUSKETRY_HEARD_METRES = 4000.0
 ARC_OF_FIRE = 0.25  # Ours: the cosine of 75 degrees either side of the front.
 
-# Marching. Estimates: 0.7 of the pace at night, 0.5-0.7 in mud; 0.5 m of road a man, 1.75 m a
-# horseman, 60 m a gun with its caissons. Sourced: 6,000-7,000 men an hour over a boat bridge.
+# Marching. Estimates: 0.7 of the pace at night, 0.5-0.7 in mud; 0.4 m of road a man and 1.5 m
+# a horseman, by which a corps passes in 4-5 hours; a halt of ten minutes in the hour. Sourced: 32 m
+# of road a gun; 6,000-7,000 men an hour over a boat bridge.
 PACE_BY_NIGHT = 0.7
 PACE_IN: dict[Weather, float] = {"clear": 1, "rain": 0.9, "mud": 0.6, "fog": 0.9, "snow": 0.7}
-ROAD_METRES_A_MAN = 0.5
-ROAD_METRES_A_HORSEMAN = 1.75
-ROAD_METRES_A_GUN = 60.0
+ROAD_METRES_A_MAN = 0.4
+ROAD_METRES_A_HORSEMAN = 1.5
+ROAD_METRES_A_GUN = 32.0
+PACE_WITH_HALTS = 5 / 6
+HALTS_AFTER = 6  # Turns of marching in column.
 CROSSING_MEN_AN_HOUR = 6500.0
 # Estimates: 1,000 horsemen an hour, or 125 vehicles; a gun is three vehicles.
 HORSEMAN_AS_MEN = 6.5
@@ -91,6 +94,7 @@ CARTRIDGES = 12.0
 SHOT = 40.0
 SEND_FOR_MORE_AT = 0.5  # Ours: this share left.
 SHORT_AT = 0.25  # Ours.
+PARK_METRES = 10_000.0  # Ours: a corps's wagons follow it this far behind, by road.
 TRAIN_METRES_A_TURN = 500.0  # Estimate: 3 km/h.
 WAGONS: dict[Surface, float] = {  # Estimate: half speed off the road; the rest ours.
     "road": 2.0,

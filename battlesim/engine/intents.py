@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Place, Task
-from battlesim.core.units import Intent, Unit
+from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.engine import figures
 from battlesim.engine.bridging import bank
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from battlesim.engine.brigade import Brigade
 
 _WITHDRAWAL_METRES = 2000.0  # How far an order to withdraw goes, if it names no place.
+_BARRED_METRES = 1500.0
 
 
 def intent_for(brigade: "Brigade", task: Task) -> Intent:
@@ -44,6 +45,8 @@ def intent_for(brigade: "Brigade", task: Task) -> Intent:
 
 def is_over(brigade: "Brigade", intent: Intent, task: Task) -> bool:
     """Whether a step that no arrival ends has ended. It also keeps a quarry in view."""
+    if intent.do == "march" and intent.quarry is None:
+        return _is_barred(brigade, intent)
     if intent.quarry is not None:
         return not _follows_quarry(brigade, intent, intent.quarry, task)
     if intent.follow is not None:
@@ -51,6 +54,19 @@ def is_over(brigade: "Brigade", intent: Intent, task: Task) -> bool:
         has_halted = leader.moved_in > 0 and leader.intent.goal is None
         return leader.intent.done or has_halted or leader.status not in ON_FIELD
     return brigade.unit.fired_in > 0 and not brigade.field.bombarded(brigade.side, intent)
+
+
+def _is_barred(brigade: "Brigade", intent: Intent) -> bool:
+    """Whether the enemy has halted a march so near to its end that the next step should begin."""
+    unit, threat = brigade.unit, brigade.unit.threat
+    if (
+        threat is None
+        or intent.goal is None
+        or unit.moved_in >= brigade.field.turn
+        or not unit.pace
+    ):
+        return False
+    return max(dist(unit.at, intent.goal), gap(unit, threat)) <= _BARRED_METRES
 
 
 def _follows_quarry(brigade: "Brigade", intent: Intent, quarry: Unit, task: Task) -> bool:

@@ -1,9 +1,12 @@
 """Where headquarters stand: they follow their troops, and the enemy may ride over them."""
 
+from collections.abc import Callable
 from math import dist, hypot
+from operator import attrgetter
 
 from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.records import HeadquartersMoved
+from battlesim.core.units import Headquarters, Unit
 from battlesim.core.words import OBEYING
 from battlesim.engine import figures
 from battlesim.engine.armies import Armies
@@ -11,6 +14,7 @@ from battlesim.engine.commander import Commander
 
 _DETACHED_METRES = 8000.0  # Troops this far off who have never stirred are not with him.
 _SLACK_METRES = 300.0  # A headquarters does not pack up for less.
+_x, _y, _men = attrgetter("x"), attrgetter("y"), attrgetter("men")
 
 
 class Quarters:
@@ -20,6 +24,8 @@ class Quarters:
         self._armies = armies
         self._field = armies.field
         self._leash: dict[Commander, float] = {}
+        self._settled: set[Headquarters] = set()
+        """Those that are where they should be, and whose troops have not stirred since."""
         for commander in armies.commanders.values():
             # One that the scenario sets far from its troops stays until they move farther still.
             centre = self._main_body(commander)
@@ -28,11 +34,23 @@ class Quarters:
 
     def move(self) -> None:
         """Each flees if it must, and otherwise keeps up."""
+        turn, settled = self._field.turn, self._settled
+        for unit in self._field.units():
+            if unit.moved_in == turn:
+                above: Headquarters | None = unit.command
+                while above is not None:
+                    settled.discard(above)
+                    above = above.parent
         for commander in self._armies.commanders.values():
-            if commander.headquarters.present:
-                goal = self._escape(commander) or self._keep_up(commander)
-                if goal is not None:
-                    self._ride(commander, goal)
+            headquarters = commander.headquarters
+            if not headquarters.present:
+                continue
+            goal = self._escape(commander)
+            if goal is None and headquarters not in settled:
+                goal = self._keep_up(commander)
+            if goal is not None:
+                settled.discard(headquarters)
+                self._ride(commander, goal)
 
     def _escape(self, commander: Commander) -> Point | None:
         field, (x, y) = self._field, commander.at
@@ -71,6 +89,7 @@ class Quarters:
         apart, leash = dist(centre, commander.at), self._leash[commander]
         if apart <= leash + _SLACK_METRES + SLACK:
             self._leash[commander] = max(min(leash, apart), figures.LEASH_METRES)
+            self._settled.add(commander.headquarters)
             return None
         self._leash[commander] = figures.LEASH_METRES
         dx, dy = direction(centre, commander.at, (0.0, 0.0))
@@ -87,15 +106,13 @@ class Quarters:
         ]
         if not units:
             return None
-        half = sum(unit.men for unit in units) / 2
-        return _median([(u.x, u.men) for u in units], half), _median(
-            [(u.y, u.men) for u in units], half
-        )
+        half = sum(map(_men, units)) / 2
+        return _median(units, _x, half), _median(units, _y, half)
 
     def _ride(self, commander: Commander, goal: Point) -> None:
         field, headquarters = self._field, commander.headquarters
         effort = figures.HEADQUARTERS_METRES_A_TURN * field.sky.riding(field.now)
-        x, y = field.ground.going(figures.RIDING).walk(commander.at, goal, effort).points[-1]
+        x, y = field.riding.walk(commander.at, goal, effort).points[-1]
         if not self._is_unsafe(commander, x, y) and (x, y) != commander.at:
             headquarters.x, headquarters.y = x, y
             if field.listening:
@@ -109,11 +126,11 @@ class Quarters:
         )
 
 
-def _median(weighted: list[tuple[float, int]], half: float) -> float:
-    weighted.sort()
+def _median(units: list[Unit], place: Callable[[Unit], float], half: float) -> float:
+    units.sort(key=place)
     below = 0
-    for index, (value, weight) in enumerate(weighted):
-        below += weight
+    for index, unit in enumerate(units):
+        below += unit.men
         if below >= half:
-            return (value + weighted[index + 1][0]) / 2 if below == half else value
-    raise AssertionError("the weights add up to twice their half")
+            return (place(unit) + place(units[index + 1])) / 2 if below == half else place(unit)
+    raise AssertionError("the men add up to twice their half")

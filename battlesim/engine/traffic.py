@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from math import dist
+from math import dist, hypot
 
 from battlesim.core.ground import Way
 from battlesim.core.measures import HOUR, TURN
@@ -72,8 +72,10 @@ class Traffic:
             stride_turn, stride = self._strides.get(other, (-9, 0.0))
             if other is unit or stride_turn < turn - 1 or other in self._booked:
                 continue  # A column that halts, or queues, closes up and leaves the road.
-            near = dist(unit.at, other.at) <= way.efforts[-1]
-            ahead = _ahead_on(way, other) if near else None
+            ox, oy = other.x - unit.x, other.y - unit.y
+            # Of two that each have the other before them, neither waits.
+            behind = ox * other.fx + oy * other.fy > 0 and hypot(ox, oy) <= way.efforts[-1]
+            ahead = _ahead_on(way, other) if behind else None
             if ahead is not None:
                 still_to_come = stride if stride_turn < turn else 0.0
                 limit = min(limit, ahead + min(still_to_come - road_space(other), 0.0))

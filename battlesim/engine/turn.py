@@ -1,8 +1,6 @@
 """The turn sequence: the one place that says what happens first."""
 
-import gc
-from collections.abc import Generator, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Generator, Mapping
 from dataclasses import astuple
 from typing import Any, cast
 
@@ -29,22 +27,9 @@ from battlesim.engine.umpire import Umpire
 from battlesim.engine.victory import Judge
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A battle makes little cyclic garbage, and looking for it takes a tenth of its time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
 class Battle:
     """One battle, from its set-up to its result."""
 
-    @_collector_paused()
     def __init__(
         self,
         setup: Setup,
@@ -83,7 +68,6 @@ class Battle:
         while self._life.is_alive and env.peek() <= t:
             env.step()
 
-    @_collector_paused()
     def result(self) -> Result:
         """Fight to the end."""
         field, armies, judge = self.field, self.armies, self._judge

@@ -32,14 +32,25 @@ def quality_at(scenario, clock, day=1):
 
 @pytest.mark.parametrize(("weather", "share"), [("clear", 1), ("rain", 0.9), ("mud", 0.6)])
 def test_weather_slows_a_march(story, weather, share):
-    assert hour_of_marching(story(EAST, f"weather: {weather}"), 7) == 3600 * share
+    assert hour_of_marching(story(EAST, f"weather: {weather}"), 7) == 3000 * share
+
+
+def test_a_column_halts_ten_minutes_in_each_hour_but_its_first_and_that_after_a_rest(story):
+    pause = """
+    orders:
+      go: {until: 8:00}
+      again: {to: A, do: march, target: [300000, 1600], sent: 7:00, start: 9:00}
+    """
+    result = story(EAST, "{end: 11:00, forces: {A: {formation: march_column}}}", pause)
+    hours = [hour_of_marching(result, hour) for hour in (6, 7, 9, 10)]
+    assert hours == pytest.approx([3600, 3000, 3600, 3000], abs=150)
 
 
 def test_the_pace_changes_with_the_weather(story):
     events = "events: {storm: {at: 7:00, weather: mud}, dry: {at: 8:00, weather: clear}}"
     result = story(EAST, events)
     assert [hour_of_marching(result, hour) for hour in (6, 7, 8)] == pytest.approx(
-        [3600, 2160, 3600], abs=240
+        [3600, 1800, 3000], abs=240
     )
 
 
@@ -63,12 +74,12 @@ def test_the_date_gives_the_hours_of_daylight(story):
 
 def test_an_order_given_in_the_dark_is_a_night_march_at_a_slower_pace(story):
     result = story(EAST, TWO_DAYS, "orders: {go: {start: '20:00'}}")
-    assert hour_of_marching(result, 21) == 0.7 * 3600
+    assert hour_of_marching(result, 21) == 0.7 * 3000
 
 
 def test_a_withdrawal_goes_on_through_the_night(story):
     result = story(EAST, TWO_DAYS, "orders: {go: {do: withdraw, start: '17:00'}}")
-    assert hour_of_marching(result, 21) == 0.7 * 3600
+    assert hour_of_marching(result, 21) == 0.7 * 3000
 
 
 def test_a_cannonade_ends_at_dark_and_is_taken_up_at_dawn(story):
@@ -85,7 +96,7 @@ def test_a_long_march_tires_and_then_exhausts(staged, story):
     result = story(EAST, day_and_night)
     changes = [(change.state, change.t / HOUR) for change in records(result, "logistics", unit="A")]
     assert changes == [("tired", 9), ("exhausted", 16)]
-    assert 3600 == hour_of_marching(result, 14) > hour_of_marching(result, 16)
+    assert 3000 == hour_of_marching(result, 14) > hour_of_marching(result, 16)
     assert hour_of_marching(result, 16) > hour_of_marching(result, 22)
     scenario = staged(EAST, day_and_night)
     assert [quality_at(scenario, clock) for clock in ("21:00", "23:00")] == ["average", "poor"]

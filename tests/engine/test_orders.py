@@ -202,6 +202,12 @@ def test_then_follows_when_an_order_is_done(story, rules):
     assert track(result, "A").hausdorff_distance(wanted) < 5
 
 
+def test_then_follows_a_march_whose_end_the_enemy_bars(story):
+    order = "{to: A, do: march, target: [0, 4600], then: {do: advance, target: [0, 6000]}}"
+    result = story(GUARD, f"orders: {{go: {order}}}")
+    assert records(result, "fire", unit="A")
+
+
 def test_then_follows_when_an_order_expires(story):
     result = story(
         "orders: {go: {to: A, do: hold, until: 7:00, then: {do: withdraw, target: [0, 500]}}}"

@@ -48,12 +48,24 @@ def test_columns_take_up_road(story, men):
     heads = sorted(where(result, name)[1] for name in NAMES)
     assert heads[0] > 3000
     for behind, ahead in pairwise(heads):
-        assert men * 0.5 - 1 <= ahead - behind <= men * 0.5 + 600
+        assert men * 0.4 - 1 <= ahead - behind <= men * 0.4 + 600
 
 
 def test_a_later_column_keeps_the_pace_of_the_first(story):
     result = story(corps(), "end: 13:00", features=[ROAD])
-    assert {where(result, name)[1] - where(result, name, "12:00")[1] for name in NAMES} == {3600}
+    assert {where(result, name)[1] - where(result, name, "12:00")[1] for name in NAMES} == {3000}
+
+
+def test_columns_that_come_to_a_road_from_either_side_both_march_off(story):
+    forces = """
+    end: 9:00
+    forces:
+      A: {at: [-150, -20000]}
+      B: {parent: Blue HQ, arm: infantry, men: 2400, at: [150, -20000]}
+    orders: {a: {to: A, do: march, target: [0, 29000]}, b: {to: B, do: march, target: [0, 29000]}}
+    """
+    result = story(forces, features=[ROAD])
+    assert min(where(result, name)[1] for name in "AB") > -14000
 
 
 def test_columns_that_meet_pass_each_other(story):

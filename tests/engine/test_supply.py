@@ -60,6 +60,18 @@ def test_it_opens_fire_again_once_the_road_is_open_and_a_train_has_come(story):
     assert [t for t in times(result, "fire", unit="A") if t > 40 * TURN][:1] == [refilled]
 
 
+def test_far_from_its_supply_place_a_train_starts_from_the_park(story):
+    road = ("road", "LINESTRING (0 -60000, 0 1600)")
+    result = story(CANNONADE, "{end: 14:00, places: {Depot: [0, -60000]}}", features=[road])
+    assert records(result, "ride", message="A: train")[0].path[0] == pytest.approx((0, -8400))
+    assert states(result, "refilled")
+
+
+def test_a_line_that_was_open_is_cut_when_the_enemy_comes_to_it(story):
+    result = story(CANNONADE, RAIDERS, "forces: {Raiders: {arrives: 7:00}}", features=CROSSING)
+    assert states(result, "cut off") == [at("7:00")]
+
+
 def test_a_second_supply_place_keeps_it_in_supply(story):
     second = "sides: {blue: {supply: [Depot, [-3000, 0]]}}"
     result = story(CANNONADE, BLOWN, second, features=CROSSING)
