@@ -62,7 +62,12 @@ orders:
   neustadter-back: {to: Neustädter, from: Rosenberg, do: hold, target: Oberlaichling, sent: "08:30"}
   riese-back: {to: Hohenlohe, do: hold, target: [12.149, 48.869], sent: "08:40"}
   guns-back: {to: Rosenberg's guns, do: hold, target: Bettelberg, sent: "08:10"}
-  rearguard: {to: Vukassovich, do: screen, until: "08:00", then: {do: withdraw, target: Schierling, then: {do: hold, until: "12:00", then: {do: withdraw, target: Lindach, then: {do: hold}}}}}
+  rearguard:
+    to: Vukassovich
+    do: screen
+    until: "08:00"
+    then: {do: withdraw, target: Schierling, then: {do: hold}}
+  watch-the-highway: {to: Vukassovich, do: withdraw, target: Lindach, then: {do: screen}, sent: "11:40"}
   bieber-back: {to: Bieber, do: march, target: Eggmühl, start: "06:30", then: {do: hold}}
   kayser-back: {to: Kayser, do: march, target: Lindach, start: "06:20", then: &north {do: reserve, target: Sanding, start: "12:00"}}
   liechtenstein-back: {to: A. Liechtenstein, do: march, target: Lindach, start: "06:00", then: *north}

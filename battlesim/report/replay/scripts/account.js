@@ -2,7 +2,7 @@
 
 import { countBy } from "./battle.js";
 import { html } from "./dom.js";
-import { clock } from "./words.js";
+import { clock, dayOf } from "./words.js";
 
 const MOST_LINES = [Infinity, 1200, 30]; // It opens at the fullest rank that has no more than this.
 
@@ -24,17 +24,25 @@ export class Account {
     const { start } = this.battle;
     this.lines = lines;
     this.#told = undefined;
-    const items = lines.map(({ t, text, rank }) => {
+    const items = lines.map(({ t, text, rank }, i) => {
       const onclick = () => this.change({ at: start + t, playing: false });
       const time = clock(start, t);
-      const stamp = html("time", {}, time);
+      const stamp = html("time", {}, time.slice(-5));
+      const day = dayOf(start, t);
+      const dawns =
+        dayOf(start, lines.at(-1).t) > 1 && (!i || day !== dayOf(start, lines[i - 1].t));
       const button = html(
         "button",
         { type: "button", title: `Go to ${time}`, onclick },
         stamp,
         html("span", {}, text),
       );
-      return html("li", { class: rank ? "" : "major" }, button);
+      return html(
+        "li",
+        { class: rank ? "" : "major" },
+        dawns && html("h3", {}, `Day ${day}`),
+        button,
+      );
     });
     this.element.replaceChildren(...items);
   }

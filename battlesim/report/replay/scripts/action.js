@@ -8,6 +8,7 @@ import { MINUTE } from "./words.js";
 const [SINCE, AHEAD] = [40 * MINUTE, 30 * MINUTE]; // So a lull does not send the camera away.
 const NEAR = 2000; // Metres. Troops this near each other are in one fight, or in support of it.
 const SIDESHOW = 0.4; // A fight with less than this share of the greatest one's men is left out.
+const SKIRMISH = 0.05; // And so is any with less than this share of both armies.
 
 /** The troops who are in the fight at `t`, each with its `force`, its `men` and where it is `at`. */
 export function troopsAt(battle, t) {
@@ -24,6 +25,7 @@ export function inAction(battle, troops, t) {
   const fights = gathered(troops.filter(({ force }) => engaged.has(force.name)));
   const menIn = (fight) => fight.reduce((sum, { men }) => sum + men, 0);
   const greatest = Math.max(...fights.map(menIn));
+  if (greatest < SKIRMISH * menIn(troops)) return [];
   const main = fights.filter((fight) => menIn(fight) >= SIDESHOW * greatest).flat();
   return troops.filter((one) => main.some((other) => areNear(one, other)));
 }

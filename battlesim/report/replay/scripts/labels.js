@@ -1,7 +1,7 @@
 // Names on the map. The most important are set first, and one that finds no room is left out.
 
 import { SERIF } from "./dom.js";
-import { between, clamp } from "./geometry.js";
+import { between, clamp, distance } from "./geometry.js";
 import { ink, lines, placed } from "./pen.js";
 
 const CELL = 3;
@@ -17,7 +17,9 @@ const SEATS = [
   [1, -1],
   [-1, -1],
 ];
-const FAR_SEATS = [14, 30].flatMap((off) => SEATS.map((seat) => [...seat, off]));
+const standingOff = (...pixels) => pixels.flatMap((off) => SEATS.map((seat) => [...seat, off]));
+const FAR_SEATS = standingOff(14, 30);
+const FARTHEST_SEATS = standingOff(46, 64, 84, 108);
 
 export class Lettering {
   #widths = new Map();
@@ -64,8 +66,9 @@ export class Lettering {
   /**
    * Set a name beside the box `around`, or `over` it if there is room, turned by `angle`.
    * A `note` goes on a second line. A name that `must` show is set even on top of another.
+   * One that is `led` may stand off on a line, and a `great` one well out of a crowd.
    */
-  write(pen, { text, note, around, size, colour, style = "", angle = 0, over, must, led }) {
+  write(pen, { text, note, around, size, colour, style = "", angle = 0, over, must, led, great }) {
     const [left, top, right, bottom] = around;
     if (right < 0 || bottom < 0 || left > this.view.width || top > this.view.height) return;
     const font = `${style} ${size}px ${SERIF}`;
@@ -87,7 +90,8 @@ export class Lettering {
       this.#seats.get(font + text),
       over && [0, 0],
       ...SEATS,
-      ...(led ? FAR_SEATS : []),
+      ...(led || great ? FAR_SEATS : []),
+      ...(great ? FARTHEST_SEATS : []),
     ].filter(Boolean);
     const seat = seats.find((one) => this.#isFree(boxAt(one))) ?? (must && seats[0]);
     if (!seat) return;
@@ -95,8 +99,9 @@ export class Lettering {
     if (seat[2]) {
       const middle = [(left + right) / 2, (top + bottom) / 2];
       const end = middle.map((pixel, i) => clamp(pixel, box[i], box[i + 2]));
-      lines(pen, [between(middle, end, 0.25), end]);
-      ink(pen, colour, 0.6);
+      lines(pen, [between(middle, end, Math.min(0.25, 7 / distance(middle, end))), end]);
+      if (great) ink(pen, HALO, 3);
+      ink(pen, colour, great ? 1 : 0.6);
     } else if (!over) this.#seats.set(font + text, seat);
     this.reserve(box);
     this.set.push({ text, note, box });

@@ -24,11 +24,15 @@ export class MessageChart extends Chart {
 
   build(width, height) {
     this.left = Math.min(150, width / 3);
+    const asked = [...this.battle.messages.values()].filter(
+      ({ carrying }) => this.reports.checked || carrying === "order",
+    );
     const room = (height - HEAD) / LEAST_ROW;
     const full = this.#rows(room);
     const foldable = full.rows.length > MOST_SCROLLED * room;
     this.everyone.parentElement.hidden = !foldable;
-    const { rows, rowOf } = foldable && !this.everyone.checked ? this.#foldedRows(room) : full;
+    const { rows, rowOf } =
+      foldable && !this.everyone.checked ? this.#foldedRows(room, asked) : full;
     const pitch = clamp((height - HEAD - 4) / rows.length, LEAST_ROW, 30);
     const y = (name) => (rowOf.get(name) + 0.5) * pitch + 2;
     const bottom = Math.floor(rows.length * pitch + 3);
@@ -50,8 +54,7 @@ export class MessageChart extends Chart {
       ];
     });
     // Orders lie over reports, so that they are the easier to click.
-    const messages = [...this.battle.messages.values()]
-      .filter(({ carrying }) => this.reports.checked || carrying === "order")
+    const messages = asked
       .filter(({ from, to }) => rowOf.get(from) !== rowOf.get(to))
       .sort((a, b) => (a.carrying === "order") - (b.carrying === "order"));
     this.#lines = new Map(messages.map((message) => [message, this.#line(message, y)]));
@@ -83,16 +86,25 @@ export class MessageChart extends Chart {
   }
 
   /** The highest commanders, as many ranks of them as fit, each with his command in his row. */
-  #foldedRows(room) {
+  #foldedRows(room, messages) {
     const { roster } = this.battle;
-    const downTo = (depth) => roster.filter((force) => force.hq && force.depth <= depth);
-    const fits = ({ depth }) => downTo(depth).length <= MOST_SCROLLED * room;
-    const rows = downTo(Math.max(1, ...roster.filter(fits).map(({ depth }) => depth)));
-    const rowOf = new Map(rows.map(({ name }, row) => [name, row]));
-    for (const { name, parent } of roster) {
-      if (!rowOf.has(name)) rowOf.set(name, rowOf.get(parent));
+    const downTo = (depth) => {
+      const under = new Map();
+      for (const force of roster) {
+        under.set(force.name, force.hq && force.depth <= depth ? force : under.get(force.parent));
+      }
+      const ends = messages.map(({ from, to }) => [under.get(from), under.get(to)]);
+      const writing = new Set(ends.filter(([from, to]) => from !== to).flat());
+      const heads = roster.filter((force) => !force.parent || writing.has(force));
+      const rowOf = new Map([...under].map(([name, head]) => [name, heads.indexOf(head)]));
+      return { rows: heads.map((force) => ({ force })), rowOf };
+    };
+    const deepest = Math.max(...roster.map(({ depth }) => depth));
+    for (let depth = deepest; depth > 1; depth--) {
+      const folded = downTo(depth);
+      if (folded.rows.length <= room) return folded;
     }
-    return { rows: rows.map((force) => ({ force })), rowOf };
+    return downTo(1);
   }
 
   #line(message, y) {

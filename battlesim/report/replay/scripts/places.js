@@ -97,7 +97,7 @@ export function writePlace(pen, lettering, place) {
     style: "small-caps bold",
     colour: INK,
     over: false,
-    led: true,
+    great: true,
   };
   lettering.write(pen, {
     ...place,

@@ -170,6 +170,7 @@ export class Sheet {
         note,
         around,
         must: asked(figure),
+        great: force.hq && !force.parent,
         led: force.hq || shown < CROWD,
         ...look,
       });
@@ -181,8 +182,9 @@ export class Sheet {
     );
     const great = (place) => place.holders || (place.rank === 1 && this.places.length < 60);
     this.figures.filter(asked).forEach(write);
+    rest.filter(({ force }) => !force.parent).forEach(write);
     for (const place of this.places) if (great(place)) writePlace(pen, lettering, place);
-    rest.forEach(write);
+    rest.filter(({ force }) => force.parent).forEach(write);
     for (const place of this.places) if (!great(place)) writePlace(pen, lettering, place);
   }
 }

@@ -5,12 +5,16 @@ export const TURN = 600;
 export const HOUR = 3600;
 const DAY = 24 * HOUR;
 
+/** Which day of the battle it is at `t`, from 1. */
+export const dayOf = (start, t) =>
+  Math.floor((Math.round((start + t) / MINUTE) * MINUTE) / DAY) + 1;
+
 /** The time of day at `t`, in a battle that starts `start` seconds after midnight. */
 export function clock(start, t) {
   const second = Math.round((start + t) / MINUTE) * MINUTE;
-  const day = Math.floor(second / DAY);
+  const day = dayOf(start, t);
   const time = new Date(second * 1000).toISOString().slice(11, 16);
-  return day === 0 ? time : `day ${day + 1} ${time}`;
+  return day === 1 ? time : `day ${day} ${time}`;
 }
 
 export function span(seconds) {
