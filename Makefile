@@ -23,6 +23,7 @@ lint: $(VENV)/installed-dev
 
 bench: $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks.brigade_turn
+	$(BIN)/python -m benchmarks.processes
 	$(BIN)/python -m benchmarks.study_scaling
 	$(BIN)/python -m benchmarks.replay_page
 

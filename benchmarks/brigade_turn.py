@@ -1,152 +1,133 @@
 """What a brigade costs for a turn, in F: the cost of one bare SimPy wake-up.
 
-    python -m benchmarks.brigade_turn [--rules R] [--doctrine D]
+    python -m benchmarks.brigade_turn [--only WORDS]
 
-Two lines of divisions start 2.4 km apart, over hills, woods, villages and roads, and are ordered
-at each other. The time is all of `battlesim.run`, set-up included, as a study pays it once its
-caches are warm. Only turns that were played count, and only units that were on the field in them.
+The time is all of `battlesim.run`, set-up included, as a study pays it once it is under way. Each
+seed is timed on its first run. Only turns that were played count, and only units that were on the
+field in them.
 """
 
 import argparse
-import json
 import statistics
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import simpy
 
 import battlesim
 from battlesim.core.measures import TURN
-from battlesim.core.records import StatusChanged
+from battlesim.core.records import ForceArrived, StatusChanged
+from battlesim.scenario import library
+from battlesim.terrain import kernels
+from benchmarks.two_lines import write_scenario
 
-SIZES = {10: 120, 100: 12, 1000: 2}
-"""Brigades, and the battles in one round."""
+DEFAULT = "division-commander"
+BATTLES = {10: 80, 100: 8, 1000: 1}
+"""For so many brigades, the battles in one round."""
 ROUNDS = 5
-FRONT = 1400
-"""Metres for each division of five."""
-DIVISION = [
-    ({"arm": "infantry", "men": 2400}, 0, 0),
-    ({"arm": "infantry", "men": 2400}, 350, 0),
-    ({"arm": "infantry", "men": 2000, "quality": "good"}, 180, 400),
-    ({"arm": "light_cavalry", "men": 900}, 800, 200),
-    ({"arm": "foot_artillery", "guns": 8}, -300, 0),
-]
+
+
+class Case(NamedTuple):
+    """A row of the table. `fight` plays a seed; `turns` counts that battle's brigade-turns."""
+
+    name: str
+    target: int | None
+    battles: int
+    fight: Callable[[int], object]
+    turns: Callable[[int], int]
 
 
 def wake_up() -> float:
     """Seconds for one wake-up, among 100 processes that loop on a timeout."""
     env = simpy.Environment()
 
-    def loop() -> Iterator[simpy.Event]:
+    def loop() -> Generator[simpy.Event, None, None]:
         while True:
             yield env.timeout(1)
 
     for _ in range(100):
-        env.process(loop())  # type: ignore[arg-type]
+        env.process(loop())
     began = time.process_time()
-    env.run(until=1500)
-    return (time.process_time() - began) / 150_000
-
-
-def write_scenario(folder: Path, brigades: int, doctrine: str) -> Path:
-    """A battle of so many brigades; JSON is also YAML."""
-    forces: dict[str, Any] = {}
-    orders: dict[str, Any] = {}
-    features: list[dict[str, Any]] = []
-    divisions = brigades // 10
-    for side, sign in (("blue", -1), ("red", 1)):
-        forces[side] = {"side": side, "arm": "hq", "at": [divisions * FRONT / 2, sign * 2600]}
-        for number in range(divisions):
-            x, name = number * FRONT, f"{side} division {number}"
-            forces[name] = {"parent": side, "arm": "hq", "at": [x + 200, sign * 1900]}
-            for index, (troops, right, back) in enumerate(DIVISION):
-                unit = f"{name}-{index}"
-                forces[unit] = {"parent": name, "at": [x + right, sign * (1200 + back)], **troops}
-                order = {"to": unit, "do": "advance", "target": [x + right, -sign * 400]}
-                orders[unit] = order | ({"sent": "06:20"} if back else {})
-    for x in range(0, divisions * FRONT, FRONT):
-        features += [
-            _feature("village", _box(x - 100, -100, 200)),
-            _feature("woods", _box(x + 950, 300, 300)),
-            _feature("hill", _box(x + 300, -1100, 600), height=15),
-            _feature("road", {"type": "LineString", "coordinates": [[x, -3000], [x, 3000]]}),
-        ]
-    for y in (-2200, 0, 2200):
-        line = {"type": "LineString", "coordinates": [[-500, y], [divisions * FRONT, y]]}
-        features.append(_feature("road", line))
-    (folder / "map.geojson").write_text(
-        json.dumps({"type": "FeatureCollection", "features": features})
-    )
-    scenario = {
-        "format": 1,
-        "name": "Benchmark",
-        "start": "06:00",
-        "end": "09:00",
-        "map": {"files": ["map.geojson"], "crs": "local"},
-        "sides": {"blue": {"doctrine": doctrine}, "red": {"doctrine": doctrine}},
-        "forces": forces,
-        "orders": orders,
-    }
-    (folder / "scenario.yaml").write_text(json.dumps(scenario))
-    return folder
-
-
-def _box(x: float, y: float, side: float) -> dict[str, Any]:
-    ring = [[x, y], [x + side, y], [x + side, y + side], [x, y + side], [x, y]]
-    return {"type": "Polygon", "coordinates": [ring]}
-
-
-def _feature(kind: str, geometry: dict[str, Any], **more: float) -> dict[str, Any]:
-    return {"type": "Feature", "properties": {"kind": kind, **more}, "geometry": geometry}
+    env.run(until=1000)
+    return (time.process_time() - began) / 100_000
 
 
 def brigade_turns(result: battlesim.Result) -> int:
-    """The turns played, summed over units, each until it left the field."""
-    gone = [
-        record.t // TURN
-        for record in result.records
-        if isinstance(record, StatusChanged) and record.status in ("destroyed", "fled")
-    ]
-    return sum(gone) + result.turns * (len(result.units) - len(gone))
+    """The turns played, summed over units, each from its arrival until it left the field."""
+    total = 0
+    for record in result.records:
+        if isinstance(record, ForceArrived) and record.force in result.units:
+            total += result.turns - max(record.t // TURN - 1, 0)
+        elif isinstance(record, StatusChanged) and record.status in ("destroyed", "fled"):
+            total -= result.turns - record.t // TURN
+    return total
 
 
-def measure(scenario: battlesim.Scenario, battles: int) -> tuple[float, float, float]:
-    """The median cost in F; F in µs; the share of men lost. A seed is timed on its first run."""
-    for seed in range(battles):
-        battlesim.run(scenario, -1 - seed, records=False)
-    costs, units, lost = [], [], []
+def measure(case: Case) -> tuple[float, float]:
+    """The median cost in F over the rounds, and F in seconds."""
+    for seed in range(case.battles):
+        case.fight(ROUNDS * case.battles + seed)
+    costs, units = [], []
     for round_ in range(ROUNDS):
-        seeds = range(round_ * battles, (round_ + 1) * battles)
+        seeds = range(round_ * case.battles, (round_ + 1) * case.battles)
         before, began = wake_up(), time.process_time()
         for seed in seeds:
-            battlesim.run(scenario, seed, records=False)
+            case.fight(seed)
         spent = time.process_time() - began
         units.append((before + wake_up()) / 2)
-        turns = 0
-        for seed in seeds:
-            result = battlesim.run(scenario, seed)
-            turns += brigade_turns(result)
-            lost += [side.casualties / side.men for side in result.sides.values()]
-        costs.append(spent / turns / units[-1])
-    return statistics.median(costs), statistics.median(units) * 1e6, statistics.mean(lost)
+        costs.append(spent / sum(map(case.turns, seeds)) / units[-1])
+    return statistics.median(costs), statistics.median(units)
+
+
+def cases(folder: Path) -> Iterator[Case]:
+    """The rows, with their targets."""
+    from benchmarks import mesa_battle
+
+    def ours(name: str, target: int, battles: int, scenario: battlesim.Scenario) -> Case:
+        fight = partial(battlesim.run, scenario, records=False)
+        return Case(
+            name, target, battles, fight, lambda seed: brigade_turns(battlesim.run(scenario, seed))
+        )
+
+    def lines(brigades: int, doctrine: str, rules: str, target: int) -> Case:
+        scenario = battlesim.load(write_scenario(folder, brigades, doctrine)).with_rules(rules)
+        return ours(f"{brigades:,}, {doctrine}, {rules}", target, BATTLES[brigades], scenario)
+
+    for brigades in BATTLES:
+        yield lines(brigades, "scripted", DEFAULT, 25)
+    for brigades in BATTLES:
+        yield lines(brigades, "balanced", DEFAULT, 15 if brigades == 10 else 10)
+    for rules in library.rulebooks():
+        if rules != DEFAULT:
+            yield lines(100, "balanced", rules, 20)
+    for name in ("waterloo-1815", "novara-1849"):
+        yield ours(name, 20, 1, battlesim.load(name))
+    for brigades, battles in BATTLES.items():
+        toy = partial(mesa_battle.fight, brigades)
+        yield Case(f"{brigades:,}, the toy in Mesa", None, 2 * battles, toy, toy)
 
 
 def main() -> None:
     """Print the table."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rules", default="division-commander")
-    parser.add_argument("--doctrine", default="scripted")
-    arguments = parser.parse_args()
-    print(f"Rules {arguments.rules}, doctrine {arguments.doctrine}")
-    print(f"{'Brigades':>8}  {'F a brigade-turn':>16}  {'F, in µs':>8}  {'Men lost':>8}")
-    for brigades, battles in SIZES.items():
-        with tempfile.TemporaryDirectory() as folder:
-            path = write_scenario(Path(folder), brigades, arguments.doctrine)
-            cost, unit, lost = measure(battlesim.load(path).with_rules(arguments.rules), battles)
-        print(f"{brigades:>8,}  {cost:>16.1f}  {unit:>8.2f}  {lost:>8.0%}", flush=True)
+    parser.add_argument("--only", default="", help="The rows whose names hold these words.")
+    only = parser.parse_args().only
+    kernels.PATIENCE = 0.0  # Or numba might load in the middle of a round.
+    print(f"{'Brigades, doctrine, rulebook':<38}{'F':>7}{'Target':>8}{'F, in µs':>10}")
+    costs = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for case in cases(Path(folder)):
+            if only in case.name:
+                costs[case.name], unit = measure(case)
+                row = f"{case.name:<38}{costs[case.name]:>7.1f}{case.target or '':>8}"
+                print(f"{row}{unit * 1e6:>10.2f}", flush=True)
+    large, small = (costs.get(f"{size}, balanced, {DEFAULT}") for size in ("1,000", "100"))
+    if large and small:
+        print(f"1,000 brigades against 100: {large / small:.2f} times (target: at most 1.3)")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from playwright.sync_api import Browser
 import battlesim
 from battlesim.core.measures import TURN
 from battlesim.report.replay import Showing, write_replay
-from benchmarks.brigade_turn import write_scenario
+from benchmarks.two_lines import write_scenario
 from tests.browser import chromium, open_page
 
 ROUNDS = 5

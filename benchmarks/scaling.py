@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import Any
 
 import battlesim
-from benchmarks.brigade_turn import DIVISION, _box, _feature
+from benchmarks.two_lines import DIVISION, box, feature
 
 SIZES = (200, 30), (2000, 100)
 """Units, and km."""
@@ -36,13 +36,13 @@ def _features(km: int) -> Iterator[dict[str, Any]]:
     lines = range(0, km * 1000, TILE)
     for x, y in product(lines, lines):
         corner = [[x + TILE, y], [x, y], [x, y + TILE]]
-        yield _feature("road", {"type": "LineString", "coordinates": corner})
-        yield _feature("village", _box(x - 100, y - 100, 200))
-        yield _feature("woods", _box(x + 1000, y + 300, 300))
-        yield _feature("hill", _box(x + 300, y + 900, 600), height=15)
+        yield feature("road", {"type": "LineString", "coordinates": corner})
+        yield feature("village", box(x - 100, y - 100, 200))
+        yield feature("woods", box(x + 1000, y + 300, 300))
+        yield feature("hill", box(x + 300, y + 900, 600), height=15)
         if y % (5 * TILE) == 0:
             bends = [[x, y + 600], [x + TILE / 2, y + 750], [x + TILE, y + 600]]
-            yield _feature("river", {"type": "LineString", "coordinates": bends})
+            yield feature("river", {"type": "LineString", "coordinates": bends})
 
 
 def _forces(units: int, km: int) -> Iterator[tuple[dict[str, Any], list[int] | None]]:

@@ -3,13 +3,10 @@
 Run `python -m benchmarks.study_scaling` on two idle cores. Times include the start-up.
 """
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
+
+from benchmarks.processes import study_cost
 
 DELAYS = "--vary", "sides.french.order_delay=0,15,30,60"
 SPEED_REPLICATIONS = 1000
@@ -30,32 +27,12 @@ orders:
 """
 
 
-class Cost(NamedTuple):
-    """Of one whole command. `megabytes` is the peak of its largest process."""
-
-    seconds: float
-    megabytes: float
-
-
-def cost(*arguments: object) -> Cost:
-    """Run `battlesim study`."""
-    command = [sys.executable, "-m", "battlesim", "study", *map(str, arguments), "--json"]
-    begun = time.perf_counter()
-    with tempfile.TemporaryFile("w+") as said:
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=said)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            said.seek(0)
-            raise SystemExit(said.read())
-    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Cost(time.perf_counter() - begun, peak)
-
-
 def speed() -> None:
     """The best of a few rounds, taken in turn, so that a busy moment falls on neither alone."""
     arguments = "village-assault", *DELAYS, "-n", SPEED_REPLICATIONS, "--workers"
-    rounds = [[cost(*arguments, workers).seconds for workers in (1, 2)] for _ in range(ROUNDS)]
+    rounds = [
+        [study_cost(*arguments, workers).seconds for workers in (1, 2)] for _ in range(ROUNDS)
+    ]
     one, two = map(min, zip(*rounds, strict=True))
     print(f"{4 * SPEED_REPLICATIONS:,} battles: {one:.1f} s with one worker, {two:.1f} s with two")
     print(f"  {one / two:.2f} times as fast (target: at least 1.7)")
@@ -67,7 +44,9 @@ def memory() -> None:
         scenario = Path(folder, "skirmish.yaml")
         scenario.write_text(SKIRMISH)
         small, large = (
-            cost(scenario, *DELAYS, "-n", n // 4, "--workers", 2, "--out", Path(folder, str(n)))
+            study_cost(
+                scenario, *DELAYS, "-n", n // 4, "--workers", 2, "--out", Path(folder, str(n))
+            )
             for n in (10_000, 100_000)
         )
     print(f"peak memory: {small.megabytes:.0f} MB at 10,000 battles, ", end="")
