@@ -73,6 +73,8 @@ combat:                         # ours, all of it: the review gives no table. Di
     attacking_in: {line: 0, column: 0, march_column: -3, square: -2, open_order: -1}
     defending_in: {line: 0, column: -0.5, march_column: -3, square: 0, open_order: -1}
     cover: {woods: -1, village: -1.5, wall: -1, earthwork: -2}      # for those who attack it
+    # The best odds that can be brought against a garrison. It has no flank, and may stand.
+    strongpoints: {village: 3, earthwork: 2}
     situation:
       flank: 2
       rear: 3
@@ -82,12 +84,13 @@ combat:                         # ours, all of it: the review gives no table. Di
       foot_against_square: 1
       engineers_against_works: 1
       uphill: -1
-      bad_footing: -1           # in a marsh or a stream
+      bad_footing: -1           # in a marsh or a stream, or attacking over one or over a river
       general: 0.5
       levy: -0.5
       shaken: -1
       out_of_supply: -1
       out_of_ammunition: -1
+    obstacle: 150               # such ground counts this far before the defender
     uphill: 5                   # the defender stands this much higher
     blown_turns: 1              # after the turn of a combat, horse cannot charge
 
@@ -133,7 +136,7 @@ combat:                         # ours, all of it: the review gives no table. Di
   tactics:
     odds: 1                     # attackers go in at these odds, after shifts
     patience: 3                 # turns of standing off, after which lower odds will do
-    impatient: 0.5              # those odds; after twice as long, foot go in at any
+    impatient: 0.5              # those odds; after twice as long, they go in at any
     near: 600                   # attackers this near an enemy are standing off, and count together
     horse_wait: 500             # where horse wait for their chance
     gun_range: 0.6              # attacking guns unlimber at this share of their reach

@@ -101,8 +101,34 @@ def test_the_ratio_of_strengths_picks_the_column(men, odds):
 
 
 def test_overwhelming_numbers_are_not_lost_to_shifts_at_the_end_of_the_table():
+    woods = ground(("woods", AROUND_D))
+    assert column(staged(attacker(men=30_000), defender(), map=woods)) == "6:1"
+
+
+def test_only_so_many_can_get_at_a_village_and_it_has_no_flank():
     village = ground(("village", AROUND_D))
-    assert column(staged(attacker(men=30_000), defender(), map=village)) == "6:1"
+    text = working(staged(attacker(men=30_000), defender(facing=0), map=village))
+    assert text.startswith("36 (village -1.5) against D, 12:")
+
+
+@pytest.mark.parametrize(
+    ("kind", "check", "stands"), [("village", 4, True), ("village", 5, False), ("woods", 4, False)]
+)
+def test_a_beaten_garrison_that_passes_a_check_stands_and_the_attack_recoils(kind, check, stands):
+    forces = attacker(men=7200), defender()
+    rolls = {("D", "garrison"): [check], ("D", "morale"): [1]}
+    battle = assault(*forces, roll=6, rolls=rolls, map=ground((kind, AROUND_D)))
+    a, d = battle.armies.units["A"], battle.armies.units["D"]
+    assert records(battle, "melee")[0].winner == ("defenders" if stands else "attackers")
+    assert (d.y == 0, a.y < -200) == (stands, stands)
+    assert d.casualties >= 400
+
+
+@pytest.mark.parametrize(("y", "counts"), [(-50, True), (-130, True), (-250, False), (80, False)])
+def test_a_stream_close_before_the_defender_tells_against_the_attack(y, counts):
+    stream = ground(("stream", f"LINESTRING (-900 {y}, 900 {y})"))
+    text = working(staged(attacker(), defender(), map=stream))
+    assert text.startswith("12 (bad footing -1) against D, 12:" if counts else "12 against D, 12:")
 
 
 def test_odds_between_two_columns_are_diced_and_wins_come_as_the_table_says():
@@ -422,9 +448,9 @@ def test_foot_at_bad_odds_skirmish_first_and_go_in_at_last():
     assert records(result, "fire", unit="A")[0].t == 600
 
 
-def test_horse_never_charge_a_square_at_bad_odds():
+def test_horse_charge_a_square_at_bad_odds_only_after_an_hour():
     forces = [attacker(at=(0, -550), arm="light_cavalry"), defender(formation="square")]
-    assert records(fight(forces, [advance("A", "D")], rules=AT_ONCE), "melee") == []
+    assert records(fight(forces, [advance("A", "D")], rules=AT_ONCE), "melee")[0].t == 7 * 600
 
 
 @pytest.mark.parametrize("brigades", [1, 3])

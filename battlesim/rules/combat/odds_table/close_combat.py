@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import inf
 
 from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import Fire, LeaderHit, Melee, Outcome
@@ -26,6 +27,8 @@ class Verdict:
     """Horse charged it."""
     alone: bool
     """Its side had nothing there but guns."""
+    repulsed: bool
+    """It had the better of a garrison, which stood all the same."""
 
 
 class CloseCombat:
@@ -113,7 +116,13 @@ class CloseCombat:
             [ratings[unit] for unit in attackers], [ratings[unit] for unit in defenders]
         )
         result = self._roll(attackers, defenders, attack, defence)
-        if result.defender.retreats:
+        stands = all(ratings[unit].room < inf for unit in attackers) and self._stands(
+            defenders[0], result.defender
+        )
+        if stands:
+            result = result._replace(defender=result.defender._replace(retreats=False))
+            yield Melee(attackers, defenders, "defenders")
+        elif result.defender.retreats:
             yield Melee(attackers, defenders, "attackers")
         else:
             yield Melee(
@@ -134,9 +143,15 @@ class CloseCombat:
                 yield from _volleys(unit, foe, other.steps * part)
                 yield from self._losses(unit, own.steps * part)
                 charged = foe.branch == "horse" and "charge" in ratings[foe].shifts
+                attacked, repulsed = unit in pressing, stands and party is attackers
                 self.verdicts.append(
-                    Verdict(unit, foe, own, unit in pressing, other.retreats, charged, alone)
+                    Verdict(unit, foe, own, attacked, other.retreats, charged, alone, repulsed)
                 )
+
+    def _stands(self, garrison: Unit, effect: Effect) -> bool:
+        """Whether a steady garrison, told to retreat, passes a check and stays."""
+        may = effect.retreats and not effect.breaks and garrison.status == "steady"
+        return may and self._counters.passes(garrison, "garrison", {})
 
     def _attacking_side(self, units: list[Unit]) -> str:
         """Those who closed; else those with orders to attack; never guns. Dice settle a tie."""

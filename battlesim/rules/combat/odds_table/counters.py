@@ -68,6 +68,18 @@ class Counters(dict[Unit, Counter]):
         """Steps lost, as men."""
         return Loss(unit, self.dice.whole(unit.name, "losses", steps / self[unit].per_man), cause)
 
+    def passes(self, unit: Unit, purpose: str, modifiers: dict[str, int]) -> bool:
+        """A d6 at or under its rating. A 1 always passes."""
+        if unit.general is not None:
+            modifiers["general"] = self.numbers.morale.general
+        needed = max(self.numbers.morale.rating[unit.quality] + sum(modifiers.values()), 1)
+        roll = self.dice.die(unit.name, purpose)
+        if self.field.listening:
+            verdict = "passes" if roll <= needed else "fails"
+            text = f"{roll} against {needed}{worded(modifiers)}: {verdict}"
+            self.field.note(unit.name, purpose, text)
+        return roll <= needed
+
 
 def worded(modifiers: Mapping[str, float]) -> str:
     """Modifiers for a note: ` (flank +2, village -1.5)`, or nothing if there are none."""

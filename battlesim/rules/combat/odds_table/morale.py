@@ -6,7 +6,7 @@ from battlesim.core.outcomes import Become, FollowUp, Halt, Outcome, Reform, Ret
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import OBEYING, Status
 from battlesim.rules.combat.odds_table.close_combat import Verdict
-from battlesim.rules.combat.odds_table.counters import Counters, worded
+from battlesim.rules.combat.odds_table.counters import Counters
 
 
 class Morale:
@@ -27,7 +27,7 @@ class Morale:
             status = self._worn(unit)
             share = steps / self._counters.size(unit)
             checks = status != "routing" and self._dice.chance(unit.name, "galled", share)
-            if checks and not self._passes(unit, "morale", {}):
+            if checks and not self._counters.passes(unit, "morale", {}):
                 status = "shaken"
                 if unit.status == "shaken":
                     yield Retreat(unit, self._counters[unit].foe, self._rule.retreat)
@@ -46,7 +46,7 @@ class Morale:
             status = self._worn(unit) if effect.steps else unit.status
             if effect.retreats:
                 status = self._beaten(verdict, status)
-            if status in OBEYING and (effect.retreats or _recoils(verdict)):
+            if status in OBEYING and (effect.retreats or verdict.repulsed or _recoils(verdict)):
                 status = self._fall_back(unit, status, outcomes)
             statuses[unit] = status
             outcomes += self._become(unit, status, "melee")
@@ -73,7 +73,9 @@ class Morale:
         if verdict.effect.breaks or ridden_into or status == "routing":
             return "routing"
         charged = verdict.charged and unit.branch == "foot"
-        if self._passes(unit, "morale", {"charged": self._rule.charged} if charged else {}):
+        if self._counters.passes(
+            unit, "morale", {"charged": self._rule.charged} if charged else {}
+        ):
             return status
         return "routing" if unit.status == "shaken" else "shaken"
 
@@ -104,18 +106,6 @@ class Morale:
             return Become(unit, "destroyed", "surrender")
         return Retreat(unit, foe, metres)
 
-    def _passes(self, unit: Unit, purpose: str, modifiers: dict[str, int]) -> bool:
-        """A d6 at or under its rating. A 1 always passes."""
-        if unit.general is not None:
-            modifiers["general"] = self._rule.general
-        needed = max(self._rule.rating[unit.quality] + sum(modifiers.values()), 1)
-        roll = self._dice.die(unit.name, purpose)
-        if self._field.listening:
-            verdict = "passes" if roll <= needed else "fails"
-            text = f"{roll} against {needed}{worded(modifiers)}: {verdict}"
-            self._field.note(unit.name, purpose, text)
-        return roll <= needed
-
     def needs_rally(self, unit: Unit) -> bool:
         """Whether it is shaken or broken, is not past rallying, and has a moment's peace."""
         if unit.status == "steady":
@@ -136,7 +126,7 @@ class Morale:
             "leader": self._rally.leader[unit.leader],
             "broken": self._rally.broken * broken,
         }
-        if not self._passes(unit, "rally", modifiers):
+        if not self._counters.passes(unit, "rally", modifiers):
             return []
         if broken:
             return [Become(unit, "shaken", "rallied"), Reform(unit, "line")]

@@ -57,6 +57,8 @@ class Shifts(Numbers):
     defending_in: ByFormation
     cover: ByShelter
     situation: Annotated[dict[Situation, float], every(Situation)]
+    strongpoints: dict[Shelter, PositiveFloat]
+    obstacle: NonNegativeFloat
     uphill: PositiveFloat
     blown_turns: NonNegativeInt
 

@@ -1,14 +1,18 @@
 """Working out the column: each unit's strength and shifts, and then the two sides together."""
 
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
+from battlesim.core.measures import direction
 from battlesim.core.units import Unit, aspect
 from battlesim.rules.combat.odds_table.counters import Counters
 from battlesim.rules.combat.odds_table.numbers import Situation
 from battlesim.rules.combat.odds_table.table import Table
 
 _BAD_FOOTING = frozenset({"marsh", "stream"})
+_OBSTACLES = _BAD_FOOTING | {"water"}
+_PACES = 25  # Metres between the points at which an approach is looked at: less than a stream.
 
 
 class Rating(NamedTuple):
@@ -17,6 +21,8 @@ class Rating(NamedTuple):
     unit: Unit
     strength: float
     shifts: dict[str, float]
+    room: float = inf
+    """The best odds that it can be part of: only so many can get at a strongpoint."""
 
 
 class Party(NamedTuple):
@@ -54,8 +60,11 @@ class Odds:
         situations = self._condition(unit)
         # Troops who go forward to meet an attack have left their cover.
         cover = "none" if pressed else self._field.ground.cover(foe.at, unit.at)
+        room = inf
         if presses:
-            situations += self._approach(unit, foe, cover != "none")
+            if cover != "none" and foe.branch == "foot":
+                room = table.strongpoints.get(cover, inf)
+            situations += self._approach(unit, foe, cover != "none", room < inf)
             if cover != "none":
                 shifts[cover] = table.cover[cover]
                 if unit.arm == "engineers" and cover != "woods":
@@ -67,7 +76,7 @@ class Odds:
             starts = has_run if presses else aspect(foe, unit) == "front"
             if starts and self._can_charge(unit, foe):
                 shifts["charge"] = table.situation["charge"] * mounted
-        return Rating(unit, self._counters.strength(unit), shifts)
+        return Rating(unit, self._counters.strength(unit), shifts, room)
 
     def _condition(self, unit: Unit) -> list[Situation]:
         situations: list[Situation] = []
@@ -88,10 +97,10 @@ class Odds:
             situations.append("bad_footing")
         return situations
 
-    def _approach(self, unit: Unit, foe: Unit, covered: bool) -> list[Situation]:
+    def _approach(self, unit: Unit, foe: Unit, covered: bool, garrison: bool) -> list[Situation]:
         situations: list[Situation] = []
         face, ground = aspect(unit, foe), self._field.ground
-        if face != "front":
+        if face != "front" and not garrison:
             situations.append(face)
         on_horse = unit.branch == "horse"
         if foe.formation == "square":
@@ -100,7 +109,19 @@ class Odds:
             situations.append("horse_against_cover")
         if ground.height(foe.x, foe.y) - ground.height(unit.x, unit.y) >= self._shifts.uphill:
             situations.append("uphill")
+        if self._crosses_obstacle(unit, foe):
+            situations.append("bad_footing")
         return situations
+
+    def _crosses_obstacle(self, unit: Unit, foe: Unit) -> bool:
+        """Whether a stream, a marsh or a river lies close before the defender, on this side."""
+        x, y = start = foe.nearest_to(unit.x, unit.y)
+        dx, dy = direction(start, unit.at, (foe.fx, foe.fy))
+        terrain = self._field.ground.terrain
+        for metres in range(_PACES, int(self._shifts.obstacle) + 1, _PACES):
+            if terrain(x + dx * metres, y + dy * metres) in _OBSTACLES:
+                return True
+        return False
 
     def _can_charge(self, unit: Unit, foe: Unit) -> bool:
         """Steady, fresh horse, formed for it, with open ground under both and no square ahead."""
@@ -117,7 +138,9 @@ class Odds:
         self, attackers: Sequence[Rating], defenders: Sequence[Rating]
     ) -> tuple[Party, Party]:
         """The two sides. Each leaves out of its sum any units that would worsen its column."""
-        attacks, defences = _choices(attackers), _choices(defenders)
+        defences = _choices(defenders)
+        most = max(rating.room for rating in attackers) * defences[-1].strength
+        attacks = [Party(min(strength, most), shifts) for strength, shifts in _choices(attackers)]
         attack = max(attacks, key=lambda party: self.position(party, defences[-1]))
         return attack, min(defences, key=lambda party: self.position(attack, party))
 

@@ -34,7 +34,7 @@ class Judgement:
         if enemy.status not in OBEYING:
             return True
         rule, waited = self._rule, self._counters[unit].waited
-        if unit.branch == "foot" and waited >= 2 * rule.patience:
+        if waited >= 2 * rule.patience:
             return True
         hopeless = unit.branch == "horse" and enemy.formation == "square"
         needed = self._least if waited >= rule.patience and not hopeless else self._wanted
