@@ -27,6 +27,7 @@ movement:
     road_column: 800            # or this near an enemy, if their order is to march
     line: 400                   # this near an enemy, infantry form line
     square: 600                 # infantry form square when formed cavalry is this near
+    wheel: 800                  # halted troops turn to an enemy this near, and guns to one in range
     engage: 150                 # an advance turns on an enemy whose wing is this near its path
     defends: 250                # or who stands this near its goal
     keep_off: 450               # troops who are not attacking stop this far from an enemy

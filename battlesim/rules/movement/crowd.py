@@ -7,8 +7,8 @@ from battlesim.core.field import Field
 from battlesim.core.ground import Way
 from battlesim.core.measures import Point, direction
 from battlesim.core.units import Unit
-from battlesim.rules.movement.drill import Plan
 from battlesim.rules.movement.geometry import Front, front_of, nearest_on, short_of
+from battlesim.rules.movement.plans import Plan
 
 DEPTH = 100.0
 """One line stands at least this far behind another."""
@@ -30,6 +30,8 @@ class Leg:
     """Half the front that it will keep clear."""
     facing: Point = (0.0, 1.0)
     arrived: bool = False
+    gated: bool = False
+    """Its way leads through a crossing or a defile."""
     whole_turn: bool = False
     """It takes a whole turn's movement, however short it is."""
 

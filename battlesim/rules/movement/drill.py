@@ -1,68 +1,21 @@
 """Plain behaviour, the same under every movement system: what an order means on the ground.
 
-All of it is ours. Units deploy before contact, face threats, and form square against cavalry.
+All of it is ours. Units deploy before contact, and attack those who bar their way.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import dist, hypot, inf
-
-from pydantic import Field as Bounds
-from pydantic import NonNegativeFloat
 
 from battlesim.core.field import Field
 from battlesim.core.measures import SLACK, Point, direction
-from battlesim.core.outcomes import Move
-from battlesim.core.systems import Numbers
 from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING, Do, Formation
+from battlesim.rules.movement.halts import needs_square
+from battlesim.rules.movement.plans import DrillNumbers, Plan
 
 _AT_POST = 100.0  # A unit this near its post does not shuffle back to it.
 _BY_HAND = 60.0  # Troops shift this far, and guns are run, in the formation that they have.
-_FACING_IT = 0.87  # The cosine of 30 degrees.
-
-
-class DrillNumbers(Numbers):
-    """Metres, unless said. The shipped rulebooks explain each."""
-
-    reform: float = Bounds(ge=0, lt=1)
-    by_road: NonNegativeFloat
-    deploy: NonNegativeFloat
-    road_column: NonNegativeFloat
-    line: NonNegativeFloat
-    square: float = Bounds(ge=0, le=700)
-    engage: NonNegativeFloat
-    defends: NonNegativeFloat
-    keep_off: NonNegativeFloat
-    march_off: NonNegativeFloat
-    screen: NonNegativeFloat
-    follow: NonNegativeFloat
-    bombard: float = Bounds(gt=0, le=1)
-
-
-@dataclass(slots=True)
-class Plan:
-    """Where a unit wants to go, before any system says how far it gets."""
-
-    intent: Intent
-    goal: Point
-    keep: float
-    """It comes no nearer than this to any enemy but `enemy`."""
-    stop: float = 0.0
-    """It halts this far short of `enemy`, or else of `goal`."""
-    via: tuple[Point, ...] = ()
-    enemy: Unit | None = None
-    """Whom it is attacking. `goal` is then the nearest point of that unit's front."""
-    close: bool = False
-    """It means to fight `enemy` hand to hand."""
-    may_assault: bool = False
-    """It could choose to: it is not merely keeping its place behind a leader."""
-    metres: float | None = None
-    """How far an attack is from its enemy or its position; None while waypoints remain."""
-    completes: bool = False
-    """Getting there is what the order asks."""
-    formation: Formation = "column"
-    by_road: bool = False
+_COMING = 0.7  # The cosine of 45 degrees.
 
 
 class Drill:
@@ -71,6 +24,8 @@ class Drill:
     def __init__(self, numbers: DrillNumbers, field: Field) -> None:
         self._numbers = numbers
         self._field = field
+        self._charges: dict[Unit, tuple[int, Intent, Unit, Formation]] = {}
+        """When each last went in: the turn, its intent, its enemy and his formation."""
 
     def plan(self, unit: Unit, intent: Intent, may_close: bool) -> Plan | None:
         """Where the unit would go now; None if it stands."""
@@ -110,11 +65,17 @@ class Drill:
         return numbers.march_off if do == "march" else numbers.keep_off
 
     def press_home(self, unit: Unit, plan: Plan) -> None:
-        """Go in hand to hand, if the combat system advises it. Horse that will not, draw off."""
+        """Go in hand to hand, if the combat system advises it. Horse that will not, draw off.
+
+        An attack that fell short in the last turn goes on, unless the enemy has formed to meet it.
+        """
         tactics, enemy = self._field.tactics, plan.enemy
         if not plan.may_assault or enemy is None or plan.metres is None:
             return
-        if tactics.should_close(unit, enemy):
+        turn, charge = self._field.turn, (plan.intent, enemy, enemy.formation)
+        launched = self._charges.get(unit) == (turn - 1, *charge) and unit.moved_in == turn - 1
+        if (launched and unit.melee_in < turn - 1) or tactics.should_close(unit, enemy):
+            self._charges[unit] = turn, *charge
             plan.close, plan.stop, plan.keep = True, tactics.contact, tactics.contact
             if unit.formation == "column" and unit.branch == "foot" and plan.formation == "line":
                 plan.formation = "column"  # The advice was for the formation that it is in.
@@ -127,67 +88,6 @@ class Drill:
         """How far an attacking brigade is from what it is going for; None for any other unit."""
         plan = self.plan(unit, unit.intent, False) if attacks(unit, unit.intent) else None
         return None if plan is None else plan.metres
-
-    def stand(self, unit: Unit, intent: Intent, reacting: bool = False) -> Move | None:
-        """The turn or change of formation, if any, of a unit that stays where it is."""
-        threat = unit.threat
-        if threat is None:
-            formation = self.halted_formation(unit, intent, inf, unit.formation)
-            if formation == unit.formation:
-                return None
-            return Move(unit, None, (unit.fx, unit.fy), formation, self._numbers.reform)
-        near = gap(unit, threat)
-        if near <= self._field.tactics.contact + SLACK and not reacting:
-            return None  # Too late.
-        formation = self.halted_formation(unit, intent, near, unit.formation)
-        present = unit.fx, unit.fy
-        facing = self.halted_facing(unit, intent, unit.at, present)
-        if formation != unit.formation:
-            return Move(unit, None, facing, formation, 0.0 if reacting else self._numbers.reform)
-        return None if facing is present else Move(unit, None, facing, formation)
-
-    def halted_facing(self, unit: Unit, intent: Intent, at: Point, facing: Point) -> Point:
-        """Which way a unit faces once it halts: toward danger, or what it is to bombard."""
-        threat = unit.threat
-        toward = None if threat is None else threat.nearest_to(*at)
-        if intent.do == "bombard" and (toward is None or dist(at, toward) > self._numbers.keep_off):
-            toward = intent.goal
-        if toward is None:
-            return facing
-        dx, dy = direction(at, toward, facing)
-        return facing if dx * facing[0] + dy * facing[1] > _FACING_IT else (dx, dy)
-
-    def halted_formation(
-        self, unit: Unit, intent: Intent, near: float, came_in: Formation
-    ) -> Formation:
-        """The formation that a unit takes up when it halts `near` metres from an enemy."""
-        if unit.cavalry_threat is not None and self._needs_square(unit, intent):
-            return "square"
-        safe = near > self._numbers.road_column
-        if intent.formation is not None and (safe or intent.formation != "march_column"):
-            return intent.formation
-        if intent.do == "screen" and unit.branch != "guns":
-            return "open_order"
-        going = intent.follow is not None or (intent.goal is not None and intent.do != "bombard")
-        # One that is only checked on its way does not deploy without cause.
-        checked = going and not intent.done and came_in in ("column", "march_column")
-        clear = safe or (came_in == "column" and near > self._numbers.line + SLACK)
-        return came_in if checked and clear else "line"
-
-    def _needs_square(self, unit: Unit, intent: Intent) -> bool:
-        horse = unit.cavalry_threat
-        if horse is None or unit.branch != "foot" or not self._field.tactics.forms_square:
-            return False
-        between, within = gap(unit, horse), self._numbers.square
-        on_its_way = not intent.done and (intent.goal is not None or intent.follow is not None)
-        if on_its_way and horse.moved_in < self._field.turn - 1:
-            within /= 2  # Cavalry that only stands and watches must be nearer to stop a march.
-        if between > within or horse.status not in OBEYING or horse.men * 10 < unit.men:
-            return False
-        threat = unit.threat
-        if threat is not None and threat.branch == "foot" and gap(unit, threat) + 100 < between:
-            return False  # The infantry is the nearer danger.
-        return self._field.ground.terrain(unit.x, unit.y) not in ("woods", "village", "marsh")
 
     def _dress(self, unit: Unit, plan: Plan, near: float) -> None:
         """Choose the formation to move in, and whether to take the road."""
@@ -204,7 +104,7 @@ class Drill:
                 in_column = near > numbers.deploy  # Or it could not keep up.
         if unit.branch == "guns":
             plan.formation = "march_column" if far > _BY_HAND else unit.formation
-        elif unit.cavalry_threat is not None and self._needs_square(unit, intent):
+        elif unit.cavalry_threat is not None and needs_square(unit, intent, self._field, numbers):
             plan.formation = "square"
         elif far <= _BY_HAND and plan.completes and unit.formation != "square":
             plan.formation = unit.formation
@@ -312,6 +212,8 @@ class Drill:
             return self._attack(unit, intent, foe.at, (), near)
         if goal is None or led.via or dist(unit.at, leader.at) > numbers.deploy:
             plan = self._attack(unit, intent, leader.at, (), near)
+            if plan.enemy is None and self._is_coming(leader, unit):
+                return None
             behind = (
                 numbers.follow
                 if plan.enemy is None
@@ -324,6 +226,11 @@ class Drill:
             return plan  # An enemy of its own is in the way.
         plan.stop, plan.may_assault = max(plan.stop, behind), False
         return plan if dist(unit.at, plan.goal) > plan.stop + SLACK else None
+
+    def _is_coming(self, leader: Unit, unit: Unit) -> bool:
+        """Whether a leader is marching toward his support, who need not go back to meet him."""
+        dx, dy = direction(leader.at, unit.at, (0.0, 0.0))
+        return leader.moved_in >= self._field.turn - 1 and dx * leader.fx + dy * leader.fy > _COMING
 
     def _in_action(self, leader: Unit, foe: Unit) -> bool:
         fired = max(leader.fired_in, leader.melee_in) >= self._field.turn - 1

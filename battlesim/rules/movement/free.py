@@ -15,8 +15,10 @@ from battlesim.core.systems import Activation, Numbers, Share
 from battlesim.core.units import Intent, Unit
 from battlesim.core.words import OBEYING, Arm, Branch, Formation
 from battlesim.rules.movement.crowd import Leg
-from battlesim.rules.movement.drill import Drill, DrillNumbers, Plan, attacks
+from battlesim.rules.movement.drill import Drill, attacks
+from battlesim.rules.movement.halts import Halts
 from battlesim.rules.movement.marching import Marcher
+from battlesim.rules.movement.plans import DrillNumbers, Plan
 
 Row = Literal["foot", "light_cavalry", "heavy_cavalry", "foot_artillery", "horse_artillery"]
 _ARMS, _FORMATIONS = get_args(Arm), get_args(Formation)
@@ -53,6 +55,7 @@ class Free:
         self._field = field
         self._dice = dice
         self._drill = Drill(numbers.drill, field)
+        self._halts = Halts(numbers.drill, field)
         self._marcher = Marcher(field, self.going)
         self._goings: dict[Branch, tuple[Ground, Going]] = {}
         self.retreat = self._marcher.retreat
@@ -87,6 +90,7 @@ class Free:
     def moves(self, activation: Activation) -> Iterable[Move]:
         moves: list[Move] = []
         legs: list[Leg] = []
+        self._halts.wheeled.clear()
         for unit in activation.units:
             if unit.status not in OBEYING:
                 continue
@@ -97,7 +101,7 @@ class Free:
                 if leg is not None:
                     legs.append(leg)
                     continue
-            if move := self._drill.stand(unit, intent, activation.reaction):
+            if move := self._halts.stand(unit, intent, activation.reaction):
                 moves.append(move)
         self._planned.clear()
         for leg in self._marcher.settle(legs):
@@ -148,19 +152,18 @@ class Free:
                 plan.formation == "square" or not leg.allowance
             ):
                 return Move(unit, None, (unit.fx, unit.fy), plan.formation, reform)
-            return self._drill.stand(unit, plan.intent)
+            return self._halts.stand(unit, plan.intent)
         formation, facing = plan.formation, leg.facing
         rate = self._rates[unit.arm, formation]
         spent = (effort and effort / rate) + (reform if formation != unit.formation else 0.0)
         if not plan.close and leg.allowance - effort >= rate * reform:
             end, threat = way.points[-1], plan.enemy or unit.threat
             if threat is not None and (leg.arrived or not plan.by_road):
-                formation = self._drill.halted_formation(
-                    unit, plan.intent, dist(end, threat.at), formation
-                )
+                near = dist(end, threat.at)
+                formation = self._halts.formation(unit, plan.intent, near, formation)
                 spent += reform if formation != plan.formation else 0.0
                 if plan.enemy is None:
-                    facing = self._drill.halted_facing(unit, plan.intent, end, facing)
+                    facing = self._halts.facing(unit, plan.intent, end, facing, near, formation)
         if leg.whole_turn and effort >= SLACK:
             spent = 1.0
         assault = plan.enemy if plan.close else None

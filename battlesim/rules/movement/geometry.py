@@ -1,6 +1,7 @@
-"""When a moving point comes within a distance of a unit's front."""
+"""Fronts and headings: what cuts what, and when a moving point comes near a front."""
 
-from math import hypot, sqrt
+from collections.abc import Iterator
+from math import cos, hypot, radians, sin, sqrt
 
 from battlesim.core.ground import Way
 from battlesim.core.measures import Point
@@ -10,6 +11,7 @@ Front = tuple[float, float, float, float, float]
 """Its centre (x, y), the way that it faces (fx, fy), and half its width."""
 
 _GRAZING = 0.05  # A move this nearly parallel to a front does not count as closing on it.
+_SWERVES = [(cos(radians(angle)), sin(radians(angle))) for angle in (0, 30, -30, 60, -60, 90, -90)]
 
 
 def front_of(unit: Unit) -> Front:
@@ -23,6 +25,22 @@ def nearest_on(front: Front, to: Point) -> Point:
     along = (to[0] - x) * fy - (to[1] - y) * fx
     along = half if along > half else -half if along < -half else along
     return x + along * fy, y - along * fx
+
+
+def fan(heading: Point) -> Iterator[Point]:
+    """A heading, and then ever wider swerves from it."""
+    for turn_cos, turn_sin in _SWERVES:
+        yield (
+            heading[0] * turn_cos - heading[1] * turn_sin,
+            heading[0] * turn_sin + heading[1] * turn_cos,
+        )
+
+
+def crosses(one: Front, other: Front) -> bool:
+    """Whether two fronts cut each other."""
+    (x, y, fx, fy, half), (ox, oy, gx, gy, other_half) = one, other
+    dx, dy, sine = ox - x, oy - y, abs(fx * gy - fy * gx)
+    return abs(dx * fx + dy * fy) < other_half * sine and abs(dx * gx + dy * gy) < half * sine
 
 
 def first_touch(start: Point, dx: float, dy: float, front: Front, radius: float) -> float | None:

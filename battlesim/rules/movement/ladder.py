@@ -17,8 +17,9 @@ from battlesim.core.measures import SLACK
 from battlesim.core.systems import Numbers
 from battlesim.core.units import Unit
 from battlesim.rules.movement.crowd import Leg
-from battlesim.rules.movement.drill import Plan, attacks
+from battlesim.rules.movement.drill import attacks
 from battlesim.rules.movement.free import Free, FreeNumbers
+from battlesim.rules.movement.plans import Plan
 
 ON_THE_RUNG = 1.1
 """A brigade that a neighbour has pushed this little off a rung still counts as on it."""

@@ -5,7 +5,7 @@ being listed first.
 """
 
 from collections.abc import Callable, Iterator
-from math import cos, dist, hypot, radians, sin
+from math import dist, hypot
 
 from battlesim.core.field import Field
 from battlesim.core.ground import Going, Ground, Way
@@ -14,13 +14,13 @@ from battlesim.core.outcomes import Move
 from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import OBEYING, Formation
 from battlesim.rules.movement.crowd import DEPTH, Crowd, Leg
-from battlesim.rules.movement.drill import Plan
-from battlesim.rules.movement.geometry import Front, front_of, nearest_on, short_of
+from battlesim.rules.movement.detours import Detours
+from battlesim.rules.movement.geometry import Front, fan, front_of, nearest_on, short_of
+from battlesim.rules.movement.plans import Plan
 
 _SHOULDER = 0.9  # Neighbours may overlap by what this leaves of their fronts.
 _SHOULDER_IN_A_CHARGE = 0.4
 _ROAD_AHEAD = 3000.0  # How far past its move a column looks for the tail of another.
-_SWERVES = [(cos(radians(angle)), sin(radians(angle))) for angle in (0, 30, -30, 60, -60, 90, -90)]
 
 
 class Marcher:
@@ -30,6 +30,9 @@ class Marcher:
         self._field = field
         self._going = going
         self._routes: dict[Unit, tuple[Intent, Point, Ground, Way, list[float]]] = {}
+        self._detours = Detours(field, going)
+        self._came_from: dict[Unit, tuple[int, Point]] = {}
+        """When each unit last stepped round a friend, and from where."""
         first, second = field.sides
         self._opponent = {first: second, second: first}
 
@@ -43,14 +46,17 @@ class Marcher:
             spent = after.way.efforts[-1]
             way, allowance = after.way.followed_by(way), spent + allowance
             waypoints = [spent + effort for effort in waypoints]
+        leg = Leg(unit, plan, way, allowance, waypoints, unit.berth_in(plan.formation))
         if way.gates or plan.by_road:
-            way = self._field.admit(unit, way, allowance)
-        return Leg(unit, plan, way, allowance, waypoints, unit.berth_in(plan.formation))
+            leg.way, leg.gated = self._field.admit(unit, way, allowance), bool(way.gates)
+        return leg
 
     def course(
         self, unit: Unit, plan: Plan, start: Point, allowance: float
     ) -> tuple[Way, list[float]]:
         """At least `allowance` of a plan's way, with its waypoints' efforts. It joins no queue."""
+        if plan.intent.do == "march" and (way := self._detours.ahead(unit, plan, start)):
+            return way.until(allowance), []
         if plan.by_road and (routed := self._by_road(unit, plan, start, allowance)):
             return routed
         going = self._going(unit)
@@ -96,8 +102,11 @@ class Marcher:
                 leg.way = self._walk(leg, plan.goal)
             free = leg.way
             leg.way = crowd.clear_of_enemies(leg, free)
-            if plan.intent.do == "withdraw" and leg.way.efforts[-1] < free.efforts[-1] / 2:
-                leg.way = max(self._swerves(leg, crowd), key=lambda way: way.efforts[-1])
+            if leg.way.efforts[-1] < free.efforts[-1] / 2:
+                if plan.intent.do == "withdraw":
+                    leg.way = max(self._swerves(leg, crowd), key=lambda way: way.efforts[-1])
+                elif plan.intent.do == "march" and (way := self._detours.find(leg, crowd)):
+                    leg.way, leg.waypoints = way.until(leg.allowance), []
             if plan.completes and leg.way.arrives and len(leg.waypoints) == len(plan.via):
                 leg.arrived = self._is_there(leg)
                 leg.berth = max(leg.berth, unit.berth_in("line"))
@@ -120,7 +129,7 @@ class Marcher:
 
     def _swerves(self, leg: Leg, crowd: Crowd) -> Iterator[Way]:
         unit = leg.unit
-        for dx, dy in _fan(direction(unit.at, leg.plan.goal, (unit.fx, unit.fy))):
+        for dx, dy in fan(direction(unit.at, leg.plan.goal, (unit.fx, unit.fy))):
             goal = unit.x + dx * leg.allowance, unit.y + dy * leg.allowance
             yield crowd.clear_of_enemies(leg, self._walk(leg, goal))._replace(arrives=False)
 
@@ -135,20 +144,33 @@ class Marcher:
         blocker = crowd.overlapped(unit, end, leg.facing, half, shoulder)
         if blocker is None:
             return
-        if (leg.arrived or not plan.by_road) and not leg.waypoints:
+        # Those who wait to cross a bridge queue behind one another.
+        if (leg.arrived or not (plan.by_road or leg.gated)) and not leg.waypoints:
             for goal in _beside(leg, end, blocker, crowd):
+                if self._doubles_back(leg, goal):
+                    continue
                 way = crowd.clear_of_enemies(leg, self._walk(leg, goal))
                 facing = crowd.facing(leg, way) if plan.enemy or plan.stop else leg.facing
                 if crowd.overlapped(unit, way.points[-1], facing, half, shoulder) is None:
-                    leg.way, leg.facing, leg.arrived = way, facing, leg.arrived and way.arrives
+                    leg.way, leg.facing = way, facing
+                    self._came_from[unit] = self._field.turn, unit.at
                     return
         while leg.way.efforts[-1] > 0:
             leg.way = leg.way.until(leg.way.efforts[-1] - DEPTH)
             if crowd.overlapped(unit, leg.way.points[-1], leg.facing, half, shoulder) is None:
                 return
 
+    def _doubles_back(self, leg: Leg, goal: Point) -> bool:
+        """Whether stepping round a friend this way would undo the last turn's step round one."""
+        unit = leg.unit
+        turn, (x, y) = self._came_from.get(unit, (-9, unit.at))
+        back = (unit.x - x) * (goal[0] - unit.x) + (unit.y - y) * (goal[1] - unit.y) < 0
+        return back and turn >= self._field.turn - 1
+
     def _advance_route(self, leg: Leg) -> None:
-        if known := self._routes.get(leg.unit):
+        if self._detours.is_on_one(leg.unit):
+            self._routes.pop(leg.unit, None)
+        elif known := self._routes.get(leg.unit):
             intent, goal, ground, way, waypoints = known
             spent = leg.way.efforts[-1]
             ahead = [effort - spent for effort in waypoints if effort > spent]
@@ -167,7 +189,7 @@ class Marcher:
             and enemy.status in OBEYING
         ]
         best, gained = None, min(metres / 4, 25.0)
-        for dx, dy in _fan(away):
+        for dx, dy in fan(away):
             way = going.walk(unit.at, (unit.x + dx * metres, unit.y + dy * metres), metres)
             for front in enemies:
                 way = short_of(way, front, contact)
@@ -214,12 +236,3 @@ def _beside(leg: Leg, end: Point, blocker: Front, crowd: Crowd) -> Iterator[Poin
             dx, dy = direction(pivot, point, (-fx, -fy))
             point = pivot[0] + dx * plan.stop, pivot[1] + dy * plan.stop
         yield point
-
-
-def _fan(heading: Point) -> Iterator[Point]:
-    """A heading, and then ever wider swerves from it."""
-    for turn_cos, turn_sin in _SWERVES:
-        yield (
-            heading[0] * turn_cos - heading[1] * turn_sin,
-            heading[0] * turn_sin + heading[1] * turn_cos,
-        )

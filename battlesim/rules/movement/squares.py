@@ -21,10 +21,12 @@ from battlesim.core.systems import Activation, Numbers, Share
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import OBEYING, Arm, Branch, Formation
 from battlesim.rules.movement.crowd import Leg
-from battlesim.rules.movement.drill import Drill, DrillNumbers, Plan
+from battlesim.rules.movement.drill import Drill
 from battlesim.rules.movement.geometry import front_of, short_of
 from battlesim.rules.movement.grid import Grid, Passage, Square, prices
+from battlesim.rules.movement.halts import Halts
 from battlesim.rules.movement.marching import Marcher
+from battlesim.rules.movement.plans import DrillNumbers, Plan
 from battlesim.rules.movement.stacking import ELBOW_ROOM, StackingNumbers, Stacks
 
 # Where a forced move may end, best first: degrees off its line, and squares farther on.
@@ -86,6 +88,7 @@ class Squares:
         west, south = (numbers.square * dice.uniform("grid", edge) for edge in ("west", "south"))
         self.grid = Grid(numbers.square, west, south)
         self._drill = Drill(numbers.drill, field)
+        self._halts = Halts(numbers.drill, field)
         self._marcher = Marcher(field, self.going)
         self._goings: dict[Branch, tuple[Ground, Going]] = {}
         self._saved: dict[Unit, int] = {}
@@ -109,6 +112,7 @@ class Squares:
     def moves(self, activation: Activation) -> Iterable[Move]:
         moves: list[Move | None] = []
         legs: list[Leg] = []
+        self._halts.wheeled.clear()
         budgets: dict[Unit, _Budget] = {}
         assaults: Counter[tuple[str, Square]] = Counter()
         for unit in activation.units:
@@ -160,7 +164,7 @@ class Squares:
     def _stand(self, unit: Unit, plan: Plan | None, reacting: bool = False) -> Move | None:
         if plan is not None and plan.formation == "square" != unit.formation:
             return Move(unit, None, (unit.fx, unit.fy), "square", self._numbers.drill.reform)
-        return self._drill.stand(unit, unit.intent, reacting)
+        return self._halts.stand(unit, unit.intent, reacting)
 
     def _actions(self, unit: Unit, formation: Formation, share: float) -> int:
         """Its whole actions. Cavalry's extra one comes once a turn, however often it acts."""
@@ -283,7 +287,7 @@ class Squares:
 
     def _finish(self, leg: Leg, price: int, share: float) -> Move | None:
         """Make a move of a leg. A unit that has gone as far as it means to forms and faces."""
-        unit, plan, way, drill = leg.unit, leg.plan, leg.way, self._drill
+        unit, plan, way = leg.unit, leg.plan, leg.way
         effort, end = way.efforts[-1], way.points[-1]
         passed = len([mark for mark in leg.waypoints if mark <= effort])
         if effort < SLACK and not (plan.close or leg.arrived or passed):
@@ -291,9 +295,10 @@ class Squares:
         formation, facing, threat = plan.formation, leg.facing, plan.enemy or unit.threat
         halts = not plan.close and leg.allowance > effort + SLACK
         if halts and threat is not None and (leg.arrived or not plan.by_road):
-            formation = drill.halted_formation(unit, plan.intent, dist(end, threat.at), formation)
+            near = dist(end, threat.at)
+            formation = self._halts.formation(unit, plan.intent, near, formation)
             if plan.enemy is None:
-                facing = drill.halted_facing(unit, plan.intent, end, facing)
+                facing = self._halts.facing(unit, plan.intent, end, facing, near, formation)
         # A shift within its own square is not a step, and takes only its time.
         spent = min((price or effort / self.grid.side) / self._numbers.actions, share)
         assault = plan.enemy if plan.close else None

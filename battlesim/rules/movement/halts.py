@@ -1,0 +1,187 @@
+"""How troops stand when they are not moving: their formation, and which way they face.
+
+All of it is ours. They turn to a threat that is near, as far as there is room, and turn back when
+it has gone. They form square against cavalry.
+"""
+
+from math import hypot, inf
+
+from battlesim.core.field import Field
+from battlesim.core.measures import SLACK, Point, direction
+from battlesim.core.outcomes import Move
+from battlesim.core.units import Intent, Unit, gap
+from battlesim.core.words import ATTACKING, OBEYING, Formation
+from battlesim.rules.movement.geometry import Front, crosses, fan, front_of
+from battlesim.rules.movement.plans import DrillNumbers
+
+_FACING_IT = 0.87  # The cosine of 30 degrees: near enough, against an enemy at hand.
+_WATCHING_IT = 0.5  # The cosine of 60 degrees: near enough, against one who is farther off.
+_GONE = 1.5  # A threat has gone when it is this many times as far as would call for a wheel.
+_IDLE_TURNS = 3  # Cavalry that has stood for so long is only watching.
+_BROKEN_GROUND = frozenset({"woods", "village", "marsh"})
+
+
+def needs_square(unit: Unit, intent: Intent, field: Field, numbers: DrillNumbers) -> bool:
+    """Whether these are foot in the open, with formed cavalry near enough to ride them down."""
+    horse = unit.cavalry_threat
+    if horse is None or unit.branch != "foot" or not field.tactics.forms_square:
+        return False
+    between, within = gap(unit, horse), numbers.square
+    if not intent.done and (intent.goal is not None or intent.follow is not None):
+        watching = horse.moved_in < field.turn - 1
+    else:
+        eager = horse.intent.do in ATTACKING and not horse.intent.done
+        watching = not eager and max(horse.moved_in, 0) < field.turn - _IDLE_TURNS
+    if watching:
+        within /= 2
+    if between > within or horse.status not in OBEYING or horse.men * 10 < unit.men:
+        return False
+    threat = unit.threat
+    if threat is not None and threat.branch == "foot" and gap(unit, threat) + 100 < between:
+        return False  # The infantry is the nearer danger.
+    return field.ground.terrain(unit.x, unit.y) not in _BROKEN_GROUND
+
+
+class Halts:
+    """The halted units of one battle."""
+
+    def __init__(self, numbers: DrillNumbers, field: Field) -> None:
+        self._numbers = numbers
+        self._field = field
+        self._posts: dict[Unit, tuple[Point, Point]] = {}
+        """Where each last took post, and the way that it faced there."""
+        self.wheeled: dict[Unit, Front] = {}
+        """The wheels that have yet to be made. A movement system clears it for each activation."""
+
+    def stand(self, unit: Unit, intent: Intent, reacting: bool = False) -> Move | None:
+        """The turn or change of formation, if any, of a unit that stays where it is."""
+        threat = unit.threat
+        near = inf if threat is None else gap(unit, threat)
+        if near <= self._field.tactics.contact + SLACK and not reacting:
+            return None  # Too late.
+        formation = self.formation(unit, intent, near, unit.formation)
+        present = unit.fx, unit.fy
+        facing = self.facing(unit, intent, unit.at, present, near, formation)
+        if formation != unit.formation:
+            return Move(unit, None, facing, formation, 0.0 if reacting else self._numbers.reform)
+        return None if facing == present else Move(unit, None, facing, formation)
+
+    def formation(self, unit: Unit, intent: Intent, near: float, came_in: Formation) -> Formation:
+        """The formation that a unit takes up when it halts `near` metres from an enemy."""
+        numbers = self._numbers
+        if unit.cavalry_threat is not None and needs_square(unit, intent, self._field, numbers):
+            return "square"
+        safe = near > numbers.road_column
+        if intent.formation is not None and (safe or intent.formation != "march_column"):
+            return intent.formation
+        if intent.do == "screen" and unit.branch != "guns":
+            return "open_order"
+        if came_in == "line" or intent.done:
+            return "line"
+        # One that is only checked on its way does not deploy without cause.
+        going = intent.follow is not None or (intent.goal is not None and intent.do != "bombard")
+        checked = going and came_in in ("column", "march_column")
+        clear = safe or (came_in == "column" and near > numbers.line + SLACK)
+        return came_in if checked and clear else "line"
+
+    def facing(
+        self,
+        unit: Unit,
+        intent: Intent,
+        at: Point,
+        facing: Point,
+        near: float,
+        formation: Formation,
+    ) -> Point:
+        """Which way a unit faces at a halt: to danger, to what it bombards, or as it was posted."""
+        numbers, threat = self._numbers, unit.threat
+        if intent.do == "bombard" and near > numbers.keep_off and intent.goal is not None:
+            wanted, enough = direction(at, intent.goal, facing), _FACING_IT
+        else:
+            guns = unit.branch == "guns"
+            wary = max(numbers.wheel, self._field.tactics.reach(unit)) if guns else numbers.wheel
+            post = self._posts.get(unit)
+            if post is None and unit.moved_in < 0:
+                post = self._posts[unit] = unit.at, (unit.fx, unit.fy)
+            if threat is None or near > wary:
+                if post is None or post[0] != at:
+                    return self._take_post(unit, intent, at, facing, formation)
+                if post[1] == facing or near <= wary * _GONE or _turns_its_back(unit, at, post[1]):
+                    return facing
+                return self._wheel(unit, at, facing, post[1], formation)
+            wanted = direction(at, threat.nearest_to(*at), facing)
+            enough = _FACING_IT if guns or near <= numbers.keep_off else _WATCHING_IT
+            if not guns and _cosine(wanted, facing) <= enough and self._masked(unit, wanted, near):
+                return facing
+        if _cosine(wanted, facing) > enough:
+            return facing
+        return self._wheel(unit, at, facing, wanted, formation)
+
+    def _take_post(
+        self, unit: Unit, intent: Intent, at: Point, facing: Point, formation: Formation
+    ) -> Point:
+        """With no enemy at hand it dresses on a neighbour, or else fronts what it can see."""
+        if at != unit.at or not (intent.done or (intent.goal is None and intent.follow is None)):
+            return facing
+        wanted = (-facing[0], -facing[1]) if intent.do == "withdraw" and intent.done else facing
+        if unit.threat is not None:
+            wanted = direction(at, unit.threat.at, wanted)
+        for _, friend in self._field.friends_near(unit, self._numbers.wheel):
+            post = self._posts.get(friend)
+            if post is not None and post[0] == friend.at:
+                if not _turns_its_back(unit, at, post[1]):
+                    wanted = post[1]
+                break
+        half = unit.frontage_in(formation) / 2
+        wanted = next((way for way in fan(wanted) if self._is_dry((*at, *way, half))), wanted)
+        if wanted != facing:
+            facing = self._wheel(unit, at, facing, wanted, formation)
+        self._posts[unit] = at, facing
+        return facing
+
+    def _is_dry(self, front: Front) -> bool:
+        x, y, fx, fy, half = front
+        return self._field.can_meet((x + fy * half, y - fx * half), (x - fy * half, y + fx * half))
+
+    def _masked(self, unit: Unit, toward: Point, metres: float) -> bool:
+        """Whether formed friends stand between it and a threat."""
+        x, y, (dx, dy) = unit.x, unit.y, toward
+        for friend in self._field.around(unit.side, x, y, metres):
+            ox, oy = friend.x - x, friend.y - y
+            ahead, aside = ox * dx + oy * dy, abs(ox * dy - oy * dx)
+            between = aside < ahead < metres and aside < friend.berth
+            if between and friend.status in OBEYING and friend.branch != "guns":
+                return True
+        return False
+
+    def _wheel(
+        self, unit: Unit, at: Point, facing: Point, wanted: Point, formation: Formation
+    ) -> Point:
+        """As much of a wheel as leaves its front clear of its friends'. Facing about needs none."""
+        (x, y), half = at, unit.frontage_in(formation) / 2
+        if _cosine(wanted, facing) < -1e-6:
+            facing = -facing[0], -facing[1]
+        fronts = [
+            self.wheeled.get(friend) or front_of(friend)
+            for friend in self._field.around(unit.side, x, y, half)
+            if hypot(friend.x - x, friend.y - y) < half + friend.berth
+            and friend is not unit
+            and friend.status != "routing"
+        ]
+        halfway = direction((0.0, 0.0), (facing[0] + wanted[0], facing[1] + wanted[1]), facing)
+        for way in (wanted, halfway) if _cosine(wanted, facing) < _FACING_IT else (wanted,):
+            front = x, y, *way, half
+            if not any(crosses(front, other) for other in fronts):
+                self.wheeled[unit] = front
+                return way
+        return facing
+
+
+def _cosine(one: Point, other: Point) -> float:
+    return one[0] * other[0] + one[1] * other[1]
+
+
+def _turns_its_back(unit: Unit, at: Point, facing: Point) -> bool:
+    """Whether facing this way would put the enemy whom it sees behind it."""
+    threat = unit.threat
+    return threat is not None and _cosine(direction(at, threat.at, facing), facing) < -_WATCHING_IT

@@ -1,0 +1,134 @@
+"""Plain behaviour that has to look right: facing, squares, charges, detours and queues."""
+
+from itertools import pairwise
+from math import dist
+
+import pytest
+import shapely
+
+from battlesim.rules.movement.geometry import crosses, front_of
+from battlesim.scenario import library
+from tests.engine.stage import marches, track
+from tests.support import advance, fight, ground, order, play, records, table, unit
+
+FAR_ENEMY = unit("Z", "red", (0, 90_000))
+RIVER = ("river", "LINESTRING (-40000 1000, 40000 1000)")
+
+
+def facing(battle, name="A"):
+    found = battle.armies.units[name]
+    return pytest.approx((found.fx, found.fy), abs=0.01)
+
+
+def doublings(result, name):
+    """How often a unit went back on its last move."""
+    steps = [
+        (move.path[-1][0] - move.path[0][0], move.path[-1][1] - move.path[0][1])
+        for move in marches(result, name)
+        if move.path and not move.forced
+    ]
+    return sum(
+        a[0] * b[0] + a[1] * b[1] < -0.7 * dist(a, (0, 0)) * dist(b, (0, 0))
+        for a, b in pairwise(steps)
+    )
+
+
+def test_a_line_does_not_wheel_for_a_distant_enemy_but_guns_in_range_do():
+    enemy = unit("B", "red", (-1100, 0), men=400)
+    assert facing(play(table([unit("A", "blue", (0, 0), facing=0), enemy]))) == (0, 1)
+    guns = unit("A", "blue", (0, 0), "foot_artillery", 200, guns=8, facing=0)
+    assert facing(play(table([guns, enemy], rules="chit-pull"))) == (-1, 0)
+
+
+def test_a_line_does_not_wheel_for_an_enemy_whom_friends_face():
+    forces = [unit("A", "blue", (0, 0), facing=0), unit("B", "red", (-850, 0))]
+    assert facing(play(table([*forces, unit("C", "blue", (-350, 0), facing=270)]))) == (0, 1)
+
+
+def test_a_line_turns_back_when_the_threat_has_gone():
+    forces = [unit("A", "blue", (0, 0), facing=0), unit("B", "red", (-700, 0))]
+    battle = table(forces, [order("B", "withdraw", (-9000, 0), start=600)])
+    assert facing(play(battle)) == (-1, 0)
+    assert facing(play(battle, 4)) == (0, 1)
+
+
+def test_lines_that_wheel_together_do_not_cross():
+    forces = [unit(name, "blue", (0, y), facing=0) for name, y in (("A", 0), ("C", -120))]
+    battle = play(table([*forces, unit("B", "red", (-750, -60))]), 3)
+    a, c = (battle.armies.units[name] for name in "AC")
+    assert a.fx < -0.5
+    assert c.fx < -0.5
+    assert not crosses(front_of(a), front_of(c))
+
+
+def test_a_brigade_that_takes_post_dresses_on_its_neighbour():
+    forces = [unit("A", "blue", (-2000, 0)), unit("C", "blue", (0, 0), facing=0), FAR_ENEMY]
+    assert facing(play(table(forces, [order("A", "hold", (-400, 0))]), 8)) == (0, 1)
+
+
+def test_a_brigade_that_has_withdrawn_faces_the_way_that_it_came():
+    forces = [unit("A", "blue", (0, 0), facing=0), FAR_ENEMY]
+    assert facing(play(table(forces, [order("A", "withdraw", (0, -900))]), 6)) == (0, 1)
+
+
+def test_a_front_is_not_drawn_up_across_a_river():
+    forces = [unit("A", "blue", (-2000, 950)), FAR_ENEMY]
+    battle = play(table(forces, [order("A", "hold", (0, 950))], map=ground(RIVER)), 9)
+    a = battle.armies.units["A"]
+    assert (a.at, a.formation) == ((0, 950), "line")
+    assert abs(a.fx) * a.frontage / 2 < 50
+
+
+def test_foot_leave_their_square_when_horse_only_stand_and_watch():
+    forces = [unit("A", "blue", (0, 0)), unit("B", "red", (0, 500), "heavy_cavalry", 800)]
+    battle = table(forces, [advance("B", "A", start=3600)])
+    formations = [play(battle, turns).armies.units["A"].formation for turns in (1, 4, 2)]
+    assert formations == ["square", "line", "square"]
+
+
+def test_a_charge_that_falls_short_goes_on():
+    forces = [
+        unit("A", "blue", (0, 0), "heavy_cavalry", 1200, formation="line"),
+        unit("B", "red", (0, 480), "light_cavalry", 300),
+    ]
+    slow = ground(("woods", "POLYGON ((-900 100, 900 100, 900 150, -900 150, -900 100))"))
+    rolls = {("A", "onset"): [True, False, False]}
+    battle = table(forces, [advance("A", "B")], rules="calibrated", map=slow, rolls=rolls)
+    assert not records(play(battle), "melee")
+    assert records(play(battle), "melee")
+
+
+@pytest.mark.parametrize("rules", sorted(library.rulebooks()))
+def test_a_march_goes_round_an_enemy_on_its_road(rules):
+    forces = [unit("A", "blue", (0, 0)), unit("B", "red", (0, 3000))]
+    road = ground(("road", "LINESTRING (0 0, 0 7000)"))
+    result = fight(forces, [order("A", "march", (0, 7000))], rules=rules, map=road, turns=40)
+    assert (result.units["A"].x, result.units["A"].y) == pytest.approx((0, 7000))
+    assert track(result, "A").distance(shapely.Point(0, 3000)) > 690
+    assert doublings(result, "A") == 0
+
+
+def test_a_march_halts_and_deploys_before_a_line_too_long_to_go_round():
+    line = [unit(f"B{x}", "red", (x, 3000)) for x in range(-2000, 2001, 500)]
+    battle = play(table([unit("A", "blue", (0, 0)), *line], [order("A", "march", (0, 7000))]), 12)
+    a = battle.armies.units["A"]
+    assert (a.x, a.y, a.formation) == (0, pytest.approx(2300), "line")
+
+
+@pytest.mark.parametrize("bridge", [False, True])
+def test_a_crowd_bound_for_one_place_does_not_go_to_and_fro(bridge):
+    names = "ABCDEF"
+    forces = [unit(name, "blue", (400 * at - 1000, 0)) for at, name in enumerate(names)]
+    orders = [order(name, "hold", (0, 2200)) for name in names]
+    features = (RIVER, ("bridge", "POINT (0 1000)")) if bridge else ()
+    result = fight([*forces, FAR_ENEMY], orders, map=ground(*features), turns=48)
+    assert [doublings(result, name) for name in names] == [0] * 6
+    assert all(result.units[name].y > 1500 for name in names)
+
+
+def test_a_support_waits_for_a_leader_who_is_coming_up_from_behind():
+    forces = [unit("A", "blue", (0, -2500)), unit("S", "blue", (0, 0)), FAR_ENEMY]
+    orders = [order("A", "march", (0, 3000)), order("S", "support", "A", start=600)]
+    result = fight(forces, orders)
+    assert min(move.y for move in marches(result, "S")) >= 0
+    assert result.units["S"].y > 2500
