@@ -85,6 +85,8 @@ class Subordinate:
     start_men: int
     men: int
     """Those who will still obey."""
+    rallying: int
+    """Those who are routing or rallying, and may yet come back."""
     guns: int
     has_engineers: bool
     frontage: float
@@ -135,7 +137,8 @@ class Picture:
     hold: Hold
     """Of his mission."""
     earmarked: bool
-    """The scenario has an order for him that is yet to be sent."""
+    """The scenario has an order for him that is yet to be sent; or, if he has no mission, for one
+    of his superiors."""
     subordinates: Sequence[Subordinate]
     enemies: Sequence[Sighting]
     allies: Sequence[Sighting]

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from math import dist, inf
 
-from battlesim.core.measures import MINUTE, TURN, Point
+from battlesim.core.measures import MINUTE, TURN, Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.picture import Decision, Holding, Picture, Sighting, Subordinate
-from battlesim.core.words import ATTACKING, OBEYING, Do
+from battlesim.core.words import OBEYING, Do
 from battlesim.doctrine.spots import Spots
 from battlesim.doctrine.temper import Temper
 
@@ -19,6 +19,8 @@ THE_GUNS = "the sound of the guns"
 _STIRRED = 60.0
 _RIDE = 2.5  # Metres a second that he expects of a rider across country.
 _ENDS = frozenset({"reserve", "advance", "march", "withdraw", "bridge"})
+
+_POSTS = frozenset({None, "hold", "reserve", "screen"})
 
 Force = Sighting | Subordinate
 
@@ -51,6 +53,12 @@ class Memory:
     """Those whom he has sent to guard a flank."""
     once_ours: set[str] = field(default_factory=set)
     """The objectives that he has known to be ours."""
+    garrisoned: set[str] = field(default_factory=set)
+    """Those on which his own troops have stood against the enemy."""
+    helping: dict[str, Task] = field(default_factory=dict)
+    """The last order that sent each body to stand by another."""
+    next_commitment: int = 0
+    """Until then he waits to see what the last command that he sent in will do."""
     carried_out: Task | None = None
     """His mission, once he has seen it done."""
 
@@ -78,9 +86,13 @@ class Appreciation:
         self.in_hand = [body for body in self.bodies if self.may_order(body)]
         """Those whom he was free to order when he began to think."""
         self.standing_by = [
-            body for body in self.troops if body.hold != "binding" and doing(body) not in ATTACKING
+            body
+            for body in self.troops
+            if body.hold != "binding"
+            and (body.settled or body.is_command)
+            and doing(body) in _POSTS
         ]
-        """Those who are not attacking, and whom he could call on in the last resort."""
+        """Those who are at a post, and whom he could call on in the last resort."""
         # Worked out when they are first asked for.
         self._facing: dict[str, list[Sighting]] = {}
         self._enemies: Spots[Sighting] | None = None
@@ -179,7 +191,32 @@ class Appreciation:
             return False
         if body.hold == "free" or body.task is None or body.task.do == "reserve":
             return True
-        return body.settled and last_step(body.task).do in _ENDS
+        last = last_step(body.task)
+        if last.do == "bombard" and isinstance(last.target, Place):
+            side, at = self.picture.side, last.target.at
+            return any(o.at == at and o.holder == side for o in self.picture.objectives)
+        return body.settled and last.do in _ENDS
+
+    def way_to(self, start: Point, goal: Point) -> float:
+        """Roughly how far troops have to go: by a crossing, if there is water in between."""
+        ground = self.picture.ground
+        if not ground.crossings and ground.bridge_site(goal) is None:
+            return dist(start, goal)
+        if ground.going({}).straight(start, goal) is not None:
+            return dist(start, goal)
+        ways = (dist(start, c.at) + dist(c.at, goal) for c in ground.crossings)
+        return min(ways, default=inf) + self.temper.sector_metres
+
+    def is_within(self, body: Subordinate, at: Point, metres: float) -> bool:
+        """Whether a body can get to a point in a march of so far."""
+        return dist(body.at, at) <= metres and self.way_to(body.at, at) <= metres
+
+    def way_back(self, at: Point, danger: Point) -> Point:
+        """The direction in which to retire: home, or from the enemy if home is at hand."""
+        away = direction(danger, at, (0.0, 1.0))
+        home = direction(at, self.picture.home, away)
+        far = dist(at, self.picture.home) > self.temper.sector_metres
+        return home if far or home[0] * away[0] + home[1] * away[1] > 0 else away
 
     def is_fit(self, body: Subordinate) -> bool:
         """Whether it can be asked to fight."""
@@ -190,7 +227,12 @@ class Appreciation:
         do = doing(body)
         if body.engaged or (do not in (None, "reserve", "hold") and not self.is_done(body)):
             return True
-        return do != "reserve" and bool(self.facing(body))
+        return do != "reserve" and (self.is_coming_up(body) or bool(self.facing(body)))
+
+    def is_coming_up(self, body: Subordinate) -> bool:
+        """Whether it is on its way to stand by a friend."""
+        sent = self.memory.helping.get(body.name)
+        return sent is not None and sent is body.task and not self.is_done(body)
 
     def is_done(self, body: Subordinate) -> bool:
         """A command's own reserve never reports an order done, so he goes by where it stands."""
@@ -214,14 +256,19 @@ class Appreciation:
 
     @property
     def garrisons(self) -> dict[str, Holding]:
-        """For each objective of ours that an enemy is near, the body that stands nearest on it."""
+        """For each objective of ours that an enemy is near, the body that stands nearest on it,
+        and any command that covers it."""
         if self._garrisons is None:
             self._garrisons = {}
             for objective in self.picture.objectives:
                 if objective.holder == self.picture.side:
                     body = self.standing_on(objective.at)
                     if body and self.enemies_near(objective.at, self.temper.sector_metres):
+                        self.memory.garrisoned.add(objective.name)
                         self._garrisons[body.name] = objective
+                        for other in self.troops:
+                            if other.is_command and _covers(other, objective.at):
+                                self._garrisons[other.name] = objective
         return self._garrisons
 
     def standing_on(self, at: Point) -> Subordinate | None:
@@ -231,7 +278,7 @@ class Appreciation:
             metres = dist(body.at, at)
             if metres < least and (body.settled or doing(body) != "withdraw"):
                 best, least = body, metres
-        return best if best and least <= SAME_SPOT + best.frontage / 2 else None
+        return best if best and _covers(best, at) else None
 
     # Time
 
@@ -264,6 +311,10 @@ class Appreciation:
                 body.task, body.ordered, body.hold = task, self.now, "free"
                 body.acknowledged = body.settled = False
             self.ordered.add(decision.to)
+
+
+def _covers(body: Subordinate, at: Point) -> bool:
+    return dist(body.at, at) <= SAME_SPOT + body.frontage / 2
 
 
 def doing(body: Subordinate) -> Do | None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from battlesim.core.measures import TURN, Point, direction, heading
 from battlesim.core.picture import Sighting, Subordinate
 from battlesim.doctrine.appreciation import Appreciation, doing, middle, nearest, toward
+from battlesim.doctrine.timing import length
 
 _SIDES = [heading(point * 360 / 16) for point in range(16)]
 _MOST_FOES = 6
@@ -139,11 +140,6 @@ def way_round(view: Appreciation, start: Point, post: Approach) -> tuple[Point, 
         for step in range(0 if dist(start, centre) < radius else 1, steps)
     )
     return (*((x + radius * cos(a), y + radius * sin(a)) for a in angles), gate)
-
-
-def length(start: Point, way: Sequence[Point]) -> float:
-    """The metres of a march through waypoints."""
-    return sum(map(dist, (start, *way), way))
 
 
 def off_line(at: Point, start: Point, end: Point) -> float:

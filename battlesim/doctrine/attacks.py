@@ -2,10 +2,9 @@
 as that pays, and then a mass goes in against the least supported. All of it is ours."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import dist
 
-from battlesim.core.measures import MINUTE, Point, direction
+from battlesim.core.measures import MINUTE, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.picture import Decision, Sighting, Subordinate
 from battlesim.doctrine.appreciation import (
@@ -23,10 +22,11 @@ from battlesim.doctrine.approaches import (
     FiringLine,
     approaches,
     is_stuck,
-    length,
     shelter,
     way_round,
 )
+from battlesim.doctrine.layout import line_up
+from battlesim.doctrine.timing import March, length, together
 
 _WORTH_THE_POWDER = 0.03  # The least share of the defenders that a spell of fire must bring down.
 # Guns alone need do half as much.
@@ -119,16 +119,30 @@ class Attack:
     def _send_command(
         self, view: Appreciation, commands: Sequence[Subordinate], defenders: Sequence[Sighting]
     ) -> list[Decision]:
-        """A subordinate commander is told whom to attack, and left to find the way."""
-        body = min(commands, key=lambda body: dist(body.at, self._aim.at))
-        foe = nearest(defenders, body.at)
-        sent = [b for b in view.troops if doing(b) == "advance" and view.is_busy(b)]
-        if view.total(sent) >= view.total(defenders) * view.temper.assault_odds:
-            return []
+        """One subordinate commander is told whom to attack, and left to find the way. Several go
+        in side by side, each at his hour."""
+        foe = nearest(defenders, middle(commands))
         target = self._aim if dist(foe.at, self._aim.at) <= view.reach else position_of(foe)
-        if doing(body) == "advance" and dist(bound_for(body), target.at) <= SAME_SPOT:
-            return []
-        return [Decision(body.name, Task("advance", target), f"to {self._purpose}", foe.seen)]
+        sent = view.total(b for b in view.troops if doing(b) == "advance" and view.is_busy(b))
+        enough = view.total(defenders) * view.temper.assault_odds
+        chosen = []
+        for body in sorted(commands, key=lambda body: dist(body.at, target.at)):
+            there = doing(body) == "advance" and dist(bound_for(body), target.at) <= SAME_SPOT
+            if sent < enough and not there:
+                chosen.append(body)
+                sent += view.strength(body)
+        reason = f"to {self._purpose}"
+        near = [b for b in chosen if dist(b.at, target.at) <= 3 * view.temper.forming_up_metres]
+        if len(near) < 2:
+            return [Decision(b.name, Task("advance", target), reason, foe.seen) for b in chosen[:1]]
+        ahead = direction(middle(near), target.at, (0.0, 1.0))
+        marches: list[March] = []
+        for body, post in line_up(near, target.at, ahead, middle_first=True):
+            task = Task("advance", target if dist(post, target.at) < 1 else Place(post))
+            marches.append(
+                (body, Decision(body.name, task, f"{reason}, in concert", foe.seen), post)
+            )
+        return together(view, marches)
 
     def _take_stock(
         self, view: Appreciation, units: Sequence[Subordinate], defenders: Sequence[Sighting]
@@ -183,7 +197,7 @@ class Attack:
                 view.memory.barren.append(view.memory.posts.pop(body.name))
         nobody_fires = not line.posts
         foes = [foe for foe in defenders if not view.is_moving(foe)]
-        marches: list[tuple[Subordinate, Decision, Point]] = []
+        marches: list[March] = []
         while idle and foes and len(marches) < _AT_A_TIME:
             best = line.best(idle, foes)
             if best is None:
@@ -201,7 +215,7 @@ class Attack:
         if marches:
             menace = _menace(view, line, horse, line.posts[marches[0][0].name])
             view.note(menace)
-            return menace + _together(view, marches)
+            return menace + together(view, marches)
         self._stalled |= (
             nobody_fires and bool(idle and foes) and view.now >= self._begun + view.patience
         )
@@ -215,16 +229,27 @@ class Attack:
         self, view: Appreciation, bodies: Sequence[Subordinate], defenders: Sequence[Sighting]
     ) -> list[Decision]:
         """Send enough against one defender, or nobody."""
+        temper = view.temper
+        odds = temper.call_off_odds if view.time_is_short() else temper.assault_odds
+        under_way = [b for b in view.troops if doing(b) == "advance" and not b.settled]
+        # It is no use looking for the way to one who is too strong from every side.
+        most = view.total(bodies) + view.total(under_way)
+        foes = [
+            foe for foe in defenders if (view.strength(foe) + _supports(view, foe)) * odds <= most
+        ]
+        if not bodies or not foes:
+            return []
+        front = nearest(foes, middle(bodies)).at
+        bodies = [b for b in bodies if view.is_within(b, front, 3 * temper.forming_up_metres)]
         if not bodies:
             return []
-        temper, origin = view.temper, middle(bodies)
-        weighed = [(opposition(view, post), post) for post in approaches(view, defenders, origin)]
+        origin = middle(bodies)
+        weighed = [(opposition(view, post), post) for post in approaches(view, foes, origin)]
         if not weighed:
-            foe = nearest(defenders, origin)
+            foe = nearest(foes, origin)
             side = direction(foe.at, origin, (0.0, 1.0))
             post = Approach(foe, toward(foe.at, side, view.shot), ())
             weighed = [(opposition(view, post), post)]
-        under_way = [b for b in view.troops if doing(b) == "advance" and not b.settled]
 
         def going_for(post: Approach) -> float:
             return view.total(b for b in under_way if dist(bound_for(b), post.foe.at) <= view.reach)
@@ -235,7 +260,10 @@ class Attack:
             astray = dist(post.foe.at, self._aim.at) * (4 if view.time_is_short() else 1)
             return met * (1 + (march + astray) / temper.sector_metres) - going_for(post)
 
-        met, post = min(weighed, key=cost)
+        possible = [(met, post) for met, post in weighed if met * odds <= most]
+        if not possible:
+            return []
+        met, post = min(possible, key=cost)
         sent = going_for(post)
         chosen: list[Subordinate] = []
         # Troops who can only fight at close quarters are of no use standing by.
@@ -247,10 +275,10 @@ class Attack:
             if sent < enough and not (firm and chosen and body.branch == "horse"):
                 chosen.append(body)
                 sent += view.strength(body)
-        if sent < met * (temper.call_off_odds if view.time_is_short() else temper.assault_odds):
+        if sent < met * odds:
             return []
         foe = post.foe
-        marches: list[tuple[Subordinate, Decision, Point]] = []
+        marches: list[March] = []
         alone = len(defenders) == 1 and dist(foe.at, self._aim.at) <= SAME_SPOT
         reason = f"to {self._purpose}, at {sent / met:.1f} to 1 against {foe.name}"
         for body in chosen:
@@ -267,16 +295,27 @@ class Attack:
             via = () if close else way_round(view, body.at, post)
             task = Task("advance", self._aim if alone else position_of(foe), via)
             marches.append((body, Decision(body.name, task, reason, foe.seen), post.at))
-        return _together(view, marches) if marches else []
+        return together(view, marches) if marches else []
 
 
 def opposition(view: Appreciation, post: Approach) -> float:
     """The strength that an assault from a spot would meet."""
     foe = post.foe
-    behind = [e for e in view.enemies_near(foe.at, view.reach / 2) if e not in (foe, *post.others)]
     own = view.strength(foe) * shelter(view, foe.at, post.at)
     own *= 3 if foe.branch == "horse" else 1  # It holds foot in square under its friends' fire.
-    return max(own + view.total(post.others) + view.total(behind) / 2, 1.0)
+    firing = sum(view.strength(other) * (1 - _help(view, other, foe)) for other in post.others)
+    return max(own + firing + _supports(view, foe), 1.0)
+
+
+def _supports(view: Appreciation, foe: Sighting) -> float:
+    """What an enemy's neighbours add to him, from whatever side he is attacked."""
+    near = view.enemies_near(foe.at, 2 * view.reach)
+    return sum(view.strength(other) * _help(view, other, foe) for other in near if other is not foe)
+
+
+def _help(view: Appreciation, other: Sighting, foe: Sighting) -> float:
+    metres = dist(other.at, foe.at) / view.reach
+    return 0.5 if metres <= 0.5 else 0.2 if metres <= 2 else 0.0
 
 
 def skirmish(view: Appreciation, body: Subordinate, post: Approach, reason: str) -> Decision:
@@ -289,6 +328,9 @@ def skirmish(view: Appreciation, body: Subordinate, post: Approach, reason: str)
 def draw_off(view: Appreciation, body: Subordinate, foe: Sighting, reason: str) -> Decision:
     """Take a body out of the fight and into reserve."""
     away = direction(foe.at, body.at, (0.0, 1.0))
+    back = view.way_back(body.at, foe.at)
+    if back[0] * away[0] + back[1] * away[1] < 0:
+        away = back  # He has got round the enemy, and must not retire into their rear.
     rear = toward(foe.at, away, max(view.temper.forming_up_metres, dist(foe.at, body.at)))
     task = Task("withdraw", Place(rear, "the rear"), then=Task("reserve"))
     if doing(body) == "screen":
@@ -324,22 +366,3 @@ def _fire_tells(view: Appreciation, line: FiringLine, body: Subordinate) -> bool
     if post is None or (body.name not in view.memory.posts and not body.engaged):
         return False
     return not (body.engaged and body.acknowledged and line.gain(body, post) < 0)
-
-
-def _together(
-    view: Appreciation, orders: Sequence[tuple[Subordinate, Decision, Point]]
-) -> list[Decision]:
-    """Time the orders so that all come under fire at once: the farthest is written to first."""
-    marches = []
-    for body, decision, at in orders:
-        metres = length(body.at, (*decision.task.via, at))
-        marches.append((view.march_time(metres), body, decision))
-    marches.sort(key=lambda march: -march[0])
-    ready = [view.delivery(body, ahead) for ahead, (_, body, _) in enumerate(marches)]
-    hour = max(at + march for at, (march, _, _) in zip(ready, marches, strict=True))
-    return [
-        decision._replace(task=replace(decision.task, start=hour - march))
-        if hour - march > at and not body.engaged
-        else decision
-        for at, (march, body, decision) in zip(ready, marches, strict=True)
-    ]

@@ -2,14 +2,15 @@
 with the numbers in models/doctrines/. All of it is ours."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from math import dist
 from typing import ClassVar
 
-from battlesim.core.measures import MINUTE, TURN, direction, span
+from battlesim.core.measures import MINUTE, TURN, span
 from battlesim.core.orders import Place, Task
 from battlesim.core.picture import Decision, Picture, Rest
 from battlesim.core.systems import Numbers
-from battlesim.doctrine import reactions
+from battlesim.doctrine import cavalry, reactions, reserves
 from battlesim.doctrine.appreciation import (
     THE_GUNS,
     Appreciation,
@@ -25,6 +26,7 @@ from battlesim.doctrine.layout import Layout, centre_of
 from battlesim.doctrine.operation import Operation
 from battlesim.doctrine.plan import Plan
 from battlesim.doctrine.temper import Temper
+from battlesim.doctrine.timing import together
 
 Rule = Callable[[Appreciation], list[Decision]]
 
@@ -38,7 +40,12 @@ class Initiative:
 
     def __init__(self, numbers: Temper) -> None:
         self._temper = numbers
-        self._layout = Layout(numbers.reserve_share, numbers.reserve_metres, reserve_follows=False)
+        self._layout = Layout(
+            numbers.reserve_share,
+            numbers.reserve_metres,
+            reserve_follows=False,
+            keeps_together=True,
+        )
         self._memory = Memory()
         self._plan = Plan(self._layout)
         self._operation: Operation | None = None
@@ -46,6 +53,7 @@ class Initiative:
         self._discretion = False
         """His mission names a place, and leaves the way of it to him."""
         self._retreat: Task | None = None
+        self._post_left: Task | None = None
         self._guns_since = -1
         self._idle_looks = 0
         """How many times running he has found nothing to do."""
@@ -67,7 +75,7 @@ class Initiative:
             for body in picture.subordinates
             if body.hold != "binding" and (not own_resolve or view.may_order(body))
         ]
-        decisions = self._layout.orders(picture, task, bodies)
+        decisions = _in_concert(view, task, self._layout.orders(picture, task, bodies))
         view.note(decisions)
         return decisions
 
@@ -117,16 +125,19 @@ class Initiative:
             if view.in_hand:
                 yield reactions.call_off
                 if view.is_fighting():
-                    yield from (reactions.relieve, reactions.answer_fire, reactions.commit_reserve)
+                    yield from (reserves.relieve, reactions.answer_fire, reserves.commit_reserve)
             elif view.standing_by and view.is_fighting():
-                yield reactions.commit_reserve
+                yield reserves.commit_reserve
             if by_day and view.in_hand:
                 in_the_field = step is None or step.do not in ("march", "reserve", "withdraw")
+                # One who is kept in hand for an order to come starts nothing.
+                in_the_field &= step is not None or not picture.earmarked
                 if in_the_field and (picture.enemies or picture.intercepts):
-                    yield reactions.guard_flank
+                    yield from (reactions.guard_flank, cavalry.charge)
                 yield self._pursue_mission
                 if in_the_field and picture.enemies:
-                    yield from (reactions.pursue, reactions.bring_up_guns)
+                    yield from (cavalry.pursue, reactions.bring_up_guns)
+                yield cavalry.spare_the_horse
             if by_day and picture.gunfire is not None:
                 yield self._march_to_the_guns
         if view.in_hand:
@@ -146,9 +157,9 @@ class Initiative:
                 self._operation = None
                 return []
             if self._operation is None or dist(aim.at, self._operation.aim.at) > view.reach:
-                self._operation = Operation(
-                    aim, self._layout, ordered=step.do if step and self._discretion else None
-                )
+                sent = step is not None and step.target == aim
+                ordered = step.do if step and sent else None
+                self._operation = Operation(aim, self._layout, ordered=ordered)
         operation = self._operation
         holding = next((o for o in objectives if o.at == operation.aim.at), None)
         if holding is None:
@@ -164,10 +175,13 @@ class Initiative:
             return target
         if picture.hold == "binding" or (step and step.do not in ("advance", "hold")):
             return None
+        if step is None and picture.earmarked:
+            return None
         for objective in picture.objectives:
             near = dist(objective.at, centre) <= self._temper.sector_metres
             lost = objective.name in self._memory.once_ours and objective.holder != picture.side
-            if lost and near:
+            his = objective.name in self._memory.garrisoned or picture.is_top
+            if lost and near and (his or (target and dist(target.at, objective.at) <= view.reach)):
                 return Place(objective.at, objective.name)
         if target is not None:
             return target if view.enemies_near(target.at, view.reach / 2) else None
@@ -180,27 +194,31 @@ class Initiative:
         return None
 
     def _withdraw(self, view: Appreciation) -> list[Decision]:
-        """Give up the fight, when much is lost and the enemy is strong."""
+        """Give up the fight, when much is lost and the enemy is strong. An army leaves the field.
+        A part of one falls back out of range, and goes back to its post if it rallies."""
         picture, temper = view.picture, self._temper
-        men = at_first = 0
-        for body in picture.subordinates:
-            if body.status != "absent":
-                men += body.men
-                at_first += body.start_men
-        lost = 1 - men / at_first
+        lost = _share_out_of_action(picture)
+        if lost < temper.beaten_share and self._post_left and picture.mission is self._retreat:
+            post, self._post_left = self._post_left, None
+            return [Decision(picture.name, post, "his troops have rallied")]
         if lost < temper.beaten_share or picture.hold == "binding":
             return []
         near = (view.enemies_near(b.at, 2 * view.reach + b.frontage / 2) for b in view.bodies)
-        enemies = list(dict.fromkeys(enemy for some in near for enemy in some))
+        enemies = list({enemy.name: enemy for some in near for enemy in some}.values())
         odds = view.total(enemies) / max(view.total(view.bodies), 1.0)
-        tied = picture.hold != "free" or not all(map(view.may_order, view.bodies))
+        tied = picture.hold != "free" or len(view.in_hand) < len(view.bodies)
         if not enemies or odds < max(temper.beaten_odds, temper.override_odds if tied else 0):
             return []
-        centre = centre_of(view.bodies)
-        away = direction(middle(enemies), centre, (0.0, 1.0))
-        home = direction(centre, picture.home, away)
-        way = home if home[0] * away[0] + home[1] * away[1] > 0 else away
-        self._retreat = Task("withdraw", Place(toward(centre, way, temper.retreat_metres)))
+        if tied and any(b.status == "steady" and b.name in view.garrisons for b in view.troops):
+            return []
+        centre, step = centre_of(view.bodies), _present_step(view)
+        if step is not None and step.do == "hold":
+            self._post_left = Task("hold", step.target or Place(centre))
+        elif picture.mission is not self._retreat:
+            self._post_left = None
+        metres = temper.retreat_metres if picture.is_top else temper.forming_up_metres
+        rear = toward(centre, view.way_back(centre, middle(enemies)), metres)
+        self._retreat = Task("withdraw", Place(rear))
         reason = f"he is beaten, with {lost:.0%} of his men out of action"
         return [Decision(picture.name, self._retreat, reason, newest(enemies))]
 
@@ -237,6 +255,42 @@ class Initiative:
         self._guns_since = gunfire.since
         task = Task("advance", Place(gunfire.at, THE_GUNS))
         return [Decision(picture.name, task, f"he has heard them for {span(heard)}", gunfire.heard)]
+
+
+def _share_out_of_action(picture: Picture) -> float:
+    """Of those who have come on the field. He expects half of those who have run to rally."""
+    men, at_first = 0.0, 0
+    for body in picture.subordinates:
+        if body.status != "absent":
+            men += body.men + body.rallying / 2
+            at_first += body.start_men
+    return 1 - men / at_first
+
+
+def _in_concert(view: Appreciation, task: Task, shares: list[Decision]) -> list[Decision]:
+    """Time the shares of an advance on an enemy near at hand, so that the front goes in as one."""
+    temper, picture = view.temper, view.picture
+    if task.do != "advance" or task.via or not isinstance(task.target, Place):
+        return shares
+    aim, bodies = task.target.at, {body.name: body for body in view.troops}
+    held = any(o.at == aim and o.holder not in (None, picture.side) for o in picture.objectives)
+    front = [
+        (body, share, aim)
+        for share in shares
+        if (body := bodies.get(share.to))
+        and share.task.do == "advance"
+        and share.task.after is None
+        and dist(body.at, aim) <= 3 * temper.forming_up_metres
+    ]
+    if len(front) < 2 or not (held or view.enemies_near(aim, temper.sector_metres)):
+        return shares
+    timed = together(view, front)
+    names, hour = {share.to for share in timed}, min(share.task.start or 0 for share in timed)
+    rest = [share for share in shares if share.to not in names]
+    return timed + [
+        share._replace(task=replace(share.task, start=max(hour, task.start or 0) or None))
+        for share in rest
+    ]
 
 
 def _present_step(view: Appreciation) -> Task | None:

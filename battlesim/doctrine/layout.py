@@ -14,6 +14,7 @@ from battlesim.core.picture import Decision, Picture, Subordinate
 _INTERVAL = 40.0  # Metres between neighbours.
 _ENEMY_MATTERS = 4000.0  # A position faces the enemies who are this near it.
 _GUNS_BEHIND = 100.0
+_ALONG_THE_ROAD = 120.0  # Between the bodies of a column that has halted.
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,8 @@ class Layout:
     reserve_metres: float
     reserve_follows: bool
     """Whether the second line goes in by itself, for want of a commander who would commit it."""
+    keeps_together: bool = False
+    """Whether horse keep to the pace of the foot, and stand behind its wings."""
 
     def orders(
         self,
@@ -39,11 +42,13 @@ class Layout:
         if not bodies:
             return []
         steps: list[dict[str, Task]] = []
-        origin, step = centre_of(bodies), task
+        origin, step, off_the_road = centre_of(bodies), task, False
         reserve = self.reserve_of(bodies, _aim(picture, task) or origin)
         while True:
             steps.append(self._step(picture, step, bodies, reserve, origin, facing))
-            origin = _aim(picture, step) or origin
+            if self.keeps_together and step.do in ("march", "advance") and step.after is None:
+                _keep_together(steps[-1], bodies, origin if off_the_road else None)
+            origin, off_the_road = _aim(picture, step) or origin, step.do == "march"
             if step.then is None:
                 break
             step = step.then
@@ -51,7 +56,8 @@ class Layout:
         for name in steps[0]:
             chain: Task | None = None
             for tasks in reversed(steps):
-                chain = replace(tasks[name], then=chain)
+                # What follows a part's own step gives way to the next step of the whole.
+                chain = tasks[name] if chain is None else replace(tasks[name], then=chain)
             assert chain is not None
             decisions.append(Decision(name, chain))
         return decisions
@@ -82,10 +88,12 @@ class Layout:
         aim = _aim(picture, task)
         if aim is None or (task.do == "support" and isinstance(task.target, str)):
             return {body.name: task for body in bodies}
+        if task.do == "march":
+            return _column(task, bodies, origin, aim)
         ahead = direction(task.via[-1] if task.via else origin, aim, (0.0, 1.0))
         if facing is not None:
             ahead = direction(aim, facing, ahead)
-        elif task.do in ("hold", "reserve", "screen", "withdraw", "march"):
+        elif task.do in ("hold", "reserve", "screen", "withdraw"):
             enemies = [
                 (e.x, e.y) for e in picture.enemies if dist((e.x, e.y), aim) < _ENEMY_MATTERS
             ]
@@ -99,6 +107,11 @@ class Layout:
             body.name: _at(task, post)
             for body, post in line_up(front, aim, ahead, middle_first=True)
         }
+        if self.keeps_together and task.do == "hold" and any(b.branch == "foot" for b in front):
+            for body in front:
+                if body.branch == "horse" and isinstance(wing := tasks[body.name].target, Place):
+                    post = _behind(wing.at, ahead, self.reserve_metres * 2 / 3)
+                    tasks[body.name] = _at(replace(task, do="reserve"), post)
         for body, post in line_up(guns, _behind(aim, ahead, _GUNS_BEHIND), ahead, wide=len(front)):
             tasks[body.name] = _at(task, post)
             if task.do == "screen":
@@ -115,14 +128,17 @@ class Layout:
                 tasks[body.name] = _at(
                     replace(task, do="reserve") if task.do in ("hold", "screen") else task, post
                 )
-            elif self.reserve_follows:
+                continue
+            leader = min(front, key=lambda b: (b.branch != body.branch, dist(b.at, body.at)))
+            second_line = body.branch == "foot" and not body.is_command and picture.hold != "free"
+            if self.reserve_follows:
                 leader = min(front, key=lambda other: dist(other.at, body.at))
                 tasks[body.name] = replace(task, do="support", target=leader.name)
+            elif second_line and leader.branch == "foot":
+                then = Task("reserve", Place(post))
+                tasks[body.name] = replace(task, do="support", target=leader.name, then=then)
             else:
                 tasks[body.name] = _at(replace(task, do="reserve"), post)
-        if task.do == "march":
-            # The head of the column gets its order first.
-            return {b.name: tasks[b.name] for b in sorted(bodies, key=lambda b: dist(b.at, aim))}
         return tasks
 
     def _specialists(
@@ -136,6 +152,43 @@ class Layout:
         posts = line_up(others, _behind(aim, ahead, self.reserve_metres), ahead)
         waiting = {body.name: _at(replace(task, do="reserve"), post) for body, post in posts}
         return {body.name: task for body in bodies if body.has_engineers} | waiting
+
+
+def _column(
+    task: Task, bodies: Sequence[Subordinate], origin: Point, aim: Point
+) -> dict[str, Task]:
+    """The head of the column gets its order first, and halts on the place. The rest close up."""
+    via = task.via
+    while via and dist(via[-1], aim) < _ALONG_THE_ROAD:
+        via = via[:-1]  # Or those behind would go there and back.
+    ahead = direction(via[-1] if via else origin, aim, (0.0, 1.0))
+    tasks, back = {}, 0.0
+    for body in _in_order_of_march(bodies, via[0] if via else aim):
+        tasks[body.name] = _at(replace(task, via=via), _behind(aim, ahead, back))
+        back += _ALONG_THE_ROAD * (1 + body.is_command)
+    return tasks
+
+
+def _in_order_of_march(bodies: Sequence[Subordinate], aim: Point) -> list[Subordinate]:
+    return sorted(bodies, key=lambda body: (body.branch == "guns", dist(body.at, aim)))
+
+
+def _keep_together(
+    tasks: dict[str, Task], bodies: Sequence[Subordinate], road_end: Point | None
+) -> None:
+    """Horse follow the leading foot. Where an advance begins at the end of a march, the leading
+    brigade waits there for the next."""
+    going = [b for b in bodies if tasks[b.name].do in ("march", "advance")]
+    place = {name: index for index, name in enumerate(tasks)}
+    foot = sorted((b for b in going if b.branch == "foot"), key=lambda body: place[body.name])
+    if road_end is not None:
+        foot = _in_order_of_march(foot, road_end)
+    brigades = [body for body in foot if not body.is_command]
+    if road_end is not None and len(brigades) > 1 and tasks[brigades[0].name].do == "advance":
+        tasks[brigades[0].name] = replace(tasks[brigades[0].name], after=brigades[1].name)
+    for body in going:
+        if body.branch == "horse" and foot:
+            tasks[body.name] = replace(tasks[body.name], after=(brigades or foot)[0].name)
 
 
 def centre_of(bodies: Sequence[Subordinate]) -> Point:

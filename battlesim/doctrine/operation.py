@@ -46,6 +46,8 @@ def _words_for(aim: Place) -> _Words:
         return _Words("his post", "clear his front", "guard his part of the line", "come into line")
     if name == THE_GUNS:
         return _Words("the fighting", "join the battle", "hold his ground", "join the battle")
+    if name.startswith("the ") and not name.startswith(POSITION_OF):
+        return _Words(name, f"clear {name}", f"hold {name}", f"come to {name}")
     if name.startswith(POSITION_OF):
         return _Words("the enemy", "drive the enemy back", "hold the ground won", "find the enemy")
     return _Words(name, f"take {name}", f"defend {name}", f"occupy {name}")
@@ -85,6 +87,8 @@ class Operation:
             ours = garrison is not None and not view.enemies_near(self.aim.at, view.reach)
             ours = ours or (self._stance == "defend" and garrison is not None) or self._holding
         secure = ours and (garrison is not None or self._is_covered(view, troops))
+        # One who was sent to hold a place attacks nobody but those who stand on it.
+        secure |= self._holding and not view.enemies_near(self.aim.at, SAME_SPOT / 2)
         defenders = [] if secure else self._defenders(view, troops)
         stance = self._choose(view, troops, defenders, ours, content)
         purpose = self._words.attack
@@ -103,6 +107,8 @@ class Operation:
             self._attack = None
         if not ours and (bridging := self._bridge(view, troops)):
             return bridging
+        if stance == "approach" and self.waiting:
+            return []
         if stance == "approach" and any(doing(b) == "bridge" and not b.settled for b in troops):
             return []  # Or they would set off the long way round.
         if stance == "defend":
@@ -116,7 +122,7 @@ class Operation:
                 return decisions
             far = 2 * view.temper.forming_up_metres
             if self._attack.cannonading:
-                if decisions := bring_up_guns(view):
+                if decisions := bring_up_guns(view, preparing=True):
                     return decisions
                 group = [body for body in troops if doing(body) != "advance" or body.settled]
             else:
@@ -165,6 +171,9 @@ class Operation:
     ) -> Stance:
         self.waiting = False
         if not defenders:
+            if not (ours or self._ordered):
+                about = view.enemies_near(self.aim.at, 2 * view.temper.sector_metres)
+                self.waiting = view.total(about) >= view.total(troops) * view.temper.override_odds
             return "defend" if ours else "approach"
         temper, front = view.temper, nearest(defenders, centre_of(troops)).at
         allies = [a for a in view.picture.allies if dist(a.at, front) <= 3 * temper.sector_metres]
@@ -272,7 +281,7 @@ class Operation:
             and (body.hold == "free" or self._stance != "form up")
         }
         if new := [body for body in ready.values() if body.name not in self._placed]:
-            if self._placed:
+            if self._placed and task.do != "advance":
                 assert isinstance(task.target, Place)
                 rear = direction(task.target.at, centre_of(new), (0.0, 0.0))
                 spot = toward(task.target.at, rear, view.temper.reserve_metres)

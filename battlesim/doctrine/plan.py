@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from math import dist
 
 from battlesim.core.orders import Place
-from battlesim.core.picture import Decision, Holding, Subordinate
-from battlesim.doctrine.appreciation import Appreciation
+from battlesim.core.picture import Decision, Holding, Sighting, Subordinate
+from battlesim.doctrine.appreciation import Appreciation, bound_for
 from battlesim.doctrine.layout import Layout, centre_of
 from battlesim.doctrine.operation import Operation
 
@@ -28,10 +28,21 @@ class Plan:
     def next_orders(self, view: Appreciation, objectives: Sequence[Holding]) -> list[Decision]:
         """The next order or two, for the main effort first."""
         side = view.picture.side
-        self._choose_main(view, objectives)
-        free = [body for body in view.bodies if body.hold == "free" or view.may_order(body)]
-        self._share_out(view, objectives, [b for b in free if b.name not in self._groups])
+        free = [
+            body
+            for body in view.bodies
+            if (body.hold == "free" and not body.earmarked) or view.may_order(body)
+        ]
         lead = sum(o.points * (1 if o.holder == side else -1) for o in objectives if o.holder)
+        if 2 * sum(body.men for body in free) < sum(body.men for body in view.bodies):
+            # The written orders are the plan. The few who have none do not open another battle.
+            objectives = [o for o in objectives if _is_in_play(view, o)]
+            names = {objective.name for objective in objectives}
+            self._groups = {body: name for body, name in self._groups.items() if name in names}
+            if not objectives:
+                return []
+        self._choose_main(view, objectives)
+        self._share_out(view, objectives, [b for b in free if b.name not in self._groups])
         content = lead > 0 and not view.picture.needs_all
         self._regroup(view, objectives, free, content)
         for objective in sorted(objectives, key=lambda objective: objective.name != self._main):
@@ -57,6 +68,11 @@ class Plan:
         wanted = {o.name: o for o in objectives if o.holder != view.picture.side}
         lost = [objective for name, objective in wanted.items() if name in view.memory.once_ours]
         if self._main in wanted and (not lost or wanted[self._main] in lost):
+            return
+        if not wanted:
+            pressed = [o for o in objectives if _excess(view, o) > 0]
+            best = max(pressed, key=lambda objective: objective.points, default=None)
+            self._main = best and best.name
             return
         centre = centre_of(view.bodies)
         choice = [*lost, wanted[self._main]] if self._main in wanted else wanted.values()
@@ -100,16 +116,21 @@ class Plan:
         free: Sequence[Subordinate],
         content: bool,
     ) -> None:
-        """Send to the main effort those who guard a quiet place, or can do nothing at theirs."""
-        main = self._main
-        for objective in objectives if main is not None else ():
+        """Send to the main effort those who are not needed at their place, or can do nothing."""
+        main, points = self._main, {objective.name: objective.points for objective in objectives}
+        if main is None:
+            return
+        for objective in objectives:
             name, operation = objective.name, self._operations.get(objective.name)
             if name == main or operation is None:
                 continue
             group = [body for body in free if self._groups[body.name] == name]
             if objective.holder == view.picture.side:
                 watch = view.temper.sector_metres * (2 if content else 1)
-                if view.enemies_near(objective.at, watch):
+                if enemies := view.enemies_near(objective.at, watch):
+                    for body in _surplus(view, group, objective, enemies, points[main]):
+                        self._groups[body.name] = main
+                        operation.release(body.name)
                     continue
                 guard = min(group, key=lambda body: dist(body.at, objective.at), default=None)
                 # One who is losing cannot leave much of his army to stand guard.
@@ -118,9 +139,46 @@ class Plan:
             elif not operation.waiting:
                 continue
             for body in group:
-                if main is not None and not body.engaged:
+                if not body.engaged:
                     self._groups[body.name] = main
                     operation.release(body.name)
+
+
+def _is_in_play(view: Appreciation, objective: Holding) -> bool:
+    """Whether it is or was ours, or troops of his are at it or bound for it."""
+    near = view.temper.sector_metres
+    return objective.name in view.memory.once_ours or any(
+        dist(body.at, objective.at) <= near or dist(bound_for(body), objective.at) <= near
+        for body in view.troops
+    )
+
+
+def _excess(view: Appreciation, objective: Holding) -> float:
+    """By how much the enemy about it is stronger than we are."""
+    near = view.temper.sector_metres
+    ours = (body for body in view.bodies if dist(body.at, objective.at) <= near)
+    return view.total(view.enemies_near(objective.at, near)) - view.total(ours)
+
+
+def _surplus(
+    view: Appreciation,
+    group: Sequence[Subordinate],
+    objective: Holding,
+    enemies: Sequence[Sighting],
+    main_points: float,
+) -> list[Subordinate]:
+    """Those who can leave a place that the enemy is near, for one that is worth more. A garrison
+    that is more than a brigade leaves too, rather than be pinned by a few squadrons."""
+    if main_points <= objective.points:
+        return []
+    over, leaving = view.total(group) - view.total(enemies), []
+    for body in sorted(group, key=lambda body: -dist(body.at, objective.at)):
+        worth = view.strength(body)
+        wasted = body.is_command and worth >= view.total(enemies) * view.temper.override_odds
+        if not body.engaged and (worth <= over or wasted):
+            leaving.append(body)
+            over -= worth
+    return leaving
 
 
 def _appeal(view: Appreciation, objective: Holding, centre: tuple[float, float]) -> float:

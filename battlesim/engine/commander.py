@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from battlesim.engine.armies import Armies
     from battlesim.engine.brigade import Brigade
 
+_RECEIPT_OVERDUE = 2 * TURN  # Ours: after a rider should have been back.
+_MOST_COPIES = 3
 _SUCCESSOR: dict[Leader, Leader] = {
     "excellent": "good",
     "good": "average",
@@ -70,6 +72,8 @@ class Commander(Correspondent):
         self._gist: list[object] = []
         """What he believed when his rest began."""
         self._glanced_in = -1
+        self._unanswered: list[tuple[Message, int]] = []
+        """The shares of his mission that have not arrived, and how often each has been sent."""
         self._should_think = False
         self._bell = self.field.env.event()
         self.field.env.process(self._life())
@@ -159,6 +163,8 @@ class Commander(Correspondent):
 
     def think(self) -> None:
         """Have him consider his picture as soon as his desk is clear, unless he is at rest."""
+        if self._unanswered:
+            self._send_again()
         if not self.takes_initiative or self.awaited_orders:
             return
         rest, now = self._rest, self.field.now
@@ -249,20 +255,39 @@ class Commander(Correspondent):
             self.orders_known.pop(message.recipient.name, None)
             assert message.directive is not None
             message.recipient.settle(message.directive, message.entry, "superseded")
-        self._rest = None
+        self._rest, self._unanswered = None, []
         picture = picture_of(self, passing=directive)
         for decision in self._checked(self._doctrine.pass_down(picture, directive.order.task)):
             if (
                 decision.to != self.name
                 and hold_on(self, self.armies[decision.to], directive) != "binding"
             ):
-                name = f"{directive.order.name} > {decision.to}"
-                self._issued[name] += 1
-                name += f" ({self._issued[name]})" if self._issued[name] > 1 else ""
-                if decision.reason:
-                    self._note(name, decision)
-                order = Order(name, decision.to, self.name, decision.task)
-                self.armies.script.issue(self, order, "passed", directive)
+                self._share(directive, decision, 1)
+
+    def _share(self, mission: Directive, decision: Decision, copy: int) -> None:
+        name = f"{mission.order.name} > {decision.to}"
+        self._issued[name] += 1
+        name += f" ({self._issued[name]})" if self._issued[name] > 1 else ""
+        if decision.reason:
+            self._note(name, decision)
+        order = Order(name, decision.to, self.name, decision.task)
+        self.armies.script.issue(self, order, "passed", mission)
+        if copy < _MOST_COPIES and not self.force.staff.instant_messages:
+            self._unanswered.append((self._desk[-1], copy))
+
+    def _send_again(self) -> None:
+        """A rider brings back a receipt. A share for which one is overdue is written out again."""
+        watched, self._unanswered = self._unanswered, []
+        for message, copy in watched:
+            entry, share = message.entry, message.directive
+            if entry.arrived is not None or self.orders_known.get(entry.to) is not share:
+                continue
+            left = entry.begun + entry.writing + entry.delayed + entry.waiting
+            due = left + 2 * (entry.riding + entry.searching) + _RECEIPT_OVERDUE
+            if entry.fate == "under way" or self.field.now < due:
+                self._unanswered.append((message, copy))
+            elif share and (mission := self.directive) and mission.rank < share.rank:
+                self._share(mission, Decision(entry.to, share.order.task), copy + 1)
 
     def _decide(self) -> None:
         if self.quit or self.awaited_orders or any(s.awaited_orders for s in self.superiors()):

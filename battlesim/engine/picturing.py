@@ -7,6 +7,7 @@ from statistics import median_low
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
+from battlesim.core.measures import HOUR
 from battlesim.core.orders import Order
 from battlesim.core.picture import Hold, Picture, Rest, Sighting, Subordinate, Weapons
 from battlesim.core.words import OBEYING, Branch, Status
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from battlesim.engine.commander import Commander
 
 _CLOSE_ENOUGH = 2 / 3  # A command has carried out its order when this share of its men have.
+_ON_THE_ROAD = 3 * HOUR  # For so long he expects another's order to reach a subordinate of his.
+_RUNNING = frozenset({"routing", "rallying"})
 _WRITTEN = ("standing", "written")
 
 
@@ -50,6 +53,9 @@ class Muster:
         self.units = [entry.name for entry in self.subordinates if not entry.is_command]
         self.allies = [_entry(brigade) for ally in commander.allies for brigade in ally.brigades]
         self.to_come = armies.to_come.get(commander.name, ())
+        self.to_come_above = [
+            order for above in commander.superiors() for order in armies.to_come.get(above.name, ())
+        ]
         self.weapons = _weapons_of(commander)
 
 
@@ -88,7 +94,8 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
         weapons=muster.weapons,
         mission=mission and mission.order.task,
         hold=hold_on(commander, commander),
-        earmarked=roll.awaits(muster.to_come),
+        earmarked=roll.awaits(muster.to_come)
+        or (not mission and roll.expects(muster.to_come_above)),
         subordinates=[
             roll.command(entry) if entry.is_command else roll.unit(entry)
             for entry in muster.subordinates
@@ -217,6 +224,20 @@ class _Roll:
                 return True
         return False
 
+    def expects(self, orders: Sequence[Order], known: Directive | None = None) -> bool:
+        """Whether any of these, to another force, is yet to be sent or may be on the road.
+        That force is `known` to have had an order."""
+        for order in orders:
+            if (
+                order.sent is not None
+                and order.sender != self._name
+                and order.sent < self.now <= order.sent + _ON_THE_ROAD
+                and order.name not in self._beliefs.receipts
+                and not (known and known.serves and known.authored >= order.sent)
+            ):
+                return True
+        return self.awaits(orders)
+
     def unit(self, entry: _Entry) -> Subordinate:
         """A unit that is directly under him."""
         name, beliefs = entry.name, self._beliefs
@@ -224,20 +245,21 @@ class _Roll:
         order = _last_order(self._sent, beliefs, name)
         return Subordinate(
             name, False, entry.branch, entry.men,
-            state.men if state.status in OBEYING else 0, entry.guns[name],
+            state.men if state.status in OBEYING else 0,
+            state.men if state.status in _RUNNING else 0, entry.guns[name],
             entry.has_engineers, entry.frontage,
             (state.x, state.y), state.status, state.engaged, word is not None and word[1],
             state.seen, order and order.order.task, max(order.rank[0], 0) if order else 0,
             state.order is order, state.settled and state.order is order,
             _hold(order, entry.bound, self._serving, self._passing),
-            bool(entry.to_come) and self.awaits(entry.to_come),
+            bool(entry.to_come) and self.expects(entry.to_come, order),
         )  # fmt: skip
 
     def command(self, entry: _Entry) -> Subordinate:
         """A whole command."""
         friends, start = self._beliefs.friends, entry.start
         order = _last_order(self._sent, self._beliefs, entry.name)
-        men = guns = done = scripted = present = steady = 0
+        men = running = guns = done = scripted = present = steady = 0
         x = y = 0.0
         word = friends[entry.name].order
         heard = order is None or (word is not None and word.rank >= order.rank)
@@ -252,6 +274,7 @@ class _Roll:
             if status != "absent":
                 present += at_first
             if status not in OBEYING:
+                running += state.men * (status in _RUNNING)
                 continue
             fit = state.men
             men += fit
@@ -269,13 +292,13 @@ class _Roll:
                 done += fit
         at = (x / men, y / men) if men else _middle([friends[name] for name in start])
         return Subordinate(
-            entry.name, True, entry.branch, entry.men, men, guns,
+            entry.name, True, entry.branch, entry.men, men, running, guns,
             entry.has_engineers, entry.frontage,
             at, _status_of(men, steady, present), engaged, False, seen,
             order and order.order.task, max(order.rank[0], 0) if order else 0,
             heard, done >= men * _CLOSE_ENOUGH,
             _hold(order, entry.bound, self._serving, self._passing),
-            2 * scripted > men or self.awaits(entry.to_come),
+            2 * scripted > men or self.expects(entry.to_come, order),
         )  # fmt: skip
 
 
