@@ -31,6 +31,11 @@ class InputError(ValueError):
         return "\n".join(map(str, self.problems))
 
 
+def needs_extra(purpose: str, extra: str) -> str:
+    """Say what to install. pip finds the name among what is installed, wherever that came from."""
+    return f"{purpose} needs the `{extra}` extra: pip install 'battlesim-napoleonic[{extra}]'"
+
+
 def unknown(what: str, name: object, valid: Iterable[str]) -> str:
     """Say that `name` is no known `what`, and offer the nearest valid name."""
     by_spelling = {choice.casefold(): choice for choice in sorted(valid)}

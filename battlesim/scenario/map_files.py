@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import PurePosixPath
 from types import ModuleType
 
-from battlesim.core.errors import InputError, Problem
+from battlesim.core.errors import InputError, Problem, needs_extra
 from battlesim.scenario.entries import Origin
 from battlesim.scenario.files import File, Files
 from battlesim.scenario.limits import LARGEST_MAP, MEGABYTE
@@ -28,7 +28,7 @@ def gis(module: str, what: str, file: File) -> ModuleType:
     try:
         return import_module(module)
     except ImportError:
-        cause = f"reading {what} needs the `gis` extra: pip install 'battlesim-napoleonic[gis]'"
+        cause = needs_extra(f"reading {what}", "gis")
         raise InputError(Problem(cause, file.source)) from None
 
 

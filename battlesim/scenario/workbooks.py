@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 from zipfile import ZipFile
 
-from battlesim.core.errors import InputError, unknown
+from battlesim.core.errors import InputError, needs_extra, unknown
 from battlesim.core.measures import HOUR, MINUTE
 from battlesim.scenario.files import File
 from battlesim.scenario.grids import Cell, Grid, Line, Unreadable
@@ -75,10 +75,7 @@ def _sheets(file: File, data_only: bool) -> dict[str, Any]:
     try:
         from openpyxl import load_workbook
     except ImportError:
-        cause = (
-            "reading a workbook needs the `excel` extra: run `pip install openpyxl`, "
-            "or save the sheet as CSV"
-        )
+        cause = f"{needs_extra('reading a workbook', 'excel')}, or save the sheet as CSV"
         raise InputError(file.origin().problem(cause)) from None
     book = load_workbook(_stream(file), read_only=True, data_only=data_only, keep_links=False)
     return {tidy(sheet.title): sheet for sheet in book.worksheets}

@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from battlesim.core.errors import InputError
+from battlesim.core.errors import InputError, needs_extra
 
 
 class StudyError(RuntimeError):
@@ -12,7 +12,4 @@ class StudyError(RuntimeError):
 def need_extra(module: str, extra: str, purpose: str) -> None:
     """Say what to install if `module` is missing."""
     if find_spec(module) is None:
-        raise InputError(
-            f"{purpose} needs {module}, from the {extra!r} extra: "
-            f"in battlesim's folder, run pip install '.[{extra}]'"
-        )
+        raise InputError(needs_extra(purpose, extra))

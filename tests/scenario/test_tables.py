@@ -199,7 +199,7 @@ def test_each_side_may_have_its_own_sheet(clean, tmp_path):
 
 def test_a_missing_extra_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "openpyxl", None)
-    assert "pip install openpyxl" in refusal(tabled, tmp_path, ORDINARY["xlsx"])
+    assert "battlesim-napoleonic[excel]" in refusal(tabled, tmp_path, ORDINARY["xlsx"])
 
 
 @pytest.mark.parametrize(

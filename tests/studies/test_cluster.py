@@ -94,5 +94,5 @@ def test_an_address_where_nobody_listens_is_bad_input(ford, monkeypatch):
 
 def test_a_missing_extra_says_what_to_install(ford, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"pip install '\.\[cluster\]'"):
+    with pytest.raises(InputError, match=r"pip install 'battlesim-napoleonic\[cluster\]'"):
         study(ford, n=2, scheduler="unused")
