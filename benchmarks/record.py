@@ -18,7 +18,8 @@ from typing import Annotated, NamedTuple
 
 import shapely
 from pydantic import BaseModel, BeforeValidator, ConfigDict, PositiveInt, ValidationError
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from battlesim.battle import fork_time
 from battlesim.core import records as r
