@@ -1,40 +1,17 @@
 """A battle in plain sentences, made from its records."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
-from math import dist
 from typing import NamedTuple
 
 from battlesim.core import records as r
-from battlesim.core.measures import Point, bearing, span
+from battlesim.core.measures import Point, span
+from battlesim.report.landmarks import Landmarks
 
 MAJOR, NOTABLE, MINOR = 0, 1, 2
 
-_NEAR_METRES = 700.0
-_NO_LANDMARKS = frozenset({"road", "track", "river", "stream"})
-_COMPASS = (
-    "north",
-    "north-east",
-    "east",
-    "south-east",
-    "south",
-    "south-west",
-    "west",
-    "north-west",
-)
 _STANDING = " has orders to "
-_VERBS = {
-    "advance": ("advance", "on"),
-    "support": ("support", ""),
-    "hold": ("hold", ""),
-    "reserve": ("wait in reserve", "at"),
-    "march": ("march", "to"),
-    "withdraw": ("withdraw", "to"),
-    "screen": ("screen", ""),
-    "bombard": ("bombard", ""),
-    "bridge": ("build a bridge", "at"),
-}
 _STATUSES = {
     "steady": ("is steady again", MINOR),
     "shaken": ("is shaken", NOTABLE),
@@ -68,14 +45,15 @@ class Line(NamedTuple):
     rank: int
 
 
-def account(records: Iterable[r.Record]) -> list[Line]:
+def account(records: Sequence[r.Record]) -> list[Line]:
     """Everything worth a sentence, in the order that it happened."""
-    chronicler = _Chronicler()
+    chronicler = _Chronicler(Landmarks(records))
     told = ((record.t, chronicler.tell(record)) for record in records)
     lines = [Line(t, f"{sentence[0]}.", sentence[1]) for t, sentence in told if sentence]
     # The engine hands out the opening orders in a diced order, which would only puzzle a reader.
-    opening = sum(1 for _ in takewhile(lambda line: _STANDING in line.text, lines))
-    return sorted(lines[:opening]) + lines[opening:]
+    first = next((i for i, line in enumerate(lines) if _STANDING in line.text), 0)
+    last = first + sum(1 for _ in takewhile(lambda line: _STANDING in line.text, lines[first:]))
+    return lines[:first] + sorted(lines[first:last]) + lines[last:]
 
 
 def abridged(lines: Sequence[Line], most: int) -> list[Line]:
@@ -91,9 +69,8 @@ def abridged(lines: Sequence[Line], most: int) -> list[Line]:
 class _Chronicler:
     """Remembers what earlier records said, so as to word the later ones."""
 
-    def __init__(self) -> None:
-        self._places: dict[str, Point] = {}
-        self._lines: set[str] = set()
+    def __init__(self, landmarks: Landmarks) -> None:
+        self._landmarks = landmarks
         self._forces: dict[str, r.ForceListed] = {}
         self._at: dict[str, Point] = {}
         self._lost: Counter[str] = Counter()
@@ -103,10 +80,6 @@ class _Chronicler:
 
     def tell(self, record: r.Record) -> tuple[str, int] | None:
         match record:
-            case r.PlaceListed():
-                self._places[record.place] = record.x, record.y
-            case r.FeatureMapped(name=str(name)) if record.feature in _NO_LANDMARKS:
-                self._lines.add(name)
             case r.ForceListed():
                 self._forces[record.force] = record
             case r.UnitMoved():
@@ -129,9 +102,9 @@ class _Chronicler:
             return self._written(record)
         order = self._orders[record.order]
         rank = MAJOR if order.origin == "written" else MINOR
-        name = (
-            f'"{order.order}"' if order.origin == "written" else f"the order to {self._task(order)}"
-        )
+        name = f'"{order.order}"'
+        if order.origin != "written":
+            name = f"the order to {self._landmarks.task(order)}"
         if isinstance(record, r.OrderReceived):
             took = record.t - order.t
             return (f"{record.to} receives {name}, after {span(took)}", rank) if took else None
@@ -150,12 +123,9 @@ class _Chronicler:
         return f"{record.to} does not act on {name}: {why}", rank
 
     def _written(self, order: r.OrderWritten) -> tuple[str, int]:
-        task = self._task(order)
         if order.origin == "standing":
-            return f"{order.to}{_STANDING}{task}", MINOR
-        text = f"{order.sender} orders {order.to} to {task}"
-        if order.sender == order.to:
-            text = f"{order.sender} resolves to {task}"
+            return f"{order.to}{_STANDING}{self._landmarks.task(order)}", MINOR
+        text = self._landmarks.ordering(order)
         if order.origin == "written":
             return f'{text} ("{order.order}")', MAJOR
         decision = self._reasons.get(order.order)
@@ -165,31 +135,6 @@ class _Chronicler:
         in_chief = self._forces[order.sender].parent is None or order.sender == order.to
         return f"{text}: {decision.reason}{age}", NOTABLE if in_chief else MINOR
 
-    def _task(self, order: r.OrderWritten) -> str:
-        verb, preposition = _VERBS[order.do]
-        target = order.target
-        if target is None and order.x is not None and order.y is not None:
-            target = self._whereabouts((order.x, order.y))
-        return " ".join(word for word in (verb, preposition, target) if word) if target else verb
-
-    def _landmark(self, at: Point) -> str | None:
-        names = (name for name in self._places if name not in self._lines)
-        return min(names, key=lambda name: dist(self._places[name], at), default=None)
-
-    def _near(self, at: Point) -> str | None:
-        name = self._landmark(at)
-        return name if name and dist(self._places[name], at) <= _NEAR_METRES else None
-
-    def _whereabouts(self, at: Point) -> str:
-        name = self._landmark(at)
-        if name is None:
-            return f"({at[0]:.0f}, {at[1]:.0f})"
-        (x, y), metres = self._places[name], dist(self._places[name], at)
-        if metres <= _NEAR_METRES:
-            return f"a position near {name}"
-        quarter = _COMPASS[round(bearing(at[0] - x, at[1] - y) / 45) % 8]
-        return f"a position {metres / 1000:.1f} km {quarter} of {name}"
-
     def _of_fighting(self, record: r.Record) -> tuple[str, int] | None:
         match record:
             case r.Fired() if record.unit not in self._has_fired:
@@ -197,16 +142,16 @@ class _Chronicler:
                 self._has_fired.add(record.unit)
                 return f"{record.unit} opens fire on {record.target} at {record.metres:,} m", rank
             case r.MeleeFought():
-                near = self._near(self._at[record.defenders[0]])
+                near = self._landmarks.near(self._at[record.defenders[0]])
                 one = len(record.attackers) == 1
                 result = {
                     "attackers": "wins" if one else "win",
                     "defenders": "is beaten off" if one else "are beaten off",
                     "neither": "neither gives way",
                 }[record.winner]
-                fight = f"{_and(record.attackers)} {'closes' if one else 'close'} with"
+                fight = f"{and_list(record.attackers)} {'closes' if one else 'close'} with"
                 where = f" near {near}" if near else ""
-                return f"{fight} {_and(record.defenders)}{where}, and {result}", NOTABLE
+                return f"{fight} {and_list(record.defenders)}{where}, and {result}", NOTABLE
             case r.StatusChanged():
                 words, rank = _STATUSES[record.status]
                 lost, men = self._lost[record.unit], self._forces[record.unit].men
@@ -221,8 +166,10 @@ class _Chronicler:
 
     def _of_the_field(self, record: r.Record) -> tuple[str, int] | None:
         match record:
+            case r.Ruling(rule="form of the day"):
+                return f"The {record.actor} side {record.text}", MAJOR
             case r.ForceArrived() if record.t > 0:
-                near = self._near((record.x, record.y))
+                near = self._landmarks.near((record.x, record.y))
                 rank = NOTABLE if self._forces[record.force].arm != "hq" else MINOR
                 return f"{record.force} arrives" + (f" near {near}" if near else ""), rank
             case r.ObjectiveHeld() if record.unit is not None:
@@ -240,5 +187,6 @@ class _Chronicler:
         return None
 
 
-def _and(names: Sequence[str]) -> str:
+def and_list(names: Sequence[str]) -> str:
+    """`a, b and c`."""
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"

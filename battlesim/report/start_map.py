@@ -13,20 +13,14 @@ import shapely
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch, Rectangle
-from matplotlib.path import Path as Outline
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import Bbox
-from numpy.typing import NDArray
 
 from battlesim.core.errors import InputError, Problem
-from battlesim.core.measures import clock
+from battlesim.core.measures import Point, clock
 from battlesim.core.orders import Place
-from battlesim.core.setup import Force
-from battlesim.core.units import Unit
+from battlesim.report.map_armies import army_keys, block_of, draw_forces, name_forces
 from battlesim.report.map_ground import INK, PAPER, draw_crossings, draw_features, draw_relief
 from battlesim.report.map_names import Names, shortened
 from battlesim.report.pages.palette import side_colours
@@ -37,8 +31,6 @@ from battlesim.scenario.muster import Muster, muster
 from battlesim.scenario.projections import LOCAL, label
 from battlesim.terrain.skyline import POST
 
-"""From Okabe and Ito's palette, which all kinds of colour vision tell apart."""
-
 _STYLE = {"text.parse_math": False, "text.color": INK, "font.size": 9, "svg.hashsalt": "map"}
 _DPI = 150
 _LONG_SIDE, _SHORT_SIDE = 10.5, 6.5
@@ -46,13 +38,12 @@ _LONG_SIDE, _SHORT_SIDE = 10.5, 6.5
 _LEFT, _BELOW, _ABOVE, _LEGEND = 0.55, 0.6, 0.85, 2.5
 _SURROUNDS = 2500.0
 """Metres round the action that are shown, at least, where the map has them."""
-_MOST_NAMED = 60
-"""With more units than this, only headquarters are named."""
-_FLAG = Outline([(0, 0), (0, 2), (1.5, 1.5), (0, 1), (0, 0)])
+_MOST_NAMED = 80
+"""With more units than this in a map or its close-up, only headquarters are named there."""
+_CROWD, _CROWD_METRES, _LEAST_ZOOM = 12, 2500.0, 2.5
+"""So many units, each this near the next, get a close-up if it would show them this much larger."""
 _WATERS = frozenset({"river", "stream", "lake", "marsh"})
 _NAMED_FIRST = ("village", "bridge", "ford", "hill", "place", "river", "lake", "woods")
-
-Corners = NDArray[np.float64]
 
 
 def write_start_map(scenario: Scenario, path: Path) -> None:
@@ -68,29 +59,73 @@ def write_start_map(scenario: Scenario, path: Path) -> None:
 
 
 def start_map(scenario: Scenario) -> Figure:
-    """The figure. Its first axes are the map, in metres."""
+    """The figure. Its first axes are the map, in metres, and its second any close-up."""
     start = muster(scenario)
     setup, frame = start.setup, _frame(start)
-    figure, axes = _page(frame)
-    names, colours = Names(axes), side_colours([side.name for side in setup.sides])
-    window = shapely.box(*frame)
-    in_view = [f for f in setup.map.features if f.geometry.dwithin(window, 200)]
-    ground = draw_features(axes, in_view) + draw_crossings(axes, start.ground.crossings)
-    if setup.map.elevation is not None or any(f.kind == "hill" for f in setup.map.features):
-        cell = setup.map.elevation.cell if setup.map.elevation else POST
-        ground += draw_relief(axes, start.ground, frame, cell)
-    _rule_edges(axes, start, frame)
-    _scale_and_north(axes, names, frame)
-    _draw_armies(axes, names, start, colours, (frame[2] - frame[0]) / axes.bbox.width)
-    _name_places(axes, names, start, window)
-    _legend(axes, _army_keys(start, colours) + ground)
+    close = _close_up(start, frame)
+    figure, axes, beside = _page(frame, close)
+    colours = side_colours([side.name for side in setup.sides])
+    ground = _draw(axes, start, frame, colours, close)
+    _legend(axes, army_keys(start, colours) + ground)
     _locator(figure, start, frame)
     when = f"{setup.date}, " * bool(setup.date) + clock(setup.start, 0)
     title = shortened(setup.name, 60)
     above: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
     axes.annotate(title, (0, 1), (0, 27), size=17, family="serif", weight="bold", **above)
     axes.annotate(f"Starting position, {when}", (0, 1), (0, 10), size=10, **above)
+    if close is not None and beside is not None:
+        _draw(beside, start, close, colours, None)
+        beside.annotate("The framed part, larger", (0, 1), (0, 10), size=10, **above)
+        axes.plot(*shapely.box(*close).exterior.xy, color=INK, lw=0.9, zorder=5)
     return figure
+
+
+def _draw(
+    axes: Axes, start: Muster, frame: Bounds, colours: Mapping[str, str], close: Bounds | None
+) -> list[Artist]:
+    """The ground and the armies. Returns the ground's keys. The names of what is in `close` are
+    left to the close-up, but for its objectives and commanders in chief."""
+    setup, names, window = start.setup, Names(axes), shapely.box(*frame)
+    in_view = [f for f in setup.map.features if f.geometry.dwithin(window, 200)]
+    keys = draw_features(axes, in_view) + draw_crossings(axes, start.ground.crossings)
+    if setup.map.elevation is not None or any(f.kind == "hill" for f in setup.map.features):
+        cell = setup.map.elevation.cell if setup.map.elevation else POST
+        keys += draw_relief(axes, start.ground, frame, cell)
+    _rule_edges(axes, start, frame)
+    _scale_and_north(axes, names, frame)
+    forces = [force for force in setup.forces if _is_in(window, force.at)]
+    boxes = draw_forces(axes, names, start, colours, forces)
+    _draw_objectives(axes, names, start, colours, window)
+    rest = window if close is None else window.difference(shapely.box(*close))
+    named = [force for force in forces if force.parent is None or _is_in(rest, force.at)]
+    are_few = sum(force.arm != "hq" for force in forces) <= _MOST_NAMED
+    units = [force for force in named if force.arm != "hq" and are_few]
+    places = _places(start, rest)
+    # A reader finds his way by the towns, so they come before all but the generals.
+    name_forces(names, start, colours, (force for force in named if force.arm == "hq"), boxes)
+    _name_places(axes, names, [each for each in places if "village" in each[1]])
+    name_forces(names, start, colours, units, boxes)
+    _name_places(axes, names, [each for each in places if "village" not in each[1]])
+    return keys
+
+
+def _is_in(window: shapely.Geometry, at: Point) -> bool:
+    return bool(shapely.contains_xy(window, *at))
+
+
+def _close_up(start: Muster, frame: Bounds) -> Bounds | None:
+    """A square round the largest crowd of units, if the map shows them too small to read."""
+    picket = np.median([unit.men for unit in start.units.values()]) / 10
+    spots = shapely.points([unit.at for unit in start.units.values() if unit.men >= picket])
+    blobs = shapely.get_parts(shapely.union_all(shapely.buffer(spots, _CROWD_METRES / 2)))
+    blob_of, _ = shapely.STRtree(spots).query(blobs, "contains")
+    sizes = np.bincount(blob_of)
+    west, south, east, north = blobs[sizes.argmax()].bounds
+    side = max(east - west, north - south) - _CROWD_METRES * 0.6
+    if sizes.max() < _CROWD or side * _LEAST_ZOOM > frame[3] - frame[1]:
+        return None
+    x, y = (west + east) / 2, (south + north) / 2
+    return x - side / 2, y - side / 2, x + side / 2, y + side / 2
 
 
 def _frame(start: Muster) -> Bounds:
@@ -100,7 +135,7 @@ def _frame(start: Muster) -> Bounds:
     action = np.array(
         [
             *(force.at for force in setup.forces),
-            *(corner for unit in start.units.values() for corner in _block(unit, 0.0)),
+            *(corner for unit in start.units.values() for corner in block_of(unit, 0.0)),
             *(objective.at for objective in setup.objectives),
             *(target.at for target in targets if isinstance(target, Place)),
         ]
@@ -116,16 +151,21 @@ def _frame(start: Muster) -> Bounds:
     return west, south, east, north
 
 
-def _page(frame: Bounds) -> tuple[Figure, Axes]:
-    west, south, east, north = frame
-    inches = _LONG_SIDE / max(east - west, north - south)
-    wide, tall = (east - west) * inches, (north - south) * inches
-    width, height = _LEFT + wide + _LEGEND, _BELOW + tall + _ABOVE
+def _page(frame: Bounds, close: Bounds | None) -> tuple[Figure, Axes, Axes | None]:
+    """The map, room for its legend, and then a close-up as tall as the map."""
+    inches = _LONG_SIDE / max(frame[2] - frame[0], frame[3] - frame[1])
+    wide, tall = (frame[2] - frame[0]) * inches, (frame[3] - frame[1]) * inches
+    first = _LEFT + wide + _LEGEND
+    width, height = first + (tall + _LEFT) * (close is not None), _BELOW + tall + _ABOVE
     figure = Figure((width, height), _DPI, facecolor="white")
     FigureCanvasAgg(figure)
-    axes = figure.add_axes((_LEFT / width, _BELOW / height, wide / width, tall / height))
-    axes.set(xlim=(west, east), ylim=(south, north), facecolor=PAPER, autoscale_on=False)
-    return figure, axes
+
+    def panel(left: float, across: float, bounds: Bounds) -> Axes:
+        axes = figure.add_axes((left / width, _BELOW / height, across / width, tall / height))
+        axes.set(xlim=bounds[::2], ylim=bounds[1::2], facecolor=PAPER, autoscale_on=False)
+        return axes
+
+    return figure, panel(_LEFT, wide, frame), close and panel(first + _LEFT / 2, tall, close)
 
 
 def _rule_edges(axes: Axes, start: Muster, frame: Bounds) -> None:
@@ -156,7 +196,7 @@ def _rule_edges(axes: Axes, start: Muster, frame: Bounds) -> None:
 
 def _scale_and_north(axes: Axes, names: Names, frame: Bounds) -> None:
     west, south, east, north = frame
-    inch = max(east - west, north - south) / _LONG_SIDE
+    inch = (east - west) / axes.bbox.width * _DPI
     power = 10 ** floor(log10(2 * inch))
     length = max(times * power for times in (1, 2, 5) if times * power <= 2 * inch)
     x, y = west + 0.3 * inch, south + 0.2 * inch
@@ -175,91 +215,38 @@ def _scale_and_north(axes: Axes, names: Names, frame: Bounds) -> None:
     names.keep_clear(names.box([(x, y), (x, y + 0.55 * inch)], 18))
 
 
-def _at(unit: Unit, offsets: Sequence[tuple[float, float]]) -> Corners:
-    """Points so many metres to a unit's right, and ahead of it."""
-    turned: Corners = np.array(offsets) @ [(unit.fy, -unit.fx), (unit.fx, unit.fy)]
-    return turned + unit.at
-
-
-def _block(unit: Unit, pixel: float) -> Corners:
-    """Its front is true. Its depth is whatever can be seen, unless it stands deep."""
-    half = unit.frontage / 2
-    deep = {"square": 1.0, "column": 0.5, "march_column": 4.0}.get(unit.formation, 0.0)
-    depth = max(unit.frontage * deep, min(13 * pixel, max(half, 8 * pixel)))
-    return _at(unit, [(-half, 0), (half, 0), (half, -depth), (-half, -depth)])
-
-
-def _draw_armies(
-    axes: Axes, names: Names, start: Muster, colours: Mapping[str, str], pixel: float
+def _draw_objectives(
+    axes: Axes, names: Names, start: Muster, colours: Mapping[str, str], window: shapely.Polygon
 ) -> None:
-    setup, boxes = start.setup, {}
-    shapes: list[tuple[Corners, str, str]] = []
-    for name, unit in start.units.items():
-        block, colour = _block(unit, pixel), colours[unit.side]
-        fill = colour + "50" * (name in start.later)
-        nose = _at(unit, [(-4 * pixel, 0), (0, 7 * pixel), (4 * pixel, 0)])
-        shapes += [(block, fill, colour), (nose, fill, colour)]
-        if unit.branch == "horse":
-            shapes.append((block[1:], "white", colour))
-        elif unit.branch == "guns":
-            turn = np.linspace(0, 2 * np.pi, 12)
-            ball = block.mean(axis=0) + np.column_stack([np.cos(turn), np.sin(turn)]) * 3 * pixel
-            shapes.append((ball, "white", "none"))
-        boxes[name] = names.keep_clear(names.box([*block, *nose]))
-    corners, fills, edges = zip(*shapes, strict=True)
-    blocks = PolyCollection(corners, fc=fills, ec=edges, lw=0.7, zorder=6, gid="units")
-    axes.add_collection(blocks, autolim=False)
-    headquarters = [force for force in setup.forces if force.arm == "hq"]
-    for force in headquarters:
-        size, colour = 20 if force.parent else 28, colours[force.side]
-        fill = "white" if force.name in start.later else colour
-        axes.plot(*force.at, marker=_FLAG, ms=size, mfc=fill, mec=INK, mew=0.7, zorder=7)
-        top = np.add(force.at, np.multiply((0.75, 1.0), size * pixel))
-        boxes[force.name] = names.keep_clear(names.box(np.vstack([force.at, top]), 1))
-    for objective in setup.objectives:
+    objectives = [objective for objective in start.setup.objectives if _is_in(window, objective.at)]
+    for objective in objectives:
         fill = colours.get(objective.held_by or "", "#f0e442")
         axes.plot(*objective.at, "*", ms=17, mfc=fill, mec=INK, mew=0.8, zorder=5)
-    stars = [names.keep_clear(names.box(objective.at, 15)) for objective in setup.objectives]
-    for objective, box in zip(setup.objectives, stars, strict=True):
+    stars = [names.keep_clear(names.box(objective.at, 15)) for objective in objectives]
+    for objective, box in zip(objectives, stars, strict=True):
         names.write(
             shortened(objective.name), box, (0, 1), size=10.5, family="serif", weight="bold"
         )
-    _name_forces(names, start, colours, boxes)
 
 
-def _name_forces(
-    names: Names, start: Muster, colours: Mapping[str, str], boxes: Mapping[str, Bbox]
-) -> None:
-    """Headquarters first, from the top; then the largest units, each behind its front."""
-
-    def rank(force: Force) -> tuple[bool, bool, int]:
-        return force.arm != "hq", force.parent is not None, -force.men
-
-    for force in sorted(start.setup.forces, key=rank):
-        name, unit = shortened(force.name), start.units.get(force.name)
-        if unit and len(start.units) > _MOST_NAMED:
-            break
-        if force.arrives and force.name in start.later:
-            earliest = "from " * (force.arrives.chance < 1)
-            name += f" ({earliest}{clock(start.setup.start, force.arrives.t)})"
-        behind = (-unit.fx, -unit.fy) if unit else (0, -1)
-        font = {"color": colours[force.side], "weight": "normal" if unit else "bold"}
-        names.write(name, boxes[force.name], behind, size=7 if unit else 7.5, **font)
-
-
-def _name_places(axes: Axes, names: Names, start: Muster, window: shapely.Polygon) -> None:
-    """A town's streets would bury the map, so roads are named only where there are few."""
+def _places(start: Muster, window: shapely.Geometry) -> list[tuple[Place, frozenset[str]]]:
+    """Those to name, with their kinds, the most telling first. A town's streets would bury the
+    map, so roads are named only where there are few."""
     done = {objective.name for objective in start.setup.objectives}
     places = []
     for place in start.setup.places:
-        if place.name and place.name not in done and window.contains(shapely.Point(place.at)):
+        if place.name and place.name not in done and _is_in(window, place.at):
             kinds = start.chart.kinds.get(place.name, frozenset({"place"}))
             rank = next((i for i, kind in enumerate(_NAMED_FIRST) if kind in kinds), None)
             is_road = kinds <= {"road", "track"}
             places.append((len(_NAMED_FIRST) + is_road if rank is None else rank, place, kinds))
     if sum(rank > len(_NAMED_FIRST) for rank, _, _ in places) > 12:
         places = [each for each in places if each[0] <= len(_NAMED_FIRST)]
-    for _, place, kinds in sorted(places, key=lambda each: each[0]):
+    return [(place, kinds) for _, place, kinds in sorted(places, key=lambda each: each[0])]
+
+
+def _name_places(axes: Axes, names: Names, places: Sequence[tuple[Place, frozenset[str]]]) -> None:
+    for place, kinds in places:
         is_town = "village" in kinds
         colour = "#2d6f94" if kinds <= _WATERS else "#3f5f2e" if "woods" in kinds else "#4a4238"
         font: dict[str, Any] = {"size": 9} if is_town else {"size": 7.5, "style": "italic"}
@@ -269,30 +256,6 @@ def _name_places(axes: Axes, names: Names, start: Muster, window: shapely.Polygo
         )
         if is_written and kinds & {"place", "hill"}:
             axes.plot(*place.at, "^" if "hill" in kinds else "o", ms=2.5, color=colour, zorder=4)
-
-
-def _army_keys(start: Muster, colours: Mapping[str, str]) -> list[Artist]:
-    keys: list[Artist] = []
-    for side, colour in colours.items():
-        men = sum(unit.men for unit in start.units.values() if unit.side == side)
-        keys.append(Patch(color=colour, label=f"{shortened(side, 22)}\n{men:,} men"))
-    grey, branches = "#6d665c", {unit.branch for unit in start.units.values()}
-    block = Outline([(-2, -1), (2, -1), (2, 1), (-2, 1), (-2, -1)], closed=True)
-    hole = Outline(np.flipud(Outline.circle(radius=0.5).vertices), closed=True)
-    hollow = Outline([(2, 1), (2, -1), (-2, -1), (2, 1)], closed=True)
-    marks: list[tuple[object, str, Any, str]] = [
-        ("foot" in branches, "Foot", block, grey),
-        ("horse" in branches, "Horse", Outline.make_compound_path(block, hollow), grey),
-        ("guns" in branches, "Guns", Outline.make_compound_path(block, hole), grey),
-        (start.later, "Arrives later", block, grey + "50"),
-        (True, "Headquarters", Outline(np.subtract(_FLAG.vertices, (0.5, 1))), grey),
-        (start.setup.objectives, "Objective, in its\nholder's colour", "*", "#f0e442"),
-    ]
-    return keys + [
-        Line2D([], [], ls="", marker=marker, ms=15, mfc=fill, mec=grey, mew=0.7, label=text)
-        for is_shown, text, marker, fill in marks
-        if is_shown
-    ]
 
 
 def _legend(axes: Axes, keys: Sequence[Artist]) -> None:
@@ -311,7 +274,8 @@ def _locator(figure: Figure, start: Muster, frame: Bounds) -> None:
         return
     width, height = figure.get_size_inches()
     side = _LEGEND - 0.6
-    axes = figure.add_axes((1 - (side + 0.3) / width, _BELOW / height, side / width, 1.6 / height))
+    left = figure.axes[0].get_position().x1 + 0.3 / width
+    axes = figure.add_axes((left, _BELOW / height, side / width, 1.6 / height))
     draw_features(axes, start.setup.map.features, weight=0.3)
     axes.plot(*shown.exterior.xy, color=INK, lw=1, zorder=5)
     west, south, east, north = whole.union(shown).bounds

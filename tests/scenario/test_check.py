@@ -181,3 +181,17 @@ def test_units_are_drawn_with_their_true_front_and_facing(mill):
     assert (foot[2:4, 0] < -1200).all()
     written = {text.get_text() for text in figure.findobj(Text)}
     assert {"Foot", "Red HQ", "Horse (07:00)", "Mill", "Old Bridge", "N", "500 m"} <= written
+
+
+def test_a_crowd_on_a_wide_map_gets_a_close_up(mill):
+    crowd = {
+        f"forces.Brigade {n}": {"parent": "Red HQ", "arm": "infantry", "men": 900, "at": at}
+        for n, at in enumerate([x, y] for x in (3000, 3500, 4000, 4500) for y in (0, 500, 1000))
+    }
+    assert len(start_map(mill.with_changes(crowd)).axes) == 1
+    whole, close = start_map(mill.with_changes(crowd | {"forces.Horse.at": [-40000, 0]})).axes
+    west, east = close.get_xlim()
+    assert west < 3000 < 4500 < east < west + 9000
+    named = [{text.get_text() for text in axes.texts} for axes in (whole, close)]
+    assert {"Horse"} <= named[0] - named[1]
+    assert {"Brigade 0", "Brigade 11"} <= named[1] - named[0]

@@ -17,9 +17,9 @@ sides:
   allied: {aides: 6, supply: [Waterloo, La Bawette]}
 
 places:
-  Allied right centre: [4.403, 50.680]
-  Allied left centre: [4.420, 50.681]
-  Lobau's line: [4.444, 50.668]
+  Wellington's right: [4.403, 50.680]
+  Wellington's left: [4.420, 50.681]
+  Plancenoit heights: [4.444, 50.668]
 
 # Bülow's corps took four hours to pass Saint-Lambert, which is about 6,000 men an hour.
 # Every crossing of the Dyle and the Lasne is given that figure.
@@ -59,12 +59,12 @@ orders:
     do: hold
     target: Battery spur
     until: "13:00"
-    then: {do: bombard, target: Allied left centre}
+    then: {do: bombard, target: Wellington's left}
   main attack: {from: Napoleon, to: d'Erlon, sent: "11:15", start: "13:30", do: advance, target: Mont-Saint-Jean}
   Foy joins in: {from: Reille, to: Foy, sent: "12:30", do: advance, target: Hougoumont}
   Domon turns east: {from: Napoleon, to: Domon, sent: "13:05", do: screen, target: [4.450, 50.672]}
   Subervie turns east: {from: Napoleon, to: Subervie, sent: "13:05", do: screen, target: [4.450, 50.667]}
-  Lobau faces east: {from: Napoleon, to: Lobau, sent: "14:00", do: hold, target: Lobau's line}
+  Lobau faces east: {from: Napoleon, to: Lobau, sent: "14:00", do: hold, target: Plancenoit heights}
   Milhaud charges: &charge
     from: Ney
     to: Milhaud
@@ -72,7 +72,7 @@ orders:
     start: "16:00"
     until: "18:00"
     do: advance
-    target: Allied right centre
+    target: Wellington's right
     then: {do: withdraw, target: [4.416, 50.666], then: {do: reserve}}
   Guard light cavalry follows: {<<: *charge, to: Lefebvre-Desnouettes}
   Kellermann charges: &second-charge
@@ -82,10 +82,10 @@ orders:
     start: "17:00"
     until: "18:00"
     do: advance
-    target: Allied right centre
+    target: Wellington's right
     then: {do: withdraw, target: [4.403, 50.663], then: {do: reserve}}
   Guard heavy cavalry follows: {<<: *second-charge, to: Guyot}
-  Bachelu attacks: {from: Ney, to: Bachelu, sent: "17:20", do: advance, target: Allied right centre}
+  Bachelu attacks: {from: Ney, to: Bachelu, sent: "17:20", do: advance, target: Wellington's right}
   La Haye Sainte: {from: Ney, to: Quiot, sent: "17:30", do: advance, target: La Haye Sainte}
   Young Guard to Plancenoit:
     from: Napoleon
@@ -94,7 +94,7 @@ orders:
     do: advance
     target: Plancenoit
   retake Plancenoit: {from: Napoleon, to: Old Guard 2nd, when: {lost: Plancenoit}, do: advance, target: Plancenoit}
-  Guard attacks: {from: Napoleon, to: Middle Guard, sent: "18:40", do: advance, target: Allied right centre}
+  Guard attacks: {from: Napoleon, to: Middle Guard, sent: "18:40", do: advance, target: Wellington's right}
 
   # Grouchy's pursuit. His own orders stand from the start, so a recall of any hour replaces them.
   Pajol marches:
@@ -214,7 +214,7 @@ orders:
     then: {do: withdraw, target: [4.409, 50.684], then: {do: reserve}}
   Ponsonby charges:
     to: Ponsonby
-    when: {enemy_near: Allied left centre, within: 350 m}
+    when: {enemy_near: Wellington's left, within: 350 m}
     do: advance
     target: Battery spur
     then: {do: withdraw, target: [4.416, 50.685], then: {do: reserve}}

@@ -1,0 +1,144 @@
+"""A battle's fights, gathered into the attacks of whole commands. All the figures are ours."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, product
+from math import dist
+
+from battlesim.core import records as r
+from battlesim.core.measures import MINUTE, Point
+
+_LARGEST_COMMAND = 0.3  # Of its side's men. A larger one is told of by its parts.
+_LULL = 50 * MINUTE  # An attack that has paused for longer is over.
+_FRONT_METRES = 2000.0  # Fighting farther than this from an attack's latest is another attack.
+
+
+class Commands:
+    """The order of battle, cut into the commands that a history would speak of."""
+
+    def __init__(self, records: Iterable[r.Record]) -> None:
+        self.forces = {f.force: f for f in records if isinstance(f, r.ForceListed)}
+        self.men: Counter[str] = Counter()
+        """Of each force, with all below it."""
+        self.units: dict[str, list[str]] = {name: [] for name in self.forces}
+        self._side_men: Counter[str] = Counter()
+        for unit in (force for force in self.forces.values() if force.arm != "hq"):
+            self._side_men[unit.side] += unit.men
+            for name in self._chain(unit.force):
+                self.men[name] += unit.men
+                self.units[name].append(unit.force)
+        self.of = {name: self._command(name) for name in self.forces}
+        """The command that each force is part of. One that is above the cut stands for itself."""
+
+    def share(self, name: str) -> float:
+        """Of its side's men."""
+        return self.men[name] / max(self._side_men[self.forces[name].side], 1)
+
+    def _chain(self, name: str) -> list[str]:
+        chain = [name]
+        while (parent := self.forces[chain[-1]].parent) is not None:
+            chain.append(parent)
+        return chain
+
+    def _command(self, name: str) -> str:
+        from_the_top = reversed(self._chain(name))
+        return next((one for one in from_the_top if self.share(one) <= _LARGEST_COMMAND), name)
+
+
+@dataclass(slots=True)
+class Action:
+    """One command's attack in one part of the field."""
+
+    attacker: str
+    begins: int
+    ends: int
+    first_at: Point
+    last_at: Point
+    defenders: Counter[str] = field(default_factory=Counter)
+    """The commands that it met, by the turns that their units spent in it."""
+    lost: int = 0
+    inflicted: int = 0
+    gains: int = 0
+    """Close combats won, and enemy units broken."""
+    checks: int = 0
+
+
+def actions(records: Sequence[r.Record], commands: Commands) -> list[Action]:
+    """In the order that they began. A cannonade alone is no action."""
+    finder = _Finder(commands)
+    for t, of_a_moment in groupby(records, key=lambda record: record.t):
+        finder.read(t, list(of_a_moment))
+    return finder.actions
+
+
+class _Finder:
+    def __init__(self, commands: Commands) -> None:
+        self.actions: list[Action] = []
+        self._commands = commands
+        self._at: dict[str, Point] = {}
+        self._advanced: dict[str, int] = {}
+        """When each unit last moved of its own will."""
+        self._fights: dict[frozenset[str], tuple[Action, str]] = {}
+        """For two units, the action in which they last met, and which of them attacked."""
+
+    def read(self, t: int, records: Sequence[r.Record]) -> None:
+        engaged: dict[str, tuple[Action, bool]] = {}
+        for record in records:
+            if isinstance(record, r.UnitMoved):
+                self._at[record.unit] = record.x, record.y
+                if record.path and not record.forced:
+                    self._advanced[record.unit] = t
+            elif isinstance(record, r.MeleeFought):
+                for pair in product(record.attackers, record.defenders):
+                    self._meet(t, *pair, engaged)
+                action, attacks = engaged[record.attackers[0]]
+                if record.winner != "neither":
+                    _score(action, attacks == (record.winner == "attackers"))
+            elif isinstance(record, r.Fired) and record.weapon == "small_arms":
+                # In a firefight, the attacker is the one who came up last.
+                mover, stander = sorted(
+                    (record.unit, record.target), key=lambda unit: -self._advanced.get(unit, -1)
+                )
+                self._meet(t, mover, stander, engaged)
+        for record in records:
+            if isinstance(record, r.MenLost) and record.unit in engaged:
+                action, attacks = engaged[record.unit]
+                action.lost += record.men * attacks
+                action.inflicted += record.men * (not attacks)
+            elif isinstance(record, r.StatusChanged) and record.unit in engaged:
+                action, attacks = engaged[record.unit]
+                if record.status in ("routing", "spent", "destroyed"):
+                    _score(action, not attacks)
+
+    def _meet(
+        self, t: int, attacker: str, defender: str, engaged: dict[str, tuple[Action, bool]]
+    ) -> None:
+        """Two units keep their parts for as long as their action lasts, whoever closes."""
+        pair = frozenset((attacker, defender))
+        if pair in self._fights and t - self._fights[pair][0].ends <= _LULL:
+            action, began = self._fights[pair]
+            if began != attacker:
+                attacker, defender = defender, attacker
+        else:
+            action = self._action(t, self._commands.of[attacker], self._at[defender])
+            self._fights[pair] = action, attacker
+        action.ends, action.last_at = t, self._at[defender]
+        if defender not in engaged:
+            action.defenders[self._commands.of[defender]] += 1
+        action.defenders.setdefault(self._commands.of[defender], 0)
+        engaged.setdefault(attacker, (action, True))
+        engaged.setdefault(defender, (action, False))
+
+    def _action(self, t: int, command: str, at: Point) -> Action:
+        for action in reversed(self.actions):
+            going_on = t - action.ends <= _LULL and dist(action.last_at, at) <= _FRONT_METRES
+            if action.attacker == command and going_on:
+                return action
+        self.actions.append(Action(command, t, t, at, at))
+        return self.actions[-1]
+
+
+def _score(action: Action, is_a_gain: bool) -> None:
+    action.gains += is_a_gain
+    action.checks += not is_a_gain
