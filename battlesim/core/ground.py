@@ -1,7 +1,8 @@
 """What rules, doctrines and the engine may ask of the ground."""
 
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from bisect import bisect_right
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from math import dist
 from typing import Literal, NamedTuple, Protocol
 
@@ -35,51 +36,63 @@ class Way(NamedTuple):
 
     def until(self, effort: float) -> "Way":
         """The first part of this way, as far as `effort` goes."""
-        efforts = self.efforts
+        points, efforts, _, gates = self
+        if effort < 0.0:
+            effort = 0.0
         if effort >= efforts[-1]:
             return self
-        effort = max(effort, 0.0)
-        index = 1
-        while efforts[index] <= effort:
-            index += 1
-        (x0, y0), (x1, y1) = self.points[index - 1], self.points[index]
-        part = (effort - efforts[index - 1]) / (efforts[index] - efforts[index - 1])
-        return Way(
-            [*self.points[:index], (x0 + (x1 - x0) * part, y0 + (y1 - y0) * part)],
-            [*efforts[:index], effort],
-            False,
-            [gate for gate in self.gates if gate[0] < effort] if self.gates else (),
-        )
+        index = bisect_right(efforts, effort)
+        end = _between(points, efforts, index, effort)
+        gates = gates and [gate for gate in gates if gate[0] < effort]
+        return new_way(([*points[:index], end], [*efforts[:index], effort], False, gates or ()))
 
     def beyond(self, effort: float) -> "Way":
         """What is left of this way once `effort` is spent."""
-        done = self.until(effort)
-        effort, index = done.efforts[-1], len(done.points) - (done is not self)
-        return Way(
-            [done.points[-1], *self.points[index:]],
-            [0.0] + [later - effort for later in self.efforts[index:]],
-            self.arrives,
-            [(at - effort, name) for at, name in self.gates if at >= effort],
-        )
+        points, efforts, arrives, gates = self
+        if effort < 0.0:
+            effort = 0.0
+        index = bisect_right(efforts, effort)
+        if index < len(efforts):
+            start = _between(points, efforts, index, effort)
+        else:
+            start, effort = points[-1], efforts[-1]
+        left = [later - effort for later in efforts[index - 1 :]]
+        left[0] = 0.0
+        gates = gates and [(at - effort, name) for at, name in gates if at >= effort]
+        return new_way(([start, *points[index:]], left, arrives, gates or ()))
 
     def nearest(self, to: Point) -> tuple[float, float, Point]:
         """How near it comes to a point, and the effort and the place at which it does."""
-        best, (x, y) = (dist(self.points[0], to), 0.0, self.points[0]), to
-        for index, ((x0, y0), (x1, y1)) in enumerate(pairwise(self.points)):
+        points, efforts, _, _ = self
+        (x, y), (x0, y0) = to, points[0]
+        best = dist(points[0], to), 0.0, points[0]
+        for index in range(1, len(points)):
+            x1, y1 = points[index]
             dx, dy = x1 - x0, y1 - y0
-            part = ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy or 1.0)
-            if part > 0:
+            part = (x - x0) * dx + (y - y0) * dy
+            if part > 0.0:
+                part /= dx * dx + dy * dy or 1.0
                 part = part if part < 1.0 else 1.0
                 point = x0 + dx * part, y0 + dy * part
                 if (between := dist(point, to)) < best[0]:
-                    before, after = self.efforts[index], self.efforts[index + 1]
-                    best = between, before + (after - before) * part, point
+                    before = efforts[index - 1]
+                    best = between, before + (efforts[index] - before) * part, point
+            x0, y0 = x1, y1
         return best
 
     def bounds(self, margin: float) -> tuple[float, float, float, float]:
         """The west, south, east and north of a box that holds it with `margin` to spare."""
-        xs, ys = zip(*self.points, strict=True)
-        return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
+        west, south = east, north = self.points[0]
+        for x, y in self.points:
+            if x < west:
+                west = x
+            elif x > east:
+                east = x
+            if y < south:
+                south = y
+            elif y > north:
+                north = y
+        return west - margin, south - margin, east + margin, north + margin
 
     def reversed(self) -> "Way":
         """The same way, from its end to its start. A gate is then marked at its far end."""
@@ -100,6 +113,17 @@ class Way(NamedTuple):
             rest.arrives,
             [*self.gates, *((spent + effort, name) for effort, name in rest.gates)],
         )
+
+
+new_way: Callable[[tuple[object, object, bool, object]], Way] = partial(tuple.__new__, Way)
+"""Makes a `Way` of all four of its fields, in half the time."""
+
+
+def _between(points: Sequence[Point], efforts: Sequence[float], index: int, effort: float) -> Point:
+    """The place that an effort reaches, on the leg that ends at a point."""
+    (x0, y0), (x1, y1) = points[index - 1], points[index]
+    part = (effort - efforts[index - 1]) / (efforts[index] - efforts[index - 1])
+    return x0 + (x1 - x0) * part, y0 + (y1 - y0) * part
 
 
 class Crossing(NamedTuple):
