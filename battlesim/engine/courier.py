@@ -279,6 +279,8 @@ class Courier:
             and ahead.nearest(enemy.at)[0] <= figures.CAPTURE[enemy.branch][0]
         ]
         if not barring:
+            if ahead is way:
+                self._known = []  # The rest of it is clear.
             return way
         near = [enemy for enemy in self._known if dist(enemy.at, self._at) <= 3 * _LOOKS_AHEAD]
         self._known = [enemy for enemy in self._known if enemy not in barring]
@@ -291,14 +293,8 @@ class Courier:
         field, start, end = self._field, stretch.points[0], stretch.points[-1]
         x, y = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
         half = stretch.efforts[-1] * figures.RIDING["road"] / 2
-        enemies = field.foes[self._message.sender.side].around(x, y, half + _DANGER_METRES)
-        if not enemies:
-            return None
-        west, south, east, north = stretch.bounds(_DANGER_METRES + SLACK)
         passes = []
-        for enemy in enemies:
-            if not (west < enemy.x < east and south < enemy.y < north):
-                continue
+        for enemy in field.foes[self._message.sender.side].around(x, y, half + _DANGER_METRES):
             metres, chance = figures.CAPTURE[enemy.branch]
             if hypot(enemy.x - x, enemy.y - y) > half + metres or enemy.status not in OBEYING:
                 continue

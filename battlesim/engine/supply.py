@@ -102,7 +102,7 @@ class Supply:
         if line is None:
             self._lines.pop(key, None)
         else:
-            exposed = line.until(line.efforts[-1] - AVOID_METRES / figures.WAGONS["road"])
+            exposed = line.until(max(line.efforts[-1] - AVOID_METRES / figures.WAGONS["road"], 0.0))
             self._lines[key] = _Line(line, exposed, exposed.bounds(AVOID_METRES), field.turn)
         return line
 
@@ -171,7 +171,8 @@ class Supply:
     def _from_the_park(self, unit: Unit) -> Way | None:
         """The end of a unit's line of supply: the wagons have followed it along the rest."""
         way = self.line_to(unit.side, unit.at)
-        return way and way.beyond(way.efforts[-1] - figures.PARK_METRES / figures.WAGONS["road"])
+        back = figures.PARK_METRES / figures.WAGONS["road"]
+        return way if way is None or way.efforts[-1] <= back else way.beyond(way.efforts[-1] - back)
 
     def _at_hand(self, at: Point, unit: Unit) -> bool:
         near = dist(at, unit.at) <= _AT_HAND_METRES and unit.supplied

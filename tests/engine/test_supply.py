@@ -144,3 +144,9 @@ def test_a_force_that_is_cut_off_is_worse_off(staged):
 
     costs = [fed - cut for fed, cut in zip(lead(), lead(BLOWN), strict=True)]
     assert fmean(costs) > 3 * stdev(costs) / len(costs) ** 0.5
+
+
+def test_a_unit_that_stands_on_its_supply_place_is_supplied(story):
+    result = story(CANNONADE, "{end: 11:00, places: {Depot: [0, 1600]}}")
+    assert states(result, "refilled")
+    assert not states(result, "cut off")
