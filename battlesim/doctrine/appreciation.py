@@ -57,6 +57,8 @@ class Memory:
     """Those on which his own troops have stood against the enemy."""
     helping: dict[str, Task] = field(default_factory=dict)
     """The last order that sent each body to stand by another."""
+    resting: dict[str, int] = field(default_factory=dict)
+    """Until when horse that has charged, or been drawn out of fire, is left where it is."""
     next_commitment: int = 0
     """Until then he waits to see what the last command that he sent in will do."""
     carried_out: Task | None = None
@@ -226,6 +228,8 @@ class Appreciation:
         """Whether it has a fight or an errand in hand."""
         do = doing(body)
         if body.engaged or (do not in (None, "reserve", "hold") and not self.is_done(body)):
+            return True
+        if self.now < self.memory.resting.get(body.name, 0):
             return True
         return do != "reserve" and (self.is_coming_up(body) or bool(self.facing(body)))
 

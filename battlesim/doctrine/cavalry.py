@@ -65,6 +65,7 @@ def _is_chased(view: Appreciation, enemy: Sighting) -> bool:
 def _ride_at(view: Appreciation, body: Subordinate, enemy: Sighting, reason: str) -> Decision:
     """Out, and back again to rally."""
     until = view.delivery(body) + view.march_time(dist(body.at, enemy.at)) + view.patience
+    view.memory.resting[body.name] = until + 2 * view.patience
     task = Task("advance", enemy.name, until=until, then=Task("reserve", Place(body.at)))
     return Decision(body.name, task, reason, enemy.seen)
 
@@ -87,6 +88,7 @@ def spare_the_horse(view: Appreciation) -> list[Decision]:
         if firing and hurt == body.seen and body.name not in view.garrisons:
             foe = nearest(firing, body.at)
             rear = toward(body.at, view.way_back(body.at, foe.at), view.temper.reserve_metres)
+            view.memory.resting[body.name] = view.delivery(body) + 2 * view.patience
             task = Task("reserve", Place(rear, "the rear"))
             return [Decision(body.name, task, f"it is under the fire of {foe.name}", body.seen)]
     return []

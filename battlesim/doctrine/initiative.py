@@ -68,16 +68,20 @@ class Initiative:
         self._discretion = plain and picture.hold == "free" and isinstance(task.target, Place)
         if self._discretion:
             return self._heed(view, [self._pursue_mission]) if view.bodies else ()
-        # His own resolve does not undo a written order, unless it is to save his command.
-        own_resolve = picture.hold == "free" and task is not self._retreat
-        bodies = [
-            body
-            for body in picture.subordinates
-            if body.hold != "binding" and (not own_resolve or view.may_order(body))
-        ]
+        bodies = [body for body in picture.subordinates if self._takes_part(view, task, body)]
         decisions = _in_concert(view, task, self._layout.orders(picture, task, bodies))
         view.note(decisions)
         return decisions
+
+    def _takes_part(self, view: Appreciation, task: Task, body: Subordinate) -> bool:
+        """His own resolve does not undo a written order, unless it is to save his command. Even
+        then a general under him who is still fit to fight is left to carry out his own."""
+        if body.hold == "binding":
+            return False
+        if view.picture.hold != "free" or view.may_order(body):
+            return True
+        fights_on = body.is_command and view.is_fit(body) and not view.picture.is_top
+        return task is self._retreat and not fights_on
 
     def decide(self, picture: Picture) -> Iterable[Decision]:
         """See `_rules`."""

@@ -223,7 +223,7 @@ class Operation:
         self, view: Appreciation, group: Sequence[Subordinate], reason: str, news: int | None
     ) -> list[Decision]:
         aim = self.aim
-        if view.standing_on(aim.at):
+        if view.standing_on(aim.at) or (self._holding and not _is_an_objective(view, aim)):
             return []
         # Whoever was to stand on the very spot is gone, or has been stopped short of it.
         if any(
@@ -321,6 +321,10 @@ class Operation:
                 reason = f"the river bars the way to {self._words.place}"
                 return [Decision(sappers[0].name, Task("bridge", Place(site)), reason)]
         return []
+
+
+def _is_an_objective(view: Appreciation, place: Place) -> bool:
+    return any(objective.at == place.at for objective in view.picture.objectives)
 
 
 def _is_in_place(body: Subordinate, task: Task, aim: Point) -> bool:

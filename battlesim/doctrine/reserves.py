@@ -154,7 +154,7 @@ def _beside(view: Appreciation, body: Subordinate, friend: Subordinate, foe: Sig
 def relieve(view: Appreciation) -> list[Decision]:
     """Send fresh troops up beside a shaken or silent body, and draw it back once they are there.
 
-    One that is worn out is drawn back in any case, unless it holds an objective.
+    A unit that is worn out is drawn back in any case, unless it holds an objective.
     """
     temper = view.temper
     for body in view.troops:
@@ -175,7 +175,7 @@ def relieve(view: Appreciation) -> list[Decision]:
         reach = view.reach + body.frontage / 2 * body.is_command
         beside = [other for other in fresh if dist(other.at, foe.at) <= reach + other.frontage / 2]
         if view.may_order(body) and body.name not in view.garrisons and not view.time_is_short():
-            if share_lost(body) >= temper.worn_share:
+            if share_lost(body) >= temper.worn_share and not body.is_command:
                 return [draw_off(view, body, foe, "it is fought out")]
             tired = share_lost(body) >= temper.relief_share or body.short_of_ammunition
             if beside and tired and body.engaged and view.picture.hold != "binding":
