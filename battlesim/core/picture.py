@@ -135,7 +135,7 @@ class Picture:
     mission: Task | None
     """The order that he is under."""
     hold: Hold
-    """Of his mission."""
+    """Of his mission. Also `binding` while a superior awaits a binding order."""
     earmarked: bool
     """The scenario has an order for him that is yet to be sent; or, if he has no mission, for one
     of his superiors."""

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from battlesim.core.measures import MINUTE, TURN, span
 from battlesim.core.orders import Place, Task
-from battlesim.core.picture import Decision, Picture, Rest
+from battlesim.core.picture import Decision, Picture, Rest, Subordinate
 from battlesim.core.systems import Numbers
 from battlesim.doctrine import cavalry, reactions, reserves
 from battlesim.doctrine.appreciation import (

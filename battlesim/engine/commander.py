@@ -15,7 +15,7 @@ from battlesim.core.result import LedgerEntry
 from battlesim.core.setup import Force
 from battlesim.core.units import Headquarters
 from battlesim.core.words import Leader, Status
-from battlesim.engine import figures
+from battlesim.engine import figures, restraint
 from battlesim.engine.beliefs import Beliefs, Directive, News, Return
 from battlesim.engine.correspondent import Correspondent, Message
 from battlesim.engine.picturing import Muster, gist_of, hold_on, picture_of
@@ -61,7 +61,7 @@ class Commander(Correspondent):
         self.orders_known: dict[str, Directive] = {}
         """The last order that he knows each force below him to have been sent."""
         self.awaited_orders = 0
-        """Binding orders to him that have not come. Until they do, his command keeps still."""
+        """Binding orders to him that have not come. Until they do, see `restraint`."""
         self.cause_to_report: str | None = None
         self._last_relay: Message | None = None
         self._inbox: deque[tuple[Directive, LedgerEntry | None, int]] = deque()
@@ -165,7 +165,7 @@ class Commander(Correspondent):
         """Have him consider his picture as soon as his desk is clear, unless he is at rest."""
         if self._unanswered:
             self._send_again()
-        if not self.takes_initiative or self.awaited_orders:
+        if not self.takes_initiative:
             return
         rest, now = self._rest, self.field.now
         if rest is not None:
@@ -176,6 +176,8 @@ class Commander(Correspondent):
                 self._glanced_in = now // TURN
             if now < rest.until and gist_of(self, rest) == self._gist:
                 return
+        if restraint.is_waiting(self) and not restraint.has_a_fight(self):
+            return
         self._should_think = True
         ring(self._bell)
 
@@ -290,14 +292,17 @@ class Commander(Correspondent):
                 self._share(mission, Decision(entry.to, share.order.task), copy + 1)
 
     def _decide(self) -> None:
-        if self.quit or self.awaited_orders or any(s.awaited_orders for s in self.superiors()):
+        if self.quit:
             return
+        waiting = restraint.is_waiting(self)
         decisions = self._checked(self._doctrine.decide(picture_of(self)))
         self._rest = getattr(self._doctrine, "rest", None)
         if self._rest is not None:
             self._gist = gist_of(self, self._rest)
         for decision in decisions:
             if hold_on(self, self.armies[decision.to]) == "binding":
+                continue
+            if waiting and not restraint.is_allowed(self, decision):
                 continue
             self._issued[decision.to] += 1
             name = f"{self.name} to {decision.to} ({self._issued[decision.to]})"

@@ -13,6 +13,7 @@ from battlesim.core.picture import Hold, Picture, Rest, Sighting, Subordinate, W
 from battlesim.core.words import OBEYING, Branch, Status
 from battlesim.engine.beliefs import Beliefs, Directive, Return
 from battlesim.engine.correspondent import Correspondent
+from battlesim.engine.restraint import is_waiting
 
 if TYPE_CHECKING:
     from battlesim.engine.armies import Armies
@@ -78,6 +79,7 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
     field, beliefs, mission = commander.field, commander.beliefs, commander.directive
     depots, staff, at = commander.armies.depots[commander.side], commander.force.staff, commander.at
     muster, roll = _muster_of(commander), _Roll(commander, passing)
+    earmarked = roll.awaits(muster.to_come) or (not mission and roll.expects(muster.to_come_above))
     return Picture(
         now=roll.now,
         name=commander.name,
@@ -93,9 +95,8 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
         ground=field.map,
         weapons=muster.weapons,
         mission=mission and mission.order.task,
-        hold=hold_on(commander, commander),
-        earmarked=roll.awaits(muster.to_come)
-        or (not mission and roll.expects(muster.to_come_above)),
+        hold="binding" if not passing and is_waiting(commander) else hold_on(commander, commander),
+        earmarked=earmarked,
         subordinates=[
             roll.command(entry) if entry.is_command else roll.unit(entry)
             for entry in muster.subordinates
