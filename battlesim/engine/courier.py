@@ -230,12 +230,12 @@ class Courier:
                 return
 
     def _barred(self, way: Way) -> bool:
-        opens = self._field.traffic.opens
-        if not opens:
+        field = self._field
+        clear = field.traffic.up_to_shut_gate(way, field.now)
+        if clear is way:
             return False
-        now = self._field.now
-        ahead = TURN * _effort_a_second(self._field, self._message.sender) / self._slowness
-        return any(effort <= ahead and opens.get(gate, now) > now for effort, gate in way.gates)
+        speed = _effort_a_second(field, self._message.sender) / self._slowness
+        return clear.efforts[-1] <= TURN * speed
 
     def _can_see(self, at: Point) -> bool:
         field = self._field

@@ -24,7 +24,7 @@ MEMORY = 3 * HOUR  # Ours: an older sighting is forgotten.
 LEASH_METRES = 600.0
 HEADQUARTERS_METRES_A_TURN = 1500.0
 OVERRUN_METRES = 200.0
-OVERRUN_CHANCE = 0.3
+OVERRUN_CHANCE: dict[Branch, float] = {"horse": 0.3, "foot": 0.05, "guns": 0.0}
 EVADE_METRES = 600.0
 
 # Couriers. Estimates: open ground 0.8 of the road; 6-8 km/h by night or in mud against 12;

@@ -63,7 +63,8 @@ class Quarters:
         overrun = between <= figures.OVERRUN_METRES
         if not overrun and not (between <= field.sight and field.ground.in_sight(x, y, *enemy.at)):
             return None
-        if overrun and field.dice.chance(commander.name, "overrun", figures.OVERRUN_CHANCE):
+        chance = figures.OVERRUN_CHANCE[enemy.branch] if overrun else 0.0
+        if field.dice.chance(commander.name, "overrun", chance):
             commander.fall(f"overrun by {enemy.name}")
         centre = self._main_body(commander)
         if centre is not None and dist(centre, commander.at) <= figures.HEADQUARTERS_METRES_A_TURN:
@@ -92,7 +93,9 @@ class Quarters:
             self._settled.add(commander.headquarters)
             return None
         self._leash[commander] = figures.LEASH_METRES
-        dx, dy = direction(centre, commander.at, (0.0, 0.0))
+        dx, dy = direction(
+            (0.0, 0.0), _rear(commander), direction(centre, commander.at, (0.0, 0.0))
+        )
         return centre[0] + dx * figures.LEASH_METRES, centre[1] + dy * figures.LEASH_METRES
 
     def _main_body(self, commander: Commander) -> Point | None:
@@ -124,6 +127,17 @@ class Quarters:
             hypot(enemy.x - x, enemy.y - y) < figures.OVERRUN_METRES and enemy.status in OBEYING
             for enemy in commander.beliefs.enemies.values()
         )
+
+
+def _rear(commander: Commander) -> Point:
+    """The way from the enemies whom his troops see; of no length if they see none."""
+    x = y = 0.0
+    for brigade in commander.brigades:
+        unit = brigade.unit
+        if unit.threat is not None:
+            dx, dy = direction(unit.threat.at, unit.at, (0.0, 0.0))
+            x, y = x + dx * unit.men, y + dy * unit.men
+    return x, y
 
 
 def _median(units: list[Unit], place: Callable[[Unit], float], half: float) -> float:

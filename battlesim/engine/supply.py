@@ -151,7 +151,9 @@ class Supply:
             way = self._from_the_park(unit) if at is None else self._open_way(side, at, unit.at)
             if way is not None:
                 pace = figures.TRAIN_METRES_A_TURN * field.sky.pace(field.now)
-                stretch = way.until(pace / figures.WAGONS["road"])
+                stretch = field.traffic.up_to_shut_gate(way, field.now).until(
+                    pace / figures.WAGONS["road"]
+                )
                 at = unit.at if stretch is way else stretch.points[-1]
                 if field.listening:
                     name, path = f"{unit.name}: train", tuple(stretch.points)

@@ -65,6 +65,13 @@ class Traffic:
                 break
         return way.until(limit)
 
+    def up_to_shut_gate(self, way: Way, now: int) -> Way:
+        """As much of `way` as lies before the first gate that has yet to open."""
+        for effort, gate in way.gates:
+            if self.opens.get(gate, now) > now:
+                return way.until(effort)
+        return way
+
     def behind_columns(self, unit: Unit, way: Way, friends: Sequence[Unit], turn: int) -> Way:
         """As much of `way` as stays behind the tails of the columns that march ahead on it."""
         limit = way.efforts[-1]

@@ -37,6 +37,14 @@ def test_it_follows_them_when_they_march(story):
     assert 0 < where(result, "A")[1] - posts(result)[-1][1] <= 1000
 
 
+def test_it_keeps_its_troops_between_itself_and_the_enemy_when_they_fall_back(story):
+    result = story(
+        "forces: {Blue HQ: {at: [0, 1500]}, Z: {at: [0, 2500]}}",
+        "orders: {go: {to: A, do: withdraw, target: [0, 550]}}",
+    )
+    assert posts(result)[-1][1] < where(result, "A")[1]
+
+
 def test_it_sets_out_only_after_the_time_until_which_it_stays(story):
     march = "orders: {go: {to: A, do: march, target: [0, 9000]}}"
     assert records(story(march), "headquarters_moved")[0].t < 6 * TURN

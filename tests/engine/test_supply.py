@@ -72,6 +72,11 @@ def test_a_line_that_was_open_is_cut_when_the_enemy_comes_to_it(story):
     assert states(result, "cut off") == [at("7:00")]
 
 
+def test_a_train_waits_at_a_bridge_that_is_not_open_yet(story):
+    result = story(CANNONADE, "features: {Bridge: {opens: '14:00'}}", features=CROSSING)
+    assert states(result, "refilled")[0] > at("14:30")
+
+
 def test_a_second_supply_place_keeps_it_in_supply(story):
     second = "sides: {blue: {supply: [Depot, [-3000, 0]]}}"
     result = story(CANNONADE, BLOWN, second, features=CROSSING)
