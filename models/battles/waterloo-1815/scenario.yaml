@@ -38,7 +38,7 @@ features:
   Genval defile: *crossing
 
 events:
-  ground dries: {at: "11:30", weather: clear}
+  rain eases: {at: "08:00", weather: clear}
 
 # The road to Brussels is worth as much as all the rest. With both farms and his own ground, and
 # no more, Napoleon only draws.
@@ -141,26 +141,22 @@ orders:
     sent: "00:00"
     start: "04:00"
     do: march
-    via: [Wavre, Bierges, Chapelle-Saint-Lambert]
+    via: [Wavre, Bierges]
     target: Chapelle-Saint-Lambert
   Bülow crosses the Lasne:      # once a second brigade is up
     from: Bülow
     to: Bülow
     when: {arrived: Hiller, at: Chapelle-Saint-Lambert}
     do: march
-    via: [Lasne, Bois de Paris]
+    via: [Lasne]
     target: Bois de Paris
-  Bülow attacks:                # once it is in the wood
-    from: Bülow
-    to: Bülow
-    when: {arrived: Hiller, at: Bois de Paris}
-    do: advance
-    target: Plancenoit
+    then: {do: advance, target: Plancenoit}
   Pirch follows:
     to: Pirch
     sent: "00:05"
     start: "12:00"
     do: march
+    after: Bülow
     via: [Wavre, Chapelle-Saint-Lambert, Lasne]
     target: Bois de Paris
     then: {do: advance, target: Plancenoit}
@@ -169,7 +165,7 @@ orders:
     sent: "09:30"
     start: "12:00"
     do: march
-    via: [Froidmont, Genval, Ohain]
+    via: [Froidmont, Genval]
     target: Ohain
   Zieten joins Wellington:      # once a second brigade is up
     from: Zieten
@@ -204,8 +200,9 @@ orders:
   Byng feeds Hougoumont:
     to: Byng
     when: {enemy_near: Hougoumont, within: 300 m}
-    do: support
-    target: Macdonell
+    do: advance
+    target: Hougoumont
+    then: {do: hold}
   Somerset charges:
     to: Somerset
     when: {enemy_near: Crossroads, within: 350 m}
@@ -268,15 +265,24 @@ variants:
   early-recall:                 # in answer to Grouchy's report of the evening before
     orders.recall.sent: "02:30"
   short-road:                   # half as far, but past the Prussian patrols
-    orders.recall.courier_via: [Maransart, Mousty, La Baraque]
+    orders.recall.courier_via: [Maransart, Mousty]
   recall-lost:
     orders.recall.lost: true
   march-to-the-guns:            # Grouchy takes Gérard's advice
-    orders.to the guns: {to: Grouchy, from: Grouchy, sent: "12:00", do: advance, via: [Mousty], target: Plancenoit}
-  no-prussians:
-    orders.Bülow marches.lost: true
-    orders.Pirch follows.lost: true
-    orders.Zieten marches.lost: true
+    orders.Grouchy turns west: {to: Grouchy, sent: "12:00", do: advance, via: [Mousty], target: Plancenoit}
+  dawn-march:                   # he goes that way from the first
+    orders.Grouchy turns west: {to: Grouchy, sent: "04:00", do: advance, via: [Mousty], target: Plancenoit}
+  no-prussians:                 # Blücher stays at Wavre, which frees Lobau for the ridge
+    orders.Bülow marches: null
+    orders.Pirch follows: null
+    orders.Zieten marches: null
+    orders.Borcke goes astray: null
+    orders.Domon turns east: null
+    orders.Subervie turns east: null
+    orders.Lobau faces east: {from: Napoleon, to: Lobau, sent: "14:00", do: advance, target: Mont-Saint-Jean}
+  zieten-at-dawn:               # the nearest Prussian corps does not wait for the farthest
+    orders.Zieten marches.sent: "00:10"
+    orders.Zieten marches.start: "04:00"
   instant-messages:
     sides.french.instant_messages: true
     sides.allied.instant_messages: true

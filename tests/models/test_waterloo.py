@@ -1,0 +1,120 @@
+"""Waterloo is built as its sources have it, and its what-ifs change what they say."""
+
+from functools import cache
+from math import dist
+
+import pytest
+
+import battlesim
+from benchmarks.record import under
+
+HOUR = 3600
+# The marches and the rides are tried without the main armies, which take most of the time.
+EXACT = {"sides.french.courier_spread": 0, "sides.french.courier_loss": 0}
+
+
+@cache
+def waterloo(variant=None):
+    scenario = battlesim.load("waterloo-1815")
+    return scenario.with_variant(variant) if variant else scenario
+
+
+def hour(t):
+    return 4 + t / HOUR
+
+
+def order(scenario, name):
+    return next((order for order in scenario.setup.orders if order.name == name), None)
+
+
+def place(name):
+    return next(place.at for place in waterloo().setup.places if place.name == name)
+
+
+def nearest(result, command, name):
+    """How near the command's nearest unit is to a place, at the end."""
+    units = under(waterloo().setup, [command])
+    return min(dist((u.x, u.y), place(name)) for key, u in result.units.items() if key in units)
+
+
+@cache
+def recalled(variant=None, end="21:30", **settings):
+    changes = {f"orders.recall.{key}": value for key, value in settings.items()}
+    quiet = {"forces.Blücher": None, "forces.Ney": None, "forces.Gérard": None, "end": end}
+    quiet |= {"orders.general advance": None}
+    return battlesim.run(waterloo(variant).with_changes(quiet | EXACT | changes), records=False)
+
+
+@pytest.mark.parametrize(
+    ("command", "men", "guns"),
+    [
+        ("Wellington", 62_280, 156),
+        ("Ney", 62_450, 246),
+        ("d'Erlon", 17_400, 38),
+        ("Reille", 15_750, 30),
+        ("Imperial Guard", 14_850, 72),
+        ("Grouchy", 30_250, 96),
+        ("Blücher", 90_400, 283),
+        ("Pirch", 23_200, 72),
+    ],
+)
+def test_strengths_are_the_sums_of_the_fact_sheets_rows(command, men, guns):
+    setup = waterloo().setup
+    forces = [force for force in setup.forces if force.name in under(setup, [command])]
+    assert (sum(f.men for f in forces), sum(f.guns for f in forces)) == (men, guns)
+
+
+def test_the_allies_have_two_chiefs_and_nobody_comes_by_a_timer():
+    forces = waterloo().setup.forces
+    chiefs = {force.name: force.side for force in forces if force.parent is None}
+    assert chiefs == {"Napoleon": "french", "Wellington": "allied", "Blücher": "allied"}
+    assert not any(force.arrives for force in forces)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "km"), [("Crossroads", "La Belle Alliance", 1.34), ("Wavre", "Gembloux", 18.6)]
+)
+def test_the_map_is_to_scale(one, other, km):
+    assert dist(place(one), place(other)) / 1000 == pytest.approx(km, rel=0.01)
+
+
+def test_each_variant_changes_what_it_says():
+    for name in waterloo().variants:
+        assert waterloo(name).fingerprint != waterloo().fingerprint
+        assert not waterloo(name).warnings
+    assert hour(order(waterloo("early-recall"), "recall").sent) == 2.5
+    assert order(waterloo("recall-lost"), "recall").lost
+    assert hour(order(waterloo("march-to-the-guns"), "Grouchy turns west").sent) == 12
+    assert hour(order(waterloo("dawn-march"), "Grouchy turns west").sent) == 4
+    assert hour(order(waterloo("zieten-at-dawn"), "Zieten marches").task.start) == 4
+    assert all(f.staff.instant_messages for f in waterloo("instant-messages").setup.forces)
+
+
+def test_bulow_comes_only_if_his_order_reaches_him():
+    morning = {"forces.Ney": None, "forces.Wellington": None, "end": "12:00"}
+    came, lost, kept = (
+        battlesim.run(scenario.with_changes(morning | changes), records=False)
+        for scenario, changes in (
+            (waterloo(), {"sides.allied.courier_loss": 0}),
+            (waterloo(), {"orders.Bülow marches.lost": True}),
+            (waterloo("no-prussians"), {}),
+        )
+    )
+    assert nearest(came, "Bülow", "Chapelle-Saint-Lambert") < 1500
+    assert nearest(lost, "Bülow", "Chapelle-Saint-Lambert") > 10_000
+    assert nearest(kept, "Bülow", "Chapelle-Saint-Lambert") > 10_000
+
+
+def test_the_recall_is_as_late_as_its_road_is_long():
+    long_way, short_way = (recalled(v).arrivals["recall"] for v in (None, "short-road"))
+    assert hour(long_way) > 17
+    assert long_way - short_way > 2 * HOUR
+    assert recalled(delay="1h").arrivals["recall"] - long_way == pytest.approx(HOUR, abs=HOUR / 2)
+
+
+def test_grouchy_comes_west_only_if_he_is_recalled():
+    early, never = (recalled("early-recall", "17:00", lost=lost) for lost in (False, True))
+    assert hour(early.arrivals["recall"]) < 9
+    assert nearest(early, "Vandamme", "Bois de Paris") < 5000
+    assert never.arrivals["recall"] is None
+    assert nearest(never, "Vandamme", "Bois de Paris") > 8000
