@@ -159,9 +159,9 @@ class _Chronicler:
                     words += f", having lost {lost:,} of {men:,} men"
                 return f"{record.unit} {words}", rank
             case r.LeaderFell():
-                return f"The commander of {record.headquarters} falls ({record.cause})", NOTABLE
+                return f"{record.headquarters}: the commander falls ({record.cause})", NOTABLE
             case r.LeaderReplaced():
-                return f"A successor takes over at {record.headquarters}", MINOR
+                return f"{record.headquarters}: a successor takes over", MINOR
         return None
 
     def _of_the_field(self, record: r.Record) -> tuple[str, int] | None:
@@ -183,7 +183,7 @@ class _Chronicler:
                 return _EVENTS[record.effect].format(record.subject), MAJOR
             case r.Broke():
                 who = f"The {record.side} side" if record.force == record.side else record.force
-                return f"{who} breaks, with {record.share:.0%} of its men lost or running", MAJOR
+                return f"{who} breaks, with {record.share:.0%} of the men lost or running", MAJOR
         return None
 
 

@@ -40,8 +40,9 @@ def nearest(result, command, name):
 @cache
 def recalled(variant=None, end="21:30", **settings):
     changes = {f"orders.recall.{key}": value for key, value in settings.items()}
-    quiet = {"forces.Blücher": None, "forces.Ney": None, "forces.Gérard": None, "end": end}
-    quiet |= {"orders.general advance": None}
+    away = "Ney", "Gérard", "Wellington", "Bülow", "Pirch", "Zieten", "Ledebur"
+    patrols = "Céroux patrol", "Maransart patrol"
+    quiet = {f"forces.{name}": None for name in away + patrols} | {"end": end}
     return battlesim.run(waterloo(variant).with_changes(quiet | EXACT | changes), records=False)
 
 

@@ -68,8 +68,8 @@ orders:
   Milhaud charges: &charge
     from: Ney
     to: Milhaud
-    sent: "15:20"
-    start: "16:00"
+    sent: "15:00"
+    start: "15:30"              # to be on the ridge at 16:00
     until: "18:00"
     do: advance
     target: Wellington's right
@@ -78,8 +78,8 @@ orders:
   Kellermann charges: &second-charge
     from: Napoleon
     to: Kellermann
-    sent: "16:20"
-    start: "17:00"
+    sent: "16:00"
+    start: "16:30"
     until: "18:00"
     do: advance
     target: Wellington's right
@@ -94,7 +94,14 @@ orders:
     do: advance
     target: Plancenoit
   retake Plancenoit: {from: Napoleon, to: Old Guard 2nd, when: {lost: Plancenoit}, do: advance, target: Plancenoit}
-  Guard attacks: {from: Napoleon, to: Middle Guard, sent: "18:40", do: advance, target: Wellington's right}
+  Guard attacks:                # to be on the ridge at 19:30
+    from: Napoleon
+    to: Middle Guard
+    sent: "17:40"
+    do: hold
+    target: La Belle Alliance
+    until: "19:00"
+    then: {do: advance, target: Wellington's right}
 
   # Grouchy's pursuit. His own orders stand from the start, so a recall of any hour replaces them.
   Pajol marches:
@@ -265,7 +272,7 @@ variants:
   early-recall:                 # in answer to Grouchy's report of the evening before
     orders.recall.sent: "02:30"
   short-road:                   # half as far, but past the Prussian patrols
-    orders.recall.courier_via: [Maransart, Mousty]
+    orders.recall.courier_via: [Maransart, Mousty, La Baraque]
   recall-lost:
     orders.recall.lost: true
   march-to-the-guns:            # Grouchy takes Gérard's advice
