@@ -59,6 +59,8 @@ class Memory:
     """The last order that sent each body to stand by another."""
     resting: dict[str, int] = field(default_factory=dict)
     """Until when horse that has charged, or been drawn out of fire, is left where it is."""
+    strongest: float = 0.0
+    """The most that he has known the enemy before him to be worth."""
     next_commitment: int = 0
     """Until then he waits to see what the last command that he sent in will do."""
     carried_out: Task | None = None
@@ -237,6 +239,18 @@ class Appreciation:
         """Whether it is on its way to stand by a friend."""
         sent = self.memory.helping.get(body.name)
         return sent is not None and sent is body.task and not self.is_done(body)
+
+    def may_extend(self, body: Subordinate, also: int = 0) -> bool:
+        """Whether a brigade can go into open order, with `also` more men, and leave enough formed.
+        One always can; and all can against an enemy whom he has not the numbers to assault."""
+        enemies = self.enemies_near(body.at, 2 * self.temper.sector_metres)
+        self.memory.strongest = max(self.memory.strongest, self.total(enemies))
+        if self.total(self.troops) < self.memory.strongest * self.temper.assault_odds:
+            return True
+        foot = [other for other in self.troops if other.branch == "foot" and other is not body]
+        extended = also + sum(other.men for other in foot if doing(other) == "screen")
+        men = body.men + sum(other.men for other in foot)
+        return not extended or extended + body.men / 2 <= self.temper.skirmish_share * men
 
     def is_done(self, body: Subordinate) -> bool:
         """A command's own reserve never reports an order done, so he goes by where it stands."""

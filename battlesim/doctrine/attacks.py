@@ -77,6 +77,11 @@ class Attack:
                 return decisions
         if not view.by_fire:
             return []
+        # The formed brigades go in wherever the skirmishers have shaken a defender.
+        formed = [body for body in in_hand if doing(body) != "screen" and view.is_fit(body)]
+        shaken = [foe for foe in defenders if foe.status == "shaken"]
+        if decisions := self._assault(view, formed, shaken):
+            return decisions
         horse = [
             body
             for body in group
@@ -199,7 +204,9 @@ class Attack:
         foes = [foe for foe in defenders if not view.is_moving(foe)]
         marches: list[March] = []
         while idle and foes and len(marches) < _AT_A_TIME:
-            best = line.best(idle, foes)
+            sent = sum(body.men for body, _, _ in marches if doing(body) != "screen")
+            able = [b for b in idle if doing(b) == "screen" or view.may_extend(b, sent)]
+            best = line.best(able, foes) if able else None
             if best is None:
                 break
             body, post = best

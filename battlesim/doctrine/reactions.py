@@ -58,7 +58,7 @@ def answer_fire(view: Appreciation) -> list[Decision]:
             continue
         foe = nearest(enemies, body.at)
         stands_off = dist(foe.at, body.at) > view.reach * 2 / 3 and not view.is_moving(foe)
-        if stands_off and shelter(view, body.at, foe.at) == 1:
+        if stands_off and shelter(view, body.at, foe.at) == 1 and view.may_extend(body):
             task = Task("screen", Place(body.at, "its ground"))
             return [Decision(body.name, task, f"to answer the fire of {foe.name}", foe.seen)]
     return []

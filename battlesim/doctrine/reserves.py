@@ -120,8 +120,9 @@ def _send_in(
     forms on its friend, or skirmishes if its muskets carry."""
     foe = nearest(enemies, friend.at)
     foot = [body for body in bodies if body.branch == "foot" and not body.is_command]
+    foot = [body for body in foot if view.by_fire and view.may_extend(body)]
     standing_off = dist(foe.at, friend.at) > view.shot / 2
-    if foot and standing_off and view.by_fire and (best := FiringLine(view).best(foot, enemies)):
+    if foot and standing_off and (best := FiringLine(view).best(foot, enemies)):
         return [skirmish(view, *best, reason)._replace(news=news)]
     # Horse are not thrown at foot.
     able = [body for body in bodies if body.branch == "foot" or foe.branch != "foot"]

@@ -20,6 +20,7 @@ class Temper(Numbers):
     forming_up_metres: PositiveFloat
     least_odds: NonNegativeFloat
     skirmish_minutes: NonNegativeFloat
+    skirmish_share: Share
     assault_odds: PositiveFloat
     call_off_odds: NonNegativeFloat
     last_minutes: NonNegativeFloat
