@@ -242,10 +242,14 @@ class Appreciation:
 
     def may_extend(self, body: Subordinate, also: int = 0) -> bool:
         """Whether a brigade can go into open order, with `also` more men, and leave enough formed.
-        One always can; and all can against an enemy whom he has not the numbers to assault."""
-        enemies = self.enemies_near(body.at, 2 * self.temper.sector_metres)
-        self.memory.strongest = max(self.memory.strongest, self.total(enemies))
-        if self.total(self.troops) < self.memory.strongest * self.temper.assault_odds:
+        One always can. All can against an enemy whom he has not the numbers to assault, or whose
+        fire shows him to be stronger than he looks."""
+        temper, memory = self.temper, self.memory
+        enemies = self.enemies_near(body.at, 2 * temper.sector_metres)
+        memory.strongest = max(memory.strongest, self.total(enemies))
+        if self.total(self.troops) < memory.strongest * temper.assault_odds or any(
+            share_lost(other) >= temper.relief_share / 2 for other in self.troops
+        ):
             return True
         foot = [other for other in self.troops if other.branch == "foot" and other is not body]
         extended = also + sum(other.men for other in foot if doing(other) == "screen")
