@@ -3,12 +3,16 @@
 Run `python -m benchmarks.processes` on an idle machine.
 """
 
+import compileall
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 from typing import NamedTuple
+
+import battlesim
 
 ROUNDS = 7
 BARE = "-c", "import simpy, numpy, shapely, networkx, scipy.sparse.csgraph"
@@ -45,7 +49,8 @@ def study_cost(*arguments: object) -> Cost:
 
 
 def start_up() -> None:
-    """The best of a few rounds, taken in turn."""
+    """The best of a few rounds, taken in turn, with the byte code that an install would have."""
+    compileall.compile_dir(Path(battlesim.__file__).parent, quiet=1)
     lines = [BARE, *(("-m", "battlesim", *command) for command in COMMANDS)]
     rounds = [[cost(*line).seconds for line in lines] for _ in range(ROUNDS)]
     bare, *others = map(min, zip(*rounds, strict=True))

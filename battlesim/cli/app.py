@@ -1,5 +1,7 @@
 """The `battlesim` command."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -12,6 +14,8 @@ from battlesim.cli.report import report
 from battlesim.cli.run import run
 from battlesim.cli.study import study
 from battlesim.core.errors import InputError
+
+_OBJECTS_A_COLLECTION = 100_000
 
 app = typer.Typer(
     help="Fight Napoleonic battles, and measure what a late order costs.",
@@ -31,6 +35,9 @@ app.command()(report)
 
 def main() -> None:
     """Run a command. The exit status is 0 when done, 2 for bad input, 1 for anything else."""
+    # A fifth of a short command went on searching the libraries for garbage, as they load and end.
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="battlesim")
     except InputError as error:

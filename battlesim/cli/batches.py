@@ -48,9 +48,9 @@ def opened(folder: str, stored_plugins: bool) -> "Study":
 
     study = Study.open(folder)
     if stored_plugins:
-        if not study.record.plugins:
+        if not study.manifest.plugins:
             raise InputError(Problem("this study keeps no plug-ins", "--stored-plugins"))
-        plugins.restore(study.record.plugins)
+        plugins.restore(study.manifest.plugins)
     return study
 
 

@@ -20,6 +20,7 @@ from battlesim.cli.options import (
 )
 from battlesim.core.errors import InputError, Problem
 from battlesim.core.measures import clock
+from battlesim.report.wording import count
 
 if TYPE_CHECKING:
     from battlesim.scenario import Scenario
@@ -109,9 +110,9 @@ def _account(scenario: "Scenario", contents: dict[str, Any], warnings: int) -> l
     rows.append(("Rules", scenario.rulebook.name))
     for side, men in contents["men"].items():
         units = [f for f in setup.forces if f.side == side and f.arm != "hq"]
-        guns = _count(sum(unit.guns for unit in units), "gun")
-        rows.append((side, f"{men:,} men and {guns} in {_count(len(units), 'unit')}"))
-    drawn = ", ".join(f"{count:,} {kind}" for kind, count in contents["features"].items())
+        guns = count(sum(unit.guns for unit in units), "gun")
+        rows.append((side, f"{men:,} men and {guns} in {count(len(units), 'unit')}"))
+    drawn = ", ".join(f"{n:,} {kind}" for kind, n in contents["features"].items())
     rows.append(
         ("Map", f"{drawn}; {contents['road_km']:,.1f} km of road" if drawn else "open plain")
     )
@@ -124,9 +125,5 @@ def _account(scenario: "Scenario", contents: dict[str, Any], warnings: int) -> l
         ("Variants", ", ".join(scenario.variants) or "none"),
     ]
     width = max(len(label) for label, _ in rows)
-    verdict = f"No errors, {_count(warnings, 'warning')}." if warnings else "No problems found."
+    verdict = f"No errors, {count(warnings, 'warning')}." if warnings else "No problems found."
     return [setup.name, *(f"  {label:{width}}  {text}" for label, text in rows), verdict]
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"

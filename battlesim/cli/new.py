@@ -1,10 +1,11 @@
 """`battlesim new`: a scenario to edit."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from battlesim.report.wording import command
 
 
 def new(
@@ -18,4 +19,4 @@ def new(
 
     for path in start(folder, battle):
         print(f"Wrote {path}")
-    print(f"\nFight it with: battlesim run {shlex.quote(str(folder))}")
+    print(f"\nFight it with: {command('run', folder)}")

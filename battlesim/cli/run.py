@@ -125,7 +125,7 @@ def _source(name: str, arm: str | None, stored_plugins: bool) -> _Source:
         cause = f"holds a study; choose one of its {len(names):,} arms, as in --arm {names[0]!r}"
         raise InputError(Problem(cause, name))
     number = 0 if arm is None else study.arm_number(arm)
-    return _Source(study.scenario(names[number]), study.record.fork, (study, number))
+    return _Source(study.scenario(names[number]), study.manifest.fork, (study, number))
 
 
 def _check_row(study: "Study", arm: int, seed: int, result: "Result", scenario: "Scenario") -> None:

@@ -1,6 +1,5 @@
 """`battlesim study`: fight a battle many times, and compare what-ifs."""
 
-import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -18,6 +17,7 @@ from battlesim.cli.options import (
     print_json,
     warn,
 )
+from battlesim.report.wording import command
 
 if TYPE_CHECKING:
     from battlesim.studies import Study
@@ -101,7 +101,7 @@ def study(
     else:
         Console(highlight=False).print(study_report(found))
         if out is not None and len(found.arms) > 1:
-            print(f"For why the arms differ: battlesim explain {shlex.quote(str(out))}")
+            print(f"For why the arms differ: {command('explain', out)}")
     _report_failures(found)
     if out is not None:
         _leave_report(found, out, quietly=as_json)

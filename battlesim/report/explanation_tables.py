@@ -9,6 +9,7 @@ from rich.text import Text
 from battlesim.core.measures import MINUTE
 from battlesim.report import explanation_text as words
 from battlesim.report.layout import spaced, table, timeline
+from battlesim.report.wording import count
 from battlesim.studies.differences import STAGES, Finding, LedgerLine
 from battlesim.studies.digest import Fight, OrderKey
 from battlesim.studies.explanation import Explanation
@@ -43,7 +44,7 @@ def _totals(found: Explanation, what: str, findings: Sequence[Finding]) -> Itera
             counts = [finding.ways[w].counts.get(how, 0) if finding.pairs(w) else 0 for w in ways]
             if any(counts):
                 told = "only here" if how == "only" else how
-                totals.add_row(Text(label), told, *(f"{count:,}" for count in counts))
+                totals.add_row(Text(label), told, *(f"{pairs:,}" for pairs in counts))
                 label = ""
     if (more := len(findings) - _MOST_ROWS) > 0:
         totals.add_row(f"and {more:,} more, in --json")
@@ -68,7 +69,7 @@ def ledger_label(line: LedgerLine) -> str:
 
 
 def _ledger(found: Explanation) -> Iterator[Table]:
-    battles = words.count(found.ledger_pairs, "battle")
+    battles = count(found.ledger_pairs, "battle")
     for arm in (found.against, found.arm):
         lines = sorted(found.ledgers[arm], key=lambda line: (line.side, line.order is None))
         title = f'Order ledger of "{arm}", in mean minutes'
@@ -90,4 +91,4 @@ def _typical(found: Explanation) -> Iterator[RenderableType]:
         return
     yield Text.assemble(("A typical pair\n", "bold"), words.choice(found, pair))
     for arm, lines in words.sequels(found, pair).items():
-        yield timeline(f'In "{arm}":', found.study.record.plan.start, lines)
+        yield timeline(f'In "{arm}":', found.study.manifest.plan.start, lines)

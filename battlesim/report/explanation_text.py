@@ -1,6 +1,5 @@
 """An explanation in sentences. They say what the records show, and claim no more."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -9,7 +8,7 @@ from battlesim.core import records as r
 from battlesim.core.measures import TURN, clock, span
 from battlesim.core.result import DRAW, Result
 from battlesim.report.account import MAJOR, MINOR, Line, abridged, account
-from battlesim.report.study_findings import listed
+from battlesim.report.wording import capital, command, count, listed
 from battlesim.studies.differences import Finding, Total, Way
 from battlesim.studies.digest import UNWRITTEN, Fight, OrderKey
 from battlesim.studies.explanation import Explanation, Pair
@@ -35,13 +34,13 @@ _FATES = {
 
 def heading(found: Explanation) -> str:
     """The battle, and the two arms."""
-    return f'{found.study.record.plan.title}: "{found.arm}" against "{found.against}"'
+    return f'{found.study.manifest.plan.title}: "{found.arm}" against "{found.against}"'
 
 
 def summary(found: Explanation) -> list[str]:
     """Paragraphs: how many battles flipped, and what the commoner kind of flip had in common."""
     told = [_flips(found)]
-    if found.study.record.fork:
+    if found.study.manifest.fork:
         told.insert(0, f"{found.study.forked}.")
     if found.mismatches:
         seeds = len({mismatch.seed for mismatch in found.mismatches})
@@ -99,8 +98,7 @@ def _of_order(found: Explanation, finding: Finding) -> str:
     for how, pairs in _ranked(total):
         part = f"{verbs.get(how, 'came in this arm alone')} in {_of(pairs, n)}"
         parts.append(part + (_by(total, how) or (f" ({_fates(total)})" if how == "never" else "")))
-    name = order_name(finding.what)
-    told = f"{name[0].upper()}{name[1:]} {', and '.join(parts)}."
+    told = f"{capital(order_name(finding.what))} {', and '.join(parts)}."
     if total.first >= _OFTEN * n:
         told += f" In {_of(total.first, n)}, no order or fight had differed before it."
     elif not total.first:
@@ -178,7 +176,7 @@ def fight_place(fight: Fight) -> str:
 
 def choice(found: Explanation, pair: Pair) -> str:
     """Which pair is typical, by what rule, and when its battles part."""
-    start, main = found.study.record.plan.start, found.main
+    start, main = found.study.manifest.plan.start, found.main
     flips = f"{count(pair.among, 'replayed pair')} that went {main}"
     if (shown := pair.showing) and isinstance(shown.what, Fight):
         did = "missed or came later to" if shown.setback else "joined or came earlier to"
@@ -257,10 +255,9 @@ def _end(result: Result) -> Line:
 
 def commands(found: Explanation, pair: Pair, folder: str) -> Mapping[str, str]:
     """By arm, what replays that battle from the study's folder alone."""
-    folder = f"./{folder}" if folder.startswith("-") else folder
-    more = ["--stored-plugins"] if found.study.record.plugins else []
+    more = ["--stored-plugins"] if found.study.manifest.plugins else []
     return {
-        arm: shlex.join(["battlesim", "run", folder, "--arm", arm, "--seed", f"{pair.seed}", *more])
+        arm: command("run", folder, "--arm", arm, "--seed", pair.seed, *more)
         for arm in (found.against, found.arm)
     }
 
@@ -294,8 +291,3 @@ def _of(some: int, n: int) -> str:
     return (
         f"{some:,}" if some < n else "that pair" if n == 1 else "both" if n == 2 else f"all {n:,}"
     )
-
-
-def count(n: int, noun: str) -> str:
-    """`1 pair`, `1,200 pairs`."""
-    return f"{n:,} {noun}{'s' * (n != 1)}"

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from battlesim.report.wording import listed
 from battlesim.studies import Study
 from battlesim.studies.arms import Plan
 from battlesim.studies.curves import Curve
@@ -19,7 +20,7 @@ Comparison = tuple[Summary, Change]
 
 def findings(study: Study) -> list[str]:
     """The main finding comes first."""
-    plan = study.record.plan
+    plan = study.manifest.plan
     if not any(summary.n for summary in study.arms.values()):
         return ["No battle was finished, so there is no finding."]
     groups = comparisons(study)
@@ -57,10 +58,10 @@ def largest_first(groups: Sequence[list[Comparison]]) -> list[list[Comparison]]:
 def _changes(study: Study, groups: list[list[Comparison]]) -> Iterator[str]:
     ranked = largest_first(groups)
     # A single curve's other points are in the table, and in the cost of ten minutes.
-    one_curve = len(study.curves) == len(study.record.plan.rulebooks) and (
+    one_curve = len(study.curves) == len(study.manifest.plan.rulebooks) and (
         len(study.curves[0].arms) == len(groups) + 1
     )
-    several = len(study.record.plan.rulebooks) > 1
+    several = len(study.manifest.plan.rulebooks) > 1
     told = ranked[: 1 if one_curve else MOST_TOLD]
     for group in told:
         yield _agreement(group) if several else _change(study, group[0])
@@ -157,7 +158,7 @@ def _chances(plan: Plan, summaries: Sequence[Summary]) -> Iterator[str]:
 
 
 def _curve(study: Study, curve: Curve) -> str:
-    plan, setting = study.record.plan, curve.setting
+    plan, setting = study.manifest.plan, curve.setting
     side = setting.side
     least, most = (plan.worded(setting, curve.seconds[end]) for end in (0, -1))
     step = "later" if setting.kind == "time" else "more"
@@ -218,8 +219,3 @@ def _more_or_less(found: Estimate, n: int) -> str:
 
 def _signed(found: Estimate, n: int = 0) -> str:
     return "{} points (95% interval {} to {})".format(*points(found, n, signed=True))
-
-
-def listed(names: Sequence[str]) -> str:
-    """`a, b and c`."""
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]

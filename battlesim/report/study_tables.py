@@ -30,7 +30,7 @@ def study_report(study: Study) -> RenderableType:
 
 
 def _arms(study: Study) -> Iterator[Table]:
-    plan = study.record.plan
+    plan = study.manifest.plan
     shown = [summary for summary in study.arms.values() if summary.arm.point is None]
     varied = [setting.path for setting in plan.settings if not setting.sampled]
     # A lone varied path heads the column, and its values label the rows.
@@ -57,7 +57,7 @@ def _arms(study: Study) -> Iterator[Table]:
 
 
 def _rulebooks(study: Study) -> Iterator[Table]:
-    if len(study.record.plan.rulebooks) == 1:
+    if len(study.manifest.plan.rulebooks) == 1:
         return
     for group in comparisons(study):
         arm = group[0][0].arm
@@ -81,7 +81,7 @@ def _curves(study: Study) -> Iterator[Table]:
     """When there are too many for a sentence each."""
     if len(study.curves) <= MOST_TOLD:
         return
-    plan = study.record.plan
+    plan = study.manifest.plan
     for setting in dict.fromkeys(curve.setting for curve in study.curves):
         table = layout.table(
             f"The {setting.side} chance against {setting.path}",
@@ -99,7 +99,7 @@ def _curves(study: Study) -> Iterator[Table]:
 
 
 def _samples(study: Study) -> Iterator[Table]:
-    plan = study.record.plan
+    plan = study.manifest.plan
     for sample in study.sensitivities:
         side = sample.arms[0].side
         influences = sample.influences[side]

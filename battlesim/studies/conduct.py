@@ -17,9 +17,9 @@ from battlesim.studies.crews import Crew, check_workers, crew_of
 from battlesim.studies.design import Design, design
 from battlesim.studies.dispatch import Dispatcher
 from battlesim.studies.fighting import Job, Kit, Measure
+from battlesim.studies.manifest import Manifest
 from battlesim.studies.planning import planned
 from battlesim.studies.progress import Watcher, watching
-from battlesim.studies.record import Record
 from battlesim.studies.results import Study
 from battlesim.studies.runs import Columns, Tally, joined
 from battlesim.studies.store import Store
@@ -89,26 +89,26 @@ def conduct(
 ) -> Study:
     """Fight what `design` asks for and `out` does not hold yet."""
     _check(measures, workers, scheduler)
-    record = Record.new(design, *planned(design), measures)
-    kit = Kit(record.inputs, dict(measures), record.forks)
+    manifest = Manifest.new(design, *planned(design), measures)
+    kit = Kit(manifest.inputs, dict(measures), manifest.forks)
     store = None if out is None else Store(out)
-    columns = Columns(record.plan, measures)
+    columns = Columns(manifest.plan, measures)
     with ExitStack() as stack:
         watcher = stack.enter_context(watching(progress))
         crew = stack.enter_context(closing(_crew(kit, workers, scheduler, watcher)))
         parts = [columns.table([])]
         if store is not None:
             stack.enter_context(store.writing())
-            parts += _resumed(store, record, kit)
-        campaign = _Campaign(record, columns, parts, store, Dispatcher(crew), watcher)
-        n = record.replications
-        if record.precision:
-            n = precision.replications(record.precision, n, campaign.half_width_after)
+            parts += _resumed(store, manifest, kit)
+        campaign = _Campaign(manifest, columns, parts, store, Dispatcher(crew), watcher)
+        n = manifest.replications
+        if manifest.precision:
+            n = precision.replications(manifest.precision, n, campaign.half_width_after)
         campaign.fight(n)
-        found = Study.of(replace(record, replications=n), parts)
+        found = Study.of(replace(manifest, replications=n), parts)
         # A smaller -n only looks at the first runs; the folder still describes them all.
         if store is not None and n >= campaign.stored:
-            store.write_record(found.record.as_json())
+            store.write_manifest(found.manifest.as_json())
             store.write_summary([summary.as_row() for summary in found.arms.values()])
         if found.failures and not progress:
             watcher.notify(f"{len(found.failures)} of the battles failed; see Study.failures")
@@ -120,21 +120,21 @@ class _Campaign:
 
     def __init__(
         self,
-        record: Record,
+        manifest: Manifest,
         columns: Columns,
         parts: list[pa.Table],
         store: Store | None,
         dispatcher: Dispatcher,
         watcher: Watcher,
     ) -> None:
-        self._record = record
+        self._manifest = manifest
         self._columns = columns
         self._parts = parts
         self._store = store
         self._dispatcher = dispatcher
         self._watcher = watcher
         seeds = joined(parts)["seed"].to_numpy()
-        self.stored = int(seeds.max()) - record.seed + 1 if len(seeds) else 0
+        self.stored = int(seeds.max()) - manifest.seed + 1 if len(seeds) else 0
         """How many replications had been begun before."""
 
     def fight(self, n: int) -> None:
@@ -144,13 +144,13 @@ class _Campaign:
         if not count:
             return
         if self._store is not None and n >= self.stored:
-            self._store.write_record(replace(self._record, replications=n).as_json())
+            self._store.write_manifest(replace(self._manifest, replications=n).as_json())
         self._watcher.expect(missing.size - count, missing.size)
 
         def jobs() -> Iterator[Job]:
             for first in range(0, n, _BLOCK):
                 for arm, offset in np.argwhere(missing[:, first : first + _BLOCK]).tolist():
-                    yield Job(arm, self._record.seed + first + offset)
+                    yield Job(arm, self._manifest.seed + first + offset)
 
         for rows in self._dispatcher.fight(jobs(), count):
             self._parts.append(self._columns.table(rows))
@@ -165,7 +165,7 @@ class _Campaign:
         return widest_interval(summaries) if all(s.n for s in summaries) else 0.0
 
     def _tally(self, n: int) -> Tally:
-        return Tally(self._record.plan, joined(self._parts), self._record.seed, n)
+        return Tally(self._manifest.plan, joined(self._parts), self._manifest.seed, n)
 
 
 def _check(measures: Mapping[str, Measure], workers: int | None, scheduler: str | None) -> None:
@@ -187,12 +187,12 @@ def _crew(kit: Kit, workers: int | None, scheduler: str | None, watcher: Watcher
     return crew_of(kit, workers or 1, watcher.notify)
 
 
-def _resumed(store: Store, record: Record, kit: Kit) -> list[pa.Table]:
+def _resumed(store: Store, manifest: Manifest, kit: Kit) -> list[pa.Table]:
     """The stored runs, if they are of this same study."""
-    old = Record.of(store)
+    old = Manifest.of(store)
     if old is None:
         return []
-    changed = old.differences(record)
+    changed = old.differences(manifest)
     parts = [] if changed else store.parts()
     if parts:
         changed = _changed_rows(Study.of(old, parts), kit)

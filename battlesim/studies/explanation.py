@@ -105,7 +105,7 @@ class Explanation:
         """The facts of `battlesim explain --json`."""
         ledgers = {arm: [asdict(line) for line in lines] for arm, lines in self.ledgers.items()}
         return {
-            "scenario": self.study.record.plan.title,
+            "scenario": self.study.manifest.plan.title,
             "arm": self.arm,
             "against": self.against,
             "side": self.side,
@@ -122,7 +122,7 @@ class Explanation:
         }
 
     def _typical_json(self, pair: Pair) -> dict[str, Any]:
-        parts, start = pair.parts, self.study.record.plan.start
+        parts, start = pair.parts, self.study.manifest.plan.start
         own = (parts.first, parts.second) if parts else ((), ())
         battles = zip(("arm", "against"), (pair.arm, pair.against), own, strict=True)
         return {
@@ -159,12 +159,12 @@ def explain(
     """Replays the first `most` pairs of each way. Seeds are alike, so those are a fair sample."""
     if isinstance(most, bool) or not isinstance(most, int) or most < 1:
         raise InputError(f"the pairs to replay must be a whole number, at least 1, not {most!r}")
-    record, tally = study.record, study.tally
+    manifest, tally = study.manifest, study.tally
     numbers = _chosen(study, arm, against)
-    one, other = (record.plan.arms[number] for number in numbers)
+    one, other = (manifest.plan.arms[number] for number in numbers)
     side = (one if one.baseline or not other.baseline else other).side
     cells = tally.paired(numbers)
-    seeds = (cells[1][0] + record.seed).tolist()
+    seeds = (cells[1][0] + manifest.seed).tolist()
     if not seeds:
         raise InputError(f"no seed was finished in both {one.name!r} and {other.name!r}")
     outcomes = list(tally.wins)
@@ -213,7 +213,7 @@ def _leading(fights: Iterable[Finding], main: Way, side: str) -> Finding | None:
 
 def _chosen(study: "Study", arm: str | None, against: str | None) -> tuple[int, int]:
     """What is not named is chosen to give the greatest change in the chance to win."""
-    arms, tally = study.record.plan.arms, study.tally
+    arms, tally = study.manifest.plan.arms, study.tally
     if len(arms) == 1:
         raise InputError(
             "this study has one arm, so there is nothing to compare; "
@@ -250,10 +250,10 @@ def _replayed(
     study: "Study", arms: tuple[int, int], seeds: Sequence[int], workers: int, progress: bool
 ) -> tuple[dict[int, tuple[Digest, Digest]], list[Mismatch]]:
     """Each seed's two digests, if both replays give their stored rows."""
-    names = {number: study.record.plan.arms[number].name for number in arms}
+    names = {number: study.manifest.plan.arms[number].name for number in arms}
     for name in names.values():
         study.scenario(name)  # Refuses here what no worker could read.
-    kit = _Witness(study.record.inputs, {}, study.record.forks)
+    kit = _Witness(study.manifest.inputs, {}, study.manifest.forks)
     jobs = [Job(arm, seed) for seed in seeds for arm in arms]
     replays: dict[Job, Mapping[str, Any]] = {}
     with watching(progress) as watcher, closing(crew_of(kit, workers, watcher.notify)) as crew:
@@ -282,7 +282,7 @@ def _typical(
     showing: Finding | None,
 ) -> Pair | None:
     """Of the flips that show the leading fight, the one with the median swing in losses."""
-    record, lost = study.record, study.tally.casualties
+    manifest, lost = study.manifest, study.tally.casualties
     seeds = [
         seed
         for seed, found in flips.items()
@@ -293,9 +293,9 @@ def _typical(
         return None
     (enemy,) = lost.keys() - {side}
     now, then = (lost[side][arm] - lost[enemy][arm] for arm in arms)
-    seeds.sort(key=lambda seed: now[seed - record.seed] - then[seed - record.seed])
+    seeds.sort(key=lambda seed: now[seed - manifest.seed] - then[seed - manifest.seed])
     seed = seeds[(len(seeds) - 1) // 2]
-    results = [fight(record.inputs.scenario(arm), seed, record.fork, True) for arm in arms]
+    results = [fight(manifest.inputs.scenario(arm), seed, manifest.fork, True) for arm in arms]
     told = [[f for f in facts(b.records) if not isinstance(f, r.BattleEnded)] for b in results]
     ground = parting(*([f for f in one if isinstance(f, _ON_THE_GROUND)] for one in told))
     ours, theirs = results

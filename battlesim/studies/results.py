@@ -20,10 +20,10 @@ from battlesim.studies import figures
 from battlesim.studies.cautions import cautions
 from battlesim.studies.curves import Curve, curves
 from battlesim.studies.explanation import MOST_REPLAYED, Explanation, explain
-from battlesim.studies.record import Record
+from battlesim.studies.manifest import Manifest
 from battlesim.studies.runs import Columns, Tally, in_order, joined
 from battlesim.studies.sensitivity import Sensitivity, sensitivities
-from battlesim.studies.store import RECORD, Store
+from battlesim.studies.store import MANIFEST, Store
 from battlesim.studies.summary import Summary, summarise, widest_interval
 
 CAVEAT = "Intervals are 95%, and cover the luck of the dice, not the faults of the model."
@@ -42,23 +42,25 @@ class Failure(NamedTuple):
 class Study:
     """`runs` is a pyarrow Table with one row a battle, by arm and then by seed."""
 
-    record: Record
+    manifest: Manifest
     runs: pa.Table
 
     @classmethod
     def open(cls, folder: str | os.PathLike[str]) -> "Study":
         """The study that is stored in `folder`, finished or not. It needs no other file."""
         store = Store(folder)
-        record = Record.of(store)
-        if record is None:
-            raise InputError(Problem(f"holds no study: there is no {RECORD}", str(store.folder)))
-        none = Columns(record.plan, record.measures).table([])
-        return cls.of(record, [none, *store.parts()])
+        manifest = Manifest.of(store)
+        if manifest is None:
+            raise InputError(Problem(f"holds no study: there is no {MANIFEST}", str(store.folder)))
+        none = Columns(manifest.plan, manifest.measures).table([])
+        return cls.of(manifest, [none, *store.parts()])
 
     @classmethod
-    def of(cls, record: Record, parts: Sequence[pa.Table]) -> "Study":
+    def of(cls, manifest: Manifest, parts: Sequence[pa.Table]) -> "Study":
         """The study that these runs make up."""
-        return cls(record, in_order(record.plan, joined(parts), record.seed, record.replications))
+        return cls(
+            manifest, in_order(manifest.plan, joined(parts), manifest.seed, manifest.replications)
+        )
 
     @cached_property
     def arms(self) -> Mapping[str, Summary]:
@@ -89,27 +91,27 @@ class Study:
     @cached_property
     def warnings(self) -> Sequence[str]:
         """Reasons to doubt that the study measured what it set out to."""
-        record, found = self.record, cautions(self.tally)
+        manifest, found = self.manifest, cautions(self.tally)
         if missing := int((~self.tally.fought).sum()):
             found.append(f"the study is unfinished: {missing:,} battles are still to fight")
-        elif record.precision:
+        elif manifest.precision:
             reached = widest_interval(list(self.arms.values()))
-            if reached > record.precision:
+            if reached > manifest.precision:
                 found.append(
-                    f"the cap of {record.replications:,} replications was reached at a precision "
-                    f"of {reached:.2g}, short of {record.precision:g}; a larger -n raises the cap"
+                    f"the cap of {manifest.replications:,} replications was reached at a precision "
+                    f"of {reached:.2g}, short of {manifest.precision:g}; a larger -n raises the cap"
                 )
-        return [*record.plan.warnings, *found]
+        return [*manifest.plan.warnings, *found]
 
     @cached_property
     def tally(self) -> Tally:
         """The runs as arrays of arms by seeds."""
-        return Tally(self.record.plan, self.runs, self.record.seed, self.record.replications)
+        return Tally(self.manifest.plan, self.runs, self.manifest.seed, self.manifest.replications)
 
     @property
     def heading(self) -> str:
         """The battle, the rules and the seeds."""
-        plan, seed, n = self.record.plan, self.record.seed, self.record.replications
+        plan, seed, n = self.manifest.plan, self.manifest.seed, self.manifest.replications
         rules = (
             plan.rulebooks[0] if len(plan.rulebooks) == 1 else f"{len(plan.rulebooks)} rulebooks"
         )
@@ -122,9 +124,9 @@ class Study:
     @property
     def forked(self) -> str | None:
         """Of a fork, a sentence that says so."""
-        if (fork := self.record.fork) is None:
+        if (fork := self.manifest.fork) is None:
             return None
-        when = clock(self.record.plan.start, fork.t)
+        when = clock(self.manifest.plan.start, fork.t)
         return f"Each continues the battle of seed {fork.seed} as it stood at {when}"
 
     def arm_number(self, name: str) -> int:
@@ -137,7 +139,7 @@ class Study:
 
         fitting = [
             number
-            for number, arm in enumerate(self.record.plan.arms)
+            for number, arm in enumerate(self.manifest.plan.arms)
             if bare(name) in (bare(arm.name), bare(arm.name).rpartition("=")[2])
             or (name == "baseline" and arm.baseline is None)
         ]
@@ -149,11 +151,11 @@ class Study:
         """What that arm fought."""
         number = self.arm_number(arm)
         try:
-            scenario = self.record.inputs.scenario(number)
+            scenario = self.manifest.inputs.scenario(number)
             _ = scenario.doctrines  # They are looked up on first use.
         except InputError as error:
             have = {plugin.source for plugin in plugins.loaded()}
-            if paths := [p.path for p in self.record.plugins if p.source not in have]:
+            if paths := [p.path for p in self.manifest.plugins if p.source not in have]:
                 advice = (
                     f"the study used {', '.join(paths)}. Load that with --plugin; or, if you "
                     "trust the folder, run the copy that it keeps with --stored-plugins"
@@ -164,11 +166,11 @@ class Study:
 
     def replay(self, arm: str, seed: int) -> Result:
         """The battle of any row again, with its records."""
-        return fight(self.scenario(arm), seed, self.record.fork, True)
+        return fight(self.scenario(arm), seed, self.manifest.fork, True)
 
     def mismatch(self, arm: int, seed: int, cells: Mapping[str, Any]) -> str | None:
         """How a replay's cells differ from its stored row, if there is one and they do."""
-        fought, offset = self.tally.fought, seed - self.record.seed
+        fought, offset = self.tally.fought, seed - self.manifest.seed
         if not (0 <= offset < fought.shape[1] and fought[arm, offset]):
             return None
         index = np.count_nonzero(fought[:arm]) + np.count_nonzero(fought[arm, :offset])
@@ -176,7 +178,7 @@ class Study:
         for column, now in {"error": None, **cells}.items():
             if row.get(column, now) != now:
                 told = f"does not give its stored row: {column} is {now!r}, not {row[column]!r}"
-                return f"{told}. The study was fought with battlesim {self.record.version}"
+                return f"{told}. The study was fought with battlesim {self.manifest.version}"
         return None
 
     def explain(
@@ -202,12 +204,12 @@ class Study:
 
     def as_json(self) -> dict[str, Any]:
         """What `battlesim study --json` prints."""
-        fork = self.record.fork
+        fork = self.manifest.fork
         return {
-            "scenario": self.record.plan.title,
-            "seed": self.record.seed,
+            "scenario": self.manifest.plan.title,
+            "seed": self.manifest.seed,
             "fork": fork and {"t": fork.t, "seed": fork.seed},
-            "replications": self.record.replications,
+            "replications": self.manifest.replications,
             "arms": [summary.as_json() for summary in self.arms.values()],
             "curves": [curve.as_json() for curve in self.curves],
             "sensitivity": [sample.as_json() for sample in self.sensitivities],

@@ -18,7 +18,7 @@ from battlesim.studies.errors import StudyError
 from battlesim.studies.runs import widest
 
 FORMAT = 1
-RECORD, RUNS, SUMMARY = "study.json", "runs", "summary.csv"
+MANIFEST, RUNS, SUMMARY = "study.json", "runs", "summary.csv"
 _OUTPUTS = RUNS, SUMMARY, "report.html"
 
 
@@ -31,21 +31,21 @@ class Store:
         self._schema: pa.Schema | None = None
         self._last_part = 0
 
-    def record(self) -> dict[str, Any] | None:
+    def manifest(self) -> dict[str, Any] | None:
         """What `study.json` holds, or None if there is none."""
-        path = self.folder / RECORD
+        path = self.folder / MANIFEST
         try:
-            record = json.loads(path.read_bytes())
+            manifest = json.loads(path.read_bytes())
         except (FileNotFoundError, NotADirectoryError):
             return None
         except (OSError, ValueError) as error:
             raise InputError(Problem(f"cannot be read: {error}", str(path))) from None
-        if not isinstance(record, dict) or not isinstance(record.get("format"), int):
-            raise InputError(Problem("is not the record of a study", str(path)))
-        if record["format"] > FORMAT:
-            cause = f"has format {record['format']}, and needs a later battlesim"
+        if not isinstance(manifest, dict) or not isinstance(manifest.get("format"), int):
+            raise InputError(Problem("is not the manifest of a study", str(path)))
+        if manifest["format"] > FORMAT:
+            cause = f"has format {manifest['format']}, and needs a later battlesim"
             raise InputError(Problem(cause, str(path)))
-        return record
+        return manifest
 
     def parts(self) -> list[pa.Table]:
         """All the runs so far."""
@@ -58,10 +58,10 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Hold the folder against other writers. The system lets go if this process dies."""
-        if self.record() is None:
+        if self.manifest() is None:
             for name in _OUTPUTS:
                 if (self.folder / name).exists():
-                    raise self._refusal(f"already holds {name}, but no {RECORD}; choose another")
+                    raise self._refusal(f"already holds {name}, but no {MANIFEST}; choose another")
         lock = FileLock(self.folder / ".lock", timeout=0)
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -77,9 +77,9 @@ class Store:
         finally:
             lock.release()
 
-    def write_record(self, record: Mapping[str, Any]) -> None:
-        text = json.dumps({"format": FORMAT, **record}, indent=1, allow_nan=False)
-        self._write(self.folder / RECORD, lambda file: file.write(text.encode()))
+    def write_manifest(self, manifest: Mapping[str, Any]) -> None:
+        text = json.dumps({"format": FORMAT, **manifest}, indent=1, allow_nan=False)
+        self._write(self.folder / MANIFEST, lambda file: file.write(text.encode()))
 
     def add(self, table: pa.Table) -> None:
         """Keep these rows as a new part."""

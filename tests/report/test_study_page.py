@@ -13,7 +13,7 @@ import battlesim
 from battlesim import studies
 from battlesim.cli.app import main
 from battlesim.report.study_page import charts, drawing, evidence, write_report
-from battlesim.report.study_page.wording import plain
+from battlesim.report.study_page.names import plain
 from tests import pages
 from tests.studies.ford import DELAY, FORD, write_ford
 
@@ -222,6 +222,6 @@ def test_bad_input_is_refused(typed, line, tmp_path):
 
 
 def test_only_whole_paths_are_put_into_words():
-    plan = studies.study("ford.yaml", 1, vary={"orders.attack.delay": [0, 5]}).record.plan
+    plan = studies.study("ford.yaml", 1, vary={"orders.attack.delay": [0, 5]}).manifest.plan
     assert plain(plan, "orders.attack.delay=5") == "the delay of “attack” at 5"
     assert plain(plan, "orders.attack.delayed") == "orders.attack.delayed"

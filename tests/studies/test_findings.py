@@ -26,7 +26,9 @@ def rigged(ford, french_wins, n=100, also=None, **asked):
         for row, wins in zip(real.runs.to_pylist(), french_wins, strict=True)
         for seed in range(n)
     ]
-    return Study(replace(real.record, replications=n), pa.Table.from_pylist(rows, real.runs.schema))
+    return Study(
+        replace(real.manifest, replications=n), pa.Table.from_pylist(rows, real.runs.schema)
+    )
 
 
 def printed(found):

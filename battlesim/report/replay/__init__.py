@@ -57,9 +57,9 @@ def replay_page(*showings: Showing) -> str:
 def pair_of(found: "Explanation") -> list[Showing]:
     """Both arms on the seed of the typical pair; if no battle flipped, on the study's first."""
     study = found.study
-    seed = study.record.seed if found.typical is None else found.typical.seed
+    seed = study.manifest.seed if found.typical is None else found.typical.seed
     return [
-        Showing(battle.fight(study.scenario(arm), seed, study.record.fork, True), arm)
+        Showing(battle.fight(study.scenario(arm), seed, study.manifest.fork, True), arm)
         for arm in (found.against, found.arm)
     ]
 

@@ -13,7 +13,7 @@ from battlesim.report.study_page import content, files
 from battlesim.report.study_page.evidence import Effort, cause, gather
 from battlesim.report.study_page.files import PAGE
 from battlesim.studies import Study
-from battlesim.studies.record import Record
+from battlesim.studies.manifest import Manifest
 from battlesim.studies.store import Store
 
 __all__ = ["PAGE", "Effort", "leave_report", "study", "write_report"]
@@ -42,8 +42,8 @@ def leave_report(
 ) -> bool:
     """After a study, report on all that its folder holds. Trouble is only ever a warning."""
     try:
-        stored = Record.of(Store(folder))
-        if stored and stored.replications != found.record.replications:
+        stored = Manifest.of(Store(folder))
+        if stored and stored.replications != found.manifest.replications:
             found = Study.open(folder)
         gaps = write_report(found, Path(folder))
     except Exception as error:  # The runs are worth more than their report.

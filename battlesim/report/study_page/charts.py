@@ -11,14 +11,14 @@ from matplotlib.figure import Figure
 from battlesim.core.measures import MINUTE
 from battlesim.core.result import DRAW
 from battlesim.report.explanation_tables import ledger_label
-from battlesim.report.explanation_text import count
 from battlesim.report.pages.palette import PALETTE, side_colours
 from battlesim.report.study_findings import comparisons, effect, largest_first
 from battlesim.report.study_page import drawing
 from battlesim.report.study_page.drawing import Bar, Ink, Panel, Row
 from battlesim.report.study_page.evidence import Evidence, cause
 from battlesim.report.study_page.files import Picture
-from battlesim.report.study_page.wording import capital, plain
+from battlesim.report.study_page.names import plain
+from battlesim.report.wording import capital, count
 from battlesim.studies import Study, figures
 from battlesim.studies.curves import Curve
 from battlesim.studies.differences import STAGES
@@ -66,7 +66,7 @@ class _Atlas:
     """Each method gives the charts of one section: none, if the study has nothing for it."""
 
     def __init__(self, study: Study, evidence: Evidence) -> None:
-        self._study, self._evidence, self._plan = study, evidence, study.record.plan
+        self._study, self._evidence, self._plan = study, evidence, study.manifest.plan
         self._plain = partial(plain, self._plan)
         colours = side_colours(self._plan.sides).items()
         self._inks = {s: Ink(s, c, marker) for (s, c), marker in zip(colours, "os", strict=True)}

@@ -1,6 +1,5 @@
 """What the page says."""
 
-import shlex
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -10,7 +9,8 @@ from battlesim.report import explanation_text as words
 from battlesim.report.study_findings import findings
 from battlesim.report.study_page.evidence import Evidence
 from battlesim.report.study_page.files import CHARTS
-from battlesim.report.study_page.wording import capital, plain
+from battlesim.report.study_page.names import plain
+from battlesim.report.wording import capital, command
 from battlesim.studies import Study, figures
 from battlesim.studies.arms import as_text
 from battlesim.studies.explanation import Explanation
@@ -21,7 +21,7 @@ _MOST_ARMS, _MOST_FAILURES = 100, 10
 
 def context(study: Study, evidence: Evidence, folder: str) -> dict[str, Any]:
     """For the template. `folder` is a bare name, so that the page tells nothing of the machine."""
-    plan, found = study.record.plan, evidence.explanation
+    plan, found = study.manifest.plan, evidence.explanation
     spoken = partial(plain, plan)
     shown = [summary for summary in study.arms.values() if summary.arm.point is None][:_MOST_ARMS]
     return {
@@ -42,7 +42,7 @@ def context(study: Study, evidence: Evidence, folder: str) -> dict[str, Any]:
 
 
 def _why(found: Explanation) -> dict[str, Any]:
-    plan, pair = found.study.record.plan, found.typical
+    plan, pair = found.study.manifest.plan, found.typical
     spoken = partial(plain, plan)
     arm = found.study.arms[found.arm].arm
     sampled = [
@@ -65,7 +65,7 @@ def _why(found: Explanation) -> dict[str, Any]:
 
 
 def _design(study: Study) -> Iterator[tuple[str, str]]:
-    record, plan = study.record, study.record.plan
+    manifest, plan = study.manifest, study.manifest.plan
     yield "Battle", plan.title
     yield "Rules", ", ".join(plan.rulebooks)
     if variants := dict.fromkeys(arm.variant for arm in plan.arms if arm.variant):
@@ -79,31 +79,30 @@ def _design(study: Study) -> Iterator[tuple[str, str]]:
             yield "Varied", f"{setting.path} = {', '.join(values)}"
     if study.forked:
         yield "Fork", study.forked
-    yield "Seeds", f"{record.seed} to {record.seed + record.replications - 1}, in every arm"
-    if record.precision:
-        yield "Precision sought", f"{record.precision:g}"
-    if record.plugins:
-        yield "Plug-ins", ", ".join(plugin.path for plugin in record.plugins)
-    yield "Fought with", f"battlesim {record.version}"
-    yield "Hash of the inputs", record.hash
+    yield "Seeds", f"{manifest.seed} to {manifest.seed + manifest.replications - 1}, in every arm"
+    if manifest.precision:
+        yield "Precision sought", f"{manifest.precision:g}"
+    if manifest.plugins:
+        yield "Plug-ins", ", ".join(plugin.path for plugin in manifest.plugins)
+    yield "Fought with", f"battlesim {manifest.version}"
+    yield "Hash of the inputs", manifest.hash
 
 
 def _commands(study: Study, found: Explanation | None, folder: str) -> Iterator[tuple[str, str]]:
     """None of them runs the folder's own code."""
-    record = study.record
-    folder = f"./{folder}" if folder.startswith("-") else folder
-    plugins = [word for plugin in record.plugins for word in ("--plugin", plugin.path)]
+    manifest = study.manifest
+    plugins = [word for plugin in manifest.plugins for word in ("--plugin", plugin.path)]
 
-    def command(verb: str, *more: str) -> str:
-        return shlex.join(["battlesim", verb, folder, *more, *plugins])
+    def typed(verb: str, *more: object) -> str:
+        return command(verb, folder, *more, *plugins)
 
-    yield "Make this report again, replaying more of its battles", command("report")
-    arm = found.arm if found else record.plan.arms[0].name
-    seed = found.typical.seed if found and found.typical else record.seed
+    yield "Make this report again, replaying more of its battles", typed("report")
+    arm = found.arm if found else manifest.plan.arms[0].name
+    seed = found.typical.seed if found and found.typical else manifest.seed
     yield (
         "Fight one of its battles again, and check it against its stored row",
-        command("run", "--arm", arm, "--seed", str(seed)),
+        typed("run", "--arm", arm, "--seed", seed),
     )
     if found:
         pair = "--arm", arm, "--against", found.against, "--replay", "pair.html"
-        yield "Watch a pair of battles side by side", command("explain", *pair)
+        yield "Watch a pair of battles side by side", typed("explain", *pair)

@@ -83,10 +83,10 @@ def _unfaithful(arm: str, seed: int, how: str) -> str:
 def _affordable(study: Study) -> int:
     """One battle is timed, and the rest are taken to be like it."""
     arm, offset = np.argwhere(study.tally.finished)[0].tolist()
-    name = study.record.plan.arms[arm].name
+    name = study.manifest.plan.arms[arm].name
     study.scenario(name)  # Reading it is no part of the cost of a battle.
     began = perf_counter()
-    study.replay(name, study.record.seed + offset)
+    study.replay(name, study.manifest.seed + offset)
     a_pair_of_each_way = (perf_counter() - began) * 2 * len(WAYS)
     wanted = min(max(len(study.runs) // _BATTLES_A_PAIR, _FEWEST), _MOST)
     return wanted if wanted * a_pair_of_each_way <= _SECONDS else int(_SECONDS / a_pair_of_each_way)
@@ -96,7 +96,7 @@ def _of_one_arm(study: Study, most: int) -> Evidence:
     """There is nothing to explain, but its orders took time all the same."""
     (arm,) = study.arms
     digests = []
-    for seed in (np.flatnonzero(study.tally.finished[0])[:most] + study.record.seed).tolist():
+    for seed in (np.flatnonzero(study.tally.finished[0])[:most] + study.manifest.seed).tolist():
         result = study.replay(arm, seed)
         cells = {f"{name}_casualties": side.casualties for name, side in result.sides.items()}
         if how := study.mismatch(0, seed, {"winner": result.winner, "turns": result.turns} | cells):

@@ -27,8 +27,3 @@ def _name(path: str) -> str:
         case ["orders", order, "sent"]:
             return f"the sending of “{order}”"
     return path
-
-
-def capital(text: str) -> str:
-    """The rest keeps its case."""
-    return text[:1].upper() + text[1:]

@@ -17,7 +17,7 @@ from battlesim.scenario.entries import dotted
 from battlesim.studies.arms import Plan
 from battlesim.studies.design import Design
 from battlesim.studies.inputs import Inputs, edits, version
-from battlesim.studies.store import RECORD, Store
+from battlesim.studies.store import MANIFEST, Store
 
 _PLAN = TypeAdapter(Plan)
 _FORK: TypeAdapter[Fork | None] = TypeAdapter(Fork | None)
@@ -25,7 +25,7 @@ _MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
-class Record:
+class Manifest:
     """Replication i of every arm uses `seed` plus i: from the start, or else from `fork` on."""
 
     version: str
@@ -40,15 +40,15 @@ class Record:
     fork: Fork | None
 
     @classmethod
-    def new(cls, design: Design, plan: Plan, inputs: Inputs, measures: Iterable[str]) -> "Record":
+    def new(cls, design: Design, plan: Plan, inputs: Inputs, measures: Iterable[str]) -> "Manifest":
         """Of a study that is about to be fought."""
         runs = design.first_seed, design.replications, design.asked.precision
         return cls(version(), *runs, plan, inputs, (*measures,), plugins.loaded(), design.fork)
 
     @classmethod
-    def of(cls, store: Store) -> "Record | None":
+    def of(cls, store: Store) -> "Manifest | None":
         """What the folder holds, if anything."""
-        stored = store.record()
+        stored = store.manifest()
         if stored is None:
             return None
         try:
@@ -65,7 +65,7 @@ class Record:
             )
         except (KeyError, TypeError, ValueError) as error:
             cause = f"is damaged ({type(error).__name__}: {str(error).splitlines()[0]})"
-            raise InputError(Problem(cause, str(store.folder / RECORD))) from None
+            raise InputError(Problem(cause, str(store.folder / MANIFEST))) from None
 
     @property
     def hash(self) -> str:
@@ -106,7 +106,7 @@ class Record:
             "inputs": self.inputs.as_json(),
         }
 
-    def differences(self, new: "Record") -> list[str]:
+    def differences(self, new: "Manifest") -> list[str]:
         """Why runs of `new` may not be added to these."""
         if self._origin != new._origin:
             return [f"its fork is {self._origin}, not {new._origin}"]
@@ -128,7 +128,7 @@ class Record:
             return ["the battle that it forks had other orders, or another end"]
         return found
 
-    def _changed_arms(self, new: "Record") -> Iterator[str]:
+    def _changed_arms(self, new: "Manifest") -> Iterator[str]:
         old_names, new_names = ([arm.name for arm in r.plan.arms] for r in (self, new))
         if gone := sorted({*old_names} - {*new_names}):
             yield f"it has the arms {_some(gone)}"
