@@ -1,4 +1,8 @@
-"""The bound that every combat system's `contact` must keep."""
+"""Contact: the bound that every combat system's must keep, and a quick test of a range."""
+
+from math import dist
+
+from battlesim.core.units import Unit, gap
 
 WIDEST_CONTACT = 200.0
 """Metres."""
@@ -8,3 +12,11 @@ def check_contact(key: str, metres: float) -> None:
     """Refuse a contact distance, given in a table's own units under `key`, that is too wide."""
     if metres > WIDEST_CONTACT:
         raise ValueError(f"{key} must come to {WIDEST_CONTACT:.0f} m or less")
+
+
+def is_within(unit: Unit, other: Unit, metres: float) -> bool:
+    """Whether the `gap` between two units is no more than this. It is seldom worked out."""
+    apart = dist(unit.at, other.at)
+    if apart > metres + unit.berth + other.berth:
+        return False
+    return apart <= metres or gap(unit, other) <= metres

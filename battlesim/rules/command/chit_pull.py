@@ -113,8 +113,8 @@ class ChitPull:
         field = self._field
         if unit.status not in OBEYING:
             return "rally" if self._may_rally(unit) else None
-        moves = self._has_a_move(unit, unit.intent) or any(
-            self._has_a_move(unit, intent) for intent, _ in unit.spells
+        moves = self._has_a_move(unit, unit.intent) or (
+            bool(unit.spells) and any(self._has_a_move(unit, intent) for intent, _ in unit.spells)
         )
         if (threat := unit.threat) is not None:
             tactics, between = field.tactics, gap(unit, threat) - SLACK

@@ -78,6 +78,7 @@ class ReactionPoints:
         self._dice = dice
         self._order: list[str] = []
         self._cost = 0
+        self._most = max(points.most for points in numbers.points.values())
         self._points: dict[Headquarters, int] = {}
         self._kitties: dict[Headquarters, int] = {}
 
@@ -197,7 +198,8 @@ class ReactionPoints:
         return aims[0].metres / reach if aims else None
 
     def _points_of(self, commander: Headquarters) -> int:
-        return self._points.get(commander, self._numbers.points[commander.leader].start)
+        points = self._points.get(commander)
+        return self._numbers.points[commander.leader].start if points is None else points
 
     def _can_pay(self, commander: Headquarters, keep: int) -> bool:
         return not commander.fallen and self._points_of(commander) >= self._cost + keep
@@ -241,12 +243,13 @@ class ReactionPoints:
 
     def _share_out(self, kitty: int, commanders: list[Headquarters]) -> int:
         """Deal points one at a time, the poorest first. Returns those that nobody has room for."""
-        table, takers = self._numbers.points, commanders
-        while kitty and (
-            takers := [each for each in takers if self._points_of(each) < table[each.leader].most]
-        ):
-            fewest = min(map(self._points_of, takers))
-            for taker in [each for each in takers if self._points_of(each) == fewest][:kitty]:
-                self._points[taker] = fewest + 1
-                kitty -= 1
+        table, points = self._numbers.points, self._points
+        points.update({each: self._points_of(each) for each in commanders})
+        level = min([points[each] for each in commanders])
+        while kitty and level < self._most:
+            for each in commanders:
+                if kitty and points[each] == level < table[each.leader].most:
+                    points[each] += 1
+                    kitty -= 1
+            level += 1
         return kitty

@@ -1,7 +1,7 @@
 """Where everybody is, while the moves of one activation are settled one after another."""
 
 from dataclasses import dataclass
-from math import hypot
+from math import dist, floor, hypot
 
 from battlesim.core.field import Field
 from battlesim.core.ground import Way
@@ -13,6 +13,7 @@ from battlesim.rules.movement.plans import Plan
 DEPTH = 100.0
 """One line stands at least this far behind another."""
 _STUMBLES_AT = 100.0  # An enemy that nobody has seen stops a unit only this near.
+_ROW = 1 << 20  # A cell is numbered by its column times this, and its row.
 
 
 @dataclass(slots=True)
@@ -43,31 +44,29 @@ class Crowd:
         self._field = field
         self._opponent = opponent
         self._contact = field.tactics.contact
-        self._drifts: dict[Unit, Point] = {}
-        self._reaches: dict[Unit, float] = {}
+        self._stumbles_at = max(self._contact, _STUMBLES_AT)
+        self._ends = {leg.unit: leg.way.points[-1] for leg in legs}
+        """Where each mover is bound, or has claimed to end."""
         self._stride = stride = dict.fromkeys(opponent, 0.0)
         widest = 0.0
         for leg in legs:
-            unit, (x, y) = leg.unit, leg.way.points[-1]
-            self._drifts[unit] = x - unit.x, y - unit.y
-            self._reaches[unit] = leg.allowance
-            if leg.allowance > stride[unit.side]:
-                stride[unit.side] = leg.allowance
-            berth = unit.berth_in("line") if leg.way.arrives else 0.0
-            widest = max(widest, berth, leg.berth)
+            if leg.allowance > stride[leg.unit.side]:
+                stride[leg.unit.side] = leg.allowance
+            if leg.berth > widest:
+                widest = leg.berth
+            if leg.plan.completes and leg.way.arrives:
+                widest = max(widest, leg.unit.berth_in("line"))
         self.claimed: dict[Unit, Front] = {}
         self._cell = 2 * (2 * widest + DEPTH)
-        self._claims: dict[str, dict[tuple[int, int], list[Front]]] = {
-            side: {} for side in opponent
-        }
+        self._claims: dict[str, dict[int, list[Front]]] = {side: {} for side in opponent}
 
     def claim(self, leg: Leg) -> None:
         """Fix where a leg ends."""
-        unit, (x, y), (fx, fy) = leg.unit, leg.way.points[-1], leg.facing
-        formation = leg.plan.formation
+        unit, formation, (fx, fy) = leg.unit, leg.plan.formation, leg.facing
+        x, y = self._ends[unit] = leg.way.points[-1]
         front = unit.frontage if formation == unit.formation else unit.frontage_in(formation)
         self.claimed[unit] = x, y, fx, fy, front / 2
-        cell = int(x // self._cell), int(y // self._cell)
+        cell = floor(x / self._cell) * _ROW + floor(y / self._cell)
         self._claims[unit.side].setdefault(cell, []).append((x, y, fx, fy, leg.berth))
 
     def front(self, unit: Unit) -> Front:
@@ -76,35 +75,43 @@ class Crowd:
 
     def clear_of_enemies(self, leg: Leg, way: Way) -> Way:
         """As much of `way` as keeps the distances that the leg's plan asks for."""
-        unit, plan, reaches = leg.unit, leg.plan, self._reaches
+        unit, plan = leg.unit, leg.plan
         target, keep, half = plan.enemy, plan.keep, unit.frontage / 2
         if target is not None:
             way, half = self._short_of(way, target, plan.stop, 0.0), 0.0
-        elif unit.threat is None:
-            keep = min(keep, max(self._contact, _STUMBLES_AT))
+        elif unit.threat is None and keep > self._stumbles_at:
+            keep = self._stumbles_at
         side, (end_x, end_y) = self._opponent[unit.side], way.points[-1]
-        x, y = (unit.x + end_x) / 2, (unit.y + end_y) / 2
+        middle = x, y = (unit.x + end_x) / 2, (unit.y + end_y) / 2
         reach = way.efforts[-1] / 2 + keep + half
-        stride = self._stride[side]
-        for enemy in self._field.around(side, x, y, reach + stride):
-            spare = hypot(enemy.x - x, enemy.y - y) - reach - enemy.berth
-            if spare > stride or (spare > 0 and spare > reaches.get(enemy, 0.0)):
+        outer = reach + self._stride[side]
+        for enemy in self._field.around(side, x, y, outer):
+            apart = dist(enemy.at, middle) - enemy.berth
+            if apart > outer or (apart > reach and not self._comes_near(enemy, middle, reach)):
                 continue
             if enemy is target or enemy.status == "routing":
                 continue  # Fugitives stop nobody.
-            if (
-                spare > 0
-                and (end := self.claimed.get(enemy))
-                and hypot(end[0] - x, end[1] - y) > reach + end[4]
-            ):
-                continue
             short = self._short_of(way, enemy, keep, half)
-            if short is not way and not self._field.can_meet(short.points[-1], enemy.at):
+            if short is way:
+                continue
+            if not self._field.can_meet(short.points[-1], enemy.at):
                 # Across the water he stops nobody, unless the way leads over it to him.
                 short = self._short_of(way, enemy, self._contact, 0.0)
-            if short is not way and self._field.can_meet(short.points[-1], enemy.at):
-                way = short
+                if short is way or not self._field.can_meet(short.points[-1], enemy.at):
+                    continue
+            way = short
         return way
+
+    def _comes_near(self, enemy: Unit, at: Point, metres: float) -> bool:
+        """Whether the move of an enemy who stands farther off may bring him so near to a point."""
+        end = self._ends.get(enemy)
+        if end is None:
+            return False
+        if enemy in self.claimed:
+            return dist(end, at) <= metres + self.claimed[enemy][4]
+        return dist(end, at) + dist(enemy.at, at) - dist(end, enemy.at) <= 2 * (
+            metres + enemy.berth
+        )
 
     def _short_of(self, way: Way, enemy: Unit, radius: float, own_half: float) -> Way:
         front = self.claimed.get(enemy)
@@ -112,11 +119,12 @@ class Crowd:
             return short_of(way, front, radius)
         half = enemy.frontage / 2
         front = enemy.x, enemy.y, enemy.fx, enemy.fy, half if half > own_half else own_half
-        drift = self._drifts.get(enemy)
-        if drift is None:
+        end = self._ends.get(enemy)
+        if end is None:
             return short_of(way, front, radius)
+        way = short_of(way, front, radius, (end[0] - enemy.x, end[1] - enemy.y))
         # His move is not settled and may come to nothing, so where he stands is barred too.
-        return short_of(short_of(way, front, radius, drift), front, min(radius, self._contact))
+        return short_of(way, front, radius if radius < self._contact else self._contact)
 
     def facing(self, leg: Leg, way: Way) -> Point:
         """Which way a unit faces at the end of `way`."""
@@ -136,20 +144,15 @@ class Crowd:
         """The berth of a friend that a unit standing here would run into."""
         (x, y), claimed, reach = at, self.claimed, half + DEPTH
         for friend in self._field.around(unit.side, x, y, reach):
-            if hypot(friend.x - x, friend.y - y) >= reach + friend.berth or friend is unit:
+            if friend in claimed or dist(friend.at, at) >= reach + friend.berth:
                 continue
-            if friend not in claimed and friend.status != "routing":
+            if friend is not unit and friend.status != "routing":
                 front = friend.x, friend.y, friend.fx, friend.fy, friend.berth
                 if _overlaps(at, facing, half, shoulder, front):
                     return front
         if claims := self._claims[unit.side]:
-            column, row = round(x / self._cell), round(y / self._cell)
-            for cell in (
-                (column, row),
-                (column - 1, row),
-                (column, row - 1),
-                (column - 1, row - 1),
-            ):
+            corner = floor(x / self._cell + 0.5) * _ROW + floor(y / self._cell + 0.5)
+            for cell in (corner, corner - _ROW, corner - 1, corner - _ROW - 1):
                 for front in claims.get(cell, ()):
                     near = hypot(front[0] - x, front[1] - y) < reach + front[4]
                     if near and _overlaps(at, facing, half, shoulder, front):

@@ -3,7 +3,6 @@
 All of it is ours. Units deploy before contact, and attack those who bar their way.
 """
 
-from collections.abc import Sequence
 from math import dist, hypot, inf
 
 from battlesim.core.field import Field
@@ -11,11 +10,13 @@ from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING, Do, Formation
 from battlesim.rules.movement.halts import needs_square
-from battlesim.rules.movement.plans import DrillNumbers, Plan
+from battlesim.rules.movement.plans import AT_POST, DrillNumbers, Plan
 
-_AT_POST = 100.0  # A unit this near its post does not shuffle back to it.
 _BY_HAND = 60.0  # Troops shift this far, and guns are run, in the formation that they have.
 _COMING = 0.7  # The cosine of 45 degrees.
+
+_Path = tuple[float, float, float, Point | None]
+"""The heading (x, y) and the length of a straight advance, and its goal unless it is a waypoint."""
 
 
 class Drill:
@@ -32,13 +33,16 @@ class Drill:
         do, goal = intent.do, intent.goal
         if unit.halted_in >= self._field.turn and do != "withdraw":
             return None
+        posted = goal is None or (intent.done and dist(unit.at, goal) <= AT_POST)
+        if posted and do != "screen" and do != "support":
+            return None
         near = inf if unit.threat is None else gap(unit, unit.threat)
         if do == "screen" and (plan := self._give_ground(unit, intent, near)):
             self._dress(unit, plan, near)
             return plan
         if do == "support":
             plan = self._support(unit, intent, near)
-        elif goal is None or (intent.done and dist(unit.at, goal) <= _AT_POST):
+        elif goal is None or posted:
             return None
         elif do == "advance":
             plan = self._attack(unit, intent, goal, intent.via, near)
@@ -79,7 +83,7 @@ class Drill:
             plan.close, plan.stop, plan.keep = True, tactics.contact, tactics.contact
             if unit.formation == "column" and unit.branch == "foot" and plan.formation == "line":
                 plan.formation = "column"  # The advice was for the formation that it is in.
-        elif unit.branch == "horse" != enemy.branch and plan.metres < plan.stop - _AT_POST:
+        elif unit.branch == "horse" != enemy.branch and plan.metres < plan.stop - AT_POST:
             dx, dy = direction(plan.goal, unit.at, (-unit.fx, -unit.fy))
             plan.goal = plan.goal[0] + dx * plan.stop, plan.goal[1] + dy * plan.stop
             plan.enemy, plan.metres, plan.stop = None, None, 0.0
@@ -125,14 +129,11 @@ class Drill:
         tactics = self._field.tactics
         stand_off = tactics.fighting_range(unit)
         keep = stand_off if stand_off < self._numbers.keep_off else self._numbers.keep_off
-        found = (
-            None if unit.threat is None else self._in_the_way(unit, intent, goal, via, keep, near)
-        )
+        found = self._in_the_way(unit, intent, goal, via, keep, near)
         if found is None:
             metres = None if via else dist(unit.at, goal)
-            return Plan(
-                intent, goal, keep, via=via, metres=metres, completes=intent.do == "advance"
-            )
+            completes = intent.do == "advance"
+            return Plan(intent, goal, keep, 0.0, via, None, False, False, metres, completes)
         metres, enemy = found
         clear = tactics.contact * 1.25  # Nobody comes into contact unless he means to.
         stop, troops = stand_off if stand_off > clear else clear, unit.branch != "guns"
@@ -149,48 +150,55 @@ class Drill:
         near: float,
     ) -> tuple[float, Unit] | None:
         """The nearest enemy in sight that bars the advance, defends its goal, or is its quarry."""
-        field, numbers, threat = self._field, self._numbers, unit.threat
-        x, y = unit.at
+        threat = unit.threat
+        if threat is None:
+            return None
+        field, numbers, (x, y) = self._field, self._numbers, unit.at
+        if near <= keep and threat.status in OBEYING and field.can_meet(unit.at, threat.at):
+            return near, threat
         to_x, to_y = via[0] if via else goal
         length = hypot(to_x - x, to_y - y)
         dx, dy = ((to_x - x) / length, (to_y - y) / length) if length else (unit.fx, unit.fy)
-        look = min(length + numbers.defends, numbers.deploy)
-        others: Sequence[Unit] = (threat,) if threat is not None else ()
+        path = dx, dy, length, None if via else goal
         # The nearest enemy is mostly the one; only if not are the others looked at.
-        for first in (True, False):
-            best = None
-            for enemy in others:
-                ox, oy = enemy.x - x, enemy.y - y
-                wing = (enemy.frontage if enemy.frontage > unit.frontage else unit.frontage) / 2
-                apart = hypot(ox, oy) - wing
-                if not first and (apart > look or enemy is threat):
-                    continue
-                sought = not via and (
-                    enemy is intent.quarry or dist(enemy.at, goal) <= numbers.defends
-                )
-                ahead = (
-                    0 < ox * dx + oy * dy <= length
-                    and abs(ox * dy - oy * dx) - wing <= numbers.engage
-                )
-                if not (sought or ahead or apart <= keep + SLACK):
-                    continue
-                between = near if first else gap(unit, enemy)
-                if enemy.status not in OBEYING and enemy is not intent.quarry:
-                    # Beaten troops are attacked only where they block the road.
-                    sought = ahead = False
-                    if enemy.status not in ("rallying", "spent"):
-                        continue
-                if (
-                    (sought or ahead or between <= keep + SLACK)
-                    and (best is None or between < best[0])
-                    and (first or field.sees(unit, enemy))
-                    and (sought or field.can_meet(unit.at, enemy.at))
-                ):
+        if self._bars(threat, unit, intent, path, near <= keep + SLACK):
+            return near, threat
+        look = min(length + numbers.defends, numbers.deploy)
+        if near > look:
+            return None
+        best, line = None, x * dy - y * dx
+        aside = max(numbers.engage, numbers.defends, keep + SLACK) + unit.frontage / 2
+        for enemy in field.around(threat.side, x, y, look):
+            wide = abs(enemy.x * dy - enemy.y * dx - line) > aside + enemy.berth
+            if wide and enemy is not intent.quarry:
+                continue
+            wing = (enemy.frontage if enemy.frontage > unit.frontage else unit.frontage) / 2
+            apart = dist(enemy.at, unit.at) - wing
+            if apart > look or enemy is threat or (best is not None and apart >= best[0]):
+                continue
+            close = apart <= keep + SLACK and gap(unit, enemy) <= keep + SLACK
+            if self._bars(enemy, unit, intent, path, close):
+                between = gap(unit, enemy)
+                if (best is None or between < best[0]) and field.sees(unit, enemy):
                     best = between, enemy
-            if best is not None or near > look:
-                return best
-            others = field.around(threat.side, x, y, look) if threat is not None else ()
-        return None
+        return best
+
+    def _bars(self, enemy: Unit, unit: Unit, intent: Intent, path: _Path, close: bool) -> bool:
+        """Whether an attack must deal with this enemy, who may be too `close` to be passed."""
+        dx, dy, length, goal = path
+        if enemy.status not in OBEYING and enemy is not intent.quarry:
+            # Beaten troops are attacked only where they block the road.
+            blocks = close and enemy.status in ("rallying", "spent")
+            return blocks and self._field.can_meet(unit.at, enemy.at)
+        if goal and (enemy is intent.quarry or dist(enemy.at, goal) <= self._numbers.defends):
+            return True
+        ox, oy = enemy.x - unit.x, enemy.y - unit.y
+        wing = (enemy.frontage if enemy.frontage > unit.frontage else unit.frontage) / 2
+        ahead = (
+            0 < ox * dx + oy * dy <= length
+            and abs(ox * dy - oy * dx) - wing <= self._numbers.engage
+        )
+        return (ahead or close) and self._field.can_meet(unit.at, enemy.at)
 
     def _support(self, unit: Unit, intent: Intent, near: float) -> Plan | None:
         """Keep behind the leader until he is in action or out of it, and then go in."""

@@ -61,11 +61,11 @@ class Free:
         self.retreat = self._marcher.retreat
         self.follow_up = self._marcher.follow_up
         self._rates = {
-            (arm, formation): rates.get(formation, rates["line"]) * numbers.scale
+            arm: {form: rates.get(form, rates["line"]) * numbers.scale for form in _FORMATIONS}
             for arm in _ARMS
             for rates in [numbers.rates.get(arm) or numbers.rates["foot"]]
-            for formation in _FORMATIONS
         }
+        self._reform = numbers.drill.reform
         self._reforming: dict[Unit, float] = {}
         self._planned: dict[Unit, Plan | None] = {}
 
@@ -85,14 +85,15 @@ class Free:
         return known[1]
 
     def full_move(self, unit: Unit, formation: Formation) -> float:
-        return self._rates[unit.arm, formation]
+        return self._rates[unit.arm][formation]
 
     def moves(self, activation: Activation) -> Iterable[Move]:
         moves: list[Move] = []
         legs: list[Leg] = []
         self._halts.wheeled.clear()
+        stands_easy = self._halts.stands_easy
         for unit in activation.units:
-            if unit.status not in OBEYING:
+            if unit.status not in OBEYING or stands_easy(unit):
                 continue
             intent, share = unit.intent, activation.move * unit.pace
             busy = intent.goal is not None or intent.follow is not None or intent.do == "screen"
@@ -116,8 +117,11 @@ class Free:
 
     def _leg(self, unit: Unit, share: float, may_close: bool) -> Leg | None:
         """The unit's move: under each of the turn's intents for that intent's share of it."""
+        if not unit.spells:
+            plan = self._plan(unit, unit.intent)
+            return None if plan is None else self._spell(unit, plan, share, may_close, None)
         leg = None
-        for intent, part in unit.spells or ((unit.intent, 1.0),):
+        for intent, part in unit.spells:
             if plan := self._plan(unit, intent):
                 leg = self._spell(unit, plan, share * part, may_close, leg) or leg
         return leg
@@ -126,7 +130,7 @@ class Free:
         self, unit: Unit, plan: Plan, share: float, may_close: bool, after: Leg | None
     ) -> Leg | None:
         if may_close and plan.enemy is not None and plan.metres is not None:
-            rate = max(self._rates[unit.arm, unit.formation], self._rates[unit.arm, plan.formation])
+            rate = max(self._rates[unit.arm][unit.formation], self._rates[unit.arm][plan.formation])
             if plan.metres - share * rate < plan.stop:
                 self._drill.press_home(unit, plan)
         if plan.enemy is not None and plan.metres is not None and plan.metres <= plan.stop + SLACK:
@@ -135,17 +139,17 @@ class Free:
             plan.formation, share = unit.formation, 0.0
         owed = self._reforming.pop(unit, 0.0)
         if plan.formation != (unit.formation if after is None else after.plan.formation):
-            owed = self._table.drill.reform
+            owed = self._reform
         if owed > share > 0:
             # The rest is paid next turn, so that a late order costs its lateness and no more.
             self._reforming[unit] = owed - share
-        share = max(share - owed, 0.0)
-        return self._marcher.lay(unit, plan, share * self._rates[unit.arm, plan.formation], after)
+        share = share - owed if share > owed else 0.0
+        return self._marcher.lay(unit, plan, share * self._rates[unit.arm][plan.formation], after)
 
     def _finish(self, leg: Leg) -> Move | None:
         """Make a move of a settled leg. A unit with time to spare forms and faces at its end."""
         unit, plan, way = leg.unit, leg.plan, leg.way
-        effort, reform = way.efforts[-1], self._table.drill.reform
+        effort, reform = way.efforts[-1], self._reform
         passed = sum(mark <= effort for mark in leg.waypoints) if leg.waypoints else 0
         if effort < SLACK and not (plan.close or leg.arrived or passed):
             if plan.formation != unit.formation and (
@@ -154,7 +158,7 @@ class Free:
                 return Move(unit, None, (unit.fx, unit.fy), plan.formation, reform)
             return self._halts.stand(unit, plan.intent)
         formation, facing = plan.formation, leg.facing
-        rate = self._rates[unit.arm, formation]
+        rate = self._rates[unit.arm][formation]
         spent = (effort and effort / rate) + (reform if formation != unit.formation else 0.0)
         if not plan.close and leg.allowance - effort >= rate * reform:
             end, threat = way.points[-1], plan.enemy or unit.threat

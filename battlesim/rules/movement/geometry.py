@@ -1,7 +1,7 @@
 """Fronts and headings: what cuts what, and when a moving point comes near a front."""
 
 from collections.abc import Iterator
-from math import cos, hypot, radians, sin, sqrt
+from math import cos, hypot, inf, radians, sin, sqrt
 
 from battlesim.core.ground import Way
 from battlesim.core.measures import Point
@@ -43,53 +43,49 @@ def crosses(one: Front, other: Front) -> bool:
     return abs(dx * fx + dy * fy) < other_half * sine and abs(dx * gx + dy * gy) < half * sine
 
 
-def first_touch(start: Point, dx: float, dy: float, front: Front, radius: float) -> float | None:
-    """The fraction of the step (dx, dy) at which it comes within `radius`; None if it does not.
-
-    A step that starts within the radius may lead away, but no nearer.
-    """
-    x, y, fx, fy, half = front
-    ox, oy = start[0] - x, start[1] - y
-    across, ahead = ox * fy - oy * fx, ox * fx + oy * fy
-    sideways, forward = dx * fy - dy * fx, dx * fx + dy * fy
-    past = across - half if across > half else across + half if across < -half else 0.0
-    now, length = hypot(past, ahead), hypot(dx, dy)
-    if now - length > radius or length == 0:
-        return None
-    if now <= radius + 1e-6:
-        return 0.0 if past * sideways + ahead * forward < -_GRAZING * now * length else None
-    if abs(ahead) > radius and ahead * forward < 0:
-        fraction = (abs(ahead) - radius) / abs(forward)
-        if abs(across + sideways * fraction) <= half:
-            return fraction if fraction <= 1 else None
-    first = None
-    for end in (across - half, across + half):
-        closing = end * sideways + ahead * forward
-        spare = closing * closing - length * length * (end * end + ahead * ahead - radius * radius)
-        if closing < 0 and spare >= 0:
-            fraction = (-closing - sqrt(spare)) / (length * length)
-            if fraction <= 1 and (first is None or fraction < first):
-                first = fraction
-    return first
-
-
 def short_of(way: Way, front: Front, radius: float, drift: Point = (0.0, 0.0)) -> Way:
-    """As much of `way` as stays `radius` from a front that meanwhile moves by `drift`."""
+    """As much of `way` as stays `radius` from a front that meanwhile moves by `drift`.
+
+    A way that starts within the radius may lead away, but no nearer.
+    """
     points, efforts = way.points, way.efforts
     total = efforts[-1]
     if total <= 0:
         return way
-    drift_x, drift_y = drift[0] / total, drift[1] / total
+    (x, y, fx, fy, half), (drift_x, drift_y) = front, drift
+    ox, oy = points[0][0] - x, points[0][1] - y
+    across, ahead = ox * fy - oy * fx, ox * fx + oy * fy
     for index in range(1, len(points)):
-        (x0, y0), (x1, y1) = points[index - 1], points[index]
-        before, step = efforts[index - 1], efforts[index] - efforts[index - 1]
-        fraction = first_touch(
-            (x0 - drift_x * before, y0 - drift_y * before),
-            x1 - x0 - drift_x * step,
-            y1 - y0 - drift_y * step,
-            front,
-            radius,
-        )
-        if fraction is not None:
-            return way.until(before + step * fraction)
+        (ox, oy), gone = points[index], efforts[index] / total
+        ox, oy = ox - x - drift_x * gone, oy - y - drift_y * gone
+        sideways, forward = ox * fy - oy * fx - across, ox * fx + oy * fy - ahead
+        past = across - half if across > half else across + half if across < -half else 0.0
+        closing = -past * sideways - ahead * forward
+        # A step closes on a front fastest at its start, which bounds how near it can come.
+        if closing > 0 and (now := hypot(past, ahead)) - closing / now <= radius:
+            if now > radius + 1e-6:
+                fraction = _first_touch(across, ahead, sideways, forward, half, radius)
+            else:
+                fraction = 0.0 if closing > _GRAZING * now * hypot(sideways, forward) else inf
+            if fraction <= 1:
+                before = efforts[index - 1]
+                return way.until(before + (efforts[index] - before) * fraction)
+        across, ahead = across + sideways, ahead + forward
     return way
+
+
+def _first_touch(
+    across: float, ahead: float, sideways: float, forward: float, half: float, radius: float
+) -> float:
+    """How many of its steps bring a point within `radius` of a front, all in the front's frame."""
+    if abs(ahead) > radius and ahead * forward < 0:
+        steps = (abs(ahead) - radius) / abs(forward)
+        if -half <= across + sideways * steps <= half:
+            return steps
+    first, square = inf, sideways * sideways + forward * forward
+    for end in (across - half, across + half):
+        closing = -end * sideways - ahead * forward
+        spare = closing * closing - square * (end * end + ahead * ahead - radius * radius)
+        if closing > 0 and spare >= 0 and (steps := (closing - sqrt(spare)) / square) < first:
+            first = steps
+    return first

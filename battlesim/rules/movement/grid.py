@@ -1,9 +1,7 @@
 """A grid of squares laid over the ground, and the squares that a way passes through."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 from math import dist, floor
-from typing import NamedTuple
 
 from battlesim.core.ground import Way
 from battlesim.core.measures import Point
@@ -16,7 +14,8 @@ Square = tuple[int, int]
 _HALF_WAY = 0.501
 
 
-class Passage(NamedTuple):
+@dataclass(slots=True)
+class Passage:
     """The part of a way that lies in one square."""
 
     square: Square
@@ -52,9 +51,10 @@ class Grid:
         side, passages = self.side, []
         column, row = self.square_of(way.points[0])
         entered = metres = 0.0
-        for (start, end), (before, after) in zip(
-            pairwise(way.points), pairwise(way.efforts), strict=True
-        ):
+        points, efforts = way.points, way.efforts
+        for index in range(1, len(points)):
+            start, end = points[index - 1], points[index]
+            before, after = efforts[index - 1], efforts[index]
             last_column, last_row = self.square_of(end)
             length, done = dist(start, end), 0.0
             while column != last_column or row != last_row:
@@ -65,7 +65,7 @@ class Grid:
                 if row != last_row:
                     edge = self.south + (row + (last_row > row)) * side
                     up = (edge - start[1]) / (end[1] - start[1])
-                part = min(across, up)
+                part = across if across < up else up
                 effort = before + (after - before) * part
                 metres += length * (part - done)
                 passages.append(Passage((column, row), entered, effort, metres))

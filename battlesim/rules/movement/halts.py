@@ -4,7 +4,7 @@ All of it is ours. They turn to a threat that is near, as far as there is room, 
 it has gone. They form square against cavalry.
 """
 
-from math import hypot, inf
+from math import dist, inf
 
 from battlesim.core.field import Field
 from battlesim.core.measures import SLACK, Point, direction
@@ -12,7 +12,7 @@ from battlesim.core.outcomes import Move
 from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING, Formation
 from battlesim.rules.movement.geometry import Front, crosses, fan, front_of
-from battlesim.rules.movement.plans import DrillNumbers
+from battlesim.rules.movement.plans import AT_POST, DrillNumbers
 
 _FACING_IT = 0.87  # The cosine of 30 degrees: near enough, against an enemy at hand.
 _WATCHING_IT = 0.5  # The cosine of 60 degrees: near enough, against one who is farther off.
@@ -52,6 +52,24 @@ class Halts:
         """Where each last took post, and the way that it faced there."""
         self.wheeled: dict[Unit, Front] = {}
         """The wheels that have yet to be made. A movement system clears it for each activation."""
+        self._easy: dict[Unit, tuple[Intent, Point, float, Formation]] = {}
+        """How each stood when it last had nothing to do."""
+
+    def stands_easy(self, unit: Unit) -> bool:
+        """A quick proof that a unit is still at its post, with no cause to move, turn or form."""
+        if self._easy.get(unit) != (unit.intent, unit.at, unit.fx, unit.formation) or unit.spells:
+            return False
+        threat = unit.threat
+        return threat is None or (
+            unit.cavalry_threat is None
+            and dist(unit.at, threat.at) > self._wary(unit) + unit.berth + threat.berth
+        )
+
+    def _wary(self, unit: Unit) -> float:
+        """How near an enemy must be for a unit to turn to him."""
+        if unit.branch != "guns":
+            return self._numbers.wheel
+        return max(self._numbers.wheel, self._field.tactics.reach(unit))
 
     def stand(self, unit: Unit, intent: Intent, reacting: bool = False) -> Move | None:
         """The turn or change of formation, if any, of a unit that stays where it is."""
@@ -64,7 +82,12 @@ class Halts:
         facing = self.facing(unit, intent, unit.at, present, near, formation)
         if formation != unit.formation:
             return Move(unit, None, facing, formation, 0.0 if reacting else self._numbers.reform)
-        return None if facing == present else Move(unit, None, facing, formation)
+        if facing != present:
+            return Move(unit, None, facing, formation)
+        settled = formation == (intent.formation or "line") and intent.formation != "march_column"
+        if settled and self._posts.get(unit) == (unit.at, facing) and _is_posted(unit, intent):
+            self._easy[unit] = intent, unit.at, unit.fx, formation
+        return None
 
     def formation(self, unit: Unit, intent: Intent, near: float, came_in: Formation) -> Formation:
         """The formation that a unit takes up when it halts `near` metres from an enemy."""
@@ -99,7 +122,7 @@ class Halts:
             wanted, enough = direction(at, intent.goal, facing), _FACING_IT
         else:
             guns = unit.branch == "guns"
-            wary = max(numbers.wheel, self._field.tactics.reach(unit)) if guns else numbers.wheel
+            wary = self._wary(unit)
             post = self._posts.get(unit)
             if post is None and unit.moved_in < 0:
                 post = self._posts[unit] = unit.at, (unit.fx, unit.fy)
@@ -146,10 +169,12 @@ class Halts:
     def _masked(self, unit: Unit, toward: Point, metres: float) -> bool:
         """Whether formed friends stand between it and a threat."""
         x, y, (dx, dy) = unit.x, unit.y, toward
+        line, level = x * dy - y * dx, x * dx + y * dy
         for friend in self._field.around(unit.side, x, y, metres):
-            ox, oy = friend.x - x, friend.y - y
-            ahead, aside = ox * dx + oy * dy, abs(ox * dy - oy * dx)
-            between = aside < ahead < metres and aside < friend.berth
+            aside = abs(friend.x * dy - friend.y * dx - line)
+            between = (
+                aside < friend.berth and aside < friend.x * dx + friend.y * dy - level < metres
+            )
             if between and friend.status in OBEYING and friend.branch != "guns":
                 return True
         return False
@@ -164,7 +189,7 @@ class Halts:
         fronts = [
             self.wheeled.get(friend) or front_of(friend)
             for friend in self._field.around(unit.side, x, y, half)
-            if hypot(friend.x - x, friend.y - y) < half + friend.berth
+            if dist(friend.at, at) < half + friend.berth
             and friend is not unit
             and friend.status != "routing"
         ]
@@ -175,6 +200,13 @@ class Halts:
                 self.wheeled[unit] = front
                 return way
         return facing
+
+
+def _is_posted(unit: Unit, intent: Intent) -> bool:
+    """Whether its order asks nothing more of it than to stay where it is."""
+    if intent.follow is not None or intent.do in ("screen", "bombard"):
+        return False
+    return intent.goal is None or (intent.done and dist(unit.at, intent.goal) <= AT_POST)
 
 
 def _cosine(one: Point, other: Point) -> float:

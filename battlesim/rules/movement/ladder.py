@@ -4,6 +4,7 @@ A rung is a distance from the enemy or the ordered position, not a length of mov
 movement, and an attack until it reaches the ladder, goes at the rates of the movement table.
 """
 
+from bisect import bisect_left
 from itertools import pairwise
 from math import inf
 from typing import ClassVar, Self
@@ -47,33 +48,28 @@ class Ladder(Free):
     def __init__(self, numbers: LadderNumbers, field: Field, dice: Dice) -> None:
         super().__init__(numbers, field, dice)
         self._foot = numbers.foot * numbers.scale
-        self._rungs = [rung * numbers.scale for rung in numbers.rungs]
-        self._stride = max(far - near for far, near in pairwise([self._foot, *self._rungs, 0.0]))
+        self._rungs = sorted(rung * numbers.scale for rung in numbers.rungs)
+        self._thresholds = [rung * ON_THE_RUNG for rung in self._rungs]
+        self._stride = max(far - near for near, far in pairwise([0.0, *self._rungs, self._foot]))
         self._deploying: dict[Unit, int] = {}
         """The turn that each brigade loses at the foot of the ladder, for coming late to it."""
 
     def _leg(self, unit: Unit, share: float, may_close: bool) -> Leg | None:
         if attacks(unit, unit.intent):
             plan = self._planned[unit] = self._plan(unit, unit.intent)
-            if plan is not None and self._to_the_foot(unit, plan) <= SLACK:
+            if plan is not None and _climbing_range(plan) <= self._foot + SLACK:
                 steps = 1 if share == 1 else self._dice.whole(unit.name, "rung", share)
                 waits = steps == 0 or self._deploying.get(unit) == self._field.turn
                 return None if waits else self._climb(unit, plan, steps, may_close)
         return super()._leg(unit, share, may_close)
 
-    def _to_the_foot(self, unit: Unit, plan: Plan) -> float:
-        """How far a plan has to go before the ladder governs it."""
-        if plan.metres is None or plan.formation == "square" or not attacks(unit, plan.intent):
-            return inf
-        return plan.metres - self._foot
-
     def _spell(
         self, unit: Unit, plan: Plan, share: float, may_close: bool, after: Leg | None
     ) -> Leg | None:
-        metres = self._to_the_foot(unit, plan)
+        metres = _climbing_range(plan) - self._foot if attacks(unit, plan.intent) else inf
         if metres <= SLACK:
             return None  # A rung is a whole step, and the dice gave this turn to another order.
-        spare = 0.0 if metres == inf else share - metres / self._rates[unit.arm, plan.formation]
+        spare = 0.0 if metres == inf else share - metres / self._rates[unit.arm][plan.formation]
         if spare > 0 and plan.stop < self._foot:
             # What is left of its turn is its chance of starting up the ladder in the next.
             plan.stop, plan.completes, plan.may_assault = self._foot, False, False
@@ -83,8 +79,8 @@ class Ladder(Free):
 
     def _climb(self, unit: Unit, plan: Plan, steps: int, may_close: bool) -> Leg | None:
         metres = plan.metres or 0.0
-        ahead = [rung for rung in self._rungs if rung * ON_THE_RUNG < metres]
-        rung = ahead[steps - 1] if steps <= len(ahead) else 0.0
+        ahead = bisect_left(self._thresholds, metres)
+        rung = self._rungs[ahead - steps] if steps <= ahead else 0.0
         if may_close and rung < plan.stop:
             self._drill.press_home(unit, plan)
             if plan.metres is None:
@@ -102,3 +98,8 @@ class Ladder(Free):
         leg = self._marcher.lay(unit, plan, steps * self._stride)
         leg.whole_turn = True
         return leg
+
+
+def _climbing_range(plan: Plan) -> float:
+    """How far an attack is from what the rungs are measured from; infinite if it cannot climb."""
+    return inf if plan.metres is None or plan.formation == "square" else plan.metres

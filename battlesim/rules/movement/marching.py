@@ -5,7 +5,7 @@ being listed first.
 """
 
 from collections.abc import Callable, Iterator
-from math import dist, hypot
+from math import dist
 
 from battlesim.core.field import Field
 from battlesim.core.ground import Going, Ground, Way
@@ -33,6 +33,7 @@ class Marcher:
         self._detours = Detours(field, going)
         self._came_from: dict[Unit, tuple[int, Point]] = {}
         """When each unit last stepped round a friend, and from where."""
+        self._ways_back: dict[Unit, tuple[tuple[int, Point, Point, float], Way | None]] = {}
         first, second = field.sides
         self._opponent = {first: second, second: first}
 
@@ -46,7 +47,9 @@ class Marcher:
             spent = after.way.efforts[-1]
             way, allowance = after.way.followed_by(way), spent + allowance
             waypoints = [spent + effort for effort in waypoints]
-        leg = Leg(unit, plan, way, allowance, waypoints, unit.berth_in(plan.formation))
+        same = plan.formation == unit.formation != "march_column"
+        berth = unit.berth if same else unit.berth_in(plan.formation)
+        leg = Leg(unit, plan, way, allowance, waypoints, berth)
         if way.gates or plan.by_road:
             leg.way, leg.gated = self._field.admit(unit, way, allowance), bool(way.gates)
         return leg
@@ -179,12 +182,25 @@ class Marcher:
     def retreat(self, unit: Unit, away_from: Point, metres: float) -> Move | None:
         """The straightest way back that enemies and ground leave open; None if there is none."""
         away = direction(away_from, unit.at, (-unit.fx, -unit.fy))
+        # A combat system asks whether there is a way, and then has the unit take it.
+        asked = self._field.turn, unit.at, away, metres
+        known = self._ways_back.pop(unit, None)
+        if known is None or known[0] != asked:
+            known = self._ways_back[unit] = asked, self._way_back(unit, away, metres)
+        if (way := known[1]) is None:
+            return None
+        running = unit.status == "routing"
+        formation: Formation = unit.formation if not running else "open_order"
+        return Move(unit, way, away if running else (-away[0], -away[1]), formation)
+
+    def _way_back(self, unit: Unit, away: Point, metres: float) -> Way | None:
         going, contact = self._going(unit), self._field.tactics.contact
-        x, y = unit.at
+        at = x, y = unit.at
+        reach = metres + contact
         enemies = [
             front_of(enemy)
-            for enemy in self._field.around(self._opponent[unit.side], x, y, metres + contact)
-            if hypot(enemy.x - x, enemy.y - y) <= metres + contact + enemy.berth
+            for enemy in self._field.around(self._opponent[unit.side], x, y, reach)
+            if dist(enemy.at, at) <= reach + enemy.berth
             and (enemy.x - x) * away[0] + (enemy.y - y) * away[1] > -contact - enemy.berth
             and enemy.status in OBEYING
         ]
@@ -198,11 +214,7 @@ class Marcher:
                 best, gained = way, made
                 if way.efforts[-1] >= metres - SLACK and made > metres / 4:
                     break
-        if best is None:
-            return None
-        running = unit.status == "routing"
-        formation: Formation = unit.formation if not running else "open_order"
-        return Move(unit, best, away if running else (-away[0], -away[1]), formation)
+        return best
 
     def follow_up(self, unit: Unit, to: Point | Unit, metres: float) -> Move | None:
         """A move onto won ground, or after a beaten enemy."""

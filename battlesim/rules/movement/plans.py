@@ -10,6 +10,9 @@ from battlesim.core.systems import Numbers
 from battlesim.core.units import Intent, Unit
 from battlesim.core.words import Formation
 
+AT_POST = 100.0
+"""A unit this near its post does not shuffle back to it."""
+
 
 class DrillNumbers(Numbers):
     """Metres, unless said. The shipped rulebooks explain each."""

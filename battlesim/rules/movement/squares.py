@@ -116,7 +116,7 @@ class Squares:
         budgets: dict[Unit, _Budget] = {}
         assaults: Counter[tuple[str, Square]] = Counter()
         for unit in activation.units:
-            if unit.status not in OBEYING:
+            if unit.status not in OBEYING or self._halts.stands_easy(unit):
                 continue
             moving = activation.move * unit.pace > 0
             plan = self._drill.plan(unit, unit.intent, activation.close) if moving else None

@@ -67,11 +67,12 @@ class Stacks:
         """A side's units in a square, fugitives apart, each with its spot."""
         x, y = self._grid.centre(square)
         half = self._grid.side / 2
+        west, east, south, north = x - half, x + half, y - half, y + half
         found = [
             (unit, unit.at)
             for unit in self._field.around(side, x, y, 1.5 * half)
-            if -half <= unit.x - x < half
-            and -half <= unit.y - y < half
+            if west <= unit.x < east
+            and south <= unit.y < north
             and unit not in self._placed
             and unit.status != "routing"
         ]

@@ -8,8 +8,9 @@ from battlesim.core.ground import Way
 from battlesim.core.measures import SLACK, Point
 from battlesim.core.outcomes import FollowUp, Melee, Outcome, Reform, Retreat
 from battlesim.core.systems import Activation
-from battlesim.core.units import Unit, gap
+from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
+from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.disorder_points.odds import Odds, standard_in
 from battlesim.rules.combat.disorder_points.roster import Roster, remove
 from battlesim.rules.movement.geometry import short_of
@@ -38,7 +39,9 @@ class CloseCombats:
         combat_of: dict[Unit, Combat] = {}
         touching: list[tuple[Unit, Unit]] = []
         for unit in activation.units:
-            if unit.assaulting is None and (unit.threat is None or gap(unit, unit.threat) > near):
+            if unit.assaulting is None and (
+                unit.threat is None or not is_within(unit, unit.threat, near)
+            ):
                 continue
             for enemy in self._field.in_contact(unit) if unit.status in OBEYING else ():
                 if unit.assaulting is enemy or enemy.assaulting is unit:

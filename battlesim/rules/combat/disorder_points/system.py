@@ -10,6 +10,7 @@ from battlesim.core.outcomes import Become, Outcome, Retreat
 from battlesim.core.systems import Activation, Numbers
 from battlesim.core.units import Headquarters, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING
+from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.disorder_points.close_combat import CloseCombats
 from battlesim.rules.combat.disorder_points.fire import Firing
 from battlesim.rules.combat.disorder_points.numbers import DisorderNumbers
@@ -65,12 +66,13 @@ class DisorderPoints:
         charge = self._field.full_move(unit, "line")
         return sum(
             self._roster.size(friend)
-            for _, friend in self._field.enemies_near(enemy, charge)
-            if friend is not unit
+            for friend in self._field.around(unit.side, enemy.x, enemy.y, charge)
+            if friend.threat is enemy
+            and friend is not unit
             and friend.branch == "horse"
-            and friend.threat is enemy
             and friend.intent.do in ATTACKING
             and not friend.intent.done
+            and is_within(friend, enemy, charge + SLACK)
         )
 
     def needs_rally(self, unit: Unit) -> bool:
@@ -81,7 +83,9 @@ class DisorderPoints:
         # The field stretches every range by its slack; exactly the distance is clear.
         clear = self._numbers.rally.clear * self._numbers.scale - 2 * SLACK
         fought = field.turn in (unit.fired_in, unit.melee_in)
-        return not fought and not field.enemies_near(unit, clear)
+        threat = unit.threat
+        pressed = threat is not None and threat.status in OBEYING and is_within(unit, threat, clear)
+        return not (fought or pressed or field.enemies_near(unit, clear))
 
     def fight(self, activation: Activation) -> list[Outcome]:
         """The fire of the activated units."""

@@ -7,8 +7,9 @@ from math import inf
 from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import Halt, Melee, Outcome, Retreat
 from battlesim.core.systems import Activation
-from battlesim.core.units import Unit, aspect, gap
+from battlesim.core.units import Unit, aspect
 from battlesim.core.words import OBEYING
+from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.efficiency_boxes.numbers import MeleeModifier
 from battlesim.rules.combat.efficiency_boxes.sheets import Sheets
 from battlesim.rules.combat.wording import itemised
@@ -55,7 +56,7 @@ class CloseAssault:
             foe = unit.assaulting or unit.threat
             if foe is None or unit in fought or unit.status not in OBEYING:
                 continue
-            if gap(unit, foe) <= near and (contacts := self._contacts(unit, fought)):
+            if is_within(unit, foe, near) and (contacts := self._contacts(unit, fought)):
                 outcomes += self._fight(contacts)
         return outcomes
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from battlesim.core.systems import Activation
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import OBEYING
+from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.engagements.roster import Role, Roster
 
 _CLOSING_METRES = 2000.0  # A unit whose nearest enemy was farther off has none in contact.
@@ -24,7 +25,11 @@ class Party:
 
     def size(self, roster: Roster, role: Role) -> float:
         """How many standard units of one kind it has."""
-        return sum([sheet.size for unit in self.units if (sheet := roster[unit]).role == role])
+        total = 0.0
+        for unit in self.units:
+            if (sheet := roster[unit]).role == role:
+                total += sheet.size
+        return total
 
 
 @dataclass(slots=True)
@@ -51,7 +56,10 @@ def engagements(roster: Roster, activation: Activation) -> Iterator[Engagement]:
     for unit in activation.units:
         if unit.threat is None or unit in seen or unit.status not in OBEYING:
             continue
-        if gap(unit, unit.threat) <= _CLOSING_METRES and len(group := _linked(roster, unit)) > 1:
+        if (
+            is_within(unit, unit.threat, _CLOSING_METRES)
+            and len(group := _linked(roster, unit)) > 1
+        ):
             seen.update(group)
             linked.append(group)
     for group in _side_by_side(roster, linked):

@@ -10,6 +10,7 @@ from battlesim.core.outcomes import Outcome
 from battlesim.core.systems import Activation, Numbers
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import ATTACKING
+from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.engagements.aftermath import Aftermath
 from battlesim.rules.combat.engagements.bombardment import Gunnery
 from battlesim.rules.combat.engagements.fighting import Fights
@@ -61,8 +62,12 @@ class Engagements:
             return True
         attackers = [unit] + [
             friend
-            for _, friend in self._field.friends_near(unit, metres + self.contact)
-            if friend.branch != "guns" and friend.intent.do in ATTACKING and friend.threat is enemy
+            for friend in self._field.around(unit.side, unit.x, unit.y, metres + self.contact)
+            if friend.threat is enemy
+            and friend is not unit
+            and friend.branch != "guns"
+            and friend.intent.do in ATTACKING
+            and is_within(unit, friend, metres + self.contact + SLACK)
         ]
         seen = [foe for foe in beside(self._roster, enemy) if self._field.sees(unit, foe)]
         ours, theirs = Party(attackers, attackers, attacking=True), Party([enemy, *seen])
@@ -114,7 +119,7 @@ class Engagements:
         for unit in self._field.units():
             if unit.threat is not None and unit.intent.do in ATTACKING:
                 sheet = self._roster[unit]
-                sheet.stood_off = sheet.stood_off + 1 if gap(unit, unit.threat) <= near else 0
+                sheet.stood_off = sheet.stood_off + 1 if is_within(unit, unit.threat, near) else 0
             if rallies and unit.casualties and max(unit.moved_in, unit.fired_in) < turn:
                 resting.append(unit)
         return self._rallies.rally(resting)

@@ -9,6 +9,7 @@ from battlesim.core.outcomes import Fire, LeaderHit, Melee, Outcome
 from battlesim.core.systems import Activation
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING
+from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.odds_table.counters import Counters, worded
 from battlesim.rules.combat.odds_table.odds import Odds, Party
 from battlesim.rules.combat.odds_table.table import Effect, Result
@@ -56,7 +57,7 @@ class CloseCombat:
         near = self._numbers.contact + SLACK
         for unit in activation.units:
             foe = unit.assaulting or unit.threat
-            if foe is None or unit.status not in OBEYING or gap(unit, foe) > near:
+            if foe is None or unit.status not in OBEYING or not is_within(unit, foe, near):
                 continue
             touching.append(unit)
             if foe is unit.assaulting and foe.status == "routing":

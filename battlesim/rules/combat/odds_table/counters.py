@@ -13,7 +13,17 @@ from battlesim.rules.combat.odds_table.numbers import OddsNumbers
 class Counter:
     """What is kept for one unit. Ranges are metres."""
 
-    __slots__ = ("bands", "broke_in", "foe", "gun_reach", "mounted", "musket", "per_man", "waited")
+    __slots__ = (
+        "bands",
+        "broke_in",
+        "foe",
+        "gun_reach",
+        "mounted",
+        "musket",
+        "per_man",
+        "stands_at",
+        "waited",
+    )
 
     def __init__(self, unit: Unit, numbers: OddsNumbers) -> None:
         strength, guns, skirmishers = numbers.strength, numbers.fire.guns, numbers.fire.skirmishers
@@ -36,6 +46,10 @@ class Counter:
         carry = guns.heavy if "heavy_guns" in unit.traits else carry
         self.bands = [(metres * carry, pips) for metres, pips in sorted(guns.hits_on.items())]
         self.gun_reach = self.bands[-1][0] if unit.guns else 0.0
+        stands_at = self.musket or numbers.tactics.horse_wait
+        if unit.branch == "guns":
+            stands_at = self.gun_reach * numbers.tactics.gun_range
+        self.stands_at = max(stands_at, numbers.contact)
 
         self.foe: Point = (unit.x + unit.fx, unit.y + unit.fy)
         """Where its last hurt came from."""

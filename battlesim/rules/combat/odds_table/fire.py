@@ -1,7 +1,5 @@
 """Fire at a distance: bombardment, and the skirmishers of foot."""
 
-from collections.abc import Iterator
-
 from battlesim.core.field import Aim
 from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import Fire, Outcome
@@ -34,7 +32,7 @@ class Firing:
                 continue
             share = activation.fire * (1 - unit.moved / allowed)
             if share > 1e-6 and unit.formation != "march_column":
-                fires += self._shoot(unit, share)
+                self._shoot(unit, share, fires)
         tolls: dict[tuple[Unit, Weapon], float] = {}
         for fire in sorted(fires, key=lambda fire: fire.hits):
             if fire.hits:
@@ -48,24 +46,23 @@ class Firing:
         ]
         return [*fires, *losses]
 
-    def _shoot(self, unit: Unit, share: float) -> Iterator[Fire]:
+    def _shoot(self, unit: Unit, share: float, fires: list[Fire]) -> None:
         counter, rule = self._counters[unit], self._rule
         if counter.gun_reach:
-            dice = unit.guns * unit.men / unit.muster / rule.guns.per_die
             for aim in self._field.aims(unit, "guns", counter.gun_reach):
+                dice = unit.guns * unit.men / unit.muster / rule.guns.per_die
                 needed = next(pips for to, pips in counter.bands if aim.metres <= to + SLACK)
                 part = share * aim.share
                 steps = self._roll(unit, aim, "guns", dice * part, needed)
-                yield Fire(unit, aim.target, "guns", part, steps)
+                fires.append(Fire(unit, aim.target, "guns", part, steps))
         if counter.musket:
             for aim in self._field.aims(unit, "small_arms", counter.musket):
                 if aim.metres <= self._counters.numbers.contact + SLACK:
                     continue  # Volleys at this range are part of the combat.
                 part, needed = share * aim.share, rule.skirmishers.hits_on
                 steps = self._roll(unit, aim, "small_arms", self._skirmishers(unit) * part, needed)
-                yield Fire(
-                    unit, aim.target, "small_arms", part * rule.skirmishers.cartridges, steps
-                )
+                spent = part * rule.skirmishers.cartridges
+                fires.append(Fire(unit, aim.target, "small_arms", spent, steps))
 
     def _skirmishers(self, unit: Unit) -> float:
         rule, strength = self._rule.skirmishers, self._counters.numbers.strength

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from battlesim.core.outcomes import Become, FollowUp, Halt, Outcome, Reform, Retreat
-from battlesim.core.units import Unit, gap
+from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING, Status
+from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.odds_table.close_combat import Verdict
 from battlesim.rules.combat.odds_table.counters import Counters
 
@@ -114,7 +115,7 @@ class Morale:
             unit.status in ("shaken", "routing")
             and unit.casualties < self._rule.breaks_at * unit.muster
             and self._field.turn not in (unit.melee_in, self._counters[unit].broke_in)
-            and (unit.threat is None or gap(unit, unit.threat) > self._rally.clear)
+            and (unit.threat is None or not is_within(unit, unit.threat, self._rally.clear))
         )
 
     def rally(self, unit: Unit) -> list[Outcome]:
@@ -138,7 +139,7 @@ class Morale:
         since = self._field.turn - counter.broke_in
         if since >= self._rally.turns:
             return [Become(unit, "fled", "could not be rallied")]
-        if since == 0 or threat is None or gap(unit, threat) > self._rally.safe:
+        if since == 0 or threat is None or not is_within(unit, threat, self._rally.safe):
             return []
         counter.foe = threat.nearest_to(unit.x, unit.y)
         return [self._run(unit)]

@@ -141,8 +141,16 @@ class Odds:
         defences = _choices(defenders)
         most = max(rating.room for rating in attackers) * defences[-1].strength
         attacks = [Party(min(strength, most), shifts) for strength, shifts in _choices(attackers)]
+        if len(attacks) == len(defences) == 1:
+            return attacks[0], defences[0]
         attack = max(attacks, key=lambda party: self.position(party, defences[-1]))
         return attack, min(defences, key=lambda party: self.position(attack, party))
+
+    def alone(self, attacker: Rating, defender: Rating) -> float:
+        """Where a combat of one unit against one falls among the columns, after shifts."""
+        ratio = min(attacker.strength / defender.strength, attacker.room)
+        shift = sum(attacker.shifts.values()) - sum(defender.shifts.values())
+        return self.table.position(ratio) + shift
 
     def position(self, attack: Party, defence: Party) -> float:
         """Where a combat falls among the columns, after shifts."""
@@ -152,6 +160,8 @@ class Odds:
 
 def _choices(ratings: Sequence[Rating]) -> list[Party]:
     """The best-placed unit alone, then with the next best, and so on up to all of them."""
+    if len(ratings) == 1:
+        return [Party(ratings[0].strength, ratings[0].shifts)]
     choices, strength = [], 0.0
     weighted: dict[str, float] = {}
     for rating in sorted(ratings, key=lambda rating: -sum(rating.shifts.values())):

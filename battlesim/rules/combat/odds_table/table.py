@@ -60,7 +60,7 @@ class Table:
     def position(self, ratio: float) -> float:
         """Where a ratio falls among the columns: between two, or as far off an end as it is."""
         logs, at = self._logs, log(ratio)
-        below = min(max(bisect_right(logs, at) - 1, 0), len(logs) - 2)
+        below = bisect_right(logs, at, 1, len(logs) - 1) - 1
         return below + (at - logs[below]) / (logs[below + 1] - logs[below])
 
     def within(self, position: float) -> float:

@@ -1,10 +1,11 @@
 """The choices that a player would make: where an attacker stands, and when it goes in."""
 
 from battlesim.core.measures import SLACK
-from battlesim.core.units import Unit, gap
+from battlesim.core.units import Unit
 from battlesim.core.words import ATTACKING, OBEYING
+from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.odds_table.counters import Counters
-from battlesim.rules.combat.odds_table.odds import Odds
+from battlesim.rules.combat.odds_table.odds import Odds, Rating
 
 
 class Judgement:
@@ -22,10 +23,7 @@ class Judgement:
 
     def fighting_range(self, unit: Unit) -> float:
         """Foot stand where their skirmishers reach, and horse out of musket shot."""
-        counter = self._counters[unit]
-        if unit.branch == "guns":
-            return max(counter.gun_reach * self._rule.gun_range, self._contact)
-        return max(counter.musket or self._rule.horse_wait, self._contact)
+        return self._counters[unit].stands_at
 
     def should_close(self, unit: Unit, enemy: Unit) -> bool:
         """Whether the column is good enough, alone or with the friends who attack that enemy."""
@@ -38,37 +36,38 @@ class Judgement:
             return True
         hopeless = unit.branch == "horse" and enemy.formation == "square"
         needed = self._least if waited >= rule.patience and not hopeless else self._wanted
-        if self._column([unit], enemy) >= needed:
+        odds, attacker = self._odds, self._rate(unit, enemy)
+        defender = odds.rate(enemy, unit, presses=False, pressed=True, has_run=False)
+        if odds.alone(attacker, defender) >= needed:
             return True
-        if gap(unit, enemy) > rule.near:
+        if not is_within(unit, enemy, rule.near):
             return False
         friends = [
-            friend
-            for _, friend in self._field.enemies_near(enemy, rule.near)
-            if friend is not unit and friend.branch == unit.branch and self._goes_for(friend, enemy)
+            self._rate(friend, enemy)
+            for friend in self._field.around(unit.side, enemy.x, enemy.y, rule.near)
+            if friend.threat is enemy and friend is not unit and self._joins(friend, unit, enemy)
         ]
-        return bool(friends) and self._column([unit, *friends], enemy) >= needed
-
-    def _goes_for(self, unit: Unit, enemy: Unit) -> bool:
-        return (
-            unit.threat is enemy
-            and unit.intent.do in ATTACKING
-            and unit.status in OBEYING
-            and unit.halted_in < self._field.turn
+        return bool(friends) and (
+            odds.position(*odds.parties([attacker, *friends], [defender])) >= needed
         )
 
-    def _column(self, units: list[Unit], enemy: Unit) -> float:
-        odds, touching = self._odds, self._contact + SLACK
-        attackers = [
-            odds.rate(unit, enemy, presses=True, pressed=False, has_run=gap(unit, enemy) > touching)
-            for unit in units
-        ]
-        defender = odds.rate(enemy, units[0], presses=False, pressed=True, has_run=False)
-        return odds.position(*odds.parties(attackers, [defender]))
+    def _joins(self, friend: Unit, unit: Unit, enemy: Unit) -> bool:
+        return (
+            friend.branch == unit.branch
+            and friend.intent.do in ATTACKING
+            and friend.status in OBEYING
+            and friend.halted_in < self._field.turn
+            and is_within(friend, enemy, self._rule.near + SLACK)
+        )
+
+    def _rate(self, unit: Unit, enemy: Unit) -> Rating:
+        has_run = not is_within(unit, enemy, self._contact + SLACK)
+        return self._odds.rate(unit, enemy, presses=True, pressed=False, has_run=has_run)
 
     def count_wait(self, unit: Unit) -> None:
         """As a turn ends, count it for an attacker who has spent it before the enemy."""
         counter, threat = self._counters[unit], unit.threat
-        near = max(self._rule.near, self.fighting_range(unit)) + SLACK
-        waiting = threat is not None and gap(unit, threat) <= near
+        waiting = threat is not None and is_within(
+            unit, threat, max(self._rule.near, counter.stands_at) + SLACK
+        )
         counter.waited = counter.waited + 1 if waiting else 0

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from math import ceil, hypot, inf
+from math import ceil, inf
 
 from battlesim.core.measures import SLACK, direction
 from battlesim.core.outcomes import Melee, Outcome
 from battlesim.core.systems import Activation
-from battlesim.core.units import WIDEST, Unit, aspect, gap
+from battlesim.core.units import Unit, aspect
 from battlesim.core.words import OBEYING, ON_FIELD
+from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.volley_groups.arithmetic import mean_score, scores
 from battlesim.rules.combat.volley_groups.numbers import modifier_table
 from battlesim.rules.combat.volley_groups.roster import Pool, Roster
@@ -70,11 +71,7 @@ class CloseCombat:
         contacts: dict[Unit, list[Unit]] = {}
         for unit in activation.units:
             threat = unit.threat
-            if unit.assaulting is None and (
-                threat is None
-                or hypot(threat.x - unit.x, threat.y - unit.y) > WIDEST / 2 + near
-                or gap(unit, threat) > near
-            ):
+            if unit.assaulting is None and (threat is None or not is_within(unit, threat, near)):
                 continue
             if unit.status not in OBEYING:
                 continue

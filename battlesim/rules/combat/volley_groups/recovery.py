@@ -1,8 +1,9 @@
 """Between fights: routers run or rally, spent units retire, and shaken ones steady."""
 
 from battlesim.core.outcomes import Become, Outcome, Reform, Retreat
-from battlesim.core.units import Unit, gap
+from battlesim.core.units import Unit
 from battlesim.core.words import Formation
+from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.volley_groups.morale import Morale
 from battlesim.rules.combat.volley_groups.roster import Roster, Sheet
 from battlesim.rules.combat.wording import itemised
@@ -86,7 +87,7 @@ class Recovery:
         """Give ground in good order, a full move a turn, until well clear of any enemy in sight."""
         clear = self._rule.clear * self._roster.numbers.scale
         enemy = unit.threat
-        if enemy is None or gap(unit, enemy) > clear:
+        if enemy is None or not is_within(unit, enemy, clear):
             return []
         formation: Formation = "march_column" if unit.branch == "guns" else "column"
         away = enemy.nearest_to(unit.x, unit.y)

@@ -43,6 +43,7 @@ class Sheet:
         "reach",
         "short",
         "smoke",
+        "stands_at",
         "stood_off",
         "target",
         "tested_in",
@@ -64,6 +65,10 @@ class Sheet:
             self.bands = numbers.artillery.tables[_calibre(unit)]
             self.gun_reach = self.bands[-1].to * numbers.scale
         self.reach = max(self.long, self.gun_reach)
+        second_band = self.bands[:2][-1].to * numbers.scale if self.bands else 0.0
+        stands_at = second_band if unit.branch == "guns" else self.short
+        self.stands_at = max(stands_at, numbers.melee.contact * numbers.scale)
+        """The range at which foot or guns halt to fire."""
 
         self.opened_in = NEVER
         """When it gave its first volley."""

@@ -7,6 +7,7 @@ from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import FollowUp, Halt, Outcome
 from battlesim.core.units import Unit, aspect, gap
 from battlesim.core.words import ATTACKING, OBEYING
+from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.volley_groups.arithmetic import Result
 from battlesim.rules.combat.volley_groups.melee import Bout, CloseCombat
 from battlesim.rules.combat.volley_groups.morale import Morale
@@ -28,13 +29,7 @@ class Judgement:
 
     def fighting_range(self, unit: Unit) -> float:
         """Foot stand at short range, guns in their second band, and horse out of musket shot."""
-        if unit.branch == "horse":
-            return self._horse_wait
-        sheet = self._roster[unit]
-        metres = sheet.short
-        if unit.branch == "guns" and sheet.bands:
-            metres = sheet.bands[:2][-1].to * self._numbers.scale
-        return max(metres, self._roster.contact)
+        return self._horse_wait if unit.branch == "horse" else self._roster[unit].stands_at
 
     def should_close(self, unit: Unit, enemy: Unit) -> bool:
         """Whether an attacker would now go in hand to hand."""
@@ -92,7 +87,7 @@ class Judgement:
             if unit.threat is not None and unit.intent.do in ATTACKING:
                 sheet = roster[unit]
                 near = self._horse_wait if unit.branch == "horse" else sheet.long
-                waiting = gap(unit, unit.threat) <= near + SLACK
+                waiting = is_within(unit, unit.threat, near + SLACK)
                 sheet.stood_off = sheet.stood_off + 1 if waiting else 0
 
     def follow_ups(self, bout: Bout, results: Mapping[Unit, Result]) -> Iterator[Outcome]:
