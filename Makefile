@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 BIOME := npx --yes @biomejs/biome@2.6.11
 
-.PHONY: demo test statistics lint bench history pictures
+.PHONY: demo test statistics lint bench calibrate history pictures
 
 demo: $(VENV)/installed
 	$(BIN)/battlesim study command-delay
@@ -26,6 +26,9 @@ bench: $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks.processes
 	$(BIN)/python -m benchmarks.study_scaling
 	$(BIN)/python -m benchmarks.replay_page
+
+calibrate: $(VENV)/installed
+	$(BIN)/battlesim calibrate cdb90 --out build/calibration
 
 history: $(VENV)/installed
 	$(BIN)/python -m benchmarks.history

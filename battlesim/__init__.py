@@ -11,13 +11,16 @@ if TYPE_CHECKING:
     from battlesim.report.study_page import study
     from battlesim.scenario import Scenario, load
     from battlesim.studies import Study, StudyError
+    from battlesim.studies.backtest.conduct import Backtest, backtest
 
 __all__ = [
+    "Backtest",
     "InputError",
     "Result",
     "Scenario",
     "Study",
     "StudyError",
+    "backtest",
     "load",
     "load_plugin",
     "run",
@@ -26,11 +29,13 @@ __all__ = [
 
 # Each name is imported when it is first used, so that `battlesim --help` starts quickly.
 _HOMES = {
+    "Backtest": "studies.backtest.conduct",
     "InputError": "core.errors",
     "Result": "core.result",
     "Scenario": "scenario",
     "Study": "studies",
     "StudyError": "studies",
+    "backtest": "studies.backtest.conduct",
     "load": "scenario",
     "load_plugin": "core.plugins",
     "run": "battle",

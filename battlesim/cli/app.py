@@ -6,6 +6,7 @@ import sys
 
 import typer
 
+from battlesim.cli.backtest import backtest, calibrate
 from battlesim.cli.check import check
 from battlesim.cli.explain import explain
 from battlesim.cli.listing import list_models
@@ -31,6 +32,8 @@ app.command()(run)
 app.command()(study)
 app.command()(explain)
 app.command()(report)
+app.command()(backtest)
+app.command()(calibrate)
 
 
 def main() -> None:

@@ -163,6 +163,8 @@ class Calibration(Numbers):
     """Multiplies the odds of every break point: at 0.5, a half becomes a third."""
     form: float = Bounds(default=0.0, ge=0, le=2)
     """The standard deviation of the log of each army's form of the day."""
+    form_in_combat: float = Bounds(default=1.0, ge=0, le=2)
+    """The power to which form counts in the men lost. It counts in full in break points."""
 
 
 TABLETOP = Calibration()

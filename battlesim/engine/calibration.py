@@ -9,6 +9,7 @@ from dataclasses import replace
 from math import exp
 from typing import Any
 
+from battlesim.core.dice import Dice
 from battlesim.core.measures import HOUR, TURN
 from battlesim.core.outcomes import Loss, Outcome
 from battlesim.core.records import MenLost, Straggled
@@ -21,6 +22,11 @@ from battlesim.engine.field import Battlefield
 _TURNS_AN_HOUR = HOUR // TURN
 
 
+def form_roll(dice: Dice, side: str) -> float:
+    """An army's luck, in standard deviations."""
+    return dice.normal(side, "form of the day")
+
+
 class Day:
     """One battle's calibration, with each army's form diced."""
 
@@ -28,9 +34,9 @@ class Day:
         self.numbers = numbers
         self._field = field
         self.form = dict.fromkeys(field.sides, 1.0)
-        """By side. It multiplies the harm that an army does, and divides the harm that it takes."""
+        """By side; 1 is an army's usual form."""
         for side in field.setup.sides if numbers.form else ():
-            deviations = side.form + field.dice.normal(side.name, "form of the day")
+            deviations = side.form + form_roll(field.dice, side.name)
             self.form[side.name] = form = exp(numbers.form * deviations)
             field.note(side.name, "form of the day", f"fights at {form:.2f} of its usual form")
 
@@ -78,7 +84,10 @@ class Paced:
         self._combat = combat
         self._field = field
         self._pace = day.numbers.pace
-        self._harm = {side: day.form[field.opponent[side]] / day.form[side] for side in field.sides}
+        self._harm = {
+            side: (day.form[field.opponent[side]] / form) ** day.numbers.form_in_combat
+            for side, form in day.form.items()
+        }
         self._ready: dict[Unit, bool] = {}
         """Who may close in this turn, of those who have asked."""
         self._owed: dict[Unit, float] = {}

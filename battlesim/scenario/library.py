@@ -28,6 +28,12 @@ def studies() -> dict[str, Path]:
     return _files_in(_folder("experiments"))
 
 
+def tables() -> dict[str, Path]:
+    """Each shipped table of real battles, by name."""
+    found = _folder("models").glob("history/*/battles.csv")
+    return {path.parent.name: path for path in sorted(found)}
+
+
 def starter() -> Path:
     """The folder that `battlesim new` copies by default."""
     return _folder("models") / "starter"

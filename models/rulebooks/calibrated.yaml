@@ -1,4 +1,4 @@
-# Tabletop systems, slowed and scaled to fit history. `make calibrate` fits the five numbers.
+# Tabletop systems, slowed and scaled to fit history. `make calibrate` fits the six numbers.
 format: 1
 title: Calibrated against history
 author: Ours
@@ -8,8 +8,9 @@ movement: corsican-ogre
 combat: chit-pull
 
 calibration:
-  pace: 0.3
-  casualties: 0.6
-  pursuit: 0.2
-  nerve: 0.7
-  form: 0.35
+  pace: 0.22
+  casualties: 0.8
+  pursuit: 0.1
+  nerve: 0.72
+  form: 0.8
+  form_in_combat: 0.25

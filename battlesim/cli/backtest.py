@@ -1,0 +1,125 @@
+"""`battlesim backtest` and `battlesim calibrate`: the rules against a table of real battles."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from battlesim.cli import batches
+from battlesim.cli.options import (
+    JsonOption,
+    PluginOption,
+    SeedOption,
+    SetOption,
+    load_plugins,
+    parse_sets,
+    print_json,
+    warn,
+)
+from battlesim.core.errors import InputError, Problem
+
+TableArgument = Annotated[
+    str, typer.Argument(metavar="TABLE", help="A table of battles, or the shipped one: cdb90.")
+]
+
+
+def backtest(
+    source: TableArgument,
+    rules: Annotated[
+        str, typer.Option("--rules", metavar="R1,R2|all", help="The rulebooks to score.")
+    ] = "calibrated",
+    n: Annotated[int, typer.Option("-n", help="Runs of each battle.")] = 40,
+    judged: Annotated[
+        bool, typer.Option("--judged", help="Also read the ratings that were given with hindsight.")
+    ] = False,
+    seed: SeedOption = 0,
+    sets: SetOption = None,
+    workers: batches.WorkersOption = None,
+    scenarios: Annotated[
+        Path | None,
+        typer.Option("--scenarios", metavar="FOLDER", help="Also write each battle's scenario."),
+    ] = None,
+    plugins: PluginOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Fight a plain battle for each row of a table of real ones, and score the results."""
+    from rich.console import Console
+
+    from battlesim.report.backtest_tables import backtest_report
+    from battlesim.scenario.battle_table import read_battles
+    from battlesim.studies.backtest.conduct import HINDSIGHT, backtests
+    from battlesim.studies.backtest.keeping import write_scenarios
+
+    load_plugins(plugins)
+    changes, rulebooks, table = parse_sets(sets), _rulebooks(rules), read_battles(source, judged)
+    for warning in (*table.warnings, *([HINDSIGHT] if judged and as_json else [])):
+        warn(warning)
+    if scenarios is not None:
+        write_scenarios(table, scenarios)
+    with batches.stopping():
+        found = backtests(table, rulebooks, n, seed, changes, batches.or_all_cores(workers), True)
+    if not as_json:
+        Console(highlight=False).print(backtest_report(found))
+    elif len(found) == 1:
+        print_json(found[0].as_json())
+    else:
+        print_json({"backtests": [one.as_json() for one in found]})
+
+
+def calibrate(
+    source: TableArgument,
+    out: Annotated[
+        Path,
+        typer.Option("--out", metavar="FOLDER", help="Keep the fights and the rulebook; resume."),
+    ],
+    rules: Annotated[
+        str, typer.Option("--rules", metavar="R", help="The rulebook whose systems are used.")
+    ] = "calibrated",
+    settings: Annotated[
+        int, typer.Option("--settings", help="The size of the sample: a power of two.")
+    ] = 128,
+    n: Annotated[int, typer.Option("-n", help="Runs of each battle at each setting.")] = 10,
+    folds: Annotated[int, typer.Option("--folds", help="Parts of the table, each held out.")] = 5,
+    check_runs: Annotated[
+        int, typer.Option("--check-runs", help="Runs of each battle when it is held out.")
+    ] = 40,
+    seed: SeedOption = 0,
+    workers: batches.WorkersOption = None,
+    plugins: PluginOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Fit a rulebook's calibration to a table of real battles, and cross-validate it."""
+    from rich.console import Console
+
+    from battlesim.report.backtest_tables import calibration_report
+    from battlesim.scenario.battle_table import read_battles
+    from battlesim.studies.backtest import calibrating
+    from battlesim.studies.backtest.logbook import RULEBOOK
+
+    load_plugins(plugins)
+    table = read_battles(source)
+    for warning in table.warnings:
+        warn(warning)
+    judged = read_battles(source, judged=True) if table.has_ratings else None
+    effort = calibrating.Effort(settings, n, folds, check_runs, seed)
+    with batches.stopping(f". The finished battles are in {out}, and the same command resumes"):
+        found = calibrating.calibrate(
+            table, judged, rules, effort, out, batches.or_all_cores(workers), progress=True
+        )
+    if as_json:
+        print_json(found.as_json())
+    else:
+        Console(highlight=False).print(calibration_report(found))
+        print(f"\nThe fitted rulebook is {out / RULEBOOK}")
+
+
+def _rulebooks(given: str) -> list[str]:
+    from battlesim.scenario import library
+
+    names = [name.strip() for name in given.split(",")]
+    if not all(names):
+        raise InputError(
+            Problem(f"expected rulebooks with commas between, not {given!r}", "--rules")
+        )
+    books = (library.rulebooks() if name == "all" else [name] for name in names)
+    return list(dict.fromkeys(name for some in books for name in some))

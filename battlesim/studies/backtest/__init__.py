@@ -1,0 +1,1 @@
+"""Real battles, fought again as plain ones: predictions, their scores, and fitting a rulebook."""

@@ -1,0 +1,166 @@
+"""Fitting a rulebook's calibration to a table of battles, and checking it on rows held out."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from battlesim.core.errors import InputError, Problem
+from battlesim.core.systems import Calibration
+from battlesim.scenario import library
+from battlesim.scenario.battle_table import BattleTable, Outcome, PastBattle, Situation
+from battlesim.studies.backtest.conduct import HINDSIGHT, MOST_RUNS, check_seed, check_whole
+from battlesim.studies.backtest.fitting import RANGES, best_point, calibration_at, figures_of
+from battlesim.studies.backtest.logbook import RECORD, RULEBOOK, Logbook
+from battlesim.studies.backtest.scores import Facts, Fights, scores, scores_as_json
+from battlesim.studies.backtest.trials import Ground, Run, Trial, even_seeds
+from battlesim.studies.crews import check_workers
+from battlesim.studies.intervals import Numbers
+from battlesim.studies.progress import watching
+from battlesim.studies.sampling import unit_points
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How much is fought. `runs` is for each battle at each setting of the sample."""
+
+    settings: int = 128
+    runs: int = 10
+    folds: int = 5
+    check_runs: int = 40
+    seed: int = 0
+
+    def check(self) -> None:
+        """Refuse what cannot be done."""
+        check_whole("the number of settings", self.settings, 8, 4096)
+        if self.settings & (self.settings - 1):
+            raise InputError(f"a Sobol sample's size is a power of two, not {self.settings}")
+        check_whole("the number of runs", self.runs, 1, MOST_RUNS)
+        check_whole("the number of runs of the check", self.check_runs, 1, MOST_RUNS)
+        check_whole("the number of folds", self.folds, 2, 100)
+        check_seed(self.seed)
+
+
+@dataclass(frozen=True)
+class Calibrated:
+    """`numbers` are fitted to every row. Each score is of rows fought with their fold's numbers,
+    which were fitted without them; `judged` is None if the table has no ratings."""
+
+    table: BattleTable
+    rules: str
+    effort: Effort
+    numbers: Calibration
+    folds: Sequence[Calibration]
+    scores: Mapping[str, Any]
+    judged: Mapping[str, Any] | None
+
+    def as_json(self) -> dict[str, Any]:
+        """What `battlesim calibrate --json` prints, and the folder keeps."""
+        notes = (HINDSIGHT if self.judged else "", self.table.credit)
+        return {
+            "table": self.table.source,
+            "rules": self.rules,
+            **vars(self.effort),
+            "calibration": self.numbers.model_dump(),
+            "by_fold": [numbers.model_dump() for numbers in self.folds],
+            "scores": scores_as_json(self.scores),
+            "judged_scores": scores_as_json(self.judged or {}),
+            "notes": [note for note in notes if note],
+        }
+
+    def rulebook(self) -> str:
+        """The text of a rulebook file."""
+        base = self.rules if self.rules in library.rulebooks() else str(Path(self.rules).resolve())
+        numbers = (f"  {name}: {value}" for name, value in self.numbers.model_dump().items())
+        return "\n".join(
+            ("format: 1", f"extends: {json.dumps(base)}", "calibration:", *numbers, "")
+        )
+
+
+def calibrate(
+    table: BattleTable,
+    judged: BattleTable | None,
+    rules: str,
+    effort: Effort,
+    out: Path,
+    workers: int,
+    progress: bool,
+) -> Calibrated:
+    """Fit to `table`. `judged` is the same table with its ratings, and serves only the check."""
+    effort.check()
+    check_workers(workers)
+    rows = _dealt(table, effort.folds)
+    battles = [table.battles[row] for row in rows]
+    points = unit_points("sobol", effort.settings, len(RANGES), effort.seed)
+    settings = [calibration_at(point) for point in points]
+    tables = [table, *([judged] if judged else [])]
+    grounds = {b.situation: Ground.of(b.situation, rules, {}) for t in tables for b in t.battles}
+
+    logbook = Logbook(out)
+    with logbook.opened(), watching(progress) as watcher:
+        trials = [
+            Trial(grounds[battle.situation], _seeds(battle.situation, index, effort), setting)
+            for battle in battles
+            for index, setting in enumerate(settings)
+        ]
+        fought = logbook.runs(trials, workers, watcher)
+        sample = [fought[index :: len(settings)] for index in range(len(settings))]
+        everybody = range(len(battles))
+        folds = [
+            _fitted(battles, [n for n in everybody if n % effort.folds != fold], points, sample)
+            for fold in range(effort.folds)
+        ]
+
+        seeds, checks = even_seeds(effort.seed, effort.check_runs), []
+        for some in ([one.battles[row] for row in rows] for one in tables):
+            trials = [
+                Trial(grounds[battle.situation], seeds, folds[n % effort.folds])
+                for n, battle in enumerate(some)
+            ]
+            checks.append(scores(some, logbook.runs(trials, workers, watcher)))
+
+        numbers = _fitted(battles, everybody, points, sample)
+        found = Calibrated(
+            table, rules, effort, numbers, folds, checks[0], checks[1] if judged else None
+        )
+        logbook.write(RECORD, json.dumps(found.as_json(), indent=1) + "\n")
+        logbook.write(RULEBOOK, found.rulebook())
+    return found
+
+
+def _dealt(table: BattleTable, folds: int) -> list[int]:
+    """The rows that have an outcome, by size: dealt out in turn, each fold gets every size."""
+
+    def size(row: int) -> tuple[int, str]:
+        _, situation, outcome = table.battles[row]
+        return situation.attacker.men + situation.defender.men, repr((situation, outcome))
+
+    rows = [row for row, battle in enumerate(table.battles) if battle.outcome != Outcome()]
+    if len(rows) < 2 * folds:
+        cause = (
+            f"{folds} folds need at least {2 * folds} battles with a `winner`, casualties or "
+            f"`duration_hours`, and this table has {len(rows)}"
+        )
+        raise InputError(Problem(cause, table.source))
+    return sorted(rows, key=size)
+
+
+def _seeds(situation: Situation, setting: int, effort: Effort) -> list[int]:
+    """Other dice for every battle and setting, so that their luck cancels in the fit."""
+    key = repr((effort.seed, setting, situation)).encode()
+    return even_seeds(int.from_bytes(sha256(key).digest()[:5]), effort.runs)
+
+
+def _fitted(
+    battles: Sequence[PastBattle],
+    rows: Sequence[int],
+    points: Numbers,
+    sample: Sequence[Sequence[Sequence[Run]]],
+) -> Calibration:
+    facts = Facts.of([battles[row] for row in rows])
+    figures = [figures_of(facts, Fights.of([runs[row] for row in rows])) for runs in sample]
+    return calibration_at(best_point(points, np.array(figures)))

@@ -1,0 +1,120 @@
+"""A backtest: each row of a table fought many times, and scored."""
+
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from battlesim.core.errors import InputError
+from battlesim.scenario.battle_table import BattleTable, read_battles
+from battlesim.studies.backtest.scores import Prediction, scores, scores_as_json
+from battlesim.studies.backtest.trials import Ground, Run, Trial, even_seeds, fight_trials
+from battlesim.studies.crews import check_workers
+from battlesim.studies.progress import watching
+
+DEFAULT_RULES = "calibrated"
+DEFAULT_RUNS = 40
+MOST_RUNS = 100_000
+HINDSIGHT = (
+    "The judged ratings were given with hindsight, by historians who knew who had won. "
+    "These are not predictions."
+)
+
+
+@dataclass(frozen=True)
+class Backtest:
+    """What one rulebook made of a table. `runs` has each row's, in the table's order."""
+
+    table: BattleTable
+    rules: str
+    seeds: Sequence[int]
+    runs: Sequence[Sequence[Run]]
+
+    @cached_property
+    def predictions(self) -> list[Prediction]:
+        """In the table's order."""
+        return list(map(Prediction.of, self.table.battles, self.runs))
+
+    @cached_property
+    def scores(self) -> dict[str, Any]:
+        """Empty if the table has no outcomes."""
+        return scores(self.table.battles, self.runs)
+
+    def as_json(self) -> dict[str, Any]:
+        """What `battlesim backtest --json` prints."""
+        named = zip(self.table.battles, self.predictions, strict=True)
+        notes = (HINDSIGHT if self.table.judged else "", self.table.credit)
+        return {
+            "rules": self.rules,
+            "n": len(self.seeds),
+            "seeds": list(self.seeds),
+            "judged": self.table.judged,
+            "battles": [{"name": battle.name, **found._asdict()} for battle, found in named],
+            "scores": scores_as_json(self.scores),
+            "notes": [note for note in notes if note],
+        }
+
+
+def backtest(
+    table: str | os.PathLike[str],
+    rules: str | os.PathLike[str] = DEFAULT_RULES,
+    n: int = DEFAULT_RUNS,
+    *,
+    judged: bool = False,
+    seed: int = 0,
+    changes: Mapping[str, Any] | None = None,
+    workers: int = 1,
+    progress: bool = False,
+) -> Backtest:
+    """Fight a plain battle `n` times for each row of a table, or of the shipped table `cdb90`.
+
+    With `judged`, the `judged_*` ratings are read too; they were given with hindsight. `changes`
+    are overrides for every battle. Bad input raises `InputError`.
+    """
+    read = read_battles(table, judged)
+    for warning in read.warnings:
+        warnings.warn(warning, UserWarning, stacklevel=2)
+    return backtests(read, [os.fspath(rules)], n, seed, changes or {}, workers, progress)[0]
+
+
+def backtests(
+    table: BattleTable,
+    rulebooks: Sequence[str],
+    n: int,
+    seed: int,
+    changes: Mapping[str, Any],
+    workers: int,
+    progress: bool,
+) -> list[Backtest]:
+    """One for each rulebook. Every row has the same seeds, so that rows can be compared."""
+    check_whole("the number of runs", n, 1, MOST_RUNS)
+    check_seed(seed)
+    check_workers(workers)
+    seeds = even_seeds(seed, n)
+    situations = list(dict.fromkeys(battle.situation for battle in table.battles))
+    keys = [(rules, situation) for rules in rulebooks for situation in situations]
+    trials = [Trial(Ground.of(situation, rules, changes), seeds) for rules, situation in keys]
+    with watching(progress) as watcher:
+        watcher.expect(0, len(trials) * n)
+        runs = {keys[index]: some for index, some in fight_trials(trials, workers, watcher)}
+    names = [trial.ground.scenario.rulebook.name for trial in trials[:: len(situations)]]
+    return [
+        Backtest(table, name, seeds, [runs[rules, battle.situation] for battle in table.battles])
+        for rules, name in zip(rulebooks, names, strict=True)
+    ]
+
+
+def check_seed(seed: object) -> None:
+    """Refuse what is no seed."""
+    if isinstance(seed, bool) or not isinstance(seed, int):
+        raise InputError(f"a seed is a whole number, but got {seed!r}")
+
+
+def check_whole(what: str, number: object, least: int, most: int) -> None:
+    """Refuse what is not a whole number in a range."""
+    if isinstance(number, bool) or not isinstance(number, int) or not least <= number <= most:
+        raise InputError(
+            f"{what} must be a whole number from {least:,} to {most:,}, not {number!r}"
+        )

@@ -1,0 +1,108 @@
+"""A calibration's folder, which keeps every fight so that none is fought twice."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from battlesim.core import plugins
+from battlesim.core.errors import InputError, Problem
+from battlesim.core.systems import TABLETOP
+from battlesim.scenario.values import fingerprint
+from battlesim.studies.backtest.trials import Ground, Run, Trial, fight_trials
+from battlesim.studies.errors import StudyError
+from battlesim.studies.progress import Watcher
+
+FIGHTS, RECORD, RULEBOOK = "fights.jsonl", "calibration.json", "fitted.yaml"
+_PACKAGE = Path(__file__).resolve().parents[2]
+_DECIDING = ("core", "terrain", "engine", "rules", "doctrine", "studies/backtest/trials.py")
+
+
+@cache
+def _code() -> str:
+    """A hash of the code that decides a battle. Scoring is no part of it."""
+    digest = sha256()
+    for part in map(_PACKAGE.joinpath, _DECIDING):
+        for file in sorted(part.rglob("*.py")) if part.is_dir() else [part]:
+            digest.update(file.read_bytes())
+    return digest.hexdigest()
+
+
+class Logbook:
+    """A line for each trial, under a hash of all that its runs depend on."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._kept: dict[str, list[Run]] = {}
+        self._grounds: dict[Ground, str] = {}
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        """Hold the folder against other writers, and read what it has."""
+        folder = self._folder
+        lock = FileLock(folder / ".lock", timeout=0)
+        for name in () if (folder / FIGHTS).exists() else (RECORD, RULEBOOK):
+            if (folder / name).exists():
+                cause = f"already holds {name}, but no {FIGHTS}; choose another"
+                raise InputError(Problem(cause, str(folder)))
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+            (folder / FIGHTS).touch()
+        except Timeout:
+            cause = "another calibration is writing here; wait for it to end"
+            raise InputError(Problem(cause, str(folder))) from None
+        except OSError as error:
+            cause = f"cannot be a calibration's folder: {error.strerror}"
+            raise InputError(Problem(cause, str(folder))) from None
+        try:
+            self._read()
+            yield
+        finally:
+            lock.release()
+
+    def _read(self) -> None:
+        for line in (self._folder / FIGHTS).read_bytes().splitlines():
+            try:
+                entry = json.loads(line)
+                self._kept[entry["key"]] = [Run(*run) for run in entry["runs"]]
+            except (ValueError, KeyError, TypeError):
+                continue  # Cut short by a kill; that trial is fought again.
+
+    def runs(self, trials: Sequence[Trial], workers: int, watcher: Watcher) -> list[list[Run]]:
+        """Each trial's, fighting only those that are not kept."""
+        keys = list(map(self._key, trials))
+        distinct = dict(zip(keys, trials, strict=True))
+        wanted = [key for key in distinct if key not in self._kept]
+        if wanted:
+            total = sum(len(trial.seeds) for trial in distinct.values())
+            watcher.expect(total - sum(len(distinct[key].seeds) for key in wanted), total)
+            for index, runs in fight_trials([distinct[key] for key in wanted], workers, watcher):
+                self._kept[wanted[index]] = runs
+                # The line end comes first, so that a line cut short spoils no other.
+                self.write(FIGHTS, "\n" + json.dumps({"key": wanted[index], "runs": runs}), "a")
+        return [self._kept[key] for key in keys]
+
+    def write(self, name: str, text: str, mode: str = "w") -> None:
+        """One of the folder's files."""
+        path = self._folder / name
+        try:
+            with path.open(mode, encoding="utf-8") as file:
+                file.write(text)
+        except OSError as error:
+            raise StudyError(f"cannot write {path}: {error.strerror or error}") from None
+
+    def _key(self, trial: Trial) -> str:
+        ground = trial.ground
+        if ground not in self._grounds:
+            systems = replace(ground.scenario.rulebook, name="", calibration=TABLETOP)
+            sources = [plugin.source for plugin in plugins.loaded()]
+            parts = _code(), sources, fingerprint(ground.scenario.setup, systems), ground.clock
+            self._grounds[ground] = sha256(repr(parts).encode()).hexdigest()
+        key = self._grounds[ground], trial.calibration, list(trial.seeds)
+        return sha256(repr(key).encode()).hexdigest()[:24]
