@@ -53,8 +53,8 @@ class Action:
     attacker: str
     begins: int
     ends: int
-    first_at: Point
-    last_at: Point
+    spots: list[Point]
+    """Where the defenders stood, each time that two units fought."""
     defenders: Counter[str] = field(default_factory=Counter)
     """The commands that it met, by the turns that their units spent in it."""
     lost: int = 0
@@ -123,7 +123,8 @@ class _Finder:
         else:
             action = self._action(t, self._commands.of[attacker], self._at[defender])
             self._fights[pair] = action, attacker
-        action.ends, action.last_at = t, self._at[defender]
+        action.ends = t
+        action.spots.append(self._at[defender])
         if defender not in engaged:
             action.defenders[self._commands.of[defender]] += 1
         action.defenders.setdefault(self._commands.of[defender], 0)
@@ -132,10 +133,10 @@ class _Finder:
 
     def _action(self, t: int, command: str, at: Point) -> Action:
         for action in reversed(self.actions):
-            going_on = t - action.ends <= _LULL and dist(action.last_at, at) <= _FRONT_METRES
+            going_on = t - action.ends <= _LULL and dist(action.spots[-1], at) <= _FRONT_METRES
             if action.attacker == command and going_on:
                 return action
-        self.actions.append(Action(command, t, t, at, at))
+        self.actions.append(Action(command, t, t, []))
         return self.actions[-1]
 
 

@@ -6,6 +6,7 @@ Each kind of news has so many lines, and its weightiest items get them.
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import dist
+from statistics import mode
 from typing import NamedTuple
 
 from battlesim.core import records as r
@@ -188,7 +189,7 @@ class _Story:
     def _attack(self, action: Action) -> str:
         foes = [name for name, _ in action.defenders.most_common(_MOST_DEFENDERS)]
         text = f"{action.attacker} attacks {and_list(foes)}"
-        if near := self._landmarks.district(action.first_at):
+        if near := mode(map(self._landmarks.district, action.spots)):
             text += f" near {near}"
         if action.ends > action.begins:
             text += f" until {clock(self._start, action.ends).split()[-1]}"

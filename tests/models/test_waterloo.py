@@ -85,8 +85,9 @@ def test_each_variant_changes_what_it_says():
         assert not waterloo(name).warnings
     assert hour(order(waterloo("early-recall"), "recall").sent) == 2.5
     assert order(waterloo("recall-lost"), "recall").lost
-    assert hour(order(waterloo("march-to-the-guns"), "Grouchy turns west").sent) == 12
-    assert hour(order(waterloo("dawn-march"), "Grouchy turns west").sent) == 4
+    for name, at in (("march-to-the-guns", 12), ("dawn-march", 4)):
+        resolve = order(waterloo(name), "Grouchy turns west")
+        assert (resolve.sender, hour(resolve.sent)) == ("Grouchy", at)
     assert hour(order(waterloo("zieten-at-dawn"), "Zieten marches").task.start) == 4
     assert all(f.staff.instant_messages for f in waterloo("instant-messages").setup.forces)
 
@@ -119,3 +120,8 @@ def test_grouchy_comes_west_only_if_he_is_recalled():
     assert nearest(early, "Vandamme", "Bois de Paris") < 5000
     assert never.arrivals["recall"] is None
     assert nearest(never, "Vandamme", "Bois de Paris") > 8000
+
+
+def test_grouchy_marches_to_the_guns_with_no_word_from_napoleon():
+    result = recalled("march-to-the-guns", "19:00", lost=True)
+    assert nearest(result, "Vandamme", "Céroux") < 3000

@@ -276,9 +276,9 @@ variants:
   recall-lost:
     orders.recall.lost: true
   march-to-the-guns:            # Grouchy takes Gérard's advice
-    orders.Grouchy turns west: {to: Grouchy, sent: "12:00", do: advance, via: [Mousty], target: Plancenoit}
+    orders.Grouchy turns west: {from: Grouchy, to: Grouchy, sent: "12:00", do: advance, via: [Mousty], target: Plancenoit}
   dawn-march:                   # he goes that way from the first
-    orders.Grouchy turns west: {to: Grouchy, sent: "04:00", do: advance, via: [Mousty], target: Plancenoit}
+    orders.Grouchy turns west: {from: Grouchy, to: Grouchy, sent: "04:00", do: advance, via: [Mousty], target: Plancenoit}
   no-prussians:                 # Blücher stays at Wavre, which frees Lobau for the ridge
     orders.Bülow marches: null
     orders.Pirch follows: null
