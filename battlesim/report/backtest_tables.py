@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
+from unicodedata import category
 
 from rich.console import RenderableType
 from rich.table import Table
@@ -91,7 +92,7 @@ def _battles(backtest: Backtest) -> Table:
     for (name, _, real), found in zip(backtest.table.battles, backtest.predictions, strict=True):
         verdict = {"attacker": "won", "defender": "lost", "draw": "drew"}.get(real.winner or "")
         cells = (
-            name,
+            "".join(letter for letter in name if category(letter) != "Cc"),
             f"{found.attacker_wins * 100:.0f}" + _record(verdict, ""),
             f"{found.attacker_casualties:,}" + _record(real.attacker_casualties, ","),
             f"{found.defender_casualties:,}" + _record(real.defender_casualties, ","),

@@ -136,7 +136,9 @@ def read_battles(name_or_path: str | os.PathLike[str], judged: bool = False) -> 
     battles, problems = [], Problems()
     for row in table.rows:
         with problems.gathered():
-            battles.append(_Reader(row).battle(judged))
+            reader = _Reader(row)
+            battles.append(reader.battle(judged))
+            warnings += tuple(str(row.origin.problem(doubt)) for doubt in reader.doubts)
     problems.raise_any()
     return BattleTable(
         os.fspath(name_or_path), tuple(battles), judged, has_ratings, warnings, credit
@@ -169,6 +171,8 @@ class _Reader:
     def __init__(self, row: Row) -> None:
         self._row = row
         self._causes: list[str] = []
+        self.doubts: list[str] = []
+        """Odd figures, which need not stop a prediction."""
 
     def battle(self, judged: bool) -> PastBattle:
         if "name" not in self._row.cells:
@@ -179,8 +183,8 @@ class _Reader:
         ratings = tuple(self._rating(rating) if judged else 0 for rating in RATINGS)
         outcome = Outcome(
             winner,
-            self._part("attacker", "casualties", attacker.men),
-            self._part("defender", "casualties", defender.men),
+            self._part("attacker", "casualties", attacker.men, self.doubts),
+            self._part("defender", "casualties", defender.men, self.doubts),
             self._positive("duration_hours"),
         )
         if self._causes:
@@ -194,7 +198,7 @@ class _Reader:
         men = self._count(f"{side}_strength", 1)
         if f"{side}_strength" not in self._row.cells:
             self._causes.append(f"this row has no `{side}_strength`")
-        cavalry = self._part(side, "cavalry", men or 0)
+        cavalry = self._part(side, "cavalry", men or 0, self._causes)
         guns = self._count(f"{side}_guns", 0)
         return Army(men or 0, cavalry, guns, self._positive(f"{side}_front_km"))
 
@@ -205,18 +209,19 @@ class _Reader:
             return None
         return None if cell is None else int(cell)
 
-    def _part(self, side: str, what: str, men: int) -> int | None:
+    def _part(self, side: str, what: str, men: int, faults: list[str]) -> int | None:
         part = self._count(f"{side}_{what}", 0)
         if part is not None and 0 < men < part:
-            self._causes.append(f"{side}_{what}: {part:,} is more than `{side}_strength`, {men:,}")
+            faults.append(f"{side}_{what}: {part:,} is more than `{side}_strength`, {men:,}")
         return part
 
     def _positive(self, column: str) -> float | None:
         cell = self._row.cells.get(column)
-        if cell is not None and float(cell) <= 0:
-            cause = f"expected more than 0, not {cell}; leave it empty if it is not known"
-            self._causes.append(f"{column}: {cause}")
-        return None if cell is None else float(cell)
+        if cell == 0:
+            self.doubts.append(f"{column}: 0 is taken to mean that it is not recorded")
+        elif cell is not None and float(cell) < 0:
+            self._causes.append(f"{column}: expected more than 0, not {cell}")
+        return float(cell) if cell else None
 
     def _rating(self, rating: str) -> float:
         value = float(self._row.cells.get(f"judged_{rating}", 0))

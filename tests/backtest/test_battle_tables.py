@@ -50,8 +50,7 @@ def test_a_table_as_a_european_spreadsheet_saves_it(tmp_path):
         ({"defender_strength": "many"}, "expected a whole number"),
         ({"attacker_guns": -3}, "attacker_guns"),
         ({"attacker_cavalry": 9001}, "9,001 is more than `attacker_strength`"),
-        ({"defender_casualties": 8001}, "8,001 is more than `defender_strength`"),
-        ({"duration_hours": 0}, "expected more than 0"),
+        ({"duration_hours": -1}, "expected more than 0"),
         ({"terrain_relief": "roling"}, "did you mean 'rolling'"),
         ({"winner": "France"}, "winner: unknown word 'France'"),
         ({"judged_morale": 5}, "expected -4 to 4"),
@@ -61,6 +60,13 @@ def test_a_bad_cell_is_named_with_its_row(table, cells, message):
     with pytest.raises(InputError, match=message) as raised:
         read_battles(table(BARE, BARE | cells), judged=True)
     assert "3" in str(raised.value.problems[0]).partition(message[:8])[0]
+
+
+def test_an_odd_outcome_only_warns(table):
+    read = read_battles(table(BARE | {"defender_casualties": 8001, "duration_hours": 0}))
+    assert read.battles[0].outcome == Outcome(None, None, 8001, None)
+    assert "8,001 is more than `defender_strength`" in read.warnings[0]
+    assert "not recorded" in read.warnings[1]
 
 
 def test_a_misspelt_column_and_an_unknown_table_are_refused(table):

@@ -158,9 +158,9 @@ def _references(facts: Facts) -> dict[str, Scores]:
     hours = _from_the_others(facts.hours, np.median)
     squares = facts.men**2
     # The smaller army fights until it has lost what losers do; the square law gives the rest.
-    broken = _from_the_others(facts.loss_of(0), np.median)
+    broken = np.minimum(_from_the_others(facts.loss_of(0), np.median), 1)
     spent = squares.min(axis=1) * (1 - (1 - broken) ** 2)
-    lost = facts.men - np.sqrt(squares - spent[:, None])
+    lost = facts.men - np.sqrt(np.maximum(squares - spent[:, None], 0))
     found = {
         "base_rate": _scored(facts, _from_the_others(facts.verdict, np.mean), None, None),
         "constant_share": _scored(facts, None, share[:, None] * facts.men, hours),
