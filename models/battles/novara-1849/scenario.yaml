@@ -14,8 +14,11 @@ places:
   Vercelli road: [8.603, 45.441]
   Trecate road: [8.650, 45.445]
 
-features:                       # ferries, until boats are brought up
-  Bereguardo crossing: {capacity: 1500, opens: 1849-03-21 10:00}
+features:
+  Ticino bridge: {capacity: 9000}       # these three cleared Pavia in three hours
+  Upper pontoons: {capacity: 6500}
+  Lower pontoons: {capacity: 6500}
+  Bereguardo crossing: {capacity: 1500, opens: 1849-03-21 10:00}    # ferries
   Vigevano crossing: {capacity: 300}
 
 sides:
@@ -28,14 +31,14 @@ orders:
   # 20 March. The Austrians cross at Pavia in three columns.
   first-corps-crosses: {to: Wratislaw, do: march, target: Zerbolò, via: [Upper pontoons, Carbonara]}
   second-corps-crosses: {to: d'Aspre, do: march, target: Gropello, via: [Ticino bridge]}
-  third-corps-crosses: {to: Appel, do: march, target: Carbonara, via: [Ticino bridge], start: "13:30"}
+  third-corps-crosses: {to: Appel, do: march, target: Carbonara, via: [Ticino bridge], after: d'Aspre}
   fourth-corps-crosses:
     to: Thurn
     do: march
     target: San Martino Siccomario
     via: [Lower pontoons]
     then: {do: advance, target: La Cava}
-  reserve-crosses: {to: Wocher, do: march, target: San Martino Siccomario, via: [Lower pontoons], start: "14:00"}
+  reserve-crosses: {to: Wocher, do: march, target: San Martino Siccomario, via: [Lower pontoons], after: Thurn}
   guard-pavia: {to: Wimpffen, do: march, target: Pavia, then: {do: hold}}
   görger-rejoins:
     to: Görger
@@ -53,10 +56,10 @@ orders:
   watch-the-po: {to: Belvedere, do: hold}
   ramorino-stays: {to: Fanti, do: hold}
   outpost: {to: Manara, do: screen, target: La Cava}
-  cover-the-bridge: {to: Gianotti, do: hold}
+  cover-the-bridge: {to: 21st Regiment, do: hold}
   over-the-po:
-    to: Ramorino
-    from: Ramorino
+    to: Gianotti
+    from: Gianotti
     do: withdraw
     target: [9.128, 45.095]
     when: {enemy_near: La Cava, within: 1500 m}
@@ -121,12 +124,12 @@ orders:
     then: {do: advance, target: Sforzesca, start: 1849-03-21 13:00, until: 1849-03-21 18:00, then: {do: withdraw, target: [8.885, 45.250], then: {do: hold}}}
   on-mortara:
     to: d'Aspre
-    do: march
-    target: [8.785, 45.240]
+    do: advance
+    target: Mortara
+    via: [Garlasco, Tromello, Remondò]
     sent: 1849-03-21 04:05
     copies: 2
-    start: 1849-03-21 10:30
-    then: {do: advance, target: Mortara}
+    start: 1849-03-21 10:00
   third-corps-follows:
     to: Appel
     do: march
@@ -200,10 +203,10 @@ orders:
 
   # 22 March. Once Mortara is his, Radetzky moves north.
   to-vespolate: {to: d'Aspre, do: march, target: Vespolate, sent: 1849-03-22 08:00, when: &mortara-taken {holds: Mortara}, copies: 2, start: 1849-03-22 11:00}
-  to-borgolavezzaro: {to: Appel, do: march, target: Borgolavezzaro, via: [Mortara], sent: 1849-03-22 08:05, when: *mortara-taken, copies: 2, start: 1849-03-22 11:00}
-  to-robbio: {to: Thurn, do: march, target: Robbio, sent: 1849-03-22 08:10, when: *mortara-taken, copies: 2, start: 1849-03-22 11:00}
+  to-borgolavezzaro: {to: Appel, do: march, target: Borgolavezzaro, via: [Mortara], sent: 1849-03-22 08:05, when: *mortara-taken, copies: 2}
+  to-robbio: {to: Thurn, do: march, target: Robbio, sent: 1849-03-22 08:10, when: *mortara-taken, copies: 2}
   to-albonese: {to: Wocher, do: march, target: Albonese, via: [Mortara], sent: 1849-03-22 08:15, when: *mortara-taken, copies: 2}
-  to-cilavegna: {to: Wratislaw, do: march, target: Cilavegna, via: [Gambolò], sent: 1849-03-22 08:20, when: *mortara-taken, copies: 2, start: 1849-03-22 11:00}
+  to-cilavegna: {to: Wratislaw, do: march, target: Cilavegna, via: [Gambolò], sent: 1849-03-22 08:20, when: *mortara-taken, copies: 2}
   görger-follows: {to: Görger, do: march, target: Cilavegna, via: [Gambolò], sent: 1849-03-22 08:25, when: *mortara-taken, start: 1849-03-22 11:00, then: {do: hold}}
   to-casale:
     to: Wimpffen
@@ -216,13 +219,13 @@ orders:
   # 23 March. Told that only a rearguard is at Novara, he leaves it to II Corps and turns on Vercelli.
   on-novara:
     to: d'Aspre
-    do: march
-    target: Olengo
+    do: advance
+    target: Bicocca
+    via: [Garbagna, Olengo]
     sent: 1849-03-23 06:00
     when: *mortara-taken
     copies: 2
-    start: 1849-03-23 09:00
-    then: {do: advance, target: Bicocca}
+    start: 1849-03-23 08:00
   third-corps-closes-up: {to: Appel, do: march, target: Vespolate, sent: 1849-03-23 06:05, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00}
   reserve-closes-up: {to: Wocher, do: march, target: Borgolavezzaro, sent: 1849-03-23 06:10, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00}
   fourth-corps-on-vercelli: {to: Thurn, do: march, target: Confienza, sent: 1849-03-23 06:15, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00}
@@ -253,6 +256,7 @@ orders:
     sent: 1849-03-23 13:00
     when: {hears_guns: true}
     then: {do: advance, target: Vercelli road}
+  general-advance: {to: d'Aspre, do: advance, target: Bicocca, sent: 1849-03-23 17:00, when: *army-at-novara}
   counterattack:
     to: Duke of Genoa
     do: advance
@@ -275,14 +279,15 @@ objectives:                     # each army's aim; if both gain it, or neither, 
 victory: {loss_points: 0.1}
 
 events:
-  po-bridge-broken: {at: "19:00", destroy: Po bridge}
+  po-bridge-broken: {at: "21:00", destroy: Po bridge}
   rain: {at: 1849-03-23 06:00, weather: rain}
 
 variants:
   ramorino-holds:               # as he was ordered; if beaten he retires on Mortara
     forces.Ramorino.at: [9.100, 45.139]
     forces.Fanti.at: La Cava
-    forces.Gianotti.at: [9.101, 45.146]
+    forces.Gianotti.at: [9.098, 45.143]
+    forces.21st Regiment.at: [9.101, 45.146]
     orders.over-the-po: null
     orders.toward-mortara: {to: Ramorino, from: Ramorino, do: withdraw, target: Behind Mortara, via: [Dorno, San Giorgio], when: {shaken: Ramorino}, then: {do: hold}}
   mortara-holds:                # the Reserve is there by noon, and stands beside Durando
@@ -312,9 +317,9 @@ variants:
     orders.durando-attacks: {to: Durando, do: advance, target: Garbagna, sent: 1849-03-23 14:15, when: {received: counterattack}}
   not-misled:                   # III Corps and the Reserve follow II Corps from the morning
     orders.third-corps-closes-up.target: Olengo
-    orders.third-corps-closes-up.start: 1849-03-23 09:00
+    orders.third-corps-closes-up.start: 1849-03-23 08:00
     orders.reserve-closes-up.target: Olengo
-    orders.reserve-closes-up.start: 1849-03-23 09:00
+    orders.reserve-closes-up.start: 1849-03-23 08:00
   thurn-waits:                  # IV Corps stays at Confienza
     orders.thurn-to-the-guns: null
     orders.fourth-corps-on-vercelli.then: {do: hold}
