@@ -26,7 +26,7 @@ from battlesim.scenario.workbooks import is_workbook, sheet_grids
 
 Value = str | int | float
 
-_BLANKS = frozenset({"", "-", "--", "\u2014", "n/a", "null"})
+_BLANKS = frozenset({"", "-", "--", "\u2014", "n/a", "na", "null"})
 _TOTAL = re.compile(r"((grand|sub)_?)?(totals?|sum)(_.*)?|.*_(sub)?total")
 _FAILED = re.compile(r"#(REF!|DIV/0!|VALUE!|NAME\?|N/A|NUM!|NULL!|SPILL!|CALC!|ERROR!|##+)")
 _WORDED = ("text", "name")

@@ -109,6 +109,7 @@ ORDINARY = {
     "regiments": swapped(CLEAN, "light_cavalry", "Hussars", "heavy_cavalry", "cuirassier"),
     "dragoons": swapped(CLEAN, "heavy_cavalry", "dragoons", "light_infantry", "Jäger"),
     "dashes": swapped(CLEAN, "hq,,,", "hq,-,n/a,", "-300", "\u2212300"),
+    "from R": swapped(CLEAN, "hq,,,", "hq,NA,NA,"),
     "accents apart": CLEAN.replace("Armée", unicodedata.normalize("NFD", "Armée"), 2),
     "thousands commas": swapped(CLEAN, "2400", '"2,400"', ",1000", ',"1,000"', "-1000", '"-1,000"'),
     "thousands spaces": swapped(CLEAN, "2400", "2 400", "1800", "1\u202f800", ",1000", ",1'000"),
