@@ -30,8 +30,8 @@ forces: forces.csv
 orders:
   # 20 March. The Austrians cross at Pavia in three columns.
   first-corps-crosses: {to: Wratislaw, do: march, target: Zerbolò, via: [Upper pontoons, Carbonara]}
-  second-corps-crosses: {to: d'Aspre, do: march, target: Gropello, via: [Ticino bridge]}
-  third-corps-crosses: {to: Appel, do: march, target: Carbonara, via: [Ticino bridge], after: d'Aspre}
+  second-corps-crosses: {to: d'Aspre, do: march, target: Gropello, via: [Ticino bridge, San Martino Siccomario]}
+  third-corps-crosses: {to: Appel, do: march, target: Carbonara, via: [Ticino bridge, San Martino Siccomario], after: d'Aspre}
   fourth-corps-crosses:
     to: Thurn
     do: march
@@ -230,12 +230,14 @@ orders:
   reserve-closes-up: {to: Wocher, do: march, target: Borgolavezzaro, sent: 1849-03-23 06:10, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00}
   fourth-corps-on-vercelli: {to: Thurn, do: march, target: Confienza, sent: 1849-03-23 06:15, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00}
   first-corps-on-vercelli: {to: Wratislaw, do: march, target: Robbio, sent: 1849-03-23 06:20, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00}
+
+  # The guns undeceive him at noon, and Thurn turns toward them without waiting to be told.
   support:
     to: Appel
     do: march
     target: Olengo
     sent: 1849-03-23 12:00
-    when: &army-at-novara {enemy_near: Bicocca, within: 3 km}
+    when: *mortara-taken
     copies: 2
     then: {do: advance, target: Bicocca}
   reserve-turns:
@@ -243,10 +245,10 @@ orders:
     do: march
     target: Olengo
     sent: 1849-03-23 12:30
-    when: *army-at-novara
+    when: *mortara-taken
     copies: 2
     then: {do: advance, target: Bicocca}
-  first-corps-turns: {to: Wratislaw, do: march, target: Granozzo, sent: 1849-03-23 13:00, when: *army-at-novara, then: {do: hold}}
+  first-corps-turns: {to: Wratislaw, do: march, target: Granozzo, sent: 1849-03-23 13:00, when: *mortara-taken, then: {do: hold}}
   thurn-to-the-guns:
     to: Thurn
     from: Thurn
@@ -254,9 +256,11 @@ orders:
     target: Agogna bridge
     via: [Cameriano]
     sent: 1849-03-23 13:00
-    when: {hears_guns: true}
+    when: {arrived: Thurn, at: Confienza}
     then: {do: advance, target: Vercelli road}
-  general-advance: {to: d'Aspre, do: advance, target: Bicocca, sent: 1849-03-23 17:00, when: *army-at-novara}
+  general-advance: {to: d'Aspre, do: advance, target: Bicocca, sent: 1849-03-23 17:00, when: *mortara-taken}
+
+  # The Duke of Genoa counterattacks, and is called back.
   counterattack:
     to: Duke of Genoa
     do: advance
