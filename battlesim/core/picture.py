@@ -92,6 +92,8 @@ class Subordinate:
     frontage: float
     """The front that it needs in line."""
     at: Point
+    parts: Sequence[Point]
+    """Of a command: where each of its units stands that still obeys."""
     status: Status
     engaged: bool
     short_of_ammunition: bool
@@ -165,7 +167,7 @@ class Rest(NamedTuple):
 
     until: int
     unless: Literal["done", "fighting", "sighting"]
-    """Each includes those before it. `done`: a unit of his own has taken up or carried out an
+    """Each includes those before it. `done`: a unit of his own has carried out an
     order, or an objective has changed hands. `fighting`: one has come into action or out of it,
     or its status has changed. `sighting`: he knows of more or fewer enemies, or hears guns."""
 

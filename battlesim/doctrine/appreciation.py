@@ -61,6 +61,8 @@ class Memory:
     """Until when horse that has charged, or been drawn out of fire, is left where it is."""
     strongest: float = 0.0
     """The most that he has known the enemy before him to be worth."""
+    line: dict[str, Point] = field(default_factory=dict)
+    """Where each body has stood at its post before the enemy."""
     next_commitment: int = 0
     """Until then he waits to see what the last command that he sent in will do."""
     carried_out: Task | None = None
@@ -297,7 +299,7 @@ class Appreciation:
         """The body that is nearest to a point, if it covers it and is not leaving."""
         best, least = None, inf
         for body in self.troops:
-            metres = dist(body.at, at)
+            metres = metres_from(body, at)
             if metres < least and (body.settled or doing(body) != "withdraw"):
                 best, least = body, metres
         return best if best and _covers(best, at) else None
@@ -335,8 +337,13 @@ class Appreciation:
             self.ordered.add(decision.to)
 
 
+def metres_from(body: Subordinate, at: Point) -> float:
+    """How far a unit, or the nearest unit of a command, is from a point."""
+    return min([dist(part, at) for part in body.parts]) if body.parts else dist(body.at, at)
+
+
 def _covers(body: Subordinate, at: Point) -> bool:
-    return dist(body.at, at) <= SAME_SPOT + body.frontage / 2
+    return metres_from(body, at) <= SAME_SPOT + body.frontage / 2 / max(len(body.parts), 1)
 
 
 def doing(body: Subordinate) -> Do | None:

@@ -10,7 +10,7 @@ from battlesim.core.measures import MINUTE, TURN, span
 from battlesim.core.orders import Place, Task
 from battlesim.core.picture import Decision, Picture, Rest, Subordinate
 from battlesim.core.systems import Numbers
-from battlesim.doctrine import cavalry, reactions, reserves
+from battlesim.doctrine import cavalry, holding, reactions, reserves
 from battlesim.doctrine.appreciation import (
     THE_GUNS,
     Appreciation,
@@ -97,13 +97,13 @@ class Initiative:
     def _rest_after(self, view: Appreciation) -> Rest:
         """With nothing to do he waits for news: the longer, the oftener it has been so."""
         now, patience = view.now, view.patience
-        if not (view.in_hand or view.standing_by):
-            return Rest(now + 3 * patience, "done")
-        until = now + 2 * patience
-        if view.in_hand:
-            until = min(until, now + max(patience - TURN, self._idle_looks * TURN))
-            last_chance = view.picture.ends - round(self._temper.last_minutes * MINUTE)
-            until = min(until, last_chance) if now < last_chance else until
+        if not view.in_hand:
+            if view.standing_by and not view.picture.enemies:
+                return Rest(now + 2 * patience, "sighting")
+            return Rest(now + (patience + TURN if view.standing_by else 3 * patience), "done")
+        until = now + min(2 * patience, max(patience - TURN, self._idle_looks * TURN))
+        last_chance = view.picture.ends - round(self._temper.last_minutes * MINUTE)
+        until = min(until, last_chance) if now < last_chance else until
         return Rest(until, "fighting" if view.picture.enemies else "sighting")
 
     def _heed(self, view: Appreciation, rules: Iterable[Rule]) -> list[Decision]:
@@ -134,6 +134,11 @@ class Initiative:
                 yield reserves.commit_reserve
             if by_day and view.in_hand:
                 in_the_field = step is None or step.do not in ("march", "reserve", "withdraw")
+                if in_the_field and picture.enemies:
+                    # One who has a plan or an operation of his own sees to his objectives by it.
+                    if not (self._operation or (picture.is_top and _is_his_own_master(view))):
+                        yield holding.save_objective
+                    yield holding.fill_gap
                 # One who is kept in hand for an order to come starts nothing.
                 in_the_field &= step is not None or not picture.earmarked
                 if in_the_field and (picture.enemies or picture.intercepts):
@@ -165,11 +170,11 @@ class Initiative:
                 ordered = step.do if step and sent else None
                 self._operation = Operation(aim, self._layout, ordered=ordered)
         operation = self._operation
-        holding = next((o for o in objectives if o.at == operation.aim.at), None)
-        if holding is None:
+        goal = next((o for o in objectives if o.at == operation.aim.at), None)
+        if goal is None:
             return operation.next_orders(view, view.bodies, ours=None, news=None)
-        ours = holding.holder == picture.side
-        return operation.next_orders(view, view.bodies, ours=ours, news=holding.seen)
+        ours = goal.holder == picture.side
+        return operation.next_orders(view, view.bodies, ours=ours, news=goal.seen)
 
     def _aim(self, view: Appreciation, step: Task | None) -> Place | None:
         """The place that is his business, if any is."""
@@ -184,8 +189,12 @@ class Initiative:
         for objective in picture.objectives:
             near = dist(objective.at, centre) <= self._temper.sector_metres
             lost = objective.name in self._memory.once_ours and objective.holder != picture.side
-            his = objective.name in self._memory.garrisoned or picture.is_top
-            if lost and near and (his or (target and dist(target.at, objective.at) <= view.reach)):
+            if target is None:
+                brigades = not any(body.is_command for body in view.bodies)
+                his = brigades and objective.name in self._memory.garrisoned
+            else:
+                his = dist(target.at, objective.at) <= view.reach
+            if lost and near and his:
                 return Place(objective.at, objective.name)
         if target is not None:
             return target if view.enemies_near(target.at, view.reach / 2) else None

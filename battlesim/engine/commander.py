@@ -9,7 +9,7 @@ from simpy import PriorityResource
 from battlesim.core.errors import unknown
 from battlesim.core.measures import TURN, Point
 from battlesim.core.orders import Order, Task
-from battlesim.core.picture import Decision, Doctrine, Rest
+from battlesim.core.picture import Decision, Doctrine
 from battlesim.core.records import Decided, LeaderFell, LeaderReplaced
 from battlesim.core.result import LedgerEntry
 from battlesim.core.setup import Force
@@ -18,7 +18,7 @@ from battlesim.core.words import Leader, Status
 from battlesim.engine import figures, restraint
 from battlesim.engine.beliefs import Beliefs, Directive, News, Return
 from battlesim.engine.correspondent import Correspondent, Message
-from battlesim.engine.picturing import Muster, gist_of, hold_on, picture_of
+from battlesim.engine.picturing import Muster, Vigil, hold_on, picture_of
 from battlesim.engine.schedule import Life, ring
 
 if TYPE_CHECKING:
@@ -68,10 +68,7 @@ class Commander(Correspondent):
         self._desk: list[Message] = []
         self._issued: Counter[str] = Counter()
         self.muster: Muster | None = None
-        self._rest: Rest | None = None
-        self._gist: list[object] = []
-        """What he believed when his rest began."""
-        self._glanced_in = -1
+        self._vigil: Vigil | None = None
         self._unanswered: list[tuple[Message, int]] = []
         """The shares of his mission that have not arrived, and how often each has been sent."""
         self._should_think = False
@@ -167,15 +164,8 @@ class Commander(Correspondent):
             self._send_again()
         if not self.takes_initiative:
             return
-        rest, now = self._rest, self.field.now
-        if rest is not None:
-            if now % TURN:
-                # Between turns he looks up once, however many reports come.
-                if self._glanced_in == now // TURN:
-                    return
-                self._glanced_in = now // TURN
-            if now < rest.until and gist_of(self, rest) == self._gist:
-                return
+        if self._vigil is not None and not self._vigil.is_over(self.field.now):
+            return
         if restraint.is_waiting(self) and not restraint.has_a_fight(self):
             return
         self._should_think = True
@@ -257,7 +247,7 @@ class Commander(Correspondent):
             self.orders_known.pop(message.recipient.name, None)
             assert message.directive is not None
             message.recipient.settle(message.directive, message.entry, "superseded")
-        self._rest, self._unanswered = None, []
+        self._vigil, self._unanswered = None, []
         picture = picture_of(self, passing=directive)
         for decision in self._checked(self._doctrine.pass_down(picture, directive.order.task)):
             if (
@@ -296,9 +286,8 @@ class Commander(Correspondent):
             return
         waiting = restraint.is_waiting(self)
         decisions = self._checked(self._doctrine.decide(picture_of(self)))
-        self._rest = getattr(self._doctrine, "rest", None)
-        if self._rest is not None:
-            self._gist = gist_of(self, self._rest)
+        rest = getattr(self._doctrine, "rest", None)
+        self._vigil = rest and Vigil(self, rest)
         for decision in decisions:
             if hold_on(self, self.armies[decision.to]) == "binding":
                 continue

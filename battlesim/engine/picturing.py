@@ -7,7 +7,7 @@ from statistics import median_low
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
-from battlesim.core.measures import HOUR
+from battlesim.core.measures import HOUR, TURN
 from battlesim.core.orders import Order
 from battlesim.core.picture import Hold, Picture, Rest, Sighting, Subordinate, Weapons
 from battlesim.core.words import OBEYING, Branch, Status
@@ -110,19 +110,43 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
     )
 
 
-def gist_of(commander: "Commander", rest: Rest) -> list[object]:
-    """Those of his beliefs whose change would end his rest. It costs far less than a picture."""
-    beliefs = commander.beliefs
-    friends, alert = beliefs.friends, rest.unless != "done"
-    gist: list[object] = []
-    for name in _muster_of(commander).units:
-        state = friends[name]
-        gist.append((state.settled, state.engaged, state.status) if alert else state.settled)
-    for holding in beliefs.holdings.values():
-        gist.append(holding.holder)
-    if rest.unless == "sighting":
-        gist += len(beliefs.enemies), len(beliefs.intercepts), beliefs.gunfire is None
-    return gist
+class Vigil:
+    """Watches, at far less cost than a picture, for the news that ends a commander's rest."""
+
+    def __init__(self, commander: "Commander", rest: Rest) -> None:
+        self._beliefs, self._units = commander.beliefs, _muster_of(commander).units
+        self._until, self._unless = rest
+        self._glanced_in = -1
+        self._gist = self._take_gist()
+
+    def is_over(self, now: int) -> bool:
+        """Whether it is time to think again. Between turns he looks up once, whatever comes."""
+        if now % TURN:
+            if self._glanced_in == now // TURN:
+                return False
+            self._glanced_in = now // TURN
+        if now >= self._until:
+            return True
+        before, gist = self._gist, self._take_gist()
+        if gist == before:
+            return False
+        self._gist = gist
+        # That a unit has begun on an order is no news.
+        return any(new != old and new is not False for old, new in zip(before, gist, strict=True))
+
+    def _take_gist(self) -> list[object]:
+        beliefs, friends = self._beliefs, self._beliefs.friends
+        gist: list[object] = []
+        for name in self._units:
+            state = friends[name]
+            gist.append(state.settled)
+            if self._unless != "done":
+                gist.append((state.engaged, state.status))
+        for holding in beliefs.holdings.values():
+            gist.append(holding.holder)
+        if self._unless == "sighting":
+            gist.append((len(beliefs.enemies), len(beliefs.intercepts), beliefs.gunfire is None))
+        return gist
 
 
 def hold_on(commander: "Commander", force: Correspondent, passing: Directive | None = None) -> Hold:
@@ -249,7 +273,7 @@ class _Roll:
             state.men if state.status in OBEYING else 0,
             state.men if state.status in _RUNNING else 0, entry.guns[name],
             entry.has_engineers, entry.frontage,
-            (state.x, state.y), state.status, state.engaged, word is not None and word[1],
+            (state.x, state.y), (), state.status, state.engaged, word is not None and word[1],
             state.seen, order and order.order.task, max(order.rank[0], 0) if order else 0,
             state.order is order, state.settled and state.order is order,
             _hold(order, entry.bound, self._serving, self._passing),
@@ -261,7 +285,7 @@ class _Roll:
         friends, start = self._beliefs.friends, entry.start
         order = _last_order(self._sent, self._beliefs, entry.name)
         men = running = guns = done = scripted = present = steady = 0
-        x = y = 0.0
+        x, y, parts = 0.0, 0.0, []
         word = friends[entry.name].order
         heard = order is None or (word is not None and word.rank >= order.rank)
         engaged, seen = False, friends[next(iter(start))].seen
@@ -278,6 +302,7 @@ class _Roll:
                 running += state.men * (status in _RUNNING)
                 continue
             fit = state.men
+            parts.append((state.x, state.y))
             men += fit
             x += state.x * fit
             y += state.y * fit
@@ -295,7 +320,7 @@ class _Roll:
         return Subordinate(
             entry.name, True, entry.branch, entry.men, men, running, guns,
             entry.has_engineers, entry.frontage,
-            at, _status_of(men, steady, present), engaged, False, seen,
+            at, parts, _status_of(men, steady, present), engaged, False, seen,
             order and order.order.task, max(order.rank[0], 0) if order else 0,
             heard, done >= men * _CLOSE_ENOUGH,
             _hold(order, entry.bound, self._serving, self._passing),
