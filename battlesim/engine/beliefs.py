@@ -124,11 +124,13 @@ class Beliefs:
             tuple(self.ammunition.values()),
         )
 
-    def holds_true(self, condition: Condition, units_of: Mapping[str, Mapping[str, int]]) -> bool:
+    def holds_true(
+        self, condition: Condition, units_of: Mapping[str, Mapping[str, int]], now: int
+    ) -> bool:
         """Whether he believes a condition. `units_of` gives each force's units, with their men."""
         kind, subject, place = condition.kind, condition.subject or "", condition.place
         if kind == "hears_guns":
-            return self.gunfire is not None
+            return self.gunfire is not None and now - self.gunfire.heard <= figures.GUNS_RING_FOR
         if kind == "received":
             return subject in self.receipts
         if kind == "shaken":

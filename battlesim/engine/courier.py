@@ -226,7 +226,7 @@ class Courier:
                 return
             way = way.beyond(stretch.efforts[-1])
             moved = dist(goal, recipient.at) > figures.HANDOVER_METRES
-            if looking and moved and self._can_see(recipient.at):
+            if looking and moved and (self._can_see(recipient.at) or self._meets_his_men()):
                 return
 
     def _barred(self, way: Way) -> bool:
@@ -236,6 +236,13 @@ class Courier:
             return False
         speed = _effort_a_second(field, self._message.sender) / self._slowness
         return clear.efforts[-1] <= TURN * speed
+
+    def _meets_his_men(self) -> bool:
+        """Whether he has come upon troops of the recipient's, who can tell him the way."""
+        recipient, at = self._message.recipient, self._at
+        his = recipient.armies.units_of[recipient.name]
+        near = self._field.buckets[recipient.side].around(*at, figures.HAIL_METRES)
+        return any(unit.name in his and dist(unit.at, at) <= figures.HAIL_METRES for unit in near)
 
     def _can_see(self, at: Point) -> bool:
         field = self._field

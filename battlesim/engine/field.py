@@ -1,7 +1,7 @@
 """The true state of a battle, and the questions that rules may ask of it."""
 
 from collections.abc import Sequence
-from math import hypot
+from math import dist, hypot
 from operator import attrgetter, itemgetter
 
 from simpy import Environment
@@ -165,10 +165,10 @@ class Battlefield:
         return self._near(self.buckets[unit.side], unit, metres + SLACK)
 
     def _near(self, buckets: Buckets, unit: Unit, metres: float) -> list[tuple[float, Unit]]:
-        x, y, outer = unit.x, unit.y, metres + self.wing
+        at, outer = unit.at, metres + self.wing
         found = []
-        for other in buckets.around(x, y, outer):
-            if hypot(other.x - x, other.y - y) <= outer and other is not unit:
+        for other in buckets.around(unit.x, unit.y, outer):
+            if dist(other.at, at) <= outer and other is not unit:
                 between = gap(unit, other)
                 if between <= metres:
                     found.append((between, other))
@@ -184,7 +184,7 @@ class Battlefield:
         return self._dry or self._dry_shod.straight(one, other) is not None
 
     def sees(self, unit: Unit, other: Unit) -> bool:
-        between = hypot(other.x - unit.x, other.y - unit.y)
+        between = dist(other.at, unit.at)
         if between > self.sight or between > figures.NAKED_EYE_METRES:
             return gap(unit, other) <= min(self.sight, figures.SIGHT_BY_NIGHT)
         return self.ground.in_sight(unit.x, unit.y, other.x, other.y) or (
@@ -237,7 +237,7 @@ class Battlefield:
             return []
         x, y = intent.goal
         near = self.foes[side].around(x, y, _BOMBARDED_METRES)
-        ranged = [(hypot(other.x - x, other.y - y), other) for other in near]
+        ranged = [(dist(other.at, intent.goal), other) for other in near]
         return [
             other for metres, other in sorted(ranged, key=_first) if metres <= _BOMBARDED_METRES
         ]

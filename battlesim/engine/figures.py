@@ -66,6 +66,7 @@ TWILIGHT = 40 * MINUTE
 TELESCOPE_EVERY = 3  # Turns between a commander's sweeps of the distance. Ours.
 ENEMIES_IN_A_REPORT = 8  # The nearest. Ours.
 GUNS_HEARD_METRES = 15_000.0
+GUNS_RING_FOR = 30 * MINUTE  # Ours: for the condition `hears_guns`.
 MUSKETRY_HEARD_METRES = 4000.0
 ARC_OF_FIRE = 0.25  # Ours: the cosine of 75 degrees either side of the front.
 

@@ -53,10 +53,11 @@ class Quarters:
                 self._ride(commander, goal)
 
     def _escape(self, commander: Commander) -> Point | None:
-        field, (x, y) = self._field, commander.at
+        field, at = self._field, commander.at
+        x, y = at
         enemy, between = None, figures.EVADE_METRES
         for other in field.foes[commander.side].around(x, y, between):
-            if (metres := hypot(other.x - x, other.y - y)) < between and other.status in OBEYING:
+            if (metres := dist(other.at, at)) < between and other.status in OBEYING:
                 enemy, between = other, metres
         if enemy is None or self._guarded(commander, between):
             return None

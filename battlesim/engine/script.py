@@ -81,9 +81,10 @@ class Script:
         beliefs = sender.beliefs
         if beliefs is None or sender not in self.waiting:
             return
+        units_of, now = self._armies.units_of, self._field.now
         for order in list(self.waiting[sender]):
             pending = order in self.waiting.get(sender, ())
-            if pending and order.when and beliefs.holds_true(order.when, self._armies.units_of):
+            if pending and order.when and beliefs.holds_true(order.when, units_of, now):
                 self.waiting[sender].remove(order)
                 if not self.waiting[sender]:
                     del self.waiting[sender]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from math import dist, hypot
+from math import dist
 
 from battlesim.core.ground import Way
 from battlesim.core.measures import HOUR, TURN
@@ -50,7 +50,9 @@ class Traffic:
         self.opens = {p.name: p.opens for p in passages if p.opens is not None}
         self._free_at: dict[tuple[str, str], float] = {}
         self._booked: dict[Unit, dict[str, _Booking]] = {}
-        self._strides: dict[Unit, tuple[int, float]] = {}
+        self._strides: dict[Unit, float] = {}
+        """Of each unit whose last move was in column on a road."""
+        self._held_by: dict[Unit, Unit] = {}
 
     def through_gates(self, unit: Unit, way: Way, allowance: float, now: int) -> Way:
         """As much of `way` as the unit covers in the turn that ends `now`, queuing as it must."""
@@ -74,24 +76,33 @@ class Traffic:
 
     def behind_columns(self, unit: Unit, way: Way, friends: Sequence[Unit], turn: int) -> Way:
         """As much of `way` as stays behind the tails of the columns that march ahead on it."""
-        limit = way.efforts[-1]
+        limit = whole = way.efforts[-1]
+        strides, at, last_turn = self._strides, unit.at, turn - 1
+        self._held_by.pop(unit, None)
         for other in friends:
-            stride_turn, stride = self._strides.get(other, (-9, 0.0))
-            if other is unit or stride_turn < turn - 1 or other in self._booked:
-                continue  # A column that halts, or queues, closes up and leaves the road.
-            ox, oy = other.x - unit.x, other.y - unit.y
-            # Of two that each have the other before them, neither waits.
-            behind = ox * other.fx + oy * other.fy > 0 and hypot(ox, oy) <= way.efforts[-1]
-            ahead = _ahead_on(way, other) if behind else None
+            # A column that halts, or queues, closes up and leaves the road.
+            if other.moved_in < last_turn or other not in strides or other in self._booked:
+                continue
+            if other is unit or dist(other.at, at) > whole:
+                continue
+            ahead = _ahead_on(way, other)
             if ahead is not None:
-                still_to_come = stride if stride_turn < turn else 0.0
-                limit = min(limit, ahead + min(still_to_come - road_space(other), 0.0))
+                still_to_come = strides[other] if other.moved_in < turn else 0.0
+                tail = ahead + min(still_to_come - road_space(other), 0.0)
+                if tail < limit and not self._waits_for(other, unit):
+                    limit, self._held_by[unit] = tail, other
         return way.until(limit)
 
-    def note_move(self, unit: Unit, way: Way, marching: bool, turn: int) -> None:
+    def _waits_for(self, column: Unit | None, unit: Unit) -> bool:
+        """Whether `unit` holds up a column, through any others; it must not then wait for it."""
+        while column is not None and column is not unit:
+            column = self._held_by.get(column)
+        return column is unit
+
+    def note_move(self, unit: Unit, way: Way, marching: bool) -> None:
         """Keep account of a move that has been made."""
         if marching:
-            self._strides[unit] = turn, way.efforts[-1]
+            self._strides[unit] = way.efforts[-1]
         else:
             self._strides.pop(unit, None)
         if way.gates and (booked := self._booked.get(unit)):

@@ -63,7 +63,7 @@ class Umpire:
                 unit.x, unit.y = way.points[-1]
                 unit.moved_in = turn
                 on_road = unit.formation == "march_column" and field.ground.on_road(unit.x, unit.y)
-                field.traffic.note_move(unit, way, on_road, turn)
+                field.traffic.note_move(unit, way, on_road)
                 if not forced:
                     self.marches.append((unit, way))
             if move.intent is not None:

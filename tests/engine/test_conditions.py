@@ -171,3 +171,19 @@ def test_the_news_climbs_through_a_division(story):
         "forces: {Division: {parent: Blue HQ, arm: hq, at: [0, 6400]}, A: {parent: Division}}",
     )
     assert written(result) in times(result, "report_received", sender="Division", to="Blue HQ")
+
+
+@pytest.mark.parametrize(("sent", "heard"), [("13:00", True), ("14:00", False)])
+def test_guns_that_have_long_been_silent_are_not_heard(story, sent, heard):
+    result = story(
+        f"""
+        end: 15:00
+        sides: {{blue: {{supply: [[0, 2400]]}}, red: {{break_point: 1}}}}
+        forces:
+          A: {{arm: foot_artillery, men: null, guns: 8}}
+          Z: {{men: 60000, quality: elite, at: [0, 2400]}}
+        orders: {{go: {{to: A, do: hold, sent: '{sent}', when: {{hears_guns: true}}}}}}
+        """
+    )
+    assert times(result, "fire")[-1] == at("12:40")  # Cut off, it has no more shot.
+    assert bool(times(result, "order_written", order="go")) == heard

@@ -246,3 +246,23 @@ def test_the_ledger_accounts_for_every_minute(story):
 def test_an_order_on_the_road_at_the_end_is_under_way(story):
     result = story(ORDER, f"orders: {{go: {{delay: {3 * HOUR - MINUTE} s}}}}")
     assert (entry(result, "go").fate, result.arrivals["go"]) == ("under way", None)
+
+
+def test_a_rider_who_passes_his_mans_troops_is_told_the_way(story):
+    # The division's general is believed to be 24 km off, but has followed his men 12 km nearer.
+    result = story(
+        """
+        end: 16:00
+        sides: {blue: {report_delay: 12h}}
+        forces:
+          Blue HQ: {stays_until: '16:00'}
+          Division: {parent: Blue HQ, arm: hq, at: [0, 24000]}
+          A: {parent: Division, at: [0, 23500], men: 6000}
+          B: {parent: Division, arm: infantry, men: 1000, at: [500, 9000]}
+        orders:
+          off: {to: A, do: march, target: [4000, 12000]}
+          go: {to: Division, do: hold, sent: 11:00}
+        """
+    )
+    assert max(y for _, y in ride(result, "go").coords) < 14_000
+    assert entry(result, "go").fate == "obeyed"

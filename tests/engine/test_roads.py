@@ -5,7 +5,10 @@ from itertools import pairwise
 import pytest
 import shapely
 
+from battlesim.core.ground import Way
 from battlesim.core.measures import HOUR, TURN
+from battlesim.engine.traffic import Traffic
+from battlesim.engine.turn import Battle
 from tests.engine.stage import at, marches, times, track, where
 from tests.support import records
 
@@ -66,6 +69,21 @@ def test_columns_that_come_to_a_road_from_either_side_both_march_off(story):
     """
     result = story(forces, features=[ROAD])
     assert min(where(result, name)[1] for name in "AB") > -14000
+
+
+def test_of_columns_that_are_each_ahead_of_the_other_one_goes_on(staged):
+    scenario = staged("forces: {B: {parent: Blue HQ, arm: infantry, men: 2400, at: [300, 1600]}}")
+    units = Battle(scenario.setup, scenario.rulebook, scenario.doctrines, 0, False).armies.units
+    a, b, traffic = units["A"], units["B"], Traffic([])
+    ways = {
+        a: Way([a.at, (900, 1600)], [0, 900], True),
+        b: Way([b.at, (-600, 1600)], [0, 900], True),
+    }
+    for unit, way in ways.items():
+        unit.moved_in = 1
+        traffic.note_move(unit, way, marching=True)
+    made = [traffic.behind_columns(unit, way, [a, b], 1).efforts[-1] for unit, way in ways.items()]
+    assert made == [0, 900]
 
 
 def test_columns_that_meet_pass_each_other(story):
