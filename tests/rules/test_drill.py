@@ -1,7 +1,7 @@
 """Plain behaviour that has to look right: facing, squares, charges, detours and queues."""
 
 from itertools import pairwise
-from math import dist
+from math import cos, dist, radians, sin
 
 import pytest
 import shapely
@@ -132,3 +132,27 @@ def test_a_support_waits_for_a_leader_who_is_coming_up_from_behind():
     result = fight(forces, orders)
     assert min(move.y for move in marches(result, "S")) >= 0
     assert result.units["S"].y > 2500
+
+
+def test_an_enemy_behind_a_march_does_not_keep_it_from_its_bridge():
+    forces = [unit("A", "blue", (0, 800)), unit("B", "red", (450, 400), men=400)]
+    crossing = ground(RIVER, ("bridge", "POINT (400 1000)"))
+    result = fight(forces, [order("A", "march", (0, 4000))], map=crossing, rules="chit-pull")
+    assert result.units["A"].y == pytest.approx(4000)
+
+
+@pytest.mark.parametrize(("status", "degrees"), [("shaken", 60), ("routing", 90)])
+def test_a_retreat_from_a_flank_attack_slants_toward_home(status, degrees):
+    battle = play(table([unit("A", "blue", (0, 0), facing=0), FAR_ENEMY]))
+    a = battle.armies.units["A"]
+    a.status = status
+    end = battle.field.line_of_retreat(a, (-100, 0), 400).points[-1]
+    assert end == pytest.approx((400 * cos(radians(degrees)), -400 * sin(radians(degrees))))
+    assert battle.field.line_of_retreat(a, (-100, 0), 100).points[-1] == pytest.approx((100, 0))
+
+
+@pytest.mark.parametrize(("metres", "draws_off"), [(350, False), (250, True)])
+def test_horse_that_will_not_charge_draw_off_only_from_musket_range(metres, draws_off):
+    forces = [unit("A", "blue", (0, 0), "light_cavalry", 200), unit("B", "red", (0, metres))]
+    battle = play(table(forces, [advance("A", "B")], rules="chit-pull"))
+    assert (battle.armies.units["A"].y < 0) == draws_off

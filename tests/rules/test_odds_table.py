@@ -495,3 +495,10 @@ def test_a_bad_house_rule_is_refused(tmp_path, change, complaint):
     path.write_text(f"extends: chit-pull\ncombat:\n  {change}\n")
     with pytest.raises(InputError, match=complaint):
         load_rulebook(path)
+
+
+@pytest.mark.parametrize(("formation", "charges"), [("line", True), ("square", False)])
+def test_horse_take_poor_odds_at_once_against_foot_out_of_square(formation, charges):
+    horse = attacker(at=(0, -400), arm="light_cavalry", men=900)
+    battle = staged(horse, defender(formation=formation))
+    assert battle.field.tactics.should_close(*map(battle.armies.units.get, "AD")) == charges

@@ -92,6 +92,8 @@ class Crowd:
             if enemy is target or enemy.status == "routing":
                 continue  # Fugitives stop nobody.
             short = self._short_of(way, enemy, keep, half)
+            if short is not way and plan.intent.do == "march" and plan.leads_away(unit, enemy):
+                short = self._short_of(way, enemy, self._stumbles_at, 0.0)  # It must get clear.
             if short is way:
                 continue
             if not self._field.can_meet(short.points[-1], enemy.at):

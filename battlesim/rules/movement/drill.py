@@ -84,6 +84,11 @@ class Drill:
             if unit.formation == "column" and unit.branch == "foot" and plan.formation == "line":
                 plan.formation = "column"  # The advice was for the formation that it is in.
         elif unit.branch == "horse" != enemy.branch and plan.metres < plan.stop - AT_POST:
+            if (
+                unit.under_fire_in < turn - 1
+                and plan.metres > tactics.fighting_range(enemy) + AT_POST
+            ):
+                return  # They have no cause to yet.
             dx, dy = direction(plan.goal, unit.at, (-unit.fx, -unit.fy))
             plan.goal = plan.goal[0] + dx * plan.stop, plan.goal[1] + dy * plan.stop
             plan.enemy, plan.metres, plan.stop = None, None, 0.0
@@ -118,7 +123,7 @@ class Drill:
             plan.formation = "open_order"
         elif in_column:
             plan.formation = "march_column"
-        elif intent.do == "withdraw":
+        elif intent.do == "withdraw" or (intent.do == "march" and _leaves_behind(unit, plan)):
             plan.formation = "column"
         elif near <= (numbers.road_column if unit.branch == "horse" else numbers.line) + SLACK:
             plan.formation = "line"
@@ -284,6 +289,10 @@ class Drill:
             return None
         dx, dy = direction(threat.at, unit.at, (-unit.fx, -unit.fy))
         return Plan(intent, (unit.x + dx * short, unit.y + dy * short), self._field.tactics.contact)
+
+
+def _leaves_behind(unit: Unit, plan: Plan) -> bool:
+    return unit.threat is not None and plan.leads_away(unit, unit.threat)
 
 
 def attacks(unit: Unit, intent: Intent) -> bool:

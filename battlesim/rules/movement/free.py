@@ -19,6 +19,7 @@ from battlesim.rules.movement.drill import Drill, attacks
 from battlesim.rules.movement.halts import Halts
 from battlesim.rules.movement.marching import Marcher
 from battlesim.rules.movement.plans import DrillNumbers, Plan
+from battlesim.rules.movement.retreats import Retreats
 
 Row = Literal["foot", "light_cavalry", "heavy_cavalry", "foot_artillery", "horse_artillery"]
 _ARMS, _FORMATIONS = get_args(Arm), get_args(Formation)
@@ -58,7 +59,8 @@ class Free:
         self._halts = Halts(numbers.drill, field)
         self._marcher = Marcher(field, self.going)
         self._goings: dict[Branch, tuple[Ground, Going]] = {}
-        self.retreat = self._marcher.retreat
+        self._retreats = Retreats(field, self.going)
+        self.retreat = self._retreats.retreat
         self.follow_up = self._marcher.follow_up
         self._rates = {
             arm: {form: rates.get(form, rates["line"]) * numbers.scale for form in _FORMATIONS}
@@ -91,6 +93,7 @@ class Free:
         moves: list[Move] = []
         legs: list[Leg] = []
         self._halts.wheeled.clear()
+        self._retreats.note_homes()
         stands_easy = self._halts.stands_easy
         for unit in activation.units:
             if unit.status not in OBEYING or stands_easy(unit):

@@ -12,10 +12,9 @@ from battlesim.core.ground import Going, Ground, Way
 from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.outcomes import Move
 from battlesim.core.units import Intent, Unit, gap
-from battlesim.core.words import OBEYING, Formation
 from battlesim.rules.movement.crowd import DEPTH, Crowd, Leg
 from battlesim.rules.movement.detours import Detours
-from battlesim.rules.movement.geometry import Front, fan, front_of, nearest_on, short_of
+from battlesim.rules.movement.geometry import Front, fan, nearest_on, short_of
 from battlesim.rules.movement.plans import Plan
 
 _SHOULDER = 0.9  # Neighbours may overlap by what this leaves of their fronts.
@@ -33,7 +32,6 @@ class Marcher:
         self._detours = Detours(field, going)
         self._came_from: dict[Unit, tuple[int, Point]] = {}
         """When each unit last stepped round a friend, and from where."""
-        self._ways_back: dict[Unit, tuple[tuple[int, Point, Point, float], Way | None]] = {}
         first, second = field.sides
         self._opponent = {first: second, second: first}
 
@@ -178,43 +176,6 @@ class Marcher:
             spent = leg.way.efforts[-1]
             ahead = [effort - spent for effort in waypoints if effort > spent]
             self._routes[leg.unit] = intent, goal, ground, way.beyond(spent), ahead
-
-    def retreat(self, unit: Unit, away_from: Point, metres: float) -> Move | None:
-        """The straightest way back that enemies and ground leave open; None if there is none."""
-        away = direction(away_from, unit.at, (-unit.fx, -unit.fy))
-        # A combat system asks whether there is a way, and then has the unit take it.
-        asked = self._field.turn, unit.at, away, metres
-        known = self._ways_back.pop(unit, None)
-        if known is None or known[0] != asked:
-            known = self._ways_back[unit] = asked, self._way_back(unit, away, metres)
-        if (way := known[1]) is None:
-            return None
-        running = unit.status == "routing"
-        formation: Formation = unit.formation if not running else "open_order"
-        return Move(unit, way, away if running else (-away[0], -away[1]), formation)
-
-    def _way_back(self, unit: Unit, away: Point, metres: float) -> Way | None:
-        going, contact = self._going(unit), self._field.tactics.contact
-        at = x, y = unit.at
-        reach = metres + contact
-        enemies = [
-            front_of(enemy)
-            for enemy in self._field.around(self._opponent[unit.side], x, y, reach)
-            if dist(enemy.at, at) <= reach + enemy.berth
-            and (enemy.x - x) * away[0] + (enemy.y - y) * away[1] > -contact - enemy.berth
-            and enemy.status in OBEYING
-        ]
-        best, gained = None, min(metres / 4, 25.0)
-        for dx, dy in fan(away):
-            way = going.walk(unit.at, (unit.x + dx * metres, unit.y + dy * metres), metres)
-            for front in enemies:
-                way = short_of(way, front, contact)
-            made = (way.points[-1][0] - x) * dx + (way.points[-1][1] - y) * dy
-            if made > gained + SLACK:
-                best, gained = way, made
-                if way.efforts[-1] >= metres - SLACK and made > metres / 4:
-                    break
-        return best
 
     def follow_up(self, unit: Unit, to: Point | Unit, metres: float) -> Move | None:
         """A move onto won ground, or after a beaten enemy."""

@@ -56,3 +56,8 @@ class Plan:
     """Getting there is what the order asks."""
     formation: Formation = "column"
     by_road: bool = False
+
+    def leads_away(self, unit: Unit, enemy: Unit) -> bool:
+        """Whether an enemy stands behind the unit, as it looks to where it is going next."""
+        x, y = self.via[0] if self.via else self.goal
+        return (x - unit.x) * (enemy.x - unit.x) + (y - unit.y) * (enemy.y - unit.y) < 0

@@ -27,6 +27,7 @@ from battlesim.rules.movement.grid import Grid, Passage, Square, prices
 from battlesim.rules.movement.halts import Halts
 from battlesim.rules.movement.marching import Marcher
 from battlesim.rules.movement.plans import DrillNumbers, Plan
+from battlesim.rules.movement.retreats import Retreats
 from battlesim.rules.movement.stacking import ELBOW_ROOM, StackingNumbers, Stacks
 
 # Where a forced move may end, best first: degrees off its line, and squares farther on.
@@ -89,6 +90,7 @@ class Squares:
         self.grid = Grid(numbers.square, west, south)
         self._drill = Drill(numbers.drill, field)
         self._halts = Halts(numbers.drill, field)
+        self._retreats = Retreats(field, self.going)
         self._marcher = Marcher(field, self.going)
         self._goings: dict[Branch, tuple[Ground, Going]] = {}
         self._saved: dict[Unit, int] = {}
@@ -140,7 +142,7 @@ class Squares:
         for degrees, farther in _WAYS_BACK:
             c, s = cos(radians(degrees)), sin(radians(degrees))
             behind = unit.x + ax * c - ay * s, unit.y + ax * s + ay * c
-            move = self._marcher.retreat(unit, behind, metres + farther * grid.side)
+            move = self._retreats.retreat(unit, behind, metres + farther * grid.side)
             if move is None or move.way is None:
                 continue
             end = move.way.points[-1]

@@ -34,8 +34,12 @@ class Judgement:
         rule, waited = self._rule, self._counters[unit].waited
         if waited >= 2 * rule.patience:
             return True
-        hopeless = unit.branch == "horse" and enemy.formation == "square"
-        needed = self._least if waited >= rule.patience and not hopeless else self._wanted
+        eager = waited >= rule.patience
+        if unit.branch == "horse" and enemy.formation == "square":
+            eager = False
+        elif unit.branch == "horse" and enemy.branch == "foot":
+            eager = True  # Foot who are out of square will not stay so.
+        needed = self._least if eager else self._wanted
         odds, attacker = self._odds, self._rate(unit, enemy)
         defender = odds.rate(enemy, unit, presses=False, pressed=True, has_run=False)
         if odds.alone(attacker, defender) >= needed:

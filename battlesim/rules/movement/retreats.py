@@ -1,0 +1,97 @@
+"""Forced moves over open table: away from an enemy, clear of all others, and toward home."""
+
+from collections.abc import Callable
+from math import atan2, cos, dist, radians, sin
+
+from battlesim.core.field import Field
+from battlesim.core.ground import Going, Way
+from battlesim.core.measures import SLACK, Point, direction
+from battlesim.core.outcomes import Move
+from battlesim.core.units import Unit
+from battlesim.core.words import OBEYING, Formation
+from battlesim.rules.movement.geometry import Front, fan, front_of, short_of
+
+# All ours.
+_REAR = 3000.0  # Home lies this far behind the place where a unit first stood.
+_RECOIL = 200.0  # A shorter move than this goes straight back.
+_SLANT, _SLANT_IN_A_ROUT = radians(60), radians(90)  # The most that a retreat bends for home.
+
+
+class Retreats:
+    """The retreats of one battle. They bend toward a unit's own rear, once that is noted."""
+
+    def __init__(self, field: Field, going: Callable[[Unit], Going]) -> None:
+        self._field = field
+        self._going = going
+        self._homes: dict[Unit, Point] = {}
+        self._noted_in = 0
+        self._last: dict[Unit, tuple[tuple[int, Point, Point, float, bool], Way | None]] = {}
+
+    def note_homes(self) -> None:
+        """Before anybody moves in a turn: take note of the rear of those who have just come."""
+        if self._noted_in != self._field.turn:
+            self._noted_in, homes = self._field.turn, self._homes
+            for unit in self._field.units():
+                if unit not in homes:
+                    homes[unit] = unit.x - unit.fx * _REAR, unit.y - unit.fy * _REAR
+
+    def retreat(self, unit: Unit, away_from: Point, metres: float) -> Move | None:
+        """The best way back that enemies and ground leave open; None if there is none."""
+        away = direction(away_from, unit.at, (-unit.fx, -unit.fy))
+        running = unit.status == "routing"
+        # A combat system asks whether there is a way, and then has the unit take it.
+        asked = self._field.turn, unit.at, away, metres, running
+        known = self._last.pop(unit, None)
+        if known is None or known[0] != asked:
+            known = self._last[unit] = asked, self._way_back(unit, away, metres, running)
+        if (way := known[1]) is None:
+            return None
+        formation: Formation = "open_order" if running else unit.formation
+        facing = direction(unit.at, way.points[-1], away) if running else (-away[0], -away[1])
+        return Move(unit, way, facing, formation)
+
+    def _way_back(self, unit: Unit, away: Point, metres: float, running: bool) -> Way | None:
+        field, (x, y) = self._field, unit.at
+        contact, (first, second) = field.tactics.contact, field.sides
+        reach = metres + contact
+        enemies = [
+            front_of(enemy)
+            for enemy in field.around(second if unit.side == first else first, x, y, reach)
+            if dist(enemy.at, unit.at) <= reach + enemy.berth
+            and (enemy.x - x) * away[0] + (enemy.y - y) * away[1] > -contact - enemy.berth
+            and enemy.status in OBEYING
+        ]
+        if metres >= _RECOIL and (home := self._homes.get(unit)) is not None:
+            most = _SLANT_IN_A_ROUT if running else _SLANT
+            heading = _bent(away, direction(unit.at, home, away), most)
+            way, made = self._try(unit, heading, metres, enemies)
+            if way.efforts[-1] >= metres - SLACK and made > metres / 4:
+                return way
+        best, gained = None, min(metres / 4, 25.0)
+        for heading in fan(away):
+            way, made = self._try(unit, heading, metres, enemies)
+            if made > gained + SLACK:
+                best, gained = way, made
+                if way.efforts[-1] >= metres - SLACK and made > metres / 4:
+                    break
+        return best
+
+    def _try(
+        self, unit: Unit, heading: Point, metres: float, enemies: list[Front]
+    ) -> tuple[Way, float]:
+        """The way that leads along a heading, and the ground that it makes."""
+        (x, y), (dx, dy), contact = unit.at, heading, self._field.tactics.contact
+        way = self._going(unit).walk(unit.at, (x + dx * metres, y + dy * metres), metres)
+        for front in enemies:
+            way = short_of(way, front, contact)
+        return way, (way.points[-1][0] - x) * dx + (way.points[-1][1] - y) * dy
+
+
+def _bent(heading: Point, toward: Point, most: float) -> Point:
+    """A heading turned toward another, by no more than `most` radians."""
+    (x, y), (to_x, to_y) = heading, toward
+    angle = atan2(x * to_y - y * to_x, x * to_x + y * to_y)
+    if abs(angle) <= most:
+        return toward
+    turn_cos, turn_sin = cos(most), sin(most) if angle > 0 else -sin(most)
+    return x * turn_cos - y * turn_sin, x * turn_sin + y * turn_cos
