@@ -1,86 +1,66 @@
 """Polygons compiled into a table of cells, which says exactly what a point or a line meets.
 
 Each area has a bit, and a *mask* holds the bits of the areas that cover a point. A cell keeps the
-edges that pass through it, so that no river is too thin for the table, and empty country costs
-neither time nor memory.
+edges that pass through it, so that no river is too thin for the table. The fewer the edges, the
+larger the cells, so that empty country costs neither time nor memory.
 """
 
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
-from itertools import accumulate, repeat
-from math import floor, hypot
-from operator import xor
+from collections.abc import Iterator, Mapping, Sequence
+from math import floor, hypot, inf, sqrt
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.measures import Point
+from battlesim.terrain.arrays import Floats, Ints
+from battlesim.terrain.tracing import Table, mask_at, next_cut
 
-CELL = 128.0
-FEW_EDGES = 40
-"""Up to this many edges are tested sooner than a line is followed from cell to cell."""
-MANY_CELLS, EDGES_A_CELL = 20, 50
-"""Testing all edges at once costs as much as following so many cells, and one for so many edges."""
+CELLS_AN_EDGE = 8
+SMALLEST_CELL = 64.0
+MARGIN = 0.001
+"""An edge is filed in every cell that it comes this near to, whatever the rounding."""
 STEP_ASIDE = 0.4871
 """How far `beside` stands from an edge. It is odd so as to land on no other edge."""
 
-Edge = tuple[float, float, float, float, int]
-Cell = tuple[int, int]
 Cut = tuple[float, int]
 """The share of a line's length at which it enters or leaves an area, and the area's bit."""
+Bounds = tuple[float, float, float, float]
+
+_Numbers = NDArray[np.intp]
 
 
 class Areas:
-    """Valid polygons by their bits. A point exactly on an edge may fall on either side."""
+    """Valid polygons by their bits. A point exactly on an edge may fall on either side.
 
-    def __init__(self, shapes: Mapping[int, BaseGeometry]) -> None:
-        self._edges: list[Edge] = []
-        self._cells: dict[Cell, list[int]] = {}
-        self._file(shapes)
-        self._ends = tuple(np.array([edge[:4] for edge in self._edges]).reshape(-1, 4).T.copy())
-        self._cell_edges = {cell: self._look_up(ids) for cell, ids in self._cells.items()}
-        self._rows = self._scan_rows()
-        self._blocks: list[Mapping[Cell, Iterable[int] | None]] = [self._cells]
-        self._in_block = lru_cache(maxsize=1 << 15)(self._gather_block)
+    `gates` have no bits, but a way notes where it enters one. The cells cover the edges that lie
+    within `bounds`; any others are answered as exactly, but more slowly.
+    """
+
+    def __init__(
+        self,
+        shapes: Mapping[int, BaseGeometry],
+        gates: Sequence[BaseGeometry] = (),
+        bounds: Bounds = (-inf, -inf, inf, inf),
+    ) -> None:
+        edges, owners = _edges_of([*shapes.values(), *gates])
+        marks = [*((bit, -1) for bit in shapes), *((0, gate) for gate in range(len(gates)))]
+        self.table = _filed(edges, np.array(marks, np.int32).reshape(-1, 2)[owners], bounds)
 
     def at(self, x: float, y: float) -> int:
         """The mask at a point."""
-        row = floor(y / CELL)
-        scan = self._rows.get(row)
-        if scan is None:
-            return 0
-        level, xs, masks = scan
-        mask = masks[bisect_right(xs, x)]
-        for ax, ay, bx, by, bit in self._cell_edges.get((floor(x / CELL), row), ()):
-            if (ax <= x) is not (bx <= x):
-                edge_y = ay + (by - ay) * (x - ax) / (bx - ax)
-                if level < edge_y < y or y < edge_y < level:
-                    mask ^= bit
-        return mask
+        return mask_at.run(self.table, x, y)
 
     def cuts(self, x0: float, y0: float, x1: float, y1: float) -> list[Cut]:
         """Where the mask changes along a line, in order."""
-        dx, dy = x1 - x0, y1 - y0
-        level = int(max(dx, -dx, dy, -dy) / CELL).bit_length()
-        size = CELL * (1 << level)
-        edges = self._in_block(
-            level, floor((x0 if dx > 0 else x1) / size), floor((y0 if dy > 0 else y1) / size)
-        )
-        if edges is None:
-            edges = self._along(x0, y0, x1, y1)
-        cuts = []
-        offset = dx * y0 - dy * x0
-        for ax, ay, bx, by, bit in edges:
-            a = dx * ay - dy * ax
-            b = dx * by - dy * bx
-            if (b <= offset) if a > offset else (b > offset):
-                share = ((ax - x0) * (by - ay) - (ay - y0) * (bx - ax)) / (b - a)
-                if 0.0 < share < 1.0:
-                    cuts.append((share, bit))
-        cuts.sort()
-        return cuts
+        table, share, edge = self.table, 0.0, -1
+        cuts: list[Cut] = []
+        while True:
+            share, edge = next_cut.run(table, x0, y0, x1 - x0, y1 - y0, share, edge)
+            if edge < 0:
+                return cuts
+            cuts.append((share, table.marks.item(edge, 0)))
 
     def stretches(self, start: Point, end: Point) -> Iterator[tuple[float, float, int]]:
         """A line in parts: the metres along it at which each begins and ends, and its mask."""
@@ -96,140 +76,95 @@ class Areas:
 
         Each comes after its distance, nearest first.
         """
-        inner, outer, done = -1.0, CELL, False
+        inner, outer, done = -1.0, 2 * SMALLEST_CELL, False
         while not done:
             edges, done = self._within(x, y, outer + 2 * STEP_ASIDE)
             spots = sorted(
-                (hypot(spot[0] - x, spot[1] - y), spot)
+                (metres, spot)
                 for edge in edges
                 for spot in _either_side(edge, x, y)
+                if inner < (metres := hypot(spot[0] - x, spot[1] - y)) and (done or metres <= outer)
             )
-            yield from (s for s in spots if inner < s[0] and (done or s[0] <= outer))
+            yield from spots
             inner, outer = outer, 2 * outer
 
-    def _within(self, x: float, y: float, metres: float) -> tuple[list[Edge], bool]:
+    def _within(self, x: float, y: float, metres: float) -> tuple[list[list[float]], bool]:
         """The edges within a range of a point and some others, and whether that is all of them."""
-        columns = range(floor((x - metres) / CELL), floor((x + metres) / CELL) + 1)
-        rows = range(floor((y - metres) / CELL), floor((y + metres) / CELL) + 1)
-        if len(columns) * len(rows) > len(self._cells):
-            return self._edges, True
-        ids = {i for column in columns for row in rows for i in self._cells.get((column, row), ())}
-        return self._look_up(ids), False
-
-    def _look_up(self, ids: Iterable[int]) -> list[Edge]:
-        edges = self._edges
-        return [edges[i] for i in ids]
-
-    def _file(self, shapes: Mapping[int, BaseGeometry]) -> None:
-        """List the edges, and enter each in the cells that it may touch."""
-        bits = list(shapes)
-        polygons, shape_of = shapely.get_parts(list(shapes.values()), return_index=True)
-        rings, polygon_of = shapely.get_rings(polygons, return_index=True)
-        corners, ring_of = shapely.get_coordinates(rings, return_index=True)
-        # Rounding makes an edge that is all but upright exactly so.
-        ends = np.round(np.hstack([corners[:-1], corners[1:]]), 5)
-        real = (ring_of[:-1] == ring_of[1:]) & (ends[:, :2] != ends[:, 2:]).any(axis=1)
-        owners = shape_of[polygon_of[ring_of[:-1][real]]]
-        for (ax, ay, bx, by), owner in zip(ends[real].tolist(), owners.tolist(), strict=True):
-            for cell in _cells_on(ax, ay, bx, by):
-                self._cells.setdefault(cell, []).append(len(self._edges))
-            self._edges.append((ax, ay, bx, by, bits[owner]))
-
-    def _scan_rows(self) -> dict[int, tuple[float, list[float], list[int]]]:
-        """For each row of cells, a line through it: its y, where its mask changes, the masks."""
-        ids_by_row: dict[int, set[int]] = {}
-        for (_, row), ids in self._cells.items():
-            ids_by_row.setdefault(row, set()).update(ids)
-        rows = {}
-        for row, row_ids in ids_by_row.items():
-            y = (row + 0.5) * CELL + 0.0173205  # no corner lies on such a line
-            cuts = sorted(
-                (ax + (bx - ax) * (y - ay) / (by - ay), bit)
-                for ax, ay, bx, by, bit in self._look_up(row_ids)
-                if (ay <= y) != (by <= y)
-            )
-            masks = list(accumulate((bit for _, bit in cuts), xor, initial=0))
-            rows[row] = (y, [x for x, _ in cuts], masks)
-        return rows
-
-    def _gather_block(self, level: int, column: int, row: int) -> list[Edge] | None:
-        """The edges in two by two blocks, each 2 ** `level` cells across; None if they are many."""
-        while len(self._blocks) <= level:
-            parts: dict[Cell, list[Iterable[int] | None]] = {}
-            for (i, j), ids in self._blocks[-1].items():
-                parts.setdefault((i >> 1, j >> 1), []).append(ids)
-            self._blocks.append({block: _few(each) for block, each in parts.items()})
-        blocks = self._blocks[level]
-        few = _few(blocks.get((column + i, row + j), ()) for i in (0, 1) for j in (0, 1))
-        return None if few is None else self._look_up(few)
-
-    def _along(self, x0: float, y0: float, x1: float, y1: float) -> list[Edge]:
-        """The edges that a line may cut: all astride a long one, or else those in its cells."""
-        dx, dy = x1 - x0, y1 - y0
-        if (abs(dx) + abs(dy)) / CELL > MANY_CELLS + len(self._edges) / EDGES_A_CELL:
-            (ax, ay, bx, by), offset = self._ends, dx * y0 - dy * x0
-            astride = (dx * ay - dy * ax > offset) != (dx * by - dy * bx > offset)
-            return self._look_up(astride.nonzero()[0].tolist())
+        west, south, size, cells, filed, edges, _ = self.table
+        (low, high), (left, right) = (
+            [min(max(floor((middle + side) / size), 0), count - 1) for side in (-metres, metres)]
+            for middle, count in zip((y - south, x - west), cells.shape, strict=False)
+        )
         ids: set[int] = set()
-        ids.update(*filter(None, map(self._cells.get, _cells_on(x0, y0, x1, y1))))
-        return self._look_up(ids)
+        for row in range(low, high + 1):
+            ids.update(filed[cells.item(row, left, 0) : cells.item(row, right, 1)].tolist())
+        return edges[list(ids)].tolist(), len(ids) == len(edges)
 
 
-class Overlay(Areas):
-    """A few more areas, laid over a table that is not built again."""
-
-    def __init__(self, under: Areas, shapes: Mapping[int, BaseGeometry]) -> None:
-        super().__init__(shapes)
-        self._under = under
-
-    def at(self, x: float, y: float) -> int:
-        return self._under.at(x, y) | super().at(x, y)
-
-    def cuts(self, x0: float, y0: float, x1: float, y1: float) -> list[Cut]:
-        cuts = self._under.cuts(x0, y0, x1, y1)
-        more = super().cuts(x0, y0, x1, y1)
-        return sorted(cuts + more) if more else cuts
-
-    def _within(self, x: float, y: float, metres: float) -> tuple[list[Edge], bool]:
-        edges, done = self._under._within(x, y, metres)
-        return edges + self._edges, done
+def _edges_of(shapes: Sequence[BaseGeometry]) -> tuple[Floats, _Numbers]:
+    """Every edge, with its area to its left, and the shape that it belongs to."""
+    parts, shape_of = shapely.get_parts(np.array(shapes, object), return_index=True)
+    rings, part_of = shapely.get_rings(parts, return_index=True)
+    is_shell = np.diff(part_of, prepend=-1) > 0
+    rings = np.where(shapely.is_ccw(rings) == is_shell, rings, shapely.reverse(rings))
+    corners, ring_of = shapely.get_coordinates(rings, return_index=True)
+    # Rounding makes an edge that is all but upright exactly so.
+    ends = np.round(np.hstack([corners[:-1], corners[1:]]), 5)
+    real = (ring_of[:-1] == ring_of[1:]) & (ends[:, :2] != ends[:, 2:]).any(axis=1)
+    return ends[real], shape_of[part_of[ring_of[:-1][real]]]
 
 
-def _few(groups: Iterable[Iterable[int] | None]) -> set[int] | None:
-    """The edges of some groups together; None stands for too many."""
-    ids: set[int] = set()
-    for group in groups:
-        if group is None:
-            return None
-        ids.update(group)
-    return ids if len(ids) <= FEW_EDGES else None
+def _filed(edges: Floats, marks: Ints, bounds: Bounds) -> Table:
+    """The table of some edges."""
+    corners = np.clip(edges[:, :2], bounds[:2], bounds[2:]) if len(edges) else np.zeros((1, 2))
+    wide, tall = np.ptp(corners, axis=0).tolist()
+    most = CELLS_AN_EDGE * len(corners)
+    size = float(round(max(SMALLEST_CELL, sqrt(wide * tall / most), (wide + tall) / most)))
+    # The grid is set a little askew, so that no edge runs through the centre of a cell.
+    west, south = (np.floor(corners.min(axis=0)) - (0.0141421, 0.0173205)).tolist()
+    rows, columns = floor(tall / size) + 1, floor(wide / size) + 1
+    ax, ay, bx, by = ((edges - (west, south, west, south)) / size).T
+    slack, level = MARGIN / size, ay == by
+
+    def x_at(edge: _Numbers, y: Floats) -> Floats:
+        share = (y - ay[edge]) / np.where(level[edge], 1.0, by[edge] - ay[edge])
+        x: Floats = ax[edge] + (bx[edge] - ax[edge]) * np.clip(share, 0.0, 1.0)
+        return x
+
+    edge, row = _spread(np.minimum(ay, by) - slack, np.maximum(ay, by) + slack, rows)
+    below = x_at(edge, np.where(row > 0, row - slack, -inf))
+    above = x_at(edge, np.where(row < rows - 1, row + 1 + slack, inf))
+    below, above = np.where(level[edge], ax[edge], below), np.where(level[edge], bx[edge], above)
+    part, column = _spread(
+        np.minimum(below, above) - slack, np.maximum(below, above) + slack, columns
+    )
+    cell = row[part] * columns + column
+    order = np.argsort(cell, kind="stable")
+    firsts = np.searchsorted(cell[order], np.arange(rows * columns + 1))
+
+    # A mask changes, from one centre to the next in its row, by the edges that pass between them.
+    middle = row.astype(float) + 0.5
+    astride = (ay[edge] <= middle) != (by[edge] <= middle)
+    passed = np.clip(np.ceil(x_at(edge, middle) - 0.5), 0, columns).astype(np.intp)
+    changes = np.zeros((rows, columns + 1), np.int32)
+    np.bitwise_xor.at(changes, (row[astride], passed[astride]), marks[edge[astride], 0])
+    masks = np.bitwise_xor.accumulate(changes, axis=1)[:, :-1].ravel()
+
+    cells = np.column_stack([firsts[:-1], firsts[1:], masks]).astype(np.int32)
+    filed = edge[part][order].astype(np.int32)
+    return Table(west, south, size, cells.reshape(rows, columns, 3), filed, edges, marks)
 
 
-def _cells_on(x0: float, y0: float, x1: float, y1: float) -> list[Cell]:
-    """The cells that a line passes through, taken a row at a time, or a column if it is steep."""
-    steep = abs(y1 - y0) > abs(x1 - x0)
-    if steep:
-        x0, y0, x1, y1 = y0, x0, y1, x1
-    if y1 < y0:
-        x0, y0, x1, y1 = x1, y1, x0, y0
-    first, last = floor(y0 / CELL), floor(y1 / CELL)
-    run = (x1 - x0) / (y1 - y0) if first < last else 0.0
-    step = 1 if x1 > x0 else -1
-    cells: list[Cell] = []
-    enters = floor(x0 / CELL)
-    for row in range(first, last + 1):
-        leaves = floor((x0 + run * ((row + 1) * CELL - y0) if row < last else x1) / CELL)
-        if leaves == enters:
-            cells.append((row, leaves) if steep else (leaves, row))
-        else:
-            columns = range(enters, leaves + step, step)
-            cells += zip(repeat(row), columns) if steep else zip(columns, repeat(row))
-            enters = leaves
-    return cells
+def _spread(lows: Floats, highs: Floats, count: int) -> tuple[_Numbers, _Numbers]:
+    """For some ranges, each row or column that they touch, after the range's own number."""
+    first, last = (np.clip(np.floor(ends), 0, count - 1).astype(np.intp) for ends in (lows, highs))
+    sizes = last - first + 1
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    return owners, np.arange(len(owners)) + (first + sizes - sizes.cumsum())[owners]
 
 
-def _either_side(edge: Edge, x: float, y: float) -> tuple[Point, Point]:
-    ax, ay, bx, by, _ = edge
+def _either_side(edge: Sequence[float], x: float, y: float) -> tuple[Point, Point]:
+    ax, ay, bx, by = edge
     length = hypot(bx - ax, by - ay)
     ux, uy = (bx - ax) / length, (by - ay) / length
     margin = min(STEP_ASIDE, length / 2)

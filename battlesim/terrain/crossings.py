@@ -12,7 +12,7 @@ from shapely.ops import substring
 from battlesim.core.ground import Crossing
 from battlesim.core.maps import Feature
 from battlesim.core.measures import Point, direction
-from battlesim.terrain.areas import Areas
+from battlesim.terrain.areas import Areas, Bounds
 from battlesim.terrain.roads import end_counts
 from battlesim.terrain.shapes import (
     MIDSTREAM,
@@ -62,7 +62,7 @@ class Waters:
     """The map's rivers, lakes and streams."""
 
     def __init__(
-        self, features: Sequence[Feature], water: BaseGeometry, stream: BaseGeometry
+        self, features: Sequence[Feature], water: BaseGeometry, stream: BaseGeometry, bounds: Bounds
     ) -> None:
         self._features = features
         self._shapes = {WATER: water, STREAM: stream}
@@ -72,8 +72,8 @@ class Waters:
             [f.geometry for f in features if f.kind in ("river", "lake") and f.geometry.area]
         )
         midstream = shapely.union_all([widened(r, 0.001) for r in rivers if not r.area])
-        self._areas = {bit: Areas({bit: shape}) for bit, shape in self._shapes.items()}
-        self._midstream = Areas({MIDSTREAM: midstream})
+        self._areas = {bit: Areas({bit: shape}, (), bounds) for bit, shape in self._shapes.items()}
+        self._midstream = Areas({MIDSTREAM: midstream}, (), bounds)
 
     def nearest_river(self, near: Point, within: float) -> Point | None:
         """The nearest point of a river, if one is within a range."""

@@ -4,13 +4,9 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from math import acos, atan2, ceil, cos, dist, floor, hypot, pi, sin, sqrt
-from typing import TYPE_CHECKING
 
 from battlesim.core.ground import AVOID_METRES, Way
 from battlesim.core.measures import Point
-
-if TYPE_CHECKING:
-    from battlesim.terrain.relief import Floats
 
 RING_SIDES = 16
 RING_RADIUS = AVOID_METRES / cos(pi / RING_SIDES) + 3.719
@@ -29,7 +25,7 @@ class Dangers:
     """The ground within reach of some enemies, less that within the same range of some `ends`."""
 
     def __init__(self, enemies: Sequence[Point], *ends: Point) -> None:
-        self._enemies = sorted(enemies)
+        self.enemies = sorted(enemies)
         self._ends = ends
 
     def threaten(self, way: Way) -> bool:
@@ -39,7 +35,7 @@ class Dangers:
     def along(self, way: Way) -> Iterator[float]:
         """The efforts at which a way enters and leaves each danger."""
         points, efforts = way.points, way.efforts
-        for i in range(len(points) - 1 if self._enemies else 0):
+        for i in range(len(points) - 1 if self.enemies else 0):
             for enters, leaves, _ in self.met(points[i], points[i + 1]):
                 effort = efforts[i + 1] - efforts[i]
                 yield efforts[i] + effort * enters
@@ -47,7 +43,7 @@ class Dangers:
 
     def met(self, a: Point, b: Point) -> list[tuple[float, float, Point]]:
         """The shares of a straight line at which it enters and leaves danger, and from whom."""
-        (x0, y0), (x1, y1), enemies = a, b, self._enemies
+        (x0, y0), (x1, y1), enemies = a, b, self.enemies
         west, east = (x0, x1) if x0 < x1 else (x1, x0)
         first = bisect_left(enemies, (west - AVOID_METRES,))
         near = enemies[first : bisect_left(enemies, (east + AVOID_METRES,), first)]
@@ -118,43 +114,6 @@ class Dangers:
                 for angle in (bearing + turn, bearing - turn):
                     yield x + RING_RADIUS * cos(angle), y + RING_RADIUS * sin(angle)
 
-    def exposures(self, lines: "Floats") -> "Floats":
-        """For many lines at once, the metres in danger, summed over the enemies.
-
-        `lines` has four rows: x and y at one end, and at the other.
-        """
-        import numpy as np
-
-        x0, y0, x1, y1 = lines
-        west, east = np.minimum(x0, x1) - AVOID_METRES, np.maximum(x0, x1) + AVOID_METRES
-        south, north = np.minimum(y0, y1) - AVOID_METRES, np.maximum(y0, y1) + AVOID_METRES
-        xs, ys = np.array(self._enemies).T
-        some = np.flatnonzero(
-            (west < xs.max()) & (east > xs.min()) & (south < ys.max()) & (north > ys.min())
-        )
-        enemy, line = np.nonzero(
-            (west[some] < xs[:, None])
-            & (east[some] > xs[:, None])
-            & (south[some] < ys[:, None])
-            & (north[some] > ys[:, None])
-        )
-        x0, y0, x1, y1 = lines[:, some[line]]
-        length = np.maximum(np.hypot(x1 - x0, y1 - y0), 1e-9)
-        ux, uy = (x1 - x0) / length, (y1 - y0) / length
-
-        def chord(dx: "Floats", dy: "Floats") -> "tuple[Floats, Floats]":
-            half = np.sqrt(np.maximum(_REACH - (dx * uy - dy * ux) ** 2, 0.0))
-            abreast = dx * ux + dy * uy
-            return np.maximum(abreast - half, 0.0), np.minimum(abreast + half, length)
-
-        enters, leaves = chord(xs[enemy] - x0, ys[enemy] - y0)
-        metres = np.maximum(leaves - enters, 0.0)
-        for x, y in self._ends:
-            begins, stops = chord(x - x0, y - y0)
-            metres -= np.maximum(np.minimum(leaves, stops) - np.maximum(enters, begins), 0.0)
-        metres[metres < _GRAZE] = 0.0
-        return np.bincount(some[line], metres, lines.shape[1]).astype(float)
-
 
 def _chords(
     centres: Sequence[Point], x0: float, y0: float, ux: float, uy: float, length: float
@@ -175,7 +134,6 @@ def _chords(
     return chords
 
 
-def hold_source(enemies: Sequence[Point], source: Point, goal: Point) -> bool:
-    """Whether an enemy is within reach of where wagons start, and nearer to it than their goal."""
-    reach = min(AVOID_METRES, dist(source, goal))
-    return any(dist(enemy, source) < reach for enemy in enemies)
+def holds_source(metres: float, source: Point, goal: Point) -> bool:
+    """Whether an enemy so far from where wagons start is in reach, and nearer than their goal."""
+    return metres < AVOID_METRES and metres < dist(source, goal)

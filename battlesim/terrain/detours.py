@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from itertools import pairwise
-from math import dist, inf
+from math import dist
 
-from battlesim.core.ground import Way
+import numpy as np
+
+from battlesim.core.ground import AVOID_METRES, Way
 from battlesim.core.measures import Point
 from battlesim.terrain.dangers import Dangers
-from battlesim.terrain.finder import BEND, Finder
-from battlesim.terrain.mesh import DREAD, search
+from battlesim.terrain.finder import Finder
 from battlesim.terrain.pace import joined
+from battlesim.terrain.searching import DREAD, Threat
+from battlesim.terrain.tracing import BEND
 
 LEAD = 1500.0
 """A way is left this much effort before the first danger, and rejoined as far past the last."""
@@ -30,7 +33,7 @@ def way_round(
         return way
     legs = []
     for a, b in pairwise(path):
-        leg = finder.pace.line(a, b)[1]
+        leg = finder.pace.line(a, b)
         if leg is None or leg.efforts[-1] > HEAVY * dist(a, b):
             sought = route(a, b) if finder.pace.passable(*a) else None
             if sought and not dangers.threaten(sought):
@@ -45,37 +48,29 @@ def _by_mesh(way: Way, dangers: Dangers, finder: Finder) -> Way | None:
     """The quickest of the mesh's ways that pass through least danger, pulled straight."""
     mesh, pace, start, goal = finder.mesh, finder.pace, way.points[0], way.points[-1]
 
+    def dread(a: Point, b: Point) -> float:
+        return DREAD * sum(leaves - enters for enters, leaves, _ in dangers.met(a, b)) * dist(a, b)
+
     def cost(a: Point, b: Point) -> float:
-        exposed = sum(leaves - enters for enters, leaves, _ in dangers.met(a, b)) * dist(a, b)
-        return pace.cost(a, b) + BEND + DREAD * exposed
+        return pace.cost(a, b) + BEND + dread(a, b)
 
-    def door(end: Point, other: Point) -> int | None:
-        """The node by which the mesh is joined at one end."""
-        doors = [
-            (toll + dist(at, other) / 2, node)
-            for node, at in finder.reached_from(end)
-            if (toll := cost(end, at)) < inf
-        ]
-        return min(doors)[1] if doors else None
-
-    node, last = door(start, goal), door(goal, start)
-    if node is None or last is None:
+    starts, goals = finder.doors(start, goal)
+    _, _, entries, exits, found = mesh.desk.room
+    for end, doors, count in ((start, entries, starts), (goal, exits, goals)):
+        for i, (x, y) in enumerate(mesh.points[doors.nodes[:count]].tolist()):
+            doors.tolls[i] += dread(end, (x, y))
+    threat = Threat(
+        np.array(dangers.enemies, float), np.array([start, goal], float), AVOID_METRES, False
+    )
+    count = starts and finder.network.path(start, starts, goal, goals, threat)
+    if not count:
         return None
-    graph = finder.network.dearer(DREAD * dangers.exposures(finder.network.lines))
-    _, parents = search(graph, last, 2 * way.efforts[-1] + 2 * LEAD)
-    if parents[node] < 0:
-        _, parents = search(graph, last)
-    nodes = [node]
-    while parents[nodes[-1]] >= 0:
-        nodes.append(parents[nodes[-1]])
 
     path = [(start, 0.0)]
-    for at in (*map(mesh.point, nodes), goal):
+    for at in map(tuple, found.points[1:count].tolist()):
         spent = path[-1][1] + cost(path[-1][0], at)
         while len(path) > 1 and (straighter := path[-2][1] + cost(path[-2][0], at)) <= spent:
             spent = straighter
             path.pop()
         path.append((at, spent))
-    if path[-1][1] == inf:
-        return None
-    return joined(leg for (a, _), (b, _) in pairwise(path) if (leg := pace.line(a, b)[1]))
+    return pace.along(np.array([at for at, _ in path], float), len(path))

@@ -1,10 +1,8 @@
 """A map with features, compiled."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache, partial
-from itertools import pairwise
+from functools import cached_property, lru_cache
 
-import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -13,21 +11,26 @@ from battlesim.core.ground import Crossing, Going, Ground, Surface, Terrain
 from battlesim.core.maps import Map
 from battlesim.core.measures import Point
 from battlesim.terrain import shapes
-from battlesim.terrain.areas import Areas, Overlay
-from battlesim.terrain.clearings import Clearings
+from battlesim.terrain.areas import Areas
 from battlesim.terrain.crossings import Span, Waters
 from battlesim.terrain.going import MapGoing
-from battlesim.terrain.mesh import LINKS, Mesh, build_mesh
-from battlesim.terrain.pace import Gate
+from battlesim.terrain.mesh import Mesh, build_mesh
+from battlesim.terrain.network import Stretches
+from battlesim.terrain.outlets import bounds_of, outlets
 from battlesim.terrain.relief import Relief
 from battlesim.terrain.roads import road_graph, road_lines, straightened
-from battlesim.terrain.shapes import FIRST_GATE, MARSH, ROAD, STREAM, TRACK, VILLAGE, WATER, WOODS
+from battlesim.terrain.shapes import MARSH, ROAD, STREAM, TRACK, VILLAGE, WATER, WOODS
 from battlesim.terrain.sight import Sight
+from battlesim.terrain.tracing import mask_at
 
 BRIDGING_RANGE = 1000.0
 VERGE = 1.0
 """A road's edge is true to within this, which spares most of a winding road's corners."""
+OFF_THE_MAP = 2000.0
+"""The mesh follows a river's banks this far beyond the map."""
 
+_OPEN_DECKS = {WATER: shapes.OVER_WATER, STREAM: shapes.OVER_STREAM, 0: shapes.OVER_LAND}
+_BROKEN_DECKS = {STREAM: shapes.BROKEN_OVER_STREAM, 0: shapes.BROKEN_OVER_LAND}
 _TERRAINS: tuple[tuple[int, Terrain], ...] = (
     (WATER, "water"),
     (STREAM, "stream"),
@@ -41,7 +44,8 @@ class Survey:
     """The tables of a map that no bridge changes, shared by all its states."""
 
     def __init__(self, map: Map) -> None:
-        self.features = features = map.features
+        self.features, self._bounds = map.features, bounds_of(map.features)
+        features = (*map.features, *outlets(map.features))
         self.obstacles = {
             WATER: shapes.covered(features, "river", "lake"),
             STREAM: shapes.covered(features, "stream"),
@@ -50,20 +54,18 @@ class Survey:
             MARSH: shapes.covered(features, "marsh"),
         }
         self._roads = straightened(road_lines(features))
-        self.waters = Waters(features, self.obstacles[WATER], self.obstacles[STREAM])
+        self.waters = Waters(features, self.obstacles[WATER], self.obstacles[STREAM], self._bounds)
         self.spans = self.waters.spans(self._roads)
-        self.decks = [span.deck for span in self.spans]
-        self.areas = Areas(
-            {
-                **self.obstacles,
-                ROAD: shapes.covered(features, "road").simplify(VERGE),
-                TRACK: shapes.covered(features, "track").simplify(VERGE),
-                **{FIRST_GATE << i: deck for i, deck in enumerate(self.decks)},
-            }
+        self._ground = {
+            **self.obstacles,
+            ROAD: shapes.covered(features, "road").simplify(VERGE),
+            TRACK: shapes.covered(features, "track").simplify(VERGE),
+        }
+        self.relief = Relief(map.features, map.elevation)
+        self.sight = Sight(
+            map.features, self.obstacles[WOODS], self.obstacles[VILLAGE], self.relief
         )
-        self.relief = Relief(features, map.elevation)
-        self.sight = Sight(features, self.obstacles[WOODS], self.obstacles[VILLAGE], self.relief)
-        self.state = lru_cache(maxsize=32)(self._state)
+        self.state = lru_cache(maxsize=16)(self._state)
         self.mesh_with = lru_cache(maxsize=8)(self._mesh_with)
 
     def _state(
@@ -74,36 +76,40 @@ class Survey:
     @cached_property
     def _mesh(self) -> Mesh:
         decks = [s.deck for s in self.spans if not s.over or s.crossing.kind == "ford"]
+        (west, south, east, north), off = self._bounds, OFF_THE_MAP
+        frame = shapely.box(west - off, south - off, east + off, north + off)
+        obstacles = self.obstacles | {WATER: self.obstacles[WATER].intersection(frame)}
         return build_mesh(
-            self.areas,
             road_graph(self._roads),
-            [*self.obstacles.values(), *decks],
+            [*obstacles.values(), *decks],
             [path for span in self.spans for path in span.paths()],
         )
 
     def _mesh_with(self, pontoons: tuple[Crossing, ...]) -> Mesh:
-        """The mesh with the ways over some pontoons, and from those to the nearest roads."""
-        mesh = self._mesh
-        if not pontoons:
-            return mesh
-        spans = [self.waters.pontoon(pontoon) for pontoon in pontoons]
-        roads = mesh.points[: len(mesh.networks)]
-        points: list[Point] = []
-        links: list[Sequence[int]] = []
-        for path in (path for span in spans for path in span.paths()):
-            first = len(mesh.points) + len(points)
-            links += pairwise(range(first, first + len(path)))
-            for number, point in enumerate(path, first):
-                nearest = np.argsort(np.hypot(*(roads - point).T), kind="stable")[: 2 * LINKS]
-                links += [(number, road) for road in nearest.tolist()]
-            points += path
-        return mesh.extended(self.overlaid([s.deck for s in spans]), points, links)
+        paths = [path for each in pontoons for path in self.waters.pontoon(each).paths()]
+        return self._mesh.extended(paths) if paths else self._mesh
 
-    def overlaid(self, gates: Sequence[BaseGeometry]) -> Areas:
-        """The areas with more gates, whose bits follow those of the map's own crossings."""
-        first = FIRST_GATE << len(self.spans)
-        more = {first << i: shape for i, shape in enumerate(gates)}
-        return Overlay(self.areas, more) if more else self.areas
+    def areas(
+        self, spans: Sequence[Span], closed: frozenset[str], gates: Sequence[BaseGeometry]
+    ) -> Areas:
+        """The ground with the decks of some crossings on it, and some gates."""
+        decks: dict[int, list[BaseGeometry]] = {}
+        for span in spans:
+            is_open = span.crossing.name not in closed
+            if bit := (_OPEN_DECKS if is_open else _BROKEN_DECKS).get(span.over):
+                decks.setdefault(bit, []).append(span.deck)
+            if is_open and span.crossing.kind == "ford":
+                decks.setdefault(shapes.FORD, []).append(span.deck)
+        laid = {bit: shapely.union_all(each) for bit, each in decks.items()}
+        return Areas(self._ground | laid, gates, self._bounds)
+
+    def gate(self, span: Span) -> BaseGeometry:
+        """The part of a crossing that is over its water."""
+        deck = span.deck
+        if not span.over:
+            return deck
+        near = shapely.clip_by_rect(self.obstacles[span.over], *deck.buffer(1.0).bounds)
+        return deck.intersection(shapely.make_valid(near))
 
     def defile(self, name: str) -> BaseGeometry:
         """The ground that the features of one name cover."""
@@ -126,7 +132,6 @@ class MapGround:
         defiles: frozenset[str],
     ) -> None:
         self._survey, self._pontoons = survey, pontoons
-        self._at = survey.areas.at
         built = [survey.waters.pontoon(pontoon) for pontoon in pontoons]
         spans: list[Span] = [*survey.spans, *built]
         names = {span.crossing.name for span in spans}
@@ -134,14 +139,10 @@ class MapGround:
             raise InputError(unknown("crossing", min(strangers), names))
         narrows = sorted(defiles - names)  # a crossing is a gate already
 
-        self.crossings = tuple(s.crossing for s in spans if s.crossing.name not in closed)
-        added = [*(s.deck for s in built), *map(survey.defile, narrows)]
-        self._areas = survey.overlaid(added)
-        self._clearings = Clearings([*survey.obstacles.values(), *survey.decks, *added])
-        self._gates = [
-            *(Gate(c.name, c.kind, over, c.name in closed) for c, over, _ in spans),
-            *(Gate(name, "defile") for name in narrows),
-        ]
+        self._usable = [span for span in spans if span.crossing.name not in closed]
+        self.crossings = tuple(span.crossing for span in self._usable)
+        self._spans, self._closed = spans, closed
+        self._defiles = {name: survey.defile(name) for name in narrows}
         self._going = lru_cache(maxsize=32)(self._new_going)
         self.in_sight = survey.sight.skyline.in_sight
         self.spyglass = survey.sight.skyline.spyglass
@@ -149,14 +150,14 @@ class MapGround:
         self.height = survey.relief.height
 
     def terrain(self, x: float, y: float) -> Terrain:
-        if mask := self._at(x, y):
+        if mask := mask_at.run(self._areas.table, x, y):
             for bit, terrain in _TERRAINS:
                 if mask & bit:
                     return terrain
         return "open"
 
     def on_road(self, x: float, y: float) -> bool:
-        return bool(self._at(x, y) & (ROAD | TRACK))
+        return bool(mask_at.run(self._areas.table, x, y) & (ROAD | TRACK))
 
     def going(self, speeds: Mapping[Surface, float]) -> Going:
         return self._going(frozenset(speeds.items()))
@@ -173,11 +174,18 @@ class MapGround:
         return self._survey.state(closed, pontoons, defiles)
 
     def _new_going(self, speeds: frozenset[tuple[Surface, float]]) -> MapGoing:
-        survey = self._survey
-        mesh = partial(survey.mesh_with, self._pontoons)
-        return MapGoing(
-            self._areas, self._clearings, self._gates, survey.waters, mesh, dict(speeds)
-        )
+        gates = [*(crossing.name for crossing in self.crossings), *self._defiles]
+        waters = self._survey.waters
+        return MapGoing(self._areas, gates, waters, lambda: self._stretches, dict(speeds))
+
+    @cached_property
+    def _areas(self) -> Areas:
+        gates = [*map(self._survey.gate, self._usable), *self._defiles.values()]
+        return self._survey.areas(self._spans, self._closed, gates)
+
+    @cached_property
+    def _stretches(self) -> Stretches:
+        return Stretches(self._survey.mesh_with(self._pontoons), self._areas)
 
 
 def unaltered(map: Map) -> Ground:

@@ -3,7 +3,10 @@
 Loading numba takes longer than a small battle does, so a process waits until its kernels have
 cost it about as much. Both ways give the same answers to the last bit, provided that a kernel:
 
-- takes numbers and arrays, and only indexes the arrays and asks their `len` or `shape`;
+- takes numbers, arrays and named tuples of them, and only indexes the arrays and asks their `len`
+  or `shape`;
+- is given the same types in every call, and arrays that are contiguous: nothing checks this, which
+  is what makes a call cheap. Only a parameter annotated `float` may be given an `int` as well;
 - returns numbers, and writes anything longer into an array that it is given;
 - keeps to arithmetic, `sqrt` and `floor`, which IEEE 754 fixes (it does not fix `hypot` or `exp`);
 - calls only functions of its own file that are marked `inner`, and reads only its own file's
@@ -11,6 +14,8 @@ cost it about as much. Both ways give the same answers to the last bit, provided
 """
 
 from collections.abc import Callable
+from inspect import signature
+from threading import Lock
 from time import thread_time
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -24,6 +29,7 @@ _R = TypeVar("_R")
 
 _inner: list[Callable[..., Any]] = []
 _spent = 0.0
+_compiling = Lock()
 
 
 def inner(function: Callable[_P, _R]) -> Callable[_P, _R]:
@@ -37,31 +43,55 @@ class Kernel(Generic[_P, _R]):
 
     def __init__(self, function: Callable[_P, _R]) -> None:
         self._function: Callable[..., _R] = function
+        self._built: Any = None
         self.run: Callable[_P, _R] = self._until_it_pays
 
     def plain(self, *arguments: Any) -> _R:
         """Run it in Python. A memoryview gives Python's own numbers, which do not overflow."""
-        return self._function(*[a.data if isinstance(a, np.ndarray) else a for a in arguments])
+        return self._function(*map(_viewed, arguments))
 
-    def compiled(self) -> Callable[_P, _R]:
-        """It as machine code, which is built once and then kept on disk."""
+    def types(self, *arguments: Any) -> tuple[Any, ...]:
+        """What numba takes some arguments for."""
+        from numba import float64, typeof
+
+        hints = (each.annotation for each in signature(self._function).parameters.values())
+        return tuple(
+            float64 if hint is float else typeof(argument)  # type: ignore[no-untyped-call]
+            for hint, argument in zip(hints, arguments, strict=True)
+        )
+
+    def compiled(self, *arguments: Any) -> Callable[_P, _R]:
+        """It as machine code for arguments like these, built once and then kept on disk."""
         from numba import njit
         from numba.extending import register_jitable
 
-        while _inner:
-            register_jitable(_inner.pop())
-        try:
-            built: Callable[_P, _R] = njit(self._function, cache=True)
-        except RuntimeError:  # There is no folder to keep it in.
-            built = njit(self._function)
-        return built
+        # Kernels allocate nothing, so they can do without numba's runtime and its counting.
+        bare: dict[str, Any] = {"_nrt": False}
+        with _compiling:
+            while _inner:
+                register_jitable(**bare)(_inner.pop())
+            if self._built is None:
+                try:
+                    self._built = njit(self._function, cache=True, **bare)
+                except RuntimeError:  # There is no folder to keep it in.
+                    self._built = njit(self._function, **bare)
+            entry: Callable[_P, _R] = self._built.compile(self.types(*arguments))
+        return entry
 
     def _until_it_pays(self, *arguments: Any, **_: Any) -> _R:
         global _spent
         if _spent >= PATIENCE:
-            self.run = self.compiled()
+            self.run = self.compiled(*arguments)
             return self.run(*arguments)  # type: ignore[call-arg]
         began = thread_time()
         answer = self.plain(*arguments)
         _spent += thread_time() - began
         return answer
+
+
+def _viewed(argument: Any) -> Any:
+    if isinstance(argument, np.ndarray):
+        return argument.data
+    if isinstance(argument, tuple):
+        return tuple.__new__(type(argument), map(_viewed, argument))
+    return argument

@@ -2,28 +2,25 @@
 
 Its nodes lie along the roads, round every obstacle and at both ends of every crossing, with a
 lattice between them that coarsens with distance. So it grows with what is drawn, not with the
-map's area. It serves all troops: an edge records how many metres of each mask it passes over.
+map's area. It serves all troops, whose `Network` gives each edge a cost.
 """
 
-from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
-from math import ceil, dist, floor, inf
-from typing import TypeAlias
+from itertools import count, pairwise
+from math import ceil, floor, sqrt
+from threading import local
 
 import networkx as nx
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.measures import Point
-from battlesim.terrain.areas import Areas
-from battlesim.terrain.pace import Pace
+from battlesim.terrain.arrays import Doors, Floats, Ints, Path
+from battlesim.terrain.searching import Frontier, Graph, fill_hints
 from battlesim.terrain.shapes import lines_of, points_of
 
 CLEARANCE = 10.3719
@@ -33,134 +30,91 @@ FINEST, COARSEST = 512.0, 65536.0
 """The lattice's spacing beside features, and far from them."""
 LINKS = 8
 """An added node is linked to this many of the others."""
-DREAD = 1e5
-"""What a metre within an enemy's reach costs: more than any way round."""
+MOST_DOORS = 256
+LANDMARKS = 8
 
-Ints = NDArray[np.intp]
-Floats = NDArray[np.float64]
-Graph: TypeAlias = "csr_array[np.float64]"
+Numbers = NDArray[np.intp]
+
+
+class Desk(local):
+    """Each thread's own room for its searches of a mesh."""
+
+    def __init__(self, nodes: int) -> None:
+        def floats(*shape: int) -> Floats:
+            return np.zeros(shape or nodes + 2)
+
+        def ints(size: int = nodes + 2) -> Ints:
+            return np.zeros(size, np.int32)
+
+        self.room = (
+            Frontier(
+                *(floats(), floats(), floats(), floats()),
+                *(ints(), ints(), ints()),
+                *(floats(), floats(LANDMARKS, 2)),
+            ),
+            count(1.0),
+            Doors(ints(MOST_DOORS), floats(MOST_DOORS)),
+            Doors(ints(MOST_DOORS), floats(MOST_DOORS)),
+            Path(floats(nodes + 2, 2), ints(), floats()),
+        )
+        """The frontier, its stamps, the doors at the start and at the goal, and the path."""
 
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """Nodes are numbered, the roads' first."""
+    """Nodes are numbered, the roads' first, and then the others that follow what is `drawn`."""
 
     points: Floats
+    drawn: int
     edges: Ints
     paved: NDArray[np.bool_]
     """For each edge, whether wagons may use it."""
-    networks: Ints
+    networks: Numbers
     """For each node of a road, the number of the network that it belongs to."""
-    masks: Sequence[int]
-    stretches: Floats
-    """A row for each part of an edge: the edge's number, its mask's number, and its metres."""
 
     @cached_property
-    def _west_to_east(self) -> tuple[Ints, Floats, Floats]:
-        nodes = np.argsort(self.points[:, 0], kind="stable")
-        return nodes, self.points[nodes, 0], self.points[nodes, 1]
+    def desk(self) -> Desk:
+        """Room for searches."""
+        return Desk(len(self.points))
 
     @cached_property
-    def point(self) -> Callable[[int], Point]:
-        """Where a node is."""
-        points: list[Point] = [(x, y) for x, y in self.points.tolist()]
-        return points.__getitem__
+    def graph(self) -> Graph:
+        """The mesh as kernels read it."""
+        ends = self.edges.ravel()
+        order = np.argsort(ends, kind="stable").astype(np.int32)
+        firsts = np.searchsorted(ends[order], np.arange(len(self.points) + 1, dtype=np.int32))
+        links = np.column_stack([ends[order ^ 1], order >> 1])
+        busy = self.points[: self.drawn or None]
+        (west, south), (wide, tall) = busy.min(axis=0).tolist(), np.ptp(busy, axis=0).tolist()
+        size = max(FINEST / 2, 2 * sqrt(wide * tall / len(busy)))
+        hints = np.zeros((floor(tall / size) + 1, floor(wide / size) + 1), np.int32)
+        graph = Graph(self.points, firsts.astype(np.int32), links, west, south, size, hints)
+        fill_hints.run(graph)
+        return graph
 
-    def nearest(self, at: Point, count: int) -> list[int]:
-        """The nodes nearest to a point, nearest first."""
-        nodes, xs, ys = self._west_to_east
-        (x, y), reach = at, 2 * FINEST
-        while True:
-            first, last = xs.searchsorted((x - reach, x + reach)).tolist()
-            squares = (xs[first:last] - x) ** 2 + (ys[first:last] - y) ** 2
-            (near,) = (squares < reach * reach).nonzero()
-            if len(near) >= min(count, len(nodes)):
-                near = near[squares[near].argsort(kind="stable")[:count]]
-                nearest: list[int] = nodes[first:last][near].tolist()
-                return nearest
-            reach *= 2
-
-    def round_about(self, at: Point) -> list[int]:
-        """The few nodes nearest to a point, and the nearest in each direction."""
-        nodes = self.nearest(at, 40)
-        x, y = at
-        octants = [(a > x, b > y, abs(a - x) > abs(b - y)) for a, b in map(self.point, nodes)]
-        firsts = dict(zip(reversed(octants), reversed(nodes), strict=True)).values()
-        return [*nodes[:6], *(node for node in nodes[6:] if node in firsts)]
-
-    def costs(self, pace: Pace) -> Floats:
-        """What each edge costs some troops; infinite if it is barred to them."""
-        edge, mask, metres = self.stretches.T
-        rates = np.array([pace[each].cost for each in self.masks])
-        costs = np.bincount(edge.astype(np.intp), (metres + 1e-9) * rates[mask.astype(np.intp)])
-        # No two ways may tie: which of them a search finds would depend on how far it looks.
-        untied: Floats = costs * (1 + 1e-8 * np.sin(np.arange(len(costs)) ** 2.0))
-        return untied
-
-    def extended(
-        self, areas: Areas, points: Sequence[Point], links: Iterable[Sequence[int]]
-    ) -> "Mesh":
-        """This mesh with more nodes, numbered on from its own, and paved edges to those near them.
-
-        `links` are further edges, each of which has a new node at one end.
-        """
-        first = len(self.points)
-        count = min(LINKS, first)
-        near = np.ravel([self.nearest(point, count) for point in points])
-        new = np.repeat(np.arange(len(points)) + first, count)
-        edges = _each_once(np.column_stack([near, new]), _pairs(links))
-        all_points = np.vstack([self.points, points])
-        masks = {mask: number for number, mask in enumerate(self.masks)}
-        stretches = _survey(areas, all_points[edges], masks)
-        stretches[:, 0] += len(self.edges)
+    def extended(self, paths: Iterable[Sequence[Point]]) -> "Mesh":
+        """This mesh with more paths, paved and linked to the nearest nodes and roads."""
+        points: list[Point] = []
+        links: list[Sequence[int]] = []
+        for path in paths:
+            first = len(self.points) + len(points)
+            links += pairwise(range(first, first + len(path)))
+            for number, point in enumerate(path, first):
+                order = np.argsort(np.hypot(*(self.points - point).T), kind="stable")
+                near = [*order[:LINKS], *order[order < len(self.networks)][: 2 * LINKS]]
+                links += [(number, node) for node in near]
+            points += path
+        edges = _each_once(_pairs(links)).astype(np.int32)
         return Mesh(
-            all_points,
+            np.vstack([self.points, points]),
+            self.drawn,
             np.vstack([self.edges, edges]),
             np.concatenate([self.paved, np.full(len(edges), True)]),
             self.networks,
-            list(masks),
-            np.vstack([self.stretches, stretches]),
         )
-
-
-class Network:
-    """The edges of a mesh that are not barred, both ways, for `scipy.sparse.csgraph`."""
-
-    def __init__(self, mesh: Mesh, costs: Floats) -> None:
-        usable = np.flatnonzero(np.isfinite(costs))
-        self._points, self._edges = mesh.points, mesh.edges[usable]
-        a, b = self._edges.T.astype(np.int32)
-        starts, ends, size = np.concatenate([a, b]), np.concatenate([b, a]), len(mesh.points)
-        order = np.argsort(starts, kind="stable")
-        self._edge_of = np.tile(np.arange(len(usable), dtype=np.int32), 2)[order]
-        rows = np.searchsorted(starts[order], np.arange(size + 1)).astype(np.int32)
-        self.graph: Graph = csr_array(
-            (costs[usable][self._edge_of], ends[order], rows), shape=(size, size)
-        )
-
-    @cached_property
-    def lines(self) -> Floats:
-        """Four rows: each edge's x and y at one end, and at the other."""
-        return self._points[self._edges].reshape(-1, 4).T.copy()
-
-    def dearer(self, tolls: Floats) -> Graph:
-        """The graph with a toll on each of its `lines`."""
-        graph = self.graph
-        costs = graph.data + tolls[self._edge_of]
-        return csr_array((costs, graph.indices, graph.indptr), shape=graph.shape)
-
-
-def search(graph: Graph, root: int, limit: float = inf) -> tuple[Sequence[float], Sequence[int]]:
-    """For each node, the cost to the root and the next node on the way there.
-
-    Past the `limit`, they are infinite and negative.
-    """
-    costs, parents = dijkstra(graph, indices=[root], return_predecessors=True, limit=limit)
-    return memoryview(costs[0]), memoryview(parents[0])
 
 
 def build_mesh(
-    areas: Areas,
     roads: "nx.Graph[Point]",
     obstacles: Iterable[BaseGeometry],
     crossings: Iterable[Sequence[Point]],
@@ -181,14 +135,11 @@ def build_mesh(
     points = np.array(list(numbers)).reshape(-1, 2)
     points = np.vstack([points, _lattice(points)])
     edges = _each_once(paved, drawn, _neighbours(points))
-    masks: dict[int, int] = {}
-    stretches = _survey(areas, points[edges], masks)
-    return Mesh(
-        points, edges, np.isin(_keys(edges), _keys(paved)), networks, list(masks), stretches
-    )
+    on_road = np.isin(_keys(edges), _keys(paved))
+    return Mesh(points, len(numbers), edges.astype(np.int32), on_road, networks)
 
 
-def _neighbours(points: Floats) -> Ints:
+def _neighbours(points: Floats) -> Numbers:
     """The edges of a triangulation, and the other diagonal of each two triangles that adjoin."""
     triangles = shapely.delaunay_triangles(shapely.linestrings(points))
     spots = shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3] @ (1, 1j)
@@ -233,32 +184,17 @@ def _lattice(features: Floats) -> Floats:
     return np.vstack(kept)
 
 
-def _survey(areas: Areas, lines: Floats, masks: dict[int, int]) -> Floats:
-    """`Mesh.stretches` for some lines. Masks that are new are numbered in `masks`."""
-    rows = array("d")
-    mask_at: dict[Point, int] = {}
-    for edge, (x0, y0, x1, y1) in enumerate(map(np.ndarray.tolist, lines.reshape(-1, 4))):
-        mask = mask_at.get((x0, y0))
-        if mask is None:
-            mask = mask_at[x0, y0] = areas.at(x0, y0)
-        length, done = dist((x0, y0), (x1, y1)), 0.0
-        for share, bit in (*areas.cuts(x0, y0, x1, y1), (1.0, 0)):
-            rows.extend((edge, masks.setdefault(mask, len(masks)), (share - done) * length))
-            mask, done = mask ^ bit, share
-    return np.array(rows).reshape(-1, 3)
-
-
-def _pairs(pairs: Iterable[Sequence[int]]) -> Ints:
+def _pairs(pairs: Iterable[Sequence[int]]) -> Numbers:
     return np.array(list(pairs), np.intp).reshape(-1, 2)
 
 
-def _keys(edges: Ints) -> Ints:
-    keys: Ints = edges.min(axis=1) << 32 | edges.max(axis=1)
+def _keys(edges: Numbers) -> Numbers:
+    keys: Numbers = edges.min(axis=1) << 32 | edges.max(axis=1)
     return keys
 
 
-def _each_once(*groups: Ints) -> Ints:
+def _each_once(*groups: Numbers) -> Numbers:
     keys = np.unique(_keys(np.vstack(groups)))
     edges = np.column_stack([keys >> 32, keys & 0xFFFFFFFF])
-    different: Ints = edges[edges[:, 0] != edges[:, 1]]
+    different: Numbers = edges[edges[:, 0] != edges[:, 1]]
     return different

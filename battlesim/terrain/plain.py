@@ -3,18 +3,26 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import accumulate
-from math import dist
+from math import dist, inf
 
-from battlesim.core.ground import Crossing, Going, Ground, Points, Spyglass, Surface, Terrain, Way
+from battlesim.core.ground import (
+    Crossing,
+    Going,
+    Ground,
+    Points,
+    Spyglass,
+    Surface,
+    Terrain,
+    Way,
+    new_way,
+)
 from battlesim.core.maps import Map
 from battlesim.core.measures import Point
 from battlesim.core.words import Cover
-from battlesim.terrain.dangers import Dangers, hold_source
+from battlesim.terrain.dangers import Dangers, holds_source
 from battlesim.terrain.skyline import Skyline
 
 _FLAT = Skyline(None)
-_new = tuple.__new__
-"""Makes a `Way` of all four of its fields, in half the time."""
 
 
 def evenly(start: Point, goal: Point, whole: float, effort: float) -> Way:
@@ -23,12 +31,12 @@ def evenly(start: Point, goal: Point, whole: float, effort: float) -> Way:
     This is `Way.until` for the commonest walk, made quicker.
     """
     if effort >= whole or not whole:
-        return _new(Way, ((start, goal), (0.0, whole), True, ()))
+        return new_way(((start, goal), (0.0, whole), True, ()))
     if effort < 0:
         effort = 0.0
     (x0, y0), (x1, y1), share = start, goal, effort / whole
     end = x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
-    return _new(Way, ((start, end), (0.0, effort), False, ()))
+    return new_way(((start, end), (0.0, effort), False, ()))
 
 
 class PlainGoing:
@@ -51,7 +59,8 @@ class PlainGoing:
         return Way(points, list(accumulate(map(dist, points, points[1:]), initial=0.0)), True)
 
     def connected(self, start: Point, goal: Point, blocked: Sequence[Point]) -> Way | None:
-        cut = hold_source(blocked, start, goal) or Dangers(blocked, goal).met(start, goal)
+        nearest = min((dist(enemy, start) for enemy in blocked), default=inf)
+        cut = holds_source(nearest, start, goal) or Dangers(blocked, goal).met(start, goal)
         return None if cut else self.straight(start, goal)
 
 

@@ -10,10 +10,14 @@ from battlesim.core.maps import Feature
 from battlesim.core.measures import Point
 from battlesim.core.words import FeatureKind
 
-# The bits of a mask. Those from FIRST_GATE up belong to crossings and defiles, one each.
-WATER, STREAM, WOODS, VILLAGE, MARSH, ROAD, TRACK, WALL, EARTHWORK, MIDSTREAM, FIRST_GATE = (
-    1 << i for i in range(11)
+# The bits of a mask: the ground, then the decks of crossings by what they span and their state.
+WATER, STREAM, WOODS, VILLAGE, MARSH, ROAD, TRACK = (1 << i for i in range(7))
+OVER_WATER, OVER_STREAM, OVER_LAND, BROKEN_OVER_STREAM, BROKEN_OVER_LAND, FORD = (
+    1 << i for i in range(7, 13)
 )
+MASKS = 1 << 13
+"""All the masks that bear on going are below this."""
+WALL, EARTHWORK, MIDSTREAM = (1 << i for i in range(13, 16))
 
 HAIR = 0.00137
 """Every shape grows by this much, so that a point typed on its edge is inside it on every side."""

@@ -2,20 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import pairwise
-from math import dist, inf
+from itertools import chain, repeat
+from math import dist, inf, sqrt
 
 import numpy as np
 
-from battlesim.core.ground import Way
+from battlesim.core.ground import AVOID_METRES, Way
 from battlesim.core.measures import Point
-from battlesim.terrain.dangers import Dangers, hold_source
-from battlesim.terrain.finder import Finder, in_line
-from battlesim.terrain.mesh import DREAD, Floats, Network, search
+from battlesim.terrain.arrays import Floats, Ints, Path
+from battlesim.terrain.dangers import holds_source
+from battlesim.terrain.finder import Finder
+from battlesim.terrain.kernels import Kernel, inner
+from battlesim.terrain.network import NO_THREAT, Network
 from battlesim.terrain.pace import joined
+from battlesim.terrain.searching import Threat, threatens
+from battlesim.terrain.tracing import pull
 
-GRAIN = 50.0
-"""Points in one square of this size join the roads at the same nodes."""
 FIRM = 1.1
 """Wagons go straight to the road and from it if that takes no more effort for each metre."""
 
@@ -25,75 +27,65 @@ class Wagons:
 
     def __init__(self, finder: Finder, route: Callable[[Point, Point], Way | None]) -> None:
         self._mesh = mesh = finder.mesh
-        self._line, self._route = finder.line, route
-        self._roads = Network(mesh, np.where(mesh.paved, mesh.costs(finder.pace), inf))
-        self._nodes = np.argsort(mesh.networks, kind="stable")
-        self._xs, self._ys = mesh.points[self._nodes].T.copy()
-        self._firsts = np.flatnonzero(np.diff(mesh.networks[self._nodes], prepend=-1))
-        self._road_ends = lru_cache(maxsize=1 << 14)(self._find_road_ends)
-        self._ranges = lru_cache(maxsize=16)(self._find_ranges)
-        self._tree = lru_cache(maxsize=16)(lambda join: search(self._roads.graph, join)[1])
-        self._road = lru_cache(maxsize=1 << 12)(self._find_road)
-        self._link = lru_cache(maxsize=1 << 12)(self._find_link)
+        self._pace, self._route = finder.pace, route
+        costs = np.where(mesh.paved, finder.costs, np.float32(inf))
+        self._roads = Network(mesh, costs, finder.pace.least)
+        self._nodes = np.lexsort((mesh.points[: len(mesh.networks), 0], mesh.networks))
+        self._spots = mesh.points[self._nodes]
+        self._firsts = np.append(0, np.bincount(mesh.networks).cumsum()).astype(np.int32)
+        self._quickest = lru_cache(maxsize=1 << 10)(self._find_quickest)
+        self._road = lru_cache(maxsize=1 << 10)(self._find_road)
+        self._link = lru_cache(maxsize=1 << 10)(self._find_link)
+        self._enemies: tuple[list[Point], Floats, dict[Point, float]] = [], _array([]), {}
 
     def way(self, start: Point, goal: Point, blocked: Sequence[Point]) -> Way | None:
         """See `Going.connected`."""
-        if hold_source(blocked, start, goal):
+        way, points, ends = self._quickest(start, goal)
+        if way is None or not blocked:
+            return way
+        # A side asks for many ways past the same enemies, and from the same place.
+        known, enemies, ranges = self._enemies
+        if known != blocked:
+            _, enemies, ranges = self._enemies = list(blocked), _array(sorted(blocked)), {}
+        if start not in ranges:
+            ranges[start] = min(map(dist, blocked, repeat(start)))
+        if holds_source(ranges[start], start, goal):
             return None
-        dangers = Dangers(blocked, goal)
-        ends = self._road_ends(_snapped(start), _snapped(goal))
-        way = self._by(start, goal, self._road(*ends) if ends else [])
-        if way is None or not dangers.threaten(way):
+        threat = Threat(enemies, points[-1:], AVOID_METRES, True)
+        if not threatens.run(threat, points):
             return way
         if ends is None:
             return None
-        graph = self._roads.dearer(DREAD * dangers.exposures(self._roads.lines))
-        way = self._by(start, goal, self._traced(search(graph, ends[0])[1], *ends))
-        return None if way is None or dangers.threaten(way) else way
+        way = self._by(start, goal, self._find_road(*ends, threat))
+        return None if way is None or threatens.run(threat, _array(way.points)) else way
 
-    def _find_road_ends(self, start: Point, goal: Point) -> tuple[int, int] | None:
-        """Where to join and leave the network that comes nearest to both ends, if one helps."""
-        if not len(self._nodes):
-            return None
-        (from_start, to_join), (from_goal, to_leave) = self._ranges(start), self._ranges(goal)
-        off_road = to_join + to_leave
-        network = off_road.argmin()
-        if off_road[network] >= dist(start, goal):
-            return None
-        first, last = (*self._firsts[network : network + 2].tolist(), None)[:2]
-        nodes = self._nodes[first:last]
-        return int(nodes[from_start[first:last].argmin()]), int(
-            nodes[from_goal[first:last].argmin()]
-        )
+    def _find_quickest(
+        self, start: Point, goal: Point
+    ) -> tuple[Way | None, Floats, tuple[int, int] | None]:
+        """The way with no enemy about, its points, and where it joins and leaves the roads."""
+        join, leave = _road_ends.run(self._spots, self._firsts, *start, *goal)
+        ends = (self._nodes.item(join), self._nodes.item(leave)) if join >= 0 else None
+        way = self._by(start, goal, self._road(*ends) if ends else [])
+        return way, _array(way.points if way else []), ends
 
-    def _find_ranges(self, at: Point) -> tuple[Floats, Floats]:
-        """The squared range from a point to each node of a road, and the range to each network."""
-        squares = (self._xs - at[0]) ** 2 + (self._ys - at[1]) ** 2
-        return squares, np.sqrt(np.minimum.reduceat(squares, self._firsts))
-
-    def _find_road(self, join: int, leave: int) -> Sequence[Way] | None:
-        return self._traced(self._tree(join), join, leave)
-
-    def _traced(self, parents: Sequence[int], join: int, leave: int) -> Sequence[Way] | None:
-        """The road between two nodes, if it is not cut, by a tree that is rooted at the first.
+    def _find_road(self, join: int, leave: int, threat: Threat = NO_THREAT) -> Sequence[Way] | None:
+        """The road between two nodes, if it is not cut.
 
         The first and last legs are left out, because those nodes may lie behind the way's ends.
         """
-        nodes = [leave]
-        while nodes[-1] != join:
-            if parents[nodes[-1]] < 0:
-                return None
-            nodes.append(parents[nodes[-1]])
-        bends: list[Point] = []
-        for at in map(self._mesh.point, nodes[-2:0:-1]):
-            if len(bends) > 1 and in_line(bends[-2], bends[-1], at):
-                bends.pop()
-            bends.append(at)
-        lines = [self._line(a, b)[1] for a, b in pairwise(bends)]
-        legs = [line for line in lines if line]
-        if len(legs) < len(lines):
+        if self._roads.regions[join] != self._roads.regions[leave]:
             return None
-        return [joined(legs)] if legs else []
+        _, _, entries, exits, path = self._mesh.desk.room
+        entries.nodes[0], exits.nodes[0] = join, leave
+        entries.tolls[0] = exits.tolls[0] = 0.0
+        start, goal = self._mesh.points[join].tolist(), self._mesh.points[leave].tolist()
+        count = self._roads.path(start, 1, goal, 1, threat)
+        if count < 6:  # Each end stands in the path twice: as a point, and as its door.
+            return [] if count else None
+        pace, inside = self._pace, Path(path.points[2:], path.bends, path.legs[2:])
+        _, count = pull.run(pace.table, pace.rates, pace.least, inf, inside, count - 4)
+        road = pace.along(inside.points, count)
+        return road and [road]
 
     def _by(self, start: Point, goal: Point, road: Sequence[Way] | None) -> Way | None:
         if not road:
@@ -102,10 +94,51 @@ class Wagons:
         return joined([first, *road, last]) if first and last else None
 
     def _find_link(self, start: Point, goal: Point) -> Way | None:
-        way = self._line(start, goal)[1]
+        way = self._pace.line(start, goal)
         firm = way and way.efforts[-1] <= FIRM * dist(start, goal)
         return way if firm else self._route(start, goal)
 
 
-def _snapped(at: Point) -> Point:
-    return round(at[0] / GRAIN) * GRAIN, round(at[1] / GRAIN) * GRAIN
+def _array(points: Sequence[Point]) -> Floats:
+    return np.fromiter(chain.from_iterable(points), float, 2 * len(points)).reshape(-1, 2)
+
+
+@inner
+def _nearest_of(
+    spots: Floats, first: int, past: int, x: float, y: float, most: float
+) -> tuple[int, float]:
+    """Of some spots in order from west to east, the nearest within a range (or -1), and its own."""
+    low, high = first, past
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if spots[middle, 0] < x else (low, middle)
+    least, nearest = most * most, -1
+    for step in (1, -1):
+        i = low if step > 0 else low - 1
+        while first <= i < past:
+            dx, dy = spots[i, 0] - x, spots[i, 1] - y
+            if dx * dx >= least:
+                break
+            if dx * dx + dy * dy < least:
+                least, nearest = dx * dx + dy * dy, i
+            i += step
+    return nearest, sqrt(least)
+
+
+@Kernel
+def _road_ends(
+    spots: Floats, firsts: Ints, x0: float, y0: float, x1: float, y1: float
+) -> tuple[int, int]:
+    """The spots nearest to two points, in the group that leaves least of the way between them.
+
+    Each group runs from west to east. They are -1 if no group shortens the way.
+    """
+    least, join, leave = sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0)), -1, -1
+    for group in range(len(firsts) - 1):
+        first, past = firsts[group], firsts[group + 1]
+        one, to_join = _nearest_of(spots, first, past, x0, y0, least)
+        if one >= 0:
+            other, to_leave = _nearest_of(spots, first, past, x1, y1, least - to_join)
+            if other >= 0:
+                least, join, leave = to_join + to_leave, one, other
+    return join, leave

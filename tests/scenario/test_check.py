@@ -70,7 +70,7 @@ def test_an_objective_in_a_lake_can_be_held_from_a_near_shore(tmp_path):
 
 def test_a_river_with_no_bridge_unless_engineers_are_to_build_one(tmp_path):
     scenario = on(tmp_path, VILLAGE, RIVER)
-    assert "round the end of a river with no bridge" in ground_cautions(scenario)[0]
+    assert "water with no bridge or ford" in ground_cautions(scenario)[0]
     sappers = {
         "forces.Sappers": {"parent": "Red HQ", "arm": "engineers", "men": 200},
         "orders.build": {"to": "Sappers", "do": "bridge", "target": [-500, 0]},

@@ -6,7 +6,7 @@ from typing import get_args
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from shapely import Point
+from shapely import Point, Polygon
 
 from battlesim.core.errors import InputError
 from battlesim.core.ground import Crossing
@@ -56,7 +56,7 @@ def test_a_ford_with_no_road_reaches_from_bank_to_bank(river, x):
     way = ground.going(FOOT).walk(WEST, EAST, 9000)
     assert way.arrives and gate_names(way) == ["Ford"]
     assert way.efforts[-1] > length(way) + 50
-    assert length(ground.going({"ford": 0}).route(WEST, EAST)) > 40000
+    assert ground.going({"ford": 0}).route(WEST, EAST) is None
 
 
 def test_a_road_that_ends_at_the_river_is_no_bridge():
@@ -75,7 +75,7 @@ def test_a_closed_bridge_cuts_the_road_and_a_pontoon_mends_it():
     broken = ground.altered(closed)
     assert not broken.crossings
     assert broken.going(RIDER).straight(WEST, EAST) is None
-    assert length(broken.going(RIDER).route(WEST, EAST)) > 40000
+    assert broken.going(RIDER).route(WEST, EAST) is None
     assert broken.going(RIDER).connected(WEST, EAST, []) is None
 
     pontoon = Crossing("Pontoon", "pontoon", ground.bridge_site((-300, 400)))
@@ -212,4 +212,6 @@ def test_no_way_meets_a_river_save_at_an_open_crossing(
             for meeting in meetings(part, river.geometry):
                 assert any(dist(meeting, crossing.at) <= 60 for crossing in ground.crossings)
     if going.passable(*goal) and speeds is not GUNS:  # woods may shut guns in
-        assert walks[-1].points[-1] == goal
+        west = Polygon([*river.geometry.coords, (-9000, 6000), (-9000, -6000)])
+        one_bank = west.contains(Point(start)) == west.contains(Point(goal))
+        assert (walks[-1].points[-1] == goal) == (one_bank or bool(ground.crossings))

@@ -133,16 +133,13 @@ def test_sight_is_the_same_both_ways_and_in_a_mirror():
         assert east.in_sight(a, b, c, d) == east.in_sight(c, d, a, b) == west.in_sight(-a, b, -c, d)
 
 
-def test_a_spyglass_agrees_with_single_lines_in_python_and_compiled(monkeypatch):
+def test_a_spyglass_agrees_with_single_lines_in_python_and_compiled(running):
     dice = random.Random(0)
     points = np.array([[dice.uniform(-3500, 3500) for _ in range(2)] for _ in range(60)])
     eyes, among = np.arange(30), np.arange(30, 60)
     answers = []
-    for way in ("plain", "compiled"):
-        for kernel in (skyline._line, skyline._all_seen, skyline._nearest_seen):
-            monkeypatch.setattr(
-                kernel, "run", kernel.plain if way == "plain" else kernel.compiled()
-            )
+    for run in (running.plain, running.compiled):
+        run()
         ground = ground_of(HILL, block("woods", 700, -1500, 1500, 500), spot("village", -900, 900))
         glass = ground.spyglass(points)
         nearest, _ = glass.nearest(eyes, among, 3000.0, 0.0)

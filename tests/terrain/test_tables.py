@@ -28,7 +28,7 @@ def test_points_and_lines_meet_what_shapely_says(blobs, origin):
         bit: shapely.multipoints(scattered(bit, blobs, origin))
         .buffer(400, quad_segs=3)
         .difference(shapely.multipoints(scattered(-bit - 9, 20, origin)).buffer(150, quad_segs=1))
-        for bit in (1, 2, 1 << 70)
+        for bit in (1, 2, 1 << 15)
     }
     areas = Areas(shapes)
     for start, end in zip(scattered(5, 200, origin), scattered(6, 200, origin), strict=True):

@@ -103,7 +103,8 @@ def test_troops_find_a_bridge_8_km_aside_on_the_way_to_a_goal_20_km_off():
 
 
 def test_troops_go_round_a_rivers_end_when_that_is_nearer_than_the_bridge():
-    ground = ground_of(line("river", (0, -1000), (0, 9000)), spot("bridge", 0, 8000))
+    river = line("river", (0, -1000), (0, 9000))
+    ground = ground_of(river, spot("bridge", 0, 8000), spot("village", 0, -4000))
     way = ground.going(FOOT).walk((-1000, 0), (1000, 0), 9000)
     assert length(way) == pytest.approx(2 * hypot(1000, 1000), rel=0.01)
 

@@ -1,0 +1,27 @@
+"""The arrays that the kernels for lines and those for the mesh hand to each other."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
+Ints = NDArray[np.int32]
+
+
+class Doors(NamedTuple):
+    """The nodes by which a point may join the mesh, and what it costs to reach each."""
+
+    nodes: Ints
+    tolls: Floats
+
+
+class Path(NamedTuple):
+    """Room for a path over the mesh."""
+
+    points: Floats
+    bends: Ints
+    """The points at which it turns, while it is being pulled straight."""
+    legs: Floats
+    """The cost of coming to each from the one before."""

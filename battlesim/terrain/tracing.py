@@ -1,0 +1,304 @@
+"""Kernels that follow straight lines over a table of areas, exactly.
+
+`rates` give what a metre of each mask counts for in choosing a way, and are infinite where it is
+barred. `speeds` give how fast it is crossed.
+"""
+
+from math import floor, inf, sqrt
+from typing import NamedTuple
+
+from battlesim.terrain.arrays import Doors, Floats, Ints, Path
+from battlesim.terrain.kernels import Kernel, inner
+
+SHORT = 1e-4
+"""A way's points stand this far short of an edge, so that nobody halts exactly on one."""
+BEND = 5.0
+"""What a bend costs, so that a way stays straight unless it gains by turning."""
+SLIDE = 2
+"""A bend is tried at this many of the path's points on either side of it."""
+
+_TINY = 1e-300
+"""The square of a very short line's length may come to nothing."""
+
+
+class Table(NamedTuple):
+    """A grid of square cells, whose outermost reach out for ever, and the edges through each."""
+
+    west: float
+    south: float
+    size: float
+    cells: Ints
+    """By row and column: where its part of `filed` begins and ends, and the mask at its centre."""
+    filed: Ints
+    edges: Floats
+    """The x and y of each edge's two ends. Its area lies to its left."""
+    marks: Ints
+    """For each edge, the bit that it changes, and the number of the gate that it bounds or -1."""
+
+
+class Trail(NamedTuple):
+    """Room for a way."""
+
+    xs: Floats
+    ys: Floats
+    efforts: Floats
+    gates: Ints
+    gate_efforts: Floats
+
+
+@inner
+def _index(metres: float, size: float, count: int) -> int:
+    index = floor(metres / size)
+    return 0 if index < 0 else index if index < count else count - 1
+
+
+@inner
+def _leaves(begins: float, run: float, index: int, size: float, count: int) -> float:
+    """The share of a line at which it leaves a row or a column."""
+    if run > 0.0 and index < count - 1:
+        return ((index + 1) * size - begins) / run
+    if run < 0.0 and index > 0:
+        return (index * size - begins) / run
+    return inf
+
+
+@inner
+def _mask_at(table: Table, x: float, y: float) -> int:
+    west, south, size, cells, filed, edges, marks = table
+    row, column = _index(y - south, size, cells.shape[0]), _index(x - west, size, cells.shape[1])
+    mask: int = cells[row, column, 2]
+    dx, dy = west + (column + 0.5) * size - x, south + (row + 0.5) * size - y
+    for place in range(cells[row, column, 0], cells[row, column, 1]):
+        e = filed[place]
+        ax, ay, bx, by = edges[e, 0] - x, edges[e, 1] - y, edges[e, 2] - x, edges[e, 3] - y
+        a, b, side = dx * ay - dy * ax, dx * by - dy * bx, ax * by - ay * bx
+        if (a > 0.0) != (b > 0.0) and (side > 0.0) != (side + a - b > 0.0):
+            mask ^= marks[e, 0]
+    return mask
+
+
+@inner
+def _next_cut(
+    table: Table, x: float, y: float, dx: float, dy: float, done: float, last: int
+) -> tuple[float, int]:
+    """The share at which a line meets its next edge, and that edge; 1 and -1 if there is none.
+
+    `done` and `last` are the same for the edge before, or 0 and -1.
+    """
+    west, south, size, cells, filed, edges, _ = table
+    rows, columns = cells.shape[0], cells.shape[1]
+    row = _index(y + dy * done - south, size, rows)
+    column = _index(x + dx * done - west, size, columns)
+    leaves_row = _leaves(y - south, dy, row, size, rows)
+    leaves_column = _leaves(x - west, dx, column, size, columns)
+    while True:
+        share, found = min(leaves_row, leaves_column, 1.0), -1
+        for place in range(cells[row, column, 0], cells[row, column, 1]):
+            e = filed[place]
+            ax, ay, bx, by = edges[e, 0] - x, edges[e, 1] - y, edges[e, 2] - x, edges[e, 3] - y
+            a, b = dx * ay - dy * ax, dx * by - dy * bx
+            if (a > 0.0) != (b > 0.0):
+                part = a / (a - b)
+                cut = (ax + (bx - ax) * part) * dx + (ay + (by - ay) * part) * dy
+                cut /= dx * dx + dy * dy + _TINY
+                if cut < share and (cut > done or (cut == done and e > last)):
+                    share, found = cut, e
+        if found >= 0 or not share < 1.0:
+            return share, found
+        if leaves_row < leaves_column:
+            row += 1 if dy > 0.0 else -1
+            leaves_row = _leaves(y - south, dy, row, size, rows)
+        else:
+            column += 1 if dx > 0.0 else -1
+            leaves_column = _leaves(x - west, dx, column, size, columns)
+
+
+@inner
+def _cost(table: Table, rates: Floats, x0: float, y0: float, x1: float, y1: float) -> float:
+    dx, dy = x1 - x0, y1 - y0
+    mask, cost, done, edge = _mask_at(table, x0, y0), 0.0, 0.0, -1
+    while rates[mask] < inf:
+        share, edge = _next_cut(table, x0, y0, dx, dy, done, edge)
+        cost += (share - done) * float(rates[mask])
+        if edge < 0:
+            return cost * sqrt(dx * dx + dy * dy)
+        mask, done = mask ^ table.marks[edge, 0], share
+    return inf
+
+
+mask_at = Kernel(_mask_at)
+next_cut = Kernel(_next_cut)
+line_cost = Kernel(_cost)
+
+
+@Kernel
+def steady_effort(
+    table: Table, speeds: Floats, x0: float, y0: float, x1: float, y1: float
+) -> float:
+    """The effort of a line that keeps to the open pace and enters no gate; -1 for any other."""
+    dx, dy = x1 - x0, y1 - y0
+    mask, done, edge = _mask_at(table, x0, y0), 0.0, -1
+    while speeds[mask] == 1.0:
+        done, edge = _next_cut(table, x0, y0, dx, dy, done, edge)
+        if edge < 0:
+            return sqrt(dx * dx + dy * dy)
+        if table.marks[edge, 1] >= 0:
+            break
+        mask ^= table.marks[edge, 0]
+    return -1.0
+
+
+@inner
+def _mark(trail: Trail, index: int, x: float, y: float, effort: float) -> int:
+    if index < len(trail.xs):
+        trail.xs[index], trail.ys[index], trail.efforts[index] = x, y, effort
+    return index + 1
+
+
+@Kernel
+def trace(
+    table: Table, speeds: Floats, path: Floats, count: int, most: float, trail: Trail
+) -> tuple[int, int]:
+    """Write the way along a path's first points, with one more wherever the speed changes.
+
+    It stops at the first bend past the `most` effort. It returns how many points and gates there
+    are, even if they did not fit; no points if the way is barred.
+    """
+    edges, marks = table.edges, table.marks
+    points, gates, effort = _mark(trail, 0, path[0, 0], path[0, 1], 0.0), 0, 0.0
+    for i in range(1, count):
+        x, y = path[i - 1, 0], path[i - 1, 1]
+        dx, dy = path[i, 0] - x, path[i, 1] - y
+        mask, length = _mask_at(table, x, y), sqrt(dx * dx + dy * dy)
+        marked, share, e = 0.0, 0.0, -1
+        while True:
+            speed = speeds[mask]
+            if speed == 0.0:
+                return 0, 0
+            share, e = _next_cut(table, x, y, dx, dy, share, e)
+            if e < 0:
+                break
+            mask ^= marks[e, 0]
+            metres = share * length - SHORT
+            if metres < marked + SHORT:
+                metres = marked
+            reached = effort + (metres - marked) / speed
+            if speeds[mask] != speed and metres > marked:
+                part = metres / length
+                points = _mark(trail, points, x + dx * part, y + dy * part, reached)
+                effort, marked = reached, metres
+            inward = (edges[e, 2] - edges[e, 0]) * dy > (edges[e, 3] - edges[e, 1]) * dx
+            if inward and marks[e, 1] >= 0:
+                if gates < len(trail.gates):
+                    trail.gates[gates], trail.gate_efforts[gates] = marks[e, 1], reached
+                gates += 1
+        effort += (length - marked) / speed
+        if length > 0.0 or (points == 1 and i == count - 1):
+            points = _mark(trail, points, path[i, 0], path[i, 1], effort)
+        if effort > most and points > 1:
+            break
+    return points, gates
+
+
+@Kernel
+def survey(table: Table, lines: Floats, owners: Ints, masks: Ints, metres: Floats) -> int:
+    """Write the line, the mask and the length of each stretch of some lines, and count them all."""
+    count = 0
+    for i in range(lines.shape[0]):
+        x, y = lines[i, 0], lines[i, 1]
+        dx, dy = lines[i, 2] - x, lines[i, 3] - y
+        mask, length, done, edge = _mask_at(table, x, y), sqrt(dx * dx + dy * dy), 0.0, -1
+        while True:
+            share, edge = _next_cut(table, x, y, dx, dy, done, edge)
+            if count < len(owners):
+                owners[count], masks[count], metres[count] = i, mask, (share - done) * length
+            count += 1
+            if edge < 0:
+                break
+            mask, done = mask ^ table.marks[edge, 0], share
+    return count
+
+
+@Kernel
+def try_doors(
+    table: Table, rates: Floats, x: float, y: float, doors: Doors, count: int, points: Floats
+) -> None:
+    """Write the cost of the line from a point to each of its doors."""
+    for i in range(count):
+        node = doors.nodes[i]
+        doors.tolls[i] = _cost(table, rates, x, y, points[node, 0], points[node, 1])
+
+
+@inner
+def _apart(points: Floats, i: int, j: int) -> float:
+    dx, dy = points[j, 0] - points[i, 0], points[j, 1] - points[i, 1]
+    return sqrt(dx * dx + dy * dy)
+
+
+@inner
+def _between(table: Table, rates: Floats, points: Floats, i: int, j: int) -> float:
+    return _cost(table, rates, points[i, 0], points[i, 1], points[j, 0], points[j, 1])
+
+
+@inner
+def _in_line(points: Floats, i: int, j: int, k: int) -> bool:
+    """Whether a point lies between two others, to within the rounding of a road's nodes."""
+    ux, uy = points[j, 0] - points[i, 0], points[j, 1] - points[i, 1]
+    vx, vy = points[k, 0] - points[j, 0], points[k, 1] - points[j, 1]
+    ahead: bool = ux * vx + uy * vy >= 0.0
+    return ahead and abs(ux * vy - uy * vx) <= 0.002 * _apart(points, i, k)
+
+
+@inner
+def _on_road(path: Path, bend: int, paved: float) -> bool:
+    """Whether the legs on both sides of a bend keep to a road, so that cutting it gains nothing."""
+    points, bends, legs = path
+    before: bool = legs[bend] < paved * _apart(points, bends[bend - 1], bends[bend])
+    return before and legs[bend + 1] < paved * _apart(points, bends[bend], bends[bend + 1])
+
+
+@Kernel
+def pull(
+    table: Table, rates: Floats, least: float, paved: float, path: Path, count: int
+) -> tuple[float, int]:
+    """Pull a path straight, in place, and give its cost and how many points are left.
+
+    No metre costs less than `least`, and a leg that costs less than `paved` for each is on a road.
+    """
+    points, bends, legs = path
+    last = bends[0] = 0
+    for i in range(1, count):
+        last += 1
+        bends[last], legs[last] = i, legs[i]
+        while last > 1:
+            both = legs[last - 1] + legs[last]
+            if _in_line(points, bends[last - 2], bends[last - 1], i):
+                direct = both
+            elif _on_road(path, last - 1, paved):
+                break
+            else:
+                direct = _between(table, rates, points, bends[last - 2], i)
+                if direct > both + BEND:
+                    break
+            last -= 1
+            bends[last], legs[last] = i, direct
+
+    # Each bend now stands as late as it can. A point that was passed by may be the better place.
+    for bend in range(1, last):
+        before, after, tried = bends[bend - 1], bends[bend + 1], -1
+        while tried != bends[bend] and not _on_road(path, bend, paved):
+            tried = bends[bend]
+            for i in range(max(tried - SLIDE, before + 1), min(tried + SLIDE + 1, after)):
+                both, rest = legs[bend] + legs[bend + 1] - 1e-6, least * _apart(points, i, after)
+                if i != tried and least * _apart(points, before, i) + rest < both:
+                    first = _between(table, rates, points, before, i)
+                    if first + rest < both:
+                        second = _between(table, rates, points, i, after)
+                        if first + second < both:
+                            bends[bend], legs[bend], legs[bend + 1] = i, first, second
+
+    cost = -BEND
+    for bend in range(1, last + 1):
+        points[bend, 0], points[bend, 1] = points[bends[bend], 0], points[bends[bend], 1]
+        cost += legs[bend] + BEND
+    return cost, last + 1
