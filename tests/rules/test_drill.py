@@ -156,3 +156,23 @@ def test_horse_that_will_not_charge_draw_off_only_from_musket_range(metres, draw
     forces = [unit("A", "blue", (0, 0), "light_cavalry", 200), unit("B", "red", (0, metres))]
     battle = play(table(forces, [advance("A", "B")], rules="chit-pull"))
     assert (battle.armies.units["A"].y < 0) == draws_off
+
+
+def test_a_screen_that_has_given_ground_waits_before_it_returns():
+    forces = [unit("A", "blue", (0, 0)), unit("B", "red", (0, 250), men=400)]
+    orders = [order("A", "screen", (0, 0)), order("B", "withdraw", (0, 9000), start=600)]
+    battle = table(forces, orders, rules="calibrated")
+    ys = [play(battle, turns).armies.units["A"].y for turns in (1, 6, 1)]
+    assert ys[0] == ys[1] < -200
+    assert ys[2] == 0
+
+
+def test_a_column_finds_its_route_once(monkeypatch):
+    road = ground(("road", "LINESTRING (0 0, 1234.5 2777.7, 333.3 9111.1, 4321 15000.9)"))
+    forces = [unit("A", "blue", (0, 0)), FAR_ENEMY]
+    battle = table(forces, [order("A", "march", (4321, 15000.9))], map=road, turns=40)
+    going, starts = battle.field.movement.going(battle.armies.units["A"]), []
+    route = going.route
+    monkeypatch.setattr(going, "route", lambda at, *a, **k: starts.append(at) or route(at, *a, **k))
+    assert battle.result().units["A"].y == pytest.approx(15000.9)
+    assert starts == [(0, 0)]

@@ -13,6 +13,7 @@ from battlesim.rules.movement.halts import needs_square
 from battlesim.rules.movement.plans import AT_POST, DrillNumbers, Plan
 
 _BY_HAND = 60.0  # Troops shift this far, and guns are run, in the formation that they have.
+_WARY_TURNS = 6  # A screen that has given ground waits this long before it goes forward again.
 _COMING = 0.7  # The cosine of 45 degrees.
 
 _Path = tuple[float, float, float, Point | None]
@@ -27,6 +28,7 @@ class Drill:
         self._field = field
         self._charges: dict[Unit, tuple[int, Intent, Unit, Formation]] = {}
         """When each last went in: the turn, its intent, its enemy and his formation."""
+        self._gave_ground: dict[Unit, tuple[Intent, int]] = {}
 
     def plan(self, unit: Unit, intent: Intent, may_close: bool) -> Plan | None:
         """Where the unit would go now; None if it stands."""
@@ -37,9 +39,14 @@ class Drill:
         if posted and do != "screen" and do != "support":
             return None
         near = inf if unit.threat is None else gap(unit, unit.threat)
-        if do == "screen" and (plan := self._give_ground(unit, intent, near)):
-            self._dress(unit, plan, near)
-            return plan
+        if do == "screen":
+            if plan := self._give_ground(unit, intent, near):
+                self._gave_ground[unit] = intent, self._field.turn
+                self._dress(unit, plan, near)
+                return plan
+            under, turn = self._gave_ground.get(unit, (None, 0))
+            if under is intent and self._field.turn <= turn + _WARY_TURNS:
+                return None
         if do == "support":
             plan = self._support(unit, intent, near)
         elif goal is None or posted:

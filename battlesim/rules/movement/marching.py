@@ -175,7 +175,10 @@ class Marcher:
             intent, goal, ground, way, waypoints = known
             spent = leg.way.efforts[-1]
             ahead = [effort - spent for effort in waypoints if effort > spent]
-            self._routes[leg.unit] = intent, goal, ground, way.beyond(spent), ahead
+            rest, end = way.beyond(spent), leg.way.points[-1]
+            if dist(rest.points[0], end) <= SLACK:  # Rounding must not put it off its route.
+                rest = Way([end, *rest.points[1:]], rest.efforts, rest.arrives, rest.gates)
+            self._routes[leg.unit] = intent, goal, ground, rest, ahead
 
     def follow_up(self, unit: Unit, to: Point | Unit, metres: float) -> Move | None:
         """A move onto won ground, or after a beaten enemy."""
