@@ -1,14 +1,13 @@
 """A commander's reading of his picture: who is free, how strong the enemy is, and where."""
 
-from collections import deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from math import dist, inf
 
 from battlesim.core.measures import MINUTE, TURN, Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.picture import Decision, Holding, Picture, Sighting, Subordinate
 from battlesim.core.words import OBEYING, Do
+from battlesim.doctrine.memory import Memory, Track
 from battlesim.doctrine.spots import Spots
 from battlesim.doctrine.temper import Temper
 
@@ -23,50 +22,6 @@ _ENDS = frozenset({"reserve", "advance", "march", "withdraw", "bridge"})
 _POSTS = frozenset({None, "hold", "reserve", "screen"})
 
 Force = Sighting | Subordinate
-
-
-@dataclass(slots=True)
-class Track:
-    """What he has noticed of a force from one look to the next."""
-
-    at: Point
-    men: int
-    moved: int
-    """When it was last seen in a new place."""
-    hurt: int
-    """When it was last seen to have lost men."""
-
-
-@dataclass(slots=True)
-class Memory:
-    """What a commander carries from one picture to the next."""
-
-    tracks: dict[str, Track] = field(default_factory=dict)
-    due: dict[str, int] = field(default_factory=dict)
-    """When each subordinate should have his last order."""
-    repeated: dict[str, Task] = field(default_factory=dict)
-    posts: dict[str, Point] = field(default_factory=dict)
-    """Where each order to skirmish was meant to put a body."""
-    barren: deque[Point] = field(default_factory=lambda: deque(maxlen=3))
-    """The last few such spots from which nothing was achieved."""
-    guards: set[str] = field(default_factory=set)
-    """Those whom he has sent to guard a flank."""
-    once_ours: set[str] = field(default_factory=set)
-    """The objectives that he has known to be ours."""
-    garrisoned: set[str] = field(default_factory=set)
-    """Those on which his own troops have stood against the enemy."""
-    helping: dict[str, Task] = field(default_factory=dict)
-    """The last order that sent each body to stand by another."""
-    resting: dict[str, int] = field(default_factory=dict)
-    """Until when horse that has charged, or been drawn out of fire, is left where it is."""
-    strongest: float = 0.0
-    """The most that he has known the enemy before him to be worth."""
-    line: dict[str, Point] = field(default_factory=dict)
-    """Where each body has stood at its post before the enemy."""
-    next_commitment: int = 0
-    """Until then he waits to see what the last command that he sent in will do."""
-    carried_out: Task | None = None
-    """His mission, once he has seen it done."""
 
 
 class Appreciation:
@@ -293,6 +248,9 @@ class Appreciation:
                         for other in self.troops:
                             if other.is_command and _covers(other, objective.at):
                                 self._garrisons[other.name] = objective
+            for name, left in self.memory.called_away.items():
+                if name in self._garrisons and self._garrisons[name].name == left:
+                    del self._garrisons[name]
         return self._garrisons
 
     def standing_on(self, at: Point) -> Subordinate | None:

@@ -68,6 +68,26 @@ def shelter(view: Appreciation, at: Point, against: Point) -> float:
     return 1.0 if cover == "none" else (1 + worth) / 2 if cover == "woods" else worth
 
 
+def opposition(view: Appreciation, post: Approach) -> float:
+    """The strength that an assault from a spot would meet."""
+    foe = post.foe
+    own = view.strength(foe) * shelter(view, foe.at, post.at)
+    own *= 3 if foe.branch == "horse" else 1  # It holds foot in square under its friends' fire.
+    firing = sum(view.strength(other) * (1 - _help(view, other, foe)) for other in post.others)
+    return max(own + firing + supports(view, foe), 1.0)
+
+
+def supports(view: Appreciation, foe: Sighting) -> float:
+    """What an enemy's neighbours add to him, from whatever side he is attacked."""
+    near = view.enemies_near(foe.at, 2 * view.reach)
+    return sum(view.strength(other) * _help(view, other, foe) for other in near if other is not foe)
+
+
+def _help(view: Appreciation, other: Sighting, foe: Sighting) -> float:
+    metres = dist(other.at, foe.at) / view.reach
+    return 0.5 if metres <= 0.5 else 0.2 if metres <= 2 else 0.0
+
+
 class FiringLine:
     """The bodies that are exchanging fire with the enemy, or on their way to."""
 

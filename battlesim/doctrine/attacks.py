@@ -22,7 +22,9 @@ from battlesim.doctrine.approaches import (
     FiringLine,
     approaches,
     is_stuck,
+    opposition,
     shelter,
+    supports,
     way_round,
 )
 from battlesim.doctrine.layout import line_up
@@ -242,7 +244,7 @@ class Attack:
         # It is no use looking for the way to one who is too strong from every side.
         most = view.total(bodies) + view.total(under_way)
         foes = [
-            foe for foe in defenders if (view.strength(foe) + _supports(view, foe)) * odds <= most
+            foe for foe in defenders if (view.strength(foe) + supports(view, foe)) * odds <= most
         ]
         if not bodies or not foes:
             return []
@@ -303,26 +305,6 @@ class Attack:
             task = Task("advance", self._aim if alone else position_of(foe), via)
             marches.append((body, Decision(body.name, task, reason, foe.seen), post.at))
         return together(view, marches) if marches else []
-
-
-def opposition(view: Appreciation, post: Approach) -> float:
-    """The strength that an assault from a spot would meet."""
-    foe = post.foe
-    own = view.strength(foe) * shelter(view, foe.at, post.at)
-    own *= 3 if foe.branch == "horse" else 1  # It holds foot in square under its friends' fire.
-    firing = sum(view.strength(other) * (1 - _help(view, other, foe)) for other in post.others)
-    return max(own + firing + _supports(view, foe), 1.0)
-
-
-def _supports(view: Appreciation, foe: Sighting) -> float:
-    """What an enemy's neighbours add to him, from whatever side he is attacked."""
-    near = view.enemies_near(foe.at, 2 * view.reach)
-    return sum(view.strength(other) * _help(view, other, foe) for other in near if other is not foe)
-
-
-def _help(view: Appreciation, other: Sighting, foe: Sighting) -> float:
-    metres = dist(other.at, foe.at) / view.reach
-    return 0.5 if metres <= 0.5 else 0.2 if metres <= 2 else 0.0
 
 
 def skirmish(view: Appreciation, body: Subordinate, post: Approach, reason: str) -> Decision:

@@ -76,14 +76,14 @@ def spare_the_horse(view: Appreciation) -> list[Decision]:
         if body.branch != "horse" or body.is_command or not view.may_order(body):
             continue
         hurt = view.track(body).hurt
-        standing = body.settled and doing(body) in (None, "hold", "reserve")
+        standing = not view.is_moving(body) and doing(body) in (None, "hold", "reserve")
         if (
             not standing
             or body.engaged
             or hurt <= view.memory.due.get(body.name, 0) + view.patience
         ):
             continue
-        near = view.enemies_near(body.at, max(view.picture.weapons.gun_metres, view.reach))
+        near = view.enemies_near(body.at, view.temper.forming_up_metres)
         firing = [e for e in near if e.guns or e.branch == "foot"]
         if firing and hurt == body.seen and body.name not in view.garrisons:
             foe = nearest(firing, body.at)

@@ -1,7 +1,7 @@
 """Keeping a position whole with the reserves in hand: gaps in the line, and objectives that are
 threatened or lost. All of it is ours."""
 
-from math import dist
+from math import dist, inf
 
 from battlesim.core.measures import Point
 from battlesim.core.orders import Place, Task
@@ -14,6 +14,7 @@ from battlesim.doctrine.appreciation import (
     metres_from,
     newest,
 )
+from battlesim.doctrine.reserves import OUTPOST
 
 
 def fill_gap(view: Appreciation) -> list[Decision]:
@@ -30,7 +31,9 @@ def fill_gap(view: Appreciation) -> list[Decision]:
         if post is None or (body.men and not body.is_command and dist(body.at, post) < SAME_SPOT):
             continue
         enemies = view.enemies_near(post, 2 * view.reach)
-        if enemies and not _is_manned(view, post) and (fresh := _nearest_reserve(view, post, 0)):
+        if not enemies or _is_manned(view, post):
+            continue
+        if fresh := _nearest_reserve(view, post, 0, OUTPOST * body.start_men):
             del line[body.name]
             task = Task("hold", Place(post, f"the post of {body.name}"))
             return _commit(view, fresh, task, f"to take the place of {body.name}", body.seen)
@@ -51,7 +54,14 @@ def save_objective(view: Appreciation) -> list[Decision]:
                 return _commit(view, body, task, f"{name} lies open", newest(enemies))
         elif not any(_is_going_for(view, body, at) for body in view.troops):
             holders = view.total(view.enemies_near(at, view.reach))
-            if body := _nearest_reserve(view, at, holders * view.temper.least_odds):
+            least = holders * view.temper.least_odds
+            late = (
+                body
+                for body in view.in_hand
+                if view.is_coming_up(body) and bound_for(body) == at and view.may_order(body)
+                if doing(body) == "hold" and view.strength(body) >= least
+            )
+            if body := next(late, None) or _nearest_reserve(view, at, least):
                 task = Task("advance", Place(at, name))
                 return _commit(view, body, task, f"to retake {name}", objective.seen)
     return []
@@ -73,7 +83,9 @@ def _is_going_for(view: Appreciation, body: Subordinate, at: Point) -> bool:
     return attacks and dist(bound_for(body), at) <= view.reach
 
 
-def _nearest_reserve(view: Appreciation, at: Point, least: float) -> Subordinate | None:
+def _nearest_reserve(
+    view: Appreciation, at: Point, least: float, most: float = inf
+) -> Subordinate | None:
     if view.now < view.memory.next_commitment:
         return None
     able = [
@@ -82,7 +94,7 @@ def _nearest_reserve(view: Appreciation, at: Point, least: float) -> Subordinate
         if body.branch == "foot"
         and body.status == "steady"
         and doing(body) != "hold"
-        and view.strength(body) >= least
+        and least <= view.strength(body) <= most
         and view.is_within(body, at, view.temper.sector_metres * (2 + body.is_command))
     ]
     return min(able, key=lambda body: dist(body.at, at), default=None)

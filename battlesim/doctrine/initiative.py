@@ -14,7 +14,6 @@ from battlesim.doctrine import cavalry, holding, reactions, reserves
 from battlesim.doctrine.appreciation import (
     THE_GUNS,
     Appreciation,
-    Memory,
     last_step,
     middle,
     nearest,
@@ -23,6 +22,7 @@ from battlesim.doctrine.appreciation import (
     toward,
 )
 from battlesim.doctrine.layout import Layout, centre_of
+from battlesim.doctrine.memory import Memory
 from battlesim.doctrine.operation import Operation
 from battlesim.doctrine.plan import Plan
 from battlesim.doctrine.temper import Temper

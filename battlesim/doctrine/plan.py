@@ -42,6 +42,9 @@ class Plan:
             if not objectives:
                 return []
         self._choose_main(view, objectives)
+        away = view.memory.called_away
+        for name in [name for name, left in away.items() if self._groups.get(name) == left]:
+            del away[name]
         self._share_out(view, objectives, [b for b in free if b.name not in self._groups])
         content = lead > 0 and not view.picture.needs_all
         self._regroup(view, objectives, free, content)
@@ -130,6 +133,7 @@ class Plan:
                 if enemies := view.enemies_near(objective.at, watch):
                     for body in _surplus(view, group, objective, enemies, points[main]):
                         self._groups[body.name] = main
+                        view.memory.called_away[body.name] = name
                         operation.release(body.name)
                     continue
                 guard = min(group, key=lambda body: dist(body.at, objective.at), default=None)

@@ -21,7 +21,7 @@ from battlesim.doctrine.appreciation import (
 from battlesim.doctrine.approaches import FiringLine
 from battlesim.doctrine.attacks import draw_off, skirmish
 
-_OUTPOST = 5  # No body is sent to save one that is so many times smaller, unless it is a garrison.
+OUTPOST = 5  # No body is sent to save one that is so many times smaller, unless it is a garrison.
 _AN_ARMY = 5  # Bodies, of which he keeps the last reserve for the worst.
 
 
@@ -103,7 +103,7 @@ def _within_call(
         body
         for body in bodies
         if body is not friend
-        and (holds or body.men <= _OUTPOST * friend.start_men)
+        and (holds or body.men <= OUTPOST * friend.start_men)
         and view.is_within(body, friend.at, view.temper.sector_metres * (2 + body.is_command))
     ]
 

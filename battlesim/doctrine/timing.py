@@ -18,8 +18,8 @@ def together(view: Appreciation, orders: Sequence[March]) -> list[Decision]:
     """Time the orders so that all come under fire at once: the farthest is written to first.
     Nobody waits longer than twice his patience for the rest."""
     marches = []
-    for body, decision, at in orders:
-        metres = length(body.at, (*decision.task.via, at))
+    for body, decision, spot in orders:
+        metres = length(body.at, (*decision.task.via, spot))
         marches.append((view.march_time(metres), body, decision))
     marches.sort(key=lambda march: -march[0])
     staff_work = _ORDERS_IN_A_COMMAND * view.picture.staff_time
