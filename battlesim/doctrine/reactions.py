@@ -114,6 +114,7 @@ def guard_flank(view: Appreciation) -> list[Decision]:
             body
             for body in view.spare()
             if body is not wing
+            and body.status == "steady"
             and doing(body) in (None, "reserve")
             and not (body.is_command and view.strength(body) > most)
             and view.is_within(body, post, 2 * temper.sector_metres)

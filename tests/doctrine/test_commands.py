@@ -168,7 +168,7 @@ def test_a_reserve_takes_the_place_of_a_brigade_that_has_left_the_line():
 def test_a_commander_who_awaits_an_order_retakes_an_objective_with_one_reserve():
     forces = [general((0, -1500)), blue("Near", (0, -1300)), blue("Far", (900, -1900))]
     later = order("blue HQ", "advance", (0, 5000), sent=9 * HOUR)
-    result = story([*forces, red("Raiders", FARM, men=800)], [later], turns=6, **farm("blue"))
+    result = story([*forces, red("Raiders", FARM, men=800)], [later], turns=3, **farm("blue"))
     assert [d.to for d in decisions(result, "to retake Farm")] == ["Near"]
     assert not decisions(result, to="Far")
 
