@@ -10,7 +10,8 @@ from battlesim.core import records as r
 from battlesim.core.measures import HOUR
 from battlesim.core.parting import facts, parting
 from battlesim.core.result import DRAW, Result
-from battlesim.report.account import MAJOR, Line, account
+from battlesim.report.account import MAJOR, Line
+from battlesim.report.outline import outlined_account
 from battlesim.report.pages import render, write_page
 from battlesim.report.pages.palette import side_colours
 
@@ -80,7 +81,9 @@ def _battle(showing: Showing, notes: Sequence[Line]) -> dict[str, Any]:
         odds["points"].append({"t": end.t, "wins": known})
     return {
         **_table(list(_shown(records))),
-        "account": sorted([*notes, *account(records), _verdict(end)], key=lambda line: line.t),
+        "account": sorted(
+            [*notes, *outlined_account(records), _verdict(end)], key=lambda line: line.t
+        ),
         "colours": list(side_colours(sides).values()),
         "odds": odds,
     }

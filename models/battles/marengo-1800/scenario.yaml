@@ -52,7 +52,7 @@ orders:
     do: hold
     target: [8.648, 44.9]
     start: "07:30"
-    until: "12:00"
+    until: "13:30"
     then: {do: advance, target: Marengo}
   cavalry: {to: Elsnitz, do: reserve, target: [8.652, 44.906], start: "08:15"}
   cavalry-follows: {to: Nimptsch, do: reserve, target: [8.647, 44.908], start: "08:30"}
@@ -104,7 +104,13 @@ orders:
     sent: "11:05"
     copies: 2
     binding: true
-  monnier-up: {to: Monnier, do: advance, target: Castelceriolo, sent: "10:50"}
+  monnier-up:
+    to: Monnier
+    do: advance
+    target: Castelceriolo
+    sent: "10:50"
+    until: "15:00"
+    then: {do: withdraw, target: San Giuliano Nuovo, then: {do: hold}}
   guard-up: {to: Consular Guard, do: hold, target: Li Poggi, sent: "10:55"}
 
   # The retreat and the counter-attack wait on events, not on the clock.
@@ -112,7 +118,7 @@ orders:
     to: Victor
     from: Victor
     do: withdraw
-    target: [8.755, 44.8893]
+    target: San Giuliano
     then: {do: hold}
     when: {lost: Marengo}
   lannes-retires:
@@ -129,8 +135,15 @@ orders:
     target: [8.757, 44.896]
     then: {do: hold}
     when: {lost: Marengo}
-  kellermann-charges: {to: Kellermann, from: Bonaparte, do: support, target: Musnier, when: &desaix {arrived: Desaix, at: [8.7695, 44.883]}}
-  victor-returns: {to: Victor, do: advance, target: Marengo, when: *desaix}
+  kellermann-charges:
+    to: Kellermann
+    from: Bonaparte
+    do: support
+    target: Musnier
+    when: {arrived: Desaix, at: [8.7695, 44.883]}
+
+  # The rest of the line follows once Desaix has gained ground along the high road.
+  victor-returns: {to: Victor, do: advance, target: Marengo, when: &desaix {arrived: Desaix, at: [8.738, 44.8905]}}
   lannes-returns: {to: Lannes, do: advance, target: La Barbotta, when: *desaix}
   monnier-returns: {to: Monnier, do: advance, target: Castelceriolo, when: *desaix}
 
