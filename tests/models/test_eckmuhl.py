@@ -16,7 +16,7 @@ DAY_2 = 19 * HOUR  # Midnight, from the start.
 def marches(variant=None):
     """The roads to the field, with those who fought on the 21st taken away."""
     scenario = ECKMUHL.with_variant(variant) if variant else ECKMUHL
-    gone = ["Davout", "Masséna", "Rosenberg", "Hohenzollern", "J. Liechtenstein"]
+    gone = ["Davout", "Masséna", "Rosenberg", "Hohenzollern", "Rohan", "Lindenau", "Vécsey"]
     changes = {f"forces.{name}": None for name in gone}
     for side in ("french", "austrian"):
         changes |= {f"sides.{side}.courier_loss": 0, f"sides.{side}.doctrine": "scripted"}
@@ -33,7 +33,7 @@ def relief_comes(variant=None):
         ("Friant", 10_500, 15), ("Saint-Hilaire", 9500, 15), ("Montbrun", 3500, 2),
         ("Deroy", 9000, 18), ("Crown Prince", 7000, 18), ("Vandamme", 9900, 22),
         ("Lannes", 28_800, 50), ("Masséna", 41_000, 60), ("Rosenberg", 18_000, 60),
-        ("Hohenzollern", 15_000, 60), ("Rohan", 9000, 16), ("Cuirassiers", 4000, 12),
+        ("Hohenzollern", 15_000, 60), ("Rohan", 9000, 16), ("J. Liechtenstein", 4000, 12),
         ("Lindenau", 9000, 16), ("Kolowrat", 21_000, 60), ("Bellegarde", 27_653, 60),
     ],
 )  # fmt: skip
@@ -65,7 +65,7 @@ def test_the_relief_comes_as_early_or_as_late_as_it_is_ordered_to():
 
 def test_kolowrat_is_called_back_and_bellegarde_only_if_he_is_summoned():
     assert first_near(marches(), "Kolowrat's horse", "Hemau", 1500) < DAY_2
-    assert first_near(marches(), "Kolowrat's horse", "Abbach", 1500) > DAY_2
+    assert first_near(marches(), "Kolowrat's horse", "Regensburg", 1500) > DAY_2
     assert not first_near(marches(), "Bellegarde's 1st", "Regensburg", 15_000)
     assert first_near(marches("austrians-reinforced"), "Bellegarde's 1st", "Hagelstadt", 1500)
 

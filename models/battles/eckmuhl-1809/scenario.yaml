@@ -44,9 +44,9 @@ orders:
     target: Langquaid
     start: "06:30"
     then: {do: advance, target: Schierling, then: {do: hold}}
-  demont-follows: {to: Demont, do: march, target: Langquaid, start: "08:30", then: {do: hold, target: Leierndorf}}
-  cuirassiers-follow: {to: Saint-Germain, do: march, target: Langquaid, start: "09:00", then: {do: hold}}
-  crown-prince-follows: {to: Crown Prince, do: march, target: Langquaid, start: "12:00", then: {do: hold}}
+  demont-follows: {to: Demont, do: march, target: Langquaid, start: "08:30", then: {do: hold, target: [12.118, 48.833]}}
+  cuirassiers-follow: {to: Saint-Germain, do: march, target: Langquaid, start: "09:00", then: {do: hold, target: [12.105, 48.834]}}
+  crown-prince-follows: {to: Crown Prince, do: march, target: Leierndorf, start: "12:00", then: {do: hold}}
   first-attack:
     to: Saint-Hilaire
     do: advance
@@ -56,12 +56,20 @@ orders:
     then: {do: hold}
 
   # Rosenberg draws back to the Laichling heights, and Hohenzollern down the Laaber.
-  outposts: {to: Stutterheim, do: screen, until: "08:30", then: {do: withdraw, target: Unterlaichling, then: {do: hold}}}
-  right-flank: {to: Radivojevich, do: screen, until: "09:30", then: {do: withdraw, target: Luckenpaint, then: {do: hold}}}
-  grill-back: {to: Grill, from: Rosenberg, do: hold, target: [12.160, 48.8505], sent: "08:20"}
-  neustadter-back: {to: Neustädter, from: Rosenberg, do: hold, target: Oberlaichling, sent: "08:30"}
-  riese-back: {to: Hohenlohe, do: hold, target: [12.149, 48.869], sent: "08:40"}
-  guns-back: {to: Rosenberg's guns, do: hold, target: Bettelberg, sent: "08:10"}
+  outposts:
+    to: Stutterheim
+    do: screen
+    until: "08:30"
+    then: {do: withdraw, target: [12.150, 48.849], then: {do: screen}}
+  right-flank:
+    to: Radivojevich
+    do: screen
+    until: "09:30"
+    then: {do: withdraw, target: Luckenpaint, then: {do: hold}}
+  guns-back: {to: Rosenberg's guns, do: hold, target: Bettelberg, start: "08:30"}
+  grill-back: {to: Grill, do: hold, target: Unterlaichling, start: "08:40"}
+  neustadter-back: {to: Neustädter, do: hold, target: Oberlaichling, start: "08:50"}
+  riese-back: {to: Riese, do: hold, target: [12.149, 48.869], start: "09:00"}
   rearguard:
     to: Vukassovich
     do: screen
@@ -69,15 +77,15 @@ orders:
     then: {do: withdraw, target: Schierling, then: {do: hold}}
   watch-the-highway: {to: Vukassovich, do: withdraw, target: Lindach, then: {do: screen}, sent: "11:40"}
   bieber-back: {to: Bieber, do: march, target: Eggmühl, start: "06:30", then: {do: hold}}
-  kayser-back: {to: Kayser, do: march, target: Lindach, start: "06:20", then: &north {do: reserve, target: Sanding, start: "12:00"}}
+  kayser-back: {to: Kayser, do: march, target: Lindach, start: "06:20", then: &north {do: hold, target: Sanding, start: "12:00"}}
   liechtenstein-back: {to: A. Liechtenstein, do: march, target: Lindach, start: "06:00", then: *north}
   park-back: {to: Hohenzollern's guns, do: march, target: Lindach, start: "06:10", then: *north}
 
   # Charles gathers his reserves, and calls Kolowrat back over the Danube.
-  grenadiers: {to: Rohan, do: reserve}
-  lindenau: {to: Lindenau, do: reserve}
+  grenadiers: {to: Rohan, do: hold}
+  lindenau: {to: Lindenau, do: hold}
   vecsey: {to: Vécsey, do: hold}
-  cuirassiers: {to: Cuirassiers, do: march, target: Köfering, start: "14:00", then: {do: hold}}
+  cuirassiers: {to: J. Liechtenstein, do: march, target: Köfering, start: "14:00", then: {do: hold}}
   to-hemau: {to: Kolowrat, do: march, target: Hemau, start: "07:00"}
   kolowrat-back:
     to: Kolowrat
@@ -101,9 +109,16 @@ orders:
     to: Lannes
     do: march
     target: Lindach
-    then: {do: advance, target: Höhenberg, via: [Rogging], then: {do: advance, target: Alteglofsheim}}
+    then: {do: advance, target: Eggmühl, then: {do: advance, target: Alteglofsheim}}
     sent: day 2 03:00
     binding: true
+  gudin-turns:
+    to: Gudin
+    do: advance
+    target: Höhenberg
+    via: [Rogging]
+    then: {do: advance, target: Alteglofsheim}
+    when: {arrived: Gudin, at: Buchhausen}
   massena-north: {to: Masséna, do: march, target: Lindach, sent: day 2 03:10, start: day 2 07:00, binding: true}
   pin: {to: Davout, do: hold, sent: day 2 04:00}
 
@@ -114,17 +129,48 @@ orders:
 
   # Charles strikes at Davout's left with three columns, at midday.
   right-column: {to: Kolowrat, do: advance, target: Abbach, sent: day 2 08:00, start: day 2 12:00}
-  centre-column: {to: Lindenau, from: Charles, do: advance, target: Peising, sent: day 2 08:05, start: day 2 12:00}
-  vecsey-leads: {to: Vécsey, from: Charles, do: advance, target: Peising, sent: day 2 08:10, start: day 2 12:00}
-  left-column: {to: Kayser, from: Charles, do: advance, target: Dünzling, sent: day 2 08:15, start: day 2 12:00}
-  left-column-follows: {to: A. Liechtenstein, from: Charles, do: support, target: Kayser, sent: day 2 08:20, start: day 2 12:00}
+  centre-column: {to: Lindenau, do: advance, target: Peising, sent: day 2 08:05, start: day 2 12:00}
+  vecsey-leads: {to: Vécsey, do: advance, target: Peising, sent: day 2 08:10, start: day 2 12:00}
+  left-column: {to: Kayser, do: advance, target: Dünzling, sent: day 2 09:00, start: day 2 12:00}
+  left-column-follows: {to: A. Liechtenstein, do: support, target: Kayser, sent: day 2 09:10, start: day 2 12:00}
 
-  # He gives it up when he hears that the bridge is lost.
-  rosenberg-retires: {to: Rosenberg, do: withdraw, target: Alteglofsheim, then: {do: hold}, sent: day 2 09:00, when: &beaten {lost: Eggmühl}}
-  hohenzollern-retires: {to: Hohenzollern, do: withdraw, target: Köfering, then: {do: hold}, sent: day 2 09:01, when: *beaten}
-  cuirassiers-cover: {to: Cuirassiers, from: Charles, do: hold, target: Alteglofsheim, sent: day 2 09:02, when: *beaten}
-  lindenau-retires: {to: Lindenau, from: Charles, do: withdraw, target: Gebelkofen, then: {do: hold}, sent: day 2 09:03, when: *beaten}
-  kolowrat-retires: {to: Kolowrat, do: withdraw, target: Regensburg, sent: day 2 09:04, when: *beaten}
+  # He calls that off when he hears of French on the Landshut highway.
+  kolowrat-halts:
+    to: Kolowrat
+    do: withdraw
+    target: Regensburg
+    sent: day 2 09:00
+    when: &napoleon {enemy_near: Lindach, within: 1500 m}
+  lindenau-halts:
+    to: Lindenau
+    do: withdraw
+    target: Gebelkofen
+    then: {do: hold}
+    sent: day 2 09:00
+    when: *napoleon
+  vecsey-halts: {to: Vécsey, do: withdraw, target: Gebelkofen, sent: day 2 09:00, when: *napoleon}
+
+  # And he orders the retreat when he hears that the bridge is lost.
+  rosenberg-retires:
+    to: Rosenberg
+    do: withdraw
+    target: Alteglofsheim
+    then: {do: hold}
+    sent: day 2 09:00
+    when: &beaten {lost: Eggmühl}
+  hohenzollern-retires:
+    to: Hohenzollern
+    do: withdraw
+    target: Köfering
+    then: {do: hold}
+    sent: day 2 09:00
+    when: *beaten
+  cuirassiers-cover:
+    to: J. Liechtenstein
+    do: hold
+    target: Alteglofsheim
+    sent: day 2 09:00
+    when: *beaten
 
 # Napoleon wants the bridge and the road to Regensburg; Charles wants the defile at Abbach.
 objectives:
@@ -150,8 +196,8 @@ variants:
   austrians-reinforced:             # Bellegarde is summoned on the morning of the 21st
     orders.summons: {to: Bellegarde, do: march, target: Höhenberg, then: {do: advance, target: Eggmühl}, sent: "06:00", copies: 2, binding: true}
   reserve-released:                 # Charles backs Rosenberg with his reserve at noon on the 21st
-    orders.grenadiers-forward: {to: Rohan, from: Charles, do: advance, target: Unterlaichling, sent: "12:00"}
-    orders.lindenau-forward: {to: Lindenau, from: Charles, do: advance, target: Oberlaichling, sent: "12:05"}
+    orders.grenadiers-forward: {to: Rohan, do: advance, target: Unterlaichling, sent: "12:00"}
+    orders.lindenau-forward: {to: Lindenau, do: advance, target: Oberlaichling, sent: "12:05"}
   relief-early:                     # Napoleon believes Davout's first report
     orders.relief.sent: -11h
     orders.lannes-north.sent: -11h
