@@ -19,12 +19,15 @@ def marches(variant=None):
     gone = ["Davout", "Masséna", "Rosenberg", "Hohenzollern", "Rohan", "Lindenau", "Vécsey"]
     changes = {f"forces.{name}": None for name in gone}
     for side in ("french", "austrian"):
-        changes |= {f"sides.{side}.courier_loss": 0, f"sides.{side}.doctrine": "scripted"}
+        changes |= {f"sides.{side}.courier_loss": 0, f"sides.{side}.courier_spread": 0}
+        changes[f"sides.{side}.doctrine"] = "scripted"
     return battlesim.run(scenario.with_changes(changes))
 
 
 def relief_comes(variant=None):
-    return first_near(marches(variant), "Hügel", "Lindach", 1500)
+    foot = ("Hügel", "Franquemont", "Scharffenstein")
+    times = [first_near(marches(variant), brigade, "Lindach", 1500) for brigade in foot]
+    return min(filter(None, times), default=None)
 
 
 @pytest.mark.parametrize(

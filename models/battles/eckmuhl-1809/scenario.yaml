@@ -52,8 +52,8 @@ orders:
     do: advance
     target: Unterlaichling
     sent: "13:00"
-    until: "19:00"
-    then: {do: hold}
+    until: "17:00"
+    then: {do: withdraw, target: [12.140, 48.847], then: {do: hold}}
 
   # Rosenberg draws back to the Laichling heights, and Hohenzollern down the Laaber.
   outposts:
@@ -114,16 +114,22 @@ orders:
     binding: true
   gudin-turns:
     to: Gudin
-    do: advance
-    target: Höhenberg
-    via: [Rogging]
-    then: {do: advance, target: Alteglofsheim}
-    when: {arrived: Gudin, at: Buchhausen}
-  massena-north: {to: Masséna, do: march, target: Lindach, sent: day 2 03:10, start: day 2 07:00, binding: true}
+    do: march
+    target: Rogging
+    via: [Lindach]
+    then: {do: advance, target: Höhenberg, then: {do: advance, target: Alteglofsheim}}
+    when: &signal {arrived: Vandamme, at: Lindach}
+  massena-north:
+    to: Masséna
+    do: march
+    target: Lindach
+    after: Lannes
+    sent: day 2 03:10
+    binding: true
   pin: {to: Davout, do: hold, sent: day 2 04:00}
 
-  # Davout attacks when he knows that the relief has come.
-  second-attack: {to: Saint-Hilaire, do: advance, target: Unterlaichling, when: &signal {arrived: Hügel, at: Lindach}}
+  # Davout attacks when he knows that the relief has come. Guns were the signal.
+  second-attack: {to: Saint-Hilaire, do: advance, target: Unterlaichling, when: *signal}
   friant-attacks: {to: Friant, do: advance, target: Oberlaichling, then: {do: advance, target: Sanding}, when: *signal}
   bavarians-attack: {to: Lefebvre, do: advance, target: Bettelberg, when: *signal}
 
@@ -205,7 +211,6 @@ variants:
     orders.relief.sent: +3h
     orders.lannes-north.sent: +3h
     orders.massena-north.sent: +3h
-    orders.massena-north.start: +3h
     orders.pin.sent: +3h
   no-relief:                        # Piré is captured
     orders.relief.lost: true
