@@ -114,22 +114,23 @@ orders:
     binding: true
   gudin-turns:
     to: Gudin
+    from: Gudin
     do: march
     target: Rogging
     via: [Lindach]
     then: {do: advance, target: Höhenberg, then: {do: advance, target: Alteglofsheim}}
-    when: &signal {arrived: Vandamme, at: Lindach}
+    when: {arrived: Gudin, at: Buchhausen}
   massena-north:
     to: Masséna
     do: march
     target: Lindach
-    after: Lannes
     sent: day 2 03:10
+    start: day 2 09:00              # once Lannes has cleared the road
     binding: true
   pin: {to: Davout, do: hold, sent: day 2 04:00}
 
   # Davout attacks when he knows that the relief has come. Guns were the signal.
-  second-attack: {to: Saint-Hilaire, do: advance, target: Unterlaichling, when: *signal}
+  second-attack: {to: Saint-Hilaire, do: advance, target: Unterlaichling, when: &signal {arrived: Vandamme, at: Lindach}}
   friant-attacks: {to: Friant, do: advance, target: Oberlaichling, then: {do: advance, target: Sanding}, when: *signal}
   bavarians-attack: {to: Lefebvre, do: advance, target: Bettelberg, when: *signal}
 
@@ -211,6 +212,7 @@ variants:
     orders.relief.sent: +3h
     orders.lannes-north.sent: +3h
     orders.massena-north.sent: +3h
+    orders.massena-north.start: +3h
     orders.pin.sent: +3h
   no-relief:                        # Piré is captured
     orders.relief.lost: true
