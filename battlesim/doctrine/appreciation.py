@@ -59,6 +59,8 @@ class Appreciation:
         self._enemies: Spots[Sighting] | None = None
         self._ours: Spots[Subordinate] | None = None
         self._widest = 0.0
+        self._line: tuple[float, int, int] | None = None
+        """The strength that he can count on, his foot, and those of them in open order."""
         self._spare: list[Subordinate] | None = None
         self._garrisons: dict[str, Holding] | None = None
 
@@ -204,14 +206,19 @@ class Appreciation:
         temper, memory = self.temper, self.memory
         enemies = self.enemies_near(body.at, 2 * temper.sector_metres)
         memory.strongest = max(memory.strongest, self.total(enemies))
-        if self.total(self.troops) < memory.strongest * temper.assault_odds or any(
-            share_lost(other) >= temper.relief_share / 2 for other in self.troops
-        ):
+        if self._line is None:
+            foot = [other for other in self.troops if other.branch == "foot"]
+            losing = any(share_lost(other) >= temper.relief_share / 2 for other in self.troops)
+            self._line = (
+                0.0 if losing else self.total(self.troops),
+                sum(other.men for other in foot),
+                sum(other.men for other in foot if doing(other) == "screen"),
+            )
+        strength, men, extended = self._line
+        if strength < memory.strongest * temper.assault_odds or not strength:
             return True
-        foot = [other for other in self.troops if other.branch == "foot" and other is not body]
-        extended = also + sum(other.men for other in foot if doing(other) == "screen")
-        men = body.men + sum(other.men for other in foot)
-        return not extended or extended + body.men / 2 <= self.temper.skirmish_share * men
+        extended += also - body.men * (doing(body) == "screen")
+        return not extended or extended + body.men / 2 <= temper.skirmish_share * men
 
     def is_done(self, body: Subordinate) -> bool:
         """A command's own reserve never reports an order done, so he goes by where it stands."""
@@ -285,7 +292,7 @@ class Appreciation:
     def note(self, decisions: Iterable[Decision]) -> None:
         """Reckon from here on with these orders as sent."""
         bodies = {body.name: body for body in self.picture.subordinates}
-        self._ours = None
+        self._ours = self._line = None
         for decision in decisions:
             if body := bodies.get(decision.to):
                 task = decision.task

@@ -1,8 +1,9 @@
 """Where to come at an enemy from: the spots within musket shot of him, what would be given and
 taken at each, and the way there that keeps clear of his friends. All of it is ours."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from math import atan2, ceil, cos, dist, pi, sin
+from math import atan2, ceil, cos, dist, hypot, pi, sin
 from typing import NamedTuple
 
 from battlesim.core.measures import TURN, Point, direction, heading
@@ -12,6 +13,7 @@ from battlesim.doctrine.timing import length
 
 _SIDES = [heading(point * 360 / 16) for point in range(16)]
 _MOST_FOES = 6
+_MOST_BODIES = 8
 _STRAIGHT_IN = 0.95  # The cosine of the angle within which a body needs no way round.
 _WELL_WITHIN = 0.92  # Of a musket shot, at which a body stands to fire.
 _ELBOW_ROOM = 0.68  # Of a musket shot, between two bodies in a firing line.
@@ -30,14 +32,19 @@ def approaches(view: Appreciation, foes: Sequence[Sighting], origin: Point) -> I
     """The spots round those of `foes` who are nearest to `origin`."""
     ground, shot = view.picture.ground, view.shot * _WELL_WITHIN
     for foe in sorted(foes, key=lambda foe: dist(foe.at, origin))[:_MOST_FOES]:
-        about = [e for e in view.enemies_near(foe.at, shot + view.reach) if e is not foe]
-        for side in _SIDES:
-            at = toward(foe.at, side, shot)
-            others = [other for other in about if dist(other.at, at) <= view.reach]
-            if all(dist(other.at, at) > shot for other in others) and (
-                ground.terrain(*at) != "water" and ground.in_sight(*at, *foe.at)
-            ):
-                yield Approach(foe, at, others)
+        x, y = centre = foe.at
+        about = [(e.at, e) for e in view.enemies_near(centre, shot + view.reach) if e is not foe]
+        for dx, dy in _SIDES:
+            at, others = (x + dx * shot, y + dy * shot), []
+            for spot, other in about:
+                metres = dist(spot, at)
+                if metres <= shot:
+                    break
+                if metres <= view.reach:
+                    others.append(other)
+            else:
+                if ground.terrain(*at) != "water" and ground.in_sight(*at, x, y):
+                    yield Approach(foe, at, others)
 
 
 def approach_of(view: Appreciation, body: Subordinate) -> Approach | None:
@@ -94,15 +101,28 @@ class FiringLine:
     def __init__(self, view: Appreciation) -> None:
         self._view = view
         self.posts: dict[str, Approach] = {}
+        self._cover: dict[tuple[str, Point], tuple[float, float]] = {}
+        self._firing_on: Counter[str] = Counter()
         for body in view.troops:
             firing = body.engaged or (doing(body) == "screen" and not is_stuck(view, body))
             if firing and doing(body) != "withdraw" and (post := approach_of(view, body)):
-                self.posts[body.name] = post
+                self.place(body, post)
+
+    def place(self, body: Subordinate, post: Approach) -> None:
+        """Reckon with a body as firing from a spot."""
+        if (before := self.posts.get(body.name)) is not None:
+            self._firing_on[before.foe.name] -= 1
+        self.posts[body.name] = post
+        self._firing_on[post.foe.name] += 1
 
     def gain(self, body: Subordinate, post: Approach) -> float:
         """The fire that a body would give at a spot, less what it would take, in muskets."""
         view, foe = self._view, post.foe
-        given = body.men / shelter(view, foe.at, post.at) ** 3 / (2 if foe.branch == "horse" else 1)
+        key = foe.name, post.at
+        if key not in self._cover:
+            self._cover[key] = shelter(view, foe.at, post.at), shelter(view, post.at, foe.at)
+        theirs, ours = self._cover[key]
+        given = body.men / theirs**3 / (2 if foe.branch == "horse" else 1)
         horse = [e for e in post.others if e.branch == "horse"]
         if horse or foe.branch == "horse":
             given, risk = given / 3, 1.0  # It would stand in square.
@@ -111,27 +131,36 @@ class FiringLine:
         taken = 0.0
         for enemy in (foe, *post.others):
             # An enemy fires at one body, so each more that he faces takes less.
-            sharing = sum(p.foe is enemy for name, p in self.posts.items() if name != body.name)
+            own = self.posts.get(body.name)
+            sharing = self._firing_on[enemy.name] - (own is not None and own.foe is enemy)
             muskets = enemy.men if enemy.branch == "foot" else view.strength(enemy) / 2
             taken += muskets / (1 + 2 * sharing)
-        return given - taken * risk / shelter(view, post.at, foe.at) ** 3
+        return given - taken * risk / ours**3
 
     def best(
         self, bodies: Sequence[Subordinate], foes: Sequence[Sighting]
     ) -> tuple[Subordinate, Approach] | None:
         """Which of `bodies` would do most against `foes`, and where; None if none would gain."""
         view, room = self._view, self._view.shot * _ELBOW_ROOM
-        best, most = None, 0.0
+        sector = view.temper.sector_metres
+        if len(bodies) > _MOST_BODIES:
+            bodies = sorted(bodies, key=lambda body: dist(body.at, foes[0].at))[:_MOST_BODIES]
+        options = []
         for post in approaches(view, foes, middle(bodies)):
             if any(dist(at, post.at) < room / 3 for at in view.memory.barren):
                 continue
             crowding = [name for name, p in self.posts.items() if dist(p.at, post.at) < room]
             for body in bodies:
-                if crowding in ([], [body.name]) and (gain := self.gain(body, post)) > most:
-                    way = (*way_round(view, body.at, post), post.at)
-                    gain /= 1 + length(body.at, way) / view.temper.sector_metres
-                    if gain > most:
-                        best, most = (body, post), gain
+                if crowding in ([], [body.name]) and (gain := self.gain(body, post)) > 0:
+                    options.append((gain / (1 + dist(body.at, post.at) / sector), gain, body, post))
+        # The way round is dear to find, and is never shorter than the straight one.
+        best, most = None, 0.0
+        for at_best, gain, body, post in sorted(options, key=lambda option: -option[0]):
+            if at_best <= most:
+                break
+            gain /= 1 + length(body.at, (*way_round(view, body.at, post), post.at)) / sector
+            if gain > most:
+                best, most = (body, post), gain
         return best
 
 
@@ -164,6 +193,7 @@ def way_round(view: Appreciation, start: Point, post: Approach) -> tuple[Point, 
 
 def off_line(at: Point, start: Point, end: Point) -> float:
     """How far a point is from the straight way between two others."""
-    along = direction(start, end, (0.0, 0.0))
-    ahead = (at[0] - start[0]) * along[0] + (at[1] - start[1]) * along[1]
-    return dist(at, toward(start, along, max(0.0, min(ahead, dist(start, end)))))
+    dx, dy, ox, oy = end[0] - start[0], end[1] - start[1], at[0] - start[0], at[1] - start[1]
+    part = (ox * dx + oy * dy) / (dx * dx + dy * dy or 1.0)
+    part = 0.0 if part < 0 else 1.0 if part > 1 else part
+    return hypot(ox - dx * part, oy - dy * part)

@@ -216,7 +216,8 @@ class Attack:
             joins = any(
                 other.foe is post.foe for name, other in line.posts.items() if name != body.name
             )
-            line.posts[body.name], foes = post, [post.foe]
+            line.place(body, post)
+            foes = [post.foe]
             reason = f"to wear {post.foe.name} down, and so {self._purpose}"
             marches.append((body, skirmish(view, body, post, reason), post.at))
             if joins:
@@ -238,6 +239,8 @@ class Attack:
         self, view: Appreciation, bodies: Sequence[Subordinate], defenders: Sequence[Sighting]
     ) -> list[Decision]:
         """Send enough against one defender, or nobody."""
+        if not bodies or not defenders:
+            return []
         temper = view.temper
         odds = temper.call_off_odds if view.time_is_short() else temper.assault_odds
         under_way = [b for b in view.troops if doing(b) == "advance" and not b.settled]
@@ -246,7 +249,7 @@ class Attack:
         foes = [
             foe for foe in defenders if (view.strength(foe) + supports(view, foe)) * odds <= most
         ]
-        if not bodies or not foes:
+        if not foes:
             return []
         front = nearest(foes, middle(bodies)).at
         bodies = [b for b in bodies if view.is_within(b, front, 3 * temper.forming_up_metres)]

@@ -28,6 +28,8 @@ from battlesim.doctrine.plan import Plan
 from battlesim.doctrine.temper import Temper
 from battlesim.doctrine.timing import together
 
+_MOST_OF_A_KIND = 12  # Decisions at one look, however fast his staff writes.
+
 Rule = Callable[[Appreciation], list[Decision]]
 
 
@@ -109,7 +111,9 @@ class Initiative:
     def _heed(self, view: Appreciation, rules: Iterable[Rule]) -> list[Decision]:
         decisions: list[Decision] = []
         for rule in rules:
-            while more := rule(view):
+            for _ in range(_MOST_OF_A_KIND):
+                if not (more := rule(view)):
+                    break
                 view.note(more)
                 decisions += more
                 if (

@@ -100,7 +100,8 @@ class Layout:
             if enemies:
                 ahead = direction(aim, min(enemies, key=lambda at: dist(at, aim)), ahead)
         guns = [body for body in bodies if body.branch == "guns"]
-        front = [body for body in bodies if body not in guns and body not in reserve]
+        behind = {body.name for body in reserve}
+        front = [body for body in bodies if body.branch != "guns" and body.name not in behind]
         if task.do == "bridge" or task.do == "bombard":
             return self._specialists(task, bodies, aim, ahead)
         tasks = {
@@ -230,7 +231,11 @@ def line_up(
         return []
     middle = edge / 2
     if middle_first:
-        core = [offset for body, offset in zip(row, offsets, strict=True) if body in (foot or row)]
+        core = [
+            offset
+            for body, offset in zip(row, offsets, strict=True)
+            if body.branch != "horse" or not foot
+        ]
         middle = min(core, key=lambda offset: abs(offset - (core[0] + core[-1]) / 2))
     elif wide and len(row) % 2:
         middle -= 170.0  # Keep the very centre for the infantry.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import dist
 from typing import Literal, NamedTuple
 
-from battlesim.core.measures import Point, direction
+from battlesim.core.measures import TURN, Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.picture import Decision, Sighting, Subordinate
 from battlesim.core.words import Do
@@ -269,7 +269,7 @@ class Operation:
         news: int | None,
         facing: Point | None = None,
     ) -> list[Decision]:
-        """Lay the group out once, and write the orders one at a time. Latecomers go in reserve."""
+        """Lay the group out once, and write a few orders at a time. Latecomers go in reserve."""
         ready = {
             body.name: body
             for body in group
@@ -289,14 +289,17 @@ class Operation:
             for decision in self._layout.orders(view.picture, task, new, facing):
                 self._unwritten[decision.to] = decision.task
             self._placed.update(body.name for body in new)
+        decisions = []
         for name, task in list(self._unwritten.items()):
             body = ready.get(name)
             # An order that is still on the road is not chased by another for the same errand.
             if body is not None and (body.acknowledged or view.has_had_time(body)):
                 del self._unwritten[name]
                 if not _is_in_place(body, task, self.aim.at):
-                    return [Decision(name, task, reason, news)]
-        return []
+                    decisions.append(Decision(name, task, reason, news))
+                    if len(decisions) * view.picture.staff_time >= TURN / 2:
+                        break
+        return decisions
 
     def _may_recall(self, body: Subordinate) -> bool:
         """A change of stance overtakes the orders that were given before it."""

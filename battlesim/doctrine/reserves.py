@@ -22,6 +22,7 @@ from battlesim.doctrine.approaches import FiringLine
 from battlesim.doctrine.attacks import draw_off, skirmish
 
 OUTPOST = 5  # No body is sent to save one that is so many times smaller, unless it is a garrison.
+_MOST_NEEDS = 8  # That he weighs at one look.
 _AN_ARMY = 5  # Bodies, of which he keeps the last reserve for the worst.
 
 
@@ -40,7 +41,9 @@ def commit_reserve(view: Appreciation) -> list[Decision]:
     if view.now < view.memory.next_commitment or not (spare or _tied(view)):
         return []
     least = temper.commit_odds * (2 if len(spare) == 1 and len(view.troops) >= _AN_ARMY else 1)
-    for odds, body, place, enemies in sorted(_needs(view), key=lambda need: -need.odds):
+    for odds, body, place, enemies in sorted(_needs(view), key=lambda need: -need.odds)[
+        :_MOST_NEEDS
+    ]:
         if odds < least:
             break
         reason = f"the need is greatest at {place}"
