@@ -154,7 +154,7 @@ class Calibration(Numbers):
     """What turns any combat system's fight into a day of battle. The defaults change nothing."""
 
     pace: float = Bounds(default=1.0, gt=0, le=1)
-    """The share of its fire that a unit gives in a turn, and its chance of being ready to close."""
+    """The share of its fire that a unit gives in a turn, and the chance that an attack is ready."""
     casualties: Share = 1.0
     """The share of the men lost who are killed, wounded or taken. The rest are strays."""
     pursuit: float = Bounds(default=0.0, ge=0, lt=1)

@@ -89,7 +89,7 @@ class Paced:
             for side, form in day.form.items()
         }
         self._ready: dict[Unit, bool] = {}
-        """Who may close in this turn, of those who have asked."""
+        """Who may be closed with in this turn, of those who have been asked about."""
         self._owed: dict[Unit, float] = {}
         """The fraction of a man that each unit has yet to lose."""
 
@@ -101,11 +101,14 @@ class Paced:
         return found
 
     def should_close(self, unit: Unit, enemy: Unit) -> bool:
-        """An attack on troops who still stand takes time to mount."""
+        """An attack on troops who still stand takes time to mount.
+
+        The roll is the defender's, so that all who go for him go in together.
+        """
         if enemy.status in OBEYING:
-            ready = self._ready.get(unit)
+            ready = self._ready.get(enemy)
             if ready is None:
-                ready = self._ready[unit] = self._field.dice.chance(unit.name, "onset", self._pace)
+                ready = self._ready[enemy] = self._field.dice.chance(enemy.name, "pace", self._pace)
             if not ready:
                 return False
         return self._combat.should_close(unit, enemy)

@@ -43,8 +43,8 @@ _FORM_A_POINT = 0.25  # Standard deviations, to the one side and from the other.
 _MOST_FORM = 1.5
 
 _POSTS = {"West": -1, "Centre": 0, "East": 1}
-_ONSETS = {"West": "08:00", "East": "09:00", "Centre": "10:00"}  # After an hour's cannonade.
-_RESERVES_GO = "11:30"
+_ONSETS = {"West": "08:00", "East": "10:00", "Centre": "12:00"}  # After an hour's cannonade.
+_RESERVES_GO = "13:00"
 _DEPTHS = {  # Metres north of the posts.
     "attacker": {"guns": -550, "first": -1200, "second": -1500, "reserve": -2000},
     "defender": {"first": 0, "guns": 250, "second": 400, "reserve": 1400},

@@ -58,6 +58,13 @@ def test_pace_is_the_chance_of_closing_in_a_turn():
     assert mean(bool(records(one, "melee")) for one in battles) == pytest.approx(0.25, abs=0.1)
 
 
+def test_those_who_attack_one_unit_go_in_together():
+    forces = [unit("A", "blue", (0, 0)), unit("B", "red", (0, 200)), unit("C", "blue", (0, 400))]
+    orders = [advance("A", "B"), advance("C", "B")]
+    battles = [fight(forces, orders, rules=book(pace=0.5), turns=1, seed=n) for n in range(20)]
+    assert {len(melee.attackers) for one in battles for melee in records(one, "melee")} == {2}
+
+
 def test_form_is_lognormal_about_the_sides_own():
     made = setup(GUNS, sides=(Side("blue", form=1), Side("red")))
     forms = [table(made, rules=book(form=0.5), seed=seed)._day.form for seed in range(400)]
