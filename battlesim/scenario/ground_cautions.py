@@ -13,7 +13,7 @@ from battlesim.engine.figures import STANDS_ON_METRES
 from battlesim.scenario.cautions import Caution, few, steps
 from battlesim.scenario.muster import Muster, muster
 from battlesim.scenario.scenario import Scenario
-from battlesim.terrain.shapes import ROAD_HALF_WIDTH, covered
+from battlesim.terrain.shapes import covered
 
 _SLOWING = frozenset({"river", "lake", "stream", "marsh", "woods", "village"})
 _GOING_THERE = frozenset({"advance", "march"})
@@ -79,31 +79,14 @@ class _Scout:
         self._bridging = {
             sides[order.to] for order in setup.orders for _, t in steps(order) if t.do == "bridge"
         }
-        crossings = shapely.STRtree([shapely.Point(c.at) for c in start.ground.crossings])
-        waters = shapely.get_parts(covered(setup.map.features, "river", "lake"))
-        rivers = shapely.STRtree([f.geometry for f in setup.map.features if f.kind == "river"])
-        self._unbridged = shapely.STRtree(
-            [
-                water
-                for water in waters
-                if len(rivers.query(water, "intersects"))
-                and not len(crossings.query(water, "dwithin", ROAD_HALF_WIDTH))
-            ]
-        )
 
     def hindrance(self, units: Sequence[Unit], goal: Point) -> str | None:
         """What keeps all these units from a goal, unless their side means to bridge it."""
         if not units or units[0].side in self._bridging:
             return None
         by_distance = sorted(units, key=lambda unit: dist(unit.at, goal))
-        is_way_round = False
-        for unit in by_distance[:: 1 + len(units) // _MOST_TRIED]:
-            if way := self._way(unit, goal):
-                if not self._rounds_a_river(way):
-                    return None
-                is_way_round = True
-        if is_way_round:
-            return " but by going off the map, round the end of a river with no bridge or ford"
+        if any(self._way(unit, goal) for unit in by_distance[:: 1 + len(units) // _MOST_TRIED]):
+            return None
         if self._start.ground.terrain(*goal) == "water":
             return ": it lies in the water"
         return (
@@ -123,12 +106,3 @@ class _Scout:
             if way := going.straight(unit.at, spot) or going.route(unit.at, spot):
                 return way
         return None
-
-    def _rounds_a_river(self, way: Way) -> bool:
-        """Beyond the map lies open plain, so a river that leaves the map can be walked round."""
-        assert self._start.chart.bounds is not None
-        bounds, ends = self._start.chart.bounds, [way.points[0], way.points[-1]]
-        if not len(self._unbridged.query(shapely.LineString(ends), "intersects")):
-            return False
-        field = shapely.MultiPoint([bounds[:2], bounds[2:], *ends]).envelope
-        return not field.covers(shapely.MultiPoint(way.points))
