@@ -16,7 +16,6 @@ places:
   Behind Essling: [16.517, 48.209]
   French centre: [16.505, 48.2155]
   Second line: [16.505, 48.210]
-  Before the centre: [16.503, 48.227]
   Austrian centre: [16.507, 48.236]
 
 features:
@@ -52,13 +51,13 @@ orders:
 
   # The French hold the villages, and their horse the gap between.
   hold-aspern: {to: Molitor, do: hold}
-  behind-aspern: {to: Legrand, do: hold}
+  behind-aspern: {to: Legrand, do: reserve}
   hold-essling: {to: Boudet, do: hold}
   fill-the-gap: {to: Bessières, do: hold}
   first-charge:
     to: Espagne
     do: advance
-    target: Before the centre
+    target: Hohenzollern
     sent: "14:45"
     when: {enemy_near: French centre, within: 2500 m}
     until: "16:30"
@@ -66,23 +65,23 @@ orders:
   second-charge:
     to: Espagne
     do: advance
-    target: Before the centre
-    sent: "18:40"
-    until: "19:40"
+    target: Austrian centre
+    sent: "18:20"
+    until: "20:00"
     then: {do: withdraw, target: Second line, then: {do: hold}}
   legrand-counterattacks: {to: Legrand, do: advance, target: Aspern, sent: "19:45", then: {do: hold}}
 
-  # The rest are sent for, and cross in this order as the bridge allows.
+  # The rest are sent for. They set out in this order, and cross as the bridge allows.
   saint-cyr-crosses: {to: Carra Saint-Cyr, from: Napoleon, do: march, target: Mühlau, sent: "13:00", copies: 2, then: {do: reserve, target: Behind Aspern}}
-  nansouty-crosses: {to: Nansouty, from: Napoleon, do: march, target: Mühlau, after: Carra Saint-Cyr, sent: "13:05", copies: 2, then: {do: reserve, target: Second line}}
-  saint-sulpice-crosses: {to: Saint-Sulpice, from: Napoleon, do: march, target: Mühlau, after: Nansouty, sent: "13:10", copies: 2, then: {do: reserve, target: Second line}}
-  tharreau-crosses: {to: Tharreau, from: Napoleon, do: march, target: [16.497, 48.211], sent: "17:00", copies: 2, start: "20:30", then: {do: hold}}
-  claparède-crosses: {to: Claparède, from: Napoleon, do: march, target: [16.505, 48.208], after: Tharreau, sent: "17:05", copies: 2, start: "20:30", then: {do: hold}}
-  saint-hilaire-crosses: {to: Saint-Hilaire, from: Napoleon, do: march, target: [16.514, 48.210], after: Claparède, sent: "17:10", copies: 2, start: "20:30", then: {do: hold}}
-  artillery-crosses: {to: II Corps Artillery, from: Napoleon, do: march, target: French centre, after: Saint-Hilaire, sent: "17:15", copies: 2, start: "20:30", then: {do: hold}}
-  guard-crosses: {to: Imperial Guard, do: march, target: Mühlau, after: II Corps Artillery, sent: "17:20", copies: 2, start: "20:30", then: {do: reserve}}
-  demont-crosses: {to: Demont, from: Napoleon, do: march, target: Mühlau, after: Imperial Guard, sent: "17:25", copies: 2, start: "20:30", then: {do: reserve}}
-  davout-crosses: {to: Davout, do: march, target: Mühlau, after: Demont, sent: "21:00", copies: 2, binding: true, then: {do: advance, target: Breitenlee}}
+  nansouty-crosses: {to: Nansouty, from: Napoleon, do: march, target: Mühlau, sent: "13:05", copies: 2, then: {do: reserve, target: Second line}}
+  saint-sulpice-crosses: {to: Saint-Sulpice, from: Napoleon, do: march, target: Mühlau, sent: "13:10", copies: 2, then: {do: reserve, target: Second line}}
+  tharreau-crosses: {to: Tharreau, from: Napoleon, do: march, target: [16.497, 48.211], sent: "17:00", copies: 2, start: "21:30", then: {do: hold}}
+  claparède-crosses: {to: Claparède, from: Napoleon, do: march, target: [16.505, 48.208], sent: "17:05", copies: 2, start: "22:00", then: {do: hold}}
+  saint-hilaire-crosses: {to: Saint-Hilaire, from: Napoleon, do: march, target: [16.514, 48.210], sent: "17:10", copies: 2, start: "22:30", then: {do: hold}}
+  artillery-crosses: {to: II Corps Artillery, from: Napoleon, do: march, target: French centre, sent: "17:15", copies: 2, start: "23:30", then: {do: hold}}
+  guard-crosses: {to: Imperial Guard, do: march, target: Mühlau, sent: "17:20", copies: 2, start: day 2 00:00, then: {do: reserve}}
+  demont-crosses: {to: Demont, from: Napoleon, do: march, target: Mühlau, sent: "17:25", copies: 2, start: day 2 02:00, then: {do: reserve}}
+  davout-crosses: {to: Davout, do: march, target: Mühlau, sent: "21:00", copies: 2, binding: true, then: {do: advance, target: Breitenlee}}
 
   # 22 May. Both sides go for the villages at first light.
   clear-aspern: {to: Carra Saint-Cyr, do: advance, target: Aspern, sent: day 2 03:00, start: day 2 04:00, then: {do: hold, target: Aspern}}
@@ -103,9 +102,10 @@ orders:
   halt-right: {to: Saint-Hilaire, from: Napoleon, do: withdraw, target: [16.514, 48.214], sent: day 2 09:10, then: {do: hold}}
   halt-horse: {to: Nansouty, from: Napoleon, do: withdraw, target: Second line, sent: day 2 09:15, then: {do: reserve}}
 
-  # The afternoon: the grenadiers storm Essling, and the Guard retakes it.
+  # The afternoon: the grenadiers storm Essling, the Guard retakes it, and guns pound the centre.
   storm-essling: {to: Grenadiers, do: advance, target: Essling, sent: day 2 12:00, copies: 2}
-  retake-essling: {to: Curial, from: Napoleon, do: advance, target: Essling, sent: day 2 05:00, when: {lost: Essling}, then: {do: hold}}
+  retake-essling: {to: Imperial Guard, do: advance, target: Essling, sent: day 2 05:00, when: {lost: Essling}, then: {do: hold}}
+  cannonade: {to: Hohenzollern, do: bombard, target: French centre, sent: day 2 13:00, copies: 2}
 
 objectives:
   Aspern: {points: 1, held_by: french}
@@ -121,7 +121,7 @@ variants:
     orders.halt-centre: null
     orders.halt-right: null
     orders.halt-horse: null
-  bridges-hold:                 # a sound bridge throughout, and the army crosses on the 21st
+  bridges-hold:                 # a sound bridge throughout, so Lannes crosses on the 21st
     events.first-break: null
     events.first-repair: null
     events.second-break: null
@@ -130,6 +130,15 @@ variants:
     events.third-repair: null
     events.fire-ships: null
     features.Great bridge.capacity: 6500
+    orders.tharreau-crosses.sent: "13:15"
+    orders.claparède-crosses.sent: "13:20"
+    orders.saint-hilaire-crosses.sent: "13:25"
+    orders.tharreau-crosses.start: null
+    orders.claparède-crosses.start: null
+    orders.saint-hilaire-crosses.start: null
+    orders.artillery-crosses.start: "20:30"
+    orders.guard-crosses.start: "20:30"
+    orders.demont-crosses.start: "20:30"
     orders.halt-left: null
     orders.halt-centre: null
     orders.halt-right: null
