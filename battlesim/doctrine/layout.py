@@ -187,8 +187,8 @@ def _keep_together(
     brigades = [body for body in foot if not body.is_command]
     if road_end is not None and len(brigades) > 1 and tasks[brigades[0].name].do == "advance":
         tasks[brigades[0].name] = replace(tasks[brigades[0].name], after=brigades[1].name)
-    for body in going:
-        if body.branch == "horse" and foot:
+    for body in bodies:
+        if body.branch == "horse" and foot and tasks[body.name].do != "support":
             tasks[body.name] = replace(tasks[body.name], after=(brigades or foot)[0].name)
 
 

@@ -172,7 +172,7 @@ def relieve(view: Appreciation) -> list[Decision]:
             other
             for other in view.bodies_about(foe.at)
             if other.status == "steady"
-            and other.branch != "guns"
+            and other.branch in ("foot", body.branch)
             and other is not body
             and doing(other) != "reserve"
         ]
@@ -182,6 +182,7 @@ def relieve(view: Appreciation) -> list[Decision]:
             if share_lost(body) >= temper.worn_share and not body.is_command:
                 return [draw_off(view, body, foe, "it is fought out")]
             tired = share_lost(body) >= temper.relief_share or body.short_of_ammunition
+            tired = tired and not (body.is_command and view.is_fit(body))
             if beside and tired and body.engaged and view.picture.hold != "binding":
                 return [draw_off(view, body, foe, f"{beside[0].name} has relieved it")]
         coming = any(dist(bound_for(other), foe.at) <= reach for other in fresh)

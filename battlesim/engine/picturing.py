@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from battlesim.engine.commander import Commander
 
 _CLOSE_ENOUGH = 2 / 3  # A command has carried out its order when this share of its men have.
-_ON_THE_ROAD = 3 * HOUR  # For so long he expects another's order to reach a subordinate of his.
+_ON_THE_ROAD = 3 * HOUR  # For so long, and its own delay, he expects another's order to arrive.
 _RUNNING = frozenset({"routing", "rallying"})
 _WRITTEN = ("standing", "written")
 
@@ -79,7 +79,7 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
     field, beliefs, mission = commander.field, commander.beliefs, commander.directive
     depots, staff, at = commander.armies.depots[commander.side], commander.force.staff, commander.at
     muster, roll = _muster_of(commander), _Roll(commander, passing)
-    earmarked = roll.awaits(muster.to_come) or (not mission and roll.expects(muster.to_come_above))
+    earmarked = roll.expects(muster.to_come) or (not mission and roll.expects(muster.to_come_above))
     return Picture(
         now=roll.now,
         name=commander.name,
@@ -250,13 +250,13 @@ class _Roll:
         return False
 
     def expects(self, orders: Sequence[Order], known: Directive | None = None) -> bool:
-        """Whether any of these, to another force, is yet to be sent or may be on the road.
-        That force is `known` to have had an order."""
+        """Whether any of these is yet to be sent, or may be on the road to a force that is last
+        `known` to have had this order."""
         for order in orders:
             if (
                 order.sent is not None
                 and order.sender != self._name
-                and order.sent < self.now <= order.sent + _ON_THE_ROAD
+                and order.sent < self.now <= order.sent + order.delay + _ON_THE_ROAD
                 and order.name not in self._beliefs.receipts
                 and not (known and known.serves and known.authored >= order.sent)
             ):

@@ -242,6 +242,14 @@ def test_a_division_does_not_march_to_the_guns_while_its_corps_awaits_an_order()
     assert not decisions(fight(distant_guns(orders=[later])), "has heard them")
 
 
+@pytest.mark.parametrize("delay", [HOUR, 4 * HOUR])
+def test_a_bold_general_waits_for_an_order_that_is_on_the_road(delay):
+    late = order("Wing", "march", (9000, -3000), sent=0, delay=delay)
+    result = fight(replace(distant_guns(orders=[late]), duration=delay + 3 * HOUR))
+    assert records(result, "order_settled", order=late.name, fate="obeyed")
+    assert all(decision.t > result.arrivals[late.name] for decision in decisions(result, to="Wing"))
+
+
 def test_he_leaves_alone_a_brigade_to_which_a_superiors_order_is_on_the_road():
     forces = [general((0, -30_000)), *division("Division", (0, -2000), brigades=1)]
     forces.append(red("R", FARM, men=500))
