@@ -8,7 +8,7 @@ import gc
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from battlesim.core import records as r
 from battlesim.core.errors import InputError
@@ -48,6 +48,34 @@ class Fork:
         return found
 
 
+class Staging(NamedTuple):
+    """All that decides a battle. `seed` gives the dice from the start, or from `fork` on."""
+
+    scenario: Scenario
+    seed: int
+    fork: Fork | None = None
+
+    def changed(
+        self,
+        rules: str | Path | None,
+        variants: Sequence[str],
+        changes: Mapping[str, Any] | None,
+        fork_at: str | None,
+        fork_seed: int | None,
+    ) -> "Staging":
+        """As `run` takes them. A change to what came before a fork raises `InputError`."""
+        original, seed, fork = self
+        changed = altered(original, rules, variants, changes)
+        if fork_at is not None:
+            fork = Fork.of(fork_time(original.setup, fork_at), original.setup, seed, fork)
+            seed = seed + 1 if fork_seed is None else _whole(fork_seed)
+        elif fork_seed is not None:
+            raise InputError("fork_seed gives the dice after a fork, and needs fork_at")
+        if fork is not None and (changed is not original or fork_at is not None):
+            Past(altered(original, rules), fork).admit(changed)
+        return Staging(changed, seed, fork)
+
+
 def run(
     scenario: Scenario | str | Path,
     seed: int = 0,
@@ -67,16 +95,10 @@ def run(
     the dice of `fork_seed` (the seed plus one). `variant` and `changes` then apply to the
     continuation, and raise `InputError` if they would alter the past.
     """
-    seed = _whole(seed)
     original = scenario if isinstance(scenario, Scenario) else load(scenario)
-    changed = altered(original, rules, [] if variant is None else [str(variant)], changes)
-    if fork_at is None:
-        if fork_seed is not None:
-            raise InputError("fork_seed gives the dice after a fork, and needs fork_at")
-        return fight(changed, seed, None, records)
-    fork = Fork.of(fork_time(original.setup, fork_at), original.setup, seed)
-    Past(altered(original, rules), fork).admit(changed)
-    return fight(changed, seed + 1 if fork_seed is None else _whole(fork_seed), fork, records)
+    variants = [] if variant is None else [str(variant)]
+    staged = Staging(original, _whole(seed)).changed(rules, variants, changes, fork_at, fork_seed)
+    return fight(*staged, records)
 
 
 def altered(

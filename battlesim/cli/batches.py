@@ -36,8 +36,11 @@ StoredPluginsOption = Annotated[
 
 def or_all_cores(workers: int | None) -> int:
     """What `--workers` comes to."""
-    if workers is not None:
-        return workers
+    return cores() if workers is None else workers
+
+
+def cores() -> int:
+    """Those that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

@@ -60,5 +60,5 @@ def explain(
         if found.typical is not None:  # Printed plainly: a wrapped command could not be pasted.
             commands = explanation_text.commands(found, found.typical, folder)
             print("\nTo replay them:", *commands.values(), sep="\n  ")
-    if found.mismatches:
+    if found.mismatches and study.manifest.is_of_this_build:
         raise typer.Exit(1)

@@ -1,8 +1,7 @@
 """`battlesim run`."""
 
-import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,20 +10,10 @@ from battlesim.core.errors import InputError, Problem
 from battlesim.core.measures import clock
 
 if TYPE_CHECKING:
-    from battlesim.battle import Fork
+    from battlesim.battle import Staging
     from battlesim.core.result import Result
-    from battlesim.scenario import Scenario
     from battlesim.studies import Study
     from battlesim.studies.odds import Odds
-
-
-class _Source(NamedTuple):
-    """The battle that the argument names, before any flag changes it."""
-
-    scenario: "Scenario"
-    fork: "Fork | None" = None
-    stored: "tuple[Study, int] | None" = None
-    """The study and the arm that it comes from."""
 
 
 def run(
@@ -65,7 +54,7 @@ def run(
     stored_plugins: batches.StoredPluginsOption = False,
 ) -> None:
     """Fight one battle, and tell how it went."""
-    from battlesim import battle
+    from battlesim.battle import fight
     from battlesim.report.log import write_log
 
     if full and as_json:
@@ -78,17 +67,11 @@ def run(
         if value is not None and not given:
             raise InputError(f"{flag} goes with {needed}")
     options.load_plugins(plugin)
-    original, fork, stored = _source(scenario, arm, stored_plugins)
-    changed = battle.altered(original, rules, variant or (), options.parse_sets(set_))
-    for warning in changed.warnings:
+    original, stored = _source(scenario, seed, arm, stored_plugins)
+    staged = original.changed(rules, variant or (), options.parse_sets(set_), fork_at, fork_seed)
+    for warning in staged.scenario.warnings:
         options.warn(warning)
-    if fork_at is not None:
-        fork = battle.Fork.of(battle.fork_time(original.setup, fork_at), original.setup, seed, fork)
-        seed = seed + 1 if fork_seed is None else fork_seed
-    as_stored = changed is original and fork_at is None
-    if fork is not None and not as_stored:
-        battle.Past(battle.altered(original, rules), fork).admit(changed)
-    result = battle.fight(changed, seed, fork, records=bool(log or replay) or odds or not as_json)
+    result = fight(*staged, records=bool(log or replay) or odds or not as_json)
     if log is not None:
         write_log(result.records, log)
     chances = None
@@ -96,52 +79,56 @@ def run(
         from battlesim.studies.odds import odds_of
 
         with batches.stopping():
-            chances = odds_of(changed, seed, fork, result, n, batches.or_all_cores(workers), True)
+            chances = odds_of(*staged, result, n, batches.or_all_cores(workers), True)
+    forked = clock(staged.scenario.setup.start, staged.fork.t) if staged.fork else None
     if replay is not None:
         from battlesim.report.replay import Showing, write_replay
 
-        forked = f"Dice of seed {seed} after {clock(changed.setup.start, fork.t)}" if fork else ""
-        write_replay(replay, Showing(result, forked, chances))
+        label = f"Dice of seed {staged.seed} after {forked}" if forked else ""
+        write_replay(replay, Showing(result, label, chances))
     if as_json:
-        _print_json(result, changed.setup.start, seed, fork, chances)
+        _print_json(result, staged, forked, chances)
     else:
-        _print_text(result, changed.setup.start, seed, fork, chances, full)
-    if stored is not None and as_stored:
-        _check_row(*stored, seed, result, changed)
+        _print_text(result, staged, forked, chances, full)
+    if stored is not None and staged == original:
+        _check_row(*stored, staged, result)
 
 
-def _source(name: str, arm: str | None, stored_plugins: bool) -> _Source:
-    from battlesim.scenario import library, load
+def _source(
+    name: str, seed: int, arm: str | None, stored_plugins: bool
+) -> "tuple[Staging, tuple[Study, int] | None]":
+    """The battle that the argument names, and the study and the arm that it comes from."""
+    from battlesim.battle import Staging
+    from battlesim.scenario import load
+    from battlesim.studies.folder import is_stored_study
 
-    is_study, is_battle = (
-        os.path.isfile(Path(name, file))  # noqa: PTH113 - unlike Path.is_file, it never raises.
-        for file in ("study.json", library.SCENARIO_FILE)
-    )
-    if arm is None and not stored_plugins and (is_battle or not is_study):
-        return _Source(load(name))
+    if arm is None and not stored_plugins and not is_stored_study(name):
+        return Staging(load(name), seed), None
     study = batches.opened(name, stored_plugins)
     names = list(study.tally.number)
     if arm is None and len(names) > 1:
         cause = f"holds a study; choose one of its {len(names):,} arms, as in --arm {names[0]!r}"
         raise InputError(Problem(cause, name))
     number = 0 if arm is None else study.arm_number(arm)
-    return _Source(study.scenario(names[number]), study.manifest.fork, (study, number))
+    return Staging(study.manifest.scenario(number), seed, study.manifest.fork), (study, number)
 
 
-def _check_row(study: "Study", arm: int, seed: int, result: "Result", scenario: "Scenario") -> None:
+def _check_row(study: "Study", arm: int, staged: "Staging", result: "Result") -> None:
+    """A later build may fight it otherwise; in the study's own, that is a fault."""
     from battlesim.studies.fighting import cells_of
 
-    if cause := study.mismatch(arm, seed, cells_of(result, scenario.setup)):
-        options.warn(f"this replay {cause}")
-        raise typer.Exit(1)
+    if cause := study.mismatch(arm, staged.seed, cells_of(result, staged.scenario.setup)):
+        options.warn(f"this replay {cause}. The study was fought with {study.manifest.build}")
+        if study.manifest.is_of_this_build:
+            raise typer.Exit(1)
 
 
 def _print_json(
-    result: "Result", start: int, seed: int, fork: "Fork | None", odds: "Odds | None"
+    result: "Result", staged: "Staging", forked: str | None, odds: "Odds | None"
 ) -> None:
     told = result.as_json()
-    if fork is not None:
-        told["fork"] = {"t": fork.t, "time": clock(start, fork.t), "fork_seed": seed}
+    if staged.fork is not None:
+        told["fork"] = {"t": staged.fork.t, "time": forked, "fork_seed": staged.seed}
     if odds is not None:
         from battlesim.report.odds_text import as_json
 
@@ -150,7 +137,7 @@ def _print_json(
 
 
 def _print_text(
-    result: "Result", start: int, seed: int, fork: "Fork | None", odds: "Odds | None", full: bool
+    result: "Result", staged: "Staging", forked: str | None, odds: "Odds | None", full: bool
 ) -> None:
     from rich.console import Console
 
@@ -158,10 +145,10 @@ def _print_text(
 
     console = Console(highlight=False)
     console.print(battle_text(result, full))
-    if fork is not None:
+    if staged.fork is not None:
         console.print(
-            f"\nForked at {clock(start, fork.t)}: up to then the dice were those of seed "
-            f"{fork.seed}, and afterwards those of seed {seed}."
+            f"\nForked at {forked}: up to then the dice were those of seed "
+            f"{staged.fork.seed}, and afterwards those of seed {staged.seed}."
         )
     if odds is not None:
         from battlesim.report.odds_text import odds_report

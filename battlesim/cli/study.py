@@ -29,7 +29,8 @@ def study(
     source: Annotated[
         str,
         typer.Argument(
-            metavar="SCENARIO|STUDY", help="A scenario or a study file, or a shipped one's name."
+            metavar="SCENARIO|STUDY",
+            help="A scenario, a study file, a shipped one's name, or the --out folder of a study.",
         ),
     ],
     n: Annotated[
@@ -65,6 +66,7 @@ def study(
         typer.Option("--out", metavar="FOLDER", help="Keep the runs and a report here; resume."),
     ] = None,
     plugins: PluginOption = None,
+    stored_plugins: batches.StoredPluginsOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Fight a battle many times, and compare what-ifs."""
@@ -72,10 +74,12 @@ def study(
 
     from battlesim.report.study_findings import findings
     from battlesim.report.study_tables import study_report
-    from battlesim.studies.conduct import conduct
-    from battlesim.studies.design import design
+    from battlesim.studies.conduct import conduct, folder_of
 
     load_plugins(plugins)
+    if stored_plugins:
+        batches.opened(source, stored_plugins)
+    out = folder_of(source, out)
     varied = {path: _values(text) for path, text in parse_sets(vary, "--vary").items()}
     choices = {
         "replications": ("-n", n),
@@ -88,12 +92,19 @@ def study(
         "fork_seed": ("--fork-seed", fork_seed),
         "precision": ("--precision", precision),
     }
+    # A path from the root would tell a report's readers of this machine.
+    typed = [Path(source).name if Path(source).is_absolute() else source]
+    for flag, values in (
+        *(("--seed", [seed]), ("--rules", [rules]), ("--variant", variants), ("--set", sets)),
+        *(("--vary", vary), ("--fork-at", [fork_at]), ("--fork-seed", [fork_seed])),
+    ):
+        typed += [word for v in values or () if v is not None for word in (flag, str(v))]
     if scheduler is None:
         workers = batches.or_all_cores(workers)
     with batches.stopping(
         f". The finished battles are in {out}, and the same command resumes" if out else ""
     ):
-        found = conduct(design(source, choices), {}, workers, scheduler, out, progress=True)
+        found = conduct(source, choices, {}, workers, scheduler, out, True, typed)
     for warning in found.warnings:
         warn(warning)
     if as_json:
@@ -120,7 +131,8 @@ def _values(text: str) -> list[Any]:
 
 def _leave_report(found: "Study", out: Path, quietly: bool) -> None:
     """Last of all, so that the tables never wait for it."""
-    from battlesim.report.study_page import PAGE, leave_report
+    from battlesim.report.study_page import leave_report
+    from battlesim.studies.folder import PAGE
 
     sys.stdout.flush()
     with batches.stopping(f". The runs are in {out}, and `battlesim report` writes their report"):

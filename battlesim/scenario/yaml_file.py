@@ -9,7 +9,7 @@ Keys are always text. Nothing in a file can build an object or run code.
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -54,6 +54,15 @@ def _one_number(left: Any, right: Any) -> bool:
         return False
     is_tight = left.end_mark.index + 1 == right.start_mark.index
     return is_tight and bool(re.match(r"[-+]?[0-9]+,[0-9]", f"{left.value},{right.value}"))
+
+
+def _in_thousands(values: Sequence[Any]) -> bool:
+    """Like `1,800,2,400`: out of order, and with three digits after each small number."""
+    if not all(isinstance(value, int) for value in values):
+        return False
+    followed = pairwise([*values, 0])
+    leads = [value > 0 and 100 <= after <= 999 for value, after in followed if value < 100]
+    return bool(leads) and all(leads) and list(values) != sorted(values)
 
 
 class _Reader:
@@ -146,9 +155,10 @@ class _Reader:
         tight = [pair for pair in pairs if _one_number(*pair)]
         spaced = len(pairs) - len(tight)
         # `[100,200]` is two numbers, but `[1,800, 2,400]` and `[1,000]` hardly are.
+        grouped = not spaced and _in_thousands([value for _, value in items])
         for left, right in tight:
             is_group = re.match(r"[0-9]{3}(?![0-9.])", right.value)
-            if (is_group and (spaced or is_group[0] < "100")) or len(tight) > spaced > 0:
+            if (is_group and (spaced or grouped or is_group[0] < "100")) or len(tight) > spaced > 0:
                 typed = f"{left.value},{right.value}"
                 fix = "put it in quotes if it is one number, or else a space after the comma"
                 raise self._error(left, f"{typed!r} is ambiguous in a list; {fix}")

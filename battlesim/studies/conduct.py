@@ -4,21 +4,21 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
-from battlesim.core.errors import InputError, Problem
+from battlesim.core.errors import InputError
 from battlesim.scenario import Scenario
-from battlesim.studies import precision
+from battlesim.studies import precision, resuming
 from battlesim.studies.cluster import Cluster
 from battlesim.studies.crews import Crew, check_workers, crew_of
-from battlesim.studies.design import Design, design
+from battlesim.studies.design import Choices, Size, design, resized
 from battlesim.studies.dispatch import Dispatcher
 from battlesim.studies.fighting import Job, Kit, Measure
+from battlesim.studies.folder import is_stored_study
 from battlesim.studies.manifest import Manifest
-from battlesim.studies.planning import planned
 from battlesim.studies.progress import Watcher, watching
 from battlesim.studies.results import Study
 from battlesim.studies.runs import Columns, Tally, joined
@@ -27,11 +27,12 @@ from battlesim.studies.summary import summarise, widest_interval
 
 _BLOCK = 50
 """Every arm fights this many seeds before any goes on, so that a stopped study has pairs."""
-_SPOT_CHECKS = 5
+
+Source = Scenario | str | os.PathLike[str]
 
 
 def study(
-    scenario: Scenario | str | os.PathLike[str],
+    scenario: Source,
     n: int | None = None,
     *,
     seed: int | None = None,
@@ -52,7 +53,8 @@ def study(
     """Fight every arm `n` times (200) with the seeds from `seed` (0), and compare them.
 
     `scenario` is a `Scenario`, or the name or path of a battle or of a study file. The arguments
-    up to `precision` are the keys of a study file; `changes` is its `set`.
+    up to `precision` are the keys of a study file; `changes` is its `set`. It may also be a
+    stored study's folder, which is finished or extended there, or else fought afresh in `out`.
 
     With `fork_at`, every battle continues that of `seed` from that clock time, with the dice of
     the seeds from `fork_seed` (`seed` plus one). No change may then alter the past.
@@ -76,74 +78,112 @@ def study(
         "fork_seed": ("fork_seed", fork_seed),
         "precision": ("precision", precision),
     }
-    return conduct(design(scenario, choices), measures or {}, workers, scheduler, out, progress)
+    out = folder_of(scenario, out)
+    return conduct(scenario, choices, measures or {}, workers, scheduler, out, progress)
+
+
+def folder_of(source: Source, out: str | os.PathLike[str] | None) -> Path | None:
+    """Where a study's runs are kept, if anywhere."""
+    if out is None and not isinstance(source, Scenario) and is_stored_study(source):
+        out = source
+    return None if out is None else Path(out)
 
 
 def conduct(
-    design: Design,
+    source: Source,
+    choices: Choices,
     measures: Mapping[str, Measure],
     workers: int | None,
     scheduler: str | None,
-    out: str | os.PathLike[str] | None,
+    out: Path | None,
     progress: bool,
+    command: Sequence[str] = (),
 ) -> Study:
-    """Fight what `design` asks for and `out` does not hold yet."""
+    """Fight what is asked for and `out` does not hold yet."""
     _check(measures, workers, scheduler)
-    manifest = Manifest.new(design, *planned(design), measures)
+    manifest = _manifest(source, choices, measures, command)
     kit = Kit(manifest.inputs, dict(measures), manifest.forks)
-    store = None if out is None else Store(out)
-    columns = Columns(manifest.plan, measures)
     with ExitStack() as stack:
         watcher = stack.enter_context(watching(progress))
         crew = stack.enter_context(closing(_crew(kit, workers, scheduler, watcher)))
-        parts = [columns.table([])]
-        if store is not None:
+        campaign = _Campaign(manifest, Dispatcher(crew), watcher)
+        if out is not None:
+            store = Store(out)
             stack.enter_context(store.writing())
-            parts += _resumed(store, manifest, kit)
-        campaign = _Campaign(manifest, columns, parts, store, Dispatcher(crew), watcher)
+            campaign.resume(store, kit)
         n = manifest.replications
         if manifest.precision:
             n = precision.replications(manifest.precision, n, campaign.half_width_after)
-        campaign.fight(n)
-        found = Study.of(replace(manifest, replications=n), parts)
-        # A smaller -n only looks at the first runs; the folder still describes them all.
-        if store is not None and n >= campaign.stored:
-            store.write_manifest(found.manifest.as_json())
-            store.write_summary([summary.as_row() for summary in found.arms.values()])
+        found = campaign.finish(n)
         if found.failures and not progress:
             watcher.notify(f"{len(found.failures)} of the battles failed; see Study.failures")
     return found
 
 
+def _manifest(
+    source: Source, choices: Choices, measures: Iterable[str], command: Sequence[str]
+) -> Manifest:
+    if not isinstance(source, Scenario) and is_stored_study(source):
+        old = Study.open(source).manifest
+        size = Size(old.replications, old.precision, old.cap)
+        return old.renewed(resized(size, len(old.plan.arms), choices), measures)
+    return replace(Manifest.new(design(source, choices), measures), command=(*command,))
+
+
 class _Campaign:
     """The runs so far, and the means to add to them."""
 
-    def __init__(
-        self,
-        manifest: Manifest,
-        columns: Columns,
-        parts: list[pa.Table],
-        store: Store | None,
-        dispatcher: Dispatcher,
-        watcher: Watcher,
-    ) -> None:
+    def __init__(self, manifest: Manifest, dispatcher: Dispatcher, watcher: Watcher) -> None:
         self._manifest = manifest
-        self._columns = columns
-        self._parts = parts
-        self._store = store
+        self._columns = Columns(manifest.plan, manifest.measures)
+        self._parts = [self._columns.table([])]
         self._dispatcher = dispatcher
         self._watcher = watcher
-        seeds = joined(parts)["seed"].to_numpy()
-        self.stored = int(seeds.max()) - manifest.seed + 1 if len(seeds) else 0
+        self._store: Store | None = None
+        self._stored = 0
         """How many replications had been begun before."""
+        self._foreign: Study | None = None
+        """Stored runs of another build, until this one has been seen to give them too."""
 
-    def fight(self, n: int) -> None:
+    def resume(self, store: Store, kit: Kit) -> None:
+        """Keep the runs in `store`, and take up those that it has, if they are of this study."""
+        self._store = store
+        if (old := Manifest.of(store)) is None:
+            return
+        resuming.check_inputs(old, self._manifest, store.folder)
+        if parts := store.parts():
+            stored = Study.of(old, parts)
+            if old.is_of_this_build:
+                resuming.check_some_rows(stored, kit, store.folder)
+            else:
+                self._foreign = stored
+            self._parts += parts
+            self._stored = int(joined(parts)["seed"].to_numpy().max()) - old.seed + 1
+
+    def finish(self, n: int) -> Study:
+        """The study of the first `n` replications, with its summary stored."""
+        self._fight(n)
+        if self._foreign is not None:
+            return Study.of(replace(self._foreign.manifest, replications=n), self._parts)
+        found = Study.of(replace(self._manifest, replications=n), self._parts)
+        # A smaller -n only looks at the first runs; the folder still describes them all.
+        if self._store is not None and n >= self._stored:
+            self._store.write_manifest(found.manifest.as_json())
+            self._store.write_summary([summary.as_row() for summary in found.arms.values()])
+        return found
+
+    def _fight(self, n: int) -> None:
         """Complete the first `n` replications of every arm."""
         missing = ~self._tally(n).fought
         count = int(missing.sum())
         if not count:
             return
-        if self._store is not None and n >= self.stored:
+        if self._store is not None and (old := self._foreign) is not None:
+            resuming.check_all_rows(old, self._dispatcher, self._watcher, self._store.folder)
+            ours = replace(self._manifest, replications=old.manifest.replications)
+            self._store.write_manifest(ours.as_json())
+            self._foreign = None
+        if self._store is not None and n >= self._stored:
             self._store.write_manifest(replace(self._manifest, replications=n).as_json())
         self._watcher.expect(missing.size - count, missing.size)
 
@@ -159,7 +199,7 @@ class _Campaign:
             self._watcher.advance(len(rows))
 
     def half_width_after(self, n: int) -> float:
-        self.fight(n)
+        self._fight(n)
         summaries = summarise(self._tally(n))
         # More seeds cannot tighten an arm in which every battle fails.
         return widest_interval(summaries) if all(s.n for s in summaries) else 0.0
@@ -185,40 +225,3 @@ def _crew(kit: Kit, workers: int | None, scheduler: str | None, watcher: Watcher
     if scheduler is not None:
         return Cluster(kit.parcel(), scheduler, watcher.notify)
     return crew_of(kit, workers or 1, watcher.notify)
-
-
-def _resumed(store: Store, manifest: Manifest, kit: Kit) -> list[pa.Table]:
-    """The stored runs, if they are of this same study."""
-    old = Manifest.of(store)
-    if old is None:
-        return []
-    changed = old.differences(manifest)
-    parts = [] if changed else store.parts()
-    if parts:
-        changed = _changed_rows(Study.of(old, parts), kit)
-    if changed:
-        cause = f"holds a study with other inputs: {'; '.join(changed)}. Choose another folder"
-        raise InputError(Problem(cause, str(store.folder)))
-    return parts
-
-
-def _changed_rows(old: Study, kit: Kit) -> list[str]:
-    """Code cannot be compared, but what it gives for a few stored battles can."""
-    finished = old.runs.filter(old.runs["error"].is_null())
-    rows = finished.take(
-        np.linspace(0, len(finished) - 1, min(len(finished), _SPOT_CHECKS), dtype=int)
-    ).to_pylist()
-    again = kit.fight([Job(old.tally.number[row["arm"]], row["seed"]) for row in rows]).rows
-
-    def same(then: object, now: object) -> bool:
-        return then == now or (then != then and now != now)  # NaN
-
-    for row, (job, cells) in zip(rows, again, strict=True):
-        usual = {column: cell for column, cell in cells.items() if column not in kit.measures}
-        if "error" not in cells and (cause := old.mismatch(*job, usual)):
-            return [f"fought again, {row['arm']!r} with seed {job.seed} {cause}"]
-    return [
-        f"the measure {name!r} gives other values"
-        for name in kit.measures
-        if not all(same(a[name], b.cells.get(name)) for a, b in zip(rows, again, strict=True))
-    ]

@@ -4,12 +4,12 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
 
 from battlesim.battle import Fork, fork_time
-from battlesim.core.errors import InputError, unknown
+from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.scenario import Scenario, library, load
 from battlesim.scenario.entries import Entries, Origin, written
 from battlesim.scenario.validation import validated
@@ -18,6 +18,7 @@ from battlesim.studies import precision
 from battlesim.studies.arms import Method
 
 DEFAULT_REPLICATIONS = 200
+MOST_BATTLES = 10_000_000
 _LARGEST_SEED = 2**62
 
 
@@ -29,6 +30,8 @@ def _names(value: Any) -> Any:
 
 
 Names = Annotated[list[str], BeforeValidator(_names)]
+Choices = Mapping[str, tuple[str, Any]]
+"""For keys of a study file, the caller's name for each, and its value or None."""
 
 
 class _Strict(BaseModel):
@@ -60,6 +63,14 @@ class StudyFile(_Strict):
     fork_seed: StrictInt | None = Field(None, ge=-_LARGEST_SEED, le=_LARGEST_SEED)
 
 
+class Size(NamedTuple):
+    """How many replications are wanted: so many, or as many as a precision takes, up to a cap."""
+
+    replications: int
+    precision: float | None
+    cap: int | None
+
+
 @dataclass(frozen=True)
 class Design:
     """`entries` holds the same as `asked`, and knows where each thing was written."""
@@ -69,10 +80,9 @@ class Design:
     entries: Entries
 
     @property
-    def replications(self) -> int:
-        """With a precision, the most that may be fought."""
-        default = precision.CAP if self.asked.precision else DEFAULT_REPLICATIONS
-        return self.asked.replications or default
+    def size(self) -> Size:
+        """How much is to be fought."""
+        return _size(self.entries)
 
     @property
     def fork(self) -> Fork | None:
@@ -98,30 +108,61 @@ class Design:
         return InputError(self.entries.problem(keys, cause))
 
 
-def design(
-    source: Scenario | str | os.PathLike[str], choices: Mapping[str, tuple[str, Any]]
-) -> Design:
-    """`choices` has, for keys of a study file, the caller's name for each and its value or None.
-
-    They add to a file's `set`, `vary` and `variants`, and replace its other keys.
-    """
+def design(source: Scenario | str | os.PathLike[str], choices: Choices) -> Design:
+    """`choices` add to a file's `set`, `vary` and `variants`, and replace its other keys."""
     entries = None if isinstance(source, Scenario) else _study_file(os.fspath(source))
     from_file = entries is not None
     if entries is None:
         entries = written({"scenario": ""}, Origin("study"))
     entries = entries.without(*(key for key, value in entries.items() if value is None))
     validated(StudyFile, entries)  # A file's mistakes count even where a choice would hide them.
-    given = {key: choice for key, choice in choices.items() if choice[1] is not None}
-    if "precision" in given and "precision" not in entries:
-        entries = entries.without("replications")  # The file meant it as a count, not as a cap.
-    for key, (name, value) in given.items():
-        entries = _overlaid(entries, key, value, Origin(name))
+    entries = _chosen(entries, choices)
     asked = validated(StudyFile, entries)
     if isinstance(source, Scenario):
         scenario = source
     else:
         scenario = _named_in(entries, asked.scenario) if from_file else load(source)
     return _checked(Design(scenario, asked, entries))
+
+
+def resized(stored: Size, arms: int, choices: Choices) -> Size:
+    """A stored study may be made longer or shorter, but asks what it always did."""
+    for key, (name, value) in choices.items():
+        if key not in ("replications", "precision") and value not in (None, {}):
+            cause = "cannot change a stored study; start from its scenario or its study file"
+            raise InputError(Problem(cause, name))
+    keys: dict[str, Any] = {"scenario": "", "replications": stored.cap or stored.replications}
+    keys |= {"precision": stored.precision} if stored.precision else {}
+    entries = _chosen(written(keys, Origin("study")), choices)
+    check_battles(entries, arms)
+    return _size(entries)
+
+
+def check_battles(entries: Entries, arms: int) -> None:
+    """Refuse a study that could never be finished."""
+    if (battles := arms * _size(entries).replications) > MOST_BATTLES:
+        cause = f"this study would have {battles:,} battles; the limit is {MOST_BATTLES:,}"
+        raise InputError(entries.problem(["replications"], cause))
+
+
+def _size(entries: Entries) -> Size:
+    asked = validated(StudyFile, entries)
+    if not asked.precision:
+        return Size(asked.replications or DEFAULT_REPLICATIONS, None, None)
+    cap = asked.replications or precision.CAP
+    if cap < precision.FEWEST:
+        cause = f"with a precision this is the cap, and must be at least {precision.FEWEST}"
+        raise InputError(entries.problem(["replications"], cause))
+    return Size(cap, asked.precision, cap)
+
+
+def _chosen(entries: Entries, choices: Choices) -> Entries:
+    given = {key: choice for key, choice in choices.items() if choice[1] is not None}
+    if "precision" in given and "precision" not in entries:
+        entries = entries.without("replications")  # It was meant as a count, not as a cap.
+    for key, (name, value) in given.items():
+        entries = _overlaid(entries, key, value, Origin(name))
+    return entries
 
 
 def _study_file(name: str) -> Entries | None:
@@ -172,9 +213,6 @@ def _overlaid(entries: Entries, key: str, value: Any, origin: Origin) -> Entries
 
 def _checked(design: Design) -> Design:
     asked, sample = design.asked, design.asked.sample
-    if asked.precision and design.replications < precision.FEWEST:
-        cause = f"with a precision this is the cap, and must be at least {precision.FEWEST}"
-        raise design.error(["replications"], cause)
     if asked.fork_seed is not None and design.fork is None:
         raise design.error(["fork_seed"], "gives the dice after a fork, but there is no fork")
     for path, values in asked.vary.items():

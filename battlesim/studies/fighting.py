@@ -15,7 +15,8 @@ from battlesim.core.errors import InputError
 from battlesim.core.result import Result
 from battlesim.core.setup import Setup
 from battlesim.scenario import Scenario
-from battlesim.studies.inputs import Inputs, version
+from battlesim.studies.build import Build, this_build
+from battlesim.studies.inputs import Inputs
 
 Measure = Callable[[Result], object]
 """A user's function of a battle's result. It gives a number, a flag, a text or None."""
@@ -71,7 +72,7 @@ class Kit:
         import cloudpickle
 
         try:
-            return Parcel(version(), pickle.dumps(plugins.loaded()), cloudpickle.dumps(self))
+            return Parcel(this_build(), pickle.dumps(plugins.loaded()), cloudpickle.dumps(self))
         except (pickle.PicklingError, TypeError) as error:
             raise InputError(f"a measure cannot be sent to a worker: {error}") from None
 
@@ -105,14 +106,14 @@ class Kit:
 class Parcel:
     """A kit on its way to a worker. It is never stored."""
 
-    version: str
+    build: Build
     plugins: bytes
     kit: bytes
 
     def open(self) -> Kit:
         """Load the user's plug-ins, and then the kit, which may refer to them."""
-        if self.version != version():
-            raise InputError(f"a worker has battlesim {version()}, and this is {self.version}")
+        if self.build != this_build():
+            raise InputError(f"a worker has {this_build()}, and this is {self.build}")
         plugins.restore(pickle.loads(self.plugins))
         try:
             kit: Kit = pickle.loads(self.kit)

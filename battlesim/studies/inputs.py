@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from functools import cache, lru_cache
-from importlib import metadata
+from functools import lru_cache
 from typing import Any
 
 from battlesim.scenario import Scenario
@@ -11,15 +10,6 @@ from battlesim.scenario.snapshot import Archive, Snapshot
 
 Edit = dict[str, Any]
 """`at` is the keys that lead to a value. Without `value`, the last of them is removed."""
-
-
-@cache
-def version() -> str:
-    """Of this package."""
-    try:
-        return metadata.version("battlesim-napoleonic")
-    except metadata.PackageNotFoundError:
-        return "not installed"
 
 
 class Inputs:
@@ -43,6 +33,12 @@ class Inputs:
         self._first = self._first or snapshot
         self._edits.append(list(edits(self._first, snapshot)))
         self.fingerprints.append(scenario.fingerprint)
+
+    def reread(self) -> "Inputs":
+        """With the fingerprints that this build gives, whose scenarios may have more keys."""
+        again = Inputs(self.as_json())
+        again.fingerprints = [self.scenario(arm).fingerprint for arm in range(len(self._edits))]
+        return again
 
     def snapshot(self, arm: int) -> Snapshot:
         snapshot = deepcopy(self._first)

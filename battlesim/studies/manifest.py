@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Any
 
@@ -13,11 +13,15 @@ from battlesim.core import plugins
 from battlesim.core.errors import InputError, Problem
 from battlesim.core.measures import clock
 from battlesim.core.plugins import Plugin
+from battlesim.scenario import Scenario
 from battlesim.scenario.entries import dotted
 from battlesim.studies.arms import Plan
-from battlesim.studies.design import Design
-from battlesim.studies.inputs import Inputs, edits, version
-from battlesim.studies.store import MANIFEST, Store
+from battlesim.studies.build import Build, this_build
+from battlesim.studies.design import Design, Size
+from battlesim.studies.folder import MANIFEST
+from battlesim.studies.inputs import Inputs, edits
+from battlesim.studies.planning import planned
+from battlesim.studies.store import Store
 
 _PLAN = TypeAdapter(Plan)
 _FORK: TypeAdapter[Fork | None] = TypeAdapter(Fork | None)
@@ -28,22 +32,35 @@ _MOST_NAMED = 5
 class Manifest:
     """Replication i of every arm uses `seed` plus i: from the start, or else from `fork` on."""
 
-    version: str
+    build: Build
     seed: int
     replications: int
     precision: float | None
+    cap: int | None
+    """With a precision, the most replications that may be fought."""
     plan: Plan
     inputs: Inputs
     measures: tuple[str, ...]
     plugins: tuple[Plugin, ...]
     """Kept so that the study can be repeated. Opening a folder never runs them."""
     fork: Fork | None
+    command: tuple[str, ...] = ()
+    """If it was typed, the arguments that say what is compared."""
 
     @classmethod
-    def new(cls, design: Design, plan: Plan, inputs: Inputs, measures: Iterable[str]) -> "Manifest":
-        """Of a study that is about to be fought."""
-        runs = design.first_seed, design.replications, design.asked.precision
-        return cls(version(), *runs, plan, inputs, (*measures,), plugins.loaded(), design.fork)
+    def new(cls, design: Design, measures: Iterable[str]) -> "Manifest":
+        """Of a study that is about to be fought. Every arm is built and checked first."""
+        runs = design.first_seed, *design.size
+        code = (*measures,), plugins.loaded()
+        return cls(this_build(), *runs, *planned(design), *code, design.fork)
+
+    def renewed(self, size: Size, measures: Iterable[str]) -> "Manifest":
+        """The same study, about to be fought here and now."""
+        for arm in range(len(self.plan.arms) if self.plugins else 0):
+            self.scenario(arm)  # Names a plug-in that is missing.
+        inputs = self.inputs if self.is_of_this_build else self.inputs.reread()
+        ours = replace(self, build=this_build(), measures=(*measures,), plugins=plugins.loaded())
+        return replace(ours, inputs=inputs, **size._asdict())
 
     @classmethod
     def of(cls, store: Store) -> "Manifest | None":
@@ -53,23 +70,46 @@ class Manifest:
             return None
         try:
             return cls(
-                str(stored["version"]),
+                Build(str(stored["version"]), str(stored["build"])),
                 int(stored["seed"]),
                 int(stored["replications"]),
                 stored["precision"],
+                stored["cap"],
                 _PLAN.validate_python(stored["plan"]),
                 Inputs(stored["inputs"]),
                 tuple(stored["measures"]),
                 tuple(Plugin(**plugin) for plugin in stored["plugins"]),
-                _FORK.validate_python(stored.get("fork")),
+                _FORK.validate_python(stored["fork"]),
+                tuple(map(str, stored["command"])),
             )
         except (KeyError, TypeError, ValueError) as error:
             cause = f"is damaged ({type(error).__name__}: {str(error).splitlines()[0]})"
             raise InputError(Problem(cause, str(store.folder / MANIFEST))) from None
 
     @property
+    def is_of_this_build(self) -> bool:
+        """If not, a stored battle may well come out otherwise when it is fought again."""
+        return self.build == this_build()
+
+    def scenario(self, arm: int) -> Scenario:
+        """What the arm with this number fought."""
+        try:
+            scenario = self.inputs.scenario(arm)
+            _ = scenario.doctrines  # They are looked up on first use.
+        except InputError as error:
+            have = {plugin.source for plugin in plugins.loaded()}
+            if paths := [p.path for p in self.plugins if p.source not in have]:
+                advice = (
+                    f"the study used {', '.join(paths)}. Load that with --plugin; or, if you "
+                    "trust the folder, run the copy that it keeps with --stored-plugins"
+                )
+                raise InputError(*error.problems, advice) from None
+            raise
+        return scenario
+
+    @property
     def hash(self) -> str:
-        """Of all that decides a row, and so not of the number of replications."""
+        """Of the inputs that decide a row, and so not of the number of replications."""
         names = [arm.name for arm in self.plan.arms]
         decisive = self.seed, names, self.inputs.fingerprints, sorted(self.measures), self._code
         return sha256(json.dumps([*decisive, self._plain_fork]).encode()).hexdigest()
@@ -94,12 +134,15 @@ class Manifest:
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "version": self.version,
+            "version": self.build.version,
+            "build": self.build.code,
+            "command": self.command,
             "hash": self.hash,
             "seed": self.seed,
             "fork": self._plain_fork,
             "replications": self.replications,
             "precision": self.precision,
+            "cap": self.cap,
             "measures": self.measures,
             "plugins": [plugin._asdict() for plugin in self.plugins],
             "plan": _PLAN.dump_python(self.plan, mode="json"),
@@ -113,7 +156,6 @@ class Manifest:
         found = [
             f"its {what} is {old}, not {now}"
             for what, old, now in (
-                ("version of battlesim", self.version, new.version),
                 ("first seed after the fork" if self.fork else "seed", self.seed, new.seed),
                 ("list of rulebooks", _some(self.plan.rulebooks), _some(new.plan.rulebooks)),
                 ("list of measures", _some(sorted(self.measures)), _some(sorted(new.measures))),
@@ -139,7 +181,8 @@ class Manifest:
         if old_names != new_names:
             yield f"its arms are in another order: {_some(old_names)}"
             return
-        prints = zip(self.inputs.fingerprints, new.inputs.fingerprints, strict=True)
+        inputs = self.inputs if self.is_of_this_build else self.inputs.reread()
+        prints = zip(inputs.fingerprints, new.inputs.fingerprints, strict=True)
         arm = next((number for number, (a, b) in enumerate(prints) if a != b), None)
         if arm is not None:
             changed = edits(self.inputs.snapshot(arm), new.inputs.snapshot(arm))

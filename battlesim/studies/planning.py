@@ -13,12 +13,11 @@ from battlesim.scenario import Scenario, library
 from battlesim.scenario.entries import Entries
 from battlesim.studies import concerns, sampling
 from battlesim.studies.arms import Arm, Plan, Setting, as_text, described
-from battlesim.studies.design import Design
+from battlesim.studies.design import Design, check_battles
 from battlesim.studies.inputs import Inputs
 from battlesim.studies.settings import Range, as_typed, kind_of, value_of
 
 MOST_ARMS = 10_000
-MOST_BATTLES = 10_000_000
 _MOST_WARNINGS = 10
 
 
@@ -86,9 +85,7 @@ class _Planner:
         arms = prod(map(len, (self._books, self._variants, *self._vary.values()))) * (1 + points)
         if arms > MOST_ARMS:
             raise InputError(f"this study would have {arms:,} arms; the limit is {MOST_ARMS:,}")
-        if (battles := arms * design.replications) > MOST_BATTLES:
-            cause = f"this study would have {battles:,} battles; the limit is {MOST_BATTLES:,}"
-            raise design.error(["replications"], cause)
+        check_battles(design.entries, arms)
         if "rules" in self._vary:
             raise design.error(["vary", "rules"], "list rulebooks under `rules`, or with --rules")
         if self._books != [None] and "rules" in design.asked.set:

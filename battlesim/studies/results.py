@@ -11,19 +11,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from battlesim.battle import fight
-from battlesim.core import plugins
 from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.core.measures import clock
 from battlesim.core.result import Result
 from battlesim.scenario import Scenario
 from battlesim.studies import figures
+from battlesim.studies.build import this_build
 from battlesim.studies.cautions import cautions
 from battlesim.studies.curves import Curve, curves
 from battlesim.studies.explanation import MOST_REPLAYED, Explanation, explain
+from battlesim.studies.folder import MANIFEST
 from battlesim.studies.manifest import Manifest
 from battlesim.studies.runs import Columns, Tally, in_order, joined
 from battlesim.studies.sensitivity import Sensitivity, sensitivities
-from battlesim.studies.store import MANIFEST, Store
+from battlesim.studies.store import Store
 from battlesim.studies.summary import Summary, summarise, widest_interval
 
 CAVEAT = "Intervals are 95%, and cover the luck of the dice, not the faults of the model."
@@ -52,8 +53,8 @@ class Study:
         manifest = Manifest.of(store)
         if manifest is None:
             raise InputError(Problem(f"holds no study: there is no {MANIFEST}", str(store.folder)))
-        none = Columns(manifest.plan, manifest.measures).table([])
-        return cls.of(manifest, [none, *store.parts()])
+        parts = store.parts() or [Columns(manifest.plan, manifest.measures).table([])]
+        return cls.of(manifest, parts)
 
     @classmethod
     def of(cls, manifest: Manifest, parts: Sequence[pa.Table]) -> "Study":
@@ -101,6 +102,11 @@ class Study:
                     f"the cap of {manifest.replications:,} replications was reached at a precision "
                     f"of {reached:.2g}, short of {manifest.precision:g}; a larger -n raises the cap"
                 )
+        if not manifest.is_of_this_build:
+            found.append(
+                f"the study was fought with {manifest.build}, and this is {this_build()}: "
+                "its figures are the stored ones, but a battle may not replay as it went"
+            )
         return [*manifest.plan.warnings, *found]
 
     @cached_property
@@ -149,20 +155,7 @@ class Study:
 
     def scenario(self, arm: str) -> Scenario:
         """What that arm fought."""
-        number = self.arm_number(arm)
-        try:
-            scenario = self.manifest.inputs.scenario(number)
-            _ = scenario.doctrines  # They are looked up on first use.
-        except InputError as error:
-            have = {plugin.source for plugin in plugins.loaded()}
-            if paths := [p.path for p in self.manifest.plugins if p.source not in have]:
-                advice = (
-                    f"the study used {', '.join(paths)}. Load that with --plugin; or, if you "
-                    "trust the folder, run the copy that it keeps with --stored-plugins"
-                )
-                raise InputError(*error.problems, advice) from None
-            raise
-        return scenario
+        return self.manifest.scenario(self.arm_number(arm))
 
     def replay(self, arm: str, seed: int) -> Result:
         """The battle of any row again, with its records."""
@@ -176,9 +169,10 @@ class Study:
         index = np.count_nonzero(fought[:arm]) + np.count_nonzero(fought[arm, :offset])
         (row,) = self.runs.slice(index, 1).to_pylist()
         for column, now in {"error": None, **cells}.items():
-            if row.get(column, now) != now:
-                told = f"does not give its stored row: {column} is {now!r}, not {row[column]!r}"
-                return f"{told}. The study was fought with battlesim {self.manifest.version}"
+            then = row.get(column, now)
+            if then != now and (then == then or now == now):  # A measure may be NaN.
+                what = f"the measure {column!r}" if column in self.manifest.measures else column
+                return f"does not give its stored row: {what} is {now!r}, not {then!r}"
         return None
 
     def explain(

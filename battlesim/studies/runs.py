@@ -76,10 +76,17 @@ def widest(schemas: Sequence[pa.Schema]) -> pa.Schema:
         raise InputError(f"a measure fits no one type: {error}") from None
 
 
+def widened(table: pa.Table, schema: pa.Schema) -> pa.Table:
+    """In a schema from `widest`. A column that an earlier version did not store is null."""
+    if table.schema == schema:
+        return table
+    return pa.concat_tables([schema.empty_table(), table], promote_options="permissive")
+
+
 def joined(tables: Sequence[pa.Table]) -> pa.Table:
     """One table of all the rows, without copying them."""
     schema = widest([table.schema for table in tables])
-    return pa.concat_tables(t if t.schema == schema else t.cast(schema) for t in tables)
+    return pa.concat_tables(widened(table, schema) for table in tables)
 
 
 def in_order(plan: Plan, runs: pa.Table, seed: int, n: int) -> pa.Table:

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,12 +14,11 @@ import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
 from battlesim.core.errors import InputError, Problem
-from battlesim.studies.errors import StudyError
-from battlesim.studies.runs import widest
+from battlesim.studies.folder import MANIFEST, PAGE, RUNS, SUMMARY, write_whole
+from battlesim.studies.runs import widened, widest
 
 FORMAT = 1
-MANIFEST, RUNS, SUMMARY = "study.json", "runs", "summary.csv"
-_OUTPUTS = RUNS, SUMMARY, "report.html"
+_OUTPUTS = RUNS, SUMMARY, PAGE
 
 
 class Store:
@@ -79,7 +78,7 @@ class Store:
 
     def write_manifest(self, manifest: Mapping[str, Any]) -> None:
         text = json.dumps({"format": FORMAT, **manifest}, indent=1, allow_nan=False)
-        self._write(self.folder / MANIFEST, lambda file: file.write(text.encode()))
+        write_whole(self.folder, MANIFEST, text.encode())
 
     def add(self, table: pa.Table) -> None:
         """Keep these rows as a new part."""
@@ -97,25 +96,13 @@ class Store:
         text = io.StringIO()
         lines = [rows[0], *(row.values() for row in rows)]
         csv.writer(text).writerows(map(_inert, line) for line in lines)
-        self._write(self.folder / SUMMARY, lambda file: file.write(text.getvalue().encode()))
+        write_whole(self.folder, SUMMARY, text.getvalue().encode())
 
     def _write_part(self, path: Path, table: pa.Table) -> None:
-        self._write(path, lambda file: pq.write_table(table.cast(self._schema), file))
+        content = io.BytesIO()
+        pq.write_table(widened(table, self._schema), content)
+        write_whole(self.folder, Path(RUNS, path.name), content.getvalue())
         self._schemas[path] = self._schema
-
-    def _write(self, path: Path, write: Callable[[io.BufferedWriter], object]) -> None:
-        draft = self.folder / ".draft"
-        try:
-            with draft.open("wb") as file:
-                write(file)
-                file.flush()
-                os.fsync(file.fileno())
-            path.parent.mkdir(exist_ok=True)
-            draft.replace(path)
-        except OSError as error:
-            raise StudyError(f"cannot write {path}: {error.strerror or error}") from None
-        finally:
-            draft.unlink(missing_ok=True)
 
     def _refusal(self, cause: str) -> InputError:
         return InputError(Problem(cause, str(self.folder)))

@@ -1,8 +1,6 @@
 """The report in a study's folder, as its reader finds it."""
 
 import re
-import shlex
-import sys
 from html import unescape
 from xml.etree import ElementTree
 
@@ -11,10 +9,10 @@ from PIL import Image
 
 import battlesim
 from battlesim import studies
-from battlesim.cli.app import main
 from battlesim.report.study_page import charts, drawing, evidence, write_report
 from battlesim.report.study_page.names import plain
 from tests import pages
+from tests.pages import typed
 from tests.studies.ford import DELAY, FORD, write_ford
 
 MARKUP = "</script><b>x"
@@ -23,17 +21,6 @@ MARKUP = "</script><b>x"
 @pytest.fixture(autouse=True)
 def beside_the_ford(tmp_path, monkeypatch):
     monkeypatch.chdir(write_ford(tmp_path).parent)
-
-
-@pytest.fixture
-def typed(monkeypatch, capsys):
-    def call(line):
-        monkeypatch.setattr(sys, "argv", shlex.split(line))
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, *capsys.readouterr()
-
-    return call
 
 
 @pytest.fixture
@@ -55,7 +42,7 @@ def lettering(folder, chart):
     return [text.text.strip() for text in svg.findall(".//{*}text")]
 
 
-def test_a_study_leaves_a_page_that_opens_offline_with_its_charts(typed, visit, tmp_path):
+def test_a_study_leaves_a_page_that_opens_offline_with_its_charts(visit, tmp_path):
     status, out, _ = typed(
         f"battlesim study ford.yaml --vary {DELAY}=0,80 -n 8 --workers 1 --out a"
     )
@@ -78,12 +65,12 @@ def test_a_study_leaves_a_page_that_opens_offline_with_its_charts(typed, visit, 
     assert str(tmp_path) not in page.content()
 
 
-def test_the_commands_on_the_page_run(typed, undrawn, tmp_path):
+def test_the_commands_on_the_page_run(undrawn, tmp_path):
     battlesim.study("ford.yaml", 3, variants="order-lost", fork_at="06:00", out="Ney's day")
     commands = re.findall("<pre><code>(.*)</code>", said(tmp_path / "Ney's day"))
-    assert [command.split()[1] for command in commands] == ["report", "run", "explain"]
+    assert [command.split()[1] for command in commands] == ["study", "report", "run", "explain"]
     for command in commands:
-        status, _, err = typed(command + " --workers 1" * ("battlesim run" not in command))
+        status, _, err = typed(command)
         assert status == 0, err
     assert "Each continues the battle of seed 0 as it stood at 06:00" in said(
         tmp_path / "Ney's day"
@@ -143,7 +130,7 @@ def test_a_sample_shows_its_settings(tmp_path):
     assert "all the sampled arms" in lettering(tmp_path / "a", "losses")
 
 
-def test_writing_again_touches_only_the_reports_own_files(typed, undrawn, tmp_path):
+def test_writing_again_touches_only_the_reports_own_files(undrawn, tmp_path):
     folder = tmp_path / "a"
     battlesim.study("ford.yaml", 2, vary={DELAY: [0, 80]}, out=folder)
     (folder / "report-charts/mine.svg").write_text("mine")
@@ -181,7 +168,7 @@ def test_trouble_with_a_part_costs_only_that_part(monkeypatch, undrawn, tmp_path
     assert chart_names(tmp_path / "a") == {"losses"}
 
 
-def test_a_page_that_cannot_be_written_costs_neither_runs_nor_table(typed, undrawn, tmp_path):
+def test_a_page_that_cannot_be_written_costs_neither_runs_nor_table(undrawn, tmp_path):
     studies.study("ford.yaml", 1, out="a")
     (tmp_path / "a/report.html").mkdir()
     status, out, err = typed("battlesim study ford.yaml -n 2 --workers 1 --out a")
@@ -199,7 +186,7 @@ def test_slow_battles_are_not_replayed_unasked(monkeypatch, undrawn, tmp_path):
     assert "`battlesim report` will do it" in gap
 
 
-def test_a_folders_plug_in_is_not_run_and_the_page_says_what_to_pass(typed, undrawn, tmp_path):
+def test_a_folders_plug_in_is_not_run_and_the_page_says_what_to_pass(undrawn, tmp_path):
     (tmp_path / "mine.py").write_text(
         "from battlesim.extend import Scripted\nopen('ran', 'w').close()\n"
         "class Mine(Scripted):\n    name = 'reported'\n"
@@ -215,7 +202,7 @@ def test_a_folders_plug_in_is_not_run_and_the_page_says_what_to_pass(typed, undr
 
 
 @pytest.mark.parametrize("line", ["nowhere", "a --workers 0", "a --pairs 0"])
-def test_bad_input_is_refused(typed, line, tmp_path):
+def test_bad_input_is_refused(line, tmp_path):
     studies.study("ford.yaml", 1, out="a")
     assert typed(f"battlesim report {line}")[0] == 2
     assert not list(tmp_path.glob("*/report*"))

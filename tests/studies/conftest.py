@@ -1,10 +1,7 @@
-import shlex
-import sys
-
 import pytest
 
-from battlesim.cli.app import main
 from battlesim.scenario import load
+from tests import pages
 from tests.studies.ford import write_ford
 
 
@@ -19,14 +16,7 @@ def ford(ford_file):
 
 
 @pytest.fixture
-def typed(ford_file, monkeypatch, capsys):
+def typed(ford_file, monkeypatch):
     """From a command line, typed beside ford.yaml, to its exit status, output and errors."""
     monkeypatch.chdir(ford_file.parent)
-
-    def call(line):
-        monkeypatch.setattr(sys, "argv", shlex.split(line))
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, *capsys.readouterr()
-
-    return call
+    return pages.typed

@@ -7,6 +7,7 @@ import pytest
 
 from battlesim.scenario import library
 from battlesim.studies import study
+from tests import pages
 from tests.studies.ford import DELAY, study_command
 
 
@@ -35,6 +36,8 @@ def test_json_is_alone_on_standard_output(battlesim, ford):
     [
         ("forces.Guard.at=[-700,0],[-900, 5],Ford", [[-700, 0], [-900, 5], "Ford"]),
         ("orders.attack.sent=06:00,6:15,+30,day 1 07:00", ["06:00", "6:15", "+30", "day 1 07:00"]),
+        (f"{DELAY}=0,60,120", [0, 60, 120]),
+        ("forces.Guard.men='1,800','2,400'", ["1,800", "2,400"]),
         ("orders.attack.lost=false,true", [False, True]),
         ("rules.command=corsican-ogre,simplicity", ["corsican-ogre", "simplicity"]),
     ],
@@ -67,7 +70,8 @@ def test_flags_add_to_a_study_file_or_replace_its_keys(battlesim, tmp_path, ford
 
 @pytest.mark.parametrize("name", library.studies())
 def test_every_shipped_study_runs_by_name(battlesim, name):
-    status, out, _ = battlesim(name, "-n", "1", "--json")
+    with pages.large_battles_cut_short():
+        status, out, _ = battlesim(name, "-n", "1", "--json")
     assert status == 0
     assert len(json.loads(out)["arms"]) > 1
 
@@ -99,6 +103,8 @@ def test_a_mistake_in_a_study_file_is_placed(battlesim, tmp_path, text, message)
         (["ford.yaml", "--vary", DELAY], "--vary: expected PATH=VALUE"),
         (["ford.yaml", "--vary", f"{DELAY}="], "has no values"),
         (["ford.yaml", "--vary", f"{DELAY}=0],[5"], "--vary"),
+        (["ford.yaml", "--vary", "forces.Guard.men=1,800,2,400"], "'1,800' is ambiguous"),
+        (["ford.yaml", "--vary", "forces.Guard.men=800,1,200"], "'1,200' is ambiguous"),
         (["ford.yaml", "--vary", "rules=simplicity"], "--rules"),
         (["ford.yaml", "--precision", "nan"], "--precision"),
         (["ford.yaml", "--out", "ford.yaml"], "cannot be a study's folder"),

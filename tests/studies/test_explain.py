@@ -1,7 +1,6 @@
 """`battlesim explain`: which battles flipped, and what differed in them."""
 
 import json
-import re
 from collections import Counter
 from dataclasses import replace
 
@@ -14,7 +13,7 @@ from battlesim.report.explanation_text import summary
 from battlesim.studies.differences import differences
 from battlesim.studies.digest import Delivery, Digest, Fight, OrderKey, digest
 from tests.engine.stage import BATTLE, FIELD, scenario_data, write
-from tests.pages import battlesim, blocks
+from tests.pages import battlesim
 from tests.studies.ford import write_ford
 
 # Nobody can stop the Guard, so that only the hour of its order decides whether it takes the ford.
@@ -205,12 +204,3 @@ def test_a_folders_plug_in_is_run_only_when_asked(tmp_path):
     with pytest.raises(InputError, match=r"the study used mine\.py.*--stored-plugins"):
         Study.open(tmp_path / "kept").replay("baseline", 0)
     assert battlesim("run", "kept", "--stored-plugins", cwd=tmp_path).returncode == 0
-
-
-def test_the_examples_in_the_manual_run(typed):
-    for language, _, text in blocks("docs/explaining.md"):
-        if language == "python":
-            exec(text, {})
-        for line in text.splitlines() if language == "console" else ():
-            status, _, err = typed(re.sub(r"-n \d+", "-n 2", line.removeprefix("$ ")))
-            assert status == 0, err

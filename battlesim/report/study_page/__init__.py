@@ -1,22 +1,22 @@
 """The report in a study's folder: one page, and its charts as files."""
 
-import os
 import warnings
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import ParamSpec, cast
+from typing import Any, ParamSpec, cast
 
 from battlesim import studies
 from battlesim.report.pages import render
 from battlesim.report.study_page import content, files
 from battlesim.report.study_page.evidence import Effort, cause, gather
-from battlesim.report.study_page.files import PAGE
 from battlesim.studies import Study
+from battlesim.studies.conduct import folder_of
+from battlesim.studies.folder import PAGE
 from battlesim.studies.manifest import Manifest
 from battlesim.studies.store import Store
 
-__all__ = ["PAGE", "Effort", "leave_report", "study", "write_report"]
+__all__ = ["Effort", "leave_report", "study", "write_report"]
 
 _Arguments = ParamSpec("_Arguments")
 
@@ -37,15 +37,15 @@ def write_report(found: Study, folder: Path, effort: Effort | None = None) -> li
     return gaps
 
 
-def leave_report(
-    found: Study, folder: str | os.PathLike[str], warn: Callable[[str], object]
-) -> bool:
+def leave_report(found: Study, folder: Path, warn: Callable[[str], object]) -> bool:
     """After a study, report on all that its folder holds. Trouble is only ever a warning."""
+    if not found.manifest.is_of_this_build and (folder / PAGE).is_file():
+        return True  # It has no new runs, and its own build could explain them better.
     try:
         stored = Manifest.of(Store(folder))
         if stored and stored.replications != found.manifest.replications:
             found = Study.open(folder)
-        gaps = write_report(found, Path(folder))
+        gaps = write_report(found, folder)
     except Exception as error:  # The runs are worth more than their report.
         warn(f"the runs are kept, but the report was not written: {cause(error)}")
         return False
@@ -60,9 +60,10 @@ def _reporting(conduct: Callable[_Arguments, Study]) -> Callable[_Arguments, Stu
     @wraps(conduct, assigned=("__name__", "__qualname__", "__doc__"))
     def reported(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> Study:
         found = conduct(*args, **kwargs)
-        if (out := kwargs.get("out")) is not None:
+        source: Any = args[0] if args else kwargs["scenario"]
+        if out := folder_of(source, cast("Path | None", kwargs.get("out"))):
             troubles: list[str] = []
-            leave_report(found, cast("str | os.PathLike[str]", out), troubles.append)
+            leave_report(found, out, troubles.append)
             for trouble in troubles:
                 warnings.warn(trouble, RuntimeWarning, stacklevel=2)
         return found

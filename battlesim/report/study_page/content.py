@@ -8,12 +8,12 @@ from battlesim.core.measures import clock
 from battlesim.report import explanation_text as words
 from battlesim.report.study_findings import findings
 from battlesim.report.study_page.evidence import Evidence
-from battlesim.report.study_page.files import CHARTS
 from battlesim.report.study_page.names import plain
 from battlesim.report.wording import capital, command
 from battlesim.studies import Study, figures
 from battlesim.studies.arms import as_text
 from battlesim.studies.explanation import Explanation
+from battlesim.studies.folder import CHARTS
 from battlesim.studies.results import CAVEAT
 
 _MOST_ARMS, _MOST_FAILURES = 100, 10
@@ -84,7 +84,7 @@ def _design(study: Study) -> Iterator[tuple[str, str]]:
         yield "Precision sought", f"{manifest.precision:g}"
     if manifest.plugins:
         yield "Plug-ins", ", ".join(plugin.path for plugin in manifest.plugins)
-    yield "Fought with", f"battlesim {manifest.version}"
+    yield "Fought with", str(manifest.build)
     yield "Hash of the inputs", manifest.hash
 
 
@@ -96,6 +96,18 @@ def _commands(study: Study, found: Explanation | None, folder: str) -> Iterator[
     def typed(verb: str, *more: object) -> str:
         return command(verb, folder, *more, *plugins)
 
+    if manifest.command:
+        size: tuple[object, ...] = ("--precision", manifest.precision) if manifest.precision else ()
+        size += ("-n", manifest.cap or manifest.replications)
+        yield (
+            "It was asked for so, with its own files",
+            command("study", *manifest.command, *size, *plugins),
+        )
+    if not manifest.measures:
+        yield (
+            "Fight all of it again, from the folder alone",
+            command("study", f"./{folder}", "--out", f"./{folder}-again", *plugins),
+        )
     yield "Make this report again, replaying more of its battles", typed("report")
     arm = found.arm if found else manifest.plan.arms[0].name
     seed = found.typical.seed if found and found.typical else manifest.seed

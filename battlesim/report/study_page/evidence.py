@@ -13,6 +13,7 @@ from battlesim.studies import Study, StudyError
 from battlesim.studies.differences import WAYS, LedgerLine, ledger
 from battlesim.studies.digest import digest
 from battlesim.studies.explanation import MOST_REPLAYED, Explanation
+from battlesim.studies.fighting import cells_of
 
 _FEWEST, _MOST, _BATTLES_A_PAIR = 5, 20, 80
 """Pairs of each way that are replayed unasked: more for a larger study."""
@@ -98,8 +99,7 @@ def _of_one_arm(study: Study, most: int) -> Evidence:
     digests = []
     for seed in (np.flatnonzero(study.tally.finished[0])[:most] + study.manifest.seed).tolist():
         result = study.replay(arm, seed)
-        cells = {f"{name}_casualties": side.casualties for name, side in result.sides.items()}
-        if how := study.mismatch(0, seed, {"winner": result.winner, "turns": result.turns} | cells):
+        if how := study.mismatch(0, seed, cells_of(result, study.scenario(arm).setup)):
             return _without(_unfaithful(arm, seed, how))
         digests.append(digest(result))
     return Evidence(None, {arm: ledger(digests)}, len(digests))
