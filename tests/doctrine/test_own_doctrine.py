@@ -11,7 +11,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "doctrines.md"
 
 def test_the_manuals_doctrine_runs_through_the_command_that_it_gives(tmp_path):
     section = PAGE.read_text(encoding="utf-8").split("## A doctrine of your own")[1]
-    source, command = re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)[:2]
+    source, command = re.findall(r"```\w+[^\n]*\n(.*?)```", section, re.DOTALL)[:2]
     assert len(source.splitlines()) < 40
     (tmp_path / "bulldog.py").write_text(source, encoding="utf-8")
     arguments = [sys.executable, "-m", *command.split(), "--log", "log.jsonl"]

@@ -11,7 +11,9 @@ PAGE = "docs/command.md"
 
 
 def test_the_ledger_on_the_page_is_the_one_that_is_printed(tmp_path):
-    printed = [line.split() for line in follow(PAGE, tmp_path)["run ride.yaml"].splitlines()]
+    printed = [
+        line.split() for line in follow("docs/command.md", tmp_path)["run ride.yaml"].splitlines()
+    ]
     (shown,) = [text for language, _, text in blocks(PAGE) if language == "console"]
     ledger = [line.split() for line in shown.split("...\n")[1].splitlines()]
     start = printed.index(ledger[0])
