@@ -1,4 +1,4 @@
-"""The names for writing a doctrine or a rule system of your own. See docs/extending.md."""
+"""The names for writing a doctrine or a rule system of your own. See docs/python.md."""
 
 from battlesim.core.dice import Dice
 from battlesim.core.field import Field
@@ -11,12 +11,11 @@ from battlesim.core.outcomes import (
     LeaderHit,
     Loss,
     Melee,
-    Move,
     Reform,
     Retreat,
 )
 from battlesim.core.picture import Decision, Doctrine, Picture
-from battlesim.core.systems import Activation, CombatSystem, CommandSystem, MovementSystem, Numbers
+from battlesim.core.systems import Activation, CombatSystem, CommandSystem, Numbers
 from battlesim.core.units import Unit, aspect, gap
 from battlesim.doctrine.scripted import Scripted
 
@@ -35,8 +34,6 @@ __all__ = [
     "LeaderHit",
     "Loss",
     "Melee",
-    "Move",
-    "MovementSystem",
     "Numbers",
     "Picture",
     "Place",
