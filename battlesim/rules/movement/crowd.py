@@ -33,6 +33,8 @@ class Leg:
     arrived: bool = False
     gated: bool = False
     """Its way leads through a crossing or a defile."""
+    aside: bool = False
+    """It has been turned off the way that was laid for it."""
     whole_turn: bool = False
     """It takes a whole turn's movement, however short it is."""
 
@@ -140,12 +142,13 @@ class Crowd:
             return direction(end, plan.goal, present)
         return direction(unit.at, end, present)
 
-    def overlapped(
-        self, unit: Unit, at: Point, facing: Point, half: float, shoulder: float
-    ) -> Front | None:
-        """The berth of a friend that a unit standing here would run into."""
-        (x, y), claimed, reach = at, self.claimed, half + DEPTH
-        for friend in self._field.around(unit.side, x, y, reach):
+    def overlapped(self, leg: Leg, at: Point, facing: Point, shoulder: float) -> Front | None:
+        """The berth of a friend that a leg would run into, if it ended here."""
+        unit, half, (x, y), claimed = leg.unit, leg.berth, at, self.claimed
+        reach = half + DEPTH
+        # Halted troops leave the road clear for a column that is passing.
+        passing = leg.plan.by_road and not (leg.arrived or leg.gated)
+        for friend in () if passing else self._field.around(unit.side, x, y, reach):
             if friend in claimed or dist(friend.at, at) >= reach + friend.berth:
                 continue
             if friend is not unit and friend.status != "routing":

@@ -8,14 +8,15 @@ from collections.abc import Callable, Iterator
 from math import dist
 
 from battlesim.core.field import Field
-from battlesim.core.ground import Going, Ground, Way
+from battlesim.core.ground import Going, Way
 from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.outcomes import Move
-from battlesim.core.units import Intent, Unit, gap
+from battlesim.core.units import Unit, gap
 from battlesim.rules.movement.crowd import DEPTH, Crowd, Leg
 from battlesim.rules.movement.detours import Detours
 from battlesim.rules.movement.geometry import Front, fan, nearest_on, short_of
 from battlesim.rules.movement.plans import Plan
+from battlesim.rules.movement.routes import Routes
 
 _SHOULDER = 0.9  # Neighbours may overlap by what this leaves of their fronts.
 _SHOULDER_IN_A_CHARGE = 0.4
@@ -28,7 +29,7 @@ class Marcher:
     def __init__(self, field: Field, going: Callable[[Unit], Going]) -> None:
         self._field = field
         self._going = going
-        self._routes: dict[Unit, tuple[Intent, Point, Ground, Way, list[float]]] = {}
+        self._routes = Routes(field, going)
         self._detours = Detours(field, going)
         self._came_from: dict[Unit, tuple[int, Point]] = {}
         """When each unit last stepped round a friend, and from where."""
@@ -58,8 +59,10 @@ class Marcher:
         """At least `allowance` of a plan's way, with its waypoints' efforts. It joins no queue."""
         if plan.intent.do == "march" and (way := self._detours.ahead(unit, plan, start)):
             return way.until(allowance), []
-        if plan.by_road and (routed := self._by_road(unit, plan, start, allowance)):
-            return routed
+        if plan.by_road:
+            routed = self._routes.ahead(unit, plan, start, allowance + _ROAD_AHEAD)
+            if routed is not None:
+                return routed
         going = self._going(unit)
         if not plan.via:
             return going.walk(start, plan.goal, allowance), []
@@ -70,23 +73,6 @@ class Marcher:
             waypoints.append(way.efforts[-1])
             way = way.followed_by(going.walk(way.points[-1], point, allowance - way.efforts[-1]))
         return way, waypoints
-
-    def _by_road(
-        self, unit: Unit, plan: Plan, start: Point, allowance: float
-    ) -> tuple[Way, list[float]] | None:
-        ground = self._field.ground
-        known = self._routes.get(unit)
-        if known and known[:3] == (plan.intent, plan.goal, ground) and known[3].points[0] == start:
-            return known[3].until(allowance + _ROAD_AHEAD), known[4]
-        way, waypoints = Way([start], [0.0], True), []
-        for point in (*plan.via, plan.goal):
-            waypoints.append(way.efforts[-1])
-            part = self._going(unit).route(way.points[-1], point, keep_to_roads=True)
-            if part is None:
-                return None
-            way = way.followed_by(part)
-        self._routes[unit] = plan.intent, plan.goal, ground, way, waypoints[1:]
-        return way.until(allowance + _ROAD_AHEAD), waypoints[1:]
 
     def settle(self, legs: list[Leg]) -> list[Leg]:
         """Shorten or bend each leg so that it keeps clear of all other units."""
@@ -100,12 +86,13 @@ class Marcher:
             unit, plan = leg.unit, leg.plan
             if plan.close and plan.enemy is not None and plan.enemy in crowd.claimed:
                 plan.goal = nearest_on(crowd.claimed[plan.enemy], unit.at)
-                leg.way = self._walk(leg, plan.goal)
+                leg.way, leg.aside = self._walk(leg, plan.goal), True
             free = leg.way
             leg.way = crowd.clear_of_enemies(leg, free)
             if leg.way.efforts[-1] < free.efforts[-1] / 2:
                 if plan.intent.do == "withdraw":
                     leg.way = max(self._swerves(leg, crowd), key=lambda way: way.efforts[-1])
+                    leg.aside = True
                 elif plan.intent.do == "march" and (way := self._detours.find(leg, crowd)):
                     leg.way, leg.waypoints = way.until(leg.allowance), []
             if plan.completes and leg.way.arrives and len(leg.waypoints) == len(plan.via):
@@ -113,8 +100,10 @@ class Marcher:
                 leg.berth = max(leg.berth, unit.berth_in("line"))
             self._make_room(leg, crowd)
             crowd.claim(leg)
-            if plan.by_road:
-                self._advance_route(leg)
+            if plan.by_road and (leg.aside or self._detours.is_on_one(unit)):
+                self._routes.leave(unit)
+            elif plan.by_road:
+                self._routes.follow(unit, leg.way)
         return legs
 
     def _is_there(self, leg: Leg) -> bool:
@@ -137,12 +126,12 @@ class Marcher:
     def _make_room(self, leg: Leg, crowd: Crowd) -> None:
         """End beside a friend who is in the way, or else behind him."""
         unit, plan = leg.unit, leg.plan
-        half, shoulder = leg.berth, _SHOULDER_IN_A_CHARGE if plan.close else _SHOULDER
+        shoulder = _SHOULDER_IN_A_CHARGE if plan.close else _SHOULDER
         leg.facing = crowd.facing(leg, leg.way)
         if leg.way.efforts[-1] < SLACK:
             return
         end = leg.way.points[-1]
-        blocker = crowd.overlapped(unit, end, leg.facing, half, shoulder)
+        blocker = crowd.overlapped(leg, end, leg.facing, shoulder)
         if blocker is None:
             return
         # Those who wait to cross a bridge queue behind one another.
@@ -152,13 +141,13 @@ class Marcher:
                     continue
                 way = crowd.clear_of_enemies(leg, self._walk(leg, goal))
                 facing = crowd.facing(leg, way) if plan.enemy or plan.stop else leg.facing
-                if crowd.overlapped(unit, way.points[-1], facing, half, shoulder) is None:
-                    leg.way, leg.facing = way, facing
+                if crowd.overlapped(leg, way.points[-1], facing, shoulder) is None:
+                    leg.way, leg.facing, leg.aside = way, facing, True
                     self._came_from[unit] = self._field.turn, unit.at
                     return
         while leg.way.efforts[-1] > 0:
             leg.way = leg.way.until(leg.way.efforts[-1] - DEPTH)
-            if crowd.overlapped(unit, leg.way.points[-1], leg.facing, half, shoulder) is None:
+            if crowd.overlapped(leg, leg.way.points[-1], leg.facing, shoulder) is None:
                 return
 
     def _doubles_back(self, leg: Leg, goal: Point) -> bool:
@@ -167,18 +156,6 @@ class Marcher:
         turn, (x, y) = self._came_from.get(unit, (-9, unit.at))
         back = (unit.x - x) * (goal[0] - unit.x) + (unit.y - y) * (goal[1] - unit.y) < 0
         return back and turn >= self._field.turn - 1
-
-    def _advance_route(self, leg: Leg) -> None:
-        if self._detours.is_on_one(leg.unit):
-            self._routes.pop(leg.unit, None)
-        elif known := self._routes.get(leg.unit):
-            intent, goal, ground, way, waypoints = known
-            spent = leg.way.efforts[-1]
-            ahead = [effort - spent for effort in waypoints if effort > spent]
-            rest, end = way.beyond(spent), leg.way.points[-1]
-            if dist(rest.points[0], end) <= SLACK:  # Rounding must not put it off its route.
-                rest = Way([end, *rest.points[1:]], rest.efforts, rest.arrives, rest.gates)
-            self._routes[leg.unit] = intent, goal, ground, rest, ahead
 
     def follow_up(self, unit: Unit, to: Point | Unit, metres: float) -> Move | None:
         """A move onto won ground, or after a beaten enemy."""

@@ -1,0 +1,78 @@
+"""A column's route by road: found once, and then followed from turn to turn."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from battlesim.core.field import Field
+from battlesim.core.ground import Going, Ground, Way
+from battlesim.core.measures import Point
+from battlesim.core.units import Intent, Unit
+from battlesim.rules.movement.plans import Plan
+
+
+@dataclass(slots=True)
+class _Route:
+    """A whole way, and how much of it is done."""
+
+    purpose: tuple[Intent, Point, Ground]
+    way: Way
+    waypoints: list[float]
+    """The efforts of those that are still ahead."""
+    at: Point
+    done: float = 0.0
+
+    def ahead(self, effort: float) -> Way:
+        """The next `effort` of it."""
+        (points, efforts, arrives, gates), done = self.way, self.done
+        first = bisect_right(efforts, done)
+        last = bisect_right(efforts, done + effort, first) + 1
+        return Way(
+            [self.at, *points[first:last]],
+            [0.0] + [later - done for later in efforts[first:last]],
+            arrives and last >= len(efforts),
+            [(at - done, name) for at, name in gates if at >= done] if gates else (),
+        ).until(effort)
+
+
+class Routes:
+    """The routes of one battle. A unit that is put off its route finds another."""
+
+    def __init__(self, field: Field, going: Callable[[Unit], Going]) -> None:
+        self._field = field
+        self._going = going
+        self._routes: dict[Unit, _Route] = {}
+
+    def ahead(
+        self, unit: Unit, plan: Plan, start: Point, effort: float
+    ) -> tuple[Way, list[float]] | None:
+        """The next `effort` of a plan's way, with its waypoints' efforts; None if it has no way."""
+        purpose = plan.intent, plan.goal, self._field.ground
+        route = self._routes.get(unit)
+        if route is None or route.at != start or route.purpose != purpose:
+            way, waypoints = Way([start], [0.0], True), []
+            for point in (*plan.via, plan.goal):
+                waypoints.append(way.efforts[-1])
+                part = self._going(unit).route(way.points[-1], point, keep_to_roads=True)
+                if part is None:
+                    return None
+                way = way.followed_by(part)
+            route = self._routes[unit] = _Route(purpose, way, waypoints[1:], start)
+        marks = route.waypoints
+        return route.ahead(effort), [mark - route.done for mark in marks] if marks else []
+
+    def follow(self, unit: Unit, way: Way) -> None:
+        """The unit covers `way`, which is the start of what was `ahead`."""
+        if (route := self._routes.get(unit)) is None:
+            return
+        if way.points[0] != route.at:
+            del self._routes[unit]  # It came to the road within the turn.
+            return
+        spent = way.efforts[-1]
+        if route.waypoints:
+            route.waypoints = [mark for mark in route.waypoints if mark - route.done > spent]
+        route.at, route.done = way.points[-1], route.done + spent
+
+    def leave(self, unit: Unit) -> None:
+        """The unit goes another way."""
+        self._routes.pop(unit, None)
