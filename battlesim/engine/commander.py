@@ -39,6 +39,7 @@ class Commander(Correspondent):
     """One headquarters."""
 
     beliefs: Beliefs
+    aides: PriorityResource
 
     def __init__(
         self,
@@ -152,8 +153,8 @@ class Commander(Correspondent):
         if not self.force.staff.instant_messages:
             on_the_road = last is not None and last.riders > 0
             wait = figures.REPEAT_AFTER if on_the_road else figures.REPORT_INTERVAL
-            if now < self.last_report + wait or (self.aides and self.aides.queue):
-                return
+            if now < self.last_report + wait or 2 * self.aides.count >= self.aides.capacity:
+                return  # Half of his ADCs are kept for orders.
         self.cause_to_report = None
         for recipient in self.allies if self.parent is None else [self.parent]:
             self._last_relay = self.report(recipient, about)

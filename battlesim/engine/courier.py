@@ -30,7 +30,6 @@ from battlesim.engine.schedule import Life
 _ORDERS_FIRST, _THEN_REPORTS = 0, 1
 _TOLERABLE = 1.2  # Ground that lengthens an errand by no more than this is ridden over.
 _FRONT_METRES = 700.0
-_JOURNEY_METRES = 10_000.0
 _LOOKS_AHEAD = 4000.0
 _DANGER_METRES = max(metres for metres, _ in figures.CAPTURE.values())
 
@@ -253,12 +252,7 @@ class Courier:
         """The quickest way. He also notes which enemies the sender knows to be about it."""
         start, message = self._at, self._message
         beliefs = message.sender.beliefs
-        way = None
-        if message.directive is not None and dist(start, goal) > _JOURNEY_METRES:
-            # Sought from its far end, so that all a headquarters' long rides share one search.
-            back = self._field.riding.route(goal, start)
-            way = back and back.reversed()
-        way = way or _quickest(self._field, start, goal)
+        way = _quickest(self._field, start, goal)
         if way is None or beliefs is None or way.efforts[-1] < 2 * AVOID_METRES:
             return way
         longest = way.efforts[-1] * figures.RIDING["road"] + 4 * AVOID_METRES

@@ -201,7 +201,7 @@ class Skyline:
         """See `Ground.in_sight`."""
         while True:
             directory, tiles = self.raster
-            answer = _line.run(directory, tiles, x0 + 0.0, y0 + 0.0, x1 + 0.0, y1 + 0.0)
+            answer = _line.run(directory, tiles, x0, y0, x1, y1)
             if answer >= 0:
                 return answer == _SEEN
             self.fetch(-answer)

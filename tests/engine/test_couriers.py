@@ -266,3 +266,20 @@ def test_a_rider_who_passes_his_mans_troops_is_told_the_way(story):
     )
     assert max(y for _, y in ride(result, "go").coords) < 14_000
     assert entry(result, "go").fate == "obeyed"
+
+
+def test_routine_reports_to_a_distant_chief_leave_riders_for_orders(story):
+    result = story(
+        """
+        end: 14:00
+        sides: {blue: {aides: 4}}
+        forces:
+          Blue HQ: {at: [0, -60000], stays_until: '14:00'}
+          Division: {parent: Blue HQ, arm: hq, at: [0, 1000]}
+          A: {parent: Division}
+          Z: {at: [0, 3000]}
+        orders: {go: {to: A, do: hold, sent: 13:00}}
+        """
+    )
+    assert len(times(result, "report_sent", sender="Division")) == 2
+    assert entry(result, "go").waiting == 0
