@@ -53,6 +53,7 @@ orders:
   hold-aspern: {to: Molitor, do: hold}
   behind-aspern: {to: Legrand, do: reserve}
   hold-essling: {to: Boudet, do: hold}
+  hold-the-granary: {to: Granary Garrison, do: hold, binding: true}
   fill-the-gap: {to: Bessières, do: hold}
   first-charge:
     to: Espagne
@@ -81,7 +82,7 @@ orders:
   artillery-crosses: {to: II Corps Artillery, from: Napoleon, do: march, target: French centre, sent: "17:15", copies: 2, start: "23:30", then: {do: hold}}
   guard-crosses: {to: Imperial Guard, do: march, target: Mühlau, sent: "17:20", copies: 2, start: day 2 00:00, then: {do: reserve}}
   demont-crosses: {to: Demont, from: Napoleon, do: march, target: Mühlau, sent: "17:25", copies: 2, start: day 2 02:00, then: {do: reserve}}
-  davout-crosses: {to: Davout, do: march, target: Mühlau, sent: "21:00", copies: 2, binding: true, then: {do: advance, target: Breitenlee}}
+  davout-crosses: {to: Davout, do: march, target: Mühlau, sent: "21:00", copies: 2, then: {do: advance, target: Breitenlee}}
 
   # 22 May. Both sides go for the villages at first light.
   clear-aspern: {to: Carra Saint-Cyr, do: advance, target: Aspern, sent: day 2 03:00, start: day 2 04:00, then: {do: hold, target: Aspern}}

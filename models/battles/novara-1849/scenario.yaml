@@ -30,7 +30,7 @@ forces: forces.csv
 orders:
   # 20 March. The Austrians cross at Pavia in three columns.
   first-corps-crosses: {to: Wratislaw, do: march, target: Zerbolò, via: [Upper pontoons, Carbonara]}
-  second-corps-crosses: {to: d'Aspre, do: march, target: Gropello, via: [Ticino bridge, San Martino Siccomario]}
+  second-corps-crosses: {to: d'Aspre, do: march, target: Gropello, via: [Ticino bridge, San Martino Siccomario], then: {do: hold}}
   third-corps-crosses: {to: Appel, do: march, target: Carbonara, via: [Ticino bridge, San Martino Siccomario], after: d'Aspre}
   fourth-corps-crosses:
     to: Thurn
@@ -234,20 +234,20 @@ orders:
   # The guns undeceive him at noon, and Thurn turns toward them without waiting to be told.
   support:
     to: Appel
-    do: march
-    target: Olengo
+    do: advance
+    target: Bicocca
+    via: [Garbagna, Olengo]
     sent: 1849-03-23 12:00
     when: *mortara-taken
     copies: 2
-    then: {do: advance, target: Bicocca}
   reserve-turns:
     to: Wocher
-    do: march
-    target: Olengo
+    do: advance
+    target: Bicocca
+    via: [Garbagna, Olengo]
     sent: 1849-03-23 12:30
     when: *mortara-taken
     copies: 2
-    then: {do: advance, target: Bicocca}
   first-corps-turns: {to: Wratislaw, do: march, target: Granozzo, sent: 1849-03-23 13:00, when: *mortara-taken, then: {do: hold}}
   thurn-to-the-guns:
     to: Thurn
@@ -320,10 +320,12 @@ variants:
     orders.bes-attacks: {to: Bes, do: advance, target: Olengo, sent: 1849-03-23 14:00, when: {received: counterattack}}
     orders.durando-attacks: {to: Durando, do: advance, target: Garbagna, sent: 1849-03-23 14:15, when: {received: counterattack}}
   not-misled:                   # III Corps and the Reserve follow II Corps from the morning
-    orders.third-corps-closes-up.target: Olengo
-    orders.third-corps-closes-up.start: 1849-03-23 08:00
-    orders.reserve-closes-up.target: Olengo
-    orders.reserve-closes-up.start: 1849-03-23 08:00
+    orders.third-corps-closes-up: null
+    orders.reserve-closes-up: null
+    orders.support.sent: 1849-03-23 06:05
+    orders.support.start: 1849-03-23 08:00
+    orders.reserve-turns.sent: 1849-03-23 06:10
+    orders.reserve-turns.start: 1849-03-23 08:00
   thurn-waits:                  # IV Corps stays at Confienza
     orders.thurn-to-the-guns: null
     orders.fourth-corps-on-vercelli.then: {do: hold}
