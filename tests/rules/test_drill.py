@@ -193,3 +193,17 @@ def test_a_column_on_the_road_is_not_held_up_by_halted_friends():
     forces = [unit("A", "blue", (0, 0), formation="march_column"), unit("C", "blue", (0, 620))]
     battle = play(table([*forces, FAR_ENEMY], [order("A", "march", (0, 9000))], map=road))
     assert battle.armies.units["A"].y == pytest.approx(600)
+
+
+def test_columns_wait_at_a_broken_bridge_and_cross_when_it_is_mended():
+    features = ground(RIVER, ("bridge", "POINT (0 1000)"), ("road", "LINESTRING (0 -3000, 0 2000)"))
+    forces = [unit("A", "blue", (0, -1000)), unit("C", "blue", (0, -2500)), FAR_ENEMY]
+    orders = [order(name, "march", (4000, 2000)) for name in "AC"]
+    battle = table(forces, orders, map=features, turns=60)
+    (bridge,) = battle.field.ground.crossings
+    battle.field.set_bridge(bridge.name, usable=False)
+    a, c = (play(battle, 8).armies.units[name] for name in "AC")
+    assert dist(a.at, (0, 950)) < 50
+    assert 90 < dist(a.at, c.at) < 300
+    battle.field.set_bridge(bridge.name, usable=True)
+    assert min(battle.result().units[name].y for name in "AC") > 1500

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from battlesim.core.field import Field
-from battlesim.core.ground import Going, Ground, Way
+from battlesim.core.ground import Going, Ground, Way, new_way
 from battlesim.core.measures import Point
 from battlesim.core.units import Intent, Unit
 from battlesim.rules.movement.plans import Plan
+
+_BRIDGEHEAD = 50.0  # Ours: how far short of a broken bridge the head of a column halts.
 
 
 @dataclass(slots=True)
@@ -27,12 +29,11 @@ class _Route:
         (points, efforts, arrives, gates), done = self.way, self.done
         first = bisect_right(efforts, done)
         last = bisect_right(efforts, done + effort, first) + 1
-        return Way(
-            [self.at, *points[first:last]],
-            [0.0] + [later - done for later in efforts[first:last]],
-            arrives and last >= len(efforts),
-            [(at - done, name) for at, name in gates if at >= done] if gates else (),
-        ).until(effort)
+        points = [self.at, *points[first:last]]
+        arrives = arrives and last >= len(efforts)
+        efforts = [0.0] + [later - done for later in efforts[first:last]]
+        gates = [(at - done, name) for at, name in gates if at >= done] if gates else ()
+        return new_way((points, efforts, arrives, gates)).until(effort)
 
 
 class Routes:
@@ -55,11 +56,28 @@ class Routes:
                 waypoints.append(way.efforts[-1])
                 part = self._going(unit).route(way.points[-1], point, keep_to_roads=True)
                 if part is None:
-                    return None
+                    if (part := self._to_the_break(unit, way.points[-1], point)) is None:
+                        return None
+                    way = way.followed_by(part)._replace(arrives=False)
+                    break
                 way = way.followed_by(part)
             route = self._routes[unit] = _Route(purpose, way, waypoints[1:], start)
         marks = route.waypoints
         return route.ahead(effort), [mark - route.done for mark in marks] if marks else []
+
+    def _to_the_break(self, unit: Unit, start: Point, goal: Point) -> Way | None:
+        """The way to the broken bridge, if any, that parts two points. A column waits there."""
+        ground = self._field.ground
+        whole = ground.altered()
+        broken = {c.name for c in whole.crossings} - {c.name for c in ground.crossings}
+        way = whole.going({}).route(start, goal, keep_to_roads=True) if broken else None
+        if way is None:
+            return None
+        for effort, gate in way.gates:
+            if gate in broken:
+                wait = way.until(effort - _BRIDGEHEAD).points[-1]
+                return self._going(unit).route(start, wait, keep_to_roads=True)
+        return None
 
     def follow(self, unit: Unit, way: Way) -> None:
         """The unit covers `way`, which is the start of what was `ahead`."""
