@@ -8,6 +8,7 @@ from typing import NamedTuple
 from battlesim.core import records as r
 from battlesim.core.measures import Point, span
 from battlesim.report.landmarks import Landmarks
+from battlesim.report.wording import listed
 
 MAJOR, NOTABLE, MINOR = 0, 1, 2
 
@@ -149,9 +150,9 @@ class _Chronicler:
                     "defenders": "is beaten off" if one else "are beaten off",
                     "neither": "neither gives way",
                 }[record.winner]
-                fight = f"{and_list(record.attackers)} {'closes' if one else 'close'} with"
+                fight = f"{listed(record.attackers)} {'closes' if one else 'close'} with"
                 where = f" near {near}" if near else ""
-                return f"{fight} {and_list(record.defenders)}{where}, and {result}", NOTABLE
+                return f"{fight} {listed(record.defenders)}{where}, and {result}", NOTABLE
             case r.StatusChanged():
                 words, rank = _STATUSES[record.status]
                 lost, men = self._lost[record.unit], self._forces[record.unit].men
@@ -185,8 +186,3 @@ class _Chronicler:
                 who = f"The {record.side} side" if record.force == record.side else record.force
                 return f"{who} breaks, with {record.share:.0%} of the men lost or running", MAJOR
         return None
-
-
-def and_list(names: Sequence[str]) -> str:
-    """`a, b and c`."""
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"

@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from battlesim.core import records as r
 from battlesim.core.measures import DAY, HOUR, Point, clock, span
-from battlesim.report.account import MAJOR, MINOR, NOTABLE, Line, account, and_list
+from battlesim.report.account import MAJOR, MINOR, NOTABLE, Line, account
 from battlesim.report.actions import Action, Commands, actions
 from battlesim.report.landmarks import Landmarks
+from battlesim.report.wording import listed
 
 _LARGE = 80  # Lines that are more than minor.
 _MARCH_METRES = 3000.0
@@ -188,7 +189,7 @@ class _Story:
 
     def _attack(self, action: Action) -> str:
         foes = [name for name, _ in action.defenders.most_common(_MOST_DEFENDERS)]
-        text = f"{action.attacker} attacks {and_list(foes)}"
+        text = f"{action.attacker} attacks {listed(foes)}"
         if near := mode(map(self._landmarks.district, action.spots)):
             text += f" near {near}"
         if action.ends > action.begins:
