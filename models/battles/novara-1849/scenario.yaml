@@ -121,7 +121,22 @@ orders:
     sent: 1849-03-21 04:00
     copies: 2
     start: 1849-03-21 09:00
-    then: {do: advance, target: Sforzesca, start: 1849-03-21 13:00, until: 1849-03-21 18:00, then: {do: withdraw, target: [8.885, 45.250], then: {do: hold}}}
+    then: {do: hold}
+  on-sforzesca:
+    to: Schanz
+    do: advance
+    target: Sforzesca
+    sent: 1849-03-21 12:00
+    until: 1849-03-21 18:00
+    then: {do: withdraw, target: [8.900, 45.255], then: {do: hold}}
+  on-gambolò:
+    to: Strassoldo
+    do: advance
+    target: [8.857, 45.285]
+    via: [Gambolò]
+    sent: 1849-03-21 12:15
+    until: 1849-03-21 18:30
+    then: {do: withdraw, target: Gambolò, then: {do: hold}}
   on-mortara:
     to: d'Aspre
     do: advance
