@@ -59,8 +59,9 @@ class Appreciation:
         self._enemies: Spots[Sighting] | None = None
         self._ours: Spots[Subordinate] | None = None
         self._widest = 0.0
-        self._line: tuple[float, int, int] | None = None
-        """The strength that he can count on, his foot, and those of them in open order."""
+        self._upper_hand: bool | None = None
+        self._line: tuple[int, int] | None = None
+        """His foot, and those of them in open order."""
         self._spare: list[Subordinate] | None = None
         self._garrisons: dict[str, Holding] | None = None
 
@@ -199,26 +200,37 @@ class Appreciation:
         sent = self.memory.helping.get(body.name)
         return sent is not None and sent is body.task and not self.is_done(body)
 
+    def has_the_upper_hand(self, at: Point) -> bool:
+        """Whether he has assault odds over all the enemy before a point. He does not trust them
+        if dead ground may hide more, or if his losses tell another story."""
+        if self._upper_hand is None:
+            temper, memory = self.temper, self.memory
+            enemies = self.enemies_near(at, 2 * temper.sector_metres)
+            memory.strongest = max(memory.strongest, self.total(enemies))
+            self._upper_hand = (
+                self.total(self.troops) >= memory.strongest * temper.assault_odds
+                and all(share_lost(body) < temper.relief_share / 2 for body in self.troops)
+                and not (enemies and self._hides_more(nearest(enemies, at).at))
+            )
+        return self._upper_hand
+
+    def _hides_more(self, foe: Point) -> bool:
+        eye = self.picture.at
+        behind = toward(foe, direction(eye, foe, (0.0, 1.0)), self.temper.reserve_metres)
+        return not self.picture.ground.in_sight(*eye, *behind)
+
     def may_extend(self, body: Subordinate, also: int = 0) -> bool:
         """Whether a brigade can go into open order, with `also` more men, and leave enough formed.
-        One always can. All can against an enemy whom he has not the numbers to assault, or whose
-        fire shows him to be stronger than he looks."""
-        temper, memory = self.temper, self.memory
-        enemies = self.enemies_near(body.at, 2 * temper.sector_metres)
-        memory.strongest = max(memory.strongest, self.total(enemies))
+        One always can, and all can unless he has the upper hand."""
+        if not self.has_the_upper_hand(body.at):
+            return True
         if self._line is None:
             foot = [other for other in self.troops if other.branch == "foot"]
-            losing = any(share_lost(other) >= temper.relief_share / 2 for other in self.troops)
-            self._line = (
-                0.0 if losing else self.total(self.troops),
-                sum(other.men for other in foot),
-                sum(other.men for other in foot if doing(other) == "screen"),
-            )
-        strength, men, extended = self._line
-        if strength < memory.strongest * temper.assault_odds or not strength:
-            return True
+            extended = sum(other.men for other in foot if doing(other) == "screen")
+            self._line = sum(other.men for other in foot), extended
+        men, extended = self._line
         extended += also - body.men * (doing(body) == "screen")
-        return not extended or extended + body.men / 2 <= temper.skirmish_share * men
+        return not extended or extended + body.men / 2 <= self.temper.skirmish_share * men
 
     def is_done(self, body: Subordinate) -> bool:
         """A command's own reserve never reports an order done, so he goes by where it stands."""

@@ -82,7 +82,8 @@ class Attack:
         # The formed brigades go in wherever the skirmishers have shaken a defender.
         formed = [body for body in in_hand if doing(body) != "screen" and view.is_fit(body)]
         shaken = [foe for foe in defenders if foe.status == "shaken"]
-        if decisions := self._assault(view, formed, shaken):
+        ripe = shaken and view.has_the_upper_hand(shaken[0].at)
+        if ripe and (decisions := self._assault(view, formed, shaken)):
             return decisions
         horse = [
             body

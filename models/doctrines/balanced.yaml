@@ -16,7 +16,7 @@ forming_up_metres: 1400     # troops who are not in the attack wait this far sho
 least_odds: 0.8             # over all the defenders, for him to attack at all
 skirmish_minutes: 40        # a spell of fire, of muskets or guns;
                             # he assaults after one that did not pay. 0: at once
-skirmish_share: 0.3         # of his foot go into open order, if he has the numbers for an assault
+skirmish_share: 0.3         # of his foot go into open order, while he has the upper hand
 assault_odds: 2.0           # at the point of assault
 call_off_odds: 0.8          # an assault that has fallen below these is called off
 last_minutes: 90            # with this much time left, those odds will do for an assault
