@@ -94,16 +94,6 @@ class Way(NamedTuple):
                 north = y
         return west - margin, south - margin, east + margin, north + margin
 
-    def reversed(self) -> "Way":
-        """The same way, from its end to its start. A gate is then marked at its far end."""
-        whole = self.efforts[-1]
-        return Way(
-            self.points[::-1],
-            [whole - effort for effort in self.efforts[::-1]],
-            self.arrives,
-            [(whole - effort, name) for effort, name in self.gates[::-1]],
-        )
-
     def followed_by(self, rest: "Way") -> "Way":
         """This way and then `rest`, which starts where it ends."""
         spent = self.efforts[-1]

@@ -292,12 +292,14 @@ class Courier:
     def _danger(self, stretch: Way) -> float | None:
         """The effort at which he is taken. Each enemy that he passes unescorted has one chance."""
         field, start, end = self._field, stretch.points[0], stretch.points[-1]
-        x, y = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
+        middle = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
         half = stretch.efforts[-1] * figures.RIDING["road"] / 2
-        passes = []
-        for enemy in field.foes[self._message.sender.side].around(x, y, half + _DANGER_METRES):
+        passes, reach = [], half + _DANGER_METRES
+        for enemy in field.foes[self._message.sender.side].around(*middle, reach):
+            if (apart := dist(enemy.at, middle)) > reach:
+                continue
             metres, chance = figures.CAPTURE[enemy.branch]
-            if hypot(enemy.x - x, enemy.y - y) > half + metres or enemy.status not in OBEYING:
+            if apart > half + metres or enemy.status not in OBEYING:
                 continue
             between, effort, point = stretch.nearest(enemy.at)
             if (

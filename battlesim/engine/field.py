@@ -122,6 +122,7 @@ class Battlefield:
         self.ground = ground
         self.riding = ground.going(figures.RIDING)
         """The ground as horsemen of the staff find it."""
+        self.wagons = ground.going(figures.WAGONS)
         self._dry_shod = ground.going({})
 
     def record(self, record: Record) -> None:
@@ -277,7 +278,7 @@ class Battlefield:
     def admit(self, unit: Unit, way: Way, allowance: float) -> Way:
         if way.efforts[-1] > allowance or unit.intent.do == "march":
             friends = self.buckets[unit.side].around(unit.x, unit.y, _LONGEST_COLUMN)
-            way = self.traffic.behind_columns(unit, way, friends, self.turn)
+            way = self.traffic.behind_columns(unit, way, friends, self.turn, allowance)
         way = way.until(allowance)
         return self.traffic.through_gates(unit, way, allowance, self.now) if way.gates else way
 

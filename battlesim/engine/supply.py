@@ -1,9 +1,9 @@
 """Ammunition, the trains that bring more, and the lines of supply that they need."""
 
-from dataclasses import dataclass
 from math import dist
+from typing import NamedTuple
 
-from battlesim.core.ground import AVOID_METRES, Ground, Way
+from battlesim.core.ground import Ground, Way
 from battlesim.core.measures import TURN, Point
 from battlesim.core.records import Rode, SupplyChanged
 from battlesim.core.units import Unit
@@ -17,15 +17,13 @@ _AT_HAND_METRES = 700.0  # A train this near has found its unit.
 _MASKED_METRES = 500.0  # A friend this near an enemy, and nearer the depot, masks him.
 
 
-@dataclass(slots=True)
-class _Line:
-    """A line of supply, which is kept for as long as no enemy comes near."""
+class _Line(NamedTuple):
+    """The line of supply to a point, as it was last traced."""
 
+    to: Point
     way: Way
-    exposed: Way
-    """All but its end, where the troops cover it."""
-    bounds: tuple[float, float, float, float]
-    checked_in: int
+    turn: int
+    ground: Ground
 
 
 class Supply:
@@ -37,7 +35,6 @@ class Supply:
         self._awaiting: set[Unit] = set()
         self._cut_off_since: dict[Unit, int] = {}
         self._blocked: dict[str, tuple[int, list[Point]]] = {}
-        self._traced_on: Ground | None = None
         self._lines: dict[tuple[str, int, int], _Line] = {}
 
     def spend(self, unit: Unit, weapon: Weapon, share: float) -> None:
@@ -89,37 +86,25 @@ class Supply:
     def line_to(self, side: str, at: Point) -> Way | None:
         """The wagons' way from the nearest open supply place; units close together share one."""
         field = self._field
-        if self._traced_on is not field.ground:
-            self._traced_on = field.ground
-            self._lines.clear()
         key = side, round(at[0] / _CELL), round(at[1] / _CELL)
-        known = self._lines.get(key)
+        known, goals = self._lines.get(key), [at]
         # A river may run through the cell, so a line is shared only along one bank.
-        if known and self._is_open(side, known) and field.can_meet(known.way.points[-1], at):
-            return known.way
-        depots = sorted(self._armies.depots[side], key=lambda depot: dist(depot, at))
-        line = next((way for depot in depots if (way := self._open_way(side, depot, at))), None)
-        if line is None:
-            self._lines.pop(key, None)
-        else:
-            exposed = line.until(max(line.efforts[-1] - AVOID_METRES / figures.WAGONS["road"], 0.0))
-            self._lines[key] = _Line(line, exposed, exposed.bounds(AVOID_METRES), field.turn)
-        return line
-
-    def _is_open(self, side: str, line: _Line) -> bool:
-        """Whether no enemy has come near to a line since it was traced."""
-        if line.checked_in != self._field.turn:
-            west, south, east, north = line.bounds
-            for x, y in self._blockers(side):
-                near = west < x < east and south < y < north
-                if near and line.exposed.nearest((x, y))[0] < AVOID_METRES:
-                    return False
-            line.checked_in = self._field.turn
-        return True
+        if known is not None and field.can_meet(known.to, at):
+            if known.turn == field.turn and known.ground is field.ground:
+                return known.way
+            if known.to != at:
+                goals.insert(0, known.to)  # The ground remembers the way to there.
+        depots = self._armies.depots[side]
+        for depot in sorted(depots, key=lambda d: dist(d, at)) if len(depots) > 1 else depots:
+            for goal in goals:
+                if way := self._open_way(side, depot, goal):
+                    self._lines[key] = _Line(goal, way, field.turn, field.ground)
+                    return way
+        self._lines.pop(key, None)
+        return None
 
     def _open_way(self, side: str, start: Point, goal: Point) -> Way | None:
-        wagons = self._field.ground.going(figures.WAGONS)
-        return wagons.connected(start, goal, self._blockers(side))
+        return self._field.wagons.connected(start, goal, self._blockers(side))
 
     def _blockers(self, side: str) -> list[Point]:
         field = self._field

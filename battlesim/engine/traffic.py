@@ -74,23 +74,27 @@ class Traffic:
                 return way.until(effort)
         return way
 
-    def behind_columns(self, unit: Unit, way: Way, friends: Sequence[Unit], turn: int) -> Way:
-        """As much of `way` as stays behind the tails of the columns that march ahead on it."""
-        limit = whole = way.efforts[-1]
+    def behind_columns(
+        self, unit: Unit, way: Way, friends: Sequence[Unit], turn: int, limit: float
+    ) -> Way:
+        """As much of `way`, up to `limit`, as stays behind the tails of the columns ahead on it."""
+        whole = way.efforts[-1]
         strides, at, last_turn = self._strides, unit.at, turn - 1
         self._held_by.pop(unit, None)
         for other in friends:
             # A column that halts, or queues, closes up and leaves the road.
             if other.moved_in < last_turn or other not in strides or other in self._booked:
                 continue
-            if other is unit or dist(other.at, at) > whole:
+            apart = dist(other.at, at)
+            if other is unit or apart > whole:
+                continue
+            still_to_come = strides[other] if other.moved_in < turn else 0.0
+            trailing = max(road_space(other) - still_to_come, 0.0)
+            if apart - _SAME_ROAD_METRES - trailing >= limit:
                 continue
             ahead = _ahead_on(way, other)
-            if ahead is not None:
-                still_to_come = strides[other] if other.moved_in < turn else 0.0
-                tail = ahead + min(still_to_come - road_space(other), 0.0)
-                if tail < limit and not self._waits_for(other, unit):
-                    limit, self._held_by[unit] = tail, other
+            if ahead is not None and ahead - trailing < limit and not self._waits_for(other, unit):
+                limit, self._held_by[unit] = ahead - trailing, other
         return way.until(limit)
 
     def _waits_for(self, column: Unit | None, unit: Unit) -> bool:

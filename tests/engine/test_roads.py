@@ -82,8 +82,8 @@ def test_of_columns_that_are_each_ahead_of_the_other_one_goes_on(staged):
     for unit, way in ways.items():
         unit.moved_in = 1
         traffic.note_move(unit, way, marching=True)
-    made = [traffic.behind_columns(unit, way, [a, b], 1).efforts[-1] for unit, way in ways.items()]
-    assert made == [0, 900]
+    made = [traffic.behind_columns(unit, way, [a, b], 1, 600) for unit, way in ways.items()]
+    assert [way.efforts[-1] for way in made] == [0, 600]
 
 
 def test_columns_that_meet_pass_each_other(story):
