@@ -209,7 +209,7 @@ class Appreciation:
             memory.strongest = max(memory.strongest, self.total(enemies))
             self._upper_hand = (
                 self.total(self.troops) >= memory.strongest * temper.assault_odds
-                and all(share_lost(body) < temper.relief_share / 2 for body in self.troops)
+                and sum(map(share_lost, self.troops)) < temper.relief_share / 2 * len(self.troops)
                 and not (enemies and self._hides_more(nearest(enemies, at).at))
             )
         return self._upper_hand

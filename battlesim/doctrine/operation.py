@@ -288,12 +288,12 @@ class Operation:
                 task = Task("reserve", Place(spot))
             for decision in self._layout.orders(view.picture, task, new, facing):
                 self._unwritten[decision.to] = decision.task
-            for body in new if self._stance == "approach" and task.do == "hold" else ():
-                if body.branch == "guns" and len(new) > 1:
-                    # Guns do not go where the enemy's muskets may be there before them.
-                    back = direction(self.aim.at, body.at, (0.0, 0.0))
-                    spot = toward(self.aim.at, back, view.temper.forming_up_metres * 2 / 3)
-                    self._unwritten[body.name] = Task("hold", Place(spot))
+            racing = self._stance == "approach" and task.do == "hold" and len(new) > 1
+            for guns in (body for body in new if racing and body.branch == "guns"):
+                # Guns do not go where the enemy's muskets may be there before them.
+                back = direction(self.aim.at, guns.at, (0.0, 0.0))
+                spot = toward(self.aim.at, back, view.temper.forming_up_metres * 2 / 3)
+                self._unwritten[guns.name] = Task("hold", Place(spot))
             self._placed.update(body.name for body in new)
         decisions = []
         for name, task in list(self._unwritten.items()):

@@ -34,6 +34,7 @@ STORIES = [
     test_plans.an_even_match(),
     battle([general(), blue("A", FARM), red("Horse", (0, 1500), "heavy_cavalry", 1000)], turns=1),
     test_reactions.a_long_firefight(),
+    assault_on_the_farm(),
     replace(assault_on_the_farm(), map=ground(VILLAGE)),
     battle(
         [general(), blue("A", (0, -1500)), red("Passing", (4000, 0), men=1000)],
