@@ -18,7 +18,7 @@ from battlesim.terrain.mesh import Mesh, build_mesh
 from battlesim.terrain.network import Stretches
 from battlesim.terrain.outlets import bounds_of, outlets
 from battlesim.terrain.relief import Relief
-from battlesim.terrain.roads import road_graph, road_lines, straightened
+from battlesim.terrain.roads import road_lines, straightened
 from battlesim.terrain.shapes import MARSH, ROAD, STREAM, TRACK, VILLAGE, WATER, WOODS
 from battlesim.terrain.sight import Sight
 from battlesim.terrain.tracing import mask_at
@@ -80,7 +80,7 @@ class Survey:
         frame = shapely.box(west - off, south - off, east + off, north + off)
         obstacles = self.obstacles | {WATER: self.obstacles[WATER].intersection(frame)}
         return build_mesh(
-            road_graph(self._roads),
+            self._roads,
             [*obstacles.values(), *decks],
             [path for span in self.spans for path in span.paths()],
         )

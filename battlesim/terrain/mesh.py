@@ -8,7 +8,7 @@ map's area. It serves all troops, whose `Network` gives each edge a cost.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import chain, count, pairwise
 from math import ceil, floor, sqrt
 from threading import local
 
@@ -16,10 +16,12 @@ import networkx as nx
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely.geometry import LineString
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.measures import Point
 from battlesim.terrain.arrays import Doors, Floats, Ints, Path
+from battlesim.terrain.roads import road_graph
 from battlesim.terrain.searching import Frontier, Graph, fill_hints
 from battlesim.terrain.shapes import lines_of, points_of
 
@@ -104,7 +106,7 @@ class Mesh:
                 near = [*order[:LINKS], *order[order < len(self.networks)][: 2 * LINKS]]
                 links += [(number, node) for node in near]
             points += path
-        edges = _each_once(_pairs(links)).astype(np.int32)
+        edges = _each_once(_keys_of(links))
         return Mesh(
             np.vstack([self.points, points]),
             self.drawn,
@@ -115,42 +117,56 @@ class Mesh:
 
 
 def build_mesh(
-    roads: "nx.Graph[Point]",
+    roads: Sequence[LineString],
     obstacles: Iterable[BaseGeometry],
     crossings: Iterable[Sequence[Point]],
 ) -> Mesh:
     """The mesh of a map. `crossings` are the paths over them."""
+    paths = chain(crossings, (skirt for obstacle in obstacles for skirt in _skirts(obstacle)))
+    drawn, networks, paved, unpaved = _numbered(road_graph(roads), paths)
+    points = np.vstack([drawn, _lattice(drawn)])
+    edges = _each_once(paved, unpaved, _neighbours(points))
+    on_road = np.full(len(edges), False)
+    on_road[_keys(edges).searchsorted(paved)] = True
+    return Mesh(points, len(drawn), edges, on_road, networks)
+
+
+def _numbered(
+    roads: "nx.Graph[Point]", paths: Iterable[Sequence[Point]]
+) -> tuple[Floats, Numbers, Numbers, Numbers]:
+    """The points of the roads and of some paths; each road node's network; the edges of both."""
     numbers = {point: number for number, point in enumerate(roads)}
     networks = np.zeros(len(numbers), np.intp)
     for number, network in enumerate(nx.connected_components(roads)):
         networks[[numbers[point] for point in network]] = number
-    paved = _pairs((numbers[a], numbers[b]) for a, b in roads.edges)
-
-    paths = [*crossings, *(skirt for obstacle in obstacles for skirt in _skirts(obstacle))]
-    drawn = _pairs(
+    paved = _keys_of((numbers[a], numbers[b]) for a, b in roads.edges)
+    roads.clear()  # It holds itself, and would keep its memory until the next collection.
+    unpaved = _keys_of(
         pair
         for path in paths
         for pair in pairwise([numbers.setdefault(point, len(numbers)) for point in path])
     )
-    points = np.array(list(numbers)).reshape(-1, 2)
-    points = np.vstack([points, _lattice(points)])
-    edges = _each_once(paved, drawn, _neighbours(points))
-    on_road = np.isin(_keys(edges), _keys(paved))
-    return Mesh(points, len(numbers), edges.astype(np.int32), on_road, networks)
+    return np.array(list(numbers)).reshape(-1, 2), networks, paved, unpaved
 
 
 def _neighbours(points: Floats) -> Numbers:
-    """The edges of a triangulation, and the other diagonal of each two triangles that adjoin."""
-    triangles = shapely.delaunay_triangles(shapely.linestrings(points))
-    spots = shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3] @ (1, 1j)
-    order = np.argsort(points @ (1, 1j), kind="stable")
-    corners = order[(points @ (1, 1j))[order].searchsorted(spots)]
-    sides = np.vstack([corners[:, pair] for pair in ([1, 2], [2, 0], [0, 1])])
+    """The keys of a triangulation's edges, and of the other diagonal of each two triangles."""
+    corners = _triangles(points)
+    sides = np.concatenate([_keys(corners[:, pair]) for pair in ([1, 2], [2, 0], [0, 1])])
     # In this order, triangles that share a side are neighbours in the list.
-    order = np.argsort(_keys(sides), kind="stable")
-    keys, opposite = _keys(sides)[order], corners.T.ravel()[order]
-    shared = np.flatnonzero(keys[1:] == keys[:-1])
-    return _each_once(sides, np.column_stack([opposite[shared], opposite[shared + 1]]))
+    order = np.argsort(sides, kind="stable")
+    sides, opposite = sides[order], corners.T.ravel()[order]
+    shared = np.flatnonzero(sides[1:] == sides[:-1])
+    diagonals = _keys(np.column_stack([opposite[shared], opposite[shared + 1]]))
+    return np.concatenate([np.delete(sides, shared), diagonals])
+
+
+def _triangles(points: Floats) -> Numbers:
+    """The corners of each triangle of the Delaunay triangulation, by their numbers."""
+    rings = shapely.get_coordinates(shapely.delaunay_triangles(shapely.linestrings(points)))
+    spots = points @ (1, 1j)
+    order = np.argsort(spots, kind="stable")
+    return order[spots[order].searchsorted(rings.view(complex).reshape(-1, 4)[:, :3])]
 
 
 def _skirts(obstacle: BaseGeometry) -> list[list[Point]]:
@@ -184,17 +200,20 @@ def _lattice(features: Floats) -> Floats:
     return np.vstack(kept)
 
 
-def _pairs(pairs: Iterable[Sequence[int]]) -> Numbers:
-    return np.array(list(pairs), np.intp).reshape(-1, 2)
+def _keys_of(pairs: Iterable[Sequence[int]]) -> Numbers:
+    return _keys(np.fromiter(chain.from_iterable(pairs), np.intp).reshape(-1, 2))
 
 
-def _keys(edges: Numbers) -> Numbers:
-    keys: Numbers = edges.min(axis=1) << 32 | edges.max(axis=1)
-    return keys
+def _keys(edges: Numbers | Ints) -> Numbers:
+    """One number for each edge, which is the same from either end."""
+    one, other = edges.T
+    return np.minimum(one, other, dtype=np.intp) << 32 | np.maximum(one, other)
 
 
-def _each_once(*groups: Numbers) -> Numbers:
-    keys = np.unique(_keys(np.vstack(groups)))
-    edges = np.column_stack([keys >> 32, keys & 0xFFFFFFFF])
-    different: Numbers = edges[edges[:, 0] != edges[:, 1]]
+def _each_once(*keys: Numbers) -> Ints:
+    """The edges that some keys stand for."""
+    ordered = np.sort(np.concatenate(keys))
+    ordered = ordered[np.diff(ordered, prepend=-1) > 0]
+    edges = np.column_stack([(ordered >> 32).astype(np.int32), ordered.astype(np.int32)])
+    different: Ints = edges[edges[:, 0] != edges[:, 1]]
     return different

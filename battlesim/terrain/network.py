@@ -16,8 +16,9 @@ from battlesim.terrain.tracing import survey
 FAR = 3000.0
 MANY_NODES = 2500
 """A search between points that are `FAR` apart, on a mesh as large as this, goes by landmarks."""
-HASTE = 1.03
-"""Its way may cost this many times as much as the mesh's best, which spares most of the search."""
+HASTE, HASTIEST = 0.1, 20_000.0
+"""Its way may be this share dearer than the mesh's best, which spares most of the search. The
+share is less for a way shorter than so many metres."""
 BATCH = 4096
 
 NO_THREAT = Threat(np.zeros((0, 2)), np.zeros((0, 2)), 0.0, False)
@@ -69,7 +70,9 @@ class Network:
 
     def path(self, start: Point, starts: int, goal: Point, goals: int, threat: Threat) -> int:
         """Search between so many of the desk's doors. The path is left there, and counted."""
-        guide = self._by_landmarks if self._large and dist(start, goal) > FAR else self._by_eye
+        guide = self._by_eye
+        if self._large and (metres := dist(start, goal)) > FAR:
+            guide = Guide(guide.least, 1 + HASTE * min(metres / HASTIEST, 1.0), self._landmarks)
         frontier, stamps, entries, exits, path = self._mesh.desk.room
         path.points[0, 0], path.points[0, 1] = start
         x, y = goal
@@ -79,7 +82,7 @@ class Network:
         )  # fmt: skip
 
     @cached_property
-    def _by_landmarks(self) -> Guide:
+    def _landmarks(self) -> Singles:
         """A region's landmarks are its outermost nodes at the eight points of the compass.
 
         The cost between two nodes is at least the difference of their costs from a landmark.
@@ -101,4 +104,4 @@ class Network:
                 doors, len(roots), exits, 0, 0.0, 0.0, path,
             )  # fmt: skip
             landmarks[:, i] = frontier.spent[: len(mesh.points)]
-        return Guide(self._by_eye.least, HASTE, landmarks)
+        return landmarks

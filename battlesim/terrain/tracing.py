@@ -273,13 +273,14 @@ def pull(
         while last > 1:
             both = legs[last - 1] + legs[last]
             if _in_line(points, bends[last - 2], bends[last - 1], i):
-                direct = both
-            elif _on_road(path, last - 1, paved):
+                last -= 1
+                bends[last], legs[last] = i, both
                 break
-            else:
-                direct = _between(table, rates, points, bends[last - 2], i)
-                if direct > both + BEND:
-                    break
+            if _on_road(path, last - 1, paved):
+                break
+            direct = _between(table, rates, points, bends[last - 2], i)
+            if direct > both + BEND:
+                break
             last -= 1
             bends[last], legs[last] = i, direct
 
