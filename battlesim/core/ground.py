@@ -41,6 +41,9 @@ class Way(NamedTuple):
             effort = 0.0
         if effort >= efforts[-1]:
             return self
+        if effort < efforts[1] and not gates:  # by far the commonest case
+            end = _between(points, efforts, 1, effort)
+            return new_way(((points[0], end), (0.0, effort), False, ()))
         index = bisect_right(efforts, effort)
         end = _between(points, efforts, index, effort)
         gates = gates and [gate for gate in gates if gate[0] < effort]

@@ -10,11 +10,10 @@ from math import floor, hypot, inf, sqrt
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.measures import Point
-from battlesim.terrain.arrays import Floats, Ints
+from battlesim.terrain.arrays import Floats, Ints, Numbers
 from battlesim.terrain.tracing import Table, mask_at, next_cut
 
 CELLS_AN_EDGE = 8
@@ -27,8 +26,6 @@ STEP_ASIDE = 0.4871
 Cut = tuple[float, int]
 """The share of a line's length at which it enters or leaves an area, and the area's bit."""
 Bounds = tuple[float, float, float, float]
-
-_Numbers = NDArray[np.intp]
 
 
 class Areas:
@@ -101,7 +98,7 @@ class Areas:
         return edges[list(ids)].tolist(), len(ids) == len(edges)
 
 
-def _edges_of(shapes: Sequence[BaseGeometry]) -> tuple[Floats, _Numbers]:
+def _edges_of(shapes: Sequence[BaseGeometry]) -> tuple[Floats, Numbers]:
     """Every edge, with its area to its left, and the shape that it belongs to."""
     parts, shape_of = shapely.get_parts(np.array(shapes, object), return_index=True)
     rings, part_of = shapely.get_rings(parts, return_index=True)
@@ -126,7 +123,7 @@ def _filed(edges: Floats, marks: Ints, bounds: Bounds) -> Table:
     ax, ay, bx, by = ((edges - (west, south, west, south)) / size).T
     slack, level = MARGIN / size, ay == by
 
-    def x_at(edge: _Numbers, y: Floats) -> Floats:
+    def x_at(edge: Numbers, y: Floats) -> Floats:
         share = (y - ay[edge]) / np.where(level[edge], 1.0, by[edge] - ay[edge])
         x: Floats = ax[edge] + (bx[edge] - ax[edge]) * np.clip(share, 0.0, 1.0)
         return x
@@ -155,7 +152,7 @@ def _filed(edges: Floats, marks: Ints, bounds: Bounds) -> Table:
     return Table(west, south, size, cells.reshape(rows, columns, 3), filed, edges, marks)
 
 
-def _spread(lows: Floats, highs: Floats, count: int) -> tuple[_Numbers, _Numbers]:
+def _spread(lows: Floats, highs: Floats, count: int) -> tuple[Numbers, Numbers]:
     """For some ranges, each row or column that they touch, after the range's own number."""
     first, last = (np.clip(np.floor(ends), 0, count - 1).astype(np.intp) for ends in (lows, highs))
     sizes = last - first + 1

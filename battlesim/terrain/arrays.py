@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
 Ints = NDArray[np.int32]
+Numbers = NDArray[np.intp]
 
 
 class Doors(NamedTuple):
@@ -21,7 +22,7 @@ class Path(NamedTuple):
     """Room for a path over the mesh."""
 
     points: Floats
-    bends: Ints
+    bends: Numbers
     """The points at which it turns, while it is being pulled straight."""
     legs: Floats
     """The cost of coming to each from the one before."""

@@ -21,7 +21,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
-PATIENCE = 0.4
+PATIENCE = 0.8
 """Seconds of plain Python that a process spends in kernels before it loads numba."""
 
 _P = ParamSpec("_P")
@@ -66,7 +66,7 @@ class Kernel(Generic[_P, _R]):
         from numba.extending import register_jitable
 
         # Kernels allocate nothing, so they can do without numba's runtime and its counting.
-        bare: dict[str, Any] = {"_nrt": False}
+        bare: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True}
         with _compiling:
             while _inner:
                 register_jitable(**bare)(_inner.pop())

@@ -6,7 +6,7 @@ map's area. It serves all troops, whose `Network` gives each edge a cost.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, count, pairwise
 from math import ceil, floor, sqrt
@@ -20,7 +20,7 @@ from shapely.geometry import LineString
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.measures import Point
-from battlesim.terrain.arrays import Doors, Floats, Ints, Path
+from battlesim.terrain.arrays import Doors, Floats, Ints, Numbers, Path
 from battlesim.terrain.roads import road_graph
 from battlesim.terrain.searching import Frontier, Graph, fill_hints
 from battlesim.terrain.shapes import lines_of, points_of
@@ -35,29 +35,22 @@ LINKS = 8
 MOST_DOORS = 256
 LANDMARKS = 8
 
-Numbers = NDArray[np.intp]
-
 
 class Desk(local):
     """Each thread's own room for its searches of a mesh."""
 
     def __init__(self, nodes: int) -> None:
-        def floats(*shape: int) -> Floats:
-            return np.zeros(shape or nodes + 2)
-
-        def ints(size: int = nodes + 2) -> Ints:
-            return np.zeros(size, np.int32)
-
+        size = nodes + 2
+        stamps, spent, ahead, exits, keys, legs = np.zeros((6, size))
+        parents, heap = np.zeros((2, size), np.int32)
+        places, bends = np.zeros((2, size), np.intp)
+        bounds = np.zeros((LANDMARKS, 2))
         self.room = (
-            Frontier(
-                *(floats(), floats(), floats(), floats()),
-                *(ints(), ints(), ints()),
-                *(floats(), floats(LANDMARKS, 2)),
-            ),
+            Frontier(stamps, spent, ahead, exits, parents, places, heap, keys, bounds),
             count(1.0),
-            Doors(ints(MOST_DOORS), floats(MOST_DOORS)),
-            Doors(ints(MOST_DOORS), floats(MOST_DOORS)),
-            Path(floats(nodes + 2, 2), ints(), floats()),
+            Doors(np.zeros(MOST_DOORS, np.int32), np.zeros(MOST_DOORS)),
+            Doors(np.zeros(MOST_DOORS, np.int32), np.zeros(MOST_DOORS)),
+            Path(np.zeros((size, 2)), bends, legs),
         )
         """The frontier, its stamps, the doors at the start and at the goal, and the path."""
 
@@ -93,6 +86,10 @@ class Mesh:
         graph = Graph(self.points, firsts.astype(np.int32), links, west, south, size, hints)
         fill_hints.run(graph)
         return graph
+
+    def of_roads(self) -> "Mesh":
+        """This mesh with only its paved edges."""
+        return replace(self, edges=self.edges[self.paved], paved=self.paved[self.paved])
 
     def extended(self, paths: Iterable[Sequence[Point]]) -> "Mesh":
         """This mesh with more paths, paved and linked to the nearest nodes and roads."""

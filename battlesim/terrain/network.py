@@ -13,12 +13,10 @@ from battlesim.terrain.mesh import Mesh
 from battlesim.terrain.searching import Guide, Threat, fill_regions, search
 from battlesim.terrain.tracing import survey
 
-FAR = 3000.0
-MANY_NODES = 2500
-"""A search between points that are `FAR` apart, on a mesh as large as this, goes by landmarks."""
-HASTE, HASTIEST = 0.1, 20_000.0
-"""Its way may be this share dearer than the mesh's best, which spares most of the search. The
-share is less for a way shorter than so many metres."""
+FAR, MANY_NODES = 3000.0, 1500
+"""A search between points so far apart, on a mesh of so many nodes, goes by landmarks."""
+VERY_FAR, VERY_MANY_NODES, HASTE = 8000.0, 50_000, 1.1
+"""Past these too, it may settle for a way so many times as dear as the mesh's best."""
 BATCH = 4096
 
 NO_THREAT = Threat(np.zeros((0, 2)), np.zeros((0, 2)), 0.0, False)
@@ -61,7 +59,6 @@ class Network:
     def __init__(self, mesh: Mesh, costs: Singles, least: float) -> None:
         self._mesh, self._graph, self._costs = mesh, mesh.graph, costs
         self._by_eye = Guide(least, 1.0, np.zeros((0, 0), np.float32))
-        self._large = len(mesh.points) >= MANY_NODES
         labels, stack = np.full((2, len(mesh.points)), -1, np.int32)
         fill_regions.run(mesh.graph, costs, labels, stack)
         ranks = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))
@@ -70,9 +67,10 @@ class Network:
 
     def path(self, start: Point, starts: int, goal: Point, goals: int, threat: Threat) -> int:
         """Search between so many of the desk's doors. The path is left there, and counted."""
-        guide = self._by_eye
-        if self._large and (metres := dist(start, goal)) > FAR:
-            guide = Guide(guide.least, 1 + HASTE * min(metres / HASTIEST, 1.0), self._landmarks)
+        guide, metres, nodes = self._by_eye, dist(start, goal), len(self.regions)
+        if metres > FAR and nodes >= MANY_NODES:
+            hasty = metres > VERY_FAR and nodes >= VERY_MANY_NODES
+            guide = Guide(guide.least, HASTE if hasty else 1.0, self._landmarks)
         frontier, stamps, entries, exits, path = self._mesh.desk.room
         path.points[0, 0], path.points[0, 1] = start
         x, y = goal

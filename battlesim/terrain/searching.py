@@ -3,7 +3,7 @@
 from math import floor, inf, sqrt
 from typing import NamedTuple
 
-from battlesim.terrain.arrays import Doors, Floats, Ints, Path, Singles
+from battlesim.terrain.arrays import Doors, Floats, Ints, Numbers, Path, Singles
 from battlesim.terrain.kernels import Kernel, inner
 
 GRAZE = 1e-3
@@ -38,7 +38,7 @@ class Frontier(NamedTuple):
     exits: Floats
     """The cost of leaving the mesh there for the goal."""
     parents: Ints
-    places: Ints
+    places: Numbers
     """Where the node is in the heap; -1 before it enters, and -2 once it has left."""
     heap: Ints
     keys: Floats

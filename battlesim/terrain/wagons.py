@@ -26,10 +26,9 @@ class Wagons:
     """`route` finds the way to the road and from it."""
 
     def __init__(self, finder: Finder, route: Callable[[Point, Point], Way | None]) -> None:
-        self._mesh = mesh = finder.mesh
+        self._mesh = mesh = finder.mesh.of_roads()
         self._pace, self._route = finder.pace, route
-        costs = np.where(mesh.paved, finder.costs, np.float32(inf))
-        self._roads = Network(mesh, costs, finder.pace.least)
+        self._roads = Network(mesh, finder.costs[finder.mesh.paved], finder.pace.least)
         self._nodes = np.lexsort((mesh.points[: len(mesh.networks), 0], mesh.networks))
         self._spots = mesh.points[self._nodes]
         self._firsts = np.append(0, np.bincount(mesh.networks).cumsum()).astype(np.int32)
@@ -76,15 +75,16 @@ class Wagons:
         if self._roads.regions[join] != self._roads.regions[leave]:
             return None
         _, _, entries, exits, path = self._mesh.desk.room
-        entries.nodes[0], exits.nodes[0] = join, leave
+        # Troops who are cut off are mostly in a small pocket: a search from there fails soon.
+        entries.nodes[0], exits.nodes[0] = leave, join
         entries.tolls[0] = exits.tolls[0] = 0.0
-        start, goal = self._mesh.points[join].tolist(), self._mesh.points[leave].tolist()
-        count = self._roads.path(start, 1, goal, 1, threat)
+        points = self._mesh.points
+        count = self._roads.path(points[leave].tolist(), 1, points[join].tolist(), 1, threat)
         if count < 6:  # Each end stands in the path twice: as a point, and as its door.
             return [] if count else None
         pace, inside = self._pace, Path(path.points[2:], path.bends, path.legs[2:])
         _, count = pull.run(pace.table, pace.rates, pace.least, inf, inside, count - 4)
-        road = pace.along(inside.points, count)
+        road = pace.along(inside.points[count - 1 :: -1].copy(), count)
         return road and [road]
 
     def _by(self, start: Point, goal: Point, road: Sequence[Way] | None) -> Way | None:
