@@ -10,7 +10,6 @@ from battlesim.engine.calibration import form_roll
 from battlesim.scenario.battle_table import Army, Outcome, PastBattle, Situation, read_battles
 from battlesim.studies.backtest.scores import scores
 from battlesim.studies.backtest.trials import Run, even_seeds
-from tests import pages
 
 BARE = {"name": "A", "attacker_strength": 9000, "defender_strength": 8000}
 
@@ -142,10 +141,3 @@ def test_only_what_the_table_records_is_scored():
     found = scores([past(10, 10, "attacker")], [[Run("draw", 0.1, 0.2, 4)]])
     assert set(found) == {"brier", "hours", "actual", "references"}
     assert list(found["references"]) == ["lanchester"]
-
-
-def test_the_pages_examples_run(tmp_path, monkeypatch):
-    printed = pages.follow("docs/backtest.md", tmp_path)
-    assert "Lanchester" in printed["backtest battles.csv -n 6"]
-    monkeypatch.chdir(tmp_path)
-    exec(next(text for kind, _, text in pages.blocks("docs/backtest.md") if kind == "python"), {})

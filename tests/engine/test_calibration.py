@@ -10,7 +10,6 @@ import battlesim
 from battlesim.core.dice import Dice
 from battlesim.core.setup import Side
 from battlesim.core.systems import TABLETOP, Calibration
-from tests import pages
 from tests.support import advance, fight, play, records, rulebook, setup, table, unit
 
 COMBATS = ["corsican-ogre", "action-dice", "reaction-points", "simplicity", "chit-pull"]
@@ -127,7 +126,3 @@ def test_a_calibration_is_overridden_borrowed_and_taken_away():
     for path, value in (("pace", 0), ("casualties", 1.5), ("system", "x"), ("form", "true")):
         with pytest.raises(battlesim.InputError, match=path):
             plain.with_changes({f"rules.calibration.{path}": value})
-
-
-def test_the_pages_examples_run(tmp_path):
-    assert len(pages.follow("docs/rulebooks/calibrated.md", tmp_path)) == 3

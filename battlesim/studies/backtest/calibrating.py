@@ -19,6 +19,7 @@ from battlesim.studies.backtest.logbook import RECORD, RULEBOOK, Logbook
 from battlesim.studies.backtest.scores import Facts, Fights, scores, scores_as_json
 from battlesim.studies.backtest.trials import Ground, Run, Trial, even_seeds
 from battlesim.studies.crews import check_workers
+from battlesim.studies.folder import write_whole
 from battlesim.studies.intervals import Numbers
 from battlesim.studies.progress import watching
 from battlesim.studies.sampling import unit_points
@@ -127,8 +128,8 @@ def calibrate(
         found = Calibrated(
             table, rules, effort, numbers, folds, checks[0], checks[1] if judged else None
         )
-        logbook.write(RECORD, json.dumps(found.as_json(), indent=1) + "\n")
-        logbook.write(RULEBOOK, found.rulebook())
+        write_whole(out, RECORD, f"{json.dumps(found.as_json(), indent=1)}\n".encode())
+        write_whole(out, RULEBOOK, found.rulebook().encode())
     return found
 
 

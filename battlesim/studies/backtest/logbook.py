@@ -15,22 +15,17 @@ from battlesim.core.errors import InputError, Problem
 from battlesim.core.systems import TABLETOP
 from battlesim.scenario.values import fingerprint
 from battlesim.studies.backtest.trials import Ground, Run, Trial, fight_trials
+from battlesim.studies.build import this_build
 from battlesim.studies.errors import StudyError
 from battlesim.studies.progress import Watcher
 
 FIGHTS, RECORD, RULEBOOK = "fights.jsonl", "calibration.json", "fitted.yaml"
-_PACKAGE = Path(__file__).resolve().parents[2]
-_DECIDING = ("core", "terrain", "engine", "rules", "doctrine", "studies/backtest/trials.py")
 
 
 @cache
-def _code() -> str:
-    """A hash of the code that decides a battle. Scoring is no part of it."""
-    digest = sha256()
-    for part in map(_PACKAGE.joinpath, _DECIDING):
-        for file in sorted(part.rglob("*.py")) if part.is_dir() else [part]:
-            digest.update(file.read_bytes())
-    return digest.hexdigest()
+def _code() -> tuple[str, str]:
+    """What decides a trial's runs. Scoring and fitting are no part of it."""
+    return this_build().code, Path(__file__).with_name("trials.py").read_text(encoding="utf-8")
 
 
 class Logbook:
@@ -84,16 +79,15 @@ class Logbook:
             watcher.expect(total - sum(len(distinct[key].seeds) for key in wanted), total)
             for index, runs in fight_trials([distinct[key] for key in wanted], workers, watcher):
                 self._kept[wanted[index]] = runs
-                # The line end comes first, so that a line cut short spoils no other.
-                self.write(FIGHTS, "\n" + json.dumps({"key": wanted[index], "runs": runs}), "a")
+                self._append(json.dumps({"key": wanted[index], "runs": runs}))
         return [self._kept[key] for key in keys]
 
-    def write(self, name: str, text: str, mode: str = "w") -> None:
-        """One of the folder's files."""
-        path = self._folder / name
+    def _append(self, line: str) -> None:
+        """The line end comes first, so that a line cut short spoils no other."""
+        path = self._folder / FIGHTS
         try:
-            with path.open(mode, encoding="utf-8") as file:
-                file.write(text)
+            with path.open("a", encoding="utf-8") as file:
+                file.write(f"\n{line}")
         except OSError as error:
             raise StudyError(f"cannot write {path}: {error.strerror or error}") from None
 
