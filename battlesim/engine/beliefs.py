@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from math import dist
 from typing import Literal, NamedTuple
 
-from battlesim.core.measures import Point
-from battlesim.core.orders import Condition, Order
+from battlesim.core.measures import HOUR, Point, direction
+from battlesim.core.orders import Condition, Order, Place
 from battlesim.core.picture import Gunfire, Holding, Intercept, Sighting
 from battlesim.core.words import Status
 from battlesim.engine import figures
+
+_GOING = frozenset({"march", "advance", "withdraw"})
 
 Origin = Literal["standing", "written", "passed", "initiative"]
 """The scenario's own order, with or without a courier; a share of one; a commander's decision."""
@@ -48,6 +50,24 @@ class Return(NamedTuple):
     order: Directive | None
     settled: bool
     seen: int
+
+    def reckoned_at(self, order: Directive | None, now: int) -> Point:
+        """Where it should be by now, if `order` has sent it on a long way since it was seen."""
+        at = self.x, self.y
+        if order is None or (self.settled and order is self.order):
+            return at
+        task = order.order.task
+        if task.do not in _GOING or task.via or not isinstance(task.target, Place):
+            return at
+        since = max(self.seen, order.rank[0] + figures.RECKONED_AFTER, task.start or 0)
+        metres = min(
+            (min(now, task.until or now) - since) * figures.RECKONED_METRES_AN_HOUR / HOUR,
+            dist(at, task.target.at) - figures.RECKONED_SHORT_METRES,
+        )
+        if metres < figures.RECKONED_SHORT_METRES:
+            return at
+        dx, dy = direction(at, task.target.at, (0.0, 0.0))
+        return self.x + dx * metres, self.y + dy * metres
 
 
 @dataclass(slots=True)

@@ -195,6 +195,7 @@ class Commander(Correspondent):
 
     def write(self, message: Message) -> None:
         assert message.directive is not None
+        message.replaces = self.orders_known.get(message.recipient.name)
         self.orders_known[message.recipient.name] = message.directive
         if self.force.staff.instant_messages:
             self._send(message)

@@ -28,6 +28,8 @@ class Message:
     recipient: "Correspondent"
     news: News
     directive: Directive | None = None
+    replaces: Directive | None = None
+    """The last order that its sender knows the recipient to have been sent."""
     about: str = ""
     """What prompted a report."""
     awaited_by: "Correspondent | None" = None

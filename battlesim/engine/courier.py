@@ -183,13 +183,15 @@ class Courier:
         return not lost
 
     def _address(self) -> Point:
-        """Orders go to where their recipient was last known. Everybody knows where his chief is."""
+        """Orders go where their recipient is thought to be. Everybody knows where his chief is."""
         message = self._message
         beliefs = message.sender.beliefs
         known = (
             beliefs.friends.get(message.recipient.name) if beliefs and message.directive else None
         )
-        return message.recipient.at if known is None else (known.x, known.y)
+        if known is None:
+            return message.recipient.at
+        return known.reckoned_at(message.replaces or known.order, self._field.now)
 
     def _ride(self, goal: Point, share: float, looking: bool) -> Life:
         """Ride for `goal`, a turn at a time, unless he is taken or finds that his man has moved."""

@@ -49,6 +49,11 @@ CAPTURE: dict[Branch, tuple[float, float]] = {  # Within these metres, with this
     "foot": (200.0, 0.1),
     "guns": (100.0, 0.1),
 }
+# Ours: a sender reckons that a force sets off an hour after he writes and makes 2 km/h. He allows
+# for no march shorter than 2 km, and sends his rider no nearer than that to its end.
+RECKONED_AFTER = HOUR
+RECKONED_METRES_AN_HOUR = 2000.0
+RECKONED_SHORT_METRES = 2000.0
 ADC_REPLACED_AFTER = 2 * HOUR  # Ours.
 
 # Sight and sound. Sourced: men are specks at 2,000 m. Estimates: the rest.

@@ -283,3 +283,20 @@ def test_routine_reports_to_a_distant_chief_leave_riders_for_orders(story):
     )
     assert len(times(result, "report_sent", sender="Division")) == 2
     assert entry(result, "go").waiting == 0
+
+
+def test_a_rider_makes_for_where_a_long_march_should_have_brought_his_man(story):
+    result = story(
+        """
+        end: 16:00
+        forces:
+          Blue HQ: {stays_until: '16:00'}
+          A: {at: [-12000, 0]}
+        orders:
+          off: {to: A, do: march, target: [-12000, 20000]}
+          go: {to: A, do: hold, sent: 11:00}
+        """
+    )
+    bearing = ride(result, "go").coords[1]
+    assert bearing[1] / -bearing[0] == pytest.approx(10_000 / 12_000)
+    assert entry(result, "go").fate == "obeyed"
