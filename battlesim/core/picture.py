@@ -139,8 +139,8 @@ class Picture:
     hold: Hold
     """Of his mission. Also `binding` while a superior awaits a binding order."""
     earmarked: bool
-    """The scenario has an order for him that is yet to be sent or may be on the road; or, if he
-    has no mission, for one of his superiors."""
+    """The scenario has an order for him, or for a superior, that is yet to be sent or may be on
+    the road."""
     subordinates: Sequence[Subordinate]
     enemies: Sequence[Sighting]
     allies: Sequence[Sighting]

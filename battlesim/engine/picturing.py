@@ -53,9 +53,10 @@ class Muster:
         ]
         self.units = [entry.name for entry in self.subordinates if not entry.is_command]
         self.allies = [_entry(brigade) for ally in commander.allies for brigade in ally.brigades]
-        self.to_come = armies.to_come.get(commander.name, ())
-        self.to_come_above = [
-            order for above in commander.superiors() for order in armies.to_come.get(above.name, ())
+        self.to_come = [
+            order
+            for chief in (commander, *commander.superiors())
+            for order in armies.to_come.get(chief.name, ())
         ]
         self.weapons = _weapons_of(commander)
 
@@ -79,7 +80,6 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
     field, beliefs, mission = commander.field, commander.beliefs, commander.directive
     depots, staff, at = commander.armies.depots[commander.side], commander.force.staff, commander.at
     muster, roll = _muster_of(commander), _Roll(commander, passing)
-    earmarked = roll.expects(muster.to_come) or (not mission and roll.expects(muster.to_come_above))
     return Picture(
         now=roll.now,
         name=commander.name,
@@ -96,7 +96,7 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
         weapons=muster.weapons,
         mission=mission and mission.order.task,
         hold="binding" if not passing and is_waiting(commander) else hold_on(commander, commander),
-        earmarked=earmarked,
+        earmarked=roll.expects(muster.to_come),
         subordinates=[
             roll.command(entry) if entry.is_command else roll.unit(entry)
             for entry in muster.subordinates
