@@ -262,6 +262,19 @@ def test_a_large_armys_message_chart_opens_on_its_higher_commanders(visit, tmp_p
     expect(lines).to_have_count(sum(line.kind == "order" for line in result.ledger))
 
 
+def test_a_battle_of_two_days_changes_its_date_at_midnight(visit, tmp_path):
+    night = "{date: '1809-04-30', start: '22:00', end: day 2 02:00}"
+    write_replay(
+        tmp_path / "battle.html", Showing(battlesim.run(write(tmp_path, scenario_data(night))))
+    )
+    page = visit(tmp_path / "battle.html", "#t=6600")
+    shows(page, 6600)
+    expect(page.locator("#date")).to_have_text("30 April 1809")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#date")).to_have_text("1 May 1809")
+    expect(page.locator(".account h3").last).to_have_text("Day 2")
+
+
 def test_markup_in_names_stays_text(visit, tmp_path):
     name = "</script><b>x"
     data = json.loads(json.dumps(scenario_data(BATTLE)).replace('"Division"', f'"{name}"'))

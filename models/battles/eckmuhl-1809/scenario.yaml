@@ -22,7 +22,12 @@ events:
 
 orders:
   # 21 April. Davout feels his way east, and finds Rosenberg.
-  pire-leads: {to: Piré, do: screen, target: [12.035, 48.857], until: "09:00", then: {do: reserve, target: [12.112, 48.838]}}
+  pire-leads:
+    to: Piré
+    do: screen
+    target: [12.035, 48.857]
+    until: "09:00"
+    then: {do: reserve, target: [12.112, 48.838]}
   friant-advances:
     to: Friant
     do: advance
@@ -44,9 +49,24 @@ orders:
     target: Langquaid
     start: "06:30"
     then: {do: advance, target: Schierling, then: {do: hold}}
-  demont-follows: {to: Demont, do: march, target: Langquaid, start: "08:30", then: {do: hold, target: [12.118, 48.833]}}
-  cuirassiers-follow: {to: Saint-Germain, do: march, target: Langquaid, start: "09:00", then: {do: hold, target: [12.105, 48.834]}}
-  crown-prince-follows: {to: Crown Prince, do: march, target: Leierndorf, start: "12:00", then: {do: hold}}
+  demont-follows:
+    to: Demont
+    do: march
+    target: Langquaid
+    start: "08:30"
+    then: {do: hold, target: [12.118, 48.833]}
+  cuirassiers-follow:
+    to: Saint-Germain
+    do: march
+    target: Langquaid
+    start: "09:00"
+    then: {do: hold, target: [12.105, 48.834]}
+  crown-prince-follows:
+    to: Crown Prince
+    do: march
+    target: Leierndorf
+    start: "12:00"
+    then: {do: hold}
   first-attack:
     to: Saint-Hilaire
     do: advance
@@ -75,10 +95,25 @@ orders:
     do: screen
     until: "08:00"
     then: {do: withdraw, target: Schierling, then: {do: hold}}
-  watch-the-highway: {to: Vukassovich, do: withdraw, target: Lindach, then: {do: screen}, sent: "11:40"}
+  watch-the-highway:
+    to: Vukassovich
+    do: withdraw
+    target: Lindach
+    then: {do: screen}
+    sent: "11:40"
   bieber-back: {to: Bieber, do: march, target: Eggmühl, start: "06:30", then: {do: hold}}
-  kayser-back: {to: Kayser, do: march, target: Lindach, start: "06:20", then: &north {do: hold, target: Sanding, start: "12:00"}}
-  liechtenstein-back: {to: A. Liechtenstein, do: march, target: Lindach, start: "06:00", then: *north}
+  kayser-back:
+    to: Kayser
+    do: march
+    target: Lindach
+    start: "06:20"
+    then: &north {do: hold, target: Sanding, start: "12:00"}
+  liechtenstein-back:
+    to: A. Liechtenstein
+    do: march
+    target: Lindach
+    start: "06:00"
+    then: *north
   park-back: {to: Hohenzollern's guns, do: march, target: Lindach, start: "06:10", then: *north}
 
   # Charles gathers his reserves, and calls Kolowrat back over the Danube.
@@ -129,17 +164,33 @@ orders:
     binding: true
   pin: {to: Davout, do: hold, sent: day 2 04:00}
 
-  # Davout attacks when he knows that the relief has come. Guns were the signal.
-  second-attack: {to: Saint-Hilaire, do: advance, target: Unterlaichling, when: &signal {arrived: Vandamme, at: Lindach}}
-  friant-attacks: {to: Friant, do: advance, target: Oberlaichling, then: {do: advance, target: Sanding}, when: *signal}
-  bavarians-attack: {to: Lefebvre, do: advance, target: Bettelberg, when: *signal}
+  # Davout attacks when he knows that the relief has come. The signal was by guns, so two riders go.
+  second-attack:
+    to: Saint-Hilaire
+    do: advance
+    target: Unterlaichling
+    when: &signal {arrived: Vandamme, at: Lindach}
+    copies: 2
+  friant-attacks:
+    to: Friant
+    do: advance
+    target: Oberlaichling
+    then: {do: advance, target: Sanding}
+    when: *signal
+    copies: 2
+  bavarians-attack: {to: Lefebvre, do: advance, target: Bettelberg, when: *signal, copies: 2}
 
   # Charles strikes at Davout's left with three columns, at midday.
   right-column: {to: Kolowrat, do: advance, target: Abbach, sent: day 2 08:00, start: day 2 12:00}
   centre-column: {to: Lindenau, do: advance, target: Peising, sent: day 2 08:05, start: day 2 12:00}
   vecsey-leads: {to: Vécsey, do: advance, target: Peising, sent: day 2 08:10, start: day 2 12:00}
   left-column: {to: Kayser, do: advance, target: Dünzling, sent: day 2 09:00, start: day 2 12:00}
-  left-column-follows: {to: A. Liechtenstein, do: support, target: Kayser, sent: day 2 09:10, start: day 2 12:00}
+  left-column-follows:
+    to: A. Liechtenstein
+    do: support
+    target: Kayser
+    sent: day 2 09:10
+    start: day 2 12:00
 
   # He calls that off when he hears of French on the Landshut highway.
   kolowrat-halts:
@@ -201,7 +252,14 @@ variants:
     forces.Pajol.leader: average
     forces.Montbrun's foot.leader: average
   austrians-reinforced:             # Bellegarde is summoned on the morning of the 21st
-    orders.summons: {to: Bellegarde, do: march, target: Höhenberg, then: {do: advance, target: Eggmühl}, sent: "06:00", copies: 2, binding: true}
+    orders.summons:
+      to: Bellegarde
+      do: march
+      target: Höhenberg
+      then: {do: advance, target: Eggmühl}
+      sent: "06:00"
+      copies: 2
+      binding: true
   reserve-released:                 # Charles backs Rosenberg with his reserve at noon on the 21st
     orders.grenadiers-forward: {to: Rohan, do: advance, target: Unterlaichling, sent: "12:00"}
     orders.lindenau-forward: {to: Lindenau, do: advance, target: Oberlaichling, sent: "12:05"}

@@ -154,11 +154,15 @@ orders:
     when: {arrived: Desaix, at: [8.7695, 44.883]}
 
   # The rest of the line follows once Desaix has gained ground along the high road.
-  victor-returns: {to: Victor, do: advance, target: Marengo, when: &desaix {arrived: Desaix, at: [8.738, 44.8905]}}
+  victor-returns:
+    to: Victor
+    do: advance
+    target: Marengo
+    when: &desaix {arrived: Desaix, at: [8.738, 44.8905]}
   lannes-returns: {to: Lannes, do: advance, target: La Barbotta, when: *desaix}
   monnier-returns: {to: Monnier, do: advance, target: Castelceriolo, when: *desaix}
 
-# Melas must open the road east. If he takes the field and the French still bar it, the day is drawn.
+# Melas must open the road east. If he takes the field and the French still bar it, it is a draw.
 objectives:
   Marengo: {points: 1, held_by: french}
   Castelceriolo: {points: 1, held_by: french}

@@ -4,7 +4,7 @@ import { countBy } from "./battle.js";
 import { html } from "./dom.js";
 import { clock, dayOf } from "./words.js";
 
-const MOST_LINES = [Infinity, 1200, 30]; // It opens at the fullest rank that has no more than this.
+const MOST_LINES = [Infinity, 100, 30]; // It opens at the fullest rank that has no more than this.
 
 export class Account {
   #told;

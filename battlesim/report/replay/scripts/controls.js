@@ -2,14 +2,16 @@
 
 import { say } from "./dom.js";
 import { optionsOf } from "./panel.js";
-import { clock, MINUTE, TURN } from "./words.js";
+import { clock, dateOf, dayOf, MINUTE, TURN } from "./words.js";
 
 const PAN = 80; // Pixels.
 const control = (id) => document.getElementById(id);
 
 /** Wire the controls up. Returns what brings them into line with the state. */
 export function connect({ day: [first, last], state, change }, panels) {
-  const [scrub, eyes, speed, truth] = ["scrub", "eyes", "speed", "truth"].map(control);
+  const [scrub, eyes, speed, truth, date] = ["scrub", "eyes", "speed", "truth", "date"].map(
+    control,
+  );
   const forces = new Map(panels.flatMap(({ battle }) => battle.roster.map((f) => [f.name, f])));
   const commanders = [...forces.values()].filter((force) => force.hq);
   eyes.append(...optionsOf(panels[0].battle.sides, commanders));
@@ -70,6 +72,7 @@ export function connect({ day: [first, last], state, change }, panels) {
   return () => {
     const time = clock(0, state.at);
     say(control("clock"), time);
+    if (date) say(date, dateOf(date.dataset.first, dayOf(0, state.at)));
     say(control("play"), state.playing ? "Pause" : "Play");
     scrub.value = state.at - first;
     scrub.setAttribute("aria-valuetext", time);

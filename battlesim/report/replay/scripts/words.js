@@ -17,6 +17,12 @@ export function clock(start, t) {
   return day === 1 ? time : `day ${day} ${time}`;
 }
 
+/** The date of a battle's `day`, given that of its first as `1809-04-21`. */
+export function dateOf(first, day) {
+  const date = new Date(Date.parse(first) + (day - 1) * DAY * 1000);
+  return date.toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
+}
+
 export function span(seconds) {
   const minutes = Math.round(seconds / MINUTE);
   const [hours, rest] = [Math.floor(minutes / 60), minutes % 60];
