@@ -3,10 +3,12 @@
 import atexit
 import gc
 import sys
+from typing import Annotated
 
 import typer
 
 from battlesim.cli.backtest import backtest, calibrate
+from battlesim.cli.batches import stopping
 from battlesim.cli.check import check
 from battlesim.cli.explain import explain
 from battlesim.cli.listing import list_models
@@ -25,15 +27,25 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command("list")(list_models)
-app.command()(new)
-app.command()(check)
-app.command()(run)
-app.command()(study)
-app.command()(explain)
-app.command()(report)
-app.command()(backtest)
-app.command()(calibrate)
+for command in (list_models, new, check, run, study, explain, report, backtest, calibrate):
+    app.command("list" if command is list_models else None)(stopping()(command))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from battlesim.studies.build import this_build
+
+        print(this_build())
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -56,8 +56,7 @@ def backtest(
         warn(warning)
     if scenarios is not None:
         write_scenarios(table, scenarios)
-    with batches.stopping():
-        found = backtests(table, rulebooks, n, seed, changes, batches.or_all_cores(workers), True)
+    found = backtests(table, rulebooks, n, seed, changes, batches.or_all_cores(workers), True)
     if not as_json:
         Console(highlight=False).print(backtest_report(found))
     elif len(found) == 1:

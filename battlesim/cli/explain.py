@@ -33,7 +33,7 @@ def explain(
     stored_plugins: batches.StoredPluginsOption = False,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Say which battles of a study flipped, and which orders and fights differed in them."""
+    """Say which battles of a study flipped, and what differed."""
     from rich.console import Console
 
     from battlesim.report import explanation_text
@@ -43,10 +43,9 @@ def explain(
     study = batches.opened(folder, stored_plugins)
     for warning in study.warnings:
         options.warn(warning)
-    with batches.stopping():
-        found = study.explain(
-            arm, against, pairs=pairs, workers=batches.or_all_cores(workers), progress=True
-        )
+    found = study.explain(
+        arm, against, pairs=pairs, workers=batches.or_all_cores(workers), progress=True
+    )
     for name, seed, cause in found.mismatches[:_MISMATCHES_SHOWN]:
         options.warn(f"the replay of {name!r} with seed {seed} {cause}")
     if replay is not None:

@@ -6,7 +6,7 @@ from battlesim.cli.options import JsonOption, print_json
 
 
 def list_models(as_json: JsonOption = False) -> None:
-    """List the shipped battles with their variants, the rulebooks and the studies."""
+    """List the shipped battles, variants, rulebooks and studies."""
     shipped = _shipped()
     if as_json:
         print_json(shipped)

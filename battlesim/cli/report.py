@@ -18,7 +18,7 @@ def report(
     plugin: options.PluginOption = None,
     stored_plugins: batches.StoredPluginsOption = False,
 ) -> None:
-    """Write a study's report.html and its charts again, with a fuller explanation."""
+    """Write a study's report again, with a fuller explanation."""
     from battlesim.report.study_page import Effort, write_report
     from battlesim.studies.crews import check_workers
     from battlesim.studies.explanation import MOST_REPLAYED
@@ -28,8 +28,7 @@ def report(
     check_workers(effort.workers)
     options.load_plugins(plugin)
     study = batches.opened(folder, stored_plugins)
-    with batches.stopping():
-        gaps = write_report(study, Path(folder), effort)
+    gaps = write_report(study, Path(folder), effort)
     for warning in (*study.warnings, *gaps):
         options.warn(warning)
     print(f"The report is in {Path(folder, PAGE)}")

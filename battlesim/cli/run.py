@@ -78,8 +78,7 @@ def run(
     if odds:
         from battlesim.studies.odds import odds_of
 
-        with batches.stopping():
-            chances = odds_of(*staged, result, n, batches.or_all_cores(workers), True)
+        chances = odds_of(*staged, result, n, batches.or_all_cores(workers), True)
     forked = clock(staged.scenario.setup.start, staged.fork.t) if staged.fork else None
     if replay is not None:
         from battlesim.report.replay import Showing, write_replay

@@ -17,12 +17,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from battlesim.core.errors import InputError, Problem
 from battlesim.core.measures import Point, clock
 from battlesim.core.orders import Place
 from battlesim.report.map_armies import army_keys, block_of, draw_forces, name_forces
 from battlesim.report.map_ground import INK, PAPER, draw_crossings, draw_features, draw_relief
 from battlesim.report.map_names import Names, shortened
+from battlesim.report.outputs import writing
 from battlesim.report.pages.palette import side_colours
 from battlesim.scenario import Scenario
 from battlesim.scenario.cautions import steps
@@ -52,10 +52,8 @@ def write_start_map(scenario: Scenario, path: Path) -> None:
     with matplotlib.style.context(_STYLE, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         start_map(scenario).savefig(picture, format=path.suffix[1:].lower())
-    try:
+    with writing("the map", path):
         path.write_bytes(picture.getvalue())
-    except OSError as error:
-        raise InputError(Problem(f"cannot write the map: {error.strerror}", str(path))) from None
 
 
 def start_map(scenario: Scenario) -> Figure:

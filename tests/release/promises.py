@@ -116,7 +116,8 @@ def _signature(label, function, listed):
 
 
 def command_line():
-    for name, command in typer.main.get_command(app).commands.items():
+    group = typer.main.get_command(app)
+    for name, command in {"battlesim": group, **group.commands}.items():
         required = [
             p.opts[0] if p.param_type_name == "option" else "ARGUMENT"
             for p in command.params
@@ -127,9 +128,7 @@ def command_line():
             form = "" if option.is_flag else " VALUE..." if option.multiple else " VALUE"
             for flag in option.opts:
                 yield f"command {name} takes {flag}{form}"
-                if option.default not in (None, False) or (
-                    option.default == 0 and not option.is_flag
-                ):
+                if option.default is not None and not option.is_flag:
                     yield f"command {name} takes {flag}, by default {option.default}"
 
 

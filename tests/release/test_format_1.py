@@ -125,6 +125,16 @@ def test_the_stored_study_opens_whole_from_its_folder_alone():
     )
 
 
+def test_a_stored_fork_keeps_its_sample_its_measure_and_its_plug_ins():
+    study = battlesim.Study.open("stored-fork")
+    told = study.as_json()
+    assert (told["fork"], told["seed"]) == ({"t": 0, "seed": 0}, 5)
+    assert [sample["points"] for sample in told["sensitivity"]] == [3]
+    assert study.runs["routed"].null_count == 0
+    assert printed("run stored-fork --arm baseline --seed 5 --stored-plugins")["fork"]["t"] == 0
+    assert battlesim.load("scenario").with_rules("plugin-rules.yaml").name == told["scenario"]
+
+
 def test_every_command_reads_the_stored_study():
     leave_only_the_stored_study()
     rows = stored_rows()

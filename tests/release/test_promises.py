@@ -41,7 +41,7 @@ def test_every_command_and_flag_is_in_the_docs():
     pages = (ROOT / "README.md", *ROOT.glob("docs/**/*.md"))
     text = "".join(page.read_text(encoding="utf-8") for page in pages)
     words = {
-        line.split()[3].rstrip(",") if " takes " in line else f"battlesim {line.split()[1]}"
+        line.split()[3].rstrip(",") if " takes " in line else line.split()[1]
         for line in promises.command_line()
     }
     assert [word for word in words if not re.search(rf"{word}(?![\w-])", text)] == []

@@ -1,22 +1,16 @@
 import json
-import sys
+import shlex
 
 import pytest
 
-from battlesim.cli.app import main
 from battlesim.scenario import library
+from tests.pages import typed
 from tests.scenario.mill import SCENARIO, write
 
 
 @pytest.fixture
-def command(monkeypatch, capsys):
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["battlesim", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, *capsys.readouterr()
-
-    return call
+def command():
+    return lambda *arguments: typed(shlex.join(["battlesim", *map(str, arguments)]))
 
 
 def test_check_counts_what_is_there_after_the_changes(command, tmp_path):

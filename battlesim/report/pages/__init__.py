@@ -12,7 +12,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
-from battlesim.core.errors import InputError, Problem
+from battlesim.report.outputs import writing
 from battlesim.report.pages.palette import PALETTE
 
 _SIBLING = re.compile(r'(?<=from ")\./')
@@ -50,10 +50,8 @@ def packed(data: object) -> str:
 
 def write_page(page: str, path: Path) -> None:
     """Save a page where the user asked for it."""
-    try:
+    with writing("the page", path):
         path.write_text(page, encoding="utf-8", newline="\n")
-    except OSError as error:
-        raise InputError(Problem(f"cannot write the page: {error.strerror}", str(path))) from None
 
 
 def _texts(folder: Traversable, suffix: str) -> dict[str, str]:
