@@ -157,7 +157,8 @@ class _Campaign:
                 resuming.check_some_rows(stored, kit, store.folder)
             else:
                 self._foreign = stored
-            self._parts += parts
+            self._columns.keep_to(parts[0])
+            self._parts = parts
             self._stored = int(joined(parts)["seed"].to_numpy().max()) - old.seed + 1
 
     def finish(self, n: int) -> Study:

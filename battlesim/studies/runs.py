@@ -55,6 +55,10 @@ class Columns:
             for arm in plan.arms
         ]
 
+    def keep_to(self, stored: pa.Table) -> None:
+        """A study goes on with the columns that it was begun with, though there be more today."""
+        self.schema = pa.schema(field for field in self.schema if field.name in stored.column_names)
+
     def table(self, rows: Sequence[Row]) -> pa.Table:
         """The rows of a chunk, as a table."""
         whole = [{**self._of_arm[job.arm], "seed": job.seed, **cells} for job, cells in rows]
@@ -76,17 +80,10 @@ def widest(schemas: Sequence[pa.Schema]) -> pa.Schema:
         raise InputError(f"a measure fits no one type: {error}") from None
 
 
-def widened(table: pa.Table, schema: pa.Schema) -> pa.Table:
-    """In a schema from `widest`. A column that an earlier version did not store is null."""
-    if table.schema == schema:
-        return table
-    return pa.concat_tables([schema.empty_table(), table], promote_options="permissive")
-
-
 def joined(tables: Sequence[pa.Table]) -> pa.Table:
     """One table of all the rows, without copying them."""
     schema = widest([table.schema for table in tables])
-    return pa.concat_tables(widened(table, schema) for table in tables)
+    return pa.concat_tables(t if t.schema == schema else t.cast(schema) for t in tables)
 
 
 def in_order(plan: Plan, runs: pa.Table, seed: int, n: int) -> pa.Table:

@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from battlesim.core.errors import InputError, Problem
 from battlesim.studies.folder import MANIFEST, PAGE, RUNS, SUMMARY, write_whole
-from battlesim.studies.runs import widened, widest
+from battlesim.studies.runs import widest
 
 FORMAT = 1
 _OUTPUTS = RUNS, SUMMARY, PAGE
@@ -100,7 +100,7 @@ class Store:
 
     def _write_part(self, path: Path, table: pa.Table) -> None:
         content = io.BytesIO()
-        pq.write_table(widened(table, self._schema), content)
+        pq.write_table(table.cast(self._schema), content)
         write_whole(self.folder, Path(RUNS, path.name), content.getvalue())
         self._schemas[path] = self._schema
 

@@ -42,7 +42,7 @@ SETTINGS = {
     "forces.Grenzers.at": "Knoll",
     "forces.Grenzers.facing": 90,
     "forces.Grenzers.formation": "line",
-    "forces.Battery.traits": [],
+    "forces.Grenzers.traits": [],
     "forces.Morand/1st Brigade.leader": "poor",
     "forces.Chasseurs.arrives": {"from": "06:30", "chance": 0.01},
     "orders.attack.then": {"do": "withdraw"},

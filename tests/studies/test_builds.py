@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
+import pyarrow.parquet as pq
 import pytest
 
 import battlesim
@@ -88,6 +89,15 @@ def test_it_is_still_read_and_can_be_fought_afresh(stored):
     assert typed("battlesim study kept --out afresh").status == 0
     assert Study.open("afresh").runs.equals(study("gone.yaml", N, vary={DELAY: [0, 20]}).runs)
     assert contents() == before
+
+
+def test_a_column_that_was_added_since_is_left_out(stored):
+    stored()
+    for part in Path("kept/runs").iterdir():
+        pq.write_table(pq.read_table(part).drop_columns("end_reason"), part)
+    assert typed(f"{ASKED} -n {N + 1}").status == 0
+    assert typed("battlesim run kept --arm baseline --seed 0").status == 0
+    assert "end_reason" not in Study.open("kept").runs.column_names
 
 
 def test_a_changed_input_is_named_whatever_the_build(stored):
