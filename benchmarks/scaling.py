@@ -1,11 +1,13 @@
 """Whether time and memory grow faster than the battle does.
 
-    python -m benchmarks.scaling [--rules R] [--doctrine D]
+    python -m benchmarks.scaling [--rules R] [--doctrine D] [--rounds N] [--limits]
 
 A field of 30 km with 200 units is set against one of 100 km with 2,000: ten times the units, and
 eleven times the ground and its features. Pairs of divisions meet all over it, among roads, rivers,
 villages, woods and hills. Half the units are given no position. Each size is measured in fresh
-processes, once a tiny battle has paid for the imports.
+processes, once a tiny battle has paid for the imports and the kernels.
+
+`--limits` measures one field alone: 5,000 units on 300 km, for an hour.
 """
 
 import argparse
@@ -22,10 +24,13 @@ from pathlib import Path
 from typing import Any
 
 import battlesim
+from battlesim.terrain import kernels
 from benchmarks.two_lines import DIVISION, box, feature
 
 SIZES = (200, 30), (2000, 100)
 """Units, and km."""
+LIMITS = 5000, 300
+TURNS, TURNS_AT_THE_LIMITS = 18, 6
 ROUNDS = 3
 TILE = 2000
 """Metres between roads."""
@@ -62,7 +67,9 @@ def _forces(units: int, km: int) -> Iterator[tuple[dict[str, Any], list[int] | N
                 yield {"name": f"{name}-{index}", "parent": name, **troops, **at}, [x + right, y]
 
 
-def write_field(folder: Path, units: int, km: int, rules: str, doctrine: str) -> Path:
+def write_field(
+    folder: Path, units: int, km: int, rules: str, doctrine: str, turns: int = TURNS
+) -> Path:
     """The same battle as `table.yaml`, with a force table, and as `scenario.yaml`."""
     folder.mkdir()
     forces = list(_forces(units, km))
@@ -74,7 +81,7 @@ def write_field(folder: Path, units: int, km: int, rules: str, doctrine: str) ->
     (folder / "map.geojson").write_text(json.dumps(features))
     scenario = {
         "start": "06:00",
-        "end": "09:00",
+        "end": f"{6 + turns // 6:02}:{turns % 6}0",
         "rules": rules,
         "map": {"files": ["map.geojson"], "crs": "local"},
         "sides": {side: {"doctrine": doctrine, "break_point": 1} for side in ("blue", "red")},
@@ -94,8 +101,9 @@ def _peak_mb() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
-def measure(folder: Path, tiny: Path) -> list[tuple[float, float]]:
+def measure(folder: Path, tiny: Path, turns: int) -> list[tuple[float, float]]:
     """For each step, CPU seconds, and how far peak memory has risen since the tiny battle."""
+    kernels.PATIENCE = 0.0  # Or loading numba would count against the smaller field.
     battlesim.run(tiny / "table.yaml", records=False)
     floor, found = _peak_mb(), []
 
@@ -107,8 +115,8 @@ def measure(folder: Path, tiny: Path) -> list[tuple[float, float]]:
 
     timed(battlesim.load, folder / "table.yaml")
     scenario = timed(battlesim.load, folder)
-    turns = {timed(battlesim.run, scenario, seed, records=False).turns for seed in (0, 1)}
-    assert turns == {18}, "the battles must be of one length to be compared"
+    fought = {timed(battlesim.run, scenario, seed, records=False).turns for seed in (0, 1)}
+    assert fought == {turns}, "the battles must be of one length to be compared"
     return found
 
 
@@ -118,25 +126,41 @@ def main() -> None:
     parser.add_argument("--rules", default="division-commander")
     parser.add_argument("--doctrine", default="balanced")
     parser.add_argument("--rounds", type=int, default=ROUNDS)
+    parser.add_argument("--limits", action="store_true")
     asked = parser.parse_args()
+    sizes, turns = ((LIMITS,), TURNS_AT_THE_LIMITS) if asked.limits else (SIZES, TURNS)
     with tempfile.TemporaryDirectory() as scratch:
         tiny, *fields = (
-            write_field(Path(scratch, str(units)), units, km, asked.rules, asked.doctrine)
-            for units, km in ((10, 4), *SIZES)
+            write_field(Path(scratch, str(units)), units, km, asked.rules, asked.doctrine, turns)
+            for units, km in ((10, 4), *sizes)
         )
         with get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-            rounds = [[pool.apply(measure, (f, tiny)) for f in fields] for _ in range(asked.rounds)]
-    (few, narrow), (many, wide) = SIZES
-    print(f"Rules {asked.rules}, doctrine {asked.doctrine}")
-    print(f"Units x{many / few:.1f}, ground x{(wide / narrow) ** 2:.1f}")
-    print(f"{'':18}{'CPU seconds':>24}{'Peak MB, added so far':>28}")
-    print(f"{'':18}" + f"{few:>8,}{many:>8,}{'ratio':>8}    " * 2)
+            pool.apply(measure, (tiny, tiny, turns))  # Compiling would raise the floor of memory.
+            rounds = [
+                [pool.apply(measure, (field, tiny, turns)) for field in fields]
+                for _ in range(asked.rounds)
+            ]
+    print(f"Rules {asked.rules}, doctrine {asked.doctrine}, {turns} turns")
+    print(" against ".join(f"{units:,} units on {km} km" for units, km in sizes))
+    heading = "".join(f"{units:>8,}" for units, _ in sizes) + f"{'ratio':>8}" * (len(sizes) - 1)
+    width = max(len(heading), 16)
+    print(f"{'':18}{'CPU seconds':>{width}}    {'Peak MB added':>{width}}")
+    print(f"{'':18}{heading:>{width}}    {heading:>{width}}")
     for index, step in enumerate(STEPS):
-        line = f"{step:18}"
-        for what in (0, 1):
-            small, large = (statistics.median(r[n][index][what] for r in rounds) for n in (0, 1))
-            line += f"{small:>8.2f}{large:>8.2f}{f'{large / small:.1f}' if small else '-':>8}    "
-        print(line)
+        seconds, memory = (
+            _cells(
+                [statistics.median(r[n][index][what] for r in rounds) for n in range(len(sizes))]
+            )
+            for what in (0, 1)
+        )
+        print(f"{step:18}{seconds:>{width}}    {memory:>{width}}")
+
+
+def _cells(figures: list[float]) -> str:
+    """Some figures, and each later one's ratio to the first."""
+    first, *later = figures
+    ratios = [f"{figure / first:.1f}" if first else "-" for figure in later]
+    return "".join(f"{cell:>8}" for cell in (*(f"{figure:.2f}" for figure in figures), *ratios))
 
 
 if __name__ == "__main__":

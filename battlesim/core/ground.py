@@ -187,7 +187,10 @@ class Spyglass(Protocol):
 
 
 class Ground(Protocol):
-    """The compiled map, with its bridges in one state. Beyond the map lies open plain."""
+    """The compiled map, with its bridges in one state.
+
+    Beyond the map lies open plain, through which the rivers that leave it run on.
+    """
 
     @property
     def crossings(self) -> Sequence[Crossing]:

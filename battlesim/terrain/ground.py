@@ -100,7 +100,7 @@ class Survey:
                 decks.setdefault(bit, []).append(span.deck)
             if is_open and span.crossing.kind == "ford":
                 decks.setdefault(shapes.FORD, []).append(span.deck)
-        laid = {bit: shapely.union_all(each) for bit, each in decks.items()}
+        laid = {bit: shapes.merged(each) for bit, each in decks.items()}
         return Areas(self._ground | laid, gates, self._bounds)
 
     def gate(self, span: Span) -> BaseGeometry:

@@ -23,7 +23,7 @@ from battlesim.core.measures import Point
 from battlesim.terrain.arrays import Doors, Floats, Ints, Numbers, Path
 from battlesim.terrain.roads import road_graph
 from battlesim.terrain.searching import Frontier, Graph, fill_hints
-from battlesim.terrain.shapes import lines_of, points_of
+from battlesim.terrain.shapes import merged, points_of
 
 CLEARANCE = 10.3719
 """How far nodes stand off from an obstacle. It is odd so that they land on no other's edge."""
@@ -168,9 +168,14 @@ def _triangles(points: Floats) -> Numbers:
 
 def _skirts(obstacle: BaseGeometry) -> list[list[Point]]:
     """The paths round an obstacle, a little way off."""
-    margin = obstacle.buffer(CLEARANCE, join_style="mitre", mitre_limit=2.0)
-    outlines = lines_of(margin.simplify(CLEARANCE / 2))
-    return [points_of(shapely.segmentize(line, SKIRT_SPACING)) for line in outlines]
+    # Part by part, since widening many at once takes time in the square of their number.
+    parts = shapely.buffer(
+        shapely.get_parts(obstacle), CLEARANCE, join_style="mitre", mitre_limit=2
+    )
+    margins = shapely.simplify(shapely.get_parts(merged(parts)), CLEARANCE / 2)
+    return [
+        points_of(ring) for ring in shapely.get_rings(shapely.segmentize(margins, SKIRT_SPACING))
+    ]
 
 
 def _lattice(features: Floats) -> Floats:
@@ -204,7 +209,8 @@ def _keys_of(pairs: Iterable[Sequence[int]]) -> Numbers:
 def _keys(edges: Numbers | Ints) -> Numbers:
     """One number for each edge, which is the same from either end."""
     one, other = edges.T
-    return np.minimum(one, other, dtype=np.intp) << 32 | np.maximum(one, other)
+    keys: Numbers = np.minimum(one, other, dtype=np.intp) << 32 | np.maximum(one, other)
+    return keys
 
 
 def _each_once(*keys: Numbers) -> Ints:

@@ -1,8 +1,10 @@
 """The ground that each kind of feature covers. All these figures are ours."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.geometry import LineString
 from shapely.geometry.base import BaseGeometry
 
@@ -79,4 +81,13 @@ def footprint(feature: Feature) -> BaseGeometry:
 
 def covered(features: Iterable[Feature], *kinds: FeatureKind) -> BaseGeometry:
     """All the ground that features of these kinds cover."""
-    return shapely.union_all([footprint(f) for f in features if f.kind in kinds])
+    return merged([footprint(f) for f in features if f.kind in kinds])
+
+
+def merged(areas: Sequence[BaseGeometry] | NDArray[np.object_]) -> BaseGeometry:
+    """The union of some areas. Those that touch no other are spared its cost."""
+    parts = shapely.get_parts(np.array(areas, object))
+    parts = parts[~shapely.is_empty(parts)]
+    alone = np.bincount(shapely.STRtree(parts).query(parts, "intersects")[0]) == 1
+    joined = shapely.get_parts(shapely.union_all(parts[~alone]))
+    return shapely.MultiPolygon([*parts[alone], *joined])

@@ -1,14 +1,16 @@
 """The ways of couriers, columns and wagons."""
 
 import random
-from math import hypot
+from math import hypot, inf
 
+import networkx as nx
 import pytest
 import shapely
 from shapely import LineString, Point
 
 from battlesim.core.ground import AVOID_METRES
-from tests.terrain.maps import RIDER, block, gate_names, ground_of, length, line, spot
+from battlesim.terrain import network
+from tests.terrain.maps import RIDER, VALLEY, block, gate_names, ground_of, length, line, spot
 
 WEST, EAST = (-3000, 0), (3000, 0)
 ROAD = line("road", WEST, EAST)
@@ -141,3 +143,33 @@ def test_a_long_ride_between_points_of_a_bent_road_keeps_to_it():
     for x in range(-8000, -3000, 370):
         way = going.route((x, 130), (9000, 2000))
         assert way.efforts[-1] == pytest.approx((170 - x + hypot(8830, 1870)) / 1.25, rel=0.002)
+
+
+@pytest.mark.parametrize(
+    ("many_nodes", "very_many_nodes", "dearer"), [(inf, inf, 1), (0, inf, 1), (0, 0, network.HASTE)]
+)
+def test_a_search_finds_what_networkx_does(monkeypatch, many_nodes, very_many_nodes, dearer):
+    monkeypatch.setattr(network, "MANY_NODES", many_nodes)
+    monkeypatch.setattr(network, "VERY_MANY_NODES", very_many_nodes)
+    finder, dice = ground_of(*VALLEY).going(RIDER)._finder("ride"), random.Random(0)
+    mesh, graph = finder.mesh, nx.Graph()
+    for (a, b), cost in zip(mesh.edges.tolist(), finder.costs.tolist(), strict=True):
+        if cost < inf:
+            graph.add_edge(a, b, weight=cost)
+    _, _, entries, exits, path = mesh.desk.room
+    for _ in range(8):
+        start, goal = (-4000, dice.uniform(-4000, 4000)), (4500, dice.uniform(-4000, 4000))
+        starts, goals = finder.doors(start, goal)
+        for end, doors, count in ((start, entries, starts), (goal, exits, goals)):
+            nodes, tolls = (column[:count].tolist() for column in doors)
+            graph.add_weighted_edges_from(zip([end] * count, nodes, tolls, strict=True))
+        least = nx.dijkstra_path_length(graph, start, goal)
+        graph.remove_nodes_from([start, goal])
+        count = finder.network.path(start, starts, goal, goals, network.NO_THREAT)
+        assert least - 0.01 < path.legs[1:count].sum() < dearer * least + 0.01
+
+
+def test_a_column_in_the_middle_of_a_long_straight_road_goes_on_along_it():
+    roads = line("road", (0, -600), (0, 20_000)), line("road", (0, -600), (600, 600))
+    way = ground_of(*roads).going(RIDER).route((0, 0), (0, 19_000), keep_to_roads=True)
+    assert length(way) == pytest.approx(19_000)
