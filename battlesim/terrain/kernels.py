@@ -62,9 +62,11 @@ class Kernel(Generic[_P, _R]):
 
     def compiled(self, *arguments: Any) -> Callable[_P, _R]:
         """It as machine code for arguments like these, built once and then kept on disk."""
-        from numba import njit
+        from numba import config, njit
         from numba.extending import register_jitable
 
+        if vars(config)["DISABLE_JIT"]:
+            return self.plain  # type: ignore[return-value]
         # Kernels allocate nothing, so they can do without numba's runtime and its counting.
         bare: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True}
         with _compiling:
