@@ -94,7 +94,7 @@ def test_a_charge_that_falls_short_goes_on():
         unit("B", "red", (0, 480), "light_cavalry", 300),
     ]
     slow = ground(("woods", "POLYGON ((-900 100, 900 100, 900 150, -900 150, -900 100))"))
-    rolls = {("A", "onset"): [True, False, False]}
+    rolls = {("B", "pace"): [True, False, False]}
     battle = table(forces, [advance("A", "B")], rules="calibrated", map=slow, rolls=rolls)
     assert not records(play(battle), "melee")
     assert records(play(battle), "melee")
@@ -207,3 +207,42 @@ def test_columns_wait_at_a_broken_bridge_and_cross_when_it_is_mended():
     assert 90 < dist(a.at, c.at) < 300
     battle.field.set_bridge(bridge.name, usable=True)
     assert min(battle.result().units[name].y for name in "AC") > 1500
+
+
+def test_horse_that_only_stand_do_not_keep_an_attack_in_square():
+    forces = [unit("A", "blue", (0, 0)), unit("B", "red", (0, 250), "light_cavalry", 600)]
+    unready = {("B", "pace"): [False] * 4}
+    battle = table(forces, [advance("A", (0, 3000))], rules="calibrated", rolls=unready)
+    assert play(battle, 3).armies.units["A"].formation == "square"
+    assert play(battle).armies.units["A"].formation != "square"
+
+
+def test_an_advance_feels_its_way_up_to_an_enemy_whom_it_cannot_see():
+    forces = [
+        unit("A", "blue", (0, 0), "heavy_cavalry", 1200),
+        unit("B", "red", (0, 900), men=600),
+        unit("C", "red", (-1200, 0)),
+    ]
+    woods = ground(("woods", "POLYGON ((-9000 720, 9000 720, 9000 1200, -9000 1200, -9000 720))"))
+    result = fight(forces, [advance("A", (0, 4000))], rules="chit-pull", map=woods)
+    assert records(result, "melee")
+
+
+def test_a_brigade_comes_up_beside_a_leader_who_has_met_the_enemy():
+    forces = [
+        unit("A", "blue", (0, 0)),
+        unit("C", "blue", (1200, -600)),
+        unit("B", "red", (0, 900)),
+    ]
+    orders = [order("A", "hold", (0, 3000)), order("C", "advance", (1200, 3000), after="A")]
+    assert fight(forces, orders).units["C"].y == 3000
+
+
+def test_a_brigade_that_finds_no_room_goes_through_its_friends():
+    mass = [
+        unit(f"C{x} {y}", "blue", (x, y), facing=0)
+        for x in range(-1200, 1201, 300)
+        for y in (150, 300, 450)
+    ]
+    result = fight([unit("A", "blue", (0, 0)), *mass, FAR_ENEMY], [advance("A", (0, 1500))])
+    assert result.units["A"].y == 1500

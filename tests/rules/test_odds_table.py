@@ -502,3 +502,15 @@ def test_horse_take_poor_odds_at_once_against_foot_out_of_square(formation, char
     horse = attacker(at=(0, -400), arm="light_cavalry", men=900)
     battle = staged(horse, defender(formation=formation))
     assert battle.field.tactics.should_close(*map(battle.armies.units.get, "AD")) == charges
+
+
+@pytest.mark.parametrize(
+    ("kind", "y", "may"),
+    [("village", -200, True), ("village", -100, False), ("woods", -200, False)],
+)
+def test_a_shaken_garrison_may_rally_behind_its_walls(kind, y, may):
+    battle = staged(attacker(at=(0, y)), defender(), map=ground((kind, AROUND_D)))
+    garrison = battle.armies.units["D"]
+    garrison.status = "shaken"
+    assert garrison.threat is not None
+    assert battle.field.tactics.needs_rally(garrison) == may

@@ -5,10 +5,10 @@ from math import dist, floor, hypot
 
 from battlesim.core.field import Field
 from battlesim.core.ground import Way
-from battlesim.core.measures import Point, direction
+from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.units import Unit
 from battlesim.rules.movement.geometry import Front, front_of, nearest_on, short_of
-from battlesim.rules.movement.plans import Plan
+from battlesim.rules.movement.plans import CLEAR, Plan
 
 DEPTH = 100.0
 """One line stands at least this far behind another."""
@@ -94,8 +94,8 @@ class Crowd:
             if enemy is target or enemy.status == "routing":
                 continue  # Fugitives stop nobody.
             short = self._short_of(way, enemy, keep, half)
-            if short is not way and plan.intent.do == "march" and plan.leads_away(unit, enemy):
-                short = self._short_of(way, enemy, self._stumbles_at, 0.0)  # It must get clear.
+            if short is not way and _presses_on(leg, enemy, short):
+                short = self._short_of(way, enemy, min(keep, self._stumbles_at * CLEAR), 0.0)
             if short is way:
                 continue
             if not self._field.can_meet(short.points[-1], enemy.at):
@@ -163,6 +163,19 @@ class Crowd:
                     if near and _overlaps(at, facing, half, shoulder, front):
                         return front
         return None
+
+
+def _presses_on(leg: Leg, enemy: Unit, short: Way) -> bool:
+    """Whether a leg comes nearer than it meant to an enemy who would cut it `short`.
+
+    A march gets clear of one behind it. An advance that is stopped by one whom it has not made out,
+    as behind a crest, feels its way up to him.
+    """
+    unit, plan = leg.unit, leg.plan
+    if plan.intent.do == "march":
+        return plan.leads_away(unit, enemy)
+    blind = plan.intent.do == "advance" and plan.enemy is None and unit.branch != "guns"
+    return blind and short.efforts[-1] < SLACK
 
 
 def _overlaps(at: Point, facing: Point, half: float, shoulder: float, other: Front) -> bool:

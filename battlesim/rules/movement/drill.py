@@ -10,7 +10,7 @@ from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING, Do, Formation
 from battlesim.rules.movement.halts import needs_square
-from battlesim.rules.movement.plans import AT_POST, DrillNumbers, Plan
+from battlesim.rules.movement.plans import AT_POST, CLEAR, DrillNumbers, Plan
 
 _BY_HAND = 60.0  # Troops shift this far, and guns are run, in the formation that they have.
 _WARY_TURNS = 6  # A screen that has given ground waits this long before it goes forward again.
@@ -147,7 +147,7 @@ class Drill:
             completes = intent.do == "advance"
             return Plan(intent, goal, keep, 0.0, via, None, False, False, metres, completes)
         metres, enemy = found
-        clear = tactics.contact * 1.25  # Nobody comes into contact unless he means to.
+        clear = tactics.contact * CLEAR
         stop, troops = stand_off if stand_off > clear else clear, unit.branch != "guns"
         goal = enemy.nearest_to(unit.x, unit.y)
         return Plan(intent, goal, clear if troops else keep, stop, (), enemy, False, troops, metres)
@@ -224,11 +224,7 @@ class Drill:
         if leader.status not in OBEYING:
             return self._attack(unit, intent, goal or leader.at, (), near)
         foe = leader.threat
-        if (
-            foe is not None
-            and gap(leader, foe) <= numbers.keep_off + SLACK
-            and self._in_action(leader, foe)
-        ):
+        if foe is not None and self._is_engaged(leader):
             return self._attack(unit, intent, foe.at, (), near)
         if goal is None or led.via or dist(unit.at, leader.at) > numbers.deploy:
             plan = self._attack(unit, intent, leader.at, (), near)
@@ -252,15 +248,20 @@ class Drill:
         dx, dy = direction(leader.at, unit.at, (0.0, 0.0))
         return leader.moved_in >= self._field.turn - 1 and dx * leader.fx + dy * leader.fy > _COMING
 
-    def _in_action(self, leader: Unit, foe: Unit) -> bool:
+    def _is_engaged(self, leader: Unit) -> bool:
+        near = inf if leader.threat is None else gap(leader, leader.threat)
+        if near > self._numbers.keep_off + SLACK:
+            return False
         fired = max(leader.fired_in, leader.melee_in) >= self._field.turn - 1
-        return fired or gap(leader, foe) <= self._field.tactics.fighting_range(leader) * 1.25
+        return fired or near <= self._field.tactics.fighting_range(leader) * 1.25
 
     def _takes_its_place(self, unit: Unit, plan: Plan) -> bool:
         """Keep the order of march: False if the unit must wait for the force that goes first."""
         leader = plan.intent.follow
         if leader is None or plan.enemy is not None or leader.status not in OBEYING:
             return True
+        if plan.intent.do == "advance" and self._has_met_the_enemy(leader):
+            return True  # The march is over, and it comes up into line.
         if leader.moved_in < 0:
             return dist(leader.at, plan.goal) <= self._numbers.deploy and leader.intent.done
         if leader.intent.done or leader.intent.goal is None:
@@ -273,6 +274,10 @@ class Drill:
             plan.stop = max(plan.stop, dist(leader.at, plan.goal) + self._numbers.follow)
             plan.completes = False
         return between > self._numbers.follow
+
+    def _has_met_the_enemy(self, leader: Unit) -> bool:
+        threat = leader.threat
+        return threat is not None and gap(leader, threat) <= self._numbers.road_column
 
     def _bombard(self, unit: Unit, intent: Intent, goal: Point) -> Plan | None:
         numbers, reach = self._numbers, self._field.tactics.reach(unit)

@@ -27,12 +27,12 @@ def needs_square(unit: Unit, intent: Intent, field: Field, numbers: DrillNumbers
     if horse is None or unit.branch != "foot" or not field.tactics.forms_square:
         return False
     between, within = gap(unit, horse), numbers.square
-    if not intent.done and (intent.goal is not None or intent.follow is not None):
-        watching = horse.moved_in < field.turn - 1
-    else:
-        eager = horse.intent.do in ATTACKING and not horse.intent.done
-        watching = not eager and max(horse.moved_in, 0) < field.turn - _IDLE_TURNS
-    if watching:
+    eager = horse.intent.do in ATTACKING and not horse.intent.done
+    idle = not eager and max(horse.moved_in, 0) < field.turn - _IDLE_TURNS
+    on_its_way = not intent.done and (intent.goal is not None or intent.follow is not None)
+    if idle and on_its_way:
+        return False
+    if idle or (on_its_way and horse.moved_in < field.turn - 1):
         within /= 2
     if between > within or horse.status not in OBEYING or horse.men * 10 < unit.men:
         return False

@@ -20,6 +20,7 @@ from battlesim.rules.movement.routes import Routes
 
 _SHOULDER = 0.9  # Neighbours may overlap by what this leaves of their fronts.
 _SHOULDER_IN_A_CHARGE = 0.4
+_PATIENCE = 2  # Turns that a unit waits for room, before it goes through its friends.
 _ROAD_AHEAD = 3000.0  # How far past its move a column looks for the tail of another.
 
 
@@ -145,10 +146,16 @@ class Marcher:
                     leg.way, leg.facing, leg.aside = way, facing, True
                     self._came_from[unit] = self._field.turn, unit.at
                     return
+        whole = leg.way
         while leg.way.efforts[-1] > 0:
             leg.way = leg.way.until(leg.way.efforts[-1] - DEPTH)
             if crowd.overlapped(leg, leg.way.points[-1], leg.facing, shoulder) is None:
-                return
+                break
+        if leg.way.efforts[-1] >= SLACK:
+            return
+        on_its_way = plan.enemy is None and whole.efforts[-1] >= leg.allowance - SLACK
+        if on_its_way and not leg.gated and max(unit.moved_in, 0) < self._field.turn - _PATIENCE:
+            leg.way = whole  # A passage of lines: it is through them in the next turn.
 
     def _doubles_back(self, leg: Leg, goal: Point) -> bool:
         """Whether stepping round a friend this way would undo the last turn's step round one."""

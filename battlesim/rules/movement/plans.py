@@ -10,6 +10,8 @@ from battlesim.core.systems import Numbers
 from battlesim.core.units import Intent, Unit
 from battlesim.core.words import Formation
 
+CLEAR = 1.25
+"""Times the distance of contact, which nobody comes into unless he means to."""
 AT_POST = 100.0
 """A unit this near its post does not shuffle back to it."""
 

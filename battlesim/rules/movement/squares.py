@@ -26,7 +26,7 @@ from battlesim.rules.movement.geometry import front_of, short_of
 from battlesim.rules.movement.grid import Grid, Passage, Square, prices
 from battlesim.rules.movement.halts import Halts
 from battlesim.rules.movement.marching import Marcher
-from battlesim.rules.movement.plans import DrillNumbers, Plan
+from battlesim.rules.movement.plans import CLEAR, DrillNumbers, Plan
 from battlesim.rules.movement.retreats import Retreats
 from battlesim.rules.movement.stacking import ELBOW_ROOM, StackingNumbers, Stacks
 
@@ -240,7 +240,7 @@ class Squares:
         """Turn an assault that cannot be made now into a move up to the next square."""
         tactics = self._field.tactics
         near = min(tactics.fighting_range(unit), self.grid.side / 2)
-        plan.close, plan.stop = False, max(near, tactics.contact * 1.25)
+        plan.close, plan.stop = False, max(near, tactics.contact * CLEAR)
         return plan
 
     def _count(self, way: Way) -> _Count:

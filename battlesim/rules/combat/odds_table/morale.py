@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import Become, FollowUp, Halt, Outcome, Reform, Retreat
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING, Status
@@ -115,7 +116,19 @@ class Morale:
             unit.status in ("shaken", "routing")
             and unit.casualties < self._rule.breaks_at * unit.muster
             and self._field.turn not in (unit.melee_in, self._counters[unit].broke_in)
-            and (unit.threat is None or not is_within(unit, unit.threat, self._rally.clear))
+            and (unit.threat is None or self._is_clear(unit, unit.threat))
+        )
+
+    def _is_clear(self, unit: Unit, threat: Unit) -> bool:
+        """Whether it is far enough from the enemy to rally. A garrison has its walls."""
+        if not is_within(unit, threat, self._rally.clear):
+            return True
+        numbers = self._counters.numbers
+        return (
+            unit.status == "shaken"
+            and unit.branch == "foot"
+            and self._field.ground.cover(unit.at, threat.at) in numbers.shifts.strongpoints
+            and not is_within(unit, threat, numbers.contact + SLACK)
         )
 
     def rally(self, unit: Unit) -> list[Outcome]:
