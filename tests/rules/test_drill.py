@@ -246,3 +246,10 @@ def test_a_brigade_that_finds_no_room_goes_through_its_friends():
     ]
     result = fight([unit("A", "blue", (0, 0)), *mass, FAR_ENEMY], [advance("A", (0, 1500))])
     assert result.units["A"].y == 1500
+
+
+def test_friends_who_stand_at_the_far_end_of_a_bridge_do_not_block_it():
+    posts = [unit(f"C{y}", "blue", (0, y), facing=0) for y in (1020, 1170, 1320)]
+    forces = [unit("A", "blue", (0, 900), men=400), *posts, FAR_ENEMY]
+    crossing = ground(RIVER, ("bridge", "POINT (0 1000)"))
+    assert fight(forces, [advance("A", (0, 2200))], map=crossing).units["A"].y == 2200

@@ -154,7 +154,8 @@ class Marcher:
         if leg.way.efforts[-1] >= SLACK:
             return
         on_its_way = plan.enemy is None and whole.efforts[-1] >= leg.allowance - SLACK
-        if on_its_way and not leg.gated and max(unit.moved_in, 0) < self._field.turn - _PATIENCE:
+        queuing = leg.gated and not whole.gates
+        if on_its_way and not queuing and max(unit.moved_in, 0) < self._field.turn - _PATIENCE:
             leg.way = whole  # A passage of lines: it is through them in the next turn.
 
     def _doubles_back(self, leg: Leg, goal: Point) -> bool:
