@@ -14,6 +14,7 @@ from battlesim.core.picture import Decision, Picture, Subordinate
 _INTERVAL = 40.0  # Metres between neighbours.
 _ENEMY_MATTERS = 4000.0  # A position faces the enemies who are this near it.
 _GUNS_BEHIND = 100.0
+_A_SHORT_MARCH = 8000.0
 _ALONG_THE_ROAD = 120.0  # Between the bodies of a column that has halted.
 
 
@@ -177,16 +178,18 @@ def _in_order_of_march(bodies: Sequence[Subordinate], aim: Point) -> list[Subord
 def _keep_together(
     tasks: dict[str, Task], bodies: Sequence[Subordinate], road_end: Point | None
 ) -> None:
-    """Horse follow the leading foot. Where an advance begins at the end of a march, the leading
-    brigade waits there for the next."""
+    """Horse follow the leading foot. Where an advance begins at the end of a short march, the
+    leading brigade waits there for the next. After a long one that may be hours behind."""
     going = [b for b in bodies if tasks[b.name].do in ("march", "advance")]
     place = {name: index for index, name in enumerate(tasks)}
     foot = sorted((b for b in going if b.branch == "foot"), key=lambda body: place[body.name])
     if road_end is not None:
         foot = _in_order_of_march(foot, road_end)
     brigades = [body for body in foot if not body.is_command]
-    if road_end is not None and len(brigades) > 1 and tasks[brigades[0].name].do == "advance":
-        tasks[brigades[0].name] = replace(tasks[brigades[0].name], after=brigades[1].name)
+    if road_end is not None and len(brigades) > 1:
+        first, second = brigades[:2]
+        if tasks[first.name].do == "advance" and dist(second.at, road_end) <= _A_SHORT_MARCH:
+            tasks[first.name] = replace(tasks[first.name], after=second.name)
     for body in bodies:
         if body.branch == "horse" and foot and tasks[body.name].do != "support":
             tasks[body.name] = replace(tasks[body.name], after=(brigades or foot)[0].name)

@@ -84,6 +84,14 @@ def test_horse_keep_with_the_foot_and_stand_behind_its_wing():
     assert where(holding, "Horse")[1] < where(holding, "Foot")[1] - 300
 
 
+@pytest.mark.parametrize(("second", "waits"), [(-5500, True), (-12_000, False)])
+def test_the_head_of_a_column_waits_for_the_next_brigade_unless_it_is_far_behind(second, waits):
+    forces = [general((0, -1200)), blue("Head", (0, -1000)), blue("Next", (0, second))]
+    there = Task("advance", Place((0, 3000)))
+    result = story(forces, [order("blue HQ", "march", FARM, then=there)], turns=7)
+    assert (where(result, "Head")[1] < 200) == waits
+
+
 def test_a_slow_staff_still_sends_its_front_in_as_one():
     def spread(doctrine):
         slow = Staff(doctrine=doctrine, staff_time=30 * MINUTE, courier_spread=0, courier_loss=0)
