@@ -74,15 +74,31 @@ orders:
 
   # The rest are sent for. They set out in this order, and cross as the bridge allows.
   saint-cyr-crosses: {to: Carra Saint-Cyr, from: Napoleon, do: march, target: Mühlau, sent: "13:00", copies: 2, then: {do: reserve, target: Behind Aspern}}
-  nansouty-crosses: {to: Nansouty, from: Napoleon, do: march, target: Mühlau, sent: "13:05", copies: 2, then: {do: reserve, target: Second line}}
-  saint-sulpice-crosses: {to: Saint-Sulpice, from: Napoleon, do: march, target: Mühlau, sent: "13:10", copies: 2, then: {do: reserve, target: Second line}}
+  nansouty-crosses:
+    to: Nansouty
+    from: Napoleon
+    do: march
+    target: Mühlau
+    sent: "13:05"
+    copies: 2
+    until: "20:30"              # a step begun in the dark goes on all night
+    then: &after-dark {do: march, target: Mühlau, then: {do: reserve, target: Second line}}
+  saint-sulpice-crosses:
+    to: Saint-Sulpice
+    from: Napoleon
+    do: march
+    target: Mühlau
+    sent: "13:10"
+    copies: 2
+    until: "20:30"
+    then: *after-dark
   tharreau-crosses: {to: Tharreau, from: Napoleon, do: march, target: [16.497, 48.211], sent: "17:00", copies: 2, start: "21:30", then: {do: hold}}
   claparède-crosses: {to: Claparède, from: Napoleon, do: march, target: [16.505, 48.208], sent: "17:05", copies: 2, start: "22:00", then: {do: hold}}
   saint-hilaire-crosses: {to: Saint-Hilaire, from: Napoleon, do: march, target: [16.514, 48.210], sent: "17:10", copies: 2, start: "22:30", then: {do: hold}}
-  artillery-crosses: {to: II Corps Artillery, from: Napoleon, do: march, target: French centre, sent: "17:15", copies: 2, start: "23:30", then: {do: hold}}
-  guard-crosses: {to: Imperial Guard, do: march, target: Mühlau, sent: "17:20", copies: 2, start: day 2 00:00, then: {do: reserve}}
-  demont-crosses: {to: Demont, from: Napoleon, do: march, target: Mühlau, sent: "17:25", copies: 2, start: day 2 02:00, then: {do: reserve}}
-  davout-crosses: {to: Davout, do: march, target: Mühlau, sent: "21:00", copies: 2, then: {do: advance, target: Breitenlee}}
+  artillery-crosses: {to: II Corps Artillery, from: Napoleon, do: march, target: French centre, sent: "17:15", copies: 2, start: day 2 01:00, then: {do: hold}}
+  guard-crosses: {to: Imperial Guard, do: march, target: Mühlau, sent: "17:20", copies: 2, start: day 2 01:30, then: {do: reserve}}
+  demont-crosses: {to: Demont, from: Napoleon, do: march, target: Mühlau, sent: "17:25", copies: 2, start: day 2 02:30, then: {do: reserve}}
+  davout-crosses: {to: Davout, do: march, target: Mühlau, sent: "21:00", copies: 2, start: day 2 05:00, then: {do: advance, target: Breitenlee}}
 
   # 22 May. Both sides go for the villages at first light.
   clear-aspern: {to: Carra Saint-Cyr, do: advance, target: Aspern, sent: day 2 03:00, start: day 2 04:00, then: {do: hold, target: Aspern}}
@@ -140,6 +156,7 @@ variants:
     orders.artillery-crosses.start: "20:30"
     orders.guard-crosses.start: "20:30"
     orders.demont-crosses.start: "20:30"
+    orders.davout-crosses.start: null
     orders.halt-left: null
     orders.halt-centre: null
     orders.halt-right: null
