@@ -17,11 +17,11 @@ from battlesim.engine.beliefs import Beliefs
 from battlesim.engine.brigade import Brigade
 from battlesim.engine.commander import Commander
 from battlesim.engine.correspondent import Correspondent
-from battlesim.engine.courier import Post
 from battlesim.engine.eyes import Eyes
 from battlesim.engine.field import Battlefield
 from battlesim.engine.lookout import Lookout
 from battlesim.engine.picturing import forget_muster
+from battlesim.engine.post import Post
 from battlesim.engine.script import Script
 
 _FIRST_LINE = 2 / 3  # The share of a command that stands in its front.

@@ -1,15 +1,13 @@
 """The courier: he waits for an ADC, rides, seeks his man, may be lost or taken, and rides back."""
 
 from collections.abc import Generator
-from math import dist, exp, hypot, inf
-from operator import itemgetter
+from math import dist, exp, inf
 from typing import Any
 
 from simpy import Event
 
 from battlesim.core.ground import AVOID_METRES, Way
-from battlesim.core.measures import HOUR, SLACK, TURN, Point
-from battlesim.core.picture import Sighting
+from battlesim.core.measures import HOUR, TURN, Point
 from battlesim.core.records import (
     OrderLost,
     OrderReceived,
@@ -19,70 +17,18 @@ from battlesim.core.records import (
     ReportSent,
     Rode,
 )
-from battlesim.core.units import Unit
-from battlesim.core.words import OBEYING
 from battlesim.engine import figures
 from battlesim.engine.beliefs import News
 from battlesim.engine.correspondent import Correspondent, Message
 from battlesim.engine.field import Battlefield
+from battlesim.engine.perils import Perils
 from battlesim.engine.schedule import Life
 
-_ORDERS_FIRST, _THEN_REPORTS = 0, 1
+ORDERS_FIRST, THEN_REPORTS = 0, 1
 _TOLERABLE = 1.2  # Ground that lengthens an errand by no more than this is ridden over.
-_FRONT_METRES = 700.0
-_LOOKS_AHEAD = 4000.0
-_DANGER_METRES = max(metres for metres, _ in figures.CAPTURE.values())
 
 
-class Post:
-    """Sends messages, each copy as a SimPy process."""
-
-    def __init__(self, field: Battlefield) -> None:
-        self._field = field
-        self._urging: set[Unit] = set()
-
-    def send(self, message: Message) -> None:
-        """Start every copy of a finished message."""
-        directive = message.directive
-        if message.sender.force.staff.instant_messages:
-            Courier(self._field, message, 1).hand_over_at_once()
-            return
-        message.riders = 1 if directive is None else directive.order.copies
-        for copy in range(1, message.riders + 1):
-            self._field.env.process(Courier(self._field, message, copy).life())
-
-    def urge(self, sender: Correspondent, unit: Unit) -> None:
-        """Send an ADC to a stalled brigade. A commander keeps his last one for orders."""
-        staff, aides = sender.force.staff, sender.aides
-        if staff.instant_messages:
-            unit.urged_in = self._field.turn + 1
-            return
-        spare = aides is not None and aides.count + 1 < aides.capacity
-        if (
-            spare
-            and unit not in self._urging
-            and (way := _quickest(self._field, sender.at, unit.at))
-        ):
-            self._urging.add(unit)
-            self._field.env.process(self._urge(sender, unit, way))
-
-    def _urge(self, sender: Correspondent, unit: Unit, way: Way) -> Life:
-        field = self._field
-        assert sender.aides is not None
-        ride = round(way.efforts[-1] / _effort_a_second(field, sender))
-        with sender.aides.request(_THEN_REPORTS) as aide:
-            yield aide
-            began = field.now
-            yield field.env.timeout(ride)
-            if field.listening:
-                name = f"{sender.name}: ADC to {unit.name}"
-                field.record(Rode(field.now, name, unit.side, "urging", began, tuple(way.points)))
-            unit.urged_in = -(-field.now // TURN) + figures.URGING_TURNS - 1
-            self._urging.remove(unit)
-            yield field.env.timeout(figures.URGING_TURNS * TURN + ride)
-
-
-def _quickest(field: Battlefield, start: Point, goal: Point) -> Way | None:
+def quickest(field: Battlefield, start: Point, goal: Point) -> Way | None:
     """On a short errand he rides straight, unless a road leads there or the ground is bad."""
     ground, going, metres = field.ground, field.riding, dist(start, goal)
     if metres <= figures.ERRAND_METRES and not (ground.on_road(*start) and ground.on_road(*goal)):
@@ -95,7 +41,8 @@ def _quickest(field: Battlefield, start: Point, goal: Point) -> Way | None:
     return way
 
 
-def _effort_a_second(field: Battlefield, sender: Correspondent) -> float:
+def effort_a_second(field: Battlefield, sender: Correspondent) -> float:
+    """The pace of his riders, as the light and the weather now are."""
     on_road = sender.force.staff.courier_speed * 1000 / HOUR * field.sky.riding(field.now)
     return on_road / figures.RIDING["road"]
 
@@ -111,9 +58,7 @@ class Courier:
         self._at = message.sender.at
         self._slowness = 1.0
         self._ride_back = 0
-        self._known: list[Sighting] = []
-        self._passed: set[Unit] = set()
-        self._captor: Unit | None = None
+        self._perils = Perils(field, message.sender.side, self._name)
 
     def hand_over_at_once(self) -> None:
         """Deliver a message that takes no time."""
@@ -132,7 +77,7 @@ class Courier:
         if sender.aides is None:
             yield from self._carry(delay, 0)
             return
-        with sender.aides.request(_ORDERS_FIRST if order else _THEN_REPORTS) as aide:
+        with sender.aides.request(ORDERS_FIRST if order else THEN_REPORTS) as aide:
             yield aide
             left = field.now
             delivered = yield from self._carry(delay, left - ready)
@@ -158,13 +103,13 @@ class Courier:
         for goal in stages:
             last = goal is stages[-1]
             yield from self._ride(goal, 0.5 if astray and last else 1.0, last and not astray)
-            if self._captor is not None:
+            if self._perils.captor is not None:
                 break
         rode = self._ride_back = field.now - left
         asked = False
         while (
             not astray
-            and self._captor is None
+            and self._perils.captor is None
             and dist(self._at, recipient.at) > figures.HANDOVER_METRES
         ):
             if not asked and not self._can_see(recipient.at):
@@ -172,7 +117,7 @@ class Courier:
                 yield field.env.timeout(round(figures.ASKING_THE_WAY * self._slowness))
             yield from self._ride(recipient.at, 1.0, True)
         message.riders -= 1
-        lost = astray or self._captor is not None
+        lost = astray or self._perils.captor is not None
         if entry.arrived is None and not (lost and message.riders):
             entry.delayed, entry.waiting = delayed, waited
             entry.riding, entry.searching = rode, field.now - left - rode
@@ -207,12 +152,11 @@ class Courier:
             if way is None or self._barred(way):
                 yield field.env.timeout(to_next_turn)  # No bridge stands: he waits for one.
                 continue
-            if self._known:
-                way = self._round_the_enemy(way)
-            speed = _effort_a_second(field, self._message.sender) / self._slowness
+            way = self._perils.skirted(way)
+            speed = effort_a_second(field, self._message.sender) / self._slowness
             needed = round(way.efforts[-1] / speed)
             stretch = way if needed <= to_next_turn else way.until(to_next_turn * speed)
-            taken_at = self._danger(stretch)
+            taken_at = self._perils.taken_at(stretch)
             if taken_at is not None:
                 stretch = stretch.until(taken_at)
             yield field.env.timeout(round(stretch.efforts[-1] / speed))
@@ -235,7 +179,7 @@ class Courier:
         clear = field.traffic.up_to_shut_gate(way, field.now)
         if clear is way:
             return False
-        speed = _effort_a_second(field, self._message.sender) / self._slowness
+        speed = effort_a_second(field, self._message.sender) / self._slowness
         return clear.efforts[-1] <= TURN * speed
 
     def _meets_his_men(self) -> bool:
@@ -254,72 +198,10 @@ class Courier:
         """The quickest way. He also notes which enemies the sender knows to be about it."""
         start, message = self._at, self._message
         beliefs = message.sender.beliefs
-        way = _quickest(self._field, start, goal)
-        if way is None or beliefs is None or way.efforts[-1] < 2 * AVOID_METRES:
-            return way
-        longest = way.efforts[-1] * figures.RIDING["road"] + 4 * AVOID_METRES
-        (x0, y0), (x1, y1) = start, goal
-        # Those whom his own people face at either end, he must take his chance with.
-        self._known = [
-            enemy
-            for enemy in beliefs.enemies.values()
-            if enemy.status in OBEYING
-            and (from_start := hypot(enemy.x - x0, enemy.y - y0)) > _FRONT_METRES
-            and (to_goal := hypot(enemy.x - x1, enemy.y - y1)) > _FRONT_METRES
-            and from_start + to_goal <= longest
-        ]
+        way = quickest(self._field, start, goal)
+        if way is not None and beliefs is not None and way.efforts[-1] >= 2 * AVOID_METRES:
+            self._perils.warn(beliefs.enemies.values(), way, start, goal)
         return way
-
-    def _round_the_enemy(self, way: Way) -> Way:
-        """The way, bent round any known enemy who bars the next few kilometres of it."""
-        ahead = way.until(_LOOKS_AHEAD)
-        west, south, east, north = ahead.bounds(_DANGER_METRES + SLACK)
-        barring = [
-            enemy
-            for enemy in self._known
-            if west < enemy.x < east
-            and south < enemy.y < north
-            and ahead.nearest(enemy.at)[0] <= figures.CAPTURE[enemy.branch][0]
-        ]
-        if not barring:
-            if ahead is way:
-                self._known = []  # The rest of it is clear.
-            return way
-        near = [enemy for enemy in self._known if dist(enemy.at, self._at) <= 3 * _LOOKS_AHEAD]
-        self._known = [enemy for enemy in self._known if enemy not in barring]
-        rest, going = way.beyond(2 * _LOOKS_AHEAD), self._field.riding
-        detour = going.route(way.points[0], rest.points[0], [enemy.at for enemy in near])
-        return way if detour is None else detour.followed_by(rest)
-
-    def _danger(self, stretch: Way) -> float | None:
-        """The effort at which he is taken. Each enemy that he passes unescorted has one chance."""
-        field, start, end = self._field, stretch.points[0], stretch.points[-1]
-        middle = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
-        half = stretch.efforts[-1] * figures.RIDING["road"] / 2
-        passes, reach = [], half + _DANGER_METRES
-        for enemy in field.foes[self._message.sender.side].around(*middle, reach):
-            if (apart := dist(enemy.at, middle)) > reach:
-                continue
-            metres, chance = figures.CAPTURE[enemy.branch]
-            if apart > half + metres or enemy.status not in OBEYING:
-                continue
-            between, effort, point = stretch.nearest(enemy.at)
-            if (
-                between <= metres
-                and enemy not in self._passed
-                and not self._escorted(point, between)
-            ):
-                passes.append((effort, chance, enemy))
-        for effort, chance, enemy in sorted(passes, key=itemgetter(0)):
-            self._passed.add(enemy)
-            if field.dice.chance(self._name, f"passing {enemy.name}", chance):
-                self._captor = enemy
-                return effort
-        return None
-
-    def _escorted(self, point: Point, within: float) -> bool:
-        friends = self._field.around(self._message.sender.side, *point, within)
-        return any(dist(friend.nearest_to(*point), point) <= within for friend in friends)
 
     def _note_sent(self) -> None:
         field, entry = self._field, self._message.entry
@@ -342,7 +224,7 @@ class Courier:
 
     def _lose(self) -> None:
         field, message, entry = self._field, self._message, self._message.entry
-        by = self._captor.name if self._captor else None
+        by = self._perils.captor.name if self._perils.captor else None
         if entry.arrived is None and not message.riders:
             entry.fate = "lost" if by is None else "captured"
         if entry.kind == "order":

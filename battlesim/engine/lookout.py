@@ -63,10 +63,10 @@ class Lookout:
         for observer, beliefs, own in self._observers:
             if observer.present:
                 # One who waits for something to happen does not put his telescope down.
-                intent = observer in waiting
-                far = field.sight if (sweeps or intent) and observer.aides is not None else glance
-                self._spy(observer, beliefs, far, sweeps or intent)
-                self._look(observer, beliefs, far, self._watched(observer) if intent else own)
+                waits = observer in waiting
+                far = field.sight if (sweeps or waits) and observer.aides is not None else glance
+                self._spy(observer, beliefs, far, sweeps or waits)
+                self._look(observer, beliefs, far, self._watched(observer) if waits else own)
         self.din = Din()
         self._send_reports()
         for sender in list(waiting):
