@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from battlesim.core.orders import Order
-from battlesim.core.setup import Staff
+from battlesim.core.setup import Force, Staff
+from battlesim.engine.figures import STAFF_TIME
 from battlesim.scenario import paths, quantities, shapes
 from battlesim.scenario.entries import Entries, Keys
 from battlesim.scenario.fields import LONGEST, Measure
@@ -12,6 +13,7 @@ from battlesim.scenario.paths import Change, Slot
 from battlesim.scenario.quantities import Clock
 from battlesim.scenario.roster import Roster
 from battlesim.scenario.schema import ScenarioSpec, default_of
+from battlesim.scenario.spelling import keyword
 
 
 def slot_of(change: Change, entries: Entries, features: Iterable[str]) -> Slot:
@@ -64,11 +66,18 @@ def _inherited(entries: Entries, keys: Keys) -> Any:
         for above in [*([section, hq] for hq in chain), ["sides", side]]:
             if (given := paths.value_at(entries, [*above, key])) is not None:
                 return given
+        if key == "staff_time":
+            leader = paths.value_at(entries, [section, name, "leader"])
+            by_leader: dict[Any, int] = dict(STAFF_TIME)
+            seconds = by_leader.get(keyword(str(leader or default_of(Force, "leader"))))
+            return None if seconds is None else f"{seconds} s"
     default = default_of(Order if section == "orders" else Staff, key)
     return None if default is None else f"{default} s"
 
 
 def _shifted(change: Change, measure: Measure, present: Any, shift: Any) -> str:
+    if present is None and change.path.startswith("sides.") and change.path.endswith(".staff_time"):
+        raise change.error("each leader has his own; shift a headquarters's, or give one unsigned")
     if present is None:
         raise change.error(f"there is no {measure.value} here to shift; give one without a sign")
     try:

@@ -78,7 +78,8 @@ def _new_entry(
 ) -> Slot:
     """A whole mapping or list adds an entry among the user's own names. All else is a mistake."""
     if shapes.fixed_keys(shape):
-        raise change.error(unknown("key", rest.partition(".")[0], names))
+        key = rest.partition(".")[0]
+        raise change.error(shapes.misplaced(shape, key) or unknown("key", key, names))
     entry = shapes.inside(shape, rest)
     if shapes.key_shape(shape) is Any:
         if not names:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
-from typing import Annotated, Any, Literal, Optional
+from typing import Annotated, Any, ClassVar, Literal, Optional
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -129,6 +129,11 @@ class ArrivalSpec(Spec):
 
 
 class ForceSpec(StaffSpec):
+    elsewhere: ClassVar[Mapping[str, str]] = {
+        key: f"`{key}` belongs to a side, not to a force" for key in ("supply", "form")
+    }
+    """What to say of keys that are easily put here by mistake."""
+
     side: Text | None = None
     parent: Text | None = None
     arm: Annotated[Literal["hq", Arm], Spoken(synonyms.ARMS)]

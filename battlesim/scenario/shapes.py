@@ -31,6 +31,12 @@ def model_of(shape: Shape) -> type[BaseModel] | None:
     return next((model for model in models if issubclass(model, BaseModel)), None)
 
 
+def misplaced(shape: Shape, key: object) -> str | None:
+    """Where a key belongs, if the shape's model knows it as another's."""
+    elsewhere: dict[object, str] = getattr(model_of(shape), "elsewhere", {})
+    return elsewhere.get(key)
+
+
 def admits_null(shape: Shape) -> bool:
     """Whether null is a value of the shape."""
     return any(part is NoneType or part is Any for part in parts(shape))

@@ -90,7 +90,8 @@ def _fault(model: type[BaseModel], data: Any, details: ErrorDetails) -> Fault:
     if kind == "extra_forbidden":
         allowed = shapes.fixed_keys(outer)
         unused = [key for key in allowed if not holds(siblings, key)]
-        return Fault(keys, unknown("key", details["loc"][-1], unused or allowed))
+        key = details["loc"][-1]
+        return Fault(keys, shapes.misplaced(outer, key) or unknown("key", key, unused or allowed))
     if kind == "missing":
         return Fault(keys, "too few items" if isinstance(given, list) else _MISSING)
     if kind == "literal_error":

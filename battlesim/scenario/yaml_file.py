@@ -23,6 +23,7 @@ from battlesim.scenario.limits import LARGEST_YAML, MOST_ENTRIES, MOST_VALUES
 from battlesim.scenario.spelling import pasted, tidy
 
 _TEXT_TAG = "tag:yaml.org,2002:str"
+_FORMAT = 1  # The latest that can be read.
 
 
 def read_yaml(path: str | os.PathLike[str]) -> Entries:
@@ -37,6 +38,10 @@ def parse_yaml(file: File, hints: Mapping[str, str] | None = None) -> Entries:
         cause = f"expected lines of `key: value`, not {shown(data)}"
         raise InputError(file.origin().problem(cause))
     data.origin = file.origin()
+    if isinstance(version := data.get("format"), int) and version > _FORMAT:
+        # Its other keys may be new too, and are no mistake.
+        cause = f"this file has format {version}, and needs a later battlesim"
+        raise InputError(data.problem(["format"], cause))
     return data
 
 

@@ -116,6 +116,8 @@ def test_another_force_s_order_is_not_dropped_in_silence(mill):
         ("forces.Foot.at", "[1,", "not valid YAML"),
         ("forces.Foot.men", "", "give a value"),
         ("orders.attack.sent", "+1h", "no time here to shift"),
+        ("forces.Red HQ.supply", "Mill", "belongs to a side"),
+        ("sides.red.staff_time", "+5", "each leader has his own"),
         ("sides.red.order_delay", "-1h", "would make it negative"),
     ],
 )
@@ -123,6 +125,19 @@ def test_a_bad_override_names_its_source_and_path(mill, path, value, said):
     message = refusal(mill.with_changes, {path: value}, Origin("study.yaml", 4))
     assert message.startswith(f"study.yaml, line 4: {path}: ")
     assert said in message
+
+
+def test_a_shift_of_staff_time_starts_from_the_leaders_own(mill):
+    slower = {"forces.Red HQ.staff_time": "+5"}
+    assert mill.with_changes(slower).value("forces.Red HQ.staff_time") == 15 * 60
+    poor = mill.with_changes({"forces.Red HQ.leader": "Poor", **slower})
+    assert poor.value("forces.Red HQ.staff_time") == 20 * 60
+
+
+def test_a_later_format_is_the_only_complaint(tmp_path):
+    later = SCENARIO.replace("format: 1", "format: 2\nfleets: {}")
+    message = refusal(loaded, tmp_path, later)
+    assert "needs a later battlesim" in message and "fleets" not in message
 
 
 def test_variants_combine_and_come_before_changes(mill):
