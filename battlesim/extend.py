@@ -14,7 +14,7 @@ from battlesim.core.outcomes import (
     Reform,
     Retreat,
 )
-from battlesim.core.picture import Decision, Doctrine, Picture
+from battlesim.core.picture import Decision, Doctrine, Picture, Rest
 from battlesim.core.systems import Activation, CombatSystem, CommandSystem, Numbers
 from battlesim.core.units import Unit, aspect, gap
 from battlesim.doctrine.scripted import Scripted
@@ -38,6 +38,7 @@ __all__ = [
     "Picture",
     "Place",
     "Reform",
+    "Rest",
     "Retreat",
     "Scripted",
     "Task",

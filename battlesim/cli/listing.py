@@ -1,5 +1,7 @@
 """`battlesim list`: what comes with the package."""
 
+import csv
+from pathlib import Path
 from typing import Any
 
 from battlesim.cli.options import JsonOption, print_json
@@ -22,9 +24,17 @@ def list_models(as_json: JsonOption = False) -> None:
         print(f"  {name:{width}}  {book['title']}")
         if book["author"]:
             print(f"  {'':{width}}    source: {book['author']}")
+    print("\nTables of real battles, for backtest")
+    for name, table in shipped["tables"].items():
+        print(f"  {name:{width}}  {table['battles']} battles")
     print("\nStudies")
     for name, study in shipped["studies"].items():
         print(f"  {name:{width}}  of {study['scenario']}")
+
+
+def _rows(table: Path) -> int:
+    with table.open(encoding="utf-8", newline="") as file:
+        return sum(1 for _ in csv.DictReader(file))
 
 
 def _shipped() -> dict[str, dict[str, Any]]:
@@ -46,4 +56,5 @@ def _shipped() -> dict[str, dict[str, Any]]:
             for name, book in rulebooks.items()
         },
         "studies": {name: {"scenario": study["scenario"]} for name, study in studies.items()},
+        "tables": {name: {"battles": _rows(path)} for name, path in library.tables().items()},
     }

@@ -41,7 +41,7 @@ _HOMES += explanation, intervals, results, summary, scores
 """Of the types that users read but cannot import."""
 _BY_NAME = {
     *("sides", "units", "objectives", "men", "features", "wins", "casualties", "settings"),
-    *("ten_minutes", "fates", "arms", "battles", "rulebooks", "studies"),
+    *("ten_minutes", "fates", "arms", "battles", "rulebooks", "studies", "tables"),
 }
 """A mapping under one of these keys is keyed by the names of things."""
 _SAMPLE = f"""\

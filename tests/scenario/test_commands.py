@@ -4,6 +4,7 @@ import shlex
 import pytest
 
 from battlesim.scenario import library
+from battlesim.scenario.battle_table import read_battles
 from tests.pages import typed
 from tests.scenario.mill import SCENARIO, write
 
@@ -49,6 +50,7 @@ def test_list_names_everything_that_is_shipped(command):
     shipped = json.loads(command("list", "--json")[1])
     assert status == 0
     assert list(shipped["battles"]) == list(library.battles())
+    assert shipped["tables"]["cdb90"]["battles"] == len(read_battles("cdb90").battles)
     variants = [name for battle in shipped["battles"].values() for name in battle["variants"]]
     for name in [*library.battles(), *library.rulebooks(), *library.studies(), *variants]:
         assert name in out
