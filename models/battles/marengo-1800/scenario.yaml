@@ -27,7 +27,10 @@ orders:
     do: hold
     target: [8.6425, 44.897]
     until: "08:00"
-    then: {do: advance, target: Stortigliona, then: {do: advance, target: Frugarolo, start: "13:00"}}
+    then:
+      do: advance
+      target: Stortigliona
+      then: {do: advance, target: Frugarolo, start: "13:00", then: {do: hold}}
   advance-guard:
     to: Frimont
     do: hold
@@ -160,6 +163,8 @@ orders:
     target: Marengo
     when: &desaix {arrived: Desaix, at: [8.738, 44.8905]}
   lannes-returns: {to: Lannes, do: advance, target: La Barbotta, when: *desaix}
+  murat-returns: {to: Murat, do: advance, target: Spinetta, when: *desaix}
+  guard-returns: {to: Consular Guard, do: advance, target: Marengo, when: *desaix}
   monnier-returns: {to: Monnier, do: advance, target: Castelceriolo, when: *desaix}
 
 # Melas must open the road east. If he takes the field and the French still bar it, it is a draw.
