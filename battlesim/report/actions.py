@@ -57,6 +57,8 @@ class Action:
     """Where the defenders stood, each time that two units fought."""
     defenders: Counter[str] = field(default_factory=Counter)
     """The commands that it met, by the turns that their units spent in it."""
+    is_mounted: bool = True
+    """Only cavalry has attacked."""
     lost: int = 0
     inflicted: int = 0
     gains: int = 0
@@ -124,6 +126,7 @@ class _Finder:
             action = self._action(t, self._commands.of[attacker], self._at[defender])
             self._fights[pair] = action, attacker
         action.ends = t
+        action.is_mounted &= self._commands.forces[attacker].arm.endswith("cavalry")
         action.spots.append(self._at[defender])
         if defender not in engaged:
             action.defenders[self._commands.of[defender]] += 1

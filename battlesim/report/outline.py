@@ -3,6 +3,7 @@
 Each kind of news has so many lines, and its weightiest items get them.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import dist
@@ -16,6 +17,7 @@ from battlesim.report.actions import Action, Commands, actions
 from battlesim.report.landmarks import Landmarks
 from battlesim.report.wording import listed
 
+_ASIDE = re.compile(r' \((".*"|news .* old)\)\.$')  # What the account adds to an order.
 _LARGE = 80  # Lines that are more than minor.
 _MARCH_METRES = 3000.0
 _THERE_METRES = 700.0
@@ -66,7 +68,11 @@ def outlined_account(records: Sequence[r.Record]) -> list[Line]:
         return lines
     chief = outline(records)
     said = {(line.t, line.text) for line in chief}
-    rest = [line._replace(rank=max(line.rank, NOTABLE)) for line in lines if line[:2] not in said]
+    rest = [
+        line._replace(rank=max(line.rank, NOTABLE))
+        for line in lines
+        if (line.t, _ASIDE.sub(".", line.text)) not in said and line[:2] not in said
+    ]
     return sorted([*chief, *rest], key=lambda line: line.t)
 
 
@@ -189,7 +195,10 @@ class _Story:
 
     def _attack(self, action: Action) -> str:
         foes = [name for name, _ in action.defenders.most_common(_MOST_DEFENDERS)]
-        text = f"{action.attacker} attacks {listed(foes)}"
+        who, forces = action.attacker, self._commands.forces
+        has_foot = any("infantry" in forces[unit].arm for unit in self._commands.units[who])
+        who += "'s cavalry" * (action.is_mounted and has_foot)
+        text = f"{who} {'charges' if action.is_mounted else 'attacks'} {listed(foes)}"
         if near := mode(map(self._landmarks.district, action.spots)):
             text += f" near {near}"
         if action.ends > action.begins:

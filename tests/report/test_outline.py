@@ -72,6 +72,14 @@ def test_the_fights_of_a_command_are_one_attack_until_a_lull():
     ]
 
 
+def test_an_attack_by_horse_alone_is_a_charge():
+    assert told(
+        r.ForceListed(0, "Lancers", "french", "Ney", "light_cavalry", 500, 0, "good", "good"),
+        move(0, "Lancers", 0, 900),
+        *fight(HOUR, "Lancers", "Hill 1", "neither", 50, 10),
+    ) == [(HOUR, "Ney's cavalry charges Hill near Mill (losses 50 to 10).")]
+
+
 def test_in_a_firefight_the_attacker_is_the_one_who_came_up():
     records = battle(
         move(600, "Ney 1", 0, 800),
@@ -130,7 +138,9 @@ def test_orders_do_not_crowd_out_the_fighting():
     assert len(chief) == 8
     assert chief[0].text == "The french side fights at 1.31 of its usual form."
     assert chief[-1].text == "Ney attacks Hill near Mill (losses 90 to 90)."
-    assert [line for line in outlined_account(records) if line.rank == MAJOR] == chief
+    whole = outlined_account(records)
+    assert [line for line in whole if line.rank == MAJOR] == chief
+    assert sum(" orders Ney " in line.text for line in whole) == len(orders)
 
 
 def test_a_battle_of_two_days_has_a_heading_for_each(tmp_path):
