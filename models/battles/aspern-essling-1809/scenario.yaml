@@ -153,6 +153,10 @@ variants:
     orders.tharreau-crosses.start: null
     orders.claparède-crosses.start: null
     orders.saint-hilaire-crosses.start: null
+    orders.claparède-crosses.until: "20:30"
+    orders.claparède-crosses.then: {do: march, target: [16.505, 48.208], then: {do: hold}}
+    orders.saint-hilaire-crosses.until: "20:30"
+    orders.saint-hilaire-crosses.then: {do: march, target: [16.514, 48.210], then: {do: hold}}
     orders.artillery-crosses.start: "20:30"
     orders.guard-crosses.start: "20:30"
     orders.demont-crosses.start: "20:30"
