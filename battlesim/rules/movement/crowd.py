@@ -77,7 +77,7 @@ class Crowd:
 
     def clear_of_enemies(self, leg: Leg, way: Way) -> Way:
         """As much of `way` as keeps the distances that the leg's plan asks for."""
-        unit, plan = leg.unit, leg.plan
+        unit, plan, ends, claimed = leg.unit, leg.plan, self._ends, self.claimed
         target, keep, half = plan.enemy, plan.keep, unit.frontage / 2
         if target is not None:
             way, half = self._short_of(way, target, plan.stop, 0.0), 0.0
@@ -89,8 +89,15 @@ class Crowd:
         outer = reach + self._stride[side]
         for enemy in self._field.around(side, x, y, outer):
             apart = dist(enemy.at, middle) - enemy.berth
-            if apart > outer or (apart > reach and not self._comes_near(enemy, middle, reach)):
-                continue
+            if apart > reach:
+                # He matters only if his own move may bring him within reach.
+                if apart > outer or (end := ends.get(enemy)) is None:
+                    continue
+                if (front := claimed.get(enemy)) is not None:
+                    if dist(end, middle) > reach + front[4]:
+                        continue
+                elif dist(end, middle) + apart - dist(end, enemy.at) > 2 * reach + enemy.berth:
+                    continue
             if enemy is target or enemy.status == "routing":
                 continue  # Fugitives stop nobody.
             short = self._short_of(way, enemy, keep, half)
@@ -105,17 +112,6 @@ class Crowd:
                     continue
             way = short
         return way
-
-    def _comes_near(self, enemy: Unit, at: Point, metres: float) -> bool:
-        """Whether the move of an enemy who stands farther off may bring him so near to a point."""
-        end = self._ends.get(enemy)
-        if end is None:
-            return False
-        if enemy in self.claimed:
-            return dist(end, at) <= metres + self.claimed[enemy][4]
-        return dist(end, at) + dist(enemy.at, at) - dist(end, enemy.at) <= 2 * (
-            metres + enemy.berth
-        )
 
     def _short_of(self, way: Way, enemy: Unit, radius: float, own_half: float) -> Way:
         front = self.claimed.get(enemy)

@@ -1,5 +1,6 @@
 """Free movement on an ungridded table, at a rate for each arm and formation."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from math import dist
 from typing import ClassVar, Literal, Self, get_args
@@ -94,9 +95,9 @@ class Free:
         legs: list[Leg] = []
         self._halts.wheeled.clear()
         self._retreats.note_homes()
-        stands_easy = self._halts.stands_easy
+        stands_easy, lately = self._halts.stands_easy, self._field.turn - 1
         for unit in activation.units:
-            if unit.status not in OBEYING or stands_easy(unit):
+            if unit.status not in OBEYING or (unit.moved_in < lately and stands_easy(unit)):
                 continue
             intent, share = unit.intent, activation.move * unit.pace
             busy = intent.goal is not None or intent.follow is not None or intent.do == "screen"
@@ -153,7 +154,7 @@ class Free:
         """Make a move of a settled leg. A unit with time to spare forms and faces at its end."""
         unit, plan, way = leg.unit, leg.plan, leg.way
         effort, reform = way.efforts[-1], self._reform
-        passed = sum(mark <= effort for mark in leg.waypoints) if leg.waypoints else 0
+        passed = bisect_right(leg.waypoints, effort)
         if effort < SLACK and not (plan.close or leg.arrived or passed):
             if plan.formation != unit.formation and (
                 plan.formation == "square" or not leg.allowance

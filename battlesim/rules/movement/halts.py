@@ -48,6 +48,7 @@ class Halts:
     def __init__(self, numbers: DrillNumbers, field: Field) -> None:
         self._numbers = numbers
         self._field = field
+        self._wheel_at = numbers.wheel
         self._posts: dict[Unit, tuple[Point, Point]] = {}
         """Where each last took post, and the way that it faced there."""
         self.wheeled: dict[Unit, Front] = {}
@@ -60,16 +61,13 @@ class Halts:
         if self._easy.get(unit) != (unit.intent, unit.at, unit.fx, unit.formation) or unit.spells:
             return False
         threat = unit.threat
-        return threat is None or (
-            unit.cavalry_threat is None
-            and dist(unit.at, threat.at) > self._wary(unit) + unit.berth + threat.berth
-        )
+        if threat is None or unit.cavalry_threat is not None:
+            return threat is None
+        wary = self._guns_wheel_at(unit) if unit.branch == "guns" else self._wheel_at
+        return dist(unit.at, threat.at) > wary + unit.berth + threat.berth
 
-    def _wary(self, unit: Unit) -> float:
-        """How near an enemy must be for a unit to turn to him."""
-        if unit.branch != "guns":
-            return self._numbers.wheel
-        return max(self._numbers.wheel, self._field.tactics.reach(unit))
+    def _guns_wheel_at(self, guns: Unit) -> float:
+        return max(self._wheel_at, self._field.tactics.reach(guns))
 
     def stand(self, unit: Unit, intent: Intent, reacting: bool = False) -> Move | None:
         """The turn or change of formation, if any, of a unit that stays where it is."""
@@ -119,10 +117,12 @@ class Halts:
         """Which way a unit faces at a halt: to danger, to what it bombards, or as it was posted."""
         numbers, threat = self._numbers, unit.threat
         if intent.do == "bombard" and near > numbers.keep_off and intent.goal is not None:
-            wanted, enough = direction(at, intent.goal, facing), _FACING_IT
+            wanted = direction(at, intent.goal, facing)
+            if _cosine(wanted, facing) > _FACING_IT:
+                return facing
         else:
             guns = unit.branch == "guns"
-            wary = self._wary(unit)
+            wary = self._guns_wheel_at(unit) if guns else self._wheel_at
             post = self._posts.get(unit)
             if post is None and unit.moved_in < 0:
                 post = self._posts[unit] = unit.at, (unit.fx, unit.fy)
@@ -134,10 +134,8 @@ class Halts:
                 return self._wheel(unit, at, facing, post[1], formation)
             wanted = direction(at, threat.nearest_to(*at), facing)
             enough = _FACING_IT if guns or near <= numbers.keep_off else _WATCHING_IT
-            if not guns and _cosine(wanted, facing) <= enough and self._masked(unit, wanted, near):
+            if _cosine(wanted, facing) > enough or (not guns and self._masked(unit, wanted, near)):
                 return facing
-        if _cosine(wanted, facing) > enough:
-            return facing
         return self._wheel(unit, at, facing, wanted, formation)
 
     def _take_post(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from battlesim.core.dice import Dice
 from battlesim.core.field import Field
-from battlesim.core.measures import Point
+from battlesim.core.measures import SLACK, Point
 from battlesim.core.outcomes import Loss
 from battlesim.core.units import Unit
 from battlesim.rules.combat.odds_table.numbers import OddsNumbers
@@ -56,6 +56,13 @@ class Counter:
         self.broke_in = 0
         self.waited = 0
         """Turns that it has stood before an enemy whom it is to attack."""
+
+    def hits_on(self, metres: float) -> int:
+        """The pips that its guns need at a range."""
+        for farthest, pips in self.bands:
+            if metres <= farthest + SLACK:
+                return pips
+        return self.bands[-1][1]
 
 
 class Counters(dict[Unit, Counter]):

@@ -1,5 +1,7 @@
 """Fire at a distance: bombardment, and the skirmishers of foot."""
 
+from operator import attrgetter
+
 from battlesim.core.field import Aim
 from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import Fire, Outcome
@@ -34,12 +36,11 @@ class Firing:
             if share > 1e-6 and unit.formation != "march_column":
                 self._shoot(unit, share, fires)
         tolls: dict[tuple[Unit, Weapon], float] = {}
-        for fire in sorted(fires, key=lambda fire: fire.hits):
-            if fire.hits:
-                target, key = fire.target, (fire.target, fire.weapon)
-                tolls[key] = tolls.get(key, 0.0) + fire.hits
-                self.struck[target] = self.struck.get(target, 0.0) + fire.hits
-                self._counters[target].foe = fire.unit.at
+        for fire in sorted([fire for fire in fires if fire.hits], key=attrgetter("hits")):
+            target, key = fire.target, (fire.target, fire.weapon)
+            tolls[key] = tolls.get(key, 0.0) + fire.hits
+            self.struck[target] = self.struck.get(target, 0.0) + fire.hits
+            self._counters[target].foe = fire.unit.at
         losses = [
             self._counters.loss(target, steps, _CAUSES[weapon])
             for (target, weapon), steps in tolls.items()
@@ -51,7 +52,7 @@ class Firing:
         if counter.gun_reach:
             for aim in self._field.aims(unit, "guns", counter.gun_reach):
                 dice = unit.guns * unit.men / unit.muster / rule.guns.per_die
-                needed = next(pips for to, pips in counter.bands if aim.metres <= to + SLACK)
+                needed = counter.hits_on(aim.metres)
                 part = share * aim.share
                 steps = self._roll(unit, aim, "guns", dice * part, needed)
                 fires.append(Fire(unit, aim.target, "guns", part, steps))
@@ -85,7 +86,7 @@ class Firing:
         modifiers = self._modifiers(unit, aim.target)
         needed = min(max(needed - sum(modifiers.values()), 2), 6)
         needed = self._dice.whole(unit.name, f"{purpose} aim", needed)
-        hits = sum(pips >= needed for pips in self._dice.roll(unit.name, purpose, count))
+        hits = len([pips for pips in self._dice.roll(unit.name, purpose, count) if pips >= needed])
         if self._field.listening:
             text = f"at {aim.target.name}: dice {count}, need {needed}{worded(modifiers)}"
             self._field.note(unit.name, purpose, f"{text}, hits {hits}")

@@ -41,8 +41,8 @@ class OddsTable:
         return max(counter.musket, counter.gun_reach)
 
     def fighting_range(self, unit: Unit) -> float:
-        """Where an attacker waits for better odds."""
-        return self._judgement.fighting_range(unit)
+        """Foot wait for better odds where their skirmishers reach, and horse out of shot."""
+        return self._counters[unit].stands_at
 
     def should_close(self, unit: Unit, enemy: Unit) -> bool:
         """Whether the odds are good enough, for the time that it has waited."""

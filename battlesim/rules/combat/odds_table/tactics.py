@@ -21,10 +21,6 @@ class Judgement:
         self._wanted = odds.table.position(rule.odds) - 1e-9
         self._least = min(odds.table.position(rule.impatient) - 1e-9, self._wanted)
 
-    def fighting_range(self, unit: Unit) -> float:
-        """Foot stand where their skirmishers reach, and horse out of musket shot."""
-        return self._counters[unit].stands_at
-
     def should_close(self, unit: Unit, enemy: Unit) -> bool:
         """Whether the column is good enough, alone or with the friends who attack that enemy."""
         if unit.branch == "guns" or unit.status not in OBEYING:

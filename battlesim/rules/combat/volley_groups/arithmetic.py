@@ -20,7 +20,7 @@ def volley_groups(figures: float, group: float, weakest: float) -> tuple[int, in
 
 def scores(dice: Sequence[int], die_range: int) -> bytes:
     """What each die scores: its pips if it is at or under the die range, else nothing."""
-    return bytes(dice).translate(_SCORES[6 if die_range > 6 else max(die_range, 0)])
+    return bytes(dice).translate(_SCORES[6 if die_range > 6 else die_range if die_range > 0 else 0])
 
 
 @lru_cache(maxsize=64)
@@ -36,6 +36,8 @@ def bounced(scored: Iterable[int], share: float) -> int:
 
 def casualties(dice: Sequence[int], group: int) -> int:
     """The figures lost to a roll of one die a hit: the different faces in each group."""
+    if len(dice) <= group:
+        return len(set(dice))
     return sum([len(set(dice[at : at + group])) for at in range(0, len(dice), group)])
 
 

@@ -189,7 +189,7 @@ class Morale:
         status: Status = unit.status
         if self.is_past_half(unit):
             status, cause = "spent", "half losses"
-        elif failed or self.is_worn(unit):
+        elif status == "steady" and (failed or self.is_worn(unit)):
             status = "shaken"
         if status != unit.status:
             outcomes.append(Become(unit, status, cause))

@@ -41,8 +41,13 @@ class Recovery:
         """The end of the turn for a unit that is not steady."""
         sheet, turn = self._roster[unit], self._field.turn
         if unit.status == "shaken":
+            if not rallies or sheet.worn_at == (unit.men, unit.casualties):
+                return []
+            if self._morale.is_worn(unit):
+                sheet.worn_at = unit.men, unit.casualties
+                return []
             quiet = turn - max(sheet.upset_in, sheet.loss_in) >= self._rule.steady_turns
-            return self.rally(unit) if rallies and quiet else []
+            return self.rally(unit) if quiet else []
         if sheet.fell_back_in == turn:
             return []
         if unit.status == "routing":

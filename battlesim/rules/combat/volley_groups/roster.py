@@ -1,5 +1,6 @@
 """Each unit as the tabletop sees it: figures, weapons, and the markers that lie beside it."""
 
+from math import floor
 from typing import get_args
 
 from battlesim.core.dice import Dice
@@ -49,6 +50,7 @@ class Sheet:
         "tested_in",
         "unit",
         "upset_in",
+        "worn_at",
     )
 
     def __init__(self, unit: Unit, numbers: VolleyNumbers) -> None:
@@ -67,8 +69,10 @@ class Sheet:
         self.reach = max(self.long, self.gun_reach)
         second_band = self.bands[:2][-1].to * numbers.scale if self.bands else 0.0
         stands_at = second_band if unit.branch == "guns" else self.short
+        if unit.branch == "horse":
+            stands_at = numbers.tactics.horse_wait * numbers.scale
         self.stands_at = max(stands_at, numbers.melee.contact * numbers.scale)
-        """The range at which foot or guns halt to fire."""
+        """How near it comes to an enemy whom it attacks, before it stands."""
 
         self.opened_in = NEVER
         """When it gave its first volley."""
@@ -92,6 +96,8 @@ class Sheet:
         self.fell_back_in = NEVER
         self.upset_in = NEVER
         """When it last failed a test, lost a melee or formed again."""
+        self.worn_at = (0, 0)
+        """Its men and casualties when it was last found too worn to steady."""
         self.failures = 0
         """Failed attempts to rally from this rout."""
         self.formed_in = NEVER
@@ -136,8 +142,8 @@ class Roster(dict[Unit, Sheet]):
 
     def strength(self, unit: Unit) -> tuple[int, int]:
         """Its original figures, and how many of them it has lost. Any men left are a figure."""
-        figures = int(unit.muster / self.men_per_figure + 0.5) or 1
-        lost = int(unit.casualties / self.men_per_figure + 0.5)
+        figures = floor(unit.muster / self.men_per_figure + 0.5) or 1
+        lost = floor(unit.casualties / self.men_per_figure + 0.5)
         return figures, lost if lost < figures else figures - 1
 
     def is_brigade_column(self, unit: Unit) -> bool:

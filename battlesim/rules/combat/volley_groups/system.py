@@ -39,8 +39,8 @@ class VolleyGroups:
         return self._roster[unit].reach
 
     def fighting_range(self, unit: Unit) -> float:
-        """How near an attacker comes before it stands."""
-        return self._judgement.fighting_range(unit)
+        """Foot stand at short range, guns in their second band, and horse out of musket shot."""
+        return self._roster[unit].stands_at
 
     def should_close(self, unit: Unit, enemy: Unit) -> bool:
         """Whether the odds, a long wait or empty pouches call for cold steel."""

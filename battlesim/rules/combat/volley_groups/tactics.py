@@ -25,11 +25,6 @@ class Judgement:
         self._rule = roster.numbers.tactics
         self._field = roster.field
         self._too_far = self._rule.too_far * roster.numbers.scale
-        self._horse_wait = max(self._rule.horse_wait * roster.numbers.scale, roster.contact)
-
-    def fighting_range(self, unit: Unit) -> float:
-        """Foot stand at short range, guns in their second band, and horse out of musket shot."""
-        return self._horse_wait if unit.branch == "horse" else self._roster[unit].stands_at
 
     def should_close(self, unit: Unit, enemy: Unit) -> bool:
         """Whether an attacker would now go in hand to hand."""
@@ -86,7 +81,7 @@ class Judgement:
         for unit in self._field.units():
             if unit.threat is not None and unit.intent.do in ATTACKING:
                 sheet = roster[unit]
-                near = self._horse_wait if unit.branch == "horse" else sheet.long
+                near = sheet.stands_at if unit.branch == "horse" else sheet.long
                 waiting = is_within(unit, unit.threat, near + SLACK)
                 sheet.stood_off = sheet.stood_off + 1 if waiting else 0
 
