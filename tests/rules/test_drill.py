@@ -189,7 +189,8 @@ def test_passing_over_those_who_stand_easy_changes_nothing(rules, monkeypatch):
 
 
 def test_a_column_on_the_road_is_not_held_up_by_halted_friends():
-    road = ground(("road", "LINESTRING (0 0, 0 9000)"))
+    river = ("river", "LINESTRING (-40000 2500, 40000 2500)")
+    road = ground(("road", "LINESTRING (0 0, 0 9000)"), river)
     forces = [unit("A", "blue", (0, 0), formation="march_column"), unit("C", "blue", (0, 620))]
     battle = play(table([*forces, FAR_ENEMY], [order("A", "march", (0, 9000))], map=road))
     assert battle.armies.units["A"].y == pytest.approx(600)

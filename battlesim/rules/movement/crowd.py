@@ -32,7 +32,7 @@ class Leg:
     facing: Point = (0.0, 1.0)
     arrived: bool = False
     gated: bool = False
-    """Its way leads through a crossing or a defile."""
+    """It comes up to a crossing or a defile, or goes through one."""
     aside: bool = False
     """It has been turned off the way that was laid for it."""
     whole_turn: bool = False
