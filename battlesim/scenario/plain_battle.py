@@ -27,14 +27,11 @@ _MOST_MEN = 100_000
 _USUAL_CAVALRY = 0.15  # These two stand in for a figure that is not recorded.
 _USUAL_GUNS = 3 / 1000
 _MOST_CAVALRY = 0.7  # Any more fight on foot, since the posts must be held.
-_HELD_BACK = 0.85  # Of the men that one army has more than the other.
+_HELD_BACK = 0.75  # Of the men that one army has more than the other.
 _MOST_RESERVE = 0.8
-_ROOM_FOR_HORSE = (
-    0.25  # The share of the line beyond which horse go to the reserve, if there is one.
-)
-_ROOM_FOR_GUNS = 200  # The more guns, the fewer of them find a place; never as many as this.
+_ROOM_FOR_HORSE = 0.25  # Of the line. Any more, and more than the enemy's, may wait in reserve.
+_ROOM_FOR_GUNS = 120  # The more guns, the fewer of them find a place; never as many as this.
 _LEAST_RESERVE = 600
-_HORSEMAN = 1.1  # He is fielded as this many, or brigades of horse would be no gain over foot.
 _CREW = 15
 _MOST_GUNNERS = 0.15
 _USUAL_FRONT = 3000.0
@@ -139,14 +136,14 @@ class _Array:
 
     def _draw_up(self, army: Army, other: Army, scale: float) -> None:
         men = army.men / scale
-        horse = _USUAL_CAVALRY * men if army.cavalry is None else army.cavalry / scale
-        horse = min(horse, _MOST_CAVALRY * men)
+        horse = _cavalry(army) / scale
         guns = _USUAL_GUNS * men if army.guns is None else army.guns / scale
         guns *= _ROOM_FOR_GUNS / (_ROOM_FOR_GUNS + guns)
         reserve = min(_HELD_BACK * (men - other.men / scale), _MOST_RESERVE * men)
         reserve = reserve if reserve >= _LEAST_RESERVE else 0
         line = men - reserve
-        spare_horse = min(reserve, max(0.0, horse - _ROOM_FOR_HORSE * line))
+        wanted = max(_ROOM_FOR_HORSE * line, _cavalry(other) / scale)
+        spare_horse = min(reserve, max(0.0, horse - wanted))
         horse -= spare_horse
         gunners = min(guns * _CREW, _MOST_GUNNERS * line)
         foot = line - horse - gunners
@@ -168,8 +165,8 @@ class _Array:
                 if arm == "mixed":
                     self.forces[f"{name} reserve"]["horse"] = int(spare_horse / 2)
             if wing and horse >= 1:
-                wide, worth = x + wing * 500, horse / 2 * _HORSEMAN
-                self._add(f"{name} horse", "heavy_cavalry", worth, wide, "second", support)
+                wide = x + wing * 500
+                self._add(f"{name} horse", "heavy_cavalry", horse / 2, wide, "second", support)
             if wing and (pieces := (round(min(guns, gunners)) + (wing > 0)) // 2):
                 fire = {"do": "bombard", "target": post} if self._attacks else {"do": "hold"}
                 self._add(f"{name} guns", "foot_artillery", gunners / 2, x // 2, "guns", fire)
@@ -180,13 +177,17 @@ class _Array:
             "parent": f"{self._title} {'HQ' if row == 'reserve' else 'line'}",
             "arm": arm,
             "men": max(1, round(men)),
-            # Horsemen are picked men.
-            "quality": _graded(_QUALITIES, self._edge / 2 + 2 * (arm == "heavy_cavalry")),
+            "quality": _graded(_QUALITIES, self._edge / 2),
             "leader": self._leader,
             "at": [x, self._depths[row]],
             "facing": 0 if self._attacks else 180,
         }
         self.orders[f"to {name}"] = {"to": name, **order}
+
+
+def _cavalry(army: Army) -> float:
+    given = _USUAL_CAVALRY * army.men if army.cavalry is None else army.cavalry
+    return min(given, _MOST_CAVALRY * army.men)
 
 
 def _graded(grades: tuple[str, ...], lead: float) -> str:

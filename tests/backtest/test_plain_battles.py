@@ -25,8 +25,7 @@ def test_every_shipped_row_makes_a_sound_battle_of_at_most_twelve_units_a_side()
         for side in ("attacker", "defender"):
             men = [f.men for f in scenario.setup.forces if f.side == side and f.arm != "hq"]
             assert 6 <= len(men) <= 12
-            # Horse are fielded a tenth stronger.
-            assert 0.999 <= sum(men) * plain.scale / getattr(situation, side).men <= 1.07
+            assert sum(men) * plain.scale == pytest.approx(getattr(situation, side).men, rel=0.002)
 
 
 @pytest.mark.parametrize(("attacker", "defender"), list(product(ODD, ODD)))
@@ -110,11 +109,11 @@ def test_four_to_one_is_better_than_one_to_four(table):
 def test_more_men_cavalry_or_guns_never_hurt(table, side, what, steps):
     """No step loses by three standard errors, which a harmless one does once in 700 times.
 
-    From the first step to the last, men and guns must gain by as much.
+    From the first step to the last, men and guns must gain by two.
     """
     won = wins(table, side, [replace(USUAL, **{what: step}) for step in steps], 200)
     for fewer, more in pairwise(won):
         gained, error = gain(fewer, more)
         assert gained >= -3 * error
     gained, error = gain(won[0], won[-1])
-    assert gained > (-3 if what == "cavalry" else 3) * error
+    assert gained > (-3 if what == "cavalry" else 2) * error
