@@ -230,7 +230,7 @@ class Operation:
             dist(bound_for(body), aim.at) <= SAME_SPOT / 2
             and (not body.settled or not view.has_had_time(body))
             and doing(body) in ("hold", "advance", "screen")
-            for body in view.troops
+            for body in view.bodies
         ):
             return []
         free = [b for b in group if view.may_order(b) and not view.is_busy(b)]
@@ -239,7 +239,9 @@ class Operation:
             key=lambda b: (b.branch == "guns", dist(b.at, aim.at)),
             default=None,
         )
-        if body is None or (body.is_command and dist(bound_for(body), aim.at) <= SAME_SPOT / 2):
+        if body is None:
+            return []
+        if dist(bound_for(body) if body.is_command else body.at, aim.at) <= SAME_SPOT / 2:
             return []
         return [Decision(body.name, Task("advance", aim), reason, news)]
 

@@ -155,6 +155,13 @@ def test_no_reserve_is_sent_to_a_fight_beyond_a_river():
     assert not decisions(fight(replace(two_posts_attacked(), map=river)), "the need is greatest")
 
 
+def test_a_battery_that_is_all_his_garrison_is_not_ordered_there_again_and_again():
+    forces = [general(), blue("Guns", (0, -600), "foot_artillery", 120, guns=8)]
+    result = story(forces, **farm("blue"))
+    assert 1 <= len(decisions(result)) <= 2
+    assert dist(where(result, "Guns"), FARM) < 200
+
+
 def test_guns_do_not_go_out_ahead_of_the_line():
     def bombards(line):
         forces = [general(), blue("Line", line), red("R", (0, 1900))]
