@@ -34,6 +34,7 @@ LINKS = 8
 """An added node is linked to this many of the others."""
 MOST_DOORS = 256
 LANDMARKS = 8
+SHAKE = 0.01
 
 
 class Desk(local):
@@ -160,10 +161,19 @@ def _neighbours(points: Floats) -> Numbers:
 
 def _triangles(points: Floats) -> Numbers:
     """The corners of each triangle of the Delaunay triangulation, by their numbers."""
-    rings = shapely.get_coordinates(shapely.delaunay_triangles(shapely.linestrings(points)))
+    try:
+        rings = _delaunay(points)
+    except shapely.errors.GEOSException:
+        # GEOS can lose its way among points that are all but in line. Shaken, they are not.
+        points = points + SHAKE * np.sin(np.arange(points.size) ** 2.0).reshape(-1, 2)
+        rings = _delaunay(points)
     spots = points @ (1, 1j)
     order = np.argsort(spots, kind="stable")
     return order[spots[order].searchsorted(rings.view(complex).reshape(-1, 4)[:, :3])]
+
+
+def _delaunay(points: Floats) -> Floats:
+    return shapely.get_coordinates(shapely.delaunay_triangles(shapely.linestrings(points)))
 
 
 def _skirts(obstacle: BaseGeometry) -> list[list[Point]]:

@@ -6,7 +6,7 @@ import pytest
 import shapely
 from shapely import LineString, Point
 
-from battlesim.core.maps import Map
+from battlesim.core.maps import Feature, Map
 from battlesim.terrain import MAPS_KEPT, compile_map, road_km
 from battlesim.terrain.areas import Areas
 from battlesim.terrain.roads import road_graph, road_lines
@@ -107,3 +107,21 @@ def test_maps_are_kept_under_their_digest_and_only_the_last_few():
     for number in range(MAPS_KEPT):
         compile_map(Map(features, digest=f"other {number}"))
     assert compile_map(Map(features, digest="kept")) is not first
+
+
+def test_a_map_whose_points_are_all_but_in_line_has_a_mesh():
+    def thirds(*points):
+        return [(x * 20_000 / 3, y * 20_000 / 3) for x, y in points]
+
+    def wide(kind, *points):
+        return Feature(kind, LineString(thirds(*points)).buffer(800, quad_segs=2))
+
+    # GEOS 3.14 cannot triangulate this map's nodes as they stand.
+    ground = ground_of(
+        line("river", *thirds((2, 0), (-2, 1), (3, 0), (3, -2))),
+        wide("marsh", (-1, -1), (-2, -2)),
+        line("road", *thirds((-1, -1), (-3, -1), (-2, 2))),
+        wide("place", (-2, -1), (-1, 3), (1, 2)),
+    )
+    way = ground.going(FOOT).route((-12_000, -8000), (-8000, -12_000))
+    assert way.efforts[-1] > 5700 + 1600
