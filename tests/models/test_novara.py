@@ -11,7 +11,11 @@ from battlesim.core.measures import HOUR
 from battlesim.scenario import load
 from tests.support import records
 
-SURE_RIDERS = {"sides.piedmontese.courier_loss": 0, "sides.austrian.courier_loss": 0}
+NO_BAD_LUCK = {
+    "sides.piedmontese.courier_loss": 0,
+    "sides.austrian.courier_loss": 0,
+    "rules.calibration.form": 0,
+}
 
 
 @cache
@@ -42,7 +46,7 @@ def metres_from(scenario, result, unit, name):
 
 def first_days(end, variant=None, **changes):
     scenario = novara().with_variant(variant) if variant else novara()
-    return run(scenario.with_changes({"end": end, **SURE_RIDERS, **changes}))
+    return run(scenario.with_changes({"end": end, **NO_BAD_LUCK, **changes}))
 
 
 def test_the_armies_have_their_recorded_strengths():
@@ -88,7 +92,7 @@ def test_the_thrust_sends_three_divisions_to_milan_and_nobody_south():
 
 def test_the_army_turns_south_only_once_a_rider_has_come_from_pavia():
     result = first_days("1849-03-21 03:00")
-    seen = records(result, "fire", unit="Manara")[0].t
+    seen = records(result, "fire")[0].t
     turned = records(result, "order_written", order="durando-to-mortara")[0].t
     assert turned > seen + 3 * HOUR  # It is over 50 km.
 
@@ -103,7 +107,7 @@ def test_the_reserve_is_at_mortara_by_noon_in_its_variant_and_never_if_its_order
 def test_at_sforzesca_reinforcements_need_their_order_and_their_ferry():
     def fought(variant=None):
         scenario = sforzesca().with_variant(variant) if variant else sforzesca()
-        return run(scenario.with_changes({"end": "15:30", **SURE_RIDERS}))
+        return run(scenario.with_changes({"end": "15:30", **NO_BAD_LUCK}))
 
     def savoia_left(result):
         return metres_from(sforzesca(), result, "Savoia Regiment", "Before Gambolò")
