@@ -43,6 +43,11 @@ def recalled(variant=None, end="21:30", **settings):
     away = "Ney", "Gérard", "Wellington", "Bülow", "Pirch", "Zieten", "Ledebur"
     patrols = "Céroux patrol", "Maransart patrol"
     quiet = {f"forces.{name}": None for name in away + patrols} | {"end": end}
+    quiet |= {
+        "rules": "corsican-ogre",
+        "sides.french.break_point": 1,
+        "sides.allied.break_point": 1,
+    }
     return battlesim.run(waterloo(variant).with_changes(quiet | EXACT | changes), records=False)
 
 
@@ -94,6 +99,7 @@ def test_each_variant_changes_what_it_says():
 
 def test_bulow_comes_only_if_his_order_reaches_him():
     morning = {"forces.Ney": None, "forces.Wellington": None, "end": "12:00"}
+    morning["rules"] = "corsican-ogre"
     came, lost, kept = (
         battlesim.run(scenario.with_changes(morning | changes), records=False)
         for scenario, changes in (
