@@ -23,7 +23,9 @@ from battlesim.core.orders import Order, Place, Task
 from battlesim.core.setup import Force, Setup, Side, Staff
 from battlesim.engine.turn import Battle
 from battlesim.scenario.doctrines import load_doctrines
-from battlesim.scenario.rulebooks import load_rulebook
+from battlesim.scenario.entries import Origin
+from battlesim.scenario.files import Files
+from battlesim.scenario.rulebooks import RulesDraft
 
 EXACT = Staff(doctrine="scripted", staff_time=0, courier_spread=0, courier_loss=0)
 """A staff with no chance in it, which writes in no time."""
@@ -88,6 +90,11 @@ def setup(forces, orders=(), *, turns=18, break_point=0.5, **more):
 
 def _middle(forces):
     return tuple(sum(force.at[axis] for force in forces) / len(forces) for axis in (0, 1))
+
+
+def load_rulebook(name_or_path):
+    """A shipped rulebook by name, or the one in a file, read as after `--rules`."""
+    return RulesDraft.read(str(name_or_path), Origin("--rules"), Files()).rulebook()
 
 
 @cache

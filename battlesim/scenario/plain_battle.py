@@ -10,14 +10,13 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil, floor, sqrt
-from pathlib import Path
 from typing import Any, get_args
 
 from battlesim.core.words import Arm, Leader, Quality, Weather
 from battlesim.scenario.battle_table import RATINGS, SIDES, Army, Situation
 from battlesim.scenario.draft import Draft
 from battlesim.scenario.entries import Origin, written
-from battlesim.scenario.files import File, Files
+from battlesim.scenario.files import Files
 from battlesim.scenario.scenario import Scenario
 
 MAP_FILE = "map.geojson"
@@ -69,8 +68,8 @@ class PlainBattle:
 
     def load(self, rules: str) -> Scenario:
         """Ready to be fought under a rulebook, named as after `--rules`."""
-        files, content = Files(), zlib.compress(json.dumps(self.ground).encode())
-        files._kept[None, MAP_FILE] = File(MAP_FILE, Path(MAP_FILE), content)
+        files = Files()
+        files.supply(MAP_FILE, zlib.compress(json.dumps(self.ground).encode()))
         entries = written(self.scenario, Origin("the plain battle"))
         entries = entries.changed("rules", rules, Origin("--rules"))
         return Scenario(Draft("Plain battle", entries, files), {})

@@ -1,6 +1,5 @@
 """Rulebooks: three systems with their numbers, and a calibration; borrowed or extended at will."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -38,11 +37,6 @@ class _RulebookFile(BaseModel):
     movement: Any = None
     combat: Any = None
     calibration: Any = None
-
-
-def load_rulebook(name_or_path: str | os.PathLike[str]) -> Rulebook:
-    """A shipped rulebook by name, or the one in a file. Bad input raises `InputError`."""
-    return RulesDraft.read(os.fspath(name_or_path), Origin("--rules"), Files()).rulebook()
 
 
 @dataclass(frozen=True)

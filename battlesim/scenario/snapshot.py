@@ -9,13 +9,12 @@ from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from functools import lru_cache
 from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
 from battlesim.scenario.chart import Chart
 from battlesim.scenario.draft import Draft
 from battlesim.scenario.entries import Entries, Origin, scalar, written
-from battlesim.scenario.files import File, Files
+from battlesim.scenario.files import Files
 from battlesim.scenario.rulebooks import RulesDraft
 from battlesim.scenario.scenario import Scenario
 
@@ -35,10 +34,10 @@ class Archive:
     def snapshot(self, scenario: Scenario) -> Snapshot:
         """All of it can be written as JSON."""
         draft, files = scenario._draft, {}
-        for (_, name), file in draft.files._kept.items():
-            files[name] = _hash(file.content)
+        for name, content in draft.files.deflated():
+            files[name] = _hash(content)
             if files[name] not in self.contents:
-                self.contents[files[name]] = b64encode(file.content).decode()
+                self.contents[files[name]] = b64encode(content).decode()
         rules = draft.read_rules()
         return {
             "scenario": _plain(draft.entries.without("rules")) | {"name": scenario.name},
@@ -51,7 +50,7 @@ class Archive:
         """Errors are put down to `source`."""
         origin, files = Origin(source), Files()
         for name, key in snapshot["files"].items():
-            files._kept[None, name] = File(name, Path(name), _decoded(self.contents[key]))
+            files.supply(name, _decoded(self.contents[key]))
         entries: Entries = written(_spelt(snapshot["scenario"]), origin)
         book: Entries = written(_spelt(snapshot["rules"]), origin)
         labels = "name", "title", "author"

@@ -9,7 +9,6 @@ from icepool import d8
 from battlesim.core.errors import InputError
 from battlesim.core.systems import Activation
 from battlesim.core.units import gap
-from battlesim.scenario.rulebooks import load_rulebook
 from tests.rules.action_dice_table import (
     after,
     battery,
@@ -19,7 +18,17 @@ from tests.rules.action_dice_table import (
     square,
     with_actions,
 )
-from tests.support import advance, fight, ground, headquarters, order, play, records, rulebook
+from tests.support import (
+    advance,
+    fight,
+    ground,
+    headquarters,
+    load_rulebook,
+    order,
+    play,
+    records,
+    rulebook,
+)
 from tests.support import with_numbers as changed
 
 A = brigade("A", "blue", (0, 0))

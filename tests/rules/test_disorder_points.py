@@ -9,8 +9,18 @@ from icepool import Die, d6
 from battlesim.core.errors import InputError
 from battlesim.core.systems import Activation
 from battlesim.rules.combat.disorder_points.odds import chance_of_more_hits
-from battlesim.scenario.rulebooks import load_rulebook
-from tests.support import advance, fight, ground, order, play, records, rulebook, table, unit
+from tests.support import (
+    advance,
+    fight,
+    ground,
+    load_rulebook,
+    order,
+    play,
+    records,
+    rulebook,
+    table,
+    unit,
+)
 
 LIGHT = {"arm": "light_cavalry", "men": 1200}
 HEAVY = {"arm": "heavy_cavalry", "men": 1200}

@@ -13,12 +13,12 @@ from battlesim.core.outcomes import Fire, LeaderHit, Melee
 from battlesim.core.setup import Objective
 from battlesim.core.systems import Activation
 from battlesim.rules.combat.odds_table.table import Table
-from battlesim.scenario.rulebooks import load_rulebook
 from tests.support import (
     advance,
     fight,
     ground,
     headquarters,
+    load_rulebook,
     order,
     play,
     records,

@@ -6,7 +6,6 @@ import pytest
 
 from battlesim.core.errors import InputError
 from battlesim.core.setup import Arrival, Objective
-from battlesim.scenario.rulebooks import load_rulebook
 from tests.rules.reaction_table import (
     EFFICIENCY,
     INCH,
@@ -24,6 +23,7 @@ from tests.support import (
     advance,
     fight,
     headquarters,
+    load_rulebook,
     order,
     play,
     records,

@@ -1,8 +1,8 @@
 import pytest
 
 from battlesim.scenario import library
-from battlesim.scenario.rulebooks import load_rulebook
 from tests.scenario.mill import refusal
+from tests.support import load_rulebook
 
 HOUSE = "extends: corsican-ogre\nmovement:\n  drill: {square: 555}\n"
 
