@@ -202,7 +202,8 @@ class Appreciation:
 
     def has_the_upper_hand(self, at: Point) -> bool:
         """Whether he has assault odds over all the enemy before a point. He does not trust them
-        if dead ground may hide more, or if his losses tell another story."""
+        if dead ground may hide more, or if his losses tell another story. He judges it once for
+        each picture, at the first point that he asks about."""
         if self._upper_hand is None:
             temper, memory = self.temper, self.memory
             enemies = self.enemies_near(at, 2 * temper.sector_metres)

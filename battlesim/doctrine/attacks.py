@@ -30,8 +30,8 @@ from battlesim.doctrine.approaches import (
 from battlesim.doctrine.layout import line_up
 from battlesim.doctrine.timing import March, length, together
 
-_WORTH_THE_POWDER = 0.03  # The least share of the defenders that a spell of fire must bring down.
-# Guns alone need do half as much.
+_WORTH_THE_POWDER = 0.03
+"""The least share of the defenders that a spell of fire must bring down; half, for guns alone."""
 _ABREAST = 0.7  # Of a musket shot, between the spots from which two bodies assault.
 _AT_A_TIME = 2  # Bodies that are sent together to fire on one enemy.
 

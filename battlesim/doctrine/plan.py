@@ -7,6 +7,7 @@ is ours.
 from collections.abc import Sequence
 from math import dist
 
+from battlesim.core.measures import Point
 from battlesim.core.orders import Place
 from battlesim.core.picture import Decision, Holding, Sighting, Subordinate
 from battlesim.doctrine.appreciation import Appreciation, bound_for
@@ -185,7 +186,7 @@ def _surplus(
     return leaving
 
 
-def _appeal(view: Appreciation, objective: Holding, centre: tuple[float, float]) -> float:
+def _appeal(view: Appreciation, objective: Holding, centre: Point) -> float:
     """Its points, the less for being far off or strongly held."""
     sector = view.temper.sector_metres
     held = view.total(view.enemies_near(objective.at, sector)) / max(view.total(view.bodies), 1.0)

@@ -41,9 +41,8 @@ def commit_reserve(view: Appreciation) -> list[Decision]:
     if view.now < view.memory.next_commitment or not (spare or _tied(view)):
         return []
     least = temper.commit_odds * (2 if len(spare) == 1 and len(view.troops) >= _AN_ARMY else 1)
-    for odds, body, place, enemies in sorted(_needs(view), key=lambda need: -need.odds)[
-        :_MOST_NEEDS
-    ]:
+    needs = sorted(_needs(view), key=lambda need: -need.odds)
+    for odds, body, place, enemies in needs[:_MOST_NEEDS]:
         if odds < least:
             break
         reason = f"the need is greatest at {place}"

@@ -6,10 +6,12 @@ system: initiative
 reserve_share: 0.3          # of his men, held behind the front
 reserve_metres: 600
 commit_odds: 0.8            # a reserve goes in when the enemy at a spot is this strong against us
-relief_share: 0.3           # a body that has lost this much is drawn back once it is relieved
+relief_share: 0.3           # a body that has lost this much is drawn back once it is relieved.
+                            # Past half of it, on average, he has lost the upper hand
 worn_share: 0.4             # and with this much, in any case; it is not sent in again
 flank_metres: 1200          # he guards a flank against an enemy this near it
-pursuit_metres: 2500        # his cavalry goes after beaten troops this far off; 0 is never
+pursuit_metres: 2500        # his cavalry goes after beaten troops this far off, and charges an
+                            # exposed enemy at half of it; 0 is never
 
 # Attacking.
 forming_up_metres: 1400     # troops who are not in the attack wait this far short of the enemy
@@ -18,13 +20,14 @@ skirmish_minutes: 40        # a spell of fire, of muskets or guns;
                             # he assaults after one that did not pay. 0: at once
 skirmish_share: 0.3         # of his foot go into open order, while he has the upper hand
 assault_odds: 2.0           # at the point of assault
-call_off_odds: 0.8          # an assault that has fallen below these is called off
+call_off_odds: 0.8          # an assault that has fallen below these is called off, and so is
+                            # a whole attack below least_odds times these
 last_minutes: 90            # with this much time left, those odds will do for an assault
 
 # Giving up.
 beaten_share: 0.4           # he withdraws with this share of his men lost or out of action,
 beaten_odds: 2.0            # if the enemy before him is also this strong against him
-retreat_metres: 3000
+retreat_metres: 3000        # for an army; a part of one falls back forming_up_metres
 
 # Marching to the guns.
 bold_leaders: [good, excellent]

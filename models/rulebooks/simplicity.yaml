@@ -20,8 +20,7 @@ movement:
   extends: corsican-ogre
   scale: 40                     # ours: metres to the centimetre
   rates:                        # in cm a turn; ours, but for the cavalry's 20 and the squares
-    # Sourced: squares cannot move. For the creeping
-    # squares that the author was weighing, set 2.5.
+    # Sourced: squares cannot move. For the creeping squares that the author was weighing, set 2.5.
     foot:            {line: 10, column: 12, march_column: 15, open_order: 12, square: 0}
     light_cavalry:   {line: 20, column: 20, march_column: 25, open_order: 20}
     heavy_cavalry:   {line: 20, column: 20, march_column: 22, open_order: 20}

@@ -9,3 +9,9 @@ def itemised(base: int, modifiers: Mapping[str, int]) -> str:
     if not items:
         return str(base)
     return f"{base + sum(modifiers.values())} ({base}, {', '.join(items)})"
+
+
+def worded(modifiers: Mapping[str, float]) -> str:
+    """Modifiers for a note: ` (flank +2, village -1.5)`, or nothing if there are none."""
+    items = [f"{name.replace('_', ' ')} {by:+.2g}" for name, by in modifiers.items() if by]
+    return f" ({', '.join(items)})" if items else ""

@@ -1,4 +1,4 @@
-"""Where everybody is, while the moves of one activation are settled one after another."""
+"""Where everybody is, while the moves of one activation are settled one after another. Ours."""
 
 from dataclasses import dataclass
 from math import dist, floor, hypot

@@ -1,7 +1,7 @@
 """Moving over open table: laying out a way, and keeping clear of enemies and friends.
 
 Units that move together are settled against each other's whole moves, so that nobody gains by
-being listed first.
+being listed first. All of it is ours.
 """
 
 from collections.abc import Callable, Iterator
@@ -21,7 +21,7 @@ from battlesim.rules.movement.routes import Routes
 _SHOULDER = 0.9  # Neighbours may overlap by what this leaves of their fronts.
 _SHOULDER_IN_A_CHARGE = 0.4
 _PATIENCE = 2  # Turns that a unit waits for room, before it goes through its friends.
-_BRIDGEHEAD = 300.0  # A move that ends this near a gate joins its queue.
+_IN_THE_QUEUE = 300.0  # A move that ends this near a gate joins its queue.
 _ROAD_AHEAD = 3000.0  # How far past its move a column looks for the tail of another.
 
 
@@ -52,7 +52,7 @@ class Marcher:
         berth = unit.berth if same else unit.berth_in(plan.formation)
         leg = Leg(unit, plan, way, allowance, waypoints, berth)
         if way.gates or plan.by_road:
-            leg.gated = bool(way.gates) and way.gates[0][0] <= allowance + _BRIDGEHEAD
+            leg.gated = bool(way.gates) and way.gates[0][0] <= allowance + _IN_THE_QUEUE
             leg.way = self._field.admit(unit, way, allowance)
         return leg
 

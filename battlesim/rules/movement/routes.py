@@ -10,7 +10,7 @@ from battlesim.core.measures import Point
 from battlesim.core.units import Intent, Unit
 from battlesim.rules.movement.plans import Plan
 
-_BRIDGEHEAD = 50.0  # Ours: how far short of a broken bridge the head of a column halts.
+_SHORT_OF_A_BREAK = 50.0  # Ours: how far short of a broken bridge the head of a column halts.
 
 
 @dataclass(slots=True)
@@ -75,7 +75,7 @@ class Routes:
             return None
         for effort, gate in way.gates:
             if gate in broken:
-                wait = way.until(effort - _BRIDGEHEAD).points[-1]
+                wait = way.until(effort - _SHORT_OF_A_BREAK).points[-1]
                 return self._going(unit).route(start, wait, keep_to_roads=True)
         return None
 

@@ -10,9 +10,10 @@ from battlesim.core.systems import Activation
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING
 from battlesim.rules.combat.contact import is_within
-from battlesim.rules.combat.odds_table.counters import Counters, worded
+from battlesim.rules.combat.odds_table.counters import Counters
 from battlesim.rules.combat.odds_table.odds import Odds, Party
 from battlesim.rules.combat.odds_table.table import Effect, Result
+from battlesim.rules.combat.wording import worded
 
 
 @dataclass(slots=True)

@@ -1,13 +1,12 @@
 """Each unit as a counter: its steps, its ranges, and the markers that lie on it."""
 
-from collections.abc import Mapping
-
 from battlesim.core.dice import Dice
 from battlesim.core.field import Field
 from battlesim.core.measures import SLACK, Point
 from battlesim.core.outcomes import Loss
 from battlesim.core.units import Unit
 from battlesim.rules.combat.odds_table.numbers import OddsNumbers
+from battlesim.rules.combat.wording import worded
 
 
 class Counter:
@@ -100,9 +99,3 @@ class Counters(dict[Unit, Counter]):
             text = f"{roll} against {needed}{worded(modifiers)}: {verdict}"
             self.field.note(unit.name, purpose, text)
         return roll <= needed
-
-
-def worded(modifiers: Mapping[str, float]) -> str:
-    """Modifiers for a note: ` (flank +2, village -1.5)`, or nothing if there are none."""
-    items = [f"{name.replace('_', ' ')} {by:+.2g}" for name, by in modifiers.items() if by]
-    return f" ({', '.join(items)})" if items else ""

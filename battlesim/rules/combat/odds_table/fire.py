@@ -8,7 +8,8 @@ from battlesim.core.outcomes import Fire, Outcome
 from battlesim.core.systems import Activation
 from battlesim.core.units import Unit, aspect
 from battlesim.core.words import OBEYING, Weapon
-from battlesim.rules.combat.odds_table.counters import Counters, worded
+from battlesim.rules.combat.odds_table.counters import Counters
+from battlesim.rules.combat.wording import worded
 
 _PURPOSES: dict[Weapon, str] = {"guns": "bombardment", "small_arms": "skirmishing"}
 _CAUSES: dict[Weapon, str] = {"guns": "artillery", "small_arms": "musketry"}
