@@ -6,7 +6,9 @@ cost it about as much. Both ways give the same answers to the last bit, provided
 - takes numbers, arrays and named tuples of them, and only indexes the arrays and asks their `len`
   or `shape`;
 - is given the same types in every call, and arrays that are contiguous: nothing checks this, which
-  is what makes a call cheap. Only a parameter annotated `float` may be given an `int` as well;
+  is what makes a call cheap. Only a parameter annotated `float` may be given any real number;
+- refuses a position that is not finite before it takes its `floor`, of which machine code would
+  make a wild index;
 - returns numbers, and writes anything longer into an array that it is given;
 - keeps to arithmetic, `sqrt` and `floor`, which IEEE 754 fixes (it does not fix `hypot` or `exp`);
 - calls only functions of its own file that are marked `inner`, and reads only its own file's
@@ -94,6 +96,8 @@ class Kernel(Generic[_P, _R]):
 def _viewed(argument: Any) -> Any:
     if isinstance(argument, np.ndarray):
         return argument.data
+    if isinstance(argument, np.generic):
+        return argument.item()  # Machine code would not work in its narrower type.
     if isinstance(argument, tuple):
         return tuple.__new__(type(argument), map(_viewed, argument))
     return argument

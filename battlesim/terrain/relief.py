@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import polylabel
 
 from battlesim.core.maps import Elevation, Feature
+from battlesim.terrain.arrays import Floats, Numbers
 from battlesim.terrain.shapes import footprint
 from battlesim.terrain.skyline import POST
 
@@ -20,8 +20,6 @@ TILE = 32
 NESTED = 0.95
 """A hill with this share of its area within a larger one stands on it."""
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
 _FLAT = (0.0,) * (TILE + 1) ** 2
 
 
@@ -81,7 +79,7 @@ class Relief:
         return heights.ravel().data if heights.any() else _FLAT
 
 
-def posts_in(area: BaseGeometry, xs: Floats, ys: Floats) -> tuple[Ints, Ints]:
+def posts_in(area: BaseGeometry, xs: Floats, ys: Floats) -> tuple[Numbers, Numbers]:
     """The rows and columns of a grid's posts that lie in an area."""
     west, south, east, north = area.bounds
     (i0, i1), (j0, j1) = xs.searchsorted((west, east)), ys.searchsorted((south, north))

@@ -33,6 +33,7 @@ _HORIZON = 4000  # Posts: 100 km.
 _HIDDEN, _SEEN = 0, 1
 _WRAP = 128  # The directory wraps round after this many tiles, which no line spans.
 _FAR = 1 << 20  # More tiles than lie between the origin and any map.
+_WORLD = 3e9  # Metres from the origin, within `_FAR` tiles.
 _PLACES = 2048  # For tiles, of 66 kB each.
 
 Tile = NDArray[np.int32]
@@ -58,6 +59,8 @@ def _look(directory: Directory, tiles: Tile, x0: float, y0: float, x1: float, y1
     """`_SEEN`, `_HIDDEN`, or minus the key of a tile that it needs."""
     if len(directory) == 1:
         return _SEEN  # The open plain.
+    if not abs(x0) + abs(y0) + abs(x1) + abs(y1) < _WORLD:
+        raise ValueError("a position is not a number, or is far beyond any map")
     i, j, last_i, last_j = _post(x0), _post(y0), _post(x1), _post(y1)
     east, north = last_i - i, last_j - j
     steep = abs(north) > abs(east)

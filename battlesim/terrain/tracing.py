@@ -19,6 +19,8 @@ SLIDE = 2
 
 _TINY = 1e-300
 """The square of a very short line's length may come to nothing."""
+_WORLD = 3e9
+"""Metres from the origin."""
 
 
 class Table(NamedTuple):
@@ -47,6 +49,12 @@ class Trail(NamedTuple):
 
 
 @inner
+def _check(x: float, y: float) -> None:
+    if not abs(x) + abs(y) < _WORLD:
+        raise ValueError("a position is not a number, or is far beyond any map")
+
+
+@inner
 def _index(metres: float, size: float, count: int) -> int:
     index = floor(metres / size)
     return 0 if index < 0 else index if index < count else count - 1
@@ -64,6 +72,7 @@ def _leaves(begins: float, run: float, index: int, size: float, count: int) -> f
 
 @inner
 def _mask_at(table: Table, x: float, y: float) -> int:
+    _check(x, y)
     west, south, size, cells, filed, edges, marks = table
     row, column = _index(y - south, size, cells.shape[0]), _index(x - west, size, cells.shape[1])
     mask: int = cells[row, column, 2]
@@ -85,6 +94,7 @@ def _next_cut(
 
     `done` and `last` are the same for the edge before, or 0 and -1.
     """
+    _check(x + dx, y + dy)
     west, south, size, cells, filed, edges, _ = table
     rows, columns = cells.shape[0], cells.shape[1]
     row = _index(y + dy * done - south, size, rows)

@@ -2,11 +2,16 @@
 
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from math import inf, nan
 
 import numpy as np
+import pytest
+from shapely import box
 
 from battlesim.core.ground import Crossing
 from battlesim.terrain import network
+from battlesim.terrain.areas import Areas
+from battlesim.terrain.tracing import line_cost
 from tests.terrain.maps import GUNS, RIDER, VALLEY, ground_of, line
 
 ENDS = [(-4500, 300), (4000, 2100), (-2700.5, 900.25), (3050, -500), (-1650, -2400)]
@@ -37,6 +42,30 @@ def test_every_kernel_answers_alike_in_python_and_compiled(running, monkeypatch)
         answers.append([seen, *(all_answers(ground, start) for start in ENDS[::2])])
     assert answers[0] == answers[1]
     assert not running.idle
+
+
+@pytest.mark.parametrize("wild", [nan, inf, -inf, 5e9, -5e9, 1e300])
+def test_a_wild_position_is_refused_in_python_and_compiled(running, wild):
+    ground = ground_of(line("wall", (0, 0), (100, 100)))
+    for run in (running.plain, running.compiled):
+        run()
+        for question, arguments in [
+            (ground.terrain, (wild, 0)),
+            (ground.on_road, (0, wild)),
+            (ground.cover, ((0, 3), (5, wild))),
+            (ground.in_sight, (wild, 0, wild, 900)),
+            (ground.in_sight, (0, 0, 900, wild)),
+        ]:
+            with pytest.raises(ValueError, match="far beyond any map"):
+                question(*arguments)
+
+
+def test_narrow_numbers_are_widened_in_python_as_they_are_compiled():
+    table = Areas({1: box(0, 0, 10, 10)}).table
+    for ends in (np.float32([0.1, 20.3, 700.7, 90.9]), np.int32([0, 20, 70_000, 90])):
+        arguments = table, np.ones(2), *ends
+        compiled = line_cost.compiled(*arguments)(*arguments)
+        assert float(line_cost.plain(*arguments)) == compiled
 
 
 def test_threads_that_share_a_map_do_not_disturb_each_other():
