@@ -1,4 +1,4 @@
-"""Applying what the rules return. Nothing else changes a unit's position, strength or status."""
+"""Applying what the rules return. Nothing else changes a unit's position or status."""
 
 from collections.abc import Iterable
 from math import dist
