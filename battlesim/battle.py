@@ -190,7 +190,7 @@ class Past:
 
     def goes_on(self, changed: Scenario) -> bool:
         """Whether a turn is left after the fork."""
-        return max(1, changed.setup.duration // TURN) * TURN > self._fork.t
+        return changed.setup.turns * TURN > self._fork.t
 
     def over(self, changed: Scenario | None = None) -> InputError:
         """The refusal of a fork that comes too late."""
@@ -209,7 +209,7 @@ class Past:
         fork, refusal = self._fork, f"{self._refusal}: {what} would alter the past"
         if changed.setup.start != self._start:
             raise InputError(f"{refusal}. The battle started at {clock(self._start, 0)}")
-        if max(1, changed.setup.duration // TURN) < fork.t // TURN:
+        if changed.setup.turns < fork.t // TURN:
             raise InputError(f"{refusal}. The battle had not ended by then")
         battle = _played_to(changed, fork, True)
         # A ride is recorded when it ends, which is at the end of its turn at the latest.

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from battlesim.core.maps import Map
-from battlesim.core.measures import Point
+from battlesim.core.measures import TURN, Point
 from battlesim.core.orders import Order, Place
 from battlesim.core.words import Arm, Formation, Leader, Quality, Trait, Weather
 
@@ -143,3 +143,8 @@ class Setup:
     weather: Weather = "clear"
     daylight: tuple[int, int] | None = None
     """Sunrise and sunset in seconds after midnight. None: always day."""
+
+    @property
+    def turns(self) -> int:
+        """How many are played if nobody breaks: every whole one, and at least one."""
+        return max(1, self.duration // TURN)

@@ -120,7 +120,7 @@ class Battle:
         yield Phase(env, -field.now)
         self._supply.trace()
         armies.lookout.survey()
-        for turn in range(1, max(1, field.setup.duration // TURN) + 1):
+        for turn in range(1, field.setup.turns + 1):
             # 1. Every message and scripted event that is due comes before a phase; then arrivals.
             yield Phase(env, TURN)
             field.turn = turn
