@@ -15,8 +15,8 @@ from battlesim.core.words import Cover
 Terrain = Literal["open", "woods", "village", "marsh", "stream", "water"]
 """What lies under a point. `water` is a river or a lake."""
 
-Surface = Literal["open", "road", "track", "woods", "village", "marsh", "stream", "ford"]
-"""What a rulebook gives a speed for. Water has none: it is crossed at a crossing or not at all."""
+Surface = Literal["road", "track", "woods", "village", "marsh", "stream", "ford"]
+"""What a rulebook gives a speed for. Open ground is 1; water is crossed only at a crossing."""
 
 
 class Way(NamedTuple):

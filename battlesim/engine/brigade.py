@@ -67,7 +67,7 @@ class Brigade(Correspondent):
 
     @property
     def present(self) -> bool:
-        return self.unit.status != "absent"
+        return self.unit.status in ON_FIELD
 
     @property
     def can_obey(self) -> bool:

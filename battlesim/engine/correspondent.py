@@ -70,7 +70,7 @@ class Correspondent(ABC):
     @property
     @abstractmethod
     def present(self) -> bool:
-        """Whether it has come on to the field."""
+        """Whether it is on the field."""
 
     @property
     @abstractmethod

@@ -22,7 +22,7 @@ class _Line(NamedTuple):
 
     to: Point
     way: Way
-    turn: int
+    moment: tuple[int, int]
     ground: Ground
 
 
@@ -34,7 +34,9 @@ class Supply:
         self._field = armies.field
         self._awaiting: set[Unit] = set()
         self._cut_off_since: dict[Unit, int] = {}
-        self._blocked: dict[str, tuple[int, list[Point]]] = {}
+        self._blocked: dict[str, tuple[tuple[int, int], list[Point]]] = {}
+        self._traces = 0
+        """With the turn, the moment of what is remembered: a rule may have asked before moves."""
         self._lines: dict[tuple[str, int, int], _Line] = {}
 
     def spend(self, unit: Unit, weapon: Weapon, share: float) -> None:
@@ -61,6 +63,7 @@ class Supply:
     def trace(self) -> None:
         """Find out who is cut off."""
         field = self._field
+        self._traces += 1
         for side, depots in self._armies.depots.items():
             for unit in field.units(side) if depots else ():
                 supplied = self.line_to(side, unit.at) is not None
@@ -87,10 +90,10 @@ class Supply:
         """The wagons' way from the nearest open supply place; units close together share one."""
         field = self._field
         key = side, round(at[0] / _CELL), round(at[1] / _CELL)
-        known, goals = self._lines.get(key), [at]
+        known, goals, moment = self._lines.get(key), [at], (field.turn, self._traces)
         # A river may run through the cell, so a line is shared only along one bank.
         if known is not None and field.can_meet(known.to, at):
-            if known.turn == field.turn and known.ground is field.ground:
+            if known.moment == moment and known.ground is field.ground:
                 return known.way
             if known.to != at:
                 goals.insert(0, known.to)  # The ground remembers the way to there.
@@ -98,7 +101,7 @@ class Supply:
         for depot in sorted(depots, key=lambda d: dist(d, at)) if len(depots) > 1 else depots:
             for goal in goals:
                 if way := self._open_way(side, depot, goal):
-                    self._lines[key] = _Line(goal, way, field.turn, field.ground)
+                    self._lines[key] = _Line(goal, way, moment, field.ground)
                     return way
         self._lines.pop(key, None)
         return None
@@ -108,11 +111,11 @@ class Supply:
 
     def _blockers(self, side: str) -> list[Point]:
         field = self._field
-        turn, places = self._blocked.get(side, (-1, []))
-        if turn != field.turn:
+        moment, places = self._blocked.get(side, (None, []))
+        if moment != (field.turn, self._traces):
             enemies = field.units(field.opponent[side])
             places = [enemy.at for enemy in enemies if self._blocks(enemy, side)]
-            self._blocked[side] = field.turn, places
+            self._blocked[side] = (field.turn, self._traces), places
         return places
 
     def _blocks(self, enemy: Unit, side: str) -> bool:

@@ -187,3 +187,23 @@ def test_guns_that_have_long_been_silent_are_not_heard(story, sent, heard):
     )
     assert times(result, "fire")[-1] == at("12:40")  # Cut off, it has no more shot.
     assert bool(times(result, "order_written", order="go")) == heard
+
+
+def test_a_unit_that_has_left_the_field_sees_and_writes_no_more(story):
+    result = story(
+        """
+        end: 12:00
+        sides: {blue: {break_point: 1}}
+        forces:
+          Blue HQ: {at: [0, -30000], stays_until: '12:00'}
+          A: {men: 40, quality: militia}
+          B: {parent: Blue HQ, arm: infantry, men: 2400, at: [0, -30000]}
+          Z: {men: 9000, at: [0, 1750]}
+          Y: {parent: Red HQ, arm: infantry, men: 900, at: [1000, 1600], arrives: 11:00}
+        orders:
+          charge: {to: Z, do: advance, target: [0, 1500]}
+          go: {from: A, to: A, do: hold, when: {arrived: Y}}
+        """
+    )
+    assert result.units["A"].status in ("destroyed", "fled")
+    assert not records(result, "order_written", order="go")

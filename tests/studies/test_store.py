@@ -55,7 +55,11 @@ def test_a_stopped_study_resumes_and_ends_as_an_unbroken_one(ford, ford_file, tm
     out = tmp_path / "out"
     arguments = ford_file, "--vary", f"{DELAY}=0,20", "--workers", 2, "--out", out
     with subprocess.Popen(
-        command(*arguments, "-n", 10**5), stderr=subprocess.PIPE, text=True
+        command(*arguments, "-n", 10**5),
+        stderr=subprocess.PIPE,
+        text=True,
+        # A shell's background job ignores Ctrl-C, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as first:
         try:
             wait_until(lambda: len(parts(out)) >= 4)
