@@ -20,7 +20,7 @@ def marches(variant=None):
     changes = {f"forces.{name}": None for name in gone}
     for side in ("french", "austrian"):
         changes |= {f"sides.{side}.courier_loss": 0, f"sides.{side}.courier_spread": 0}
-        changes[f"sides.{side}.doctrine"] = "scripted"
+        changes |= {f"sides.{side}.doctrine": "scripted", f"sides.{side}.break_point": 1}
     return battlesim.run(scenario.with_changes(changes))
 
 

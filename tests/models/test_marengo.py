@@ -12,7 +12,7 @@ from tests.models.armies import first_near, guns, men, place
 MARENGO = battlesim.load("marengo-1800")
 # With exact riders, and no Austrians but Nimptsch, only the orders move Desaix.
 COLUMNS = ["O'Reilly", "Frimont", "Hadik", "Kaim", "Morzin", "Reserve artillery", "Ott"]
-EXACT = {"doctrine": "scripted", "courier_loss": 0, "courier_spread": 0}
+EXACT = {"doctrine": "scripted", "courier_loss": 0, "courier_spread": 0, "break_point": 1}
 QUIET = {f"forces.{name}": None for name in COLUMNS} | {"orders.pursuit-horse": None}
 QUIET |= {f"sides.{side}.{key}": EXACT[key] for side in ("french", "austrian") for key in EXACT}
 
