@@ -28,7 +28,7 @@ bench: $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks.replay_page
 
 calibrate: $(VENV)/installed
-	$(BIN)/battlesim calibrate cdb90 --out build/calibration
+	$(BIN)/battlesim calibrate cdb90 -n 6 --out build/calibration
 
 history: $(VENV)/installed
 	$(BIN)/python -m benchmarks.history

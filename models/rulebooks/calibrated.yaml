@@ -7,10 +7,11 @@ command: corsican-ogre
 movement: corsican-ogre
 combat: chit-pull
 
+# Fitted to CDB90, whose notice is in models/history/cdb90. docs/rulebooks/calibrated.md says more.
 calibration:
-  pace: 0.22
-  casualties: 0.8
-  pursuit: 0.1
-  nerve: 0.72
-  form: 0.8
-  form_in_combat: 0.25
+  pace: 0.196                   # of a tabletop turn's fighting, in ten minutes
+  casualties: 0.869             # of the men lost; the rest are strays
+  pursuit: 0.0                  # of a broken army's strays and routers, who are taken
+  nerve: 0.65                   # multiplies the odds of every break point
+  form: 0.645                   # standard deviation of the log of an army's form of the day
+  form_in_combat: 0.482         # the power to which form counts in losses

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import battlesim
+from battlesim.scenario import library
 from battlesim.studies.backtest import logbook
 from battlesim.studies.backtest.fitting import RANGES, best_point
 from battlesim.studies.sampling import unit_points
@@ -61,6 +62,12 @@ def test_a_calibration_resumes_and_a_fold_never_sees_its_own_rows(command, table
     assert fought[3:] == [2]
     assert second["by_fold"][0] == first["by_fold"][0]
     assert second["by_fold"][1] != first["by_fold"][1]
+
+
+def test_the_shipped_numbers_are_the_recorded_fit():
+    record = json.loads(library.tables()["cdb90"].with_name("calibration.json").read_text())
+    scenario = battlesim.load("village-assault").with_rules("calibrated")
+    assert scenario.value("rules.calibration") == record["calibration"]
 
 
 def test_what_cannot_be_fitted_is_refused(command, table, tmp_path):
