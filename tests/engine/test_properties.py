@@ -186,7 +186,7 @@ def nobody_crosses_the_river_but_at_a_crossing(result, crossings):
                 assert any(abs(x - crossing) < 80 for crossing in open_at), record
 
 
-def nobody_walks_through_an_enemy(result):
+def nobody_walks_through_an_enemy(result, has_river):
     sides = {name: unit.side for name, unit in result.units.items()}
     stances, statuses = {}, defaultdict(lambda: "steady")
     movers = {(move.t, move.unit) for move in records(result, "move") if move.path}
@@ -198,6 +198,9 @@ def nobody_walks_through_an_enemy(result):
                 standing = statuses[name] in OBEYING and (record.t, name) not in movers
                 if standing and sides[name] != sides[record.unit]:
                     front = front_of(enemy)
+                    if has_river:  # What of a front is drawn over the water is not there.
+                        bank = RIVER.buffer(1e5 if enemy.y > 5 else -1e5, single_sided=True)
+                        front = front.intersection(bank)
                     # Reinforcements may come on in among the enemy, and must get out.
                     clear = front.distance(shapely.Point(record.path[0])) > 1
                     assert not (clear and front.crosses(shapely.LineString(record.path))), record
@@ -264,7 +267,7 @@ def check(folder, drawn):
     no_order_acts_before_it_arrives(result)
     the_ledger_adds_up(result)
     nobody_jumps_or_outruns_his_rate(result)
-    nobody_walks_through_an_enemy(result)
+    nobody_walks_through_an_enemy(result, crossings is not None)
     if crossings is not None:
         nobody_crosses_the_river_but_at_a_crossing(result, crossings)
 

@@ -88,16 +88,18 @@ def test_foot_leave_their_square_when_horse_only_stand_and_watch():
     assert formations == ["square", "line", "square"]
 
 
-def test_a_charge_that_falls_short_goes_on():
+@pytest.mark.parametrize("status", ["steady", "shaken"])
+def test_a_charge_that_falls_short_goes_on_unless_it_is_shaken(status):
     forces = [
         unit("A", "blue", (0, 0), "heavy_cavalry", 1200, formation="line"),
         unit("B", "red", (0, 480), "light_cavalry", 300),
     ]
-    slow = ground(("woods", "POLYGON ((-900 100, 900 100, 900 150, -900 150, -900 100))"))
+    slow = ground(("stream", "LINESTRING (-900 100, 900 100)"))
     rolls = {("B", "pace"): [True, False, False]}
     battle = table(forces, [advance("A", "B")], rules="calibrated", map=slow, rolls=rolls)
     assert not records(play(battle), "melee")
-    assert records(play(battle), "melee")
+    battle.armies.units["A"].status = status
+    assert bool(records(play(battle), "melee")) == (status == "steady")
 
 
 @pytest.mark.parametrize("rules", sorted(library.rulebooks()))

@@ -8,7 +8,7 @@ from math import dist, hypot, inf
 from battlesim.core.field import Field
 from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.units import Intent, Unit, gap
-from battlesim.core.words import ATTACKING, OBEYING, Do, Formation
+from battlesim.core.words import ATTACKING, OBEYING, Do, Formation, Status
 from battlesim.rules.movement.halts import needs_square
 from battlesim.rules.movement.plans import AT_POST, CLEAR, DrillNumbers, Plan
 
@@ -26,7 +26,7 @@ class Drill:
     def __init__(self, numbers: DrillNumbers, field: Field) -> None:
         self._numbers = numbers
         self._field = field
-        self._charges: dict[Unit, tuple[int, Intent, Unit, Formation]] = {}
+        self._charges: dict[Unit, tuple[int, Intent, Status, Unit, Formation]] = {}
         """When each last went in: the turn, its intent, its enemy and his formation."""
         self._gave_ground: dict[Unit, tuple[Intent, int]] = {}
 
@@ -78,12 +78,13 @@ class Drill:
     def press_home(self, unit: Unit, plan: Plan) -> None:
         """Go in hand to hand, if the combat system advises it. Horse that will not, draw off.
 
-        An attack that fell short in the last turn goes on, unless the enemy has formed to meet it.
+        An attack that fell short in the last turn goes on, unless it has been shaken since or
+        the enemy has formed to meet it.
         """
         tactics, enemy = self._field.tactics, plan.enemy
         if not plan.may_assault or enemy is None or plan.metres is None:
             return
-        turn, charge = self._field.turn, (plan.intent, enemy, enemy.formation)
+        turn, charge = self._field.turn, (plan.intent, unit.status, enemy, enemy.formation)
         launched = self._charges.get(unit) == (turn - 1, *charge) and unit.moved_in == turn - 1
         if (launched and unit.melee_in < turn - 1) or tactics.should_close(unit, enemy):
             self._charges[unit] = turn, *charge
