@@ -96,7 +96,7 @@ def test_columns_that_meet_pass_each_other(story):
     assert (where(result, "A"), where(result, "B")) == ((0, 6000), (0, 0))
 
 
-@pytest.mark.parametrize("rules", ["corsican-ogre", "division-commander"])
+@pytest.mark.parametrize("rules", ["corsican-ogre", "division-commander", "action-dice"])
 @pytest.mark.parametrize("do", ["march", "advance"])
 @pytest.mark.parametrize("capacity", [3000, 6000, None])
 def test_a_corps_takes_the_time_to_cross_that_the_capacity_implies(story, capacity, do, rules):

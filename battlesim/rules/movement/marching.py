@@ -52,9 +52,14 @@ class Marcher:
         berth = unit.berth if same else unit.berth_in(plan.formation)
         leg = Leg(unit, plan, way, allowance, waypoints, berth)
         if way.gates or plan.by_road:
-            leg.gated = bool(way.gates) and way.gates[0][0] <= allowance + _IN_THE_QUEUE
-            leg.way = self._field.admit(unit, way, allowance)
+            self.join_the_traffic(leg)
         return leg
+
+    def join_the_traffic(self, leg: Leg) -> None:
+        """Cut a leg's way to its allowance, and to what columns and queues leave of that."""
+        way, allowance = leg.way, leg.allowance
+        leg.gated = bool(way.gates) and way.gates[0][0] <= allowance + _IN_THE_QUEUE
+        leg.way = self._field.admit(leg.unit, way, allowance)
 
     def course(
         self, unit: Unit, plan: Plan, start: Point, allowance: float

@@ -224,11 +224,12 @@ class Squares:
             if self._numbers.saves_actions and not paid_for:
                 self._saved[unit] = actions
             return None
-        if way.gates or plan.by_road:
-            way = self._field.admit(unit, way, allowance)
-        way = way.until(allowance)
         leg = Leg(unit, plan, way, allowance, waypoints, unit.berth_in(plan.formation))
-        return leg, _Budget(actions, costs[last], way)
+        if way.gates or plan.by_road:
+            self._marcher.join_the_traffic(leg)
+        else:
+            leg.way = way.until(allowance)
+        return leg, _Budget(actions, costs[last], leg.way)
 
     def _may_assault(self, plan: Plan, going_in: int) -> bool:
         """Whether those who are attacking the same square leave room for one more brigade."""
