@@ -16,13 +16,16 @@ _CELL = 500.0
 _AT_HAND_METRES = 700.0  # A train this near has found its unit.
 _MASKED_METRES = 500.0  # A friend this near an enemy, and nearer the depot, masks him.
 
+_Moment = tuple[int, int]
+"""Of what is remembered: the turn, and the traces so far, as a rule may ask before moves."""
+
 
 class _Line(NamedTuple):
     """The line of supply to a point, as it was last traced."""
 
     to: Point
     way: Way
-    moment: tuple[int, int]
+    moment: _Moment
     ground: Ground
 
 
@@ -34,10 +37,13 @@ class Supply:
         self._field = armies.field
         self._awaiting: set[Unit] = set()
         self._cut_off_since: dict[Unit, int] = {}
-        self._blocked: dict[str, tuple[tuple[int, int], list[Point]]] = {}
+        self._blocked: dict[str, tuple[_Moment, list[Point]]] = {}
         self._traces = 0
-        """With the turn, the moment of what is remembered: a rule may have asked before moves."""
         self._lines: dict[tuple[str, int, int], _Line] = {}
+
+    @property
+    def _moment(self) -> _Moment:
+        return self._field.turn, self._traces
 
     def spend(self, unit: Unit, weapon: Weapon, share: float) -> None:
         """Take a share of a turn's fire from a unit's pouches or limbers."""
@@ -90,7 +96,7 @@ class Supply:
         """The wagons' way from the nearest open supply place; units close together share one."""
         field = self._field
         key = side, round(at[0] / _CELL), round(at[1] / _CELL)
-        known, goals, moment = self._lines.get(key), [at], (field.turn, self._traces)
+        known, goals, moment = self._lines.get(key), [at], self._moment
         # A river may run through the cell, so a line is shared only along one bank.
         if known is not None and field.can_meet(known.to, at):
             if known.moment == moment and known.ground is field.ground:
@@ -112,10 +118,10 @@ class Supply:
     def _blockers(self, side: str) -> list[Point]:
         field = self._field
         moment, places = self._blocked.get(side, (None, []))
-        if moment != (field.turn, self._traces):
+        if moment != self._moment:
             enemies = field.units(field.opponent[side])
             places = [enemy.at for enemy in enemies if self._blocks(enemy, side)]
-            self._blocked[side] = (field.turn, self._traces), places
+            self._blocked[side] = self._moment, places
         return places
 
     def _blocks(self, enemy: Unit, side: str) -> bool:
@@ -162,7 +168,7 @@ class Supply:
         """The end of a unit's line of supply: the wagons have followed it along the rest."""
         way = self.line_to(unit.side, unit.at)
         back = figures.PARK_METRES / figures.WAGONS["road"]
-        return way if way is None or way.efforts[-1] <= back else way.beyond(way.efforts[-1] - back)
+        return way and way.beyond(way.efforts[-1] - back)
 
     def _at_hand(self, at: Point, unit: Unit) -> bool:
         near = dist(at, unit.at) <= _AT_HAND_METRES and unit.supplied
