@@ -120,5 +120,4 @@ def _rulebooks(given: str) -> list[str]:
         raise InputError(
             Problem(f"expected rulebooks with commas between, not {given!r}", "--rules")
         )
-    books = (library.rulebooks() if name == "all" else [name] for name in names)
-    return list(dict.fromkeys(name for some in books for name in some))
+    return library.with_all(names)

@@ -20,7 +20,7 @@ from battlesim.cli.options import (
 )
 from battlesim.core.errors import InputError, Problem
 from battlesim.core.measures import clock
-from battlesim.report.wording import count
+from battlesim.core.wording import count
 
 if TYPE_CHECKING:
     from battlesim.scenario import Scenario
@@ -97,7 +97,7 @@ def _contents(scenario: "Scenario") -> dict[str, Any]:
     setup = scenario.setup
     return {
         "units": sum(force.arm != "hq" for force in setup.forces),
-        "men": {s.name: sum(f.men for f in setup.forces if f.side == s.name) for s in setup.sides},
+        "men": setup.men,
         "road_km": round(road_km(setup.map), 3),
         "features": dict(Counter(feature.kind for feature in setup.map.features)),
     }

@@ -46,8 +46,8 @@ def explain(
     found = study.explain(
         arm, against, pairs=pairs, workers=batches.or_all_cores(workers), progress=True
     )
-    for name, seed, cause in found.mismatches[:_MISMATCHES_SHOWN]:
-        options.warn(f"the replay of {name!r} with seed {seed} {cause}")
+    for mismatch in found.mismatches[:_MISMATCHES_SHOWN]:
+        options.warn(str(mismatch))
     if replay is not None:
         from battlesim.report.replay import pair_of, write_replay
 

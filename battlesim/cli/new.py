@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from battlesim.report.wording import command
+from battlesim.report.shell import command
 
 
 def new(

@@ -17,7 +17,7 @@ from battlesim.cli.options import (
     print_json,
     warn,
 )
-from battlesim.report.wording import command
+from battlesim.report.shell import command
 
 if TYPE_CHECKING:
     from battlesim.studies import Study

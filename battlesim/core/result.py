@@ -38,6 +38,10 @@ class UnitResult:
     y: float
 
 
+STAGES = ("writing", "delayed", "waiting", "riding", "searching", "reacting")
+"""The durations of a `LedgerEntry`, in the order that they pass."""
+
+
 @dataclass(slots=True)
 class LedgerEntry:
     """Where one message's time went, in seconds. Of several copies, the first to arrive."""

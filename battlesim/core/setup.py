@@ -148,3 +148,8 @@ class Setup:
     def turns(self) -> int:
         """How many are played if nobody breaks: every whole one, and at least one."""
         return max(1, self.duration // TURN)
+
+    @property
+    def men(self) -> dict[str, int]:
+        """Each side's, whether they have arrived or not."""
+        return {s.name: sum(f.men for f in self.forces if f.side == s.name) for s in self.sides}

@@ -62,6 +62,8 @@ FeatureKind = Literal[
     "earthwork",
     "place",
 ]
+LONG_FEATURES = frozenset({"road", "track", "river", "stream"})
+"""They run across the map, and so do not say where anything is."""
 Cover = Literal["none", "woods", "village", "wall", "earthwork"]
 Weather = Literal["clear", "rain", "mud", "fog", "snow"]
 

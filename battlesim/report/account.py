@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from battlesim.core import records as r
 from battlesim.core.measures import Point, span
+from battlesim.core.wording import listed
 from battlesim.report.landmarks import Landmarks
-from battlesim.report.wording import listed
 
 MAJOR, NOTABLE, MINOR = 0, 1, 2
 

@@ -8,6 +8,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from battlesim.core.wording import count
 from battlesim.report import layout
 from battlesim.studies.backtest.calibrating import Calibrated
 from battlesim.studies.backtest.conduct import HINDSIGHT, Backtest
@@ -41,11 +42,9 @@ _UNSCORED = "The table has no `winner`, casualties or `duration_hours`, so there
 def backtest_report(backtests: Sequence[Backtest]) -> RenderableType:
     """Each battle, if there is one rulebook or nothing to score; and then the scores."""
     first = backtests[0]
-    table, count = first.table, len(first.table.battles)
-    title = (
-        f"{table.source}: {count:,} battle{'s' * (count != 1)}, "
-        f"each fought {len(first.seeds):,} time{'s' * (len(first.seeds) != 1)}"
-    )
+    table = first.table
+    battles, times = count(len(table.battles), "battle"), count(len(first.seeds), "time")
+    title = f"{table.source}: {battles}, each fought {times}"
     listed = backtests if len(backtests) == 1 or not first.scores else ()
     return layout.spaced(
         Text(title, style="bold"),

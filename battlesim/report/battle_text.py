@@ -11,17 +11,16 @@ from rich.text import Text
 
 from battlesim.core.measures import DAY, MINUTE, TURN, clock
 from battlesim.core.records import BattleBegun
-from battlesim.core.result import DRAW, LedgerEntry, Result
+from battlesim.core.result import DRAW, STAGES, LedgerEntry, Result
+from battlesim.core.wording import count
 from battlesim.report.account import abridged, account
 from battlesim.report.actions import Commands
-from battlesim.report.layout import timeline
+from battlesim.report.layout import STAGE_HEADINGS, timeline
 from battlesim.report.outline import is_large, outline
 
 _MOST_LINES = 40
 _MOST_ORDERS = 8
 _MOST_COMMANDS = 4
-_STAGES = ("writing", "delayed", "waiting", "riding", "searching", "reacting")
-_HEADINGS = ("Write", "Delay", "Wait", "Ride", "Seek", "React")
 
 
 def battle_text(result: Result, full: bool = False) -> Group:
@@ -99,8 +98,8 @@ def _ledger_table(entries: Sequence[LedgerEntry], start: int, written: Container
     table = Table(box=None, pad_edge=False, padding=(0, 1, 0, 0), header_style="")
     table.add_column("Message", overflow="fold")
     table.add_column("Begun", no_wrap=True)
-    for heading in _HEADINGS:
-        table.add_column(heading, justify="right", no_wrap=True)
+    for heading in STAGE_HEADINGS:
+        table.add_column(heading.title(), justify="right", no_wrap=True)
     table.add_column("Came", no_wrap=True)
     table.add_column("Fate", no_wrap=True)
     is_headed = any(_day(start, entry.begun) for entry in entries)
@@ -108,7 +107,7 @@ def _ledger_table(entries: Sequence[LedgerEntry], start: int, written: Container
         if is_headed:
             table.add_row(Text(f"Day {day + 1}", style="italic"))
         for entry in some:
-            minutes = (round(getattr(entry, stage) / MINUTE) for stage in _STAGES)
+            minutes = (round(getattr(entry, stage) / MINUTE) for stage in STAGES)
             is_named = entry.name in written or entry.kind == "report"
             came = "-"
             if entry.arrived is not None:
@@ -127,8 +126,8 @@ def _ledger_table(entries: Sequence[LedgerEntry], start: int, written: Container
 
 def _summary(entries: Sequence[LedgerEntry], kind: str) -> str:
     fates = Counter(entry.fate for entry in entries).most_common()
-    text = f"{len(entries)} {kind}{'s' * (len(entries) != 1)}"
-    text += f" ({', '.join(f'{count} {fate}' for fate, count in fates)})"
+    text = count(len(entries), kind)
+    text += f" ({', '.join(f'{some} {fate}' for fate, some in fates)})"
     if times := [entry.arrived - entry.begun for entry in entries if entry.arrived is not None]:
         text += f", {sum(times) / len(times) / MINUTE:.0f} min on average"
     return text

@@ -7,15 +7,15 @@ from rich.table import Table
 from rich.text import Text
 
 from battlesim.core.measures import MINUTE
+from battlesim.core.result import STAGES
+from battlesim.core.wording import count
 from battlesim.report import explanation_text as words
-from battlesim.report.layout import spaced, table, timeline
-from battlesim.report.wording import count
-from battlesim.studies.differences import STAGES, Finding, LedgerLine
+from battlesim.report.layout import STAGE_HEADINGS, spaced, table, timeline
+from battlesim.studies.differences import Finding, LedgerLine
 from battlesim.studies.digest import Fight, OrderKey
 from battlesim.studies.explanation import Explanation
 
 _MOST_ROWS = 8
-_HEADINGS = ("write", "delay", "wait", "ride", "seek", "react")
 
 
 def explanation_report(found: Explanation) -> RenderableType:
@@ -73,7 +73,7 @@ def _ledger(found: Explanation) -> Iterator[Table]:
     for arm in (found.against, found.arm):
         lines = sorted(found.ledgers[arm], key=lambda line: (line.side, line.order is None))
         title = f'Order ledger of "{arm}", in mean minutes'
-        ledger = table(title, [f"in {battles}", "written", "came", *_HEADINGS])
+        ledger = table(title, [f"in {battles}", "written", "came", *STAGE_HEADINGS])
         for line in lines:
             minutes = (round(line.seconds.get(stage, 0) / MINUTE) for stage in STAGES)
             ledger.add_row(

@@ -7,8 +7,9 @@ from typing import Any
 from battlesim.core import records as r
 from battlesim.core.measures import TURN, clock, span
 from battlesim.core.result import DRAW, Result
+from battlesim.core.wording import capital, count, listed
 from battlesim.report.account import MAJOR, MINOR, Line, abridged, account
-from battlesim.report.wording import capital, command, count, listed
+from battlesim.report.shell import command
 from battlesim.studies.differences import Finding, Total, Way
 from battlesim.studies.digest import UNWRITTEN, Fight, OrderKey
 from battlesim.studies.explanation import Explanation, Pair

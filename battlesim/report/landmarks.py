@@ -5,9 +5,9 @@ from math import dist
 
 from battlesim.core import records as r
 from battlesim.core.measures import Point, bearing
+from battlesim.core.words import LONG_FEATURES
 
 _NEAR_METRES = 700.0
-_NO_LANDMARKS = frozenset({"road", "track", "river", "stream"})
 _COMPASS = (
     "north",
     "north-east",
@@ -43,7 +43,7 @@ class Landmarks:
                 if record.points is not None:
                     famous.add(record.place)
             elif isinstance(record, r.FeatureMapped):
-                if record.feature in _NO_LANDMARKS:
+                if record.feature in LONG_FEATURES:
                     lines.add(record.name)
                 elif record.feature == "village" and record.name:
                     famous.add(record.name)

@@ -10,6 +10,9 @@ from rich.text import Text
 from battlesim.core.measures import clock
 from battlesim.report.account import Line
 
+STAGE_HEADINGS = ("write", "delay", "wait", "ride", "seek", "react")
+"""For the columns of a ledger, in the order of `STAGES`."""
+
 
 def spaced(*blocks: RenderableType) -> Group:
     """With a blank line between each two."""

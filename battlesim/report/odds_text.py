@@ -10,9 +10,9 @@ from rich.text import Text
 from battlesim.core import records as r
 from battlesim.core.measures import TURN, clock
 from battlesim.core.result import DRAW, Result
+from battlesim.core.wording import listed
 from battlesim.report.account import MAJOR, Line, abridged, account
 from battlesim.report.layout import spaced, table, timeline
-from battlesim.report.wording import listed
 from battlesim.studies import figures
 from battlesim.studies.odds import Odds, TurningPoint
 from battlesim.studies.results import CAVEAT

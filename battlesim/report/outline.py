@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from battlesim.core import records as r
 from battlesim.core.measures import DAY, HOUR, Point, clock, span
+from battlesim.core.wording import listed
 from battlesim.report.account import MAJOR, MINOR, NOTABLE, Line, account
 from battlesim.report.actions import Action, Commands, actions
 from battlesim.report.landmarks import Landmarks
-from battlesim.report.wording import listed
 
 _ASIDE = re.compile(r' \((".*"|news .* old)\)\.$')  # What the account adds to an order.
 _LARGE = 80  # Lines that are more than minor.

@@ -26,9 +26,9 @@ from battlesim.report.outputs import writing
 from battlesim.report.pages.palette import side_colours
 from battlesim.scenario import Scenario
 from battlesim.scenario.cautions import steps
-from battlesim.scenario.chart import Bounds
+from battlesim.scenario.maps.chart import Bounds
+from battlesim.scenario.maps.projections import LOCAL, label
 from battlesim.scenario.muster import Muster, muster
-from battlesim.scenario.projections import LOCAL, label
 from battlesim.terrain.skyline import POST
 
 _STYLE = {"text.parse_math": False, "text.color": INK, "font.size": 9, "svg.hashsalt": "map"}

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from battlesim.report.wording import listed
+from battlesim.core.wording import listed
 from battlesim.studies import Study
 from battlesim.studies.arms import Plan
 from battlesim.studies.curves import Curve

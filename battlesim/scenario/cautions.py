@@ -7,8 +7,8 @@ from math import hypot, inf
 from battlesim.core.measures import Point, clock
 from battlesim.core.orders import Order, Place, Task
 from battlesim.core.setup import Setup
-from battlesim.scenario.chart import Bounds
 from battlesim.scenario.entries import Keys
+from battlesim.scenario.maps.chart import Bounds
 from battlesim.scenario.reading import Reading
 
 MARGIN = 500.0

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from battlesim.core.errors import InputError
 from battlesim.core.systems import Rulebook
 from battlesim.scenario import paths
-from battlesim.scenario.chart import Chart
 from battlesim.scenario.entries import Entries
 from battlesim.scenario.fields import text
 from battlesim.scenario.files import Files
 from battlesim.scenario.force_table import read_forces, table_names
+from battlesim.scenario.maps.chart import Chart
 from battlesim.scenario.overrides import overridden, slot_of
 from battlesim.scenario.paths import Change
 from battlesim.scenario.reading import Reading
@@ -117,6 +117,6 @@ class Draft:
     def _read_chart(self, spec: MapSpec | None) -> Chart:
         if spec is None:
             return Chart()
-        from battlesim.scenario.maps import read_chart  # A plain needs no shapely.
+        from battlesim.scenario.maps.assembly import read_chart  # A plain needs no shapely.
 
         return read_chart(spec, self.entries, self.files)

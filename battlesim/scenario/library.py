@@ -1,5 +1,6 @@
 """The battles, rulebooks, doctrines and studies that come with the package."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 SCENARIO_FILE = "scenario.yaml"
@@ -16,6 +17,12 @@ def battles() -> dict[str, Path]:
 def rulebooks() -> dict[str, Path]:
     """Each shipped rulebook's file, by name."""
     return _files_in(_folder("models") / "rulebooks")
+
+
+def with_all(names: Iterable[str]) -> list[str]:
+    """Rulebooks' names or files, each once, where `all` stands for every shipped one."""
+    books = (rulebooks() if name == "all" else [name] for name in names)
+    return list(dict.fromkeys(name for some in books for name in some))
 
 
 def doctrines() -> dict[str, Path]:

@@ -8,7 +8,7 @@ from battlesim.core.ground import Going, Ground
 from battlesim.core.setup import Setup
 from battlesim.core.units import Unit
 from battlesim.engine.turn import Battle
-from battlesim.scenario.chart import Chart
+from battlesim.scenario.maps.chart import Chart
 from battlesim.scenario.scenario import Scenario
 
 

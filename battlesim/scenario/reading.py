@@ -6,12 +6,12 @@ from dataclasses import replace
 from battlesim.core.errors import unknown
 from battlesim.core.measures import DAY, Point
 from battlesim.core.orders import Place
-from battlesim.scenario.chart import Chart
 from battlesim.scenario.entries import Entries, Keys
 from battlesim.scenario.fields import LONGEST, LonLat
 from battlesim.scenario.limits import MOST_PROBLEMS
+from battlesim.scenario.maps.chart import Chart
+from battlesim.scenario.maps.projections import LON_LAT
 from battlesim.scenario.paths import value_at
-from battlesim.scenario.projections import LON_LAT
 from battlesim.scenario.quantities import Clock
 from battlesim.scenario.schema import ScenarioSpec
 from battlesim.scenario.spelling import Spellings

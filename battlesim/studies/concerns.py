@@ -20,7 +20,7 @@ def side_to_follow(setup: Setup, changed: Collection[str]) -> str:
 
     def standing(side: str) -> tuple[float, int]:
         held = sum(o.points for o in setup.objectives if o.held_by == side)
-        return held, -sum(force.men for force in setup.forces if force.side == side)
+        return held, -setup.men[side]
 
     return min((side.name for side in setup.sides), key=standing)
 

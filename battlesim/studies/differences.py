@@ -7,6 +7,7 @@ from statistics import fmean, median
 from typing import Any, Literal, NamedTuple
 
 from battlesim.core.measures import MINUTE
+from battlesim.core.result import STAGES
 from battlesim.studies.digest import UNWRITTEN, Delivery, Digest, Fight, OrderKey
 
 How = Literal["later", "never", "earlier", "only"]
@@ -17,7 +18,6 @@ Way = Literal["worse", "better", "same"]
 
 WAYS: tuple[Way, ...] = ("worse", "better", "same")
 SETBACKS: tuple[How, ...] = ("later", "never")
-STAGES = ("writing", "delayed", "waiting", "riding", "searching", "reacting")
 _NOT_WRITTEN = Delivery(None, UNWRITTEN)
 
 

@@ -52,6 +52,9 @@ class Mismatch(NamedTuple):
     seed: int
     cause: str
 
+    def __str__(self) -> str:
+        return f"the replay of {self.arm!r} with seed {self.seed} {self.cause}"
+
 
 @dataclass(frozen=True)
 class Pair:

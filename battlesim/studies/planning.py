@@ -30,8 +30,7 @@ class _Planner:
     def __init__(self, design: Design) -> None:
         self._design = design
         asked, entries = design.asked, design.entries
-        books = (library.rulebooks() if name == "all" else [name] for name in asked.rules)
-        self._books: list[str | None] = [*dict.fromkeys(n for ns in books for n in ns)] or [None]
+        self._books: list[str | None] = [*library.with_all(asked.rules)] or [None]
         self._variants: list[str | None] = [None, *dict.fromkeys(asked.variants)]
         self._vary: Entries = entries.get("vary") or Entries(entries.origin)
         self._check_size()
@@ -198,7 +197,7 @@ class _Planner:
                 change,
                 baseline[0] if baseline else None,
                 concerns.side_to_follow(first, concerns.sides_changed(against, setup)),
-                {s.name: sum(f.men for f in setup.forces if f.side == s.name) for s in setup.sides},
+                setup.men,
                 concerns.orders_retimed(against, setup),
                 point,
             )

@@ -14,6 +14,7 @@ from battlesim.battle import fight
 from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.core.measures import clock
 from battlesim.core.result import Result
+from battlesim.core.wording import count
 from battlesim.scenario import Scenario
 from battlesim.studies import figures
 from battlesim.studies.build import this_build
@@ -121,7 +122,7 @@ class Study:
         rules = (
             plan.rulebooks[0] if len(plan.rulebooks) == 1 else f"{len(plan.rulebooks)} rulebooks"
         )
-        battles = f"{n:,} battles" if n > 1 else "1 battle"
+        battles = count(n, "battle")
         if len(plan.arms) > 1:
             battles += f" in each of {len(plan.arms):,} arms"
         told = f"{plan.title} under {rules}: {battles}, from seed {seed}"

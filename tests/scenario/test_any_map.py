@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from battlesim.core.errors import InputError
-from battlesim.scenario.layers import KINDS
+from battlesim.scenario.maps.layers import KINDS
 from battlesim.terrain import compile_map
 from tests.scenario import atlas
 from tests.scenario.atlas import MIDDLE, UTM, scenario_on, spot

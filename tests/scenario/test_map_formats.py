@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from battlesim.scenario import map_files
+from battlesim.scenario.maps import opening
 from battlesim.scenario.snapshot import Archive
 from battlesim.terrain import road_km
 from tests.scenario import atlas
@@ -175,7 +175,7 @@ def test_a_file_full_of_faults_gets_a_short_list(tmp_path):
 
 
 def test_the_size_limit_holds_packed_and_unpacked(tmp_path, monkeypatch):
-    monkeypatch.setattr(map_files, "LARGEST_MAP", 1_000_000)
+    monkeypatch.setattr(opening, "LARGEST_MAP", 1_000_000)
     large = CLEAN + " " * 1_000_000
     with zipfile.ZipFile(tmp_path / "m.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("m.shp", large)

@@ -9,7 +9,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from battlesim.core.measures import MINUTE
-from battlesim.core.result import DRAW
+from battlesim.core.result import DRAW, STAGES
+from battlesim.core.wording import capital, count
 from battlesim.report.explanation_tables import ledger_label
 from battlesim.report.pages.palette import PALETTE, side_colours
 from battlesim.report.study_findings import comparisons, effect, largest_first
@@ -18,10 +19,8 @@ from battlesim.report.study_page.drawing import Bar, Ink, Panel, Row
 from battlesim.report.study_page.evidence import Evidence, cause
 from battlesim.report.study_page.files import Picture
 from battlesim.report.study_page.names import plain
-from battlesim.report.wording import capital, count
 from battlesim.studies import Study, figures
 from battlesim.studies.curves import Curve
-from battlesim.studies.differences import STAGES
 from battlesim.studies.sensitivity import Sensitivity
 
 _MOST_ROWS, _MOST_PANELS, _MOST_RIDGES, _MOST_ORDERS = 36, 9, 24, 8

@@ -5,11 +5,12 @@ from functools import partial
 from typing import Any
 
 from battlesim.core.measures import clock
+from battlesim.core.wording import capital
 from battlesim.report import explanation_text as words
+from battlesim.report.shell import command
 from battlesim.report.study_findings import findings
 from battlesim.report.study_page.evidence import Evidence
 from battlesim.report.study_page.names import plain
-from battlesim.report.wording import capital, command
 from battlesim.studies import Study, figures
 from battlesim.studies.arms import as_text
 from battlesim.studies.explanation import Explanation

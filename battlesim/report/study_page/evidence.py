@@ -12,7 +12,7 @@ from battlesim.report.study_findings import comparisons, effect, largest_first
 from battlesim.studies import Study, StudyError
 from battlesim.studies.differences import WAYS, LedgerLine, ledger
 from battlesim.studies.digest import digest
-from battlesim.studies.explanation import MOST_REPLAYED, Explanation
+from battlesim.studies.explanation import MOST_REPLAYED, Explanation, Mismatch
 from battlesim.studies.fighting import cells_of
 
 _FEWEST, _MOST, _BATTLES_A_PAIR = 5, 20, 80
@@ -54,7 +54,7 @@ def gather(study: Study, effort: Effort | None) -> Evidence:
     except Exception as error:  # A plug-in may raise anything.
         return _without(cause(error))
     ledgers = {arm: found.ledgers[arm] for arm in (found.against, found.arm)}
-    gaps = [_unfaithful(*mismatch) for mismatch in found.mismatches[:1]]
+    gaps = [str(mismatch) for mismatch in found.mismatches[:1]]
     return Evidence(found, ledgers, found.ledger_pairs, gaps)
 
 
@@ -77,10 +77,6 @@ def _without(reason: str) -> Evidence:
     return Evidence(gaps=[f"the report has no explanation and no order times: {reason}"])
 
 
-def _unfaithful(arm: str, seed: int, how: str) -> str:
-    return f"the replay of {arm!r} with seed {seed} {how}"
-
-
 def _affordable(study: Study) -> int:
     """One battle is timed, and the rest are taken to be like it."""
     arm, offset = np.argwhere(study.tally.finished)[0].tolist()
@@ -100,6 +96,6 @@ def _of_one_arm(study: Study, most: int) -> Evidence:
     for seed in (np.flatnonzero(study.tally.finished[0])[:most] + study.manifest.seed).tolist():
         result = study.replay(arm, seed)
         if how := study.mismatch(0, seed, cells_of(result, study.scenario(arm).setup)):
-            return _without(_unfaithful(arm, seed, how))
+            return _without(str(Mismatch(arm, seed, how)))
         digests.append(digest(result))
     return Evidence(None, {arm: ledger(digests)}, len(digests))

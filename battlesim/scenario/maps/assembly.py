@@ -11,16 +11,18 @@ from shapely.geometry.base import BaseGeometry
 from battlesim.core.errors import InputError, Problem
 from battlesim.core.maps import Elevation, Feature, Map
 from battlesim.core.measures import Point
-from battlesim.scenario.chart import Bounds, Chart
-from battlesim.scenario.elevation import Grid, open_grid, read_heights
+from battlesim.core.wording import count
+from battlesim.core.words import LONG_FEATURES
 from battlesim.scenario.entries import Entries
 from battlesim.scenario.files import Files
-from battlesim.scenario.layers import Found, counted
-from battlesim.scenario.placing import laid, placed
-from battlesim.scenario.projections import LOCAL, LON_LAT, Projection, label
+from battlesim.scenario.maps.chart import Bounds, Chart
+from battlesim.scenario.maps.elevation import Raster, open_raster, read_heights
+from battlesim.scenario.maps.layers import Found
+from battlesim.scenario.maps.placing import laid, placed
+from battlesim.scenario.maps.projections import LOCAL, LON_LAT, Projection, label
+from battlesim.scenario.maps.sheets import Sheet, Vertices, known_crs, read_sheets
+from battlesim.scenario.maps.surroundings import settled
 from battlesim.scenario.schema import MapSpec
-from battlesim.scenario.sheets import Coordinates, Sheet, known_crs, read_sheets
-from battlesim.scenario.surroundings import settled
 from battlesim.scenario.validation import Problems
 
 _SAME_PLACE = 2000.0
@@ -30,10 +32,10 @@ _SAME_PLACE = 2000.0
 def read_chart(spec: MapSpec, entries: Entries, files: Files) -> Chart:
     """The map of the scenario in `entries`."""
     given = known_crs(spec.crs, entries.origin_of(["map", "crs"]))
-    sheets, grid, warnings = _read_files(spec, entries, files, given)
+    sheets, raster, warnings = _read_files(spec, entries, files, given)
     systems = {sheet.crs for sheet in sheets}
     crs = given or (min(systems) if len(systems) == 1 else LON_LAT)
-    survey = grid and _survey(grid, given or (crs if len(systems) == 1 else None))
+    survey = raster and _survey(raster, given or (crs if len(systems) == 1 else None))
     if not sheets and survey is None:
         cause = "it has no features, so the field is an open plain and positions are metres"
         if spec.files:
@@ -48,21 +50,21 @@ def read_chart(spec: MapSpec, entries: Entries, files: Files) -> Chart:
     found = Found()
     for sheet, points in zip(sheets, metres, strict=False):
         if repaired := _add(sheet, points, found):
-            doubts.append(f"{sheet.source}: repaired {counted(repaired, 'invalid shape')}")
-    features, remarks = settled(found, has_elevation=grid is not None)
+            doubts.append(f"{sheet.source}: repaired {count(repaired, 'invalid shape')}")
+    features, remarks = settled(found, has_elevation=raster is not None)
     warnings += doubts + [str(entries.problem(["map"], remark)) for remark in remarks]
     elevation = None
-    if grid and survey:
+    if raster and survey:
         outline = laid(survey, projection)
-        elevation, gaps = read_heights(grid, survey.crs, projection, outline, _bounds(features))
+        elevation, gaps = read_heights(raster, survey.crs, projection, outline, _bounds(features))
         warnings += gaps
     return _chart(features, elevation, projection, warnings)
 
 
 def _read_files(
     spec: MapSpec, entries: Entries, files: Files, crs: str | None
-) -> tuple[list[Sheet], Grid | None, list[str]]:
-    sheets, grid, warnings, problems = [], None, [], Problems()
+) -> tuple[list[Sheet], Raster | None, list[str]]:
+    sheets, raster, warnings, problems = [], None, [], Problems()
     for index, wanted in enumerate(spec.files):
         keys: list[str | int] = ["map", "files", index]
         with problems.gathered():
@@ -74,22 +76,24 @@ def _read_files(
             problems.found.append(entries.problem([*keys, "plain"], cause))
     if spec.elevation:
         with problems.gathered():
-            grid = open_grid(spec.elevation, entries.origin_of(["map", "elevation", "file"]), files)
+            raster = open_raster(
+                spec.elevation, entries.origin_of(["map", "elevation", "file"]), files
+            )
     problems.raise_any()
-    return sheets, grid, warnings
+    return sheets, raster, warnings
 
 
-def _survey(grid: Grid, map_crs: str | None) -> Sheet:
+def _survey(raster: Raster, map_crs: str | None) -> Sheet:
     """The outline of the elevation file, as a sheet with nothing on it."""
-    if not (crs := grid.crs or map_crs):
+    if not (crs := raster.crs or map_crs):
         cause = (
             "it does not say what its coordinates are; give its `crs`, or put its .prj beside it"
         )
-        raise InputError(Problem(cause, grid.file.source))
-    return Sheet(grid.file.source, crs, Found(), grid.points)
+        raise InputError(Problem(cause, raster.file.source))
+    return Sheet(raster.file.source, crs, Found(), raster.points)
 
 
-def _add(sheet: Sheet, metres: Coordinates, found: Found) -> int:
+def _add(sheet: Sheet, metres: Vertices, found: Found) -> int:
     """Add a sheet's features, at their points in metres. Gives the number that needed repair."""
     drawn = [f.geometry for features in sheet.found.lists() for f in features]
     shapes = shapely.set_coordinates(np.array(drawn, dtype=object), metres.round(3) + 0.0)
@@ -165,8 +169,8 @@ def _farthest_namesake(holder: Feature, bearers: Sequence[Feature]) -> float:
 
 def _claim(feature: Feature) -> tuple[bool, bool, float, float]:
     """Of features that share a name, a `place` has it; then a bridge or village before a road."""
-    is_way = feature.kind in ("road", "track", "river", "stream")
-    return feature.kind == "place", not is_way, feature.geometry.area, feature.geometry.length
+    kind, shape = feature.kind, feature.geometry
+    return kind == "place", kind not in LONG_FEATURES, shape.area, shape.length
 
 
 def _spot(shape: BaseGeometry) -> Point:

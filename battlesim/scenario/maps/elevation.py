@@ -12,15 +12,16 @@ from numpy.typing import NDArray
 
 from battlesim.core.errors import InputError, Problem
 from battlesim.core.maps import Elevation
-from battlesim.scenario.chart import Bounds
+from battlesim.core.wording import count
 from battlesim.scenario.entries import Origin
 from battlesim.scenario.files import File, Files
-from battlesim.scenario.layers import HIGHEST, counted
 from battlesim.scenario.limits import MOST_HEIGHTS
-from battlesim.scenario.map_files import gis, opened, prj_in
-from battlesim.scenario.projections import Projection, declared, is_in_feet
+from battlesim.scenario.maps.chart import Bounds
+from battlesim.scenario.maps.layers import HIGHEST
+from battlesim.scenario.maps.opening import gis, opened, prj_in
+from battlesim.scenario.maps.projections import Projection, declared, is_in_feet
+from battlesim.scenario.maps.sheets import Vertices, known_crs
 from battlesim.scenario.schema import ElevationSpec
-from battlesim.scenario.sheets import Coordinates, known_crs
 from battlesim.terrain.skyline import POST
 
 SURROUNDS = 25_000.0
@@ -41,18 +42,18 @@ _ASCII_HEADER = re.compile(
 Heights = NDArray[np.float32]
 
 
-class Grid(NamedTuple):
+class Raster(NamedTuple):
     """A file of heights that has been opened, but not read."""
 
     file: File
     driver: str
     crs: str | None
-    points: Coordinates
+    points: Vertices
     """Its corners and the middles of its sides, in its own coordinates."""
     unit: str | None
 
 
-def open_grid(spec: ElevationSpec, origin: Origin, files: Files) -> Grid:
+def open_raster(spec: ElevationSpec, origin: Origin, files: Files) -> Raster:
     """Its crs is the one given with it, or else its own, or else that of the .prj beside it."""
     file, beside = opened(spec.file, origin, files, ".prj")
     driver = "GTiff" if file.content.startswith(_TIFF) else "AAIGrid"
@@ -70,7 +71,7 @@ def open_grid(spec: ElevationSpec, origin: Origin, files: Files) -> Grid:
         points = np.column_stack(_through(data.transform, *map(np.ravel, edges)))
         unit = spec.unit or _unit(data.units[0])
     crs = known_crs(spec.crs, origin) or known_crs(own, file.origin())
-    return Grid(file, driver, crs, points, unit)
+    return Raster(file, driver, crs, points, unit)
 
 
 def _ascii_grid(file: File) -> bytes:
@@ -88,7 +89,7 @@ def _ascii_grid(file: File) -> bytes:
             raise InputError(Problem("expected heights, and no words", file.source, line)) from None
     sizes = re.findall(r"n(?:cols|rows)\s+([0-9]{1,9})\s", header[0], re.I)
     if len(sizes) != 2 or found != int(sizes[0]) * int(sizes[1]):
-        cause = f"it holds {counted(found, 'height')}, which is not `ncols` times `nrows`"
+        cause = f"it holds {count(found, 'height')}, which is not `ncols` times `nrows`"
         raise InputError(Problem(cause, file.source))
     return text.lstrip().encode("ascii", "replace")
 
@@ -119,31 +120,31 @@ def _dataset(file: File, driver: str) -> Iterator[Any]:
         raise InputError(Problem("it is damaged, or cut short", file.source)) from None
 
 
-def _through(affine: Any, xs: Coordinates, ys: Coordinates) -> tuple[Coordinates, Coordinates]:
+def _through(affine: Any, xs: Vertices, ys: Vertices) -> tuple[Vertices, Vertices]:
     return affine.a * xs + affine.b * ys + affine.c, affine.d * xs + affine.e * ys + affine.f
 
 
 def read_heights(
-    grid: Grid, crs: str, projection: Projection, outline: Coordinates, features: Bounds | None
+    raster: Raster, crs: str, projection: Projection, outline: Vertices, features: Bounds | None
 ) -> tuple[Elevation, list[str]]:
     """The heights round the map's `features`, and warnings. `outline` is the grid's, in metres."""
-    if grid.unit is None and is_in_feet(crs):
+    if raster.unit is None and is_in_feet(crs):
         cause = "its coordinates are in feet; say whether its heights are, with `unit: feet`"
-        raise InputError(Problem(f"{cause} or `unit: metres`", grid.file.source))
+        raise InputError(Problem(f"{cause} or `unit: metres`", raster.file.source))
     low, high = outline.min(axis=0), outline.max(axis=0)
     cautions = []
     if features is not None:
         corners = np.reshape(features, (2, 2))
         if (corners[0] > high).any() or (corners[1] < low).any():
             cause = "it lies under none of the map's features; check its `crs`"
-            raise InputError(Problem(cause, grid.file.source))
+            raise InputError(Problem(cause, raster.file.source))
         if (short := max((low - corners[0]).max(), (corners[1] - high).max())) > 500:
             cautions.append(f"it stops {short / 1000:,.1f} km short of the map's edge")
         low, high = (
             np.maximum(low, corners[0] - SURROUNDS),
             np.minimum(high, corners[1] + SURROUNDS),
         )
-    with _dataset(grid.file, grid.driver) as data:
+    with _dataset(raster.file, raster.driver) as data:
         fineness = hypot(*(outline[-1] - outline[0])) / hypot(data.width, data.height)
         wide = ceil(sqrt((high - low + POST).prod() / MOST_KEPT) / POST)
         cell = POST * max(1, wide, floor(fineness / 2 / POST))
@@ -157,14 +158,14 @@ def read_heights(
         heights, rows, columns = _window(data, rows, columns, max(1, floor(cell / fineness)))
         if data.dtypes[0] == "uint8":
             cautions.append("its values are bytes, as a picture's are; they are read as heights")
-    heights *= _FOOT if grid.unit == "feet" else 1
+    heights *= _FOOT if raster.unit == "feet" else 1
     if (absurd := (heights < _LOWEST) | (heights > HIGHEST)).any():
         heights[absurd] = np.nan
         bounds = f"below {_LOWEST} m or above {HIGHEST:,} m"
-        cautions.append(f"{counted(int(absurd.sum()), 'cell')} {bounds} taken for gaps")
+        cautions.append(f"{count(int(absurd.sum()), 'cell')} {bounds} taken for gaps")
     metres = _resampled(heights, rows, columns, shape)
     if np.isnan(metres).all():
-        raise InputError(Problem("it has no heights where the map lies", grid.file.source))
+        raise InputError(Problem("it has no heights where the map lies", raster.file.source))
     if features is not None and not cautions:
         (left, bottom), (right, top) = ((corners - (west, south)) / cell).clip(0).astype(int)
         under = np.isnan(metres[bottom : top + 1, left : right + 1])
@@ -172,12 +173,12 @@ def read_heights(
             cautions.append(
                 f"it has no heights for {under.mean():.0%} of the map; the nearest are used"
             )
-    return Elevation(west, south, cell, metres), [f"{grid.file.source}: {c}" for c in cautions]
+    return Elevation(west, south, cell, metres), [f"{raster.file.source}: {c}" for c in cautions]
 
 
 def _window(
-    data: Any, rows: Coordinates, columns: Coordinates, step: int
-) -> tuple[Heights, Coordinates, Coordinates]:
+    data: Any, rows: Vertices, columns: Vertices, step: int
+) -> tuple[Heights, Vertices, Vertices]:
     """Every `step`-th height round some positions in the file, and those positions among them."""
     if not (np.isfinite(rows).all() and np.isfinite(columns).all()):
         raise ValueError("it cannot be laid on the map; check its `crs`")
@@ -196,7 +197,7 @@ def _window(
 
 
 def _resampled(
-    heights: Heights, rows: Coordinates, columns: Coordinates, shape: tuple[int, int]
+    heights: Heights, rows: Vertices, columns: Vertices, shape: tuple[int, int]
 ) -> Heights:
     """The heights at every post, to the centimetre. `rows` and `columns` place the lattice."""
     from scipy.ndimage import affine_transform, map_coordinates

@@ -13,7 +13,7 @@ from battlesim.core.errors import InputError, Problem, needs_extra
 from battlesim.scenario.entries import Origin
 from battlesim.scenario.files import File, Files
 from battlesim.scenario.limits import LARGEST_MAP, MEGABYTE
-from battlesim.scenario.projections import declared
+from battlesim.scenario.maps.projections import declared
 
 SHAPEFILE_PARTS = (".shx", ".dbf", ".prj", ".cpg")
 

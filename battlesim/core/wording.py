@@ -1,6 +1,5 @@
-"""Small pieces of English, and commands for a reader to paste."""
+"""Small pieces of English."""
 
-import shlex
 from collections.abc import Sequence
 
 
@@ -17,9 +16,3 @@ def listed(names: Sequence[str]) -> str:
 def capital(text: str) -> str:
     """The rest keeps its case."""
     return text[:1].upper() + text[1:]
-
-
-def command(verb: str, path: object, *more: object) -> str:
-    """`battlesim VERB PATH ...`, safe in a shell. The path is never taken for a flag."""
-    path = f"./{path}" if str(path).startswith("-") else path
-    return shlex.join(map(str, ("battlesim", verb, path, *more)))

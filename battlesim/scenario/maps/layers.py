@@ -15,10 +15,12 @@ from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.core.maps import Feature
-from battlesim.core.words import FeatureKind
-from battlesim.scenario import osm, quantities
+from battlesim.core.wording import count
+from battlesim.core.words import LONG_FEATURES, FeatureKind
+from battlesim.scenario import quantities
 from battlesim.scenario.entries import shown
 from battlesim.scenario.fields import text
+from battlesim.scenario.maps import osm
 from battlesim.scenario.schema import LayerSpec
 from battlesim.scenario.spelling import keyword
 
@@ -27,7 +29,6 @@ ROADS = frozenset({"road", "track"})
 HIGHEST = 9000
 """Metres, of any hill or height."""
 
-_WAYS = ROADS | {"river", "stream"}
 _AREAS = frozenset({"woods", "village", "marsh", "lake", "hill"})
 _CROSSINGS: tuple[FeatureKind, ...] = ("bridge", "ford")
 _DIMENSIONS = {LineString: 1, Polygon: 2}
@@ -78,11 +79,6 @@ def refuse_features(source: str, causes: list[str]) -> None:
         raise InputError(*(Problem(cause, source) for cause in causes[:_MOST_LISTED] + rest))
 
 
-def counted(number: int, thing: str) -> str:
-    """`1 shape`, `2 shapes`."""
-    return f"{number:,} {thing}{'s' * (number != 1)}"
-
-
 def features_of(layer: Layer, spec: LayerSpec) -> tuple[Found, list[str]]:
     """The features that are understood, and warnings of the rest."""
     sorter, causes = _Sorter(spec), []
@@ -130,7 +126,7 @@ class _Sorter:
         if kind == "hill" or is_summit:
             height = _height(tags, self._spec.plain, required=not is_summit)
             kind = "hill" if height else kind
-        if kind in _WAYS and not (parts := [part for part in parts if part.length]):
+        if kind in LONG_FEATURES and not (parts := [part for part in parts if part.length]):
             self._left_out[f"a {kind} that is only a point"] += 1
         is_area = kind in _AREAS or (by_tags and "water" in osm.values(tags, "natural"))
         for part in map(_filled_in, parts) if is_area else parts:
@@ -157,7 +153,7 @@ class _Sorter:
             reasons.update({unknown("kind", w, KINDS): n for w, n in self._unknown_kinds.items()})
         if tags := self._unknown_tags:
             reasons[f"tags that mean nothing in a battle: {_listed(tags)}"] = tags.total()
-        return (f"{counted(n, 'feature')} left out: {why}" for why, n in sorted(reasons.items()))
+        return (f"{count(n, 'feature')} left out: {why}" for why, n in sorted(reasons.items()))
 
 
 def _listed(counts: Counter[str]) -> str:

@@ -12,8 +12,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.maps import Feature
+from battlesim.core.wording import count
 from battlesim.core.words import FeatureKind
-from battlesim.scenario.layers import ROADS, Found, counted
+from battlesim.scenario.maps.layers import ROADS, Found
 from battlesim.terrain.crossings import REACH
 from battlesim.terrain.shapes import SPREAD, lines_of
 
@@ -49,7 +50,7 @@ def settled(found: Found, has_elevation: bool) -> tuple[list[Feature], list[str]
     features, warnings = [*found.sure, *found.summits], []
     if found.summits and not has_elevation:
         warnings.append(
-            f"{counted(len(found.summits), 'peak')} with no height above the plain: only names, on "
+            f"{count(len(found.summits), 'peak')} with no height above the plain: only names, on "
             "flat ground; give `map.elevation`, or give peaks an `ele` and their file a `plain`"
         )
     villages = _Index(found.sure if found.settlements else (), "village")
@@ -60,13 +61,13 @@ def settled(found: Found, has_elevation: bool) -> tuple[list[Feature], list[str]
         water, streams = _Index(found.sure, "river", "lake"), _Index(found.sure, "stream")
         dry = [tunnel for tunnel in found.tunnels if not water.near(tunnel.geometry)]
         if under := len(found.tunnels) - len(dry):
-            warnings.append(f"{counted(under, 'tunnel')} under water left out")
+            warnings.append(f"{count(under, 'tunnel')} under water left out")
         crossings = [c for way in _joined(found) for c in _crossings(way, water, streams)]
         features += dry + crossings
         over_nothing = sum(c.kind == "bridge" and bool(c.geometry.length) for c in crossings)
         if over_nothing and not any(feature.kind == "river" for feature in found.sure):
             warnings.append(
-                f"{counted(over_nothing, 'bridge')} over no water, and the map has no river; "
+                f"{count(over_nothing, 'bridge')} over no water, and the map has no river; "
                 "is a layer missing?"
             )
     return [feature for feature in features if feature.name or feature.kind != "place"], warnings

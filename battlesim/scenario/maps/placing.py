@@ -6,8 +6,15 @@ import numpy as np
 
 from battlesim.core.errors import InputError, Problem
 from battlesim.core.measures import Point
-from battlesim.scenario.projections import LOCAL, REACH, Projection, is_in_degrees, label, lon_lat
-from battlesim.scenario.sheets import Coordinates, Sheet
+from battlesim.scenario.maps.projections import (
+    LOCAL,
+    REACH,
+    Projection,
+    is_in_degrees,
+    label,
+    lon_lat,
+)
+from battlesim.scenario.maps.sheets import Sheet, Vertices
 from battlesim.scenario.validation import Problems
 
 _IN_METRES = "if they are metres, write map: {files: [...], crs: local}, or give an EPSG code"
@@ -23,7 +30,7 @@ _EUROPE_SWAPPED = (36, -10), (60, 30)
 """Where Europe lies when its latitudes are read as longitudes: Arabia and the sea south of it."""
 
 
-def placed(sheets: Sequence[Sheet], crs: str) -> tuple[Projection, list[Coordinates], list[str]]:
+def placed(sheets: Sequence[Sheet], crs: str) -> tuple[Projection, list[Vertices], list[str]]:
     """The projection of a map whose positions are in `crs`, each sheet's metres, and warnings."""
     problems, degrees = Problems(), []
     for sheet in sheets:
@@ -50,7 +57,7 @@ def placed(sheets: Sequence[Sheet], crs: str) -> tuple[Projection, list[Coordina
     return projection, metres, [str(doubt) for doubt in doubts]
 
 
-def laid(sheet: Sheet, projection: Projection) -> Coordinates:
+def laid(sheet: Sheet, projection: Projection) -> Vertices:
     """A further sheet's points, in the metres of a map that has been placed."""
     _check_fit(sheet, projection.crs)
     if projection.middle is None:
@@ -68,11 +75,11 @@ def _check_fit(sheet: Sheet, crs: str) -> None:
         raise InputError(Problem(_not_metres(sheet), sheet.source))
 
 
-def _may_be_degrees(points: Coordinates) -> bool:
+def _may_be_degrees(points: Vertices) -> bool:
     return bool((np.abs(points) <= (180, 90)).all() and np.ptp(points, axis=0).max() <= _TINY)
 
 
-def _is_tiny(points: Coordinates) -> bool:
+def _is_tiny(points: Vertices) -> bool:
     return _may_be_degrees(points) and bool((points % 1).any())
 
 
@@ -81,7 +88,7 @@ def _not_metres(sheet: Sheet) -> str:
     return f"its coordinates look like degrees, but its crs is {label(sheet.crs)}; if so, {fix}"
 
 
-def _degrees(sheet: Sheet) -> Coordinates:
+def _degrees(sheet: Sheet) -> Vertices:
     degrees = np.column_stack(lon_lat(sheet.crs, *sheet.points.T))
     if (np.abs(degrees) <= (360, 90)).all():
         return degrees
@@ -90,14 +97,14 @@ def _degrees(sheet: Sheet) -> Coordinates:
     raise InputError(Problem(f"{cause}; {_SWAPPED if is_swapped else _IN_METRES}", sheet.source))
 
 
-def _middle(degrees: Coordinates) -> Point:
+def _middle(degrees: Vertices) -> Point:
     if np.ptp(degrees[:, 0]) > 340:  # It lies across the 180th meridian.
         degrees = np.column_stack([degrees[:, 0] % 360, degrees[:, 1]])
     lon, lat = ((degrees.min(axis=0) + degrees.max(axis=0)) / 2).round(7).tolist()
     return lon, lat
 
 
-def _apart(sheets: Sequence[Sheet], degrees: Sequence[Coordinates]) -> Iterator[Problem]:
+def _apart(sheets: Sequence[Sheet], degrees: Sequence[Vertices]) -> Iterator[Problem]:
     """Sheets that lie far from the one with most on it."""
     main = max(range(len(sheets)), key=lambda index: len(degrees[index]))
     flatten = Projection(middle=_middle(degrees[main])).flatten
@@ -113,7 +120,7 @@ def _apart(sheets: Sequence[Sheet], degrees: Sequence[Coordinates]) -> Iterator[
             yield Problem(cause, sheet.source)
 
 
-def _misread(sheet: Sheet, metres: Coordinates) -> Iterator[str]:
+def _misread(sheet: Sheet, metres: Vertices) -> Iterator[str]:
     low, high = _EUROPE_SWAPPED
     if (width := np.ptp(metres, axis=0).max()) > _WIDE:
         yield f"read as degrees, its coordinates span {width / 1000:,.0f} km; {_IN_METRES}"

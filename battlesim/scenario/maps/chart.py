@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from battlesim.core.maps import Map
 from battlesim.core.measures import Point
 from battlesim.core.words import FeatureKind
-from battlesim.scenario.projections import Projection
+from battlesim.scenario.maps.projections import Projection
 
 Bounds = tuple[float, float, float, float]
 """West, south, east and north."""

@@ -18,11 +18,11 @@ from battlesim.core.errors import InputError
 from battlesim.scenario import numerals
 from battlesim.scenario.entries import Origin, shown
 from battlesim.scenario.files import File
-from battlesim.scenario.grids import HEADER_WITHIN, Cell, Grid, Line, Unreadable, text_grid
 from battlesim.scenario.limits import MOST_COLUMNS, MOST_ROWS
 from battlesim.scenario.spelling import folded, keyword, tidy
+from battlesim.scenario.tables.grids import HEADER_WITHIN, Cell, Grid, Line, Unreadable, text_grid
+from battlesim.scenario.tables.workbooks import is_workbook, sheet_grids
 from battlesim.scenario.validation import Problems
-from battlesim.scenario.workbooks import is_workbook, sheet_grids
 
 Value = str | int | float
 

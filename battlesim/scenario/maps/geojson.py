@@ -13,8 +13,8 @@ from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.scenario.entries import shown
 from battlesim.scenario.fields import FARTHEST
 from battlesim.scenario.files import File
-from battlesim.scenario.layers import Drawn, Layer, refuse_features
-from battlesim.scenario.projections import LON_LAT
+from battlesim.scenario.maps.layers import Drawn, Layer, refuse_features
+from battlesim.scenario.maps.projections import LON_LAT
 
 _SINGLE = ("Point", "LineString", "Polygon")
 _TYPES = (*_SINGLE, *(f"Multi{single}" for single in _SINGLE), "GeometryCollection")

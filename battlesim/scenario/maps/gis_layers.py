@@ -17,10 +17,10 @@ from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.scenario.files import File
-from battlesim.scenario.geojson import check_coordinates
-from battlesim.scenario.layers import Drawn, Layer, refuse_features
-from battlesim.scenario.map_files import Parts, gis, prj_in
-from battlesim.scenario.projections import declared
+from battlesim.scenario.maps.geojson import check_coordinates
+from battlesim.scenario.maps.layers import Drawn, Layer, refuse_features
+from battlesim.scenario.maps.opening import Parts, gis, prj_in
+from battlesim.scenario.maps.projections import declared
 from battlesim.scenario.schema import LayerSpec
 
 GEOPACKAGE = b"SQLite format 3\x00"

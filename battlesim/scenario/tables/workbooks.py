@@ -13,9 +13,9 @@ from zipfile import ZipFile
 from battlesim.core.errors import InputError, needs_extra, unknown
 from battlesim.core.measures import HOUR, MINUTE
 from battlesim.scenario.files import File
-from battlesim.scenario.grids import Cell, Grid, Line, Unreadable
 from battlesim.scenario.limits import LARGEST_UNZIPPED, MEGABYTE, MOST_COLUMNS
 from battlesim.scenario.spelling import Spellings, tidy
+from battlesim.scenario.tables.grids import Cell, Grid, Line, Unreadable
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _LAST_ROW = 1_048_576

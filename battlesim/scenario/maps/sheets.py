@@ -8,16 +8,16 @@ import shapely
 from numpy.typing import NDArray
 
 from battlesim.core.errors import InputError, Problem
-from battlesim.scenario import gis_layers
 from battlesim.scenario.entries import Origin
 from battlesim.scenario.files import Files
-from battlesim.scenario.geojson import CONVERT, read_geojson
-from battlesim.scenario.layers import Found, Layer, features_of
-from battlesim.scenario.map_files import SHAPEFILE_PARTS, opened, zipped_shapefiles
-from battlesim.scenario.projections import crs_named
+from battlesim.scenario.maps import gis_layers
+from battlesim.scenario.maps.geojson import CONVERT, read_geojson
+from battlesim.scenario.maps.layers import Found, Layer, features_of
+from battlesim.scenario.maps.opening import SHAPEFILE_PARTS, opened, zipped_shapefiles
+from battlesim.scenario.maps.projections import crs_named
 from battlesim.scenario.schema import LayerSpec
 
-Coordinates = NDArray[np.float64]
+Vertices = NDArray[np.float64]
 
 _NOT_READ = frozenset({".kml", ".kmz", ".gpx", ".osm", ".pbf", ".gml", ".dxf", ".fgb", ".csv"})
 _HEIGHTS = frozenset({".tif", ".tiff", ".asc"})
@@ -29,7 +29,7 @@ class Sheet(NamedTuple):
     source: str
     crs: str
     found: Found
-    points: Coordinates
+    points: Vertices
 
 
 def known_crs(name: str | None, origin: Origin) -> str | None:
