@@ -35,9 +35,12 @@ StoredPluginsOption = Annotated[
 
 
 def or_all_cores(workers: int | None) -> int:
-    """What `--workers` comes to: by default, the cores that this process may use."""
-    if workers is not None:
-        return workers
+    """What `--workers` comes to."""
+    return cores() if workers is None else workers
+
+
+def cores() -> int:
+    """Those that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
