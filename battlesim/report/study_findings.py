@@ -71,8 +71,9 @@ def _changes(study: Study, groups: list[list[Comparison]]) -> Iterator[str]:
             yield _change(study, unclear[0])
         elif unclear:
             runs = min(change.runs_to_tell or 0 for _, change in unclear)
+            some = f"{len(unclear)} cannot" if len(unclear) < len(rest) else "none can"
             yield (
-                f"Of the {len(rest)} other comparisons, {len(unclear)} cannot be told from zero; "
+                f"Of the {len(rest)} other comparisons, {some} be told from zero; "
                 f"the clearest of those would take about {runs:,} runs an arm."
             )
 

@@ -80,6 +80,10 @@ class Entries(dict[str, Any]):
         return self.origin_of(keys).problem(f"{dotted(keys)}: {cause}" if keys else cause)
 
 
+class TightPair(list[int]):
+    """`[2,400]`: two numbers, unless it stands where one in thousands is likelier."""
+
+
 def holds(container: object, key: str | int) -> bool:
     """Whether a mapping has this key, or a list this index."""
     if isinstance(container, list | tuple):
@@ -151,7 +155,7 @@ def written(value: Any, origin: Origin, depth: int = 0) -> Any:
     """A copy of a Python value, as if it had been read from a file at `origin`."""
     if depth > DEEPEST:
         raise InputError(origin.problem(f"nested more than {DEEPEST} deep"))
-    if value is None or isinstance(value, Entries | str | bool | _Spelt):
+    if value is None or isinstance(value, Entries | TightPair | str | bool | _Spelt):
         return value
     if isinstance(value, Mapping):
         entries = Entries(origin)

@@ -149,18 +149,26 @@ class _Reader:
         if kind == "enemy_near":
             return Condition(kind, place=reading.position(given, here), within=spec.within)
         if kind in ("holds", "lost"):
-            is_objective = reading.entry("objectives", given, here)
-            place = reading.places.get(reading.place_names.of(given))
-            place = place and Place(place.at, given)
-            return Condition(kind, place=place) if is_objective else None
+            return Condition(kind, place=reading.contested(given, here))
         if kind in ("shaken", "arrived"):
             force = self._forces.named(given, here)
             place = reading.position(spec.at, [*keys, "at"]) if spec.at else None
+            if force and kind == "arrived" and not place and self._is_there_at_once(force):
+                cause = f"{force.name!r} is on the field from the start, so this is true at once"
+                reading.warn(here, f"{cause}; say where it is to arrive, with `at`")
             return Condition(kind, force.name, place) if force else None
         if kind == "received":
             self._check_awaited(order, given, to, here)
             return Condition(kind, given)
         return Condition(kind)
+
+    def _is_there_at_once(self, force: Force) -> bool:
+        forces = self._forces
+        return forces.complete and any(
+            not any(forces.by_name[above].arrives for above in forces.roster.upward(unit.name))
+            for unit in forces.under(force)
+            if unit.arm != "hq"
+        )
 
     def _check_awaited(self, order: str, awaited: str, to: Force | None, keys: Keys) -> None:
         orders = self._reading.spec.orders

@@ -13,7 +13,10 @@ from battlesim.scenario.paths import Change, Slot
 from battlesim.scenario.quantities import Clock
 from battlesim.scenario.roster import Roster
 from battlesim.scenario.schema import ScenarioSpec, default_of
-from battlesim.scenario.spelling import keyword
+from battlesim.scenario.spelling import Spellings, keyword
+
+_SIGNED = frozenset({"facing", "form", "plain"})
+"""The numbers that may be below zero, so that a plus before one is no attempt at a shift."""
 
 
 def slot_of(change: Change, entries: Entries, features: Iterable[str]) -> Slot:
@@ -52,9 +55,18 @@ def overridden(
         elif present is None and keys in (["sunrise"], ["sunset"]) and (times := daylight()):
             present = str(Clock(times[keys == ["sunset"]]))
         value = _shifted(change, measure, present, value)
+    elif _would_add(slot, value):
+        raise change.error(f"only times and durations shift; give the new value, not {value}")
     if value is None:
         return _removed(entries, change, slot)
     return paths.put(entries, ScenarioSpec, keys, value, change.origin), set()
+
+
+def _would_add(slot: Slot, value: Any) -> bool:
+    """`men=+300` means 300 more to whoever types it, and must not quietly give 300."""
+    is_amount = any(part in (int, float) for part in shapes.parts(slot.shape))
+    is_plus = quantities.is_shift(value) and str(value).lstrip().startswith("+")
+    return is_amount and is_plus and slot.keys[-1] not in _SIGNED
 
 
 def _inherited(entries: Entries, keys: Keys) -> Any:
@@ -62,7 +74,9 @@ def _inherited(entries: Entries, keys: Keys) -> Any:
     section, name, key = map(str, keys)
     if section == "forces":
         chain = list(Roster(entries[section]).upward(name))
-        side = str(paths.value_at(entries, [section, chain[-1], "side"]))
+        typed = str(paths.value_at(entries, [section, chain[-1], "side"]))
+        sides = entries.get("sides")
+        side = Spellings(sides if isinstance(sides, Entries) else ()).of(typed)
         for above in [*([section, hq] for hq in chain), ["sides", side]]:
             if (given := paths.value_at(entries, [*above, key])) is not None:
                 return given

@@ -46,12 +46,15 @@ class Reading:
         self.duration = self.after_midnight(spec.end, ["end"]) - self.start
         self.located: list[tuple[Keys, Point]] = []
         """Every position that has been read."""
+        self.watched: dict[str, Point] = {}
+        """The places that are no objectives, but whose holder an order waits on."""
         self.places = {name: Place(at, name) for name, at in chart.places.items()}
         for name, point in spec.places.items():
             if name in self.places:
                 self.warn(["places", name], "this is used instead of the map's place of that name")
             self.places[name] = Place(self.position(point, ["places", name]).at, name)
         self.place_names, self.side_names = Spellings(self.places), Spellings(spec.sides)
+        self._objective_names = Spellings(spec.objectives)
 
     def wrong(self, keys: Keys, cause: str) -> None:
         """Note an error."""
@@ -95,6 +98,18 @@ class Reading:
         if place is not None:
             self.located.append((keys, place.at))
         return place or Place(_NOWHERE)
+
+    def contested(self, given: str, keys: Keys) -> Place:
+        """A place that a side may hold. If it is an objective, it has the objective's name."""
+        place = self.position(given, keys)
+        name = self._objective_names.of(place.name or given)
+        if name in self.spec.objectives:
+            return Place(place.at, name)
+        if place.name and ("objectives", place.name) not in self.broken:
+            self.watched[place.name] = place.at
+            if self.spec.victory and self.spec.victory.needs == "all":
+                self.wrong(keys, f"under `needs: all`, {place.name!r} must be one of `objectives`")
+        return place
 
     def _metres(self, point: Point) -> Point:
         projection = self.chart.projection

@@ -140,13 +140,14 @@ def _sides(reading: Reading) -> list[Side]:
 
 
 def _objectives(reading: Reading) -> tuple[Objective, ...]:
-    objectives = []
+    """The engine follows who holds objectives alone, so a watched place is one without points."""
+    objectives = [Objective(name, at, 0.0) for name, at in reading.watched.items()]
     for name, spec in sorted(reading.spec.objectives.items()):
         if held_by := spec.held_by and reading.side_names.of(spec.held_by):
             reading.entry("sides", held_by, ["objectives", name, "held_by"])
         at = reading.position(name, ["objectives", name]).at
         objectives.append(Objective(name, at, spec.points, held_by))
-    return tuple(objectives)
+    return tuple(sorted(objectives, key=lambda objective: objective.name))
 
 
 def _passages(reading: Reading) -> tuple[Passage, ...]:

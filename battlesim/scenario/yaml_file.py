@@ -17,7 +17,16 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from battlesim.core.errors import InputError, Problem
-from battlesim.scenario.entries import DEEPEST, Entries, Keys, Origin, dotted, scalar, shown
+from battlesim.scenario.entries import (
+    DEEPEST,
+    Entries,
+    Keys,
+    Origin,
+    TightPair,
+    dotted,
+    scalar,
+    shown,
+)
 from battlesim.scenario.files import File, read_file
 from battlesim.scenario.limits import LARGEST_YAML, MOST_ENTRIES, MOST_VALUES
 from battlesim.scenario.spelling import pasted, tidy
@@ -62,12 +71,12 @@ def _one_number(left: Any, right: Any) -> bool:
 
 
 def _in_thousands(values: Sequence[Any]) -> bool:
-    """Like `1,800,2,400`: out of order, and with three digits after each small number."""
+    """Like `1,800,2,400`: three digits after each small number."""
     if not all(isinstance(value, int) for value in values):
         return False
     followed = pairwise([*values, 0])
     leads = [value > 0 and 100 <= after <= 999 for value, after in followed if value < 100]
-    return bool(leads) and all(leads) and list(values) != sorted(values)
+    return bool(leads) and all(leads)
 
 
 class _Reader:
@@ -156,18 +165,20 @@ class _Reader:
 
     def _sequence(self, keys: Keys) -> list[Any]:
         items = [(e, self._value(e, (*keys, n))) for n, e in enumerate(self._members())]
+        values = [value for _, value in items]
         pairs = list(pairwise(event for event, _ in items))
         tight = [pair for pair in pairs if _one_number(*pair)]
         spaced = len(pairs) - len(tight)
         # `[100,200]` is two numbers, but `[1,800, 2,400]` and `[1,000]` hardly are.
-        grouped = not spaced and _in_thousands([value for _, value in items])
+        grouped = not spaced and _in_thousands(values) and values != sorted(values)
         for left, right in tight:
             is_group = re.match(r"[0-9]{3}(?![0-9.])", right.value)
             if (is_group and (spaced or grouped or is_group[0] < "100")) or len(tight) > spaced > 0:
                 typed = f"{left.value},{right.value}"
                 fix = "put it in quotes if it is one number, or else a space after the comma"
                 raise self._error(left, f"{typed!r} is ambiguous in a list; {fix}")
-        return [value for _, value in items]
+        is_one = len(tight) == len(pairs) == 1 and _in_thousands(values)
+        return TightPair(values) if is_one else values
 
     def _mapping(self, start: Any, keys: Keys) -> Entries:
         entries = Entries(self._at(start.start_mark))

@@ -1,7 +1,7 @@
 """What a study is asked to do: a study file, with the caller's own choices laid over it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, KeysView, Mapping, ValuesView
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
@@ -200,7 +200,8 @@ def _named_in(entries: Entries, name: str) -> Scenario:
 
 def _overlaid(entries: Entries, key: str, value: Any, origin: Origin) -> Entries:
     if key == "vary" and isinstance(value, Mapping):
-        value = {path: list(v) if isinstance(v, range) else v for path, v in value.items()}
+        lazy = range, Iterator, KeysView, ValuesView
+        value = {path: list(v) if isinstance(v, lazy) else v for path, v in value.items()}
     value, old = written(value, origin), entries.get(key)
     if key in ("set", "vary") and isinstance(old, Entries) and isinstance(value, Entries):
         for path, given in value.items():

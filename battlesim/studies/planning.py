@@ -10,7 +10,7 @@ from typing import Any
 from battlesim.battle import Past
 from battlesim.core.errors import InputError
 from battlesim.scenario import Scenario, library
-from battlesim.scenario.entries import Entries
+from battlesim.scenario.entries import Entries, TightPair
 from battlesim.studies import concerns, sampling
 from battlesim.studies.arms import Arm, Plan, Setting, as_text, described
 from battlesim.studies.design import Design, check_battles
@@ -213,4 +213,8 @@ class _Planner:
 
     def _setting(self, path: str) -> Setting:
         kind = kind_of(self._first, path, [arm.values[path] for arm in self._arms])
+        if kind == "number" and isinstance(values := self._vary[path], TightPair):
+            small, large = values
+            fix = f"write {small}{large} for one value, or '{small}, {large}' for two"
+            raise self._design.error(["vary", path], f"'{small},{large}' is ambiguous; {fix}")
         return Setting(path, kind, concerns.side_to_follow(self._first.setup, self._touched[path]))

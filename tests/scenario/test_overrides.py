@@ -134,6 +134,15 @@ def test_a_shift_of_staff_time_starts_from_the_leaders_own(mill):
     assert poor.value("forces.Red HQ.staff_time") == 20 * 60
 
 
+def test_a_shift_starts_from_the_sides_setting_however_the_side_is_spelt(mill):
+    changed = mill.with_changes({"forces.Red HQ.side": "RED", "forces.St. Cyr.order_delay": "+5"})
+    assert changed.value("forces.St. Cyr.order_delay") == 15 * 60
+
+
+def test_a_number_that_may_be_negative_may_have_a_plus(mill):
+    assert mill.with_changes({"sides.red.form": "+1"}).value("sides.red.form") == 1
+
+
 def test_a_later_format_is_the_only_complaint(tmp_path):
     later = SCENARIO.replace("format: 1", "format: 2\nfleets: {}")
     message = refusal(loaded, tmp_path, later)

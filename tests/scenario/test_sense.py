@@ -2,6 +2,7 @@
 
 import pytest
 
+from battlesim import run
 from tests.scenario.mill import refusal
 
 
@@ -53,7 +54,9 @@ from tests.scenario.mill import refusal
         ("orders.attack.courier_via", "Mill", "no courier carries"),
         ("orders.x", "{to: Guns, do: bombard, target: Foot}", "same side as the guns"),
         ("orders.x", "{to: Guns, do: hold, start: 7:00, until: 7:00}", "not after its `start`"),
-        ("orders.recall.when", "{holds: Old Bridge}", "unknown objective"),
+        ("orders.recall.when", "{holds: Old Brige}", "did you mean 'Old Bridge'?"),
+        ("forces.Foot.men", "+300", "only times and durations shift"),
+        ("sides.red.courier_speed", "+2 km/h", "only times and durations shift"),
         ("orders.recall.when", "{holds: Mill, shaken: Foot}", "give one condition"),
         ("orders.recall.when", "{shaken: Foot, within: 5}", "goes with `enemy_near`"),
         ("orders.recall.when", "{received: recall}", "in a circle"),
@@ -80,12 +83,29 @@ def test_nonsense_is_refused(mill, path, value, said):
         ({"orders.recall.sent": "6:30"}, "at the same moment"),
         ({"orders.recall.sent": "10:00"}, "10:00 is after the end"),
         ({"start": "22:00", "end": "day 2 7:00"}, "for the next day write day 2 06:30"),
+        ({"orders.recall.when": "{arrived: St. Cyr}"}, "true at once"),
         ({"places.Mill": [5, 5]}, "instead of the map's place"),
     ],
 )
 def test_a_likely_mistake_gets_one_warning(mill, changes, said):
     (warning,) = mill.with_changes(changes).warnings
     assert said in warning
+
+
+def test_an_order_may_wait_for_a_force_whose_headquarters_comes_later(mill):
+    changes = {"orders.recall.when": "{arrived: Foot}", "forces.St. Cyr.arrives": "7:00"}
+    assert mill.with_changes(changes).warnings == ()
+
+
+def test_an_order_may_wait_on_any_place_being_held(mill):
+    when = {"orders.recall.sent": None, "orders.recall.when": "{holds: old bridge}"}
+    changed = mill.with_changes(when | {"orders.attack.target": "Old Bridge"})
+    assert {o.name: o.points for o in changed.setup.objectives} == {"Mill": 1, "Old Bridge": 0}
+    records = run(changed).records
+    taken = next(r.t for r in records if r.kind == "objective" and r.objective == "Old Bridge")
+    written = next(r.t for r in records if r.kind == "order_written" and r.order == "recall")
+    assert 0 < taken <= written
+    assert "must be one of `objectives`" in refusal(changed.with_changes, {"victory.needs": "all"})
 
 
 def test_a_sequence_put_back_no_longer_warns(mill):

@@ -194,6 +194,7 @@ def test_a_notebook_shows_the_tables_with_names_as_text(ford):
         ({"vary": {DELAY: [0, "soon"]}}, "soon"),
         ({"vary": {"sides.french.order_dely": [0]}}, "did you mean 'order_delay'"),
         ({"vary": {DELAY: range(200), MEN: range(1, 200)}}, "39,800 arms"),
+        ({"vary": {DELAY: iter(range(200)), MEN: dict.fromkeys(range(99)).keys()}}, "19,800 arms"),
         ({"precision": 0.02, "n": 50}, "at least 200"),
         ({"precision": 2}, "less than 1"),
         ({"measures": {"winner": len}}, "already have a column 'winner'"),
