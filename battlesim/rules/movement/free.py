@@ -2,14 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from math import dist
 from typing import ClassVar, Literal, Self, get_args
 
 from pydantic import NonNegativeFloat, PositiveFloat, model_validator
 
 from battlesim.core.dice import Dice
 from battlesim.core.field import Field
-from battlesim.core.ground import Going, Ground, Surface
+from battlesim.core.ground import Surface
 from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import Move
 from battlesim.core.systems import Activation, Numbers, Share
@@ -17,6 +16,7 @@ from battlesim.core.units import Intent, Unit
 from battlesim.core.words import OBEYING, Arm, Branch, Formation
 from battlesim.rules.movement.crowd import Leg
 from battlesim.rules.movement.drill import Drill, attacks
+from battlesim.rules.movement.goings import Goings
 from battlesim.rules.movement.halts import Halts
 from battlesim.rules.movement.marching import Marcher
 from battlesim.rules.movement.plans import DrillNumbers, Plan
@@ -58,8 +58,8 @@ class Free:
         self._dice = dice
         self._drill = Drill(numbers.drill, field)
         self._halts = Halts(numbers.drill, field)
+        self.going = Goings(field, numbers.speeds).of
         self._marcher = Marcher(field, self.going)
-        self._goings: dict[Branch, tuple[Ground, Going]] = {}
         self._retreats = Retreats(field, self.going)
         self.retreat = self._retreats.retreat
         self.follow_up = self._marcher.follow_up
@@ -79,14 +79,6 @@ class Free:
         plan = self._planned[unit] = self._drill.plan(unit, unit.intent, False)
         return None if plan is None else plan.metres
 
-    def going(self, unit: Unit) -> Going:
-        known = self._goings.get(unit.branch)
-        ground = self._field.ground
-        if known is None or known[0] is not ground:
-            going = ground.going(self._table.speeds.get(unit.branch, {}))
-            known = self._goings[unit.branch] = ground, going
-        return known[1]
-
     def full_move(self, unit: Unit, formation: Formation) -> float:
         return self._rates[unit.arm][formation]
 
@@ -94,6 +86,7 @@ class Free:
         moves: list[Move] = []
         legs: list[Leg] = []
         self._halts.wheeled.clear()
+        self._retreats.forget_ways()
         self._retreats.note_homes()
         stands_easy, lately = self._halts.stands_easy, self._field.turn - 1
         for unit in activation.units:
@@ -165,13 +158,8 @@ class Free:
         rate = self._rates[unit.arm][formation]
         spent = (effort and effort / rate) + (reform if formation != unit.formation else 0.0)
         if not plan.close and leg.allowance - effort >= rate * reform:
-            end, threat = way.points[-1], plan.enemy or unit.threat
-            if threat is not None and (leg.arrived or not plan.by_road):
-                near = dist(end, threat.at)
-                formation = self._halts.formation(unit, plan.intent, near, formation)
-                spent += reform if formation != plan.formation else 0.0
-                if plan.enemy is None:
-                    facing = self._halts.facing(unit, plan.intent, end, facing, near, formation)
+            formation, facing = self._halts.after(leg)
+            spent += reform if formation != plan.formation else 0.0
         if leg.whole_turn and effort >= SLACK:
             spent = 1.0
         assault = plan.enemy if plan.close else None

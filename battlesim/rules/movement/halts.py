@@ -11,6 +11,7 @@ from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.outcomes import Move
 from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING, Formation
+from battlesim.rules.movement.crowd import Leg
 from battlesim.rules.movement.geometry import Front, crosses, fan, front_of
 from battlesim.rules.movement.plans import AT_POST, DrillNumbers
 
@@ -75,9 +76,9 @@ class Halts:
         near = inf if threat is None else gap(unit, threat)
         if near <= self._field.tactics.contact + SLACK and not reacting:
             return None  # Too late.
-        formation = self.formation(unit, intent, near, unit.formation)
+        formation = self._formation(unit, intent, near, unit.formation)
         present = unit.fx, unit.fy
-        facing = self.facing(unit, intent, unit.at, present, near, formation)
+        facing = self._facing(unit, intent, unit.at, present, near, formation)
         if formation != unit.formation:
             return Move(unit, None, facing, formation, 0.0 if reacting else self._numbers.reform)
         if facing != present:
@@ -87,7 +88,19 @@ class Halts:
             self._easy[unit] = intent, unit.at, unit.fx, formation
         return None
 
-    def formation(self, unit: Unit, intent: Intent, near: float, came_in: Formation) -> Formation:
+    def after(self, leg: Leg) -> tuple[Formation, Point]:
+        """How a unit forms and faces at the end of a leg that leaves it time to."""
+        unit, plan, end = leg.unit, leg.plan, leg.way.points[-1]
+        threat = plan.enemy or unit.threat
+        if threat is None or (plan.by_road and not leg.arrived):
+            return plan.formation, leg.facing
+        near = dist(end, threat.at)
+        formation = self._formation(unit, plan.intent, near, plan.formation)
+        if plan.enemy is not None:
+            return formation, leg.facing
+        return formation, self._facing(unit, plan.intent, end, leg.facing, near, formation)
+
+    def _formation(self, unit: Unit, intent: Intent, near: float, came_in: Formation) -> Formation:
         """The formation that a unit takes up when it halts `near` metres from an enemy."""
         numbers = self._numbers
         if unit.cavalry_threat is not None and needs_square(unit, intent, self._field, numbers):
@@ -105,7 +118,7 @@ class Halts:
         clear = safe or (came_in == "column" and near > numbers.line + SLACK)
         return came_in if checked and clear else "line"
 
-    def facing(
+    def _facing(
         self,
         unit: Unit,
         intent: Intent,

@@ -35,6 +35,10 @@ class Retreats:
                 if unit not in homes:
                     homes[unit] = unit.x - unit.fx * _REAR, unit.y - unit.fy * _REAR
 
+    def forget_ways(self) -> None:
+        """Before anybody moves: a way back that was found, and not taken, may now be barred."""
+        self._last.clear()
+
     def retreat(self, unit: Unit, away_from: Point, metres: float) -> Move | None:
         """The best way back that enemies and ground leave open; None if there is none."""
         away = direction(away_from, unit.at, (-unit.fx, -unit.fy))

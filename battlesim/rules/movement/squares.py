@@ -4,17 +4,18 @@ A unit takes the real way to its goal, and the grid says how far along that it g
 the middle of its passage through the last square that it can pay for, or at the goal itself.
 """
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
-from math import cos, dist, radians, sin
-from typing import ClassVar, NamedTuple
+from math import cos, radians, sin
+from typing import ClassVar, NamedTuple, get_args
 
 from pydantic import Field as Bounds
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
 
 from battlesim.core.dice import Dice
 from battlesim.core.field import Field
-from battlesim.core.ground import Going, Ground, Surface, Way
+from battlesim.core.ground import Surface, Way
 from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.outcomes import Move
 from battlesim.core.systems import Activation, Numbers, Share
@@ -23,6 +24,7 @@ from battlesim.core.words import OBEYING, Arm, Branch, Formation
 from battlesim.rules.movement.crowd import Leg
 from battlesim.rules.movement.drill import Drill
 from battlesim.rules.movement.geometry import front_of, short_of
+from battlesim.rules.movement.goings import Goings
 from battlesim.rules.movement.grid import Grid, Passage, Square, prices
 from battlesim.rules.movement.halts import Halts
 from battlesim.rules.movement.marching import Marcher
@@ -90,21 +92,14 @@ class Squares:
         self.grid = Grid(numbers.square, west, south)
         self._drill = Drill(numbers.drill, field)
         self._halts = Halts(numbers.drill, field)
+        woods: dict[Surface, float] = {"woods": 1 / (1 + numbers.costs.woods)}
+        speeds = {branch: woods | numbers.speeds.get(branch, {}) for branch in get_args(Branch)}
+        self.going = Goings(field, speeds).of
         self._retreats = Retreats(field, self.going)
         self._marcher = Marcher(field, self.going)
-        self._goings: dict[Branch, tuple[Ground, Going]] = {}
         self._saved: dict[Unit, int] = {}
         self._extra_in: dict[Unit, int] = {}
         self.attack_range = self._drill.attack_range
-
-    def going(self, unit: Unit) -> Going:
-        ground, numbers = self._field.ground, self._numbers
-        seen, going = self._goings.get(unit.branch, (None, None))
-        if going is None or seen is not ground:
-            speeds = numbers.speeds.get(unit.branch, {})
-            going = ground.going({"woods": 1 / (1 + numbers.costs.woods), **speeds})
-            self._goings[unit.branch] = ground, going
-        return going
 
     def full_move(self, unit: Unit, formation: Formation) -> float:
         numbers = self._numbers
@@ -115,6 +110,7 @@ class Squares:
         moves: list[Move | None] = []
         legs: list[Leg] = []
         self._halts.wheeled.clear()
+        self._retreats.forget_ways()
         budgets: dict[Unit, _Budget] = {}
         assaults: Counter[tuple[str, Square]] = Counter()
         for unit in activation.units:
@@ -291,17 +287,12 @@ class Squares:
     def _finish(self, leg: Leg, price: int, share: float) -> Move | None:
         """Make a move of a leg. A unit that has gone as far as it means to forms and faces."""
         unit, plan, way = leg.unit, leg.plan, leg.way
-        effort, end = way.efforts[-1], way.points[-1]
-        passed = len([mark for mark in leg.waypoints if mark <= effort])
+        effort = way.efforts[-1]
+        passed = bisect_right(leg.waypoints, effort)
         if effort < SLACK and not (plan.close or leg.arrived or passed):
             return self._stand(unit, plan)
-        formation, facing, threat = plan.formation, leg.facing, plan.enemy or unit.threat
         halts = not plan.close and leg.allowance > effort + SLACK
-        if halts and threat is not None and (leg.arrived or not plan.by_road):
-            near = dist(end, threat.at)
-            formation = self._halts.formation(unit, plan.intent, near, formation)
-            if plan.enemy is None:
-                facing = self._halts.facing(unit, plan.intent, end, facing, near, formation)
+        formation, facing = self._halts.after(leg) if halts else (plan.formation, leg.facing)
         # A shift within its own square is not a step, and takes only its time.
         spent = min((price or effort / self.grid.side) / self._numbers.actions, share)
         assault = plan.enemy if plan.close else None
