@@ -57,6 +57,10 @@ class Entries(dict[str, Any]):
             copy.origins.pop(key, None)
         return copy
 
+    def filled(self) -> "Entries":
+        """A shallow copy, less the keys that have nothing after them."""
+        return self.without(*(key for key, value in self.items() if value is None))
+
     def changed(self, key: str, value: Any, origin: Origin | None = None) -> "Entries":
         """A shallow copy with one key set. By default the key keeps its origin."""
         copy = self.without()

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from enum import Enum
 from functools import lru_cache
-from typing import Annotated, Any, NamedTuple, get_args
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from pydantic import BeforeValidator, GetCoreSchemaHandler, PlainValidator
 from pydantic_core import core_schema
@@ -135,6 +135,8 @@ def _listed(value: object) -> Any:
 _TRAITS = Vocabulary(get_args(Trait))
 OneOrMore = BeforeValidator(_listed)
 
+Format = Annotated[Literal[1], BeforeValidator(quantities.whole)]
+"""Of a scenario, a rulebook or a study file."""
 Text = Annotated[str, BeforeValidator(text)]
 Name = Annotated[str, BeforeValidator(_key)]
 """The key of an entry that the user names."""

@@ -23,6 +23,8 @@ def readings(text: str) -> dict[str, float]:
     text = folded(text) if len(text) <= _LONGEST else ""
     for mark, form in _FORMS.items():
         if (parts := form.fullmatch(text)) and (parts["whole"].lstrip("+-") or parts["part"]):
+            if parts["gap"] and parts["power"]:  # A spreadsheet's `9.000E+03` has no thousands.
+                continue
             whole = parts["whole"].replace(parts["gap"] or " ", "")
             if isfinite(number := float(f"{whole}.{parts['part'] or 0}{parts['power'] or ''}")):
                 found[mark] = number

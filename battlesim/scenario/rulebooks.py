@@ -13,6 +13,7 @@ from battlesim.core.errors import InputError, unknown
 from battlesim.core.systems import Calibration, Kind, Numbers, Rulebook, Section
 from battlesim.scenario import library, paths, shapes
 from battlesim.scenario.entries import Entries, Origin, shown
+from battlesim.scenario.fields import Format
 from battlesim.scenario.files import File, Files, read_file
 from battlesim.scenario.limits import LARGEST_YAML
 from battlesim.scenario.paths import Change
@@ -29,7 +30,7 @@ PARTS: tuple[Part, ...] = (*KINDS, "calibration")
 class _RulebookFile(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
-    format: Literal[1] = 1
+    format: Format = 1
     title: str = ""
     author: str = ""
     extends: str | None = None
@@ -121,7 +122,7 @@ def _open(name: str, origin: Origin, files: Files) -> File:
 @lru_cache(maxsize=32)
 def _parsed(file: File) -> tuple[Entries, _RulebookFile]:
     entries = parse_yaml(file)
-    return entries, validated(_RulebookFile, entries)
+    return entries, validated(_RulebookFile, entries.filled())
 
 
 def _section_of(file: File, kind: Part, files: Files, trail: Sequence[Path]) -> Entries:

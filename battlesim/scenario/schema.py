@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Annotated, Any, ClassVar, Literal, Optional
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from battlesim.core.orders import Condition, Order
 from battlesim.core.setup import Arrival, Event, Force, Objective, Setup, Side, Victory
@@ -17,6 +17,7 @@ from battlesim.scenario.fields import (
     Date,
     Distance,
     Duration,
+    Format,
     Men,
     Name,
     OneOrMore,
@@ -205,7 +206,7 @@ class VictorySpec(Spec):
 
 
 class ScenarioSpec(Spec):
-    format: Annotated[Literal[1], BeforeValidator(whole)] = 1
+    format: Format = 1
     name: Text | None = None
     date: Date | None = None
     start: Time

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, KeysView, Mapping, ValuesView
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
 
@@ -12,6 +12,8 @@ from battlesim.battle import Fork, fork_time
 from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.scenario import Scenario, library, load
 from battlesim.scenario.entries import Entries, Origin, written
+from battlesim.scenario.fields import Format
+from battlesim.scenario.quantities import whole
 from battlesim.scenario.validation import validated
 from battlesim.scenario.yaml_file import read_yaml
 from battlesim.studies import precision
@@ -30,6 +32,7 @@ def _names(value: Any) -> Any:
 
 
 Names = Annotated[list[str], BeforeValidator(_names)]
+Whole = Annotated[int, BeforeValidator(whole)]
 Choices = Mapping[str, tuple[str, Any]]
 """For keys of a study file, the caller's name for each, and its value or None."""
 
@@ -42,16 +45,16 @@ class Sample(_Strict):
     """Points spread over ranges of settings."""
 
     method: Method = "latin-hypercube"
-    points: StrictInt = Field(64, ge=2)
+    points: Whole = Field(64, ge=2)
     ranges: dict[str, list[Any]]
 
 
 class StudyFile(_Strict):
     """The keys of a study file."""
 
-    format: Literal[1] = 1
+    format: Format = 1
     scenario: str
-    replications: StrictInt | None = Field(None, ge=1)
+    replications: Whole | None = Field(None, ge=1)
     precision: float | None = Field(None, gt=0, lt=1)
     seed: StrictInt = Field(0, ge=-_LARGEST_SEED, le=_LARGEST_SEED)
     rules: Names = []
@@ -114,7 +117,7 @@ def design(source: Scenario | str | os.PathLike[str], choices: Choices) -> Desig
     from_file = entries is not None
     if entries is None:
         entries = written({"scenario": ""}, Origin("study"))
-    entries = entries.without(*(key for key, value in entries.items() if value is None))
+    entries = entries.filled()
     validated(StudyFile, entries)  # A file's mistakes count even where a choice would hide them.
     entries = _chosen(entries, choices)
     asked = validated(StudyFile, entries)

@@ -20,6 +20,16 @@ def test_the_shipped_table_is_read_whole_and_brings_its_notice():
     )
 
 
+@pytest.mark.parametrize("name", ["Total", "Average"])
+def test_a_row_of_totals_is_no_battle(table, name):
+    assert [one.name for one in read_battles(table(BARE, BARE | {"name": name})).battles] == ["A"]
+
+
+def test_a_strength_in_scientific_notation(table):
+    (battle,) = read_battles(table(BARE | {"attacker_strength": "9.000E+03"})).battles
+    assert battle.situation.attacker.men == 9000
+
+
 def test_ratings_are_read_only_when_asked_for(table):
     file = table(BARE | {"judged_surprise": -2, "judged_initiative": 1, "judged_clear_cut": 1})
     assert not any(read_battles(file).battles[0].situation.ratings)

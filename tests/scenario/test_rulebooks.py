@@ -26,6 +26,10 @@ def test_house_rules_change_one_number_and_keep_the_rest(tmp_path):
     assert (house.name, house.command, house.combat) == ("house", ogre.command, ogre.combat)
 
 
+def test_a_quoted_format_and_an_empty_title_are_taken_as_in_a_scenario(tmp_path):
+    assert book(tmp_path, f'format: "1"\ntitle:\n{HOUSE}').title == ""
+
+
 def test_sections_are_borrowed_from_files_beside_the_borrower(tmp_path):
     house = book(tmp_path, HOUSE)
     (tmp_path / "club").mkdir()

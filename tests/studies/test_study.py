@@ -185,6 +185,7 @@ def test_a_notebook_shows_the_tables_with_names_as_text(ford):
         ({"n": 0}, "must be at least 1"),
         ({"n": 2.5}, "whole number"),
         ({"n": 10**12}, "the limit is"),
+        ({"n": "20,000,000"}, "20,000,000 battles"),
         ({"workers": 0}, "at least 1"),
         ({"workers": 2, "scheduler": "unused"}, "not both"),
         ({"variants": ["order-lots"]}, "did you mean 'order-lost'"),

@@ -27,7 +27,7 @@ from battlesim.scenario.validation import Problems
 Value = str | int | float
 
 _BLANKS = frozenset({"", "-", "--", "\u2014", "n/a", "na", "null"})
-_TOTAL = re.compile(r"((grand|sub)_?)?(totals?|sum)(_.*)?|.*_(sub)?total")
+_TOTAL = re.compile(r"((grand|sub)_?)?(totals?|sum)(_.*)?|.*_(sub)?total|average|mean|median")
 _FAILED = re.compile(r"#(REF!|DIV/0!|VALUE!|NAME\?|N/A|NUM!|NULL!|SPILL!|CALC!|ERROR!|##+)")
 _WORDED = ("text", "name")
 _MOST_NAMED = 8
@@ -211,12 +211,11 @@ class _Sheet:
         }
         cells = {column: row[n] for n, column in self._known.items() if n in texts}
         first = next(iter(texts.values()), "")
-        if {column.name for column in cells}.issuperset(self._headings.required):
-            if all(
-                _heading(row[n]) == _heading(self._header[n]) for n in self._known.keys() & texts
-            ):
-                return {}
-        elif _TOTAL.fullmatch(keyword(first)):
+        if {column.name for column in cells}.issuperset(self._headings.required) and all(
+            _heading(row[n]) == _heading(self._header[n]) for n in self._known.keys() & texts
+        ):
+            return {}
+        if _TOTAL.fullmatch(keyword(first)):
             worded = (cell for column, cell in cells.items() if column.kind in _WORDED)
             if all(_text(cell) == first for cell in worded):
                 return {}
