@@ -43,13 +43,13 @@ def outline(records: Sequence[r.Record]) -> list[Line]:
     room = 1 + (records[-1].t // DAY) / 2
     kinds = (
         (story.scenery(), 8),
-        (story.breaks(), 4),
         (story.orders(), 6),
         (story.late_orders(), 2),
         (story.marches(), 5),
         (story.attacks(), 11),
         (story.objectives(), 6),
         (story.setbacks(), 3),
+        (story.breaks(), 4),  # Last, as the end of whatever else happened in that turn.
     )
     told = [
         sentence
@@ -128,7 +128,7 @@ class _Story:
             else:
                 continue
             text = self._ordering(order)
-            if share >= _LEAST_SHARE and text not in given:
+            if share >= _LEAST_SHARE and text not in given and order.t < self._records[-1].t:
                 given.add(text)
                 yield _Item(weight, [(order.t, text)])
 

@@ -13,7 +13,7 @@ from battlesim.report.replay import Showing, write_replay
 from tests.browser import chromium, open_page
 
 HERE = Path(__file__).parent
-BATTLE, SEED = "advance-guard", 0
+BATTLE, SEED = "marengo-1800", 0
 STUDY = "command-delay"
 BEFORE_THE_TURN = 200
 """Seconds. By then the smoke is up, and the beaten have not yet run."""

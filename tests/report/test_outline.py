@@ -125,6 +125,12 @@ def test_the_end_of_a_long_march_is_told_once():
     ) == [(3 * HOUR, "Ney's van reaches Inn.")]
 
 
+def test_a_break_is_told_after_the_fighting_of_its_turn():
+    broke = r.Broke(HOUR, "allied", "allied", 0.5)
+    lines = told(*fight(HOUR, "Ney 1", "Hill 1", "attackers", 100, 300), broke)
+    assert [text.split()[:2] for _, text in lines] == [["Ney", "attacks"], ["The", "allied"]]
+
+
 def test_orders_do_not_crowd_out_the_fighting():
     orders = [
         r.OrderWritten(t, f"o{t}", "Emperor", "Ney", "hold", f"Hill {t}", 0, 0, "written", "")

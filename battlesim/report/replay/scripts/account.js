@@ -24,6 +24,7 @@ export class Account {
     const { start } = this.battle;
     this.lines = lines;
     this.#told = undefined;
+    const mixed = lines.some(({ rank }) => rank); // If all are major, none need stand out.
     const items = lines.map(({ t, text, rank }, i) => {
       const onclick = () => this.change({ at: start + t, playing: false });
       const time = clock(start, t);
@@ -39,7 +40,7 @@ export class Account {
       );
       return html(
         "li",
-        { class: rank ? "" : "major" },
+        { class: mixed && !rank ? "major" : "" },
         dawns && html("h3", {}, `Day ${day}`),
         button,
       );

@@ -97,7 +97,9 @@ class Battle {
     const descend = (force, depth) => {
       force.depth = depth;
       force.below.sort((a, b) => a.hq - b.hq || naturally(a.name, b.name));
-      return [force, ...force.below.flatMap((next) => descend(next, depth + 1))];
+      const under = force.below.flatMap((next) => descend(next, depth + 1));
+      force.commanded = force.below.reduce((men, next) => men + next.commanded, force.men);
+      return [force, ...under];
     };
     /** The order of battle: each headquarters, then its units, then its subordinates. */
     this.roster = this.sides.flatMap((side) =>

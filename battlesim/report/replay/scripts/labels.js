@@ -100,8 +100,8 @@ export class Lettering {
       const middle = [(left + right) / 2, (top + bottom) / 2];
       const end = middle.map((pixel, i) => clamp(pixel, box[i], box[i + 2]));
       lines(pen, [between(middle, end, Math.min(0.25, 7 / distance(middle, end))), end]);
-      if (great) ink(pen, HALO, 3);
-      ink(pen, colour, great ? 1 : 0.6);
+      ink(pen, HALO, great ? 3 : 2);
+      ink(pen, colour, great ? 1 : 0.8);
     } else if (!over) this.#seats.set(font + text, seat);
     this.reserve(box);
     this.set.push({ text, note, box });

@@ -19,6 +19,7 @@ import { HOUR, MINUTE, span } from "./words.js";
 
 const CROWD = 80; // With fewer forces in the picture, a name may stand off on a leading line.
 const MASSED = 0.06; // Pixels a metre. From farther off, a crowd has only its commanders named.
+const SENIOR = 0.04; // Of all the men. In a crowd, a smaller command is named like a unit.
 const REACH = 9; // Pixels by which a click may miss.
 
 export class Sheet {
@@ -161,25 +162,26 @@ export class Sheet {
     const asked = ({ force }) => force === chosen || force.name === this.#hovered;
     const shown = standing.filter(({ at }) => overlap([...at, ...at], view.bounds)).length;
     const massed = shown >= CROWD && view.scale < MASSED;
+    const men = this.battle.all("force").reduce((sum, force) => sum + force.men, 0);
+    const senior = ({ force }) =>
+      force.hq && (shown < CROWD || !force.parent || force.commanded >= SENIOR * men);
     const write = (figure) => {
       const { force, age, box: around } = figure;
       const note = age >= 5 * MINUTE ? `${span(age)} ago` : "";
-      const look = { size: force.hq ? 13 : 12, style: force.hq ? "bold" : "", colour: force.ink };
+      const look = senior(figure) ? { size: 13, style: "bold" } : { size: 12 };
       lettering.write(pen, {
         text: force.name,
         note,
         around,
         must: asked(figure),
         great: force.hq && !force.parent,
-        led: force.hq || shown < CROWD,
+        led: senior(figure) || shown < CROWD,
+        colour: force.ink,
         ...look,
       });
     };
     const rest = standing.filter((figure) => !asked(figure) && (figure.force.hq || !massed));
-    rest.sort(
-      (a, b) =>
-        b.force.hq - a.force.hq || a.force.depth - b.force.depth || b.force.men - a.force.men,
-    );
+    rest.sort((a, b) => b.force.hq - a.force.hq || b.force.commanded - a.force.commanded);
     const great = (place) => place.holders || (place.rank === 1 && this.places.length < 60);
     this.figures.filter(asked).forEach(write);
     rest.filter(({ force }) => !force.parent).forEach(write);
