@@ -106,6 +106,7 @@ class Battlefield:
     def set_bridge(self, name: str, usable: bool) -> None:
         """Break or mend a crossing."""
         self.closed = self.closed - {name} if usable else self.closed | {name}
+        self.traffic.set_bridge(name, usable, self.now)
         at = next((c.at for c in self.map.crossings if c.name == name), (None, None))
         self._alter(Happened(self.now, "repair" if usable else "destroy", name, *at))
 

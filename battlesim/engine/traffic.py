@@ -6,13 +6,14 @@ from itertools import pairwise
 from math import dist
 
 from battlesim.core.ground import Way
-from battlesim.core.measures import HOUR, TURN
+from battlesim.core.measures import HOUR, TURN, Point
 from battlesim.core.setup import Passage
 from battlesim.core.units import Intent, Unit
 from battlesim.core.words import OBEYING
 from battlesim.engine import figures
 
 _SAME_ROAD_METRES = 60.0
+_LEFT_THE_QUEUE_METRES = 1500.0  # From where it last asked for its turn.
 
 
 def road_space(unit: Unit) -> float:
@@ -38,8 +39,12 @@ class _Booking:
 
     intent: Intent
     asked: int
+    asked_at: Point
     begins: float
     ends: float
+
+    def put_off(self, seconds: float) -> None:
+        self.begins, self.ends = self.begins + seconds, self.ends + seconds
 
 
 class Traffic:
@@ -52,7 +57,9 @@ class Traffic:
         self._booked: dict[Unit, dict[str, _Booking]] = {}
         self._strides: dict[Unit, float] = {}
         """Of each unit whose last move was in column on a road."""
-        self._held_by: dict[Unit, Unit] = {}
+        self._held_by: dict[Unit, tuple[Unit, int]] = {}
+        """The column whose tail each has to wait for, and the turn in which it last had to."""
+        self._down_since: dict[str, int] = {}
 
     def through_gates(self, unit: Unit, way: Way, allowance: float, now: int) -> Way:
         """As much of `way` as the unit covers in the turn that ends `now`, queuing as it must."""
@@ -93,14 +100,20 @@ class Traffic:
             if apart - _SAME_ROAD_METRES - trailing >= limit:
                 continue
             ahead = _ahead_on(way, other)
-            if ahead is not None and ahead - trailing < limit and not self._waits_for(other, unit):
-                limit, self._held_by[unit] = ahead - trailing, other
+            if ahead is None or ahead - trailing >= limit or self._waits_for(other, unit, turn):
+                continue
+            limit, self._held_by[unit] = ahead - trailing, (other, turn)
         return way.until(limit)
 
-    def _waits_for(self, column: Unit | None, unit: Unit) -> bool:
+    def _holder(self, column: Unit, turn: int) -> Unit | None:
+        """Whom a column is waiting for. One that has stopped asking for the road waits for none."""
+        holder, when = self._held_by.get(column, (None, turn))
+        return holder if when >= turn - 1 else None
+
+    def _waits_for(self, column: Unit | None, unit: Unit, turn: int) -> bool:
         """Whether `unit` holds up a column, through any others; it must not then wait for it."""
         while column is not None and column is not unit:
-            column = self._held_by.get(column)
+            column = self._holder(column, turn)
         return column is unit
 
     def note_move(self, unit: Unit, way: Way, marching: bool) -> None:
@@ -127,20 +140,35 @@ class Traffic:
                 hours = load / figures.CROSSING_MEN_AN_HOUR
             queue = gate, unit.side
             begins = max(reached, self._free_at.get(queue, reached), self.opens.get(gate, reached))
-            booked[gate] = _Booking(unit.intent, now, begins, begins + hours * HOUR)
+            booked[gate] = _Booking(unit.intent, now, unit.at, begins, begins + hours * HOUR)
             self._free_at[queue] = booked[gate].ends
         booking = booked[gate]
-        booking.intent, booking.asked = unit.intent, now
+        booking.intent, booking.asked, booking.asked_at = unit.intent, now, unit.at
         return booking.ends
 
+    def set_bridge(self, gate: str, usable: bool, now: int) -> None:
+        """A queue stands still for as long as its bridge is down."""
+        if not usable:
+            self._down_since.setdefault(gate, now)
+        elif (fell := self._down_since.pop(gate, None)) is not None:
+            for queue, free_at in self._free_at.items():
+                if queue[0] == gate and free_at > fell:
+                    self._free_at[queue] += now - fell
+            for booked in self._booked.values():
+                if (booking := booked.get(gate)) is not None and booking.ends > fell:
+                    booking.put_off(now - fell)
+
     def drop_leavers(self, now: int) -> None:
-        """As a turn opens: those who have run, or been sent elsewhere, lose their places."""
+        """As a turn opens: those who have run, or gone elsewhere, lose their places."""
         for unit, booked in list(self._booked.items()):
             for gate, booking in list(booked.items()):
-                gone_elsewhere = booking.intent is not unit.intent and booking.asked < now - TURN
+                gone_elsewhere = booking.asked < now - TURN and (
+                    booking.intent is not unit.intent
+                    or dist(unit.at, booking.asked_at) > _LEFT_THE_QUEUE_METRES
+                )
                 if gone_elsewhere or unit.status not in OBEYING:
                     del booked[gate]
-                    self._close_up(gate, unit.side, booking, now - TURN)
+                    self._close_up(gate, unit.side, booking, self._down_since.get(gate, now - TURN))
             if not booked:
                 del self._booked[unit]
 
@@ -151,7 +179,7 @@ class Traffic:
             for unit, booked in self._booked.items():
                 behind = booked.get(gate)
                 if behind is not None and unit.side == side and behind.begins >= left.ends:
-                    behind.begins, behind.ends = behind.begins - spared, behind.ends - spared
+                    behind.put_off(-spared)
 
 
 def _ahead_on(way: Way, other: Unit) -> float | None:

@@ -71,7 +71,8 @@ def test_columns_that_come_to_a_road_from_either_side_both_march_off(story):
     assert min(where(result, name)[1] for name in "AB") > -14000
 
 
-def test_of_columns_that_are_each_ahead_of_the_other_one_goes_on(staged):
+def face_to_face(staged):
+    """Two columns on one road, each of which has the other ahead of it."""
     scenario = staged("forces: {B: {parent: Blue HQ, arm: infantry, men: 2400, at: [300, 1600]}}")
     units = Battle(scenario.setup, scenario.rulebook, scenario.doctrines, 0, False).armies.units
     a, b, traffic = units["A"], units["B"], Traffic([])
@@ -82,8 +83,21 @@ def test_of_columns_that_are_each_ahead_of_the_other_one_goes_on(staged):
     for unit, way in ways.items():
         unit.moved_in = 1
         traffic.note_move(unit, way, marching=True)
-    made = [traffic.behind_columns(unit, way, [a, b], 1, 600) for unit, way in ways.items()]
+    return traffic, ways
+
+
+def test_of_columns_that_are_each_ahead_of_the_other_one_goes_on(staged):
+    traffic, ways = face_to_face(staged)
+    made = [traffic.behind_columns(unit, way, list(ways), 1, 600) for unit, way in ways.items()]
     assert [way.efforts[-1] for way in made] == [0, 600]
+
+
+def test_a_column_that_once_held_another_up_does_not_go_through_it_hours_later(staged):
+    traffic, ways = face_to_face(staged)
+    a, b = ways
+    assert traffic.behind_columns(a, ways[a], [a, b], 1, 600).efforts[-1] == 0
+    a.moved_in = b.moved_in = 20
+    assert traffic.behind_columns(b, ways[b], [a, b], 20, 600).efforts[-1] == 0
 
 
 def test_columns_that_meet_pass_each_other(story):
@@ -160,6 +174,33 @@ def test_a_destroyed_bridge_stops_troops_until_it_is_repaired(story):
     mended = story(OVER, blown, "events: {mended: {at: 9:00, repair: Bridge}}", features=ISLAND)
     assert at("9:00") < crossed(mended, "A") <= at("9:40")
     assert where(mended, "A") == (0, 6000)
+
+
+def test_a_queue_stands_still_while_its_bridge_is_down(story):
+    narrow = "features: {Bridge: {capacity: 6000}}"
+    down = "events: {blown: {at: 7:15, destroy: Bridge}, mended: {at: 9:15, repair: Bridge}}"
+    sound, broken = (
+        max(crossed(result, name) for name in NAMES)
+        for result in (story(corps(), narrow, events, features=ISLAND) for events in ("", down))
+    )
+    assert broken - sound == pytest.approx(2 * HOUR, abs=TURN)
+
+
+def test_one_that_goes_round_by_another_bridge_keeps_no_place_at_the_first(story):
+    result = story(
+        OVER,
+        """
+        features: {Bridge: {capacity: 1200}}
+        events: {blown: {at: 6:25, destroy: Bridge}, mended: {at: 9:00, repair: Bridge}}
+        forces:
+          A: {at: [0, 2900], men: 6000}
+          B: {parent: Blue HQ, arm: infantry, men: 200, at: [0, 2500]}
+        orders: {next: {to: B, do: march, target: [0, 5000], start: 9:00}}
+        """,
+        features=[*CROSSING, ("ford", "POINT (-2500 3000)")],
+    )
+    assert crossed_at(result, "A") == pytest.approx(-2500, abs=30)
+    assert crossed(result, "B") <= at("9:30")
 
 
 def test_troops_go_round_by_another_bridge(story):
