@@ -26,6 +26,8 @@ class Quarters:
         self._leash: dict[Commander, float] = {}
         self._settled: set[Headquarters] = set()
         """Those that are where they should be, and whose troops have not stirred since."""
+        self._fit: set[Unit] = set()
+        """The units that counted for a main body in the last turn."""
         for commander in armies.commanders.values():
             # One that the scenario sets far from its troops stays until they move farther still.
             centre = self._main_body(commander)
@@ -35,12 +37,13 @@ class Quarters:
     def move(self) -> None:
         """Each flees if it must, and otherwise keeps up."""
         turn, settled = self._field.turn, self._settled
-        for unit in self._field.units():
-            if unit.moved_in == turn:
-                above: Headquarters | None = unit.command
-                while above is not None:
-                    settled.discard(above)
-                    above = above.parent
+        fit = {unit for unit in self._field.units() if unit.status in OBEYING}
+        come_or_gone, self._fit = fit ^ self._fit, fit
+        for unit in (*come_or_gone, *(unit for unit in fit if unit.moved_in == turn)):
+            above: Headquarters | None = unit.command
+            while above is not None:
+                settled.discard(above)
+                above = above.parent
         for commander in self._armies.commanders.values():
             headquarters = commander.headquarters
             if not headquarters.present:

@@ -37,6 +37,17 @@ def test_it_follows_them_when_they_march(story):
     assert 0 < where(result, "A")[1] - posts(result)[-1][1] <= 1000
 
 
+def test_it_goes_to_a_reinforcement_that_has_become_its_main_body(story):
+    result = story(
+        """
+        forces:
+          B: {parent: Blue HQ, arm: infantry, men: 9000, at: [5000, 0], arrives: 7:00}
+        """
+    )
+    assert records(result, "headquarters_moved")[0].t == 6 * TURN
+    assert dist(posts(result)[-1], (5000, 0)) <= 1000
+
+
 def test_it_keeps_its_troops_between_itself_and_the_enemy_when_they_fall_back(story):
     result = story(
         "forces: {Blue HQ: {at: [0, 1500]}, Z: {at: [0, 2500]}}",
