@@ -17,7 +17,7 @@ from battlesim.engine import figures
 from battlesim.engine.beliefs import NO_NEWS, Directive, News, Return
 from battlesim.engine.bridging import Works
 from battlesim.engine.correspondent import Correspondent, Message
-from battlesim.engine.intents import intent_for, is_over
+from battlesim.engine.intents import intent_for, is_garrisoned, is_over
 from battlesim.engine.schedule import Life, ring
 
 if TYPE_CHECKING:
@@ -58,6 +58,8 @@ class Brigade(Correspondent):
         self._awaiting_move: tuple[LedgerEntry, int] | None = None
         self._captured = NO_NEWS
         self._works: Works | None = None
+        self._understudy: tuple[Intent, Point] | None = None
+        """The objective that an order sent it to, and on which it found a friend."""
         self._bell = self.field.env.event()
         self._process = self.field.env.process(self._life())
 
@@ -293,6 +295,9 @@ class Brigade(Correspondent):
             entry.reacting += max(0, self.field.now - TURN - since)
             self._awaiting_move = None
         if move.arrived and not intent.done and move.way is not None:
+            if intent.goal is not None and is_garrisoned(self, intent, intent.goal):
+                self._understudy = intent, intent.goal
+                self.armies.watching[self] = None
             intent.goal = move.way.points[-1]
             self._arrive(intent)
 
@@ -306,12 +311,26 @@ class Brigade(Correspondent):
 
     def keep_watch(self) -> bool:
         """Watch for the end of a step that no arrival ends. False once there is no more need."""
+        if self._waits_to_step_in():
+            return True
         intent, task = self.intent, self._task
         if task is None or not self._must_watch(intent) or self.unit.status not in ON_FIELD:
             return False
         if not self._begun or not is_over(self, intent, task):
             return True
         self._arrive(intent)
+        return False
+
+    def _waits_to_step_in(self) -> bool:
+        """It stands beside a garrison, and takes its place as soon as that is gone."""
+        if self._understudy is None:
+            return False
+        intent, post = self._understudy
+        if intent is self.intent and self.unit.status in OBEYING:
+            if is_garrisoned(self, intent, post):
+                return True
+            self._set(Intent(intent.do, goal=post, formation=intent.formation), self.field.now)
+        self._understudy = None
         return False
 
     def _must_watch(self, intent: Intent) -> bool:

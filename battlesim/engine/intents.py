@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _WITHDRAWAL_METRES = 2000.0  # How far an order to withdraw goes, if it names no place.
 _BARRED_METRES = 1500.0
+_ON_THE_SPOT_METRES = 100.0
 
 
 def intent_for(brigade: "Brigade", task: Task) -> Intent:
@@ -54,6 +55,19 @@ def is_over(brigade: "Brigade", intent: Intent, task: Task) -> bool:
         has_halted = leader.moved_in > 0 and leader.intent.goal is None
         return leader.intent.done or has_halted or leader.status not in ON_FIELD
     return brigade.unit.fired_in > 0 and not brigade.field.bombarded(brigade.side, intent)
+
+
+def is_garrisoned(brigade: "Brigade", intent: Intent, post: Point) -> bool:
+    """Whether these are foot, sent to take or hold an objective on which a friend stands."""
+    unit, field = brigade.unit, brigade.field
+    if unit.branch != "foot" or intent.do not in ("advance", "hold"):
+        return False
+    return any(objective.at == post for objective in field.setup.objectives) and any(
+        friend is not unit
+        and friend.status in OBEYING
+        and dist(friend.at, post) <= _ON_THE_SPOT_METRES
+        for friend in field.around(unit.side, *post, _ON_THE_SPOT_METRES)
+    )
 
 
 def _is_barred(brigade: "Brigade", intent: Intent) -> bool:
