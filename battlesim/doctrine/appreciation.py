@@ -59,7 +59,8 @@ class Appreciation:
         self._enemies: Spots[Sighting] | None = None
         self._ours: Spots[Subordinate] | None = None
         self._widest = 0.0
-        self._upper_hand: bool | None = None
+        self._upper_hand: dict[Point, bool] = {}
+        self._strongest_before = memory.strongest
         self._line: tuple[int, int] | None = None
         """His foot, and those of them in open order."""
         self._spare: list[Subordinate] | None = None
@@ -195,25 +196,28 @@ class Appreciation:
             return True
         return do != "reserve" and (self.is_coming_up(body) or bool(self.facing(body)))
 
+    def is_helping(self, body: Subordinate) -> bool:
+        """Whether its last order sent it to stand by a friend."""
+        return body.task is not None and self.memory.helping.get(body.name) is body.task
+
     def is_coming_up(self, body: Subordinate) -> bool:
         """Whether it is on its way to stand by a friend."""
-        sent = self.memory.helping.get(body.name)
-        return sent is not None and sent is body.task and not self.is_done(body)
+        return self.is_helping(body) and not self.is_done(body)
 
     def has_the_upper_hand(self, at: Point) -> bool:
         """Whether he has assault odds over all the enemy before a point. He does not trust them
-        if dead ground may hide more, or if his losses tell another story. He judges it once for
-        each picture, at the first point that he asks about."""
-        if self._upper_hand is None:
+        if dead ground may hide more, or if his losses tell another story."""
+        if at not in self._upper_hand:
             temper, memory = self.temper, self.memory
             enemies = self.enemies_near(at, 2 * temper.sector_metres)
-            memory.strongest = max(memory.strongest, self.total(enemies))
-            self._upper_hand = (
-                self.total(self.troops) >= memory.strongest * temper.assault_odds
+            strongest = max(self._strongest_before, self.total(enemies))
+            memory.strongest = max(memory.strongest, strongest)
+            self._upper_hand[at] = (
+                self.total(self.troops) >= strongest * temper.assault_odds
                 and sum(map(share_lost, self.troops)) < temper.relief_share / 2 * len(self.troops)
                 and not (enemies and self._hides_more(nearest(enemies, at).at))
             )
-        return self._upper_hand
+        return self._upper_hand[at]
 
     def _hides_more(self, foe: Point) -> bool:
         eye = self.picture.at
@@ -320,8 +324,13 @@ def metres_from(body: Subordinate, at: Point) -> float:
     return min([dist(part, at) for part in body.parts]) if body.parts else dist(body.at, at)
 
 
+def reaches(body: Subordinate, at: Point, metres: float) -> bool:
+    """Whether the front of a unit, or of some unit of a command, comes so near to a point."""
+    return metres_from(body, at) <= metres + body.frontage / 2 / max(len(body.parts), 1)
+
+
 def _covers(body: Subordinate, at: Point) -> bool:
-    return metres_from(body, at) <= SAME_SPOT + body.frontage / 2 / max(len(body.parts), 1)
+    return reaches(body, at, SAME_SPOT)
 
 
 def doing(body: Subordinate) -> Do | None:

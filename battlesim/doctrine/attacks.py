@@ -284,8 +284,9 @@ class Attack:
             met * temper.assault_odds * (1.25 if view.by_fire or not temper.skirmish_minutes else 3)
         )
         firm = post.foe.branch == "foot" and post.foe.status == "steady"
+        walled = shelter(view, post.foe.at, post.at) > 1 and not view.time_is_short()
         for body in sorted(bodies, key=lambda b: (b.branch == "horse", dist(b.at, post.at))):
-            if sent < enough and not (firm and chosen and body.branch == "horse"):
+            if sent < enough and not (body.branch == "horse" and (walled or (firm and sent))):
                 chosen.append(body)
                 sent += view.strength(body)
         if sent < met * odds:
@@ -324,7 +325,12 @@ def draw_off(view: Appreciation, body: Subordinate, foe: Sighting, reason: str) 
     back = view.way_back(body.at, foe.at)
     if back[0] * away[0] + back[1] * away[1] < 0:
         away = back  # He has got round the enemy, and must not retire into their rear.
-    rear = toward(foe.at, away, max(view.temper.forming_up_metres, dist(foe.at, body.at)))
+    clear, apart = view.temper.forming_up_metres, dist(foe.at, body.at)
+    if apart > 2 * clear:
+        # It is still coming up, and must not be sent back to where he last heard of it.
+        halt = Task("reserve", Place(toward(foe.at, away, clear), "the rear"))
+        return Decision(body.name, halt, reason, body.seen)
+    rear = toward(foe.at, away, max(clear, apart))
     task = Task("withdraw", Place(rear, "the rear"), then=Task("reserve"))
     if doing(body) == "screen":
         # A column that turns its back is what gunners hope for.

@@ -201,7 +201,11 @@ class Initiative:
             if lost and near and his:
                 return Place(objective.at, objective.name)
         if target is not None:
-            return target if view.enemies_near(target.at, view.reach / 2) else None
+            sent_to_take = step is not None and step.do == "advance"
+            untaken = sent_to_take and any(
+                o.at == target.at and o.holder != picture.side for o in picture.objectives
+            )
+            return target if untaken or view.enemies_near(target.at, view.reach / 2) else None
         unscripted = all(body.hold == "free" and not body.earmarked for body in view.bodies)
         if picture.is_top and unscripted and view.enemies and _is_his_own_master(view):
             foe = nearest(view.enemies, centre)
@@ -311,22 +315,37 @@ def _in_concert(view: Appreciation, task: Task, shares: list[Decision]) -> list[
 
 
 def _present_step(view: Appreciation) -> Task | None:
-    """The step of his mission that he believes his troops to be at."""
-    task = view.picture.mission
-    while task is not None and task.then is not None:
-        expired = task.until is not None and task.until <= view.now
-        there = (
-            isinstance(task.target, Place)
-            and task.do in ("advance", "march", "withdraw")
-            and (
-                dist(centre_of(view.bodies), task.target.at) <= view.reach
-                or all(body.settled for body in view.bodies)
-            )
-        )
-        if not (expired or there):
-            break
-        task = task.then
-    return task
+    """The step of his mission that he believes his troops to be at. None is ever taken back."""
+    mission, reached = view.picture.mission, view.memory.reached
+    if mission is None:
+        return None
+    step = reached[1] if reached and reached[0] is mission else mission
+    while step.then is not None and _is_past(view, step, step.then):
+        step = step.then
+    view.memory.reached = mission, step
+    return step
+
+
+def _is_past(view: Appreciation, step: Task, following: Task) -> bool:
+    if step.until is not None and step.until <= view.now:
+        return True
+    if not isinstance(step.target, Place) or step.do not in ("advance", "march", "withdraw"):
+        return False
+    end, bodies = step.target.at, view.bodies
+    if dist(centre_of(bodies), end) <= view.reach or all(body.settled for body in bodies):
+        return True
+    if step.do != "march" or not isinstance(following.target, Place):
+        return False
+    # The head of a long column is in action hours before its middle is off the road.
+    aim = following.target.at
+    return any(
+        (body.engaged or body.settled)
+        and body.task is not None
+        and body.task.do == "march"
+        and dist(body.at, aim) <= dist(end, aim)
+        and dist(body.at, end) <= dist(end, aim) + view.reach
+        for body in view.troops
+    )
 
 
 def _is_his_own_master(view: Appreciation) -> bool:

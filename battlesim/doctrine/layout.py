@@ -10,6 +10,7 @@ from math import dist
 from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.picture import Decision, Picture, Subordinate
+from battlesim.doctrine.bridges import share_the_bridges
 
 _INTERVAL = 40.0  # Metres between neighbours.
 _ENEMY_MATTERS = 4000.0  # A position faces the enemies who are this near it.
@@ -49,6 +50,8 @@ class Layout:
             steps.append(self._step(picture, step, bodies, reserve, origin, facing))
             if self.keeps_together and step.do in ("march", "advance") and step.after is None:
                 _keep_together(steps[-1], bodies, origin if off_the_road else None)
+            if self.keeps_together and step.do == "advance" and not step.via:
+                share_the_bridges(picture, step, steps[-1], bodies, origin if steps[1:] else None)
             origin, off_the_road = _aim(picture, step) or origin, step.do == "march"
             if step.then is None:
                 break

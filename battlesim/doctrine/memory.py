@@ -49,5 +49,7 @@ class Memory:
     """The objective that each garrison has been told to leave for a greater."""
     next_commitment: int = 0
     """Until then he waits to see what the last command that he sent in will do."""
+    reached: tuple[Task, Task] | None = None
+    """His mission, and the farthest step of it that he has seen his troops at."""
     carried_out: Task | None = None
     """His mission, once he has seen it done."""

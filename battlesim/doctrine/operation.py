@@ -16,6 +16,7 @@ from battlesim.doctrine.appreciation import (
     Appreciation,
     bound_for,
     doing,
+    last_step,
     middle,
     nearest,
     newest,
@@ -116,6 +117,12 @@ class Operation:
         if stance == "approach":
             errand = purpose if self.aim.name in view.memory.once_ours else self._words.approach
             return self._approach(view, group, f"to {errand}", news)
+        if not ours and not view.enemies_near(self.aim.at, view.reach):
+            # Whoever has got past the defenders walks in, and does not turn back to fight them.
+            least = min(dist(foe.at, self.aim.at) for foe in defenders)
+            past = [b for b in troops if not b.is_command and dist(b.at, self.aim.at) < least]
+            if past and (decisions := self._garrison(view, past, f"to {purpose}", news)):
+                return decisions
         if stance == "attack":
             self._attack = self._attack or Attack(self.aim, purpose, view.now)
             if decisions := self._attack.next_orders(view, group, defenders):
@@ -225,21 +232,17 @@ class Operation:
         aim = self.aim
         if view.standing_on(aim.at) or (self._holding and not _is_an_objective(view, aim)):
             return []
-        # Whoever was to stand on the very spot is gone, or has been stopped short of it.
-        if any(
-            dist(bound_for(body), aim.at) <= SAME_SPOT / 2
-            and (not body.settled or not view.has_had_time(body))
-            and doing(body) in ("hold", "advance", "screen")
-            for body in view.bodies
-        ):
+        going = [body for body in view.bodies if _is_going_to(view, body, aim.at)]
+        if any(body.is_command or not body.engaged for body in going):
             return []
+        # Whoever was to stand on the very spot is gone, or has been stopped short of it.
         free = [b for b in group if view.may_order(b) and not view.is_busy(b)]
         body = min(
-            (body for body in free if body.name not in view.garrisons),
+            (b for b in free if b.name not in view.garrisons and not _is_beaten(view, b)),
             key=lambda b: (b.branch == "guns", dist(b.at, aim.at)),
             default=None,
         )
-        if body is None:
+        if body is None or any(dist(other.at, aim.at) <= dist(body.at, aim.at) for other in going):
             return []
         if dist(bound_for(body) if body.is_command else body.at, aim.at) <= SAME_SPOT / 2:
             return []
@@ -281,6 +284,8 @@ class Operation:
             and (body.name not in view.garrisons or doing(body) == "screen")
             and (view.is_done(body) or doing(body) in ("hold", "reserve") or self._may_recall(body))
             and (body.hold == "free" or self._stance != "form up")
+            and (self._stance == "approach" or not view.is_helping(body))
+            and not _is_beaten(view, body)
         }
         if new := [body for body in ready.values() if body.name not in self._placed]:
             if self._placed and task.do != "advance":
@@ -332,6 +337,20 @@ class Operation:
                 reason = f"the river bars the way to {self._words.place}"
                 return [Decision(sappers[0].name, Task("bridge", Place(site)), reason)]
         return []
+
+
+def _is_beaten(view: Appreciation, body: Subordinate) -> bool:
+    """Whether it is a command that has given up the fight, and would only do so again."""
+    return body.is_command and doing(body) == "withdraw" and not view.is_fit(body)
+
+
+def _is_going_to(view: Appreciation, body: Subordinate, at: Point) -> bool:
+    """Whether its order is yet to bring it to stand on a point."""
+    if body.task is None or (body.settled and view.has_had_time(body)):
+        return False
+    step = last_step(body.task) if body.task.do == "march" else body.task
+    there = step.target.at if isinstance(step.target, Place) else body.at
+    return step.do in ("hold", "advance", "screen") and dist(there, at) <= SAME_SPOT / 2
 
 
 def _is_an_objective(view: Appreciation, place: Place) -> bool:

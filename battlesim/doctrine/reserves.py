@@ -12,9 +12,11 @@ from battlesim.doctrine.appreciation import (
     Appreciation,
     bound_for,
     doing,
+    metres_from,
     nearest,
     newest,
     position_of,
+    reaches,
     share_lost,
     toward,
 )
@@ -98,7 +100,7 @@ def _within_call(
 ) -> list[Subordinate]:
     """Those who could reach a friend in time, and are not too good to be spent on him."""
     for other in view.bodies_about(friend.at):
-        if view.is_coming_up(other) and dist(bound_for(other), friend.at) <= view.reach:
+        if view.is_coming_up(other) and metres_from(friend, bound_for(other)) <= view.reach:
             return []  # One at a time.
     holds = friend.name in view.garrisons
     return [
@@ -120,10 +122,11 @@ def _send_in(
 ) -> list[Decision]:
     """Help joins an attack, and goes in at an enemy who has closed. Against one who stands off it
     forms on its friend, or skirmishes if its muskets carry."""
-    foe = nearest(enemies, friend.at)
+    spot = _hardest_pressed(view, friend, enemies)
+    foe = nearest(enemies, spot)
     foot = [body for body in bodies if body.branch == "foot" and not body.is_command]
     foot = [body for body in foot if view.by_fire and view.may_extend(body)]
-    standing_off = dist(foe.at, friend.at) > view.shot / 2
+    standing_off = dist(foe.at, spot) > view.shot / 2
     if foot and standing_off and (best := FiringLine(view).best(foot, enemies)):
         return [skirmish(view, *best, reason)._replace(news=news)]
     # Horse are not thrown at foot.
@@ -132,7 +135,7 @@ def _send_in(
 
     def cost(body: Subordinate) -> float:
         too_many = max(view.strength(body) / max(wanted, 1.0), 1.0)
-        return (dist(body.at, friend.at) + view.reach) * too_many
+        return (dist(body.at, spot) + view.reach) * too_many
 
     body = min(able, key=cost, default=None)
     if body is None:
@@ -141,17 +144,30 @@ def _send_in(
         view.memory.next_commitment = view.delivery(body) + view.patience
     if doing(friend) == "advance" or not (body.is_command or standing_off):
         return [Decision(body.name, Task("advance", position_of(foe)), reason, news)]
-    post = Place(_beside(view, body, friend, foe), f"the side of {friend.name}")
+    post = Place(_beside(view, body, friend, spot, foe), f"the side of {friend.name}")
+    if body.is_command and (objective := view.garrisons.get(friend.name)):
+        post = Place(objective.at, objective.name)  # So that its general answers for the place.
     task = view.memory.helping[body.name] = Task("hold", post)
     return [Decision(body.name, task, reason, news)]
 
 
-def _beside(view: Appreciation, body: Subordinate, friend: Subordinate, foe: Sighting) -> Point:
+def _hardest_pressed(view: Appreciation, friend: Subordinate, enemies: Sequence[Sighting]) -> Point:
+    """Where a unit stands. Of a command, the unit on its objective, or else nearest the enemy."""
+    if not friend.parts:
+        return friend.at
+    if (objective := view.garrisons.get(friend.name)) is not None:
+        return min(friend.parts, key=lambda part: dist(part, objective.at))
+    return min(friend.parts, key=lambda part: dist(part, nearest(enemies, part).at))
+
+
+def _beside(
+    view: Appreciation, body: Subordinate, friend: Subordinate, spot: Point, foe: Sighting
+) -> Point:
     """Level with a friend, on the side that a body comes from, and within shot of his enemy."""
-    dx, dy = direction(friend.at, foe.at, (0.0, 1.0))
-    right = (body.at[0] - friend.at[0]) * dy - (body.at[1] - friend.at[1]) * dx >= 0
+    dx, dy = direction(spot, foe.at, (0.0, 1.0))
+    right = (body.at[0] - spot[0]) * dy - (body.at[1] - spot[1]) * dx >= 0
     metres = min((friend.frontage + body.frontage) / 2, view.reach / 2)
-    return toward(friend.at, (dy, -dx), metres if right else -metres)
+    return toward(spot, (dy, -dx), metres if right else -metres)
 
 
 def relieve(view: Appreciation) -> list[Decision]:
@@ -173,10 +189,10 @@ def relieve(view: Appreciation) -> list[Decision]:
             if other.status == "steady"
             and other.branch in ("foot", body.branch)
             and other is not body
-            and doing(other) != "reserve"
+            and doing(other) not in ("reserve", "withdraw")
         ]
         reach = view.reach + body.frontage / 2 * body.is_command
-        beside = [other for other in fresh if dist(other.at, foe.at) <= reach + other.frontage / 2]
+        beside = [other for other in fresh if reaches(other, foe.at, view.reach)]
         if view.may_order(body) and body.name not in view.garrisons and not view.time_is_short():
             if share_lost(body) >= temper.worn_share and not body.is_command:
                 return [draw_off(view, body, foe, "it is fought out")]

@@ -256,7 +256,7 @@ class _Roll:
             if (
                 order.sent is not None
                 and order.sender != self._name
-                and order.sent < self.now <= order.sent + order.delay + _ON_THE_ROAD
+                and order.sent < self.now <= _due(order.sent, order) + _ON_THE_ROAD
                 and order.name not in self._beliefs.receipts
                 and not (known and known.serves and known.authored >= order.sent)
             ):
@@ -326,6 +326,11 @@ class _Roll:
             _hold(order, entry.bound, self._serving, self._passing),
             2 * scripted > men or self.expects(entry.to_come, order),
         )  # fmt: skip
+
+
+def _due(sent: int, order: Order) -> int:
+    """The soonest that an order can show in what its recipient does."""
+    return max(sent + order.delay, order.task.start or 0)
 
 
 def _middle(states: Sequence[Return]) -> tuple[float, float]:
