@@ -19,7 +19,7 @@ places:
   Austrian centre: [16.507, 48.236]
 
 features:
-  Great bridge: {capacity: 3500}        # awash: half of what a sound bridge passes
+  Great bridge: {capacity: 4500}        # awash: what it takes for 32,000 to cross in the night
   Second span: {capacity: 100000}       # one bridge with the first, so no second queue
   Small bridge: {capacity: 7000}
 

@@ -66,7 +66,8 @@ orders:
   to-acqui: {to: Nimptsch, do: march, target: Cantalupo, sent: "09:00", binding: true}
 
   # Ott gives up Sale and turns on Lannes; the centre pursues in column along the high road.
-  ott-turns: {to: Ott, from: Ott, do: advance, target: Villanova, when: {holds: Castelceriolo}}
+  ott-turns: {to: Ott, from: Ott, do: advance, target: La Barbotta, when: {holds: Castelceriolo}}
+  ott-follows: {to: Ott, from: Ott, do: advance, target: Villanova, when: {holds: Marengo}}
   pursuit:
     to: Morzin
     do: march

@@ -204,12 +204,11 @@ orders:
   Clinton in reserve: {to: Clinton, do: reserve}
   Chassé in reserve: {to: Chassé, do: reserve}
   Brunswick in reserve: {to: Brunswick, do: reserve}
-  Byng feeds Hougoumont:
+  Byng feeds Hougoumont:        # he stands by the garrison, and goes in if it gives way
     to: Byng
     when: {enemy_near: Hougoumont, within: 300 m}
     do: advance
     target: Hougoumont
-    then: {do: hold}
   Somerset charges:
     to: Somerset
     when: {enemy_near: Crossroads, within: 350 m}
