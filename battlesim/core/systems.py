@@ -158,7 +158,7 @@ class Calibration(Numbers):
     casualties: Share = 1.0
     """The share of the men lost who are killed, wounded or taken. The rest are strays."""
     pursuit: float = Bounds(default=0.0, ge=0, lt=1)
-    """The share of a broken army's strays and routers who are taken."""
+    """The share of a broken army's strays, routers and overtaken men who are taken."""
     nerve: float = Bounds(default=1.0, gt=0, le=100)
     """Multiplies the odds of every break point: at 0.5, a half becomes a third."""
     form: float = Bounds(default=0.0, ge=0, le=2)

@@ -4,7 +4,7 @@ It works on what any combat system is given and hands back, and knows nothing of
 All of it is ours.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import exp
 from typing import Any
@@ -57,15 +57,14 @@ class Day:
                 self._recall(unit, back)
                 field.place(unit)
 
-    def pursue(self, units: Iterable[Unit]) -> None:
-        """An army has broken: some of its strays, and of its men who run, are taken."""
+    def pursue(self, overtaken: Mapping[Unit, int]) -> None:
+        """An army has broken: some of its strays, and of its men who are overtaken, are taken."""
         field, share = self._field, self.numbers.pursuit
-        for unit in units:
-            running = int(unit.men * share) if unit.status in ("routing", "fled") else 0
+        for unit, men in overtaken.items():
             strays = int(unit.strays * share)
             if strays:
                 self._recall(unit, strays)
-            if taken := running + strays:
+            if taken := int(men * share) + strays:
                 unit.men -= taken
                 unit.casualties += taken
                 field.record(MenLost(field.now, unit.name, taken, unit.men, "pursuit"))

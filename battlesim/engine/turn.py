@@ -57,7 +57,7 @@ class Battle:
         self._umpire = Umpire(armies, self._supply, calibration.casualties)
         self._endurance = Endurance(armies, self._supply)
         self._quarters = Quarters(armies)
-        self._judge = Judge(armies, self._day)
+        self.judge = Judge(armies, self._day)
         self._dark = field.sky.is_dark(0)
         self._divided: list[Brigade] = []
         self._life = field.env.process(self._fight())
@@ -70,7 +70,7 @@ class Battle:
 
     def result(self) -> Result:
         """Fight to the end."""
-        field, armies, judge = self.field, self.armies, self._judge
+        field, armies, judge = self.field, self.armies, self.judge
         winner, reason = cast("tuple[str, EndReason]", field.env.run(self._life))
         if field.listening:
             field.records += (Ledgered(field.now, *astuple(entry)) for entry in armies.ledger)
@@ -141,16 +141,16 @@ class Battle:
             self._quarters.move()
             # 5. Sighting, of the field as it now is.
             yield Phase(env)
-            self._judge.check_objectives(self._umpire.marches)
+            self.judge.check_objectives(self._umpire.marches)
             self._umpire.marches.clear()
             armies.lookout.survey()
             # 6. Victory.
             yield Phase(env)
             if self._umpire.strength_changed:
                 self._umpire.strength_changed = False
-                if verdict := self._judge.check_breaks():
+                if verdict := self.judge.check_breaks():
                     return verdict
-        return self._judge.winner_on_points(), "time"
+        return self.judge.winner_on_points(), "time"
 
     def _happen(self, name: str, t: int, chance: float, effect: str, subject: str) -> Life:
         field = self.field

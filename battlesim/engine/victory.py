@@ -13,6 +13,7 @@ from battlesim.core.words import OBEYING
 from battlesim.engine import figures
 from battlesim.engine.armies import Armies
 from battlesim.engine.calibration import Day
+from battlesim.engine.pursuit import overtaken
 
 _RUNNING = frozenset({"routing", "fled"})
 
@@ -116,9 +117,23 @@ class Judge:
         if not beaten:
             return None
         if len(beaten) == 1:
-            self._day.pursue(self._units[next(iter(beaten))])
+            self._pursue(next(iter(beaten)))
         loser, reason = min(beaten.items(), key=lambda item: item[1])
         return (DRAW if len(beaten) == 2 else field.opponent[loser]), reason
+
+    def _pursue(self, side: str) -> None:
+        if self._day.numbers.pursuit:
+            self._day.pursue(self.overtaken(side))
+
+    def overtaken(self, side: str) -> dict[Unit, int]:
+        """The men of each of a side's units who could not get away, if it broke now."""
+        brigades = self._armies.brigades
+        fresh = [
+            unit
+            for unit in self._field.units()
+            if unit.status == "steady" and (unit.side == side or not brigades[unit.name].quit)
+        ]
+        return overtaken(self._field, self._units[side], fresh)
 
     def casualties(self, side: str) -> int:
         """A side's losses so far."""
