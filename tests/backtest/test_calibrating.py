@@ -4,9 +4,13 @@ import numpy as np
 import pytest
 
 import battlesim
+from battlesim.core.systems import Calibration
 from battlesim.scenario import library
+from battlesim.scenario.battle_table import Army, Situation
 from battlesim.studies.backtest import logbook
-from battlesim.studies.backtest.fitting import RANGES, best_point
+from battlesim.studies.backtest.fitting import FOUGHT, RANGES, best_point, countings
+from battlesim.studies.backtest.trials import UNCOUNTED, Ground, Trial, fight_trials
+from battlesim.studies.progress import watching
 from battlesim.studies.sampling import unit_points
 
 SMALL = "--settings", 8, "-n", 1, "--folds", 2, "--check-runs", 1, "--workers", 1, "--json"
@@ -39,6 +43,30 @@ def test_a_known_answer_is_found_through_noise():
     # The pull to the middle moves the first two by 0.003; the last three have only that.
     assert best_point(points, figures)[:3] == pytest.approx((0.2, 0.8, 0.4), abs=0.02)
     assert best_point(points, figures)[3:] == pytest.approx([0.5] * 3, abs=0.1)
+
+
+def test_the_luck_of_the_fights_does_not_move_a_number_that_only_counts_losses():
+    grids = list(map(countings, unit_points("sobol", 32, len(FOUGHT), 0)))
+    points = np.concatenate(grids)
+    luck = np.random.default_rng(0).normal(0, (0.03, 0.05, 0.1, 0.1, 0.1), (32, 5))
+    best = dict(zip(RANGES, best_point(points, luck.repeat(len(grids[0]), axis=0)), strict=True))
+    assert [best[name] for name in UNCOUNTED] == pytest.approx([0.5, 0.5], abs=1e-3)
+    assert max(abs(best[name] - 0.5) for name in FOUGHT) > 0.1
+
+
+@pytest.mark.parametrize("rules", ["calibrated", "corsican-ogre"])
+def test_counting_a_run_again_gives_what_fighting_it_again_would(rules):
+    ground = Ground.of(Situation(Army(24_000, 7000), Army(18_000, 1000)), rules, {})
+    fixed, counts = {"pace": 0.3, "nerve": 0.5, "form": 0.6}, {"casualties": 0.6, "pursuit": 0.3}
+    trials = [Trial(ground, range(3), Calibration(**fixed, **one)) for one in (UNCOUNTED, counts)]
+    with watching(False) as watcher:
+        fought = dict(fight_trials(trials, 1, watcher))
+    assert any(run.overtaken for run in fought[0])
+    for bare, real in zip(fought[0], fought[1], strict=True):
+        again = bare.counted(**counts)
+        assert (again.winner, again.hours) == (real.winner, real.hours)
+        # Each of twelve units may round away two men.
+        assert again[1:3] == pytest.approx(real[1:3], abs=24 / 18_000)
 
 
 def test_a_calibration_resumes_and_a_fold_never_sees_its_own_rows(command, table, tmp_path, fought):

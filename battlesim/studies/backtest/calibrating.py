@@ -14,13 +14,18 @@ from battlesim.core.systems import Calibration
 from battlesim.scenario import library
 from battlesim.scenario.battle_table import BattleTable, Outcome, PastBattle, Situation
 from battlesim.studies.backtest.conduct import HINDSIGHT, MOST_RUNS, check_seed, check_whole
-from battlesim.studies.backtest.fitting import RANGES, best_point, calibration_at, figures_of
+from battlesim.studies.backtest.fitting import (
+    FOUGHT,
+    best_point,
+    calibration_at,
+    countings,
+    figures_of,
+)
 from battlesim.studies.backtest.logbook import RECORD, RULEBOOK, Logbook
 from battlesim.studies.backtest.scores import Facts, Fights, scores, scores_as_json
-from battlesim.studies.backtest.trials import Ground, Run, Trial, even_seeds
+from battlesim.studies.backtest.trials import UNCOUNTED, Ground, Run, Trial, even_seeds
 from battlesim.studies.crews import check_workers
 from battlesim.studies.folder import write_whole
-from battlesim.studies.intervals import Numbers
 from battlesim.studies.progress import watching
 from battlesim.studies.sampling import unit_points
 
@@ -96,8 +101,8 @@ def calibrate(
     check_workers(workers)
     rows = _dealt(table, effort.folds)
     battles = [table.battles[row] for row in rows]
-    points = unit_points("sobol", effort.settings, len(RANGES), effort.seed)
-    settings = [calibration_at(point) for point in points]
+    grids = list(map(countings, unit_points("sobol", effort.settings, len(FOUGHT), effort.seed)))
+    settings = [calibration_at(grid[0]).model_copy(update=UNCOUNTED) for grid in grids]
     tables = [table, *([judged] if judged else [])]
     grounds = {b.situation: Ground.of(b.situation, rules, {}) for t in tables for b in t.battles}
 
@@ -111,10 +116,8 @@ def calibrate(
         fought = logbook.runs(trials, workers, watcher)
         sample = [fought[index :: len(settings)] for index in range(len(settings))]
         everybody = range(len(battles))
-        folds = [
-            _fitted(battles, [n for n in everybody if n % effort.folds != fold], points, sample)
-            for fold in range(effort.folds)
-        ]
+        parts = [[n for n in everybody if n % effort.folds != fold] for fold in range(effort.folds)]
+        numbers, *folds = _fitted(battles, [list(everybody), *parts], grids, sample)
 
         seeds, checks = even_seeds(effort.seed, effort.check_runs), []
         for some in ([one.battles[row] for row in rows] for one in tables):
@@ -124,7 +127,6 @@ def calibrate(
             ]
             checks.append(scores(some, logbook.runs(trials, workers, watcher)))
 
-        numbers = _fitted(battles, everybody, points, sample)
         found = Calibrated(
             table, rules, effort, numbers, folds, checks[0], checks[1] if judged else None
         )
@@ -158,10 +160,19 @@ def _seeds(situation: Situation, setting: int, effort: Effort) -> list[int]:
 
 def _fitted(
     battles: Sequence[PastBattle],
-    rows: Sequence[int],
-    points: Numbers,
+    parts: Sequence[list[int]],
+    grids: Sequence[Sequence[Sequence[float]]],
     sample: Sequence[Sequence[Sequence[Run]]],
-) -> Calibration:
-    facts = Facts.of([battles[row] for row in rows])
-    figures = [figures_of(facts, Fights.of([runs[row] for row in rows])) for runs in sample]
-    return calibration_at(best_point(points, np.array(figures)))
+) -> list[Calibration]:
+    """The fit to each part's rows. Each setting has a grid of points, and every battle's runs."""
+    facts = [Facts.of([battles[row] for row in rows]) for rows in parts]
+    figures: list[list[list[float]]] = [[] for _ in parts]
+    for grid, fought in zip(grids, sample, strict=True):
+        for at in map(calibration_at, grid):
+            fights = Fights.of(
+                [[run.counted(at.casualties, at.pursuit) for run in runs] for runs in fought]
+            )
+            for rows, known, found in zip(parts, facts, figures, strict=True):
+                found.append(figures_of(known, fights.only(rows)))
+    points = np.array([point for grid in grids for point in grid])
+    return [calibration_at(best_point(points, np.array(found))) for found in figures]

@@ -2,16 +2,20 @@
 
 Each setting's battles are summed up in five figures. A smooth surface through each figure evens
 out the luck of a few runs, and the fit is the point where the surfaces together miss least.
+
+Only four numbers need fights. Each setting's fights are counted again over one grid of the other
+two, so that the luck of the fights cannot pass for an effect of theirs.
 """
 
 from collections.abc import Sequence
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
 import numpy as np
 
 from battlesim.core.systems import Calibration
 from battlesim.studies.backtest.scores import Facts, Fights, of_known
+from battlesim.studies.backtest.trials import UNCOUNTED
 from battlesim.studies.intervals import Numbers
 
 
@@ -38,6 +42,9 @@ RANGES = {
     "form_in_combat": Range(0.1, 0.6),
 }
 
+FOUGHT = [name for name in RANGES if name not in UNCOUNTED]
+_GRID = (0.1, 0.5, 0.9)  # Shares of a range. A curve needs three.
+
 # Each of these misses counts as much as the others. All are ours.
 _BRIER = 0.01
 _LOSS_ERROR = 0.05
@@ -45,13 +52,20 @@ _LOG_OF_A_MEDIAN = 0.15
 # So does a number at the end of its range. The table cannot tell some pairs apart, such as more
 # casualties with less nerve, and this settles them in the middle.
 
-_POINTS_A_TERM = 2
+_SETTINGS_A_TERM = 2
 
 
 def calibration_at(point: Sequence[float] | Numbers) -> Calibration:
     """`point` has a share of each of `RANGES`."""
     shares = zip(RANGES.items(), point, strict=True)
     return Calibration(**{name: span.at(share) for (name, span), share in shares})
+
+
+def countings(setting: Sequence[float] | Numbers) -> list[list[float]]:
+    """The points that one setting's fights serve. `setting` has a share of each of `FOUGHT`."""
+    fought = dict(zip(FOUGHT, setting, strict=True))
+    grid = (dict(zip(UNCOUNTED, at, strict=True)) for at in product(_GRID, repeat=len(UNCOUNTED)))
+    return [[(fought | counted)[name] for name in RANGES] for counted in grid]
 
 
 def figures_of(facts: Facts, fights: Fights) -> list[float]:
@@ -73,11 +87,12 @@ def figures_of(facts: Facts, fights: Fights) -> list[float]:
 
 
 def best_point(points: Numbers, figures: Numbers) -> Numbers:
-    """Both have a row for each setting: where it lies in the unit cube, and its `figures_of`."""
+    """Both have a row for each point: where it lies in the unit cube, and its `figures_of`."""
     from scipy.optimize import minimize
 
     size = points.shape[1]
-    curved = len(points) >= _POINTS_A_TERM * len(_terms(points[0], True))
+    settings = np.unique(points[:, [name in FOUGHT for name in RANGES]], axis=0)
+    curved = len(settings) >= _SETTINGS_A_TERM * len(_terms(settings[0], True))
     design = np.array([_terms(point, curved) for point in points])
     surfaces = np.zeros((figures.shape[1], design.shape[1]))
     for surface, values in zip(surfaces, figures.T, strict=True):

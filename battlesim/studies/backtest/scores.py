@@ -100,6 +100,10 @@ class Fights:
             np.array([[run.hours for run in some] for some in runs]),
         )
 
+    def only(self, rows: list[int]) -> "Fights":
+        """Of those battles."""
+        return Fights(self.verdict[rows], self.shares[rows], self.hours[rows])
+
     def loss_of(self, verdict: float) -> Numbers:
         """The share lost by each run's winner, with 1; or by its loser, with 0."""
         return _share_of(self.shares, self.verdict, verdict)

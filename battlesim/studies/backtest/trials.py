@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from battlesim.core.dice import Dice
 from battlesim.core.errors import InputError
 from battlesim.core.measures import HOUR, TURN
+from battlesim.core.result import DRAW
 from battlesim.core.systems import Calibration
 from battlesim.engine.calibration import form_roll
 from battlesim.engine.turn import Battle
@@ -22,6 +23,10 @@ from battlesim.studies.progress import Watcher
 
 _SEEDS_A_RUN = 32
 
+UNCOUNTED = {"casualties": 0.0, "pursuit": 0.0}
+"""These numbers change how a plain battle's losses are counted, and nothing that happens in it.
+A run that is fought with these values can be `counted` afterwards with any others."""
+
 
 class Run(NamedTuple):
     """One fight, at the real battle's size. Losses are shares of each army."""
@@ -30,6 +35,26 @@ class Run(NamedTuple):
     attacker_loss: float
     defender_loss: float
     hours: float
+    attacker_strays: float = 0.0
+    defender_strays: float = 0.0
+    overtaken: float | None = None
+    """The share of the loser's army that cannot get away; None unless it broke."""
+
+    def counted(self, casualties: float, pursuit: float) -> "Run":
+        """What a run that is `UNCOUNTED` would have given with these numbers."""
+
+        def loss(side: str, surrendered: float, out_of_the_ranks: float) -> float:
+            lost = surrendered + casualties * out_of_the_ranks
+            if self.overtaken is None or side == self.winner:
+                return lost
+            return lost + pursuit * ((1 - casualties) * out_of_the_ranks + self.overtaken)
+
+        return Run(
+            self.winner,
+            loss("attacker", self.attacker_loss, self.attacker_strays),
+            loss("defender", self.defender_loss, self.defender_strays),
+            self.hours,
+        )
 
 
 class Ground(NamedTuple):
@@ -122,10 +147,23 @@ def _run(trial: Trial, seed: int) -> Run:
     first = battle.field.first_shot_in
     last = max(max(unit.fired_in, unit.melee_in) for unit in battle.armies.units.values())
     turns = 1 if first is None else last - first + 1
-    attacker, defender = (result.sides[side] for side in SIDES)
+
+    def share(side: str, men: int) -> float:
+        return men / max(result.sides[side].men, 1)
+
+    def strays(side: str) -> float:
+        return share(side, sum(u.strays for u in battle.armies.units.values() if u.side == side))
+
+    overtaken = None
+    if result.end_reason != "time" and result.winner != DRAW:
+        loser = battle.field.opponent[result.winner]
+        overtaken = share(loser, sum(battle.judge.overtaken(loser).values()))
     return Run(
         result.winner,
-        attacker.casualties / max(attacker.men, 1),
-        defender.casualties / max(defender.men, 1),
+        share("attacker", result.sides["attacker"].casualties),
+        share("defender", result.sides["defender"].casualties),
         turns * TURN / HOUR * clock,
+        strays("attacker"),
+        strays("defender"),
+        overtaken,
     )
