@@ -64,7 +64,8 @@ FeatureKind = Literal[
 ]
 LONG_FEATURES = frozenset({"road", "track", "river", "stream"})
 """They run across the map, and so do not say where anything is."""
-Cover = Literal["none", "woods", "village", "wall", "earthwork"]
+Shelter = Literal["woods", "village", "wall", "earthwork"]
+Cover = Literal["none", Shelter]
 Weather = Literal["clear", "rain", "mud", "fog", "snow"]
 
 

@@ -136,7 +136,7 @@ combat:                         # ours, all of it: the review gives no table. Di
   tactics:
     odds: 1                     # attackers go in at these odds, after shifts
     patience: 3                 # turns of standing off, after which lower odds will do
-    impatient: 0.5              # those odds; after twice as long, they go in at any
-    near: 600                   # attackers this near an enemy are standing off, and count together
+    impatient: 0.66             # those odds; after twice as long, fresh troops go in at any
+    near: 600                   # attackers this near an enemy are standing off, and wait for each other
     horse_wait: 500             # where horse wait for their chance
     gun_range: 0.6              # attacking guns unlimber at this share of their reach

@@ -426,3 +426,10 @@ def test_a_contact_too_wide_for_the_squares_is_refused(tmp_path):
     house.write_text("extends: action-dice\ncombat: {square: 150}\n")
     with pytest.raises(InputError, match="half a square"):
         load_rulebook(house)
+
+
+@pytest.mark.parametrize(("metres", "comes_up_in"), [(1000, 1), (1300, 1), (2500, 3)])
+def test_a_brigade_at_bad_odds_waits_in_the_next_square_however_far_it_came(metres, comes_up_in):
+    forces = [brigade("A", "blue", (0, -metres), men=1000), brigade("D", "red", (0, 0), men=4800)]
+    battle = after(8, forces, [advance("A", "D")])
+    assert records(battle, "ruling", rule="skirmish")[0].t == (comes_up_in + 3) * 600

@@ -102,6 +102,27 @@ def test_a_charge_that_falls_short_goes_on_unless_it_is_shaken(status):
     assert bool(records(play(battle), "melee")) == (status == "steady")
 
 
+def test_a_charge_that_falls_short_stops_if_the_fight_is_had_without_it():
+    forces = [
+        unit("A", "blue", (0, 0), "heavy_cavalry", 1200, formation="line"),
+        unit("B", "red", (0, 480), "light_cavalry", 300),
+    ]
+    slow = ground(("stream", "LINESTRING (-900 100, 900 100)"))
+    rolls = {("B", "pace"): [True, False, False]}
+    battle = play(table(forces, [advance("A", "B")], rules="calibrated", map=slow, rolls=rolls))
+    battle.armies.units["B"].melee_in = battle.field.turn
+    assert not records(play(battle), "melee")
+
+
+def test_an_advance_that_stumbles_on_a_hidden_enemy_stops_short_of_contact():
+    woods = ground(("woods", "POLYGON ((-900 300, 900 300, 900 2000, -900 2000, -900 300))"))
+    forces = [unit("A", "blue", (0, 700)), unit("B", "red", (0, 1000), facing=180)]
+    battle = play(table(forces, [advance("A", (0, 1900))], rules="calibrated", map=woods))
+    assert battle.armies.units["A"].threat.name == "B"
+    assert battle.armies.units["A"].y == pytest.approx(875)
+    assert not records(battle, "melee")
+
+
 @pytest.mark.parametrize("rules", sorted(library.rulebooks()))
 def test_a_march_goes_round_an_enemy_on_its_road(rules):
     forces = [unit("A", "blue", (0, 0)), unit("B", "red", (0, 3000))]

@@ -12,6 +12,7 @@ from battlesim.core.errors import InputError
 from battlesim.core.outcomes import Fire, LeaderHit, Melee
 from battlesim.core.setup import Objective
 from battlesim.core.systems import Activation
+from battlesim.core.units import Intent
 from battlesim.rules.combat.odds_table.table import Table
 from tests.support import (
     advance,
@@ -446,6 +447,47 @@ def test_foot_at_bad_odds_skirmish_first_and_go_in_at_last():
     )
     assert records(result, "melee")[0].t == 4 * 600
     assert records(result, "fire", unit="A")[0].t == 600
+
+
+def stormed(*forces, orders=(), turns=18, rolls=(), **more):
+    """The turn and the attackers of each combat, when blue is sent against D and nobody hits."""
+    blue = [force.name for force in forces if force.side == "blue"]
+    misses = {(force.name, "skirmishing"): [1] * 99 for force in forces}
+    settings = {"rules": AT_ONCE, "break_point": 1, "rolls": {**misses, **dict(rolls)}, **more}
+    battle = play(table(forces, orders or [advance(name, "D") for name in blue], **settings), turns)
+    return [(melee.t // 600, sorted(melee.attackers)) for melee in records(battle, "melee")]
+
+
+def test_the_first_at_a_village_waits_for_a_friend_who_is_coming_up():
+    village = ground(("village", AROUND_D))
+    first, second = attacker(at=(-150, -200)), attacker("B", (200, -560))
+    assert stormed(first, second, defender(), map=village)[0][1] == ["A", "B"]
+
+
+def test_an_attacker_does_not_count_on_a_friend_who_cannot_reach_the_enemy():
+    for y, closes in ((-200, True), (-550, False)):
+        battle = staged(attacker(at=(-150, -200)), attacker("B", (150, y)), defender(men=4000))
+        a, b, d = map(battle.armies.units.get, "ABD")
+        a.intent = b.intent = Intent("advance", d.at)
+        assert battle.field.tactics.should_close(a, d) == closes
+
+
+def test_a_hopeless_attack_is_made_once():
+    rolls = {("D", "combat"): [6], ("A", "morale"): [1]}
+    forces = attacker(at=(0, -200), men=800), defender()
+    assert stormed(*forces, turns=30, rolls=rolls) == [(7, ["A"])]
+
+
+def test_horse_are_never_impatient_enough_to_charge_a_village():
+    horse = attacker(at=(0, -500), arm="light_cavalry", men=1200)
+    assert stormed(horse, defender(), map=ground(("village", AROUND_D))) == []
+
+
+@pytest.mark.parametrize(("men", "fights"), [(1200, False), (2400, True)])
+def test_an_attacker_who_only_brushes_the_enemy_draws_back_from_hopeless_odds(men, fights):
+    battle = play(table([attacker(men=men), defender()], [advance("A", "D")], rules=AT_ONCE))
+    assert bool(records(battle, "melee")) == fights
+    assert fights or battle.armies.units["A"].y == pytest.approx(-200)
 
 
 def test_horse_charge_a_square_at_bad_odds_only_after_an_hour():

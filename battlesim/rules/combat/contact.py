@@ -1,7 +1,9 @@
-"""Contact: the bound that every combat system's must keep, and a quick test of a range."""
+"""Contact: the bound that every combat system's must keep, and the geometry of being in it."""
 
+from collections.abc import Sequence
 from math import dist
 
+from battlesim.core.measures import Point
 from battlesim.core.units import Unit, gap
 
 WIDEST_CONTACT = 200.0
@@ -20,3 +22,9 @@ def is_within(unit: Unit, other: Unit, metres: float) -> bool:
     if apart > metres + unit.berth + other.berth:
         return False
     return apart <= metres or gap(unit, other) <= metres
+
+
+def middle_of(foes: Sequence[Unit], unit: Unit) -> Point:
+    """The middle of the points at which its foes are nearest to a unit."""
+    xs, ys = zip(*(foe.nearest_to(unit.x, unit.y) for foe in foes), strict=True)
+    return sum(xs) / len(foes), sum(ys) / len(foes)

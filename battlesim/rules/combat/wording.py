@@ -2,6 +2,11 @@
 
 from collections.abc import Mapping
 
+from battlesim.core.words import Weapon
+
+CAUSES: dict[Weapon, str] = {"small_arms": "musketry", "guns": "artillery"}
+"""What the men who are lost to each weapon are put down to."""
+
 
 def itemised(base: int, modifiers: Mapping[str, int]) -> str:
     """A total with its working: `4 (3, short range +1)`."""

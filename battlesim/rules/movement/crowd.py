@@ -8,11 +8,11 @@ from battlesim.core.ground import Way
 from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.units import Unit
 from battlesim.rules.movement.geometry import Front, front_of, nearest_on, short_of
-from battlesim.rules.movement.plans import CLEAR, Plan
+from battlesim.rules.movement.plans import Plan
 
 DEPTH = 100.0
 """One line stands at least this far behind another."""
-_STUMBLES_AT = 100.0  # An enemy that nobody has seen stops a unit only this near.
+_STUMBLES_AT = 125.0  # An unseen enemy stops a unit this near: in sight, but short of contact.
 _ROW = 1 << 20  # A cell is numbered by its column times this, and its row.
 
 
@@ -102,7 +102,7 @@ class Crowd:
                 continue  # Fugitives stop nobody.
             short = self._short_of(way, enemy, keep, half)
             if short is not way and _presses_on(leg, enemy, short):
-                short = self._short_of(way, enemy, min(keep, self._stumbles_at * CLEAR), 0.0)
+                short = self._short_of(way, enemy, min(keep, self._stumbles_at), 0.0)
             if short is way:
                 continue
             if not self._field.can_meet(short.points[-1], enemy.at):

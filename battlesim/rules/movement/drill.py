@@ -78,15 +78,16 @@ class Drill:
     def press_home(self, unit: Unit, plan: Plan) -> None:
         """Go in hand to hand, if the combat system advises it. Horse that will not, draw off.
 
-        An attack that fell short in the last turn goes on, unless it has been shaken since or
-        the enemy has formed to meet it.
+        An attack that fell short in the last turn goes on, unless it has been shaken since, the
+        enemy has formed to meet it, or the fight has been had without it.
         """
         tactics, enemy = self._field.tactics, plan.enemy
         if not plan.may_assault or enemy is None or plan.metres is None:
             return
         turn, charge = self._field.turn, (plan.intent, unit.status, enemy, enemy.formation)
         launched = self._charges.get(unit) == (turn - 1, *charge) and unit.moved_in == turn - 1
-        if (launched and unit.melee_in < turn - 1) or tactics.should_close(unit, enemy):
+        unfought = unit.melee_in < turn - 1 and enemy.melee_in < turn - 1
+        if (launched and unfought) or tactics.should_close(unit, enemy):
             self._charges[unit] = turn, *charge
             plan.close, plan.stop, plan.keep = True, tactics.contact, tactics.contact
             if unit.formation == "column" and unit.branch == "foot" and plan.formation == "line":

@@ -5,12 +5,12 @@ from math import dist
 from typing import Literal
 
 from battlesim.core.ground import Way
-from battlesim.core.measures import SLACK, Point
+from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import FollowUp, Melee, Outcome, Reform, Retreat
 from battlesim.core.systems import Activation
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
-from battlesim.rules.combat.contact import is_within
+from battlesim.rules.combat.contact import is_within, middle_of
 from battlesim.rules.combat.disorder_points.odds import Odds, standard_in
 from battlesim.rules.combat.disorder_points.roster import Roster, remove
 from battlesim.rules.movement.geometry import short_of
@@ -73,7 +73,7 @@ class CloseCombats:
         }
         lead = sum(hits[unit] for unit in attackers) - sum(hits[unit] for unit in defenders)
         for unit in combat:
-            self._roster[unit].stood_off = 0
+            self._roster.waits.end(unit)
         if lead == 0 and any(unit in chargers for unit in defenders):
             # Both sides charged, so there is no defender to give the tie to.
             yield Melee(attackers, defenders, "neither")
@@ -118,7 +118,7 @@ class CloseCombats:
         points = roster.dice.whole(unit.name, "defeat", rule.loser_points * size * weight)
         if not roster.survives(unit, points):
             return roster.disorder(unit, points, _CAUSE)
-        away_from, metres = _middle(unit, foes), rule.fall_back[unit.branch] * self._scale
+        away_from, metres = middle_of(foes, unit), rule.fall_back[unit.branch] * self._scale
         way = field.line_of_retreat(unit, away_from, metres)
         if way is None:
             return remove(unit, "no way to fall back")
@@ -144,7 +144,7 @@ class CloseCombats:
         ]
 
     def _draw_off(self, unit: Unit, foes: list[Unit]) -> Retreat:
-        return Retreat(unit, _middle(unit, foes), self._rule.draw_off * self._scale)
+        return Retreat(unit, middle_of(foes, unit), self._rule.draw_off * self._scale)
 
 
 def _join(combat_of: dict[Unit, Combat], unit: Unit, enemy: Unit) -> None:
@@ -157,9 +157,3 @@ def _join(combat_of: dict[Unit, Combat], unit: Unit, enemy: Unit) -> None:
     if enemy not in combat[unit]:
         combat[unit].append(enemy)
         combat[enemy].append(unit)
-
-
-def _middle(unit: Unit, foes: list[Unit]) -> Point:
-    """The middle of the points at which its foes are nearest to a unit."""
-    xs, ys = zip(*(foe.nearest_to(unit.x, unit.y) for foe in foes), strict=True)
-    return sum(xs) / len(foes), sum(ys) / len(foes)

@@ -6,9 +6,8 @@ from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING, Weapon
 from battlesim.rules.combat.disorder_points.numbers import FireModifier
 from battlesim.rules.combat.disorder_points.roster import Roster
-from battlesim.rules.combat.wording import itemised
+from battlesim.rules.combat.wording import CAUSES, itemised
 
-_CAUSES: dict[Weapon, str] = {"small_arms": "musketry", "guns": "artillery"}
 _PURPOSES: dict[Weapon, str] = {"small_arms": "skirmishing", "guns": "gunfire"}
 _SKIRMISHING = frozenset({"skirmishers", "rifles"})
 
@@ -70,7 +69,7 @@ class Firing:
             self._outcomes.append(Fire(unit, target, weapon, share * part, hits))
             if points:
                 causes = self._taken.setdefault(target, {})
-                causes[_CAUSES[weapon]] = causes.get(_CAUSES[weapon], 0) + points
+                causes[CAUSES[weapon]] = causes.get(CAUSES[weapon], 0) + points
             if field.listening:
                 needs = itemised(rule.hit_on, {name: -pips for name, pips in modifiers.items()})
                 saved = f", saved by the {cover} {scored - hits}" if cover != "none" else ""

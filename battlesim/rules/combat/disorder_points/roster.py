@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from battlesim.core.dice import Dice
 from battlesim.core.field import Field
+from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import Become, LeaderHit, Loss, Outcome
 from battlesim.core.units import Unit
 from battlesim.rules.combat.disorder_points.numbers import DisorderNumbers, Range, Troops
+from battlesim.rules.combat.waiting import Waits
 
 _HAIR = 1e-9
 
@@ -24,8 +26,6 @@ class Sheet:
     points: int = 0
     luck: float | None = None
     """The one roll that settles a fraction of endurance, made when it is first needed."""
-    stood_off: int = 0
-    """Turns that it has spent before an enemy whom it is to attack."""
 
 
 class Roster(dict[Unit, Sheet]):
@@ -36,6 +36,8 @@ class Roster(dict[Unit, Sheet]):
         self.field = field
         self.dice = dice
         self.contact = numbers.close_combat.contact * numbers.scale
+        self.horse_wait = horse_wait = numbers.tactics.horse_wait * numbers.scale
+        self.waits = Waits(field, lambda unit: max(self[unit].musket_reach, horse_wait) + SLACK)
 
     def __missing__(self, unit: Unit) -> Sheet:
         standard, ranges = self.numbers.standard, self.numbers.fire.ranges

@@ -8,7 +8,7 @@ from battlesim.core.field import Field
 from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import Become, Outcome, Retreat
 from battlesim.core.systems import Activation, Numbers
-from battlesim.core.units import Headquarters, Unit, gap
+from battlesim.core.units import Headquarters, Unit
 from battlesim.core.words import ATTACKING, OBEYING
 from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.disorder_points.close_combat import CloseCombats
@@ -16,6 +16,7 @@ from battlesim.rules.combat.disorder_points.fire import Firing
 from battlesim.rules.combat.disorder_points.numbers import DisorderNumbers
 from battlesim.rules.combat.disorder_points.odds import Odds
 from battlesim.rules.combat.disorder_points.roster import Roster
+from battlesim.rules.combat.waiting import is_to_attack
 
 
 class DisorderPoints:
@@ -33,7 +34,6 @@ class DisorderPoints:
         self._odds = Odds(roster)
         self._firing = Firing(roster)
         self._close_combats = CloseCombats(roster, self._odds)
-        self._horse_wait = numbers.tactics.horse_wait * numbers.scale
         self.contact = roster.contact
 
     def reach(self, unit: Unit) -> float:
@@ -45,7 +45,7 @@ class DisorderPoints:
         """Foot and guns stand just within their range, and horse out of musket shot."""
         sheet = self._roster[unit]
         reach = sheet.gun_reach if unit.branch == "guns" else sheet.musket_reach
-        metres = reach * self._numbers.tactics.stand_at if reach else self._horse_wait
+        metres = reach * self._numbers.tactics.stand_at if reach else self._roster.horse_wait
         return max(metres, self.contact)
 
     def should_close(self, unit: Unit, enemy: Unit) -> bool:
@@ -57,7 +57,7 @@ class DisorderPoints:
             return True
         if unit.branch == "foot" and (enemy.branch == "horse" or unit.formation == "square"):
             return False
-        needed = rule.impatient if self._roster[unit].stood_off >= rule.patience else rule.chance
+        needed = rule.impatient if self._roster.waits[unit] >= rule.patience else rule.chance
         support = rule.support * self._horse_at_hand(unit, enemy) if unit.branch == "horse" else 0
         return self._odds.chance(unit, enemy, support) >= needed
 
@@ -70,8 +70,7 @@ class DisorderPoints:
             if friend.threat is enemy
             and friend is not unit
             and friend.branch == "horse"
-            and friend.intent.do in ATTACKING
-            and not friend.intent.done
+            and is_to_attack(friend)
             and is_within(friend, enemy, charge + SLACK)
         )
 
@@ -105,10 +104,8 @@ class DisorderPoints:
 
     def end_turn(self, rallies: bool) -> list[Outcome]:
         """Attackers count their wait. With `rallies`, each army's general rallies one unit."""
-        outcomes: list[Outcome] = []
-        for unit in self._field.units():
-            if unit.threat is not None and unit.intent.do in ATTACKING:
-                outcomes += self._stand_off(unit, unit.threat)
+        self._roster.waits.count_turn()
+        outcomes = list(self._ride_off())
         return outcomes + self.rally(self._generals_choices()) if rallies else outcomes
 
     def _rally(self, unit: Unit) -> Iterator[Outcome]:
@@ -137,15 +134,16 @@ class DisorderPoints:
                 chosen[top] = unit
         return list(chosen.values())
 
-    def _stand_off(self, unit: Unit, enemy: Unit) -> Iterator[Outcome]:
-        """Count a turn before the enemy. Horse that dare not charge ride out of his musketry."""
-        sheet, turn, between = self._roster[unit], self._field.turn, gap(unit, enemy)
-        waiting = between <= max(sheet.musket_reach, self._horse_wait) + SLACK
-        sheet.stood_off = sheet.stood_off + 1 if waiting else 0
-        if (
-            unit.branch == "horse"
-            and unit.moved_in < turn == unit.under_fire_in
-            and between <= self._roster[enemy].musket_reach + SLACK
-            and not self.should_close(unit, enemy)
-        ):
-            yield Retreat(unit, enemy.nearest_to(unit.x, unit.y), self._horse_wait)
+    def _ride_off(self) -> Iterator[Outcome]:
+        """Attacking horse that dare not charge ride out of the enemy's musketry."""
+        turn = self._field.turn
+        for unit in self._field.units():
+            if (
+                unit.branch == "horse"
+                and unit.moved_in < turn == unit.under_fire_in
+                and unit.intent.do in ATTACKING
+                and (enemy := unit.threat) is not None
+                and is_within(unit, enemy, self._roster[enemy].musket_reach + SLACK)
+                and not self.should_close(unit, enemy)
+            ):
+                yield Retreat(unit, enemy.nearest_to(unit.x, unit.y), self._roster.horse_wait)

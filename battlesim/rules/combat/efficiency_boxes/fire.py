@@ -9,20 +9,20 @@ from battlesim.core.systems import Activation
 from battlesim.core.units import Unit, aspect
 from battlesim.core.words import OBEYING, Weapon
 from battlesim.rules.combat.efficiency_boxes.numbers import PERCENTAGE_DICE
-from battlesim.rules.combat.efficiency_boxes.sheets import Sheets
+from battlesim.rules.combat.efficiency_boxes.roster import Roster
+from battlesim.rules.combat.wording import CAUSES
 
-_CAUSES: dict[Weapon, str] = {"small_arms": "musketry", "guns": "artillery"}
 _SHUFFLE = 0.01  # So little of an action is rounding, not a move.
 
 
 class Firing:
     """The fire of one battle."""
 
-    def __init__(self, sheets: Sheets) -> None:
-        self._sheets = sheets
-        self._rule = sheets.numbers.fire
-        self._field = sheets.field
-        self._dice = sheets.dice
+    def __init__(self, roster: Roster) -> None:
+        self._roster = roster
+        self._rule = roster.numbers.fire
+        self._field = roster.field
+        self._dice = roster.dice
         self._efficiency = [
             next(row.factor for row in self._rule.efficiency if roll <= row.to)
             for roll in range(PERCENTAGE_DICE + 1)
@@ -30,7 +30,7 @@ class Firing:
 
     def exchange(self, activation: Activation) -> list[Outcome]:
         """All the fire of an activation. Each target's points are added up, and marked at once."""
-        sheets, aims, normal = self._sheets, self._field.aims, self._rule.normal_turn
+        roster, aims, normal = self._roster, self._field.aims, self._rule.normal_turn
         allowed = activation.fire * normal.volleys
         shots: list[Fire] = []
         for unit in activation.units:
@@ -40,7 +40,7 @@ class Firing:
             volleys = allowed - ceil(unit.moved * normal.actions - _SHUFFLE)
             if volleys < _SHUFFLE:
                 continue
-            for weapon, bands in sheets[unit].ranges.items():
+            for weapon, bands in roster[unit].ranges.items():
                 if weapon == "guns" and unit.formation == "march_column":
                     continue
                 for aim in aims(unit, weapon, bands[-1][0]):
@@ -54,16 +54,16 @@ class Firing:
         outcomes: list[Outcome] = [*shots]
         for target, taken in by_target.items():
             worst = max(taken, key=lambda shot: shot.hits)
-            sheets[target].foe = worst.unit.nearest_to(target.x, target.y)
+            roster[target].foe = worst.unit.nearest_to(target.x, target.y)
             points = sum(shot.hits for shot in taken)
-            outcomes.append(sheets.mark(target, points, _CAUSES[worst.weapon]))
+            outcomes.append(roster.mark(target, points, CAUSES[worst.weapon]))
         return outcomes
 
     def _shoot(self, unit: Unit, weapon: Weapon, aim: Aim, volleys: float) -> Fire | None:
         stands = self._stands(unit, weapon)
         if not stands:
             return None
-        purpose = _CAUSES[weapon]
+        purpose = CAUSES[weapon]
         roll = self._dice.die(unit.name, purpose, PERCENTAGE_DICE)
         efficiency, factors = self._efficiency[roll], self._factors(unit, weapon, aim)
         exact = stands * volleys * efficiency * prod(factors.values())
@@ -80,17 +80,17 @@ class Firing:
     def _stands(self, unit: Unit, weapon: Weapon) -> float:
         rule = self._rule
         if weapon == "guns":
-            return rule.battery * self._sheets.batteries(unit)
+            return rule.battery * self._roster.batteries(unit)
         front = rule.front[unit.formation]
         if unit.formation in ("column", "open_order") and (
             unit.arm == "light_infantry" or "skirmishers" in unit.traits
         ):
             front += rule.skirmishers
-        return front * self._sheets.regiments_on_foot(unit)
+        return front * self._roster.regiments_on_foot(unit)
 
     def _factors(self, unit: Unit, weapon: Weapon, aim: Aim) -> dict[str, float]:
         """What range, cover and the target's formation multiply the points by."""
-        rule, target, bands = self._rule, aim.target, self._sheets[unit].ranges[weapon]
+        rule, target, bands = self._rule, aim.target, self._roster[unit].ranges[weapon]
         factors = {
             "range": next((by for to, by in bands if aim.metres <= to + SLACK), bands[-1][1])
         }

@@ -11,7 +11,7 @@ from battlesim.core.units import Unit, aspect
 from battlesim.core.words import OBEYING
 from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.efficiency_boxes.numbers import MeleeModifier
-from battlesim.rules.combat.efficiency_boxes.sheets import Sheets
+from battlesim.rules.combat.efficiency_boxes.roster import Roster
 from battlesim.rules.combat.wording import itemised
 
 Contact = tuple[Unit, Unit]
@@ -34,22 +34,22 @@ def exchange_rate(lead: int, sides: int) -> float:
 class CloseAssault:
     """The melees of one battle."""
 
-    def __init__(self, sheets: Sheets) -> None:
-        self._sheets = sheets
-        self._rule = sheets.numbers.melee
-        self._field = sheets.field
-        self._dice = sheets.dice
+    def __init__(self, roster: Roster) -> None:
+        self._roster = roster
+        self._rule = roster.numbers.melee
+        self._field = roster.field
+        self._dice = roster.dice
 
     def odds(self, unit: Unit, enemy: Unit) -> float:
         """The stands that `unit` could expect to see off in a charge, for each that `enemy` has."""
         lead = sum(self._modifiers(unit, enemy, charging=True).values())
         lead -= sum(self._modifiers(enemy, unit, charging=False).values())
-        stands = self._sheets.stands
+        stands = self._roster.stands
         return exchange_rate(lead, self._rule.sides) * stands(unit) / stands(enemy)
 
     def resolve(self, activation: Activation) -> list[Outcome]:
         """Fight out every melee that an activated unit is in."""
-        near = self._sheets.contact + SLACK
+        near = self._roster.contact + SLACK
         fought: set[Unit] = set()
         outcomes: list[Outcome] = []
         for unit in activation.units:
@@ -75,16 +75,16 @@ class CloseAssault:
         return contacts
 
     def _fight(self, contacts: list[Contact]) -> Iterator[Outcome]:
-        sheets, dice = self._sheets, self._dice
+        roster, dice = self._roster, self._dice
         foes = {unit: enemy for a, b in reversed(contacts) for unit, enemy in ((a, b), (b, a))}
         side = next((unit for unit in foes if unit.assaulting in foes), contacts[0][0]).side
         attackers = [unit for unit in foes if unit.side == side]
         defenders = [unit for unit in foes if unit.side != side]
 
         # A fight between handfuls is played with smaller stands, so that numbers still tell.
-        most = max(sum(map(sheets.stands, party)) for party in (attackers, defenders))
-        stand = min(most / sheets.numbers.regiment.stands, 1.0)
-        standing = {u: dice.whole(u.name, "stands", sheets.stands(u) / stand) for u in foes}
+        most = max(sum(map(roster.stands, party)) for party in (attackers, defenders))
+        stand = min(most / roster.numbers.regiment.stands, 1.0)
+        standing = {u: dice.whole(u.name, "stands", roster.stands(u) / stand) for u in foes}
         # One too small to make a stand is swept aside, as if it had lost a pair.
         points = {u: 0 if count else self._rule.losses.loser for u, count in standing.items()}
         leads = {(a, b): self._bonus(a, b) - self._bonus(b, a) for a, b in contacts}
@@ -97,11 +97,11 @@ class CloseAssault:
         else:
             yield Melee(attackers, defenders, "attackers" if attackers_stand else "defenders")
         for unit, enemy in foes.items():
-            sheets[unit].foe = enemy.nearest_to(unit.x, unit.y)
+            roster[unit].foe = enemy.nearest_to(unit.x, unit.y)
             if not standing[unit]:
                 yield from self._beaten(unit, points[unit] * stand)
             elif points[unit]:
-                yield sheets.mark(unit, points[unit] * stand, "melee")
+                yield roster.mark(unit, points[unit] * stand, "melee")
 
     def _round(
         self,
@@ -129,22 +129,22 @@ class CloseAssault:
 
     def _beaten(self, unit: Unit, points: float) -> Iterator[Outcome]:
         """All its stands have fallen back. Guns cannot, and are taken."""
-        sheets, rule = self._sheets, self._rule
-        foe, metres = sheets[unit].foe, rule.fall_back * sheets.numbers.scale
-        sheets.beaten.add(unit)
+        roster, rule = self._roster, self._rule
+        foe, metres = roster[unit].foe, rule.fall_back * roster.numbers.scale
+        roster.beaten.add(unit)
         if unit.branch == "guns":
-            yield sheets.mark(unit, sheets.numbers.boxes * sheets.box(unit), "overrun")
+            yield roster.mark(unit, roster.numbers.boxes * roster.box(unit), "overrun")
         elif self._field.line_of_retreat(unit, foe, metres) is None:
-            yield sheets.mark(unit, points + rule.trapped * sheets.box(unit), "trapped")
+            yield roster.mark(unit, points + rule.trapped * roster.box(unit), "trapped")
         else:
-            yield sheets.mark(unit, points, "melee")
+            yield roster.mark(unit, points, "melee")
             yield Retreat(unit, foe, metres)
             yield Halt(unit, rule.halt_turns)
 
     def _bonus(self, unit: Unit, enemy: Unit) -> int:
         modifiers = self._modifiers(unit, enemy, charging=unit.assaulting is not None)
         if self._field.listening:
-            stands = self._sheets.stands(unit)
+            stands = self._roster.stands(unit)
             text = f"against {enemy.name}: {stands:.3g} stands, adding {itemised(0, modifiers)}"
             self._field.note(unit.name, "melee", text)
         return sum(modifiers.values())

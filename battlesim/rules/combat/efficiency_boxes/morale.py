@@ -6,32 +6,32 @@ from battlesim.core.outcomes import Become, LeaderHit, Outcome, Retreat
 from battlesim.core.units import Unit
 from battlesim.core.words import ON_FIELD
 from battlesim.rules.combat.efficiency_boxes.numbers import PERCENTAGE_DICE
-from battlesim.rules.combat.efficiency_boxes.sheets import Sheet, Sheets
+from battlesim.rules.combat.efficiency_boxes.roster import Roster, Sheet
 from battlesim.rules.combat.wording import itemised
 
 
 class Morale:
     """The markers and tests of one battle."""
 
-    def __init__(self, sheets: Sheets) -> None:
-        self._sheets = sheets
-        self._rule = sheets.numbers.morale
-        self._field = sheets.field
-        self._dice = sheets.dice
-        self._fall_back = self._rule.fall_back * sheets.numbers.scale
+    def __init__(self, roster: Roster) -> None:
+        self._roster = roster
+        self._rule = roster.numbers.morale
+        self._field = roster.field
+        self._dice = roster.dice
+        self._fall_back = self._rule.fall_back * roster.numbers.scale
         self.marked: set[Unit] = set()
         """The units that carry markers."""
 
     def tests(self) -> list[Outcome]:
         """Each unit that has lost a box takes a marker and tests. Holding on may cost another."""
-        sheets = self._sheets
+        roster = self._roster
         outcomes: list[Outcome] = []
-        while sheets.due:
-            due, sheets.due = sheets.due, {}
+        while roster.due:
+            due, roster.due = roster.due, {}
             for sheet in due:
-                if sheet.unit.status in ON_FIELD and not sheets.is_destroyed(sheet):
+                if sheet.unit.status in ON_FIELD and not roster.is_destroyed(sheet):
                     outcomes += self._test(sheet)
-        sheets.beaten.clear()
+        roster.beaten.clear()
         return outcomes
 
     def clear_markers(self, unit: Unit) -> list[Outcome]:
@@ -39,7 +39,7 @@ class Morale:
         if unit not in self.marked:
             return []
         self.marked.remove(unit)
-        sheet = self._sheets[unit]
+        sheet = self._roster[unit]
         if self._field.listening:
             self._field.note(unit.name, "markers", f"{sheet.markers} removed")
         sheet.markers = 0
@@ -54,7 +54,7 @@ class Morale:
         sheet.markers += 1
         if not self._passes(sheet):
             sheet.markers += 1
-            if unit not in self._sheets.beaten:
+            if unit not in self._roster.beaten:
                 yield from self._give_way_or_hold(sheet)
         if self._is_shaken(sheet):
             yield Become(unit, "shaken", "losses")
@@ -86,14 +86,14 @@ class Morale:
         elif self._dice.chance(unit.name, "holding", hold.chance):
             note(unit.name, "failed test", "holds, and takes another marker and more losses")
             sheet.markers += 1
-            yield self._sheets.mark(unit, hold.points * self._sheets.size(unit), "holding on")
+            yield self._roster.mark(unit, hold.points * self._roster.size(unit), "holding on")
         else:
             note(unit.name, "failed test", "holds, at no further cost")
 
     def _would_hold(self, sheet: Sheet) -> bool:
         """Troops hold if they must; or, until their last box, if they have something to lose."""
         unit, field = sheet.unit, self._field
-        if sheet.boxes_lost + 1 < self._sheets.numbers.boxes and (
+        if sheet.boxes_lost + 1 < self._roster.numbers.boxes and (
             (unit.formation == "square" and unit.cavalry_threat is not None)
             or (unit.assaulting is None and field.ground.cover(unit.at, sheet.foe) != "none")
         ):

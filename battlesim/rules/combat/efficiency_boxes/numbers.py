@@ -15,11 +15,10 @@ from pydantic import (
 )
 
 from battlesim.core.systems import Numbers, Share, every
-from battlesim.core.words import Arm, Formation, Leader, Quality
+from battlesim.core.words import Arm, Formation, Leader, Quality, Shelter
 from battlesim.rules.combat.contact import check_contact
 
 Armament = Literal["musket", "rifle", "light", "field", "heavy"]
-Shelter = Literal["woods", "village", "wall", "earthwork"]
 Target = Literal["dispersed", "square", "enfiladed"]
 MeleeModifier = Literal[
     "second_rank",

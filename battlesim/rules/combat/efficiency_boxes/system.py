@@ -12,7 +12,7 @@ from battlesim.rules.combat.efficiency_boxes.fire import Firing
 from battlesim.rules.combat.efficiency_boxes.melee import CloseAssault
 from battlesim.rules.combat.efficiency_boxes.morale import Morale
 from battlesim.rules.combat.efficiency_boxes.numbers import BoxesNumbers
-from battlesim.rules.combat.efficiency_boxes.sheets import Sheets
+from battlesim.rules.combat.efficiency_boxes.roster import Roster
 
 
 class EfficiencyBoxes:
@@ -26,19 +26,19 @@ class EfficiencyBoxes:
         self._numbers = numbers
         self._field = field
         self._dice = dice
-        self._sheets = sheets = Sheets(numbers, field, dice)
-        self._firing = Firing(sheets)
-        self._assaults = CloseAssault(sheets)
-        self._morale = Morale(sheets)
-        self.contact = sheets.contact
+        self._roster = roster = Roster(numbers, field, dice)
+        self._firing = Firing(roster)
+        self._assaults = CloseAssault(roster)
+        self._morale = Morale(roster)
+        self.contact = roster.contact
 
     def reach(self, unit: Unit) -> float:
         """The farthest that its muskets or its guns carry. Horsemen do not fire."""
-        return self._sheets[unit].reach
+        return self._roster[unit].reach
 
     def fighting_range(self, unit: Unit) -> float:
         """Foot stand within their best range, guns within their second, and horse out of shot."""
-        rule, ranges = self._numbers.tactics, self._sheets[unit].ranges
+        rule, ranges = self._numbers.tactics, self._roster[unit].ranges
         if unit.branch == "horse":
             metres = rule.horse_wait * self._numbers.scale
         elif unit.branch == "foot":

@@ -7,6 +7,7 @@ from battlesim.core.measures import Point
 from battlesim.core.outcomes import Become, FollowUp, Outcome, Retreat
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING
+from battlesim.rules.combat.contact import middle_of
 from battlesim.rules.combat.engagements.roster import Roster, stepped
 from battlesim.rules.combat.engagements.square import Engagement, Party
 
@@ -16,9 +17,8 @@ _KEEPING_AWAY = frozenset({"march", "withdraw", "screen"})
 def withdrawal(roster: Roster, unit: Unit, own: Party, enemy: Party) -> Retreat:
     """The move to an adjacent square. Attackers are already part of the way there."""
     numbers = roster.numbers
-    points = [foe.nearest_to(unit.x, unit.y) for foe in enemy.units]
-    middle = sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points)
-    return Retreat(unit, middle, numbers.square - (numbers.contact if own.attacking else 0.0))
+    metres = numbers.square - (numbers.contact if own.attacking else 0.0)
+    return Retreat(unit, middle_of(enemy.units, unit), metres)
 
 
 class Aftermath:

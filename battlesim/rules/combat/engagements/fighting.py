@@ -108,7 +108,8 @@ class Fights:
                 outcomes += roster.strike(unit, hits, cause)
             for unit in party.units:
                 sheet = roster[unit]
-                sheet.engagement, sheet.attacker, sheet.stood_off = serial, party.attacking, 0
+                roster.waits.end(unit)
+                sheet.engagement, sheet.attacker = serial, party.attacking
                 sheet.fought_in, sheet.fought_at = self._field.turn, unit.at
 
     def _may_serve(self, unit: Unit, own: Party, engagement: Engagement) -> bool:

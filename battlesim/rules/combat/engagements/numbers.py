@@ -12,14 +12,13 @@ from pydantic import (
 )
 
 from battlesim.core.systems import Numbers, Share, every
-from battlesim.core.words import Formation, Leader, Quality, Trait
+from battlesim.core.words import Formation, Leader, Quality, Shelter, Trait
 from battlesim.rules.combat.contact import WIDEST_CONTACT
 
 Sides = Annotated[int, Field(ge=2, le=100)]
 BrigadeArm = Literal[
     "infantry", "light_infantry", "engineers", "mixed", "light_cavalry", "heavy_cavalry"
 ]
-Shelter = Literal["woods", "village", "wall", "earthwork"]
 
 
 class Troops(Numbers):
@@ -93,7 +92,7 @@ class Rally(Numbers):
     leader: Annotated[dict[Leader, int], every(Leader)]
 
 
-class Judgement(Numbers):
+class TacticsNumbers(Numbers):
     """The players' choices. Distances are in squares."""
 
     odds: NonNegativeFloat
@@ -116,7 +115,7 @@ class EngagementNumbers(Numbers):
     skirmish: Skirmish
     engagement: Fighting
     rally: Rally
-    tactics: Judgement
+    tactics: TacticsNumbers
 
     @model_validator(mode="after")
     def _parts_the_sides(self) -> Self:

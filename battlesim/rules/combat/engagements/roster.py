@@ -9,6 +9,7 @@ from battlesim.core.measures import Point
 from battlesim.core.outcomes import Become, Loss, Outcome
 from battlesim.core.units import Unit
 from battlesim.rules.combat.engagements.numbers import Brigade, EngagementNumbers
+from battlesim.rules.combat.waiting import Waits
 
 Role = Literal["infantry", "mixed", "cavalry", "battery"]
 
@@ -42,7 +43,6 @@ class Sheet:
         "rallied_in",
         "role",
         "standard",
-        "stood_off",
         "unit",
     )
 
@@ -73,8 +73,6 @@ class Sheet:
         """The number of its last engagement."""
         self.attacker = False
         """Whether it came into that by an assault."""
-        self.stood_off = 0
-        """Turns that it has spent before an enemy whom it is to attack."""
 
     @property
     def size(self) -> float:
@@ -96,6 +94,8 @@ class Roster(dict[Unit, Sheet]):
         self.numbers = numbers
         self.field = field
         self.dice = dice
+        next_square = self.metres(1)
+        self.waits = Waits(field, lambda _: next_square)
 
     def __missing__(self, unit: Unit) -> Sheet:
         sheet = self[unit] = Sheet(unit, self.numbers)

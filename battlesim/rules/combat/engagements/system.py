@@ -9,7 +9,6 @@ from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import Outcome
 from battlesim.core.systems import Activation, Numbers
 from battlesim.core.units import Unit, gap
-from battlesim.core.words import ATTACKING
 from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.engagements.aftermath import Aftermath
 from battlesim.rules.combat.engagements.bombardment import Gunnery
@@ -18,6 +17,7 @@ from battlesim.rules.combat.engagements.numbers import EngagementNumbers
 from battlesim.rules.combat.engagements.rally import Rallies
 from battlesim.rules.combat.engagements.roster import Roster
 from battlesim.rules.combat.engagements.square import Party, beside, brigade_dice
+from battlesim.rules.combat.waiting import is_to_attack
 
 _STRIKING_MOVES = 1.5  # An enemy more full moves off than this cannot be assaulted yet.
 
@@ -51,22 +51,20 @@ class Engagements:
         """A brigade goes in at fair odds; at any, rather than wait long or wait under gunfire."""
         if unit.branch == "guns":
             return False
-        rule, sheet, metres = self._numbers.tactics, self._roster[unit], gap(unit, enemy)
-        if sheet.stood_off >= rule.patience or sheet.bombarded_in >= self._field.turn - 1:
+        rule, roster, metres = self._numbers.tactics, self._roster, gap(unit, enemy)
+        if roster.waits[unit] >= rule.patience or roster[unit].bombarded_in >= self._field.turn - 1:
             return True
-        if (
-            not self.contact + SLACK
-            < metres
-            <= _STRIKING_MOVES * self._field.full_move(unit, "column")
-        ):
+        if metres <= self.contact + SLACK:
             return True
+        if metres > _STRIKING_MOVES * self._field.full_move(unit, "column"):
+            return False
         attackers = [unit] + [
             friend
             for friend in self._field.around(unit.side, unit.x, unit.y, metres + self.contact)
             if friend.threat is enemy
             and friend is not unit
             and friend.branch != "guns"
-            and friend.intent.do in ATTACKING
+            and is_to_attack(friend)
             and is_within(unit, friend, metres + self.contact + SLACK)
         ]
         seen = [foe for foe in beside(self._roster, enemy) if self._field.sees(unit, foe)]
@@ -114,12 +112,7 @@ class Engagements:
 
     def end_turn(self, rallies: bool) -> list[Outcome]:
         """Count the waits. With `rallies`, those who have done nothing else this turn rally."""
-        turn, near = self._field.turn, self._roster.metres(1)
-        resting = []
-        for unit in self._field.units():
-            if unit.threat is not None and unit.intent.do in ATTACKING:
-                sheet = self._roster[unit]
-                sheet.stood_off = sheet.stood_off + 1 if is_within(unit, unit.threat, near) else 0
-            if rallies and unit.casualties and max(unit.moved_in, unit.fired_in) < turn:
-                resting.append(unit)
+        self._roster.waits.count_turn()
+        turn, units = self._field.turn, self._field.units() if rallies else ()
+        resting = [u for u in units if u.casualties and max(u.moved_in, u.fired_in) < turn]
         return self._rallies.rally(resting)

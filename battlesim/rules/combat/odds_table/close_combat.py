@@ -8,11 +8,13 @@ from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import Fire, LeaderHit, Melee, Outcome
 from battlesim.core.systems import Activation
 from battlesim.core.units import Unit, gap
-from battlesim.core.words import ATTACKING, OBEYING
+from battlesim.core.words import OBEYING
 from battlesim.rules.combat.contact import is_within
-from battlesim.rules.combat.odds_table.counters import Counters
 from battlesim.rules.combat.odds_table.odds import Odds, Party
+from battlesim.rules.combat.odds_table.roster import Roster
 from battlesim.rules.combat.odds_table.table import Effect, Result
+from battlesim.rules.combat.odds_table.tactics import Judgement
+from battlesim.rules.combat.waiting import is_to_attack
 from battlesim.rules.combat.wording import worded
 
 
@@ -36,12 +38,13 @@ class Verdict:
 class CloseCombat:
     """The combats of one battle."""
 
-    def __init__(self, counters: Counters, odds: Odds) -> None:
-        self._counters = counters
+    def __init__(self, roster: Roster, odds: Odds, judgement: Judgement) -> None:
+        self._roster = roster
         self._odds = odds
-        self._numbers = counters.numbers
-        self._field = counters.field
-        self._dice = counters.dice
+        self._judgement = judgement
+        self._numbers = roster.numbers
+        self._field = roster.field
+        self._dice = roster.dice
         self._fought: set[tuple[Unit, Unit]] = set()
         self.verdicts: list[Verdict] = []
 
@@ -96,8 +99,8 @@ class CloseCombat:
         foes.update(joining)
 
     def _fight(self, units: list[Unit], foes: dict[Unit, Unit]) -> Iterator[Outcome]:
-        counters, turn = self._counters, self._field.turn
-        units.sort(key=counters.strength, reverse=True)
+        roster, turn = self._roster, self._field.turn
+        units.sort(key=roster.strength, reverse=True)
         facing = {foes[unit]: unit for unit in reversed(units) if unit in foes}
         facing.update((unit, foes[unit]) for unit in units if unit in foes)
         side = self._attacking_side(units)
@@ -117,6 +120,12 @@ class CloseCombat:
         attack, defence = self._odds.parties(
             [ratings[unit] for unit in attackers], [ratings[unit] for unit in defenders]
         )
+        if pressing.isdisjoint(defenders) and (
+            retreats := self._judgement.draw_back(attackers, self._odds.position(attack, defence))
+        ):
+            self._field.note(attackers[0].name, "combat", f"draws back from {defenders[0].name}")
+            yield from retreats
+            return
         result = self._roll(attackers, defenders, attack, defence)
         stands = all(ratings[unit].room < inf for unit in attackers) and self._stands(
             defenders[0], result.defender
@@ -132,16 +141,16 @@ class CloseCombat:
             )
 
         # A result is for standard units; the smaller side sets how much fighting there is.
-        engaged = min(sum(map(counters.size, party)) for party in (attackers, defenders))
+        engaged = min(sum(map(roster.size, party)) for party in (attackers, defenders))
         for party, own, other in (
             (attackers, result.attacker, result.defender),
             (defenders, result.defender, result.attacker),
         ):
-            whole, alone = sum(map(counters.size, party)), _all_guns(party)
+            whole, alone = sum(map(roster.size, party)), _all_guns(party)
             for unit in party:
-                foe, part = facing[unit], engaged * counters.size(unit) / whole
+                foe, part = facing[unit], engaged * roster.size(unit) / whole
                 self._fought.update(((unit, foe), (foe, unit)))
-                counters[unit].waited = 0
+                roster.waits.end(unit)
                 yield from _volleys(unit, foe, other.steps * part)
                 yield from self._losses(unit, own.steps * part)
                 charged = foe.branch == "horse" and "charge" in ratings[foe].shifts
@@ -153,13 +162,13 @@ class CloseCombat:
     def _stands(self, garrison: Unit, effect: Effect) -> bool:
         """Whether a steady garrison, told to retreat, passes a check and stays."""
         may = effect.retreats and not effect.breaks and garrison.status == "steady"
-        return may and self._counters.passes(garrison, "garrison", {})
+        return may and self._roster.passes(garrison, "garrison", {})
 
     def _attacking_side(self, units: list[Unit]) -> str:
         """Those who closed; else those with orders to attack; never guns. Dice settle a tie."""
         claimants = (
             [unit for unit in units if unit.assaulting is not None]
-            or [unit for unit in units if unit.branch != "guns" and _is_to_attack(unit)]
+            or [unit for unit in units if unit.branch != "guns" and is_to_attack(unit)]
             or [unit for unit in units if unit.branch != "guns"]
             or units
         )
@@ -188,18 +197,18 @@ class CloseCombat:
     def _losses(self, unit: Unit, steps: float) -> Iterator[Outcome]:
         if not steps:
             return
-        yield self._counters.loss(unit, steps, "melee")
+        yield self._roster.loss(unit, steps, "melee")
         general, risk = unit.general, self._numbers.morale.general_falls
         if general is not None and self._dice.chance(general.name, "general's risk", risk):
             yield LeaderHit(general, "melee")
 
     def _cut_up(self, quarry: Unit, hunters: list[Unit]) -> Iterator[Outcome]:
         """The broken do not fight back, and nobody rolls."""
-        counters = self._counters
-        engaged = min(counters.size(quarry), sum(map(counters.size, hunters)))
-        counters[quarry].foe = hunters[0].at
+        roster = self._roster
+        engaged = min(roster.size(quarry), sum(map(roster.size, hunters)))
+        roster[quarry].foe = hunters[0].at
         yield Melee(hunters, [quarry], "attackers")
-        yield counters.loss(quarry, self._numbers.morale.pursuit * engaged, "pursuit")
+        yield roster.loss(quarry, self._numbers.morale.pursuit * engaged, "pursuit")
 
 
 def _combats(foes: dict[Unit, Unit]) -> list[list[Unit]]:
@@ -220,10 +229,6 @@ def _volleys(unit: Unit, foe: Unit, steps: float) -> Iterator[Fire]:
         steps = 0.0
     if unit.guns and unit.shot > 0 and unit.formation != "march_column":
         yield Fire(unit, foe, "guns", 1.0, round(steps, 2))
-
-
-def _is_to_attack(unit: Unit) -> bool:
-    return unit.intent.do in ATTACKING and not unit.intent.done
 
 
 def _all_guns(units: Sequence[Unit]) -> bool:

@@ -8,21 +8,20 @@ from battlesim.core.outcomes import Fire, Outcome
 from battlesim.core.systems import Activation
 from battlesim.core.units import Unit, aspect
 from battlesim.core.words import OBEYING, Weapon
-from battlesim.rules.combat.odds_table.counters import Counters
-from battlesim.rules.combat.wording import worded
+from battlesim.rules.combat.odds_table.roster import Roster
+from battlesim.rules.combat.wording import CAUSES, worded
 
 _PURPOSES: dict[Weapon, str] = {"guns": "bombardment", "small_arms": "skirmishing"}
-_CAUSES: dict[Weapon, str] = {"guns": "artillery", "small_arms": "musketry"}
 
 
 class Firing:
     """The fire of one battle."""
 
-    def __init__(self, counters: Counters) -> None:
-        self._counters = counters
-        self._rule = counters.numbers.fire
-        self._field = counters.field
-        self._dice = counters.dice
+    def __init__(self, roster: Roster) -> None:
+        self._roster = roster
+        self._rule = roster.numbers.fire
+        self._field = roster.field
+        self._dice = roster.dice
         self.struck: dict[Unit, float] = {}
         """The steps that each target has just lost, until its morale is looked at."""
 
@@ -41,25 +40,25 @@ class Firing:
             target, key = fire.target, (fire.target, fire.weapon)
             tolls[key] = tolls.get(key, 0.0) + fire.hits
             self.struck[target] = self.struck.get(target, 0.0) + fire.hits
-            self._counters[target].foe = fire.unit.at
+            self._roster[target].foe = fire.unit.at
         losses = [
-            self._counters.loss(target, steps, _CAUSES[weapon])
+            self._roster.loss(target, steps, CAUSES[weapon])
             for (target, weapon), steps in tolls.items()
         ]
         return [*fires, *losses]
 
     def _shoot(self, unit: Unit, share: float, fires: list[Fire]) -> None:
-        counter, rule = self._counters[unit], self._rule
-        if counter.gun_reach:
-            for aim in self._field.aims(unit, "guns", counter.gun_reach):
+        sheet, rule = self._roster[unit], self._rule
+        if sheet.gun_reach:
+            for aim in self._field.aims(unit, "guns", sheet.gun_reach):
                 dice = unit.guns * unit.men / unit.muster / rule.guns.per_die
-                needed = counter.hits_on(aim.metres)
+                needed = sheet.hits_on(aim.metres)
                 part = share * aim.share
                 steps = self._roll(unit, aim, "guns", dice * part, needed)
                 fires.append(Fire(unit, aim.target, "guns", part, steps))
-        if counter.musket:
-            for aim in self._field.aims(unit, "small_arms", counter.musket):
-                if aim.metres <= self._counters.numbers.contact + SLACK:
+        if sheet.musket:
+            for aim in self._field.aims(unit, "small_arms", sheet.musket):
+                if aim.metres <= self._roster.numbers.contact + SLACK:
                     continue  # Volleys at this range are part of the combat.
                 part, needed = share * aim.share, rule.skirmishers.hits_on
                 steps = self._roll(unit, aim, "small_arms", self._skirmishers(unit) * part, needed)
@@ -67,7 +66,7 @@ class Firing:
                 fires.append(Fire(unit, aim.target, "small_arms", spent, steps))
 
     def _skirmishers(self, unit: Unit) -> float:
-        rule, strength = self._rule.skirmishers, self._counters.numbers.strength
+        rule, strength = self._rule.skirmishers, self._roster.numbers.strength
         dice = rule.ancien_regime if "ancien_regime" in unit.traits else rule.dice
         if (
             unit.arm == "light_infantry"
@@ -75,7 +74,7 @@ class Firing:
             or "skirmishers" in unit.traits
         ):
             dice = rule.light
-        on_foot = unit.men * (1 - self._counters[unit].mounted)
+        on_foot = unit.men * (1 - self._roster[unit].mounted)
         return dice * on_foot / strength.men[unit.arm] / strength.standard
 
     def _roll(self, unit: Unit, aim: Aim, weapon: Weapon, dice: float, needed: float) -> float:
@@ -96,7 +95,7 @@ class Firing:
     def _modifiers(self, unit: Unit, target: Unit) -> dict[str, float]:
         rule = self._rule
         modifiers: dict[str, float] = {
-            unit.quality: self._counters.numbers.shifts.quality[unit.quality],
+            unit.quality: self._roster.numbers.shifts.quality[unit.quality],
             target.formation: rule.target[target.formation],
         }
         cover = self._field.ground.cover(target.at, unit.at)

@@ -8,18 +8,18 @@ from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING, Status
 from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.odds_table.close_combat import Verdict
-from battlesim.rules.combat.odds_table.counters import Counters
+from battlesim.rules.combat.odds_table.roster import Roster
 
 
 class Morale:
     """The nerve of one battle's units. A broken unit's status is `routing`."""
 
-    def __init__(self, counters: Counters) -> None:
-        self._counters = counters
-        self._rule = counters.numbers.morale
-        self._rally = counters.numbers.rally
-        self._field = counters.field
-        self._dice = counters.dice
+    def __init__(self, roster: Roster) -> None:
+        self._roster = roster
+        self._rule = roster.numbers.morale
+        self._rally = roster.numbers.rally
+        self._field = roster.field
+        self._dice = roster.dice
 
     def after_fire(self, struck: Mapping[Unit, float]) -> Iterator[Outcome]:
         """A step lost calls for a check, and part of one may. The shaken who fail fall back."""
@@ -27,12 +27,12 @@ class Morale:
             if unit.status not in OBEYING:
                 continue
             status = self._worn(unit)
-            share = steps / self._counters.size(unit)
+            share = steps / self._roster.size(unit)
             checks = status != "routing" and self._dice.chance(unit.name, "galled", share)
-            if checks and not self._counters.passes(unit, "morale", {}):
+            if checks and not self._roster.passes(unit, "morale", {}):
                 status = "shaken"
                 if unit.status == "shaken":
-                    yield Retreat(unit, self._counters[unit].foe, self._rule.retreat)
+                    yield Retreat(unit, self._roster[unit].foe, self._rule.retreat)
                     yield Halt(unit, self._rule.halt_turns)
             yield from self._become(unit, status, "fire")
 
@@ -44,11 +44,12 @@ class Morale:
             unit, effect = verdict.unit, verdict.effect
             if unit.status not in OBEYING:
                 continue
-            self._counters[unit].foe = verdict.foe.nearest_to(unit.x, unit.y)
+            self._roster[unit].foe = verdict.foe.nearest_to(unit.x, unit.y)
             status = self._worn(unit) if effect.steps else unit.status
             if effect.retreats:
                 status = self._beaten(verdict, status)
             if status in OBEYING and (effect.retreats or verdict.repulsed or _recoils(verdict)):
+                self._roster.thrown_back.add(unit)
                 status = self._fall_back(unit, status, outcomes)
             statuses[unit] = status
             outcomes += self._become(unit, status, "melee")
@@ -75,22 +76,20 @@ class Morale:
         if verdict.effect.breaks or ridden_into or status == "routing":
             return "routing"
         charged = verdict.charged and unit.branch == "foot"
-        if self._counters.passes(
-            unit, "morale", {"charged": self._rule.charged} if charged else {}
-        ):
+        if self._roster.passes(unit, "morale", {"charged": self._rule.charged} if charged else {}):
             return status
         return "routing" if unit.status == "shaken" else "shaken"
 
     def _fall_back(self, unit: Unit, status: Status, outcomes: list[Outcome]) -> Status:
         """With no way back, the steady lose more and stand; the shaken lay down their arms."""
-        counters, rule = self._counters, self._rule
-        foe = counters[unit].foe
+        roster, rule = self._roster, self._rule
+        foe = roster[unit].foe
         if self._field.line_of_retreat(unit, foe, rule.retreat) is not None:
             outcomes += Retreat(unit, foe, rule.retreat), Halt(unit, rule.halt_turns)
         elif status == "shaken":
             return "destroyed"
         else:
-            outcomes.append(counters.loss(unit, rule.cornered * counters.size(unit), "cornered"))
+            outcomes.append(roster.loss(unit, rule.cornered * roster.size(unit), "cornered"))
         return status
 
     def _become(self, unit: Unit, status: Status, cause: str) -> Iterator[Outcome]:
@@ -99,11 +98,11 @@ class Morale:
                 cause = "guns taken" if unit.branch == "guns" else "surrender"
             yield Become(unit, status, cause)
             if status == "routing":
-                self._counters[unit].broke_in = self._field.turn
+                self._roster[unit].broke_in = self._field.turn
                 yield self._run(unit)
 
     def _run(self, unit: Unit) -> Outcome:
-        foe, metres = self._counters[unit].foe, self._field.full_move(unit, "open_order")
+        foe, metres = self._roster[unit].foe, self._field.full_move(unit, "open_order")
         if self._field.line_of_retreat(unit, foe, metres) is None and self._field.in_contact(unit):
             return Become(unit, "destroyed", "surrender")
         return Retreat(unit, foe, metres)
@@ -115,7 +114,7 @@ class Morale:
         return (
             unit.status in ("shaken", "routing")
             and unit.casualties < self._rule.breaks_at * unit.muster
-            and self._field.turn not in (unit.melee_in, self._counters[unit].broke_in)
+            and self._field.turn not in (unit.melee_in, self._roster[unit].broke_in)
             and (unit.threat is None or self._is_clear(unit, unit.threat))
         )
 
@@ -123,12 +122,10 @@ class Morale:
         """Whether it is far enough from the enemy to rally. A garrison has its walls."""
         if not is_within(unit, threat, self._rally.clear):
             return True
-        numbers = self._counters.numbers
         return (
             unit.status == "shaken"
-            and unit.branch == "foot"
-            and self._field.ground.cover(unit.at, threat.at) in numbers.shifts.strongpoints
-            and not is_within(unit, threat, numbers.contact + SLACK)
+            and self._roster.is_garrison(unit, threat)
+            and not is_within(unit, threat, self._roster.numbers.contact + SLACK)
         )
 
     def rally(self, unit: Unit) -> list[Outcome]:
@@ -140,7 +137,7 @@ class Morale:
             "leader": self._rally.leader[unit.leader],
             "broken": self._rally.broken * broken,
         }
-        if not self._counters.passes(unit, "rally", modifiers):
+        if not self._roster.passes(unit, "rally", modifiers):
             return []
         if broken:
             return [Become(unit, "shaken", "rallied"), Reform(unit, "line")]
@@ -148,13 +145,13 @@ class Morale:
 
     def run_on(self, unit: Unit) -> list[Outcome]:
         """A broken unit's end of turn: it runs until it is safe, and in the end it scatters."""
-        counter, threat = self._counters[unit], unit.threat
-        since = self._field.turn - counter.broke_in
+        sheet, threat = self._roster[unit], unit.threat
+        since = self._field.turn - sheet.broke_in
         if since >= self._rally.turns:
             return [Become(unit, "fled", "could not be rallied")]
         if since == 0 or threat is None or not is_within(unit, threat, self._rally.safe):
             return []
-        counter.foe = threat.nearest_to(unit.x, unit.y)
+        sheet.foe = threat.nearest_to(unit.x, unit.y)
         return [self._run(unit)]
 
 

@@ -13,11 +13,10 @@ from pydantic import (
 )
 
 from battlesim.core.systems import Numbers, Share, every
-from battlesim.core.words import Arm, Formation, Leader, Quality
+from battlesim.core.words import Arm, Formation, Leader, Quality, Shelter
 from battlesim.rules.combat.contact import WIDEST_CONTACT
 from battlesim.rules.combat.odds_table.table import read_odds, read_result
 
-Shelter = Literal["woods", "village", "wall", "earthwork"]
 Situation = Literal[
     "flank",
     "rear",

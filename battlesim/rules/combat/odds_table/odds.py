@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from battlesim.core.measures import direction
 from battlesim.core.units import Unit, aspect
-from battlesim.rules.combat.odds_table.counters import Counters
 from battlesim.rules.combat.odds_table.numbers import Situation
+from battlesim.rules.combat.odds_table.roster import Roster
 from battlesim.rules.combat.odds_table.table import Table
 
 _BAD_FOOTING = frozenset({"marsh", "stream"})
@@ -40,11 +40,11 @@ class Party(NamedTuple):
 class Odds:
     """The sums of one battle's combats. None of them rolls a die."""
 
-    def __init__(self, counters: Counters) -> None:
-        self._counters = counters
-        self._field = counters.field
-        self._shifts = counters.numbers.shifts
-        self.table = Table(counters.numbers.table)
+    def __init__(self, roster: Roster) -> None:
+        self._roster = roster
+        self._field = roster.field
+        self._shifts = roster.numbers.shifts
+        self.table = Table(roster.numbers.table)
 
     def rate(self, unit: Unit, foe: Unit, presses: bool, pressed: bool, has_run: bool) -> Rating:
         """A unit that `presses` an attack on `foe`, is `pressed` by him, or both.
@@ -71,12 +71,12 @@ class Odds:
                     situations.append("engineers_against_works")
         for situation in situations:
             shifts[situation] = table.situation[situation]
-        mounted = self._counters[unit].mounted
+        mounted = self._roster[unit].mounted
         if mounted and cover == "none":
             starts = has_run if presses else aspect(foe, unit) == "front"
             if starts and self._can_charge(unit, foe):
                 shifts["charge"] = table.situation["charge"] * mounted
-        return Rating(unit, self._counters.strength(unit), shifts, room)
+        return Rating(unit, self._roster.strength(unit), shifts, room)
 
     def _condition(self, unit: Unit) -> list[Situation]:
         situations: list[Situation] = []

@@ -8,13 +8,12 @@ from battlesim.core.field import Field
 from battlesim.core.outcomes import Outcome
 from battlesim.core.systems import Activation, Numbers
 from battlesim.core.units import Unit
-from battlesim.core.words import ATTACKING
 from battlesim.rules.combat.odds_table.close_combat import CloseCombat
-from battlesim.rules.combat.odds_table.counters import Counters
 from battlesim.rules.combat.odds_table.fire import Firing
 from battlesim.rules.combat.odds_table.morale import Morale
 from battlesim.rules.combat.odds_table.numbers import OddsNumbers
 from battlesim.rules.combat.odds_table.odds import Odds
+from battlesim.rules.combat.odds_table.roster import Roster
 from battlesim.rules.combat.odds_table.tactics import Judgement
 
 
@@ -27,22 +26,22 @@ class OddsTable:
 
     def __init__(self, numbers: OddsNumbers, field: Field, dice: Dice) -> None:
         self._field = field
-        self._counters = counters = Counters(numbers, field, dice)
-        odds = Odds(counters)
-        self._firing = Firing(counters)
-        self._combats = CloseCombat(counters, odds)
-        self._morale = Morale(counters)
-        self._judgement = Judgement(counters, odds)
+        self._roster = roster = Roster(numbers, field, dice)
+        odds = Odds(roster)
+        self._firing = Firing(roster)
+        self._judgement = Judgement(roster, odds)
+        self._combats = CloseCombat(roster, odds, self._judgement)
+        self._morale = Morale(roster)
         self.contact = numbers.contact
 
     def reach(self, unit: Unit) -> float:
         """The farthest that its skirmishers or its guns carry."""
-        counter = self._counters[unit]
-        return max(counter.musket, counter.gun_reach)
+        sheet = self._roster[unit]
+        return max(sheet.musket, sheet.gun_reach)
 
     def fighting_range(self, unit: Unit) -> float:
         """Foot wait for better odds where their skirmishers reach, and horse out of shot."""
-        return self._counters[unit].stands_at
+        return self._roster[unit].stands_at
 
     def should_close(self, unit: Unit, enemy: Unit) -> bool:
         """Whether the odds are good enough, for the time that it has waited."""
@@ -83,6 +82,5 @@ class OddsTable:
                 rallied = self._morale.rally(unit) if rallies else []
                 broken = unit.status == "routing" and not rallied
                 outcomes += self._morale.run_on(unit) if broken else rallied
-            if unit.intent.do in ATTACKING:
-                self._judgement.count_wait(unit)
+        self._judgement.end_turn()
         return outcomes

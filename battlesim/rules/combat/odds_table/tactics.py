@@ -1,73 +1,121 @@
 """The choices that a player would make: where an attacker stands, and when it goes in."""
 
+from math import inf
+
 from battlesim.core.measures import SLACK
+from battlesim.core.outcomes import Retreat
 from battlesim.core.units import Unit
-from battlesim.core.words import ATTACKING, OBEYING
+from battlesim.core.words import OBEYING
 from battlesim.rules.combat.contact import is_within
-from battlesim.rules.combat.odds_table.counters import Counters
 from battlesim.rules.combat.odds_table.odds import Odds, Rating
+from battlesim.rules.combat.odds_table.roster import Roster
+from battlesim.rules.combat.waiting import is_to_attack
+
+_RAGGED = 50.0  # Metres by which a brigade may lag behind its place, and still have come up.
 
 
 class Judgement:
     """The tactical choices of one battle. None of them rolls a die."""
 
-    def __init__(self, counters: Counters, odds: Odds) -> None:
-        self._counters = counters
+    def __init__(self, roster: Roster, odds: Odds) -> None:
+        self._roster = roster
         self._odds = odds
-        self._field = counters.field
-        self._contact = counters.numbers.contact
-        self._rule = rule = counters.numbers.tactics
+        self._field = roster.field
+        self._contact = roster.numbers.contact
+        self._rule = rule = roster.numbers.tactics
         # Less a hair, so that rounding does not keep equals apart.
         self._wanted = odds.table.position(rule.odds) - 1e-9
         self._least = min(odds.table.position(rule.impatient) - 1e-9, self._wanted)
 
     def should_close(self, unit: Unit, enemy: Unit) -> bool:
-        """Whether the column is good enough, alone or with the friends who attack that enemy."""
+        """Whether the column is good enough, alone or with the friends who attack that enemy.
+
+        Those who have come up judge the same column by the same clock, and so go in together.
+        """
         if unit.branch == "guns" or unit.status not in OBEYING:
             return False
         if enemy.status not in OBEYING:
             return True
-        rule, waited = self._rule, self._counters[unit].waited
-        if waited >= 2 * rule.patience:
+        attackers = [unit, *self._comrades(unit, enemy)]
+        needed = self._needed(attackers, enemy)
+        if needed == -inf:
             return True
-        eager = waited >= rule.patience
-        if unit.branch == "horse" and enemy.formation == "square":
-            eager = False
-        elif unit.branch == "horse" and enemy.branch == "foot":
-            eager = True  # Foot who are out of square will not stay so.
-        needed = self._least if eager else self._wanted
-        odds, attacker = self._odds, self._rate(unit, enemy)
+        odds = self._odds
         defender = odds.rate(enemy, unit, presses=False, pressed=True, has_run=False)
-        if odds.alone(attacker, defender) >= needed:
+        if odds.alone(self._rate(unit, enemy), defender) >= needed:
             return True
-        if not is_within(unit, enemy, rule.near):
+        if len(attackers) == 1:
             return False
-        friends = [
-            self._rate(friend, enemy)
-            for friend in self._field.around(unit.side, enemy.x, enemy.y, rule.near)
-            if friend.threat is enemy and friend is not unit and self._joins(friend, unit, enemy)
-        ]
-        return bool(friends) and (
-            odds.position(*odds.parties([attacker, *friends], [defender])) >= needed
-        )
+        ratings = [self._rate(one, enemy) for one in attackers if self._is_up(one, enemy)]
+        return bool(ratings) and odds.position(*odds.parties(ratings, [defender])) >= needed
 
-    def _joins(self, friend: Unit, unit: Unit, enemy: Unit) -> bool:
-        return (
-            friend.branch == unit.branch
-            and friend.intent.do in ATTACKING
+    def draw_back(self, attackers: list[Unit], position: float) -> list[Retreat]:
+        """How attackers leave a contact whose column is hopeless; nothing, if they fight.
+
+        Wings brush as lines wheel, and friends fail to come. Only the fresh who meant it go on.
+        """
+        if position >= self._least:
+            return []
+        retreats = []
+        for unit in attackers:
+            meant_it = unit.assaulting is not None and self._is_fresh(unit)
+            if meant_it or not is_to_attack(unit) or not (foes := self._field.in_contact(unit)):
+                return []
+            away_from = foes[0].nearest_to(unit.x, unit.y)
+            if self._field.line_of_retreat(unit, away_from, self._contact) is None:
+                return []
+            retreats.append(Retreat(unit, away_from, self._contact))
+        return retreats
+
+    def _comrades(self, unit: Unit, enemy: Unit) -> list[Unit]:
+        """The others of its branch who are before that enemy, if it is so itself."""
+        near = self._rule.near + SLACK
+        if not is_within(unit, enemy, near):
+            return []
+        return [
+            friend
+            for friend in self._field.around(unit.side, enemy.x, enemy.y, near)
+            if friend.threat is enemy
+            and friend is not unit
+            and friend.branch == unit.branch
             and friend.status in OBEYING
-            and friend.halted_in < self._field.turn
-            and is_within(friend, enemy, self._rule.near + SLACK)
+            and is_to_attack(friend)
+            and is_within(friend, enemy, near)
+        ]
+
+    def _needed(self, attackers: list[Unit], enemy: Unit) -> float:
+        """The column that will do. The last to come sets the clock, so the first wait for him."""
+        patience, on_horse = self._rule.patience, attackers[0].branch == "horse"
+        waited = min([self._roster.waits[unit] for unit in attackers])
+        tries = waited >= 2 * patience and all(map(self._is_fresh, attackers))
+        if tries and not (on_horse and self._roster.is_garrison(enemy, attackers[0])):
+            return -inf  # An order is tried once, however hopeless.
+        eager = waited >= patience
+        if on_horse and enemy.formation == "square":
+            eager = False
+        elif on_horse and enemy.branch == "foot":
+            eager = True  # Foot who are out of square will not stay so.
+        return self._least if eager else self._wanted
+
+    def _is_fresh(self, unit: Unit) -> bool:
+        return unit.status == "steady" and unit not in self._roster.thrown_back
+
+    def _is_up(self, unit: Unit, enemy: Unit) -> bool:
+        """Whether it can reach the enemy in this turn: from its place, or over open ground."""
+        field, metres = self._field, self._roster[unit].stands_at + _RAGGED
+        if field.ground.terrain(*unit.at) == field.ground.terrain(*enemy.at) == "open":
+            metres = max(metres, self._contact + field.full_move(unit, unit.formation) * unit.pace)
+        return (
+            unit.halted_in < field.turn
+            and is_within(unit, enemy, metres)
+            and field.can_meet(unit.at, enemy.at)
         )
 
     def _rate(self, unit: Unit, enemy: Unit) -> Rating:
         has_run = not is_within(unit, enemy, self._contact + SLACK)
         return self._odds.rate(unit, enemy, presses=True, pressed=False, has_run=has_run)
 
-    def count_wait(self, unit: Unit) -> None:
-        """As a turn ends, count it for an attacker who has spent it before the enemy."""
-        counter, threat = self._counters[unit], unit.threat
-        waiting = threat is not None and is_within(
-            unit, threat, max(self._rule.near, counter.stands_at) + SLACK
-        )
-        counter.waited = counter.waited + 1 if waiting else 0
+    def end_turn(self) -> None:
+        """Count the waits. Troops whose attack is over begin the next one afresh."""
+        self._roster.waits.count_turn()
+        self._roster.thrown_back = set(filter(is_to_attack, self._roster.thrown_back))

@@ -1,4 +1,4 @@
-"""Each unit as a counter: its steps, its ranges, and the markers that lie on it."""
+"""Each unit as the board sees it: its steps, its ranges, and what has befallen it."""
 
 from battlesim.core.dice import Dice
 from battlesim.core.field import Field
@@ -6,10 +6,11 @@ from battlesim.core.measures import SLACK, Point
 from battlesim.core.outcomes import Loss
 from battlesim.core.units import Unit
 from battlesim.rules.combat.odds_table.numbers import OddsNumbers
+from battlesim.rules.combat.waiting import Waits
 from battlesim.rules.combat.wording import worded
 
 
-class Counter:
+class Sheet:
     """What is kept for one unit. Ranges are metres."""
 
     __slots__ = (
@@ -21,7 +22,6 @@ class Counter:
         "musket",
         "per_man",
         "stands_at",
-        "waited",
     )
 
     def __init__(self, unit: Unit, numbers: OddsNumbers) -> None:
@@ -53,8 +53,6 @@ class Counter:
         self.foe: Point = (unit.x + unit.fx, unit.y + unit.fy)
         """Where its last hurt came from."""
         self.broke_in = 0
-        self.waited = 0
-        """Turns that it has stood before an enemy whom it is to attack."""
 
     def hits_on(self, metres: float) -> int:
         """The pips that its guns need at a range."""
@@ -64,17 +62,21 @@ class Counter:
         return self.bands[-1][1]
 
 
-class Counters(dict[Unit, Counter]):
-    """The counters of one battle, each made when first asked for."""
+class Roster(dict[Unit, Sheet]):
+    """The sheets of one battle, each made when first asked for."""
 
     def __init__(self, numbers: OddsNumbers, field: Field, dice: Dice) -> None:
         self.numbers = numbers
         self.field = field
         self.dice = dice
+        near = numbers.tactics.near
+        self.waits = Waits(field, lambda unit: max(near, self[unit].stands_at) + SLACK)
+        self.thrown_back: set[Unit] = set()
+        """Those who have been beaten since they were ordered to attack."""
 
-    def __missing__(self, unit: Unit) -> Counter:
-        counter = self[unit] = Counter(unit, self.numbers)
-        return counter
+    def __missing__(self, unit: Unit) -> Sheet:
+        sheet = self[unit] = Sheet(unit, self.numbers)
+        return sheet
 
     def strength(self, unit: Unit) -> float:
         """The steps that it has left."""
@@ -83,6 +85,11 @@ class Counters(dict[Unit, Counter]):
     def size(self, unit: Unit) -> float:
         """How many standard units it would make, had there been no fighting."""
         return unit.muster * self[unit].per_man / self.numbers.strength.standard
+
+    def is_garrison(self, unit: Unit, enemy: Unit) -> bool:
+        """Whether it is foot, with the walls of a strongpoint between it and an enemy."""
+        strongpoints = self.numbers.shifts.strongpoints
+        return unit.branch == "foot" and self.field.ground.cover(unit.at, enemy.at) in strongpoints
 
     def loss(self, unit: Unit, steps: float, cause: str) -> Loss:
         """Steps lost, as men."""

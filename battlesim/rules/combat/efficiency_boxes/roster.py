@@ -46,7 +46,7 @@ def _armament(unit: Unit) -> dict[Weapon, Armament]:
     return arms
 
 
-class Sheets(dict[Unit, Sheet]):
+class Roster(dict[Unit, Sheet]):
     """The sheets of one battle, each made when first asked for."""
 
     def __init__(self, numbers: BoxesNumbers, field: Field, dice: Dice) -> None:

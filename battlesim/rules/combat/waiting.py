@@ -1,0 +1,39 @@
+"""Attackers who stand before the enemy, and how long they have done so. Ours."""
+
+from collections.abc import Callable
+
+from battlesim.core.field import Field
+from battlesim.core.units import Unit
+from battlesim.core.words import ATTACKING
+from battlesim.rules.combat.contact import is_within
+
+
+def is_to_attack(unit: Unit) -> bool:
+    """Whether it is under orders to attack, which it has yet to carry out."""
+    return unit.intent.do in ATTACKING and not unit.intent.done
+
+
+class Waits:
+    """The turns in a row that each attacker has ended within its `metres` of the enemy."""
+
+    def __init__(self, field: Field, metres: Callable[[Unit], float]) -> None:
+        self._field = field
+        self._metres = metres
+        self._turns: dict[Unit, int] = {}
+
+    def __getitem__(self, unit: Unit) -> int:
+        return self._turns.get(unit, 0)
+
+    def end(self, unit: Unit) -> None:
+        """It has fought."""
+        self._turns.pop(unit, None)
+
+    def count_turn(self) -> None:
+        """A wait does not outlast its attack, so the next attack is not made in haste."""
+        self._turns = {
+            unit: self[unit] + 1
+            for unit in self._field.units()
+            if unit.threat is not None
+            and is_to_attack(unit)
+            and is_within(unit, unit.threat, self._metres(unit))
+        }
