@@ -26,8 +26,9 @@ TableArgument = Annotated[
 def backtest(
     source: TableArgument,
     rules: Annotated[
-        str, typer.Option("--rules", metavar="R1,R2|all", help="The rulebooks to score.")
-    ] = "calibrated",
+        list[str] | None,
+        typer.Option("--rules", metavar="R1,R2|all", help="The rulebooks to score (calibrated)."),
+    ] = None,
     n: Annotated[int, typer.Option("-n", help="Runs of each battle.")] = 40,
     judged: Annotated[
         bool, typer.Option("--judged", help="Also read the ratings that were given with hindsight.")
@@ -51,7 +52,8 @@ def backtest(
     from battlesim.studies.backtest.keeping import write_scenarios
 
     load_plugins(plugins)
-    changes, rulebooks, table = parse_sets(sets), _rulebooks(rules), read_battles(source, judged)
+    changes, rulebooks = parse_sets(sets), _rulebooks(",".join(rules or ["calibrated"]))
+    table = read_battles(source, judged)
     for warning in (*table.warnings, *([HINDSIGHT] if judged and as_json else [])):
         warn(warning)
     if scenarios is not None:

@@ -38,7 +38,9 @@ def explain(
 
     from battlesim.report import explanation_text
     from battlesim.report.explanation_tables import explanation_report
+    from battlesim.report.outputs import check_folder
 
+    check_folder("the page", replay)
     options.load_plugins(plugin)
     study = batches.opened(folder, stored_plugins)
     for warning in study.warnings:

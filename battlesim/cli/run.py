@@ -56,6 +56,7 @@ def run(
     """Fight one battle, and tell how it went."""
     from battlesim.battle import fight
     from battlesim.report.log import write_log
+    from battlesim.report.outputs import check_folder
 
     if full and as_json:
         raise InputError("--full lengthens the account, and --json prints none")
@@ -66,6 +67,8 @@ def run(
     ):
         if value is not None and not given:
             raise InputError(f"{flag} goes with {needed}")
+    check_folder("the log", log)
+    check_folder("the page", replay)
     options.load_plugins(plugin)
     original, stored = _source(scenario, seed, arm, stored_plugins)
     staged = original.changed(rules, variant or (), options.parse_sets(set_), fork_at, fork_seed)

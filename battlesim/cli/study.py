@@ -39,7 +39,7 @@ def study(
     ] = None,
     seed: Annotated[int | None, typer.Option("--seed", help="The first seed (0).")] = None,
     rules: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option("--rules", metavar="R1,R2|all", help="Rulebooks to ask the question of."),
     ] = None,
     variants: VariantOption = None,
@@ -84,7 +84,7 @@ def study(
     choices = {
         "replications": ("-n", n),
         "seed": ("--seed", seed),
-        "rules": ("--rules", rules),
+        "rules": ("--rules", ",".join(rules) if rules else None),
         "variants": ("--variant", variants),
         "set": ("--set", parse_sets(sets)),
         "vary": ("--vary", varied),
@@ -95,7 +95,7 @@ def study(
     # A path from the root would tell a report's readers of this machine.
     typed = [Path(source).name if Path(source).is_absolute() else source]
     for flag, values in (
-        *(("--seed", [seed]), ("--rules", [rules]), ("--variant", variants), ("--set", sets)),
+        *(("--seed", [seed]), ("--rules", rules), ("--variant", variants), ("--set", sets)),
         *(("--vary", vary), ("--fork-at", [fork_at]), ("--fork-seed", [fork_seed])),
     ):
         typed += [word for v in values or () if v is not None for word in (flag, str(v))]

@@ -19,3 +19,10 @@ def writing(what: str, path: Path) -> Iterator[None]:
         if error.errno in (ENOSPC, EDQUOT, EIO):
             raise StudyError(str(problem)) from None
         raise InputError(problem) from None
+
+
+def check_folder(what: str, path: Path | None) -> None:
+    """Before minutes of battles are fought for a file that has nowhere to go."""
+    if path is not None:
+        with writing(what, path):
+            path.parent.stat()

@@ -23,6 +23,7 @@ from battlesim.scenario.spelling import tidy
 from battlesim.scenario.yaml_file import parse_yaml
 
 _REPEATED_FORCE = "to repeat a name under another parent, write the key as Parent/Name"
+_A_STUDY = "this is a study, not a scenario: use `study`"
 _FROM_MIDNIGHT = (["start"], ["sunrise"], ["sunset"])
 
 
@@ -34,7 +35,7 @@ def load(name_or_path: str | os.PathLike[str]) -> "Scenario":
     file = read_file(_located(os.fspath(name_or_path)), largest=LARGEST_YAML)
     entries, path = parse_yaml(file, {"forces": _REPEATED_FORCE}), file.path
     if "scenario" in entries and "sides" not in entries:
-        raise InputError(Problem("this is a study, not a scenario: use `study`", file.source))
+        raise InputError(Problem(_A_STUDY, file.source))
     name = path.parent.name if path.name == library.SCENARIO_FILE else path.stem
     draft = Draft(name, entries, Files(path.parent))
     scenario = Scenario(draft, {})
@@ -57,6 +58,8 @@ def _located(name: str) -> Path:
         return inside
     if Path(name).suffix or Path(name).name != name:
         return Path(name)
+    if name in library.studies():
+        raise InputError(Problem(_A_STUDY, name))
     raise InputError(f"there is no file {name!r}, and {unknown('battle', name, shipped)}")
 
 

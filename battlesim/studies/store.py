@@ -14,11 +14,11 @@ import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
 from battlesim.core.errors import InputError, Problem
-from battlesim.studies.folder import MANIFEST, PAGE, RUNS, SUMMARY, write_whole
+from battlesim.studies.folder import CHARTS, MANIFEST, PAGE, RUNS, SUMMARY, write_whole
 from battlesim.studies.runs import widest
 
 FORMAT = 1
-_OUTPUTS = RUNS, SUMMARY, PAGE
+_OUTPUTS = RUNS, SUMMARY, PAGE, CHARTS
 
 
 class Store:

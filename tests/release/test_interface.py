@@ -145,3 +145,13 @@ def test_trouble_that_is_not_the_inputs_fault_has_status_1(trouble, said, tmp_pa
     monkeypatch.chdir(write_ford(tmp_path).parent)
     monkeypatch.setattr(Path, "open", open_file)
     assert typed("battlesim run ford.yaml --json --log out") == (1, "", said)
+
+
+def test_an_output_with_no_folder_is_refused_before_the_battle(tmp_path, monkeypatch):
+    monkeypatch.setattr("battlesim.battle.fight", None)
+    said = typed(f"battlesim run village-assault --odds --replay {tmp_path}/none/out.html")
+    assert (said.status, "cannot write the page" in said.err) == (2, True)
+
+
+def test_a_shipped_study_is_not_taken_for_a_battle():
+    assert "this is a study" in typed("battlesim run command-delay").err

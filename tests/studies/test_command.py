@@ -52,6 +52,12 @@ def test_varied_values_are_read_as_set_would_read_them(battlesim, vary, values):
     assert (status, [arm["settings"][path] for arm in json.loads(out)["arms"]]) == (0, values)
 
 
+def test_rules_may_be_repeated(battlesim):
+    flags = "-n", "1", "--rules", "simplicity", "--rules", "chit-pull", "--json"
+    arms = json.loads(battlesim("ford.yaml", *flags)[1])["arms"]
+    assert [arm["rules"] for arm in arms] == ["simplicity", "chit-pull"]
+
+
 def test_flags_add_to_a_study_file_or_replace_its_keys(battlesim, tmp_path, ford):
     (tmp_path / "studies").mkdir()
     (tmp_path / "studies/house.yaml").write_text("extends: corsican-ogre\n")

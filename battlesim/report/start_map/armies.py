@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from battlesim.core.measures import clock
 from battlesim.core.setup import Force
 from battlesim.core.units import Unit
-from battlesim.report.map_ground import INK
-from battlesim.report.map_names import Names, shortened
+from battlesim.report.start_map.ground import INK
+from battlesim.report.start_map.names import Names, shortened
 from battlesim.scenario.muster import Muster
 
 _FLAG = Outline([(0, 0), (0, 2), (1.5, 1.5), (0, 1), (0, 0)])

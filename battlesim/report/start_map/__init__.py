@@ -19,11 +19,11 @@ from matplotlib.ticker import MaxNLocator
 
 from battlesim.core.measures import Point, clock
 from battlesim.core.orders import Place
-from battlesim.report.map_armies import army_keys, block_of, draw_forces, name_forces
-from battlesim.report.map_ground import INK, PAPER, draw_crossings, draw_features, draw_relief
-from battlesim.report.map_names import Names, shortened
 from battlesim.report.outputs import writing
 from battlesim.report.pages.palette import side_colours
+from battlesim.report.start_map.armies import army_keys, block_of, draw_forces, name_forces
+from battlesim.report.start_map.ground import INK, PAPER, draw_crossings, draw_features, draw_relief
+from battlesim.report.start_map.names import Names, shortened
 from battlesim.scenario import Scenario
 from battlesim.scenario.cautions import steps
 from battlesim.scenario.maps.chart import Bounds
