@@ -26,9 +26,8 @@ TableArgument = Annotated[
 def backtest(
     source: TableArgument,
     rules: Annotated[
-        list[str] | None,
-        typer.Option("--rules", metavar="R1,R2|all", help="The rulebooks to score (calibrated)."),
-    ] = None,
+        list[str], typer.Option("--rules", metavar="R1,R2|all", help="The rulebooks to score.")
+    ] = ["calibrated"],  # noqa: B006 - typer shows it, and nothing changes it.
     n: Annotated[int, typer.Option("-n", help="Runs of each battle.")] = 40,
     judged: Annotated[
         bool, typer.Option("--judged", help="Also read the ratings that were given with hindsight.")
@@ -52,7 +51,7 @@ def backtest(
     from battlesim.studies.backtest.keeping import write_scenarios
 
     load_plugins(plugins)
-    changes, rulebooks = parse_sets(sets), _rulebooks(",".join(rules or ["calibrated"]))
+    changes, rulebooks = parse_sets(sets), _rulebooks(",".join(rules))
     table = read_battles(source, judged)
     for warning in (*table.warnings, *([HINDSIGHT] if judged and as_json else [])):
         warn(warning)

@@ -125,11 +125,13 @@ def command_line():
         ]
         yield f"command {name} needs only ({' '.join(required)})"
         for option in (p for p in command.params if p.param_type_name == "option"):
-            form = "" if option.is_flag else " VALUE..." if option.multiple else " VALUE"
             for flag in option.opts:
-                yield f"command {name} takes {flag}{form}"
+                yield f"command {name} takes {flag}{'' if option.is_flag else ' VALUE'}"
+                if option.multiple:  # Letting a flag repeat breaks no promise.
+                    yield f"command {name} takes {flag} VALUE..."
                 if option.default is not None and not option.is_flag:
-                    yield f"command {name} takes {flag}, by default {option.default}"
+                    default = ",".join(option.default) if option.multiple else option.default
+                    yield f"command {name} takes {flag}, by default {default}"
 
 
 def log_fields():

@@ -168,7 +168,7 @@ def test_a_name_like_a_formula_stays_text_in_the_summary(ford, tmp_path):
         assert [row["arm"] for row in csv.DictReader(file)] == ["baseline", "'=cmd"]
 
 
-@pytest.mark.parametrize("name", ["summary.csv", "study.json", "runs"])
+@pytest.mark.parametrize("name", ["summary.csv", "study.json", "runs", "report-charts"])
 def test_a_users_own_file_is_never_overwritten(ford, tmp_path, name):
     (tmp_path / name).write_text("[1]")
     with pytest.raises(InputError, match=name):
