@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import dist
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from battlesim.core.measures import HOUR, Point, direction
 from battlesim.core.orders import Condition, Order, Place
 from battlesim.core.picture import Gunfire, Holding, Intercept, Sighting
 from battlesim.core.words import Status
 from battlesim.engine import figures
+from battlesim.engine.din import Din
 
 _GOING = frozenset({"march", "advance", "withdraw"})
 
@@ -88,6 +89,20 @@ NO_NEWS = News()
 """Shared, and so never to be added to."""
 
 
+_Dated = TypeVar("_Dated", Return, Sighting)
+
+
+def _merge(
+    known: dict[str, _Dated], told: Sequence[_Dated], fresh: list[tuple[str, int]] | None
+) -> None:
+    for word in told:
+        before = known.get(word.name)
+        if before is not word and (before is None or before.seen < word.seen):
+            known[word.name] = word
+            if fresh is not None:
+                fresh.append((word.name, word.seen))
+
+
 class Beliefs:
     """Newer news replaces older, in whatever order it comes."""
 
@@ -99,38 +114,54 @@ class Beliefs:
         self.intercepts: list[Intercept] = []
         self.receipts: set[str] = set()
         self.ammunition: dict[str, tuple[str, bool, int]] = {}
-        self.gunfire: Gunfire | None = None
+        self.guns_heard: int | None = None
+        """When he last heard firing."""
+        self._firing: tuple[Din, Point, int] | None = None
+        """What he heard then, from where, and since when it had gone on."""
         self._never_ours = {h.name for h in holdings if h.holder not in (None, side)}
 
-    def learn(self, news: News) -> list[tuple[str, int]]:
-        """Take in news. Returns the forces that it told of afresh, and when each was seen."""
-        fresh = []
-        for state in news.returns:
-            known = self.friends.get(state.name)
-            if known is None or known.seen < state.seen:
-                self.friends[state.name] = state
-                fresh.append((state.name, state.seen))
-        for sighting in news.sightings:
-            seen = self.enemies.get(sighting.name)
-            if seen is None or seen.seen < sighting.seen:
-                self.enemies[sighting.name] = sighting
-                fresh.append((sighting.name, sighting.seen))
+    def learn(self, news: News, fresh: list[tuple[str, int]] | None = None) -> None:
+        """Take in news. `fresh` is given the forces that it tells of afresh, and when seen."""
+        _merge(self.friends, news.returns, fresh)
+        if news.sightings:
+            _merge(self.enemies, news.sightings, fresh)
         for holding in news.holdings:
             self.note_holding(holding)
         for word in news.ammunition:
-            if word[0] not in self.ammunition or self.ammunition[word[0]][2] <= word[2]:
-                self.ammunition[word[0]] = word
+            name, _, said = word
+            if self.ammunition.get(name, word)[2] <= said:
+                self.ammunition[name] = word
         if news.intercepts:
             self.intercepts += [taken for taken in news.intercepts if taken not in self.intercepts]
         self.receipts |= news.receipts
-        return fresh
 
-    def note_holding(self, holding: Holding) -> None:
-        """Take in who held an objective."""
-        if holding.seen >= self.holdings[holding.name].seen:
-            self.holdings[holding.name] = holding
-        if holding.holder == self.side:
-            self._never_ours.discard(holding.name)
+    def note_holding(self, holding: Holding) -> bool:
+        """Take in who held an objective. True if he had believed that another did."""
+        name, holder = holding.name, holding.holder
+        known = self.holdings[name]
+        if holding.seen >= known.seen:
+            self.holdings[name] = holding
+        if holder == known.holder:
+            return False
+        if holder == self.side:
+            self._never_ours.discard(name)
+        return True
+
+    def listen(self, din: Din, at: Point, now: int) -> None:
+        """Hear the firing of a turn. It is placed only if he comes to think about it."""
+        if din.reaches(at):
+            before, heard = self._firing, self.guns_heard
+            goes_on = before is not None and heard is not None and now - heard <= figures.LULL
+            self._firing = din, at, before[2] if before and goes_on else now
+            self.guns_heard = now
+
+    @property
+    def gunfire(self) -> Gunfire | None:
+        """The nearest of the firing that he last heard."""
+        if self._firing is None or self.guns_heard is None:
+            return None
+        din, at, since = self._firing
+        return Gunfire(din.nearest(*at) or at, since, self.guns_heard)
 
     def as_news(self, now: int) -> News:
         """All that is worth passing on."""
@@ -150,7 +181,7 @@ class Beliefs:
         """Whether he believes a condition. `units_of` gives each force's units, with their men."""
         kind, subject, place = condition.kind, condition.subject or "", condition.place
         if kind == "hears_guns":
-            return self.gunfire is not None and now - self.gunfire.heard <= figures.GUNS_RING_FOR
+            return self.guns_heard is not None and now - self.guns_heard <= figures.GUNS_RING_FOR
         if kind == "received":
             return subject in self.receipts
         if kind == "shaken":

@@ -96,8 +96,7 @@ class Brigade(Correspondent):
         sightings = [] if unit.threat is None else [eyes.sighting(unit.threat)]
         # One that obeys and has no threat sees nobody who matters, and is spared the look.
         if not (in_passing if sightings else unit.status in OBEYING):
-            sight = min(field.sight, figures.NAKED_EYE_METRES)
-            sightings += [s for _, s in eyes.enemies_seen(self, sight, figures.ENEMIES_IN_A_REPORT)]
+            sightings += eyes.nearest_enemies(unit, figures.ENEMIES_IN_A_REPORT)
         sightings += captured.sightings
         return News(
             (self.state(),),

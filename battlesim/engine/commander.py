@@ -100,10 +100,11 @@ class Commander(Correspondent):
     def state(self) -> Return:
         headquarters = self.headquarters
         status: Status = "steady" if headquarters.present else "absent"
-        return Return(
+        facts = (
             self.name, 0, headquarters.x, headquarters.y, status, False, False,
             self.directive, False, self.field.now,
         )  # fmt: skip
+        return tuple.__new__(Return, facts)
 
     def news(self) -> News:
         news = self.beliefs.as_news(self.field.now)

@@ -111,8 +111,9 @@ class Correspondent(ABC):
     def learn(self, news: News) -> None:
         """Add news to its beliefs, and send any order that was waiting for it."""
         if self.beliefs is not None:
-            fresh = self.beliefs.learn(news)
-            if fresh and self.field.listening:
+            fresh: list[tuple[str, int]] | None = [] if self.field.listening else None
+            self.beliefs.learn(news, fresh)
+            if fresh:
                 self.field.record(Told(self.field.now, self.name, tuple(fresh)))
             self.armies.script.reconsider(self)
 

@@ -149,7 +149,7 @@ class Courier:
                     way = way.until(way.efforts[-1] * share)
             began = field.now
             to_next_turn = TURN - began % TURN
-            if way is None or self._barred(way):
+            if way is None or (way.gates and self._barred(way)):
                 yield field.env.timeout(to_next_turn)  # No bridge stands: he waits for one.
                 continue
             way = self._perils.skirted(way)
@@ -170,8 +170,8 @@ class Courier:
                     self._at = goal  # The last yards, if his man stands where no horse goes.
                 return
             way = way.beyond(stretch.efforts[-1])
-            moved = dist(goal, recipient.at) > figures.HANDOVER_METRES
-            if looking and moved and (self._can_see(recipient.at) or self._meets_his_men()):
+            moved = looking and dist(goal, recipient.at) > figures.HANDOVER_METRES
+            if moved and (self._can_see(recipient.at) or self._meets_his_men()):
                 return
 
     def _barred(self, way: Way) -> bool:

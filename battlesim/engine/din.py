@@ -1,7 +1,7 @@
 """The firing of one turn, as it is heard from afar."""
 
 from bisect import bisect_left
-from math import hypot, inf
+from math import dist, hypot, inf
 
 from battlesim.core.measures import Point
 
@@ -16,12 +16,20 @@ class Din:
     def __init__(self) -> None:
         self._carries: dict[Point, float] = {}
         self._cells: list[_Cell] = []
+        self._loudest: Point = 0.0, 0.0
+        self._farthest = -inf
 
     def add(self, x: float, y: float, heard_metres: float) -> None:
         """There is firing here, which can be heard this far off."""
         cell = round(x / _CELL) * _CELL, round(y / _CELL) * _CELL
         if self._carries.get(cell, 0.0) < heard_metres:
             self._carries[cell] = heard_metres
+            if heard_metres > self._farthest:
+                self._loudest, self._farthest = cell, heard_metres
+
+    def reaches(self, at: Point) -> bool:
+        """Whether any firing can be heard from a point."""
+        return dist(at, self._loudest) <= self._farthest or self.nearest(*at) is not None
 
     def nearest(self, x: float, y: float) -> Point | None:
         """The nearest firing that can be heard from a point; of two as near, the earlier."""

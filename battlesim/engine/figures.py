@@ -76,6 +76,7 @@ ENEMIES_IN_A_REPORT = 8  # The nearest. Ours.
 GUNS_HEARD_METRES = 15_000.0
 GUNS_RING_FOR = 30 * MINUTE  # Ours: for the condition `hears_guns`.
 MUSKETRY_HEARD_METRES = 4000.0
+LULL = HOUR  # Ours: firing, or contact, after a longer pause is a new fight.
 ARC_OF_FIRE = 0.25  # Ours: the cosine of 75 degrees either side of the front.
 
 # Marching. Estimates: 0.7 of the pace at night, 0.5-0.7 in mud; 0.4 m of road a man and 1.5 m

@@ -68,22 +68,30 @@ class Perils:
     def taken_at(self, stretch: Way) -> float | None:
         """The effort at which he is taken. Each enemy that he passes unescorted has one chance."""
         field, start, end = self._field, stretch.points[0], stretch.points[-1]
-        middle = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
-        half = stretch.efforts[-1] * figures.RIDING["road"] / 2
-        passes, reach = [], half + _DANGER_METRES
-        for enemy in field.foes[self._side].around(*middle, reach):
-            if (apart := dist(enemy.at, middle)) > reach:
+        reach = stretch.efforts[-1] * figures.RIDING["road"] / 2 + _DANGER_METRES
+        near = field.foes[self._side].around(
+            (start[0] + end[0]) / 2, (start[1] + end[1]) / 2, reach
+        )
+        if not near:
+            return None
+        west, south, east, north = stretch.bounds(_DANGER_METRES + SLACK)
+        passes = []
+        for enemy in near:
+            if not (south < enemy.y < north and west < enemy.x < east):
                 continue
             metres, chance = figures.CAPTURE[enemy.branch]
-            if apart > half + metres or enemy.status not in OBEYING:
-                continue
-            between, effort, point = stretch.nearest(enemy.at)
+            spare = _DANGER_METRES - metres
             if (
-                between <= metres
+                south + spare < enemy.y < north - spare
+                and west + spare < enemy.x < east - spare
+                and enemy.status in OBEYING
                 and enemy not in self._passed
-                and not self._escorted(point, between)
             ):
-                passes.append((effort, chance, enemy))
+                between, effort, point = stretch.nearest(enemy.at)
+                if between <= metres and not self._escorted(point, between):
+                    passes.append((effort, chance, enemy))
+        if not passes:
+            return None
         for effort, chance, enemy in sorted(passes, key=itemgetter(0)):
             self._passed.add(enemy)
             if field.dice.chance(self._name, f"passing {enemy.name}", chance):
@@ -92,5 +100,10 @@ class Perils:
         return None
 
     def _escorted(self, point: Point, within: float) -> bool:
-        friends = self._field.around(self._side, *point, within)
-        return any(dist(friend.nearest_to(*point), point) <= within for friend in friends)
+        for friend in self._field.around(self._side, *point, within):
+            if (
+                dist(friend.at, point) <= within + friend.frontage
+                and dist(friend.nearest_to(*point), point) <= within
+            ):
+                return True
+        return False

@@ -145,7 +145,7 @@ class Vigil:
         for holding in beliefs.holdings.values():
             gist.append(holding.holder)
         if self._unless == "sighting":
-            gist.append((len(beliefs.enemies), len(beliefs.intercepts), beliefs.gunfire is None))
+            gist.append((len(beliefs.enemies), len(beliefs.intercepts), beliefs.guns_heard is None))
         return gist
 
 

@@ -31,6 +31,5 @@ class Sky:
 
     def riding(self, t: int) -> float:
         """The share of his speed that a courier makes."""
-        return min(
-            figures.RIDING_IN[self.weather], figures.RIDING_BY_NIGHT if self.is_dark(t) else 1
-        )
+        share = figures.RIDING_IN[self.weather]
+        return min(share, figures.RIDING_BY_NIGHT) if self.is_dark(t) else share

@@ -5,6 +5,7 @@ from math import dist
 import pytest
 
 from battlesim.core.measures import HOUR, MINUTE
+from battlesim.engine.din import Din
 from tests.engine.stage import at, entry, pictures, times
 from tests.support import records
 
@@ -171,6 +172,15 @@ def test_gunfire_is_placed_only_roughly_and_tells_of_no_enemy(staged):
     heard = seen[at("7:20")]
     assert 0 < dist(heard.gunfire.at, (230, 8700)) < 1000
     assert not heard.enemies
+
+
+def test_musketry_near_by_is_heard_where_louder_guns_are_too_far_off():
+    din = Din()
+    assert not din.reaches((0, 0))
+    din.add(0, 0, 15_000)
+    din.add(20_000, 0, 4000)
+    heard = [din.reaches((x, 0)) for x in (15_000, 15_500, 16_000, 24_000, 24_500)]
+    assert heard == [True, False, True, True, False]
 
 
 ALLY = """
