@@ -13,9 +13,7 @@ from battlesim.rules.combat.volley_groups.arithmetic import bounced, scores, vol
 from battlesim.rules.combat.volley_groups.lines_of_fire import crossing_aim, next_back
 from battlesim.rules.combat.volley_groups.numbers import modifier_table
 from battlesim.rules.combat.volley_groups.roster import NEVER, Pool, Roster, Sheet
-from battlesim.rules.combat.wording import itemised
-
-_CAUSES: dict[Weapon, str] = {"small_arms": "musketry", "guns": "artillery"}
+from battlesim.rules.combat.wording import CAUSES, itemised
 
 
 class Firing:
@@ -149,7 +147,7 @@ class Firing:
         each = share * band.dice * models / pieces
         scored = self._roll(sheet, "guns", aim, share, groups, each, band.die_range, modifiers)
         if scored and behind is not None:
-            self._pool.add(behind, bounced(scored, rule.bounce.share), unit, _CAUSES["guns"])
+            self._pool.add(behind, bounced(scored, rule.bounce.share), unit, CAUSES["guns"])
 
     def _depth(self, gun: Unit, target: Unit, modifiers: list[str]) -> Unit | None:
         """Add what the target's depth gives to round shot, and say whom that bounces on to."""
@@ -204,7 +202,7 @@ class Firing:
 
         sheet.smoke[weapon] = (since, field.turn, unit.x, unit.y)
         sheet.target = target
-        self._pool.add(target, hits, unit, _CAUSES[weapon])
+        self._pool.add(target, hits, unit, CAUSES[weapon])
         self._outcomes.append(Fire(unit, target, weapon, share, hits))
         if field.listening:
             text = (

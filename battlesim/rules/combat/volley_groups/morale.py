@@ -197,14 +197,15 @@ class Morale:
     def _fall_back(self, sheet: Sheet, share: float, outcomes: list[Outcome]) -> None:
         unit = sheet.unit
         sheet.fell_back_in = self._field.turn
-        sheet.stood_off = 0
+        self._roster.waits.end(unit)
         metres = max(share * self._field.full_move(unit, unit.formation), self._apart)
         outcomes += [Halt(unit), Retreat(unit, sheet.foe, metres)]
 
     def _rout(self, sheet: Sheet, cause: str, outcomes: list[Outcome]) -> None:
         unit = sheet.unit
         sheet.fell_back_in = self._field.turn
-        sheet.failures = sheet.stood_off = 0
+        sheet.failures = 0
+        self._roster.waits.end(unit)
         flight = self._run(sheet)
         if isinstance(flight, Retreat):
             outcomes.append(Become(unit, "routing", cause))

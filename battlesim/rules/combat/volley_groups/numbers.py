@@ -14,12 +14,11 @@ from pydantic import (
 )
 
 from battlesim.core.systems import Numbers, Share, every
-from battlesim.core.words import Arm, Formation, Leader, Quality
+from battlesim.core.words import Arm, Formation, Leader, Quality, Shelter
 from battlesim.rules.combat.contact import check_contact
 
 SmallArm = Literal["musket", "rifle", "carbine"]
 Calibre = Literal["light", "field", "heavy"]
-Shelter = Literal["woods", "village", "wall", "earthwork"]
 Stance = Literal["advancing", "halted", "retiring"]
 Failure = Literal["halt", "fall_back", "rout"]
 

@@ -17,6 +17,7 @@ from battlesim.rules.combat.volley_groups.numbers import (
     Troops,
     VolleyNumbers,
 )
+from battlesim.rules.combat.waiting import Waits
 
 NEVER = -9
 _QUALITIES: tuple[Quality, ...] = get_args(Quality)
@@ -45,7 +46,6 @@ class Sheet:
         "short",
         "smoke",
         "stands_at",
-        "stood_off",
         "target",
         "tested_in",
         "unit",
@@ -81,8 +81,6 @@ class Sheet:
         self.smoke: dict[Weapon, tuple[int, int, float, float]] = {}
         """The first and last turns of unbroken fire from one spot, and that spot."""
         self.target: Unit | None = None
-        self.stood_off = 0
-        """Turns that it has spent before an enemy whom it is to attack."""
 
         self.foe: Point = (unit.x + unit.fx, unit.y + unit.fy)
         """Where its last hurt came from."""
@@ -135,10 +133,15 @@ class Roster(dict[Unit, Sheet]):
         self.contact = numbers.melee.contact * numbers.scale
         self.hurt: dict[Unit, Sheet] = {}
         """Those whose morale has yet to be looked at."""
+        self.waits = Waits(field, self._waits_within)
 
     def __missing__(self, unit: Unit) -> Sheet:
         sheet = self[unit] = Sheet(unit, self.numbers)
         return sheet
+
+    def _waits_within(self, unit: Unit) -> float:
+        sheet = self[unit]
+        return (sheet.stands_at if unit.branch == "horse" else sheet.long) + SLACK
 
     def strength(self, unit: Unit) -> tuple[int, int]:
         """Its original figures, and how many of them it has lost. Any men left are a figure."""

@@ -78,7 +78,7 @@ class VolleyGroups:
     def end_turn(self, rallies: bool) -> list[Outcome]:
         """Routers test and run, and spent units retire. With `rallies`, shakes wear off."""
         self._firing.mark_positions()
-        self._judgement.count_stand_offs()
+        self._roster.waits.count_turn()
         outcomes: list[Outcome] = []
         for unit in self._field.units():
             if unit.status != "steady":

@@ -3,11 +3,9 @@
 from collections.abc import Iterator, Mapping
 from math import hypot, inf
 
-from battlesim.core.measures import SLACK
 from battlesim.core.outcomes import FollowUp, Halt, Outcome
 from battlesim.core.units import Unit, aspect, gap
 from battlesim.core.words import ATTACKING, OBEYING
-from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.volley_groups.arithmetic import Result
 from battlesim.rules.combat.volley_groups.melee import Bout, CloseCombat
 from battlesim.rules.combat.volley_groups.morale import Morale
@@ -34,7 +32,7 @@ class Judgement:
             return True
         if hypot(enemy.x - unit.x, enemy.y - unit.y) > self._too_far:
             return False
-        waited = self._roster[unit].stood_off
+        waited = self._roster.waits[unit]
         if unit.branch == "horse":
             needed = self._odds_for_horse(unit, enemy, waited)
         else:
@@ -75,22 +73,12 @@ class Judgement:
         table = self._numbers.musketry.cover
         return cover != "none" and table[cover] == min(table.values()) < 0
 
-    def count_stand_offs(self) -> None:
-        """As a turn ends, count it for each attacker who has spent it before the enemy."""
-        roster = self._roster
-        for unit in self._field.units():
-            if unit.threat is not None and unit.intent.do in ATTACKING:
-                sheet = roster[unit]
-                near = sheet.stands_at if unit.branch == "horse" else sheet.long
-                waiting = is_within(unit, unit.threat, near + SLACK)
-                sheet.stood_off = sheet.stood_off + 1 if waiting else 0
-
     def follow_ups(self, bout: Bout, results: Mapping[Unit, Result]) -> Iterator[Outcome]:
         """Winners who attacked take the ground; horse ride after routers, once, and are blown."""
         for unit in bout.winners:
             if not self._is_in_hand(unit, results):
                 continue
-            self._roster[unit].stood_off = 0
+            self._roster.waits.end(unit)
             if bout.pursuit:
                 yield Halt(unit)
                 continue
