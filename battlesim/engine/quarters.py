@@ -14,6 +14,8 @@ from battlesim.engine.commander import Commander
 
 _DETACHED_METRES = 8000.0  # Troops this far off who have never stirred are not with him.
 _SLACK_METRES = 300.0  # A headquarters does not pack up for less.
+_WRONG_WAY = -0.5  # The cosine of 120 degrees.
+_AT_HOME_METRES = 2000.0  # A supply place so near shows no way back.
 _x, _y, _men = attrgetter("x"), attrgetter("y"), attrgetter("men")
 
 
@@ -73,8 +75,8 @@ class Quarters:
         centre = self._main_body(commander)
         if centre is not None and dist(centre, commander.at) <= figures.HEADQUARTERS_METRES_A_TURN:
             # Behind his own troops is the safest place, if he can get there.
-            dx, dy = direction(enemy.at, centre, (enemy.fx, enemy.fy))
-            return centre[0] + dx * figures.LEASH_METRES, centre[1] + dy * figures.LEASH_METRES
+            away = direction(enemy.at, centre, (enemy.fx, enemy.fy))
+            return self._behind(commander, centre, away)
         dx, dy = direction(enemy.at, commander.at, (enemy.fx, enemy.fy))
         return x + dx * figures.EVADE_METRES, y + dy * figures.EVADE_METRES
 
@@ -97,9 +99,22 @@ class Quarters:
             self._settled.add(commander.headquarters)
             return None
         self._leash[commander] = figures.LEASH_METRES
-        dx, dy = direction(
-            (0.0, 0.0), _rear(commander), direction(centre, commander.at, (0.0, 0.0))
-        )
+        rear = _rear(commander)
+        if rear != (0.0, 0.0):
+            return self._behind(commander, centre, direction((0.0, 0.0), rear, rear))
+        dx, dy = direction(centre, commander.at, rear)
+        return centre[0] + dx * figures.LEASH_METRES, centre[1] + dy * figures.LEASH_METRES
+
+    def _behind(self, commander: Commander, centre: Point, away: Point) -> Point:
+        """His place, `away` from the enemy. If that is away from home too, his troops have broken
+        through or are cut off, and he stays among them."""
+        dx, dy = away
+        if depots := self._armies.depots[commander.side]:
+            home = min(depots, key=lambda depot: dist(depot, centre))
+            hx, hy = direction(centre, home, away)
+            if dx * hx + dy * hy < _WRONG_WAY and dist(centre, home) > _AT_HOME_METRES:
+                fit = (b.at for b in commander.brigades if b.unit.status in OBEYING)
+                return min(fit, key=lambda at: dist(at, centre))
         return centre[0] + dx * figures.LEASH_METRES, centre[1] + dy * figures.LEASH_METRES
 
     def _main_body(self, commander: Commander) -> Point | None:

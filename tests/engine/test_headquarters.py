@@ -56,6 +56,17 @@ def test_it_keeps_its_troops_between_itself_and_the_enemy_when_they_fall_back(st
     assert posts(result)[-1][1] < where(result, "A")[1]
 
 
+def test_it_stays_among_troops_who_have_the_enemy_between_them_and_home(story):
+    cut_off = "forces: {Blue HQ: {at: [0, 1700]}, Z: {at: [0, 600]}}"
+    onward = "orders: {go: {to: A, do: withdraw, target: [1100, 1900]}}"
+    rear, among = (
+        dist(posts(result)[-1], where(result, "A"))
+        for depot in (9000, -9000)
+        for result in [story(cut_off, onward, f"sides: {{blue: {{supply: [[0, {depot}]]}}}}")]
+    )
+    assert among < 300 < rear
+
+
 def test_it_sets_out_only_after_the_time_until_which_it_stays(story):
     march = "orders: {go: {to: A, do: march, target: [0, 9000]}}"
     assert records(story(march), "headquarters_moved")[0].t < 6 * TURN
