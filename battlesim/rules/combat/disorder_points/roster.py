@@ -23,6 +23,7 @@ class Sheet:
     """The same for all of it that stands in a close combat."""
     musket_reach: float
     gun_reach: float
+    stands_at: float
     points: int = 0
     luck: float | None = None
     """The one roll that settles a fraction of endurance, made when it is first needed."""
@@ -49,8 +50,10 @@ class Roster(dict[Unit, Sheet]):
             size = foot + mounted / standard.horse
         muskets = ranges["rifles" if "rifles" in unit.traits else "muskets"] if foot else 0.0
         guns = ranges[_calibre(unit)] if unit.guns else 0.0
-        scale = self.numbers.scale
-        sheet = self[unit] = Sheet(foot, size, muskets * scale, guns * scale)
+        muskets, guns = muskets * self.numbers.scale, guns * self.numbers.scale
+        reach = guns if unit.branch == "guns" else muskets
+        stands_at = reach * self.numbers.tactics.stand_at if reach else self.horse_wait
+        sheet = self[unit] = Sheet(foot, size, muskets, guns, max(stands_at, self.contact))
         return sheet
 
     def size(self, unit: Unit) -> float:

@@ -43,10 +43,7 @@ class DisorderPoints:
 
     def fighting_range(self, unit: Unit) -> float:
         """Foot and guns stand just within their range, and horse out of musket shot."""
-        sheet = self._roster[unit]
-        reach = sheet.gun_reach if unit.branch == "guns" else sheet.musket_reach
-        metres = reach * self._numbers.tactics.stand_at if reach else self._roster.horse_wait
-        return max(metres, self.contact)
+        return self._roster[unit].stands_at
 
     def should_close(self, unit: Unit, enemy: Unit) -> bool:
         """Whether the odds, a long wait or empty pouches call for going in."""

@@ -19,8 +19,6 @@ class Morale:
         self._field = roster.field
         self._dice = roster.dice
         self._fall_back = self._rule.fall_back * roster.numbers.scale
-        self.marked: set[Unit] = set()
-        """The units that carry markers."""
 
     def tests(self) -> list[Outcome]:
         """Each unit that has lost a box takes a marker and tests. Holding on may cost another."""
@@ -36,10 +34,9 @@ class Morale:
 
     def clear_markers(self, unit: Unit) -> list[Outcome]:
         """Take its markers off. The boxes stay crossed."""
-        if unit not in self.marked:
-            return []
-        self.marked.remove(unit)
         sheet = self._roster[unit]
+        if not sheet.markers:
+            return []
         if self._field.listening:
             self._field.note(unit.name, "markers", f"{sheet.markers} removed")
         sheet.markers = 0
@@ -50,7 +47,6 @@ class Morale:
 
     def _test(self, sheet: Sheet) -> Iterator[Outcome]:
         unit, rule = sheet.unit, self._rule
-        self.marked.add(unit)
         sheet.markers += 1
         if not self._passes(sheet):
             sheet.markers += 1

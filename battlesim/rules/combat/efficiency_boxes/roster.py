@@ -14,7 +14,7 @@ _HAIR = 1e-9  # So that points which exactly fill a box do cross it off.
 class Sheet:
     """What is written down for one unit."""
 
-    __slots__ = ("foe", "markers", "ranges", "reach", "unit", "wear")
+    __slots__ = ("foe", "markers", "ranges", "reach", "stands_at", "unit", "wear")
 
     def __init__(self, unit: Unit, numbers: BoxesNumbers) -> None:
         self.unit = unit
@@ -24,6 +24,12 @@ class Sheet:
         }
         """For each weapon, where each range band ends in metres, and the share that tells in it."""
         self.reach = max((bands[-1][0] for bands in self.ranges.values()), default=0.0)
+        if unit.branch == "horse":
+            self.stands_at = numbers.tactics.horse_wait * numbers.scale
+        elif unit.branch == "foot":
+            self.stands_at = self.ranges["small_arms"][0][0] * numbers.tactics.stand_at
+        else:
+            self.stands_at = self.ranges["guns"][:2][-1][0] * numbers.tactics.stand_at
         self.wear = 0.0
         """The boxes crossed off, and the part of the next that carried points fill."""
         self.markers = 0

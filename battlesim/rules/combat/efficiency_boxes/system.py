@@ -38,14 +38,7 @@ class EfficiencyBoxes:
 
     def fighting_range(self, unit: Unit) -> float:
         """Foot stand within their best range, guns within their second, and horse out of shot."""
-        rule, ranges = self._numbers.tactics, self._roster[unit].ranges
-        if unit.branch == "horse":
-            metres = rule.horse_wait * self._numbers.scale
-        elif unit.branch == "foot":
-            metres = ranges["small_arms"][0][0] * rule.stand_at
-        else:
-            metres = ranges["guns"][:2][-1][0] * rule.stand_at
-        return max(metres, self.contact)
+        return max(self._roster[unit].stands_at, self.contact)
 
     def should_close(self, unit: Unit, enemy: Unit) -> bool:
         """Whether the odds are good, or are fair and standing off would be worse."""
@@ -65,7 +58,7 @@ class EfficiencyBoxes:
 
     def needs_rally(self, unit: Unit) -> bool:
         """Whether it carries casualty markers."""
-        return unit in self._morale.marked
+        return self._roster[unit].markers > 0
 
     def fight(self, activation: Activation) -> list[Outcome]:
         """The volleys that the activated units have left after moving."""
