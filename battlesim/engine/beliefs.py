@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import dist
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal
 
 from battlesim.core.measures import HOUR, Point, direction
 from battlesim.core.orders import Condition, Order, Place
@@ -18,7 +18,8 @@ Origin = Literal["standing", "written", "passed", "initiative"]
 """The scenario's own order, with or without a courier; a share of one; a commander's decision."""
 
 
-class Directive(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Directive:
     """An order, as those who know of it remember it."""
 
     order: Order
@@ -37,8 +38,9 @@ class Directive(NamedTuple):
         return self.rank > other.rank
 
 
-class Return(NamedTuple):
-    """The state of a friendly force at time `seen`. A headquarters has no men."""
+@dataclass(slots=True)
+class Return:
+    """The state of a friendly force at time `seen`; never changed. A headquarters has no men."""
 
     name: str
     men: int
@@ -89,20 +91,6 @@ NO_NEWS = News()
 """Shared, and so never to be added to."""
 
 
-_Dated = TypeVar("_Dated", Return, Sighting)
-
-
-def _merge(
-    known: dict[str, _Dated], told: Sequence[_Dated], fresh: list[tuple[str, int]] | None
-) -> None:
-    for word in told:
-        before = known.get(word.name)
-        if before is not word and (before is None or before.seen < word.seen):
-            known[word.name] = word
-            if fresh is not None:
-                fresh.append((word.name, word.seen))
-
-
 class Beliefs:
     """Newer news replaces older, in whatever order it comes."""
 
@@ -122,9 +110,19 @@ class Beliefs:
 
     def learn(self, news: News, fresh: list[tuple[str, int]] | None = None) -> None:
         """Take in news. `fresh` is given the forces that it tells of afresh, and when seen."""
-        _merge(self.friends, news.returns, fresh)
-        if news.sightings:
-            _merge(self.enemies, news.sightings, fresh)
+        friends, enemies = self.friends, self.enemies
+        for state in news.returns:
+            known = friends.get(state.name)
+            if known is None or known.seen < state.seen:
+                friends[state.name] = state
+                if fresh is not None:
+                    fresh.append((state.name, state.seen))
+        for sighting in news.sightings:
+            seen = enemies.get(sighting.name)
+            if seen is not sighting and (seen is None or seen.seen < sighting.seen):
+                enemies[sighting.name] = sighting
+                if fresh is not None:
+                    fresh.append((sighting.name, sighting.seen))
         for holding in news.holdings:
             self.note_holding(holding)
         for word in news.ammunition:

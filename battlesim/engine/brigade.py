@@ -83,11 +83,10 @@ class Brigade(Correspondent):
         engaged = unit.melee_in >= lately or (
             unit.fired_in >= lately and unit.under_fire_in >= lately
         )
-        facts = (
+        return Return(
             unit.name, unit.men, unit.x, unit.y, unit.status, self.has_been_shaken, engaged,
             self.directive, self.settled, field.now,
         )  # fmt: skip
-        return tuple.__new__(Return, facts)  # In a third of the time that `Return(...)` takes.
 
     def news(self, in_passing: bool = False) -> News:
         """A word `in_passing` to a commander who is at hand names no enemy but the nearest."""

@@ -100,11 +100,10 @@ class Commander(Correspondent):
     def state(self) -> Return:
         headquarters = self.headquarters
         status: Status = "steady" if headquarters.present else "absent"
-        facts = (
+        return Return(
             self.name, 0, headquarters.x, headquarters.y, status, False, False,
             self.directive, False, self.field.now,
         )  # fmt: skip
-        return tuple.__new__(Return, facts)
 
     def news(self) -> News:
         news = self.beliefs.as_news(self.field.now)

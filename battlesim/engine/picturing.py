@@ -2,9 +2,10 @@
 before the battle, and the weather."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from math import dist
 from statistics import median_low
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from battlesim.core.measures import HOUR, TURN
@@ -25,7 +26,8 @@ _RUNNING = frozenset({"routing", "rallying"})
 _WRITTEN = ("standing", "written")
 
 
-class _Entry(NamedTuple):
+@dataclass(slots=True)
+class _Entry:
     """What a commander knows of a force before the battle."""
 
     name: str
