@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import dist
-from typing import Literal
+from typing import Literal, final
 
 from battlesim.core.measures import HOUR, Point, direction
 from battlesim.core.orders import Condition, Order, Place
@@ -18,6 +18,7 @@ Origin = Literal["standing", "written", "passed", "initiative"]
 """The scenario's own order, with or without a courier; a share of one; a commander's decision."""
 
 
+@final
 @dataclass(frozen=True, slots=True)
 class Directive:
     """An order, as those who know of it remember it."""

@@ -57,7 +57,8 @@ class Courier:
         self._name = message.entry.name if copy == 1 else f"{message.entry.name} (copy {copy})"
         self._at = message.sender.at
         self._slowness = 1.0
-        self._ride_back = 0
+        self._stages = [field.now]
+        """When each began: the delay, the wait for an ADC, the ride, and the search."""
         self._perils = Perils(field, message.sender.side, self._name)
 
     def hand_over_at_once(self) -> None:
@@ -73,39 +74,47 @@ class Courier:
         delay = staff.order_delay + order.delay if order else staff.report_delay
         if delay:
             yield field.env.timeout(delay)
-        ready = field.now
+        self._stages.append(field.now)
         if sender.aides is None:
-            yield from self._carry(delay, 0)
+            yield from self._carry()
             return
         with sender.aides.request(ORDERS_FIRST if order else THEN_REPORTS) as aide:
             yield aide
-            left = field.now
-            delivered = yield from self._carry(delay, left - ready)
+            delivered = yield from self._carry()
             if not delivered:
                 yield field.env.timeout(figures.ADC_REPLACED_AFTER)
                 return
             receipt = News((message.recipient.state(),), receipts=message.recipient.receipts)
-            yield field.env.timeout(self._ride_back)
+            _, _, left, reached = self._stages
+            yield field.env.timeout(reached - left)
             sender.learn(receipt)
 
-    def _carry(self, delayed: int, waited: int) -> Generator[Event, Any, bool]:
+    def account(self) -> None:
+        """Write in the ledger where his time has gone, unless another copy has come."""
+        entry, now = self._message.entry, self._field.now
+        if entry.arrived is not None:
+            return
+        sent, ready, left, reached, *_ = *self._stages, now, now, now
+        entry.delayed, entry.waiting = ready - sent, left - ready
+        entry.riding, entry.searching = reached - left, now - reached
+
+    def _carry(self) -> Generator[Event, Any, bool]:
         field, message, dice = self._field, self._message, self._field.dice
         staff, order = message.sender.force.staff, message.directive and message.directive.order
-        recipient, entry, left = message.recipient, message.entry, field.now
-        if self._copy == 1:
-            entry.delayed, entry.waiting = delayed, waited
+        recipient, entry = message.recipient, message.entry
+        self._stages.append(field.now)
         self._at = message.sender.at
         self._note_sent()
         if staff.courier_spread:
             self._slowness = exp(staff.courier_spread * dice.normal(self._name, "ride"))
         astray = dice.chance(self._name, "astray", staff.courier_loss) or bool(order and order.lost)
-        stages = [*(order.courier_via if order else ()), self._address()]
-        for goal in stages:
-            last = goal is stages[-1]
+        goals = [*(order.courier_via if order else ()), self._address()]
+        for goal in goals:
+            last = goal is goals[-1]
             yield from self._ride(goal, 0.5 if astray and last else 1.0, last and not astray)
             if self._perils.captor is not None:
                 break
-        rode = self._ride_back = field.now - left
+        self._stages.append(field.now)
         asked = False
         while (
             not astray
@@ -117,10 +126,10 @@ class Courier:
                 yield field.env.timeout(round(figures.ASKING_THE_WAY * self._slowness))
             yield from self._ride(recipient.at, 1.0, True)
         message.riders -= 1
+        del message.sender.armies.post.abroad[self]
         lost = astray or self._perils.captor is not None
-        if entry.arrived is None and not (lost and message.riders):
-            entry.delayed, entry.waiting = delayed, waited
-            entry.riding, entry.searching = rode, field.now - left - rode
+        if not (lost and message.riders):
+            self.account()
         if lost:
             self._lose()
         elif entry.arrived is None:

@@ -3,6 +3,7 @@ before the battle, and the weather."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import dist
 from statistics import median_low
 from typing import TYPE_CHECKING
@@ -89,7 +90,7 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
         leader=commander.headquarters.leader,
         at=at,
         is_top=commander.parent is None,
-        home=min(depots, key=lambda depot: dist(depot, at)) if depots else commander.force.at,
+        home=min(depots, key=partial(dist, at)) if depots else commander.force.at,
         ends=commander.armies.ends,
         dark=field.sky.is_dark(roll.now),
         staff_time=commander.staff_time,

@@ -1,8 +1,11 @@
 """Setting riders going: with a message, or to urge on a brigade that has stalled."""
 
+from collections.abc import Iterable
+
 from battlesim.core.ground import Way
 from battlesim.core.measures import TURN
 from battlesim.core.records import Rode
+from battlesim.core.result import LedgerEntry
 from battlesim.core.units import Unit
 from battlesim.engine import figures
 from battlesim.engine.correspondent import Correspondent, Message
@@ -16,6 +19,8 @@ class Post:
 
     def __init__(self, field: Battlefield) -> None:
         self._field = field
+        self.abroad: dict[Courier, None] = {}
+        """The riders who still have their message."""
         self._urging: set[Unit] = set()
 
     def send(self, message: Message) -> None:
@@ -26,7 +31,18 @@ class Post:
             return
         message.riders = 1 if directive is None else directive.order.copies
         for copy in range(1, message.riders + 1):
-            self._field.env.process(Courier(self._field, message, copy).life())
+            courier = Courier(self._field, message, copy)
+            self.abroad[courier] = None
+            self._field.env.process(courier.life())
+
+    def close(self, ledger: Iterable[LedgerEntry]) -> None:
+        """At the end, write down the time of each message that is on a desk or on the road."""
+        for courier in reversed(self.abroad):  # The first copy has the last word.
+            courier.account()
+        for entry in ledger:
+            if entry.arrived is None and entry.fate == "under way":
+                since_written = entry.delayed + entry.waiting + entry.riding + entry.searching
+                entry.writing = self._field.now - entry.begun - since_written
 
     def urge(self, sender: Correspondent, unit: Unit) -> None:
         """Send an ADC to a stalled brigade. A commander keeps his last one for orders."""

@@ -72,6 +72,7 @@ class Battle:
         """Fight to the end."""
         field, armies, judge = self.field, self.armies, self.judge
         winner, reason = cast("tuple[str, EndReason]", field.env.run(self._life))
+        armies.post.close(armies.ledger)
         if field.listening:
             field.records += (Ledgered(field.now, *astuple(entry)) for entry in armies.ledger)
         field.record(BattleEnded(field.now, winner, reason))

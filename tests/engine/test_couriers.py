@@ -248,6 +248,20 @@ def test_an_order_on_the_road_at_the_end_is_under_way(story):
     assert (entry(result, "go").fate, result.arrivals["go"]) == ("under way", None)
 
 
+@pytest.mark.parametrize(
+    ("staff", "minutes"),
+    [
+        ("staff_time: 40", [20, 0, 0, 0]),
+        ("staff_time: 4, order_delay: 30", [4, 16, 0, 0]),
+        ("staff_time: 4, order_delay: 3", [4, 3, 0, 13]),
+    ],
+)
+def test_the_ledger_gives_the_stage_in_which_the_end_found_a_message(story, staff, minutes):
+    line = entry(story(ORDER, SIX_KM, "end: 6:20", f"sides: {{blue: {{{staff}}}}}"), "go")
+    stages = [line.writing, line.delayed, line.waiting, line.riding]
+    assert ([seconds / MINUTE for seconds in stages], line.fate) == (minutes, "under way")
+
+
 def test_a_rider_who_passes_his_mans_troops_is_told_the_way(story):
     # The division's general is believed to be 24 km off, but has followed his men 12 km nearer.
     result = story(
