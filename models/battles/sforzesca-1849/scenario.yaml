@@ -38,8 +38,25 @@ orders:
   horse-follow: {to: Hussars, do: support, target: Schanz}
   main-body: {to: Strassoldo, do: advance, target: Borgo San Siro}
   cross: {to: Görger, do: march, target: Borgo San Siro, via: [Bereguardo crossing], sent: "09:00", then: {do: advance, target: Sforzesca}}
-  on-sforzesca: {to: Schanz, do: advance, target: Sforzesca, sent: "12:45"}
-  on-gambolò: {to: Strassoldo, do: advance, target: Gambolò, sent: "13:00", then: {do: advance, target: Before Gambolò, start: "17:00"}}
+  # As in the whole campaign, the attacks are given up at dusk.
+  on-sforzesca:
+    to: Schanz
+    do: advance
+    target: Sforzesca
+    sent: "12:45"
+    until: "18:00"
+    then: {do: withdraw, target: [8.900, 45.255], then: {do: hold}}
+  on-gambolò:
+    to: Strassoldo
+    do: advance
+    target: Gambolò
+    sent: "13:00"
+    then:
+      do: advance
+      target: Before Gambolò
+      start: "17:00"
+      until: "18:30"
+      then: {do: withdraw, target: Gambolò, then: {do: hold}}
 
 objectives:
   Sforzesca: {held_by: piedmontese}
