@@ -11,7 +11,7 @@ combat: chit-pull
 calibration:
   pace: 0.196                   # of a tabletop turn's fighting, in ten minutes
   casualties: 0.869             # of the men lost; the rest are strays
-  pursuit: 0.0                  # of a broken army's strays and routers, who are taken
+  pursuit: 0.0                  # of a broken army's men who cannot get away, who are taken
   nerve: 0.65                   # multiplies the odds of every break point
   form: 0.645                   # standard deviation of the log of an army's form of the day
   form_in_combat: 0.482         # the power to which form counts in losses

@@ -1,7 +1,7 @@
 # What happened, for `python -m benchmarks.history`. README.md lists the sources.
 winner: austrian
 losses:                         # La Cava, Sforzesca, Mortara and Novara together
-  piedmontese: {men: 5200, basis: "sourced: 215 at Sforzesca and 2,392 at Novara; estimate: 2,600 at Mortara and La Cava"}
+  piedmontese: {men: 5200, basis: "sourced: 215 at Sforzesca and 2,392 at Novara; estimate: 2,600 at Mortara and La Cava. The 2,392 include 409 missing or taken; other counts, unchecked, have 2,000 to 3,000 taken"}
   austrian: {men: 3800, basis: "sourced: 325 at Sforzesca and 3,223 at Novara; estimate: 250 at Mortara and La Cava"}
 arrivals:
   The Duke of Savoy reaches Mortara: {force: Duke of Savoy, at: Mortara, time: 1849-03-21 15:00, basis: "sourced: Moneta"}
