@@ -9,6 +9,7 @@ demo: $(VENV)/installed
 	$(BIN)/battlesim study command-delay
 
 test: $(VENV)/installed-dev
+	$(BIN)/python -m compileall -q battlesim  # Many tests start Python afresh.
 	$(BIN)/pytest -q -n auto -rfEs
 
 statistics: $(VENV)/installed-dev
@@ -28,7 +29,7 @@ bench: $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks.replay_page
 
 calibrate: $(VENV)/installed
-	$(BIN)/battlesim calibrate cdb90 -n 6 --out build/calibration
+	$(BIN)/battlesim calibrate cdb90 --settings 64 --out build/calibration
 
 history: $(VENV)/installed
 	$(BIN)/python -m benchmarks.history

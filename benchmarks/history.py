@@ -110,17 +110,19 @@ def winners(found: Sequence[Trial]) -> str:
 
 
 def losses(found: Sequence[Trial]) -> str:
-    """Each side's median loss against the record."""
+    """Each side's median loss against the record; and the same in the runs that went as it did."""
     rows = []
     for trial in found:
+        alike = [outcome for outcome in trial.outcomes if outcome.winner == trial.history.winner]
         for side, loss in trial.history.losses.items():
             lost = median(outcome.losses[side] for outcome in trial.outcomes)
             ratio = lost / loss.men
             verdict = _verdict(1 / LOSS_FACTOR <= ratio <= LOSS_FACTOR)
             figures = f"{loss.men:,}", f"{lost:,.0f}", f"{ratio:.2f}"
-            rows.append([trial.battle, trial.rules, side, *figures, verdict])
-    headings = "Battle | Rules | Side | Record | Median | Ratio"
-    return _table("Losses", f"{headings} | Within a factor of {LOSS_FACTOR}", rows)
+            if_won = f"{median(o.losses[side] for o in alike) / loss.men:.2f}" if alike else ""
+            rows.append([trial.battle, trial.rules, side, *figures, verdict, if_won])
+    headings = f"Battle | Rules | Side | Record | Median | Ratio | Within a factor of {LOSS_FACTOR}"
+    return _table("Losses", f"{headings} | Ratio when the real winner wins", rows)
 
 
 def timings(found: Sequence[Trial]) -> str:

@@ -75,16 +75,17 @@ def test_the_tables_give_medians_and_say_what_is_missed(folder):
             {"stay": 1200},
         )
         for winner, french, passes, away in (
-            ("french", 49, 5400, 3600),
-            ("prussian", 10, 600, None),
+            ("french", 10, 5400, 3600),
+            ("prussian", 49, 600, None),
             ("draw", 900, None, None),
         )
     ]
     found = [trial._replace(outcomes=runs)]
     won = ["3", "33% (6% to 79%)", "1", "1", "**missed**"]
     assert cells(history.winners(found), "french")[3:] == won
-    assert cells(history.losses(found), "french")[3:] == ["100", "49", "0.49", "**missed**"]
-    assert cells(history.losses(found), "prussian")[3:] == ["500", "1,000", "2.00", "met"]
+    lost = history.losses(found)
+    assert cells(lost, "french")[3:] == ["100", "49", "0.49", "**missed**", "0.10"]
+    assert cells(lost, "prussian")[3:] == ["500", "1,000", "2.00", "met", "2.00"]
     times = history.timings(found)
     assert cells(times, "passes")[3:] == ["06:30", "07:30", "+60", "2 of 3", "met"]
     assert cells(times, "fights")[3:] == ["08:00", "08:00", "+0", "3 of 3", ""]
