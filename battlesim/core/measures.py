@@ -28,6 +28,19 @@ def span(seconds: float) -> str:
     return f"{hours} h {minutes:02d} min" if minutes else f"{hours} h"
 
 
+COMPASS = (
+    "north",
+    "north-east",
+    "east",
+    "south-east",
+    "south",
+    "south-west",
+    "west",
+    "north-west",
+)
+"""Clockwise, 45 degrees apart."""
+
+
 def heading(bearing: float) -> Point:
     """The unit vector of a compass bearing."""
     return sin(radians(bearing)), cos(radians(bearing))

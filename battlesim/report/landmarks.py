@@ -4,20 +4,10 @@ from collections.abc import Iterable
 from math import dist
 
 from battlesim.core import records as r
-from battlesim.core.measures import Point, bearing
+from battlesim.core.measures import COMPASS, Point, bearing
 from battlesim.core.words import LONG_FEATURES
 
 _NEAR_METRES = 700.0
-_COMPASS = (
-    "north",
-    "north-east",
-    "east",
-    "south-east",
-    "south",
-    "south-west",
-    "west",
-    "north-west",
-)
 _VERBS = {
     "advance": ("advance", "on"),
     "support": ("support", ""),
@@ -68,7 +58,7 @@ class Landmarks:
         (x, y), metres = self._all[name], dist(self._all[name], at)
         if metres <= _NEAR_METRES:
             return f"a position near {name}"
-        quarter = _COMPASS[round(bearing(at[0] - x, at[1] - y) / 45) % 8]
+        quarter = COMPASS[round(bearing(at[0] - x, at[1] - y) / 45) % 8]
         return f"a position {metres / 1000:.1f} km {quarter} of {name}"
 
     def target(self, order: r.OrderWritten) -> str | None:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from math import isfinite
 from typing import NamedTuple
 
-from battlesim.core.measures import DAY, HOUR, MINUTE
+from battlesim.core.measures import COMPASS, DAY, HOUR, MINUTE
 from battlesim.scenario import numerals
 from battlesim.scenario.entries import shown
 from battlesim.scenario.spelling import folded
@@ -37,6 +37,11 @@ _METRES = _spellings(
     }
 )
 _KMH = _spellings({"km/h kmh kph": 1, "m/s": 3.6, "mph": 1.609344})
+_BEARINGS = {
+    spelling: 45.0 * eighths
+    for eighths, point in enumerate(COMPASS)
+    for spelling in (point.replace("-", ""), "".join(word[0] for word in point.split("-")))
+}
 
 _NUMBER = r"(?:[0-9]+(?:[ ',.][0-9]{3})*(?:[.,][0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 _TERM = re.compile(rf"({_NUMBER})\s*([a-z/]+)\s*")
@@ -110,6 +115,15 @@ def metres(value: object) -> float:
 def kmh(value: object) -> float:
     """A speed in km/h: `12 km/h`, `8 mph`. Bare: km/h."""
     return _quantity(value, _KMH, 1, "a speed such as 12 km/h")
+
+
+def degrees(value: object) -> float:
+    """A compass bearing: `45`, `45°`, `NE` or `north-east`."""
+    if isinstance(value, str):
+        if (point := re.sub("[ ._-]", "", folded(value))) in _BEARINGS:
+            return _BEARINGS[point]
+        value = re.sub(r"(?<=[0-9]) ?(°|deg|degrees)$", "", value.strip())
+    return number(value, "a bearing such as 45 or NE")
 
 
 def is_shift(value: object) -> bool:

@@ -31,7 +31,7 @@ from battlesim.scenario.fields import (
     Traits,
     ranged,
 )
-from battlesim.scenario.quantities import metres, number, whole
+from battlesim.scenario.quantities import degrees, metres, number, whole
 
 DEFAULT_RULES = "division-commander"
 
@@ -145,7 +145,7 @@ class ForceSpec(StaffSpec):
     quality: Annotated[Quality, Spoken(synonyms.QUALITIES)] = default_of(Force, "quality")
     leader: Annotated[Leader, Spoken()] = default_of(Force, "leader")
     at: Position | None = None
-    facing: Annotated[float, ranged(number, -360, 360)] | None = None
+    facing: Annotated[float, ranged(degrees, -360, 360)] | None = None
     formation: Annotated[Formation, Spoken(synonyms.FORMATIONS)] | None = None
     arrives: ArrivalSpec | None = None
     break_point: BreakPoint | None = None

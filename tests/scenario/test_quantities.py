@@ -4,7 +4,16 @@ import pytest
 
 from battlesim.core.measures import DAY, HOUR
 from battlesim.scenario.daylight import sun_times
-from battlesim.scenario.quantities import Clock, clock_time, kmh, metres, seconds, share, whole
+from battlesim.scenario.quantities import (
+    Clock,
+    clock_time,
+    degrees,
+    kmh,
+    metres,
+    seconds,
+    share,
+    whole,
+)
 
 
 @pytest.mark.parametrize("typed", [90, "90", "90 min", "1.5h", "1h30m", "1 H 30 min", "5400 s"])
@@ -19,7 +28,12 @@ def test_bare_numbers_are_metres_and_kmh():
     assert seconds("-1h 30min") == -5400
 
 
-@pytest.mark.parametrize("read", [seconds, metres, kmh, share, whole])
+@pytest.mark.parametrize("typed", [225, "225", "225°", "225 degrees", "SW", "s.w.", "South West"])
+def test_a_bearing_is_degrees_or_a_point_of_the_compass(typed):
+    assert degrees(typed) == 225
+
+
+@pytest.mark.parametrize("read", [degrees, seconds, metres, kmh, share, whole])
 @pytest.mark.parametrize(
     "typed", ["", "soon", "nan", "1e999", "3 parsecs", True, None, [1], "1:30"]
 )
