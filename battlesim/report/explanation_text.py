@@ -13,7 +13,7 @@ from battlesim.report.shell import command
 from battlesim.studies.differences import Finding, Total, Way
 from battlesim.studies.digest import UNWRITTEN, Fight, OrderKey
 from battlesim.studies.explanation import Explanation, Pair
-from battlesim.studies.figures import points
+from battlesim.studies.figures import in_points, points
 
 CAUTION = (
     "These are counts from the records, not proofs of cause. Once two battles part they meet other "
@@ -74,7 +74,7 @@ def _flips(found: Explanation) -> str:
     value, low, high = points(found.change, found.pairs, signed=True)
     told = (
         f"Of {count(found.pairs, 'pair')} of battles, each pair with one seed, {flipped:,} "
-        f"flipped: {listed(ways)}. The {found.side} chance to win changes by {value} points "
+        f"flipped: {listed(ways)}. The {found.side} chance to win changes by {in_points(value)} "
         f"(95% interval {low} to {high})"
     )
     if found.change.sign:

@@ -60,7 +60,7 @@ def _sentence(odds: Odds, point: TurningPoint, result: Result) -> str:
     value, low, high = figures.points(point.change, odds.runs, signed=True)
     return (
         f"A turning point: from {since} to {until} the {point.side} chance goes from "
-        f"{chance(point.since)} to {chance(point.t)}, a change of {value} points "
+        f"{chance(point.since)} to {chance(point.t)}, a change of {figures.in_points(value)} "
         f"({low} to {high}). In that time:"
     )
 

@@ -7,7 +7,7 @@ from battlesim.core.wording import listed
 from battlesim.studies import Study
 from battlesim.studies.arms import Plan
 from battlesim.studies.curves import Curve
-from battlesim.studies.figures import FINE_FROM, points
+from battlesim.studies.figures import FINE_FROM, in_points, points
 from battlesim.studies.intervals import Estimate
 from battlesim.studies.sensitivity import Sensitivity
 from battlesim.studies.summary import Change, Summary, sought
@@ -89,7 +89,7 @@ def _change(study: Study, comparison: Comparison) -> str:
     )
     if found.sign:
         return f"{opening}: {_more_or_less(found, change.pairs)}."
-    size = "this size" if found.value else f"{100 * sought(found):.2g} points"
+    size = "this size" if found.value else in_points(f"{100 * sought(found):.2g}")
     return (
         f"{opening}. The change, {_signed(found, change.pairs)}, cannot be told from zero; "
         f"about {change.runs_to_tell:,} runs an arm would tell an effect of {size}."
@@ -120,9 +120,9 @@ def _agreement(group: Sequence[Comparison]) -> str:
     else:
         sizes = sorted(((effect(c), c[1].pairs) for c in group), key=lambda e: abs(e[0].value or 0))
         least, most = (points(*size)[0].lstrip("-") for size in (sizes[0], sizes[-1]))
-        by = least if least == most else f"{least} to {most}"
+        by = in_points(least if least == most else f"{least} to {most}")
         verb = "falls" if books[-1] else "rises"
-        told = f"The rulebooks agree in direction: {subject} {verb} under each, by {by} points."
+        told = f"The rulebooks agree in direction: {subject} {verb} under each, by {by}."
     if books[0]:
         told += (
             f" Under {listed(books[0])} the change cannot be told from zero, "
@@ -173,12 +173,12 @@ def _curve(study: Study, curve: Curve) -> str:
     if slope.sign:
         low, high = sorted((low.lstrip("+-"), high.lstrip("+-")), key=float)
         told += (
-            f"{'costs' if slope.sign < 0 else 'gains'} the {side} side {value.lstrip('+-')} points "
-            f"on average ({low} to {high})."
+            f"{'costs' if slope.sign < 0 else 'gains'} the {side} side "
+            f"{in_points(value.lstrip('+-'))} on average ({low} to {high})."
         )
     else:
         told += (
-            f"changes the {side} chance by {value} points on average ({low} to {high}), "
+            f"changes the {side} chance by {in_points(value)} on average ({low} to {high}), "
             "which cannot be told from zero."
         )
     if (tip := curve.tipping) is None:
@@ -215,8 +215,10 @@ def _sample(sample: Sensitivity) -> str:
 def _more_or_less(found: Estimate, n: int) -> str:
     value, *bounds = (figure.lstrip("+-") for figure in points(found, n, signed=True))
     low, high = sorted(bounds, key=float)
-    return f"{value} points {'less' if found.sign < 0 else 'more'} (95% interval {low} to {high})"
+    way = "less" if found.sign < 0 else "more"
+    return f"{in_points(value)} {way} (95% interval {low} to {high})"
 
 
 def _signed(found: Estimate, n: int = 0) -> str:
-    return "{} points (95% interval {} to {})".format(*points(found, n, signed=True))
+    value, low, high = points(found, n, signed=True)
+    return f"{in_points(value)} (95% interval {low} to {high})"

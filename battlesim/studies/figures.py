@@ -31,6 +31,11 @@ def points(estimate: Estimate, n: int, signed: bool = False) -> tuple[str, str, 
     return value, low, high
 
 
+def in_points(figure: str) -> str:
+    """`-1 point`, `1.0 points`, `2 to 5 points`."""
+    return f"{figure} point{'s' * (figure.lstrip('+-') != '1')}"
+
+
 def share(estimate: Estimate, n: int, signed: bool = False) -> str:
     """`41 [34, 48]`, or `-15 [-21, -9]`."""
     return "-" if estimate.value is None else "{} [{}, {}]".format(*points(estimate, n, signed))

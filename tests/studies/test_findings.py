@@ -45,6 +45,11 @@ def test_a_clear_effect_is_stated_with_its_interval(ford):
     ]
 
 
+def test_one_point_is_not_plural(ford):
+    (told,) = findings(rigged(ford, [60, 59], variants="order-lost"))
+    assert "The change, -1 point (95%" in told
+
+
 def test_the_finding_follows_the_side_that_was_changed(ford):
     (told,) = findings(rigged(ford, [60, 40], vary={"forces.Picket.men": [1200, 2000]}))
     assert "the british side wins 60% of battles, against 40%" in told
