@@ -82,7 +82,10 @@ class Operation:
     ) -> list[Decision]:
         """The next order or two. `ours` is None for a place that is no objective. One who is
         `content` is winning without it."""
-        troops = [body for body in group if body.branch != "guns"] or group
+        escort = [body for body in group if body.branch != "guns"]
+        if not (escort or self._ordered or self._is_safe_for_guns(view)):
+            return []
+        troops = escort or group
         garrison = view.standing_on(self.aim.at)
         if ours is None:
             ours = garrison is not None and not view.enemies_near(self.aim.at, view.reach)
@@ -154,6 +157,14 @@ class Operation:
         aim = self.aim.at
         at_hand = any(dist(b.at, aim) <= view.reach + b.frontage * b.is_command for b in troops)
         return at_hand and not view.enemies_near(aim, SAME_SPOT / 2)
+
+    def _is_safe_for_guns(self, view: Appreciation) -> bool:
+        """Whether the place is ours and quiet, or our own foot or horse are there."""
+        aim, picture = self.aim.at, view.picture
+        ours = any(o.at == aim and o.holder == picture.side for o in picture.objectives)
+        if ours and not view.enemies_near(aim, view.temper.sector_metres):
+            return True
+        return self._is_covered(view, [body for body in view.bodies if body.branch != "guns"])
 
     def _defenders(self, view: Appreciation, troops: Sequence[Subordinate]) -> list[Sighting]:
         """Those who hold the place or bar the way to it, with their neighbours."""
@@ -237,6 +248,8 @@ class Operation:
             return []
         # Whoever was to stand on the very spot is gone, or has been stopped short of it.
         free = [b for b in group if view.may_order(b) and not view.is_busy(b)]
+        if view.enemies_near(aim.at, view.reach) or not self._is_safe_for_guns(view):
+            free = [body for body in free if body.branch != "guns"]
         body = min(
             (b for b in free if b.name not in view.garrisons and not _is_beaten(view, b)),
             key=lambda b: (b.branch == "guns", dist(b.at, aim.at)),
@@ -287,7 +300,10 @@ class Operation:
             and (self._stance == "approach" or not view.is_helping(body))
             and not _is_beaten(view, body)
         }
-        if new := [body for body in ready.values() if body.name not in self._placed]:
+        new = [body for body in ready.values() if body.name not in self._placed]
+        sent = [*new, *(body for body in group if body.name in self._placed)]
+        escorted = any(body.branch != "guns" for body in sent)
+        if new and (escorted or self._ordered or self._is_safe_for_guns(view)):
             if self._placed and task.do != "advance":
                 assert isinstance(task.target, Place)
                 rear = direction(task.target.at, centre_of(new), (0.0, 0.0))
@@ -295,7 +311,7 @@ class Operation:
                 task = Task("reserve", Place(spot))
             for decision in self._layout.orders(view.picture, task, new, facing):
                 self._unwritten[decision.to] = decision.task
-            racing = self._stance == "approach" and task.do == "hold" and len(new) > 1
+            racing = self._stance == "approach" and task.do == "hold" and escorted
             for guns in (body for body in new if racing and body.branch == "guns"):
                 # Guns do not go where the enemy's muskets may be there before them.
                 back = direction(self.aim.at, guns.at, (0.0, 0.0))

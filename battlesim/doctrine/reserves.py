@@ -144,7 +144,7 @@ def _send_in(
         view.memory.next_commitment = view.delivery(body) + view.patience
     if doing(friend) == "advance" or not (body.is_command or standing_off):
         return [Decision(body.name, Task("advance", position_of(foe)), reason, news)]
-    post = Place(_beside(view, body, friend, spot, foe), f"the side of {friend.name}")
+    post = Place(_beside(view, body, friend, spot, foe), f"the ground beside {friend.name}")
     if body.is_command and (objective := view.garrisons.get(friend.name)):
         post = Place(objective.at, objective.name)  # So that its general answers for the place.
     task = view.memory.helping[body.name] = Task("hold", post)

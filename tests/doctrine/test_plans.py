@@ -222,3 +222,15 @@ def test_where_foot_cannot_skirmish_reserves_are_not_fed_to_a_checked_approach()
         ours = [r.t for r in records(result, "objective", side="blue")]
         assert all(ours and d.t >= ours[0] for d in decisions(result, "the need is greatest"))
         assert decisions(result, "to 1 against")
+
+
+def test_guns_are_not_sent_for_an_objective_without_an_escort():
+    forces = [
+        general((0, -6000)),
+        blue("Foot", (500, -5500)),
+        blue("Guns", (0, -5500), "foot_artillery", 240, guns=12),
+        red("R", FARM),
+    ]
+    later = order("Foot", "march", FARM, start=5 * HOUR)
+    result = story(forces, [later], turns=24, **farm())
+    assert where(result, "Guns") == (0, -5500)
