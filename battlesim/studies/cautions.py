@@ -11,7 +11,7 @@ _CAUTIONS = {
     "late": "the battle ended before the order {order!r} arrived in {share} of the runs of {arm}; "
     "further delay cannot show there, unless the scenario's `end` is later",
     "unsent": "the order {order!r} was never sent in {share} of the runs of {arm}, "
-    "because its condition was not met; changing it does nothing there",
+    "because its hour did not come or its condition was not met; changing it does nothing there",
     "anticipated": "a commander had anticipated the order {order!r} in {share} of the runs of "
     "{arm}, which hides the cost of its delay; `binding: true` on the order forbids that",
 }

@@ -134,9 +134,8 @@ def cells_of(result: Result, setup: Setup) -> dict[str, Any]:
     fates = {entry.name: entry.fate for entry in result.ledger if entry.kind == "order"}
     for order in setup.orders:
         if order.carried:
-            unwritten = "under way" if order.when is None else UNSENT
             cells[f"{order.name}_arrived"] = result.arrivals.get(order.name)
-            cells[f"{order.name}_fate"] = fates.get(order.name, unwritten)
+            cells[f"{order.name}_fate"] = fates.get(order.name, UNSENT)
             cells[f"{order.name}_anticipated"] = order.name in result.anticipated
     return cells
 

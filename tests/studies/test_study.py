@@ -171,6 +171,21 @@ def test_it_warns_when_the_battle_ends_before_the_varied_order_arrives(ford):
     assert f"{DELAY}=120" in warning
 
 
+def test_an_order_whose_hour_never_comes_is_unsent(ford):
+    frail = ford.with_changes(
+        {
+            "end": "14:00",
+            "sides.british.break_point": 0.01,
+            "orders.back": {"to": "Picket", "do": "hold", "sent": "06:00"},
+        }
+    )
+    found = study(frail, n=3, vary={"orders.back.sent": ["06:00", "13:00"]})
+    fates = found.runs["back_fate"].to_pylist()
+    assert "unsent" not in fates[:3]
+    assert fates[3:] == ["unsent"] * 3
+    assert any("'back' was never sent in 100%" in warning for warning in found.warnings)
+
+
 def test_a_notebook_shows_the_tables_with_names_as_text(ford):
     named = ford.with_changes({"variants.<b>x": {MEN: 10}})
     html = study(named, n=3, variants=["<b>x"])._repr_html_()
