@@ -55,18 +55,34 @@ def largest_first(groups: Sequence[list[Comparison]]) -> list[list[Comparison]]:
     return sorted(groups, key=lambda group: -sum(abs(effect(c).value or 0) for c in group))
 
 
+def _side_told(comparison: Comparison) -> str:
+    """The side that the arm concerns; or its enemy, if only his chance has clearly changed.
+
+    That is how it shows when defeats become draws.
+    """
+    summary, change = comparison
+    sides = [summary.arm.side, *change.casualties]
+    return next((side for side in sides if change.wins[side].sign), summary.arm.side)
+
+
+def _effect_told(comparison: Comparison) -> Estimate:
+    return comparison[1].wins[_side_told(comparison)]
+
+
 def _changes(study: Study, groups: list[list[Comparison]]) -> Iterator[str]:
+    several = len(study.manifest.plan.rulebooks) > 1
     ranked = largest_first(groups)
+    if not several:
+        ranked.sort(key=lambda group: -abs(_effect_told(group[0]).value or 0))
     # A single curve's other points are in the table, and in the cost of ten minutes.
     one_curve = len(study.curves) == len(study.manifest.plan.rulebooks) and (
         len(study.curves[0].arms) == len(groups) + 1
     )
-    several = len(study.manifest.plan.rulebooks) > 1
     told = ranked[: 1 if one_curve else MOST_TOLD]
     for group in told:
         yield _agreement(group) if several else _change(study, group[0])
     if rest := [comparison for group in ranked[len(told) :] for comparison in group]:
-        unclear = [c for c in rest if not effect(c).sign]
+        unclear = [c for c in rest if not _effect_told(c).sign]
         if len(unclear) == 1 and not several:
             yield _change(study, unclear[0])
         elif unclear:
@@ -80,11 +96,11 @@ def _changes(study: Study, groups: list[list[Comparison]]) -> Iterator[str]:
 
 def _change(study: Study, comparison: Comparison) -> str:
     summary, change = comparison
-    arm, found = summary.arm, effect(comparison)
+    arm, side, found = summary.arm, _side_told(comparison), _effect_told(comparison)
     baseline = study.arms[arm.baseline or arm.name]
-    now, then = (points(s.wins[arm.side], s.n)[0] for s in (summary, baseline))
+    now, then = (points(s.wins[side], s.n)[0] for s in (summary, baseline))
     opening = (
-        f"With {arm.change}, the {arm.side} side wins {now}% of battles, "
+        f"With {arm.change}, the {side} side wins {now}% of battles, "
         f"against {then}% in the baseline"
     )
     if found.sign:

@@ -45,6 +45,15 @@ def test_a_clear_effect_is_stated_with_its_interval(ford):
     ]
 
 
+def test_defeats_that_become_draws_are_a_finding(ford):
+    found = rigged(ford, [0, 60], variants="stronger")
+    rows = [
+        row | {"winner": row["winner"].replace("french", "draw")} for row in found.runs.to_pylist()
+    ]
+    (told,) = findings(Study(found.manifest, pa.Table.from_pylist(rows, found.runs.schema)))
+    assert "the british side wins 40% of battles, against 100% in the baseline: 60 points" in told
+
+
 def test_one_point_is_not_plural(ford):
     (told,) = findings(rigged(ford, [60, 59], variants="order-lost"))
     assert "The change, -1 point (95%" in told
