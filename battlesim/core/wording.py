@@ -13,6 +13,11 @@ def listed(names: Sequence[str]) -> str:
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
 
 
+def whose(name: str) -> str:
+    """`Ney's`, `Grenadiers'`."""
+    return f"{name}'" if name.endswith("s") else f"{name}'s"
+
+
 def capital(text: str) -> str:
     """The rest keeps its case."""
     return text[:1].upper() + text[1:]

@@ -134,7 +134,9 @@ class _Chronicler:
             return text, MINOR
         age = f" (news {span(decision.news_age)} old)" if decision.news_age >= 300 else ""
         in_chief = self._forces[order.sender].parent is None or order.sender == order.to
-        return f"{text}: {decision.reason}{age}", NOTABLE if in_chief else MINOR
+        if decision.reason != f"to {self._landmarks.task(order)}":
+            text += f": {decision.reason}"
+        return text + age, NOTABLE if in_chief else MINOR
 
     def _of_fighting(self, record: r.Record) -> tuple[str, int] | None:
         match record:

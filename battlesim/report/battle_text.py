@@ -38,7 +38,7 @@ def battle_text(result: Result, full: bool = False) -> Group:
 def _account(result: Result, begun: BattleBegun, full: bool) -> Iterator[RenderableType]:
     lines = shown = account(result.records)
     note = ""
-    if not full and is_large(lines):
+    if not full and is_large(result.records, lines):
         shown = outline(result.records)
         note = f"(Losses are the attacker's first. --full tells all {len(lines):,} events.)"
     elif not full and len(lines) > _MOST_LINES:

@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 from battlesim.core import records as r
 from battlesim.core.measures import DAY, HOUR, Point, clock, span
-from battlesim.core.wording import listed
+from battlesim.core.wording import listed, whose
 from battlesim.report.account import MAJOR, MINOR, NOTABLE, Line, account
 from battlesim.report.actions import Action, Commands, actions
 from battlesim.report.landmarks import Landmarks
 
 _ASIDE = re.compile(r' \((".*"|news .* old)\)\.$')  # What the account adds to an order.
 _LARGE = 80  # Lines that are more than minor.
+_MANY_UNITS = 30
 _MARCH_METRES = 3000.0
 _THERE_METRES = 700.0
 _MOST_DEFENDERS = 2
@@ -32,9 +33,13 @@ class _Item(NamedTuple):
     sentences: Sequence[tuple[int, str]]
 
 
-def is_large(lines: Sequence[Line]) -> bool:
-    """Whether an account has so much in it that no choice of its lines would tell the battle."""
-    return sum(line.rank < MINOR for line in lines) > _LARGE
+def is_large(records: Sequence[r.Record], lines: Sequence[Line]) -> bool:
+    """Whether no choice of the account's lines would tell the battle.
+
+    Large armies always count, so that a what-if is told in the same way as its baseline.
+    """
+    units = sum(isinstance(one, r.ForceListed) and one.arm != "hq" for one in records)
+    return units > _MANY_UNITS or sum(line.rank < MINOR for line in lines) > _LARGE
 
 
 def outline(records: Sequence[r.Record]) -> list[Line]:
@@ -64,7 +69,7 @@ def outline(records: Sequence[r.Record]) -> list[Line]:
 def outlined_account(records: Sequence[r.Record]) -> list[Line]:
     """The whole account. If it is large, its outline is all that is major in it."""
     lines = account(records)
-    if not is_large(lines):
+    if not is_large(records, lines):
         return lines
     chief = outline(records)
     said = {(line.t, line.text) for line in chief}
@@ -175,7 +180,8 @@ class _Story:
                 march = under_way.get(record.unit)
                 if march and dist(at[record.unit], march.goal) <= _THERE_METRES:
                     under_way = {unit: m for unit, m in under_way.items() if m is not march}
-                    who = march.order.to + "'s van" * (march.order.to != record.unit)
+                    who = march.order.to
+                    who = who if who == record.unit else f"{whose(who)} van"
                     text = f"{who} reaches {self._landmarks.target(march.order)}"
                     yield _Item(commands.share(march.order.to), [(record.t, text)])
 
@@ -197,12 +203,14 @@ class _Story:
         foes = [name for name, _ in action.defenders.most_common(_MOST_DEFENDERS)]
         who, forces = action.attacker, self._commands.forces
         has_foot = any("infantry" in forces[unit].arm for unit in self._commands.units[who])
-        who += "'s cavalry" * (action.is_mounted and has_foot)
+        who = f"{whose(who)} cavalry" if action.is_mounted and has_foot else who
         text = f"{who} {'charges' if action.is_mounted else 'attacks'} {listed(foes)}"
         if near := mode(map(self._landmarks.district, action.spots)):
             text += f" near {near}"
         if action.ends > action.begins:
-            text += f" until {clock(self._start, action.ends).split()[-1]}"
+            *day, time = clock(self._start, action.ends).split()
+            same_day = day == clock(self._start, action.begins).split()[:-1]
+            text += f" until {time}" if same_day else f" until {time} on {' '.join(day)}"
         if action.gains > 1.5 * action.checks:
             text += ", and gains ground"
         elif action.checks > 1.5 * action.gains:

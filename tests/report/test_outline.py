@@ -139,7 +139,7 @@ def test_orders_do_not_crowd_out_the_fighting():
     receipts = [r.OrderReceived(600, order.order, "Emperor", "Ney") for order in orders]
     form = r.Ruling(0, "french", "form of the day", "fights at 1.31 of its usual form")
     records = battle(form, *orders, *receipts, *fight(HOUR, "Ney 1", "Hill 1", "neither", 90, 90))
-    assert is_large(account(records))
+    assert is_large(records, account(records))
     chief = outline(records)
     assert len(chief) == 8
     assert chief[0].text == "The french side fights at 1.31 of its usual form."
@@ -147,6 +147,19 @@ def test_orders_do_not_crowd_out_the_fighting():
     whole = outlined_account(records)
     assert [line for line in whole if line.rank == MAJOR] == chief
     assert sum(" orders Ney " in line.text for line in whole) == len(orders)
+
+
+def test_large_armies_are_told_in_outline_however_little_happens():
+    small = battle()
+    large = [*small, *army("french", "Viceroy", *"ABCDEFGH")]
+    assert [is_large(records, account(records)) for records in (small, large)] == [False, True]
+
+
+def test_an_attack_that_runs_past_midnight_names_the_day_of_its_end():
+    before, after = (
+        fight(t, "Ney 1", "Hill 1", "neither", 50, 50) for t in (17.5 * HOUR, 18 * HOUR + 600)
+    )
+    assert "until 00:10 on day 2" in told(*before, *after)[0][1]
 
 
 def test_a_battle_of_two_days_has_a_heading_for_each(tmp_path):
