@@ -8,6 +8,7 @@ import pytest
 import battlesim
 from battlesim.core.measures import HOUR, MINUTE
 from tests.models.armies import first_near, guns, men, place
+from tests.support import records
 
 MARENGO = battlesim.load("marengo-1800")
 # With exact riders, and no Austrians but Nimptsch, only the orders move Desaix.
@@ -94,6 +95,16 @@ def test_lapoype_is_too_late_unless_he_is_kept():
         return first_near(quiet(variant), "Lapoype's 2nd", "Torre Garofoli", 1000) or 24 * HOUR
 
     assert comes("lapoype-kept") < 11 * HOUR < comes(None)
+
+
+def test_the_pursuit_attacks_a_rearguard_on_the_high_road():
+    gone = ["Victor", "Lannes", "Murat", "Monnier", "Bessières"]
+    changes = {path: value for path, value in QUIET.items() if path != "forces.Morzin"}
+    changes |= {f"forces.{name}": None for name in gone} | {"orders.recall.lost": True}
+    changes |= {"orders.guard-up.target": [8.71, 44.893], "orders.guard-up.sent": "06:00"}
+    result = battlesim.run(MARENGO.with_changes(changes))
+    assert any("Guard foot" in melee.defenders for melee in records(result, "melee"))
+    assert result.objectives["San Giuliano"] == "austrian"
 
 
 def test_nimptsch_rides_off_unless_melas_keeps_him():

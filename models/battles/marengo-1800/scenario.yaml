@@ -65,22 +65,12 @@ orders:
   # Melas hears of French troops behind him, and parts with half his reserve of horse.
   to-acqui: {to: Nimptsch, do: march, target: Cantalupo, sent: "09:00", binding: true}
 
-  # Ott gives up Sale and turns on Lannes; the centre pursues in column along the high road.
+  # Ott gives up Sale and turns on Lannes; the centre pursues along the high road. That is an
+  # `advance`, since a `march` would halt before any rearguard.
   ott-turns: {to: Ott, from: Ott, do: advance, target: La Barbotta, when: {holds: Castelceriolo}}
   ott-follows: {to: Ott, from: Ott, do: advance, target: Villanova, when: {holds: Marengo}}
-  pursuit:
-    to: Morzin
-    do: march
-    target: San Giuliano
-    then: {do: advance, target: San Giuliano}
-    when: {holds: Marengo}
-  pursuit-follows:
-    to: Kaim
-    do: march
-    target: San Giuliano
-    after: Morzin
-    then: {do: advance, target: San Giuliano}
-    when: {holds: Marengo}
+  pursuit: {to: Morzin, do: advance, target: San Giuliano, when: {holds: Marengo}}
+  pursuit-follows: {to: Kaim, do: advance, target: San Giuliano, after: Morzin, when: {holds: Marengo}}
   pursuit-horse: {to: Elsnitz, do: support, target: Morzin, when: {holds: Marengo}}
 
   # Victor and Lannes hold the line of the Fontanone.
