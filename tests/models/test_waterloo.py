@@ -128,6 +128,10 @@ def test_grouchy_comes_west_only_if_he_is_recalled():
     assert nearest(never, "Vandamme", "Bois de Paris") > 8000
 
 
+def test_once_recalled_he_goes_on_from_the_wood_into_bulows_rear():
+    assert nearest(recalled("early-recall"), "Vandamme", "Plancenoit") < 1000
+
+
 def test_grouchy_marches_to_the_guns_with_no_word_from_napoleon():
     result = recalled("march-to-the-guns", "19:00", lost=True)
     assert nearest(result, "Vandamme", "Céroux") < 3000

@@ -141,6 +141,7 @@ orders:
     binding: true
     do: advance
     target: Bois de Paris
+    then: {do: advance, target: Plancenoit}
 
   # The Prussians
   Bülow marches:
