@@ -122,10 +122,16 @@ def test_two_divisions_are_given_hours_that_bring_them_up_together():
 
 
 def test_against_a_weak_enemy_a_few_skirmish_and_the_rest_go_in_formed():
-    result = fight(assault_on_the_farm(), rules="division-commander")
-    opening = {d.to for d in decisions(result, do="screen") if d.t < HOUR and d.to != "Horse"}
-    assert 1 <= len(opening) <= 2
-    assert {d.to for d in decisions(result, "to 1 against")} - opening
+    assaults = []
+    for seed in range(10):
+        result = fight(assault_on_the_farm(), rules="division-commander", seed=seed)
+        opening = {d.to for d in decisions(result, do="screen") if d.t < HOUR and d.to != "Horse"}
+        assert 1 <= len(opening) <= 2
+        # Their fire alone may clear the place.
+        if sent := {d.to for d in decisions(result, "to 1 against")}:
+            assaults.append(sent - opening)
+    assert assaults
+    assert all(assaults)
 
 
 # Holding a position

@@ -183,6 +183,17 @@ def test_horse_that_will_not_charge_draw_off_only_from_musket_range(metres, draw
     assert (battle.armies.units["A"].y < 0) == draws_off
 
 
+def test_skirmishers_who_come_on_a_flank_get_within_range():
+    forces = [
+        unit("Flank", "blue", (1500, 0), men=3000),
+        unit("Front", "blue", (0, -390), men=3000, formation="open_order"),
+        unit("R", "red", (0, 0), men=1800, facing=180),
+    ]
+    orders = [order("Front", "screen"), order("Flank", "screen", (0, 0))]
+    result = fight(forces, orders, rules="division-commander", break_point=1)
+    assert records(result, "fire", unit="Flank")
+
+
 def test_a_screen_that_has_given_ground_waits_before_it_returns():
     forces = [unit("A", "blue", (0, 0)), unit("B", "red", (0, 250), men=400)]
     orders = [order("A", "screen", (0, 0)), order("B", "withdraw", (0, 9000), start=600)]

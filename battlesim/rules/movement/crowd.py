@@ -79,6 +79,8 @@ class Crowd:
         """As much of `way` as keeps the distances that the leg's plan asks for."""
         unit, plan, ends, claimed = leg.unit, leg.plan, self._ends, self.claimed
         target, keep, half = plan.enemy, plan.keep, unit.frontage / 2
+        if plan.intent.do == "screen":
+            half = 0.0  # Or skirmishers on a flank would halt out of range of his true front.
         if target is not None:
             way, half = self._short_of(way, target, plan.stop, 0.0), 0.0
         elif unit.threat is None and keep > self._stumbles_at:
