@@ -329,7 +329,7 @@ variants:
     orders.perrone-to-milan: {to: Perrone, do: march, target: Milan, when: *news, copies: 2, start: 1849-03-21 07:00, then: {do: hold}}
     orders.bes-to-milan: {to: Bes, do: march, target: Milan, via: [Boffalora bridge], when: *news, copies: 2, start: 1849-03-21 07:00, then: {do: hold}}
     orders.durando-covers: {to: Durando, do: march, target: Bicocca, when: *news, copies: 2, then: {do: hold, target: Bicocca}}
-    orders.savoy-covers: {to: Duke of Savoy, do: hold, target: Right centre, when: *news, copies: 2}
+    orders.savoy-covers: {to: Duke of Savoy, do: reserve, target: Right centre, when: *news, copies: 2}
   no-recall:                    # on the 23rd the Duke of Genoa goes on, and Bes and Durando with him
     orders.recall: null
     orders.bes-attacks: {to: Bes, do: advance, target: Olengo, sent: 1849-03-23 14:00, when: {received: counterattack}}
