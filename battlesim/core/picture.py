@@ -127,6 +127,8 @@ class Picture:
     ends: int
     """When the battle's time runs out."""
     dark: bool
+    nightfall: int | None
+    """When night next falls; None if it is always day."""
     staff_time: int
     """What it takes him to write one order."""
     order_delay: int

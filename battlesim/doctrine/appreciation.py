@@ -16,6 +16,7 @@ SAME_SPOT = 200.0
 POSITION_OF = "the position of "
 THE_GUNS = "the sound of the guns"
 _STIRRED = 60.0
+_ORDERS_FOR_AN_ATTACK = 4
 _RIDE = 2.5  # Metres a second that he expects of a rider across country.
 _ENDS = frozenset({"reserve", "advance", "march", "withdraw", "bridge"})
 
@@ -288,9 +289,16 @@ class Appreciation:
 
     # Time
 
+    def last_chance(self) -> int:
+        """When he must begin to write the orders for the last attack."""
+        picture = self.picture
+        writing = min(len(self.troops), _ORDERS_FOR_AN_ATTACK) * picture.staff_time
+        fighting = round(self.temper.last_minutes * MINUTE)
+        return picture.ends - fighting - picture.order_delay - writing
+
     def time_is_short(self) -> bool:
         """Whether it is now or never."""
-        return self.picture.ends - self.now <= self.temper.last_minutes * MINUTE
+        return self.now >= self.last_chance()
 
     def march_time(self, metres: float) -> int:
         """Seconds that he expects troops to take over a distance."""

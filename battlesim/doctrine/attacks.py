@@ -28,11 +28,13 @@ from battlesim.doctrine.approaches import (
     way_round,
 )
 from battlesim.doctrine.layout import line_up
-from battlesim.doctrine.timing import March, length, together
+from battlesim.doctrine.timing import March, is_benighted, length, together
 
 _WORTH_THE_POWDER = 0.03
 """The least share of the defenders that a spell of fire must bring down; half, for guns alone."""
 _ABREAST = 0.7  # Of a musket shot, between the spots from which two bodies assault.
+_EVEN = 1.0
+_AMPLE = 1.5  # Of assault odds. Foot who have so much do not wait on the guns for another spell.
 _AT_A_TIME = 2  # Bodies that are sent together to fire on one enemy.
 
 
@@ -101,7 +103,7 @@ class Attack:
         temper = view.temper
         guns = [b for b in group if b.branch == "guns" and not b.short_of_ammunition]
         spell = temper.skirmish_minutes * MINUTE
-        left = view.picture.ends - view.now - temper.last_minutes * MINUTE
+        left = view.last_chance() - view.now
         units = [body for body in group if not body.is_command]
         met = any(body.engaged for body in units if body.branch != "guns")
         self._stalled |= met or not (guns and spell) or left <= 2 * spell
@@ -116,7 +118,7 @@ class Attack:
         temper = view.temper
         if not view.by_fire:
             return True
-        if view.picture.ends - view.now <= temper.last_minutes * MINUTE * 2 / 3:
+        if view.now >= view.last_chance() + temper.last_minutes * MINUTE / 3:
             return True
         if not self._stalled or view.time_is_short() or not self._exchanged:
             return self._stalled
@@ -187,6 +189,9 @@ class Attack:
             taken = sum(men - ours[name] for name, men in before.items() if name in ours)
             enough = _WORTH_THE_POWDER * view.total(defenders) / (1 if view.by_fire else 2)
             self._stalled = given < max(taken / 2, enough)
+            if not view.by_fire:
+                foot = view.total(body for body in units if body.branch == "foot")
+                self._stalled |= foot >= view.total(defenders) * view.temper.assault_odds * _AMPLE
         forces: list[Sighting | Subordinate] = [*defenders, *units]
         self._spell = view.now, {force.name: force.men for force in forces}
 
@@ -244,6 +249,8 @@ class Attack:
             return []
         temper = view.temper
         odds = temper.call_off_odds if view.time_is_short() else temper.assault_odds
+        if self._stalled and view.total(view.troops) >= view.total(view.enemies) * odds:
+            odds = min(odds, _EVEN)  # He has the men, and waiting would not better his odds.
         under_way = [b for b in view.troops if doing(b) == "advance" and not b.settled]
         # It is no use looking for the way to one who is too strong from every side.
         most = view.total(bodies) + view.total(under_way)
@@ -289,9 +296,9 @@ class Attack:
             if sent < enough and not (body.branch == "horse" and (walled or (firm and sent))):
                 chosen.append(body)
                 sent += view.strength(body)
-        if sent < met * odds:
-            return []
         foe = post.foe
+        if sent < met * odds or is_benighted(view, chosen, foe.at):
+            return []
         marches: list[March] = []
         alone = len(defenders) == 1 and dist(foe.at, self._aim.at) <= SAME_SPOT
         reason = f"to {self._purpose}, at {sent / met:.1f} to 1 against {foe.name}"

@@ -104,7 +104,7 @@ class Initiative:
                 return Rest(now + 2 * patience, "sighting")
             return Rest(now + (patience + TURN if view.standing_by else 3 * patience), "done")
         until = now + min(2 * patience, max(patience - TURN, self._idle_looks * TURN))
-        last_chance = view.picture.ends - round(self._temper.last_minutes * MINUTE)
+        last_chance = view.last_chance()
         until = min(until, last_chance) if now < last_chance else until
         return Rest(until, "fighting" if view.picture.enemies else "sighting")
 

@@ -100,7 +100,8 @@ class Operation:
             lost = not ours or view.enemies_near(self.aim.at, SAME_SPOT / 2)
             purpose = f"{'retake' if lost else 'secure'} {self.aim.name}"
         if stance != self._stance:
-            if stance == "approach" and self._stance is not None:
+            at_hand = dist(centre_of(group), self.aim.at) <= 2 * view.temper.sector_metres
+            if stance == "approach" and self._stance is not None and at_hand:
                 # The enemy may only be out of sight for the moment. One body goes to see.
                 self._placed = {body.name for body in group}
             else:
@@ -316,7 +317,11 @@ class Operation:
                 # Guns do not go where the enemy's muskets may be there before them.
                 back = direction(self.aim.at, guns.at, (0.0, 0.0))
                 spot = toward(self.aim.at, back, view.temper.forming_up_metres * 2 / 3)
-                self._unwritten[guns.name] = Task("hold", Place(spot))
+                foot = [body for body in new if body.branch == "foot"]
+                leader = min(foot, key=lambda body: dist(body.at, self.aim.at), default=None)
+                far = dist(guns.at, spot) > 2 * view.temper.sector_metres
+                after = leader.name if leader and far else None  # Limbered guns outpace foot.
+                self._unwritten[guns.name] = Task("hold", Place(spot), after=after)
             self._placed.update(body.name for body in new)
         decisions = []
         for name, task in list(self._unwritten.items()):

@@ -10,7 +10,7 @@ from math import dist
 from battlesim.core.measures import Point
 from battlesim.core.orders import Place
 from battlesim.core.picture import Decision, Holding, Sighting, Subordinate
-from battlesim.doctrine.appreciation import Appreciation, bound_for
+from battlesim.doctrine.appreciation import Appreciation, bound_for, last_step
 from battlesim.doctrine.layout import Layout, centre_of
 from battlesim.doctrine.operation import Operation
 
@@ -151,10 +151,11 @@ class Plan:
 
 def _is_in_play(view: Appreciation, objective: Holding) -> bool:
     """Whether it is or was ours, or troops of his are at it or bound for it."""
-    near = view.temper.sector_metres
+    spots = [at for body in view.troops for at in (body.at, bound_for(body))]
+    ends = (last_step(body.task).target for body in view.troops if body.task)
+    spots += [end.at for end in ends if isinstance(end, Place)]
     return objective.name in view.memory.once_ours or any(
-        dist(body.at, objective.at) <= near or dist(bound_for(body), objective.at) <= near
-        for body in view.troops
+        dist(at, objective.at) <= view.temper.sector_metres for at in spots
     )
 
 

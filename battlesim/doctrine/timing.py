@@ -40,6 +40,17 @@ def together(view: Appreciation, orders: Sequence[March]) -> list[Decision]:
     return timed
 
 
+def is_benighted(view: Appreciation, bodies: Sequence[Subordinate], at: Point) -> bool:
+    """Whether night would fall before they got there, when he can wait for the morning."""
+    nightfall = view.picture.nightfall
+    if nightfall is None or view.time_is_short():
+        return False
+    return any(
+        view.delivery(body, ahead) + view.march_time(dist(body.at, at)) > nightfall
+        for ahead, body in enumerate(bodies)
+    )
+
+
 def length(start: Point, way: Sequence[Point]) -> float:
     """The metres of a march through waypoints."""
     return sum(map(dist, (start, *way), way))

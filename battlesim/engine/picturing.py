@@ -93,6 +93,7 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
         home=min(depots, key=partial(dist, at)) if depots else commander.force.at,
         ends=commander.armies.ends,
         dark=field.sky.is_dark(roll.now),
+        nightfall=field.sky.nightfall(roll.now),
         staff_time=commander.staff_time,
         order_delay=0 if staff.instant_messages else staff.order_delay,
         ground=field.map,

@@ -21,6 +21,15 @@ class Sky:
         since_first_light = (self._start + t - sunrise + figures.TWILIGHT) % DAY
         return since_first_light > sunset - sunrise + 2 * figures.TWILIGHT
 
+    def nightfall(self, t: int) -> int | None:
+        """When the evening's twilight next ends; None if there is no night."""
+        if self._daylight is None:
+            return None
+        sunrise, sunset = self._daylight
+        if sunset - sunrise + 2 * figures.TWILIGHT >= DAY:
+            return None
+        return t + (sunset + figures.TWILIGHT - self._start - t) % DAY
+
     def sight(self, t: int) -> float:
         """How far anybody can see, even with a telescope."""
         return figures.SIGHT_BY_NIGHT if self.is_dark(t) else figures.SIGHT_IN[self.weather]
