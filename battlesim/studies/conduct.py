@@ -170,7 +170,7 @@ class _Campaign:
         # A smaller -n only looks at the first runs; the folder still describes them all.
         if self._store is not None and n >= self._stored:
             self._store.write_manifest(found.manifest.as_json())
-            self._store.write_summary([summary.as_row() for summary in found.arms.values()])
+            self._store.write_summary(found.summary.to_pylist())
         return found
 
     def _fight(self, n: int) -> None:

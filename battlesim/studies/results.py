@@ -23,7 +23,7 @@ from battlesim.studies.curves import Curve, curves
 from battlesim.studies.explanation import MOST_REPLAYED, Explanation, explain
 from battlesim.studies.folder import MANIFEST
 from battlesim.studies.manifest import Manifest
-from battlesim.studies.runs import Columns, Tally, in_order, joined
+from battlesim.studies.runs import Columns, Tally, arm_table, in_order, joined
 from battlesim.studies.sensitivity import Sensitivity, sensitivities
 from battlesim.studies.store import Store
 from battlesim.studies.summary import Summary, summarise, widest_interval
@@ -71,8 +71,10 @@ class Study:
 
     @property
     def summary(self) -> pa.Table:
-        """The same as a table, one row an arm."""
-        return pa.Table.from_pylist([summary.as_row() for summary in self.arms.values()])
+        """The same as a table, one row an arm, with its variant and settings as the runs have."""
+        arms = arm_table(self.manifest.plan)
+        found = pa.Table.from_pylist([summary.as_row() for summary in self.arms.values()])
+        return pa.table([*arms.columns, *found.columns], [*arms.column_names, *found.column_names])
 
     @cached_property
     def curves(self) -> Sequence[Curve]:

@@ -30,10 +30,7 @@ class Columns:
 
     def __init__(self, plan: Plan, measures: Iterable[str]) -> None:
         fields = [
-            ("arm", pa.string()),
-            ("rules", pa.string()),
-            ("variant", pa.string()),
-            *((setting.path, _SETTING_TYPES[setting.kind]) for setting in plan.settings),
+            *_arm_fields(plan),
             ("seed", pa.int64()),
             ("winner", pa.string()),
             ("turns", pa.int64()),
@@ -49,11 +46,7 @@ class Columns:
             if uses > 1:
                 raise InputError(f"the runs already have a column {name!r}; choose another name")
         self.schema = pa.schema(fields)
-        self._of_arm = [
-            {"arm": arm.name, "rules": arm.rules, "variant": arm.variant}
-            | {s.path: _as_written(plan, s, arm.values[s.path]) for s in plan.settings}
-            for arm in plan.arms
-        ]
+        self._of_arm = _arm_cells(plan)
 
     def keep_to(self, stored: pa.Table) -> None:
         """A study goes on with the columns that it was begun with, though there be more today."""
@@ -70,6 +63,26 @@ class Columns:
             except (pa.ArrowException, OverflowError) as error:
                 raise InputError(f"the measure {field.name!r} fits no one type: {error}") from None
         return pa.table(columns)
+
+
+def arm_table(plan: Plan) -> pa.Table:
+    """One row an arm, with the columns of the runs that say what it is."""
+    return pa.Table.from_pylist(_arm_cells(plan), pa.schema(_arm_fields(plan)))
+
+
+def _arm_fields(plan: Plan) -> list[tuple[str, pa.DataType]]:
+    return [
+        *((name, pa.string()) for name in ("arm", "rules", "variant")),
+        *((setting.path, _SETTING_TYPES[setting.kind]) for setting in plan.settings),
+    ]
+
+
+def _arm_cells(plan: Plan) -> list[dict[str, Value]]:
+    return [
+        {"arm": arm.name, "rules": arm.rules, "variant": arm.variant}
+        | {s.path: _as_written(plan, s, arm.values[s.path]) for s in plan.settings}
+        for arm in plan.arms
+    ]
 
 
 def widest(schemas: Sequence[pa.Schema]) -> pa.Schema:

@@ -56,10 +56,9 @@ class Summary:
         }
 
     def as_row(self) -> dict[str, Any]:
-        """Flat, with the same keys for every arm."""
+        """Its figures, flat, with the same keys for every arm."""
         change = self.versus_baseline
-        row: dict[str, Any] = {"arm": self.arm.name, "rules": self.arm.rules}
-        row |= {"baseline": self.arm.baseline, "n": self.n, "failed": self.failed}
+        row: dict[str, Any] = {"baseline": self.arm.baseline, "n": self.n, "failed": self.failed}
         for what, levels, changes in (
             ("rate", self.wins, change.wins if change else {}),
             ("casualties", self.casualties, change.casualties if change else {}),

@@ -165,7 +165,24 @@ def test_a_name_like_a_formula_stays_text_in_the_summary(ford, tmp_path):
     named = ford.with_changes({"variants.=cmd": {"forces.Guard.men": 10}})
     study(named, n=2, variants=["=cmd"], out=tmp_path / "out")
     with (tmp_path / "out/summary.csv").open(newline="") as file:
-        assert [row["arm"] for row in csv.DictReader(file)] == ["baseline", "'=cmd"]
+        names = [(row["arm"], row["variant"]) for row in csv.DictReader(file)]
+    assert names == [("baseline", ""), ("'=cmd", "'=cmd")]
+
+
+def test_the_summary_says_what_each_arm_is_as_the_runs_do(ford, tmp_path):
+    asked = {
+        "variants": ["order-lost"],
+        "vary": {"orders.attack.sent": ["6:10"], "weather": ["rain"]},
+        "sample": {"points": 2, "ranges": {"sides.french.order_delay": [10, "1h"]}},
+    }
+    found = study(ford, n=1, out=tmp_path / "out", **asked)
+    columns = ["arm", "rules", "variant", *asked["vary"], *asked["sample"]["ranges"]]
+    assert found.summary.select(columns).equals(found.runs.select(columns))
+    written = pd.read_csv(tmp_path / "out/summary.csv")
+    pd.testing.assert_frame_equal(written[columns], found.to_pandas()[columns])
+    *_, variant, sent, weather, minutes = written[columns].iloc[-1]
+    assert (variant, sent, weather) == ("order-lost", "06:10", "rain")
+    assert 10 <= minutes <= 60
 
 
 @pytest.mark.parametrize("name", ["summary.csv", "study.json", "runs", "report-charts"])
