@@ -46,6 +46,9 @@ def unknown(what: str, name: object, valid: Iterable[str]) -> str:
     if close := get_close_matches(typed, by_spelling, n=1):
         return f"{message}; did you mean {by_spelling[close[0]]!r}?"
     if len(by_spelling) <= 12:
-        return f"{message}; choose from {', '.join(by_spelling.values())}"
+        names = list(by_spelling.values())
+        if any("," in name for name in names):  # Unquoted, one name would read as two.
+            names = list(map(repr, names))
+        return f"{message}; choose from {', '.join(names)}"
     nearest = get_close_matches(typed, by_spelling, n=1, cutoff=0)[0]
     return f"{message}; the nearest is {by_spelling[nearest]!r}"

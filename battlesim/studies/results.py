@@ -30,6 +30,7 @@ from battlesim.studies.summary import Summary, summarise, widest_interval
 
 CAVEAT = "Intervals are 95%, and cover the luck of the dice, not the faults of the model."
 _ARMS_SHOWN = 60
+_ARMS_NAMED = 12
 
 
 class Failure(NamedTuple):
@@ -152,8 +153,13 @@ class Study:
             if bare(name) in (bare(arm.name), bare(arm.name).rpartition("=")[2])
             or (name == "baseline" and arm.baseline is None)
         ]
-        if len(fitting) != 1:
+        if not fitting:
             raise InputError(unknown("arm", name, self.tally.number))
+        if len(fitting) > 1:
+            names = [repr(self.manifest.plan.arms[number].name) for number in fitting]
+            if more := names[_ARMS_NAMED:]:
+                names[_ARMS_NAMED:] = [f"and {len(more):,} more"]
+            raise InputError(f"{name!r} fits {len(fitting):,} arms; choose from {', '.join(names)}")
         return fitting[0]
 
     def scenario(self, arm: str) -> Scenario:

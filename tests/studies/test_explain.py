@@ -204,3 +204,15 @@ def test_a_folders_plug_in_is_run_only_when_asked(tmp_path):
     with pytest.raises(InputError, match=r"the study used mine\.py.*--stored-plugins"):
         Study.open(tmp_path / "kept").replay("baseline", 0)
     assert battlesim("run", "kept", "--stored-plugins", cwd=tmp_path).returncode == 0
+
+
+def test_a_name_that_fits_several_arms_or_none_is_told_which_there_are(ford):
+    both = study(ford, n=1, rules=["division-commander", "corsican-ogre"], vary={LATE: [0, 5]})
+    first, late, second, _ = map(repr, both.arms)
+    assert "," in late
+    with pytest.raises(InputError) as refusal:
+        both.scenario("baseline")
+    assert str(refusal.value) == f"'baseline' fits 2 arms; choose from {first}, {second}"
+    with pytest.raises(InputError, match="unknown arm 'x'; choose from '") as refusal:
+        both.scenario("x")
+    assert late in str(refusal.value)
