@@ -1,19 +1,29 @@
 """`battlesim run`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 from battlesim.cli import batches, options
 from battlesim.core.errors import InputError, Problem
 from battlesim.core.measures import clock
+from battlesim.core.wording import listed
 
 if TYPE_CHECKING:
     from battlesim.battle import Staging
     from battlesim.core.result import Result
     from battlesim.studies import Study
     from battlesim.studies.odds import Odds
+
+
+class _Forked(NamedTuple):
+    """A moment at which a battle left the dice of `seed` for those of `fork_seed`."""
+
+    t: int
+    time: str
+    seed: int
+    fork_seed: int
 
 
 def run(
@@ -82,16 +92,17 @@ def run(
         from battlesim.studies.odds import odds_of
 
         chances = odds_of(*staged, result, n, batches.or_all_cores(workers), True)
-    forked = clock(staged.scenario.setup.start, staged.fork.t) if staged.fork else None
+    forks = _forks(staged)
     if replay is not None:
         from battlesim.report.replay import Showing, write_replay
 
-        label = f"Dice of seed {staged.seed} after {forked}" if forked else ""
+        dice = ", and ".join(f"of seed {fork.fork_seed} after {fork.time}" for fork in forks)
+        label = f"Dice {dice}" if forks else ""
         write_replay(replay, Showing(result, label, chances))
     if as_json:
-        _print_json(result, staged, forked, chances)
+        _print_json(result, forks, chances)
     else:
-        _print_text(result, staged, forked, chances, full)
+        _print_text(result, forks, chances, full)
     if stored is not None and staged == original:
         _check_row(*stored, staged, result)
 
@@ -125,12 +136,20 @@ def _check_row(study: "Study", arm: int, staged: "Staging", result: "Result") ->
             raise typer.Exit(1)
 
 
-def _print_json(
-    result: "Result", staged: "Staging", forked: str | None, odds: "Odds | None"
-) -> None:
+def _forks(staged: "Staging") -> list[_Forked]:
+    """The earliest first. A row of a forked study may be forked again."""
+    forks, fork, after = [], staged.fork, staged.seed
+    while fork is not None:
+        forks.append(_Forked(fork.t, clock(staged.scenario.setup.start, fork.t), fork.seed, after))
+        fork, after = fork.earlier, fork.seed
+    return forks[::-1]
+
+
+def _print_json(result: "Result", forks: list[_Forked], odds: "Odds | None") -> None:
     told = result.as_json()
-    if staged.fork is not None:
-        told["fork"] = {"t": staged.fork.t, "time": forked, "fork_seed": staged.seed}
+    if forks:
+        *earlier, last = (fork._asdict() for fork in forks)
+        told["fork"] = {**last, "earlier": earlier}
     if odds is not None:
         from battlesim.report.odds_text import as_json
 
@@ -138,19 +157,18 @@ def _print_json(
     options.print_json(told)
 
 
-def _print_text(
-    result: "Result", staged: "Staging", forked: str | None, odds: "Odds | None", full: bool
-) -> None:
+def _print_text(result: "Result", forks: list[_Forked], odds: "Odds | None", full: bool) -> None:
     from rich.console import Console
 
     from battlesim.report.battle_text import battle_text
 
     console = Console(highlight=False)
     console.print(battle_text(result, full))
-    if staged.fork is not None:
+    if forks:
+        dice = ", then ".join(f"those of seed {fork.seed} up to {fork.time}" for fork in forks)
         console.print(
-            f"\nForked at {forked}: up to then the dice were those of seed "
-            f"{staged.fork.seed}, and afterwards those of seed {staged.seed}."
+            f"\nForked at {listed([fork.time for fork in forks])}: the dice were {dice}, "
+            f"and afterwards those of seed {forks[-1].fork_seed}."
         )
     if odds is not None:
         from battlesim.report.odds_text import odds_report

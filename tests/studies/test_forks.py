@@ -169,11 +169,25 @@ def test_run_replays_a_row_of_a_forked_study_from_the_scenario_or_the_folder(typ
     )
     assert typed("battlesim run kept --arm 20 --seed 10 --json")[:2] == (status, direct)
     told = json.loads(direct)
-    assert told["fork"] == {"t": 300, "time": "06:05", "fork_seed": 10}
+    assert told["fork"] == {"t": 300, "time": "06:05", "seed": 7, "fork_seed": 10, "earlier": []}
     assert [e["arrived"] for e in told["ledger"] if e["name"] == "attack"] == [
         rows[-1]["attack_arrived"]
     ]
     assert "Forked at 06:05" in typed("battlesim run kept --arm 20 --seed 10")[1]
+
+
+def test_a_fork_of_a_forked_row_names_the_dice_of_every_stretch(typed):
+    typed("battlesim study ford.yaml --seed 7 --fork-at 6:05 -n 2 --workers 1 --out kept")
+    again = "battlesim run kept --seed 9 --fork-seed 20 --fork-at"
+    assert (
+        "Forked at 06:05 and 06:20: the dice were those of seed 7 up to 06:05, "
+        "then those of seed 9 up to 06:20, and afterwards those of seed 20."
+    ) in " ".join(typed(f"{again} 6:20")[1].split())
+    first = {"t": 300, "time": "06:05", "seed": 7, "fork_seed": 9}
+    second = {"t": 1200, "time": "06:20", "seed": 9, "fork_seed": 20}
+    assert json.loads(typed(f"{again} 6:20 --json")[1])["fork"] == {**second, "earlier": [first]}
+    sooner = json.loads(typed(f"{again} 6:02 --json")[1])["fork"]
+    assert sooner == {"t": 120, "time": "06:02", "seed": 7, "fork_seed": 20, "earlier": []}
 
 
 def test_a_forked_study_resumes_and_explains_and_refuses_another_fork(ford, tmp_path):
