@@ -6,6 +6,7 @@ from typing import Any
 
 from battlesim.core import records as r
 from battlesim.core.measures import TURN, clock, span
+from battlesim.core.parting import Parting
 from battlesim.core.result import DRAW, Result
 from battlesim.core.wording import capital, count, listed
 from battlesim.report.account import MAJOR, MINOR, Line, abridged, account
@@ -188,17 +189,33 @@ def choice(found: Explanation, pair: Pair) -> str:
     if pair.parts is None:
         return f"{told} Its two battles are the same, and are only judged differently."
     told += f" Its two battles part at {clock(start, pair.parts.t)}"
-    own = zip((found.arm, found.against), (pair.parts.first, pair.parts.second), strict=True)
-    firsts = [f'in "{arm}" alone, {_fact(records)}' for arm, records in own if records]
+    own = zip((found.arm, found.against), contrasted(pair.parts), strict=True)
+    firsts = [f'in "{arm}" alone, {fact}' for arm, fact in own if fact]
     told += f": {'; '.join(firsts)}."
     if pair.parts_on_the_ground is not None and pair.parts_on_the_ground > pair.parts.t:
         told += f" The troops are not affected until {clock(start, pair.parts_on_the_ground)}."
     return told
 
 
-def _fact(records: Sequence[r.Record]) -> str:
+def contrasted(parts: Parting) -> tuple[str, str]:
+    """What each battle alone has as they part, if anything. The two never read alike."""
+    one, other = _telling(parts.first), _telling(parts.second)
+    first, second = (_fact(record) if record else "" for record in (one, other))
+    if one and other and first == second:
+        lines = one.as_json(), other.as_json()
+        keys = [key for key, value in lines[0].items() if value != lines[1][key]]
+        first, second = (f"{first}, with {_fields(line, keys)}" for line in lines)
+        if first == second:
+            second = f"the same, but for its {listed(keys)}"
+    return first, second
+
+
+def _telling(records: Sequence[r.Record]) -> r.Record | None:
     """The first record of a moment that says more than a ruling does."""
-    record = next((record for record in records if not isinstance(record, r.Ruling)), records[0])
+    return min(records, key=lambda record: isinstance(record, r.Ruling), default=None)
+
+
+def _fact(record: r.Record) -> str:
     match record:
         case r.OrderWritten():
             return f'{record.to} is ordered to {record.do} ("{record.order}")'
@@ -218,10 +235,31 @@ def _fact(records: Sequence[r.Record]) -> str:
             return f"{record.force} is on the field at ({record.x:.0f}, {record.y:.0f})"
         case r.UnitMoved():
             return f"{record.unit} stands at ({record.x:.0f}, {record.y:.0f})"
+        case r.Fired():
+            hits = f"{record.hits:g} hit{'s' * (record.hits != 1)}"
+            return f"{record.unit} fires at {record.target} from {record.metres:,} m, for {hits}"
+        case r.MenLost():
+            men = "1 man" if record.men == 1 else f"{record.men:,} men"
+            return f"{record.unit} loses {men} ({record.cause}) and has {record.left:,} left"
         case r.Ruling():
             return f"for {record.actor}, {record.rule}: {record.text}"
-    _, kind, subject, *_ = record.as_json().values()
-    return f"the log has a record of the kind {kind} for {subject}"
+    line = record.as_json()
+    return f"the log has a record of the kind {record.kind} ({_fields(line, list(line)[2:])})"
+
+
+def _fields(line: Mapping[str, Any], keys: Sequence[str]) -> str:
+    return ", ".join(f"{key}: {_worded(line[key])}" for key in keys)
+
+
+def _worded(value: object) -> str:
+    """A path or a grid is too long to spell out."""
+    if value is None or value == ():
+        return "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return listed(value) if isinstance(value[0], str) else f"a list of {len(value):,}"
+    return f"{value:.8g}" if isinstance(value, float) else str(value)
 
 
 def sequels(found: Explanation, pair: Pair) -> Mapping[str, list[Line]]:

@@ -9,7 +9,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from battlesim import InputError, Study, load, run, study
-from battlesim.report.explanation_text import summary
+from battlesim.core import records as r
+from battlesim.core.parting import parting
+from battlesim.report.explanation_text import contrasted, summary
 from battlesim.studies.differences import differences
 from battlesim.studies.digest import Delivery, Digest, Fight, OrderKey, digest
 from tests.engine.stage import BATTLE, FIELD, scenario_data, write
@@ -216,3 +218,38 @@ def test_a_name_that_fits_several_arms_or_none_is_told_which_there_are(ford):
     with pytest.raises(InputError, match="unknown arm 'x'; choose from '") as refusal:
         both.scenario("x")
     assert late in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("record", "change", "first", "second"),
+    [
+        (
+            r.MenLost(0, "Guns", 12, 148, "fire"),
+            {"men": 1, "left": 159},
+            "Guns loses 12 men (fire) and has 148 left",
+            "Guns loses 1 man (fire) and has 159 left",
+        ),
+        (
+            r.MeleeFought(0, ("A", "B"), ("C",), "attackers"),
+            {"winner": "neither"},
+            "melee (attackers: A and B, defenders: C, winner: attackers)",
+            "melee (attackers: A and B, defenders: C, winner: neither)",
+        ),
+        (
+            r.UnitMoved(0, "A", 1.0, 2.0, 90.0, "line", 200.0, (), False),
+            {"formation": "square"},
+            "A stands at (1, 2), with formation: line",
+            "A stands at (1, 2), with formation: square",
+        ),
+        (
+            r.Rode(0, "attack", "french", "order", 0, ((0, 0), (5, 5))),
+            {"path": ((0, 0), (6, 6))},
+            "his ride, with path: a list of 2",
+            "the same, but for its path",
+        ),
+    ],
+)
+def test_two_records_of_one_kind_are_told_apart(record, change, first, second):
+    one, other = contrasted(parting([record], [replace(record, **change)]))
+    assert one.endswith(first)
+    assert other.endswith(second)
