@@ -8,6 +8,7 @@ from typing import Any
 from battlesim.core.errors import InputError
 from battlesim.scenario import shapes
 from battlesim.scenario.entries import Entries, Origin, scalar, written
+from battlesim.scenario.fields import Measure
 from battlesim.scenario.files import Files
 from battlesim.scenario.limits import LARGEST_TABLE
 from battlesim.scenario.schema import ForceSpec
@@ -31,9 +32,18 @@ _SPECIAL = (
     Column("lon", "degrees", "longitude, long, lng"),
     Column("lat", "degrees", "latitude"),
 )
+
+
+def _column(key: str) -> Column:
+    shape = list(shapes.parts(shapes.inside(ForceSpec, key)))
+    if Measure.DURATION in shape:
+        return Column(key, "duration")
+    return Column(key, "flag" if bool in shape else "text")
+
+
 COLUMNS = tuple(
     (
-        {key: Column(key) for key in shapes.fixed_keys(ForceSpec)}
+        {key: _column(key) for key in shapes.fixed_keys(ForceSpec)}
         | {column.name: column for column in _SPECIAL}
     ).values()
 )

@@ -10,6 +10,7 @@ import zipfile
 import openpyxl
 import pytest
 
+from battlesim.core.errors import InputError
 from battlesim.scenario import load
 from battlesim.scenario.files import read_file
 from battlesim.scenario.tables import Column, read_table
@@ -231,3 +232,42 @@ def test_the_reader_serves_any_table(tmp_path):
         (3, {"name": "Jena", "men": 96_000, "front_km": 7.5}),
         (4, {"name": "Eylau", "men": 120_000, "front_km": 4.25}),
     ]
+
+
+def with_column(heading, cell):
+    """The first headquarters alone has a value in it."""
+    return [[*ROWS[0], heading], [*ROWS[1], cell], *([*row, ""] for row in ROWS[2:])]
+
+
+@pytest.mark.parametrize("key", ["order_delay", "staff_time"])
+@pytest.mark.parametrize(
+    ("cell", "seconds"),
+    [
+        (datetime.timedelta(minutes=30), 1800),
+        (datetime.timedelta(hours=25, seconds=5), 90_005),
+        (datetime.time(0, 30), 1800),
+        (datetime.time(0), 0),
+        ("0:30:00", 1800),
+        ("0 days 01:00:30", 3630),
+        ("1 day, 0:00:00", 86_400),
+        ("0:00", 0),
+        (30, 1800),
+    ],
+)
+def test_a_spreadsheets_duration_is_that_long(tmp_path, key, cell, seconds):
+    rows = with_column(key, cell)
+    for content in workbook(Forces=rows), saved(rows):
+        assert tabled(tmp_path, content).value(f"forces.Armée.{key}") == seconds
+
+
+def test_a_duration_that_may_be_hours_or_minutes_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"row 2: order_delay: '1:30' .* write 90 min or 90 s"):
+        tabled(tmp_path, saved(with_column("order_delay", "1:30")))
+
+
+@pytest.mark.parametrize("key", ["decisive", "instant_messages"])
+@pytest.mark.parametrize(("cell", "flag"), [("1.0", True), ("1,0", True), ("0.0", False)])
+def test_a_flag_that_pandas_has_made_a_decimal_is_still_a_flag(tmp_path, key, cell, flag):
+    assert tabled(tmp_path, saved(with_column(key, cell))).value(f"forces.Armée.{key}") is flag
+    with pytest.raises(InputError, match="true or false"):
+        tabled(tmp_path, saved(with_column(key, "1.5")))

@@ -15,6 +15,7 @@ from itertools import chain, islice, pairwise
 from typing import Literal, NamedTuple
 
 from battlesim.core.errors import InputError
+from battlesim.core.measures import DAY, HOUR, MINUTE
 from battlesim.scenario import numerals
 from battlesim.scenario.entries import Origin, shown
 from battlesim.scenario.files import File
@@ -29,7 +30,8 @@ Value = str | int | float
 _BLANKS = frozenset({"", "-", "--", "\u2014", "n/a", "na", "null"})
 _TOTAL = re.compile(r"((grand|sub)_?)?(totals?|sum)(_.*)?|.*_(sub)?total|average|mean|median")
 _FAILED = re.compile(r"#(REF!|DIV/0!|VALUE!|NAME\?|N/A|NUM!|NULL!|SPILL!|CALC!|ERROR!|##+)")
-_WORDED = ("text", "name")
+_ELAPSED = re.compile(r"(?:(\d{1,4}) days?,? )?(\d{1,4}):([0-5]\d):([0-5]\d(?:\.\d+)?)", re.ASCII)
+_WORDED = ("text", "name", "duration", "flag")
 _MOST_NAMED = 8
 
 
@@ -37,11 +39,12 @@ class Column(NamedTuple):
     """A column that the caller reads. `also` has its other headings, with commas between them.
 
     A `count` is a whole number, and `degrees` are too few to have thousands. A `name` is text
-    that a spreadsheet must not have turned into a date.
+    that a spreadsheet must not have turned into a date. A `duration` and a `flag` are text too,
+    in a scenario's own words if a spreadsheet or pandas has put `0:30:00` or `1.0`.
     """
 
     name: str
-    kind: Literal["text", "name", "count", "number", "degrees"] = "text"
+    kind: Literal["text", "name", "count", "number", "degrees", "duration", "flag"] = "text"
     also: str = ""
     required: bool = False
 
@@ -92,6 +95,9 @@ def read_table(file: File, columns: Sequence[Column], sheet: str | None = None) 
 def _text(cell: Cell) -> str:
     if isinstance(cell, datetime.datetime):
         return f"{cell:%Y-%m-%d %H:%M:%S}".removesuffix(":00").removesuffix(" 00:00")
+    if isinstance(cell, datetime.timedelta):
+        hours, seconds = divmod(round(cell.total_seconds()), HOUR)
+        return f"{hours:02}:{seconds // MINUTE:02}:{seconds % MINUTE:02}".removesuffix(":00")
     return " ".join(tidy(str(cell)).split())
 
 
@@ -299,4 +305,24 @@ def _value(cell: Cell, column: Column, numbers: _Numbers) -> Value:
         raise ValueError(f"the spreadsheet shows {text} here; mend the cell")
     if isinstance(cell, datetime.date) and column.kind != "text":
         raise ValueError(f"the spreadsheet has made this a date, {text}; format the cell as text")
+    if column.kind == "duration":
+        return _duration(cell, text)
+    if column.kind == "flag":  # pandas makes decimals of a column that has blanks.
+        return re.sub(r"^([01])[.,]0+$", r"\1", text)
     return text if column.kind in _WORDED else numbers.read(cell, column)
+
+
+def _duration(cell: Cell, text: str) -> str:
+    if isinstance(cell, datetime.timedelta):
+        seconds = cell.total_seconds()
+    elif parts := _ELAPSED.fullmatch(text):
+        sizes = zip(parts.groups("0"), (DAY, HOUR, MINUTE, 1), strict=True)
+        seconds = sum(float(part) * size for part, size in sizes)
+    elif parts := re.fullmatch(r"(\d{1,4}):([0-5]\d)", text):
+        sixtieths = 60 * int(parts[1]) + int(parts[2])
+        if sixtieths:
+            raise ValueError(f"{text!r} is ambiguous; write {sixtieths} min or {sixtieths} s")
+        seconds = 0
+    else:
+        return text
+    return f"{round(seconds)} s"

@@ -26,7 +26,7 @@ class Unreadable(NamedTuple):
     cause: str
 
 
-Cell = str | int | float | datetime.date | Unreadable
+Cell = str | int | float | datetime.date | datetime.timedelta | Unreadable
 Line = tuple[int, Sequence[Cell]]
 """A row's number, as a spreadsheet shows it, and its cells."""
 

@@ -11,7 +11,6 @@ from typing import Any
 from zipfile import ZipFile
 
 from battlesim.core.errors import InputError, needs_extra, unknown
-from battlesim.core.measures import HOUR, MINUTE
 from battlesim.scenario.files import File
 from battlesim.scenario.limits import LARGEST_UNZIPPED, MEGABYTE, MOST_COLUMNS
 from battlesim.scenario.spelling import Spellings, tidy
@@ -134,8 +133,5 @@ def _cell(result: Any, formula: Any) -> Cell:
         rounded = float(f"{value:.15g}")
         return int(rounded) if rounded.is_integer() else rounded
     if isinstance(value, datetime.time):
-        value = datetime.datetime.combine(datetime.date.min, value) - datetime.datetime.min
-    if isinstance(value, datetime.timedelta):
-        hours, seconds = divmod(round(value.total_seconds()), HOUR)
-        return f"{hours:02}:{seconds // MINUTE:02}:{seconds % MINUTE:02}".removesuffix(":00")
-    return value if isinstance(value, datetime.date) else str(value)
+        return datetime.datetime.combine(datetime.date.min, value) - datetime.datetime.min
+    return value if isinstance(value, datetime.date | datetime.timedelta) else str(value)
