@@ -24,7 +24,9 @@ def findings(study: Study) -> list[str]:
     if not any(summary.n for summary in study.arms.values()):
         return ["No battle was finished, so there is no finding."]
     groups = comparisons(study)
-    told = [_sample(sample) for sample in study.sensitivities[: 2 * MOST_TOLD]]
+    told = [
+        _sample(sample) + _unmeasured(sample) for sample in study.sensitivities[: 2 * MOST_TOLD]
+    ]
     if groups:
         told += _changes(study, groups)
     elif not told:
@@ -223,8 +225,20 @@ def _sample(sample: Sensitivity) -> str:
     )
     return (
         f"{told}, and its total Sobol index is {first.total.value:.2f}."
-        if first.total
+        if first.total and first.total.value is not None
         else f"{told}."
+    )
+
+
+def _unmeasured(sample: Sensitivity) -> str:
+    influences = sample.influences[sample.arms[0].side]
+    paths = [i.setting.path for i in influences if i.total and i.total.value is None]
+    if not paths:
+        return ""
+    which = "" if len(paths) == len(influences) else f" for {listed(paths)}"
+    return (
+        f" No Sobol index could be measured{which}: too few results changed to tell a setting "
+        "that does nothing from one that needs more points or replications."
     )
 
 

@@ -120,6 +120,8 @@ def _samples(study: Study) -> Iterator[Table]:
 
 
 def _index(index: Estimate) -> str:
+    if index.value is None:
+        return "not measured"
     return f"{index.value:z.2f} ± {index.half_width:.2f}"
 
 

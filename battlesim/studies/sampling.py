@@ -1,5 +1,6 @@
 """Points that fill a space of settings evenly, and Sobol's indices of what was found at them."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,9 @@ import numpy as np
 from battlesim.studies.arms import Method
 from battlesim.studies.errors import need_extra
 from battlesim.studies.intervals import Estimate, Numbers
+
+_UNMEASURED = Estimate(None, 0.0, 1.0)
+_ROUNDING = 1e-9
 
 
 def size(method: Method, points: int, settings: int) -> int:
@@ -31,21 +35,24 @@ def unit_points(method: Method, points: int, settings: int, seed: int) -> Number
     )
 
 
-def sobol_indices(settings: int, outcomes: Numbers) -> list[tuple[Estimate, Estimate]] | None:
-    """Each setting's first-order and total index; None if there is no variance to share out."""
+def sobol_indices(settings: int, outcomes: Numbers) -> list[tuple[Estimate, Estimate]]:
+    """Each setting's first-order and total index. One that nothing measures has no value."""
     need_extra("SALib", "sensitivity", "working out Sobol indices")
     from SALib.analyze import sobol
 
     if not np.ptp(outcomes):
-        return None
-    found = sobol.analyze(_problem(settings), outcomes, calc_second_order=False, seed=1)
+        return [(_UNMEASURED, _UNMEASURED)] * settings
+    with warnings.catch_warnings(action="ignore"):  # of a sample that hardly varies
+        found = sobol.analyze(_problem(settings), outcomes, calc_second_order=False, seed=1)
 
     def index(kind: str, at: int) -> Estimate:
         value, reach = float(found[kind][at]), float(found[f"{kind}_conf"][at])
+        # Resampling points that show no difference gives no width, however few they are.
+        if not _ROUNDING < reach < np.inf:
+            return _UNMEASURED
         return Estimate(value, value - reach, value + reach)
 
-    indices = [(index("S1", at), index("ST", at)) for at in range(settings)]
-    return indices if np.isfinite([e.half_width for pair in indices for e in pair]).all() else None
+    return [(index("S1", at), index("ST", at)) for at in range(settings)]
 
 
 def _problem(settings: int) -> dict[str, Any]:

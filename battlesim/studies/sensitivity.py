@@ -21,7 +21,8 @@ class Influence:
     effect: Estimate
     """From the bottom of its range to the top, on the plane that best fits all the points."""
     first_order: Estimate | None = None
-    """Sobol's index: the share of the variance that the setting accounts for alone."""
+    """Sobol's index: the share of the variance that the setting accounts for alone. It has no
+    value if the sample could not measure it."""
     total: Estimate | None = None
     """The same, with its interactions."""
 
@@ -84,4 +85,5 @@ def _influences(tally: Tally, numbers: Sequence[int], side: str) -> list[Influen
         Influence(setting, effect, *(indices[at] if indices else ()))
         for at, (setting, effect) in enumerate(zip(ranges, effects, strict=True))
     ]
-    return sorted(found, key=lambda i: -abs((i.total or i.effect).value or 0))
+    found.sort(key=lambda i: -abs(i.effect.value or 0))
+    return sorted(found, key=lambda i: -((i.total and i.total.value) or 0))

@@ -6,10 +6,12 @@ import pytest
 from battlesim.battle import run
 from battlesim.core.errors import InputError
 from battlesim.studies import Study, sampling, study
+from battlesim.studies.intervals import Estimate
 from tests.studies.ford import DELAY
 
 IDLE = "sides.british.courier_speed"
 """No British courier rides with anything that matters."""
+UNMEASURED = (Estimate(None, 0, 1),) * 2
 
 
 @pytest.mark.parametrize("method", ["latin-hypercube", "sobol"])
@@ -33,26 +35,40 @@ def test_a_points_settings_replay_its_rows(ford):
 
 
 def test_sobol_indices_match_the_exact_ones_of_a_sum():
-    """In 2a + b, with c idle, the shares of the variance are 4/5, 1/5 and 0."""
+    """In 2a + b, with c idle, the shares of the variance are 4/5 and 1/5."""
     a, b, _ = sampling.unit_points("sobol-indices", 512, 3, seed=0).T
-    for exact, pair in zip((0.8, 0.2, 0), sampling.sobol_indices(3, 2 * a + b), strict=True):
+    *measured, idle = sampling.sobol_indices(3, 2 * a + b)
+    assert idle == UNMEASURED
+    for exact, pair in zip((0.8, 0.2), measured, strict=True):
         for index in pair:
             assert index.value == pytest.approx(exact, abs=0.02)
             assert index.low <= exact <= index.high
 
 
 def test_an_outcome_that_never_varies_has_no_indices():
-    assert sampling.sobol_indices(2, np.ones(16)) is None
+    assert sampling.sobol_indices(2, np.ones(16)) == [UNMEASURED] * 2
 
 
-def test_the_setting_that_matters_is_ranked_first(ford, tmp_path):
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("arm", range(4))
+def test_a_lone_win_makes_no_index_certain(arm):
+    for pair in sampling.sobol_indices(2, np.eye(32)[arm]):
+        assert all(index.half_width > 0.01 for index in pair)
+
+
+def test_the_setting_that_matters_is_ranked_first(ford, tmp_path, typed):
     sample = {"method": "sobol-indices", "points": 8, "ranges": {IDLE: [8, 16], DELAY: [0, 70]}}
     found = study(ford, n=5, sample=sample, out=tmp_path / "out")
     (sensitivity,) = found.sensitivities
     delay, idle = sensitivity.influences["french"]
     assert (len(sensitivity.arms), delay.setting.path) == (32, DELAY)
     assert delay.effect.value < -abs(idle.effect.value)
-    assert idle.total.value == 0 < delay.total.value
+    assert delay.total.value > 0
+    assert (idle.first_order, idle.total) == UNMEASURED
+    told = " ".join(typed("battlesim study out")[1].split())
+    assert "not measured not measured" in told
+    assert f"No Sobol index could be measured for {IDLE}:" in told
+    assert "± 0.00" not in told
     assert Study.open(tmp_path / "out").as_json() == found.as_json()
 
 

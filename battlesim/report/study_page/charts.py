@@ -179,6 +179,7 @@ class _Atlas:
                     if index:
                         label = name if ink == kinds[0] else "… with its interactions"
                         spread = f"{100 * (index.value or 0):z.0f} ± {100 * index.half_width:.0f}"
+                        spread = "not measured" if index.value is None else spread
                         indices.append(Row(label, index, ink, spread))
         some = _some(len(shown), len(samples), "the first {}", "samples")
         yield _forest(
@@ -189,7 +190,7 @@ class _Atlas:
             "Read off the plane that best fits the sampled arms. A line is a 95% interval; a "
             f"hollow mark cannot be told from zero.{some}",
         )
-        if any(row.estimate for row in indices):
+        if any(row.estimate and row.estimate.value is not None for row in indices):
             caption = f"Sobol's indices. With few battles an arm, luck raises the totals.{some}"
             title = "Each setting's share of the variance"
             yield _forest("sobol", title, "Share of the variance, %", indices, caption)
