@@ -141,7 +141,7 @@ def _forks(staged: "Staging") -> list[_Forked]:
     forks, fork, after = [], staged.fork, staged.seed
     while fork is not None:
         forks.append(_Forked(fork.t, clock(staged.scenario.setup.start, fork.t), fork.seed, after))
-        fork, after = fork.earlier, fork.seed
+        after, fork = fork.seed, fork.earlier
     return forks[::-1]
 
 
