@@ -271,3 +271,11 @@ def test_a_flag_that_pandas_has_made_a_decimal_is_still_a_flag(tmp_path, key, ce
     assert tabled(tmp_path, saved(with_column(key, cell))).value(f"forces.Armée.{key}") is flag
     with pytest.raises(InputError, match="true or false"):
         tabled(tmp_path, saved(with_column(key, "1.5")))
+
+
+@pytest.mark.parametrize(("key", "cell"), [("courier_loss", "0.15"), ("order_delay", "0:30:00")])
+def test_a_total_may_add_up_any_column(tmp_path, key, cell):
+    rows = with_column(key, cell)
+    total = ["Total", *[""] * (len(ROWS[0]) - 1), cell]
+    plain = tabled(tmp_path, saved(rows))
+    assert tabled(tmp_path, saved([*rows, total])).setup == plain.setup

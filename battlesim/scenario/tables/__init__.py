@@ -222,8 +222,8 @@ class _Sheet:
         ):
             return {}
         if _TOTAL.fullmatch(keyword(first)):
-            worded = (cell for column, cell in cells.items() if column.kind in _WORDED)
-            if all(_text(cell) == first for cell in worded):
+            worded = (_text(cell) for c, cell in cells.items() if c.kind in ("text", "name"))
+            if all(text == first or numerals.readings(text) for text in worded):
                 return {}
         if first.startswith("#") and len(texts) == 1 and not _FAILED.fullmatch(first):
             return {}
