@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
-from battlesim.core.ground import Ground
+from battlesim.core.ground import Crossing, Ground
 from battlesim.core.measures import Point
 from battlesim.core.orders import Task
 from battlesim.core.words import Branch, Do, Leader, Status
@@ -135,6 +135,8 @@ class Picture:
     """What he knows each order to lose, besides that and the ride."""
     ground: Ground
     """The map in his pocket: it shows no broken bridges."""
+    broken: Sequence[Crossing]
+    """The bridges that are down, of those near enough for him to know."""
     weapons: Weapons
     mission: Task | None
     """The order that he is under."""

@@ -242,6 +242,8 @@ class Appreciation:
         """A command's own reserve never reports an order done, so he goes by where it stands."""
         if body.settled or not body.is_command or not body.acknowledged:
             return body.settled
+        if doing(body) == "bridge":
+            return False
         there = dist(body.at, bound_for(body)) <= self.temper.reserve_metres + body.frontage / 2
         return there and not self.enemies_near(body.at, self.temper.sector_metres)
 

@@ -133,7 +133,13 @@ class Attack:
         in side by side, each at his hour."""
         foe = nearest(defenders, middle(commands))
         target = self._aim if dist(foe.at, self._aim.at) <= view.reach else position_of(foe)
-        sent = view.total(b for b in view.troops if doing(b) == "advance" and view.is_busy(b))
+        sent = view.total(
+            body
+            for body in view.troops
+            if doing(body) == "advance"
+            and view.is_busy(body)
+            and dist(bound_for(body), target.at) <= view.temper.sector_metres
+        )
         enough = view.total(defenders) * view.temper.assault_odds
         chosen = []
         for body in sorted(commands, key=lambda body: dist(body.at, target.at)):
@@ -249,8 +255,8 @@ class Attack:
             return []
         temper = view.temper
         odds = temper.call_off_odds if view.time_is_short() else temper.assault_odds
-        if self._stalled and view.total(view.troops) >= view.total(view.enemies) * odds:
-            odds = min(odds, _EVEN)  # He has the men, and waiting would not better his odds.
+        if self._stalled and _has_no_cause_to_wait(view, odds):
+            odds = min(odds, _EVEN)
         under_way = [b for b in view.troops if doing(b) == "advance" and not b.settled]
         # It is no use looking for the way to one who is too strong from every side.
         most = view.total(bodies) + view.total(under_way)
@@ -317,6 +323,15 @@ class Attack:
             task = Task("advance", self._aim if alone else position_of(foe), via)
             marches.append((body, Decision(body.name, task, reason, foe.seen), post.at))
         return together(view, marches) if marches else []
+
+
+def _has_no_cause_to_wait(view: Appreciation, odds: float) -> bool:
+    """He has these odds over the whole enemy; or a superior, who has weighed them with more troops
+    than his, has sent him in, and he cannot better them by fire."""
+    picture = view.picture
+    sent_in = not picture.is_top and picture.mission is not None and picture.mission.do == "advance"
+    ample = view.total(view.troops) >= view.total(view.enemies) * odds
+    return ample or (sent_in and not view.by_fire)
 
 
 def skirmish(view: Appreciation, body: Subordinate, post: Approach, reason: str) -> Decision:

@@ -17,7 +17,6 @@ from battlesim.doctrine.appreciation import (
     bound_for,
     doing,
     last_step,
-    middle,
     nearest,
     newest,
     toward,
@@ -26,10 +25,9 @@ from battlesim.doctrine.approaches import off_line
 from battlesim.doctrine.attacks import Attack
 from battlesim.doctrine.layout import Layout, centre_of
 from battlesim.doctrine.reactions import bring_up_guns
+from battlesim.doctrine.sappers import bridge_the_river
 
 Stance = Literal["approach", "defend", "form up", "attack"]
-
-_PACES = 100.0  # Metres between the points at which a march is looked over for water.
 
 
 class _Words(NamedTuple):
@@ -110,12 +108,14 @@ class Operation:
             self._unwritten.clear()
         if stance in ("defend", "form up"):
             self._attack = None
-        if not ours and (bridging := self._bridge(view, troops)):
+        if not ours and (
+            bridging := bridge_the_river(view, troops, self.aim.at, self._words.place)
+        ):
             return bridging
         if stance == "approach" and self.waiting:
             return []
-        if stance == "approach" and any(doing(b) == "bridge" and not b.settled for b in troops):
-            return []  # Or they would set off the long way round.
+        if not ours and any(doing(b) == "bridge" and not b.settled for b in troops):
+            return []  # Or they would set off the long way round, or attack across the water.
         if stance == "defend":
             return self._defend(view, group, garrison, news)
         if stance == "approach":
@@ -338,26 +338,6 @@ class Operation:
     def _may_recall(self, body: Subordinate) -> bool:
         """A change of stance overtakes the orders that were given before it."""
         return doing(body) != "withdraw" and (not self._placed or body.name in self._unwritten)
-
-    def _bridge(self, view: Appreciation, troops: Sequence[Subordinate]) -> list[Decision]:
-        """Have engineers bridge a river that lies in the way, if no crossing is near."""
-        sappers = [b for b in troops if b.has_engineers and view.may_order(b) and b.task is None]
-        if not sappers:
-            return []
-        ground, origin, aim = view.picture.ground, middle(troops), self.aim.at
-        along, metres = direction(origin, aim, (0.0, 0.0)), dist(origin, aim)
-        if ground.going({}).straight(origin, aim) is not None:
-            return []
-        detour = metres + 4 * view.temper.sector_metres
-        if any(dist(origin, c.at) + dist(c.at, aim) <= detour for c in ground.crossings):
-            return []
-        for pace in range(int(metres / _PACES)):
-            at = toward(origin, along, pace * _PACES)
-            site = ground.bridge_site(at)
-            if site is not None and dist(site, at) <= _PACES:
-                reason = f"the river bars the way to {self._words.place}"
-                return [Decision(sappers[0].name, Task("bridge", Place(site)), reason)]
-        return []
 
 
 def _is_beaten(view: Appreciation, body: Subordinate) -> bool:

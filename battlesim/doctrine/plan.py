@@ -121,18 +121,23 @@ class Plan:
         content: bool,
     ) -> None:
         """Send to the main effort those who are not needed at their place, or can do nothing."""
-        main, points = self._main, {objective.name: objective.points for objective in objectives}
+        main, sector = self._main, view.temper.sector_metres
         if main is None:
             return
+        goal = next(objective for objective in objectives if objective.name == main)
+        must_take = not content and goal.holder != view.picture.side
         for objective in objectives:
             name, operation = objective.name, self._operations.get(objective.name)
             if name == main or operation is None:
                 continue
             group = [body for body in free if self._groups[body.name] == name]
             if objective.holder == view.picture.side:
-                watch = view.temper.sector_metres * (2 if content else 1)
-                if enemies := view.enemies_near(objective.at, watch):
-                    for body in _surplus(view, group, objective, enemies, points[main]):
+                sent = [body for body in free if self._groups[body.name] == main]
+                if view.enemies_near(objective.at, 2 * sector) and _are_enough(view, sent, goal):
+                    continue
+                if enemies := view.enemies_near(objective.at, sector * (2 if content else 1)):
+                    worth_it = must_take or goal.points > objective.points
+                    for body in _surplus(view, group, objective, enemies) if worth_it else ():
                         self._groups[body.name] = main
                         view.memory.called_away[body.name] = name
                         operation.release(body.name)
@@ -166,17 +171,20 @@ def _excess(view: Appreciation, objective: Holding) -> float:
     return view.total(view.enemies_near(objective.at, near)) - view.total(ours)
 
 
+def _are_enough(view: Appreciation, bodies: Sequence[Subordinate], goal: Holding) -> bool:
+    """Whether they far outnumber an enemy who is known to be at a place."""
+    enemy = view.total(view.enemies_near(goal.at, view.temper.sector_metres))
+    return 0 < enemy * view.temper.override_odds < view.total(bodies)
+
+
 def _surplus(
     view: Appreciation,
     group: Sequence[Subordinate],
     objective: Holding,
     enemies: Sequence[Sighting],
-    main_points: float,
 ) -> list[Subordinate]:
-    """Those who can leave a place that the enemy is near, for one that is worth more. A garrison
-    that is more than a brigade leaves too, rather than be pinned by a few squadrons."""
-    if main_points <= objective.points:
-        return []
+    """Those who can leave a place that the enemy is near. A garrison that is more than a brigade
+    leaves too, rather than be pinned by a few squadrons."""
     over, leaving = view.total(group) - view.total(enemies), []
     for body in sorted(group, key=lambda body: -dist(body.at, objective.at)):
         worth = view.strength(body)

@@ -9,10 +9,12 @@ from statistics import median_low
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from battlesim.core.measures import HOUR, TURN
+from battlesim.core.ground import Crossing
+from battlesim.core.measures import HOUR, TURN, Point
 from battlesim.core.orders import Order
 from battlesim.core.picture import Hold, Picture, Rest, Sighting, Subordinate, Weapons
 from battlesim.core.words import OBEYING, Branch, Status
+from battlesim.engine import figures
 from battlesim.engine.beliefs import Beliefs, Directive, Return
 from battlesim.engine.correspondent import Correspondent
 from battlesim.engine.restraint import is_waiting
@@ -20,6 +22,7 @@ from battlesim.engine.restraint import is_waiting
 if TYPE_CHECKING:
     from battlesim.engine.armies import Armies
     from battlesim.engine.commander import Commander
+    from battlesim.engine.field import Battlefield
 
 _CLOSE_ENOUGH = 2 / 3  # A command has carried out its order when this share of its men have.
 _ON_THE_ROAD = 3 * HOUR  # For so long, and its own delay, he expects another's order to arrive.
@@ -97,6 +100,7 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
         staff_time=commander.staff_time,
         order_delay=0 if staff.instant_messages else staff.order_delay,
         ground=field.map,
+        broken=_broken_near(field, at) if field.closed else (),
         weapons=muster.weapons,
         mission=mission and mission.order.task,
         hold="binding" if not passing and is_waiting(commander) else hold_on(commander, commander),
@@ -112,6 +116,14 @@ def picture_of(commander: "Commander", passing: Directive | None = None) -> Pict
         gunfire=beliefs.gunfire,
         intercepts=tuple(beliefs.intercepts),
     )
+
+
+def _broken_near(field: "Battlefield", at: Point) -> list[Crossing]:
+    return [
+        crossing
+        for crossing in field.map.crossings
+        if crossing.name in field.closed and dist(crossing.at, at) <= figures.WORD_OF_A_PLACE_METRES
+    ]
 
 
 class Vigil:
@@ -321,12 +333,13 @@ class _Roll:
             elif state.settled and word and word.rank > order.rank:
                 done += fit
         at = (x / men, y / men) if men else _middle([friends[name] for name in start])
+        share = 1 if order and order.order.task.do == "bridge" else _CLOSE_ENOUGH
         return Subordinate(
             entry.name, True, entry.branch, entry.men, men, running, guns,
             entry.has_engineers, entry.frontage,
             at, parts, _status_of(men, steady, present), engaged, False, seen,
             order and order.order.task, max(order.rank[0], 0) if order else 0,
-            heard, done >= men * _CLOSE_ENOUGH,
+            heard, done >= men * share,
             _hold(order, entry.bound, self._serving, self._passing),
             2 * scripted > men or self.expects(entry.to_come, order),
         )  # fmt: skip

@@ -6,7 +6,7 @@ import pytest
 
 from battlesim.core.measures import HOUR, MINUTE
 from battlesim.core.orders import Place, Task
-from battlesim.core.setup import Staff
+from battlesim.core.setup import Event, Objective, Staff
 from tests.doctrine.staffs import FARM, blue, decisions, farm, general, red, story, where
 from tests.support import ground, headquarters, order, records
 
@@ -87,3 +87,62 @@ def test_the_main_body_goes_for_the_objective_at_which_a_flank_march_ends():
     forces = [general((0, -2800)), *brigades(2, -2500), *wing, red("R", FARM)]
     round_ = order("Wing", "march", (4000, 4000), then=Task("advance", Place(FARM, "Farm")))
     assert decisions(story(forces, [round_], turns=6, **farm("red")), to="B0")
+
+
+def divisions(many, each, y):
+    """Side by side, each under a general of its own."""
+    forces = []
+    for d in range(many):
+        x = d * 1500 - 1500
+        forces.append(general((x, y - 400), name=f"D{d}", parent="blue HQ"))
+        forces += [blue(f"D{d}B{n}", (x + n * 500, y), parent=f"D{d}") for n in range(each)]
+    return forces
+
+
+def test_divisions_that_are_sent_in_together_do_not_each_wait_for_odds_of_their_own():
+    enemy = [red(f"R{n}", (n * 500 - 500, 0)) for n in range(3)]
+    forces = [general((0, -5000)), *divisions(3, 2, -4000), *enemy]
+    result = story(forces, turns=60, rules="calibrated", **farm("red"))
+    assert records(result, "melee")[0].t < 5 * HOUR
+
+
+def test_one_who_is_behind_on_points_goes_on_to_the_next_objective():
+    spots = {"West": (-2500, 0), "Centre": FARM, "East": (2500, 0)}
+    enemy = [red(name, at) for name, at in spots.items()] + [red("Near", (-500, 1300), men=800)]
+    objectives = [Objective(f"{name} farm", at, held_by="red") for name, at in spots.items()]
+    forces = [general((0, -5000)), *divisions(3, 3, -4000), *enemy]
+    result = story(forces, turns=60, rules="chit-pull", objectives=tuple(objectives))
+    assert result.winner == "blue"
+
+
+def test_a_raid_does_not_draw_the_whole_army_off_a_threatened_objective():
+    depot = (0, -5000)
+    objectives = Objective("Farm", FARM, held_by="blue"), Objective("Depot", depot, 2, "blue")
+    front = [general((0, -400), name="Front", parent="blue HQ")]
+    front += [blue(f"F{n}", (n * 400 - 400, 0), parent="Front") for n in range(3)]
+    enemy = [red("Raiders", depot, "light_cavalry", 600), red("R", (0, 1400))]
+    forces = [general((0, -3400)), *front, *divisions(1, 3, -3500), *enemy]
+    result = story(forces, turns=18, rules="chit-pull", objectives=objectives)
+    assert decisions(result, "Depot", to="D0")
+    assert not decisions(result, "Depot", to="Front")
+
+
+def test_engineers_mend_the_only_bridge():
+    sappers = blue("Sappers", (0, -4200), "engineers", 400)
+    forces = [general((0, -4400)), *brigades(3, -4000), sappers, red("R", FARM)]
+    river = ground(
+        ("river", "LINESTRING (-40000 -1500, 40000 -1500)"), ("bridge", "POINT (0 -1500)", "Bridge")
+    )
+    blown = (Event("blown", 10 * MINUTE, "destroy", "Bridge"),)
+    result = story(forces, turns=72, map=river, events=blown, **farm("red"))
+    assert len(decisions(result, "the river bars the way", to="Sappers")) == 1
+    assert result.objectives == {"Farm": "blue"}
+
+
+def test_a_division_is_left_to_finish_its_bridge():
+    sappers = blue("Sappers", (0, -5700), "engineers", 400, parent="D0")
+    enemy = [red("R0", FARM), red("R1", (500, 0))]
+    forces = [general((0, -6000)), *divisions(2, 3, -5500), sappers, *enemy]
+    river = ground(("river", "LINESTRING (-40000 -2500, 40000 -2500)"))
+    result = story(forces, turns=72, map=river, **farm("red"))
+    assert result.objectives == {"Farm": "blue"}
