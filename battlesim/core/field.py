@@ -8,6 +8,9 @@ from battlesim.core.measures import Point
 from battlesim.core.units import Headquarters, Unit
 from battlesim.core.words import Formation, Weapon
 
+WIDEST_CONTACT = 200.0
+"""Metres."""
+
 
 class Aim(NamedTuple):
     """Whom a unit shoots at, from how far, and for what share of its fire."""

@@ -1,18 +1,24 @@
 """Finding a rule system or a doctrine by name: shipped, installed, or in a user's file."""
 
+import dis
+import inspect
 import pkgutil
 import sys
 from collections.abc import Iterable
+from dataclasses import dataclass
 from hashlib import sha256
 from importlib import import_module
+from numbers import Real
 from pathlib import Path
 from traceback import extract_tb
 from types import ModuleType
 from typing import Any, Literal, NamedTuple
 
 from battlesim.core.errors import InputError, Problem, unknown
+from battlesim.core.field import WIDEST_CONTACT
 
 PluginKind = Literal["command", "movement", "combat", "doctrine"]
+Name = tuple[PluginKind, str]
 
 # A class's kind is told by the first of its methods; it must then have the others.
 _METHODS: dict[PluginKind, tuple[str, ...]] = {
@@ -24,6 +30,15 @@ _METHODS: dict[PluginKind, tuple[str, ...]] = {
     ),
     "doctrine": ("decide", "pass_down"),
 }
+_ATTRIBUTES: dict[PluginKind, tuple[str, ...]] = {
+    "command": ("grants_rallies",),
+    "combat": ("contact", "forms_square"),
+}
+_SETS_ANYTHING = frozenset({"setattr", "__setattr__", "__dict__", "vars"})
+_ONE_FILE = (
+    "A plug-in is one file, as only that is stored with a study and sent to workers: "
+    "it may import what is installed, but no file beside it"
+)
 
 
 class Plugin(NamedTuple):
@@ -33,13 +48,33 @@ class Plugin(NamedTuple):
     source: str
 
 
-_loaded: list[Plugin] = []
-_classes: dict[tuple[PluginKind, str], type[Any]] = {}
+@dataclass(frozen=True, eq=False)
+class _Load:
+    """One loading of a file. A file is loaded again to take its names back from another."""
+
+    plugin: Plugin
+    builds_on: "tuple[_Load, ...]"
+
+
+class _Offer(NamedTuple):
+    system: type[Any]
+    load: _Load
+
+
+_loaded: list[_Load] = []
+_classes: dict[Name, _Offer] = {}
+_borrowed: dict[str, dict[Name, type[Any]]] = {}
+"""By module, the classes of other plug-ins that it looked up as it ran."""
+_running: list[dict[Name, type[Any]]] = []
 
 
 def find(kind: PluginKind, name: str) -> type[Any]:
     """The class of that kind and name."""
-    found = _shipped(kind, name) or _classes.get((kind, name))
+    found = _shipped(kind, name)
+    if found is None and (offer := _classes.get((kind, name))):
+        found = offer.system
+        if _running:
+            _running[-1][kind, name] = found
     if found is None and name in _entry_points(kind):
         found = _entry_points(kind)[name].load()
         _check(kind, found, f"entry point {name!r}")
@@ -68,36 +103,77 @@ def load_plugin(path: str | Path) -> None:
 
 
 def loaded() -> tuple[Plugin, ...]:
-    """The users' files that have been loaded, to be handed to `restore` in another process."""
-    return tuple(_loaded)
+    """Every loading in turn, so that `restore` gives each name the same class elsewhere."""
+    return tuple(load.plugin for load in _loaded)
+
+
+def behind(used: Iterable[Name]) -> tuple[Plugin, ...]:
+    """Those of `loaded` that now give these names their classes, and those that they build on."""
+    needed = {_classes[name].load for name in used if name in _classes}
+    for load in reversed(_loaded):
+        if load in needed:
+            needed.update(load.builds_on)
+    return tuple(load.plugin for load in _loaded if load in needed)
 
 
 def restore(plugins: Iterable[Plugin]) -> None:
-    """Load those of `plugins` that this process does not have yet."""
+    """Load each in turn. Of two that offer a name, the later has it."""
     for plugin in plugins:
         # Named after its text, so that its classes unpickle in any process that has loaded it.
         name = f"battlesim_plugin_{sha256(plugin.source.encode()).hexdigest()[:12]}"
-        module = sys.modules.get(name) or _run(plugin, name)
-        _classes.update(_offered(module, plugin.path))
-        if plugin not in _loaded:
-            _loaded.append(plugin)
+        module = sys.modules.get(name)
+        if module and _is_in_force(plugin, module):
+            continue
+        if module is None or not _are_current(_borrowed[name]):
+            module = _run(plugin, name)
+        offered = _offered(module, plugin.path)
+        load = _Load(plugin, tuple(_classes[key].load for key in _borrowed[name]))
+        _loaded.append(load)
+        _classes.update({key: _Offer(system, load) for key, system in offered.items()})
+
+
+def _is_in_force(plugin: Plugin, module: ModuleType) -> bool:
+    offered = _offered(module, plugin.path)
+    # A file may take the name of the class that it builds on, and must not then build on itself.
+    is_current = _are_current(_borrowed[module.__name__] | offered)
+    return is_current and all(_classes[key].load.plugin == plugin for key in offered)
+
+
+def _are_current(classes: dict[Name, type[Any]]) -> bool:
+    return all(key in _classes and _classes[key].system is classes[key] for key in classes)
 
 
 def _run(plugin: Plugin, name: str) -> ModuleType:
+    earlier = sys.modules.get(name)
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = plugin.path
+    _running.append({})
     try:
         exec(compile(plugin.source, plugin.path, "exec"), vars(module))
-    except Exception as error:
+    except BaseException as error:
         del sys.modules[name]
-        lines = [at.lineno for at in extract_tb(error.__traceback__) if at.filename == plugin.path]
-        line = lines[-1] if lines else getattr(error, "lineno", None)
-        raise InputError(Problem(f"{type(error).__name__}: {error}", plugin.path, line)) from None
+        if earlier:
+            sys.modules[name] = earlier
+        if isinstance(error, Exception):
+            raise InputError(_failure(error, plugin.path)) from None
+        raise
+    finally:
+        borrowed = _running.pop()
+    _borrowed[name] = borrowed
     return module
 
 
-def _offered(module: ModuleType, path: str) -> dict[tuple[PluginKind, str], type[Any]]:
-    offered: dict[tuple[PluginKind, str], type[Any]] = {}
+def _failure(error: Exception, path: str) -> Problem:
+    lines = [at.lineno for at in extract_tb(error.__traceback__) if at.filename == path]
+    cause = f"{type(error).__name__}: {error}"
+    is_relative = isinstance(error, ImportError) and "relative import" in cause
+    if is_relative or isinstance(error, ModuleNotFoundError):
+        cause += f". {_ONE_FILE}"
+    return Problem(cause, path, lines[-1] if lines else getattr(error, "lineno", None))
+
+
+def _offered(module: ModuleType, path: str) -> dict[Name, type[Any]]:
+    offered: dict[Name, type[Any]] = {}
     for member in vars(module).values():
         if not isinstance(member, type) or member.__module__ != module.__name__:
             continue
@@ -115,8 +191,43 @@ def _offered(module: ModuleType, path: str) -> dict[tuple[PluginKind, str], type
 
 
 def _check(kind: PluginKind, plugin: type[Any], source: str) -> None:
-    if missing := [method for method in _METHODS[kind] if not hasattr(plugin, method)]:
-        raise InputError(Problem(f"{plugin.__name__} lacks {', '.join(missing)}", source))
+    missing = [name for name in _METHODS[kind] if not hasattr(plugin, name)]
+    missing = [name for name in missing if name == "schema" or not _may_have(plugin, name)]
+    missing += [name for name in _ATTRIBUTES.get(kind, ()) if not _may_have(plugin, name)]
+    if missing:
+        cause = f"{plugin.__name__} lacks {', '.join(missing)}"
+        what = kind if kind == "doctrine" else f"{kind} system"
+        raise InputError(Problem(f"{cause}, which a {what} must have", source))
+    if kind == "combat" and not _is_set_by_a_method(plugin, "contact"):
+        metres: Any = getattr(plugin, "contact", 0)
+        is_valid = isinstance(metres, Real) and 0 <= float(metres) <= WIDEST_CONTACT
+        if not is_valid and not hasattr(metres, "__get__"):
+            cause = f"must be from 0 to {WIDEST_CONTACT:.0f} metres, not {metres!r}"
+            raise InputError(Problem(f"{plugin.__name__}.contact {cause}", source))
+
+
+def _may_have(plugin: type[Any], attribute: str) -> bool:
+    """Whether an instance might. There is none to ask until a battle begins."""
+    declared = {name for base in _bases(plugin) for name in vars(base)}
+    return bool(declared & {attribute, "__getattr__"}) or _is_set_by_a_method(plugin, attribute)
+
+
+def _is_set_by_a_method(plugin: type[Any], attribute: str) -> bool:
+    methods = (m for base in _bases(plugin) for m in vars(base).values() if inspect.isfunction(m))
+    for method in map(inspect.unwrap, methods):
+        code = getattr(method, "__code__", None)
+        if code is None or _SETS_ANYTHING.intersection(code.co_names):
+            return True
+        steps = dis.get_instructions(code) if attribute in code.co_names else ()
+        if any((step.opname, step.argval) == ("STORE_ATTR", attribute) for step in steps):
+            return True
+    return False
+
+
+def _bases(plugin: type[Any]) -> list[type[Any]]:
+    """Without our protocols, whose members are empty."""
+    homes = "battlesim.core.", "typing"
+    return [base for base in plugin.__mro__ if not base.__module__.startswith(homes)]
 
 
 def _package(kind: PluginKind) -> str:

@@ -5,7 +5,9 @@ from copy import deepcopy
 from functools import lru_cache
 from typing import Any
 
+from battlesim.core.plugins import Name
 from battlesim.scenario import Scenario
+from battlesim.scenario.rulebooks import KINDS
 from battlesim.scenario.snapshot import Archive, Snapshot
 
 Edit = dict[str, Any]
@@ -21,6 +23,8 @@ class Inputs:
         self._edits: list[list[Edit]] = [arm["edits"] for arm in stored["arms"]]
         self._archive = Archive(stored["files"])
         self.fingerprints: list[str] = [arm["fingerprint"] for arm in stored["arms"]]
+        self.named: set[Name] = set()
+        """The systems and doctrines of the arms that `add` has been given."""
         self.scenario = lru_cache(maxsize=32)(self._rebuilt)
         """The scenario of the arm with this number."""
 
@@ -33,6 +37,7 @@ class Inputs:
         self._first = self._first or snapshot
         self._edits.append(list(edits(self._first, snapshot)))
         self.fingerprints.append(scenario.fingerprint)
+        self.named |= named_by(scenario)
 
     def reread(self) -> "Inputs":
         """With the fingerprints that this build gives, whose scenarios may have more keys."""
@@ -62,6 +67,12 @@ class Inputs:
 
     def _rebuilt(self, arm: int) -> Scenario:
         return self._archive.scenario(self.snapshot(arm), "the study's inputs")
+
+
+def named_by(scenario: Scenario) -> set[Name]:
+    """The systems and doctrines that it is fought with."""
+    named: set[Name] = {(kind, getattr(scenario.rulebook, kind).system.name) for kind in KINDS}
+    return named | {("doctrine", force.staff.doctrine) for force in scenario.setup.forces}
 
 
 def edits(old: dict[str, Any], new: dict[str, Any], above: Sequence[str] = ()) -> Iterator[Edit]:

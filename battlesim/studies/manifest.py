@@ -19,7 +19,7 @@ from battlesim.studies.arms import Plan
 from battlesim.studies.build import Build, this_build
 from battlesim.studies.design import Design, Size
 from battlesim.studies.folder import MANIFEST
-from battlesim.studies.inputs import Inputs, edits
+from battlesim.studies.inputs import Inputs, edits, named_by
 from battlesim.studies.planning import planned
 from battlesim.studies.store import Store
 
@@ -42,7 +42,7 @@ class Manifest:
     inputs: Inputs
     measures: tuple[str, ...]
     plugins: tuple[Plugin, ...]
-    """Kept so that the study can be repeated. Opening a folder never runs them."""
+    """Those that the arms use, so that the study can be repeated. Opening it never runs them."""
     fork: Fork | None
     command: tuple[str, ...] = ()
     """If it was typed, the arguments that say what is compared."""
@@ -51,15 +51,16 @@ class Manifest:
     def new(cls, design: Design, measures: Iterable[str]) -> "Manifest":
         """Of a study that is about to be fought. Every arm is built and checked first."""
         runs = design.first_seed, *design.size
-        code = (*measures,), plugins.loaded()
-        return cls(this_build(), *runs, *planned(design), *code, design.fork)
+        plan, inputs = planned(design)
+        code = (*measures,), plugins.behind(inputs.named)
+        return cls(this_build(), *runs, plan, inputs, *code, design.fork)
 
     def renewed(self, size: Size, measures: Iterable[str]) -> "Manifest":
         """The same study, about to be fought here and now."""
-        for arm in range(len(self.plan.arms) if self.plugins else 0):
-            self.scenario(arm)  # Names a plug-in that is missing.
+        arms = range(len(self.plan.arms) if self.plugins or plugins.loaded() else 0)
+        used = plugins.behind({name for arm in arms for name in named_by(self.scenario(arm))})
         inputs = self.inputs if self.is_of_this_build else self.inputs.reread()
-        ours = replace(self, build=this_build(), measures=(*measures,), plugins=plugins.loaded())
+        ours = replace(self, build=this_build(), measures=(*measures,), plugins=used)
         return replace(ours, inputs=inputs, **size._asdict())
 
     @classmethod
@@ -97,15 +98,21 @@ class Manifest:
             scenario = self.inputs.scenario(arm)
             _ = scenario.doctrines  # They are looked up on first use.
         except InputError as error:
-            have = {plugin.source for plugin in plugins.loaded()}
-            if paths := [p.path for p in self.plugins if p.source not in have]:
-                advice = (
-                    f"the study used {', '.join(paths)}. Load that with --plugin; or, if you "
-                    "trust the folder, run the copy that it keeps with --stored-plugins"
-                )
+            if advice := self.advice_on_plugins(plugins.loaded()):
                 raise InputError(*error.problems, advice) from None
             raise
         return scenario
+
+    def advice_on_plugins(self, present: Iterable[Plugin]) -> str | None:
+        """How to come by the study's plug-ins, if any is not among those `present`."""
+        have = {plugin.source for plugin in present}
+        paths = dict.fromkeys(p.path for p in self.plugins if p.source not in have)
+        if not paths:
+            return None
+        return (
+            f"the study used {', '.join(paths)}. Load that with --plugin, as it was then; or, if "
+            "you trust the folder, name it with --stored-plugins to run the copy that it keeps"
+        )
 
     @property
     def hash(self) -> str:

@@ -18,7 +18,10 @@ _SPOT_CHECKS = 5
 def check_inputs(old: Manifest, new: Manifest, folder: Path) -> None:
     """Refuse a study that asks another question."""
     if changed := old.differences(new):
-        raise _other_inputs("; ".join(changed), folder)
+        refusal = _other_inputs("; ".join(changed), folder)
+        if advice := old.advice_on_plugins(new.plugins):
+            raise InputError(*refusal.problems, f"to add to this one instead: {advice}")
+        raise refusal
 
 
 def check_some_rows(old: Study, kit: Kit, folder: Path) -> None:

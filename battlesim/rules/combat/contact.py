@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from math import dist
 
+from battlesim.core.field import WIDEST_CONTACT
 from battlesim.core.measures import Point
 from battlesim.core.units import Unit, gap
-
-WIDEST_CONTACT = 200.0
-"""Metres."""
 
 
 def check_contact(key: str, metres: float) -> None:

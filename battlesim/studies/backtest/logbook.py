@@ -17,6 +17,7 @@ from battlesim.scenario.values import fingerprint
 from battlesim.studies.backtest.trials import Ground, Run, Trial, fight_trials
 from battlesim.studies.build import this_build
 from battlesim.studies.errors import StudyError
+from battlesim.studies.inputs import named_by
 from battlesim.studies.progress import Watcher
 
 FIGHTS, RECORD, RULEBOOK = "fights.jsonl", "calibration.json", "fitted.yaml"
@@ -95,7 +96,7 @@ class Logbook:
         ground = trial.ground
         if ground not in self._grounds:
             systems = replace(ground.scenario.rulebook, name="", calibration=TABLETOP)
-            sources = [plugin.source for plugin in plugins.loaded()]
+            sources = [plugin.source for plugin in plugins.behind(named_by(ground.scenario))]
             parts = _code(), sources, fingerprint(ground.scenario.setup, systems), ground.clock
             self._grounds[ground] = sha256(repr(parts).encode()).hexdigest()
         key = self._grounds[ground], trial.calibration, list(trial.seeds)

@@ -11,9 +11,9 @@ from pydantic import (
     model_validator,
 )
 
+from battlesim.core.field import WIDEST_CONTACT
 from battlesim.core.systems import Numbers, Share, every
 from battlesim.core.words import Formation, Leader, Quality, Shelter, Trait
-from battlesim.rules.combat.contact import WIDEST_CONTACT
 
 Sides = Annotated[int, Field(ge=2, le=100)]
 BrigadeArm = Literal[
