@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args
 from pydantic import BaseModel, ConfigDict
 
 from battlesim.core import plugins
-from battlesim.core.errors import InputError, unknown
+from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.core.systems import Calibration, Kind, Numbers, Rulebook, Section
 from battlesim.scenario import library, paths, shapes
 from battlesim.scenario.entries import Entries, Origin, shown
@@ -17,7 +17,7 @@ from battlesim.scenario.fields import Format
 from battlesim.scenario.files import File, Files, read_file
 from battlesim.scenario.limits import LARGEST_YAML
 from battlesim.scenario.paths import Change
-from battlesim.scenario.validation import Problems, validated
+from battlesim.scenario.validation import MISSING, Problems, validated
 from battlesim.scenario.yaml_file import parse_yaml
 
 Part = Kind | Literal["calibration"]
@@ -25,6 +25,7 @@ Part = Kind | Literal["calibration"]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 PARTS: tuple[Part, ...] = (*KINDS, "calibration")
+_MOST_NAMED = 5
 
 
 class _RulebookFile(BaseModel):
@@ -100,7 +101,10 @@ class RulesDraft:
                 section = self.sections[kind]
                 schema = _schema(kind, section)
                 numbers = _tidied(section.without("system") if kind in KINDS else section, schema)
-                checked[kind] = validated(schema, self.sections.changed(kind, numbers), [kind])
+                try:
+                    checked[kind] = validated(schema, self.sections.changed(kind, numbers), [kind])
+                except InputError as error:
+                    raise InputError(*_in_brief(kind, section, error.problems)) from None
         problems.raise_any()
         command, movement, combat = (
             Section(_system(kind, self.sections[kind]), checked[kind]) for kind in KINDS
@@ -114,9 +118,62 @@ def _open(name: str, origin: Origin, files: Files) -> File:
     shipped = library.rulebooks()
     if name in shipped:
         return read_file(shipped[name], origin)
-    if Path(name).suffix or Path(name).name != name or files.has(name, origin):
+    is_file = files.has(name, origin)
+    if not is_file and (cause := _is_a_system(name)):
+        raise InputError(origin.problem(cause))
+    if is_file or Path(name).suffix or Path(name).name != name:
         return files.read(name, origin, LARGEST_YAML)
     raise InputError(origin.problem(unknown("rulebook", name, shipped)))
+
+
+def _is_a_system(name: str) -> str | None:
+    """What to write instead, if a system has been named where a rulebook belongs."""
+    kind = next((kind for kind in KINDS if name in plugins.names(kind)), None)
+    if kind is None:
+        return None
+    if book := _book_with(kind, name):
+        advice = f"{book} uses it: {_spellings(kind, book)}"
+    else:
+        advice = f"write rules.{kind}.system={name}, or in a rulebook `{kind}: {{system: {name}}}`"
+    return f"{name!r} is a {kind} system, not a rulebook; {advice}"
+
+
+def _book_with(kind: Kind, system: str) -> str | None:
+    """The shipped rulebook that gives this system its numbers."""
+    for name, path in library.rulebooks().items():
+        section = _parsed(read_file(path))[0].get(kind)
+        if isinstance(section, Entries) and section.get("system") == system:
+            return name
+    return None
+
+
+def _spellings(kind: Kind, book: str) -> str:
+    return f"write rules.{kind}={book}, or in a rulebook `{kind}: {book}`"
+
+
+def _in_brief(kind: Part, section: Entries, problems: Sequence[Problem]) -> Sequence[Problem]:
+    """A system that is named without its numbers is one mistake, and made where it is named."""
+    named_at = section.origin_of(["system"])
+    replaces_another = named_at.source != section.origin.source
+    if kind == "calibration" or not (replaces_another or len(section) == 1):
+        return problems
+    wanting, others = set(), []
+    for problem in problems:
+        keys = problem.cause.partition(":")[0].split(".")
+        is_inherited = problem.source != named_at.source and problem.line is not None
+        if len(keys) > 1 and (is_inherited or problem.cause.endswith(MISSING)):
+            wanting.add(keys[1])
+        else:
+            others.append(problem)
+    if not wanting:
+        return problems
+    system, listed = section["system"], ", ".join(sorted(wanting)[:_MOST_NAMED])
+    if len(wanting) > _MOST_NAMED:
+        listed += f" and {len(wanting) - _MOST_NAMED} more"
+    cause = f"{kind}.system: {system} needs numbers of its own for {listed}"
+    if book := _book_with(kind, system):
+        cause += f". To take those of {book}, {_spellings(kind, book)}"
+    return [named_at.problem(cause), *others]
 
 
 @lru_cache(maxsize=32)
@@ -166,6 +223,8 @@ def _merged(kind: Part, base: Entries, own: Entries) -> Entries:
         # Another system inherits only the numbers that it has a use for.
         wanted = shapes.fixed_keys(_schema(kind, own))
         base = base.without(*(key for key in base if key not in wanted))
+    elif kind in KINDS:
+        own = own.without("system")  # Its origin is to tell where the system was chosen.
     return _deep_merge(base, own)
 
 

@@ -30,7 +30,7 @@ _EXPECTED = {
 }
 """By the first word of pydantic's type of error."""
 
-_MISSING = "this key is missing"
+MISSING = "this key is missing"
 _BOUNDS = {"gt": "more than", "ge": "at least", "lt": "less than", "le": "at most"}
 
 
@@ -71,7 +71,7 @@ def faults(model: type[BaseModel], data: Any, error: ValidationError) -> list[Fa
     return [
         Fault(keys, cause)
         for keys, cause in found.items()
-        if not keys or (*keys[:-1], f"{keys[-1]!r}?") not in meant or cause != _MISSING
+        if not keys or (*keys[:-1], f"{keys[-1]!r}?") not in meant or cause != MISSING
     ]
 
 
@@ -93,7 +93,7 @@ def _fault(model: type[BaseModel], data: Any, details: ErrorDetails) -> Fault:
         key = details["loc"][-1]
         return Fault(keys, shapes.misplaced(outer, key) or unknown("key", key, unused or allowed))
     if kind == "missing":
-        return Fault(keys, "too few items" if isinstance(given, list) else _MISSING)
+        return Fault(keys, "too few items" if isinstance(given, list) else MISSING)
     if kind == "literal_error":
         if details["loc"][-1] == "[key]":
             return Fault(keys, unknown("key", given, shapes.words(shapes.key_shape(outer))))
