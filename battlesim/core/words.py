@@ -45,6 +45,7 @@ Do = Literal[
     "advance", "support", "hold", "reserve", "march", "withdraw", "screen", "bombard", "bridge"
 ]
 ATTACKING = frozenset({"advance", "support"})
+NEED_TARGET = frozenset({"advance", "support", "march", "bombard", "bridge"})
 
 FeatureKind = Literal[
     "road",

@@ -15,6 +15,7 @@ from battlesim.core.words import OBEYING, Formation, branch_of
 from battlesim.engine import figures
 from battlesim.engine.beliefs import Beliefs
 from battlesim.engine.brigade import Brigade
+from battlesim.engine.checking import doctrine_of
 from battlesim.engine.commander import Commander
 from battlesim.engine.correspondent import Correspondent
 from battlesim.engine.eyes import Eyes
@@ -84,8 +85,7 @@ class Armies:
             headquarters = Headquarters(
                 force.name, force.side, force.leader, *force.at, above, present=False
             )
-            section = doctrines[force.staff.doctrine]
-            doctrine = section.system(section.numbers)
+            doctrine = doctrine_of(doctrines[force.staff.doctrine], force, forces)
             self.commanders[force.name] = Commander(self, force, parent, headquarters, doctrine)
         else:
             assert parent is not None

@@ -1,14 +1,13 @@
 """The commander as a SimPy process: he reads his inbox, decides, and writes one order at a time."""
 
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from simpy import PriorityResource
 
-from battlesim.core.errors import unknown
 from battlesim.core.measures import TURN, Point
-from battlesim.core.orders import Order, Task
+from battlesim.core.orders import Order
 from battlesim.core.picture import Decision, Doctrine
 from battlesim.core.records import Decided, LeaderFell, LeaderReplaced
 from battlesim.core.result import LedgerEntry
@@ -251,7 +250,7 @@ class Commander(Correspondent):
             message.recipient.settle(message.directive, message.entry, "superseded")
         self._vigil, self._unanswered = None, []
         picture = picture_of(self, passing=directive)
-        for decision in self._checked(self._doctrine.pass_down(picture, directive.order.task)):
+        for decision in list(self._doctrine.pass_down(picture, directive.order.task)):
             if (
                 decision.to != self.name
                 and hold_on(self, self.armies[decision.to], directive) != "binding"
@@ -287,7 +286,7 @@ class Commander(Correspondent):
         if self.quit:
             return
         waiting = restraint.is_waiting(self)
-        decisions = self._checked(self._doctrine.decide(picture_of(self)))
+        decisions = list(self._doctrine.decide(picture_of(self)))
         rest = getattr(self._doctrine, "rest", None)
         self._vigil = rest and Vigil(self, rest)
         for decision in decisions:
@@ -306,24 +305,6 @@ class Commander(Correspondent):
             now, (to, task, reason, news) = self.field.now, decision
             age = 0 if news is None else now - news
             self.field.record(Decided(now, self.name, order, to, task.do, reason, age))
-
-    def _checked(self, decisions: Iterable[Decision]) -> list[Decision]:
-        """A doctrine may be a user's own, so say plainly what is wrong with its orders."""
-        checked = list(decisions)
-        if not checked:
-            return checked
-        names = [self.name, *(subordinate.name for subordinate in self.subordinates)]
-        forces = self.armies.units_of
-        for to, task, *_ in checked:
-            faults = [unknown("subordinate", to, names)] if to not in names else []
-            step: Task | None = task
-            while step is not None:
-                named = (force for force in (step.target, step.after) if isinstance(force, str))
-                faults += [unknown("force", name, forces) for name in named if name not in forces]
-                step = step.then
-            if faults:
-                raise ValueError(f"the doctrine of {self.name} gave a bad order: {faults[0]}")
-        return checked
 
 
 def _is_written(message: Message) -> bool:

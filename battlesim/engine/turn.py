@@ -11,12 +11,13 @@ from battlesim.core.outcomes import Move
 from battlesim.core.records import BattleEnded, Happened, Ledgered
 from battlesim.core.result import EndReason, Result, SideResult, UnitResult
 from battlesim.core.setup import Setup
-from battlesim.core.systems import Activation, CombatSystem, CommandSystem, Rulebook, Section
+from battlesim.core.systems import Activation, CombatSystem, Rulebook, Section
 from battlesim.core.words import OBEYING, Weather
 from battlesim.engine import figures
 from battlesim.engine.armies import Armies
 from battlesim.engine.brigade import Brigade
 from battlesim.engine.calibration import Day, Paced
+from battlesim.engine.checking import combat_system, command_system
 from battlesim.engine.endurance import Endurance
 from battlesim.engine.field import Battlefield
 from battlesim.engine.preamble import preamble
@@ -44,14 +45,12 @@ class Battle:
             field.records += preamble(setup, rulebook.name, seed, field.now)
         calibration = rulebook.calibration
         self._day = Day(calibration, field)
-        combat: CombatSystem = rulebook.combat.system(rulebook.combat.numbers, field, field.dice)
+        combat = combat_system(rulebook.combat, field)
         if calibration.pace < 1 or calibration.form:
             combat = cast("CombatSystem", Paced(combat, self._day, field))
         field.tactics = self._combat = combat
         field.movement = rulebook.movement.system(rulebook.movement.numbers, field, field.dice)
-        self._command: CommandSystem = rulebook.command.system(
-            rulebook.command.numbers, field, field.dice
-        )
+        self._command = command_system(rulebook.command, field)
         self.armies = armies = Armies(field, doctrines)
         self._supply = Supply(armies)
         self._umpire = Umpire(armies, self._supply, calibration.casualties)

@@ -6,13 +6,13 @@ from typing import get_args, get_type_hints
 from battlesim.core.measures import Point
 from battlesim.core.orders import Condition, Order, Place, Task
 from battlesim.core.setup import Force
+from battlesim.core.words import NEED_TARGET
 from battlesim.scenario.entries import Keys
 from battlesim.scenario.forces import Forces
 from battlesim.scenario.reading import Reading
 from battlesim.scenario.schema import ConditionSpec, OrderSpec, TaskSpec
 
 _CONDITIONS = get_args(get_type_hints(Condition)["kind"])
-_NEED_TARGET = frozenset({"advance", "support", "march", "bombard", "bridge"})
 
 
 def read_orders(reading: Reading, forces: Forces) -> tuple[Order, ...]:
@@ -70,7 +70,7 @@ class _Reader:
         until = self._reading.time_if_any(spec.until, [*keys, "until"])
         if start is not None and until is not None and until <= start:
             self._wrong([*keys, "until"], f"{spec.until} is not after its `start`, {spec.start}")
-        if spec.target is None and spec.do in _NEED_TARGET:
+        if spec.target is None and spec.do in NEED_TARGET:
             self._wrong([*keys, "target"], f"`{spec.do}` needs a `target`")
         elif spec.target is None and spec.via and spec.do != "withdraw":
             self._wrong([*keys, "via"], "waypoints need a `target` to lead to")

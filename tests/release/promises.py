@@ -68,11 +68,11 @@ def documented():
     page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
     heading = None
     for first, second in re.findall(r"^\| (.*?) \|(.*?)\|", page, re.MULTILINE):
-        if first in ("Call", "Type"):
+        if first in ("Call", "Type", "Value", "Word"):
             heading = first
         elif heading == "Call":
             yield None, re.findall(r"`(\w+)(\(.*?\))`", first)
-        else:
+        elif heading == "Type":
             yield first.strip("`*"), re.findall(r"`(\w+)(\(.*?\))?`", second)
 
 
