@@ -164,7 +164,7 @@ def script(dice, rolls):
         assert all(1 <= pip <= sides for pip in pips), f"{pips} on dice of {sides} sides"
         if dice.listener is not None:
             dice.listener(actor, purpose, sides, pips)
-        return bytes(pips) if sides < 256 else pips
+        return pips
 
     dice.roll = roll
     return dice

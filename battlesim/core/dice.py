@@ -32,18 +32,17 @@ class Dice:
         self.listener = listener
         self._uses: dict[tuple[str, str], int] = {}
 
-    def roll(self, actor: str, purpose: str, count: int, sides: int = 6) -> Sequence[int]:
+    def roll(self, actor: str, purpose: str, count: int, sides: int = 6) -> list[int]:
         """Roll `count` dice. One more die changes neither the others nor any later roll."""
         use = self._uses[actor, purpose] = self._uses.get((actor, purpose), 0) + 1
         key = f"{self.seed}\0{actor}\0{purpose}\0{use}".encode()
-        dice: Sequence[int]
         if sides < 256:
             table, unfair = _faces(sides)
             pips = blake2b(key).digest().translate(table, unfair)
             while len(pips) < count:
                 key += b"\0"
                 pips += blake2b(key).digest().translate(table, unfair)
-            dice = pips[:count]
+            dice = list(pips[:count])
         elif count == 1:
             dice = [int.from_bytes(blake2b(key, digest_size=16).digest()) % sides + 1]
         else:

@@ -20,6 +20,12 @@ def test_a_roll_depends_on_its_seed_its_actor_its_purpose_and_its_turn_to_come()
     assert [roll(*key) for key in keys] == [roll(*key) for key in keys]
 
 
+@pytest.mark.parametrize("sides", [6, 255, 256])
+@pytest.mark.parametrize("count", [0, 1, 2])
+def test_a_roll_is_a_list_whatever_the_dice(count, sides):
+    assert type(Dice(0).roll("A", "fire", count, sides)) is list
+
+
 def test_other_actors_and_purposes_shift_nothing():
     alone, busy = Dice(3), Dice(3)
     for _ in range(20):
