@@ -7,8 +7,10 @@ other dice on the way; `Past` makes sure that nothing has come out differently b
 import gc
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
+from numbers import Real
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard, cast
 
 from battlesim.core import records as r
 from battlesim.core.errors import InputError
@@ -19,6 +21,7 @@ from battlesim.core.result import Result
 from battlesim.core.setup import Setup
 from battlesim.engine.turn import Battle
 from battlesim.scenario import Scenario, load
+from battlesim.scenario.fields import LONGEST
 from battlesim.scenario.quantities import Clock, clock_time
 
 _ORDERS = (r.OrderWritten, r.OrderSent, r.OrderReceived, r.OrderLost, r.OrderSettled)
@@ -48,6 +51,21 @@ class Fork:
         return found
 
 
+class Sources(NamedTuple):
+    """What the user calls each kind of alteration, so that an error names what he typed."""
+
+    rules: str
+    variant: str
+    changes: str
+
+
+FLAGS = Sources("--rules", "--variant", "--set")
+ARGUMENTS = Sources("rules", "variant", "changes")
+
+ForkTime = str | float | timedelta
+"""A clock time as text, or else the time since the start: a number is seconds."""
+
+
 class Staging(NamedTuple):
     """All that decides a battle. `seed` gives the dice from the start, or from `fork` on."""
 
@@ -60,19 +78,20 @@ class Staging(NamedTuple):
         rules: str | Path | None,
         variants: Sequence[str],
         changes: Mapping[str, Any] | None,
-        fork_at: str | None,
+        fork_at: ForkTime | None,
         fork_seed: int | None,
+        sources: Sources = FLAGS,
     ) -> "Staging":
         """As `run` takes them. A change to what came before a fork raises `InputError`."""
         original, seed, fork = self
-        changed = altered(original, rules, variants, changes)
+        changed = altered(original, rules, variants, changes, sources)
         if fork_at is not None:
             fork = Fork.of(fork_time(original.setup, fork_at), original.setup, seed, fork)
             seed = seed + 1 if fork_seed is None else _whole(fork_seed)
         elif fork_seed is not None:
             raise InputError("fork_seed gives the dice after a fork, and needs fork_at")
         if fork is not None and (changed is not original or fork_at is not None):
-            Past(altered(original, rules), fork).admit(changed)
+            Past(altered(original, rules, sources=sources), fork).admit(changed)
         return Staging(changed, seed, fork)
 
 
@@ -84,20 +103,22 @@ def run(
     records: bool = True,
     variant: str | None = None,
     changes: Mapping[str, Any] | None = None,
-    fork_at: str | None = None,
+    fork_at: ForkTime | None = None,
     fork_seed: int | None = None,
 ) -> Result:
     """Fight one battle. The same scenario, rules and seed always give the same result.
 
     Without `records` the result is the same, but for its empty `records`, and comes sooner.
 
-    With `fork_at`, a clock time, the battle of `seed` is taken as it stood then, and goes on with
-    the dice of `fork_seed` (the seed plus one). `variant` and `changes` then apply to the
-    continuation, and raise `InputError` if they would alter the past.
+    With `fork_at`, the battle of `seed` is taken as it stood then, and goes on with the dice of
+    `fork_seed` (the seed plus one). `variant` and `changes` then apply to the continuation, and
+    raise `InputError` if they would alter the past. `fork_at` is a clock time as text, or seconds
+    from the start, such as a record's `t`, or a `timedelta` from the start.
     """
     original = scenario if isinstance(scenario, Scenario) else load(scenario)
     variants = [] if variant is None else [str(variant)]
-    staged = Staging(original, _whole(seed)).changed(rules, variants, changes, fork_at, fork_seed)
+    staged = Staging(original, _whole(seed))
+    staged = staged.changed(rules, variants, changes, fork_at, fork_seed, ARGUMENTS)
     return fight(*staged, records)
 
 
@@ -106,13 +127,14 @@ def altered(
     rules: str | Path | None,
     variants: Sequence[str] = (),
     changes: Mapping[str, Any] | None = None,
+    sources: Sources = FLAGS,
 ) -> Scenario:
     """Variants apply first, then the rulebook, then the changes."""
     for variant in variants:
-        scenario = scenario.with_variant(variant)
+        scenario = scenario.with_variant(variant, sources.variant)
     if rules is not None:
-        scenario = scenario.with_rules(rules)
-    return scenario.with_changes(changes) if changes else scenario
+        scenario = scenario.with_rules(rules, sources.rules)
+    return scenario.with_changes(changes, sources.changes) if changes else scenario
 
 
 def fight(scenario: Scenario, seed: int, fork: Fork | None, records: bool) -> Result:
@@ -149,8 +171,25 @@ def _whole(seed: Any) -> int:
     return int(seed)
 
 
+def is_elapsed(time: object) -> TypeGuard[Real | timedelta]:
+    """Whether a `ForkTime` counts from the start, and is no clock time."""
+    return isinstance(time, Real | timedelta) and not isinstance(time, bool)
+
+
+def _elapsed(time: Real | timedelta) -> int:
+    seconds = time.total_seconds() if isinstance(time, timedelta) else cast("float", time)
+    if seconds < 0 or seconds > LONGEST or seconds % 1 != 0:
+        raise InputError(
+            f"cannot fork at {time}: expected whole seconds from the start, from 0 up to a year, "
+            'or a clock time as text, such as "06:30"'
+        )
+    return int(seconds)
+
+
 def fork_time(setup: Setup, time: object) -> int:
-    """A clock time as seconds from the start."""
+    """A `ForkTime` as seconds from the start."""
+    if is_elapsed(time):
+        return _elapsed(time)
     try:
         seconds, date = clock_time(time)
     except ValueError as error:

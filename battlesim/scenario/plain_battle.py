@@ -66,12 +66,12 @@ class PlainBattle:
         """Real hours to each hour on the field."""
         return sqrt(self.scale)
 
-    def load(self, rules: str) -> Scenario:
-        """Ready to be fought under a rulebook, named as after `--rules`."""
+    def load(self, rules: str, source: str = "rules") -> Scenario:
+        """Ready to be fought under a rulebook, by name or path. Errors are put down to `source`."""
         files = Files()
         files.supply(MAP_FILE, zlib.compress(json.dumps(self.ground).encode()))
         entries = written(self.scenario, Origin("the plain battle"))
-        entries = entries.changed("rules", rules, Origin("--rules"))
+        entries = entries.changed("rules", rules, Origin(source))
         return Scenario(Draft("Plain battle", entries, files), {})
 
 

@@ -134,15 +134,16 @@ class Scenario:
         return self._fingerprint
 
     def with_changes(
-        self, changes: Mapping[str, Any], source: str | Origin = "--set"
+        self, changes: Mapping[str, Any], source: str | Origin = "with_changes"
     ) -> "Scenario":
         """The scenario with these overrides, applied in turn. Errors are put down to `source`.
 
-        A value is a Python value, or text as it would be typed after `--set PATH=`.
+        A value is a Python value, or text as it would be typed after `--set PATH=`. So a bare
+        number is minutes where a duration is meant, though `value` gives seconds.
         """
         return self._changed(_changes(changes, source))
 
-    def with_variant(self, name: str, source: str | Origin = "--variant") -> "Scenario":
+    def with_variant(self, name: str, source: str | Origin = "with_variant") -> "Scenario":
         """One of its what-ifs; `a+b` applies the one and then the other."""
         name = tidy(name)
         names = [name] if name in self.variants else [part.strip() for part in name.split("+")]
@@ -155,7 +156,7 @@ class Scenario:
         return self._changed(c for name in names for c in _changes(variants[name], origin))
 
     def with_rules(
-        self, name_or_path: str | os.PathLike[str], source: str | Origin = "--rules"
+        self, name_or_path: str | os.PathLike[str], source: str | Origin = "with_rules"
     ) -> "Scenario":
         """The scenario under another rulebook. Earlier `rules.*` overrides apply on top of it."""
         return self.with_changes({"rules": os.fspath(name_or_path)}, source)
@@ -165,7 +166,7 @@ class Scenario:
         draft.apply(changes)
         return Scenario(draft, self._written)
 
-    def value(self, path: str, source: str | Origin = "--set") -> Any:
+    def value(self, path: str, source: str | Origin = "value") -> Any:
         """The present value at an override path, with defaults and inheritance.
 
         Durations are seconds, and times are seconds from the start; but `start`, `sunrise` and
@@ -186,7 +187,7 @@ class Scenario:
 
     def measure(self, path: str) -> Literal["duration", "time", "time_of_day"] | None:
         """What the seconds that `value` gives for this path are; None if it gives no seconds."""
-        (change,) = _changes({path: None}, "--set")
+        (change,) = _changes({path: None}, "measure")
         if change.path.startswith("rules."):
             return None
         slot = self._draft.slot(change)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from battlesim.battle import ForkTime
 from battlesim.core.errors import InputError
 from battlesim.scenario import Scenario
 from battlesim.studies import precision, resuming
@@ -41,7 +42,7 @@ def study(
     changes: Mapping[str, Any] | None = None,
     vary: Mapping[str, Iterable[Any]] | None = None,
     sample: Mapping[str, Any] | None = None,
-    fork_at: str | None = None,
+    fork_at: ForkTime | None = None,
     fork_seed: int | None = None,
     precision: float | None = None,
     measures: Mapping[str, Measure] | None = None,
@@ -56,8 +57,9 @@ def study(
     up to `precision` are the keys of a study file; `changes` is its `set`. It may also be a
     stored study's folder, which is finished or extended there, or else fought afresh in `out`.
 
-    With `fork_at`, every battle continues that of `seed` from that clock time, with the dice of
-    the seeds from `fork_seed` (`seed` plus one). No change may then alter the past.
+    With `fork_at`, every battle continues that of `seed` from that time, with the dice of the
+    seeds from `fork_seed` (`seed` plus one). No change may then alter the past. As in `run`, text
+    is a clock time and a number is seconds from the start.
 
     Each of `measures` is a function of a battle's `Result`, and becomes a column of the runs.
     The battles are fought in this process, unless `workers` asks for several, or `scheduler`

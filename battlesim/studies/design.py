@@ -8,12 +8,12 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
 
-from battlesim.battle import Fork, fork_time
+from battlesim.battle import Fork, fork_time, is_elapsed
 from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.scenario import Scenario, library, load
 from battlesim.scenario.entries import Entries, Origin, written
 from battlesim.scenario.fields import Format
-from battlesim.scenario.quantities import whole
+from battlesim.scenario.quantities import Clock, whole
 from battlesim.scenario.validation import validated
 from battlesim.scenario.yaml_file import read_yaml
 from battlesim.studies import precision
@@ -125,6 +125,11 @@ def design(source: Scenario | str | os.PathLike[str], choices: Choices) -> Desig
         scenario = source
     else:
         scenario = _named_in(entries, asked.scenario) if from_file else load(source)
+    _, fork_at = choices.get("fork_at", ("", None))
+    if is_elapsed(fork_at):  # Only from Python: in a file, `1200` is noon.
+        setup = scenario.setup
+        entries = entries.changed("fork_at", str(Clock(setup.start + fork_time(setup, fork_at))))
+        asked = validated(StudyFile, entries)
     return _checked(Design(scenario, asked, entries))
 
 

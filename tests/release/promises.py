@@ -68,7 +68,7 @@ def documented():
     page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
     heading = None
     for first, second in re.findall(r"^\| (.*?) \|(.*?)\|", page, re.MULTILINE):
-        if first in ("Call", "Type", "Value", "Word"):
+        if first in ("Call", "Type", "Path", "Value", "Word"):
             heading = first
         elif heading == "Call":
             yield None, re.findall(r"`(\w+)(\(.*?\))`", first)

@@ -155,3 +155,34 @@ def test_an_output_with_no_folder_is_refused_before_the_battle(tmp_path, monkeyp
 
 def test_a_shipped_study_is_not_taken_for_a_battle():
     assert "this is a study" in typed("battlesim run command-delay").err
+
+
+@pytest.mark.parametrize(
+    ("source", "call"),
+    [
+        ("with_changes", lambda: scenario().with_changes({"wether": "fog"})),
+        ("with_changes", lambda: scenario().with_changes({"weather": "hail"})),
+        ("with_variant", lambda: scenario().with_variant("none")),
+        ("with_rules", lambda: scenario().with_rules("none")),
+        ("value", lambda: scenario().value("wether")),
+        ("changes", lambda: battlesim.run(scenario(), changes={"weather": "hail"})),
+        ("variant", lambda: battlesim.run(scenario(), variant="none")),
+        ("rules", lambda: battlesim.run(scenario(), rules="none")),
+        ("changes", lambda: battlesim.study(scenario(), changes={"weather": "hail"})),
+        ("changes", lambda: battlesim.backtest("cdb90", changes={"weather": "hail"})),
+        ("rules", lambda: battlesim.backtest("cdb90", "none")),
+    ],
+)
+def test_an_error_in_python_names_the_call_or_the_argument(source, call):
+    with pytest.raises(battlesim.InputError) as raised:
+        call()
+    assert {problem.source for problem in raised.value.problems} == {source}
+
+
+@pytest.mark.parametrize("command", ["run", "check", "study", "backtest"])
+def test_an_error_in_a_command_names_the_flag(command):
+    flags = {"--set": "weather=hail", "--rules": "none"}
+    flags |= {} if command == "backtest" else {"--variant": "none"}
+    subject = "cdb90" if command == "backtest" else "village-assault"
+    for flag, value in flags.items():
+        assert f"error: {flag}: " in typed(f"battlesim {command} {subject} {flag} {value}").err

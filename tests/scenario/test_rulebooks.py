@@ -82,4 +82,7 @@ def test_an_override_borrows_one_section(mill):
 
 def test_a_path_into_the_rules_must_name_something(mill):
     said = refusal(mill.with_changes, {"rules.movement.dril.square": 1})
-    assert said == "--set: rules.movement.dril.square: unknown key 'dril'; did you mean 'drill'?"
+    assert (
+        said
+        == "with_changes: rules.movement.dril.square: unknown key 'dril'; did you mean 'drill'?"
+    )

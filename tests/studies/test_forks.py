@@ -1,7 +1,9 @@
 """Forks: a battle as it stood, continued under other dice and other orders."""
 
 import json
+from datetime import timedelta
 
+import numpy as np
 import pytest
 
 from battlesim import InputError, Study, load, run, study
@@ -205,3 +207,28 @@ def test_a_forked_study_resumes_and_explains_and_refuses_another_fork(ford, tmp_
 def test_a_study_names_the_arm_that_would_alter_the_past(ford):
     with pytest.raises(InputError, match=f"the arm '{DELAY}=30' would alter the past"):
         study(ford, n=1, fork_at="6:30", vary={DELAY: [0, 30]})
+
+
+@pytest.mark.parametrize("at", [1200, 1200.0, np.int64(1200), timedelta(minutes=20), "0620"])
+def test_from_python_a_number_is_seconds_from_the_start(ford, at):
+    by_the_clock = run(ford, 7, fork_at="6:20")
+    assert run(ford, 7, fork_at=at) == by_the_clock
+    assert study(ford, n=1, seed=7, fork_at=at).replay("baseline", 8) == by_the_clock
+
+
+@pytest.mark.parametrize("t", [0, 1234])
+def test_a_study_forks_at_the_very_second(ford, t):
+    assert study(ford, n=1, fork_at=t).manifest.forks[0].t == t
+
+
+@pytest.mark.parametrize("fight", [run, study])
+@pytest.mark.parametrize("at", [6.30, -600, float("nan"), float("inf"), 10**400])
+def test_a_number_that_is_no_second_of_a_battle_is_refused(ford, fight, at):
+    with pytest.raises(InputError, match="whole seconds from the start"):
+        fight(ford, 1, fork_at=at)
+
+
+def test_in_a_study_file_a_number_is_a_clock_time(tmp_path):
+    (tmp_path / "noon.yaml").write_text("scenario: village-assault\nfork_at: 1200\n")
+    with pytest.raises(InputError, match="cannot fork at 12:00"):
+        study(tmp_path / "noon.yaml", n=1)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from battlesim.battle import ARGUMENTS, FLAGS, Sources
 from battlesim.core.errors import InputError
 from battlesim.scenario.battle_table import BattleTable, read_battles
 from battlesim.studies.backtest.scores import Prediction, scores, scores_as_json
@@ -76,7 +77,8 @@ def backtest(
     read = read_battles(table, judged)
     for warning in read.warnings:
         warnings.warn(warning, UserWarning, stacklevel=2)
-    return backtests(read, [os.fspath(rules)], n, seed, changes or {}, workers, progress)[0]
+    rulebooks = [os.fspath(rules)]
+    return backtests(read, rulebooks, n, seed, changes or {}, workers, progress, ARGUMENTS)[0]
 
 
 def backtests(
@@ -87,6 +89,7 @@ def backtests(
     changes: Mapping[str, Any],
     workers: int,
     progress: bool,
+    sources: Sources = FLAGS,
 ) -> list[Backtest]:
     """One for each rulebook. Every row has the same seeds, so that rows can be compared."""
     check_whole("the number of runs", n, 1, MOST_RUNS)
@@ -95,7 +98,9 @@ def backtests(
     seeds = even_seeds(seed, n)
     situations = list(dict.fromkeys(battle.situation for battle in table.battles))
     keys = [(rules, situation) for rules in rulebooks for situation in situations]
-    trials = [Trial(Ground.of(situation, rules, changes), seeds) for rules, situation in keys]
+    trials = [
+        Trial(Ground.of(situation, rules, changes, sources), seeds) for rules, situation in keys
+    ]
     with watching(progress) as watcher:
         watcher.expect(0, len(trials) * n)
         runs = {keys[index]: some for index, some in fight_trials(trials, workers, watcher)}

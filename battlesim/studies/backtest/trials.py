@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from battlesim.battle import FLAGS, Sources
 from battlesim.core.dice import Dice
 from battlesim.core.errors import InputError
 from battlesim.core.measures import HOUR, TURN
@@ -64,12 +65,14 @@ class Ground(NamedTuple):
     clock: float
 
     @classmethod
-    def of(cls, situation: Situation, rules: str, changes: Mapping[str, Any]) -> "Ground":
+    def of(
+        cls, situation: Situation, rules: str, changes: Mapping[str, Any], sources: Sources = FLAGS
+    ) -> "Ground":
         """Bad rules and changes raise `InputError`."""
         plain = plain_battle(situation)
-        scenario = plain.load(rules)
+        scenario = plain.load(rules, sources.rules)
         if changes:
-            scenario = scenario.with_changes(changes)
+            scenario = scenario.with_changes(changes, sources.changes)
         if {side.name for side in scenario.setup.sides} != set(SIDES):
             raise InputError("a plain battle's sides must stay `attacker` and `defender`")
         return cls(scenario, plain.clock)
