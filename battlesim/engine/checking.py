@@ -49,7 +49,8 @@ def _is_shipped(section: Section) -> bool:
 def _system(section: Section, field: Battlefield, wrapper: "type[_Combat | _Command]") -> Any:
     if _is_shipped(section):
         return section.system(section.numbers, field, field.dice)
-    plugin = f"{wrapper.kind} {section.system.name!r}"
+    name = getattr(section.system, "name", section.system.__name__)
+    plugin = f"{wrapper.kind} {name!r}"
     return wrapper(section.system(section.numbers, _Field(field, plugin), field.dice), plugin)
 
 
