@@ -173,7 +173,7 @@ def test_a_misplaced_system_is_told_what_works(path, system, advice):
     with pytest.raises(InputError) as caught:
         scenario.with_changes({path: system})
     (problem,) = caught.value.problems
-    assert (problem.source, f"write {advice}," in problem.cause) == ("--set", True)
+    assert (problem.source, f"write {advice}," in problem.cause) == ("with_changes", True)
     path, _, value = advice.partition("=")
     rulebook = scenario.with_changes({path: value}).rulebook
     assert system in (rulebook.command.system.name, rulebook.combat.system.name)
