@@ -30,6 +30,7 @@ from battlesim.studies import explanation, intervals, results, summary
 from battlesim.studies.backtest import scores
 from battlesim.studies.design import StudyFile
 from tests.pages import ROOT, own_plugins, typed
+from tests.release.test_words import WORDS
 from tests.studies.ford import DELAY, write_ford
 
 PROMISED = Path(__file__).with_name("promised.txt")
@@ -208,8 +209,13 @@ def _paths(path, value, by_name=False):
                 yield from _paths(inner, item, not by_name and key in _BY_NAME)
 
 
+def words():
+    for name, kind in WORDS.items():
+        yield from (f"word {name} = {word}" for word in get_args(kind))
+
+
 def offered():
-    return {*python(), *command_line(), *formats(), *shipped(), *outputs()}
+    return {*python(), *words(), *command_line(), *formats(), *shipped(), *outputs()}
 
 
 def promised():
