@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from math import dist, inf
+from typing import TypeVar
 
 from battlesim.core.measures import MINUTE, TURN, Point, direction
 from battlesim.core.orders import Place, Task
@@ -23,6 +24,7 @@ _ENDS = frozenset({"reserve", "advance", "march", "withdraw", "bridge"})
 _POSTS = frozenset({None, "hold", "reserve", "screen"})
 
 Force = Sighting | Subordinate
+_Force = TypeVar("_Force", bound=Force)
 
 
 class Appreciation:
@@ -377,9 +379,9 @@ def position_of(enemy: Sighting) -> Place:
     return Place(enemy.at, POSITION_OF + enemy.name)
 
 
-def nearest(enemies: Iterable[Sighting], at: Point) -> Sighting:
-    """The nearest of some enemies."""
-    return min(enemies, key=lambda enemy: dist(enemy.at, at))
+def nearest(forces: Iterable[_Force], at: Point) -> _Force:
+    """The nearest of some enemies, or of some of his own."""
+    return min(forces, key=lambda force: dist(force.at, at))
 
 
 def newest(sightings: Iterable[Sighting]) -> int | None:

@@ -314,14 +314,7 @@ class Operation:
                 self._unwritten[decision.to] = decision.task
             racing = self._stance == "approach" and task.do == "hold" and escorted
             for guns in (body for body in new if racing and body.branch == "guns"):
-                # Guns do not go where the enemy's muskets may be there before them.
-                back = direction(self.aim.at, guns.at, (0.0, 0.0))
-                spot = toward(self.aim.at, back, view.temper.forming_up_metres * 2 / 3)
-                foot = [body for body in new if body.branch == "foot"]
-                leader = min(foot, key=lambda body: dist(body.at, self.aim.at), default=None)
-                far = dist(guns.at, spot) > 2 * view.temper.sector_metres
-                after = leader.name if leader and far else None  # Limbered guns outpace foot.
-                self._unwritten[guns.name] = Task("hold", Place(spot), after=after)
+                self._unwritten[guns.name] = _short_of_it(view, guns, new, self.aim.at)
             self._placed.update(body.name for body in new)
         decisions = []
         for name, task in list(self._unwritten.items()):
@@ -338,6 +331,18 @@ class Operation:
     def _may_recall(self, body: Subordinate) -> bool:
         """A change of stance overtakes the orders that were given before it."""
         return doing(body) != "withdraw" and (not self._placed or body.name in self._unwritten)
+
+
+def _short_of_it(
+    view: Appreciation, guns: Subordinate, others: Sequence[Subordinate], aim: Point
+) -> Task:
+    """Guns do not go where the enemy's muskets may be there before them. Limbered, they outpace
+    foot, so on a long march they follow the leading brigade."""
+    back = direction(aim, guns.at, (0.0, 0.0))
+    spot = toward(aim, back, view.temper.forming_up_metres * 2 / 3)
+    foot = [body for body in others if body.branch == "foot"]
+    follows = foot and dist(guns.at, spot) > 2 * view.temper.sector_metres
+    return Task("hold", Place(spot), after=nearest(foot, aim).name if follows else None)
 
 
 def _is_beaten(view: Appreciation, body: Subordinate) -> bool:

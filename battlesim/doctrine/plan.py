@@ -37,7 +37,7 @@ class Plan:
         lead = sum(o.points * (1 if o.holder == side else -1) for o in objectives if o.holder)
         if 2 * sum(body.men for body in free) < sum(body.men for body in view.bodies):
             # The written orders are the plan. The few who have none do not open another battle.
-            objectives = [o for o in objectives if _is_in_play(view, o)]
+            objectives = _in_play(view, objectives)
             names = {objective.name for objective in objectives}
             self._groups = {body: name for body, name in self._groups.items() if name in names}
             if not objectives:
@@ -136,8 +136,9 @@ class Plan:
                 if view.enemies_near(objective.at, 2 * sector) and _are_enough(view, sent, goal):
                     continue
                 if enemies := view.enemies_near(objective.at, sector * (2 if content else 1)):
-                    worth_it = must_take or goal.points > objective.points
-                    for body in _surplus(view, group, objective, enemies) if worth_it else ():
+                    if not must_take and goal.points <= objective.points:
+                        continue
+                    for body in _surplus(view, group, objective, enemies):
                         self._groups[body.name] = main
                         view.memory.called_away[body.name] = name
                         operation.release(body.name)
@@ -154,14 +155,17 @@ class Plan:
                     operation.release(body.name)
 
 
-def _is_in_play(view: Appreciation, objective: Holding) -> bool:
-    """Whether it is or was ours, or troops of his are at it or bound for it."""
+def _in_play(view: Appreciation, objectives: Sequence[Holding]) -> list[Holding]:
+    """Those that are or were ours, or that troops of his are at or bound for."""
     spots = [at for body in view.troops for at in (body.at, bound_for(body))]
     ends = (last_step(body.task).target for body in view.troops if body.task)
     spots += [end.at for end in ends if isinstance(end, Place)]
-    return objective.name in view.memory.once_ours or any(
-        dist(at, objective.at) <= view.temper.sector_metres for at in spots
-    )
+    return [
+        objective
+        for objective in objectives
+        if objective.name in view.memory.once_ours
+        or any(dist(at, objective.at) <= view.temper.sector_metres for at in spots)
+    ]
 
 
 def _excess(view: Appreciation, objective: Holding) -> float:
