@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from battlesim.core.errors import InputError
     from battlesim.core.plugins import load_plugin
     from battlesim.core.result import Result
-    from battlesim.report.study_page import study
+    from battlesim.report.study.page import study
     from battlesim.scenario import Scenario, load
     from battlesim.studies import Study, StudyError
     from battlesim.studies.backtest.conduct import Backtest, backtest
@@ -39,7 +39,7 @@ _HOMES = {
     "load": "scenario",
     "load_plugin": "core.plugins",
     "run": "battle",
-    "study": "report.study_page",
+    "study": "report.study.page",
 }
 
 

@@ -19,10 +19,10 @@ from battlesim.core.orders import Order
 from battlesim.core.parting import Parting, facts, parting
 from battlesim.core.result import Result
 from battlesim.core.setup import Setup
-from battlesim.engine.turn import Battle
+from battlesim.engine.battle import Battle
+from battlesim.inputs.quantities import Clock, clock_time
 from battlesim.scenario import Scenario, load
-from battlesim.scenario.fields import LONGEST
-from battlesim.scenario.quantities import Clock, clock_time
+from battlesim.scenario.format.fields import LONGEST
 
 _ORDERS = (r.OrderWritten, r.OrderSent, r.OrderReceived, r.OrderLost, r.OrderSettled)
 _STILL_OPEN = (*_ORDERS, r.Decided, r.Happened)

@@ -1,9 +1,9 @@
 """The names for writing a doctrine or a rule system of your own. See docs/python.md."""
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
 from battlesim.core.orders import Place, Task
-from battlesim.core.outcomes import (
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.outcomes import (
     Become,
     Fire,
     FollowUp,
@@ -14,8 +14,8 @@ from battlesim.core.outcomes import (
     Reform,
     Retreat,
 )
-from battlesim.core.picture import Decision, Doctrine, Picture, Rest
-from battlesim.core.systems import Activation, CombatSystem, CommandSystem, Numbers
+from battlesim.core.protocols.picture import Decision, Doctrine, Picture, Rest
+from battlesim.core.protocols.systems import Activation, CombatSystem, CommandSystem, Numbers
 from battlesim.core.units import Unit, aspect, gap
 from battlesim.doctrine.scripted import Scripted
 

@@ -25,7 +25,7 @@ from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.core.measures import HOUR, MINUTE, clock, span
 from battlesim.core.setup import Setup
 from battlesim.scenario import library
-from battlesim.studies.intervals import rate
+from battlesim.studies.stats.intervals import rate
 from benchmarks.dispatches import Dispatch, dispatches, rides
 from benchmarks.record import RECORD_FILE, History, Outcome, Receipt, outcome_of, read_record
 

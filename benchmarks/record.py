@@ -26,7 +26,7 @@ from battlesim.core import records as r
 from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.core.result import Result
 from battlesim.core.setup import Setup
-from battlesim.scenario import quantities
+from battlesim.inputs import quantities
 
 RECORD_FILE = "record.yaml"
 

@@ -15,7 +15,7 @@ from unittest import mock
 from battlesim.cli.app import main
 from battlesim.core import plugins
 from battlesim.core.measures import TURN
-from battlesim.engine.turn import Battle
+from battlesim.engine.battle import Battle
 
 ROOT = Path(__file__).parent.parent
 SHELLS = ("console", "sh", "")

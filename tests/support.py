@@ -21,10 +21,10 @@ from battlesim.core.maps import Feature, Map
 from battlesim.core.measures import TURN
 from battlesim.core.orders import Order, Place, Task
 from battlesim.core.setup import Force, Setup, Side, Staff
-from battlesim.engine.turn import Battle
+from battlesim.engine.battle import Battle
+from battlesim.inputs.entries import Origin
+from battlesim.inputs.files import Files
 from battlesim.scenario.doctrines import load_doctrines
-from battlesim.scenario.entries import Origin
-from battlesim.scenario.files import Files
 from battlesim.scenario.rulebooks import RulesDraft
 
 EXACT = Staff(doctrine="scripted", staff_time=0, courier_spread=0, courier_loss=0)

@@ -6,7 +6,7 @@ import pytest
 from ruamel.yaml import YAML
 
 import battlesim
-from battlesim.scenario.schema import ScenarioSpec
+from battlesim.scenario.format.schema import ScenarioSpec
 from tests import pages
 from tests.pages import ROOT
 

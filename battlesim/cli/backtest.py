@@ -45,8 +45,8 @@ def backtest(
     """Fight a plain battle for each row of a table of real ones, and score the results."""
     from rich.console import Console
 
-    from battlesim.report.backtest_tables import backtest_report
-    from battlesim.scenario.battle_table import read_battles
+    from battlesim.report.study.backtest_tables import backtest_report
+    from battlesim.studies.backtest.battle_table import read_battles
     from battlesim.studies.backtest.conduct import HINDSIGHT, backtests
     from battlesim.studies.backtest.keeping import write_scenarios
 
@@ -91,9 +91,9 @@ def calibrate(
     """Fit a rulebook's calibration to a table of real battles, and cross-validate it."""
     from rich.console import Console
 
-    from battlesim.report.backtest_tables import calibration_report
-    from battlesim.scenario.battle_table import read_battles
+    from battlesim.report.study.backtest_tables import calibration_report
     from battlesim.studies.backtest import calibrating
+    from battlesim.studies.backtest.battle_table import read_battles
     from battlesim.studies.backtest.logbook import RULEBOOK
 
     load_plugins(plugins)

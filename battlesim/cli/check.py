@@ -68,7 +68,7 @@ def check(
 def _cautions(scenario: "Scenario") -> list[str]:
     if not scenario.setup.map.features:
         return list(scenario.warnings)
-    from battlesim.scenario.ground_cautions import ground_cautions
+    from battlesim.scenario.resolve.ground_warnings import ground_cautions
 
     return [*scenario.warnings, *ground_cautions(scenario)]
 

@@ -36,9 +36,9 @@ def explain(
     """Say which battles of a study flipped, and what differed."""
     from rich.console import Console
 
-    from battlesim.report import explanation_text
-    from battlesim.report.explanation_tables import explanation_report
     from battlesim.report.outputs import check_folder
+    from battlesim.report.study import explanation_text
+    from battlesim.report.study.explanation_tables import explanation_report
 
     check_folder("the page", replay)
     options.load_plugins(plugin)

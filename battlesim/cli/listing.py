@@ -39,8 +39,8 @@ def _rows(table: Path) -> int:
 
 def _shipped() -> dict[str, dict[str, Any]]:
     """Read from the files' top keys alone: no map is opened, and no rule system imported."""
+    from battlesim.inputs.yaml_file import read_yaml
     from battlesim.scenario import library
-    from battlesim.scenario.yaml_file import read_yaml
 
     battles, rulebooks, studies = (
         {name: read_yaml(path) for name, path in files.items()}

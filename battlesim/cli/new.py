@@ -15,7 +15,7 @@ def new(
     ] = None,
 ) -> None:
     """Write a commented scenario that runs at once. Nothing is overwritten."""
-    from battlesim.scenario.starter import start
+    from battlesim.scenario.new import start
 
     for path in start(folder, battle):
         print(f"Wrote {path}")

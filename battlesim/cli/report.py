@@ -19,10 +19,10 @@ def report(
     stored_plugins: batches.StoredPluginsOption = False,
 ) -> None:
     """Write a study's report again, with a fuller explanation."""
-    from battlesim.report.study_page import Effort, write_report
-    from battlesim.studies.crews import check_workers
-    from battlesim.studies.explanation import MOST_REPLAYED
-    from battlesim.studies.folder import PAGE
+    from battlesim.report.study.page import Effort, write_report
+    from battlesim.studies.explain.explanation import MOST_REPLAYED
+    from battlesim.studies.store.files import PAGE
+    from battlesim.studies.workers.pool import check_workers
 
     effort = Effort(pairs or MOST_REPLAYED, batches.or_all_cores(workers))
     check_workers(effort.workers)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from battlesim.battle import Staging
     from battlesim.core.result import Result
     from battlesim.studies import Study
-    from battlesim.studies.odds import Odds
+    from battlesim.studies.explain.odds import Odds
 
 
 class _Forked(NamedTuple):
@@ -65,7 +65,7 @@ def run(
 ) -> None:
     """Fight one battle, and tell how it went."""
     from battlesim.battle import fight
-    from battlesim.report.log import write_log
+    from battlesim.report.battle.log import write_log
     from battlesim.report.outputs import check_folder
 
     if full and as_json:
@@ -89,7 +89,7 @@ def run(
         write_log(result.records, log)
     chances = None
     if odds:
-        from battlesim.studies.odds import odds_of
+        from battlesim.studies.explain.odds import odds_of
 
         chances = odds_of(*staged, result, n, batches.or_all_cores(workers), True)
     forks = _forks(staged)
@@ -113,7 +113,7 @@ def _source(
     """The battle that the argument names, and the study and the arm that it comes from."""
     from battlesim.battle import Staging
     from battlesim.scenario import load
-    from battlesim.studies.folder import is_stored_study
+    from battlesim.studies.store.files import is_stored_study
 
     if arm is None and not stored_plugins and not is_stored_study(name):
         return Staging(load(name), seed), None
@@ -128,7 +128,7 @@ def _source(
 
 def _check_row(study: "Study", arm: int, staged: "Staging", result: "Result") -> None:
     """A later build may fight it otherwise; in the study's own, that is a fault."""
-    from battlesim.studies.fighting import cells_of
+    from battlesim.studies.workers.fighting import cells_of
 
     if cause := study.mismatch(arm, staged.seed, cells_of(result, staged.scenario.setup)):
         options.warn(f"this replay {cause}. The study was fought with {study.manifest.build}")
@@ -151,7 +151,7 @@ def _print_json(result: "Result", forks: list[_Forked], odds: "Odds | None") -> 
         *earlier, last = (fork._asdict() for fork in forks)
         told["fork"] = {**last, "earlier": earlier}
     if odds is not None:
-        from battlesim.report.odds_text import as_json
+        from battlesim.report.battle.odds import as_json
 
         told["odds"] = as_json(odds, result)
     options.print_json(told)
@@ -160,7 +160,7 @@ def _print_json(result: "Result", forks: list[_Forked], odds: "Odds | None") -> 
 def _print_text(result: "Result", forks: list[_Forked], odds: "Odds | None", full: bool) -> None:
     from rich.console import Console
 
-    from battlesim.report.battle_text import battle_text
+    from battlesim.report.battle.text import battle_text
 
     console = Console(highlight=False)
     console.print(battle_text(result, full))
@@ -171,7 +171,7 @@ def _print_text(result: "Result", forks: list[_Forked], odds: "Odds | None", ful
             f"and afterwards those of seed {forks[-1].fork_seed}."
         )
     if odds is not None:
-        from battlesim.report.odds_text import odds_report
+        from battlesim.report.battle.odds import odds_report
 
         console.print()
         console.print(odds_report(odds, result))

@@ -72,8 +72,8 @@ def study(
     """Fight a battle many times, and compare what-ifs."""
     from rich.console import Console
 
-    from battlesim.report.study_findings import findings
-    from battlesim.report.study_tables import study_report
+    from battlesim.report.study.findings import findings
+    from battlesim.report.study.tables import study_report
     from battlesim.studies.conduct import conduct, folder_of
 
     load_plugins(plugins)
@@ -122,8 +122,8 @@ def study(
 
 def _values(text: str) -> list[Any]:
     """`A,B,C`, where a value may have commas of its own inside brackets or quotes."""
-    from battlesim.scenario.entries import Origin
-    from battlesim.scenario.yaml_file import parse_value
+    from battlesim.inputs.entries import Origin
+    from battlesim.inputs.yaml_file import parse_value
 
     values: list[Any] = parse_value(f"[{text}]", Origin("--vary"))
     return values
@@ -131,8 +131,8 @@ def _values(text: str) -> list[Any]:
 
 def _leave_report(found: "Study", out: Path, quietly: bool) -> None:
     """Last of all, so that the tables never wait for it."""
-    from battlesim.report.study_page import leave_report
-    from battlesim.studies.folder import PAGE
+    from battlesim.report.study.page import leave_report
+    from battlesim.studies.store.files import PAGE
 
     sys.stdout.flush()
     with batches.stopping(f". The runs are in {out}, and `battlesim report` writes their report"):

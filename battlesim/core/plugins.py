@@ -15,7 +15,7 @@ from types import ModuleType
 from typing import Any, Literal, NamedTuple
 
 from battlesim.core.errors import InputError, Problem, unknown
-from battlesim.core.field import WIDEST_CONTACT
+from battlesim.core.protocols.field import WIDEST_CONTACT
 
 PluginKind = Literal["command", "movement", "combat", "doctrine"]
 Name = tuple[PluginKind, str]

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from battlesim.core.measures import MINUTE, TURN, Point, direction
 from battlesim.core.orders import Place, Task
-from battlesim.core.picture import Decision, Holding, Picture, Sighting, Subordinate
+from battlesim.core.protocols.picture import Decision, Holding, Picture, Sighting, Subordinate
 from battlesim.core.words import OBEYING, Do
 from battlesim.doctrine.memory import Memory, Track
 from battlesim.doctrine.spots import Spots

@@ -7,7 +7,7 @@ from math import atan2, ceil, cos, dist, hypot, pi, sin
 from typing import NamedTuple
 
 from battlesim.core.measures import TURN, Point, direction, heading
-from battlesim.core.picture import Sighting, Subordinate
+from battlesim.core.protocols.picture import Sighting, Subordinate
 from battlesim.doctrine.appreciation import Appreciation, doing, middle, nearest, toward
 from battlesim.doctrine.timing import length
 

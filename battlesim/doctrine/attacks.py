@@ -6,7 +6,7 @@ from math import dist
 
 from battlesim.core.measures import MINUTE, direction
 from battlesim.core.orders import Place, Task
-from battlesim.core.picture import Decision, Sighting, Subordinate
+from battlesim.core.protocols.picture import Decision, Sighting, Subordinate
 from battlesim.doctrine.appreciation import (
     SAME_SPOT,
     Appreciation,

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import dist
 
-from battlesim.core.ground import Ground
 from battlesim.core.measures import Point
 from battlesim.core.orders import Place, Task
-from battlesim.core.picture import Picture, Subordinate
+from battlesim.core.protocols.ground import Ground
+from battlesim.core.protocols.picture import Picture, Subordinate
 
 _TOGETHER = 2000.0  # Bodies that stand farther apart than this each find their own way.
 _SIDE_BY_SIDE = 600.0  # Two bridges so near are as one, and the troops may use both.

@@ -4,7 +4,7 @@ from math import dist
 
 from battlesim.core.measures import TURN
 from battlesim.core.orders import Place, Task
-from battlesim.core.picture import Decision, Sighting, Subordinate
+from battlesim.core.protocols.picture import Decision, Sighting, Subordinate
 from battlesim.doctrine.appreciation import Appreciation, doing, nearest, toward
 from battlesim.doctrine.approaches import off_line, shelter
 

@@ -5,7 +5,7 @@ from math import dist, inf
 
 from battlesim.core.measures import Point
 from battlesim.core.orders import Place, Task
-from battlesim.core.picture import Decision, Subordinate
+from battlesim.core.protocols.picture import Decision, Subordinate
 from battlesim.doctrine.appreciation import (
     SAME_SPOT,
     Appreciation,

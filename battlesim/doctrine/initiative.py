@@ -8,8 +8,8 @@ from typing import ClassVar
 
 from battlesim.core.measures import MINUTE, TURN, span
 from battlesim.core.orders import Place, Task
-from battlesim.core.picture import Decision, Picture, Rest, Subordinate
-from battlesim.core.systems import Numbers
+from battlesim.core.protocols.picture import Decision, Picture, Rest, Subordinate
+from battlesim.core.protocols.systems import Numbers
 from battlesim.doctrine import cavalry, holding, reactions, reserves
 from battlesim.doctrine.appreciation import (
     THE_GUNS,

@@ -9,7 +9,7 @@ from math import dist
 
 from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Place, Task
-from battlesim.core.picture import Decision, Picture, Subordinate
+from battlesim.core.protocols.picture import Decision, Picture, Subordinate
 from battlesim.doctrine.bridges import share_the_bridges
 
 _INTERVAL = 40.0  # Metres between neighbours.

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from battlesim.core.measures import TURN, Point, direction
 from battlesim.core.orders import Place, Task
-from battlesim.core.picture import Decision, Sighting, Subordinate
+from battlesim.core.protocols.picture import Decision, Sighting, Subordinate
 from battlesim.core.words import Do
 from battlesim.doctrine.appreciation import (
     POSITION_OF,

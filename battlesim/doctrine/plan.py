@@ -9,7 +9,7 @@ from math import dist
 
 from battlesim.core.measures import Point
 from battlesim.core.orders import Place
-from battlesim.core.picture import Decision, Holding, Sighting, Subordinate
+from battlesim.core.protocols.picture import Decision, Holding, Sighting, Subordinate
 from battlesim.doctrine.appreciation import Appreciation, bound_for, last_step
 from battlesim.doctrine.layout import Layout, centre_of
 from battlesim.doctrine.operation import Operation

@@ -7,7 +7,7 @@ from math import dist, inf
 
 from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Place, Task
-from battlesim.core.picture import Decision, Sighting
+from battlesim.core.protocols.picture import Decision, Sighting
 from battlesim.doctrine.appreciation import (
     SAME_SPOT,
     Appreciation,

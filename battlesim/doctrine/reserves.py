@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Place, Task
-from battlesim.core.picture import Decision, Sighting, Subordinate
+from battlesim.core.protocols.picture import Decision, Sighting, Subordinate
 from battlesim.doctrine.appreciation import (
     POSITION_OF,
     Appreciation,

@@ -5,7 +5,7 @@ from math import dist
 
 from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Place, Task
-from battlesim.core.picture import Decision, Subordinate
+from battlesim.core.protocols.picture import Decision, Subordinate
 from battlesim.doctrine.appreciation import Appreciation, doing, middle, toward
 
 _PACES = 100.0  # Metres between the points at which a march is looked over for water.

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from battlesim.core.orders import Task
-from battlesim.core.picture import Decision, Picture
+from battlesim.core.protocols.picture import Decision, Picture
 from battlesim.doctrine.layout import Layout
 
 _LAYOUT = Layout(reserve_share=0.25, reserve_metres=400, reserve_follows=True)

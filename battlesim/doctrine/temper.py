@@ -2,7 +2,7 @@
 
 from pydantic import NonNegativeFloat, PositiveFloat
 
-from battlesim.core.systems import Numbers, Share
+from battlesim.core.protocols.systems import Numbers, Share
 from battlesim.core.words import Leader
 
 

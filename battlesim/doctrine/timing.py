@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import dist
 
 from battlesim.core.measures import Point
-from battlesim.core.picture import Decision, Subordinate
+from battlesim.core.protocols.picture import Decision, Subordinate
 from battlesim.doctrine.appreciation import Appreciation
 
 _ORDERS_IN_A_COMMAND = 3  # That he expects a subordinate general to write before he can move.

@@ -5,25 +5,25 @@ from math import dist
 
 from battlesim.core.measures import TURN, Point, direction, heading
 from battlesim.core.orders import Order, Place
-from battlesim.core.picture import Holding
+from battlesim.core.protocols.picture import Holding
+from battlesim.core.protocols.systems import Section
 from battlesim.core.records import ForceArrived, ForceListed
 from battlesim.core.result import LedgerEntry
 from battlesim.core.setup import Force
-from battlesim.core.systems import Section
 from battlesim.core.units import Headquarters, Intent, Unit
 from battlesim.core.words import OBEYING, Formation, branch_of
-from battlesim.engine import figures
-from battlesim.engine.beliefs import Beliefs
-from battlesim.engine.brigade import Brigade
-from battlesim.engine.checking import doctrine_of
-from battlesim.engine.commander import Commander
-from battlesim.engine.correspondent import Correspondent
-from battlesim.engine.eyes import Eyes
-from battlesim.engine.field import Battlefield
-from battlesim.engine.lookout import Lookout
-from battlesim.engine.picturing import forget_muster
-from battlesim.engine.post import Post
-from battlesim.engine.script import Script
+from battlesim.engine import constants
+from battlesim.engine.command.brigade import Brigade
+from battlesim.engine.command.commander import Commander
+from battlesim.engine.command.correspondent import Correspondent
+from battlesim.engine.command.post import Post
+from battlesim.engine.command.written_orders import Script
+from battlesim.engine.knowledge.beliefs import Beliefs
+from battlesim.engine.knowledge.picture import forget_muster
+from battlesim.engine.knowledge.sight import Eyes
+from battlesim.engine.phases.sighting import Lookout
+from battlesim.engine.plugin_checks import doctrine_of
+from battlesim.engine.world.battlefield import Battlefield
 
 _FIRST_LINE = 2 / 3  # The share of a command that stands in its front.
 
@@ -94,7 +94,7 @@ class Armies:
                 force.men, force.men, *force.at, force.guns, force.horse, force.traits,
                 force.quality, force.leader, status="absent",
                 intent=Intent("hold", formation=force.formation),
-                cartridges=figures.CARTRIDGES, shot=figures.SHOT,
+                cartridges=constants.CARTRIDGES, shot=constants.SHOT,
             )  # fmt: skip
             self.brigades[force.name] = Brigade(self, force, parent, unit)
 
@@ -220,7 +220,7 @@ class Armies:
             return heading(brigade.force.facing)
         if enemy is not None:
             return direction(unit.at, enemy.at, (0.0, 1.0))
-        if goal is None or dist(goal, unit.at) < figures.STANDS_ON_METRES:
+        if goal is None or dist(goal, unit.at) < constants.STANDS_ON_METRES:
             foes = self.field.foes[unit.side]
             near = [e for e in foes.around(*unit.at, 6000) if dist(e.at, unit.at) <= 6000]
             nearest = min(near or foes.units, key=lambda e: dist(e.at, unit.at), default=None)

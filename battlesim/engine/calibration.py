@@ -11,13 +11,13 @@ from typing import Any
 
 from battlesim.core.dice import Dice
 from battlesim.core.measures import HOUR, TURN
-from battlesim.core.outcomes import Loss, Outcome
+from battlesim.core.protocols.outcomes import Loss, Outcome
+from battlesim.core.protocols.systems import Activation, Calibration, CombatSystem
 from battlesim.core.records import MenLost, Straggled
-from battlesim.core.systems import Activation, Calibration, CombatSystem
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
-from battlesim.engine import figures
-from battlesim.engine.field import Battlefield
+from battlesim.engine import constants
+from battlesim.engine.world.battlefield import Battlefield
 
 _TURNS_AN_HOUR = HOUR // TURN
 
@@ -52,7 +52,7 @@ class Day:
             return
         for unit in field.units():
             busy = max(unit.moved_in, unit.fired_in, unit.under_fire_in, unit.melee_in)
-            back = round(unit.strays * figures.RETURNING_AN_HOUR)
+            back = round(unit.strays * constants.RETURNING_AN_HOUR)
             if back and field.turn - busy >= _TURNS_AN_HOUR and unit.status != "routing":
                 self._recall(unit, back)
                 field.place(unit)

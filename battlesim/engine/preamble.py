@@ -6,10 +6,10 @@ from math import ceil, floor
 from weakref import WeakKeyDictionary
 
 from battlesim.core import records as r
-from battlesim.core.ground import Ground
 from battlesim.core.maps import Feature, Map
+from battlesim.core.protocols.ground import Ground
 from battlesim.core.setup import Setup
-from battlesim.engine.sky import Sky
+from battlesim.engine.world.sky import Sky
 from battlesim.terrain import compile_map
 
 _LINES = frozenset({"road", "track", "river", "stream", "wall", "earthwork"})
@@ -49,7 +49,7 @@ def _map_records(map: Map, ground: Ground, t: int) -> Iterator[r.Record]:
 
 def _drawn(feature: Feature, t: int) -> r.FeatureMapped:
     """A line stays a line. Anything else is the ground that it covers in the battle."""
-    from battlesim.terrain.shapes import footprint, lines_of, points_of
+    from battlesim.terrain.features.shapes import footprint, lines_of, points_of
 
     shape = feature.geometry
     line = feature.kind in (_OUTLINED if shape.area else _LINES) and shape.length > 0
@@ -63,8 +63,8 @@ def _relief(map: Map, ground: Ground, t: int) -> r.ReliefMapped:
     import numpy as np
     import shapely
 
-    from battlesim.terrain.shapes import covered
-    from battlesim.terrain.skyline import POST
+    from battlesim.terrain.features.shapes import covered
+    from battlesim.terrain.sight.skyline import POST
 
     uneven = covered(map.features, "hill")
     if (grid := map.elevation) is not None:

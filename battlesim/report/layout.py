@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from battlesim.core.measures import clock
-from battlesim.report.account import Line
+from battlesim.report.battle.account import Line
 
 STAGE_HEADINGS = ("write", "delay", "wait", "ride", "seek", "react")
 """For the columns of a ledger, in the order of `STAGES`."""

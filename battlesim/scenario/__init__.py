@@ -1,9 +1,9 @@
 """Users' files, read and validated into immutable data.
 
-`yaml_file` and `tables` give `Entries`, which know where each key was written. A `Draft` holds them
-and takes `overrides`. `schema` checks their shape, `resolution` turns names and clock times into a
-`Setup`, and `cautions` adds warnings. `maps` and `rulebooks` read the files that a scenario names.
-A `Scenario` is the finished whole, and `snapshot` is the same as plain data.
+`battlesim.inputs` gives `Entries`, which know where each key was written. A `Draft` holds them and
+takes `overrides`. `format` checks their shape, and `resolve` turns names and clock times into a
+`Setup`, with warnings. `maps` and `rulebooks` read the files that a scenario names. A `Scenario` is
+the finished whole, and `snapshot` is the same as plain data.
 """
 
 from importlib import import_module

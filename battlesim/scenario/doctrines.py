@@ -7,7 +7,7 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from battlesim.core import plugins
-from battlesim.core.systems import Numbers, Section
+from battlesim.core.protocols.systems import Numbers, Section
 from battlesim.scenario import library
 
 

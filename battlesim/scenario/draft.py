@@ -4,20 +4,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from battlesim.core.errors import InputError
-from battlesim.core.systems import Rulebook
-from battlesim.scenario import paths
-from battlesim.scenario.entries import Entries
-from battlesim.scenario.fields import text
-from battlesim.scenario.files import Files
+from battlesim.core.protocols.systems import Rulebook
+from battlesim.inputs import key_paths
+from battlesim.inputs.entries import Entries
+from battlesim.inputs.files import Files
+from battlesim.inputs.key_paths import Change
+from battlesim.inputs.validation import Problems
 from battlesim.scenario.force_table import read_forces, table_names
+from battlesim.scenario.format.fields import text
+from battlesim.scenario.format.schema import DEFAULT_RULES, MapSpec
 from battlesim.scenario.maps.chart import Chart
 from battlesim.scenario.overrides import overridden, slot_of
-from battlesim.scenario.paths import Change
-from battlesim.scenario.reading import Reading
-from battlesim.scenario.resolution import Resolved, resolve, shape_of
+from battlesim.scenario.resolve.context import Reading
+from battlesim.scenario.resolve.setup import Resolved, resolve, shape_of
 from battlesim.scenario.rulebooks import RulesDraft
-from battlesim.scenario.schema import DEFAULT_RULES, MapSpec
-from battlesim.scenario.validation import Problems
 
 
 @dataclass
@@ -66,7 +66,7 @@ class Draft:
             self.table_warnings = ()
         self._read_table()
 
-    def slot(self, change: Change) -> paths.Slot:
+    def slot(self, change: Change) -> key_paths.Slot:
         """What a path outside the rules names."""
         if change.path.startswith("features.") and self.chart is None:
             self.chart = self._read_chart(shape_of(self.entries, Problems())[0].map)

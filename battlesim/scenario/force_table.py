@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from battlesim.core.errors import InputError
-from battlesim.scenario import shapes
-from battlesim.scenario.entries import Entries, Origin, scalar, written
-from battlesim.scenario.fields import Measure
-from battlesim.scenario.files import Files
-from battlesim.scenario.limits import LARGEST_TABLE
-from battlesim.scenario.schema import ForceSpec
-from battlesim.scenario.spelling import Spellings
-from battlesim.scenario.tables import Column, Row, Value, read_table, sheet_named
-from battlesim.scenario.validation import Problems
-from battlesim.scenario.yaml_file import parse_value
+from battlesim.inputs import model_shapes
+from battlesim.inputs.entries import Entries, Origin, scalar, written
+from battlesim.inputs.files import Files
+from battlesim.inputs.limits import LARGEST_TABLE
+from battlesim.inputs.names import Spellings
+from battlesim.inputs.tables import Column, Row, Value, read_table, sheet_named
+from battlesim.inputs.validation import Problems
+from battlesim.inputs.yaml_file import parse_value
+from battlesim.scenario.format.fields import Measure
+from battlesim.scenario.format.schema import ForceSpec
 
 _SPECIAL = (
     Column("name", "name", "unit, unit name", required=True),
@@ -35,7 +35,7 @@ _SPECIAL = (
 
 
 def _column(key: str) -> Column:
-    shape = list(shapes.parts(shapes.inside(ForceSpec, key)))
+    shape = list(model_shapes.parts(model_shapes.inside(ForceSpec, key)))
     if Measure.DURATION in shape:
         return Column(key, "duration")
     return Column(key, "flag" if bool in shape else "text")
@@ -43,7 +43,7 @@ def _column(key: str) -> Column:
 
 COLUMNS = tuple(
     (
-        {key: _column(key) for key in shapes.fixed_keys(ForceSpec)}
+        {key: _column(key) for key in model_shapes.fixed_keys(ForceSpec)}
         | {column.name: column for column in _SPECIAL}
     ).values()
 )
@@ -102,7 +102,7 @@ def _force(row: Row) -> Entries:
 
 
 def _value(column: str, cell: Value, origin: Origin) -> Any:
-    if not isinstance(cell, str) or shapes.is_text(shapes.inside(ForceSpec, column)):
+    if not isinstance(cell, str) or model_shapes.is_text(model_shapes.inside(ForceSpec, column)):
         return cell
     if column == "at" and (pair := _PAIR.fullmatch(cell)):
         return [scalar(part) for part in pair.groups()]

@@ -5,15 +5,15 @@ from typing import Any
 
 from battlesim.core.orders import Order
 from battlesim.core.setup import Force, Staff
-from battlesim.engine.figures import STAFF_TIME
-from battlesim.scenario import paths, quantities, shapes
-from battlesim.scenario.entries import Entries, Keys
-from battlesim.scenario.fields import LONGEST, Measure
-from battlesim.scenario.paths import Change, Slot
-from battlesim.scenario.quantities import Clock
-from battlesim.scenario.roster import Roster
-from battlesim.scenario.schema import ScenarioSpec, default_of
-from battlesim.scenario.spelling import Spellings, keyword
+from battlesim.engine.constants import STAFF_TIME
+from battlesim.inputs import key_paths, model_shapes, quantities
+from battlesim.inputs.entries import Entries, Keys
+from battlesim.inputs.key_paths import Change, Slot
+from battlesim.inputs.names import Spellings, keyword
+from battlesim.inputs.quantities import Clock
+from battlesim.scenario.format.fields import LONGEST, Measure
+from battlesim.scenario.format.schema import ScenarioSpec, default_of
+from battlesim.scenario.resolve.force_names import Roster
 
 _SIGNED = frozenset({"facing", "form", "plain"})
 """The numbers that may be below zero, so that a plus before one is no attempt at a shift."""
@@ -27,14 +27,16 @@ def slot_of(change: Change, entries: Entries, features: Iterable[str]) -> Slot:
             return {name: name for name in features}
         return Roster(entries.get("forces")).aliases() if keys == ["forces"] else {}
 
-    return paths.find(change, entries, ScenarioSpec, aliases)
+    return key_paths.find(change, entries, ScenarioSpec, aliases)
 
 
 def measure_of(slot: Slot) -> Measure | None:
     """Whether the slot holds a time or a duration."""
     if slot.keys[0] == "forces" and slot.keys[2:] == ["arrives"]:
         return Measure.TIME
-    return next((part for part in shapes.parts(slot.shape) if isinstance(part, Measure)), None)
+    return next(
+        (part for part in model_shapes.parts(slot.shape) if isinstance(part, Measure)), None
+    )
 
 
 def overridden(
@@ -59,12 +61,12 @@ def overridden(
         raise change.error(f"only times and durations shift; give the new value, not {value}")
     if value is None:
         return _removed(entries, change, slot)
-    return paths.put(entries, ScenarioSpec, keys, value, change.origin), set()
+    return key_paths.put(entries, ScenarioSpec, keys, value, change.origin), set()
 
 
 def _would_add(slot: Slot, value: Any) -> bool:
     """`men=+300` means 300 more to whoever types it, and must not quietly give 300."""
-    is_amount = any(part in (int, float) for part in shapes.parts(slot.shape))
+    is_amount = any(part in (int, float) for part in model_shapes.parts(slot.shape))
     is_plus = quantities.is_shift(value) and str(value).lstrip().startswith("+")
     return is_amount and is_plus and slot.keys[-1] not in _SIGNED
 
@@ -74,14 +76,14 @@ def _inherited(entries: Entries, keys: Keys) -> Any:
     section, name, key = map(str, keys)
     if section == "forces":
         chain = list(Roster(entries[section]).upward(name))
-        typed = str(paths.value_at(entries, [section, chain[-1], "side"]))
+        typed = str(key_paths.value_at(entries, [section, chain[-1], "side"]))
         sides = entries.get("sides")
         side = Spellings(sides if isinstance(sides, Entries) else ()).of(typed)
         for above in [*([section, hq] for hq in chain), ["sides", side]]:
-            if (given := paths.value_at(entries, [*above, key])) is not None:
+            if (given := key_paths.value_at(entries, [*above, key])) is not None:
                 return given
         if key == "staff_time":
-            leader = paths.value_at(entries, [section, name, "leader"])
+            leader = key_paths.value_at(entries, [section, name, "leader"])
             by_leader: dict[Any, int] = dict(STAFF_TIME)
             seconds = by_leader.get(keyword(str(leader or default_of(Force, "leader"))))
             return None if seconds is None else f"{seconds} s"
@@ -112,10 +114,10 @@ def _shifted(change: Change, measure: Measure, present: Any, shift: Any) -> str:
 def _removed(entries: Entries, change: Change, slot: Slot) -> tuple[Entries, set[tuple[str, str]]]:
     *above, key = slot.keys
     section = str(slot.keys[0])
-    if len(above) != 1 or shapes.fixed_keys(shapes.inside(ScenarioSpec, section)):
+    if len(above) != 1 or model_shapes.fixed_keys(model_shapes.inside(ScenarioSpec, section)):
         if slot.given is None:
             return entries, set()
-        return paths.put(entries, ScenarioSpec, slot.keys, None, change.origin), set()
+        return key_paths.put(entries, ScenarioSpec, slot.keys, None, change.origin), set()
     gone = {section: {str(key)}}
     if section == "forces":
         roster = Roster(entries["forces"])
@@ -124,7 +126,9 @@ def _removed(entries: Entries, change: Change, slot: Slot) -> tuple[Entries, set
         gone["orders"] = {
             name
             for name, order in (orders.items() if isinstance(orders, Entries) else ())
-            if any(roster.one(paths.value_at(order, [k])) in gone["forces"] for k in ("to", "from"))
+            if any(
+                roster.one(key_paths.value_at(order, [k])) in gone["forces"] for k in ("to", "from")
+            )
         }
     for section, names in gone.items():
         if isinstance(entries.get(section), Entries):

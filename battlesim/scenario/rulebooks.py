@@ -10,15 +10,16 @@ from pydantic import BaseModel, ConfigDict
 
 from battlesim.core import plugins
 from battlesim.core.errors import InputError, Problem, unknown
-from battlesim.core.systems import Calibration, Kind, Numbers, Rulebook, Section
-from battlesim.scenario import library, paths, shapes
-from battlesim.scenario.entries import Entries, Origin, shown
-from battlesim.scenario.fields import Format
-from battlesim.scenario.files import File, Files, read_file
-from battlesim.scenario.limits import LARGEST_YAML
-from battlesim.scenario.paths import Change
-from battlesim.scenario.validation import MISSING, Problems, validated
-from battlesim.scenario.yaml_file import parse_yaml
+from battlesim.core.protocols.systems import Calibration, Kind, Numbers, Rulebook, Section
+from battlesim.inputs import key_paths, model_shapes
+from battlesim.inputs.entries import Entries, Origin, shown
+from battlesim.inputs.files import File, Files, read_file
+from battlesim.inputs.key_paths import Change
+from battlesim.inputs.limits import LARGEST_YAML
+from battlesim.inputs.validation import MISSING, Problems, validated
+from battlesim.inputs.yaml_file import parse_yaml
+from battlesim.scenario import library
+from battlesim.scenario.format.fields import Format
 
 Part = Kind | Literal["calibration"]
 """A section of a rulebook. The calibration is numbers alone, and may be left out."""
@@ -62,17 +63,17 @@ class RulesDraft:
         problems.raise_any()
         return cls(file.path.stem, head.title, head.author, sections)
 
-    def slot(self, change: Change) -> paths.Slot:
+    def slot(self, change: Change) -> key_paths.Slot:
         """What a path that starts with `rules.` names."""
         kind, dot, rest = change.path.strip().removeprefix("rules.").partition(".")
         if kind not in PARTS:
             raise change.error(unknown("section", kind, PARTS))
         if not dot:
-            return paths.Slot([kind], Any, self.sections[kind])
+            return key_paths.Slot([kind], Any, self.sections[kind])
         section = self.sections[kind]
         schema = _schema(kind, section)
         try:
-            slot = paths.find(change._replace(path=rest), section, schema)
+            slot = key_paths.find(change._replace(path=rest), section, schema)
         except InputError as error:
             raise change.error(error.problems[0].cause.removeprefix(f"{rest}: ")) from None
         return slot._replace(keys=[kind, *slot.keys])
@@ -85,7 +86,7 @@ class RulesDraft:
         if slot.keys == [kind, "system"]:
             section = _merged(kind, section, Entries(change.origin).changed("system", value))
         elif len(slot.keys) > 1:
-            section = paths.put(
+            section = key_paths.put(
                 section, _schema(kind, section), slot.keys[1:], value, change.origin
             )
         else:
@@ -190,7 +191,7 @@ def _section(book: Entries, kind: Part, files: Files, trail: Sequence[Path]) -> 
     """One section of `book`, in full. `trail` is the files that have led here."""
 
     def borrowed(*keys: str) -> Entries:
-        name = paths.value_at(book, keys)
+        name = key_paths.value_at(book, keys)
         if not isinstance(name, str):
             raise InputError(book.problem(keys, f"expected a rulebook's name, not {shown(name)}"))
         file = _open(name, book.origin_of(keys), files)
@@ -221,7 +222,7 @@ def _section(book: Entries, kind: Part, files: Files, trail: Sequence[Path]) -> 
 def _merged(kind: Part, base: Entries, own: Entries) -> Entries:
     if kind in KINDS and own.get("system", base["system"]) != base["system"]:
         # Another system inherits only the numbers that it has a use for.
-        wanted = shapes.fixed_keys(_schema(kind, own))
+        wanted = model_shapes.fixed_keys(_schema(kind, own))
         base = base.without(*(key for key in base if key not in wanted))
     elif kind in KINDS:
         own = own.without("system")  # Its origin is to tell where the system was chosen.
@@ -237,16 +238,16 @@ def _deep_merge(base: Entries, own: Entries) -> Entries:
     return merged
 
 
-def _tidied(numbers: Entries, shape: shapes.Shape) -> Entries:
+def _tidied(numbers: Entries, shape: model_shapes.Shape) -> Entries:
     """Null takes an inherited key away, save where null is itself a value."""
     kept = Entries(numbers.origin)
     for key, value in numbers.items():
-        inner = shapes.inside(shape, key)
+        inner = model_shapes.inside(shape, key)
         if isinstance(value, Entries):
             value = _tidied(value, inner)
-        elif isinstance(value, bool) and any(p in (int, float) for p in shapes.parts(inner)):
+        elif isinstance(value, bool) and any(p in (int, float) for p in model_shapes.parts(inner)):
             value = shown(value)  # Or pydantic would take `true` for 1.
-        if value is not None or shapes.admits_null(inner):
+        if value is not None or model_shapes.admits_null(inner):
             kept.put(key, value, numbers.origins[key])
     return kept
 

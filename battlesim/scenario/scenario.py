@@ -8,19 +8,20 @@ from pathlib import Path
 from typing import Any, Literal
 
 from battlesim.core.errors import InputError, Problem, unknown
+from battlesim.core.protocols.systems import Rulebook, Section
 from battlesim.core.setup import Setup
-from battlesim.core.systems import Rulebook, Section
-from battlesim.scenario import library, paths, values
-from battlesim.scenario.cautions import Writing, resequenced, writing
+from battlesim.inputs import key_paths
+from battlesim.inputs.entries import Entries, Origin
+from battlesim.inputs.files import Files, read_file
+from battlesim.inputs.key_paths import Change
+from battlesim.inputs.limits import LARGEST_YAML
+from battlesim.inputs.names import tidy
+from battlesim.inputs.yaml_file import parse_yaml
+from battlesim.scenario import library, values
 from battlesim.scenario.doctrines import load_doctrines
 from battlesim.scenario.draft import Draft
-from battlesim.scenario.entries import Entries, Origin
-from battlesim.scenario.files import Files, read_file
-from battlesim.scenario.limits import LARGEST_YAML
 from battlesim.scenario.overrides import measure_of
-from battlesim.scenario.paths import Change
-from battlesim.scenario.spelling import tidy
-from battlesim.scenario.yaml_file import parse_yaml
+from battlesim.scenario.resolve.warnings import Writing, resequenced, writing
 
 _REPEATED_FORCE = "to repeat a name under another parent, write the key as Parent/Name"
 _A_STUDY = "this is a study, not a scenario: use `study`"
@@ -177,11 +178,13 @@ class Scenario:
             return self.rulebook.name
         if change.path.startswith("rules."):
             kind, *keys = self._draft.read_rules().slot(change).keys
-            return paths.value_at(values.described_section(getattr(self.rulebook, str(kind))), keys)
+            return key_paths.value_at(
+                values.described_section(getattr(self.rulebook, str(kind))), keys
+            )
         slot = self._draft.slot(change)
         if slot.keys[0] == "variants":
             return deepcopy(slot.given)
-        found = paths.value_at(values.described(self._resolved), slot.keys)
+        found = key_paths.value_at(values.described(self._resolved), slot.keys)
         is_time = self.measure(path) == "time" and isinstance(found, dict)
         return found["from"] if is_time else found
 

@@ -11,9 +11,9 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
+from battlesim.inputs.entries import Entries, Origin, scalar, written
+from battlesim.inputs.files import Files
 from battlesim.scenario.draft import Draft
-from battlesim.scenario.entries import Entries, Origin, scalar, written
-from battlesim.scenario.files import Files
 from battlesim.scenario.maps.chart import Chart
 from battlesim.scenario.rulebooks import RulesDraft
 from battlesim.scenario.scenario import Scenario

@@ -11,9 +11,9 @@ from pydantic import BaseModel
 
 from battlesim.core.maps import Map
 from battlesim.core.orders import Condition, Order, Place, Task
+from battlesim.core.protocols.systems import Calibration, Rulebook, Section
 from battlesim.core.setup import Force, Setup
-from battlesim.core.systems import Calibration, Rulebook, Section
-from battlesim.scenario.resolution import Resolved
+from battlesim.scenario.resolve.setup import Resolved
 
 
 def described(resolved: Resolved) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from battlesim.scenario import library
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-_DECIDING = ("core", "terrain", "engine", "rules", "doctrine", "scenario")
+_DECIDING = ("core", "terrain", "engine", "rules", "doctrine", "inputs", "scenario")
 
 
 class Build(NamedTuple):
@@ -26,7 +26,7 @@ class Build(NamedTuple):
 @cache
 def this_build() -> Build:
     """The same for a checkout and for a wheel that is made from it, on any system."""
-    files = [_PACKAGE / "battle.py", _PACKAGE / "studies" / "fighting.py"]
+    files = [_PACKAGE / "battle.py", _PACKAGE / "studies" / "workers" / "fighting.py"]
     files += [file for layer in _DECIDING for file in (_PACKAGE / layer).rglob("*.py")]
     files += library.doctrines().values()
     hashes = sorted(sha256(file.read_text(encoding="utf-8").encode()).digest() for file in files)

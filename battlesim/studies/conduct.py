@@ -12,19 +12,20 @@ import numpy as np
 from battlesim.battle import ForkTime
 from battlesim.core.errors import InputError
 from battlesim.scenario import Scenario
-from battlesim.studies import precision, resuming
-from battlesim.studies.cluster import Cluster
-from battlesim.studies.crews import Crew, check_workers, crew_of
-from battlesim.studies.design import Choices, Size, design, resized
-from battlesim.studies.dispatch import Dispatcher
-from battlesim.studies.fighting import Job, Kit, Measure
-from battlesim.studies.folder import is_stored_study
-from battlesim.studies.manifest import Manifest
+from battlesim.studies.plan import precision
+from battlesim.studies.plan.design import Choices, Size, design, resized
 from battlesim.studies.progress import Watcher, watching
 from battlesim.studies.results import Study
-from battlesim.studies.runs import Columns, Tally, joined
-from battlesim.studies.store import Store
-from battlesim.studies.summary import summarise, widest_interval
+from battlesim.studies.stats.summary import summarise, widest_interval
+from battlesim.studies.store import resuming
+from battlesim.studies.store.files import is_stored_study
+from battlesim.studies.store.folder import Store
+from battlesim.studies.store.manifest import Manifest
+from battlesim.studies.store.runs import Columns, Tally, joined
+from battlesim.studies.workers.cluster import Cluster
+from battlesim.studies.workers.dispatch import Dispatcher
+from battlesim.studies.workers.fighting import Job, Kit, Measure
+from battlesim.studies.workers.pool import Crew, check_workers, crew_of
 
 _BLOCK = 50
 """Every arm fights this many seeds before any goes on, so that a stopped study has pairs."""

@@ -16,17 +16,17 @@ from battlesim.core.measures import clock
 from battlesim.core.result import Result
 from battlesim.core.wording import count
 from battlesim.scenario import Scenario
-from battlesim.studies import figures
 from battlesim.studies.build import this_build
-from battlesim.studies.cautions import cautions
-from battlesim.studies.curves import Curve, curves
-from battlesim.studies.explanation import MOST_REPLAYED, Explanation, explain
-from battlesim.studies.folder import MANIFEST
-from battlesim.studies.manifest import Manifest
-from battlesim.studies.runs import Columns, Tally, arm_table, in_order, joined
-from battlesim.studies.sensitivity import Sensitivity, sensitivities
-from battlesim.studies.store import Store
-from battlesim.studies.summary import Summary, summarise, widest_interval
+from battlesim.studies.explain.explanation import MOST_REPLAYED, Explanation, explain
+from battlesim.studies.stats import formatting
+from battlesim.studies.stats.curves import Curve, curves
+from battlesim.studies.stats.sensitivity import Sensitivity, sensitivities
+from battlesim.studies.stats.summary import Summary, summarise, widest_interval
+from battlesim.studies.store.files import MANIFEST
+from battlesim.studies.store.folder import Store
+from battlesim.studies.store.manifest import Manifest
+from battlesim.studies.store.runs import Columns, Tally, arm_table, in_order, joined
+from battlesim.studies.warnings import cautions
 
 CAVEAT = "Intervals are 95%, and cover the luck of the dice, not the faults of the model."
 _ARMS_SHOWN = 60
@@ -230,4 +230,4 @@ class Study:
         if self.failures:
             notes.append(f"Failed, and left out: {len(self.failures):,}. See .failures.")
         notes += [f"Warning: {warning}." for warning in self.warnings]
-        return figures.as_html(self.heading, list(self.arms.values())[:_ARMS_SHOWN], notes)
+        return formatting.as_html(self.heading, list(self.arms.values())[:_ARMS_SHOWN], notes)

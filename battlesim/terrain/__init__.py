@@ -1,7 +1,7 @@
 """The ground and the roads, compiled once into tables."""
 
-from battlesim.core.ground import Ground
 from battlesim.core.maps import Map
+from battlesim.core.protocols.ground import Ground
 from battlesim.terrain.plain import Plain
 
 __all__ = ["compile_map", "road_km"]
@@ -29,6 +29,6 @@ def compile_map(map: Map) -> Ground:
 
 def road_km(map: Map) -> float:
     """The length of the map's roads and tracks. A stretch that is drawn twice counts once."""
-    from battlesim.terrain.roads import road_lines
+    from battlesim.terrain.features.roads import road_lines
 
     return sum(line.length for line in road_lines(map.features)) / 1000

@@ -7,21 +7,21 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.errors import InputError, unknown
-from battlesim.core.ground import Crossing, Going, Ground, Surface, Terrain
 from battlesim.core.maps import Map
 from battlesim.core.measures import Point
-from battlesim.terrain import shapes
-from battlesim.terrain.areas import Areas
-from battlesim.terrain.crossings import Span, Waters
-from battlesim.terrain.going import MapGoing
-from battlesim.terrain.mesh import Mesh, build_mesh
-from battlesim.terrain.network import Stretches
-from battlesim.terrain.outlets import bounds_of, outlets
-from battlesim.terrain.relief import Relief
-from battlesim.terrain.roads import road_lines, straightened
-from battlesim.terrain.shapes import MARSH, ROAD, STREAM, TRACK, VILLAGE, WATER, WOODS
-from battlesim.terrain.sight import Sight
-from battlesim.terrain.tracing import mask_at
+from battlesim.core.protocols.ground import Crossing, Going, Ground, Surface, Terrain
+from battlesim.terrain.features import shapes
+from battlesim.terrain.features.areas import Areas
+from battlesim.terrain.features.crossings import Span, Waters
+from battlesim.terrain.features.outlets import bounds_of, outlets
+from battlesim.terrain.features.relief import Relief
+from battlesim.terrain.features.roads import road_lines, straightened
+from battlesim.terrain.features.shapes import MARSH, ROAD, STREAM, TRACK, VILLAGE, WATER, WOODS
+from battlesim.terrain.features.tracing import mask_at
+from battlesim.terrain.routing.going import MapGoing
+from battlesim.terrain.routing.mesh import Mesh, build_mesh
+from battlesim.terrain.routing.network import Stretches
+from battlesim.terrain.sight.screens import Sight
 
 BRIDGING_RANGE = 1000.0
 VERGE = 1.0

@@ -5,7 +5,9 @@ from functools import cache
 from itertools import accumulate
 from math import dist, inf
 
-from battlesim.core.ground import (
+from battlesim.core.maps import Map
+from battlesim.core.measures import Point
+from battlesim.core.protocols.ground import (
     Crossing,
     Going,
     Ground,
@@ -16,11 +18,9 @@ from battlesim.core.ground import (
     Way,
     new_way,
 )
-from battlesim.core.maps import Map
-from battlesim.core.measures import Point
 from battlesim.core.words import Cover
-from battlesim.terrain.dangers import Dangers, holds_source
-from battlesim.terrain.skyline import Skyline
+from battlesim.terrain.routing.dangers import Dangers, holds_source
+from battlesim.terrain.sight.skyline import Skyline
 
 _FLAT = Skyline(None)
 

@@ -7,7 +7,13 @@ import pytest
 import battlesim
 from battlesim.core.dice import Dice
 from battlesim.engine.calibration import form_roll
-from battlesim.scenario.battle_table import Army, Outcome, PastBattle, Situation, read_battles
+from battlesim.studies.backtest.battle_table import (
+    Army,
+    Outcome,
+    PastBattle,
+    Situation,
+    read_battles,
+)
 from battlesim.studies.backtest.scores import scores
 from battlesim.studies.backtest.trials import Run, even_seeds
 

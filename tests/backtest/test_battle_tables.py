@@ -1,7 +1,7 @@
 import pytest
 
 from battlesim import InputError
-from battlesim.scenario.battle_table import Army, Outcome, Situation, read_battles
+from battlesim.studies.backtest.battle_table import Army, Outcome, Situation, read_battles
 
 BARE = {"name": "A", "attacker_strength": 9000, "defender_strength": 8000}
 

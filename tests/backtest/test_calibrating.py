@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 import battlesim
-from battlesim.core.systems import Calibration
+from battlesim.core.protocols.systems import Calibration
 from battlesim.scenario import library
-from battlesim.scenario.battle_table import Army, Situation
 from battlesim.studies.backtest import logbook
+from battlesim.studies.backtest.battle_table import Army, Situation
 from battlesim.studies.backtest.fitting import FOUGHT, RANGES, best_point, countings
 from battlesim.studies.backtest.trials import UNCOUNTED, Ground, Trial, fight_trials
+from battlesim.studies.plan.sampling import unit_points
 from battlesim.studies.progress import watching
-from battlesim.studies.sampling import unit_points
 
 SMALL = "--settings", 8, "-n", 1, "--folds", 2, "--check-runs", 1, "--workers", 1, "--json"
 ROWS = [

@@ -5,8 +5,8 @@ from statistics import mean, stdev
 import pytest
 
 import battlesim
-from battlesim.scenario.battle_table import Army, Situation, read_battles
-from battlesim.scenario.plain_battle import plain_battle
+from battlesim.studies.backtest.battle_table import Army, Situation, read_battles
+from battlesim.studies.backtest.plain_battle import plain_battle
 
 USUAL = Army(20_000, 3000, 60)
 ODD = [Army(1), Army(50, 50, 900, 0.01), Army(5000, 0, 0), Army(10**8, 10**8, 10**8, 10**6)]

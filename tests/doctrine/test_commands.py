@@ -7,12 +7,12 @@ import pytest
 
 from battlesim.core.measures import HOUR, MINUTE, TURN
 from battlesim.core.orders import Place, Task
-from battlesim.core.picture import Decision, Rest
+from battlesim.core.protocols.picture import Decision, Rest
+from battlesim.core.protocols.systems import Section
 from battlesim.core.setup import Objective, Staff
-from battlesim.core.systems import Section
 from battlesim.doctrine.scripted import Scripted
 from battlesim.doctrine.spots import Spots
-from battlesim.engine.turn import Battle
+from battlesim.engine.battle import Battle
 from battlesim.scenario.doctrines import load_doctrines
 from tests.doctrine.staffs import (
     FARM,

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from battlesim.doctrine.temper import Temper
-from battlesim.engine.turn import Battle
+from battlesim.engine.battle import Battle
 from battlesim.scenario.doctrines import load_doctrines
 from tests.doctrine import test_plans, test_reactions, test_written_orders
 from tests.doctrine.staffs import FARM, assault_on_the_farm, battle, blue, farm, general, red

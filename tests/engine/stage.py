@@ -9,9 +9,9 @@ import shapely
 from ruamel.yaml import YAML
 
 from battlesim.core.measures import HOUR, MINUTE
-from battlesim.core.systems import Section
+from battlesim.core.protocols.systems import Section
 from battlesim.doctrine.scripted import Scripted
-from battlesim.engine.turn import Battle
+from battlesim.engine.battle import Battle
 from tests.support import records
 
 # Staffs with no chance in them, on a plain where a rider makes 160 m a minute. The only enemy is

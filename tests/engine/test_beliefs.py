@@ -5,7 +5,7 @@ from math import dist
 import pytest
 
 from battlesim.core.measures import HOUR, MINUTE
-from battlesim.engine.din import Din
+from battlesim.engine.knowledge.gunfire import Din
 from tests.engine.stage import at, entry, pictures, times
 from tests.support import records
 

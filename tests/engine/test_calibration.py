@@ -8,8 +8,8 @@ import pytest
 
 import battlesim
 from battlesim.core.dice import Dice
+from battlesim.core.protocols.systems import TABLETOP, Calibration
 from battlesim.core.setup import Side
-from battlesim.core.systems import TABLETOP, Calibration
 from tests.support import advance, fight, play, records, rulebook, setup, table, unit
 
 COMBATS = ["corsican-ogre", "action-dice", "reaction-points", "simplicity", "chit-pull"]

@@ -5,7 +5,7 @@ import shapely
 
 from battlesim.core.measures import MINUTE
 from battlesim.core.orders import Place, Task
-from battlesim.core.picture import Decision
+from battlesim.core.protocols.picture import Decision
 from battlesim.doctrine.scripted import Scripted
 from tests.engine.stage import (
     GUARD,

@@ -8,8 +8,8 @@ from typing import get_type_hints
 import pytest
 
 import battlesim
-from battlesim.engine import checking
-from battlesim.engine.turn import Battle
+from battlesim.engine import plugin_checks
+from battlesim.engine.battle import Battle
 from battlesim.scenario import library
 from tests.pages import own_plugins, typed
 
@@ -131,7 +131,7 @@ def test_a_mistake_stops_a_command_as_bad_input(club, command):
 
 
 def test_every_field_but_a_flag_has_a_check():
-    for kind, checks in checking._FIELDS.items():
+    for kind, checks in plugin_checks._FIELDS.items():
         names = [field.name for field in fields(kind)] if is_dataclass(kind) else kind._fields
         assert set(checks) == {name for name in names if get_type_hints(kind)[name] is not bool}
 
@@ -147,5 +147,8 @@ def test_the_shipped_classes_are_not_wrapped_but_would_pass_and_fight_the_same(r
     book = replace(book, command=as_a_users(book.command), combat=as_a_users(book.combat))
     doctrines = {name: as_a_users(section) for name, section in doctrines.items()}
     checked = Battle(scenario.setup, book, doctrines, 1, True)
-    assert [isinstance(b._command, checking._Wrapper) for b in (plain, checked)] == [False, True]
+    assert [isinstance(b._command, plugin_checks._Wrapper) for b in (plain, checked)] == [
+        False,
+        True,
+    ]
     assert checked.result() == plain.result()

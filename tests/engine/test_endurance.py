@@ -3,7 +3,7 @@
 import pytest
 
 from battlesim.core.measures import HOUR
-from battlesim.engine.turn import Battle
+from battlesim.engine.battle import Battle
 from tests.engine.stage import at, marches, times, where
 from tests.support import records
 

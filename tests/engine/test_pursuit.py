@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from battlesim.core.orders import Place
+from battlesim.core.protocols.systems import Calibration
 from battlesim.core.setup import Side
-from battlesim.core.systems import Calibration
 from tests.support import fight, ground, records, rulebook, table, unit
 
 # Red faces south, and would retreat to the north.

@@ -5,10 +5,10 @@ from itertools import pairwise
 import pytest
 import shapely
 
-from battlesim.core.ground import Way
 from battlesim.core.measures import HOUR, TURN
-from battlesim.engine.traffic import Traffic
-from battlesim.engine.turn import Battle
+from battlesim.core.protocols.ground import Way
+from battlesim.engine.battle import Battle
+from battlesim.engine.world.traffic import Traffic
 from tests.engine.stage import at, marches, times, track, where
 from tests.support import records
 

@@ -22,13 +22,16 @@ from pydantic import BaseModel
 import battlesim
 import battlesim.extend
 from battlesim.cli.app import app
-from battlesim.core import errors, field, ground, picture, plugins, records, result, units
-from battlesim.core.systems import Calibration
+from battlesim.core import errors, plugins, records, result, units
+from battlesim.core.protocols import field, ground, picture
+from battlesim.core.protocols.systems import Calibration
 from battlesim.scenario.doctrines import doctrine_names
-from battlesim.scenario.schema import ScenarioSpec
-from battlesim.studies import explanation, intervals, results, summary
+from battlesim.scenario.format.schema import ScenarioSpec
+from battlesim.studies import results
 from battlesim.studies.backtest import scores
-from battlesim.studies.design import StudyFile
+from battlesim.studies.explain import explanation
+from battlesim.studies.plan.design import StudyFile
+from battlesim.studies.stats import intervals, summary
 from tests.pages import ROOT, own_plugins, typed
 from tests.release.test_words import WORDS
 from tests.studies.ford import DELAY, write_ford
@@ -183,7 +186,7 @@ def outputs():
     with (
         TemporaryDirectory() as folder,
         chdir(folder),
-        mock.patch("battlesim.report.study_page.write_report", lambda *_: []),
+        mock.patch("battlesim.report.study.page.write_report", lambda *_: []),
     ):
         write_ford(Path())
         Path("sample.yaml").write_text(_SAMPLE)

@@ -24,7 +24,7 @@ N = 4
 
 @pytest.fixture(autouse=True)
 def in_a_copy(tmp_path, monkeypatch):
-    monkeypatch.setattr("battlesim.report.study_page.drawing.exported", lambda draw: (b"", b""))
+    monkeypatch.setattr("battlesim.report.study.page.drawing.exported", lambda draw: (b"", b""))
     with chdir(shutil.copytree(FORMAT_1, tmp_path / "copy")), own_plugins():
         yield
 

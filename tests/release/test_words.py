@@ -4,7 +4,7 @@ import re
 from typing import get_args, get_type_hints
 
 from battlesim.core import words
-from battlesim.core.picture import Hold
+from battlesim.core.protocols.picture import Hold
 from battlesim.core.result import EndReason
 from battlesim.extend import Melee, Rest
 from tests.pages import ROOT

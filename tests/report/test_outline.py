@@ -5,10 +5,10 @@ from rich.console import Console
 
 import battlesim
 from battlesim.core import records as r
-from battlesim.report.account import MAJOR, account
-from battlesim.report.actions import Commands, actions
-from battlesim.report.battle_text import battle_text
-from battlesim.report.outline import is_large, outline, outlined_account
+from battlesim.report.battle.account import MAJOR, account
+from battlesim.report.battle.actions import Commands, actions
+from battlesim.report.battle.outline import is_large, outline, outlined_account
+from battlesim.report.battle.text import battle_text
 
 MINUTE, HOUR = 60, 3600
 

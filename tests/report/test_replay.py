@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import battlesim
 from battlesim.core.measures import TURN, clock, span
 from battlesim.core.words import ON_FIELD
-from battlesim.engine.turn import Battle
+from battlesim.engine.battle import Battle
 from battlesim.report.replay import Showing, write_replay
 from benchmarks.replay_page import days_battle
 from tests.engine.stage import BATTLE, FIELD, entry, scenario_data, stance, write

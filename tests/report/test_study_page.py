@@ -9,8 +9,8 @@ from PIL import Image
 
 import battlesim
 from battlesim import studies
-from battlesim.report.study_page import charts, drawing, evidence, write_report
-from battlesim.report.study_page.names import plain
+from battlesim.report.study.page import charts, drawing, evidence, write_report
+from battlesim.report.study.page.names import plain
 from tests import pages
 from tests.pages import typed
 from tests.studies.ford import DELAY, FORD, write_ford

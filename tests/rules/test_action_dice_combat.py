@@ -7,7 +7,7 @@ import pytest
 from icepool import d8
 
 from battlesim.core.errors import InputError
-from battlesim.core.systems import Activation
+from battlesim.core.protocols.systems import Activation
 from battlesim.core.units import gap
 from tests.rules.action_dice_table import (
     after,

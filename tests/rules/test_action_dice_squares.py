@@ -9,9 +9,9 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from battlesim.core.ground import Way
+from battlesim.core.protocols.ground import Way
+from battlesim.core.protocols.systems import Activation
 from battlesim.core.setup import Objective, Passage
-from battlesim.core.systems import Activation
 from battlesim.core.units import gap
 from battlesim.rules.movement.grid import Grid, prices
 from tests.rules.action_dice_table import (

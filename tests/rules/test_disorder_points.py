@@ -7,7 +7,7 @@ import pytest
 from icepool import Die, d6
 
 from battlesim.core.errors import InputError
-from battlesim.core.systems import Activation
+from battlesim.core.protocols.systems import Activation
 from battlesim.rules.combat.disorder_points.odds import chance_of_more_hits
 from tests.support import (
     advance,

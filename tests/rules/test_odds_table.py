@@ -9,9 +9,9 @@ import icepool
 import pytest
 
 from battlesim.core.errors import InputError
-from battlesim.core.outcomes import Fire, LeaderHit, Melee
+from battlesim.core.protocols.outcomes import Fire, LeaderHit, Melee
+from battlesim.core.protocols.systems import Activation
 from battlesim.core.setup import Objective
-from battlesim.core.systems import Activation
 from battlesim.core.units import Intent
 from battlesim.rules.combat.odds_table.table import Table
 from tests.support import (

@@ -6,8 +6,8 @@ from statistics import fmean
 import pytest
 from icepool import d6
 
-from battlesim.core.outcomes import Fire, Loss
-from battlesim.core.systems import Activation, CombatSystem
+from battlesim.core.protocols.outcomes import Fire, Loss
+from battlesim.core.protocols.systems import Activation, CombatSystem
 from tests.rules.volley_table import (
     A_FIRES,
     MISS,

@@ -6,8 +6,8 @@ from math import sqrt
 import pytest
 from icepool import d6
 
-from battlesim.core.outcomes import Melee
-from battlesim.core.systems import Activation
+from battlesim.core.protocols.outcomes import Melee
+from battlesim.core.protocols.systems import Activation
 from battlesim.core.units import gap
 from tests.rules.volley_table import (
     MISS,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from battlesim.core.systems import Activation, Numbers, Section
+from battlesim.core.protocols.systems import Activation, Numbers, Section
 from tests.support import ground, records, rulebook, unit
 
 MISS = 6

@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from battlesim.core.errors import InputError
-from battlesim.scenario import schema, shapes
-from battlesim.scenario.quantities import whole
+from battlesim.inputs import model_shapes
+from battlesim.inputs.quantities import whole
+from battlesim.scenario.format import schema
 from tests.scenario.mill import FEATURES, SCENARIO, collection, loaded
 from tests.scenario.test_tables import CLEAN, COMMAS, SHEET, rezipped, tabled, workbook
 
@@ -15,7 +16,7 @@ SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=1
 
 NAMES = ["Foot", "St. Cyr", "Red HQ", "Mill", "Old Bridge", "red", "recall", "attack", "0", "late"]
 SPECS = [s for s in vars(schema).values() if isinstance(s, type) and issubclass(s, schema.Spec)]
-KEYS = sorted({key for spec in SPECS for key in shapes.fixed_keys(spec)})
+KEYS = sorted({key for spec in SPECS for key in model_shapes.fixed_keys(spec)})
 TYPED = ["+1h", "-9 days", "7:00", "day 2 1:00", "0001-01-01 0:00", "hq", "hold", "null", "[", "{}"]
 
 values = st.recursive(
@@ -35,8 +36,10 @@ values = st.recursive(
 
 def paths_under(start, shape, depth=2):
     yield start
-    for key in shapes.fixed_keys(shape) if depth else ():
-        yield from paths_under(f"{start}.{key}".lstrip("."), shapes.inside(shape, key), depth - 1)
+    for key in model_shapes.fixed_keys(shape) if depth else ():
+        yield from paths_under(
+            f"{start}.{key}".lstrip("."), model_shapes.inside(shape, key), depth - 1
+        )
 
 
 PATHS = [

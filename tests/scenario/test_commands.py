@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 from battlesim.scenario import library
-from battlesim.scenario.battle_table import read_battles
+from battlesim.studies.backtest.battle_table import read_battles
 from tests.pages import typed
 from tests.scenario.mill import SCENARIO, write
 

@@ -6,7 +6,8 @@ import zipfile
 import pytest
 
 from battlesim.core.measures import DAY
-from battlesim.scenario import limits, load
+from battlesim.inputs import limits
+from battlesim.scenario import load
 from tests.scenario.mill import SCENARIO, TOP, loaded, refusal, write
 
 HEADER = "name,side,parent,arm,men,x,y\nR,red,,hq,,0,0\nB,blue,,hq,,300000,0\n"

@@ -8,7 +8,7 @@ from battlesim.core.measures import DAY, HOUR
 from battlesim.core.orders import Condition, Order, Place, Task
 from battlesim.core.setup import Arrival, Event, Objective, Passage, Side, Staff, Victory
 from battlesim.scenario import library, load
-from battlesim.scenario.daylight import sun_times
+from battlesim.scenario.resolve.daylight import sun_times
 from tests.scenario.mill import (
     FEATURES,
     FORCES,

@@ -6,7 +6,7 @@ import pytest
 import shapely
 from pyproj import Geod, Transformer
 
-from battlesim.scenario.daylight import sun_times
+from battlesim.scenario.resolve.daylight import sun_times
 from tests.scenario.mill import by_name, collection, feature, loaded, refusal, write
 
 JENA = 11.58, 50.93

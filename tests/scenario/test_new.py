@@ -6,11 +6,13 @@ import pytest
 from jsonschema import Draft7Validator
 
 import battlesim
-from battlesim.scenario import library, load, schema, shapes
-from battlesim.scenario.hints import HINTS
-from battlesim.scenario.json_schema import scenario_schema
-from battlesim.scenario.starter import start
-from battlesim.scenario.yaml_file import read_yaml
+from battlesim.inputs import model_shapes
+from battlesim.inputs.yaml_file import read_yaml
+from battlesim.scenario import library, load
+from battlesim.scenario.format import schema
+from battlesim.scenario.format.hints import HINTS
+from battlesim.scenario.format.json_schema import scenario_schema
+from battlesim.scenario.new import start
 from tests.scenario.mill import SCENARIO, refusal, write
 from tests.scenario.test_typed_yaml import TYPED
 
@@ -94,5 +96,7 @@ def test_the_schema_rejects_a_slip(editor, tmp_path, clean, typed):
 
 def test_every_hint_is_for_a_key():
     specs = [s for s in vars(schema).values() if isinstance(s, type) and issubclass(s, schema.Spec)]
-    keys = {k for s in specs for key in shapes.fixed_keys(s) for k in (key, f"{s.__name__}.{key}")}
+    keys = {
+        k for s in specs for key in model_shapes.fixed_keys(s) for k in (key, f"{s.__name__}.{key}")
+    }
     assert HINTS.keys() - keys == set()

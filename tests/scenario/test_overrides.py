@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from battlesim.core.measures import HOUR
-from battlesim.scenario.entries import Origin
+from battlesim.inputs.entries import Origin
 from tests.scenario.mill import SCENARIO, by_name, loaded, refusal
 
 

@@ -3,8 +3,7 @@ import datetime
 import pytest
 
 from battlesim.core.measures import DAY, HOUR
-from battlesim.scenario.daylight import sun_times
-from battlesim.scenario.quantities import (
+from battlesim.inputs.quantities import (
     Clock,
     clock_time,
     degrees,
@@ -14,6 +13,7 @@ from battlesim.scenario.quantities import (
     share,
     whole,
 )
+from battlesim.scenario.resolve.daylight import sun_times
 
 
 @pytest.mark.parametrize("typed", [90, "90", "90 min", "1.5h", "1h30m", "1 H 30 min", "5400 s"])

@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from battlesim.scenario import schema, shapes
+from battlesim.inputs import model_shapes
+from battlesim.scenario.format import schema
 from tests.scenario.mill import loaded
 
 PAGE = (Path(__file__).parents[2] / "docs" / "scenario.md").read_text(encoding="utf-8")
@@ -21,5 +22,5 @@ def test_every_example_of_an_override_or_a_file_works(tmp_path):
 
 def test_every_key_is_described():
     specs = [s for s in vars(schema).values() if isinstance(s, type) and issubclass(s, schema.Spec)]
-    keys = {key for spec in specs for key in shapes.fixed_keys(spec)}
+    keys = {key for spec in specs for key in model_shapes.fixed_keys(spec)}
     assert [key for key in keys if not re.search(rf"[`{{ .]{key}[`:]", PAGE)] == []

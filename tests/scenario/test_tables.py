@@ -11,9 +11,9 @@ import openpyxl
 import pytest
 
 from battlesim.core.errors import InputError
+from battlesim.inputs.files import read_file
+from battlesim.inputs.tables import Column, read_table
 from battlesim.scenario import load
-from battlesim.scenario.files import read_file
-from battlesim.scenario.tables import Column, read_table
 from tests.scenario.mill import TOP, by_name, collection, feature, refusal, write
 
 CLEAN = """\

@@ -5,8 +5,8 @@ import unicodedata
 
 import pytest
 
+from battlesim.inputs.quantities import date
 from battlesim.scenario import load
-from battlesim.scenario.quantities import date
 from tests.scenario.mill import FEATURES, SCENARIO, collection, loaded, refusal, write
 
 TYPED = [

@@ -1,6 +1,6 @@
 import pytest
 
-from battlesim.scenario.yaml_file import read_yaml
+from battlesim.inputs.yaml_file import read_yaml
 from tests.scenario.mill import refusal
 
 

@@ -12,7 +12,8 @@ import pytest
 
 import battlesim
 from battlesim.scenario import values
-from battlesim.studies import Study, build, fighting, study
+from battlesim.studies import Study, build, study
+from battlesim.studies.workers import fighting
 from tests.pages import typed
 from tests.studies.ford import DELAY
 
@@ -31,7 +32,9 @@ def an_earlier_build(differing_seed=None):
         )
 
     with (
-        mock.patch("battlesim.studies.manifest.this_build", lambda: build.Build("0.1.0", "0" * 64)),
+        mock.patch(
+            "battlesim.studies.store.manifest.this_build", lambda: build.Build("0.1.0", "0" * 64)
+        ),
         mock.patch.object(values, "fingerprint", lambda *a, now=values.fingerprint: now(*a)[::-1]),
         mock.patch.object(fighting, "cells_of", cells),
     ):
@@ -40,7 +43,7 @@ def an_earlier_build(differing_seed=None):
 
 @pytest.fixture
 def stored(ford_file, monkeypatch):
-    monkeypatch.setattr("battlesim.report.study_page.drawing.exported", lambda draw: (b"", b""))
+    monkeypatch.setattr("battlesim.report.study.page.drawing.exported", lambda draw: (b"", b""))
 
     def store(differing_seed=None):
         with an_earlier_build(differing_seed):
@@ -128,7 +131,7 @@ def test_a_build_is_known_by_what_decides_a_battle(tmp_path, monkeypatch):
     here = build.this_build()
     shutil.copytree(build._PACKAGE, tmp_path / "copy", ignore=shutil.ignore_patterns("__pycache__"))
     monkeypatch.setattr(build, "_PACKAGE", tmp_path / "copy")
-    for file, decides in ("cli/run.py", False), ("engine/courier.py", True):
+    for file, decides in ("cli/run.py", False), ("engine/command/courier.py", True):
         with (tmp_path / "copy" / file).open("a") as source:
             source.write("edited = True\n")
         assert (build.this_build.__wrapped__() != here) == decides

@@ -11,7 +11,8 @@ import pytest
 from distributed import Client
 
 from battlesim.core.errors import InputError
-from battlesim.studies import StudyError, cluster, study
+from battlesim.studies import StudyError, study
+from battlesim.studies.workers import cluster
 from tests.studies.ford import DELAY, study_command, wait_until
 
 VARY = {DELAY: [0, 20]}

@@ -11,9 +11,9 @@ import pytest
 from battlesim import InputError, Study, load, run, study
 from battlesim.core import records as r
 from battlesim.core.parting import parting
-from battlesim.report.explanation_text import contrasted, summary
-from battlesim.studies.differences import differences
-from battlesim.studies.digest import Delivery, Digest, Fight, OrderKey, digest
+from battlesim.report.study.explanation_text import contrasted, summary
+from battlesim.studies.explain.differences import differences
+from battlesim.studies.explain.digest import Delivery, Digest, Fight, OrderKey, digest
 from tests.engine.stage import BATTLE, FIELD, scenario_data, write
 from tests.pages import battlesim
 from tests.studies.ford import write_ford

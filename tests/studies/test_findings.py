@@ -6,10 +6,11 @@ import pyarrow as pa
 import pytest
 from rich.console import Console
 
-from battlesim.report.study_findings import findings
-from battlesim.report.study_tables import study_report
-from battlesim.studies import Study, figures, study
-from battlesim.studies.intervals import Estimate
+from battlesim.report.study.findings import findings
+from battlesim.report.study.tables import study_report
+from battlesim.studies import Study, study
+from battlesim.studies.stats import formatting
+from battlesim.studies.stats.intervals import Estimate
 from tests.studies.ford import DELAY
 
 BOOKS = ["corsican-ogre", "division-commander"]
@@ -124,10 +125,15 @@ def test_every_figure_is_whole_in_80_columns(ford):
     assert "…" not in text
     assert "[bold]" in text
     for summary in found.arms.values():
-        for _, cells in [*figures.chance_lines(summary, ""), *figures.loss_lines(summary, "")]:
+        for _, cells in [
+            *formatting.chance_lines(summary, ""),
+            *formatting.loss_lines(summary, ""),
+        ]:
             assert all(cell in text for cell in cells)
 
 
 def test_rounding_hides_neither_width_nor_direction():
-    assert figures.share(Estimate(0, -0.0002, 0.0002), 20_000, signed=True) == "0.00 [-0.02, +0.02]"
-    assert figures.share(Estimate(0.03, 0.002, 0.06), 200, signed=True) == "+3 [+0.2, +6]"
+    assert (
+        formatting.share(Estimate(0, -0.0002, 0.0002), 20_000, signed=True) == "0.00 [-0.02, +0.02]"
+    )
+    assert formatting.share(Estimate(0.03, 0.002, 0.06), 200, signed=True) == "+3 [+0.2, +6]"

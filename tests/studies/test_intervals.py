@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from battlesim.studies import intervals, precision
-from battlesim.studies.curves import tipping
+from battlesim.studies.plan import precision
+from battlesim.studies.stats import intervals
+from battlesim.studies.stats.curves import tipping
 
 
 def pairs(both, gained, lost, neither):

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from battlesim import run, study
-from battlesim.report.odds_text import events
-from battlesim.studies.odds import odds_of, turning
+from battlesim.report.battle.odds import events
+from battlesim.studies.explain.odds import odds_of, turning
 from tests.support import records
 
 # The ford is empty, so that the French take it if and only if their one rider gets through.
@@ -43,7 +43,7 @@ def test_the_odds_turn_when_the_one_die_that_matters_is_rolled(ford):
 
 
 def test_a_long_day_is_looked_at_closely_only_where_it_turns(ford, monkeypatch):
-    monkeypatch.setattr("battlesim.studies.odds.MOST_STEPS", 2)
+    monkeypatch.setattr("battlesim.studies.explain.odds.MOST_STEPS", 2)
     errand = ford.with_changes(ERRAND)
     battle = astray(errand)
     odds = odds_of(errand, battle.seed, None, battle, 50, workers=2)

@@ -5,8 +5,9 @@ import pytest
 
 from battlesim.battle import run
 from battlesim.core.errors import InputError
-from battlesim.studies import Study, sampling, study
-from battlesim.studies.intervals import Estimate
+from battlesim.studies import Study, study
+from battlesim.studies.plan import sampling
+from battlesim.studies.stats.intervals import Estimate
 from tests.studies.ford import DELAY
 
 IDLE = "sides.british.courier_speed"

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from shapely import Point, Polygon
 
 from battlesim.core.errors import InputError
-from battlesim.core.ground import Crossing
+from battlesim.core.protocols.ground import Crossing
 from battlesim.core.words import FeatureKind
 from tests.terrain.maps import (
     FOOT,

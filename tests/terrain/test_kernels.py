@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from shapely import box
 
-from battlesim.core.ground import Crossing
-from battlesim.terrain import network
-from battlesim.terrain.areas import Areas
-from battlesim.terrain.tracing import line_cost
+from battlesim.core.protocols.ground import Crossing
+from battlesim.terrain.features.areas import Areas
+from battlesim.terrain.features.tracing import line_cost
+from battlesim.terrain.routing import network
 from tests.terrain.maps import GUNS, RIDER, VALLEY, ground_of, line
 
 ENDS = [(-4500, 300), (4000, 2100), (-2700.5, 900.25), (3050, -500), (-1650, -2400)]

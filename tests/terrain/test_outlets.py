@@ -4,7 +4,7 @@ import pytest
 from shapely import LineString
 
 from battlesim.core.maps import Feature
-from battlesim.terrain.outlets import outlets
+from battlesim.terrain.features.outlets import outlets
 from tests.terrain.maps import FOOT, RIDER, gate_names, ground_of, line, march, spot
 
 CORNERS = spot("place", -5000, -5000), spot("place", 5000, 5000)

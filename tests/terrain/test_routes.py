@@ -8,8 +8,8 @@ import pytest
 import shapely
 from shapely import LineString, Point
 
-from battlesim.core.ground import AVOID_METRES
-from battlesim.terrain import network
+from battlesim.core.protocols.ground import AVOID_METRES
+from battlesim.terrain.routing import network
 from tests.terrain.maps import RIDER, VALLEY, block, gate_names, ground_of, length, line, spot
 
 WEST, EAST = (-3000, 0), (3000, 0)

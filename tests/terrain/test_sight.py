@@ -8,7 +8,7 @@ import pytest
 from shapely import LineString
 
 from battlesim.core.maps import Elevation
-from battlesim.terrain import skyline
+from battlesim.terrain.sight import skyline
 from tests.terrain.maps import VILLAGE_AND_RIDGE, block, ground_of, line, spot
 
 HILL = block("hill", -500, -500, 500, 500, height=40)

@@ -8,8 +8,8 @@ from shapely import LineString, Point
 
 from battlesim.core.maps import Feature, Map
 from battlesim.terrain import MAPS_KEPT, compile_map, road_km
-from battlesim.terrain.areas import Areas
-from battlesim.terrain.roads import road_graph, road_lines
+from battlesim.terrain.features.areas import Areas
+from battlesim.terrain.features.roads import road_graph, road_lines
 from tests.terrain.maps import FOOT, VALLEY, VILLAGE_AND_RIDGE, block, ground_of, line, spot
 
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from shapely import LineString, Point, affinity
 
 from battlesim.core.maps import Feature
-from battlesim.terrain.going import GOOD_ENOUGH
+from battlesim.terrain.routing.going import GOOD_ENOUGH
 from tests.terrain.maps import (
     FOOT,
     GUNS,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from battlesim.core.ground import Way
+from battlesim.core.protocols.ground import Way
 
 BENT = Way([(0, 0), (100, 0), (100, -50)], [0, 100, 200], True, [(100, "Ford")])
 

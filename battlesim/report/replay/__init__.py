@@ -10,14 +10,14 @@ from battlesim.core import records as r
 from battlesim.core.measures import HOUR
 from battlesim.core.parting import facts, parting
 from battlesim.core.result import DRAW, Result
-from battlesim.report.account import MAJOR, Line
-from battlesim.report.outline import outlined_account
+from battlesim.report.battle.account import MAJOR, Line
+from battlesim.report.battle.outline import outlined_account
 from battlesim.report.pages import render, write_page
 from battlesim.report.pages.palette import side_colours
 
 if TYPE_CHECKING:
-    from battlesim.studies.explanation import Explanation
-    from battlesim.studies.odds import Odds
+    from battlesim.studies.explain.explanation import Explanation
+    from battlesim.studies.explain.odds import Odds
 
 __all__ = ["Showing", "pair_of", "replay_page", "write_replay"]
 

@@ -25,11 +25,11 @@ from battlesim.report.start_map.armies import army_keys, block_of, draw_forces, 
 from battlesim.report.start_map.ground import INK, PAPER, draw_crossings, draw_features, draw_relief
 from battlesim.report.start_map.names import Names, shortened
 from battlesim.scenario import Scenario
-from battlesim.scenario.cautions import steps
 from battlesim.scenario.maps.chart import Bounds
 from battlesim.scenario.maps.projections import LOCAL, label
-from battlesim.scenario.muster import Muster, muster
-from battlesim.terrain.skyline import POST
+from battlesim.scenario.resolve.warnings import steps
+from battlesim.scenario.starting_position import Muster, muster
+from battlesim.terrain.sight.skyline import POST
 
 _STYLE = {"text.parse_math": False, "text.color": INK, "font.size": 9, "svg.hashsalt": "map"}
 _DPI = 150

@@ -18,7 +18,7 @@ from battlesim.core.setup import Force
 from battlesim.core.units import Unit
 from battlesim.report.start_map.ground import INK
 from battlesim.report.start_map.names import Names, shortened
-from battlesim.scenario.muster import Muster
+from battlesim.scenario.starting_position import Muster
 
 _FLAG = Outline([(0, 0), (0, 2), (1.5, 1.5), (0, 1), (0, 0)])
 

@@ -16,11 +16,11 @@ from matplotlib.ticker import MaxNLocator
 from scipy.ndimage import gaussian_filter
 from shapely.geometry.base import BaseGeometry
 
-from battlesim.core.ground import Crossing, Ground
 from battlesim.core.maps import Feature
+from battlesim.core.protocols.ground import Crossing, Ground
 from battlesim.core.words import FeatureKind
 from battlesim.scenario.maps.chart import Bounds
-from battlesim.terrain.shapes import footprint, lines_of
+from battlesim.terrain.features.shapes import footprint, lines_of
 
 PAPER = "#f7f2e3"
 INK = "#2b2722"

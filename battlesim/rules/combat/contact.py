@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from math import dist
 
-from battlesim.core.field import WIDEST_CONTACT
 from battlesim.core.measures import Point
+from battlesim.core.protocols.field import WIDEST_CONTACT
 from battlesim.core.units import Unit, gap
 
 

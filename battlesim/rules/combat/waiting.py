@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from battlesim.core.field import Field
+from battlesim.core.protocols.field import Field
 from battlesim.core.units import Unit
 from battlesim.core.words import ATTACKING
 from battlesim.rules.combat.contact import is_within

@@ -8,8 +8,8 @@ from pydantic import Field as Bounds
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
-from battlesim.core.systems import Activation, Numbers, every
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.systems import Activation, Numbers, every
 from battlesim.core.units import Headquarters, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING, Leader
 from battlesim.rules.command.generals import join_the_fight

@@ -9,9 +9,9 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
 from battlesim.core.measures import SLACK
-from battlesim.core.systems import Activation, Numbers, Share, every
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.systems import Activation, Numbers, Share, every
 from battlesim.core.units import Headquarters, Intent, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING, Leader
 from battlesim.rules.command.generals import join_the_fight

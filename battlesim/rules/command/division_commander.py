@@ -8,9 +8,9 @@ from pydantic import Field as Bounds
 from pydantic import NonNegativeFloat, PositiveFloat, model_validator
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
 from battlesim.core.measures import SLACK
-from battlesim.core.systems import Activation, Numbers, every
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.systems import Activation, Numbers, every
 from battlesim.core.units import Intent, Unit
 from battlesim.core.words import ATTACKING, OBEYING, Leader, Quality
 from battlesim.rules.command.generals import join_the_fight

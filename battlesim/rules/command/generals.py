@@ -2,7 +2,7 @@
 
 from math import hypot
 
-from battlesim.core.field import Field
+from battlesim.core.protocols.field import Field
 from battlesim.core.units import Headquarters, Unit
 
 

@@ -10,9 +10,9 @@ from pydantic import Field as Bounds
 from pydantic import NonNegativeFloat, NonNegativeInt
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
 from battlesim.core.measures import SLACK
-from battlesim.core.systems import Activation, Numbers, Share, every
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.systems import Activation, Numbers, Share, every
 from battlesim.core.units import Headquarters, Intent, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING, Leader
 

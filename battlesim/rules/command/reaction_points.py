@@ -13,8 +13,8 @@ from pydantic import (
 )
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
-from battlesim.core.systems import Activation, Numbers, Share, every
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.systems import Activation, Numbers, Share, every
 from battlesim.core.units import Headquarters, Unit, aspect
 from battlesim.core.words import OBEYING, Leader
 from battlesim.rules.command.generals import join_the_fight

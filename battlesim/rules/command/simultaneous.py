@@ -6,8 +6,8 @@ from typing import ClassVar
 from pydantic import NonNegativeFloat
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
-from battlesim.core.systems import Activation, Numbers
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.systems import Activation, Numbers
 from battlesim.rules.command.generals import join_the_fight
 
 

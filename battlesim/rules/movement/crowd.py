@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from math import dist, floor, hypot
 
-from battlesim.core.field import Field
-from battlesim.core.ground import Way
 from battlesim.core.measures import SLACK, Point, direction
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.ground import Way
 from battlesim.core.units import Unit
 from battlesim.rules.movement.geometry import Front, front_of, nearest_on, short_of
 from battlesim.rules.movement.plans import Plan

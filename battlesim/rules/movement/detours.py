@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from battlesim.core.field import Field
-from battlesim.core.ground import Going, Way
 from battlesim.core.measures import SLACK, Point, direction
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.ground import Going, Way
 from battlesim.core.units import Intent, Unit
 from battlesim.rules.movement.crowd import Crowd, Leg
 from battlesim.rules.movement.plans import Plan

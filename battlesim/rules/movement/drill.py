@@ -5,8 +5,8 @@ All of it is ours. Units deploy before contact, and attack those who bar their w
 
 from math import dist, hypot, inf
 
-from battlesim.core.field import Field
 from battlesim.core.measures import SLACK, Point, direction
+from battlesim.core.protocols.field import Field
 from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING, Do, Formation, Status
 from battlesim.rules.movement.halts import needs_square

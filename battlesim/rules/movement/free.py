@@ -7,11 +7,11 @@ from typing import ClassVar, Literal, Self, get_args
 from pydantic import NonNegativeFloat, PositiveFloat, model_validator
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
-from battlesim.core.ground import Surface
 from battlesim.core.measures import SLACK
-from battlesim.core.outcomes import Move
-from battlesim.core.systems import Activation, Numbers, Share
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.ground import Surface
+from battlesim.core.protocols.outcomes import Move
+from battlesim.core.protocols.systems import Activation, Numbers, Share
 from battlesim.core.units import Intent, Unit
 from battlesim.core.words import OBEYING, Arm, Branch, Formation
 from battlesim.rules.movement.crowd import Leg

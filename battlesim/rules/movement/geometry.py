@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from math import cos, hypot, inf, radians, sin, sqrt
 
-from battlesim.core.ground import Way
 from battlesim.core.measures import Point
+from battlesim.core.protocols.ground import Way
 from battlesim.core.units import Unit
 
 Front = tuple[float, float, float, float, float]

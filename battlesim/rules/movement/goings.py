@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from battlesim.core.field import Field
-from battlesim.core.ground import Going, Ground, Surface
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.ground import Going, Ground, Surface
 from battlesim.core.units import Unit
 from battlesim.core.words import Branch
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from math import dist, floor
 
-from battlesim.core.ground import Way
 from battlesim.core.measures import Point
+from battlesim.core.protocols.ground import Way
 
 Square = tuple[int, int]
 """A column and a row."""

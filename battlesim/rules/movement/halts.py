@@ -6,9 +6,9 @@ it has gone. They form square against cavalry.
 
 from math import dist, inf
 
-from battlesim.core.field import Field
 from battlesim.core.measures import SLACK, Point, direction
-from battlesim.core.outcomes import Move
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.outcomes import Move
 from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING, Formation
 from battlesim.rules.movement.crowd import Leg

@@ -13,9 +13,9 @@ from pydantic import Field as Bounds
 from pydantic import PositiveFloat, model_validator
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
 from battlesim.core.measures import SLACK
-from battlesim.core.systems import Numbers
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.systems import Numbers
 from battlesim.core.units import Unit
 from battlesim.rules.movement.crowd import Leg
 from battlesim.rules.movement.drill import attacks

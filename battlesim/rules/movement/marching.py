@@ -7,10 +7,10 @@ being listed first. All of it is ours.
 from collections.abc import Callable, Iterator
 from math import dist
 
-from battlesim.core.field import Field
-from battlesim.core.ground import Going, Way
 from battlesim.core.measures import SLACK, Point, direction
-from battlesim.core.outcomes import Move
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.ground import Going, Way
+from battlesim.core.protocols.outcomes import Move
 from battlesim.core.units import Unit, gap
 from battlesim.rules.movement.crowd import DEPTH, Crowd, Leg
 from battlesim.rules.movement.detours import Detours

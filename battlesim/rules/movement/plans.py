@@ -6,7 +6,7 @@ from pydantic import Field as Bounds
 from pydantic import NonNegativeFloat
 
 from battlesim.core.measures import Point
-from battlesim.core.systems import Numbers
+from battlesim.core.protocols.systems import Numbers
 from battlesim.core.units import Intent, Unit
 from battlesim.core.words import Formation
 

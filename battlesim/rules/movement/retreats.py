@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from math import atan2, cos, dist, radians, sin
 
-from battlesim.core.field import Field
-from battlesim.core.ground import Going, Way
 from battlesim.core.measures import SLACK, Point, direction
-from battlesim.core.outcomes import Move
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.ground import Going, Way
+from battlesim.core.protocols.outcomes import Move
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING, Formation
 from battlesim.rules.movement.geometry import Front, fan, front_of, short_of

@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from battlesim.core.field import Field
-from battlesim.core.ground import Going, Ground, Way, new_way
 from battlesim.core.measures import Point
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.ground import Going, Ground, Way, new_way
 from battlesim.core.units import Intent, Unit
 from battlesim.rules.movement.plans import Plan
 

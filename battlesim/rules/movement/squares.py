@@ -14,11 +14,11 @@ from pydantic import Field as Bounds
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
-from battlesim.core.ground import Surface, Way
 from battlesim.core.measures import SLACK, Point, direction
-from battlesim.core.outcomes import Move
-from battlesim.core.systems import Activation, Numbers, Share
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.ground import Surface, Way
+from battlesim.core.protocols.outcomes import Move
+from battlesim.core.protocols.systems import Activation, Numbers, Share
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import OBEYING, Arm, Branch, Formation
 from battlesim.rules.movement.crowd import Leg

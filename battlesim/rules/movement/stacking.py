@@ -4,9 +4,9 @@ from math import hypot
 
 from pydantic import PositiveInt
 
-from battlesim.core.field import Field
 from battlesim.core.measures import Point
-from battlesim.core.systems import Numbers
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.systems import Numbers
 from battlesim.core.units import Unit
 from battlesim.rules.movement.grid import Grid, Square
 

@@ -13,8 +13,10 @@ from battlesim.core.maps import Elevation, Feature, Map
 from battlesim.core.measures import Point
 from battlesim.core.wording import count
 from battlesim.core.words import LONG_FEATURES
-from battlesim.scenario.entries import Entries
-from battlesim.scenario.files import Files
+from battlesim.inputs.entries import Entries
+from battlesim.inputs.files import Files
+from battlesim.inputs.validation import Problems
+from battlesim.scenario.format.schema import MapSpec
 from battlesim.scenario.maps.chart import Bounds, Chart
 from battlesim.scenario.maps.elevation import Raster, open_raster, read_heights
 from battlesim.scenario.maps.layers import Found
@@ -22,8 +24,6 @@ from battlesim.scenario.maps.placing import laid, placed
 from battlesim.scenario.maps.projections import LOCAL, LON_LAT, Projection, label
 from battlesim.scenario.maps.sheets import Sheet, Vertices, known_crs, read_sheets
 from battlesim.scenario.maps.surroundings import settled
-from battlesim.scenario.schema import MapSpec
-from battlesim.scenario.validation import Problems
 
 _SAME_PLACE = 2000.0
 """Metres within which features of one name are parts of one place."""

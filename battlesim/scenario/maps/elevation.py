@@ -13,16 +13,16 @@ from numpy.typing import NDArray
 from battlesim.core.errors import InputError, Problem
 from battlesim.core.maps import Elevation
 from battlesim.core.wording import count
-from battlesim.scenario.entries import Origin
-from battlesim.scenario.files import File, Files
-from battlesim.scenario.limits import MOST_HEIGHTS
+from battlesim.inputs.entries import Origin
+from battlesim.inputs.files import File, Files
+from battlesim.inputs.limits import MOST_HEIGHTS
+from battlesim.scenario.format.schema import ElevationSpec
 from battlesim.scenario.maps.chart import Bounds
 from battlesim.scenario.maps.layers import HIGHEST
 from battlesim.scenario.maps.opening import gis, opened, prj_in
 from battlesim.scenario.maps.projections import Projection, declared, is_in_feet
 from battlesim.scenario.maps.sheets import Vertices, known_crs
-from battlesim.scenario.schema import ElevationSpec
-from battlesim.terrain.skyline import POST
+from battlesim.terrain.sight.skyline import POST
 
 SURROUNDS = 25_000.0
 """Metres round the map's features for which heights are kept."""

@@ -10,9 +10,9 @@ from shapely import LineString, Point, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.errors import InputError, Problem, unknown
-from battlesim.scenario.entries import shown
-from battlesim.scenario.fields import FARTHEST
-from battlesim.scenario.files import File
+from battlesim.inputs.entries import shown
+from battlesim.inputs.files import File
+from battlesim.scenario.format.fields import FARTHEST
 from battlesim.scenario.maps.layers import Drawn, Layer, refuse_features
 from battlesim.scenario.maps.projections import LON_LAT
 

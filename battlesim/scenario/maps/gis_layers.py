@@ -16,12 +16,12 @@ from shapely.errors import ShapelyError
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.errors import InputError, Problem, unknown
-from battlesim.scenario.files import File
+from battlesim.inputs.files import File
+from battlesim.scenario.format.schema import LayerSpec
 from battlesim.scenario.maps.geojson import check_coordinates
 from battlesim.scenario.maps.layers import Drawn, Layer, refuse_features
 from battlesim.scenario.maps.opening import Parts, gis, prj_in
 from battlesim.scenario.maps.projections import declared
-from battlesim.scenario.schema import LayerSpec
 
 GEOPACKAGE = b"SQLite format 3\x00"
 SHAPEFILE = b"\x00\x00\x27\x0a"

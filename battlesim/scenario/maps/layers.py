@@ -17,12 +17,12 @@ from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.core.maps import Feature
 from battlesim.core.wording import count
 from battlesim.core.words import LONG_FEATURES, FeatureKind
-from battlesim.scenario import quantities
-from battlesim.scenario.entries import shown
-from battlesim.scenario.fields import text
+from battlesim.inputs import quantities
+from battlesim.inputs.entries import shown
+from battlesim.inputs.names import keyword
+from battlesim.scenario.format.fields import text
+from battlesim.scenario.format.schema import LayerSpec
 from battlesim.scenario.maps import osm
-from battlesim.scenario.schema import LayerSpec
-from battlesim.scenario.spelling import keyword
 
 KINDS: dict[str, FeatureKind] = {kind: kind for kind in get_args(FeatureKind)}
 ROADS = frozenset({"road", "track"})

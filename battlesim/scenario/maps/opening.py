@@ -10,9 +10,9 @@ from pathlib import PurePosixPath
 from types import ModuleType
 
 from battlesim.core.errors import InputError, Problem, needs_extra
-from battlesim.scenario.entries import Origin
-from battlesim.scenario.files import File, Files
-from battlesim.scenario.limits import LARGEST_MAP, MEGABYTE
+from battlesim.inputs.entries import Origin
+from battlesim.inputs.files import File, Files
+from battlesim.inputs.limits import LARGEST_MAP, MEGABYTE
 from battlesim.scenario.maps.projections import declared
 
 SHAPEFILE_PARTS = (".shx", ".dbf", ".prj", ".cpg")

@@ -6,6 +6,7 @@ import numpy as np
 
 from battlesim.core.errors import InputError, Problem
 from battlesim.core.measures import Point
+from battlesim.inputs.validation import Problems
 from battlesim.scenario.maps.projections import (
     LOCAL,
     REACH,
@@ -15,7 +16,6 @@ from battlesim.scenario.maps.projections import (
     lon_lat,
 )
 from battlesim.scenario.maps.sheets import Sheet, Vertices
-from battlesim.scenario.validation import Problems
 
 _IN_METRES = "if they are metres, write map: {files: [...], crs: local}, or give an EPSG code"
 _SWAPPED = "longitude and latitude look swapped; longitude comes first"

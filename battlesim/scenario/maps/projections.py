@@ -7,7 +7,7 @@ from math import hypot
 from typing import TYPE_CHECKING, Any
 
 from battlesim.core.measures import Point
-from battlesim.scenario.entries import shown
+from battlesim.inputs.entries import shown
 
 if TYPE_CHECKING:
     from pyproj import CRS, Transformer

@@ -8,14 +8,14 @@ import shapely
 from numpy.typing import NDArray
 
 from battlesim.core.errors import InputError, Problem
-from battlesim.scenario.entries import Origin
-from battlesim.scenario.files import Files
+from battlesim.inputs.entries import Origin
+from battlesim.inputs.files import Files
+from battlesim.scenario.format.schema import LayerSpec
 from battlesim.scenario.maps import gis_layers
 from battlesim.scenario.maps.geojson import CONVERT, read_geojson
 from battlesim.scenario.maps.layers import Found, Layer, features_of
 from battlesim.scenario.maps.opening import SHAPEFILE_PARTS, opened, zipped_shapefiles
 from battlesim.scenario.maps.projections import crs_named
-from battlesim.scenario.schema import LayerSpec
 
 Vertices = NDArray[np.float64]
 

@@ -15,8 +15,8 @@ from battlesim.core.maps import Feature
 from battlesim.core.wording import count
 from battlesim.core.words import FeatureKind
 from battlesim.scenario.maps.layers import ROADS, Found
-from battlesim.terrain.crossings import REACH
-from battlesim.terrain.shapes import SPREAD, lines_of
+from battlesim.terrain.features.crossings import REACH
+from battlesim.terrain.features.shapes import SPREAD, lines_of
 
 _ON_THE_WATER = 30.0
 """Metres from a river's line within which a ford's node is on it."""

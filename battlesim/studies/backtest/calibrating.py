@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from battlesim.core.errors import InputError, Problem
-from battlesim.core.systems import Calibration
+from battlesim.core.protocols.systems import Calibration
 from battlesim.scenario import library
-from battlesim.scenario.battle_table import BattleTable, Outcome, PastBattle, Situation
+from battlesim.studies.backtest.battle_table import BattleTable, Outcome, PastBattle, Situation
 from battlesim.studies.backtest.conduct import HINDSIGHT, MOST_RUNS, check_seed, check_whole
 from battlesim.studies.backtest.fitting import (
     FOUGHT,
@@ -24,10 +24,10 @@ from battlesim.studies.backtest.fitting import (
 from battlesim.studies.backtest.logbook import RECORD, RULEBOOK, Logbook
 from battlesim.studies.backtest.scores import Facts, Fights, scores, scores_as_json
 from battlesim.studies.backtest.trials import UNCOUNTED, Ground, Run, Trial, even_seeds
-from battlesim.studies.crews import check_workers
-from battlesim.studies.folder import write_whole
+from battlesim.studies.plan.sampling import unit_points
 from battlesim.studies.progress import watching
-from battlesim.studies.sampling import unit_points
+from battlesim.studies.store.files import write_whole
+from battlesim.studies.workers.pool import check_workers
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from typing import Any
 
 from battlesim.battle import ARGUMENTS, FLAGS, Sources
 from battlesim.core.errors import InputError
-from battlesim.scenario.battle_table import BattleTable, read_battles
+from battlesim.studies.backtest.battle_table import BattleTable, read_battles
 from battlesim.studies.backtest.scores import Prediction, scores, scores_as_json
 from battlesim.studies.backtest.trials import Ground, Run, Trial, even_seeds, fight_trials
-from battlesim.studies.crews import check_workers
 from battlesim.studies.progress import watching
+from battlesim.studies.workers.pool import check_workers
 
 DEFAULT_RULES = "calibrated"
 DEFAULT_RUNS = 40

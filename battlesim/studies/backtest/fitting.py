@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from battlesim.core.systems import Calibration
+from battlesim.core.protocols.systems import Calibration
 from battlesim.studies.backtest.scores import Facts, Fights, of_known
 from battlesim.studies.backtest.trials import UNCOUNTED
-from battlesim.studies.intervals import Numbers
+from battlesim.studies.stats.intervals import Numbers
 
 
 class Range(NamedTuple):

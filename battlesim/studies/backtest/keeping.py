@@ -8,10 +8,10 @@ from pathlib import Path
 from ruamel.yaml import YAML
 
 from battlesim.core.errors import InputError, Problem
-from battlesim.scenario.battle_table import BattleTable
+from battlesim.inputs.names import keyword
 from battlesim.scenario.library import SCENARIO_FILE
-from battlesim.scenario.plain_battle import MAP_FILE, plain_battle
-from battlesim.scenario.spelling import keyword
+from battlesim.studies.backtest.battle_table import BattleTable
+from battlesim.studies.backtest.plain_battle import MAP_FILE, plain_battle
 
 _LONGEST_NAME = 40
 

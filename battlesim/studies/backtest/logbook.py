@@ -12,21 +12,22 @@ from filelock import FileLock, Timeout
 
 from battlesim.core import plugins
 from battlesim.core.errors import InputError, Problem
-from battlesim.core.systems import TABLETOP
+from battlesim.core.protocols.systems import TABLETOP
 from battlesim.scenario.values import fingerprint
 from battlesim.studies.backtest.trials import Ground, Run, Trial, fight_trials
 from battlesim.studies.build import this_build
 from battlesim.studies.errors import StudyError
-from battlesim.studies.inputs import named_by
 from battlesim.studies.progress import Watcher
+from battlesim.studies.workers.inputs import named_by
 
 FIGHTS, RECORD, RULEBOOK = "fights.jsonl", "calibration.json", "fitted.yaml"
 
 
 @cache
-def _code() -> tuple[str, str]:
+def _code() -> tuple[str, ...]:
     """What decides a trial's runs. Scoring and fitting are no part of it."""
-    return this_build().code, Path(__file__).with_name("trials.py").read_text(encoding="utf-8")
+    files = map(Path(__file__).with_name, ("trials.py", "plain_battle.py", "battle_table.py"))
+    return this_build().code, *(file.read_text(encoding="utf-8") for file in files)
 
 
 class Logbook:

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from battlesim.scenario.battle_table import PastBattle
+from battlesim.studies.backtest.battle_table import PastBattle
 from battlesim.studies.backtest.trials import Run
-from battlesim.studies.intervals import Estimate, Numbers
+from battlesim.studies.stats.intervals import Estimate, Numbers
 
 _RESAMPLES = 2000
 _VERDICTS = {"attacker": 1.0, "draw": 0.5, "defender": 0.0}

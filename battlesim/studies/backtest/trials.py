@@ -8,19 +8,19 @@ from battlesim.battle import FLAGS, Sources
 from battlesim.core.dice import Dice
 from battlesim.core.errors import InputError
 from battlesim.core.measures import HOUR, TURN
+from battlesim.core.protocols.systems import Calibration
 from battlesim.core.result import DRAW
-from battlesim.core.systems import Calibration
+from battlesim.engine.battle import Battle
 from battlesim.engine.calibration import form_roll
-from battlesim.engine.turn import Battle
 from battlesim.scenario import Scenario
-from battlesim.scenario.battle_table import SIDES, Situation
-from battlesim.scenario.plain_battle import plain_battle
-from battlesim.studies.crews import crew_of
-from battlesim.studies.dispatch import Dispatcher
+from battlesim.studies.backtest.battle_table import SIDES, Situation
+from battlesim.studies.backtest.plain_battle import plain_battle
 from battlesim.studies.errors import StudyError
-from battlesim.studies.fighting import Job, Kit, Row, failure
-from battlesim.studies.inputs import Inputs
 from battlesim.studies.progress import Watcher
+from battlesim.studies.workers.dispatch import Dispatcher
+from battlesim.studies.workers.fighting import Job, Kit, Row, failure
+from battlesim.studies.workers.inputs import Inputs
+from battlesim.studies.workers.pool import crew_of
 
 _SEEDS_A_RUN = 32
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from math import dist
 from typing import Literal
 
-from battlesim.core.ground import Way
 from battlesim.core.measures import SLACK
-from battlesim.core.outcomes import FollowUp, Melee, Outcome, Reform, Retreat
-from battlesim.core.systems import Activation
+from battlesim.core.protocols.ground import Way
+from battlesim.core.protocols.outcomes import FollowUp, Melee, Outcome, Reform, Retreat
+from battlesim.core.protocols.systems import Activation
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
 from battlesim.rules.combat.contact import is_within, middle_of

@@ -1,7 +1,7 @@
 """Fire: skirmishers and guns roll to hit, cover saves, and the hits may cause disorder."""
 
-from battlesim.core.outcomes import Fire, Outcome
-from battlesim.core.systems import Activation
+from battlesim.core.protocols.outcomes import Fire, Outcome
+from battlesim.core.protocols.systems import Activation
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING, Weapon
 from battlesim.rules.combat.disorder_points.numbers import FireModifier

@@ -11,7 +11,7 @@ from pydantic import (
     model_validator,
 )
 
-from battlesim.core.systems import Numbers, Share, every
+from battlesim.core.protocols.systems import Numbers, Share, every
 from battlesim.core.words import Branch, Formation, Quality
 from battlesim.rules.combat.contact import check_contact
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
 from battlesim.core.measures import SLACK
-from battlesim.core.outcomes import Become, LeaderHit, Loss, Outcome
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.outcomes import Become, LeaderHit, Loss, Outcome
 from battlesim.core.units import Unit
 from battlesim.rules.combat.disorder_points.numbers import DisorderNumbers, Range, Troops
 from battlesim.rules.combat.waiting import Waits

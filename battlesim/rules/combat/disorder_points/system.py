@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
 from battlesim.core.measures import SLACK
-from battlesim.core.outcomes import Become, Outcome, Retreat
-from battlesim.core.systems import Activation, Numbers
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.outcomes import Become, Outcome, Retreat
+from battlesim.core.protocols.systems import Activation, Numbers
 from battlesim.core.units import Headquarters, Unit
 from battlesim.core.words import ATTACKING, OBEYING
 from battlesim.rules.combat.contact import is_within

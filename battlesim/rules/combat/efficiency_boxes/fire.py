@@ -2,10 +2,10 @@
 
 from math import ceil, prod
 
-from battlesim.core.field import Aim
 from battlesim.core.measures import SLACK
-from battlesim.core.outcomes import Fire, Outcome
-from battlesim.core.systems import Activation
+from battlesim.core.protocols.field import Aim
+from battlesim.core.protocols.outcomes import Fire, Outcome
+from battlesim.core.protocols.systems import Activation
 from battlesim.core.units import Unit, aspect
 from battlesim.core.words import OBEYING, Weapon
 from battlesim.rules.combat.efficiency_boxes.numbers import PERCENTAGE_DICE

@@ -5,8 +5,8 @@ from functools import lru_cache
 from math import inf
 
 from battlesim.core.measures import SLACK
-from battlesim.core.outcomes import Halt, Melee, Outcome, Retreat
-from battlesim.core.systems import Activation
+from battlesim.core.protocols.outcomes import Halt, Melee, Outcome, Retreat
+from battlesim.core.protocols.systems import Activation
 from battlesim.core.units import Unit, aspect
 from battlesim.core.words import OBEYING
 from battlesim.rules.combat.contact import is_within

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from battlesim.core.outcomes import Become, LeaderHit, Outcome, Retreat
+from battlesim.core.protocols.outcomes import Become, LeaderHit, Outcome, Retreat
 from battlesim.core.units import Unit
 from battlesim.core.words import ON_FIELD
 from battlesim.rules.combat.efficiency_boxes.numbers import PERCENTAGE_DICE

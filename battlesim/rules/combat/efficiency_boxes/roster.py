@@ -1,9 +1,9 @@
 """The data sheets: each unit's size, its efficiency boxes and its casualty markers."""
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
 from battlesim.core.measures import Point
-from battlesim.core.outcomes import Loss
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.outcomes import Loss
 from battlesim.core.units import Headquarters, Unit
 from battlesim.core.words import Weapon
 from battlesim.rules.combat.efficiency_boxes.numbers import Armament, BoxesNumbers

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
-from battlesim.core.outcomes import Outcome
-from battlesim.core.systems import Activation, Numbers
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.outcomes import Outcome
+from battlesim.core.protocols.systems import Activation, Numbers
 from battlesim.core.units import Unit
 from battlesim.rules.combat.efficiency_boxes.fire import Firing
 from battlesim.rules.combat.efficiency_boxes.melee import CloseAssault

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import dist
 
 from battlesim.core.measures import Point
-from battlesim.core.outcomes import Become, FollowUp, Outcome, Retreat
+from battlesim.core.protocols.outcomes import Become, FollowUp, Outcome, Retreat
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING
 from battlesim.rules.combat.contact import middle_of

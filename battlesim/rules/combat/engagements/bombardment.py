@@ -1,9 +1,9 @@
 """Bombardment: a die for each action of each battery."""
 
-from battlesim.core.field import Aim
 from battlesim.core.measures import SLACK
-from battlesim.core.outcomes import Fire, Halt, Outcome
-from battlesim.core.systems import Activation
+from battlesim.core.protocols.field import Aim
+from battlesim.core.protocols.outcomes import Fire, Halt, Outcome
+from battlesim.core.protocols.systems import Activation
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
 from battlesim.rules.combat.engagements.roster import Roster, hits_in

@@ -2,8 +2,8 @@
 
 from itertools import count
 
-from battlesim.core.outcomes import Fire, Melee, Outcome
-from battlesim.core.systems import Activation
+from battlesim.core.protocols.outcomes import Fire, Melee, Outcome
+from battlesim.core.protocols.systems import Activation
 from battlesim.core.units import Unit, gap
 from battlesim.rules.combat.engagements.aftermath import withdrawal
 from battlesim.rules.combat.engagements.roster import Roster, hits_in, stepped

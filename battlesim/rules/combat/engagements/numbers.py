@@ -11,8 +11,8 @@ from pydantic import (
     model_validator,
 )
 
-from battlesim.core.field import WIDEST_CONTACT
-from battlesim.core.systems import Numbers, Share, every
+from battlesim.core.protocols.field import WIDEST_CONTACT
+from battlesim.core.protocols.systems import Numbers, Share, every
 from battlesim.core.words import Formation, Leader, Quality, Shelter, Trait
 
 Sides = Annotated[int, Field(ge=2, le=100)]

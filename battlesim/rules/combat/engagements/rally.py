@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import dist
 
-from battlesim.core.outcomes import Become, Outcome
+from battlesim.core.protocols.outcomes import Become, Outcome
 from battlesim.core.units import Headquarters, Unit
 from battlesim.core.words import OBEYING
 from battlesim.rules.combat.engagements.roster import Roster, Sheet, hits_in

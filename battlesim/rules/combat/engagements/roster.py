@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
 from battlesim.core.measures import Point
-from battlesim.core.outcomes import Become, Loss, Outcome
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.outcomes import Become, Loss, Outcome
 from battlesim.core.units import Unit
 from battlesim.rules.combat.engagements.numbers import Brigade, EngagementNumbers
 from battlesim.rules.combat.waiting import Waits

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from battlesim.core.systems import Activation
+from battlesim.core.protocols.systems import Activation
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import OBEYING
 from battlesim.rules.combat.contact import is_within

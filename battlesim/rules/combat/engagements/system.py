@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
 from battlesim.core.measures import SLACK
-from battlesim.core.outcomes import Outcome
-from battlesim.core.systems import Activation, Numbers
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.outcomes import Outcome
+from battlesim.core.protocols.systems import Activation, Numbers
 from battlesim.core.units import Unit, gap
 from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.engagements.aftermath import Aftermath

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from math import inf
 
 from battlesim.core.measures import SLACK
-from battlesim.core.outcomes import Fire, LeaderHit, Melee, Outcome
-from battlesim.core.systems import Activation
+from battlesim.core.protocols.outcomes import Fire, LeaderHit, Melee, Outcome
+from battlesim.core.protocols.systems import Activation
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import OBEYING
 from battlesim.rules.combat.contact import is_within

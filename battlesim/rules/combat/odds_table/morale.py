@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from battlesim.core.measures import SLACK
-from battlesim.core.outcomes import Become, FollowUp, Halt, Outcome, Reform, Retreat
+from battlesim.core.protocols.outcomes import Become, FollowUp, Halt, Outcome, Reform, Retreat
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING, Status
 from battlesim.rules.combat.contact import is_within

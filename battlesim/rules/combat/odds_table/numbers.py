@@ -12,8 +12,8 @@ from pydantic import (
     model_validator,
 )
 
-from battlesim.core.field import WIDEST_CONTACT
-from battlesim.core.systems import Numbers, Share, every
+from battlesim.core.protocols.field import WIDEST_CONTACT
+from battlesim.core.protocols.systems import Numbers, Share, every
 from battlesim.core.words import Arm, Formation, Leader, Quality, Shelter
 from battlesim.rules.combat.odds_table.table import read_odds, read_result
 

@@ -1,9 +1,9 @@
 """Each unit as the board sees it: its steps, its ranges, and what has befallen it."""
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
 from battlesim.core.measures import SLACK, Point
-from battlesim.core.outcomes import Loss
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.outcomes import Loss
 from battlesim.core.units import Unit
 from battlesim.rules.combat.odds_table.numbers import OddsNumbers
 from battlesim.rules.combat.waiting import Waits

@@ -3,7 +3,7 @@
 from math import inf
 
 from battlesim.core.measures import SLACK
-from battlesim.core.outcomes import Retreat
+from battlesim.core.protocols.outcomes import Retreat
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
 from battlesim.rules.combat.contact import is_within

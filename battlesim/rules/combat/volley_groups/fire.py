@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from math import hypot
 
-from battlesim.core.field import Aim
 from battlesim.core.measures import SLACK, Point
-from battlesim.core.outcomes import Fire, Outcome
-from battlesim.core.systems import Activation
+from battlesim.core.protocols.field import Aim
+from battlesim.core.protocols.outcomes import Fire, Outcome
+from battlesim.core.protocols.systems import Activation
 from battlesim.core.units import Unit, aspect
 from battlesim.core.words import OBEYING, ON_FIELD, Weapon
 from battlesim.rules.combat.volley_groups.arithmetic import bounced, scores, volley_groups

@@ -2,8 +2,8 @@
 
 from math import hypot
 
-from battlesim.core.field import Aim, Field
 from battlesim.core.measures import SLACK, Point, direction
+from battlesim.core.protocols.field import Aim, Field
 from battlesim.core.units import Unit
 
 _GLIMPSE = 50.0

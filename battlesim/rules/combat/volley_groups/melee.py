@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from math import ceil, inf
 
 from battlesim.core.measures import SLACK, direction
-from battlesim.core.outcomes import Melee, Outcome
-from battlesim.core.systems import Activation
+from battlesim.core.protocols.outcomes import Melee, Outcome
+from battlesim.core.protocols.systems import Activation
 from battlesim.core.units import Unit, aspect
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.rules.combat.contact import is_within

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from battlesim.core.outcomes import Become, Halt, Outcome, Retreat
+from battlesim.core.protocols.outcomes import Become, Halt, Outcome, Retreat
 from battlesim.core.units import Unit, aspect, gap
 from battlesim.core.words import OBEYING, ON_FIELD, Status
 from battlesim.rules.combat.volley_groups.arithmetic import Result, loss_steps, result

@@ -13,7 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from battlesim.core.systems import Numbers, Share, every
+from battlesim.core.protocols.systems import Numbers, Share, every
 from battlesim.core.words import Arm, Formation, Leader, Quality, Shelter
 from battlesim.rules.combat.contact import check_contact
 

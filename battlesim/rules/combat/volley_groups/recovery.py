@@ -1,6 +1,6 @@
 """Between fights: routers run or rally, spent units retire, and shaken ones steady."""
 
-from battlesim.core.outcomes import Become, Outcome, Reform, Retreat
+from battlesim.core.protocols.outcomes import Become, Outcome, Reform, Retreat
 from battlesim.core.units import Unit
 from battlesim.core.words import Formation
 from battlesim.rules.combat.contact import is_within

@@ -4,9 +4,9 @@ from math import floor
 from typing import get_args
 
 from battlesim.core.dice import Dice
-from battlesim.core.field import Field
 from battlesim.core.measures import SLACK, Point
-from battlesim.core.outcomes import LeaderHit, Loss, Outcome
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.outcomes import LeaderHit, Loss, Outcome
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import Quality, Weapon
 from battlesim.rules.combat.volley_groups.arithmetic import casualties, most_sixes

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from math import hypot, inf
 
-from battlesim.core.outcomes import FollowUp, Halt, Outcome
+from battlesim.core.protocols.outcomes import FollowUp, Halt, Outcome
 from battlesim.core.units import Unit, aspect, gap
 from battlesim.core.words import ATTACKING, OBEYING
 from battlesim.rules.combat.volley_groups.arithmetic import Result

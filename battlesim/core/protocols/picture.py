@@ -1,0 +1,194 @@
+"""What a commander believes, and the protocol by which a doctrine turns that into orders.
+
+A picture is made of dated copies. Nothing in it leads back to the true state of the battle.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol
+
+from battlesim.core.measures import Point
+from battlesim.core.orders import Task
+from battlesim.core.protocols.ground import Crossing, Ground
+from battlesim.core.words import Branch, Do, Leader, Status
+
+
+class Sighting(NamedTuple):
+    """An enemy's unit or an ally's, as somebody saw it at time `seen`."""
+
+    name: str
+    branch: Branch
+    men: int
+    guns: int
+    x: float
+    y: float
+    status: Status
+    seen: int
+
+    @property
+    def at(self) -> Point:
+        """Where it was."""
+        return self.x, self.y
+
+
+class Holding(NamedTuple):
+    """An objective, and who held it at time `seen`."""
+
+    name: str
+    at: Point
+    points: float
+    holder: str | None
+    seen: int
+
+
+class Gunfire(NamedTuple):
+    """Roughly where the nearest firing was last heard, and since when firing has gone on."""
+
+    at: Point
+    since: int
+    heard: int
+
+
+class Intercept(NamedTuple):
+    """An enemy order that was taken from its rider."""
+
+    to: str
+    do: Do
+    at: Point
+    taken: int
+
+
+class Weapons(NamedTuple):
+    """What his own army's arms can do under the rules in use. He credits the enemy with as much."""
+
+    musket_metres: float
+    """How far most of its foot shoot; 0 if they fight only at close quarters, or it has none."""
+    gun_metres: float
+    """How far most of its batteries carry; 0 if it has none."""
+    squares: bool
+    """Whether cavalry make infantry form square."""
+
+
+Hold = Literal["free", "written", "binding"]
+"""How far a scenario's order ties a commander's hands. The engine drops any order to a force
+that is `binding`; `written` is for the doctrine to respect."""
+
+
+@dataclass(slots=True)
+class Subordinate:
+    """A unit directly under the commander, or a whole command summed up, as he last knew it."""
+
+    name: str
+    is_command: bool
+    branch: Branch
+    """Of a command: that of most of its men."""
+    start_men: int
+    men: int
+    """Those who will still obey."""
+    rallying: int
+    """Those who are routing or rallying, and may yet come back."""
+    guns: int
+    has_engineers: bool
+    frontage: float
+    """The front that it needs in line."""
+    at: Point
+    parts: Sequence[Point]
+    """Of a command: where each of its units stands that still obeys."""
+    status: Status
+    engaged: bool
+    short_of_ammunition: bool
+    seen: int
+    task: Task | None
+    """The last order that he knows it to have been sent, arrived or not."""
+    ordered: int
+    """When that was."""
+    acknowledged: bool
+    """It is known to have received that order."""
+    settled: bool
+    """It is known to have carried that order out, or has none."""
+    hold: Hold
+    earmarked: bool
+    """The scenario has an order for it that is yet to be sent. Of a command, also: it has no
+    order itself, and most of its men are in units that have written ones."""
+
+
+@dataclass(slots=True)
+class Picture:
+    """All that one commander has to go on."""
+
+    now: int
+    name: str
+    side: str
+    leader: Leader
+    at: Point
+    is_top: bool
+    home: Point
+    """The way back: the side's nearest supply place, or else where he started."""
+    ends: int
+    """When the battle's time runs out."""
+    dark: bool
+    nightfall: int | None
+    """When night next falls; None if it is always day."""
+    staff_time: int
+    """What it takes him to write one order."""
+    order_delay: int
+    """What he knows each order to lose, besides that and the ride."""
+    ground: Ground
+    """The map in his pocket: it shows no broken bridges."""
+    broken: Sequence[Crossing]
+    """The bridges that are down, of those near enough for him to know."""
+    weapons: Weapons
+    mission: Task | None
+    """The order that he is under."""
+    hold: Hold
+    """Of his mission. Also `binding` while a superior awaits a binding order."""
+    earmarked: bool
+    """The scenario has an order for him, or for a superior, that is yet to be sent or may be on
+    the road."""
+    subordinates: Sequence[Subordinate]
+    enemies: Sequence[Sighting]
+    allies: Sequence[Sighting]
+    """The units of allied armies that he has had word of."""
+    objectives: Sequence[Holding]
+    needs_all: bool
+    """Whether it takes every objective to win."""
+    gunfire: Gunfire | None
+    intercepts: Sequence[Intercept]
+
+
+class Decision(NamedTuple):
+    """An order to a subordinate; or to the commander himself, which replaces his mission."""
+
+    to: str
+    task: Task
+    reason: str = ""
+    news: int | None = None
+    """When what prompted it was seen. None: now."""
+
+
+class Rest(NamedTuple):
+    """How long a commander is to be left in peace, and what is reason enough to disturb him."""
+
+    until: int
+    unless: Literal["done", "fighting", "sighting"]
+    """Each includes those before it. `done`: a unit of his own has carried out an
+    order, or an objective has changed hands. `fighting`: one has come into action or out of it,
+    or its status has changed. `sighting`: he knows of more or fewer enemies, or hears guns."""
+
+
+class Doctrine(Protocol):
+    """How a commander decides. One instance serves one headquarters in one battle.
+
+    It may keep an attribute `rest`, a `Rest` or None, which is read after each `decide`.
+    """
+
+    name: ClassVar[str]
+
+    def __init__(self, numbers: Any) -> None:
+        """`numbers` is an instance of the class's `schema`, if it has one."""
+
+    def pass_down(self, picture: Picture, task: Task) -> Iterable[Decision]:
+        """Turn a new mission into orders for his subordinates."""
+
+    def decide(self, picture: Picture) -> Iterable[Decision]:
+        """Act on his own. Asked each turn and at each report, unless he is writing or at rest."""

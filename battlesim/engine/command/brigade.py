@@ -1,0 +1,336 @@
+"""The brigade as a SimPy process: it sleeps until ordered, then sets its unit's intent."""
+
+from math import inf
+from typing import TYPE_CHECKING
+
+from simpy import Event, Interrupt
+
+from battlesim.core.measures import TURN, Point
+from battlesim.core.orders import Place, Task
+from battlesim.core.protocols.outcomes import Move
+from battlesim.core.protocols.picture import Intercept, Sighting
+from battlesim.core.result import LedgerEntry
+from battlesim.core.setup import Force
+from battlesim.core.units import Intent, Unit
+from battlesim.core.words import OBEYING, ON_FIELD
+from battlesim.engine import constants
+from battlesim.engine.command.bridging import Works
+from battlesim.engine.command.correspondent import Correspondent, Message
+from battlesim.engine.command.intents import intent_for, is_garrisoned, is_over
+from battlesim.engine.knowledge.beliefs import NO_NEWS, Directive, News, Return
+from battlesim.engine.schedule import Life, ring
+
+if TYPE_CHECKING:
+    from battlesim.engine.armies import Armies
+    from battlesim.engine.command.commander import Commander
+
+_ENDS_ON_ARRIVAL = frozenset({"advance", "march", "withdraw", "bridge"})
+_PAST_OBEYING = frozenset({"spent", "fled", "destroyed"})
+
+
+class Brigade(Correspondent):
+    """The officers of one unit."""
+
+    parent: "Commander"
+
+    def __init__(self, armies: "Armies", force: Force, parent: "Commander", unit: Unit) -> None:
+        super().__init__(armies, force, parent)
+        self.unit = unit
+        self.intent = unit.intent
+        """The latest. Within a turn in which it changed, the unit's may be an earlier one."""
+        self.has_been_shaken = False
+        self.short_of_ammunition = False
+        self.cause_to_report: str | None = None
+        self.last_contact = -(10**6)
+        self.settled = True
+        self.night_march = False
+        self.came_on: int | None = None
+        """Set for the moment in which a reinforcement takes up its first order."""
+        self.last_word = 0
+        self._changes: list[tuple[int, Intent]] = []
+        self._task: Task | None = None
+        self._begun = False
+        self._in_pocket: tuple[Directive, LedgerEntry | None] | None = None
+        """An order whose hour has not come."""
+        self._pending: tuple[Directive, LedgerEntry | None] | None = None
+        """An order that is due, and is taken up as soon as the unit is fit to obey."""
+        self._not_before = 0
+        self._awaiting_move: tuple[LedgerEntry, int] | None = None
+        self._captured = NO_NEWS
+        self._works: Works | None = None
+        self._understudy: tuple[Intent, Point] | None = None
+        """The objective that an order sent it to, and on which it found a friend."""
+        self._bell = self.field.env.event()
+        self._process = self.field.env.process(self._life())
+
+    @property
+    def at(self) -> Point:
+        return self.unit.at
+
+    @property
+    def present(self) -> bool:
+        return self.unit.status in ON_FIELD
+
+    @property
+    def can_obey(self) -> bool:
+        return self.unit.status not in _PAST_OBEYING
+
+    # What it tells others
+
+    def state(self) -> Return:
+        unit, field = self.unit, self.field
+        lately = field.turn - 1
+        engaged = unit.melee_in >= lately or (
+            unit.fired_in >= lately and unit.under_fire_in >= lately
+        )
+        return Return(
+            unit.name, unit.men, unit.x, unit.y, unit.status, self.has_been_shaken, engaged,
+            self.directive, self.settled, field.now,
+        )  # fmt: skip
+
+    def news(self, in_passing: bool = False) -> News:
+        """A word `in_passing` to a commander who is at hand names no enemy but the nearest."""
+        eyes, field, unit = self.armies.eyes, self.field, self.unit
+        captured, self._captured = self._captured, NO_NEWS
+        sightings = [] if unit.threat is None else [eyes.sighting(unit.threat)]
+        # One that obeys and has no threat sees nobody who matters, and is spared the look.
+        if not (in_passing if sightings else unit.status in OBEYING):
+            sightings += eyes.nearest_enemies(unit, constants.ENEMIES_IN_A_REPORT)
+        sightings += captured.sightings
+        return News(
+            (self.state(),),
+            sightings,
+            eyes.holdings_known_at(unit.at),
+            captured.intercepts,
+            self.receipts,
+            ((self.name, self.short_of_ammunition, field.now),),
+        )
+
+    def has_news(self, about: str) -> None:
+        """Have a report sent at the next sighting."""
+        if self.cause_to_report is None:
+            self.cause_to_report = about
+            self.armies.with_news.append(self)
+
+    def read_captured(self, message: Message) -> None:
+        """A rider has been taken: his papers tell where a force was, and where it was to go."""
+        now, directive = self.field.now, message.directive
+        known = list(message.news.returns)
+        if directive is not None and message.sender.beliefs is not None:
+            friends = message.sender.beliefs.friends
+            known = [friends[n] for n in self.armies.units_of[directive.order.to] if n in friends]
+        sightings = [
+            Sighting(r.name, unit.branch, r.men, unit.guns, r.x, r.y, r.status, r.seen)
+            for r in known
+            if r.status in ON_FIELD and (unit := self.armies.units.get(r.name))
+        ]
+        intercepts = list(self._captured.intercepts)
+        if directive is not None and isinstance(target := directive.order.task.target, Place):
+            intercepts.append(
+                Intercept(directive.order.to, directive.order.task.do, target.at, now)
+            )
+        self._captured = News(
+            sightings=[*self._captured.sightings, *sightings], intercepts=intercepts
+        )
+        self.has_news("captured dispatch")
+
+    def write(self, message: Message) -> None:
+        self.armies.post.send(message)
+
+    # Orders
+
+    def take_up(self, directive: Directive, entry: LedgerEntry | None) -> None:
+        """Until the new order's hour comes, the old one runs its course."""
+        if self._in_pocket is not None:
+            self.settle(*self._in_pocket, "superseded")
+        self._in_pocket, self.settled = (directive, entry), False
+        now, env = self.field.now, self.field.env
+        reaction = 0 if directive.origin == "standing" else self.force.staff.reaction_time
+        wait = max(reaction, (directive.order.task.start or now) - now)
+        if wait > 0:
+            env.timeout(wait).callbacks.append(lambda _: self._open(directive))
+        else:
+            self._open(directive)
+
+    def _open(self, directive: Directive) -> None:
+        if self._in_pocket is None or self._in_pocket[0] is not directive:
+            return
+        if self._pending is not None:
+            self.settle(*self._pending, "superseded")
+        self._pending, self._in_pocket, self._not_before = self._in_pocket, None, self.field.now
+        self._task, self._begun = directive.order.task, False
+        self.rouse()
+
+    def withdraw_for_good(self) -> None:
+        """Its command has broken: it leaves the fight and takes no more orders."""
+        self.quit = True
+        self._task, self._begun = Task("withdraw"), False
+        self.rouse()
+
+    def rouse(self) -> None:
+        """Break off whatever it waits for: there is a new order, a rout, or a rally."""
+        if self.quit or not self.can_obey:
+            for unread in (self._pending, self._in_pocket):
+                if unread is not None:
+                    self.settle(*unread, "unheeded")
+            self._pending = self._in_pocket = None
+        self._process.interrupt()
+
+    def _life(self) -> Life:
+        while True:
+            try:
+                while self._task is not None and self.unit.status in OBEYING:
+                    yield from self._step(self._task)
+                yield self.field.env.event()
+            except Interrupt:
+                continue
+
+    def _step(self, task: Task) -> Life:
+        env = self.field.env
+        if not self._begun:
+            begins = max(task.start or 0, 0)
+            if begins > env.now:
+                yield env.timeout(begins - env.now)
+            self._begin(task)
+        until = inf if task.until is None else task.until
+        if until > env.now and not self._finished(task):
+            yield self._wait(task.until)
+        while self._works and self.intent.done and until > env.now and self._works.go_on():
+            yield env.timeout(TURN)
+        expired = until <= env.now
+        self._task, self._begun = task.then, False
+        if task.then is None:
+            self.settled = self._in_pocket is None
+            if expired:
+                self._set(Intent("hold"), self.field.now)
+            elif self.parent.takes_initiative:
+                self.has_news("order carried out")
+
+    def _wait(self, until: int | None) -> Event:
+        env = self.field.env
+        bell = self._bell = env.event()
+        if until is not None:
+            env.timeout(until - env.now).callbacks.append(lambda _: ring(bell))
+        return bell
+
+    def _moves_on(self) -> bool:
+        """Whether something follows this step, and no hour is set for it."""
+        return self._task is not None and self._task.then is not None and self._task.until is None
+
+    def _finished(self, task: Task) -> bool:
+        intent = self.intent
+        if task.do in _ENDS_ON_ARRIVAL or (intent.done and isinstance(task.target, str)):
+            return intent.done
+        return self._moves_on() and (intent.done or (intent.goal is None and intent.follow is None))
+
+    def _begin(self, task: Task) -> None:
+        now = self.field.now
+        intent = intent_for(self, task)
+        if self._pending is not None:
+            directive, entry = self._pending
+            self._pending = None
+            self.settle(directive, entry, "obeyed")
+            self._awaiting_move = (entry, now) if entry and intent.goal else None
+            if directive.origin == "standing":
+                intent.formation = self.force.formation
+        self.night_march = self.field.sky.is_dark(now)
+        self._begun, self._works = True, None
+        if task.do == "bridge":
+            near = task.target.at if isinstance(task.target, Place) else intent.goal or self.at
+            self._works = Works(self.field, self.unit, near)
+        idle = task.then is None and intent.goal is None and intent.follow is None
+        self.settled = idle and self._in_pocket is None
+        since = (
+            now
+            if self.came_on is None or self.came_on <= now - TURN
+            else max(self.came_on, task.start or 0, self._not_before)
+        )
+        self._set(intent, since)
+
+    # The intent within a turn
+
+    def _set(self, intent: Intent, since: int) -> None:
+        self.intent = intent
+        if not self._changes:
+            self.armies.reordered.append(self)
+        self._changes.append((since, intent))
+        if self._must_watch(intent):
+            self.armies.watching[self] = None
+
+    def divide_turn(self) -> None:
+        """Give each intent of the turn that ends now its share of it."""
+        unit, end = self.unit, self.field.now
+        spells: list[tuple[Intent, float]] = []
+        intent, since = unit.intent, end - TURN
+        for when, following in (*self._changes, (end, self.intent)):
+            if when > since:
+                spells.append((intent, (when - since) / TURN))
+                since = when
+            intent = following
+        self._changes.clear()
+        self.came_on = None
+        unit.intent = spells[-1][0]
+        if len(spells) > 1:
+            unit.spells = tuple(spells)
+            draw = self.field.dice.uniform(self.name, "order timing")
+            for intent, share in reversed(spells):
+                unit.intent, draw = intent, draw - share
+                if draw < 0:
+                    break
+
+    def close_turn(self) -> None:
+        """From now on only the latest intent counts."""
+        self.unit.intent, self.unit.spells = self.intent, ()
+
+    def note_move(self, move: Move) -> None:
+        """Tick off the waypoints that it has passed, and its goal if it has got there."""
+        intent = move.intent
+        if intent is None:
+            return
+        intent.via = intent.via[move.waypoints :]
+        if self._awaiting_move is not None and intent is self.intent:
+            entry, since = self._awaiting_move
+            entry.reacting += max(0, self.field.now - TURN - since)
+            self._awaiting_move = None
+        if move.arrived and not intent.done and move.way is not None:
+            if intent.goal is not None and is_garrisoned(self, intent, intent.goal):
+                self._understudy = intent, intent.goal
+                self.armies.watching[self] = None
+            intent.goal = move.way.points[-1]
+            self._arrive(intent)
+
+    def _arrive(self, intent: Intent) -> None:
+        intent.done = True
+        if intent is self.intent and self._task is not None and self._begun:
+            if self._finished(self._task):
+                ring(self._bell)
+            elif self._task.then is None:
+                self.settled = self._in_pocket is None
+
+    def keep_watch(self) -> bool:
+        """Watch for the end of a step that no arrival ends. False once there is no more need."""
+        if self._waits_to_step_in():
+            return True
+        intent, task = self.intent, self._task
+        if task is None or not self._must_watch(intent) or self.unit.status not in ON_FIELD:
+            return False
+        if not self._begun or not is_over(self, intent, task):
+            return True
+        self._arrive(intent)
+        return False
+
+    def _waits_to_step_in(self) -> bool:
+        """It stands beside a garrison, and takes its place as soon as that is gone."""
+        if self._understudy is None:
+            return False
+        intent, post = self._understudy
+        if intent is self.intent and self.unit.status in OBEYING:
+            if is_garrisoned(self, intent, post):
+                return True
+            self._set(Intent(intent.do, goal=post, formation=intent.formation), self.field.now)
+        self._understudy = None
+        return False
+
+    def _must_watch(self, intent: Intent) -> bool:
+        ends_by_itself = intent.do in ("support", "bombard", "march") and self._moves_on()
+        return not intent.done and (intent.quarry is not None or ends_by_itself)

@@ -1,0 +1,244 @@
+"""The courier: he waits for an ADC, rides, seeks his man, may be lost or taken, and rides back."""
+
+from collections.abc import Generator
+from math import dist, exp, inf
+from typing import Any
+
+from simpy import Event
+
+from battlesim.core.measures import HOUR, TURN, Point
+from battlesim.core.protocols.ground import AVOID_METRES, Way
+from battlesim.core.records import (
+    OrderLost,
+    OrderReceived,
+    OrderSent,
+    ReportLost,
+    ReportReceived,
+    ReportSent,
+    Rode,
+)
+from battlesim.engine import constants
+from battlesim.engine.command.correspondent import Correspondent, Message
+from battlesim.engine.command.courier_capture import Perils
+from battlesim.engine.knowledge.beliefs import News
+from battlesim.engine.schedule import Life
+from battlesim.engine.world.battlefield import Battlefield
+
+ORDERS_FIRST, THEN_REPORTS = 0, 1
+_TOLERABLE = 1.2  # Ground that lengthens an errand by no more than this is ridden over.
+
+
+def quickest(field: Battlefield, start: Point, goal: Point) -> Way | None:
+    """On a short errand he rides straight, unless a road leads there or the ground is bad."""
+    ground, going, metres = field.ground, field.riding, dist(start, goal)
+    if metres <= constants.ERRAND_METRES and not (ground.on_road(*start) and ground.on_road(*goal)):
+        way = going.straight(start, goal)
+        if way is not None and way.efforts[-1] <= metres * _TOLERABLE:
+            return way
+    way = going.route(start, goal)
+    if way is None and not going.passable(*goal):
+        way = going.walk(start, goal, inf)  # His man stands where no horse goes.
+    return way
+
+
+def effort_a_second(field: Battlefield, sender: Correspondent) -> float:
+    """The pace of his riders, as the light and the weather now are."""
+    on_road = sender.force.staff.courier_speed * 1000 / HOUR * field.sky.riding(field.now)
+    return on_road / constants.RIDING["road"]
+
+
+class Courier:
+    """One rider with one copy of a message. His dice are the message's."""
+
+    def __init__(self, field: Battlefield, message: Message, copy: int) -> None:
+        self._field = field
+        self._message = message
+        self._copy = copy
+        self._name = message.entry.name if copy == 1 else f"{message.entry.name} (copy {copy})"
+        self._at = message.sender.at
+        self._slowness = 1.0
+        self._stages = [field.now]
+        """When each began: the delay, the wait for an ADC, the ride, and the search."""
+        self._perils = Perils(field, message.sender.side, self._name)
+
+    def hand_over_at_once(self) -> None:
+        """Deliver a message that takes no time."""
+        self._note_sent()
+        self._hand_over()
+
+    def life(self) -> Life:
+        """From the sender's desk to the ADC's return."""
+        field, message = self._field, self._message
+        sender, order = message.sender, message.directive and message.directive.order
+        staff = sender.force.staff
+        delay = staff.order_delay + order.delay if order else staff.report_delay
+        if delay:
+            yield field.env.timeout(delay)
+        self._stages.append(field.now)
+        if sender.aides is None:
+            yield from self._carry()
+            return
+        with sender.aides.request(ORDERS_FIRST if order else THEN_REPORTS) as aide:
+            yield aide
+            delivered = yield from self._carry()
+            if not delivered:
+                yield field.env.timeout(constants.ADC_REPLACED_AFTER)
+                return
+            receipt = News((message.recipient.state(),), receipts=message.recipient.receipts)
+            _, _, left, reached = self._stages
+            yield field.env.timeout(reached - left)
+            sender.learn(receipt)
+
+    def account(self) -> None:
+        """Write in the ledger where his time has gone, unless another copy has come."""
+        entry, now = self._message.entry, self._field.now
+        if entry.arrived is not None:
+            return
+        sent, ready, left, reached, *_ = *self._stages, now, now, now
+        entry.delayed, entry.waiting = ready - sent, left - ready
+        entry.riding, entry.searching = reached - left, now - reached
+
+    def _carry(self) -> Generator[Event, Any, bool]:
+        field, message, dice = self._field, self._message, self._field.dice
+        staff, order = message.sender.force.staff, message.directive and message.directive.order
+        recipient, entry = message.recipient, message.entry
+        self._stages.append(field.now)
+        self._at = message.sender.at
+        self._note_sent()
+        if staff.courier_spread:
+            self._slowness = exp(staff.courier_spread * dice.normal(self._name, "ride"))
+        astray = dice.chance(self._name, "astray", staff.courier_loss) or bool(order and order.lost)
+        goals = [*(order.courier_via if order else ()), self._address()]
+        for goal in goals:
+            last = goal is goals[-1]
+            yield from self._ride(goal, 0.5 if astray and last else 1.0, last and not astray)
+            if self._perils.captor is not None:
+                break
+        self._stages.append(field.now)
+        asked = False
+        while (
+            not astray
+            and self._perils.captor is None
+            and dist(self._at, recipient.at) > constants.HANDOVER_METRES
+        ):
+            if not asked and not self._can_see(recipient.at):
+                asked = True
+                yield field.env.timeout(round(constants.ASKING_THE_WAY * self._slowness))
+            yield from self._ride(recipient.at, 1.0, True)
+        message.riders -= 1
+        del message.sender.armies.post.abroad[self]
+        lost = astray or self._perils.captor is not None
+        if not (lost and message.riders):
+            self.account()
+        if lost:
+            self._lose()
+        elif entry.arrived is None:
+            self._hand_over()
+        return not lost
+
+    def _address(self) -> Point:
+        """Orders go where their recipient is thought to be. Everybody knows where his chief is."""
+        message = self._message
+        beliefs = message.sender.beliefs
+        known = (
+            beliefs.friends.get(message.recipient.name) if beliefs and message.directive else None
+        )
+        if known is None:
+            return message.recipient.at
+        return known.reckoned_at(message.replaces or known.order, self._field.now)
+
+    def _ride(self, goal: Point, share: float, looking: bool) -> Life:
+        """Ride for `goal`, a turn at a time, unless he is taken or finds that his man has moved."""
+        field, recipient = self._field, self._message.recipient
+        ground, way = None, None
+        while True:
+            if field.ground is not ground:
+                ground, way = field.ground, self._route(goal)
+                if way is not None and share < 1:
+                    way = way.until(way.efforts[-1] * share)
+            began = field.now
+            to_next_turn = TURN - began % TURN
+            if way is None or (way.gates and self._barred(way)):
+                yield field.env.timeout(to_next_turn)  # No bridge stands: he waits for one.
+                continue
+            way = self._perils.skirted(way)
+            speed = effort_a_second(field, self._message.sender) / self._slowness
+            needed = round(way.efforts[-1] / speed)
+            stretch = way if needed <= to_next_turn else way.until(to_next_turn * speed)
+            taken_at = self._perils.taken_at(stretch)
+            if taken_at is not None:
+                stretch = stretch.until(taken_at)
+            yield field.env.timeout(round(stretch.efforts[-1] / speed))
+            self._at = stretch.points[-1]
+            if field.listening and field.now > began:
+                entry = self._message.entry
+                path = tuple(stretch.points)
+                field.record(Rode(field.now, self._name, entry.side, entry.kind, began, path))
+            if stretch is way or taken_at is not None:
+                if share == 1 and taken_at is None:
+                    self._at = goal  # The last yards, if his man stands where no horse goes.
+                return
+            way = way.beyond(stretch.efforts[-1])
+            moved = looking and dist(goal, recipient.at) > constants.HANDOVER_METRES
+            if moved and (self._can_see(recipient.at) or self._meets_his_men()):
+                return
+
+    def _barred(self, way: Way) -> bool:
+        field = self._field
+        clear = field.traffic.up_to_shut_gate(way, field.now)
+        if clear is way:
+            return False
+        speed = effort_a_second(field, self._message.sender) / self._slowness
+        return clear.efforts[-1] <= TURN * speed
+
+    def _meets_his_men(self) -> bool:
+        """Whether he has come upon troops of the recipient's, who can tell him the way."""
+        recipient, at = self._message.recipient, self._at
+        his = recipient.armies.units_of[recipient.name]
+        near = self._field.buckets[recipient.side].around(*at, constants.HAIL_METRES)
+        return any(unit.name in his and dist(unit.at, at) <= constants.HAIL_METRES for unit in near)
+
+    def _can_see(self, at: Point) -> bool:
+        field = self._field
+        near = dist(self._at, at) <= min(field.sight, constants.NAKED_EYE_METRES)
+        return near and field.ground.in_sight(*self._at, *at)
+
+    def _route(self, goal: Point) -> Way | None:
+        """The quickest way. He also notes which enemies the sender knows to be about it."""
+        start, message = self._at, self._message
+        beliefs = message.sender.beliefs
+        way = quickest(self._field, start, goal)
+        if way is not None and beliefs is not None and way.efforts[-1] >= 2 * AVOID_METRES:
+            self._perils.warn(beliefs.enemies.values(), way, start, goal)
+        return way
+
+    def _note_sent(self) -> None:
+        field, entry = self._field, self._message.entry
+        if not field.listening:
+            return
+        if entry.kind == "order":
+            field.record(OrderSent(field.now, entry.name, entry.sender, entry.to, self._copy))
+        else:
+            field.record(
+                ReportSent(field.now, entry.name, entry.sender, entry.to, self._message.about)
+            )
+
+    def _hand_over(self) -> None:
+        field, entry = self._field, self._message.entry
+        entry.arrived = field.now
+        if field.listening:
+            record = OrderReceived if entry.kind == "order" else ReportReceived
+            field.record(record(field.now, entry.name, entry.sender, entry.to))
+        self._message.recipient.receive(self._message)
+
+    def _lose(self) -> None:
+        field, message, entry = self._field, self._message, self._message.entry
+        by = self._perils.captor.name if self._perils.captor else None
+        if entry.arrived is None and not message.riders:
+            entry.fate = "lost" if by is None else "captured"
+        if entry.kind == "order":
+            field.record(OrderLost(field.now, entry.name, entry.sender, entry.to, self._copy, by))
+        else:
+            field.record(ReportLost(field.now, entry.name, entry.sender, entry.to, by))
+        if by is not None:
+            message.sender.armies.brigades[by].read_captured(message)

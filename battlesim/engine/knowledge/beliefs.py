@@ -1,0 +1,215 @@
+"""What one headquarters believes: dated sightings and returns, and the news that adds to them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import dist
+from typing import Literal, final
+
+from battlesim.core.measures import HOUR, Point, direction
+from battlesim.core.orders import Condition, Order, Place
+from battlesim.core.protocols.picture import Gunfire, Holding, Intercept, Sighting
+from battlesim.core.words import Status
+from battlesim.engine import constants
+from battlesim.engine.knowledge.gunfire import Din
+
+_GOING = frozenset({"march", "advance", "withdraw"})
+
+Origin = Literal["standing", "written", "passed", "initiative"]
+"""The scenario's own order, with or without a courier; a share of one; a commander's decision."""
+
+
+@final
+@dataclass(frozen=True, slots=True)
+class Directive:
+    """An order, as those who know of it remember it."""
+
+    order: Order
+    origin: Origin
+    rank: tuple[int, int]
+    """Of two orders, the one of higher rank was written later."""
+    serves: str | None = None
+    """The scenario's order that it is, or is a share of."""
+    authored: int = 0
+    """When that order was written."""
+
+    def overrides(self, other: "Directive") -> bool:
+        """Whether this is the later order. A share of a written order is as old as the whole."""
+        if self.serves is not None and other.serves is not None and self.authored != other.authored:
+            return self.authored > other.authored
+        return self.rank > other.rank
+
+
+@dataclass(slots=True)
+class Return:
+    """The state of a friendly force at time `seen`; never changed. A headquarters has no men."""
+
+    name: str
+    men: int
+    x: float
+    y: float
+    status: Status
+    has_been_shaken: bool
+    """Or worse, whatever its state since."""
+    engaged: bool
+    order: Directive | None
+    settled: bool
+    seen: int
+
+    def reckoned_at(self, order: Directive | None, now: int) -> Point:
+        """Where it should be by now, if `order` has sent it on a long way since it was seen."""
+        at = self.x, self.y
+        if order is None or (self.settled and order is self.order):
+            return at
+        task = order.order.task
+        if task.do not in _GOING or task.via or not isinstance(task.target, Place):
+            return at
+        since = max(self.seen, order.rank[0] + constants.RECKONED_AFTER, task.start or 0)
+        metres = min(
+            (min(now, task.until or now) - since) * constants.RECKONED_METRES_AN_HOUR / HOUR,
+            dist(at, task.target.at) - constants.RECKONED_SHORT_METRES,
+        )
+        if metres < constants.RECKONED_SHORT_METRES:
+            return at
+        dx, dy = direction(at, task.target.at, (0.0, 0.0))
+        return self.x + dx * metres, self.y + dy * metres
+
+
+@dataclass(slots=True)
+class News:
+    """What a message tells."""
+
+    returns: Sequence[Return] = ()
+    sightings: Sequence[Sighting] = ()
+    holdings: Sequence[Holding] = ()
+    intercepts: Sequence[Intercept] = ()
+    receipts: frozenset[str] = frozenset()
+    """Written orders that have been received."""
+    ammunition: Sequence[tuple[str, bool, int]] = ()
+    """A unit, whether it is short, and when it said so."""
+
+
+NO_NEWS = News()
+"""Shared, and so never to be added to."""
+
+
+class Beliefs:
+    """Newer news replaces older, in whatever order it comes."""
+
+    def __init__(self, side: str, holdings: Sequence[Holding]) -> None:
+        self.side = side
+        self.friends: dict[str, Return] = {}
+        self.enemies: dict[str, Sighting] = {}
+        self.holdings = {holding.name: holding for holding in holdings}
+        self.intercepts: list[Intercept] = []
+        self.receipts: set[str] = set()
+        self.ammunition: dict[str, tuple[str, bool, int]] = {}
+        self.guns_heard: int | None = None
+        """When he last heard firing."""
+        self._firing: tuple[Din, Point, int] | None = None
+        """What he heard then, from where, and since when it had gone on."""
+        self._never_ours = {h.name for h in holdings if h.holder not in (None, side)}
+
+    def learn(self, news: News, fresh: list[tuple[str, int]] | None = None) -> None:
+        """Take in news. `fresh` is given the forces that it tells of afresh, and when seen."""
+        friends, enemies = self.friends, self.enemies
+        for state in news.returns:
+            known = friends.get(state.name)
+            if known is None or known.seen < state.seen:
+                friends[state.name] = state
+                if fresh is not None:
+                    fresh.append((state.name, state.seen))
+        for sighting in news.sightings:
+            seen = enemies.get(sighting.name)
+            if seen is not sighting and (seen is None or seen.seen < sighting.seen):
+                enemies[sighting.name] = sighting
+                if fresh is not None:
+                    fresh.append((sighting.name, sighting.seen))
+        for holding in news.holdings:
+            self.note_holding(holding)
+        for word in news.ammunition:
+            name, _, said = word
+            if self.ammunition.get(name, word)[2] <= said:
+                self.ammunition[name] = word
+        if news.intercepts:
+            self.intercepts += [taken for taken in news.intercepts if taken not in self.intercepts]
+        self.receipts |= news.receipts
+
+    def note_holding(self, holding: Holding) -> bool:
+        """Take in who held an objective. True if he had believed that another did."""
+        name, holder = holding.name, holding.holder
+        known = self.holdings[name]
+        if holding.seen >= known.seen:
+            self.holdings[name] = holding
+        if holder == known.holder:
+            return False
+        if holder == self.side:
+            self._never_ours.discard(name)
+        return True
+
+    def listen(self, din: Din, at: Point, now: int) -> None:
+        """Hear the firing of a turn. It is placed only if he comes to think about it."""
+        if din.reaches(at):
+            before, heard = self._firing, self.guns_heard
+            goes_on = before is not None and heard is not None and now - heard <= constants.LULL
+            self._firing = din, at, before[2] if before and goes_on else now
+            self.guns_heard = now
+
+    @property
+    def gunfire(self) -> Gunfire | None:
+        """The nearest of the firing that he last heard."""
+        if self._firing is None or self.guns_heard is None:
+            return None
+        din, at, since = self._firing
+        return Gunfire(din.nearest(*at) or at, since, self.guns_heard)
+
+    def as_news(self, now: int) -> News:
+        """All that is worth passing on."""
+        recent = now - constants.MEMORY
+        return News(
+            tuple(self.friends.values()),
+            [sighting for sighting in self.enemies.values() if sighting.seen >= recent],
+            tuple(self.holdings.values()),
+            [taken for taken in self.intercepts if taken.taken >= recent],
+            frozenset(self.receipts),
+            tuple(self.ammunition.values()),
+        )
+
+    def holds_true(
+        self, condition: Condition, units_of: Mapping[str, Mapping[str, int]], now: int
+    ) -> bool:
+        """Whether he believes a condition. `units_of` gives each force's units, with their men."""
+        kind, subject, place = condition.kind, condition.subject or "", condition.place
+        if kind == "hears_guns":
+            return self.guns_heard is not None and now - self.guns_heard <= constants.GUNS_RING_FOR
+        if kind == "received":
+            return subject in self.receipts
+        if kind == "shaken":
+            units = units_of[subject]
+            shaken = sum(men for name, men in units.items() if self.thinks_shaken(name))
+            return shaken > 0 and 3 * shaken >= sum(units.values())
+        if kind == "arrived":
+            return any(
+                self._has_arrived(name, place.at if place else None) for name in units_of[subject]
+            )
+        assert place is not None
+        if kind == "enemy_near":
+            return any(
+                dist((enemy.x, enemy.y), place.at) <= condition.within
+                for enemy in self.enemies.values()
+            )
+        holding = self.holdings[place.name or ""]
+        if kind == "holds":
+            return holding.holder == self.side
+        return holding.holder not in (None, self.side) and holding.name not in self._never_ours
+
+    def thinks_shaken(self, name: str) -> bool:
+        """Whether he has word that a friend has been shaken, or last saw an enemy so."""
+        if name in self.friends:
+            return self.friends[name].has_been_shaken
+        return name in self.enemies and self.enemies[name].status != "steady"
+
+    def _has_arrived(self, name: str, at: Point | None) -> bool:
+        known = self.friends.get(name) or self.enemies.get(name)
+        if known is None or known.status == "absent":
+            return False
+        return at is None or dist((known.x, known.y), at) <= constants.ARRIVED_METRES

@@ -1,0 +1,196 @@
+"""Who sees whom. Every force has a row in a table of places, which is read for many at once."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import compress
+from math import dist
+from struct import Struct
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from battlesim.core.measures import Point
+from battlesim.core.protocols.ground import Rows
+from battlesim.core.protocols.picture import Holding, Sighting
+from battlesim.core.units import Unit
+from battlesim.core.words import OBEYING
+from battlesim.engine import constants
+from battlesim.engine.command.correspondent import Correspondent
+from battlesim.engine.knowledge.beliefs import Return
+
+if TYPE_CHECKING:
+    from battlesim.engine.armies import Armies
+
+_CAVALRY_METRES = 700.0
+_new = tuple.__new__  # Makes a named tuple of all its fields, in a third of the time.
+
+
+class _Sightings(dict[int, tuple[str, Sighting]]):
+    """Each unit's name and sighting, by its row. One is made when somebody first sees it."""
+
+    def __init__(self, units: Sequence[Unit], now: int) -> None:
+        self._units = units
+        self._now = now
+
+    def __missing__(self, row: int) -> tuple[str, Sighting]:
+        unit = self._units[row]
+        facts = unit.name, unit.branch, unit.men, unit.guns, unit.x, unit.y, unit.status, self._now
+        made = self[row] = unit.name, _new(Sighting, facts)
+        return made
+
+
+class _Ranks:
+    """The rows of one side's units: those on the field, those who stand, and the cavalry."""
+
+    def __init__(self, units: Sequence[Unit], row: Mapping[str, int]) -> None:
+        on_field, standing, horse = [], [], []
+        for unit in units:
+            on_field.append(number := row[unit.name])
+            if unit.status != "routing":
+                standing.append(number)
+                if unit.branch == "horse" and unit.status in OBEYING:
+                    horse.append(number)
+        self.on_field: Rows = np.array(on_field, np.intp)
+        self.standing: Rows = np.array(standing, np.intp)
+        self.horse: Rows = np.array(horse, np.intp)
+
+
+class Eyes:
+    """Sight in one battle, of the field as it stood at the last `open`."""
+
+    def __init__(self, armies: "Armies") -> None:
+        self._armies = armies
+        self._field = field = armies.field
+        self._units = list(armies.units.values())
+        self._headquarters = [commander.headquarters for commander in armies.commanders.values()]
+        self._forces: list[Correspondent] = [*armies.brigades.values(), *armies.commanders.values()]
+        self.row = {force.name: row for row, force in enumerate(self._forces)}
+        """Units come first, in the order of `armies.brigades`."""
+        points = np.empty((len(self._forces), 2))
+        self._lay_out = partial(Struct(f"{points.size}d").pack_into, points.data, 0)
+        self._spyglass = field.map.spyglass(points)
+        self._sides = {side: [u for u in self._units if u.side == side] for side in field.sides}
+        self._statuses: dict[str, list[str]] = {}
+        self._ranks: dict[str, _Ranks] = {}
+        self._sightings = _Sightings(self._units, 0)
+        self._returns: list[Return | None] = []
+        self.glance = 0.0
+        """How far the naked eye sees."""
+        self.holdings: list[Holding] = []
+
+    def open(self) -> None:
+        """Take note of where everybody is."""
+        field, now = self._field, self._field.now
+        places: list[float] = []
+        for unit in self._units:
+            places += unit.at
+        for headquarters in self._headquarters:
+            places += headquarters.x, headquarters.y
+        self._lay_out(*places)
+        self.glance = min(field.sight, constants.NAKED_EYE_METRES)
+        self._sightings = _Sightings(self._units, now)
+        self._returns = [None] * len(self._forces)
+        self.holdings = [
+            _new(Holding, (name, at, points, field.holders[name], now))
+            for name, at, points, _, _ in self._armies.holdings_at_start
+        ]
+        for side, units in self._sides.items():
+            statuses: list[str] = [unit.status for unit in units]
+            if statuses != self._statuses.get(side):
+                self._statuses[side] = statuses
+                self._ranks[side] = _Ranks(field.units(side), self.row)
+
+    def rows(self, forces: Iterable[Correspondent]) -> Rows:
+        """Their rows in the table."""
+        row = self.row
+        return np.array([row[force.name] for force in forces], np.intp)
+
+    def find_threats(self, side: str) -> list[Unit | None]:
+        """For each unit of a side, the nearest enemy in sight that is not running.
+
+        Also tells each unit of any cavalry close by.
+        """
+        field, sight = self._field, self.glance
+        enemy = self._ranks[field.opponent[side]]
+        horse = self._nearest(side, enemy.horse, min(sight, _CAVALRY_METRES))
+        for unit, cavalry in zip(field.units(side), horse, strict=True):
+            unit.cavalry_threat = cavalry
+        return self._nearest(side, enemy.standing, sight)
+
+    def _nearest(self, side: str, among: Rows, metres: float) -> list[Unit | None]:
+        field, units, eyes = self._field, self._units, self._ranks[side].on_field
+        if not len(among):
+            return [None] * len(eyes)
+        close = field.wing + constants.SIGHT_BY_NIGHT
+        rows, doubts = self._spyglass.nearest(eyes, among, metres, close)
+        seen = [None if row < 0 else units[row] for row in rows]
+        if any(doubts):
+            # Nothing hides an enemy whose front is very near, wherever his centre is.
+            listed, reach = set(among.tolist()), min(metres, constants.SIGHT_BY_NIGHT)
+            for index, unit in compress(enumerate(field.units(side)), doubts):
+                for _, enemy in field.enemies_near(unit, reach):
+                    if self.row[enemy.name] in listed:
+                        seen[index] = enemy
+                        break
+        return seen
+
+    def spy(self, eye: int, side: str, metres: float, known: dict[str, Sighting]) -> int:
+        """Add to `known` all the enemies of a side that are seen from a row, and count them."""
+        rows = self._spyglass.seen(eye, self._ranks[self._field.opponent[side]].on_field, metres)
+        if rows:
+            known.update(map(self._sightings.__getitem__, rows))
+        return len(rows)
+
+    def review(self, eye: int, friends: Rows, metres: float, known: dict[str, Return]) -> None:
+        """Add to `known` those of some friends who are seen from a row."""
+        returns, forces = self._returns, self._forces
+        for row in self._spyglass.seen(eye, friends, metres):
+            state = returns[row]
+            if state is None:
+                state = returns[row] = forces[row].state()
+            if state.status != "absent":
+                known[state.name] = state
+
+    def nearest_enemies(self, unit: Unit, most: int) -> list[Sighting]:
+        """The nearest that a unit sees."""
+        among, sightings = self._ranks[self._field.opponent[unit.side]].on_field, self._sightings
+        rows = self._spyglass.seen(self.row[unit.name], among, self.glance, most)
+        return [sightings[row][1] for row in rows]
+
+    def sighting(self, unit: Unit) -> Sighting:
+        """A unit as its enemies see it."""
+        return self._sightings[self.row[unit.name]][1]
+
+    def objectives_known_at(self, at: Point, telescope: float = 0.0) -> list[int]:
+        """Which of the `holdings` are near a point, or in sight of it within `telescope`."""
+        in_sight = self._field.ground.in_sight
+        return [
+            number
+            for number, holding in enumerate(self.holdings)
+            if (metres := dist(at, holding.at)) <= constants.WORD_OF_A_PLACE_METRES
+            or (metres <= telescope and in_sight(*at, *holding.at))
+        ]
+
+    def holdings_known_at(self, at: Point) -> list[Holding]:
+        """Who holds each objective that is near a point."""
+        holdings = self.holdings
+        return holdings and [holdings[number] for number in self.objectives_known_at(at)]
+
+    def shows(self, eye: Point, at: Point, sight: float) -> bool:
+        """Whether a point can be seen from another. Nothing hides one that is very near."""
+        metres = dist(eye, at)
+        if metres <= constants.OPPOSES_METRES:
+            return True
+        return metres <= sight and self._field.ground.in_sight(*eye, *at)
+
+    def who_sees(self, side: str, at: Point) -> list[Correspondent]:
+        """The units of a side that can see a point."""
+        field, brigades, sight = self._field, self._armies.brigades, self.glance
+        near = field.buckets[side].around(*at, max(sight, constants.OPPOSES_METRES))
+        return [brigades[unit.name] for unit in near if self.shows(unit.at, at, sight)]
+
+    def who_knows_of(self, side: str, place: Point) -> list[Correspondent]:
+        """The units of a side that know who holds a place."""
+        metres, brigades = constants.WORD_OF_A_PLACE_METRES, self._armies.brigades
+        near = self._field.buckets[side].around(*place, metres)
+        return [brigades[unit.name] for unit in near if dist(unit.at, place) <= metres]

@@ -1,0 +1,1 @@
+"""The phases of a turn, and the umpire who applies their outcomes."""

@@ -1,0 +1,123 @@
+"""What marching, fighting, hunger and nightfall do to the men."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from battlesim.core.measures import HOUR, TURN
+from battlesim.core.records import Straggled, SupplyChanged
+from battlesim.core.units import Unit
+from battlesim.core.words import Quality
+from battlesim.engine import constants
+from battlesim.engine.armies import Armies
+from battlesim.engine.phases.supply import Supply
+
+_QUALITIES: tuple[Quality, ...] = get_args(Quality)
+_PACE = {"fresh": 1.0, "tired": constants.PACE_TIRED, "exhausted": constants.PACE_EXHAUSTED}
+_TURNS_AN_HOUR = HOUR // TURN
+
+
+@dataclass(slots=True)
+class _Men:
+    fatigue: float = 0.0
+    rations: int = constants.RATIONS
+    state: str = "fresh"
+    work: float = 0.0
+    busy_turns: int = 0
+    marched: int = 0
+    """Turns in column of march since it last rested for an hour or left the column."""
+
+
+def _pace(men: _Men) -> float:
+    halts = men.marched >= constants.HALTS_AFTER
+    return _PACE[men.state] * (constants.PACE_WITH_HALTS if halts else 1.0)
+
+
+class Endurance:
+    """Work is counted every turn, and reckoned every hour."""
+
+    def __init__(self, armies: Armies, supply: Supply) -> None:
+        self._armies = armies
+        self._field = armies.field
+        self._supply = supply
+        self._men = {unit: _Men() for unit in armies.units.values()}
+        self._sky_pace = 1.0
+
+    def set_pace(self) -> None:
+        """Before a turn: slow everybody for night and weather; at dark, bivouac."""
+        field = self._field
+        middle = field.now - TURN // 2
+        pace, dark = field.sky.pace(middle), field.sky.is_dark(middle)
+        if pace == self._sky_pace == 1 and field.turn % _TURNS_AN_HOUR != 1:
+            return
+        self._sky_pace = pace
+        for unit, men in self._men.items():
+            brigade = self._armies.brigades[unit.name]
+            brigade.night_march &= dark or field.sky.is_dark(field.now)
+            bivouacs = dark and not brigade.night_march and brigade.intent.do != "withdraw"
+            unit.pace = 0.0 if bivouacs else pace * _pace(men)
+
+    def reckon(self) -> None:
+        """After a turn."""
+        turn, men_of = self._field.turn, self._men
+        for unit in self._field.units():
+            if unit.fired_in == turn or unit.melee_in == turn:
+                men = men_of[unit]
+                men.work += constants.FIGHTING_TIRES if unit.branch != "guns" else 1
+                men.busy_turns += 1
+            elif unit.moved_in == turn:
+                men = men_of[unit]
+                men.work += 1
+                men.busy_turns += 1
+                if unit.formation == "march_column":
+                    men.marched += 1
+                    if men.marched == constants.HALTS_AFTER:
+                        unit.pace *= constants.PACE_WITH_HALTS
+                elif men.marched:
+                    men.marched = 0
+                    unit.pace = unit.pace and self._sky_pace * _pace(men)
+        if turn % _TURNS_AN_HOUR == 0:
+            dark = self._field.sky.is_dark(self._field.now)
+            rest = constants.REST_BY_NIGHT if dark else constants.REST_BY_DAY
+            for unit in self._field.units():
+                self._reckon_hour(unit, men_of[unit], rest)
+
+    def _reckon_hour(self, unit: Unit, men: _Men, rest: float) -> None:
+        field, rested = self._field, men.busy_turns == 0
+        men.fatigue = max(0.0, men.fatigue + men.work - rest * (_TURNS_AN_HOUR - men.busy_turns))
+        men.work, men.busy_turns, men.marched = 0.0, 0, 0 if rested else men.marched
+        was_hungry = men.rations == 0
+        men.rations = constants.RATIONS if unit.supplied else max(0, men.rations - 1)
+        hungry = men.rations == 0
+        if hungry != was_hungry:
+            field.record(SupplyChanged(field.now, unit.name, "hungry" if hungry else "fed"))
+        state = (
+            "exhausted"
+            if men.fatigue >= constants.EXHAUSTED
+            else "tired"
+            if men.fatigue >= constants.TIRED
+            else "fresh"
+        )
+        if state != men.state:
+            men.state = state
+            field.record(SupplyChanged(field.now, unit.name, state))
+        grades = (
+            (state == "exhausted")
+            + hungry
+            + (not unit.supplied and self._supply.is_disheartened(unit))
+        )
+        quality = self._armies.brigades[unit.name].force.quality
+        unit.quality = _QUALITIES[max(0, _QUALITIES.index(quality) - grades)] if grades else quality
+        share = (
+            0 if rested else constants.STRAGGLING_AN_HOUR[state]
+        ) + hungry * constants.STRAGGLING_HUNGRY
+        if share:
+            self._straggle(unit, min(round(unit.men * share), unit.men - 1))
+        elif rested and unit.stragglers:
+            self._straggle(unit, -max(1, round(unit.stragglers * constants.RETURNING_AN_HOUR)))
+
+    def _straggle(self, unit: Unit, men: int) -> None:
+        if men:
+            unit.men -= men
+            unit.stragglers += men
+            self._field.place(unit)
+            self._field.record(Straggled(self._field.now, unit.name, men, unit.men))

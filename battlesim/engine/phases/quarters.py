@@ -1,0 +1,172 @@
+"""Where headquarters stand: they follow their troops, and the enemy may ride over them."""
+
+from collections.abc import Callable
+from math import dist, hypot
+from operator import attrgetter
+
+from battlesim.core.measures import SLACK, Point, direction
+from battlesim.core.records import HeadquartersMoved
+from battlesim.core.units import Headquarters, Unit
+from battlesim.core.words import OBEYING
+from battlesim.engine import constants
+from battlesim.engine.armies import Armies
+from battlesim.engine.command.commander import Commander
+
+_DETACHED_METRES = 8000.0  # Troops this far off who have never stirred are not with him.
+_SLACK_METRES = 300.0  # A headquarters does not pack up for less.
+_WRONG_WAY = -0.5  # The cosine of 120 degrees.
+_AT_HOME_METRES = 2000.0  # A supply place so near shows no way back.
+_x, _y, _men = attrgetter("x"), attrgetter("y"), attrgetter("men")
+
+
+class Quarters:
+    """Moves every headquarters, once a turn."""
+
+    def __init__(self, armies: Armies) -> None:
+        self._armies = armies
+        self._field = armies.field
+        self._leash: dict[Commander, float] = {}
+        self._settled: set[Headquarters] = set()
+        """Those that are where they should be, and whose troops have not stirred since."""
+        self._fit: set[Unit] = set()
+        """The units that counted for a main body in the last turn."""
+        for commander in armies.commanders.values():
+            # One that the scenario sets far from its troops stays until they move farther still.
+            centre = self._main_body(commander)
+            apart = _DETACHED_METRES if centre is None else dist(centre, commander.at)
+            self._leash[commander] = max(apart, constants.LEASH_METRES)
+
+    def move(self) -> None:
+        """Each flees if it must, and otherwise keeps up."""
+        turn, settled = self._field.turn, self._settled
+        fit = {unit for unit in self._field.units() if unit.status in OBEYING}
+        come_or_gone, self._fit = fit ^ self._fit, fit
+        for unit in (*come_or_gone, *(unit for unit in fit if unit.moved_in == turn)):
+            above: Headquarters | None = unit.command
+            while above is not None:
+                settled.discard(above)
+                above = above.parent
+        for commander in self._armies.commanders.values():
+            headquarters = commander.headquarters
+            if not headquarters.present:
+                continue
+            goal = self._escape(commander)
+            if goal is None and headquarters not in settled:
+                goal = self._keep_up(commander)
+            if goal is not None:
+                settled.discard(headquarters)
+                self._ride(commander, goal)
+
+    def _escape(self, commander: Commander) -> Point | None:
+        field, at = self._field, commander.at
+        x, y = at
+        enemy, between = None, constants.EVADE_METRES
+        for other in field.foes[commander.side].around(x, y, between):
+            if (metres := dist(other.at, at)) < between and other.status in OBEYING:
+                enemy, between = other, metres
+        if enemy is None or self._guarded(commander, between):
+            return None
+        overrun = between <= constants.OVERRUN_METRES
+        if not overrun and not (between <= field.sight and field.ground.in_sight(x, y, *enemy.at)):
+            return None
+        chance = constants.OVERRUN_CHANCE[enemy.branch] if overrun else 0.0
+        if field.dice.chance(commander.name, "overrun", chance):
+            commander.fall(f"overrun by {enemy.name}")
+        centre = self._main_body(commander)
+        if (
+            centre is not None
+            and dist(centre, commander.at) <= constants.HEADQUARTERS_METRES_A_TURN
+        ):
+            # Behind his own troops is the safest place, if he can get there.
+            away = direction(enemy.at, centre, (enemy.fx, enemy.fy))
+            return self._behind(commander, centre, away)
+        dx, dy = direction(enemy.at, commander.at, (enemy.fx, enemy.fy))
+        return x + dx * constants.EVADE_METRES, y + dy * constants.EVADE_METRES
+
+    def _guarded(self, commander: Commander, within: float) -> bool:
+        at = commander.at
+        return any(
+            friend.status in OBEYING and dist(friend.nearest_to(*at), at) < within
+            for friend in self._field.around(commander.side, *at, within)
+        )
+
+    def _keep_up(self, commander: Commander) -> Point | None:
+        if self._field.now <= (commander.force.stays_until or 0):
+            return None
+        centre = self._main_body(commander)
+        if centre is None:
+            return None
+        apart, leash = dist(centre, commander.at), self._leash[commander]
+        if apart <= leash + _SLACK_METRES + SLACK:
+            self._leash[commander] = max(min(leash, apart), constants.LEASH_METRES)
+            self._settled.add(commander.headquarters)
+            return None
+        self._leash[commander] = constants.LEASH_METRES
+        rear = _rear(commander)
+        if rear != (0.0, 0.0):
+            return self._behind(commander, centre, direction((0.0, 0.0), rear, rear))
+        dx, dy = direction(centre, commander.at, rear)
+        return centre[0] + dx * constants.LEASH_METRES, centre[1] + dy * constants.LEASH_METRES
+
+    def _behind(self, commander: Commander, centre: Point, away: Point) -> Point:
+        """His place, `away` from the enemy. If that is away from home too, his troops have broken
+        through or are cut off, and he stays among them."""
+        dx, dy = away
+        if depots := self._armies.depots[commander.side]:
+            home = min(depots, key=lambda depot: dist(depot, centre))
+            hx, hy = direction(centre, home, away)
+            if dx * hx + dy * hy < _WRONG_WAY and dist(centre, home) > _AT_HOME_METRES:
+                fit = (b.at for b in commander.brigades if b.unit.status in OBEYING)
+                return min(fit, key=lambda at: dist(at, centre))
+        return centre[0] + dx * constants.LEASH_METRES, centre[1] + dy * constants.LEASH_METRES
+
+    def _main_body(self, commander: Commander) -> Point | None:
+        """The middle of his men, by medians, so that a far detachment does not drag him off."""
+        at = commander.at
+        units = [
+            unit
+            for brigade in commander.brigades
+            if (unit := brigade.unit).status in OBEYING
+            and (unit.moved_in > 0 or dist(unit.at, at) <= _DETACHED_METRES)
+        ]
+        if not units:
+            return None
+        half = sum(map(_men, units)) / 2
+        return _median(units, _x, half), _median(units, _y, half)
+
+    def _ride(self, commander: Commander, goal: Point) -> None:
+        field, headquarters = self._field, commander.headquarters
+        effort = constants.HEADQUARTERS_METRES_A_TURN * field.sky.riding(field.now)
+        x, y = field.riding.walk(commander.at, goal, effort).points[-1]
+        if not self._is_unsafe(commander, x, y) and (x, y) != commander.at:
+            headquarters.x, headquarters.y = x, y
+            if field.listening:
+                field.record(HeadquartersMoved(field.now, commander.name, x, y))
+
+    def _is_unsafe(self, commander: Commander, x: float, y: float) -> bool:
+        """He does not knowingly ride in among the enemy."""
+        return any(
+            hypot(enemy.x - x, enemy.y - y) < constants.OVERRUN_METRES and enemy.status in OBEYING
+            for enemy in commander.beliefs.enemies.values()
+        )
+
+
+def _rear(commander: Commander) -> Point:
+    """The way from the enemies whom his troops see; of no length if they see none."""
+    x = y = 0.0
+    for brigade in commander.brigades:
+        unit = brigade.unit
+        if unit.threat is not None:
+            dx, dy = direction(unit.threat.at, unit.at, (0.0, 0.0))
+            x, y = x + dx * unit.men, y + dy * unit.men
+    return x, y
+
+
+def _median(units: list[Unit], place: Callable[[Unit], float], half: float) -> float:
+    units.sort(key=place)
+    below = 0
+    for index, unit in enumerate(units):
+        below += unit.men
+        if below >= half:
+            return (place(unit) + place(units[index + 1])) / 2 if below == half else place(unit)
+    raise AssertionError("the men add up to twice their half")

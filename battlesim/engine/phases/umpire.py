@@ -1,0 +1,213 @@
+"""Applying what the rules return. Nothing else changes a unit's position or status."""
+
+from collections.abc import Iterable
+from math import dist
+
+from battlesim.core.measures import SLACK
+from battlesim.core.protocols.ground import Way
+from battlesim.core.protocols.outcomes import (
+    Become,
+    Fire,
+    FollowUp,
+    Halt,
+    LeaderHit,
+    Loss,
+    Melee,
+    Move,
+    Outcome,
+    Reform,
+    Retreat,
+)
+from battlesim.core.records import Fired, MeleeFought, MenLost, StatusChanged, Straggled
+from battlesim.core.units import Headquarters, Unit, gap
+from battlesim.core.words import OBEYING, ON_FIELD, Status
+from battlesim.engine import constants
+from battlesim.engine.armies import Armies
+from battlesim.engine.phases.supply import Supply
+
+
+class Umpire:
+    """Applies moves and outcomes, and records them."""
+
+    def __init__(self, armies: Armies, supply: Supply, casualties: float = 1.0) -> None:
+        self._straying = 1 - casualties
+        self._armies = armies
+        self._field = armies.field
+        self._supply = supply
+        self.follow_ups: list[FollowUp] = []
+        self.moved: list[Unit] = []
+        self.marches: list[tuple[Unit, Way]] = []
+        """The moves of this turn that units made of their own will."""
+        self.strength_changed = True
+
+    def attach(self, headquarters: Headquarters, unit: Unit | None) -> None:
+        """Put a commander with a unit, or take him from the one that he is with."""
+        if headquarters.leading is not None and headquarters.leading.general is headquarters:
+            headquarters.leading.general = None
+        headquarters.leading = None if headquarters.fallen else unit
+        if headquarters.leading is not None:
+            headquarters.leading.general = headquarters
+
+    def move(self, moves: Iterable[Move], forced: bool = False) -> list[Unit]:
+        """Make moves together. Returns the units that have closed with an enemy."""
+        field, brigades, turn = self._field, self._armies.brigades, self._field.turn
+        assaults = []
+        for move in list(moves):
+            unit, way = move.unit, move.way
+            unit.fx, unit.fy = move.facing
+            unit.formation = move.formation
+            if move.spent:
+                unit.moved += move.spent
+                self.moved.append(unit)
+            if way is not None and way.efforts[-1] > 0:
+                unit.x, unit.y = way.points[-1]
+                unit.moved_in = turn
+                on_road = unit.formation == "march_column" and field.ground.on_road(unit.x, unit.y)
+                field.traffic.note_move(unit, way, on_road)
+                if not forced:
+                    self.marches.append((unit, way))
+            if move.intent is not None:
+                brigades[unit.name].note_move(move)
+            field.place(unit)
+            if move.assault is not None:
+                assaults.append((unit, move.assault))
+            if field.listening:
+                field.record_position(unit, way, forced)
+        return [unit for unit, enemy in assaults if self._close(unit, enemy)]
+
+    def _close(self, unit: Unit, enemy: Unit) -> bool:
+        field = self._field
+        if enemy.status not in ON_FIELD or gap(unit, enemy) > field.tactics.contact + SLACK:
+            return False
+        if not field.can_meet(unit.at, enemy.at):
+            return False
+        unit.assaulting = unit.threat = enemy
+        field.assaulted[enemy] = unit
+        if enemy.assaulting is None:
+            enemy.threat = unit
+        if unit.branch == "horse":
+            enemy.cavalry_threat = unit
+        return True
+
+    def apply(self, outcomes: Iterable[Outcome]) -> None:
+        """Apply outcomes together: losses and statuses first, then retreats."""
+        field = self._field
+        retreats: list[Retreat] = []
+        for outcome in list(outcomes):
+            match outcome:
+                case Fire():
+                    self._fire(outcome)
+                case Loss():
+                    self.lose(outcome.unit, outcome.men, outcome.cause)
+                case Become():
+                    self.become(outcome.unit, outcome.status, outcome.cause)
+                case Retreat():
+                    retreats.append(outcome)
+                case Melee():
+                    self._melee(outcome)
+                case Halt():
+                    unit = outcome.unit
+                    unit.halted_in = max(unit.halted_in, field.turn + outcome.turns)
+                    self._break_off(unit)
+                case FollowUp():
+                    self.follow_ups.append(outcome)
+                case Reform():
+                    unit = outcome.unit
+                    if unit.status in ON_FIELD:
+                        self.move([Move(unit, None, (unit.fx, unit.fy), outcome.formation)], True)
+                case LeaderHit():
+                    self._armies.commanders[outcome.headquarters.name].fall(outcome.cause)
+                    self.attach(outcome.headquarters, None)
+        for retreat in retreats:
+            unit = retreat.unit
+            if unit.status in ON_FIELD:
+                self._break_off(unit)
+                if move := field.movement.retreat(unit, retreat.away_from, retreat.metres):
+                    self.move([move], forced=True)
+
+    def _break_off(self, unit: Unit) -> None:
+        enemy, unit.assaulting = unit.assaulting, None
+        if enemy is not None and self._field.assaulted.get(enemy) is unit:
+            del self._field.assaulted[enemy]
+
+    def _fire(self, fire: Fire) -> None:
+        field, unit, target = self._field, fire.unit, fire.target
+        unit.fired_in = target.under_fire_in = turn = field.turn
+        if field.first_shot_in is None:
+            field.first_shot_in = turn
+        self._supply.spend(unit, fire.weapon, fire.share)
+        guns = fire.weapon == "guns"
+        heard = constants.GUNS_HEARD_METRES if guns else constants.MUSKETRY_HEARD_METRES
+        self._armies.lookout.din.add(unit.x, unit.y, heard)
+        if field.listening:
+            metres = round(gap(unit, target))
+            field.record(Fired(field.now, unit.name, target.name, fire.weapon, metres, fire.hits))
+
+    def _melee(self, melee: Melee) -> None:
+        field = self._field
+        if field.first_shot_in is None:
+            field.first_shot_in = field.turn
+        for unit in (*melee.attackers, *melee.defenders):
+            unit.melee_in = field.turn
+        self._armies.lookout.din.add(*melee.defenders[0].at, constants.MUSKETRY_HEARD_METRES)
+        if field.listening:
+            attackers = tuple(unit.name for unit in melee.attackers)
+            defenders = tuple(unit.name for unit in melee.defenders)
+            field.record(MeleeFought(field.now, attackers, defenders, melee.winner))
+
+    def lose(self, unit: Unit, men: int, cause: str) -> None:
+        """Take casualties from a unit."""
+        men = min(men, unit.men)
+        if men <= 0 or unit.status not in ON_FIELD:
+            return
+        field = self._field
+        strays = 0
+        if self._straying and not cause.startswith("surrender"):
+            before = round(unit.casualties * self._straying)
+            strays = round((unit.casualties + men) * self._straying) - before
+            unit.strays += strays
+        unit.men -= men
+        unit.casualties += men
+        if unit.assaulting is None and unit not in field.assaulted:
+            unit.dress()  # In a melee its front stays, or those at its corners would lose contact.
+        self.strength_changed = True
+        if field.listening:
+            if strays:
+                field.record(Straggled(field.now, unit.name, strays, unit.men + men - strays))
+            if men > strays:
+                field.record(MenLost(field.now, unit.name, men - strays, unit.men, cause))
+        if unit.men == 0:
+            self.become(unit, "destroyed", cause)
+
+    def become(self, unit: Unit, status: Status, cause: str) -> None:
+        """Change a unit's status."""
+        if status == unit.status or unit.status not in ON_FIELD:
+            return
+        if status == "destroyed" and unit.men:
+            self.lose(unit, unit.men, cause)
+            return
+        field, brigade = self._field, self._armies.brigades[unit.name]
+        obeyed, unit.status = unit.status in OBEYING, status
+        self.strength_changed = True
+        if field.listening:
+            field.record(StatusChanged(field.now, unit.name, status, cause))
+        brigade.has_been_shaken |= status != "steady"
+        brigade.has_news(status)
+        if obeyed != (status in OBEYING):
+            self._break_off(unit)
+            brigade.rouse()
+        if status not in ON_FIELD:
+            field.leave(unit)
+            unit.threat = None
+            if unit.general is not None:
+                self.attach(unit.general, None)
+
+    def urge(self, unit: Unit) -> None:
+        """Have an ADC sent to a stalled unit, if its commander can see that it has stalled."""
+        field, commander = self._field, self._armies.commanders[unit.command.name]
+        if unit.urged_in > field.turn or unit.command.fallen:
+            return
+        if dist(commander.at, unit.at) <= field.sight and field.ground.in_sight(
+            *commander.at, *unit.at
+        ):
+            self._armies.post.urge(commander, unit)

@@ -1,0 +1,1 @@
+"""Reading what users type and save: files, YAML, tables, names, numbers and times."""

@@ -1,0 +1,122 @@
+"""Reading the user's files, and keeping them so that a scenario never needs them again."""
+
+import os
+import re
+import unicodedata
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from battlesim.core.errors import InputError, Problem, unknown
+from battlesim.inputs.decoding import UndecodableError, decoded
+from battlesim.inputs.entries import Origin
+from battlesim.inputs.limits import MEGABYTE
+from battlesim.inputs.names import tidy
+
+
+class File(NamedTuple):
+    """A file's content. `source` is how messages name it; `path` is absolute."""
+
+    source: str
+    path: Path
+    content: bytes
+
+    def origin(self, line: int | None = None) -> Origin:
+        """A place in this file."""
+        return Origin(self.source, line, self.path.parent)
+
+    def text(self) -> str:
+        """The content, decoded from UTF-8, UTF-16 or Windows-1252."""
+        try:
+            return decoded(self.content)
+        except UndecodableError as error:
+            raise InputError(self.origin(error.line).problem(str(error))) from None
+
+
+def read_file(
+    path: str | os.PathLike[str], named_at: Origin | None = None, largest: int | None = None
+) -> File:
+    """Read a file of at most `largest` bytes. An error points to where the file was named."""
+    path = Path(path)
+    try:
+        if largest is not None and path.is_file() and (size := path.stat().st_size) > largest:
+            cause = f"{path} is {size / MEGABYTE:,.1f} MB; the limit is {largest // MEGABYTE} MB"
+        elif path.is_file():
+            absolute = Path(os.path.normpath(path.absolute()))
+            return File(_short_name(absolute), absolute, path.read_bytes())
+        elif path.exists():
+            cause = f"{path} is not a file"
+        else:
+            cause = f"cannot find {path}"
+            if beside := [other.name for other in path.parent.glob(f"*{path.suffix}")]:
+                cause += f": {unknown('file', path.name, beside)}"
+    except (OSError, ValueError) as error:
+        cause = f"cannot read {path}: {getattr(error, 'strerror', None) or error}"
+    raise InputError(named_at.problem(cause) if named_at else Problem(cause))
+
+
+def _short_name(path: Path) -> str:
+    here = Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
+
+class Files:
+    """The files that a scenario has named. Each is read once, and travels with the scenario."""
+
+    def __init__(self, home: Path | None = None) -> None:
+        self._home = home
+        self._kept: dict[tuple[Path | None, str], File] = {}
+
+    def copy(self) -> "Files":
+        """The same files; what the copy goes on to read is its own."""
+        copy = Files(self._home)
+        copy.adopt(self)
+        return copy
+
+    def adopt(self, other: "Files") -> None:
+        """Keep all that `other` has read."""
+        self._kept.update(other._kept)
+
+    def deflated(self) -> Iterator[tuple[str, bytes]]:
+        """Each file's name as it was written, and its content, deflated."""
+        return ((name, file.content) for (_, name), file in self._kept.items())
+
+    def supply(self, name: str, deflated: bytes) -> None:
+        """Keep a file that is on no disk, for a scenario that has no folder."""
+        self._kept[None, name] = File(name, Path(name), deflated)
+
+    def has(self, name: str, origin: Origin) -> bool:
+        """Whether `name`, written at `origin`, names a file."""
+        return (origin.folder, name) in self._kept or self._find(name, origin) is not None
+
+    def read(self, name: str, origin: Origin, largest: int | None = None) -> File:
+        """The file called `name` at `origin`: relative to that, or else to the scenario."""
+        key = origin.folder, name
+        if kept := self._kept.get(key):
+            return kept._replace(content=zlib.decompress(kept.content))
+        path = self._find(name, origin) or Path(origin.folder or "", name)
+        file = read_file(path, origin, largest)
+        self._kept[key] = file._replace(content=zlib.compress(file.content, level=1))
+        return file
+
+    def read_with(
+        self, name: str, origin: Origin, suffixes: Iterable[str], largest: int
+    ) -> tuple[File, dict[str, File]]:
+        """A file, and its namesakes with these suffixes that lay beside it when first read."""
+        is_new = (origin.folder, name) not in self._kept
+        file, beside = self.read(name, origin, largest), {}
+        stem = re.sub(r"(\.[^./\\]*)?(\.gz)?$", "", name, count=1)
+        for suffix in suffixes:
+            for other in (stem + suffix, stem + suffix.upper()):
+                if (origin.folder, other) in self._kept or (is_new and self._find(other, origin)):
+                    beside[suffix] = self.read(other, origin, largest)
+                    break
+        return file, beside
+
+    def _find(self, name: str, origin: Origin) -> Path | None:
+        # Accents in a file's name are one character on most systems, and two if it came from a Mac.
+        names = name, tidy(name), unicodedata.normalize("NFD", name)
+        paths = (Path(folder or "", n) for folder in (origin.folder, self._home) for n in names)
+        # Unlike `Path.is_file`, this takes an impossible name for a missing file.
+        return next(filter(os.path.isfile, paths), None)

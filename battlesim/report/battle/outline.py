@@ -1,0 +1,259 @@
+"""A large battle in outline: what its commands did, where the account follows every unit.
+
+Each kind of news has so many lines, and its weightiest items get them.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from math import dist
+from statistics import mode
+from typing import NamedTuple
+
+from battlesim.core import records as r
+from battlesim.core.measures import DAY, HOUR, Point, clock, span
+from battlesim.core.wording import listed, whose
+from battlesim.report.battle.account import MAJOR, MINOR, NOTABLE, Line, account
+from battlesim.report.battle.actions import Action, Commands, actions
+from battlesim.report.battle.landmarks import Landmarks
+
+_ASIDE = re.compile(r' \((".*"|news .* old)\)\.$')  # What the account adds to an order.
+_LARGE = 80  # Lines that are more than minor.
+_MANY_UNITS = 30
+_MARCH_METRES = 3000.0
+_THERE_METRES = 700.0
+_MOST_DEFENDERS = 2
+_LEAST_SHARE = 0.04  # Of a side's men. A smaller force's marches and orders are passed over.
+
+
+class _Item(NamedTuple):
+    """Sentences that are told together or not at all."""
+
+    weight: float
+    sentences: Sequence[tuple[int, str]]
+
+
+def is_large(records: Sequence[r.Record], lines: Sequence[Line]) -> bool:
+    """Whether no choice of the account's lines would tell the battle.
+
+    Large armies always count, so that a what-if is told in the same way as its baseline.
+    """
+    units = sum(isinstance(one, r.ForceListed) and one.arm != "hq" for one in records)
+    return units > _MANY_UNITS or sum(line.rank < MINOR for line in lines) > _LARGE
+
+
+def outline(records: Sequence[r.Record]) -> list[Line]:
+    """About 40 lines for a day's battle, and half as many again for each further day."""
+    story = _Story(records)
+    room = 1 + (records[-1].t // DAY) / 2
+    kinds = (
+        (story.scenery(), 8),
+        (story.orders(), 6),
+        (story.late_orders(), 2),
+        (story.marches(), 5),
+        (story.attacks(), 11),
+        (story.objectives(), 6),
+        (story.setbacks(), 3),
+        (story.breaks(), 4),  # Last, as the end of whatever else happened in that turn.
+    )
+    told = [
+        sentence
+        for items, most in kinds
+        for item in sorted(items, key=lambda item: -item.weight)[: round(most * room)]
+        for sentence in item.sentences
+    ]
+    told = sorted(dict.fromkeys(told), key=lambda sentence: sentence[0])
+    return [Line(t, f"{text.removesuffix('.')}.", MAJOR) for t, text in told]
+
+
+def outlined_account(records: Sequence[r.Record]) -> list[Line]:
+    """The whole account. If it is large, its outline is all that is major in it."""
+    lines = account(records)
+    if not is_large(records, lines):
+        return lines
+    chief = outline(records)
+    said = {(line.t, line.text) for line in chief}
+    rest = [
+        line._replace(rank=max(line.rank, NOTABLE))
+        for line in lines
+        if (line.t, _ASIDE.sub(".", line.text)) not in said and line[:2] not in said
+    ]
+    return sorted([*chief, *rest], key=lambda line: line.t)
+
+
+@dataclass(frozen=True, slots=True)
+class _March:
+    order: r.OrderWritten
+    goal: Point
+
+
+class _Story:
+    """Each method gives the items of one kind."""
+
+    def __init__(self, records: Sequence[r.Record]) -> None:
+        self._records = records
+        self._start = next(one.start for one in records if isinstance(one, r.BattleBegun))
+        self._commands = Commands(records)
+        self._landmarks = Landmarks(records)
+        self._orders = {one.order: one for one in records if isinstance(one, r.OrderWritten)}
+        self._came = {one.order: one.t for one in records if isinstance(one, r.OrderReceived)}
+        self._reasons = {one.order: one.reason for one in records if isinstance(one, r.Decided)}
+
+    def _from_the_account(self, kept: Iterable[r.Record]) -> list[Line]:
+        """The account's own words for some records."""
+        return account([*self._commands.forces.values(), *kept])
+
+    def scenery(self) -> Iterator[_Item]:
+        """The armies' form, the first shot, bridges and weather; and dusk, if there is but one."""
+        shot = next(([one] for one in self._records if isinstance(one, r.Fired)), [])
+        for line in self._from_the_account(
+            [*(one for one in self._records if isinstance(one, r.Ruling) and one.t <= 0), *shot]
+        ):
+            yield _Item(2, [line[:2]])
+        events = [one for one in self._records if isinstance(one, r.Happened)]
+        if sum(event.effect == "light" for event in events) > 2:
+            events = [event for event in events if event.effect != "light"]
+        yield from (_Item(1, [line[:2]]) for line in self._from_the_account(events))
+
+    def breaks(self) -> Iterator[_Item]:
+        for broke in (one for one in self._records if isinstance(one, r.Broke)):
+            weight = 2 if broke.force == broke.side else self._commands.share(broke.force)
+            yield _Item(weight, [line[:2] for line in self._from_the_account([broke])])
+
+    def orders(self) -> Iterator[_Item]:
+        """The scenario's orders and the chiefs' own, by the share of an army that they move."""
+        given = set()
+        for order in self._orders.values():
+            share = self._commands.share(order.to)
+            from_the_top = self._commands.forces[order.sender].parent is None
+            if order.origin == "written":
+                weight = share * (2 if from_the_top else 1)
+            elif order.origin == "initiative" and from_the_top and order.do != "withdraw":
+                weight = share / 2
+            else:
+                continue
+            text = self._ordering(order)
+            if share >= _LEAST_SHARE and text not in given and order.t < self._records[-1].t:
+                given.add(text)
+                yield _Item(weight, [(order.t, text)])
+
+    def _ordering(self, order: r.OrderWritten) -> str:
+        reason = self._reasons.get(order.order)
+        return self._landmarks.ordering(order) + (f": {reason}" if reason else "")
+
+    def late_orders(self) -> Iterator[_Item]:
+        """The scenario's orders that took over an hour, or never came."""
+        lost = {one.order: one for one in self._records if isinstance(one, r.OrderLost)}
+        end = self._records[-1].t
+        for name, order in self._orders.items():
+            carried = order.origin == "written" and order.sender != order.to
+            share, took = self._commands.share(order.to), self._came.get(name, end) - order.t
+            if name in self._came:
+                fate = self._came[name], f'{order.to} receives "{name}", after {span(took)}'
+            elif name in lost:
+                how = "goes astray" if lost[name].by is None else f"is taken by {lost[name].by}"
+                fate = lost[name].t, f'The rider with "{name}" {how}, and {order.to} never has it'
+            else:
+                fate = end, f'{order.to} has still not received "{name}"'
+            if carried and took > HOUR and share >= _LEAST_SHARE:
+                yield _Item(share * took, [(order.t, self._ordering(order)), fate])
+
+    def marches(self) -> Iterator[_Item]:
+        """The end of each long march that the scenario orders, and reinforcements."""
+        commands = self._commands
+        at: dict[str, Point] = {}
+        under_way: dict[str, _March] = {}
+        come = set()
+        for record in self._records:
+            if isinstance(record, r.ForceArrived):
+                at[record.force], command = (record.x, record.y), commands.of[record.force]
+                if record.t > 0 and command not in come and commands.men[record.force]:
+                    near = self._landmarks.district(at[record.force])
+                    text = f"{record.force} arrives" + (f" near {near}" if near else "")
+                    yield _Item(commands.share(record.force), [(record.t, text)])
+                come.add(command)
+            elif isinstance(record, r.OrderSettled) and record.fate == "obeyed":
+                if march := self._march(self._orders[record.order], at):
+                    under_way |= dict.fromkeys(commands.units[record.to], march)
+            elif isinstance(record, r.UnitMoved):
+                at[record.unit] = record.x, record.y
+                march = under_way.get(record.unit)
+                if march and dist(at[record.unit], march.goal) <= _THERE_METRES:
+                    under_way = {unit: m for unit, m in under_way.items() if m is not march}
+                    who = march.order.to
+                    who = who if who == record.unit else f"{whose(who)} van"
+                    text = f"{who} reaches {self._landmarks.target(march.order)}"
+                    yield _Item(commands.share(march.order.to), [(record.t, text)])
+
+    def _march(self, order: r.OrderWritten, at: dict[str, Point]) -> _March | None:
+        if order.x is None or order.y is None or order.origin not in ("standing", "written"):
+            return None
+        goal = order.x, order.y
+        away = (dist(at[unit], goal) for unit in self._commands.units[order.to] if unit in at)
+        matters = self._commands.share(order.to) >= _LEAST_SHARE
+        return _March(order, goal) if matters and min(away, default=0) > _MARCH_METRES else None
+
+    def attacks(self) -> Iterator[_Item]:
+        """By the men that they cost."""
+        for action in actions(self._records, self._commands):
+            if weight := action.lost + action.inflicted:
+                yield _Item(weight, [(action.begins, self._attack(action))])
+
+    def _attack(self, action: Action) -> str:
+        foes = [name for name, _ in action.defenders.most_common(_MOST_DEFENDERS)]
+        who, forces = action.attacker, self._commands.forces
+        has_foot = any("infantry" in forces[unit].arm for unit in self._commands.units[who])
+        who = f"{whose(who)} cavalry" if action.is_mounted and has_foot else who
+        text = f"{who} {'charges' if action.is_mounted else 'attacks'} {listed(foes)}"
+        if near := mode(map(self._landmarks.district, action.spots)):
+            text += f" near {near}"
+        if action.ends > action.begins:
+            *day, time = clock(self._start, action.ends).split()
+            same_day = day == clock(self._start, action.begins).split()[:-1]
+            text += f" until {time}" if same_day else f" until {time} on {' '.join(day)}"
+        if action.gains > 1.5 * action.checks:
+            text += ", and gains ground"
+        elif action.checks > 1.5 * action.gains:
+            text += ", and is beaten off"
+        return f"{text} (losses {_round(action.lost)} to {_round(action.inflicted)})"
+
+    def objectives(self) -> Iterator[_Item]:
+        """A place lost again within the hour takes one line. The last change comes first."""
+        points = {one.place: one.points for one in self._records if isinstance(one, r.PlaceListed)}
+        changes: dict[str, list[tuple[int, str]]] = {}
+        for record in self._records:
+            if isinstance(record, r.ObjectiveHeld) and record.unit is not None:
+                taker = self._commands.of[record.unit]
+                changes.setdefault(record.objective, []).append((record.t, taker))
+        for place, left in changes.items():
+            worth = 1 + (points.get(place) or 0)
+            while left:
+                t, taker = left.pop(0)
+                if left and left[0][0] - t <= HOUR:
+                    again, retaker = left.pop(0)
+                    text = f"{taker} takes {place}, but {retaker} retakes it in {span(again - t)}"
+                    yield _Item(worth / 4, [(t, text)])
+                else:
+                    yield _Item(worth if left else 100 * worth, [(t, f"{taker} takes {place}")])
+
+    def setbacks(self) -> Iterator[_Item]:
+        """Commands that give up the fight, and their generals' falls."""
+        commands, withdrawn = self._commands, set()
+        for record in self._records:
+            if isinstance(record, r.LeaderFell):
+                who, text = record.headquarters, self._from_the_account([record])[0].text
+            elif (
+                isinstance(record, r.Decided)
+                and (record.do, record.to) == ("withdraw", record.headquarters)
+                and record.to not in withdrawn
+            ):
+                who, text = record.to, f"{record.to} withdraws: {record.reason}"
+                withdrawn.add(who)
+            else:
+                continue
+            if commands.of[who] == who and commands.share(who) >= _LEAST_SHARE:
+                yield _Item(commands.share(who), [(record.t, text)])
+
+
+def _round(men: int) -> str:
+    return f"{round(men, -2 if men >= 1000 else -1):,}"

@@ -1,0 +1,1 @@
+"""Studies, explanations and backtests as sentences, tables and a page."""

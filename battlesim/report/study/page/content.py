@@ -1,0 +1,122 @@
+"""What the page says."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from battlesim.core.measures import clock
+from battlesim.core.wording import capital
+from battlesim.report.shell import command
+from battlesim.report.study import explanation_text as words
+from battlesim.report.study.findings import findings
+from battlesim.report.study.page.evidence import Evidence
+from battlesim.report.study.page.names import plain
+from battlesim.studies import Study
+from battlesim.studies.explain.explanation import Explanation
+from battlesim.studies.plan.arms import as_text
+from battlesim.studies.results import CAVEAT
+from battlesim.studies.stats import formatting
+from battlesim.studies.store.files import CHARTS
+
+_MOST_ARMS, _MOST_FAILURES = 100, 10
+
+
+def context(study: Study, evidence: Evidence, folder: str) -> dict[str, Any]:
+    """For the template. `folder` is a bare name, so that the page tells nothing of the machine."""
+    plan, found = study.manifest.plan, evidence.explanation
+    spoken = partial(plain, plan)
+    shown = [summary for summary in study.arms.values() if summary.arm.point is None][:_MOST_ARMS]
+    return {
+        "title": plan.title,
+        "heading": capital(study.heading.removeprefix(f"{plan.title} ")),
+        "findings": [spoken(finding) for finding in findings(study)],
+        "caveat": CAVEAT,
+        "warnings": [spoken(warning) for warning in study.warnings],
+        "failures": study.failures[:_MOST_FAILURES],
+        "failed": len(study.failures),
+        "tables": formatting.grids(shown, lambda summary: spoken(summary.arm.name)),
+        "arms_left_out": len(plan.arms) - len(shown),
+        "why": found and _why(found),
+        "design": list(_design(study)),
+        "commands": list(_commands(study, found, folder)),
+        "charts": CHARTS,
+    }
+
+
+def _why(found: Explanation) -> dict[str, Any]:
+    plan, pair = found.study.manifest.plan, found.typical
+    spoken = partial(plain, plan)
+    arm = found.study.arms[found.arm].arm
+    sampled = [
+        f"{setting.path}={plan.worded(setting, float(arm.values[setting.path] or 0))}"
+        for setting in plan.settings
+        if setting.sampled and arm.point is not None
+    ]
+    return {
+        "arm": spoken(found.arm),
+        "point": spoken(", ".join(sampled)),
+        "against": spoken(found.against),
+        "paragraphs": [spoken(paragraph) for paragraph in words.summary(found)],
+        "caution": words.CAUTION if found.replayed[found.main] else None,
+        "choice": pair and spoken(words.choice(found, pair)),
+        "days": [
+            (capital(spoken(arm)), [(clock(plan.start, line.t), line.text) for line in lines])
+            for arm, lines in (words.sequels(found, pair) if pair else {}).items()
+        ],
+    }
+
+
+def _design(study: Study) -> Iterator[tuple[str, str]]:
+    manifest, plan = study.manifest, study.manifest.plan
+    yield "Battle", plan.title
+    yield "Rules", ", ".join(plan.rulebooks)
+    if variants := dict.fromkeys(arm.variant for arm in plan.arms if arm.variant):
+        yield "Variants", ", ".join(variants)
+    for setting in plan.settings:
+        if setting.sampled:
+            low, high = (plan.worded(setting, end) for end in setting.sampled)
+            yield "Sampled", f"{setting.path} from {low} to {high} ({plan.method})"
+        else:
+            values = dict.fromkeys(as_text(arm.settings[setting.path]) for arm in plan.arms)
+            yield "Varied", f"{setting.path} = {', '.join(values)}"
+    if study.forked:
+        yield "Fork", study.forked
+    yield "Seeds", f"{manifest.seed} to {manifest.seed + manifest.replications - 1}, in every arm"
+    if manifest.precision:
+        yield "Precision sought", f"{manifest.precision:g}"
+    if manifest.plugins:
+        yield "Plug-ins", ", ".join(plugin.path for plugin in manifest.plugins)
+    yield "Fought with", str(manifest.build)
+    yield "Hash of the inputs", manifest.hash
+
+
+def _commands(study: Study, found: Explanation | None, folder: str) -> Iterator[tuple[str, str]]:
+    """None of them runs the folder's own code."""
+    manifest = study.manifest
+    plugins = [word for plugin in manifest.plugins for word in ("--plugin", plugin.path)]
+
+    def typed(verb: str, *more: object) -> str:
+        return command(verb, folder, *more, *plugins)
+
+    if manifest.command:
+        size: tuple[object, ...] = ("--precision", manifest.precision) if manifest.precision else ()
+        size += ("-n", manifest.cap or manifest.replications)
+        yield (
+            "It was asked for so, with its own files",
+            command("study", *manifest.command, *size, *plugins),
+        )
+    if not manifest.measures:
+        yield (
+            "Fight all of it again, from the folder alone",
+            command("study", f"./{folder}", "--out", f"./{folder}-again", *plugins),
+        )
+    yield "Make this report again, replaying more of its battles", typed("report")
+    arm = found.arm if found else manifest.plan.arms[0].name
+    seed = found.typical.seed if found and found.typical else manifest.seed
+    yield (
+        "Fight one of its battles again, and check it against its stored row",
+        typed("run", "--arm", arm, "--seed", seed),
+    )
+    if found:
+        pair = "--arm", arm, "--against", found.against, "--replay", "pair.html"
+        yield "Watch a pair of battles side by side", typed("explain", *pair)

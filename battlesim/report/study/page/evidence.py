@@ -1,0 +1,101 @@
+"""What the report learns by fighting stored battles again: the explanation and the ledgers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+
+from battlesim.core.errors import InputError
+from battlesim.report.study.findings import comparisons, effect, largest_first
+from battlesim.studies import Study, StudyError
+from battlesim.studies.explain.differences import WAYS, LedgerLine, ledger
+from battlesim.studies.explain.digest import digest
+from battlesim.studies.explain.explanation import MOST_REPLAYED, Explanation, Mismatch
+from battlesim.studies.workers.fighting import cells_of
+
+_FEWEST, _MOST, _BATTLES_A_PAIR = 5, 20, 80
+"""Pairs of each way that are replayed unasked: more for a larger study."""
+_SECONDS = 10.0
+"""What replays may add to a study."""
+
+
+class Effort(NamedTuple):
+    """The most pairs to replay of each way, and the processes to do it in."""
+
+    pairs: int = MOST_REPLAYED
+    workers: int = 1
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`ledgers` are by arm, each over `battles` battles. `gaps` say what is missing, and why."""
+
+    explanation: Explanation | None = None
+    ledgers: Mapping[str, Sequence[LedgerLine]] = field(default_factory=dict)
+    battles: int = 0
+    gaps: Sequence[str] = ()
+
+
+def gather(study: Study, effort: Effort | None) -> Evidence:
+    """Never raises: the rest of the report needs only the rows."""
+    if not study.tally.finished.any():
+        return Evidence()
+    try:
+        pairs, workers = effort or Effort(_affordable(study))
+        if not pairs:
+            return _without("these battles take long to replay; `battlesim report` will do it")
+        if len(study.arms) == 1:
+            return _of_one_arm(study, pairs)
+        found = study.explain(
+            _leading(study), pairs=pairs, workers=workers, progress=effort is not None
+        )
+    except Exception as error:  # A plug-in may raise anything.
+        return _without(cause(error))
+    ledgers = {arm: found.ledgers[arm] for arm in (found.against, found.arm)}
+    gaps = [str(mismatch) for mismatch in found.mismatches[:1]]
+    return Evidence(found, ledgers, found.ledger_pairs, gaps)
+
+
+def cause(error: Exception) -> str:
+    """For people to read."""
+    if isinstance(error, InputError):
+        return "; ".join(map(str, error.problems))
+    return str(error) if isinstance(error, StudyError) else f"{type(error).__name__}: {error}"
+
+
+def _leading(study: Study) -> str | None:
+    """The arm of the first change that the findings tell, under the rulebook that it moves most."""
+    if not (groups := largest_first(comparisons(study))):
+        return None
+    summary, _ = max(groups[0], key=lambda comparison: abs(effect(comparison).value or 0))
+    return summary.arm.name
+
+
+def _without(reason: str) -> Evidence:
+    return Evidence(gaps=[f"the report has no explanation and no order times: {reason}"])
+
+
+def _affordable(study: Study) -> int:
+    """One battle is timed, and the rest are taken to be like it."""
+    arm, offset = np.argwhere(study.tally.finished)[0].tolist()
+    name = study.manifest.plan.arms[arm].name
+    study.scenario(name)  # Reading it is no part of the cost of a battle.
+    began = perf_counter()
+    study.replay(name, study.manifest.seed + offset)
+    a_pair_of_each_way = (perf_counter() - began) * 2 * len(WAYS)
+    wanted = min(max(len(study.runs) // _BATTLES_A_PAIR, _FEWEST), _MOST)
+    return wanted if wanted * a_pair_of_each_way <= _SECONDS else int(_SECONDS / a_pair_of_each_way)
+
+
+def _of_one_arm(study: Study, most: int) -> Evidence:
+    """There is nothing to explain, but its orders took time all the same."""
+    (arm,) = study.arms
+    digests = []
+    for seed in (np.flatnonzero(study.tally.finished[0])[:most] + study.manifest.seed).tolist():
+        result = study.replay(arm, seed)
+        if how := study.mismatch(0, seed, cells_of(result, study.scenario(arm).setup)):
+            return _without(str(Mismatch(arm, seed, how)))
+        digests.append(digest(result))
+    return Evidence(None, {arm: ledger(digests)}, len(digests))

@@ -1,0 +1,157 @@
+"""The kinds of value in a scenario file, as pydantic field types, each with its range."""
+
+import datetime
+import re
+from collections.abc import Callable, Mapping
+from enum import Enum
+from functools import lru_cache
+from typing import Annotated, Any, Literal, NamedTuple, get_args
+
+from pydantic import BeforeValidator, GetCoreSchemaHandler, PlainValidator
+from pydantic_core import core_schema
+
+from battlesim.core.measures import DAY, Point
+from battlesim.core.words import Trait
+from battlesim.inputs import quantities
+from battlesim.inputs.entries import shown
+from battlesim.inputs.names import Vocabulary, tidy
+
+LONGEST = 366 * DAY
+FARTHEST = 1e8
+"""No coordinate of any map projection is larger."""
+
+
+class Measure(Enum):
+    """Marks the fields that a signed duration can shift."""
+
+    DURATION = "duration"
+    TIME = "time"
+
+
+class LonLat(NamedTuple):
+    """A position in degrees, whatever the map's own coordinates are."""
+
+    lon: float
+    lat: float
+
+
+class Spoken:
+    """Marks a `Literal`, whose words are then taken in any case, and under their `synonyms`."""
+
+    def __init__(self, synonyms: Mapping[str, str] | None = None) -> None:
+        self._synonyms = synonyms
+
+    def vocabulary(self, literal: Any) -> Vocabulary:
+        """All that may be typed for it."""
+        return Vocabulary(get_args(literal), self._synonyms)
+
+    def __get_pydantic_core_schema__(self, literal: Any, handler: GetCoreSchemaHandler) -> Any:
+        meaning = lru_cache(maxsize=256)(self.vocabulary(literal).meaning)
+        return core_schema.no_info_before_validator_function(
+            lambda value: (isinstance(value, str) and meaning(value)) or value, handler(literal)
+        )
+
+
+def ranged(
+    read: Callable[[object], float], least: float, most: float, wording: str = ""
+) -> BeforeValidator:
+    """Read a number, and keep it within bounds."""
+
+    def validate(value: object) -> float:
+        found = read(value)
+        if not least <= found <= most:
+            bounds = wording or f"from {least:,} to {most:,}"
+            raise ValueError(f"must be {bounds}, not {shown(value)}")
+        return found
+
+    return BeforeValidator(validate)
+
+
+def text(value: object) -> str:
+    """A name. One that looks like a number is taken as it was typed."""
+    if isinstance(value, bool):
+        return shown(value)
+    if not isinstance(value, str | int | float):
+        raise ValueError(f"expected a name, not {shown(value)}")
+    name = tidy(str(value)).strip()
+    if not name or re.search(r"[\x00-\x1f\x7f\ud800-\udfff]", name):
+        raise ValueError(f"a name must be one line of text, not {shown(value)}")
+    return name
+
+
+def _key(value: object) -> str:
+    if text(value) != value:
+        raise ValueError(f"a name may not start or end with a space: {shown(value)}")
+    return str(value)
+
+
+def _point(value: object) -> Point:
+    if not isinstance(value, list) or len(value) != 2:
+        raise ValueError(f"expected [x, y], not {shown(value)}")
+    x, y = (quantities.number(part, "a number in [x, y]") for part in value)
+    if max(abs(x), abs(y)) > FARTHEST:
+        raise ValueError(f"[{x:g}, {y:g}] is on no map")
+    return x, y
+
+
+def _coordinates(value: object) -> Point:
+    if not isinstance(value, dict):
+        return _point(value)
+    if value.keys() != {"lon", "lat"}:
+        raise ValueError("expected [x, y] or {lon: ..., lat: ...}, not this mapping")
+    lon, lat = (quantities.number(value[key], "degrees") for key in LonLat._fields)
+    if abs(lon) > 360 or abs(lat) > 90:
+        raise ValueError(f"there is no longitude {lon:g} and latitude {lat:g}; are they metres?")
+    return LonLat(lon, lat)
+
+
+def _position(value: object) -> str | Point:
+    return _coordinates(value) if isinstance(value, list | dict) else text(value)
+
+
+def _one_or_more_positions(value: object) -> object:
+    if not isinstance(value, list):
+        return [value]
+    is_point = len(value) == 2 and all(isinstance(part, int | float) for part in value)
+    return [value] if is_point else value
+
+
+def _traits(value: object) -> object:
+    """Commas or spaces part them, and `heavy guns` is one."""
+    if not isinstance(value, str):
+        return value
+    traits = []
+    words = re.findall(r"[^\s,;|/+&]+", value)[::-1]
+    while words:
+        is_pair = len(words) > 1 and _TRAITS.meaning(f"{words[-1]} {words[-2]}")
+        traits.append(f"{words.pop()} {words.pop()}" if is_pair else words.pop())
+    return traits
+
+
+def _listed(value: object) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+_TRAITS = Vocabulary(get_args(Trait))
+OneOrMore = BeforeValidator(_listed)
+
+Format = Annotated[Literal[1], BeforeValidator(quantities.whole)]
+"""Of a scenario, a rulebook or a study file."""
+Text = Annotated[str, BeforeValidator(text)]
+Name = Annotated[str, BeforeValidator(_key)]
+"""The key of an entry that the user names."""
+Traits = Annotated[list[Annotated[Trait, Spoken()]], BeforeValidator(_traits)]
+Coordinates = Annotated[Point, PlainValidator(_coordinates)]
+Position = Annotated[str | Point, PlainValidator(_position)]
+Positions = Annotated[list[Position], BeforeValidator(_one_or_more_positions)]
+Date = Annotated[datetime.date, PlainValidator(quantities.date)]
+Time = Annotated[quantities.Clock, PlainValidator(quantities.clock_time), Measure.TIME]
+Duration = Annotated[
+    int, ranged(quantities.seconds, 0, LONGEST, "from 0 to 366 days"), Measure.DURATION
+]
+Distance = Annotated[float, ranged(quantities.metres, 1, 1_000_000, "from 1 m to 1,000 km")]
+Speed = Annotated[float, ranged(quantities.kmh, 0.1, 1000, "from 0.1 to 1,000 km/h")]
+Chance = Annotated[float, ranged(quantities.share, 0, 1)]
+BreakPoint = Annotated[float, ranged(quantities.share, 1e-9, 1, "more than 0 and at most 1")]
+Men = Annotated[int, ranged(quantities.whole, 0, 1_000_000)]
+Points = Annotated[float, ranged(quantities.number, 0, 1_000_000)]

@@ -1,0 +1,228 @@
+"""The shape of a scenario file. Names are not resolved yet, and defaults are `Setup`'s own."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Annotated, Any, ClassVar, Literal, Optional
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from battlesim.core.orders import Condition, Order
+from battlesim.core.setup import Arrival, Event, Force, Objective, Setup, Side, Victory
+from battlesim.core.words import Arm, Do, FeatureKind, Formation, Leader, Quality, Weather
+from battlesim.inputs import model_shapes
+from battlesim.inputs.quantities import degrees, metres, number, whole
+from battlesim.scenario.format import synonyms
+from battlesim.scenario.format.fields import (
+    BreakPoint,
+    Chance,
+    Coordinates,
+    Date,
+    Distance,
+    Duration,
+    Format,
+    Men,
+    Name,
+    OneOrMore,
+    Points,
+    Position,
+    Positions,
+    Speed,
+    Spoken,
+    Text,
+    Time,
+    Traits,
+    ranged,
+)
+
+DEFAULT_RULES = "division-commander"
+
+
+def default_of(owner: type[Any], name: str) -> Any:
+    """The default of one field of a dataclass in `core`."""
+    return next(field.default for field in fields(owner) if field.name == name)
+
+
+class Spec(BaseModel):
+    """A mapping in a scenario file. A key with nothing after it is as good as absent."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @staticmethod
+    def short_for(data: object) -> str | None:
+        """The one key that `data` is the value of, if it is not the whole mapping."""
+        return None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_full(cls, data: Any) -> Any:
+        if data is None:
+            return {}
+        if key := cls.short_for(data):
+            return {key: data}
+        if isinstance(data, dict) and None in data.values():
+            known = model_shapes.fixed_keys(cls)
+            return {k: value for k, value in data.items() if value is not None or k not in known}
+        return data
+
+
+class FileSpec(Spec):
+    file: Text
+    crs: Text | None = None
+
+    @staticmethod
+    def short_for(data: object) -> str | None:
+        return None if isinstance(data, Mapping) else "file"
+
+
+class LayerSpec(FileSpec):
+    kind: Annotated[FeatureKind, Spoken()] | None = None
+    layer: Text | None = None
+    plain: Annotated[float, ranged(metres, -500, 9000)] | None = None
+
+
+class ElevationSpec(FileSpec):
+    unit: Literal["metres", "feet"] | None = None
+
+
+class MapSpec(Spec):
+    files: Annotated[list[LayerSpec], OneOrMore] = []
+    crs: Text | None = None
+    elevation: ElevationSpec | None = None
+
+    @staticmethod
+    def short_for(data: object) -> str | None:
+        is_one_file = not isinstance(data, Mapping) or ("file" in data and "elevation" not in data)
+        return "files" if is_one_file else None
+
+
+class FeatureSpec(Spec):
+    capacity: Annotated[int, ranged(whole, 1, 10_000_000)] | None = None
+    opens: Time | None = None
+
+
+class StaffSpec(Spec):
+    """None is inherited."""
+
+    doctrine: Text | None = None
+    aides: Annotated[int, ranged(whole, 1, 10_000)] | None = None
+    staff_time: Duration | None = None
+    order_delay: Duration | None = None
+    report_delay: Duration | None = None
+    reaction_time: Duration | None = None
+    courier_speed: Speed | None = None
+    courier_spread: Annotated[float, ranged(number, 0, 3)] | None = None
+    courier_loss: Chance | None = None
+    instant_messages: bool | None = None
+
+
+class SideSpec(StaffSpec):
+    break_point: BreakPoint = default_of(Side, "break_point")
+    supply: Positions = []
+    form: Annotated[float, ranged(number, -5, 5)] = default_of(Side, "form")
+
+
+class ArrivalSpec(Spec):
+    earliest: Time = Field(alias="from")
+    chance: Chance = default_of(Arrival, "chance")
+
+    @staticmethod
+    def short_for(data: object) -> str | None:
+        return None if isinstance(data, Mapping) else "from"
+
+
+class ForceSpec(StaffSpec):
+    elsewhere: ClassVar[Mapping[str, str]] = {
+        key: f"`{key}` belongs to a side, not to a force" for key in ("supply", "form")
+    }
+    """What to say of keys that are easily put here by mistake."""
+
+    side: Text | None = None
+    parent: Text | None = None
+    arm: Annotated[Literal["hq", Arm], Spoken(synonyms.ARMS)]
+    men: Men | None = None
+    guns: Annotated[int, ranged(whole, 0, 2000)] = default_of(Force, "guns")
+    horse: Men = default_of(Force, "horse")
+    traits: Traits = []
+    quality: Annotated[Quality, Spoken(synonyms.QUALITIES)] = default_of(Force, "quality")
+    leader: Annotated[Leader, Spoken()] = default_of(Force, "leader")
+    at: Position | None = None
+    facing: Annotated[float, ranged(degrees, -360, 360)] | None = None
+    formation: Annotated[Formation, Spoken(synonyms.FORMATIONS)] | None = None
+    arrives: ArrivalSpec | None = None
+    break_point: BreakPoint | None = None
+    decisive: bool = default_of(Force, "decisive")
+    stays_until: Time | None = None
+
+
+class ConditionSpec(Spec):
+    enemy_near: Position | None = None
+    within: Distance = default_of(Condition, "within")
+    holds: Text | None = None
+    lost: Text | None = None
+    shaken: Text | None = None
+    arrived: Text | None = None
+    at: Position | None = None
+    received: Text | None = None
+    hears_guns: bool = False
+
+
+class TaskSpec(Spec):
+    do: Annotated[Do, Spoken()]
+    target: Position | None = None
+    via: Positions = []
+    after: Text | None = None
+    start: Time | None = None
+    until: Time | None = None
+    then: Optional["TaskSpec"] = None
+
+
+class OrderSpec(TaskSpec):
+    to: Text
+    sender: Text | None = Field(None, alias="from")
+    sent: Time | None = None
+    when: ConditionSpec | None = None
+    delay: Duration = default_of(Order, "delay")
+    lost: bool = default_of(Order, "lost")
+    copies: Annotated[int, ranged(whole, 1, 100)] = default_of(Order, "copies")
+    courier_via: Positions = []
+    binding: bool = default_of(Order, "binding")
+
+
+class ObjectiveSpec(Spec):
+    points: Points = default_of(Objective, "points")
+    held_by: Text | None = None
+
+
+class EventSpec(Spec):
+    at: Time
+    chance: Chance = default_of(Event, "chance")
+    destroy: Text | None = None
+    repair: Text | None = None
+    weather: Annotated[Weather, Spoken()] | None = None
+
+
+class VictorySpec(Spec):
+    needs: Annotated[Literal["points", "all"], Spoken()] = "points"
+    loss_points: Points = default_of(Victory, "loss_points")
+
+
+class ScenarioSpec(Spec):
+    format: Format = 1
+    name: Text | None = None
+    date: Date | None = None
+    start: Time
+    end: Time
+    rules: Text = DEFAULT_RULES
+    map: MapSpec | None = None
+    places: dict[Name, Coordinates] = {}
+    features: dict[Name, FeatureSpec] = {}
+    weather: Annotated[Weather, Spoken()] = default_of(Setup, "weather")
+    sunrise: Time | None = None
+    sunset: Time | None = None
+    sides: dict[Name, SideSpec]
+    forces: dict[Name, ForceSpec]
+    orders: dict[Name, OrderSpec] = {}
+    objectives: dict[Name, ObjectiveSpec] = {}
+    events: dict[Name, EventSpec] = {}
+    victory: VictorySpec | None = None
+    variants: dict[Name, dict[str, Any]] = {}

@@ -1,0 +1,108 @@
+"""Likely mistakes that only the compiled ground shows. `check` asks for them; a battle does not."""
+
+from collections.abc import Iterator, Sequence
+from math import dist
+
+import shapely
+
+from battlesim.core.measures import Point, heading
+from battlesim.core.orders import Place
+from battlesim.core.protocols.ground import Way
+from battlesim.core.units import Unit
+from battlesim.engine.constants import STANDS_ON_METRES
+from battlesim.scenario.resolve.warnings import Caution, few, steps
+from battlesim.scenario.scenario import Scenario
+from battlesim.scenario.starting_position import Muster, muster
+from battlesim.terrain.features.shapes import covered
+
+_SLOWING = frozenset({"river", "lake", "stream", "marsh", "woods", "village"})
+_GOING_THERE = frozenset({"advance", "march"})
+_MOST_TRIED = 24
+"""Of a side's units, for one goal: a search that fails is slow."""
+
+
+def ground_cautions(scenario: Scenario) -> list[str]:
+    """Forces that stand where they cannot, and goals that they cannot get to."""
+    if not any(feature.kind in _SLOWING for feature in scenario.setup.map.features):
+        return []
+    start = muster(scenario)
+    scout = _Scout(start)
+    found = [
+        *few(list(_stranded(start)), "on ground that they cannot cross"),
+        *few(list(_objectives(start, scout)), "out of reach"),
+        *few(list(_targets(start, scout)), "with targets out of reach"),
+    ]
+    return [str(scenario._draft.entries.problem(keys, cause)) for keys, cause in found]
+
+
+def _stranded(start: Muster) -> Iterator[Caution]:
+    lakes = shapely.STRtree([covered(start.setup.map.features, "lake")])
+    for force in start.setup.forces:
+        unit = start.units.get(force.name)
+        going = start.going(unit) if unit else start.ground.going({})
+        if not going.passable(*force.at):
+            terrain = start.ground.terrain(*force.at)
+            where = f"{terrain}, where {force.arm} cannot move"
+            if terrain == "water":
+                is_lake = len(lakes.query(shapely.Point(force.at), "intersects"))
+                where = "a lake" if is_lake else "a river"
+            yield ["forces", force.name, "at"], f"it stands in {where}; give it another position"
+
+
+def _objectives(start: Muster, scout: "_Scout") -> Iterator[Caution]:
+    for objective in start.setup.objectives:
+        for side in start.setup.sides:
+            units = [unit for unit in start.units.values() if unit.side == side.name]
+            if side.name != objective.held_by and (why := scout.hindrance(units, objective.at)):
+                yield ["objectives", objective.name], f"{side.name} cannot reach it{why}"
+
+
+def _targets(start: Muster, scout: "_Scout") -> Iterator[Caution]:
+    commands: dict[str, list[Unit]] = {name: [unit] for name, unit in start.units.items()}
+    parents = {force.name: force.parent for force in start.setup.forces}
+    for name, unit in start.units.items():
+        while above := parents[name]:
+            commands.setdefault(name := above, []).append(unit)
+    for order in start.setup.orders:
+        for keys, task in steps(order):
+            if task.do in _GOING_THERE and isinstance(task.target, Place):
+                why = scout.hindrance(commands.get(order.to, []), task.target.at)
+                if why:
+                    yield [*keys, "target"], f"{order.to!r} cannot reach it{why}"
+
+
+class _Scout:
+    def __init__(self, start: Muster) -> None:
+        self._start = start
+        setup = start.setup
+        sides = {force.name: force.side for force in setup.forces}
+        self._bridging = {
+            sides[order.to] for order in setup.orders for _, t in steps(order) if t.do == "bridge"
+        }
+
+    def hindrance(self, units: Sequence[Unit], goal: Point) -> str | None:
+        """What keeps all these units from a goal, unless their side means to bridge it."""
+        if not units or units[0].side in self._bridging:
+            return None
+        by_distance = sorted(units, key=lambda unit: dist(unit.at, goal))
+        if any(self._way(unit, goal) for unit in by_distance[:: 1 + len(units) // _MOST_TRIED]):
+            return None
+        if self._start.ground.terrain(*goal) == "water":
+            return ": it lies in the water"
+        return (
+            ": water with no bridge or ford, or other ground that cannot be crossed, bars the way"
+        )
+
+    def _way(self, unit: Unit, goal: Point) -> Way | None:
+        """To the goal; or, where nobody could stand on it, near enough to hold it."""
+        going = self._start.going(unit)
+        spots = [goal]
+        if not going.passable(*goal):
+            ring = [heading(bearing) for bearing in range(0, 360, 30)]
+            spots = [
+                (goal[0] + x * STANDS_ON_METRES, goal[1] + y * STANDS_ON_METRES) for x, y in ring
+            ]
+        for spot in sorted(spots, key=lambda spot: dist(spot, unit.at)):
+            if way := going.straight(unit.at, spot) or going.route(unit.at, spot):
+                return way
+        return None

@@ -1,0 +1,221 @@
+"""From a scenario as written to a `Setup`."""
+
+from collections.abc import Mapping
+from statistics import median
+from typing import Any, Literal, NamedTuple
+
+from pydantic import ValidationError
+
+from battlesim.core.errors import InputError
+from battlesim.core.measures import DAY
+from battlesim.core.setup import Event, Objective, Passage, Setup, Side, Staff, Victory
+from battlesim.core.words import FeatureKind
+from battlesim.inputs import model_shapes
+from battlesim.inputs.entries import Entries, Keys
+from battlesim.inputs.limits import MOST_ENTRIES, WIDEST_FIELD
+from battlesim.inputs.quantities import Clock
+from battlesim.inputs.validation import Problems, faults
+from battlesim.scenario.format.fields import LONGEST
+from battlesim.scenario.format.schema import EventSpec, ScenarioSpec, VictorySpec
+from battlesim.scenario.resolve.context import Names, Reading
+from battlesim.scenario.resolve.daylight import LATITUDE, sun_times
+from battlesim.scenario.resolve.forces import Forces
+from battlesim.scenario.resolve.orders import read_orders
+from battlesim.scenario.resolve.warnings import caution
+
+_EFFECTS: tuple[Literal["destroy", "repair", "weather"], ...] = ("destroy", "repair", "weather")
+_NOT_PASSED_THROUGH: frozenset[FeatureKind] = frozenset({"river", "lake"})
+_ESSENTIAL = ("start", "end", "date", "map", "places", "sides", "forces", "orders", "objectives")
+"""If one of these is unreadable as a whole, the rest cannot be checked without false alarms."""
+
+
+class Resolved(NamedTuple):
+    """A scenario with nothing wrong in it."""
+
+    setup: Setup
+    staffs: Mapping[str, Staff]
+    """Each side's own settings."""
+    map: Mapping[str, Any] | None
+    """The map's files and crs."""
+    warnings: tuple[str, ...]
+
+
+def shape_of(entries: Entries, problems: Problems) -> tuple[ScenarioSpec, Names]:
+    """The scenario, less the entries that are misshapen, so that the rest can still be checked."""
+    for section, most in MOST_ENTRIES.items():
+        if isinstance(named := entries.get(section), Entries) and len(named) > most:
+            cause = f"there are {len(named):,}; the limit is {most:,}"
+            raise InputError(entries.problem([section], cause))
+    try:
+        return ScenarioSpec.model_validate(entries), ()
+    except ValidationError as error:
+        found = faults(ScenarioSpec, entries, error)
+    problems.found += [entries.problem(keys, cause) for keys, cause in found]
+    broken: dict[str, list[str]] = {}
+    for keys, cause in found:
+        section = str(keys[0]) if keys else ""
+        is_named = model_shapes.key_shape(model_shapes.inside(ScenarioSpec, section)) is not Any
+        if is_named and len(keys) > 1 and section != "sides":
+            broken.setdefault(section, []).append(str(keys[1]))
+        elif section == "sides" and len(keys) > 2:
+            entries = entries.changed(section, entries[section].changed(str(keys[1]), None))
+        elif not keys or section in _ESSENTIAL or any(f"{key!r}?" in cause for key in _ESSENTIAL):
+            problems.raise_any()
+        else:
+            entries = entries.without(section)
+    for section, names in broken.items():
+        entries = entries.changed(section, entries[section].without(*names))
+    left_out = {(section, name) for section, names in broken.items() for name in names}
+    return ScenarioSpec.model_validate(entries), left_out
+
+
+def resolve(reading: Reading, name: str) -> Resolved:
+    """Raises an `InputError` with every problem that the reading has met."""
+    spec = reading.spec
+    _check_times(reading)
+    sides = _sides(reading)
+    forces = Forces(reading)
+    orders = read_orders(reading, forces)
+    objectives, passages = _objectives(reading), _passages(reading)
+    events = tuple(_event(reading, name, event) for name, event in sorted(spec.events.items()))
+    victory, daylight = _victory(reading), _daylight(reading)
+    _check_extent(reading)
+    reading.problems.raise_any()
+    setup = Setup(
+        spec.name or name,
+        reading.start,
+        reading.duration,
+        (sides[0], sides[1]),
+        forces.deployed(),
+        orders,
+        objectives,
+        events,
+        victory,
+        reading.chart.map,
+        tuple(place for _, place in sorted(reading.places.items())),
+        passages,
+        reading.date,
+        spec.weather,
+        daylight,
+    )
+    caution(reading, setup)
+    map_settings = spec.map.model_dump() if spec.map else None
+    return Resolved(setup, forces.staffs, map_settings, tuple(dict.fromkeys(reading.warnings)))
+
+
+def _check_times(reading: Reading) -> None:
+    start, end = reading.spec.start, reading.spec.end
+    if reading.start < 0:
+        reading.wrong(["start"], f"{start} is before day 1, which is the scenario's `date`")
+    elif reading.duration <= 0:
+        later = Clock(reading.start + (reading.duration % DAY or DAY))
+        reading.wrong(["end"], f"{end} is not after the start, {start}; did you mean '{later}'?")
+    elif reading.duration > LONGEST:
+        reading.wrong(["end"], f"a battle may last {LONGEST // DAY} days at most")
+
+
+def _check_extent(reading: Reading) -> None:
+    for axis in (0, 1):
+        along = [at[axis] for _, at in reading.located]
+        if along and (width := max(along) - min(along)) > WIDEST_FIELD:
+            middle = median(along)
+            keys, _ = max(reading.located, key=lambda item: abs(item[1][axis] - middle))
+            cause = f"this makes the field {width / 1000:,.0f} km wide"
+            reading.wrong(keys, f"{cause}; the limit is {WIDEST_FIELD // 1000:,} km")
+            return
+
+
+def _sides(reading: Reading) -> list[Side]:
+    specs = reading.spec.sides
+    if len(specs) != 2:
+        reading.wrong(["sides"], f"a battle has exactly two sides, not {len(specs)}")
+    sides = []
+    for name, spec in sorted(specs.items()):
+        if name.casefold() == "draw":
+            reading.wrong(["sides", name], "`draw` is the result when nobody wins; rename the side")
+        supply = {reading.position(at, ["sides", name, "supply"]) for at in spec.supply}
+        by_position = sorted(supply, key=lambda place: (place.at, place.name or ""))
+        sides.append(Side(name, spec.break_point, tuple(by_position), spec.form))
+    return sides
+
+
+def _objectives(reading: Reading) -> tuple[Objective, ...]:
+    """The engine follows who holds objectives alone, so a watched place is one without points."""
+    objectives = [Objective(name, at, 0.0) for name, at in reading.watched.items()]
+    for name, spec in sorted(reading.spec.objectives.items()):
+        if held_by := spec.held_by and reading.side_names.of(spec.held_by):
+            reading.entry("sides", held_by, ["objectives", name, "held_by"])
+        at = reading.position(name, ["objectives", name]).at
+        objectives.append(Objective(name, at, spec.points, held_by))
+    return tuple(sorted(objectives, key=lambda objective: objective.name))
+
+
+def _passages(reading: Reading) -> tuple[Passage, ...]:
+    passages, kinds = [], reading.chart.kinds
+    for name, spec in sorted(reading.spec.features.items()):
+        keys = ["features", name]
+        if name in kinds and kinds[name] <= _NOT_PASSED_THROUGH:
+            cause = f"troops do not pass through a {min(kinds[name])}; name a bridge or a ford"
+            reading.wrong(keys, cause)
+        elif name not in kinds:
+            _not_on_map(reading, keys, name, "map feature", list(kinds))
+        opens = reading.time_if_any(spec.opens, [*keys, "opens"])
+        if spec.capacity is not None or opens is not None:
+            passages.append(Passage(name, spec.capacity, opens))
+    return tuple(passages)
+
+
+def _not_on_map(reading: Reading, keys: Keys, name: str, what: str, fitting: list[str]) -> None:
+    if name in reading.chart.kinds:
+        reading.wrong(keys, f"{name!r} is a {min(reading.chart.kinds[name])}, not a {what}")
+    elif name in reading.places:
+        reading.wrong(keys, f"{name!r} is one of `places`; it must be a {what} drawn on the map")
+    else:
+        reading.unknown(keys, what, name, fitting)
+
+
+def _event(reading: Reading, name: str, spec: EventSpec) -> Event:
+    keys = ["events", name]
+    t = reading.time(spec.at, [*keys, "at"])
+    if t < 0:
+        reading.wrong([*keys, "at"], f"{spec.at} is before the start, {reading.spec.start}")
+    effects = [effect for effect in _EFFECTS if getattr(spec, effect)]
+    if len(effects) != 1:
+        reading.wrong(keys, "an event has one effect: `destroy`, `repair` or `weather`")
+        return Event(name, t, "weather", reading.spec.weather)
+    effect, subject = effects[0], getattr(spec, effects[0])
+    if effect != "weather" and "bridge" not in reading.chart.kinds.get(subject, ()):
+        bridges = [bridge for bridge, kinds in reading.chart.kinds.items() if "bridge" in kinds]
+        _not_on_map(reading, [*keys, effect], subject, "bridge", bridges)
+    return Event(name, t, effect, subject, spec.chance)
+
+
+def _victory(reading: Reading) -> Victory:
+    spec = reading.spec.victory or VictorySpec()
+    if spec.needs == "all" and not reading.entries.get("objectives"):
+        reading.wrong(["victory", "needs"], "there are no `objectives` to hold")
+    return Victory(spec.needs == "all", spec.loss_points)
+
+
+def _daylight(reading: Reading) -> tuple[int, int] | None:
+    spec, middle = reading.spec, reading.chart.projection.middle
+    given = {"sunrise": spec.sunrise, "sunset": spec.sunset}
+    if reading.date:
+        by_sun = sun_times(reading.date, middle[1] if middle else LATITUDE)
+        times = dict(zip(given, by_sun, strict=True))
+    elif spec.sunrise and spec.sunset:
+        times = {}
+    else:
+        for key in filter(given.get, given):
+            reading.wrong([key], "give both `sunrise` and `sunset`, or else a `date`")
+        return None
+    for key, clock in given.items():
+        if clock:
+            times[key] = clock.seconds
+            if clock.date or not 0 <= clock.seconds <= DAY:
+                reading.wrong([key], f"give a time of day, which holds for every day, not {clock}")
+    sunrise, sunset = times["sunrise"], times["sunset"]
+    if sunset <= sunrise and any(given.values()):
+        cause = f"sunset, {Clock(sunset)}, must be after sunrise, {Clock(sunrise)}"
+        reading.wrong(["sunset" if spec.sunset else "sunrise"], cause)
+    return sunrise, sunset

@@ -1,0 +1,46 @@
+"""The armies as the engine draws them up, before the first turn."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from battlesim.core.protocols.ground import Going, Ground
+from battlesim.core.setup import Setup
+from battlesim.core.units import Unit
+from battlesim.engine.battle import Battle
+from battlesim.scenario.maps.chart import Chart
+from battlesim.scenario.scenario import Scenario
+
+
+class Muster(NamedTuple):
+    """A starting position. Forces that come later stand where they will come on."""
+
+    setup: Setup
+    chart: Chart
+    ground: Ground
+    units: Mapping[str, Unit]
+    later: frozenset[str]
+    """The forces that are not on the field at the start."""
+    going: Callable[[Unit], Going]
+    """The ground as a unit finds it under the scenario's rules."""
+
+
+def muster(scenario: Scenario) -> Muster:
+    """Frontages, formations and facings are the engine's own."""
+
+    def drawn_up(setup: Setup) -> Battle:
+        return Battle(setup, scenario.rulebook, scenario.doctrines, 0, False)
+
+    setup = scenario.setup
+    battle = drawn_up(setup)
+    armies, field = battle.armies, battle.field
+    units = {name: unit for name, unit in armies.units.items() if unit.status != "absent"}
+    later = (armies.units.keys() - units.keys()) | {
+        name for name, commander in armies.commanders.items() if not commander.headquarters.present
+    }
+    if later:
+        everybody = tuple(replace(force, arrives=None) for force in setup.forces)
+        units = drawn_up(replace(setup, forces=everybody)).armies.units | units
+    chart = scenario._draft.chart or Chart()
+    by_name = {name: units[name] for name in sorted(units)}
+    return Muster(setup, chart, field.map, by_name, frozenset(later), field.movement.going)

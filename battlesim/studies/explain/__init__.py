@@ -1,0 +1,1 @@
+"""Why two arms differ, and how the odds moved through one battle."""

@@ -1,0 +1,307 @@
+"""Why one arm of a study differs from another: facts from replays of its stored seeds.
+
+This is data alone. `report/study/explanation_text.py` puts it into words.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from battlesim.battle import fight
+from battlesim.core import records as r
+from battlesim.core.errors import InputError
+from battlesim.core.measures import clock
+from battlesim.core.parting import Parting, facts, parting
+from battlesim.core.result import DRAW, Result
+from battlesim.scenario import Scenario
+from battlesim.studies.explain import differences as d
+from battlesim.studies.explain.differences import Difference, Finding, LedgerLine, Way
+from battlesim.studies.explain.digest import Digest, Fight, OrderKey, digest
+from battlesim.studies.progress import watching
+from battlesim.studies.stats.intervals import Estimate, rate_difference
+from battlesim.studies.workers.dispatch import Dispatcher
+from battlesim.studies.workers.fighting import Job, Kit
+from battlesim.studies.workers.pool import crew_of
+
+if TYPE_CHECKING:
+    from battlesim.studies.results import Study
+
+MOST_REPLAYED = 100
+"""Pairs of each way, unless the caller says otherwise."""
+
+_DIGEST = "\0digest"
+_ON_THE_GROUND = (r.ForceListed, r.ForceArrived, r.UnitMoved, r.Fired, r.MeleeFought, r.MenLost)
+
+
+class Flip(NamedTuple):
+    """So many pairs were won by `was` in the arm compared against, and by `now` in the arm."""
+
+    was: str
+    now: str
+    pairs: int
+
+
+class Mismatch(NamedTuple):
+    """A replay that did not give its stored row."""
+
+    arm: str
+    seed: int
+    cause: str
+
+    def __str__(self) -> str:
+        return f"the replay of {self.arm!r} with seed {self.seed} {self.cause}"
+
+
+@dataclass(frozen=True)
+class Pair:
+    """One seed's two battles, with their records."""
+
+    seed: int
+    among: int
+    """It has the median swing in losses of this many flips of the main way."""
+    showing: Finding | None
+    """What all of those show."""
+    arm: Result
+    against: Result
+    parts: Parting | None
+    """Its `first` is of the arm. None if no record differs before the verdict."""
+    parts_on_the_ground: int | None
+    """When troops first stood, fired or fell differently."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`arm` compared with `against`, following the fortunes of `side`."""
+
+    study: "Study"
+    arm: str
+    against: str
+    side: str
+    change: Estimate
+    """In that side's chance to win."""
+    flips: Sequence[Flip]
+    ways: Mapping[Way, int]
+    """How many of all the pairs end each way."""
+    main: Way
+    """The commoner way to flip."""
+    replayed: Mapping[Way, int]
+    """How many of each the findings rest on."""
+    orders: Sequence[Finding]
+    fights: Sequence[Finding]
+    ledger_pairs: int
+    ledgers: Mapping[str, Sequence[LedgerLine]]
+    """By arm, over the first `ledger_pairs` pairs, flipped or not."""
+    typical: Pair | None
+    mismatches: Sequence[Mismatch]
+    """Their pairs count in no finding and no ledger."""
+
+    @property
+    def pairs(self) -> int:
+        """The seeds that both arms finished."""
+        return sum(self.ways.values())
+
+    def as_json(self) -> dict[str, Any]:
+        """The facts of `battlesim explain --json`."""
+        ledgers = {arm: [asdict(line) for line in lines] for arm, lines in self.ledgers.items()}
+        return {
+            "scenario": self.study.manifest.plan.title,
+            "arm": self.arm,
+            "against": self.against,
+            "side": self.side,
+            "pairs": self.pairs,
+            "change": self.change.as_json("difference"),
+            "flips": [flip._asdict() for flip in self.flips],
+            "ways": dict(self.ways),
+            "replayed": dict(self.replayed),
+            "orders": [finding.as_json() for finding in self.orders],
+            "fights": [finding.as_json() for finding in self.fights],
+            "ledger": {"pairs": self.ledger_pairs, "arms": ledgers},
+            "typical": self.typical and self._typical_json(self.typical),
+            "mismatches": [mismatch._asdict() for mismatch in self.mismatches],
+        }
+
+    def _typical_json(self, pair: Pair) -> dict[str, Any]:
+        parts, start = pair.parts, self.study.manifest.plan.start
+        own = (parts.first, parts.second) if parts else ((), ())
+        battles = zip(("arm", "against"), (pair.arm, pair.against), own, strict=True)
+        return {
+            "seed": pair.seed,
+            "parts": parts and {"t": parts.t, "time": clock(start, parts.t)},
+            "parts_on_the_ground": pair.parts_on_the_ground,
+        } | {
+            which: {key: result.as_json()[key] for key in ("winner", "turns", "sides")}
+            | {"records": [record.as_json() for record in records]}
+            for which, result, records in battles
+        }
+
+    def __repr__(self) -> str:
+        flipped = f"{self.pairs - self.ways['same']:,} of {self.pairs:,} pairs flip"
+        return f"<Explanation of {self.arm!r} against {self.against!r}: {flipped}>"
+
+
+class _Witness(Kit):
+    """Fights stored seeds again, and brings back a digest with each row."""
+
+    records = True
+
+    def observed(self, result: Result) -> dict[str, Any]:
+        return {_DIGEST: digest(result)}
+
+    def scenario(self, arm: int) -> Scenario:
+        """Whether a replay is faithful is told from its row, so another version may try."""
+        return self.inputs.scenario(arm)
+
+
+def explain(
+    study: "Study", arm: str | None, against: str | None, most: int, workers: int, progress: bool
+) -> Explanation:
+    """Replays the first `most` pairs of each way. Seeds are alike, so those are a fair sample."""
+    if isinstance(most, bool) or not isinstance(most, int) or most < 1:
+        raise InputError(f"the pairs to replay must be a whole number, at least 1, not {most!r}")
+    manifest, tally = study.manifest, study.tally
+    numbers = _chosen(study, arm, against)
+    one, other = (manifest.plan.arms[number] for number in numbers)
+    side = (one if one.baseline or not other.baseline else other).side
+    cells = tally.paired(numbers)
+    seeds = (cells[1][0] + manifest.seed).tolist()
+    if not seeds:
+        raise InputError(f"no seed was finished in both {one.name!r} and {other.name!r}")
+    outcomes = list(tally.wins)
+    winners = np.stack([tally.wins[who][cells] for who in outcomes]).argmax(axis=0)
+    worth = np.array([2 if who == side else int(who == DRAW) for who in outcomes])[winners]
+    signs = np.sign(worth[0] - worth[1]).tolist()
+    by_way = {
+        way: [seed for seed, its in zip(seeds, signs, strict=True) if its == sign]
+        for way, sign in zip(d.WAYS, (-1, 1, 0), strict=True)
+    }
+    main: Way = "better" if len(by_way["better"]) > len(by_way["worse"]) else "worse"
+    wanted = sorted(seed for of_way in by_way.values() for seed in of_way[:most])
+    digests, mismatches = _replayed(study, numbers, wanted, workers, progress)
+    compared = {
+        way: {seed: d.differences(*digests[seed]) for seed in of_way[:most] if seed in digests}
+        for way, of_way in by_way.items()
+    }
+    found = d.findings({way: list(pairs.values()) for way, pairs in compared.items()}, main)
+    fights = [finding for finding in found if isinstance(finding.what, Fight)]
+    sample = [digests[seed] for seed in seeds[:most] if seed in digests]
+    flips = Counter((was, now) for now, was in winners.T.tolist() if now != was).most_common()
+    return Explanation(
+        study,
+        one.name,
+        other.name,
+        side,
+        rate_difference(*tally.wins[side][cells]),
+        [Flip(outcomes[was], outcomes[now], pairs) for (was, now), pairs in flips],
+        {way: len(of_way) for way, of_way in by_way.items()},
+        main,
+        {way: len(pairs) for way, pairs in compared.items()},
+        [finding for finding in found if isinstance(finding.what, OrderKey)],
+        fights,
+        len(sample),
+        {a.name: d.ledger([pair[at] for pair in sample]) for at, a in enumerate((one, other))},
+        _typical(study, numbers, side, compared[main], _leading(fights, main, side)),
+        mismatches,
+    )
+
+
+def _leading(fights: Iterable[Finding], main: Way, side: str) -> Finding | None:
+    """The side's fight that most often differed after an order had; or else most often."""
+    seen = [finding for finding in fights if main in finding.ways and finding.side == side]
+    return max(seen, key=lambda finding: sum(finding.ways[main].orders.values()), default=None)
+
+
+def _chosen(study: "Study", arm: str | None, against: str | None) -> tuple[int, int]:
+    """What is not named is chosen to give the greatest change in the chance to win."""
+    arms, tally = study.manifest.plan.arms, study.tally
+    if len(arms) == 1:
+        raise InputError(
+            "this study has one arm, so there is nothing to compare; "
+            "make one with --vary, --variant or several --rules"
+        )
+    one, other = (None if name is None else study.arm_number(name) for name in (arm, against))
+    if one is not None and other is not None:
+        if one == other:
+            raise InputError(f"an arm cannot be explained against itself: {arms[one].name!r}")
+        return one, other
+    planned = [(n, tally.number[a.baseline]) for n, a in enumerate(arms) if a.baseline]
+    everybody = range(len(arms))
+    if one is not None:
+        choices = [(a, b) for a, b in planned if a == one]
+        choices = choices or [(b, a) for a, b in planned if b == one]
+        choices = choices or [(one, n) for n in everybody if n != one]
+    elif other is not None:
+        choices = [(a, b) for a, b in planned if b == other]
+        choices = choices or [(n, other) for n in everybody if n != other]
+    else:
+        choices = planned or [(n, 0) for n in everybody[1:]]
+
+    def size(pair: tuple[int, int]) -> tuple[float, int]:
+        cells = tally.paired(pair)
+        if not cells[1].size:
+            return -1.0, 0
+        swings = [np.diff(won[cells].astype(int), axis=0) for won in tally.wins.values()]
+        return max(abs(float(s.mean())) for s in swings), sum(int(abs(s).sum()) for s in swings)
+
+    return max(choices, key=size)
+
+
+def _replayed(
+    study: "Study", arms: tuple[int, int], seeds: Sequence[int], workers: int, progress: bool
+) -> tuple[dict[int, tuple[Digest, Digest]], list[Mismatch]]:
+    """Each seed's two digests, if both replays give their stored rows."""
+    names = {number: study.manifest.plan.arms[number].name for number in arms}
+    for name in names.values():
+        study.scenario(name)  # Refuses here what no worker could read.
+    kit = _Witness(study.manifest.inputs, {}, study.manifest.forks)
+    jobs = [Job(arm, seed) for seed in seeds for arm in arms]
+    replays: dict[Job, Mapping[str, Any]] = {}
+    with watching(progress) as watcher, closing(crew_of(kit, workers, watcher.notify)) as crew:
+        watcher.expect(0, len(jobs))
+        for rows in Dispatcher(crew).fight(iter(jobs), len(jobs)):
+            replays |= dict(rows)
+            watcher.advance(len(rows))
+    mismatches = [
+        Mismatch(names[job.arm], job.seed, cause)
+        for job in jobs
+        if (cause := study.mismatch(job.arm, job.seed, replays[job]))
+    ]
+    unfaithful = {mismatch.seed for mismatch in mismatches}
+    return {
+        seed: (replays[Job(arms[0], seed)][_DIGEST], replays[Job(arms[1], seed)][_DIGEST])
+        for seed in seeds
+        if seed not in unfaithful
+    }, mismatches
+
+
+def _typical(
+    study: "Study",
+    arms: tuple[int, int],
+    side: str,
+    flips: Mapping[int, Sequence[Difference]],
+    showing: Finding | None,
+) -> Pair | None:
+    """Of the flips that show the leading fight, the one with the median swing in losses."""
+    manifest, lost = study.manifest, study.tally.casualties
+    seeds = [
+        seed
+        for seed, found in flips.items()
+        if showing is None
+        or any((f.what, f.how in d.SETBACKS) == (showing.what, showing.setback) for f in found)
+    ]
+    if not seeds:
+        return None
+    (enemy,) = lost.keys() - {side}
+    now, then = (lost[side][arm] - lost[enemy][arm] for arm in arms)
+    seeds.sort(key=lambda seed: now[seed - manifest.seed] - then[seed - manifest.seed])
+    seed = seeds[(len(seeds) - 1) // 2]
+    results = [fight(manifest.inputs.scenario(arm), seed, manifest.fork, True) for arm in arms]
+    told = [[f for f in facts(b.records) if not isinstance(f, r.BattleEnded)] for b in results]
+    ground = parting(*([f for f in one if isinstance(f, _ON_THE_GROUND)] for one in told))
+    ours, theirs = results
+    return Pair(
+        seed, len(seeds), showing, ours, theirs, parting(*told), ground.t if ground else None
+    )

@@ -1,0 +1,1 @@
+"""From what a study is asked to its arms."""

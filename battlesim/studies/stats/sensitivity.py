@@ -1,0 +1,90 @@
+"""Which of the sampled settings matter, and how much."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from battlesim.studies.plan import sampling
+from battlesim.studies.plan.arms import Arm, Setting
+from battlesim.studies.stats import intervals
+from battlesim.studies.stats.intervals import Estimate
+from battlesim.studies.store.runs import Tally
+
+
+@dataclass(frozen=True)
+class Influence:
+    """What one setting does to a side's chance to win."""
+
+    setting: Setting
+    effect: Estimate
+    """From the bottom of its range to the top, on the plane that best fits all the points."""
+    first_order: Estimate | None = None
+    """Sobol's index: the share of the variance that the setting accounts for alone. It has no
+    value if the sample could not measure it."""
+    total: Estimate | None = None
+    """The same, with its interactions."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "setting": self.setting.path,
+            "effect": self.effect.as_json("difference"),
+            "first_order": self.first_order and self.first_order.as_json("index"),
+            "total": self.total and self.total.as_json("index"),
+        }
+
+
+@dataclass(frozen=True)
+class Sensitivity:
+    """One whole sample. For each side, the settings from the most influential to the least."""
+
+    arms: Sequence[Arm]
+    held: str
+    """The rulebook, variant and varied values that tell it from the study's other samples."""
+    influences: Mapping[str, Sequence[Influence]]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "rules": self.arms[0].rules,
+            "held": self.held,
+            "points": len(self.arms),
+            "wins": {side: [i.as_json() for i in of] for side, of in self.influences.items()},
+        }
+
+
+def sensitivities(tally: Tally) -> list[Sensitivity]:
+    """One for the sample under each rulebook, variant and varied value."""
+    plan = tally.plan
+    samples: dict[str, list[int]] = defaultdict(list)
+    for number, arm in enumerate(plan.arms):
+        if arm.point is not None:
+            samples[plan.held(arm)].append(number)
+    return [
+        Sensitivity(
+            [plan.arms[number] for number in numbers],
+            held,
+            {side: _influences(tally, numbers, side) for side in plan.sides},
+        )
+        for held, numbers in samples.items()
+        if tally.paired(numbers)[1].size
+    ]
+
+
+def _influences(tally: Tally, numbers: Sequence[int], side: str) -> list[Influence]:
+    plan = tally.plan
+    won = tally.wins[side][tally.paired(numbers)]
+    ranges = {setting: setting.sampled for setting in plan.settings if setting.sampled}
+    values = np.array([[plan.arms[n].values[s.path] for s in ranges] for n in numbers], float)
+    scaled = (values - values.mean(axis=0)) / [high - low for low, high in ranges.values()]
+    effects = [intervals.contrast(won, weights) for weights in np.linalg.pinv(scaled)]
+    indices = None
+    if plan.method == "sobol-indices":
+        indices = sampling.sobol_indices(len(ranges), won.mean(axis=1))
+    found = [
+        Influence(setting, effect, *(indices[at] if indices else ()))
+        for at, (setting, effect) in enumerate(zip(ranges, effects, strict=True))
+    ]
+    found.sort(key=lambda i: -abs(i.effect.value or 0))
+    return sorted(found, key=lambda i: -((i.total and i.total.value) or 0))

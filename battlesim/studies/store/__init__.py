@@ -1,0 +1,1 @@
+"""A study's folder: its manifest, its runs, and resuming it."""

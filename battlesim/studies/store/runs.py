@@ -1,0 +1,154 @@
+"""The table of runs, one row a battle, and the same facts as arrays for the statistics."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from battlesim.core.errors import InputError
+from battlesim.core.measures import MINUTE, clock
+from battlesim.core.result import DRAW
+from battlesim.studies.plan.arms import Plan, Setting, Value
+from battlesim.studies.stats.intervals import Flags, Numbers
+from battlesim.studies.workers.fighting import Row
+
+_SETTING_TYPES = {
+    "duration": pa.float64(),
+    "time": pa.string(),
+    "number": pa.float64(),
+    "flag": pa.bool_(),
+    "text": pa.string(),
+}
+
+
+class Columns:
+    """The columns of a study's runs. A measure's type is learnt from its values."""
+
+    def __init__(self, plan: Plan, measures: Iterable[str]) -> None:
+        fields = [
+            *_arm_fields(plan),
+            ("seed", pa.int64()),
+            ("winner", pa.string()),
+            ("turns", pa.int64()),
+            ("end_reason", pa.string()),
+            *((f"{side}_casualties", pa.int64()) for side in plan.sides),
+        ]
+        for order in plan.orders:
+            fields.append((f"{order}_arrived", pa.int64()))
+            fields.append((f"{order}_fate", pa.string()))
+            fields.append((f"{order}_anticipated", pa.bool_()))
+        fields += [*((name, pa.null()) for name in measures), ("error", pa.string())]
+        for name, uses in Counter(name for name, _ in fields).items():
+            if uses > 1:
+                raise InputError(f"the runs already have a column {name!r}; choose another name")
+        self.schema = pa.schema(fields)
+        self._of_arm = _arm_cells(plan)
+
+    def keep_to(self, stored: pa.Table) -> None:
+        """A study goes on with the columns that it was begun with, though there be more today."""
+        self.schema = pa.schema(field for field in self.schema if field.name in stored.column_names)
+
+    def table(self, rows: Sequence[Row]) -> pa.Table:
+        """The rows of a chunk, as a table."""
+        whole = [{**self._of_arm[job.arm], "seed": job.seed, **cells} for job, cells in rows]
+        columns = {}
+        for field in self.schema:
+            kind = None if field.type == pa.null() else field.type
+            try:
+                columns[field.name] = pa.array([row.get(field.name) for row in whole], kind)
+            except (pa.ArrowException, OverflowError) as error:
+                raise InputError(f"the measure {field.name!r} fits no one type: {error}") from None
+        return pa.table(columns)
+
+
+def arm_table(plan: Plan) -> pa.Table:
+    """One row an arm, with the columns of the runs that say what it is."""
+    return pa.Table.from_pylist(_arm_cells(plan), pa.schema(_arm_fields(plan)))
+
+
+def _arm_fields(plan: Plan) -> list[tuple[str, pa.DataType]]:
+    return [
+        *((name, pa.string()) for name in ("arm", "rules", "variant")),
+        *((setting.path, _SETTING_TYPES[setting.kind]) for setting in plan.settings),
+    ]
+
+
+def _arm_cells(plan: Plan) -> list[dict[str, Value]]:
+    return [
+        {"arm": arm.name, "rules": arm.rules, "variant": arm.variant}
+        | {s.path: _as_written(plan, s, arm.values[s.path]) for s in plan.settings}
+        for arm in plan.arms
+    ]
+
+
+def widest(schemas: Sequence[pa.Schema]) -> pa.Schema:
+    """The schema that holds them all: a measure may give None, then 1, then 1.5."""
+    try:
+        return pa.unify_schemas(schemas, promote_options="permissive")
+    except pa.ArrowException as error:
+        raise InputError(f"a measure fits no one type: {error}") from None
+
+
+def joined(tables: Sequence[pa.Table]) -> pa.Table:
+    """One table of all the rows, without copying them."""
+    schema = widest([table.schema for table in tables])
+    return pa.concat_tables(t if t.schema == schema else t.cast(schema) for t in tables)
+
+
+def in_order(plan: Plan, runs: pa.Table, seed: int, n: int) -> pa.Table:
+    """The first `n` replications, by arm and then by seed."""
+    seeds = runs["seed"].to_numpy()
+    order = np.lexsort((seeds, _arm_numbers(plan, runs)))
+    return runs.take(order[seeds[order] - seed < n])
+
+
+class Tally:
+    """Arrays with a row for each arm and a column for each of the first `n` seeds."""
+
+    def __init__(self, plan: Plan, runs: pa.Table, seed: int, n: int) -> None:
+        self.plan = plan
+        self.number = {arm.name: number for number, arm in enumerate(plan.arms)}
+        self._runs = runs
+        self._shape = len(plan.arms), n
+        replications = runs["seed"].to_numpy() - seed
+        self._wanted = replications < n
+        self._cells = _arm_numbers(plan, runs)[self._wanted], replications[self._wanted]
+        self.fought = self._spread(pc.is_valid(runs["seed"]), False)
+        self.finished = self._spread(pc.is_null(runs["error"]), False)
+        self.wins = {who: self.equal("winner", who) for who in (*plan.sides, DRAW)}
+        self.casualties: dict[str, Numbers] = {
+            side: self._spread(runs[f"{side}_casualties"], 0).astype(np.float64)
+            for side in plan.sides
+        }
+
+    def equal(self, column: str, value: object) -> Flags:
+        """Where `column` holds `value`."""
+        return self._spread(pc.equal(self._runs[column], value), False)
+
+    def paired(self, arms: Sequence[int]) -> tuple[NDArray[np.intp], ...]:
+        """An index that picks these arms, and the seeds that all of them finished."""
+        rows = np.array(arms, np.intp)
+        return np.ix_(rows, np.flatnonzero(self.finished[rows].all(axis=0)))
+
+    def _spread(self, column: pa.ChunkedArray, blank: Any) -> NDArray[Any]:
+        grid = np.full(self._shape, blank)
+        grid[self._cells] = pc.fill_null(column, blank).to_numpy()[self._wanted]
+        return grid
+
+
+def _arm_numbers(plan: Plan, runs: pa.Table) -> NDArray[np.int32]:
+    numbers: NDArray[np.int32] = pc.index_in(
+        runs["arm"], pa.array([arm.name for arm in plan.arms])
+    ).to_numpy()
+    return numbers
+
+
+def _as_written(plan: Plan, setting: Setting, value: Value) -> Value:
+    """In a scenario's own terms: bare durations are minutes, and times are clock times."""
+    if value is None or setting.kind not in ("duration", "time"):
+        return value
+    return float(value) / MINUTE if setting.kind == "duration" else clock(plan.start, float(value))

@@ -1,0 +1,1 @@
+"""Fighting a study's battles: in this process, in a pool, or on a cluster."""

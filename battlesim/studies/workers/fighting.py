@@ -1,0 +1,153 @@
+"""A worker's part of a study: seeds in, rows out."""
+
+import numbers
+import pickle
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from battlesim.battle import Fork, fight
+from battlesim.core import plugins
+from battlesim.core.errors import InputError
+from battlesim.core.result import Result
+from battlesim.core.setup import Setup
+from battlesim.scenario import Scenario
+from battlesim.studies.build import Build, this_build
+from battlesim.studies.workers.inputs import Inputs
+
+Measure = Callable[[Result], object]
+"""A user's function of a battle's result. It gives a number, a flag, a text or None."""
+
+UNSENT = "unsent"
+"""The fate of an order whose condition was never met."""
+
+
+class Job(NamedTuple):
+    """One battle. `arm` counts from 0 in the plan's order."""
+
+    arm: int
+    seed: int
+
+
+class Row(NamedTuple):
+    """What a battle adds to the table of runs, by column. A column that is left out is null."""
+
+    job: Job
+    cells: Mapping[str, Any]
+
+
+class Fought(NamedTuple):
+    """A chunk's rows, and how long they took."""
+
+    rows: list[Row]
+    seconds: float
+
+
+def failure(job: Job, error: str) -> Row:
+    """The row of a battle that could not be finished. Nobody won it, and nobody lost."""
+    return Row(job, {"error": error})
+
+
+@dataclass(frozen=True)
+class Kit:
+    """All that it takes to fight any battle of a study."""
+
+    inputs: Inputs
+    measures: Mapping[str, Measure]
+    forks: Sequence[Fork] = ()
+    """For each arm, if a job's seed gives the dice only from a fork on."""
+    records: ClassVar[bool] = False
+    """Whether battles keep their records even without measures."""
+
+    def fight(self, jobs: Sequence[Job]) -> Fought:
+        """A battle that raises an error gives a row that says so. Only bad input is raised."""
+        begun = time.perf_counter()
+        return Fought([self._row(job) for job in jobs], time.perf_counter() - begun)
+
+    def parcel(self) -> "Parcel":
+        """Wrapped for another process, which may never have seen the user's code."""
+        import cloudpickle
+
+        try:
+            return Parcel(this_build(), pickle.dumps(plugins.loaded()), cloudpickle.dumps(self))
+        except (pickle.PicklingError, TypeError) as error:
+            raise InputError(f"a measure cannot be sent to a worker: {error}") from None
+
+    def scenario(self, arm: int) -> Scenario:
+        """What that arm fights."""
+        scenario = self.inputs.scenario(arm)
+        if scenario.fingerprint != self.inputs.fingerprints[arm]:
+            raise InputError(
+                "the scenario reads differently where it is fought than where it was planned; "
+                "every worker needs the same battlesim, with the same libraries"
+            )
+        return scenario
+
+    def observed(self, result: Result) -> dict[str, Any]:
+        """The cells that a row has besides the usual ones."""
+        return {name: _cell(name, of(result)) for name, of in self.measures.items()}
+
+    def _row(self, job: Job) -> Row:
+        scenario, fork = self.scenario(job.arm), self.forks[job.arm] if self.forks else None
+        try:
+            result = fight(scenario, job.seed, fork, self.records or bool(self.measures))
+            measured = self.observed(result)
+        except InputError:
+            raise
+        except Exception as error:
+            return failure(job, f"{type(error).__name__}: {error}")
+        return Row(job, cells_of(result, scenario.setup) | measured)
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """A kit on its way to a worker. It is never stored."""
+
+    build: Build
+    plugins: bytes
+    kit: bytes
+
+    def open(self) -> Kit:
+        """Load the user's plug-ins, and then the kit, which may refer to them."""
+        if self.build != this_build():
+            raise InputError(f"a worker has {this_build()}, and this is {self.build}")
+        plugins.restore(pickle.loads(self.plugins))
+        try:
+            kit: Kit = pickle.loads(self.kit)
+        except (ImportError, AttributeError) as error:
+            raise InputError(f"a worker cannot import what a measure needs: {error}") from None
+        return kit
+
+
+def cells_of(result: Result, setup: Setup) -> dict[str, Any]:
+    """What every row tells of its battle."""
+    cells: dict[str, Any] = {
+        "winner": result.winner,
+        "turns": result.turns,
+        "end_reason": result.end_reason,
+    }
+    for name, side in result.sides.items():
+        cells[f"{name}_casualties"] = side.casualties
+    fates = {entry.name: entry.fate for entry in result.ledger if entry.kind == "order"}
+    for order in setup.orders:
+        if order.carried:
+            cells[f"{order.name}_arrived"] = result.arrivals.get(order.name)
+            cells[f"{order.name}_fate"] = fates.get(order.name, UNSENT)
+            cells[f"{order.name}_anticipated"] = order.name in result.anticipated
+    return cells
+
+
+def _cell(name: str, value: object) -> object:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if value is None or isinstance(value, bool | int | str):
+        return value
+    if isinstance(value, numbers.Real):
+        return float(value)
+    raise InputError(
+        f"the measure {name!r} gave a {type(value).__name__}; "
+        "it must give a number, a flag, a text or None"
+    )

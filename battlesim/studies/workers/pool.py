@@ -1,0 +1,177 @@
+"""Who fights the battles: this process alone, or a pool of worker processes.
+
+The pool gives each worker its own pipe. With the shared queues of `concurrent.futures`, one death
+breaks every worker, hides which battles caused it, and can leave the parent waiting for ever.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from typing import Protocol
+
+from battlesim.core.errors import InputError
+from battlesim.studies.errors import StudyError
+from battlesim.studies.workers.fighting import Fought, Job, Kit, Parcel
+
+Chunk = Sequence[Job]
+Returned = tuple[Chunk, Fought | None]
+"""A chunk and what came of it: None if its worker died."""
+
+Notify = Callable[[str], None]
+
+
+class Crew(Protocol):
+    """Takes chunks of battles, and gives them back fought, in any order."""
+
+    @property
+    def size(self) -> int:
+        """How many chunks it should hold at once."""
+
+    def send(self, chunk: Chunk) -> None:
+        """Hand over a chunk, without waiting for it."""
+
+    def receive(self) -> Returned:
+        """Wait for any chunk that was sent."""
+
+    def close(self) -> None:
+        """Stop at once, dropping whatever is under way."""
+
+
+class Solo:
+    """This process."""
+
+    size = 1
+
+    def __init__(self, kit: Kit) -> None:
+        self._kit = kit
+        self._chunk: Chunk = ()
+
+    def send(self, chunk: Chunk) -> None:
+        self._chunk = chunk
+
+    def receive(self) -> Returned:
+        return self._chunk, self._kit.fight(self._chunk)
+
+    def close(self) -> None:
+        self._chunk = ()
+
+
+@dataclass
+class _Worker:
+    process: BaseProcess
+    pipe: Connection
+    chunk: Chunk | None = None
+    ready: bool = False
+
+
+class Pool:
+    """Up to `size` processes, started when needed, by the program's own start method."""
+
+    def __init__(self, parcel: Parcel, size: int, notify: Notify) -> None:
+        self.size = size
+        self._parcel = parcel
+        self._notify = notify
+        self._workers: list[_Worker] = []
+        self._false_starts = 0
+
+    def send(self, chunk: Chunk) -> None:
+        worker = next((w for w in self._workers if w.chunk is None), None) or self._hire()
+        worker.chunk = chunk
+        if worker.ready:
+            with suppress(OSError):  # It has died, as `receive` will find.
+                worker.pipe.send(chunk)
+
+    def receive(self) -> Returned:
+        while True:
+            busy = [(w, w.chunk) for w in self._workers if w.chunk is not None]
+            heard = wait([w.pipe for w, _ in busy])
+            worker, chunk = next((w, chunk) for w, chunk in busy if w.pipe in heard)
+            try:
+                message = worker.pipe.recv()
+            except (EOFError, OSError):
+                self._bury(worker)
+                return chunk, None
+            if isinstance(message, InputError):
+                raise message
+            if worker.ready:
+                worker.chunk = None
+                return chunk, message
+            worker.ready, self._false_starts = True, 0
+            with suppress(OSError):
+                worker.pipe.send((self._parcel, chunk))
+
+    def close(self) -> None:
+        for worker in list(self._workers):
+            self._dismiss(worker)
+
+    def _hire(self) -> _Worker:
+        # Asking for the default context by name leaves the program free to choose one later.
+        method = multiprocessing.get_start_method(allow_none=True)
+        context = multiprocessing.get_context(method or multiprocessing.get_all_start_methods()[0])
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_work, args=(theirs,), daemon=True)  # type: ignore[attr-defined]
+        process.start()
+        theirs.close()
+        self._workers.append(_Worker(process, ours))
+        return self._workers[-1]
+
+    def _dismiss(self, worker: _Worker) -> None:
+        worker.process.kill()
+        worker.process.join()
+        worker.pipe.close()
+        self._workers.remove(worker)
+
+    def _bury(self, worker: _Worker) -> None:
+        worker.process.join(timeout=1)
+        self._dismiss(worker)
+        self._false_starts += not worker.ready
+        if self._false_starts > 1:
+            raise StudyError(
+                "the workers die as they start. In a script, put the call to study() under "
+                '`if __name__ == "__main__":`, or use workers=1'
+            )
+        self._notify(
+            f"worker {worker.process.pid} died (exit status {worker.process.exitcode}); "
+            "its battles go to another"
+        )
+
+
+def crew_of(kit: Kit, workers: int, notify: Notify) -> Crew:
+    """So many processes of this machine."""
+    check_workers(workers)
+    return Pool(kit.parcel(), workers, notify) if workers > 1 else Solo(kit)
+
+
+def check_workers(workers: object) -> None:
+    """Refuse what is no number of processes."""
+    if not (isinstance(workers, int) and workers >= 1):
+        raise InputError(f"workers must be a whole number, at least 1, not {workers!r}")
+
+
+def _work(pipe: Connection) -> None:
+    """A worker's life: report for duty, take the parcel, then fight each chunk that comes."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's business.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        pipe.send(None)
+        parcel, chunk = pipe.recv()
+        try:
+            kit = parcel.open()
+            while True:
+                pipe.send(kit.fight(chunk))
+                chunk = pipe.recv()
+        except InputError as error:
+            pipe.send(error)
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    if parent is not None:
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,1 @@
+"""A map's features as geometry and tables: areas, heights, roads and crossings."""

@@ -1,0 +1,1 @@
+"""The quickest ways over the ground, for each kind of troops."""

@@ -1,0 +1,139 @@
+"""How fast one kind of troops gets over each kind of ground, and along a line or a path."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import inf
+from threading import local
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from battlesim.core.measures import Point
+from battlesim.core.protocols.ground import Surface, Way, new_way
+from battlesim.terrain.arrays import Floats
+from battlesim.terrain.features import shapes as bit
+from battlesim.terrain.features.areas import Areas
+from battlesim.terrain.features.tracing import Trail, line_cost, trace
+
+OFF_ROAD_TOLL = 1.5
+"""What a column that keeps to the roads reckons effort off them at."""
+
+Manner = Literal["walk", "ride", "column"]
+"""Roads are open going to those who walk, give speed to those who ride, and draw a column."""
+
+
+class _Pad(local):
+    """Each thread's own room for tracing a way, with views that give Python's numbers."""
+
+    def __init__(self, size: int = 256) -> None:
+        line = np.zeros((2, 2))
+        self.line: tuple[Floats, Any] = line, line.ravel().data
+        xs, ys, efforts, gate_efforts = np.zeros((4, size))
+        trail = Trail(xs, ys, efforts, np.zeros(size, np.int32), gate_efforts)
+        self.trail: tuple[Any, ...] = trail, *(array.data for array in trail)
+
+
+_pad = _Pad()
+
+
+class Pace:
+    """For each mask, the `speeds` of some troops, and the `rates` at which they reckon a metre."""
+
+    def __init__(
+        self, areas: Areas, gates: Sequence[str], speeds: Mapping[Surface, float], manner: Manner
+    ) -> None:
+        self.areas, self.table, self._gates = areas, areas.table, gates
+        self.speeds = _speeds({**speeds, "road": 1, "track": 1} if manner == "walk" else speeds)
+        tolls = np.where(_has(bit.ROAD | bit.TRACK) | (manner != "column"), 1.0, OFF_ROAD_TOLL)
+        with np.errstate(divide="ignore"):
+            self.rates: Floats = tolls / self.speeds
+        self.least = float(self.rates.min())
+        """No metre costs less."""
+        paved = 1.001 * float(self.rates[[bit.ROAD, bit.TRACK]].max())
+        self.paved = min(paved, 0.95 * float(self.rates[0]))
+        """A metre that costs less than this is on a road that is worth keeping to."""
+
+    def passable(self, x: float, y: float) -> bool:
+        """Whether the troops can stand here."""
+        return self.speeds.item(self.areas.at(x, y)) > 0.0
+
+    def cost(self, start: Point, goal: Point) -> float:
+        """The cost of the straight line; infinite if it is barred."""
+        return line_cost.run(self.table, self.rates, start[0], start[1], goal[0], goal[1])
+
+    def line(self, start: Point, goal: Point) -> Way | None:
+        """The straight line, with a point wherever the speed changes; None if it is barred."""
+        line, ends = _pad.line
+        ends[0], ends[1] = start
+        ends[2], ends[3] = goal
+        return self.along(line, 2)
+
+    def along(self, points: Floats, count: int, effort: float = inf) -> Way | None:
+        """The same for the first `effort` of a path through the first of some points."""
+        trail, xs, ys, efforts, gates, gate_efforts = _pad.trail
+        length, entered = trace.run(self.table, self.speeds, points, count, effort, trail)
+        if not length:
+            return None
+        if length + entered > len(xs):
+            _Pad.__init__(_pad, 2 * (length + entered))
+            return self.along(points, count, effort)
+        listed: Sequence[tuple[float, str]] = ()
+        if entered:
+            names = map(self._gates.__getitem__, gates[:entered])
+            listed = _each_once(zip(gate_efforts[:entered], names, strict=True))
+        places = list(zip(xs[:length], ys[:length]))  # noqa: B905  (a keyword doubles its cost)
+        way = new_way((places, efforts[:length].tolist(), True, listed))
+        return way if efforts[length - 1] <= effort else way.until(effort)
+
+
+def _has(bits: int) -> NDArray[np.bool_]:
+    """For each mask, whether it has any of some bits."""
+    return np.arange(bit.MASKS, dtype=np.int16) & bits > 0
+
+
+def _speeds(given: Mapping[Surface, float]) -> Floats:
+    """The speed on each mask."""
+
+    def on(bits: int, surface: Surface, elsewhere: Floats | float = inf) -> Floats:
+        return np.where(_has(bits), float(given.get(surface, 1.0)), elsewhere)
+
+    water, stream = _has(bit.WATER), _has(bit.STREAM)
+    # Of water and a stream at one spot, it is the water that must be crossed.
+    bridged = np.where(
+        water, _has(bit.OVER_WATER), (stream & _has(bit.OVER_STREAM)) | _has(bit.OVER_LAND)
+    )
+    paved = _has(bit.ROAD | bit.TRACK) & ~(stream & _has(bit.BROKEN_OVER_STREAM))
+    rough = on(bit.VILLAGE, "village", np.minimum(on(bit.WOODS, "woods"), on(bit.MARSH, "marsh")))
+    rough = np.minimum(rough, on(bit.STREAM, "stream"))
+    on_road = on(bit.ROAD, "road", on(bit.TRACK, "track", 1.0))
+    speeds = np.select(
+        [bridged, water | _has(bit.BROKEN_OVER_LAND), paved, rough < inf],
+        [on_road, 0.0, on_road, rough],
+        1.0,
+    )
+    # A ford's banks are as slow as its water, or one on a river's line would cost nothing.
+    slowed: Floats = np.minimum(speeds, on(bit.FORD, "ford"))
+    return slowed
+
+
+def _each_once(gates: Iterable[tuple[float, str]]) -> list[tuple[float, str]]:
+    firsts: dict[str, tuple[float, str]] = {}
+    for gate in gates:
+        firsts.setdefault(gate[1], gate)
+    return list(firsts.values())
+
+
+def joined(legs: Sequence[Way]) -> Way:
+    """Some ways as one. Each starts where the one before it ends."""
+    points, efforts = [legs[0].points[0]], [0.0]
+    gates: list[tuple[float, str]] = []
+    for leg_points, leg_efforts, _, leg_gates in legs:
+        if leg_efforts[-1]:
+            spent = efforts[-1]
+            points += leg_points[1:]
+            efforts += [spent + more for more in leg_efforts[1:]]
+            if leg_gates:
+                gates += [(spent + more, name) for more, name in leg_gates]
+    if len(points) == 1:
+        points, efforts = points * 2, efforts * 2
+    return new_way((points, efforts, True, _each_once(gates) if gates else ()))

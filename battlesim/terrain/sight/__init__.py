@@ -1,0 +1,1 @@
+"""What hides troops, and the lines of sight over it."""
