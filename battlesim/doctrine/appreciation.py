@@ -1,7 +1,7 @@
 """A commander's reading of his picture: who is free, how strong the enemy is, and where."""
 
 from collections.abc import Iterable, Sequence
-from math import dist, inf
+from math import dist, fsum, inf
 from typing import TypeVar
 
 from battlesim.core.measures import MINUTE, TURN, Point, direction
@@ -125,7 +125,7 @@ class Appreciation:
 
     def total(self, forces: Iterable[Force]) -> float:
         """The strength of several forces."""
-        return sum(map(self.strength, forces))
+        return fsum(map(self.strength, forces))
 
     def ours_at(self, at: Point) -> float:
         """Our strength that is fighting at a spot, or has been sent to."""
@@ -217,7 +217,7 @@ class Appreciation:
             memory.strongest = max(memory.strongest, strongest)
             self._upper_hand[at] = (
                 self.total(self.troops) >= strongest * temper.assault_odds
-                and sum(map(share_lost, self.troops)) < temper.relief_share / 2 * len(self.troops)
+                and fsum(map(share_lost, self.troops)) < temper.relief_share / 2 * len(self.troops)
                 and not (enemies and self._hides_more(nearest(enemies, at).at))
             )
         return self._upper_hand[at]
@@ -392,8 +392,8 @@ def newest(sightings: Iterable[Sighting]) -> int | None:
 def middle(forces: Sequence[Force]) -> Point:
     """The middle of some forces."""
     return (
-        sum(force.at[0] for force in forces) / len(forces),
-        sum(force.at[1] for force in forces) / len(forces),
+        fsum(force.at[0] for force in forces) / len(forces),
+        fsum(force.at[1] for force in forces) / len(forces),
     )
 
 

@@ -3,7 +3,7 @@ taken at each, and the way there that keeps clear of his friends. All of it is o
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from math import atan2, ceil, cos, dist, hypot, pi, sin
+from math import atan2, ceil, cos, dist, fsum, hypot, pi, sin
 from typing import NamedTuple
 
 from battlesim.core.measures import TURN, Point, direction, heading
@@ -80,14 +80,16 @@ def opposition(view: Appreciation, post: Approach) -> float:
     foe = post.foe
     own = view.strength(foe) * shelter(view, foe.at, post.at)
     own *= 3 if foe.branch == "horse" else 1  # It holds foot in square under its friends' fire.
-    firing = sum(view.strength(other) * (1 - _help(view, other, foe)) for other in post.others)
+    firing = fsum(view.strength(other) * (1 - _help(view, other, foe)) for other in post.others)
     return max(own + firing + supports(view, foe), 1.0)
 
 
 def supports(view: Appreciation, foe: Sighting) -> float:
     """What an enemy's neighbours add to him, from whatever side he is attacked."""
     near = view.enemies_near(foe.at, 2 * view.reach)
-    return sum(view.strength(other) * _help(view, other, foe) for other in near if other is not foe)
+    return fsum(
+        view.strength(other) * _help(view, other, foe) for other in near if other is not foe
+    )
 
 
 def _help(view: Appreciation, other: Sighting, foe: Sighting) -> float:

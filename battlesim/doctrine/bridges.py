@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import dist
+from math import dist, fsum
 
 from battlesim.core.measures import Point
 from battlesim.core.orders import Place, Task
@@ -30,7 +30,7 @@ def share_the_bridges(
     if len(ground.crossings) < 2 or len(going) < 2 or not isinstance(whole.target, Place):
         return
     if start is None:
-        start = min(going, key=lambda body: sum(dist(body.at, other.at) for other in going)).at
+        start = min(going, key=lambda body: fsum(dist(body.at, other.at) for other in going)).at
         going = [body for body in going if _stands_with(ground, body.at, start)]
     if len(going) > 1 and (via := _bridgeheads(ground, start, whole.target.at)):
         for body in going:

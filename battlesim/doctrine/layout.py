@@ -5,7 +5,7 @@ Subordinates go side by side, cavalry on the wings, with part of the command hel
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import dist
+from math import dist, fsum
 
 from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Place, Task
@@ -202,8 +202,8 @@ def centre_of(bodies: Sequence[Subordinate]) -> Point:
     """The middle of their men."""
     men = sum(body.start_men for body in bodies)
     return (
-        sum(body.at[0] * body.start_men for body in bodies) / men,
-        sum(body.at[1] * body.start_men for body in bodies) / men,
+        fsum(body.at[0] * body.start_men for body in bodies) / men,
+        fsum(body.at[1] * body.start_men for body in bodies) / men,
     )
 
 

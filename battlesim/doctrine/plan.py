@@ -5,7 +5,7 @@ is ours.
 """
 
 from collections.abc import Sequence
-from math import dist
+from math import dist, fsum
 
 from battlesim.core.measures import Point
 from battlesim.core.orders import Place
@@ -34,7 +34,7 @@ class Plan:
             for body in view.bodies
             if (body.hold == "free" and not body.earmarked) or view.may_order(body)
         ]
-        lead = sum(o.points * (1 if o.holder == side else -1) for o in objectives if o.holder)
+        lead = fsum(o.points * (1 if o.holder == side else -1) for o in objectives if o.holder)
         if 2 * sum(body.men for body in free) < sum(body.men for body in view.bodies):
             # The written orders are the plan. The few who have none do not open another battle.
             objectives = _in_play(view, objectives)
@@ -98,7 +98,7 @@ class Plan:
         open_to_us = [o for o in objectives if o.holder is None or o.name == self._main]
         open_to_us.sort(key=lambda o: (o.name != self._main, -_appeal(view, o, centre)))
         chosen = [o for o in objectives if o.holder == side] + open_to_us[:most]
-        worth = sum(objective.points for objective in chosen)
+        worth = fsum(objective.points for objective in chosen)
         men = sum(body.start_men for body in troops)
         room = {objective.name: men * objective.points / worth for objective in chosen}
         pairs = [(body, objective) for body in bodies for objective in chosen]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import dist
+from math import dist, fsum
 
 from battlesim.core.measures import Point
 from battlesim.core.protocols.picture import Decision, Subordinate
@@ -53,4 +53,4 @@ def is_benighted(view: Appreciation, bodies: Sequence[Subordinate], at: Point) -
 
 def length(start: Point, way: Sequence[Point]) -> float:
     """The metres of a march through waypoints."""
-    return sum(map(dist, (start, *way), way))
+    return fsum(map(dist, (start, *way), way))

@@ -1,5 +1,7 @@
 """The ground and the roads, compiled once into tables."""
 
+from math import fsum
+
 from battlesim.core.maps import Map
 from battlesim.core.protocols.ground import Ground
 from battlesim.terrain.plain import Plain
@@ -31,4 +33,4 @@ def road_km(map: Map) -> float:
     """The length of the map's roads and tracks. A stretch that is drawn twice counts once."""
     from battlesim.terrain.features.roads import road_lines
 
-    return sum(line.length for line in road_lines(map.features)) / 1000
+    return fsum(line.length for line in road_lines(map.features)) / 1000

@@ -4,7 +4,7 @@ before the battle, and the weather."""
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from math import dist
+from math import dist, fsum
 from statistics import median_low
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -352,7 +352,7 @@ def _due(sent: int, order: Order) -> int:
 
 
 def _middle(states: Sequence[Return]) -> tuple[float, float]:
-    return sum(s.x for s in states) / len(states), sum(s.y for s in states) / len(states)
+    return fsum(s.x for s in states) / len(states), fsum(s.y for s in states) / len(states)
 
 
 def _status_of(obeying: int, steady: int, present: int) -> Status:

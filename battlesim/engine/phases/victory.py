@@ -1,7 +1,7 @@
 """Objectives, break points, and who has won."""
 
 from collections.abc import Sequence
-from math import dist
+from math import dist, fsum
 
 from battlesim.core.measures import Point
 from battlesim.core.protocols.ground import Way
@@ -142,7 +142,7 @@ class Judge:
     def points(self, side: str) -> float:
         """A side's points as things stand."""
         field = self._field
-        held = sum(o.points for o in field.setup.objectives if field.holders[o.name] == side)
+        held = fsum(o.points for o in field.setup.objectives if field.holders[o.name] == side)
         loss_points = field.setup.victory.loss_points
         return (
             held + loss_points * self.casualties(field.opponent[side]) / 1000

@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import chain, islice, pairwise
+from math import fsum
 from typing import Literal, NamedTuple
 
 from battlesim.core.errors import InputError
@@ -317,7 +318,7 @@ def _duration(cell: Cell, text: str) -> str:
         seconds = cell.total_seconds()
     elif parts := _ELAPSED.fullmatch(text):
         sizes = zip(parts.groups("0"), (DAY, HOUR, MINUTE, 1), strict=True)
-        seconds = sum(float(part) * size for part, size in sizes)
+        seconds = fsum(float(part) * size for part, size in sizes)
     elif parts := re.fullmatch(r"(\d{1,4}):([0-5]\d)", text):
         sixtieths = 60 * int(parts[1]) + int(parts[2])
         if sixtieths:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from math import fsum
 
 from battlesim.core.wording import listed
 from battlesim.studies import Study
@@ -54,7 +55,7 @@ def effect(comparison: Comparison) -> Estimate:
 
 def largest_first(groups: Sequence[list[Comparison]]) -> list[list[Comparison]]:
     """By the size of the change, summed over the rulebooks."""
-    return sorted(groups, key=lambda group: -sum(abs(effect(c).value or 0) for c in group))
+    return sorted(groups, key=lambda group: -fsum(abs(effect(c).value or 0) for c in group))
 
 
 def _side_told(comparison: Comparison) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import dist
+from math import dist, fsum
 from operator import itemgetter
 from typing import Annotated, ClassVar, Literal
 
@@ -179,7 +179,7 @@ class ChitPull:
                     chain.append(above)
                 # Every commander between it and the top has a hand in the price.
                 prices = [self._numbers.price[_rating(link)] for link in chain[:-1] or chain]
-                chit = _Chit(headquarters, sum(prices) / len(prices), need, spearhead)
+                chit = _Chit(headquarters, fsum(prices) / len(prices), need, spearhead)
                 armies.setdefault(chain[-1], []).append(chit)
         return armies
 

@@ -8,7 +8,7 @@ water, or across it from his headquarters, takes the nearest free ground on his 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from itertools import count, islice, product
-from math import dist, sqrt
+from math import dist, fsum, sqrt
 from statistics import median
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -86,7 +86,7 @@ def _frontage(force: Force) -> float:
 
 
 def _rows(blocks: Sequence[_Block]) -> Iterator[list[_Block]]:
-    widest = max(WIDE_ROW, 1.5 * sqrt(sum(block.width * block.depth for block in blocks)))
+    widest = max(WIDE_ROW, 1.5 * sqrt(fsum(block.width * block.depth for block in blocks)))
     row: list[_Block] = []
     width = 0.0
     for block in blocks:
@@ -141,7 +141,7 @@ class _Deployment:
         spots: list[tuple[Force, float, float]] = []
         widest, depth = INTERVAL, 0.0
         for number, row in enumerate(_rows([self._block(member) for member in loose])):
-            width = sum(block.width for block in row)
+            width = fsum(block.width for block in row)
             left = -width / 2
             for block in row:
                 middle = left + block.width / 2

@@ -9,7 +9,7 @@ import json
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import ceil, floor, sqrt
+from math import ceil, floor, fsum, sqrt
 from typing import Any, get_args
 
 from battlesim.core.words import Arm, Leader, Quality, Weather
@@ -113,7 +113,7 @@ class _Array:
         self._attacks = side == "attacker"
         army, other = (situation.attacker, situation.defender)[:: 1 if self._attacks else -1]
         sign = 1 if self._attacks else -1
-        self._edge = sign * sum(situation.ratings)
+        self._edge = sign * fsum(situation.ratings)
         self._leader = _graded(_LEADERS, sign * situation.ratings[RATINGS.index("leadership")])
         self._title, self._depths = side.title(), _DEPTHS[side]
         self.spacing = _spacing(army.front_km or other.front_km, scale)

@@ -1,6 +1,7 @@
 """Which side, and which written orders, a change bears on."""
 
 from collections.abc import Collection
+from math import fsum
 
 from battlesim.core.setup import Setup
 
@@ -19,7 +20,7 @@ def side_to_follow(setup: Setup, changed: Collection[str]) -> str:
         return next(iter(changed))
 
     def standing(side: str) -> tuple[float, int]:
-        held = sum(o.points for o in setup.objectives if o.held_by == side)
+        held = fsum(o.points for o in setup.objectives if o.held_by == side)
         return held, -setup.men[side]
 
     return min((side.name for side in setup.sides), key=standing)

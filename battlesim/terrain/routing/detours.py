@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import pairwise
-from math import dist
+from math import dist, fsum
 
 import numpy as np
 
@@ -49,7 +49,7 @@ def _by_mesh(way: Way, dangers: Dangers, finder: Finder) -> Way | None:
     mesh, pace, start, goal = finder.mesh, finder.pace, way.points[0], way.points[-1]
 
     def dread(a: Point, b: Point) -> float:
-        return DREAD * sum(leaves - enters for enters, leaves, _ in dangers.met(a, b)) * dist(a, b)
+        return DREAD * fsum(leaves - enters for enters, leaves, _ in dangers.met(a, b)) * dist(a, b)
 
     def cost(a: Point, b: Point) -> float:
         return pace.cost(a, b) + BEND + dread(a, b)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from math import ceil
+from math import ceil, fsum
 from typing import NamedTuple
 
 import numpy as np
@@ -256,7 +256,7 @@ class _Atlas:
             bars += [Bar(capital(self._plain(arm)))] * bool(lines and len(self._plan.arms) > 1)
             for line in lines[:_MOST_ORDERS]:
                 minutes = [line.seconds.get(stage, 0) / MINUTE for stage in STAGES]
-                told = f"{sum(minutes):,.0f} min; {line.arrived:,}" if line.arrived else "none"
+                told = f"{fsum(minutes):,.0f} min; {line.arrived:,}" if line.arrived else "none"
                 label = f"{line.side}, " * (line.order is not None) + ledger_label(line)
                 bars.append(Bar(label, minutes, f"{told} of {line.written:,} came"))
         if not bars:

@@ -1,7 +1,7 @@
 """Close combat: more hits win, and the loser is disordered and falls back."""
 
 from collections.abc import Iterator
-from math import dist
+from math import dist, fsum
 from typing import Literal
 
 from battlesim.core.measures import SLACK
@@ -65,7 +65,7 @@ class CloseCombats:
         attackers = [unit for unit in combat if unit.side == chargers[0].side]
         defenders = [unit for unit in combat if unit.side != chargers[0].side]
         size = self._roster.size
-        ours, theirs = sum(map(size, attackers)), sum(map(size, defenders))
+        ours, theirs = fsum(map(size, attackers)), fsum(map(size, defenders))
         standard = standard_in(ours, theirs)
         hits = {
             unit: self._hits(unit, foes, unit in chargers, size(unit) / standard)
@@ -128,7 +128,7 @@ class CloseCombats:
                 field.note(unit.name, "close combat", f"falls back through {names}")
             if field.ground.terrain(*way.points[-1]) in _DIFFICULT:
                 return remove(unit, "driven through friends into difficult ground")
-            crowding = min(size, sum(map(roster.size, friends)))
+            crowding = min(size, fsum(map(roster.size, friends)))
             points += roster.dice.whole(unit.name, "crowding", rule.through_friends * crowding)
         outcomes = roster.disorder(unit, points, _CAUSE)
         if unit.formation == "square":

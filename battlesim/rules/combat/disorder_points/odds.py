@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
+from math import fsum
 from typing import NamedTuple
 
 from battlesim.core.measures import direction
@@ -120,7 +121,7 @@ def chance_of_more_hits(dice: int, hit: float, against: int, their_hit: float) -
     """The chance that `dice` score more hits than `against` do, at these chances for each die."""
     at_most = list(accumulate(_hits(against, their_hit)))
     ours = _hits(dice, hit)
-    return sum(ours[hits] * at_most[min(hits - 1, against)] for hits in range(1, dice + 1))
+    return fsum(ours[hits] * at_most[min(hits - 1, against)] for hits in range(1, dice + 1))
 
 
 def _hits(dice: int, hit: float) -> list[float]:

@@ -1,6 +1,7 @@
 """The parts of the system behind the engine's protocol, with its rallies and its tactics."""
 
 from collections.abc import Iterator, Sequence
+from math import fsum
 from typing import ClassVar
 
 from battlesim.core.dice import Dice
@@ -61,7 +62,7 @@ class DisorderPoints:
     def _horse_at_hand(self, unit: Unit, enemy: Unit) -> float:
         """The size of the other horse who could charge the same enemy in this turn."""
         charge = self._field.full_move(unit, "line")
-        return sum(
+        return fsum(
             self._roster.size(friend)
             for friend in self._field.around(unit.side, enemy.x, enemy.y, charge)
             if friend.threat is enemy

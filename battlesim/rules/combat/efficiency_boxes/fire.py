@@ -1,6 +1,6 @@
 """Fire: the points lost are stands, times volleys, times a diced efficiency."""
 
-from math import ceil, prod
+from math import ceil, fsum, prod
 
 from battlesim.core.measures import SLACK
 from battlesim.core.protocols.field import Aim
@@ -55,7 +55,7 @@ class Firing:
         for target, taken in by_target.items():
             worst = max(taken, key=lambda shot: shot.hits)
             roster[target].foe = worst.unit.nearest_to(target.x, target.y)
-            points = sum(shot.hits for shot in taken)
+            points = fsum(shot.hits for shot in taken)
             outcomes.append(roster.mark(target, points, CAUSES[worst.weapon]))
         return outcomes
 

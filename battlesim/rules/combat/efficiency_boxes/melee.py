@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from math import inf
+from math import fsum, inf
 
 from battlesim.core.measures import SLACK
 from battlesim.core.protocols.outcomes import Halt, Melee, Outcome, Retreat
@@ -82,7 +82,7 @@ class CloseAssault:
         defenders = [unit for unit in foes if unit.side != side]
 
         # A fight between handfuls is played with smaller stands, so that numbers still tell.
-        most = max(sum(map(roster.stands, party)) for party in (attackers, defenders))
+        most = max(fsum(map(roster.stands, party)) for party in (attackers, defenders))
         stand = min(most / roster.numbers.regiment.stands, 1.0)
         standing = {u: dice.whole(u.name, "stands", roster.stands(u) / stand) for u in foes}
         # One too small to make a stand is swept aside, as if it had lost a pair.

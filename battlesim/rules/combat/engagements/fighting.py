@@ -1,6 +1,7 @@
 """An assault from its skirmish to the sharing out of its hits."""
 
 from itertools import count
+from math import fsum
 
 from battlesim.core.protocols.outcomes import Fire, Melee, Outcome
 from battlesim.core.protocols.systems import Activation
@@ -56,7 +57,7 @@ class Fights:
         if all(harried):
             return False
         # Where all are small, the stronger side counts as one standard brigade.
-        brigade = min(1.0, max(sum(roster[u].size for u in units) for units in (going_in, screen)))
+        brigade = min(1.0, max(fsum(roster[u].size for u in units) for units in (going_in, screen)))
         attack = self._skirmish(going_in, defenders, harried[0], brigade, outcomes)
         defence = self._skirmish(screen, attackers, harried[1], brigade, outcomes)
         if self._field.listening:

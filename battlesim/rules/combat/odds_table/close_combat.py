@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import inf
+from math import fsum, inf
 
 from battlesim.core.measures import SLACK
 from battlesim.core.protocols.outcomes import Fire, LeaderHit, Melee, Outcome
@@ -141,12 +141,12 @@ class CloseCombat:
             )
 
         # A result is for standard units; the smaller side sets how much fighting there is.
-        engaged = min(sum(map(roster.size, party)) for party in (attackers, defenders))
+        engaged = min(fsum(map(roster.size, party)) for party in (attackers, defenders))
         for party, own, other in (
             (attackers, result.attacker, result.defender),
             (defenders, result.defender, result.attacker),
         ):
-            whole, alone = sum(map(roster.size, party)), _all_guns(party)
+            whole, alone = fsum(map(roster.size, party)), _all_guns(party)
             for unit in party:
                 foe, part = facing[unit], engaged * roster.size(unit) / whole
                 self._fought.update(((unit, foe), (foe, unit)))
@@ -205,7 +205,7 @@ class CloseCombat:
     def _cut_up(self, quarry: Unit, hunters: list[Unit]) -> Iterator[Outcome]:
         """The broken do not fight back, and nobody rolls."""
         roster = self._roster
-        engaged = min(roster.size(quarry), sum(map(roster.size, hunters)))
+        engaged = min(roster.size(quarry), fsum(map(roster.size, hunters)))
         roster[quarry].foe = hunters[0].at
         yield Melee(hunters, [quarry], "attackers")
         yield roster.loss(quarry, self._numbers.morale.pursuit * engaged, "pursuit")

@@ -1,5 +1,6 @@
 """Fire at a distance: bombardment, and the skirmishers of foot."""
 
+from math import fsum
 from operator import attrgetter
 
 from battlesim.core.measures import SLACK
@@ -84,7 +85,7 @@ class Firing:
         if not count:
             return 0.0
         modifiers = self._modifiers(unit, aim.target)
-        needed = min(max(needed - sum(modifiers.values()), 2), 6)
+        needed = min(max(needed - fsum(modifiers.values()), 2), 6)
         needed = self._dice.whole(unit.name, f"{purpose} aim", needed)
         hits = len([pips for pips in self._dice.roll(unit.name, purpose, count) if pips >= needed])
         if self._field.listening:

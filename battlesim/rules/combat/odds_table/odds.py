@@ -1,7 +1,7 @@
 """Working out the column: each unit's strength and shifts, and then the two sides together."""
 
 from collections.abc import Sequence
-from math import inf
+from math import fsum, inf
 from typing import NamedTuple
 
 from battlesim.core.measures import direction
@@ -34,7 +34,7 @@ class Party(NamedTuple):
     @property
     def shift(self) -> float:
         """All its shifts together."""
-        return sum(self.shifts.values())
+        return fsum(self.shifts.values())
 
 
 class Odds:
@@ -149,7 +149,7 @@ class Odds:
     def alone(self, attacker: Rating, defender: Rating) -> float:
         """Where a combat of one unit against one falls among the columns, after shifts."""
         ratio = min(attacker.strength / defender.strength, attacker.room)
-        shift = sum(attacker.shifts.values()) - sum(defender.shifts.values())
+        shift = fsum(attacker.shifts.values()) - fsum(defender.shifts.values())
         return self.table.position(ratio) + shift
 
     def position(self, attack: Party, defence: Party) -> float:
@@ -164,7 +164,7 @@ def _choices(ratings: Sequence[Rating]) -> list[Party]:
         return [Party(ratings[0].strength, ratings[0].shifts)]
     choices, strength = [], 0.0
     weighted: dict[str, float] = {}
-    for rating in sorted(ratings, key=lambda rating: -sum(rating.shifts.values())):
+    for rating in sorted(ratings, key=lambda rating: -fsum(rating.shifts.values())):
         strength += rating.strength
         for name, shift in rating.shifts.items():
             if shift:
