@@ -58,18 +58,19 @@ class Loss:
     unit: Unit
     men: int
     cause: str
+    taken: bool = False
+    """They are prisoners, and none of them gets away as a stray."""
 
 
 @dataclass(slots=True)
 class Become:
-    """A new status. `destroyed` loses all who are left.
-
-    If the cause begins with `surrender`, none of them gets away as a stray.
-    """
+    """A new status. `destroyed` loses all who are left."""
 
     unit: Unit
     status: Status
     cause: str
+    taken: bool = False
+    """With `destroyed`: they have surrendered, and are prisoners."""
 
 
 @dataclass(slots=True)

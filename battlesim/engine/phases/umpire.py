@@ -98,9 +98,9 @@ class Umpire:
                 case Fire():
                     self._fire(outcome)
                 case Loss():
-                    self.lose(outcome.unit, outcome.men, outcome.cause)
+                    self.lose(outcome.unit, outcome.men, outcome.cause, outcome.taken)
                 case Become():
-                    self.become(outcome.unit, outcome.status, outcome.cause)
+                    self.become(outcome.unit, outcome.status, outcome.cause, outcome.taken)
                 case Retreat():
                     retreats.append(outcome)
                 case Melee():
@@ -155,14 +155,14 @@ class Umpire:
             defenders = tuple(unit.name for unit in melee.defenders)
             field.record(MeleeFought(field.now, attackers, defenders, melee.winner))
 
-    def lose(self, unit: Unit, men: int, cause: str) -> None:
+    def lose(self, unit: Unit, men: int, cause: str, taken: bool = False) -> None:
         """Take casualties from a unit."""
         men = min(men, unit.men)
         if men <= 0 or unit.status not in ON_FIELD:
             return
         field = self._field
         strays = 0
-        if self._straying and not cause.startswith("surrender"):
+        if self._straying and not taken:
             before = round(unit.casualties * self._straying)
             strays = round((unit.casualties + men) * self._straying) - before
             unit.strays += strays
@@ -179,12 +179,12 @@ class Umpire:
         if unit.men == 0:
             self.become(unit, "destroyed", cause)
 
-    def become(self, unit: Unit, status: Status, cause: str) -> None:
+    def become(self, unit: Unit, status: Status, cause: str, taken: bool = False) -> None:
         """Change a unit's status."""
         if status == unit.status or unit.status not in ON_FIELD:
             return
         if status == "destroyed" and unit.men:
-            self.lose(unit, unit.men, cause)
+            self.lose(unit, unit.men, cause, taken)
             return
         field, brigade = self._field, self._armies.brigades[unit.name]
         obeyed, unit.status = unit.status in OBEYING, status

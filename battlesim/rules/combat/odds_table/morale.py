@@ -94,9 +94,10 @@ class Morale:
 
     def _become(self, unit: Unit, status: Status, cause: str) -> Iterator[Outcome]:
         if status != unit.status:
+            surrenders = status == "destroyed" and unit.branch != "guns"
             if status == "destroyed":
-                cause = "guns taken" if unit.branch == "guns" else "surrender"
-            yield Become(unit, status, cause)
+                cause = "surrender" if surrenders else "guns taken"
+            yield Become(unit, status, cause, surrenders)
             if status == "routing":
                 self._roster[unit].broke_in = self._field.turn
                 yield self._run(unit)
@@ -104,7 +105,7 @@ class Morale:
     def _run(self, unit: Unit) -> Outcome:
         foe, metres = self._roster[unit].foe, self._field.full_move(unit, "open_order")
         if self._field.line_of_retreat(unit, foe, metres) is None and self._field.in_contact(unit):
-            return Become(unit, "destroyed", "surrender")
+            return Become(unit, "destroyed", "surrender", taken=True)
         return Retreat(unit, foe, metres)
 
     def needs_rally(self, unit: Unit) -> bool:

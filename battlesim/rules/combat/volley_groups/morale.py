@@ -81,7 +81,7 @@ class Morale:
         unit = sheet.unit
         metres = self._field.full_move(unit, "open_order")
         if self._field.line_of_retreat(unit, sheet.foe, metres) is None:
-            return Become(unit, "destroyed", "surrendered")
+            return Become(unit, "destroyed", "surrendered", taken=True)
         return Retreat(unit, sheet.foe, metres)
 
     def _after_loss(
@@ -131,7 +131,7 @@ class Morale:
             self._rout(sheet, "lost a melee", outcomes)
             return "rout"
         if self._field.line_of_retreat(unit, sheet.foe, self._apart) is None:
-            outcomes.append(Become(unit, "destroyed", "surrendered"))
+            outcomes.append(Become(unit, "destroyed", "surrendered", taken=True))
             return "rout"
         self._mark(sheet, True, "lost a melee", outcomes)
         self._fall_back(sheet, self._rule.fall_back.melee, outcomes)
