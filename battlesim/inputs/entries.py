@@ -37,6 +37,9 @@ class Entries(dict[str, Any]):
     Once read it is never changed in place, so scenarios share whatever an override leaves alone.
     """
 
+    warnings: tuple[str, ...] = ()
+    """Only for the top mapping of a file, as `parse_yaml` gives it: about the file's encoding."""
+
     def __init__(self, origin: Origin) -> None:
         super().__init__()
         self.origin = origin

@@ -8,11 +8,22 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from charset_normalizer import from_bytes
+
 from battlesim.core.errors import InputError, Problem, unknown
-from battlesim.inputs.decoding import UndecodableError, decoded
 from battlesim.inputs.entries import Origin
 from battlesim.inputs.limits import MEGABYTE
 from battlesim.inputs.names import tidy
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+"""Allowed any encoding, the library garbles French. With its usual threshold, it refuses some."""
+
+
+class Decoded(NamedTuple):
+    """A file's text, and a warning if its encoding had to be assumed."""
+
+    text: str
+    warnings: tuple[str, ...]
 
 
 class File(NamedTuple):
@@ -26,12 +37,25 @@ class File(NamedTuple):
         """A place in this file."""
         return Origin(self.source, line, self.path.parent)
 
+    def decoded(self) -> Decoded:
+        """The content as text, from UTF-8, UTF-16 or Windows-1252."""
+        match = from_bytes(
+            self.content, threshold=1.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        ).best()
+        if match is None:
+            cause = "this is not UTF-8, UTF-16 or Windows-1252 text; save the file as UTF-8"
+            raise InputError(self.origin().problem(cause))
+        text = str(match)
+        if match.encoding != "cp1252" or text.isascii():
+            return Decoded(text, ())
+        cause = (
+            "this is not Unicode, so Windows-1252 is assumed; if names look wrong, save as UTF-8"
+        )
+        return Decoded(text, (str(self.origin().problem(cause)),))
+
     def text(self) -> str:
-        """The content, decoded from UTF-8, UTF-16 or Windows-1252."""
-        try:
-            return decoded(self.content)
-        except UndecodableError as error:
-            raise InputError(self.origin(error.line).problem(str(error))) from None
+        """The text of `decoded`, without its warning."""
+        return self.decoded().text
 
 
 def read_file(

@@ -42,11 +42,12 @@ def read_yaml(path: str | os.PathLike[str]) -> Entries:
 
 def parse_yaml(file: File, hints: Mapping[str, str] | None = None) -> Entries:
     """Like `read_yaml`. `hints` has advice on duplicates, by the path of the mapping."""
-    data = _Reader(pasted(file.text()), file.origin(1), hints).read()
+    text, warnings = file.decoded()
+    data = _Reader(pasted(text), file.origin(1), hints).read()
     if not isinstance(data, Entries):
         cause = f"expected lines of `key: value`, not {shown(data)}"
         raise InputError(file.origin().problem(cause))
-    data.origin = file.origin()
+    data.origin, data.warnings = file.origin(), warnings
     if isinstance(version := data.get("format"), int) and version > _FORMAT:
         # Its other keys may be new too, and are no mistake.
         cause = f"this file has format {version}, and needs a later battlesim"

@@ -28,6 +28,8 @@ class Draft:
     """Used if the file gives none."""
     entries: Entries
     files: Files
+    file_warnings: tuple[str, ...] = ()
+    """About the scenario file as a whole."""
     removed: frozenset[tuple[str, str]] = frozenset()
     rule_changes: tuple[Change, ...] = ()
     table_warnings: tuple[str, ...] = ()
@@ -91,7 +93,7 @@ class Draft:
             self.chart = self.chart or self._read_chart(spec.map)
         chart = self.chart or Chart(is_unread=True)
         reading = Reading(spec, self.entries, chart, problems, broken, self.removed)
-        reading.warnings += self.table_warnings
+        reading.warnings += self.file_warnings + self.table_warnings
         return resolve(reading, self.name)
 
     def read_rules(self) -> RulesDraft:

@@ -2,20 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Container, Sequence
+from contextlib import suppress
+from typing import Any, get_args
 
 from battlesim.core.errors import InputError
+from battlesim.core.words import ARTILLERY, Arm
 from battlesim.inputs import model_shapes
 from battlesim.inputs.entries import Entries, Origin, scalar, written
 from battlesim.inputs.files import Files
 from battlesim.inputs.limits import LARGEST_TABLE
-from battlesim.inputs.names import Spellings
+from battlesim.inputs.names import Spellings, Vocabulary
 from battlesim.inputs.tables import Column, Row, Value, read_table, sheet_named
 from battlesim.inputs.validation import Problems
 from battlesim.inputs.yaml_file import parse_value
+from battlesim.scenario.format import synonyms
 from battlesim.scenario.format.fields import Measure
-from battlesim.scenario.format.schema import ForceSpec
+from battlesim.scenario.format.schema import FOR_HEADQUARTERS, FOR_UNITS, ForceSpec
 
 _SPECIAL = (
     Column("name", "name", "unit, unit name", required=True),
@@ -49,6 +52,12 @@ COLUMNS = tuple(
 )
 _AXES = (("x", "y"), ("lon", "lat"))
 _PAIR = re.compile(r"\(?(-?[0-9.]+) ?[,;] ?(-?[0-9.]+)\)?")
+_ARMS = Vocabulary(("hq", *get_args(Arm)), synonyms.ARMS)
+_ZERO = re.compile(r"0([.,]0*)?( s|%)?|false", re.IGNORECASE)
+_NEVER_ZERO = (
+    *("at", "arrives", "stays_until", "doctrine", "leader", "quality", "formation", "traits"),
+    *("break_point", "courier_speed"),
+)
 
 
 def table_names(forces: object) -> list[str]:
@@ -67,6 +76,8 @@ def read_forces(
             tables.append(read_table(files.read(name, named_at, LARGEST_TABLE), COLUMNS, sheet))
     problems.raise_any()
     rows = [row for table in tables for row in table.rows]
+    named = {row.cells.get("name") for row in rows}
+    rows = [row._replace(cells=_without_fillers(row.cells, named)) for row in rows]
     uses = Counter(row.cells.get("name") for row in rows)
     spellings = Spellings(str(name) for name in uses if name)
     forces = Entries(tables[0].origin)
@@ -85,6 +96,26 @@ def read_forces(
             forces.put(key, _force(row), row.origin)
     problems.raise_any()
     return forces, tuple(warning for table in tables for warning in table.warnings)
+
+
+def _without_fillers(cells: dict[str, Value], names: Container[object]) -> dict[str, Value]:
+    """A row's cells, less each 0 that a database has put where the column does not apply."""
+    zeros = {column for column, cell in cells.items() if _ZERO.fullmatch(str(cell))}
+    if not zeros:
+        return cells
+    arm = None
+    with suppress(ValueError):  # A doubtful arm is reported with the rest of the scenario.
+        arm = _ARMS.meaning(str(cells.get("arm")))
+    fillers = {*_NEVER_ZERO, *(FOR_UNITS if arm == "hq" else FOR_HEADQUARTERS)}
+    if arm in ARTILLERY:
+        fillers.add("men")
+    if "parent" in cells:
+        fillers.add("side" if cells["parent"] in names else "parent")
+    placed_by = cells.keys() - zeros
+    for axes in _AXES:
+        if zeros.issuperset(axes) and placed_by & {"at", "x", "y", "lon", "lat"}:
+            fillers.update(axes)
+    return {column: cell for column, cell in cells.items() if column not in zeros & fillers}
 
 
 def _force(row: Row) -> Entries:

@@ -38,7 +38,7 @@ def load(name_or_path: str | os.PathLike[str]) -> "Scenario":
     if "scenario" in entries and "sides" not in entries:
         raise InputError(Problem(_A_STUDY, file.source))
     name = path.parent.name if path.name == library.SCENARIO_FILE else path.stem
-    draft = Draft(name, entries, Files(path.parent))
+    draft = Draft(name, entries, Files(path.parent), entries.warnings)
     scenario = Scenario(draft, {})
     # The files that variants name are read now, as the scenario may be far from them later.
     for variant in scenario.variants:

@@ -89,12 +89,15 @@ def test_the_clean_table_is_read_rightly(clean):
 
 SEMICOLONS = saved(delimiter=";")
 COMMAS = swapped(SEMICOLONS, "0.5", "0,5", "0.25", "0,25")
+ZERO_RESULT = rezipped(with_cells(J6=777), b"<v>777<", b"<f>J2</f><v>0<")
 ORDINARY = {
+    "0 for every blank": saved([cell or "0" for cell in row] for row in ROWS),
+    "0 men in a battery": swapped(CLEAN, "160", "0"),
     "semicolons": SEMICOLONS,
     "tabs": saved(delimiter="\t"),
     "all quoted": saved(quoting=csv.QUOTE_ALL).replace('","', '" , "'),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
-    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")},
+    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be")},
     "a title": f'sep=;\n"Order" of battle, 1806\nName;Jena\n\n{SEMICOLONS}',
     "empty rows": swapped(CLEAN, "\nBlue", "\n\n , ,\n# Blue\nBlue") + ",,,\n",
     "a total": f"{CLEAN}Total,,,,5360,8\n",
@@ -127,6 +130,8 @@ ORDINARY = {
     "xlsx with a time": with_cells(L4=datetime.time(6, 30)),
     "xlsx with a rounding error": rezipped(workbook(), b">2400<", b">2400.0000000000005<"),
     "xlsx with a formula": rezipped(workbook(), b"<v>2400<", b"<f>4*600</f><v>2400<"),
+    "xlsx with a result of 0": rezipped(ZERO_RESULT, b' fullCalcOnLoad="1"', b""),
+    "xlsx with a Windows line break": with_cells(A6="Blue_x000D_\nHQ"),
     "xlsx with an empty formula": rezipped(with_cells(F3='=""'), b'r="F3"', b'r="F3" t="str"'),
     "xlsx with a merged parent": workbook(lambda sheet: sheet.merge_cells("C3:C5")),
     "xlsx with a wrong size": rezipped(workbook(), b'ref="A1:L7"', b'ref="A1:B2"'),
@@ -137,6 +142,19 @@ ORDINARY = {
 def test_an_ordinary_table_gives_the_clean_one_s_scenario(clean, tmp_path, form):
     scenario = tabled(tmp_path, ORDINARY[form])
     assert (scenario.fingerprint, scenario.warnings) == (clean.fingerprint, ())
+
+
+def test_an_encoding_that_is_assumed_is_named(clean, tmp_path):
+    scenario = tabled(tmp_path, CLEAN.encode("cp1252"))
+    (warning,) = scenario.warnings
+    assert "army.csv: this is not Unicode, so Windows-1252 is assumed" in warning
+    assert scenario.fingerprint == clean.fingerprint
+
+
+def test_a_unit_may_have_0_in_the_columns_of_a_headquarters(clean, tmp_path):
+    more = ["aides", "order_delay", "courier_speed", "instant_messages", "stays_until"]
+    rows = [ROWS[0] + more, *(r + ["" if r[3] == "hq" else "0"] * len(more) for r in ROWS[1:])]
+    assert tabled(tmp_path, saved(rows)).fingerprint == clean.fingerprint
 
 
 def test_columns_of_notes_get_one_warning(clean, tmp_path):
@@ -169,12 +187,11 @@ DOUBTFUL = {
     "row 1: there are no rows": saved(ROWS[:1]),
     "row 8: forces.Total Eclipse.arm: this key is missing": f"{CLEAN}Total Eclipse,,Armée,,500",
     "the table is empty": "\n",
-    "line 2: this is not UTF-8": CLEAN.replace("é", "e")
-    .replace("Armee", "Армия")
-    .encode("cp1251", "ignore"),
-    "line 8: this is not UTF-8": CLEAN.encode() + "Réserve".encode("cp1252"),
+    "this is not UTF-8": CLEAN.encode("cp1252").replace(b"Mill", b"\x8dMill"),
     "give `x` and `y`, not `lon` and `lat`": "name,side,arm,lon,lat\nA,red,hq,11,50",
     "sheet Forces, row 3: men: this formula has no saved result": with_cells(E3="=4*600"),
+    "row 6: y: this formula has no saved result": ZERO_RESULT,
+    "row 3: forces.Légère.men: a unit needs `men`": swapped(CLEAN, "2400", "0"),
     "row 3: parent: the spreadsheet shows #REF!": with_cells(C3="#REF!"),
     "row 4: name: the spreadsheet has made this a date": with_cells(A4=datetime.date(2020, 1, 4)),
     "row 3: men: expected a whole number, not '2.405'": with_cells(E3=2.405),
@@ -200,7 +217,7 @@ def test_each_side_may_have_its_own_sheet(clean, tmp_path):
 
 
 def test_a_missing_extra_says_what_to_install(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "openpyxl", None)
+    monkeypatch.setitem(sys.modules, "openpyxl.reader.excel", None)
     assert "battlesim-napoleonic[excel]" in refusal(tabled, tmp_path, ORDINARY["xlsx"])
 
 

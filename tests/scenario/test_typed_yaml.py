@@ -48,6 +48,8 @@ def test_a_pasted_file_in_any_usual_encoding(mill, tmp_path, encoding):
     text = f"```yaml\n{SCENARIO.replace('The mill', 'Château')}```\n"
     (write(tmp_path) / "scenario.yaml").write_bytes(text.encode(encoding))
     assert load(tmp_path).fingerprint == mill.with_changes({"name": "Château"}).fingerprint
+    said = ["Windows-1252 is assumed" in warning for warning in load(tmp_path).warnings]
+    assert said == [True] * (encoding == "cp1252")
 
 
 def test_a_side_may_be_named_no(tmp_path):

@@ -33,8 +33,8 @@ def test_every_key_knows_its_line_even_through_a_merge(tmp_path):
         ("a: &a [*a]", "*a refers to nothing"),
         ("a: " + "[" * 60 + "]" * 60, "nested more than"),
         ("", "expected lines of `key: value`"),
-        ("a: \x01", "not valid YAML"),
-        (b"a: 1\nb: \xca\xf3\xf2\xf3\xe7\xee\xe2", "line 2: this is not UTF-8"),
+        ("name: The mill \x01\n", "not valid YAML"),
+        (b"a: 1\nb: \x81\xf3\xf2\xf3\xe7\xee\xe2\n", "this is not UTF-8"),
     ],
 )
 def test_bad_yaml_is_refused_with_its_place(tmp_path, content, said):

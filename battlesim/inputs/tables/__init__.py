@@ -4,7 +4,7 @@
     for row in read_table(read_file("army.xlsx"), columns).rows:
         row.cells.get("men")
 
-The caller says which columns it knows. `spelling.Vocabulary` reads the words in a text column.
+The caller says which columns it knows. `names.Vocabulary` reads the words in a text column.
 """
 
 import datetime
@@ -22,7 +22,15 @@ from battlesim.inputs.entries import Origin, shown
 from battlesim.inputs.files import File
 from battlesim.inputs.limits import MOST_COLUMNS, MOST_ROWS
 from battlesim.inputs.names import folded, keyword, tidy
-from battlesim.inputs.tables.grids import HEADER_WITHIN, Cell, Grid, Line, Unreadable, text_grid
+from battlesim.inputs.tables.grids import (
+    HEADER_WITHIN,
+    Cell,
+    Grid,
+    Line,
+    TimeCell,
+    Unreadable,
+    text_grid,
+)
 from battlesim.inputs.tables.workbooks import is_workbook, sheet_grids
 from battlesim.inputs.validation import Problems
 
@@ -94,6 +102,8 @@ def read_table(file: File, columns: Sequence[Column], sheet: str | None = None) 
 
 
 def _text(cell: Cell) -> str:
+    if isinstance(cell, TimeCell):
+        return cell.shown
     if isinstance(cell, datetime.datetime):
         return f"{cell:%Y-%m-%d %H:%M:%S}".removesuffix(":00").removesuffix(" 00:00")
     if isinstance(cell, datetime.timedelta):
@@ -165,7 +175,7 @@ class _Sheet:
                     self._wrong(number, f"{column.name}: {error}")
         self._problems.raise_any()
         names = [column.name for column in self._known.values()]
-        return Table(self._top, names, list(rows.values()), self._warnings())
+        return Table(self._top, names, list(rows.values()), self._grid.warnings + self._warnings())
 
     def _wrong(self, number: int, cause: str) -> None:
         self._problems.found.append(self._grid.row(number).problem(cause))
@@ -314,7 +324,9 @@ def _value(cell: Cell, column: Column, numbers: _Numbers) -> Value:
 
 
 def _duration(cell: Cell, text: str) -> str:
-    if isinstance(cell, datetime.timedelta):
+    if isinstance(cell, TimeCell):
+        seconds = cell.elapsed.total_seconds()
+    elif isinstance(cell, datetime.timedelta):
         seconds = cell.total_seconds()
     elif parts := _ELAPSED.fullmatch(text):
         sizes = zip(parts.groups("0"), (DAY, HOUR, MINUTE, 1), strict=True)

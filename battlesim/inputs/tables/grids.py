@@ -26,7 +26,15 @@ class Unreadable(NamedTuple):
     cause: str
 
 
-Cell = str | int | float | datetime.date | datetime.timedelta | Unreadable
+class TimeCell(NamedTuple):
+    """A spreadsheet's time of day, which is also how it stores a duration of under a day."""
+
+    elapsed: datetime.timedelta
+    shown: str
+    """In the cell's own format: `4:30` may be the afternoon, but `04:30` and `4:30 AM` are not."""
+
+
+Cell = str | int | float | datetime.date | datetime.timedelta | TimeCell | Unreadable
 Line = tuple[int, Sequence[Cell]]
 """A row's number, as a spreadsheet shows it, and its cells."""
 
@@ -37,6 +45,7 @@ class Grid(NamedTuple):
     origin: Origin
     lines: Iterator[Line]
     delimiter: str | None = None
+    warnings: tuple[str, ...] = ()
 
     def row(self, number: int) -> Origin:
         """Where a row is."""
@@ -45,14 +54,15 @@ class Grid(NamedTuple):
 
 def text_grid(file: File, fit: Callable[[Sequence[Cell]], tuple[bool, int]]) -> Grid:
     """A delimited file from its header on: the row, under any delimiter, with the best `fit`."""
-    text = pasted(file.text()).replace("\0", "").removesuffix("\x1a")
+    text, warnings = file.decoded()
+    text = pasted(text).replace("\0", "").removesuffix("\x1a")
     *_, skipped, rows_above, delimiter = max(
         (fit(cells), -rows, -_DELIMITERS.index(delimiter), lines, rows, delimiter)
         for delimiter in _DELIMITERS
         for rows, (lines, cells) in enumerate(_first_rows(text, delimiter))
     )
     text = text.split("\n", skipped)[-1]
-    grid = Grid(file.origin(), iter(()), delimiter)
+    grid = Grid(file.origin(), iter(()), delimiter, warnings)
     return grid._replace(lines=_lines(grid, text, delimiter, rows_above + 1))
 
 

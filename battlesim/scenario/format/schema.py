@@ -154,6 +154,11 @@ class ForceSpec(StaffSpec):
     stays_until: Time | None = None
 
 
+FOR_HEADQUARTERS = (*StaffSpec.model_fields, "break_point", "decisive", "stays_until")
+FOR_UNITS = ("men", "guns", "horse", "traits", "quality", "formation")
+"""The keys of a force that only a headquarters may have, and those that only a unit may."""
+
+
 class ConditionSpec(Spec):
     enemy_near: Position | None = None
     within: Distance = default_of(Condition, "within")

@@ -10,7 +10,7 @@ from battlesim.core.words import ARTILLERY, CAVALRY
 from battlesim.inputs.entries import Keys
 from battlesim.inputs.names import Spellings
 from battlesim.scenario.doctrines import doctrine_names, load_doctrines
-from battlesim.scenario.format.schema import ForceSpec, StaffSpec
+from battlesim.scenario.format.schema import FOR_HEADQUARTERS, FOR_UNITS, ForceSpec, StaffSpec
 from battlesim.scenario.resolve.context import Reading
 from battlesim.scenario.resolve.deployment import deployed
 from battlesim.scenario.resolve.force_names import Roster
@@ -22,8 +22,6 @@ DEEPEST_COMMAND = 100
 _TOO_DEEP = DEEPEST_COMMAND + 1
 
 _STAFF = tuple(StaffSpec.model_fields)
-_FOR_HEADQUARTERS = (*_STAFF, "break_point", "decisive", "stays_until")
-_FOR_UNITS = ("men", "guns", "horse", "traits", "quality", "formation")
 
 
 class Forces:
@@ -73,7 +71,7 @@ class Forces:
     def _enrol(self, name: str, chain: list[str]) -> None:
         reading, spec, keys = self._reading, self._specs[name], ["forces", name]
         if spec.arm == "hq":
-            self._refuse(spec, _FOR_UNITS, keys, "a headquarters has no troops of its own")
+            self._refuse(spec, FOR_UNITS, keys, "a headquarters has no troops of its own")
         else:
             self._check_unit(spec, keys)
         if spec.at is not None:
@@ -148,7 +146,7 @@ class Forces:
                 self._reading.wrong([*keys, key], cause)
 
     def _check_unit(self, spec: ForceSpec, keys: Keys) -> None:
-        self._refuse(spec, _FOR_HEADQUARTERS, keys, "this is for a headquarters, not for a unit")
+        self._refuse(spec, FOR_HEADQUARTERS, keys, "this is for a headquarters, not for a unit")
         wrong, arm = self._reading.wrong, spec.arm
         if arm in ARTILLERY and not spec.guns:
             wrong([*keys, "guns"], "artillery needs `guns`")

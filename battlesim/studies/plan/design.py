@@ -81,6 +81,8 @@ class Design:
     scenario: Scenario
     asked: StudyFile
     entries: Entries
+    warnings: tuple[str, ...] = ()
+    """About the study file as a whole."""
 
     @property
     def size(self) -> Size:
@@ -117,7 +119,7 @@ def design(source: Scenario | str | os.PathLike[str], choices: Choices) -> Desig
     from_file = entries is not None
     if entries is None:
         entries = written({"scenario": ""}, Origin("study"))
-    entries = entries.filled()
+    entries, warnings = entries.filled(), entries.warnings
     validated(StudyFile, entries)  # A file's mistakes count even where a choice would hide them.
     entries = _chosen(entries, choices)
     asked = validated(StudyFile, entries)
@@ -130,7 +132,7 @@ def design(source: Scenario | str | os.PathLike[str], choices: Choices) -> Desig
         setup = scenario.setup
         entries = entries.changed("fork_at", str(Clock(setup.start + fork_time(setup, fork_at))))
         asked = validated(StudyFile, entries)
-    return _checked(Design(scenario, asked, entries))
+    return _checked(Design(scenario, asked, entries, warnings))
 
 
 def resized(stored: Size, arms: int, choices: Choices) -> Size:

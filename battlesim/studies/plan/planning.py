@@ -47,7 +47,7 @@ class _Planner:
         self._goes_on = False
         self._names: Counter[str] = Counter()
         self._orders: set[str] = set()
-        self._warnings: dict[str, None] = {}
+        self._warnings = dict.fromkeys(design.warnings)
         self._touched: dict[str, set[str]] = {path: set() for path in self._vary}
         """The sides that each varied path has been seen to change."""
 
