@@ -12,10 +12,10 @@ from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.ground import Surface
 from battlesim.core.protocols.outcomes import Move
 from battlesim.core.protocols.systems import Activation, Numbers, Share
-from battlesim.core.units import Intent, Unit
+from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING, Arm, Branch, Formation
 from battlesim.rules.movement.crowd import Leg
-from battlesim.rules.movement.drill import Drill, attacks
+from battlesim.rules.movement.drill import Drill
 from battlesim.rules.movement.goings import Goings
 from battlesim.rules.movement.halts import Halts
 from battlesim.rules.movement.marching import Marcher
@@ -70,14 +70,7 @@ class Free:
         }
         self._reform = numbers.drill.reform
         self._reforming: dict[Unit, float] = {}
-        self._planned: dict[Unit, Plan | None] = {}
-
-    def attack_range(self, unit: Unit) -> float | None:
-        if not attacks(unit, unit.intent):
-            return None
-        # Kept for the move that a command system asks this on behalf of.
-        plan = self._planned[unit] = self._drill.plan(unit, unit.intent, False)
-        return None if plan is None else plan.metres
+        self.attack_range = self._drill.attack_range
 
     def full_move(self, unit: Unit, formation: Formation) -> float:
         return self._rates[unit.arm][formation]
@@ -86,7 +79,6 @@ class Free:
         moves: list[Move] = []
         legs: list[Leg] = []
         self._halts.wheeled.clear()
-        self._retreats.forget_ways()
         self._retreats.note_homes()
         stands_easy, lately = self._halts.stands_easy, self._field.turn - 1
         for unit in activation.units:
@@ -101,25 +93,19 @@ class Free:
                     continue
             if move := self._halts.stand(unit, intent, activation.reaction):
                 moves.append(move)
-        self._planned.clear()
         for leg in self._marcher.settle(legs):
             if move := self._finish(leg):
                 moves.append(move)
         return moves
 
-    def _plan(self, unit: Unit, intent: Intent) -> Plan | None:
-        if intent is unit.intent and unit in self._planned:
-            return self._planned[unit]
-        return self._drill.plan(unit, intent, False)
-
     def _leg(self, unit: Unit, share: float, may_close: bool) -> Leg | None:
         """The unit's move: under each of the turn's intents for that intent's share of it."""
         if not unit.spells:
-            plan = self._plan(unit, unit.intent)
+            plan = self._drill.plan(unit, unit.intent, False)
             return None if plan is None else self._spell(unit, plan, share, may_close, None)
         leg = None
         for intent, part in unit.spells:
-            if plan := self._plan(unit, intent):
+            if plan := self._drill.plan(unit, intent, False):
                 leg = self._spell(unit, plan, share * part, may_close, leg) or leg
         return leg
 

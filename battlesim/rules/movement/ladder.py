@@ -56,7 +56,7 @@ class Ladder(Free):
 
     def _leg(self, unit: Unit, share: float, may_close: bool) -> Leg | None:
         if attacks(unit, unit.intent):
-            plan = self._planned[unit] = self._plan(unit, unit.intent)
+            plan = self._drill.plan(unit, unit.intent, False)
             if plan is not None and _climbing_range(plan) <= self._foot + SLACK:
                 steps = 1 if share == 1 else self._dice.whole(unit.name, "rung", share)
                 waits = steps == 0 or self._deploying.get(unit) == self._field.turn

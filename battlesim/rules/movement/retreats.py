@@ -25,7 +25,6 @@ class Retreats:
         self._going = going
         self._homes: dict[Unit, Point] = {}
         self._noted_in = 0
-        self._last: dict[Unit, tuple[tuple[int, Point, Point, float, bool], Way | None]] = {}
 
     def note_homes(self) -> None:
         """Before anybody moves in a turn: take note of the rear of those who have just come."""
@@ -35,20 +34,11 @@ class Retreats:
                 if unit not in homes:
                     homes[unit] = unit.x - unit.fx * _REAR, unit.y - unit.fy * _REAR
 
-    def forget_ways(self) -> None:
-        """Before anybody moves: a way back that was found, and not taken, may now be barred."""
-        self._last.clear()
-
     def retreat(self, unit: Unit, away_from: Point, metres: float) -> Move | None:
         """The best way back that enemies and ground leave open; None if there is none."""
         away = direction(away_from, unit.at, (-unit.fx, -unit.fy))
         running = unit.status == "routing"
-        # A combat system asks whether there is a way, and then has the unit take it.
-        asked = self._field.turn, unit.at, away, metres, running
-        known = self._last.pop(unit, None)
-        if known is None or known[0] != asked:
-            known = self._last[unit] = asked, self._way_back(unit, away, metres, running)
-        if (way := known[1]) is None:
+        if (way := self._way_back(unit, away, metres, running)) is None:
             return None
         formation: Formation = "open_order" if running else unit.formation
         facing = direction(unit.at, way.points[-1], away) if running else (-away[0], -away[1])

@@ -110,7 +110,6 @@ class Squares:
         moves: list[Move | None] = []
         legs: list[Leg] = []
         self._halts.wheeled.clear()
-        self._retreats.forget_ways()
         budgets: dict[Unit, _Budget] = {}
         assaults: Counter[tuple[str, Square]] = Counter()
         for unit in activation.units:
