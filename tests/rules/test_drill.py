@@ -6,9 +6,7 @@ from math import cos, dist, radians, sin
 import pytest
 import shapely
 
-import battlesim
 from battlesim.rules.movement.geometry import crosses, front_of
-from battlesim.rules.movement.halts import Halts
 from battlesim.scenario import library
 from tests.engine.stage import marches, track
 from tests.support import advance, fight, ground, order, play, records, table, unit
@@ -212,14 +210,6 @@ def test_a_column_finds_its_route_once(monkeypatch):
     monkeypatch.setattr(going, "route", lambda at, *a, **k: starts.append(at) or route(at, *a, **k))
     assert battle.result().units["A"].y == pytest.approx(15000.9)
     assert starts == [(0, 0)]
-
-
-@pytest.mark.parametrize("rules", ["calibrated", "action-dice"])
-def test_passing_over_those_who_stand_easy_changes_nothing(rules, monkeypatch):
-    scenario = battlesim.load("marengo-1800").with_rules(rules).with_changes({"end": "13:00"})
-    quick = battlesim.run(scenario, seed=1)
-    monkeypatch.setattr(Halts, "stands_easy", lambda *_: False)
-    assert battlesim.run(scenario, seed=1).records == quick.records
 
 
 def test_a_column_on_the_road_is_not_held_up_by_halted_friends():

@@ -8,7 +8,7 @@ from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.ground import Way
 from battlesim.core.units import Unit
 from battlesim.rules.movement.geometry import Front, front_of, nearest_on, short_of
-from battlesim.rules.movement.plans import Plan
+from battlesim.rules.movement.plans import MovePlan
 
 DEPTH = 100.0
 """One line stands at least this far behind another."""
@@ -21,12 +21,12 @@ class Leg:
     """A move that a unit means to make."""
 
     unit: Unit
-    plan: Plan
+    plan: MovePlan
     way: Way
     allowance: float
     """The effort that it has to spend."""
     waypoints: list[float]
-    """The effort at which it passes each."""
+    """The effort at which it passes each waypoint."""
     berth: float
     """Half the front that it will keep clear."""
     facing: Point = (0.0, 1.0)
@@ -40,7 +40,11 @@ class Leg:
 
 
 class Crowd:
-    """A unit is where it has claimed to end; or else on its way; or else where it stands."""
+    """The places of all units, as moves are settled.
+
+    A unit whose move is settled counts as where that ends. One whose move is not counts as on its
+    way, and any other as where it stands.
+    """
 
     def __init__(self, field: Field, opponent: dict[str, str], legs: list[Leg]) -> None:
         self._field = field
@@ -63,7 +67,7 @@ class Crowd:
         self._claims: dict[str, dict[int, list[Front]]] = {side: {} for side in opponent}
 
     def claim(self, leg: Leg) -> None:
-        """Fix where a leg ends."""
+        """Fix where a leg ends, so that the legs settled after it keep clear."""
         unit, formation, (fx, fy) = leg.unit, leg.plan.formation, leg.facing
         x, y = self._ends[unit] = leg.way.points[-1]
         front = unit.frontage if formation == unit.formation else unit.frontage_in(formation)
@@ -77,7 +81,7 @@ class Crowd:
 
     def clear_of_enemies(self, leg: Leg, way: Way) -> Way:
         """As much of `way` as keeps the distances that the leg's plan asks for."""
-        unit, plan, ends, claimed = leg.unit, leg.plan, self._ends, self.claimed
+        unit, plan = leg.unit, leg.plan
         target, keep, half = plan.enemy, plan.keep, unit.frontage / 2
         if plan.intent.do == "screen":
             half = 0.0  # Or skirmishers on a flank would halt out of range of his true front.
@@ -85,35 +89,40 @@ class Crowd:
             way, half = self._short_of(way, target, plan.stop, 0.0), 0.0
         elif unit.threat is None and keep > self._stumbles_at:
             keep = self._stumbles_at
+        for enemy in self._enemies_along(unit, way, way.efforts[-1] / 2 + keep + half):
+            if enemy is not target and enemy.status != "routing":  # Fugitives stop nobody.
+                way = self._clear_of(leg, way, enemy, keep, half)
+        return way
+
+    def _enemies_along(self, unit: Unit, way: Way, reach: float) -> list[Unit]:
+        """The enemies who are within `reach` of the middle of a way, or may move there."""
         side, (end_x, end_y) = self._opponent[unit.side], way.points[-1]
         middle = x, y = (unit.x + end_x) / 2, (unit.y + end_y) / 2
-        reach = way.efforts[-1] / 2 + keep + half
         outer = reach + self._stride[side]
+        found = []
         for enemy in self._field.around(side, x, y, outer):
             apart = dist(enemy.at, middle) - enemy.berth
             if apart > reach:
-                # He matters only if his own move may bring him within reach.
-                if apart > outer or (end := ends.get(enemy)) is None:
+                if apart > outer or (end := self._ends.get(enemy)) is None:
                     continue
-                if (front := claimed.get(enemy)) is not None:
+                if (front := self.claimed.get(enemy)) is not None:
                     if dist(end, middle) > reach + front[4]:
                         continue
                 elif dist(end, middle) + apart - dist(end, enemy.at) > 2 * reach + enemy.berth:
                     continue
-            if enemy is target or enemy.status == "routing":
-                continue  # Fugitives stop nobody.
-            short = self._short_of(way, enemy, keep, half)
-            if short is not way and _presses_on(leg, enemy, short):
-                short = self._short_of(way, enemy, min(keep, self._stumbles_at), 0.0)
-            if short is way:
-                continue
-            if not self._field.can_meet(short.points[-1], enemy.at):
-                # Across the water he stops nobody, unless the way leads over it to him.
-                short = self._short_of(way, enemy, self._contact, 0.0)
-                if short is way or not self._field.can_meet(short.points[-1], enemy.at):
-                    continue
-            way = short
-        return way
+            found.append(enemy)
+        return found
+
+    def _clear_of(self, leg: Leg, way: Way, enemy: Unit, keep: float, half: float) -> Way:
+        """As much of `way` as one enemy allows."""
+        short = self._short_of(way, enemy, keep, half)
+        if short is not way and _presses_on(leg, enemy, short):
+            short = self._short_of(way, enemy, min(keep, self._stumbles_at), 0.0)
+        if short is way or self._field.can_meet(short.points[-1], enemy.at):
+            return short
+        # Across the water he stops nobody, unless the way leads over it to him.
+        short = self._short_of(way, enemy, self._contact, 0.0)
+        return short if short is way or self._field.can_meet(short.points[-1], enemy.at) else way
 
     def _short_of(self, way: Way, enemy: Unit, radius: float, own_half: float) -> Way:
         front = self.claimed.get(enemy)

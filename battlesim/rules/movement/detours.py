@@ -7,13 +7,13 @@ from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.ground import Going, Way
 from battlesim.core.units import Intent, Unit
 from battlesim.rules.movement.crowd import Crowd, Leg
-from battlesim.rules.movement.plans import Plan
+from battlesim.rules.movement.plans import MovePlan
 
 # The detours that are tried, shortest first: how far along its road it comes back to it, and how
 # wide it swings, in multiples of the distance that it keeps from an enemy.
 _DETOURS = ((2.5, 1.5), (3.5, 1.5), (3.5, 2.2), (5.0, 2.2))
 _CORNERS = ((0.0, 0.6), (0.25, 1.0), (0.75, 1.0), (1.0, 0.6), (1.0, 0.0))
-"""The shape of one: shares of its length and of its width."""
+"""The corners of a detour, as shares of its length and of its width."""
 _TRIES_EVERY = 3  # Turns.
 
 
@@ -30,7 +30,7 @@ class Detours:
         """Whether the unit has left its road to go round an enemy."""
         return unit in self._taken
 
-    def ahead(self, unit: Unit, plan: Plan, start: Point) -> Way | None:
+    def ahead(self, unit: Unit, plan: MovePlan, start: Point) -> Way | None:
         """What is left of the unit's detour; None if it is on none, or has been put off it."""
         if unit not in self._taken:
             return None
@@ -63,7 +63,7 @@ class Detours:
 
 
 def _swing(going: Going, start: Point, end: Point, right: float) -> Way | None:
-    """From one point to another, swinging `right` metres wide; None if the ground forbids it."""
+    """A way between two points that swings `right` metres wide; None if the ground bars it."""
     (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
     fx, fy = direction(start, end, (0.0, 1.0))
     way = Way([start], [0.0], False)

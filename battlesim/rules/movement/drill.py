@@ -10,7 +10,7 @@ from battlesim.core.protocols.field import Field
 from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING, Do, Formation, Status
 from battlesim.rules.movement.halts import needs_square
-from battlesim.rules.movement.plans import AT_POST, CLEAR, DrillNumbers, Plan
+from battlesim.rules.movement.plans import AT_POST, CLEAR, DrillNumbers, MovePlan
 
 _BY_HAND = 60.0  # Troops shift this far, and guns are run, in the formation that they have.
 _WARY_TURNS = 6  # A screen that has given ground waits this long before it goes forward again.
@@ -21,50 +21,70 @@ _Path = tuple[float, float, float, Point | None]
 
 
 class Drill:
-    """Turns intents into plans."""
+    """Turns each unit's intent into a plan for its next move.
+
+    Throughout, `near` is the unit's distance from the nearest enemy that it sees.
+    """
 
     def __init__(self, numbers: DrillNumbers, field: Field) -> None:
         self._numbers = numbers
         self._field = field
         self._charges: dict[Unit, tuple[int, Intent, Status, Unit, Formation]] = {}
-        """When each last went in: the turn, its intent, its enemy and his formation."""
+        """Each unit's last charge: the turn, its intent and status, its enemy and his formation."""
         self._gave_ground: dict[Unit, tuple[Intent, int]] = {}
+        """The intent under which each screen last gave ground, and the turn."""
 
-    def plan(self, unit: Unit, intent: Intent, may_close: bool) -> Plan | None:
-        """Where the unit would go now; None if it stands."""
+    def plan(self, unit: Unit, intent: Intent) -> MovePlan | None:
+        """Where the unit would go now, short of going in hand to hand; None if it stands."""
         do, goal = intent.do, intent.goal
         if unit.halted_in >= self._field.turn and do != "withdraw":
             return None
-        posted = goal is None or (intent.done and dist(unit.at, goal) <= AT_POST)
-        if posted and do != "screen" and do != "support":
+        if goal is not None and intent.done and dist(unit.at, goal) <= AT_POST:
+            goal = None
+        if goal is None and do != "screen" and do != "support":
             return None
         near = inf if unit.threat is None else gap(unit, unit.threat)
-        if do == "screen":
-            if plan := self._give_ground(unit, intent, near):
-                self._gave_ground[unit] = intent, self._field.turn
-                self._dress(unit, plan, near)
-                return plan
-            under, turn = self._gave_ground.get(unit, (None, 0))
-            if under is intent and self._field.turn <= turn + _WARY_TURNS:
-                return None
         if do == "support":
             plan = self._support(unit, intent, near)
-        elif goal is None or posted:
+        elif do == "screen":
+            plan = self._screen(unit, intent, goal, near)
+        else:
+            plan = self._to_goal(unit, intent, goal, near)
+        if plan is not None:
+            far = _metres_to_go(unit, plan)
+            in_column, plan.by_road = self._way_of_marching(intent, far, near)
+            plan.formation = self._formation(unit, plan, far, near, in_column)
+        return plan
+
+    def _to_goal(
+        self, unit: Unit, intent: Intent, goal: Point | None, near: float
+    ) -> MovePlan | None:
+        """The plan of a unit that has a place to go to, unless it must wait its turn to march."""
+        if goal is None:
             return None
-        elif do == "advance":
+        plan: MovePlan | None
+        if intent.do == "advance":
             plan = self._attack(unit, intent, goal, intent.via, near)
-        elif do == "bombard":
+        elif intent.do == "bombard":
             plan = self._bombard(unit, intent, goal)
         else:
-            plan = Plan(intent, goal, self._distance(unit, do), via=intent.via, completes=True)
-        if plan is None:
+            keep = self._distance(unit, intent.do)
+            plan = MovePlan(intent, goal, keep, via=intent.via, completes=True)
+        if plan is None or intent.follow is None or self._takes_its_place(unit, plan):
+            return plan
+        return None
+
+    def _screen(
+        self, unit: Unit, intent: Intent, goal: Point | None, near: float
+    ) -> MovePlan | None:
+        """A screen gives ground before an enemy, and waits a while before it goes back."""
+        if plan := self._give_ground(unit, intent, near):
+            self._gave_ground[unit] = intent, self._field.turn
+            return plan
+        under, turn = self._gave_ground.get(unit, (None, 0))
+        if under is intent and self._field.turn <= turn + _WARY_TURNS:
             return None
-        if intent.follow is not None and do != "support" and not self._takes_its_place(unit, plan):
-            return None
-        self._dress(unit, plan, near)
-        if may_close:
-            self.press_home(unit, plan)
-        return plan
+        return self._to_goal(unit, intent, goal, near)
 
     def _distance(self, unit: Unit, do: Do) -> float:
         """How near to an enemy troops come who are not attacking him."""
@@ -75,8 +95,8 @@ class Drill:
             return reach  # Skirmishers are there to shoot.
         return numbers.march_off if do == "march" else numbers.keep_off
 
-    def press_home(self, unit: Unit, plan: Plan) -> None:
-        """Go in hand to hand, if the combat system advises it. Horse that will not, draw off.
+    def press_home(self, unit: Unit, plan: MovePlan) -> None:
+        """Make a plan a charge, if the combat system advises one. If not, horse draw off.
 
         An attack that fell short in the last turn goes on, unless it has been shaken since, the
         enemy has formed to meet it, or the fight has been had without it.
@@ -103,43 +123,50 @@ class Drill:
             plan.enemy, plan.metres, plan.stop = None, None, 0.0
 
     def attack_range(self, unit: Unit) -> float | None:
-        """How far an attacking brigade is from what it is going for; None for any other unit."""
-        plan = self.plan(unit, unit.intent, False) if attacks(unit, unit.intent) else None
+        """How far an attacking brigade is from what it is going for; None for any other unit.
+
+        Any rule may ask this at any time, so planning an attack must store nothing.
+        """
+        plan = self.plan(unit, unit.intent) if attacks(unit, unit.intent) else None
         return None if plan is None else plan.metres
 
-    def _dress(self, unit: Unit, plan: Plan, near: float) -> None:
-        """Choose the formation to move in, and whether to take the road."""
-        numbers, intent = self._numbers, plan.intent
-        far = dist(unit.at, plan.via[0] if plan.via else plan.goal) - plan.stop
-        if plan.via:
-            far += dist(plan.via[-1], plan.goal)
+    def _way_of_marching(self, intent: Intent, far: float, near: float) -> tuple[bool, bool]:
+        """Whether a unit with `far` metres to go forms march column, and whether it takes roads."""
+        numbers = self._numbers
         if intent.do == "march":
-            in_column = plan.by_road = near > numbers.road_column
-        else:
-            in_column = far > numbers.deploy and near > numbers.deploy
-            plan.by_road = in_column and far > numbers.by_road
-            if intent.follow is not None and intent.follow.formation == "march_column":
-                in_column = near > numbers.deploy  # Or it could not keep up.
+            safe = near > numbers.road_column
+            return safe, safe
+        in_column = far > numbers.deploy and near > numbers.deploy
+        by_road = in_column and far > numbers.by_road
+        if intent.follow is not None and intent.follow.formation == "march_column":
+            in_column = near > numbers.deploy  # Or it could not keep up.
+        return in_column, by_road
+
+    def _formation(
+        self, unit: Unit, plan: MovePlan, far: float, near: float, in_column: bool
+    ) -> Formation:
+        """The formation that a unit moves in."""
+        numbers, intent = self._numbers, plan.intent
         if unit.branch == "guns":
-            plan.formation = "march_column" if far > _BY_HAND else unit.formation
-        elif unit.cavalry_threat is not None and needs_square(unit, intent, self._field, numbers):
-            plan.formation = "square"
-        elif far <= _BY_HAND and plan.completes and unit.formation != "square":
-            plan.formation = unit.formation
-        elif intent.formation in ("line", "column", "open_order"):
-            plan.formation = intent.formation
-        elif intent.do == "screen":
-            plan.formation = "open_order"
-        elif in_column:
-            plan.formation = "march_column"
-        elif intent.do == "withdraw" or (intent.do == "march" and _leaves_behind(unit, plan)):
-            plan.formation = "column"
-        elif near <= (numbers.road_column if unit.branch == "horse" else numbers.line) + SLACK:
-            plan.formation = "line"
+            return "march_column" if far > _BY_HAND else unit.formation
+        if unit.cavalry_threat is not None and needs_square(unit, intent, self._field, numbers):
+            return "square"
+        if far <= _BY_HAND and plan.completes and unit.formation != "square":
+            return unit.formation
+        if intent.formation in ("line", "column", "open_order"):
+            return intent.formation
+        if intent.do == "screen":
+            return "open_order"
+        if in_column:
+            return "march_column"
+        if intent.do == "withdraw" or (intent.do == "march" and _leaves_behind(unit, plan)):
+            return "column"
+        deploys_at = numbers.road_column if unit.branch == "horse" else numbers.line
+        return "line" if near <= deploys_at + SLACK else "column"
 
     def _attack(
         self, unit: Unit, intent: Intent, goal: Point, via: tuple[Point, ...], near: float
-    ) -> Plan:
+    ) -> MovePlan:
         tactics = self._field.tactics
         stand_off = tactics.fighting_range(unit)
         keep = stand_off if stand_off < self._numbers.keep_off else self._numbers.keep_off
@@ -147,12 +174,14 @@ class Drill:
         if found is None:
             metres = None if via else dist(unit.at, goal)
             completes = intent.do == "advance"
-            return Plan(intent, goal, keep, 0.0, via, None, False, False, metres, completes)
+            return MovePlan(intent, goal, keep, 0.0, via, None, False, False, metres, completes)
         metres, enemy = found
         clear = tactics.contact * CLEAR
         stop, troops = stand_off if stand_off > clear else clear, unit.branch != "guns"
         goal = enemy.nearest_to(unit.x, unit.y)
-        return Plan(intent, goal, clear if troops else keep, stop, (), enemy, False, troops, metres)
+        return MovePlan(
+            intent, goal, clear if troops else keep, stop, (), enemy, False, troops, metres
+        )
 
     def _in_the_way(
         self,
@@ -214,13 +243,13 @@ class Drill:
         )
         return (ahead or close) and self._field.can_meet(unit.at, enemy.at)
 
-    def _support(self, unit: Unit, intent: Intent, near: float) -> Plan | None:
+    def _support(self, unit: Unit, intent: Intent, near: float) -> MovePlan | None:
         """Keep behind the leader until he is in action or out of it, and then go in."""
         leader, numbers = intent.follow, self._numbers
         if leader is None:
             return None
         if intent.via:
-            return Plan(intent, leader.at, numbers.keep_off, numbers.follow, intent.via)
+            return MovePlan(intent, leader.at, numbers.keep_off, numbers.follow, intent.via)
         led = leader.intent
         goal = led.goal if led.do in ATTACKING and not led.done else None
         if leader.status not in OBEYING:
@@ -257,7 +286,7 @@ class Drill:
         fired = max(leader.fired_in, leader.melee_in) >= self._field.turn - 1
         return fired or near <= self._field.tactics.fighting_range(leader) * 1.25
 
-    def _takes_its_place(self, unit: Unit, plan: Plan) -> bool:
+    def _takes_its_place(self, unit: Unit, plan: MovePlan) -> bool:
         """Keep the order of march: False if the unit must wait for the force that goes first."""
         leader = plan.intent.follow
         if leader is None or plan.enemy is not None or leader.status not in OBEYING:
@@ -281,10 +310,10 @@ class Drill:
         threat = leader.threat
         return threat is not None and gap(leader, threat) <= self._numbers.road_column
 
-    def _bombard(self, unit: Unit, intent: Intent, goal: Point) -> Plan | None:
+    def _bombard(self, unit: Unit, intent: Intent, goal: Point) -> MovePlan | None:
         numbers, reach = self._numbers, self._field.tactics.reach(unit)
         if intent.via:
-            return Plan(intent, goal, numbers.keep_off, reach * numbers.bombard, intent.via)
+            return MovePlan(intent, goal, numbers.keep_off, reach * numbers.bombard, intent.via)
         metres = dist(unit.at, goal)
         best = reach * numbers.bombard
         if metres <= reach and self._field.ground.in_sight(unit.x, unit.y, *goal):
@@ -292,9 +321,9 @@ class Drill:
                 return None
         elif metres <= best + SLACK:
             best = max(metres - numbers.follow, numbers.keep_off)  # Work forward until it shows.
-        return Plan(intent, goal, numbers.keep_off, best) if metres > best + SLACK else None
+        return MovePlan(intent, goal, numbers.keep_off, best) if metres > best + SLACK else None
 
-    def _give_ground(self, unit: Unit, intent: Intent, near: float) -> Plan | None:
+    def _give_ground(self, unit: Unit, intent: Intent, near: float) -> MovePlan | None:
         threat = unit.threat
         if threat is None or threat.branch == "guns":
             return None
@@ -302,10 +331,19 @@ class Drill:
         if short < self._numbers.screen:
             return None
         dx, dy = direction(threat.at, unit.at, (-unit.fx, -unit.fy))
-        return Plan(intent, (unit.x + dx * short, unit.y + dy * short), self._field.tactics.contact)
+        return MovePlan(
+            intent, (unit.x + dx * short, unit.y + dy * short), self._field.tactics.contact
+        )
 
 
-def _leaves_behind(unit: Unit, plan: Plan) -> bool:
+def _metres_to_go(unit: Unit, plan: MovePlan) -> float:
+    """Roughly how far a plan leads: to its first waypoint, and from its last to its goal."""
+    if plan.via:
+        return dist(unit.at, plan.via[0]) - plan.stop + dist(plan.via[-1], plan.goal)
+    return dist(unit.at, plan.goal) - plan.stop
+
+
+def _leaves_behind(unit: Unit, plan: MovePlan) -> bool:
     return unit.threat is not None and plan.leads_away(unit, unit.threat)
 
 

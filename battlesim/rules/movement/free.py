@@ -19,7 +19,7 @@ from battlesim.rules.movement.drill import Drill
 from battlesim.rules.movement.goings import Goings
 from battlesim.rules.movement.halts import Halts
 from battlesim.rules.movement.marching import Marcher
-from battlesim.rules.movement.plans import DrillNumbers, Plan
+from battlesim.rules.movement.plans import DrillNumbers, MovePlan
 from battlesim.rules.movement.retreats import Retreats
 
 Row = Literal["foot", "light_cavalry", "heavy_cavalry", "foot_artillery", "horse_artillery"]
@@ -47,7 +47,7 @@ class FreeNumbers(Numbers):
 
 
 class Free:
-    """Follows `core.systems.MovementSystem`."""
+    """A `MovementSystem` in which a unit moves as far as its rate and the ground allow."""
 
     name: ClassVar[str] = "free"
     schema: ClassVar[type[Numbers]] = FreeNumbers
@@ -70,6 +70,7 @@ class Free:
         }
         self._reform = numbers.drill.reform
         self._reforming: dict[Unit, float] = {}
+        """The share of a turn that each unit still owes for its last change of formation."""
         self.attack_range = self._drill.attack_range
 
     def full_move(self, unit: Unit, formation: Formation) -> float:
@@ -80,9 +81,8 @@ class Free:
         legs: list[Leg] = []
         self._halts.wheeled.clear()
         self._retreats.note_homes()
-        stands_easy, lately = self._halts.stands_easy, self._field.turn - 1
         for unit in activation.units:
-            if unit.status not in OBEYING or (unit.moved_in < lately and stands_easy(unit)):
+            if unit.status not in OBEYING:
                 continue
             intent, share = unit.intent, activation.move * unit.pace
             busy = intent.goal is not None or intent.follow is not None or intent.do == "screen"
@@ -101,17 +101,18 @@ class Free:
     def _leg(self, unit: Unit, share: float, may_close: bool) -> Leg | None:
         """The unit's move: under each of the turn's intents for that intent's share of it."""
         if not unit.spells:
-            plan = self._drill.plan(unit, unit.intent, False)
+            plan = self._drill.plan(unit, unit.intent)
             return None if plan is None else self._spell(unit, plan, share, may_close, None)
         leg = None
         for intent, part in unit.spells:
-            if plan := self._drill.plan(unit, intent, False):
+            if plan := self._drill.plan(unit, intent):
                 leg = self._spell(unit, plan, share * part, may_close, leg) or leg
         return leg
 
     def _spell(
-        self, unit: Unit, plan: Plan, share: float, may_close: bool, after: Leg | None
+        self, unit: Unit, plan: MovePlan, share: float, may_close: bool, after: Leg | None
     ) -> Leg | None:
+        """The leg that one plan gives in `share` of a turn, joined to the leg it comes `after`."""
         if may_close and plan.enemy is not None and plan.metres is not None:
             rate = max(self._rates[unit.arm][unit.formation], self._rates[unit.arm][plan.formation])
             if plan.metres - share * rate < plan.stop:

@@ -13,7 +13,7 @@ from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING, Formation
 from battlesim.rules.movement.crowd import Leg
 from battlesim.rules.movement.geometry import Front, crosses, fan, front_of
-from battlesim.rules.movement.plans import AT_POST, DrillNumbers
+from battlesim.rules.movement.plans import DrillNumbers
 
 _FACING_IT = 0.87  # The cosine of 30 degrees: near enough, against an enemy at hand.
 _WATCHING_IT = 0.5  # The cosine of 60 degrees: near enough, against one who is farther off.
@@ -49,26 +49,10 @@ class Halts:
     def __init__(self, numbers: DrillNumbers, field: Field) -> None:
         self._numbers = numbers
         self._field = field
-        self._wheel_at = numbers.wheel
         self._posts: dict[Unit, tuple[Point, Point]] = {}
-        """Where each last took post, and the way that it faced there."""
+        """Where each unit last took post, and the way that it faced there."""
         self.wheeled: dict[Unit, Front] = {}
-        """The wheels that have yet to be made. A movement system clears it for each activation."""
-        self._easy: dict[Unit, tuple[Intent, Point, float, Formation]] = {}
-        """How each stood when it last had nothing to do."""
-
-    def stands_easy(self, unit: Unit) -> bool:
-        """A quick proof that a unit is still at its post, with no cause to move, turn or form."""
-        if self._easy.get(unit) != (unit.intent, unit.at, unit.fx, unit.formation) or unit.spells:
-            return False
-        threat = unit.threat
-        if threat is None or unit.cavalry_threat is not None:
-            return threat is None
-        wary = self._guns_wheel_at(unit) if unit.branch == "guns" else self._wheel_at
-        return dist(unit.at, threat.at) > wary + unit.berth + threat.berth
-
-    def _guns_wheel_at(self, guns: Unit) -> float:
-        return max(self._wheel_at, self._field.tactics.reach(guns))
+        """The fronts of those who wheel in this activation. Cleared before the next."""
 
     def stand(self, unit: Unit, intent: Intent, reacting: bool = False) -> Move | None:
         """The turn or change of formation, if any, of a unit that stays where it is."""
@@ -83,9 +67,6 @@ class Halts:
             return Move(unit, None, facing, formation, 0.0 if reacting else self._numbers.reform)
         if facing != present:
             return Move(unit, None, facing, formation)
-        settled = formation == (intent.formation or "line") and intent.formation != "march_column"
-        if settled and self._posts.get(unit) == (unit.at, facing) and _is_posted(unit, intent):
-            self._easy[unit] = intent, unit.at, unit.fx, formation
         return None
 
     def after(self, leg: Leg) -> tuple[Formation, Point]:
@@ -135,7 +116,7 @@ class Halts:
                 return facing
         else:
             guns = unit.branch == "guns"
-            wary = self._guns_wheel_at(unit) if guns else self._wheel_at
+            wary = max(numbers.wheel, self._field.tactics.reach(unit)) if guns else numbers.wheel
             post = self._posts.get(unit)
             if post is None and unit.moved_in < 0:
                 post = self._posts[unit] = unit.at, (unit.fx, unit.fy)
@@ -154,7 +135,7 @@ class Halts:
     def _take_post(
         self, unit: Unit, intent: Intent, at: Point, facing: Point, formation: Formation
     ) -> Point:
-        """With no enemy at hand it dresses on a neighbour, or else fronts what it can see."""
+        """Note a unit's new post, and return its facing: a neighbour's, or to an enemy in sight."""
         if at != unit.at or not (intent.done or (intent.goal is None and intent.follow is None)):
             return facing
         wanted = (-facing[0], -facing[1]) if intent.do == "withdraw" and intent.done else facing
@@ -178,7 +159,7 @@ class Halts:
         return self._field.can_meet((x + fy * half, y - fx * half), (x - fy * half, y + fx * half))
 
     def _masked(self, unit: Unit, toward: Point, metres: float) -> bool:
-        """Whether formed friends stand between it and a threat."""
+        """Whether formed friends stand between a unit and a threat."""
         x, y, (dx, dy) = unit.x, unit.y, toward
         line, level = x * dy - y * dx, x * dx + y * dy
         for friend in self._field.around(unit.side, x, y, metres):
@@ -193,7 +174,7 @@ class Halts:
     def _wheel(
         self, unit: Unit, at: Point, facing: Point, wanted: Point, formation: Formation
     ) -> Point:
-        """As much of a wheel as leaves its front clear of its friends'. Facing about needs none."""
+        """The facing nearest to `wanted` that keeps a unit's front clear of its friends' fronts."""
         (x, y), half = at, unit.frontage_in(formation) / 2
         if _cosine(wanted, facing) < -1e-6:
             facing = -facing[0], -facing[1]
@@ -211,13 +192,6 @@ class Halts:
                 self.wheeled[unit] = front
                 return way
         return facing
-
-
-def _is_posted(unit: Unit, intent: Intent) -> bool:
-    """Whether its order asks nothing more of it than to stay where it is."""
-    if intent.follow is not None or intent.do in ("screen", "bombard"):
-        return False
-    return intent.goal is None or (intent.done and dist(unit.at, intent.goal) <= AT_POST)
 
 
 def _cosine(one: Point, other: Point) -> float:

@@ -20,7 +20,7 @@ from battlesim.core.units import Unit
 from battlesim.rules.movement.crowd import Leg
 from battlesim.rules.movement.drill import attacks
 from battlesim.rules.movement.free import Free, FreeNumbers
-from battlesim.rules.movement.plans import Plan
+from battlesim.rules.movement.plans import MovePlan
 
 ON_THE_RUNG = 1.1
 """A brigade that a neighbour has pushed this little off a rung still counts as on it."""
@@ -40,7 +40,7 @@ class LadderNumbers(FreeNumbers):
 
 
 class Ladder(Free):
-    """Follows `core.systems.MovementSystem`."""
+    """A `MovementSystem` like `Free`, but for the last steps of an attack."""
 
     name: ClassVar[str] = "ladder"
     schema: ClassVar[type[Numbers]] = LadderNumbers
@@ -56,7 +56,7 @@ class Ladder(Free):
 
     def _leg(self, unit: Unit, share: float, may_close: bool) -> Leg | None:
         if attacks(unit, unit.intent):
-            plan = self._drill.plan(unit, unit.intent, False)
+            plan = self._drill.plan(unit, unit.intent)
             if plan is not None and _climbing_range(plan) <= self._foot + SLACK:
                 steps = 1 if share == 1 else self._dice.whole(unit.name, "rung", share)
                 waits = steps == 0 or self._deploying.get(unit) == self._field.turn
@@ -64,7 +64,7 @@ class Ladder(Free):
         return super()._leg(unit, share, may_close)
 
     def _spell(
-        self, unit: Unit, plan: Plan, share: float, may_close: bool, after: Leg | None
+        self, unit: Unit, plan: MovePlan, share: float, may_close: bool, after: Leg | None
     ) -> Leg | None:
         metres = _climbing_range(plan) - self._foot if attacks(unit, plan.intent) else inf
         if metres <= SLACK:
@@ -77,7 +77,7 @@ class Ladder(Free):
                 self._deploying[unit] = self._field.turn + 1
         return super()._spell(unit, plan, share, may_close, after)
 
-    def _climb(self, unit: Unit, plan: Plan, steps: int, may_close: bool) -> Leg | None:
+    def _climb(self, unit: Unit, plan: MovePlan, steps: int, may_close: bool) -> Leg | None:
         metres = plan.metres or 0.0
         ahead = bisect_left(self._thresholds, metres)
         rung = self._rungs[ahead - steps] if steps <= ahead else 0.0
@@ -100,6 +100,6 @@ class Ladder(Free):
         return leg
 
 
-def _climbing_range(plan: Plan) -> float:
+def _climbing_range(plan: MovePlan) -> float:
     """How far an attack is from what the rungs are measured from; infinite if it cannot climb."""
     return inf if plan.metres is None or plan.formation == "square" else plan.metres

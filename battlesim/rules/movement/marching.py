@@ -15,7 +15,7 @@ from battlesim.core.units import Unit, gap
 from battlesim.rules.movement.crowd import DEPTH, Crowd, Leg
 from battlesim.rules.movement.detours import Detours
 from battlesim.rules.movement.geometry import Front, fan, nearest_on, short_of
-from battlesim.rules.movement.plans import Plan
+from battlesim.rules.movement.plans import MovePlan
 from battlesim.rules.movement.routes import Routes
 
 _SHOULDER = 0.9  # Neighbours may overlap by what this leaves of their fronts.
@@ -38,8 +38,8 @@ class Marcher:
         first, second = field.sides
         self._opponent = {first: second, second: first}
 
-    def lay(self, unit: Unit, plan: Plan, allowance: float, after: Leg | None = None) -> Leg:
-        """The way that the plan leads, with nobody else on the field. It may follow on `after`."""
+    def lay(self, unit: Unit, plan: MovePlan, allowance: float, after: Leg | None = None) -> Leg:
+        """The leg that a plan gives with nobody else on the field, joined to the leg `after`."""
         start = unit.at if after is None else after.way.points[-1]
         way, waypoints = self.course(unit, plan, start, allowance)
         if plan.stop and plan.enemy is None and not plan.via:
@@ -62,7 +62,7 @@ class Marcher:
         leg.way = self._field.admit(leg.unit, way, allowance)
 
     def course(
-        self, unit: Unit, plan: Plan, start: Point, allowance: float
+        self, unit: Unit, plan: MovePlan, start: Point, allowance: float
     ) -> tuple[Way, list[float]]:
         """At least `allowance` of a plan's way, with its waypoints' efforts. It joins no queue."""
         if plan.intent.do == "march" and (way := self._detours.ahead(unit, plan, start)):
@@ -92,21 +92,11 @@ class Marcher:
         crowd = Crowd(self._field, self._opponent, legs)
         for leg in legs:
             unit, plan = leg.unit, leg.plan
-            if plan.close and plan.enemy is not None and plan.enemy in crowd.claimed:
-                plan.goal = nearest_on(crowd.claimed[plan.enemy], unit.at)
-                leg.way, leg.aside = self._walk(leg, plan.goal), True
-            free = leg.way
-            leg.way = crowd.clear_of_enemies(leg, free)
-            if leg.way.efforts[-1] < free.efforts[-1] / 2:
-                if plan.intent.do == "withdraw":
-                    leg.way = max(self._swerves(leg, crowd), key=lambda way: way.efforts[-1])
-                    leg.aside = True
-                elif plan.intent.do == "march" and (way := self._detours.find(leg, crowd)):
-                    leg.way, leg.waypoints = way.until(leg.allowance), []
+            self._avoid_enemies(leg, crowd)
             if plan.completes and leg.way.arrives and len(leg.waypoints) == len(plan.via):
                 leg.arrived = self._is_there(leg)
                 leg.berth = max(leg.berth, unit.berth_in("line"))
-            self._make_room(leg, crowd)
+            self._avoid_friends(leg, crowd)
             crowd.claim(leg)
             if plan.by_road and (leg.aside or self._detours.is_on_one(unit)):
                 self._routes.leave(unit)
@@ -114,8 +104,23 @@ class Marcher:
                 self._routes.follow(unit, leg.way)
         return legs
 
+    def _avoid_enemies(self, leg: Leg, crowd: Crowd) -> None:
+        """Cut a leg short of enemies. A withdrawal or a march that they bar tries to go round."""
+        plan = leg.plan
+        if plan.close and plan.enemy is not None and plan.enemy in crowd.claimed:
+            plan.goal = nearest_on(crowd.claimed[plan.enemy], leg.unit.at)
+            leg.way, leg.aside = self._walk(leg, plan.goal), True
+        free = leg.way
+        leg.way = crowd.clear_of_enemies(leg, free)
+        if leg.way.efforts[-1] < free.efforts[-1] / 2:
+            if plan.intent.do == "withdraw":
+                leg.way = max(self._swerves(leg, crowd), key=lambda way: way.efforts[-1])
+                leg.aside = True
+            elif plan.intent.do == "march" and (way := self._detours.find(leg, crowd)):
+                leg.way, leg.waypoints = way.until(leg.allowance), []
+
     def _is_there(self, leg: Leg) -> bool:
-        """A unit that a river stops has not arrived: it waits on the bank for a bridge."""
+        """Whether a leg ends at its goal. A unit that a river stops waits there for a bridge."""
         end, goal = leg.way.points[-1], leg.plan.goal
         if dist(end, goal) <= DEPTH or self._field.can_meet(end, goal):
             return True
@@ -131,28 +136,38 @@ class Marcher:
             goal = unit.x + dx * leg.allowance, unit.y + dy * leg.allowance
             yield crowd.clear_of_enemies(leg, self._walk(leg, goal))._replace(arrives=False)
 
-    def _make_room(self, leg: Leg, crowd: Crowd) -> None:
-        """End beside a friend who is in the way, or else behind him."""
-        unit, plan = leg.unit, leg.plan
+    def _avoid_friends(self, leg: Leg, crowd: Crowd) -> None:
+        """Make a leg end beside a friend who is in the way, or else behind him."""
+        plan = leg.plan
         shoulder = _SHOULDER_IN_A_CHARGE if plan.close else _SHOULDER
         leg.facing = crowd.facing(leg, leg.way)
         if leg.way.efforts[-1] < SLACK:
             return
-        end = leg.way.points[-1]
-        blocker = crowd.overlapped(leg, end, leg.facing, shoulder)
+        blocker = crowd.overlapped(leg, leg.way.points[-1], leg.facing, shoulder)
         if blocker is None:
             return
         # Those who wait to cross a bridge queue behind one another.
-        if (leg.arrived or not (plan.by_road or leg.gated)) and not leg.waypoints:
-            for goal in _beside(leg, end, blocker, crowd):
-                if self._doubles_back(leg, goal):
-                    continue
-                way = crowd.clear_of_enemies(leg, self._walk(leg, goal))
-                facing = crowd.facing(leg, way) if plan.enemy or plan.stop else leg.facing
-                if crowd.overlapped(leg, way.points[-1], facing, shoulder) is None:
-                    leg.way, leg.facing, leg.aside = way, facing, True
-                    self._came_from[unit] = self._field.turn, unit.at
-                    return
+        may_step_aside = (leg.arrived or not (plan.by_road or leg.gated)) and not leg.waypoints
+        if not (may_step_aside and self._step_aside(leg, blocker, crowd, shoulder)):
+            self._stop_behind(leg, crowd, shoulder)
+
+    def _step_aside(self, leg: Leg, blocker: Front, crowd: Crowd, shoulder: float) -> bool:
+        """Bend a leg to end beside the friend who blocks it; False if there is no room there."""
+        unit, plan = leg.unit, leg.plan
+        for goal in _beside(leg, leg.way.points[-1], blocker, crowd):
+            if self._doubles_back(leg, goal):
+                continue
+            way = crowd.clear_of_enemies(leg, self._walk(leg, goal))
+            facing = crowd.facing(leg, way) if plan.enemy or plan.stop else leg.facing
+            if crowd.overlapped(leg, way.points[-1], facing, shoulder) is None:
+                leg.way, leg.facing, leg.aside = way, facing, True
+                self._came_from[unit] = self._field.turn, unit.at
+                return True
+        return False
+
+    def _stop_behind(self, leg: Leg, crowd: Crowd, shoulder: float) -> None:
+        """Shorten a leg until it ends clear of friends. A unit that has waited long goes on."""
+        unit, plan = leg.unit, leg.plan
         whole = leg.way
         while leg.way.efforts[-1] > 0:
             leg.way = leg.way.until(leg.way.efforts[-1] - DEPTH)
@@ -177,9 +192,9 @@ class Marcher:
         contact = self._field.tactics.contact
         if isinstance(to, Unit):
             goal = to.nearest_to(unit.x, unit.y)
-            plan = Plan(unit.intent, goal, contact, contact, enemy=to, close=True)
+            plan = MovePlan(unit.intent, goal, contact, contact, enemy=to, close=True)
         else:
-            plan = Plan(unit.intent, to, contact)
+            plan = MovePlan(unit.intent, to, contact)
         plan.formation = unit.formation
         (leg,) = self.settle([self.lay(unit, plan, metres)])
         if leg.way.efforts[-1] < SLACK and not (plan.enemy and gap(unit, plan.enemy) <= contact):

@@ -36,7 +36,7 @@ class DrillNumbers(Numbers):
 
 
 @dataclass(slots=True)
-class Plan:
+class MovePlan:
     """Where a unit wants to go, before any system says how far it gets."""
 
     intent: Intent

@@ -8,7 +8,7 @@ from battlesim.core.measures import Point
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.ground import Going, Ground, Way, new_way
 from battlesim.core.units import Intent, Unit
-from battlesim.rules.movement.plans import Plan
+from battlesim.rules.movement.plans import MovePlan
 
 _SHORT_OF_A_BREAK = 50.0  # Ours: how far short of a broken bridge the head of a column halts.
 
@@ -20,12 +20,12 @@ class _Route:
     purpose: tuple[Intent, Point, Ground]
     way: Way
     waypoints: list[float]
-    """The efforts of those that are still ahead."""
+    """The efforts of the waypoints that are still ahead."""
     at: Point
     done: float = 0.0
 
     def ahead(self, effort: float) -> Way:
-        """The next `effort` of it."""
+        """The next `effort` of the way."""
         (points, efforts, arrives, gates), done = self.way, self.done
         first = bisect_right(efforts, done)
         last = bisect_right(efforts, done + effort, first) + 1
@@ -45,7 +45,7 @@ class Routes:
         self._routes: dict[Unit, _Route] = {}
 
     def ahead(
-        self, unit: Unit, plan: Plan, start: Point, effort: float
+        self, unit: Unit, plan: MovePlan, start: Point, effort: float
     ) -> tuple[Way, list[float]] | None:
         """The next `effort` of a plan's way, with its waypoints' efforts; None if it has no way."""
         purpose = plan.intent, plan.goal, self._field.ground
@@ -80,7 +80,7 @@ class Routes:
         return None
 
     def follow(self, unit: Unit, way: Way) -> None:
-        """The unit covers `way`, which is the start of what was `ahead`."""
+        """Advance a unit along its route by `way`, the first part of what `ahead` gave."""
         if (route := self._routes.get(unit)) is None:
             return
         if way.points[0] != route.at:
@@ -92,5 +92,5 @@ class Routes:
         route.at, route.done = way.points[-1], route.done + spent
 
     def leave(self, unit: Unit) -> None:
-        """The unit goes another way."""
+        """Forget the route of a unit that goes another way."""
         self._routes.pop(unit, None)

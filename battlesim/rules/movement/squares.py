@@ -28,7 +28,7 @@ from battlesim.rules.movement.goings import Goings
 from battlesim.rules.movement.grid import Grid, Passage, Square, prices
 from battlesim.rules.movement.halts import Halts
 from battlesim.rules.movement.marching import Marcher
-from battlesim.rules.movement.plans import CLEAR, DrillNumbers, Plan
+from battlesim.rules.movement.plans import CLEAR, DrillNumbers, MovePlan
 from battlesim.rules.movement.retreats import Retreats
 from battlesim.rules.movement.stacking import ELBOW_ROOM, StackingNumbers, Stacks
 
@@ -79,7 +79,7 @@ class _Budget(NamedTuple):
 
 
 class Squares:
-    """Follows `core.systems.MovementSystem`."""
+    """A `MovementSystem` in which a unit pays actions for the squares that it enters."""
 
     name: ClassVar[str] = "squares"
     schema: ClassVar[type[Numbers]] = SquaresNumbers
@@ -98,7 +98,9 @@ class Squares:
         self._retreats = Retreats(field, self.going)
         self._marcher = Marcher(field, self.going)
         self._saved: dict[Unit, int] = {}
+        """The actions that each unit has kept for a step that it could not pay for."""
         self._extra_in: dict[Unit, int] = {}
+        """The turn in which each unit last had its extra actions."""
         self.attack_range = self._drill.attack_range
 
     def full_move(self, unit: Unit, formation: Formation) -> float:
@@ -113,10 +115,12 @@ class Squares:
         budgets: dict[Unit, _Budget] = {}
         assaults: Counter[tuple[str, Square]] = Counter()
         for unit in activation.units:
-            if unit.status not in OBEYING or self._halts.stands_easy(unit):
+            if unit.status not in OBEYING:
                 continue
             moving = activation.move * unit.pace > 0
-            plan = self._drill.plan(unit, unit.intent, activation.close) if moving else None
+            plan = self._drill.plan(unit, unit.intent) if moving else None
+            if plan is not None and activation.close:
+                self._drill.press_home(unit, plan)
             if plan is not None and (laid := self._lay(unit, plan, activation.move, assaults)):
                 legs.append(laid[0])
                 budgets[unit] = laid[1]
@@ -130,7 +134,7 @@ class Squares:
         return [move for move in moves if move is not None]
 
     def retreat(self, unit: Unit, away_from: Point, metres: float) -> Move | None:
-        """Back to a square that has room and no enemy: another, unless the move is a short one."""
+        """A forced move to a square with room and no enemy. Only a short one ends in its own."""
         grid, stacks = self.grid, self._stacks()
         ax, ay = direction(unit.at, away_from, (unit.fx, unit.fy))
         left = grid.square_of(unit.at) if 2 * metres >= grid.side else None
@@ -149,7 +153,7 @@ class Squares:
         return None
 
     def follow_up(self, unit: Unit, to: Point | Unit, metres: float) -> Move | None:
-        """It costs no actions, but needs room at its end."""
+        """A move onto won ground or after an enemy. It costs no actions, but needs room."""
         move = self._marcher.follow_up(unit, to, metres)
         if move is None or move.way is None:
             return move
@@ -158,13 +162,13 @@ class Squares:
     def _stacks(self) -> Stacks:
         return Stacks(self._numbers.stacking, self.grid, self._field)
 
-    def _stand(self, unit: Unit, plan: Plan | None, reacting: bool = False) -> Move | None:
+    def _stand(self, unit: Unit, plan: MovePlan | None, reacting: bool = False) -> Move | None:
         if plan is not None and plan.formation == "square" != unit.formation:
             return Move(unit, None, (unit.fx, unit.fy), "square", self._numbers.drill.reform)
         return self._halts.stand(unit, unit.intent, reacting)
 
     def _actions(self, unit: Unit, formation: Formation, share: float) -> int:
-        """Its whole actions. Cavalry's extra one comes once a turn, however often it acts."""
+        """A unit's whole actions for one activation. Cavalry's extra one comes once a turn."""
         numbers, turn = self._numbers, self._field.turn
         actions = share * numbers.actions
         if unit.arm in numbers.extra_actions and self._extra_in.get(unit) != turn:
@@ -176,10 +180,13 @@ class Squares:
         return self._dice.whole(unit.name, "actions", actions)
 
     def _lay(
-        self, unit: Unit, plan: Plan, share: float, assaults: Counter[tuple[str, Square]]
+        self, unit: Unit, plan: MovePlan, share: float, assaults: Counter[tuple[str, Square]]
     ) -> tuple[Leg, _Budget] | None:
-        """As much of the plan as the unit can pay for, with nobody else on the field."""
-        side, saved = self.grid.side, self._saved.pop(unit, 0)
+        """As much of the plan as the unit can pay for, with nobody else on the field.
+
+        `assaults` counts the brigades of each side that are going in against each square.
+        """
+        saved = self._saved.pop(unit, 0)
         if plan.enemy is not None and gap(unit, plan.enemy) <= plan.stop + SLACK:
             if not plan.close:
                 return None
@@ -187,8 +194,13 @@ class Squares:
             leg = self._marcher.lay(unit, plan, 0.0)
             return leg, _Budget(0, 0, leg.way)
         actions = saved + self._actions(unit, plan.formation, share)
-        if actions == 0:
-            return None
+        return self._spend(unit, plan, actions, assaults) if actions else None
+
+    def _spend(
+        self, unit: Unit, plan: MovePlan, actions: int, assaults: Counter[tuple[str, Square]]
+    ) -> tuple[Leg, _Budget] | None:
+        """The leg that these actions buy; None if they do not buy one step."""
+        side = self.grid.side
         horizon = 1.5 * (actions + 2) * side
         way, waypoints = self._marcher.course(unit, plan, unit.at, horizon)
         if plan.stop and not plan.close and not plan.via:
@@ -226,13 +238,13 @@ class Squares:
             leg.way = way.until(allowance)
         return leg, _Budget(actions, costs[last], leg.way)
 
-    def _may_assault(self, plan: Plan, going_in: int) -> bool:
+    def _may_assault(self, plan: MovePlan, going_in: int) -> bool:
         """Whether those who are attacking the same square leave room for one more brigade."""
         there = self._field.in_contact(plan.enemy) if plan.enemy else ()
         brigades = going_in + sum(friend.branch != "guns" for friend in there)
         return brigades < self._numbers.stacking.brigades
 
-    def _wait(self, unit: Unit, plan: Plan) -> Plan:
+    def _wait(self, unit: Unit, plan: MovePlan) -> MovePlan:
         """Turn an assault that cannot be made now into a move up to the next square."""
         tactics = self._field.tactics
         near = min(tactics.fighting_range(unit), self.grid.side / 2)
@@ -240,7 +252,10 @@ class Squares:
         return plan
 
     def _count(self, way: Way) -> _Count:
-        """Slow ground adds the squares that could have been crossed in the time that it loses."""
+        """The squares along a way, and their prices.
+
+        Slow ground adds the squares that could have been crossed in the time that it loses.
+        """
         costs, side = self._numbers.costs, self.grid.side
         passages = self.grid.passages(way)
         extras = []
@@ -298,7 +313,7 @@ class Squares:
         return Move(unit, way, facing, formation, spent, assault, plan.intent, passed, leg.arrived)
 
 
-def _halting(way: Way, plan: Plan) -> Way:
+def _halting(way: Way, plan: MovePlan) -> Way:
     """As much of a way as stays the plan's distance from its enemy, or else from its goal."""
     front = (*plan.goal, 0.0, 1.0, 0.0) if plan.enemy is None else front_of(plan.enemy)
     return short_of(way, front, plan.stop)

@@ -33,7 +33,7 @@ class Stacks:
         self._newcomers: dict[tuple[str, Square], list[tuple[Unit, Point]]] = {}
 
     def place(self, unit: Unit, at: Point) -> None:
-        """From now on the unit counts as standing `at` its new spot."""
+        """Count the unit as standing `at` its new spot from now on."""
         self._placed.add(unit)
         self._newcomers.setdefault((unit.side, self._grid.square_of(at)), []).append((unit, at))
 
@@ -53,7 +53,7 @@ class Stacks:
         return (friends < limits.units and alike < most) or square == self._grid.square_of(unit.at)
 
     def is_open(self, unit: Unit, at: Point) -> bool:
-        """Whether it has room here, and enters no square with an enemy on the same bank."""
+        """Whether the unit has room here, and enters no square with an enemy on the same bank."""
         if not self.has_room(unit, at):
             return False
         field, square = self._field, self._grid.square_of(at)
