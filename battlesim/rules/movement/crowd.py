@@ -1,7 +1,7 @@
 """Where everybody is, while the moves of one activation are settled one after another. Ours."""
 
 from dataclasses import dataclass
-from math import dist, floor, hypot
+from math import dist
 
 from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.protocols.field import Field
@@ -13,7 +13,6 @@ from battlesim.rules.movement.plans import MovePlan
 DEPTH = 100.0
 """One line stands at least this far behind another."""
 _STUMBLES_AT = 125.0  # An unseen enemy stops a unit this near: in sight, but short of contact.
-_ROW = 1 << 20  # A cell is numbered by its column times this, and its row.
 
 
 @dataclass(slots=True)
@@ -54,6 +53,7 @@ class Crowd:
         self._ends = {leg.unit: leg.way.points[-1] for leg in legs}
         """Where each mover is bound, or has claimed to end."""
         self._stride = stride = dict.fromkeys(opponent, 0.0)
+        """The longest move that any unit of each side may make."""
         widest = 0.0
         for leg in legs:
             if leg.allowance > stride[leg.unit.side]:
@@ -63,8 +63,9 @@ class Crowd:
             if leg.plan.completes and leg.way.arrives:
                 widest = max(widest, leg.unit.berth_in("line"))
         self.claimed: dict[Unit, Front] = {}
-        self._cell = 2 * (2 * widest + DEPTH)
-        self._claims: dict[str, dict[int, list[Front]]] = {side: {} for side in opponent}
+        self._berths: dict[Unit, Front] = {}
+        """The same places as `claimed`, each as wide as its unit keeps clear of friends."""
+        self._widest = widest
 
     def claim(self, leg: Leg) -> None:
         """Fix where a leg ends, so that the legs settled after it keep clear."""
@@ -72,8 +73,7 @@ class Crowd:
         x, y = self._ends[unit] = leg.way.points[-1]
         front = unit.frontage if formation == unit.formation else unit.frontage_in(formation)
         self.claimed[unit] = x, y, fx, fy, front / 2
-        cell = floor(x / self._cell) * _ROW + floor(y / self._cell)
-        self._claims[unit.side].setdefault(cell, []).append((x, y, fx, fy, leg.berth))
+        self._berths[unit] = x, y, fx, fy, leg.berth
 
     def front(self, unit: Unit) -> Front:
         """Where a unit has claimed to end, or else where it stands."""
@@ -162,13 +162,16 @@ class Crowd:
                 front = friend.x, friend.y, friend.fx, friend.fy, friend.berth
                 if _overlaps(at, facing, half, shoulder, front):
                     return front
-        if claims := self._claims[unit.side]:
-            corner = floor(x / self._cell + 0.5) * _ROW + floor(y / self._cell + 0.5)
-            for cell in (corner, corner - _ROW, corner - 1, corner - _ROW - 1):
-                for front in claims.get(cell, ()):
-                    near = hypot(front[0] - x, front[1] - y) < reach + front[4]
-                    if near and _overlaps(at, facing, half, shoulder, front):
-                        return front
+        # The field lists a unit where it stands, which is at most a stride from where it will end.
+        outer = reach + self._stride[unit.side] + self._widest
+        for friend in self._field.around(unit.side, x, y, outer):
+            berth = self._berths.get(friend)
+            if (
+                berth is not None
+                and dist(berth[:2], at) < reach + berth[4]
+                and _overlaps(at, facing, half, shoulder, berth)
+            ):
+                return berth
         return None
 
 
