@@ -181,11 +181,11 @@ class Marcher:
             leg.way = whole  # A passage of lines: it is through them in the next turn.
 
     def _doubles_back(self, leg: Leg, goal: Point) -> bool:
-        """Whether stepping round a friend this way would undo the last turn's step round one."""
+        """Whether stepping round a friend this way would undo the unit's last move, also a step."""
         unit = leg.unit
         turn, (x, y) = self._came_from.get(unit, (-9, unit.at))
         back = (unit.x - x) * (goal[0] - unit.x) + (unit.y - y) * (goal[1] - unit.y) < 0
-        return back and turn >= self._field.turn - 1
+        return back and turn >= max(unit.moved_in, self._field.turn - 1 - _PATIENCE)
 
     def follow_up(self, unit: Unit, to: Point | Unit, metres: float) -> Move | None:
         """A move onto won ground, or after a beaten enemy."""
