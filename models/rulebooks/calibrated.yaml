@@ -4,7 +4,9 @@ title: Calibrated against history
 author: Ours
 
 command: corsican-ogre
-movement: corsican-ogre
+movement:
+  extends: corsican-ogre
+  brigade_column_men: null      # ours: a column moves at one rate, whatever its size
 combat: chit-pull
 
 # Fitted to CDB90, whose notice is in models/history/cdb90. docs/rulebooks/calibrated.md says more.

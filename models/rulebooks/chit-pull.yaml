@@ -29,6 +29,7 @@ command:
 
 movement:                       # ours, all of it
   extends: corsican-ogre
+  brigade_column_men: null      # ours: a column moves at one rate, whatever its size
   scale: 100                    # metres to the movement point
   rates:
     foot:            {line: 3.5, column: 5, march_column: 6.5, open_order: 6, square: 0.5}

@@ -16,6 +16,7 @@ movement:
     heavy_cavalry:   {line: 20, column: 30, march_column: 40, open_order: 40}
     horse_artillery: {line: 10, march_column: 40, open_order: 40}
     foot_artillery:  {line: 5, march_column: 30, open_order: 30}
+  brigade_column_men: 1200      # sourced: a brigade column moves as a line; ours: from this size
   speeds:                       # ours: shares of the rate on open ground; 0 is impassable
     foot:  {woods: 0.5, village: 0.75, marsh: 0.3, stream: 0.4, ford: 0.3}
     horse: {woods: 0.3, village: 0.5, marsh: 0, stream: 0.3, ford: 0.4}

@@ -19,6 +19,7 @@ command:
 movement:
   extends: corsican-ogre        # ours: its table gives the rates off the ladder
   system: ladder
+  brigade_column_men: null      # ours: a column moves at one rate, whatever its size
   foot: 80                      # sourced
   rungs: [50, 30, 20, 10]       # sourced
 

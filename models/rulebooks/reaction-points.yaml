@@ -26,6 +26,7 @@ command:
 
 movement:
   extends: corsican-ogre        # ours: the going, and the drill that is not given here
+  brigade_column_men: null      # ours: a column moves at one rate, whatever its size
   scale: 40                     # ours: metres to the inch
   # Inches in a normal turn. Sourced: 5 an action for all, so 15, and 25 for cavalry.
   # Ours: squares, guns run by hand, and horse artillery.

@@ -18,6 +18,7 @@ command:
 
 movement:
   extends: corsican-ogre
+  brigade_column_men: null      # ours: a column moves at one rate, whatever its size
   scale: 40                     # ours: metres to the centimetre
   rates:                        # in cm a turn; ours, but for the cavalry's 20 and the squares
     # Sourced: squares cannot move. For the creeping squares that the author was weighing, set 2.5.

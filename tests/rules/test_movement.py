@@ -9,7 +9,7 @@ import shapely
 from battlesim.core.units import gap
 from battlesim.scenario import library
 from tests.engine.stage import marches, track
-from tests.support import advance, fight, ground, order, play, records, table, unit
+from tests.support import advance, fight, ground, order, play, records, rulebook, table, unit
 
 FAR_ENEMY = unit("Z", "red", (0, 90_000))
 NORTH = (0, 30_000)
@@ -41,6 +41,27 @@ def one_turn(arm="infantry", formation=None, features=()):
 )
 def test_the_movement_table(arm, formation, centimetres):
     assert one_turn(arm, formation) == pytest.approx(20 * centimetres)
+
+
+@pytest.mark.parametrize(
+    ("rules", "arm", "men", "formation", "metres"),
+    [
+        ("corsican-ogre", "infantry", 2400, "column", 300),
+        ("corsican-ogre", "mixed", 1200, "column", 300),
+        ("corsican-ogre", "infantry", 1199, "column", 400),
+        ("corsican-ogre", "infantry", 2400, "march_column", 600),
+        ("corsican-ogre", "light_cavalry", 2400, "column", 800),
+        ("division-commander", "infantry", 2400, "column", 400),
+        ("calibrated", "infantry", 2400, "column", 400),
+        ("chit-pull", "infantry", 2400, "column", 500),
+        ("simplicity", "infantry", 2400, "column", 480),
+    ],
+)
+def test_the_ogres_brigade_column_moves_as_a_line(rules, arm, men, formation, metres):
+    forces = [unit("A", "blue", (0, 0), arm, men, formation=formation), FAR_ENEMY]
+    book = rulebook("corsican-ogre", movement=rules)
+    result = fight(forces, [order("A", "march", NORTH)], rules=book, turns=1)
+    assert result.units["A"].y == pytest.approx(metres)
 
 
 def test_woods_halve_the_pace_of_foot_and_a_road_through_them_does_not():

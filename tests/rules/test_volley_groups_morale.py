@@ -36,7 +36,7 @@ def test_an_advancing_column_of_72_that_loses_8_and_rolls_6_halts():
     forces = [
         blue(at=(-50, 0)),
         blue("A2", (50, 0)),
-        red(at=(0, 750), men=2400, formation="column"),
+        red(at=(0, 650), men=2400, formation="column"),
     ]
     battle = play(table(forces, [advance("B", (0, 0))], rolls=rolls))
     column = battle.armies.units["B"]

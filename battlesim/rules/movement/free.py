@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
+from math import inf
 from typing import ClassVar, Literal, Self, get_args
 
-from pydantic import NonNegativeFloat, PositiveFloat, model_validator
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from battlesim.core.dice import Dice
 from battlesim.core.measures import SLACK
@@ -32,6 +33,8 @@ class FreeNumbers(Numbers):
     scale: PositiveFloat
     rates: dict[Row, dict[Formation, NonNegativeFloat]]
     """A formation that is not listed moves as a line."""
+    brigade_column_men: PositiveInt | None = None
+    """Foot in column with this many men, before losses, move at the rate of a line."""
     speeds: dict[Branch, dict[Surface, Share]]
     drill: DrillNumbers
 
@@ -68,12 +71,15 @@ class Free:
             for arm in _ARMS
             for rates in [numbers.rates.get(arm) or numbers.rates["foot"]]
         }
+        self._brigade_column = numbers.brigade_column_men or inf
         self._reform = numbers.drill.reform
         self._reforming: dict[Unit, float] = {}
         """The share of a turn that each unit still owes for its last change of formation."""
         self.attack_range = self._drill.attack_range
 
     def full_move(self, unit: Unit, formation: Formation) -> float:
+        if formation == "column" and unit.branch == "foot" and unit.muster >= self._brigade_column:
+            formation = "line"
         return self._rates[unit.arm][formation]
 
     def moves(self, activation: Activation) -> Iterable[Move]:
@@ -114,7 +120,7 @@ class Free:
     ) -> Leg | None:
         """The leg that one plan gives in `share` of a turn, joined to the leg it comes `after`."""
         if may_close and plan.enemy is not None and plan.metres is not None:
-            rate = max(self._rates[unit.arm][unit.formation], self._rates[unit.arm][plan.formation])
+            rate = max(self.full_move(unit, unit.formation), self.full_move(unit, plan.formation))
             if plan.metres - share * rate < plan.stop:
                 self._drill.press_home(unit, plan)
         if plan.enemy is not None and plan.metres is not None and plan.metres <= plan.stop + SLACK:
@@ -128,7 +134,7 @@ class Free:
             # The rest is paid next turn, so that a late order costs its lateness and no more.
             self._reforming[unit] = owed - share
         share = share - owed if share > owed else 0.0
-        return self._marcher.lay(unit, plan, share * self._rates[unit.arm][plan.formation], after)
+        return self._marcher.lay(unit, plan, share * self.full_move(unit, plan.formation), after)
 
     def _finish(self, leg: Leg) -> Move | None:
         """Make a move of a settled leg. A unit with time to spare forms and faces at its end."""
@@ -142,7 +148,7 @@ class Free:
                 return Move(unit, None, (unit.fx, unit.fy), plan.formation, reform)
             return self._halts.stand(unit, plan.intent)
         formation, facing = plan.formation, leg.facing
-        rate = self._rates[unit.arm][formation]
+        rate = self.full_move(unit, formation)
         spent = (effort and effort / rate) + (reform if formation != unit.formation else 0.0)
         if not plan.close and leg.allowance - effort >= rate * reform:
             formation, facing = self._halts.after(leg)

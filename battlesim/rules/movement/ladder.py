@@ -69,7 +69,7 @@ class Ladder(Free):
         metres = _climbing_range(plan) - self._foot if attacks(unit, plan.intent) else inf
         if metres <= SLACK:
             return None  # A rung is a whole step, and the dice gave this turn to another order.
-        spare = 0.0 if metres == inf else share - metres / self._rates[unit.arm][plan.formation]
+        spare = 0.0 if metres == inf else share - metres / self.full_move(unit, plan.formation)
         if spare > 0 and plan.stop < self._foot:
             # What is left of its turn is its chance of starting up the ladder in the next.
             plan.stop, plan.completes, plan.may_assault = self._foot, False, False
