@@ -1,32 +1,43 @@
-"""The ground and the roads, compiled once into tables."""
+"""The ground and the roads, compiled once into tables.
 
+shapely and networkx are imported only for a map that has features.
+"""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
 from math import fsum
+from typing import TYPE_CHECKING
 
 from battlesim.core.maps import Map
 from battlesim.core.protocols.ground import Ground
 from battlesim.terrain.plain import Plain
 
-__all__ = ["compile_map", "road_km"]
+if TYPE_CHECKING:
+    from battlesim.terrain.features.road_graph import RoadGraph
+    from battlesim.terrain.ground import Survey
+
+__all__ = ["compile_map", "road_graph", "road_km"]
 
 MAPS_KEPT = 4
 
 _PLAIN = Plain()
-_compiled: dict[str, Ground] = {}
 
 
 def compile_map(map: Map) -> Ground:
     """The ground of a map. The last few maps that have a digest are kept under it."""
     if not map.features and map.elevation is None:
         return _PLAIN
-    from battlesim.terrain.ground import unaltered
+    return _survey(map).unaltered()
 
-    if not map.digest:
-        return unaltered(map)
-    ground = _compiled.pop(map.digest) if map.digest in _compiled else unaltered(map)
-    _compiled[map.digest] = ground
-    if len(_compiled) > MAPS_KEPT:
-        del _compiled[next(iter(_compiled))]
-    return ground
+
+def road_graph(map: Map) -> "RoadGraph":
+    """A copy of a map's road graph, which the caller is free to alter.
+
+    A node is a point, `(x, y)` in metres. An edge is straight, and has a `length` in metres, a
+    `kind` ("road" or "track"), its road's `name` and its `bridge`'s name (each may be None), and
+    `crossings`: the names of all the bridges and fords that it passes over.
+    """
+    return _survey(map).roads.copy()
 
 
 def road_km(map: Map) -> float:
@@ -34,3 +45,24 @@ def road_km(map: Map) -> float:
     from battlesim.terrain.features.roads import road_lines
 
     return fsum(line.length for line in road_lines(map.features)) / 1000
+
+
+@dataclass(frozen=True)
+class _MapKey:
+    """A map that is compared by its digest alone."""
+
+    digest: str
+    map: Map = field(compare=False)
+
+
+def _survey(map: Map) -> "Survey":
+    return (_cached_survey if map.digest else _new_survey)(_MapKey(map.digest, map))
+
+
+def _new_survey(key: _MapKey) -> "Survey":
+    from battlesim.terrain.ground import Survey
+
+    return Survey(key.map)
+
+
+_cached_survey = lru_cache(MAPS_KEPT)(_new_survey)

@@ -15,6 +15,7 @@ from battlesim.terrain.features.areas import Areas
 from battlesim.terrain.features.crossings import Span, Waters
 from battlesim.terrain.features.outlets import bounds_of, outlets
 from battlesim.terrain.features.relief import Relief
+from battlesim.terrain.features.road_graph import RoadGraph, build_road_graph
 from battlesim.terrain.features.roads import road_lines, straightened
 from battlesim.terrain.features.shapes import MARSH, ROAD, STREAM, TRACK, VILLAGE, WATER, WOODS
 from battlesim.terrain.features.tracing import mask_at
@@ -53,9 +54,9 @@ class Survey:
             VILLAGE: shapes.covered(features, "village"),
             MARSH: shapes.covered(features, "marsh"),
         }
-        self._roads = straightened(road_lines(features))
+        self._road_lines = straightened(road_lines(features))
         self.waters = Waters(features, self.obstacles[WATER], self.obstacles[STREAM], self._bounds)
-        self.spans = self.waters.spans(self._roads)
+        self.spans = self.waters.spans(self._road_lines)
         self._ground = {
             **self.obstacles,
             ROAD: shapes.covered(features, "road").simplify(VERGE),
@@ -68,10 +69,19 @@ class Survey:
         self.state = lru_cache(maxsize=16)(self._state)
         self.mesh_with = lru_cache(maxsize=8)(self._mesh_with)
 
+    def unaltered(self) -> "MapGround":
+        """The ground with its crossings as they are drawn."""
+        return self.state(frozenset(), frozenset(), frozenset())
+
     def _state(
         self, closed: frozenset[str], pontoons: frozenset[Crossing], defiles: frozenset[str]
     ) -> "MapGround":
         return MapGround(self, closed, tuple(sorted(pontoons)), defiles)
+
+    @cached_property
+    def roads(self) -> RoadGraph:
+        """The road graph, from which the mesh is compiled. Nothing may alter it."""
+        return build_road_graph(self.features, self._road_lines, self.spans, self.waters)
 
     @cached_property
     def _mesh(self) -> Mesh:
@@ -80,7 +90,7 @@ class Survey:
         frame = shapely.box(west - off, south - off, east + off, north + off)
         obstacles = self.obstacles | {WATER: self.obstacles[WATER].intersection(frame)}
         return build_mesh(
-            self._roads,
+            self.roads,
             [*obstacles.values(), *decks],
             [path for span in self.spans for path in span.paths()],
         )
@@ -186,8 +196,3 @@ class MapGround:
     @cached_property
     def _stretches(self) -> Stretches:
         return Stretches(self._survey.mesh_with(self._pontoons), self._areas)
-
-
-def unaltered(map: Map) -> Ground:
-    """Compile a map."""
-    return Survey(map).state(frozenset(), frozenset(), frozenset())

@@ -107,6 +107,6 @@ class Plain:
 @cache
 def _empty_map() -> Ground:
     """The plain compiled like any other map, so that it can be altered."""
-    from battlesim.terrain.ground import unaltered
+    from battlesim.terrain.ground import Survey
 
-    return unaltered(Map())
+    return Survey(Map()).unaltered()

@@ -1,7 +1,7 @@
 """Kernels, run one way or the other."""
 
 from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 
 import pytest
 
@@ -9,8 +9,8 @@ import battlesim.terrain
 from battlesim.terrain.kernels import Kernel
 
 MODULES = [
-    import_module(f"battlesim.terrain.{each.name}")
-    for each in iter_modules(battlesim.terrain.__path__)
+    import_module(each.name)
+    for each in walk_packages(battlesim.terrain.__path__, "battlesim.terrain.")
 ]
 KERNELS = {each for module in MODULES for each in vars(module).values() if isinstance(each, Kernel)}
 

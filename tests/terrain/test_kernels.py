@@ -33,6 +33,7 @@ def all_answers(ground, start):
 def test_every_kernel_answers_alike_in_python_and_compiled(running, monkeypatch):
     monkeypatch.setattr(network, "MANY_NODES", 0)
     answers = []
+    assert running.idle
     for run in (running.plain, running.compiled):
         run()
         pontoon = Crossing("Pontoon", "pontoon", (-130, 4000))

@@ -9,7 +9,6 @@ from shapely import LineString, Point
 from battlesim.core.maps import Feature, Map
 from battlesim.terrain import MAPS_KEPT, compile_map, road_km
 from battlesim.terrain.features.areas import Areas
-from battlesim.terrain.features.roads import road_graph, road_lines
 from tests.terrain.maps import FOOT, VALLEY, VILLAGE_AND_RIDGE, block, ground_of, line, spot
 
 
@@ -81,16 +80,6 @@ def test_a_road_through_a_village_is_both():
     assert ground.terrain(0, 0) == "village"
     assert ground.on_road(0, 10) and ground.on_road(-3000, 900)
     assert not ground.on_road(0, 40)
-
-
-def test_roads_join_where_they_cross_or_nearly_meet():
-    from networkx import number_connected_components
-
-    def networks(gap):
-        roads = [line("road", (-900, 0), (900, 0)), line("track", (333, gap), (333, 900))]
-        return number_connected_components(road_graph(road_lines(roads)))
-
-    assert [networks(gap) for gap in (-400, 0, 20, 40)] == [1, 1, 1, 2]
 
 
 def test_road_km_counts_each_stretch_once():

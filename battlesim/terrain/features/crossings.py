@@ -81,6 +81,10 @@ class Waters:
         rivers = self._rivers.geometries[self._rivers.query_nearest(spot, max_distance=within)]
         return min((points_of(shapely.shortest_line(r, spot))[0] for r in rivers), default=None)
 
+    def is_dry(self, start: Point, end: Point) -> bool:
+        """Whether a line keeps out of the rivers and lakes."""
+        return not any(mask for _, _, mask in self._areas[WATER].stretches(start, end))
+
     def parts(self, start: Point, end: Point) -> bool:
         """Whether a line enters water, or passes the middle of the river in which it starts."""
         water = self._areas[WATER]

@@ -16,12 +16,11 @@ import networkx as nx
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from shapely.geometry import LineString
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.measures import Point
 from battlesim.terrain.arrays import Doors, Floats, Ints, Numbers, Path
-from battlesim.terrain.features.roads import road_graph
+from battlesim.terrain.features.road_graph import RoadGraph
 from battlesim.terrain.features.shapes import merged, points_of
 from battlesim.terrain.routing.searching import Frontier, Graph, fill_hints
 
@@ -115,13 +114,13 @@ class Mesh:
 
 
 def build_mesh(
-    roads: Sequence[LineString],
+    roads: RoadGraph,
     obstacles: Iterable[BaseGeometry],
     crossings: Iterable[Sequence[Point]],
 ) -> Mesh:
     """The mesh of a map. `crossings` are the paths over them."""
     paths = chain(crossings, (skirt for obstacle in obstacles for skirt in _skirts(obstacle)))
-    drawn, networks, paved, unpaved = _numbered(road_graph(roads), paths)
+    drawn, networks, paved, unpaved = _numbered(roads, paths)
     points = np.vstack([drawn, _lattice(drawn)])
     edges = _each_once(paved, unpaved, _neighbours(points))
     on_road = np.full(len(edges), False)
@@ -130,7 +129,7 @@ def build_mesh(
 
 
 def _numbered(
-    roads: "nx.Graph[Point]", paths: Iterable[Sequence[Point]]
+    roads: RoadGraph, paths: Iterable[Sequence[Point]]
 ) -> tuple[Floats, Numbers, Numbers, Numbers]:
     """The points of the roads and of some paths; each road node's network; the edges of both."""
     numbers = {point: number for number, point in enumerate(roads)}
@@ -138,7 +137,6 @@ def _numbered(
     for number, network in enumerate(nx.connected_components(roads)):
         networks[[numbers[point] for point in network]] = number
     paved = _keys_of((numbers[a], numbers[b]) for a, b in roads.edges)
-    roads.clear()  # It holds itself, and would keep its memory until the next collection.
     unpaved = _keys_of(
         pair
         for path in paths
