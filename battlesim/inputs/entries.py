@@ -162,6 +162,8 @@ def written(value: Any, origin: Origin, depth: int = 0) -> Any:
     """A copy of a Python value, as if it had been read from a file at `origin`."""
     if depth > DEEPEST:
         raise InputError(origin.problem(f"nested more than {DEEPEST} deep"))
+    if hasattr(value, "as_written"):  # Seconds and metres, as `Scenario.value` gives them.
+        value = value.as_written()
     if value is None or isinstance(value, Entries | TightPair | str | bool | _Spelt):
         return value
     if isinstance(value, Mapping):
@@ -174,6 +176,10 @@ def written(value: Any, origin: Origin, depth: int = 0) -> Any:
         return [written(item, origin, depth + 1) for item in items]
     if hasattr(value, "tolist"):  # numpy's arrays and numbers
         return written(value.tolist(), origin, depth + 1)
+    return _written_scalar(value, origin)
+
+
+def _written_scalar(value: object, origin: Origin) -> str | float:
     if isinstance(value, Real):
         return int(value) if isinstance(value, Integral) else float(value)
     if isinstance(value, datetime.timedelta):

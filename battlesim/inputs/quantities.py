@@ -7,7 +7,8 @@ import datetime
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from math import isfinite
+from itertools import pairwise
+from math import fsum, inf, isfinite
 from typing import NamedTuple
 
 from battlesim.core.measures import COMPASS, DAY, HOUR, MINUTE
@@ -59,6 +60,16 @@ _NAMED_MONTH = (
     re.compile(rf"{_DAY}[ .-]+(?P<month>[a-z]{{3,}})[ .,-]+(?P<year>[0-9]{{4}})"),
     re.compile(rf"(?P<month>[a-z]{{3,}})[ .]+{_DAY}[ ,]+(?P<year>[0-9]{{4}})"),
 )
+
+
+class SeveralValuesError(ValueError):
+    """Text such as `30min 60min`, which is likelier a list than the sum that `total` is."""
+
+    def __init__(self, text: str, terms: list[str], total: str) -> None:
+        super().__init__(
+            f"{text!r} is ambiguous; write {total} for one value, or {','.join(terms)} for a list"
+        )
+        self.total = total
 
 
 def number(value: object, expected: str = "a number") -> float:
@@ -133,18 +144,24 @@ def is_shift(value: object) -> bool:
 
 def _quantity(value: object, units: Mapping[str, float], bare: float, expected: str) -> float:
     text = folded(value) if isinstance(value, str) and len(value) < 100 else ""
-    terms = text[1:].lstrip() if is_shift(text) else text
-    if terms and not _TERM.sub("", terms) and not re.fullmatch(_NUMBER, terms):
-        total = 0.0
-        for amount, unit in _TERM.findall(terms):
-            if unit not in units:
-                raise ValueError(f"expected {expected}, not {shown(value)}")
-            total += number(amount, expected) * units[unit]
-        total = -total if text.startswith("-") else total
+    sign, unsigned = (text[0], text[1:].lstrip()) if is_shift(text) else ("", text)
+    if not unsigned or _TERM.sub("", unsigned) or re.fullmatch(_NUMBER, unsigned):
+        total, terms = number(value, expected) * bare, []
     else:
-        total = number(value, expected) * bare
+        terms = _TERM.findall(unsigned)
+        if any(unit not in units for _, unit in terms):
+            raise ValueError(f"expected {expected}, not {shown(value)}")
+        total = inf
+        with suppress(OverflowError):
+            total = fsum(number(amount, expected) * units[unit] for amount, unit in terms)
+        total = -total if sign == "-" else total
     if not isfinite(total):
         raise ValueError(f"expected {expected}, not {shown(value)}")
+    # One quantity has ever smaller units, as in `1h 30min`.
+    if any(units[unit] <= units[following] for (_, unit), (_, following) in pairwise(terms)):
+        smallest = min((unit for _, unit in terms), key=units.__getitem__)
+        in_all = f"{sign}{abs(total) / units[smallest]:.15g} {smallest}"
+        raise SeveralValuesError(text, [sign + "".join(term) for term in terms], in_all)
     # Rounded, so that 1.1 km and 1100 m are the same number.
     return round(total, 9)
 
@@ -191,6 +208,16 @@ class Clock(NamedTuple):
             return f"{self.date + datetime.timedelta(days)} {time}"
         return f"day {days + 1} {time}" if days else time
 
+    def in_full(self) -> str:
+        """With its seconds, so that it is never read as a `DoubtfulClock`."""
+        return str(self) if self.seconds % MINUTE else f"{self}:00"
+
+
+class DoubtfulClock(Clock):
+    """A morning time that is written as the 12-hour clock would write the afternoon's: `4:30`."""
+
+    __slots__ = ()
+
 
 def clock_time(value: object) -> Clock:
     """A clock time: `6:00`, `0630`, `6.30pm`, `noon`, `day 2 06:00`, `1849-03-21 06:00`."""
@@ -206,4 +233,14 @@ def clock_time(value: object) -> Clock:
     if found["half"]:
         hour = hour % 12 + 12 * (found["half"] == "p")
     days = int(found["day"] or 1) - 1
-    return Clock(days * DAY + hour * HOUR + past, date(found["date"]) if found["date"] else None)
+    is_doubtful = 1 <= hour < 12 and not found["half"] and not _is_24_hour(found)
+    return (DoubtfulClock if is_doubtful else Clock)(
+        days * DAY + hour * HOUR + past, date(found["date"]) if found["date"] else None
+    )
+
+
+def _is_24_hour(found: re.Match[str]) -> bool:
+    """Whether it is written as only that clock writes a time: `04:30`, `1030`, `10:30:00`."""
+    hour = found["hour"]
+    is_run_on = found.end("hour") == found.start("minute")
+    return len(hour) == 2 and (hour.startswith("0") or is_run_on or bool(found["second"]))

@@ -1,7 +1,7 @@
 """A scenario as written, with its overrides so far and all that it has read from files."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from battlesim.core.errors import InputError
 from battlesim.core.protocols.systems import Rulebook
@@ -15,6 +15,7 @@ from battlesim.scenario.format.fields import text
 from battlesim.scenario.format.schema import DEFAULT_RULES, MapSpec
 from battlesim.scenario.maps.chart import Chart
 from battlesim.scenario.overrides import overridden, slot_of
+from battlesim.scenario.resolve.afternoon import SettledTimes
 from battlesim.scenario.resolve.context import Reading
 from battlesim.scenario.resolve.setup import Resolved, resolve, shape_of
 from battlesim.scenario.rulebooks import RulesDraft
@@ -33,6 +34,7 @@ class Draft:
     removed: frozenset[tuple[str, str]] = frozenset()
     rule_changes: tuple[Change, ...] = ()
     table_warnings: tuple[str, ...] = ()
+    settled: SettledTimes = field(default_factory=SettledTimes)
     # Each of these is None until it is needed, and again when an override has touched it.
     rules: RulesDraft | None = None
     rulebook: Rulebook | None = None
@@ -83,6 +85,7 @@ class Draft:
             resolved = self._resolved()
         problems.raise_any()
         assert self.rulebook is not None
+        self.settled = self.settled._replace(times=resolved.times)
         return resolved, self.rulebook
 
     def _resolved(self) -> Resolved:
@@ -92,7 +95,7 @@ class Draft:
         with problems.gathered():
             self.chart = self.chart or self._read_chart(spec.map)
         chart = self.chart or Chart(is_unread=True)
-        reading = Reading(spec, self.entries, chart, problems, broken, self.removed)
+        reading = Reading(spec, self.entries, chart, problems, broken, self.removed, self.settled)
         reading.warnings += self.file_warnings + self.table_warnings
         return resolve(reading, self.name)
 

@@ -11,7 +11,7 @@ from battlesim.inputs.entries import Entries, Keys
 from battlesim.inputs.key_paths import Change, Slot
 from battlesim.inputs.names import Spellings, keyword
 from battlesim.inputs.quantities import Clock
-from battlesim.scenario.format.fields import LONGEST, Measure
+from battlesim.scenario.format.fields import LONGEST, Measure, measure_in
 from battlesim.scenario.format.schema import ScenarioSpec, default_of
 from battlesim.scenario.resolve.force_names import Roster
 
@@ -34,9 +34,7 @@ def measure_of(slot: Slot) -> Measure | None:
     """Whether the slot holds a time or a duration."""
     if slot.keys[0] == "forces" and slot.keys[2:] == ["arrives"]:
         return Measure.TIME
-    return next(
-        (part for part in model_shapes.parts(slot.shape) if isinstance(part, Measure)), None
-    )
+    return measure_in(slot.shape)
 
 
 def overridden(
@@ -55,7 +53,7 @@ def overridden(
         elif present is None and measure is Measure.DURATION:
             present = _inherited(entries, keys)
         elif present is None and keys in (["sunrise"], ["sunset"]) and (times := daylight()):
-            present = str(Clock(times[keys == ["sunset"]]))
+            present = Clock(times[keys == ["sunset"]]).in_full()
         value = _shifted(change, measure, present, value)
     elif _would_add(slot, value):
         raise change.error(f"only times and durations shift; give the new value, not {value}")
@@ -102,7 +100,7 @@ def _shifted(change: Change, measure: Measure, present: Any, shift: Any) -> str:
             raise ValueError(f"{shift} is more than a year")
         if measure is Measure.TIME:
             clock = quantities.clock_time(present)
-            return str(clock._replace(seconds=clock.seconds + seconds))
+            return clock._replace(seconds=clock.seconds + seconds).in_full()
         seconds += quantities.seconds(present)
         if seconds < 0:
             raise ValueError(f"{shift} would make it negative")

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import deepcopy
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,15 +12,19 @@ from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.core.protocols.systems import Rulebook, Section
 from battlesim.core.setup import Setup
 from battlesim.inputs import key_paths
-from battlesim.inputs.entries import Entries, Origin
+from battlesim.inputs.entries import Entries, Origin, written
 from battlesim.inputs.files import Files, read_file
-from battlesim.inputs.key_paths import Change
+from battlesim.inputs.key_paths import Change, Slot
 from battlesim.inputs.limits import LARGEST_YAML
 from battlesim.inputs.names import tidy
 from battlesim.inputs.yaml_file import parse_yaml
 from battlesim.scenario import library, values
 from battlesim.scenario.doctrines import load_doctrines
 from battlesim.scenario.draft import Draft
+from battlesim.scenario.format.fields import Measure
+from battlesim.scenario.format.schema import FOR_HEADQUARTERS, FOR_UNITS
+from battlesim.scenario.handing_back import RulebookName, is_same, without_defaults
+from battlesim.scenario.maps.chart import Chart
 from battlesim.scenario.overrides import measure_of
 from battlesim.scenario.resolve.warnings import Writing, resequenced, writing
 
@@ -83,14 +88,10 @@ class Scenario:
     It carries all that it has read, so a pickled copy needs none of the user's files.
     """
 
-    __slots__ = ("_doctrines", "_draft", "_fingerprint", "_resolved", "_rulebook", "_written")
-
-    def __init__(self, draft: Draft, written: Writing) -> None:
+    def __init__(self, draft: Draft, sequence: Writing) -> None:
         self._resolved, self._rulebook = draft.finish()
         self._draft = draft
-        self._written = {**writing(self.setup.orders), **written}
-        self._doctrines: Mapping[str, Section] | None = None
-        self._fingerprint: str | None = None
+        self._sequence = {**writing(self.setup.orders), **sequence}
 
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r} under {self.rulebook.name}>"
@@ -110,12 +111,10 @@ class Scenario:
         """The rules that it is fought under."""
         return self._rulebook
 
-    @property
+    @cached_property
     def doctrines(self) -> Mapping[str, Section]:
         """Each doctrine that a force follows, by name."""
-        if self._doctrines is None:
-            self._doctrines = load_doctrines({force.staff.doctrine for force in self.setup.forces})
-        return self._doctrines
+        return load_doctrines({force.staff.doctrine for force in self.setup.forces})
 
     @property
     def variants(self) -> tuple[str, ...]:
@@ -125,14 +124,12 @@ class Scenario:
     @property
     def warnings(self) -> tuple[str, ...]:
         """Likely mistakes, which do not stop a battle."""
-        return *self._resolved.warnings, *resequenced(self._written, writing(self.setup.orders))
+        return *self._resolved.warnings, *resequenced(self._sequence, writing(self.setup.orders))
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         """A hash of the setup and the rulebook, whatever the order and spelling of the files."""
-        if self._fingerprint is None:
-            self._fingerprint = values.fingerprint(self.setup, self.rulebook)
-        return self._fingerprint
+        return values.fingerprint(self.setup, self.rulebook)
 
     def with_changes(
         self, changes: Mapping[str, Any], source: str | Origin = "with_changes"
@@ -140,9 +137,9 @@ class Scenario:
         """The scenario with these overrides, applied in turn. Errors are put down to `source`.
 
         A value is a Python value, or text as it would be typed after `--set PATH=`. So a bare
-        number is minutes where a duration is meant, though `value` gives seconds.
+        number is minutes where a duration is meant. What `value` gives keeps its own units.
         """
-        return self._changed(_changes(changes, source))
+        return self._changed(self._effective(list(_changes(changes, source))))
 
     def with_variant(self, name: str, source: str | Origin = "with_variant") -> "Scenario":
         """One of its what-ifs; `a+b` applies the one and then the other."""
@@ -165,28 +162,84 @@ class Scenario:
     def _changed(self, changes: Iterable[Change]) -> "Scenario":
         draft = self._draft.copy()
         draft.apply(changes)
-        return Scenario(draft, self._written)
+        return Scenario(draft, self._sequence)
+
+    def _effective(self, changes: list[Change]) -> Iterator[Change]:
+        """The changes, less those that only hand back what `value` gave."""
+        compared = [self._compared(change) for change in changes]
+        is_idle = all(slot for _, slot in compared)
+        touched: list[list[str]] = []
+        for change, slot in compared:
+            steps = change.path.split(".")
+            undoes = any(other[: len(steps)] == steps[: len(other)] for other in touched)
+            if slot is None or undoes or self._pins(slot, is_idle):
+                touched.append(steps)
+                yield change
+
+    def _compared(self, change: Change) -> tuple[Change, Slot | None]:
+        """The change as it is to be applied; and its slot, if that holds this very value."""
+        if change.path == "rules":
+            is_own = isinstance(change.value, RulebookName) and change.value == self.rulebook.name
+            return change, Slot(["rules"], str, change.value) if is_own else None
+        if change.path.startswith("rules."):
+            return change, None
+        try:
+            slot = self._draft.slot(change)
+        except InputError:  # An earlier change may add it; or else applying it says what is wrong.
+            return change, None
+        new, present = (written(v, change.origin) for v in (change.value, self._value_in(slot)))
+        if new is not None and is_same(new, present):
+            return change, slot
+        return change._replace(value=without_defaults(new, present, slot.given)), None
+
+    def _pins(self, slot: Slot, is_idle: bool) -> bool:
+        """Whether to write out a value that is so far a default, so that it follows no other.
+
+        To write out a position moves the forces that are drawn up round it, so that is done only
+        where something else changes too.
+        """
+        if slot.given is not None:
+            return False
+        if slot.keys[0] == "forces" and len(slot.keys) == 3:
+            _, name, key = slot.keys
+            is_headquarters = self._settings["forces"][name]["arm"] == "hq"
+            if key in (FOR_UNITS if is_headquarters else FOR_HEADQUARTERS):
+                return False
+            if key == "at":
+                return not is_idle
+        return not isinstance(self._value_in(slot), dict)
+
+    @cached_property
+    def _settings(self) -> dict[str, Any]:
+        return values.described(self._resolved)
 
     def value(self, path: str, source: str | Origin = "value") -> Any:
         """The present value at an override path, with defaults and inheritance.
 
         Durations are seconds, and times are seconds from the start; but `start`, `sunrise` and
         `sunset` are seconds after midnight. Distances and positions are metres, speeds km/h.
+        Handed back to `with_changes`, it changes nothing.
         """
         (change,) = _changes({path: None}, source)
         if change.path == "rules":
-            return self.rulebook.name
+            return RulebookName(self.rulebook.name)
         if change.path.startswith("rules."):
             kind, *keys = self._draft.read_rules().slot(change).keys
             return key_paths.value_at(
                 values.described_section(getattr(self.rulebook, str(kind))), keys
             )
-        slot = self._draft.slot(change)
+        return self._value_in(self._draft.slot(change))
+
+    def _value_in(self, slot: Slot) -> Any:
         if slot.keys[0] == "variants":
             return deepcopy(slot.given)
-        found = key_paths.value_at(values.described(self._resolved), slot.keys)
-        is_time = self.measure(path) == "time" and isinstance(found, dict)
-        return found["from"] if is_time else found
+        found = deepcopy(key_paths.value_at(self._settings, slot.keys))
+        since = 0 if slot.keys in _FROM_MIDNIGHT else self.setup.start
+        found = values.with_units(
+            found, slot.shape, since, (self._draft.chart or Chart()).projection
+        )
+        is_arrival = measure_of(slot) is Measure.TIME and isinstance(found, dict)
+        return found["from"] if is_arrival else found
 
     def measure(self, path: str) -> Literal["duration", "time", "time_of_day"] | None:
         """What the seconds that `value` gives for this path are; None if it gives no seconds."""

@@ -11,10 +11,12 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
+from battlesim.inputs import quantities
 from battlesim.inputs.entries import Entries, Origin, scalar, written
 from battlesim.inputs.files import Files
 from battlesim.scenario.draft import Draft
 from battlesim.scenario.maps.chart import Chart
+from battlesim.scenario.resolve.afternoon import SettledTimes
 from battlesim.scenario.rulebooks import RulesDraft
 from battlesim.scenario.scenario import Scenario
 
@@ -22,6 +24,14 @@ Snapshot = dict[str, Any]
 
 _SPELLING = "$number"
 """Marks a number whose spelling may matter: the shift `+30`, the name `1.10`."""
+_QUANTITIES = {
+    **dict.fromkeys(
+        ("staff_time", "order_delay", "report_delay", "reaction_time", "delay"), quantities.seconds
+    ),
+    **dict.fromkeys(("within", "plain"), quantities.metres),
+    "courier_speed": quantities.kmh,
+}
+"""The keys under which version 0.1 stored quantities, and how each is read."""
 
 
 class Archive:
@@ -51,14 +61,21 @@ class Archive:
         origin, files = Origin(source), Files()
         for name, key in snapshot["files"].items():
             files.supply(name, _decoded(self.contents[key]))
-        entries: Entries = written(_spelt(snapshot["scenario"]), origin)
+        entries: Entries = written(_upgraded(_spelt(snapshot["scenario"])), origin)
         book: Entries = written(_spelt(snapshot["rules"]), origin)
         labels = "name", "title", "author"
         rules = RulesDraft(book["name"], book["title"], book["author"], book.without(*labels))
         # A map is slow to read, and most of a study's arms share one.
         ground = entries.get("map"), snapshot["files"]
         chart = self._charted[1] if self._charted[0] == ground else None
-        draft = Draft(entries["name"], entries, files, rules=rules, chart=chart)
+        draft = Draft(
+            entries["name"],
+            entries,
+            files,
+            settled=SettledTimes(snapshot=origin),
+            rules=rules,
+            chart=chart,
+        )
         scenario = Scenario(draft, {})
         self._charted = ground, draft.chart
         return scenario
@@ -90,3 +107,17 @@ def _spelt(value: Any) -> Any:
     if list(value) == [_SPELLING] and isinstance(value[_SPELLING], str):
         return scalar(value[_SPELLING])
     return {key: _spelt(item) for key, item in value.items()}
+
+
+def _upgraded(value: Any, key: str = "") -> Any:
+    """Version 0.1 added up `30min 60min`, which is now refused; its studies keep that sum."""
+    if isinstance(value, dict):
+        return {inner: _upgraded(item, inner) for inner, item in value.items()}
+    if isinstance(value, list):
+        return [_upgraded(item) for item in value]
+    if isinstance(value, str) and (read := _QUANTITIES.get(key.rpartition(".")[2])):
+        try:
+            read(value)
+        except ValueError as error:
+            return error.total if isinstance(error, quantities.SeveralValuesError) else value
+    return value

@@ -13,6 +13,10 @@ from battlesim.core.maps import Map
 from battlesim.core.orders import Condition, Order, Place, Task
 from battlesim.core.protocols.systems import Calibration, Rulebook, Section
 from battlesim.core.setup import Force, Setup
+from battlesim.inputs import model_shapes
+from battlesim.scenario.format.fields import Measure, measure_in
+from battlesim.scenario.handing_back import Metres, Seconds
+from battlesim.scenario.maps.projections import Projection
 from battlesim.scenario.resolve.setup import Resolved
 
 
@@ -51,6 +55,25 @@ def described(resolved: Resolved) -> dict[str, Any]:
             "loss_points": setup.victory.loss_points,
         },
     }
+
+
+def with_units(value: Any, shape: model_shapes.Shape, since: int, projection: Projection) -> Any:
+    """A part of `described`, with its numbers as `Seconds` and `Metres`.
+
+    A time there counts from `since`, in seconds after midnight.
+    """
+    if isinstance(value, dict):
+        return {
+            key: with_units(item, model_shapes.inside(shape, key), since, projection)
+            for key, item in value.items()
+        }
+    if isinstance(value, tuple):
+        if value and isinstance(value[0], int | float):
+            return Metres.of(value, projection)
+        return tuple(with_units(item, Any, since, projection) for item in value)
+    if isinstance(value, int) and (measure := measure_in(shape)):
+        return Seconds.of(value, since if measure is Measure.TIME else None)
+    return value
 
 
 def described_section(section: Section | Calibration) -> dict[str, Any]:

@@ -167,7 +167,7 @@ def test_all_problems_are_reported_at_once_and_none_twice(tmp_path):
         text = text.replace(right, wrong)
     said = [line.partition("yaml, ")[2] for line in refusal(loaded, tmp_path, text).splitlines()]
     assert said == [
-        "line 4: end: 02:00 is not after the start, 06:00; did you mean 'day 2 02:00'?",
+        "line 4: end: 02:00 is not after the start, 06:00; did you mean '14:00' or 'day 2 02:00'?",
         "line 5: unknown rulebook 'corsican-oger'; did you mean 'corsican-ogre'?",
         "line 8: sides.red.order_dealy: unknown key 'order_dealy'; did you mean 'order_delay'?",
         "line 12: forces.St. Cyr.arn: unknown key 'arn'; did you mean 'arm'?",

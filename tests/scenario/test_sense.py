@@ -10,7 +10,7 @@ from tests.scenario.mill import refusal
     ("path", "value", "said"),
     [
         ("format", "2", "expected 1"),
-        ("end", "6:00", "did you mean 'day 2 06:00'?"),
+        ("end", "6:00", "did you mean '18:00' or 'day 2 06:00'?"),
         ("end", "1800-06-14 09:00", "may have a date only if"),
         ("sunrise", "5:00", "both `sunrise` and `sunset`"),
         ("sides.green", "{}", "exactly two sides"),

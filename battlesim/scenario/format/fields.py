@@ -12,7 +12,7 @@ from pydantic_core import core_schema
 
 from battlesim.core.measures import DAY, Point
 from battlesim.core.words import Trait
-from battlesim.inputs import quantities
+from battlesim.inputs import model_shapes, quantities
 from battlesim.inputs.entries import shown
 from battlesim.inputs.names import Vocabulary, tidy
 
@@ -26,6 +26,11 @@ class Measure(Enum):
 
     DURATION = "duration"
     TIME = "time"
+
+
+def measure_in(shape: model_shapes.Shape) -> Measure | None:
+    """Whether a field of this shape holds a time or a duration."""
+    return next((part for part in model_shapes.parts(shape) if isinstance(part, Measure)), None)
 
 
 class LonLat(NamedTuple):

@@ -16,6 +16,13 @@ from battlesim.scenario.format.fields import LONGEST, LonLat
 from battlesim.scenario.format.schema import ScenarioSpec
 from battlesim.scenario.maps.chart import Chart
 from battlesim.scenario.maps.projections import LON_LAT
+from battlesim.scenario.resolve.afternoon import (
+    HALF_A_DAY,
+    SettledTimes,
+    TimeAt,
+    both_meanings,
+    may_be_afternoon,
+)
 
 Names = Collection[tuple[str, str]]
 """Entries, each as its section and its name."""
@@ -37,9 +44,13 @@ class Reading:
         problems: Problems,
         broken: Names,
         removed: Names,
+        settled: SettledTimes,
     ) -> None:
         self.spec, self.entries, self.chart = spec, entries, chart
         self.problems, self.broken, self._removed = problems, broken, removed
+        self._settled = settled
+        self.times: set[TimeAt] = set()
+        """Every time that has been read."""
         self.warnings = list(chart.warnings)
         self.date = spec.date or spec.start.date
         self.start = self.after_midnight(spec.start, ["start"])
@@ -136,10 +147,19 @@ class Reading:
     def time(self, clock: Clock, keys: Keys) -> int:
         """Seconds from the start."""
         t = self.after_midnight(clock, keys) - self.start
+        if self.is_new(clock, keys) and may_be_afternoon(clock, t, self.start, self.duration):
+            battle = f"a battle from {self.spec.start} to {self.spec.end}"
+            self.wrong(keys, f"this time is ambiguous in {battle}; {both_meanings(clock)}")
+            return t + HALF_A_DAY
         undated = clock.date is None and "day" not in str(value_at(self.entries, keys)).casefold()
         if undated and t < 0 <= t + DAY <= self.duration:
             self.warn(keys, f"{clock} is before the start; for the next day write day 2 {clock}")
         return t
+
+    def is_new(self, clock: Clock, keys: Keys) -> bool:
+        """Note a time as read, and say whether its meaning has yet to be settled."""
+        self.times.add((tuple(keys), clock))
+        return not self._settled.includes(clock, keys, self.entries)
 
     def time_if_any(self, clock: Clock | None, keys: Keys) -> int | None:
         """Like `time`, for one that may be absent."""

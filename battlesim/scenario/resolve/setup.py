@@ -13,10 +13,11 @@ from battlesim.core.words import FeatureKind
 from battlesim.inputs import model_shapes
 from battlesim.inputs.entries import Entries, Keys
 from battlesim.inputs.limits import MOST_ENTRIES, WIDEST_FIELD
-from battlesim.inputs.quantities import Clock
+from battlesim.inputs.quantities import Clock, DoubtfulClock
 from battlesim.inputs.validation import Problems, faults
 from battlesim.scenario.format.fields import LONGEST
 from battlesim.scenario.format.schema import EventSpec, ScenarioSpec, VictorySpec
+from battlesim.scenario.resolve.afternoon import HALF_A_DAY, TimeAt, both_meanings
 from battlesim.scenario.resolve.context import Names, Reading
 from battlesim.scenario.resolve.daylight import LATITUDE, sun_times
 from battlesim.scenario.resolve.forces import Forces
@@ -38,6 +39,8 @@ class Resolved(NamedTuple):
     map: Mapping[str, Any] | None
     """The map's files and crs."""
     warnings: tuple[str, ...]
+    times: frozenset[TimeAt]
+    """Every clock time in it."""
 
 
 def shape_of(entries: Entries, problems: Problems) -> tuple[ScenarioSpec, Names]:
@@ -100,7 +103,8 @@ def resolve(reading: Reading, name: str) -> Resolved:
     )
     caution(reading, setup)
     map_settings = spec.map.model_dump() if spec.map else None
-    return Resolved(setup, forces.staffs, map_settings, tuple(dict.fromkeys(reading.warnings)))
+    warnings = tuple(dict.fromkeys(reading.warnings))
+    return Resolved(setup, forces.staffs, map_settings, warnings, frozenset(reading.times))
 
 
 def _check_times(reading: Reading) -> None:
@@ -108,8 +112,10 @@ def _check_times(reading: Reading) -> None:
     if reading.start < 0:
         reading.wrong(["start"], f"{start} is before day 1, which is the scenario's `date`")
     elif reading.duration <= 0:
-        later = Clock(reading.start + (reading.duration % DAY or DAY))
-        reading.wrong(["end"], f"{end} is not after the start, {start}; did you mean '{later}'?")
+        meant = f"'{Clock(reading.start + (reading.duration % DAY or DAY))}'"
+        if isinstance(end, DoubtfulClock) and reading.duration + HALF_A_DAY > 0:
+            meant = f"'{Clock(end.seconds + HALF_A_DAY, end.date)}' or {meant}"
+        reading.wrong(["end"], f"{end} is not after the start, {start}; did you mean {meant}?")
     elif reading.duration > LONGEST:
         reading.wrong(["end"], f"a battle may last {LONGEST // DAY} days at most")
 
@@ -215,7 +221,9 @@ def _daylight(reading: Reading) -> tuple[int, int] | None:
             if clock.date or not 0 <= clock.seconds <= DAY:
                 reading.wrong([key], f"give a time of day, which holds for every day, not {clock}")
     sunrise, sunset = times["sunrise"], times["sunset"]
-    if sunset <= sunrise and any(given.values()):
+    if isinstance(spec.sunset, DoubtfulClock) and reading.is_new(spec.sunset, ["sunset"]):
+        reading.wrong(["sunset"], f"this time is ambiguous; {both_meanings(spec.sunset)}")
+    elif sunset <= sunrise and any(given.values()):
         cause = f"sunset, {Clock(sunset)}, must be after sunrise, {Clock(sunrise)}"
         reading.wrong(["sunset" if spec.sunset else "sunrise"], cause)
     return sunrise, sunset

@@ -77,5 +77,5 @@ class Range:
             return min(max(float(f"{low + share * (high - low):.6g}"), low), high)
         value = int(low) + int(share * (high - low + 1))
         if self.setting.kind == "time":
-            return str(Clock(self._start + value))
+            return Clock(self._start + value).in_full()
         return f"{value} s" if self.setting.kind == "duration" else value
