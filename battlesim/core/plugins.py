@@ -1,40 +1,28 @@
 """Finding a rule system or a doctrine by name: shipped, installed, or in a user's file."""
 
-import dis
-import inspect
 import pkgutil
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import sha256
 from importlib import import_module
-from numbers import Real
 from pathlib import Path
 from traceback import extract_tb
 from types import ModuleType
 from typing import Any, Literal, NamedTuple
 
 from battlesim.core.errors import InputError, Problem, unknown
-from battlesim.core.protocols.field import WIDEST_CONTACT
 
 PluginKind = Literal["command", "movement", "combat", "doctrine"]
 Name = tuple[PluginKind, str]
 
-# A class's kind is told by the first of its methods; it must then have the others.
-_METHODS: dict[PluginKind, tuple[str, ...]] = {
-    "command": ("activations", "schema"),
-    "movement": ("moves", "retreat", "follow_up", "full_move", "attack_range", "going", "schema"),
-    "combat": (
-        *("fight", "melee", "morale", "rally", "end_turn"),
-        *("reach", "fighting_range", "should_close", "needs_rally", "schema"),
-    ),
-    "doctrine": ("decide", "pass_down"),
+_TELLTALE_METHODS: dict[PluginKind, str] = {
+    "command": "activations",
+    "movement": "moves",
+    "combat": "fight",
+    "doctrine": "decide",
 }
-_ATTRIBUTES: dict[PluginKind, tuple[str, ...]] = {
-    "command": ("grants_rallies",),
-    "combat": ("contact", "forms_square"),
-}
-_SETS_ANYTHING = frozenset({"setattr", "__setattr__", "__dict__", "vars"})
+"""The method by which a class's kind is told."""
 _ONE_FILE = (
     "A plug-in is one file, as only that is stored with a study and sent to workers: "
     "it may import what is installed, but no file beside it"
@@ -178,8 +166,8 @@ def _offered(module: ModuleType, path: str) -> dict[Name, type[Any]]:
         if not isinstance(member, type) or member.__module__ != module.__name__:
             continue
         name = vars(member).get("name")
-        for kind, methods in _METHODS.items():
-            if isinstance(name, str) and hasattr(member, methods[0]):
+        for kind, method in _TELLTALE_METHODS.items():
+            if isinstance(name, str) and hasattr(member, method):
                 if _shipped(kind, name):
                     raise InputError(Problem(f"the name {name!r} is battlesim's own", path))
                 _check(kind, member, path)
@@ -191,43 +179,10 @@ def _offered(module: ModuleType, path: str) -> dict[Name, type[Any]]:
 
 
 def _check(kind: PluginKind, plugin: type[Any], source: str) -> None:
-    missing = [name for name in _METHODS[kind] if not hasattr(plugin, name)]
-    missing = [name for name in missing if name == "schema" or not _may_have(plugin, name)]
-    missing += [name for name in _ATTRIBUTES.get(kind, ()) if not _may_have(plugin, name)]
-    if missing:
-        cause = f"{plugin.__name__} lacks {', '.join(missing)}"
-        what = kind if kind == "doctrine" else f"{kind} system"
-        raise InputError(Problem(f"{cause}, which a {what} must have", source))
-    if kind == "combat" and not _is_set_by_a_method(plugin, "contact"):
-        metres: Any = getattr(plugin, "contact", 0)
-        is_valid = isinstance(metres, Real) and 0 <= float(metres) <= WIDEST_CONTACT
-        if not is_valid and not hasattr(metres, "__get__"):
-            cause = f"must be from 0 to {WIDEST_CONTACT:.0f} metres, not {metres!r}"
-            raise InputError(Problem(f"{plugin.__name__}.contact {cause}", source))
-
-
-def _may_have(plugin: type[Any], attribute: str) -> bool:
-    """Whether an instance might. There is none to ask until a battle begins."""
-    declared = {name for base in _bases(plugin) for name in vars(base)}
-    return bool(declared & {attribute, "__getattr__"}) or _is_set_by_a_method(plugin, attribute)
-
-
-def _is_set_by_a_method(plugin: type[Any], attribute: str) -> bool:
-    methods = (m for base in _bases(plugin) for m in vars(base).values() if inspect.isfunction(m))
-    for method in map(inspect.unwrap, methods):
-        code = getattr(method, "__code__", None)
-        if code is None or _SETS_ANYTHING.intersection(code.co_names):
-            return True
-        steps = dis.get_instructions(code) if attribute in code.co_names else ()
-        if any((step.opname, step.argval) == ("STORE_ATTR", attribute) for step in steps):
-            return True
-    return False
-
-
-def _bases(plugin: type[Any]) -> list[type[Any]]:
-    """Without our protocols, whose members are empty."""
-    homes = "battlesim.core.", "typing"
-    return [base for base in plugin.__mro__ if not base.__module__.startswith(homes)]
+    """Only `schema` is needed of the class. The engine checks the rest on each instance."""
+    if kind != "doctrine" and not hasattr(plugin, "schema"):
+        cause = f"{plugin.__name__} lacks schema, which a {kind} system must have"
+        raise InputError(Problem(cause, source))
 
 
 def _package(kind: PluginKind) -> str:

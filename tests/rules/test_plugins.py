@@ -111,19 +111,9 @@ def test_other_code_is_refused_with_the_way_to_the_studys_own():
         battlesim.study("kept", 3)
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ("contact = 50", "", "Brawl lacks contact, which a combat system must have"),
-        ("forms_square = False", "", "Brawl lacks forms_square"),
-        ("grants_rallies = True", "", "Alternate lacks grants_rallies"),
-        ("contact = 50", "contact = 500", "Brawl.contact must be from 0 to 200 metres, not 500"),
-        ("contact = 50", "contact = '50'", "Brawl.contact must be from 0 to 200 metres, not '50'"),
-    ],
-)
-def test_a_missing_or_impossible_attribute_is_named(old, new, message):
-    Path("club.py").write_text(CLUB.replace(old, new))
-    with pytest.raises(InputError, match=f"club.py: {message}"):
+def test_a_system_with_no_schema_is_refused_as_it_is_loaded():
+    Path("club.py").write_text("class A:\n name = 'a'\n def activations(self): ...\n")
+    with pytest.raises(InputError, match=r"club\.py: A lacks schema"):
         load("club")
 
 
@@ -133,7 +123,7 @@ def test_a_missing_or_impossible_attribute_is_named(old, new, message):
         "contact = 200",
         "contact = property(lambda self: 50)",
         "def prepare(self): self.contact = 50",
-        "def prepare(self): vars(self).update(self.numbers)",
+        "def prepare(self): set_up(self)",
         "def __getattr__(self, name): return 50",
     ],
 )
