@@ -11,6 +11,7 @@ import pytest
 
 from battlesim.core.errors import InputError
 from battlesim.studies import study
+from battlesim.studies.workers.pool import Pool
 from tests.studies.ford import DELAY, command, has_ended, script, wait_until
 
 VARY = {DELAY: [0, 20]}
@@ -92,3 +93,11 @@ def test_workers_end_with_their_parent(ford_file):
             parent.kill()
     wait_until(lambda: all(map(has_ended, workers)))
     assert all(map(has_ended, workers))
+
+
+@pytest.mark.parametrize(("platform", "size"), [("win32", 61), ("linux", 128)])
+def test_a_pool_stays_within_what_windows_can_wait_on(platform, size, monkeypatch):
+    notices = []
+    monkeypatch.setattr("sys.platform", platform)
+    assert Pool(None, 128, notices.append).size == size
+    assert len(notices) == (size < 128)

@@ -7,6 +7,7 @@ breaks every worker, hides which battles caused it, and can leave the parent wai
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -24,6 +25,9 @@ Returned = tuple[Chunk, Fought | None]
 """A chunk and what came of it: None if its worker died."""
 
 Notify = Callable[[str], None]
+
+MOST_ON_WINDOWS = 61
+"""Windows waits on at most 63 handles at once. This is the cap of Python's own pool there."""
 
 
 class Crew(Protocol):
@@ -74,6 +78,9 @@ class Pool:
     """Up to `size` processes, started when needed, by the program's own start method."""
 
     def __init__(self, parcel: Parcel, size: int, notify: Notify) -> None:
+        if sys.platform == "win32" and size > MOST_ON_WINDOWS:
+            notify(f"using {MOST_ON_WINDOWS} workers, not {size}: that is the most on Windows")
+            size = MOST_ON_WINDOWS
         self.size = size
         self._parcel = parcel
         self._notify = notify
