@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 from typing import Annotated
 
@@ -53,6 +54,9 @@ def main() -> None:
     # A fifth of a short command went on searching the libraries for garbage, as they load and end.
     gc.set_threshold(_OBJECTS_A_COLLECTION)
     atexit.register(gc.freeze)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Its encoding may lack a letter of some name.
+            stream.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="battlesim")
     except InputError as error:
