@@ -45,10 +45,12 @@ def backtest(
     """Fight a plain battle for each row of a table of real ones, and score the results."""
     from rich.console import Console
 
+    from battlesim.core.writing import check_absent, create_files
     from battlesim.report.study.backtest_tables import backtest_report
     from battlesim.studies.backtest.battle_table import read_battles
     from battlesim.studies.backtest.conduct import HINDSIGHT, backtests
-    from battlesim.studies.backtest.keeping import write_scenarios
+    from battlesim.studies.backtest.scenario_files import scenario_files
+    from battlesim.studies.store.files import check_output_folder
 
     load_plugins(plugins)
     changes, rulebooks = parse_sets(sets), _rulebooks(",".join(rules))
@@ -56,8 +58,12 @@ def backtest(
     for warning in (*table.warnings, *([HINDSIGHT] if judged and as_json else [])):
         warn(warning)
     if scenarios is not None:
-        write_scenarios(table, scenarios)
+        files = scenario_files(table)
+        check_output_folder(scenarios)
+        check_absent(scenarios, files)
     found = backtests(table, rulebooks, n, seed, changes, batches.or_all_cores(workers), True)
+    if scenarios is not None:  # Only now, so that bad rules leave nothing in the way of a retry.
+        create_files(scenarios, files)
     if not as_json:
         Console(highlight=False).print(backtest_report(found))
     elif len(found) == 1:
@@ -91,20 +97,25 @@ def calibrate(
     """Fit a rulebook's calibration to a table of real battles, and cross-validate it."""
     from rich.console import Console
 
+    from battlesim.cli import guard
     from battlesim.report.study.backtest_tables import calibration_report
     from battlesim.studies.backtest import calibrating
     from battlesim.studies.backtest.battle_table import read_battles
-    from battlesim.studies.backtest.logbook import RULEBOOK
+    from battlesim.studies.store.files import CALIBRATION, RULEBOOK, check_output_folder
 
-    load_plugins(plugins)
-    table = read_battles(source)
+    check_output_folder(out, CALIBRATION)
+    with guard.recording_inputs() as inputs:
+        load_plugins(plugins)
+        table = read_battles(source)
+        base = calibrating.BaseRules.read(rules)
+    inputs.protect(CALIBRATION.files(out))
     for warning in table.warnings:
         warn(warning)
     judged = read_battles(source, judged=True) if table.has_ratings else None
     effort = calibrating.Effort(settings, n, folds, check_runs, seed)
     with batches.stopping(f". The finished battles are in {out}, and the same command resumes"):
         found = calibrating.calibrate(
-            table, judged, rules, effort, out, batches.or_all_cores(workers), progress=True
+            table, judged, base, effort, out, batches.or_all_cores(workers), progress=True
         )
     if as_json:
         print_json(found.as_json())

@@ -25,8 +25,6 @@ from battlesim.core.wording import count
 if TYPE_CHECKING:
     from battlesim.scenario import Scenario
 
-_PICTURES = (".png", ".svg", ".pdf")
-
 
 def check(
     scenario: ScenarioArgument,
@@ -40,15 +38,19 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Check a scenario and all its variants, and say what is in it."""
-    if picture is not None and picture.suffix.lower() not in _PICTURES:
-        cause = f"name the picture to write, ending in {', '.join(_PICTURES)}; not {picture}"
-        raise InputError(Problem(cause, "--map"))
-    load_plugins(plugin)
-    checked = scenario_from(scenario, rules, variant, sets)
-    # Variants come before any other change, so each is tried on the file as it is written.
-    as_written = scenario_from(scenario, None, None, None) if rules or variant or sets else checked
-    warnings = _cautions(checked)
-    added, problems = _try_variants(as_written, warnings, is_checked=as_written is checked)
+    from battlesim.cli import guard
+    from battlesim.report.outputs import PICTURE
+
+    guard.check_outputs((PICTURE, picture))
+    with guard.recording_inputs() as inputs:
+        load_plugins(plugin)
+        checked = scenario_from(scenario, rules, variant, sets)
+        # Variants come before any other change, so each is tried on the file as it is written.
+        is_changed = rules or variant or sets
+        as_written = scenario_from(scenario, None, None, None) if is_changed else checked
+        warnings = _cautions(checked)
+        added, problems = _try_variants(as_written, warnings, is_checked=as_written is checked)
+    inputs.protect([picture])
     warnings += added
     for warning in warnings:
         warn(warning)

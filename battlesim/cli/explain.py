@@ -36,13 +36,16 @@ def explain(
     """Say which battles of a study flipped, and what differed."""
     from rich.console import Console
 
-    from battlesim.report.outputs import check_folder
+    from battlesim.cli import guard
+    from battlesim.report.outputs import WEB_PAGE
     from battlesim.report.study import explanation_text
     from battlesim.report.study.explanation_tables import explanation_report
 
-    check_folder("the page", replay)
-    options.load_plugins(plugin)
-    study = batches.opened(folder, stored_plugins)
+    guard.check_outputs((WEB_PAGE, replay))
+    with guard.recording_inputs() as inputs:
+        options.load_plugins(plugin)
+        study = batches.opened(folder, stored_plugins)
+    inputs.protect([replay])
     for warning in study.warnings:
         options.warn(warning)
     found = study.explain(

@@ -16,7 +16,9 @@ def new(
 ) -> None:
     """Write a commented scenario that runs at once. Nothing is overwritten."""
     from battlesim.scenario.new import start
+    from battlesim.studies.store.files import check_output_folder
 
+    check_output_folder(folder)
     for path in start(folder, battle):
         print(f"Wrote {path}")
     print(f"\nFight it with: {command('run', folder)}")

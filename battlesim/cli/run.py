@@ -65,8 +65,9 @@ def run(
 ) -> None:
     """Fight one battle, and tell how it went."""
     from battlesim.battle import fight
+    from battlesim.cli import guard
     from battlesim.report.battle.log import write_log
-    from battlesim.report.outputs import check_folder
+    from battlesim.report.outputs import LOG, WEB_PAGE
 
     if full and as_json:
         raise InputError("--full lengthens the account, and --json prints none")
@@ -77,11 +78,13 @@ def run(
     ):
         if value is not None and not given:
             raise InputError(f"{flag} goes with {needed}")
-    check_folder("the log", log)
-    check_folder("the page", replay)
-    options.load_plugins(plugin)
-    original, stored = _source(scenario, seed, arm, stored_plugins)
-    staged = original.changed(rules, variant or (), options.parse_sets(set_), fork_at, fork_seed)
+    guard.check_outputs((LOG, log), (WEB_PAGE, replay))
+    with guard.recording_inputs() as inputs:
+        options.load_plugins(plugin)
+        original, stored = _source(scenario, seed, arm, stored_plugins)
+        changes = options.parse_sets(set_)
+        staged = original.changed(rules, variant or (), changes, fork_at, fork_seed)
+    inputs.protect([log, replay])
     for warning in staged.scenario.warnings:
         options.warn(warning)
     result = fight(*staged, records=bool(log or replay) or odds or not as_json)

@@ -92,8 +92,7 @@ def study(
         "fork_seed": ("--fork-seed", fork_seed),
         "precision": ("--precision", precision),
     }
-    # A path from the root would tell a report's readers of this machine.
-    typed = [Path(source).name if Path(source).is_absolute() else source]
+    typed = [str(Path(source)) if Path(source).is_absolute() else source]
     for flag, values in (
         *(("--seed", [seed]), ("--rules", rules), ("--variant", variants), ("--set", sets)),
         *(("--vary", vary), ("--fork-at", [fork_at]), ("--fork-seed", [fork_seed])),
@@ -114,8 +113,8 @@ def study(
         if out is not None and len(found.arms) > 1:
             print(f"For why the arms differ: {command('explain', out)}")
     _report_failures(found)
-    if out is not None:
-        _leave_report(found, out, quietly=as_json)
+    if found.saved_in is not None:
+        _leave_report(found, found.saved_in, quietly=as_json)
     if found.failures:
         raise typer.Exit(1)
 

@@ -1,7 +1,7 @@
 """Carrying a study out, from what is asked to what is found."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from battlesim.battle import ForkTime
+from battlesim.core import plugins
 from battlesim.core.errors import InputError
 from battlesim.scenario import Scenario
 from battlesim.studies.plan import precision
@@ -21,10 +22,10 @@ from battlesim.studies.store import resuming
 from battlesim.studies.store.files import is_stored_study
 from battlesim.studies.store.folder import Store
 from battlesim.studies.store.manifest import Manifest
-from battlesim.studies.store.runs import Columns, Tally, joined
+from battlesim.studies.store.runs import Columns, Tally, joined, without_failures
 from battlesim.studies.workers.cluster import Cluster
 from battlesim.studies.workers.dispatch import Dispatcher
-from battlesim.studies.workers.fighting import Job, Kit, Measure
+from battlesim.studies.workers.fighting import Job, Kit, Measure, Row
 from battlesim.studies.workers.pool import Crew, check_workers, crew_of
 
 _BLOCK = 50
@@ -56,7 +57,7 @@ def study(
 
     `scenario` is a `Scenario`, or the name or path of a battle or of a study file. The arguments
     up to `precision` are the keys of a study file; `changes` is its `set`. It may also be a
-    stored study's folder, which is finished or extended there, or else fought afresh in `out`.
+    stored study's folder, which is read, finished or extended, or else fought afresh in `out`.
 
     With `fork_at`, every battle continues that of `seed` from that time, with the dice of the
     seeds from `fork_seed` (`seed` plus one). No change may then alter the past. As in `run`, text
@@ -65,7 +66,7 @@ def study(
     Each of `measures` is a function of a battle's `Result`, and becomes a column of the runs.
     The battles are fought in this process, unless `workers` asks for several, or `scheduler`
     gives the address of a Dask cluster. With `out`, the runs are kept in that folder as they
-    finish, and the same call later fights only what is missing.
+    finish, and the same call later fights only what is missing or has failed.
 
     Bad input raises `InputError`. A battle that fails is listed in `Study.failures`.
     """
@@ -104,33 +105,75 @@ def conduct(
 ) -> Study:
     """Fight what is asked for and `out` does not hold yet."""
     _check(measures, workers, scheduler)
-    manifest = _manifest(source, choices, measures, command)
-    kit = Kit(manifest.inputs, dict(measures), manifest.forks)
     with ExitStack() as stack:
         watcher = stack.enter_context(watching(progress))
+        is_in_place = False
+        if isinstance(source, Scenario) or not is_stored_study(source):
+            manifest = Manifest.new(design(source, choices), measures, command)
+        else:
+            stored = Study.open(source)
+            size = resized(stored.manifest.size, len(stored.manifest.plan.arms), choices)
+            is_in_place = out is not None and os.path.realpath(out) == os.path.realpath(source)
+            if is_in_place and not measures and (found := _read(stored, size, source, watcher)):
+                return found
+            manifest = stored.manifest.renewed(size, measures, keeps_arm_names=is_in_place)
+        kit = Kit(manifest.inputs, dict(measures), manifest.forks)
         crew = stack.enter_context(closing(_crew(kit, workers, scheduler, watcher)))
         campaign = _Campaign(manifest, Dispatcher(crew), watcher)
-        if out is not None:
-            store = Store(out)
+        store = None if out is None else Store(out)
+        if store is not None:
             stack.enter_context(store.writing())
             campaign.resume(store, kit)
-        n = manifest.replications
-        if manifest.precision:
-            n = precision.replications(manifest.precision, n, campaign.half_width_after)
-        found = campaign.finish(n)
+        found = campaign.finish(_replications(manifest.size, campaign.tally_after))
         if found.failures and not progress:
             watcher.notify(f"{len(found.failures)} of the battles failed; see Study.failures")
+    is_saved = store is not None and (store.has_changed or not is_in_place)
+    return replace(found, saved_in=out) if is_saved else found
+
+
+def _replications(size: Size, tally_after: Callable[[int], Tally]) -> int:
+    """How many replications `size` comes to. A precision asks for tallies of more and more."""
+
+    def half_width_after(n: int) -> float:
+        summaries = summarise(tally_after(n))
+        # More seeds cannot tighten an arm in which every battle fails.
+        return widest_interval(summaries) if all(s.n for s in summaries) else 0.0
+
+    if not size.precision:
+        return size.replications
+    return precision.replications(size.precision, size.replications, half_width_after)
+
+
+def _read(
+    stored: Study, size: Size, folder: str | os.PathLike[str], watcher: Watcher
+) -> Study | None:
+    """The stored runs that `size` asks for; or None, if battles are to be fought."""
+    old = stored.manifest
+    n = _replications(size, lambda n: Tally(old.plan, stored.runs, old.seed, n))
+    found = Study.of(replace(old, **size._replace(replications=n)._asdict()), [stored.runs])
+    if found.tally.finished.all():
+        return found
+    is_resized = size != old.size
+    need = _need(old, folder)
+    if need is None or (is_resized and not found.tally.fought.all()):
+        return None
+    found = found if is_resized else stored
+    if not found.tally.finished.all():
+        watcher.notify(f"the study is only read. Fighting its failed or missing battles {need}")
     return found
 
 
-def _manifest(
-    source: Source, choices: Choices, measures: Iterable[str], command: Sequence[str]
-) -> Manifest:
-    if not isinstance(source, Scenario) and is_stored_study(source):
-        old = Study.open(source).manifest
-        size = Size(old.replications, old.precision, old.cap)
-        return old.renewed(resized(size, len(old.plan.arms), choices), measures)
-    return replace(Manifest.new(design(source, choices), measures), command=(*command,))
+def _need(stored: Manifest, folder: str | os.PathLike[str]) -> str | None:
+    """What it would take to go on with a stored study, if that is not at hand."""
+    if stored.measures:
+        return "needs its measures, from Python"
+    if advice := stored.advice_on_plugins(plugins.loaded()):
+        return f"needs its plug-ins: {advice}"
+    if not os.access(folder, os.W_OK):
+        return "needs leave to write in its folder"
+    if not stored.is_of_this_build:
+        return "with this build needs the command that began it, or a larger -n"
+    return None
 
 
 class _Campaign:
@@ -147,6 +190,8 @@ class _Campaign:
         """How many replications had been begun before."""
         self._foreign: Study | None = None
         """Stored runs of another build, until this one has been seen to give them too."""
+        self._to_retry: dict[Job, str] = {}
+        """The stored battles that failed and have not been tried again, with their errors."""
 
     def resume(self, store: Store, kit: Kit) -> None:
         """Keep the runs in `store`, and take up those that it has, if they are of this study."""
@@ -162,7 +207,10 @@ class _Campaign:
                 self._foreign = stored
             self._columns.keep_to(parts[0])
             self._parts = parts
-            self._stored = int(joined(parts)["seed"].to_numpy().max()) - old.seed + 1
+            last_seed = joined(parts)["seed"].to_numpy().max(initial=old.seed - 1)
+            self._stored = int(last_seed) - old.seed + 1
+            number = stored.tally.number
+            self._to_retry = {Job(number[f.arm], f.seed): f.error for f in stored.failures}
 
     def finish(self, n: int) -> Study:
         """The study of the first `n` replications, with its summary stored."""
@@ -179,8 +227,10 @@ class _Campaign:
     def _fight(self, n: int) -> None:
         """Complete the first `n` replications of every arm."""
         missing = ~self._tally(n).fought
-        count = int(missing.sum())
-        if not count:
+        for arm, seed in self._to_retry:
+            if seed - self._manifest.seed < n:
+                missing[arm, seed - self._manifest.seed] = True
+        if not (left := int(missing.sum())):
             return
         if self._store is not None and (old := self._foreign) is not None:
             resuming.check_all_rows(old, self._dispatcher, self._watcher, self._store.folder)
@@ -189,24 +239,37 @@ class _Campaign:
             self._foreign = None
         if self._store is not None and n >= self._stored:
             self._store.write_manifest(replace(self._manifest, replications=n).as_json())
-        self._watcher.expect(missing.size - count, missing.size)
+        self._watcher.expect(missing.size - left, missing.size)
 
         def jobs() -> Iterator[Job]:
             for first in range(0, n, _BLOCK):
                 for arm, offset in np.argwhere(missing[:, first : first + _BLOCK]).tolist():
                     yield Job(arm, self._manifest.seed + first + offset)
 
-        for rows in self._dispatcher.fight(jobs(), count):
-            self._parts.append(self._columns.table(rows))
-            if self._store is not None:
-                self._store.add(self._parts[-1])
+        for rows in self._dispatcher.fight(jobs(), left):
+            self._keep(rows)
             self._watcher.advance(len(rows))
 
-    def half_width_after(self, n: int) -> float:
+    def _keep(self, rows: Sequence[Row]) -> None:
+        """Add rows. One that was tried again takes its failure's place, unless it is the same."""
+        old = {row.job: self._to_retry.pop(row.job) for row in rows if row.job in self._to_retry}
+        rows = [row for row in rows if row.job not in old or row.cells.get("error") != old[row.job]]
+        if not rows:
+            return
+        table, arms = self._columns.table(rows), self._manifest.plan.arms
+        # The old rows go first: a stop in between then leaves battles to fight, not doubles.
+        if replaced := {(arms[job.arm].name, job.seed) for job, _ in rows if job in old}:
+            self._parts = [without_failures(part, replaced) for part in self._parts]
+            if self._store is not None:
+                self._store.remove_failures(replaced)
+        self._parts.append(table)
+        if self._store is not None:
+            self._store.add(table)
+
+    def tally_after(self, n: int) -> Tally:
+        """Complete the first `n` replications, and tally them."""
         self._fight(n)
-        summaries = summarise(self._tally(n))
-        # More seeds cannot tighten an arm in which every battle fails.
-        return widest_interval(summaries) if all(s.n for s in summaries) else 0.0
+        return self._tally(n)
 
     def _tally(self, n: int) -> Tally:
         return Tally(self._manifest.plan, joined(self._parts), self._manifest.seed, n)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,6 +48,8 @@ class Study:
 
     manifest: Manifest
     runs: pa.Table
+    saved_in: Path | None = None
+    """The folder that the call which gave this study wrote to. None if it only read."""
 
     @classmethod
     def open(cls, folder: str | os.PathLike[str]) -> "Study":

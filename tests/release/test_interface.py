@@ -138,7 +138,7 @@ def test_the_version_names_the_build():
 )
 def test_trouble_that_is_not_the_inputs_fault_has_status_1(trouble, said, tmp_path, monkeypatch):
     def open_file(path, mode="r", *rest, real=Path.open, **more):
-        if mode == "w":
+        if mode == "xb":
             raise trouble
         return real(path, mode, *rest, **more)
 

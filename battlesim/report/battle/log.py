@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from battlesim.core.records import Record
-from battlesim.report.outputs import writing
+from battlesim.report.outputs import LOG
 
 
 def write_log(records: Iterable[Record], path: Path) -> None:
     """Write the log of a battle."""
     lines = (json.dumps(record.as_json(), ensure_ascii=False) + "\n" for record in records)
-    with writing("the log", path), path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(lines)
+    LOG.write(path, "".join(lines).encode(errors="backslashreplace"))

@@ -12,7 +12,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
-from battlesim.report.outputs import writing
+from battlesim.report.outputs import WEB_PAGE
 from battlesim.report.pages.palette import PALETTE
 
 _SIBLING = re.compile(r'(?<=from ")\./')
@@ -50,8 +50,7 @@ def packed(data: object) -> str:
 
 def write_page(page: str, path: Path) -> None:
     """Save a page where the user asked for it."""
-    with writing("the page", path):
-        path.write_text(page, encoding="utf-8", newline="\n")
+    WEB_PAGE.write(path, page.encode(errors="replace"))
 
 
 def _texts(folder: Traversable, suffix: str) -> dict[str, str]:

@@ -19,7 +19,7 @@ from matplotlib.ticker import MaxNLocator
 
 from battlesim.core.measures import Point, clock
 from battlesim.core.orders import Place
-from battlesim.report.outputs import writing
+from battlesim.report.outputs import PICTURE
 from battlesim.report.pages.palette import side_colours
 from battlesim.report.start_map.armies import army_keys, block_of, draw_forces, name_forces
 from battlesim.report.start_map.ground import INK, PAPER, draw_crossings, draw_features, draw_relief
@@ -52,8 +52,7 @@ def write_start_map(scenario: Scenario, path: Path) -> None:
     with matplotlib.style.context(_STYLE, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         start_map(scenario).savefig(picture, format=path.suffix[1:].lower())
-    with writing("the map", path):
-        path.write_bytes(picture.getvalue())
+    PICTURE.write(path, picture.getvalue())
 
 
 def start_map(scenario: Scenario) -> Figure:

@@ -1,17 +1,22 @@
 """Fitting a rulebook's calibration to a table of battles, and checking it on rows held out."""
 
+import io
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from ruamel.yaml import YAML
 
 from battlesim.core.errors import InputError, Problem
 from battlesim.core.protocols.systems import Calibration
+from battlesim.inputs.entries import Origin
+from battlesim.inputs.files import Files
 from battlesim.scenario import library
+from battlesim.scenario.rulebooks import KINDS, RulesDraft
 from battlesim.studies.backtest.battle_table import BattleTable, Outcome, PastBattle, Situation
 from battlesim.studies.backtest.conduct import HINDSIGHT, MOST_RUNS, check_seed, check_whole
 from battlesim.studies.backtest.fitting import (
@@ -21,12 +26,13 @@ from battlesim.studies.backtest.fitting import (
     countings,
     figures_of,
 )
-from battlesim.studies.backtest.logbook import RECORD, RULEBOOK, Logbook
+from battlesim.studies.backtest.logbook import Logbook
 from battlesim.studies.backtest.scores import Facts, Fights, scores, scores_as_json
 from battlesim.studies.backtest.trials import UNCOUNTED, Ground, Run, Trial, even_seeds
 from battlesim.studies.plan.sampling import unit_points
 from battlesim.studies.progress import watching
-from battlesim.studies.store.files import write_whole
+from battlesim.studies.store.files import RECORD, RULEBOOK, write_whole
+from battlesim.studies.store.privacy import without_folders
 from battlesim.studies.workers.pool import check_workers
 
 
@@ -51,6 +57,21 @@ class Effort:
         check_seed(self.seed)
 
 
+class BaseRules(NamedTuple):
+    """The rulebook whose calibration is fitted. `keys` give a rulebook file the same systems."""
+
+    name: str
+    keys: dict[str, Any]
+
+    @classmethod
+    def read(cls, name: str) -> "BaseRules":
+        """A user's file is copied in, not named, so that the fitted rulebook can be handed on."""
+        if name in library.rulebooks():
+            return cls(name, {"extends": name})
+        sections = RulesDraft.read(name, Origin("--rules"), Files()).sections
+        return cls(name, json.loads(json.dumps({kind: sections[kind] for kind in KINDS})))
+
+
 @dataclass(frozen=True)
 class Calibrated:
     """`numbers` are fitted to every row. Each score is of rows fought with their fold's numbers,
@@ -68,8 +89,8 @@ class Calibrated:
         """What `battlesim calibrate --json` prints, and the folder keeps."""
         notes = (HINDSIGHT if self.judged else "", self.table.credit)
         return {
-            "table": self.table.source,
-            "rules": self.rules,
+            "table": without_folders(self.table.source),
+            "rules": without_folders(self.rules),
             **vars(self.effort),
             "calibration": self.numbers.model_dump(),
             "by_fold": [numbers.model_dump() for numbers in self.folds],
@@ -78,19 +99,11 @@ class Calibrated:
             "notes": [note for note in notes if note],
         }
 
-    def rulebook(self) -> str:
-        """The text of a rulebook file."""
-        base = self.rules if self.rules in library.rulebooks() else str(Path(self.rules).resolve())
-        numbers = (f"  {name}: {value}" for name, value in self.numbers.model_dump().items())
-        return "\n".join(
-            ("format: 1", f"extends: {json.dumps(base)}", "calibration:", *numbers, "")
-        )
-
 
 def calibrate(
     table: BattleTable,
     judged: BattleTable | None,
-    rules: str,
+    base: BaseRules,
     effort: Effort,
     out: Path,
     workers: int,
@@ -104,7 +117,9 @@ def calibrate(
     grids = list(map(countings, unit_points("sobol", effort.settings, len(FOUGHT), effort.seed)))
     settings = [calibration_at(grid[0]).model_copy(update=UNCOUNTED) for grid in grids]
     tables = [table, *([judged] if judged else [])]
-    grounds = {b.situation: Ground.of(b.situation, rules, {}) for t in tables for b in t.battles}
+    grounds = {
+        b.situation: Ground.of(b.situation, base.name, {}) for t in tables for b in t.battles
+    }
 
     logbook = Logbook(out)
     with logbook.opened(), watching(progress) as watcher:
@@ -128,11 +143,17 @@ def calibrate(
             checks.append(scores(some, logbook.runs(trials, workers, watcher)))
 
         found = Calibrated(
-            table, rules, effort, numbers, folds, checks[0], checks[1] if judged else None
+            table, base.name, effort, numbers, folds, checks[0], checks[1] if judged else None
         )
         write_whole(out, RECORD, f"{json.dumps(found.as_json(), indent=1)}\n".encode())
-        write_whole(out, RULEBOOK, found.rulebook().encode())
+        write_whole(out, RULEBOOK, _rulebook_file(base, numbers))
     return found
+
+
+def _rulebook_file(base: BaseRules, numbers: Calibration) -> bytes:
+    text, yaml = io.StringIO(), YAML()
+    yaml.dump({"format": 1, **base.keys, "calibration": numbers.model_dump()}, text)
+    return text.getvalue().encode()
 
 
 def _dealt(table: BattleTable, folds: int) -> list[int]:

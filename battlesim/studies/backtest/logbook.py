@@ -18,9 +18,8 @@ from battlesim.studies.backtest.trials import Ground, Run, Trial, fight_trials
 from battlesim.studies.build import this_build
 from battlesim.studies.errors import StudyError
 from battlesim.studies.progress import Watcher
+from battlesim.studies.store.files import FIGHTS, LOCK
 from battlesim.studies.workers.inputs import named_by
-
-FIGHTS, RECORD, RULEBOOK = "fights.jsonl", "calibration.json", "fitted.yaml"
 
 
 @cache
@@ -42,11 +41,7 @@ class Logbook:
     def opened(self) -> Iterator[None]:
         """Hold the folder against other writers, and read what it has."""
         folder = self._folder
-        lock = FileLock(folder / ".lock", timeout=0)
-        for name in () if (folder / FIGHTS).exists() else (RECORD, RULEBOOK):
-            if (folder / name).exists():
-                cause = f"already holds {name}, but no {FIGHTS}; choose another"
-                raise InputError(Problem(cause, str(folder)))
+        lock = FileLock(folder / LOCK, timeout=0)
         try:
             folder.mkdir(parents=True, exist_ok=True)
             lock.acquire()

@@ -4,8 +4,8 @@ import csv
 import io
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +14,18 @@ import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
 from battlesim.core.errors import InputError, Problem
-from battlesim.studies.store.files import CHARTS, MANIFEST, PAGE, RUNS, SUMMARY, write_whole
-from battlesim.studies.store.runs import widest
+from battlesim.studies.store.files import (
+    LOCK,
+    MANIFEST,
+    RUNS,
+    STUDY,
+    SUMMARY,
+    check_output_folder,
+    write_whole,
+)
+from battlesim.studies.store.runs import widest, without_failures
 
 FORMAT = 1
-_OUTPUTS = RUNS, SUMMARY, PAGE, CHARTS
 
 
 class Store:
@@ -26,7 +33,9 @@ class Store:
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.folder = Path(folder)
-        self._schemas: dict[Path, pa.Schema] = {}
+        self.has_changed = False
+        """Whether any file has been written."""
+        self._parts: dict[str, pa.Table] = {}
         self._schema: pa.Schema | None = None
         self._last_part = 0
 
@@ -48,20 +57,16 @@ class Store:
 
     def parts(self) -> list[pa.Table]:
         """All the runs so far."""
-        tables = []
-        for path in sorted((self.folder / RUNS).glob("part-*.parquet")):
-            tables.append(_read_part(path))
-            self._schemas[path] = tables[-1].schema
-        return tables
+        paths = sorted((self.folder / RUNS).glob("part-*.parquet"))
+        self._parts = {path.name: _read_part(path) for path in paths}
+        return list(self._parts.values())
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Hold the folder against other writers. The system lets go if this process dies."""
-        if self.manifest() is None:
-            for name in _OUTPUTS:
-                if (self.folder / name).exists():
-                    raise self._refusal(f"already holds {name}, but no {MANIFEST}; choose another")
-        lock = FileLock(self.folder / ".lock", timeout=0)
+        self.manifest()  # Some other `study.json` is refused before anything is made.
+        check_output_folder(self.folder, STUDY)
+        lock = FileLock(self.folder / LOCK, timeout=0)
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             lock.acquire()
@@ -78,31 +83,45 @@ class Store:
 
     def write_manifest(self, manifest: Mapping[str, Any]) -> None:
         text = json.dumps({"format": FORMAT, **manifest}, indent=1, allow_nan=False)
-        write_whole(self.folder, MANIFEST, text.encode())
+        self._update(MANIFEST, text.encode())
 
     def add(self, table: pa.Table) -> None:
         """Keep these rows as a new part."""
-        schema = widest(
-            [table.schema, *([self._schema] if self._schema else self._schemas.values())]
-        )
+        earlier = [self._schema] if self._schema else [p.schema for p in self._parts.values()]
+        schema = widest([table.schema, *earlier])
         if schema != self._schema:  # Parquet readers want one type for a column in all parts.
             self._schema = schema
-            for path in [path for path, old in self._schemas.items() if old != schema]:
-                self._write_part(path, _read_part(path))
+            for name, part in list(self._parts.items()):
+                if part.schema != schema:
+                    self._write_part(name, part.cast(schema))
         self._last_part += 1
-        self._write_part(self.folder / RUNS / f"part-{self._last_part:06d}.parquet", table)
+        self._write_part(f"part-{self._last_part:06d}.parquet", table.cast(schema))
+
+    def remove_failures(self, battles: Collection[tuple[str, int]]) -> None:
+        """Take out the failed rows that have these arms and seeds."""
+        for name, part in list(self._parts.items()):
+            if len(kept := without_failures(part, battles)) < len(part):
+                self._write_part(name, kept)
 
     def write_summary(self, rows: Sequence[Mapping[str, Any]]) -> None:
         text = io.StringIO()
         lines = [rows[0], *(row.values() for row in rows)]
         csv.writer(text).writerows(map(_inert, line) for line in lines)
-        write_whole(self.folder, SUMMARY, text.getvalue().encode())
+        self._update(SUMMARY, text.getvalue().encode())
 
-    def _write_part(self, path: Path, table: pa.Table) -> None:
+    def _write_part(self, name: str, table: pa.Table) -> None:
         content = io.BytesIO()
-        pq.write_table(table.cast(self._schema), content)
-        write_whole(self.folder, Path(RUNS, path.name), content.getvalue())
-        self._schemas[path] = self._schema
+        pq.write_table(table, content)
+        self._update(Path(RUNS, name), content.getvalue())
+        self._parts[name] = table
+
+    def _update(self, name: str | Path, content: bytes) -> None:
+        """Write a file, unless it already has this content."""
+        with suppress(OSError):
+            if (self.folder / name).read_bytes() == content:
+                return
+        write_whole(self.folder, name, content)
+        self.has_changed = True
 
     def _refusal(self, cause: str) -> InputError:
         return InputError(Problem(cause, str(self.folder)))

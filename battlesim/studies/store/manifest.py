@@ -19,6 +19,7 @@ from battlesim.studies.build import Build, this_build
 from battlesim.studies.plan.arms import Plan
 from battlesim.studies.plan.design import Design, Size
 from battlesim.studies.plan.planning import planned
+from battlesim.studies.store import privacy
 from battlesim.studies.store.files import MANIFEST
 from battlesim.studies.store.folder import Store
 from battlesim.studies.workers.inputs import Inputs, edits, named_by
@@ -48,20 +49,32 @@ class Manifest:
     """If it was typed, the arguments that say what is compared."""
 
     @classmethod
-    def new(cls, design: Design, measures: Iterable[str]) -> "Manifest":
+    def new(cls, design: Design, measures: Iterable[str], command: Sequence[str]) -> "Manifest":
         """Of a study that is about to be fought. Every arm is built and checked first."""
         runs = design.first_seed, *design.size
         plan, inputs = planned(design)
         code = (*measures,), plugins.behind(inputs.named)
-        return cls(this_build(), *runs, plan, inputs, *code, design.fork)
+        manifest = cls(this_build(), *runs, plan, inputs, *code, design.fork, (*command,))
+        return manifest.without_folders(keeps_arm_names=False)
 
-    def renewed(self, size: Size, measures: Iterable[str]) -> "Manifest":
+    def renewed(self, size: Size, measures: Iterable[str], keeps_arm_names: bool) -> "Manifest":
         """The same study, about to be fought here and now."""
         arms = range(len(self.plan.arms) if self.plugins or plugins.loaded() else 0)
         used = plugins.behind({name for arm in arms for name in named_by(self.scenario(arm))})
         inputs = self.inputs if self.is_of_this_build else self.inputs.reread()
         ours = replace(self, build=this_build(), measures=(*measures,), plugins=used)
-        return replace(ours, inputs=inputs, **size._asdict())
+        return replace(ours, inputs=inputs, **size._asdict()).without_folders(keeps_arm_names)
+
+    def without_folders(self, keeps_arm_names: bool) -> "Manifest":
+        """With no absolute path. Arms that stored rows refer to have to keep their names."""
+        plan = self.plan if keeps_arm_names else privacy.with_short_arm_names(self.plan)
+        short = privacy.without_folders
+        return replace(
+            self,
+            plan=replace(plan, warnings=tuple(map(short, plan.warnings))),
+            plugins=tuple(plugin._replace(path=short(plugin.path)) for plugin in self.plugins),
+            command=tuple(map(short, self.command)),
+        )
 
     @classmethod
     def of(cls, store: Store) -> "Manifest | None":
@@ -86,6 +99,11 @@ class Manifest:
         except (KeyError, TypeError, ValueError) as error:
             cause = f"is damaged ({type(error).__name__}: {str(error).splitlines()[0]})"
             raise InputError(Problem(cause, str(store.folder / MANIFEST))) from None
+
+    @property
+    def size(self) -> Size:
+        """How much was asked for. With a precision, `replications` is as many as it may take."""
+        return Size(self.cap or self.replications, self.precision, self.cap)
 
     @property
     def is_of_this_build(self) -> bool:
@@ -192,7 +210,7 @@ class Manifest:
         prints = zip(inputs.fingerprints, new.inputs.fingerprints, strict=True)
         arm = next((number for number, (a, b) in enumerate(prints) if a != b), None)
         if arm is not None:
-            changed = edits(self.inputs.snapshot(arm), new.inputs.snapshot(arm))
+            changed = edits(inputs.snapshot(arm), new.inputs.snapshot(arm))
             paths = [dotted(e["at"]).removeprefix("scenario.") for e in changed]
             yield f"in the arm {old_names[arm]!r}, {_some(paths or ['a default'])} has changed"
         elif self.plan.settings != new.plan.settings:

@@ -1,7 +1,7 @@
 """The table of runs, one row a battle, and the same facts as arrays for the statistics."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -97,6 +97,14 @@ def joined(tables: Sequence[pa.Table]) -> pa.Table:
     """One table of all the rows, without copying them."""
     schema = widest([table.schema for table in tables])
     return pa.concat_tables(t if t.schema == schema else t.cast(schema) for t in tables)
+
+
+def without_failures(runs: pa.Table, battles: Collection[tuple[str, int]]) -> pa.Table:
+    """`runs`, less the failed rows that have these arms and seeds."""
+    if runs["error"].null_count == len(runs):
+        return runs
+    rows = zip(*(runs[name].to_pylist() for name in ("arm", "seed", "error")), strict=True)
+    return runs.filter([error is None or (arm, seed) not in battles for arm, seed, error in rows])
 
 
 def in_order(plan: Plan, runs: pa.Table, seed: int, n: int) -> pa.Table:

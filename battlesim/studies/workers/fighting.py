@@ -16,6 +16,7 @@ from battlesim.core.result import Result
 from battlesim.core.setup import Setup
 from battlesim.scenario import Scenario
 from battlesim.studies.build import Build, this_build
+from battlesim.studies.store.privacy import without_folders
 from battlesim.studies.workers.inputs import Inputs
 
 Measure = Callable[[Result], object]
@@ -48,7 +49,7 @@ class Fought(NamedTuple):
 
 def failure(job: Job, error: str) -> Row:
     """The row of a battle that could not be finished. Nobody won it, and nobody lost."""
-    return Row(job, {"error": error})
+    return Row(job, {"error": without_folders(error)})
 
 
 @dataclass(frozen=True)

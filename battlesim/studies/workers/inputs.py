@@ -40,9 +40,10 @@ class Inputs:
         self.named |= named_by(scenario)
 
     def reread(self) -> "Inputs":
-        """With the fingerprints that this build gives, whose scenarios may have more keys."""
-        again = Inputs(self.as_json())
-        again.fingerprints = [self.scenario(arm).fingerprint for arm in range(len(self._edits))]
+        """As this build would store the same scenarios, with its own fingerprints."""
+        again = Inputs()
+        for arm in range(len(self._edits)):
+            again.add(self.scenario(arm))
         return again
 
     def snapshot(self, arm: int) -> Snapshot:

@@ -2,19 +2,20 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec, cast
+from typing import ParamSpec
 
 from battlesim import studies
 from battlesim.report.pages import render
 from battlesim.report.study.page import content, files
 from battlesim.report.study.page.evidence import Effort, cause, gather
 from battlesim.studies import Study
-from battlesim.studies.conduct import folder_of
 from battlesim.studies.store.files import PAGE
 from battlesim.studies.store.folder import Store
 from battlesim.studies.store.manifest import Manifest
+from battlesim.studies.store.privacy import without_folders
 
 __all__ = ["Effort", "leave_report", "study", "write_report"]
 
@@ -29,9 +30,11 @@ def write_report(found: Study, folder: Path, effort: Effort | None = None) -> li
     """
     from battlesim.report.study.page import charts
 
+    # An earlier build may have stored absolute paths.
+    found = replace(found, manifest=found.manifest.without_folders(keeps_arm_names=True))
     evidence = gather(found, effort)
     pictures, undrawn = charts.drawn(found, evidence)
-    gaps = [*evidence.gaps, *undrawn]
+    gaps = [without_folders(gap) for gap in (*evidence.gaps, *undrawn)]
     context = content.context(found, evidence, folder.resolve().name)
     files.save(folder, render(__name__, pictures=pictures, gaps=gaps, **context), pictures)
     return gaps
@@ -60,10 +63,9 @@ def _reporting(conduct: Callable[_Arguments, Study]) -> Callable[_Arguments, Stu
     @wraps(conduct, assigned=("__name__", "__qualname__", "__doc__"))
     def reported(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> Study:
         found = conduct(*args, **kwargs)
-        source: Any = args[0] if args else kwargs["scenario"]
-        if out := folder_of(source, cast("Path | None", kwargs.get("out"))):
+        if found.saved_in is not None:
             troubles: list[str] = []
-            leave_report(found, out, troubles.append)
+            leave_report(found, found.saved_in, troubles.append)
             for trouble in troubles:
                 warnings.warn(trouble, RuntimeWarning, stacklevel=2)
         return found
