@@ -154,13 +154,13 @@ def _begun(scenario: Scenario, seed: int, fork: Fork | None, records: bool) -> B
         return Battle(scenario.setup, scenario.rulebook, scenario.doctrines, seed, records)
     battle = _played_to(scenario, fork, records)
     battle.field.dice.seed = seed
-    battle.armies.expect(scenario.setup.orders, scenario.setup.duration)
+    battle.foresight.expect(scenario.setup.orders, scenario.setup.duration)
     return battle
 
 
 def _played_to(scenario: Scenario, fork: Fork, records: bool) -> Battle:
     battle = _begun(scenario, fork.seed, fork.earlier, records)
-    battle.armies.expect(fork.orders, fork.ends)
+    battle.foresight.expect(fork.orders, fork.ends)
     battle.play_until(fork.t)
     return battle
 

@@ -60,6 +60,8 @@ class Order:
     copies: int = 1
     courier_via: tuple[Point, ...] = ()
     binding: bool = False
+    unforeseen: bool = False
+    """No commander knows of it before it is sent."""
 
     @property
     def standing(self) -> bool:

@@ -61,8 +61,8 @@ class Headquarters:
     x: float
     y: float
     parent: "Headquarters | None" = field(default=None, repr=False)
-    subordinates: "list[Headquarters]" = field(default_factory=list, repr=False)
-    units: "list[Unit]" = field(default_factory=list, repr=False)
+    subordinates: "tuple[Headquarters, ...]" = field(default=(), repr=False)
+    units: "tuple[Unit, ...]" = field(default=(), repr=False)
     """Its own units that are on the field, without those of its subordinates."""
     present: bool = True
     fallen: bool = False

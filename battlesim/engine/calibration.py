@@ -4,22 +4,17 @@ It works on what any combat system is given and hands back, and knows nothing of
 All of it is ours.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import exp
 from typing import Any
 
 from battlesim.core.dice import Dice
-from battlesim.core.measures import HOUR, TURN
 from battlesim.core.protocols.outcomes import Loss, Outcome
 from battlesim.core.protocols.systems import Activation, Calibration, CombatSystem
-from battlesim.core.records import MenLost, Straggled
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
-from battlesim.engine import constants
 from battlesim.engine.world.battlefield import Battlefield
-
-_TURNS_AN_HOUR = HOUR // TURN
 
 
 def form_roll(dice: Dice, side: str) -> float:
@@ -32,7 +27,6 @@ class Day:
 
     def __init__(self, numbers: Calibration, field: Battlefield) -> None:
         self.numbers = numbers
-        self._field = field
         self.form = dict.fromkeys(field.sides, 1.0)
         """By side; 1 is an army's usual form."""
         for side in field.setup.sides if numbers.form else ():
@@ -44,36 +38,6 @@ class Day:
         """Nerve and form multiply the odds of a share, so that it stays a share, and 1 stays 1."""
         nerve = self.numbers.nerve * self.form[side]
         return written if nerve == 1 else written * nerve / (1 - written + written * nerve)
-
-    def rejoin(self) -> None:
-        """After a turn: each quiet hour of the night brings strays back to their colours."""
-        field = self._field
-        if field.turn % _TURNS_AN_HOUR or not field.sky.is_dark(field.now):
-            return
-        for unit in field.units():
-            busy = max(unit.moved_in, unit.fired_in, unit.under_fire_in, unit.melee_in)
-            back = round(unit.strays * constants.RETURNING_AN_HOUR)
-            if back and field.turn - busy >= _TURNS_AN_HOUR and unit.status != "routing":
-                self._recall(unit, back)
-                field.place(unit)
-
-    def pursue(self, overtaken: Mapping[Unit, int]) -> None:
-        """An army has broken: some of its strays, and of its men who are overtaken, are taken."""
-        field, share = self._field, self.numbers.pursuit
-        for unit, men in overtaken.items():
-            strays = int(unit.strays * share)
-            if strays:
-                self._recall(unit, strays)
-            if taken := int(men * share) + strays:
-                unit.men -= taken
-                unit.casualties += taken
-                field.record(MenLost(field.now, unit.name, taken, unit.men, "pursuit"))
-
-    def _recall(self, unit: Unit, men: int) -> None:
-        unit.strays -= men
-        unit.casualties -= men
-        unit.men += men
-        self._field.record(Straggled(self._field.now, unit.name, -men, unit.men))
 
 
 class Paced:

@@ -18,7 +18,7 @@ _UNDRAWN = frozenset({"place", "bridge", "ford"})  # These have records of their
 _TOLERANCE_METRES = 1.0
 _MOST_POSTS = 400  # Along a side of the relief's grid.
 
-# A map's records last as long as its compiled ground does.
+# A map's records cost more than a small battle, so they are kept as long as its compiled ground.
 _mapped: WeakKeyDictionary[Ground, list[r.Record]] = WeakKeyDictionary()
 
 
@@ -37,6 +37,12 @@ def preamble(setup: Setup, rules: str, seed: int, t: int) -> Iterator[r.Record]:
         if ground not in _mapped:
             _mapped[ground] = list(_map_records(setup.map, ground, t))
         yield from (record if record.t == t else replace(record, t=t) for record in _mapped[ground])
+
+
+def order_of_battle(setup: Setup, t: int) -> Iterator[r.Record]:
+    """Every force, whether or not it has arrived."""
+    for f in setup.forces:
+        yield r.ForceListed(t, f.name, f.side, f.parent, f.arm, f.men, f.guns, f.quality, f.leader)
 
 
 def _map_records(map: Map, ground: Ground, t: int) -> Iterator[r.Record]:

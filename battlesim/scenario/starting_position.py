@@ -36,7 +36,7 @@ def muster(scenario: Scenario) -> Muster:
     armies, field = battle.armies, battle.field
     units = {name: unit for name, unit in armies.units.items() if unit.status != "absent"}
     later = (armies.units.keys() - units.keys()) | {
-        name for name, commander in armies.commanders.items() if not commander.headquarters.present
+        name for name, headquarters in armies.headquarters.items() if not headquarters.present
     }
     if later:
         everybody = tuple(replace(force, arrives=None) for force in setup.forces)

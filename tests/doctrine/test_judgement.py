@@ -15,7 +15,6 @@ from battlesim.doctrine.initiative import Initiative
 from battlesim.doctrine.layout import Layout
 from battlesim.doctrine.memory import Memory
 from battlesim.doctrine.operation import Operation
-from battlesim.engine.knowledge.picture import picture_of
 from battlesim.scenario.doctrines import load_doctrines
 from tests.doctrine.staffs import FARM, battle, blue, farm, general
 from tests.support import ground, order, play, table
@@ -28,7 +27,7 @@ THE_FARM = Place(FARM, "Farm")
 def picture(forces, enemies=(), rules="chit-pull", **more):
     """What blue's commander knows at the start, and the enemies whom he is taken to see."""
     staged = table(battle([general(), *forces], **more), rules=rules)
-    return replace(picture_of(staged.armies["blue HQ"]), enemies=tuple(enemies), now=0)
+    return replace(staged.chain.commanders["blue HQ"].picture(), enemies=tuple(enemies), now=0)
 
 
 def foe(name, at, men=2000):
@@ -192,4 +191,4 @@ def test_an_order_over_his_head_is_waited_for_from_the_hour_at_which_it_starts(h
     forces = [general(), *command("Corps", (0, 0))]
     late = order("Corps 0", "hold", sender="blue HQ", sent=HOUR, start=8 * HOUR, lost=True)
     staged = play(table(battle(forces, [late], turns=80)), 6 * hours)
-    assert body(picture_of(staged.armies["Corps"]), "Corps 0").earmarked == earmarked
+    assert body(staged.chain.commanders["Corps"].picture(), "Corps 0").earmarked == earmarked

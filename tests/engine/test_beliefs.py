@@ -5,7 +5,7 @@ from math import dist
 import pytest
 
 from battlesim.core.measures import HOUR, MINUTE
-from battlesim.engine.knowledge.gunfire import Din
+from battlesim.engine.knowledge.gunfire import Firing
 from tests.engine.stage import at, entry, pictures, times
 from tests.support import records
 
@@ -175,11 +175,11 @@ def test_gunfire_is_placed_only_roughly_and_tells_of_no_enemy(staged):
 
 
 def test_musketry_near_by_is_heard_where_louder_guns_are_too_far_off():
-    din = Din()
-    assert not din.reaches((0, 0))
-    din.add(0, 0, 15_000)
-    din.add(20_000, 0, 4000)
-    heard = [din.reaches((x, 0)) for x in (15_000, 15_500, 16_000, 24_000, 24_500)]
+    firing = Firing()
+    assert not firing.reaches((0, 0))
+    firing.add(0, 0, 15_000)
+    firing.add(20_000, 0, 4000)
+    heard = [firing.reaches((x, 0)) for x in (15_000, 15_500, 16_000, 24_000, 24_500)]
     assert heard == [True, False, True, True, False]
 
 

@@ -66,7 +66,7 @@ def test_those_who_attack_one_unit_go_in_together():
 
 def test_form_is_lognormal_about_the_sides_own():
     made = setup(GUNS, sides=(Side("blue", form=1), Side("red")))
-    forms = [table(made, rules=book(form=0.5), seed=seed)._day.form for seed in range(400)]
+    forms = [table(made, rules=book(form=0.5), seed=seed).day.form for seed in range(400)]
     for side, centre in (("blue", 0.5), ("red", 0)):
         logs = [log(form[side]) for form in forms]
         assert (mean(logs), stdev(logs)) == pytest.approx((centre, 0.5), abs=0.08)
@@ -76,18 +76,18 @@ def test_form_is_lognormal_about_the_sides_own():
 def test_form_weighs_losses(power):
     usual = fight(GUNS, rules=book(), turns=1).units["B"].casualties
     battle = table(GUNS, rules=book(form=0.3, form_in_combat=power), turns=1)
-    form = battle._day.form
+    form = battle.day.form
     assert usual > 0 and abs(log(form["blue"] / form["red"])) > 0.1
     expected = usual * (form["blue"] / form["red"]) ** power
     assert battle.result().units["B"].casualties == pytest.approx(expected, abs=0.5)
 
 
 def test_nerve_and_form_multiply_the_odds_of_a_break_point():
-    assert table(GUNS, rules=book(nerve=0.5))._day.break_point("red", 0.5) == pytest.approx(1 / 3)
+    assert table(GUNS, rules=book(nerve=0.5)).day.break_point("red", 0.5) == pytest.approx(1 / 3)
     battle = table(GUNS, rules=book(nerve=0.5, form=1))
     odds = 0.5 * exp(Dice(0).normal("red", "form of the day"))
-    assert battle._day.break_point("red", 0.5) == pytest.approx(odds / (1 + odds))
-    assert battle._day.break_point("red", 1) == 1
+    assert battle.day.break_point("red", 0.5) == pytest.approx(odds / (1 + odds))
+    assert battle.day.break_point("red", 1) == 1
     (broke,) = records(fight(GUNS, rules=book(nerve=0.1)), "broke")
     assert 1 / 11 <= broke.share < 0.25
 

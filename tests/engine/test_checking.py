@@ -8,8 +8,8 @@ from typing import get_type_hints
 import pytest
 
 import battlesim
-from battlesim.engine import plugin_checks
 from battlesim.engine.battle import Battle
+from battlesim.engine.plugins import checks as value_checks
 from battlesim.scenario import library
 from tests.pages import own_plugins, typed
 
@@ -86,6 +86,16 @@ MISTAKES = [
     (VOLLEYS, "self.field = field", "self.field, self.contact = field, 500", "200 metres, not 500"),
     (VOLLEYS, "return 150", "return None", "not None"),
     (VOLLEYS, "return ()", "pass", "in morale(): expected a list"),
+    (VOLLEYS, "yield Halt(enemy, 1)", "enemy.men = 0", "tried to change Unit.men"),
+    (VOLLEYS, "yield Halt(enemy, 1)", "del enemy.status", "tried to change Unit.status"),
+    (VOLLEYS, "yield Halt(enemy, 1)", "unit.intent.done = True", "tried to change Intent.done"),
+    (VOLLEYS, "yield Halt(enemy, 1)", "unit.command.x = 0", "tried to change Headquarters.x"),
+    (VOLLEYS, "yield Halt(enemy, 1)", "self.field.turn = 0", "tried to change Field.turn"),
+    (VOLLEYS, "yield Halt(enemy, 1)", "self.field.tactics.contact = 0", "change Tactics.contact"),
+    (VOLLEYS, "return 150", "unit.x += 1", "tried to change Unit.x"),
+    (VOLLEYS, "self.field = field", "dice.seed = 4", "tried to change Dice.seed"),
+    (CARDS, "yield Act", "self.field.units()[0].y = 0; yield Act", "tried to change Unit.y"),
+    (DOG, "self.rest =", "picture.ground.height = 0; self.rest =", "change Ground.height"),
     (DOG, '"advance"', '"attack"', "unknown order 'attack'; choose from advance, bombard"),
     (DOG, '"hold"', '"held"', "did you mean 'hold'?"),
     (DOG, "Place((0, 0))", "(0, 0)", "expected a Place or a force's name, not (0, 0)"),
@@ -130,8 +140,19 @@ def test_a_mistake_stops_a_command_as_bad_input(club, command):
     assert (said.status, "did you mean 'routing'?" in said.err) == (2, True)
 
 
+@pytest.mark.parametrize("name", ["env", "movement", "set_bridge", "admit", "tactics.fight"])
+def test_the_field_that_a_plugin_is_shown_leads_nowhere_else(club, name):
+    with pytest.raises(AttributeError, match=name.split(".")[-1]):
+        battlesim.run(club("yield Halt(enemy, 1)", f"self.field.{name}"))
+
+
+def test_a_plugin_may_do_as_it_likes_with_the_lists_that_it_is_given(club):
+    spoil = "self.field.units().clear(); activation.units.clear(); yield Halt("
+    assert battlesim.run(club("yield Halt(", spoil)) == battlesim.run(club())
+
+
 def test_every_field_but_a_flag_has_a_check():
-    for kind, checks in plugin_checks._FIELDS.items():
+    for kind, checks in value_checks.FIELDS.items():
         names = [field.name for field in fields(kind)] if is_dataclass(kind) else kind._fields
         assert set(checks) == {name for name in names if get_type_hints(kind)[name] is not bool}
 
@@ -144,11 +165,10 @@ def test_the_shipped_classes_are_not_wrapped_but_would_pass_and_fight_the_same(r
     scenario = battlesim.load("meeting-engagement").with_rules(rules)
     book, doctrines = scenario.rulebook, scenario.doctrines
     plain = Battle(scenario.setup, book, doctrines, 1, True)
-    book = replace(book, command=as_a_users(book.command), combat=as_a_users(book.combat))
+    book = replace(
+        book, **{k: as_a_users(getattr(book, k)) for k in ("command", "movement", "combat")}
+    )
     doctrines = {name: as_a_users(section) for name, section in doctrines.items()}
     checked = Battle(scenario.setup, book, doctrines, 1, True)
-    assert [isinstance(b._command, plugin_checks._Wrapper) for b in (plain, checked)] == [
-        False,
-        True,
-    ]
+    assert [hasattr(b.command.system, "inner") for b in (plain, checked)] == [False, True]
     assert checked.result() == plain.result()

@@ -172,7 +172,7 @@ def test_a_commanders_eyes_show_what_the_engine_has_him_believe(visit, tmp_path,
     believed = {}
     for t in range(0, scenario.setup.duration + 1, TURN):
         battle.play_until(t)
-        for name, commander in battle.armies.commanders.items():
+        for name, commander in battle.chain.commanders.items():
             known = commander.beliefs.friends | commander.beliefs.enemies
             believed[name, t] = {
                 force.name: [

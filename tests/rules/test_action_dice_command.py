@@ -89,7 +89,7 @@ def test_a_side_puts_up_a_commander_with_work_to_do_before_a_better_one_without(
 
 def test_the_staff_of_a_fallen_commander_rolls_a_d4():
     battle = after(0, divisions(B="excellent", R="poor"), rules="action-dice")
-    battle.armies.commanders["B"].fall("shot")
+    battle.chain.commanders["B"].fall("shot")
     assert set(rolled(play(battle), "B", "roll-off")) == {"1d4"}
 
 

@@ -101,7 +101,7 @@ def test_a_poor_general_of_division_or_of_corps_makes_a_chit_dearer():
 
 def test_an_army_whose_commander_has_fallen_does_little():
     battle = ready(*army(10, leader="good"))
-    battle.armies.commanders["blue HQ"].fall("shot")
+    battle.chain.commanders["blue HQ"].fall("shot")
     assert len(drawn(play(battle), "chit", turn=2)) == 4
 
 

@@ -47,7 +47,7 @@ class Duel:
         self.units = self.battle.armies.units
         self.a, self.b = self.units["A"], self.units["B"]
         self.system = self.battle.field.tactics
-        self.apply = self.battle._umpire.apply
+        self.apply = self.battle.umpire.apply
 
     def points(self, who):
         return self.system._roster[who].points

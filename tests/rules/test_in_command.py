@@ -53,7 +53,7 @@ def roles(battle, name="blue HQ"):
 def disorder(battle, name, points):
     """Put disorder points on a unit, as earlier fighting would have."""
     roster = battle.field.tactics._roster
-    battle._umpire.apply(roster.disorder(battle.armies.units[name], points, "musketry"))
+    battle.umpire.apply(roster.disorder(battle.armies.units[name], points, "musketry"))
 
 
 PRINTED = {

@@ -95,7 +95,7 @@ def test_an_average_turn_gives_each_arm_one_normal_turn():
 def battle_activations(battle):
     """The activations of a first turn, unplayed."""
     battle.play_until(0)
-    return list(battle._command.activations())
+    return list(battle.command.system.activations())
 
 
 # The article's bound
@@ -283,7 +283,7 @@ def test_a_division_commander_hands_out_his_kitty_and_then_dices_for_more():
         "hands out 0, dices for 3, holds 3",
         "hands out 3, dices for 2, holds 2",
     ]
-    held = {commander.name: count for commander, count in battle._command._points.items()}
+    held = {commander.name: count for commander, count in battle.command.system._points.items()}
     assert held["Left"] + held["Right"] == 3 + 4 + 3
     assert held["Left"] == held["Right"]
     assert "Rear" not in held
@@ -291,7 +291,7 @@ def test_a_division_commander_hands_out_his_kitty_and_then_dices_for_more():
 
 def test_nobody_holds_more_points_than_his_most():
     battle = bound(division(), logistics=(True, True), turns=12)
-    held = {commander.name: count for commander, count in battle._command._points.items()}
+    held = {commander.name: count for commander, count in battle.command.system._points.items()}
     assert (held["Left"], held["Right"]) == (6, 8)
     assert rulings(battle, "blue HQ", "reaction points")[-1].endswith("holds 16")
 

@@ -1,46 +1,68 @@
 """The brigade as a SimPy process: it sleeps until ordered, then sets its unit's intent."""
 
 from math import inf
-from typing import TYPE_CHECKING
 
 from simpy import Event, Interrupt
 
 from battlesim.core.measures import TURN, Point
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.outcomes import Move
-from battlesim.core.protocols.picture import Intercept, Sighting
 from battlesim.core.result import LedgerEntry
 from battlesim.core.setup import Force
-from battlesim.core.units import Intent, Unit
+from battlesim.core.units import Intent
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.engine import constants
 from battlesim.engine.command.bridging import Works
-from battlesim.engine.command.correspondent import Correspondent, Message
-from battlesim.engine.command.intents import intent_for, is_garrisoned, is_over
+from battlesim.engine.command.correspondent import Correspondent
+from battlesim.engine.command.intents import Intents
+from battlesim.engine.command.ledger import Ledger
+from battlesim.engine.command.messages import Message
+from battlesim.engine.command.post import Post
 from battlesim.engine.knowledge.beliefs import NO_NEWS, Directive, News, Return
-from battlesim.engine.schedule import Life, ring
-
-if TYPE_CHECKING:
-    from battlesim.engine.armies import Armies
-    from battlesim.engine.command.commander import Commander
+from battlesim.engine.knowledge.foresight import Foresight
+from battlesim.engine.knowledge.sight import Eyes
+from battlesim.engine.schedule import Life, wake
+from battlesim.engine.world.armies import Armies
+from battlesim.engine.world.battlefield import Battlefield
 
 _ENDS_ON_ARRIVAL = frozenset({"advance", "march", "withdraw", "bridge"})
 _PAST_OBEYING = frozenset({"spent", "fled", "destroyed"})
 
 
+class Attention:
+    def __init__(self) -> None:
+        self.reordered: list[Brigade] = []
+        self.with_news: list[Brigade] = []
+        self.watching: dict[Brigade, None] = {}
+
+
 class Brigade(Correspondent):
     """The officers of one unit."""
 
-    parent: "Commander"
+    parent: Correspondent
 
-    def __init__(self, armies: "Armies", force: Force, parent: "Commander", unit: Unit) -> None:
-        super().__init__(armies, force, parent)
-        self.unit = unit
+    def __init__(
+        self,
+        force: Force,
+        parent: Correspondent,
+        field: Battlefield,
+        armies: Armies,
+        foresight: Foresight,
+        ledger: Ledger,
+        post: Post,
+        eyes: Eyes,
+        attention: Attention,
+    ) -> None:
+        super().__init__(force, parent, field, armies, foresight, ledger, post)
+        assert parent.beliefs is not None
+        self.unit = unit = armies.units[force.name]
+        self._attention = attention
+        self._eyes = eyes
+        self._intents = Intents(unit, field, armies, parent.beliefs)
         self.intent = unit.intent
         """The latest. Within a turn in which it changed, the unit's may be an earlier one."""
         self.has_been_shaken = False
         self.short_of_ammunition = False
-        self.cause_to_report: str | None = None
         self.last_contact = -(10**6)
         self.settled = True
         self.night_march = False
@@ -60,8 +82,8 @@ class Brigade(Correspondent):
         self._works: Works | None = None
         self._understudy: tuple[Intent, Point] | None = None
         """The objective that an order sent it to, and on which it found a friend."""
-        self._bell = self.field.env.event()
-        self._process = self.field.env.process(self._life())
+        self._signal = self._field.env.event()
+        self._process = self._field.env.process(self._life())
 
     @property
     def at(self) -> Point:
@@ -78,7 +100,7 @@ class Brigade(Correspondent):
     # What it tells others
 
     def state(self) -> Return:
-        unit, field = self.unit, self.field
+        unit, field = self.unit, self._field
         lately = field.turn - 1
         engaged = unit.melee_in >= lately or (
             unit.fired_in >= lately and unit.under_fire_in >= lately
@@ -90,7 +112,7 @@ class Brigade(Correspondent):
 
     def news(self, in_passing: bool = False) -> News:
         """A word `in_passing` to a commander who is at hand names no enemy but the nearest."""
-        eyes, field, unit = self.armies.eyes, self.field, self.unit
+        eyes, field, unit = self._eyes, self._field, self.unit
         captured, self._captured = self._captured, NO_NEWS
         sightings = [] if unit.threat is None else [eyes.sighting(unit.threat)]
         # One that obeys and has no threat sees nobody who matters, and is spared the look.
@@ -110,41 +132,27 @@ class Brigade(Correspondent):
         """Have a report sent at the next sighting."""
         if self.cause_to_report is None:
             self.cause_to_report = about
-            self.armies.with_news.append(self)
+            self._attention.with_news.append(self)
 
-    def read_captured(self, message: Message) -> None:
-        """A rider has been taken: his papers tell where a force was, and where it was to go."""
-        now, directive = self.field.now, message.directive
-        known = list(message.news.returns)
-        if directive is not None and message.sender.beliefs is not None:
-            friends = message.sender.beliefs.friends
-            known = [friends[n] for n in self.armies.units_of[directive.order.to] if n in friends]
-        sightings = [
-            Sighting(r.name, unit.branch, r.men, unit.guns, r.x, r.y, r.status, r.seen)
-            for r in known
-            if r.status in ON_FIELD and (unit := self.armies.units.get(r.name))
-        ]
-        intercepts = list(self._captured.intercepts)
-        if directive is not None and isinstance(target := directive.order.task.target, Place):
-            intercepts.append(
-                Intercept(directive.order.to, directive.order.task.do, target.at, now)
-            )
+    def read_captured(self, papers: News) -> None:
+        """It has taken a rider, and will report what his papers tell."""
         self._captured = News(
-            sightings=[*self._captured.sightings, *sightings], intercepts=intercepts
+            sightings=[*self._captured.sightings, *papers.sightings],
+            intercepts=[*self._captured.intercepts, *papers.intercepts],
         )
         self.has_news("captured dispatch")
 
     def write(self, message: Message) -> None:
-        self.armies.post.send(message)
+        self._post.send(message)
 
     # Orders
 
     def take_up(self, directive: Directive, entry: LedgerEntry | None) -> None:
         """Until the new order's hour comes, the old one runs its course."""
         if self._in_pocket is not None:
-            self.settle(*self._in_pocket, "superseded")
+            self._ledger.settle(*self._in_pocket, "superseded")
         self._in_pocket, self.settled = (directive, entry), False
-        now, env = self.field.now, self.field.env
+        now, env = self._field.now, self._field.env
         reaction = 0 if directive.origin == "standing" else self.force.staff.reaction_time
         wait = max(reaction, (directive.order.task.start or now) - now)
         if wait > 0:
@@ -156,10 +164,17 @@ class Brigade(Correspondent):
         if self._in_pocket is None or self._in_pocket[0] is not directive:
             return
         if self._pending is not None:
-            self.settle(*self._pending, "superseded")
-        self._pending, self._in_pocket, self._not_before = self._in_pocket, None, self.field.now
+            self._ledger.settle(*self._pending, "superseded")
+        self._pending, self._in_pocket, self._not_before = self._in_pocket, None, self._field.now
         self._task, self._begun = directive.order.task, False
         self.rouse()
+
+    def come_on(self) -> None:
+        """It has come on the field. Until its order's hour it does not deploy."""
+        if self._field.now > 0:
+            self.unit.intent = Intent("hold", formation=self.unit.formation)
+        if self.directive is not None:
+            self.rouse()
 
     def withdraw_for_good(self) -> None:
         """Its command has broken: it leaves the fight and takes no more orders."""
@@ -172,7 +187,7 @@ class Brigade(Correspondent):
         if self.quit or not self.can_obey:
             for unread in (self._pending, self._in_pocket):
                 if unread is not None:
-                    self.settle(*unread, "unheeded")
+                    self._ledger.settle(*unread, "unheeded")
             self._pending = self._in_pocket = None
         self._process.interrupt()
 
@@ -181,12 +196,12 @@ class Brigade(Correspondent):
             try:
                 while self._task is not None and self.unit.status in OBEYING:
                     yield from self._step(self._task)
-                yield self.field.env.event()
+                yield self._field.env.event()
             except Interrupt:
                 continue
 
     def _step(self, task: Task) -> Life:
-        env = self.field.env
+        env = self._field.env
         if not self._begun:
             begins = max(task.start or 0, 0)
             if begins > env.now:
@@ -202,16 +217,16 @@ class Brigade(Correspondent):
         if task.then is None:
             self.settled = self._in_pocket is None
             if expired:
-                self._set(Intent("hold"), self.field.now)
+                self._set(Intent("hold"), self._field.now)
             elif self.parent.takes_initiative:
                 self.has_news("order carried out")
 
     def _wait(self, until: int | None) -> Event:
-        env = self.field.env
-        bell = self._bell = env.event()
+        env = self._field.env
+        signal = self._signal = env.event()
         if until is not None:
-            env.timeout(until - env.now).callbacks.append(lambda _: ring(bell))
-        return bell
+            env.timeout(until - env.now).callbacks.append(lambda _: wake(signal))
+        return signal
 
     def _moves_on(self) -> bool:
         """Whether something follows this step, and no hour is set for it."""
@@ -224,20 +239,20 @@ class Brigade(Correspondent):
         return self._moves_on() and (intent.done or (intent.goal is None and intent.follow is None))
 
     def _begin(self, task: Task) -> None:
-        now = self.field.now
-        intent = intent_for(self, task)
+        now = self._field.now
+        intent = self._intents.of(task)
         if self._pending is not None:
             directive, entry = self._pending
             self._pending = None
-            self.settle(directive, entry, "obeyed")
+            self._ledger.settle(directive, entry, "obeyed")
             self._awaiting_move = (entry, now) if entry and intent.goal else None
             if directive.origin == "standing":
                 intent.formation = self.force.formation
-        self.night_march = self.field.sky.is_dark(now)
+        self.night_march = self._field.sky.is_dark(now)
         self._begun, self._works = True, None
         if task.do == "bridge":
             near = task.target.at if isinstance(task.target, Place) else intent.goal or self.at
-            self._works = Works(self.field, self.unit, near)
+            self._works = Works(self._field, self.unit, near)
         idle = task.then is None and intent.goal is None and intent.follow is None
         self.settled = idle and self._in_pocket is None
         since = (
@@ -252,14 +267,14 @@ class Brigade(Correspondent):
     def _set(self, intent: Intent, since: int) -> None:
         self.intent = intent
         if not self._changes:
-            self.armies.reordered.append(self)
+            self._attention.reordered.append(self)
         self._changes.append((since, intent))
         if self._must_watch(intent):
-            self.armies.watching[self] = None
+            self._attention.watching[self] = None
 
     def divide_turn(self) -> None:
         """Give each intent of the turn that ends now its share of it."""
-        unit, end = self.unit, self.field.now
+        unit, end = self.unit, self._field.now
         spells: list[tuple[Intent, float]] = []
         intent, since = unit.intent, end - TURN
         for when, following in (*self._changes, (end, self.intent)):
@@ -272,7 +287,7 @@ class Brigade(Correspondent):
         unit.intent = spells[-1][0]
         if len(spells) > 1:
             unit.spells = tuple(spells)
-            draw = self.field.dice.uniform(self.name, "order timing")
+            draw = self._field.dice.uniform(self.name, "order timing")
             for intent, share in reversed(spells):
                 unit.intent, draw = intent, draw - share
                 if draw < 0:
@@ -290,12 +305,12 @@ class Brigade(Correspondent):
         intent.via = intent.via[move.waypoints :]
         if self._awaiting_move is not None and intent is self.intent:
             entry, since = self._awaiting_move
-            entry.reacting += max(0, self.field.now - TURN - since)
+            self._ledger.moved_off(entry, max(0, self._field.now - TURN - since))
             self._awaiting_move = None
         if move.arrived and not intent.done and move.way is not None:
-            if intent.goal is not None and is_garrisoned(self, intent, intent.goal):
+            if intent.goal is not None and self._intents.is_garrisoned(intent, intent.goal):
                 self._understudy = intent, intent.goal
-                self.armies.watching[self] = None
+                self._attention.watching[self] = None
             intent.goal = move.way.points[-1]
             self._arrive(intent)
 
@@ -303,7 +318,7 @@ class Brigade(Correspondent):
         intent.done = True
         if intent is self.intent and self._task is not None and self._begun:
             if self._finished(self._task):
-                ring(self._bell)
+                wake(self._signal)
             elif self._task.then is None:
                 self.settled = self._in_pocket is None
 
@@ -314,7 +329,7 @@ class Brigade(Correspondent):
         intent, task = self.intent, self._task
         if task is None or not self._must_watch(intent) or self.unit.status not in ON_FIELD:
             return False
-        if not self._begun or not is_over(self, intent, task):
+        if not self._begun or not self._intents.is_over(intent, task):
             return True
         self._arrive(intent)
         return False
@@ -325,9 +340,9 @@ class Brigade(Correspondent):
             return False
         intent, post = self._understudy
         if intent is self.intent and self.unit.status in OBEYING:
-            if is_garrisoned(self, intent, post):
+            if self._intents.is_garrisoned(intent, post):
                 return True
-            self._set(Intent(intent.do, goal=post, formation=intent.formation), self.field.now)
+            self._set(Intent(intent.do, goal=post, formation=intent.formation), self._field.now)
         self._understudy = None
         return False
 

@@ -2,28 +2,29 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from simpy import PriorityResource
 
 from battlesim.core.measures import TURN, Point
 from battlesim.core.orders import Order
-from battlesim.core.protocols.picture import Decision, Doctrine
+from battlesim.core.protocols.picture import Decision, Doctrine, Picture, Weapons
 from battlesim.core.records import Decided, LeaderFell, LeaderReplaced
 from battlesim.core.result import LedgerEntry
 from battlesim.core.setup import Force
-from battlesim.core.units import Headquarters
 from battlesim.core.words import Leader, Status
 from battlesim.engine import constants
 from battlesim.engine.command import binding_orders
-from battlesim.engine.command.correspondent import Correspondent, Message
+from battlesim.engine.command.correspondent import Correspondent
+from battlesim.engine.command.ledger import Ledger
+from battlesim.engine.command.messages import Message
+from battlesim.engine.command.post import Post
 from battlesim.engine.knowledge.beliefs import Beliefs, Directive, News, Return
-from battlesim.engine.knowledge.picture import Muster, Vigil, hold_on, picture_of
-from battlesim.engine.schedule import Life, ring
-
-if TYPE_CHECKING:
-    from battlesim.engine.armies import Armies
-    from battlesim.engine.command.brigade import Brigade
+from battlesim.engine.knowledge.foresight import Foresight
+from battlesim.engine.knowledge.picture import PictureMaker
+from battlesim.engine.knowledge.rest import RestWatcher
+from battlesim.engine.schedule import Life, wake
+from battlesim.engine.world.armies import Armies
+from battlesim.engine.world.battlefield import Battlefield
 
 _RECEIPT_OVERDUE = 2 * TURN  # Ours: after a rider should have been back.
 _MOST_COPIES = 3
@@ -43,38 +44,41 @@ class Commander(Correspondent):
 
     def __init__(
         self,
-        armies: "Armies",
         force: Force,
         parent: "Commander | None",
-        headquarters: Headquarters,
+        field: Battlefield,
+        armies: Armies,
+        foresight: Foresight,
+        ledger: Ledger,
+        post: Post,
+        beliefs: Beliefs,
         doctrine: Doctrine,
+        weapons: Weapons,
     ) -> None:
-        super().__init__(armies, force, parent)
-        self.headquarters = headquarters
-        self.aides = PriorityResource(self.field.env, force.staff.aides)
-        self.beliefs = Beliefs(force.side, armies.holdings_at_start)
+        super().__init__(force, parent, field, armies, foresight, ledger, post)
+        self.headquarters = armies.headquarters[force.name]
+        self.aides = PriorityResource(field.env, force.staff.aides)
+        self.beliefs = beliefs
         self._doctrine = doctrine
-        self.takes_initiative: bool = getattr(doctrine, "takes_initiative", True)
-        self.subordinates: list[Correspondent] = []
-        self.brigades: list[Brigade] = []
-        """All the units under him, at any depth."""
+        self.takes_initiative = getattr(doctrine, "takes_initiative", True)
+        self.below: dict[str, Correspondent] = {}
+        """All the forces under him, at any depth."""
         self.allies: list[Commander] = []
         self.orders_known: dict[str, Directive] = {}
         """The last order that he knows each force below him to have been sent."""
-        self.awaited_orders = 0
-        """Binding orders to him that have not come. Until they do, see `restraint`."""
-        self.cause_to_report: str | None = None
+        self._pictures = PictureMaker(
+            self.name, field, armies, foresight, self._ties, beliefs, self.orders_known, weapons
+        )
         self._last_relay: Message | None = None
         self._inbox: deque[tuple[Directive, LedgerEntry | None, int]] = deque()
         self._desk: list[Message] = []
         self._issued: Counter[str] = Counter()
-        self.muster: Muster | None = None
-        self._vigil: Vigil | None = None
+        self._rest: RestWatcher | None = None
         self._unanswered: list[tuple[Message, int]] = []
         """The shares of his mission that have not arrived, and how often each has been sent."""
         self._should_think = False
-        self._bell = self.field.env.event()
-        self.field.env.process(self._life())
+        self._signal = self._field.env.event()
+        self._field.env.process(self._life())
 
     @property
     def at(self) -> Point:
@@ -102,19 +106,19 @@ class Commander(Correspondent):
         status: Status = "steady" if headquarters.present else "absent"
         return Return(
             self.name, 0, headquarters.x, headquarters.y, status, False, False,
-            self.directive, False, self.field.now,
+            self.directive, False, self._field.now,
         )  # fmt: skip
 
     def news(self) -> News:
-        news = self.beliefs.as_news(self.field.now)
+        news = self.beliefs.as_news(self._field.now)
         news.returns = [*news.returns, self.state()]
         return news
 
     def commands(self) -> Iterator["Commander"]:
         """Himself, and every commander below him."""
         yield self
-        for subordinate in self.subordinates:
-            if isinstance(subordinate, Commander):
+        for name in self._armies.subordinates[self.name]:
+            if isinstance(subordinate := self.below[name], Commander):
                 yield from subordinate.commands()
 
     # The inbox
@@ -126,28 +130,20 @@ class Commander(Correspondent):
         waiting = message.awaited_by
         if waiting is not None and waiting is not self:
             self.tell(waiting, message.about)
-        elif message.sender not in self.allies:
+        elif all(message.sender is not ally for ally in self.allies):
             self.has_news(message.about)
         self.think()
-
-    def receive_order(self, directive: Directive, entry: LedgerEntry | None) -> None:
-        self.awaited_orders -= directive.order.binding
-        super().receive_order(directive, entry)
 
     def take_up(self, directive: Directive, entry: LedgerEntry | None) -> None:
         own = directive.origin == "standing" or directive.order.sender == self.name
         self._inbox.append(
-            (directive, entry, self.field.now + (0 if own else self.force.staff.reaction_time))
+            (directive, entry, self._field.now + (0 if own else self.force.staff.reaction_time))
         )
-        ring(self._bell)
-
-    def has_news(self, about: str) -> None:
-        """Have word sent upward, when a report is next due."""
-        self.cause_to_report = self.cause_to_report or about
+        wake(self._signal)
 
     def relay(self) -> None:
         """Send a report up the chain, or to allies, if there is cause and it is not too soon."""
-        about, last, now = self.cause_to_report, self._last_relay, self.field.now
+        about, last, now = self.cause_to_report, self._last_relay, self._field.now
         if about is None or self.headquarters.fallen:
             return
         if not self.force.staff.instant_messages:
@@ -165,31 +161,33 @@ class Commander(Correspondent):
             self._send_again()
         if not self.takes_initiative:
             return
-        if self._vigil is not None and not self._vigil.is_over(self.field.now):
+        if self._rest is not None and not self._rest.is_over(self._field.now):
             return
-        if binding_orders.is_waiting(self) and not binding_orders.has_a_fight(self):
+        if self._awaited_here_or_above() and not binding_orders.has_a_fight(
+            self.beliefs, self.at, self._armies.units_of[self.name], self.directive is not None
+        ):
             return
         self._should_think = True
-        ring(self._bell)
+        wake(self._signal)
 
     def fall(self, cause: str) -> None:
         """He is hit or taken. Nothing is written until his successor has taken over."""
         if not self.headquarters.fallen:
             self.headquarters.fallen = True
-            self.field.record(LeaderFell(self.field.now, self.name, cause))
-            self.field.env.process(self._succession())
+            self._field.record(LeaderFell(self._field.now, self.name, cause))
+            self._field.env.process(self._succession())
 
     def _succession(self) -> Life:
-        yield self.field.env.timeout(constants.SUCCESSION)
+        yield self._field.env.timeout(constants.SUCCESSION)
         headquarters = self.headquarters
         headquarters.fallen, headquarters.leader = False, _SUCCESSOR[headquarters.leader]
-        self.field.record(LeaderReplaced(self.field.now, self.name, headquarters.leader))
+        self._field.record(LeaderReplaced(self._field.now, self.name, headquarters.leader))
         self.has_news("commander fallen")
         self.wake()
 
     def wake(self) -> None:
         """He has arrived, or taken over."""
-        ring(self._bell)
+        wake(self._signal)
 
     # The desk
 
@@ -201,15 +199,15 @@ class Commander(Correspondent):
             self._send(message)
         else:
             self._desk.append(message)
-            ring(self._bell)
+            wake(self._signal)
 
     def _life(self) -> Life:
-        env, headquarters = self.field.env, self.headquarters
+        env, headquarters = self._field.env, self.headquarters
         while True:
             busy = self._inbox or self._desk or self._should_think
             if not busy or headquarters.fallen or not headquarters.present:
-                self._bell = env.event()
-                yield self._bell
+                self._signal = env.event()
+                yield self._signal
                 continue
             while self._inbox:
                 directive, entry, ready = self._inbox.popleft()
@@ -227,34 +225,48 @@ class Commander(Correspondent):
         message = next((m for m in self._desk if _is_written(m)), self._desk[0])
         self._desk.remove(message)
         if self.staff_time:
-            yield self.field.env.timeout(self.staff_time)
-        message.entry.writing = self.field.now - message.entry.begun
+            yield self._field.env.timeout(self.staff_time)
+        self._ledger.written(message.entry)
         self._send(message)
 
     def _send(self, message: Message) -> None:
         if message.recipient.beliefs is not None:
-            known = self.beliefs.as_news(self.field.now)
+            known = self.beliefs.as_news(self._field.now)
             message.news = News(sightings=known.sightings, holdings=known.holdings)
-        self.armies.post.send(message)
+        self._post.send(message)
 
     # Deciding
 
+    def picture(self, passing: Directive | None = None) -> Picture:
+        """What he has to go on, as he decides or as he is `passing` an order down."""
+        unwritten = [order for order, _ in self.unwritten]
+        is_waiting = bool(self._awaited_here_or_above())
+        return self._pictures.picture(
+            self.directive, unwritten, self.staff_time, is_waiting, passing
+        )
+
+    def _awaited_here_or_above(self) -> list[Order]:
+        """The binding orders that have yet to reach him or his superiors."""
+        if not self._foresight.binding:
+            return []
+        return [order for chief in (self, *self.superiors()) for order in chief.awaited()]
+
     def _pass_down(self, directive: Directive, entry: LedgerEntry | None) -> None:
         if directive is not self.directive:
-            self.settle(directive, entry, "superseded")
+            self._ledger.settle(directive, entry, "superseded")
             return
-        self.settle(directive, entry, "obeyed")
+        self._ledger.settle(directive, entry, "obeyed")
         for message in [message for message in self._desk if not _is_written(message)]:
             self._desk.remove(message)
             self.orders_known.pop(message.recipient.name, None)
             assert message.directive is not None
-            message.recipient.settle(message.directive, message.entry, "superseded")
-        self._vigil, self._unanswered = None, []
-        picture = picture_of(self, passing=directive)
+            self._ledger.settle(message.directive, message.entry, "superseded")
+        self._rest, self._unanswered = None, []
+        picture = self.picture(passing=directive)
         for decision in list(self._doctrine.pass_down(picture, directive.order.task)):
             if (
                 decision.to != self.name
-                and hold_on(self, self.armies[decision.to], directive) != "binding"
+                and self._pictures.hold_on(decision.to, directive, directive) != "binding"
             ):
                 self._share(directive, decision, 1)
 
@@ -265,9 +277,9 @@ class Commander(Correspondent):
         if decision.reason:
             self._note(name, decision)
         order = Order(name, decision.to, self.name, decision.task)
-        self.armies.script.issue(self, order, "passed", mission)
-        if copy < _MOST_COPIES and not self.force.staff.instant_messages:
-            self._unanswered.append((self._desk[-1], copy))
+        message = self.issue(order, self.below[decision.to], "passed", mission)
+        if message and copy < _MOST_COPIES and not self.force.staff.instant_messages:
+            self._unanswered.append((message, copy))
 
     def _send_again(self) -> None:
         """A rider brings back a receipt. A share for which one is overdue is written out again."""
@@ -278,7 +290,7 @@ class Commander(Correspondent):
                 continue
             left = entry.begun + entry.writing + entry.delayed + entry.waiting
             due = left + 2 * (entry.riding + entry.searching) + _RECEIPT_OVERDUE
-            if entry.fate == "under way" or self.field.now < due:
+            if entry.fate == "under way" or self._field.now < due:
                 self._unanswered.append((message, copy))
             elif share and (mission := self.directive) and mission.rank < share.rank:
                 self._share(mission, Decision(entry.to, share.order.task), copy + 1)
@@ -286,26 +298,32 @@ class Commander(Correspondent):
     def _decide(self) -> None:
         if self.quit:
             return
-        waiting = binding_orders.is_waiting(self)
-        decisions = list(self._doctrine.decide(picture_of(self)))
+        awaited = self._awaited_here_or_above()
+        decisions = list(self._doctrine.decide(self.picture()))
         rest = getattr(self._doctrine, "rest", None)
-        self._vigil = rest and Vigil(self, rest)
+        units = [
+            name for name in self._armies.subordinates[self.name] if name in self._armies.units
+        ]
+        self._rest = rest and RestWatcher(rest, self.beliefs, units)
         for decision in decisions:
-            if hold_on(self, self.armies[decision.to]) == "binding":
+            if self._pictures.hold_on(decision.to, self.directive) == "binding":
                 continue
-            if waiting and not binding_orders.is_allowed(self, decision):
+            if awaited and (
+                decision.to == self.name
+                or not binding_orders.is_allowed(decision.task, self.beliefs, self.at, awaited)
+            ):
                 continue
             self._issued[decision.to] += 1
             name = f"{self.name} to {decision.to} ({self._issued[decision.to]})"
             self._note(name, decision)
             order = Order(name, decision.to, self.name, decision.task)
-            self.armies.script.issue(self, order, "initiative")
+            self.issue(order, self.below.get(decision.to, self), "initiative")
 
     def _note(self, order: str, decision: Decision) -> None:
-        if self.field.listening:
-            now, (to, task, reason, news) = self.field.now, decision
+        if self._field.listening:
+            now, (to, task, reason, news) = self._field.now, decision
             age = 0 if news is None else now - news
-            self.field.record(Decided(now, self.name, order, to, task.do, reason, age))
+            self._field.record(Decided(now, self.name, order, to, task.do, reason, age))
 
 
 def _is_written(message: Message) -> bool:

@@ -1,41 +1,26 @@
-"""What brigades and commanders have in common: they send and receive orders and reports."""
+"""What brigades and commanders have in common: they send and receive orders and reports.
+
+An order goes one way: `issue`, `write`, the post, `receive`, and `take_up`.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from simpy import PriorityResource
 
 from battlesim.core.measures import Point
-from battlesim.core.records import OrderSettled, Told
-from battlesim.core.result import Fate, LedgerEntry
+from battlesim.core.orders import Order
+from battlesim.core.records import Told
+from battlesim.core.result import LedgerEntry
 from battlesim.core.setup import Force
 from battlesim.engine import constants
-from battlesim.engine.knowledge.beliefs import Beliefs, Directive, News, Return
-
-if TYPE_CHECKING:
-    from battlesim.engine.armies import Armies
-    from battlesim.engine.command.commander import Commander
-
-
-@dataclass(slots=True, eq=False)
-class Message:
-    """An order or a report, with its line in the ledger."""
-
-    entry: LedgerEntry
-    sender: "Correspondent"
-    recipient: "Correspondent"
-    news: News
-    directive: Directive | None = None
-    replaces: Directive | None = None
-    """The last order that its sender knows the recipient to have been sent."""
-    about: str = ""
-    """What prompted a report."""
-    awaited_by: "Correspondent | None" = None
-    """Whose conditional order waits for this report, so that it is passed on at once."""
-    riders: int = 0
-    """Copies still on their way."""
+from battlesim.engine.command.ledger import Ledger
+from battlesim.engine.command.messages import Message, Party
+from battlesim.engine.command.post import Post
+from battlesim.engine.knowledge.beliefs import Beliefs, Directive, News, Origin, Return
+from battlesim.engine.knowledge.foresight import Foresight, Ties
+from battlesim.engine.world.armies import Armies
+from battlesim.engine.world.battlefield import Battlefield
 
 
 class Correspondent(ABC):
@@ -43,24 +28,40 @@ class Correspondent(ABC):
 
     aides: PriorityResource | None = None
     """None for a unit, whose reports go by its own riders."""
+    takes_initiative = False
 
-    def __init__(self, armies: "Armies", force: Force, parent: "Commander | None") -> None:
-        self.armies = armies
-        self.field = armies.field
+    def __init__(
+        self,
+        force: Force,
+        parent: "Correspondent | None",
+        field: Battlefield,
+        armies: Armies,
+        foresight: Foresight,
+        ledger: Ledger,
+        post: Post,
+    ) -> None:
         self.force = force
         self.name = force.name
         self.side = force.side
         self.parent = parent
+        self._field = field
+        self._armies = armies
+        self._foresight = foresight
+        self._ledger = ledger
+        self._post = post
+        self._ties = Ties(foresight)
         self.beliefs: Beliefs | None = None
         """A unit keeps beliefs only if it has conditional orders of its own to send."""
         self.directive: Directive | None = None
         """The order in force."""
         self.receipts: frozenset[str] = frozenset()
-        self.bound = False
-        """A binding order is, or will be, addressed to it."""
+        """The scenario's orders that have reached it."""
+        self.unwritten: list[tuple[Order, Party]] = []
+        """Its conditional orders that wait for news, each with its recipient."""
         self.quit = False
-        self.sent_reports = 0
+        self.cause_to_report: str | None = None
         self.last_report = -constants.REPORT_INTERVAL
+        self._reports = 0
 
     @property
     @abstractmethod
@@ -86,74 +87,105 @@ class Correspondent(ABC):
         """What it would put in a report."""
 
     @abstractmethod
+    def write(self, message: Message) -> None:
+        """Spend staff time on an order, and hand it to the post."""
+
+    @abstractmethod
     def take_up(self, directive: Directive, entry: LedgerEntry | None) -> None:
         """Start on an order that has become the one in force."""
 
-    @abstractmethod
-    def write(self, message: Message) -> None:
-        """Spend staff time on an order, and send it."""
-
-    def superiors(self) -> Iterator["Commander"]:
+    def superiors(self) -> Iterator["Correspondent"]:
         """Its commander, and his, up to the top."""
         superior = self.parent
         while superior is not None:
             yield superior
             superior = superior.parent
 
+    # Sending orders
+
+    def issue(
+        self, order: Order, to: Party, origin: Origin, share_of: Directive | None = None
+    ) -> Message | None:
+        """Resolve on an order. It is written out as a message, unless it is to himself."""
+        if origin == "written":
+            self._foresight.note_written(order, self._field.now)
+        directive = self._ledger.draft(order, origin, share_of)
+        if to is self:
+            self._post.give(directive, self, to, order.delay)
+            return None
+        entry = self._ledger.open(order.name, self.name, to.name, is_order=True)
+        message = Message(entry, self, to, News(), directive)
+        self.write(message)
+        return message
+
+    def reconsider(self) -> None:
+        """Issue those of its conditional orders whose condition it now believes."""
+        beliefs, units_of, now = self.beliefs, self._armies.units_of, self._field.now
+        for waiting in list(self.unwritten):
+            order, to = waiting
+            assert beliefs is not None and order.when is not None
+            if waiting in self.unwritten and beliefs.holds_true(order.when, units_of, now):
+                self.unwritten.remove(waiting)
+                self.issue(order, to, "written")
+
+    # Receiving
+
     def receive(self, message: Message) -> None:
         """Take a message from a rider."""
         self.learn(message.news)
-        if message.directive is None:
-            message.entry.fate = "read"
-        else:
+        if message.directive is not None:
             self.receive_order(message.directive, message.entry)
 
     def learn(self, news: News) -> None:
         """Add news to its beliefs, and send any order that was waiting for it."""
         if self.beliefs is not None:
-            fresh: list[tuple[str, int]] | None = [] if self.field.listening else None
+            fresh: list[tuple[str, int]] | None = [] if self._field.listening else None
             self.beliefs.learn(news, fresh)
             if fresh:
-                self.field.record(Told(self.field.now, self.name, tuple(fresh)))
-            self.armies.script.reconsider(self)
+                self._field.record(Told(self._field.now, self.name, tuple(fresh)))
+            if self.unwritten:
+                self.reconsider()
 
     def receive_order(self, directive: Directive, entry: LedgerEntry | None) -> None:
-        """Obey an order, unless a later one has come first or it is past obeying."""
+        """Obey an order, unless a later one has come first, or it is bound or past obeying."""
+        order = directive.order
         if directive.origin in ("standing", "written"):
-            self.receipts |= {directive.order.name}
-            self.armies.script.note_receipt(self, directive)
-        if self.quit or not self.can_obey or (self.bound and directive.serves is None):
-            self.settle(directive, entry, "unheeded")
+            self.receipts |= {order.name}
+            self._ledger.received(order, self.directive)
+            if self.beliefs is not None:
+                self.beliefs.receipts.add(order.name)
+        self._ties.note(self.name, directive)
+        bound = directive.serves is None and self._ties.binding_on(self.name)
+        if self.quit or not self.can_obey or bound:
+            self._ledger.settle(directive, entry, "unheeded")
         elif self.directive is not None and self.directive.overrides(directive):
-            self.settle(directive, entry, "superseded")
+            self._ledger.settle(directive, entry, "superseded")
         else:
             self.directive = directive
             self.take_up(directive, entry)
 
-    def settle(self, directive: Directive, entry: LedgerEntry | None, fate: Fate) -> None:
-        """Close an order's line in the ledger."""
-        now = self.field.now
-        if entry is not None:
-            entry.fate = fate
-            if fate == "obeyed" and entry.arrived is not None:
-                entry.reacting = now - entry.arrived
-        if self.field.listening:
-            self.field.record(OrderSettled(now, directive.order.name, self.name, fate))
+    def awaited(self) -> list[Order]:
+        """The binding orders that have yet to reach it."""
+        binding = self._ties.binding_on(self.name)
+        return binding and [order for order in binding if order.name not in self.receipts]
 
-    def report(
-        self, to: "Correspondent", about: str, awaited_by: "Correspondent | None" = None
-    ) -> Message:
+    # Reporting
+
+    def has_news(self, about: str) -> None:
+        """Have word sent upward, when a report is next due."""
+        self.cause_to_report = self.cause_to_report or about
+
+    def report(self, to: Party, about: str, awaited_by: Party | None = None) -> Message:
         """Send what it knows, by a rider."""
-        self.sent_reports += 1
-        self.last_report = now = self.field.now
-        name = f"{self.name}: report {self.sent_reports}"
-        entry = LedgerEntry(name, "report", self.side, self.name, to.name, now)
+        self._reports += 1
+        self.last_report = self._field.now
+        name = f"{self.name}: report {self._reports}"
+        entry = self._ledger.open(name, self.name, to.name, is_order=False)
         message = Message(entry, self, to, self.news(), about=about, awaited_by=awaited_by)
-        self.armies.ledger.append(entry)
-        self.armies.post.send(message)
+        self._post.send(message)
         return message
 
-    def tell(self, waiting: "Correspondent", about: str) -> None:
+    def tell(self, waiting: Party, about: str) -> None:
         """Get news to somebody whose order waits for it: up the chain if he is in it."""
         in_chain = any(superior is waiting for superior in self.superiors())
         self.report(self.parent if in_chain and self.parent else waiting, about, waiting)

@@ -1,6 +1,6 @@
 """The courier: he waits for an ADC, rides, seeks his man, may be lost or taken, and rides back."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from math import dist, exp, inf
 from typing import Any
 
@@ -9,19 +9,15 @@ from simpy import Event
 from battlesim.core.measures import HOUR, TURN, Point
 from battlesim.core.protocols.ground import AVOID_METRES, Way
 from battlesim.core.records import (
-    OrderLost,
-    OrderReceived,
-    OrderSent,
-    ReportLost,
-    ReportReceived,
-    ReportSent,
     Rode,
 )
 from battlesim.engine import constants
-from battlesim.engine.command.correspondent import Correspondent, Message
-from battlesim.engine.command.courier_capture import Perils
+from battlesim.engine.command.courier_capture import CaptureRisk, papers
+from battlesim.engine.command.ledger import Ledger
+from battlesim.engine.command.messages import Captor, Message, Party
 from battlesim.engine.knowledge.beliefs import News
 from battlesim.engine.schedule import Life
+from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
 ORDERS_FIRST, THEN_REPORTS = 0, 1
@@ -41,7 +37,7 @@ def quickest(field: Battlefield, start: Point, goal: Point) -> Way | None:
     return way
 
 
-def effort_a_second(field: Battlefield, sender: Correspondent) -> float:
+def effort_a_second(field: Battlefield, sender: Party) -> float:
     """The pace of his riders, as the light and the weather now are."""
     on_road = sender.force.staff.courier_speed * 1000 / HOUR * field.sky.riding(field.now)
     return on_road / constants.RIDING["road"]
@@ -50,8 +46,20 @@ def effort_a_second(field: Battlefield, sender: Correspondent) -> float:
 class Courier:
     """One rider with one copy of a message. His dice are the message's."""
 
-    def __init__(self, field: Battlefield, message: Message, copy: int) -> None:
+    def __init__(
+        self,
+        message: Message,
+        copy: int,
+        field: Battlefield,
+        armies: Armies,
+        ledger: Ledger,
+        captors: Mapping[str, Captor],
+    ) -> None:
+        self.has_message = True
         self._field = field
+        self._armies = armies
+        self._ledger = ledger
+        self._captors = captors
         self._message = message
         self._copy = copy
         self._name = message.entry.name if copy == 1 else f"{message.entry.name} (copy {copy})"
@@ -59,11 +67,11 @@ class Courier:
         self._slowness = 1.0
         self._stages = [field.now]
         """When each began: the delay, the wait for an ADC, the ride, and the search."""
-        self._perils = Perils(field, message.sender.side, self._name)
+        self._risk = CaptureRisk(field, message.sender.side, self._name)
 
     def hand_over_at_once(self) -> None:
         """Deliver a message that takes no time."""
-        self._note_sent()
+        self._ledger.sent(self._message, self._copy)
         self._hand_over()
 
     def life(self) -> Life:
@@ -91,12 +99,7 @@ class Courier:
 
     def account(self) -> None:
         """Write in the ledger where his time has gone, unless another copy has come."""
-        entry, now = self._message.entry, self._field.now
-        if entry.arrived is not None:
-            return
-        sent, ready, left, reached, *_ = *self._stages, now, now, now
-        entry.delayed, entry.waiting = ready - sent, left - ready
-        entry.riding, entry.searching = reached - left, now - reached
+        self._ledger.ridden(self._message.entry, self._stages)
 
     def _carry(self) -> Generator[Event, Any, bool]:
         field, message, dice = self._field, self._message, self._field.dice
@@ -104,7 +107,7 @@ class Courier:
         recipient, entry = message.recipient, message.entry
         self._stages.append(field.now)
         self._at = message.sender.at
-        self._note_sent()
+        self._ledger.sent(self._message, self._copy)
         if staff.courier_spread:
             self._slowness = exp(staff.courier_spread * dice.normal(self._name, "ride"))
         astray = dice.chance(self._name, "astray", staff.courier_loss) or bool(order and order.lost)
@@ -112,13 +115,13 @@ class Courier:
         for goal in goals:
             last = goal is goals[-1]
             yield from self._ride(goal, 0.5 if astray and last else 1.0, last and not astray)
-            if self._perils.captor is not None:
+            if self._risk.captor is not None:
                 break
         self._stages.append(field.now)
         asked = False
         while (
             not astray
-            and self._perils.captor is None
+            and self._risk.captor is None
             and dist(self._at, recipient.at) > constants.HANDOVER_METRES
         ):
             if not asked and not self._can_see(recipient.at):
@@ -126,8 +129,8 @@ class Courier:
                 yield field.env.timeout(round(constants.ASKING_THE_WAY * self._slowness))
             yield from self._ride(recipient.at, 1.0, True)
         message.riders -= 1
-        del message.sender.armies.post.abroad[self]
-        lost = astray or self._perils.captor is not None
+        self.has_message = False
+        lost = astray or self._risk.captor is not None
         if not (lost and message.riders):
             self.account()
         if lost:
@@ -161,11 +164,11 @@ class Courier:
             if way is None or (way.gates and self._barred(way)):
                 yield field.env.timeout(to_next_turn)  # No bridge stands: he waits for one.
                 continue
-            way = self._perils.skirted(way)
+            way = self._risk.skirted(way)
             speed = effort_a_second(field, self._message.sender) / self._slowness
             needed = round(way.efforts[-1] / speed)
             stretch = way if needed <= to_next_turn else way.until(to_next_turn * speed)
-            taken_at = self._perils.taken_at(stretch)
+            taken_at = self._risk.captured_at(stretch)
             if taken_at is not None:
                 stretch = stretch.until(taken_at)
             yield field.env.timeout(round(stretch.efforts[-1] / speed))
@@ -194,8 +197,8 @@ class Courier:
     def _meets_his_men(self) -> bool:
         """Whether he has come upon troops of the recipient's, who can tell him the way."""
         recipient, at = self._message.recipient, self._at
-        his = recipient.armies.units_of[recipient.name]
-        near = self._field.buckets[recipient.side].around(*at, constants.HAIL_METRES)
+        his = self._armies.units_of[recipient.name]
+        near = self._field.friends[recipient.side].around(*at, constants.HAIL_METRES)
         return any(unit.name in his and dist(unit.at, at) <= constants.HAIL_METRES for unit in near)
 
     def _can_see(self, at: Point) -> bool:
@@ -209,36 +212,16 @@ class Courier:
         beliefs = message.sender.beliefs
         way = quickest(self._field, start, goal)
         if way is not None and beliefs is not None and way.efforts[-1] >= 2 * AVOID_METRES:
-            self._perils.warn(beliefs.enemies.values(), way, start, goal)
+            self._risk.warn(beliefs.enemies.values(), way, start, goal)
         return way
 
-    def _note_sent(self) -> None:
-        field, entry = self._field, self._message.entry
-        if not field.listening:
-            return
-        if entry.kind == "order":
-            field.record(OrderSent(field.now, entry.name, entry.sender, entry.to, self._copy))
-        else:
-            field.record(
-                ReportSent(field.now, entry.name, entry.sender, entry.to, self._message.about)
-            )
-
     def _hand_over(self) -> None:
-        field, entry = self._field, self._message.entry
-        entry.arrived = field.now
-        if field.listening:
-            record = OrderReceived if entry.kind == "order" else ReportReceived
-            field.record(record(field.now, entry.name, entry.sender, entry.to))
+        self._ledger.delivered(self._message.entry)
         self._message.recipient.receive(self._message)
 
     def _lose(self) -> None:
-        field, message, entry = self._field, self._message, self._message.entry
-        by = self._perils.captor.name if self._perils.captor else None
-        if entry.arrived is None and not message.riders:
-            entry.fate = "lost" if by is None else "captured"
-        if entry.kind == "order":
-            field.record(OrderLost(field.now, entry.name, entry.sender, entry.to, self._copy, by))
-        else:
-            field.record(ReportLost(field.now, entry.name, entry.sender, entry.to, by))
-        if by is not None:
-            message.sender.armies.brigades[by].read_captured(message)
+        captor = self._risk.captor
+        self._ledger.lost(self._message, self._copy, captor.name if captor else None)
+        if captor is not None:
+            news = papers(self._message, self._armies, self._field.now)
+            self._captors[captor.name].read_captured(news)

@@ -5,11 +5,15 @@ from math import dist, hypot
 from operator import itemgetter
 
 from battlesim.core.measures import SLACK, Point
+from battlesim.core.orders import Place
 from battlesim.core.protocols.ground import AVOID_METRES, Way
-from battlesim.core.protocols.picture import Sighting
+from battlesim.core.protocols.picture import Intercept, Sighting
 from battlesim.core.units import Unit
-from battlesim.core.words import OBEYING
+from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.engine import constants
+from battlesim.engine.command.messages import Message
+from battlesim.engine.knowledge.beliefs import News
+from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
 _FRONT_METRES = 700.0
@@ -17,8 +21,8 @@ _LOOKS_AHEAD = 4000.0
 _DANGER_METRES = max(metres for metres, _ in constants.CAPTURE.values())
 
 
-class Perils:
-    """Those of one rider, whose dice go by `name`."""
+class CaptureRisk:
+    """The enemies about one rider, whose dice go by `name`."""
 
     def __init__(self, field: Battlefield, side: str, name: str) -> None:
         self._field = field
@@ -65,7 +69,7 @@ class Perils:
         detour = going.route(way.points[0], rest.points[0], [enemy.at for enemy in near])
         return way if detour is None else detour.followed_by(rest)
 
-    def taken_at(self, stretch: Way) -> float | None:
+    def captured_at(self, stretch: Way) -> float | None:
         """The effort at which he is taken. Each enemy that he passes unescorted has one chance."""
         field, start, end = self._field, stretch.points[0], stretch.points[-1]
         reach = stretch.efforts[-1] * constants.RIDING["road"] / 2 + _DANGER_METRES
@@ -107,3 +111,20 @@ class Perils:
             ):
                 return True
         return False
+
+
+def papers(message: Message, armies: Armies, now: int) -> News:
+    """What a captured message tells the enemy: where a force was, and where it was to go."""
+    known, intercepts = list(message.news.returns), []
+    if message.directive is not None:
+        order, beliefs = message.directive.order, message.sender.beliefs
+        if beliefs is not None:
+            known = [beliefs.friends[n] for n in armies.units_of[order.to] if n in beliefs.friends]
+        if isinstance(order.task.target, Place):
+            intercepts = [Intercept(order.to, order.task.do, order.task.target.at, now)]
+    sightings = [
+        Sighting(r.name, unit.branch, r.men, unit.guns, r.x, r.y, r.status, r.seen)
+        for r in known
+        if r.status in ON_FIELD and (unit := armies.units.get(r.name))
+    ]
+    return News(sightings=sightings, intercepts=intercepts)

@@ -1,7 +1,6 @@
 """What one step of an order means on the field: where it leads, and when it is over."""
 
 from math import dist
-from typing import TYPE_CHECKING
 
 from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Place, Task
@@ -9,101 +8,102 @@ from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.engine import constants
 from battlesim.engine.command.bridging import bank
-
-if TYPE_CHECKING:
-    from battlesim.engine.command.brigade import Brigade
+from battlesim.engine.knowledge.beliefs import Beliefs
+from battlesim.engine.world.armies import Armies
+from battlesim.engine.world.battlefield import Battlefield
 
 _WITHDRAWAL_METRES = 2000.0  # How far an order to withdraw goes, if it names no place.
 _BARRED_METRES = 1500.0
 _ON_THE_SPOT_METRES = 100.0
 
 
-def intent_for(brigade: "Brigade", task: Task) -> Intent:
-    """The step, with its names turned into places and units."""
-    armies, unit, target = brigade.armies, brigade.unit, task.target
-    intent = Intent(task.do, via=task.via)
-    if isinstance(target, Place):
-        intent.goal = target.at
-    elif target is not None and armies[target].side != unit.side:
-        intent.quarry = armies.leading_unit(target, unit.at)
-        intent.goal = _last_known(brigade, intent.quarry.name if intent.quarry else target)
-    elif target is not None and task.do == "support":
-        intent.follow = armies.leading_unit(target, unit.at, but=unit)
-    elif target is not None:
-        intent.goal = armies[target].at
-    elif task.do == "withdraw":
-        behind = -unit.fx, -unit.fy
-        dx, dy = direction(unit.threat.at, unit.at, behind) if unit.threat else behind
-        intent.goal = unit.x + dx * _WITHDRAWAL_METRES, unit.y + dy * _WITHDRAWAL_METRES
-    elif task.via:
-        intent.goal, intent.via = task.via[-1], task.via[:-1]
-    if task.do == "bridge" and intent.goal is not None:
-        intent.goal = bank(brigade.field, intent.goal, task.via[-1] if task.via else unit.at)
-    if task.after is not None and intent.follow is None and intent.goal is not None:
-        intent.follow = armies.rearmost_unit(task.after, intent.goal, but=unit)
-    return intent
+class Intents:
+    """For one unit. `beliefs` are its commander's."""
 
+    def __init__(self, unit: Unit, field: Battlefield, armies: Armies, beliefs: Beliefs) -> None:
+        self._unit = unit
+        self._field = field
+        self._armies = armies
+        self._beliefs = beliefs
 
-def is_over(brigade: "Brigade", intent: Intent, task: Task) -> bool:
-    """Whether a step that no arrival ends has ended. It also keeps a quarry in view."""
-    if intent.do == "march" and intent.quarry is None:
-        return _is_barred(brigade, intent)
-    if intent.quarry is not None:
-        return not _follows_quarry(brigade, intent, intent.quarry, task)
-    if intent.follow is not None:
-        leader = intent.follow
-        has_halted = leader.moved_in > 0 and leader.intent.goal is None
-        return leader.intent.done or has_halted or leader.status not in ON_FIELD
-    return brigade.unit.fired_in > 0 and not brigade.field.bombarded(brigade.side, intent)
+    def of(self, task: Task) -> Intent:
+        """The step, with its names turned into places and units."""
+        armies, unit, target = self._armies, self._unit, task.target
+        intent = Intent(task.do, via=task.via)
+        if isinstance(target, Place):
+            intent.goal = target.at
+        elif target is not None and armies.forces[target].side != unit.side:
+            intent.quarry = armies.leading_unit(target, unit.at)
+            intent.goal = self._last_known(intent.quarry.name if intent.quarry else target)
+        elif target is not None and task.do == "support":
+            intent.follow = armies.leading_unit(target, unit.at, but=unit)
+        elif target is not None:
+            intent.goal = armies.at(target)
+        elif task.do == "withdraw":
+            behind = -unit.fx, -unit.fy
+            dx, dy = direction(unit.threat.at, unit.at, behind) if unit.threat else behind
+            intent.goal = unit.x + dx * _WITHDRAWAL_METRES, unit.y + dy * _WITHDRAWAL_METRES
+        elif task.via:
+            intent.goal, intent.via = task.via[-1], task.via[:-1]
+        if task.do == "bridge" and intent.goal is not None:
+            intent.goal = bank(self._field, intent.goal, task.via[-1] if task.via else unit.at)
+        if task.after is not None and intent.follow is None and intent.goal is not None:
+            intent.follow = armies.rearmost_unit(task.after, intent.goal, but=unit)
+        return intent
 
+    def is_over(self, intent: Intent, task: Task) -> bool:
+        """Whether a step that no arrival ends has ended. It also keeps a quarry in view."""
+        if intent.do == "march" and intent.quarry is None:
+            return self._is_barred(intent)
+        if intent.quarry is not None:
+            return not self._follows_quarry(intent, intent.quarry, task)
+        if intent.follow is not None:
+            leader = intent.follow
+            has_halted = leader.moved_in > 0 and leader.intent.goal is None
+            return leader.intent.done or has_halted or leader.status not in ON_FIELD
+        return self._unit.fired_in > 0 and not self._field.bombarded(self._unit.side, intent)
 
-def is_garrisoned(brigade: "Brigade", intent: Intent, post: Point) -> bool:
-    """Whether these are foot, sent to take or hold an objective on which a friend stands."""
-    unit, field = brigade.unit, brigade.field
-    if unit.branch != "foot" or intent.do not in ("advance", "hold"):
-        return False
-    return any(objective.at == post for objective in field.setup.objectives) and any(
-        friend is not unit
-        and friend.status in OBEYING
-        and dist(friend.at, post) <= _ON_THE_SPOT_METRES
-        for friend in field.around(unit.side, *post, _ON_THE_SPOT_METRES)
-    )
+    def is_garrisoned(self, intent: Intent, post: Point) -> bool:
+        """Whether these are foot, sent to take or hold an objective on which a friend stands."""
+        unit, field = self._unit, self._field
+        if unit.branch != "foot" or intent.do not in ("advance", "hold"):
+            return False
+        return any(objective.at == post for objective in field.setup.objectives) and any(
+            friend is not unit
+            and friend.status in OBEYING
+            and dist(friend.at, post) <= _ON_THE_SPOT_METRES
+            for friend in field.around(unit.side, *post, _ON_THE_SPOT_METRES)
+        )
 
+    def _is_barred(self, intent: Intent) -> bool:
+        """Whether the enemy has halted a march so near its end that the next step should begin."""
+        unit, threat = self._unit, self._unit.threat
+        if threat is None or intent.goal is None:
+            return False
+        if unit.moved_in >= self._field.turn or not unit.pace:
+            return False
+        return max(dist(unit.at, intent.goal), gap(unit, threat)) <= _BARRED_METRES
 
-def _is_barred(brigade: "Brigade", intent: Intent) -> bool:
-    """Whether the enemy has halted a march so near to its end that the next step should begin."""
-    unit, threat = brigade.unit, brigade.unit.threat
-    if (
-        threat is None
-        or intent.goal is None
-        or unit.moved_in >= brigade.field.turn
-        or not unit.pace
-    ):
-        return False
-    return max(dist(unit.at, intent.goal), gap(unit, threat)) <= _BARRED_METRES
-
-
-def _follows_quarry(brigade: "Brigade", intent: Intent, quarry: Unit, task: Task) -> bool:
-    unit = brigade.unit
-    if quarry.status in ON_FIELD and brigade.field.sees(unit, quarry):
-        intent.goal = quarry.at
-        if quarry.status != "routing" or unit.branch == "horse":
+    def _follows_quarry(self, intent: Intent, quarry: Unit, task: Task) -> bool:
+        unit = self._unit
+        if quarry.status in ON_FIELD and self._field.sees(unit, quarry):
+            intent.goal = quarry.at
+            if quarry.status != "routing" or unit.branch == "horse":
+                return True
+        elif quarry.status in ON_FIELD or quarry.status == "absent":
             return True
-    elif quarry.status in ON_FIELD or quarry.status == "absent":
-        return True
-    elif intent.goal is not None and dist(unit.at, intent.goal) > constants.NAKED_EYE_METRES:
-        return True  # It does not know yet that the enemy is gone.
-    target = task.target
-    following = brigade.armies.leading_unit(target, unit.at) if isinstance(target, str) else None
-    if following is not None and following.status in OBEYING and following is not quarry:
-        # Its order names a whole command, and there is more of it.
-        intent.quarry, intent.goal = following, _last_known(brigade, following.name)
-        return True
-    intent.quarry, intent.goal = None, unit.at if intent.do != "bombard" else None
-    return False
+        elif intent.goal is not None and dist(unit.at, intent.goal) > constants.NAKED_EYE_METRES:
+            return True  # It does not know yet that the enemy is gone.
+        target = task.target
+        following = self._armies.leading_unit(target, unit.at) if isinstance(target, str) else None
+        if following is not None and following.status in OBEYING and following is not quarry:
+            # Its order names a whole command, and there is more of it.
+            intent.quarry, intent.goal = following, self._last_known(following.name)
+            return True
+        intent.quarry, intent.goal = None, unit.at if intent.do != "bombard" else None
+        return False
 
-
-def _last_known(brigade: "Brigade", enemy: str) -> Point:
-    """Where its commander believes an enemy to be; or else where the scenario put it."""
-    sighting = brigade.parent.beliefs.enemies.get(enemy)
-    return brigade.armies[enemy].force.at if sighting is None else (sighting.x, sighting.y)
+    def _last_known(self, enemy: str) -> Point:
+        """Where its commander believes an enemy to be; or else where the scenario put it."""
+        sighting = self._beliefs.enemies.get(enemy)
+        return self._armies.forces[enemy].at if sighting is None else sighting.at

@@ -1,50 +1,70 @@
 """Setting riders going: with a message, or to urge on a brigade that has stalled."""
 
-from collections.abc import Iterable
-
 from battlesim.core.measures import TURN
 from battlesim.core.protocols.ground import Way
 from battlesim.core.records import Rode
-from battlesim.core.result import LedgerEntry
 from battlesim.core.units import Unit
 from battlesim.engine import constants
-from battlesim.engine.command.correspondent import Correspondent, Message
 from battlesim.engine.command.courier import THEN_REPORTS, Courier, effort_a_second, quickest
+from battlesim.engine.command.ledger import Ledger
+from battlesim.engine.command.messages import Captor, Message, Party
+from battlesim.engine.knowledge.beliefs import Directive
 from battlesim.engine.schedule import Life
+from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
 
 class Post:
     """Sends messages, each copy as a SimPy process."""
 
-    def __init__(self, field: Battlefield) -> None:
+    def __init__(self, field: Battlefield, armies: Armies, ledger: Ledger) -> None:
         self._field = field
-        self.abroad: dict[Courier, None] = {}
-        """The riders who still have their message."""
+        self._armies = armies
+        self._ledger = ledger
+        self.captors: dict[str, Captor] = {}
+        """Each unit's officers, by its name."""
+        self._out: dict[Courier, None] = {}
+        """The riders who have yet to come home."""
         self._urging: set[Unit] = set()
 
     def send(self, message: Message) -> None:
         """Start every copy of a finished message."""
-        directive = message.directive
         if message.sender.force.staff.instant_messages:
-            Courier(self._field, message, 1).hand_over_at_once()
+            self._courier(message, 1).hand_over_at_once()
             return
-        message.riders = 1 if directive is None else directive.order.copies
+        message.riders = 1 if message.directive is None else message.directive.order.copies
         for copy in range(1, message.riders + 1):
-            courier = Courier(self._field, message, copy)
-            self.abroad[courier] = None
-            self._field.env.process(courier.life())
+            courier = self._courier(message, copy)
+            self._out[courier] = None
+            self._field.env.process(self._errand(courier))
 
-    def close(self, ledger: Iterable[LedgerEntry]) -> None:
-        """At the end, write down the time of each message that is on a desk or on the road."""
-        for courier in reversed(self.abroad):  # The first copy has the last word.
-            courier.account()
-        for entry in ledger:
-            if entry.arrived is None and entry.fate == "under way":
-                since_written = entry.delayed + entry.waiting + entry.riding + entry.searching
-                entry.writing = self._field.now - entry.begun - since_written
+    def _courier(self, message: Message, copy: int) -> Courier:
+        return Courier(message, copy, self._field, self._armies, self._ledger, self.captors)
 
-    def urge(self, sender: Correspondent, unit: Unit) -> None:
+    def _errand(self, courier: Courier) -> Life:
+        yield from courier.life()
+        del self._out[courier]
+
+    def give(self, directive: Directive, sender: Party, recipient: Party, delay: int) -> None:
+        """Put into force an order that no courier carries: a standing one, or one to oneself."""
+        if sender.force.staff.instant_messages or not (directive.order.lost or delay):
+            recipient.receive_order(directive, None)
+        elif directive.order.lost:
+            self._ledger.never_given(directive.order)
+        else:
+            self._field.env.process(self._give_later(directive, recipient, delay))
+
+    def _give_later(self, directive: Directive, recipient: Party, delay: int) -> Life:
+        yield self._field.env.timeout(delay)
+        recipient.receive_order(directive, None)
+
+    def close(self) -> None:
+        """At the end, have the ledger time each message that is still on the road."""
+        for courier in reversed(self._out):  # The first copy has the last word.
+            if courier.has_message:
+                courier.account()
+
+    def urge(self, sender: Party, unit: Unit) -> None:
         """Send an ADC to a stalled brigade. A commander keeps his last one for orders."""
         staff, aides = sender.force.staff, sender.aides
         if staff.instant_messages:
@@ -59,7 +79,7 @@ class Post:
             self._urging.add(unit)
             self._field.env.process(self._urge(sender, unit, way))
 
-    def _urge(self, sender: Correspondent, unit: Unit, way: Way) -> Life:
+    def _urge(self, sender: Party, unit: Unit, way: Way) -> Life:
         field = self._field
         assert sender.aides is not None
         ride = round(way.efforts[-1] / effort_a_second(field, sender))

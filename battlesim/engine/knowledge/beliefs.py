@@ -10,8 +10,10 @@ from battlesim.core.orders import Condition, Order, Place
 from battlesim.core.protocols.picture import Gunfire, Holding, Intercept, Sighting
 from battlesim.core.words import Status
 from battlesim.engine import constants
-from battlesim.engine.knowledge.gunfire import Din
+from battlesim.engine.knowledge.gunfire import Firing
 
+BEFORE_ALL = -(10**9)
+"""When standing orders were written."""
 _GOING = frozenset({"march", "advance", "withdraw"})
 
 Origin = Literal["standing", "written", "passed", "initiative"]
@@ -105,12 +107,24 @@ class Beliefs:
         self.ammunition: dict[str, tuple[str, bool, int]] = {}
         self.guns_heard: int | None = None
         """When he last heard firing."""
-        self._firing: tuple[Din, Point, int] | None = None
+        self._firing: tuple[Firing, Point, int] | None = None
         """What he heard then, from where, and since when it had gone on."""
         self._never_ours = {h.name for h in holdings if h.holder not in (None, side)}
 
     def learn(self, news: News, fresh: list[tuple[str, int]] | None = None) -> None:
         """Take in news. `fresh` is given the forces that it tells of afresh, and when seen."""
+        self._learn_of_forces(news, fresh)
+        for holding in news.holdings:
+            self.note_holding(holding)
+        for word in news.ammunition:
+            name, _, said = word
+            if self.ammunition.get(name, word)[2] <= said:
+                self.ammunition[name] = word
+        if news.intercepts:
+            self.intercepts += [taken for taken in news.intercepts if taken not in self.intercepts]
+        self.receipts |= news.receipts
+
+    def _learn_of_forces(self, news: News, fresh: list[tuple[str, int]] | None) -> None:
         friends, enemies = self.friends, self.enemies
         for state in news.returns:
             known = friends.get(state.name)
@@ -124,15 +138,6 @@ class Beliefs:
                 enemies[sighting.name] = sighting
                 if fresh is not None:
                     fresh.append((sighting.name, sighting.seen))
-        for holding in news.holdings:
-            self.note_holding(holding)
-        for word in news.ammunition:
-            name, _, said = word
-            if self.ammunition.get(name, word)[2] <= said:
-                self.ammunition[name] = word
-        if news.intercepts:
-            self.intercepts += [taken for taken in news.intercepts if taken not in self.intercepts]
-        self.receipts |= news.receipts
 
     def note_holding(self, holding: Holding) -> bool:
         """Take in who held an objective. True if he had believed that another did."""
@@ -146,21 +151,26 @@ class Beliefs:
             self._never_ours.discard(name)
         return True
 
-    def listen(self, din: Din, at: Point, now: int) -> None:
+    def listen(self, firing: Firing, at: Point, now: int) -> None:
         """Hear the firing of a turn. It is placed only if he comes to think about it."""
-        if din.reaches(at):
+        if firing.reaches(at):
             before, heard = self._firing, self.guns_heard
             goes_on = before is not None and heard is not None and now - heard <= constants.LULL
-            self._firing = din, at, before[2] if before and goes_on else now
+            self._firing = firing, at, before[2] if before and goes_on else now
             self.guns_heard = now
+
+    @property
+    def cannonade_began(self) -> int | None:
+        """When the firing that he last heard began, after a lull."""
+        return self._firing and self._firing[2]
 
     @property
     def gunfire(self) -> Gunfire | None:
         """The nearest of the firing that he last heard."""
         if self._firing is None or self.guns_heard is None:
             return None
-        din, at, since = self._firing
-        return Gunfire(din.nearest(*at) or at, since, self.guns_heard)
+        firing, at, since = self._firing
+        return Gunfire(firing.nearest(at) or at, since, self.guns_heard)
 
     def as_news(self, now: int) -> News:
         """All that is worth passing on."""

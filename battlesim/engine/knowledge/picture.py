@@ -1,28 +1,23 @@
 """Drawing a commander's picture from his beliefs. Of the true state it reads only what he knew
 before the battle, and the weather."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import dist, fsum
 from statistics import median_low
-from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
-from battlesim.core.measures import HOUR, TURN, Point
+from battlesim.core.measures import HOUR, Point
 from battlesim.core.orders import Order
+from battlesim.core.protocols.field import Tactics
 from battlesim.core.protocols.ground import Crossing
-from battlesim.core.protocols.picture import Hold, Picture, Rest, Sighting, Subordinate, Weapons
+from battlesim.core.protocols.picture import Hold, Picture, Sighting, Subordinate, Weapons
 from battlesim.core.words import OBEYING, Branch, Status
 from battlesim.engine import constants
-from battlesim.engine.command.binding_orders import is_waiting
-from battlesim.engine.command.correspondent import Correspondent
 from battlesim.engine.knowledge.beliefs import Beliefs, Directive, Return
-
-if TYPE_CHECKING:
-    from battlesim.engine.armies import Armies
-    from battlesim.engine.command.commander import Commander
-    from battlesim.engine.world.battlefield import Battlefield
+from battlesim.engine.knowledge.foresight import Foresight, Ties
+from battlesim.engine.world.armies import Armies
+from battlesim.engine.world.battlefield import Battlefield
 
 _CLOSE_ENOUGH = 2 / 3  # A command has carried out its order when this share of its men have.
 _ON_THE_ROAD = 3 * HOUR  # For so long, and its own delay, he expects another's order to arrive.
@@ -44,81 +39,114 @@ class _Entry:
     """The men of each of its units."""
     has_engineers: bool
     frontage: float
-    bound: bool
-    to_come: Sequence[Order]
-    """The scenario's orders to it that it does not have from the start."""
 
 
-class Muster:
-    """What one commander knows before the battle: the forces that his picture shows."""
+class PictureMaker:
+    """Draws the pictures of one commander.
 
-    def __init__(self, commander: "Commander") -> None:
-        armies = commander.armies
-        self.subordinates = [
-            _entry(force) for force in commander.subordinates if armies.units_of[force.name]
+    `orders_known` has the last order that he knows each force below him to have been sent.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        field: Battlefield,
+        armies: Armies,
+        foresight: Foresight,
+        ties: Ties,
+        beliefs: Beliefs,
+        orders_known: Mapping[str, Directive],
+        weapons: Weapons,
+    ) -> None:
+        self._force = armies.forces[name]
+        self._headquarters = armies.headquarters[name]
+        self._field = field
+        self._foresight = foresight
+        self._ties = ties
+        self._beliefs = beliefs
+        self._sent = orders_known
+        self._weapons = weapons
+        self._chiefs = [name, *armies.superiors(name)]
+        self._subordinates = [
+            _entry(below, armies) for below in armies.subordinates[name] if armies.units_of[below]
         ]
-        self.units = [entry.name for entry in self.subordinates if not entry.is_command]
-        self.allies = [_entry(brigade) for ally in commander.allies for brigade in ally.brigades]
-        self.to_come = [
-            order
-            for chief in (commander, *commander.superiors())
-            for order in armies.to_come.get(chief.name, ())
+        self._allies = [
+            _entry(unit, armies) for ally in armies.allies(name) for unit in armies.units_of[ally]
         ]
-        self.weapons = _weapons_of(commander)
+
+    def picture(
+        self,
+        mission: Directive | None,
+        unwritten: Sequence[Order],
+        staff_time: int,
+        is_waiting: bool,
+        passing: Directive | None = None,
+    ) -> Picture:
+        """What he has to go on, as he decides or as he is `passing` an order down.
+
+        `unwritten` are his own conditional orders, and he `is_waiting` if he or a superior awaits
+        a binding one.
+        """
+        field, beliefs, force, own = self._field, self._beliefs, self._force, self._headquarters
+        at, now, depots, to_come = (
+            (own.x, own.y),
+            field.now,
+            field.depots[own.side],
+            self._foresight.to_come,
+        )
+        hold_on = partial(self.hold_on, mission=mission, passing=passing)
+        returns = _Summary(own.name, now, beliefs, self._sent, to_come, unwritten, hold_on)
+        return Picture(
+            now=now,
+            name=own.name,
+            side=own.side,
+            leader=own.leader,
+            at=at,
+            is_top=own.parent is None,
+            home=min(depots, key=partial(dist, at)) if depots else force.at,
+            ends=self._foresight.ends,
+            dark=field.sky.is_dark(now),
+            nightfall=field.sky.nightfall(now),
+            staff_time=staff_time,
+            order_delay=0 if force.staff.instant_messages else force.staff.order_delay,
+            ground=field.map,
+            broken=_broken_near(field, at) if field.closed else (),
+            weapons=self._weapons,
+            mission=mission and mission.order.task,
+            hold="binding" if is_waiting and not passing else self.hold_on(own.name, mission),
+            earmarked=any(returns.expects(to_come.get(chief, ())) for chief in self._chiefs),
+            subordinates=[
+                returns.command(entry) if entry.is_command else returns.unit(entry)
+                for entry in self._subordinates
+            ],
+            enemies=tuple(beliefs.enemies.values()),
+            allies=tuple(_allies(self._allies, beliefs)),
+            objectives=tuple(beliefs.holdings.values()),
+            needs_all=field.setup.victory.needs_all,
+            gunfire=beliefs.gunfire,
+            intercepts=tuple(beliefs.intercepts),
+        )
+
+    def hold_on(
+        self, force: str, mission: Directive | None, passing: Directive | None = None
+    ) -> Hold:
+        """How far the scenario's orders to a force, or to himself, tie his hands."""
+        serving = mission and mission.serves
+        known = _last_order(self._sent, self._beliefs, force)
+        written = known is not None and known.origin in _WRITTEN
+        if passing is not None and passing.serves is not None:
+            # He is carrying out a written order, which gives way only to one written no earlier.
+            return "binding" if known and written and known.rank[0] >= passing.rank[0] else "free"
+        self._ties.note(force, known)
+        if self._ties.binding_on(force):
+            return "binding"
+        if force == self._force.name:
+            return "written" if serving else "free"
+        # A share of a written order stands for as long as he is under that order himself.
+        return "written" if written or (known and serving and known.serves == serving) else "free"
 
 
-_weapons: "WeakKeyDictionary[Armies, dict[str, Weapons]]" = WeakKeyDictionary()
-
-
-def forget_muster(commander: "Commander") -> None:
-    """What he knows beforehand has changed."""
-    commander.muster = None
-
-
-def _muster_of(commander: "Commander") -> Muster:
-    if commander.muster is None:
-        commander.muster = Muster(commander)
-    return commander.muster
-
-
-def picture_of(commander: "Commander", passing: Directive | None = None) -> Picture:
-    """What the commander has to go on, as he decides or as he is `passing` an order down."""
-    field, beliefs, mission = commander.field, commander.beliefs, commander.directive
-    depots, staff, at = commander.armies.depots[commander.side], commander.force.staff, commander.at
-    muster, roll = _muster_of(commander), _Roll(commander, passing)
-    return Picture(
-        now=roll.now,
-        name=commander.name,
-        side=commander.side,
-        leader=commander.headquarters.leader,
-        at=at,
-        is_top=commander.parent is None,
-        home=min(depots, key=partial(dist, at)) if depots else commander.force.at,
-        ends=commander.armies.ends,
-        dark=field.sky.is_dark(roll.now),
-        nightfall=field.sky.nightfall(roll.now),
-        staff_time=commander.staff_time,
-        order_delay=0 if staff.instant_messages else staff.order_delay,
-        ground=field.map,
-        broken=_broken_near(field, at) if field.closed else (),
-        weapons=muster.weapons,
-        mission=mission and mission.order.task,
-        hold="binding" if not passing and is_waiting(commander) else hold_on(commander, commander),
-        earmarked=roll.expects(muster.to_come),
-        subordinates=[
-            roll.command(entry) if entry.is_command else roll.unit(entry)
-            for entry in muster.subordinates
-        ],
-        enemies=tuple(beliefs.enemies.values()),
-        allies=tuple(_allies(muster.allies, beliefs)) if muster.allies else (),
-        objectives=tuple(beliefs.holdings.values()),
-        needs_all=field.setup.victory.needs_all,
-        gunfire=beliefs.gunfire,
-        intercepts=tuple(beliefs.intercepts),
-    )
-
-
-def _broken_near(field: "Battlefield", at: Point) -> list[Crossing]:
+def _broken_near(field: Battlefield, at: Point) -> list[Crossing]:
     return [
         crossing
         for crossing in field.map.crossings
@@ -127,76 +155,14 @@ def _broken_near(field: "Battlefield", at: Point) -> list[Crossing]:
     ]
 
 
-class Vigil:
-    """Watches, at far less cost than a picture, for the news that ends a commander's rest."""
-
-    def __init__(self, commander: "Commander", rest: Rest) -> None:
-        self._beliefs, self._units = commander.beliefs, _muster_of(commander).units
-        self._until, self._unless = rest
-        self._glanced_in = -1
-        self._gist = self._take_gist()
-
-    def is_over(self, now: int) -> bool:
-        """Whether it is time to think again. Between turns he looks up once, whatever comes."""
-        if now % TURN:
-            if self._glanced_in == now // TURN:
-                return False
-            self._glanced_in = now // TURN
-        if now >= self._until:
-            return True
-        before, gist = self._gist, self._take_gist()
-        if gist == before:
-            return False
-        self._gist = gist
-        # That a unit has begun on an order is no news.
-        return any(new != old and new is not False for old, new in zip(before, gist, strict=True))
-
-    def _take_gist(self) -> list[object]:
-        beliefs, friends = self._beliefs, self._beliefs.friends
-        gist: list[object] = []
-        for name in self._units:
-            state = friends[name]
-            gist.append(state.settled)
-            if self._unless != "done":
-                gist.append((state.engaged, state.status))
-        for holding in beliefs.holdings.values():
-            gist.append(holding.holder)
-        if self._unless == "sighting":
-            gist.append((len(beliefs.enemies), len(beliefs.intercepts), beliefs.guns_heard is None))
-        return gist
-
-
-def hold_on(commander: "Commander", force: Correspondent, passing: Directive | None = None) -> Hold:
-    """How far the scenario's orders to `force` tie the commander's hands."""
-    serving = commander.directive and commander.directive.serves
-    if force is commander and not force.bound:
-        return "written" if serving else "free"
-    known = _last_order(commander.orders_known, commander.beliefs, force.name)
-    return _hold(known, force.bound, serving, passing)
-
-
-def _hold(
-    known: Directive | None, bound: bool, serving: str | None, passing: Directive | None
-) -> Hold:
-    written = known is not None and known.origin in _WRITTEN
-    if passing is not None and passing.serves is not None:
-        # He is carrying out a written order, which gives way only to one written no earlier.
-        return "binding" if known and written and known.rank[0] >= passing.rank[0] else "free"
-    if bound:
-        return "binding"
-    # A share of a written order stands for as long as he is under that order himself.
-    return "written" if written or (known and serving and known.serves == serving) else "free"
-
-
 def _last_order(sent: Mapping[str, Directive], beliefs: Beliefs, name: str) -> Directive | None:
     known, state = sent.get(name), beliefs.friends.get(name)
     heard = state.order if state else None
     return heard if known is None or (heard is not None and heard.rank > known.rank) else known
 
 
-def _entry(force: Correspondent) -> _Entry:
-    armies = force.armies
-    start = armies.units_of[force.name]
+def _entry(force: str, armies: Armies) -> _Entry:
+    start = armies.units_of[force]
     branches: dict[Branch, int] = {}
     guns, has_engineers = {}, False
     for name, men in start.items():
@@ -205,31 +171,23 @@ def _entry(force: Correspondent) -> _Entry:
         guns[name] = unit.guns
         has_engineers |= unit.arm == "engineers"
     return _Entry(
-        force.name,
-        force.name not in armies.units,
+        force,
+        force not in armies.units,
         max(branches, key=branches.__getitem__),
         sum(start.values()),
         guns,
         start,
         has_engineers,
-        armies.fronts[force.name],
-        force.bound,
-        armies.to_come.get(force.name, ()),
+        armies.fronts[force],
     )
 
 
-def _weapons_of(commander: "Commander") -> Weapons:
-    """Worked out once for his side, so that later losses do not show in it."""
-    armies, side, tactics = commander.armies, commander.side, commander.field.tactics
-    known = _weapons.setdefault(armies, {})
-    if side not in known:
-        units = [unit for unit in armies.units.values() if unit.side == side]
-        muskets = [tactics.reach(u) for u in units if u.branch == "foot" and not u.guns]
-        guns = [tactics.reach(u) for u in units if u.branch == "guns"]
-        known[side] = Weapons(
-            median_low(muskets or [0.0]), median_low(guns or [0.0]), tactics.forms_square
-        )
-    return known[side]
+def weapons_of(side: str, armies: Armies, tactics: Tactics) -> Weapons:
+    """What a side's arms can do at the start."""
+    units = [unit for unit in armies.units.values() if unit.side == side]
+    muskets = [tactics.reach(u) for u in units if u.branch == "foot" and not u.guns]
+    guns = [tactics.reach(u) for u in units if u.branch == "guns"]
+    return Weapons(median_low(muskets or [0.0]), median_low(guns or [0.0]), tactics.forms_square)
 
 
 def _allies(entries: Sequence[_Entry], beliefs: Beliefs) -> Iterator[Sighting]:
@@ -242,17 +200,17 @@ def _allies(entries: Sequence[_Entry], beliefs: Beliefs) -> Iterator[Sighting]:
             )  # fmt: skip
 
 
-class _Roll:
-    """Sums up his subordinates, as he believes them to be."""
+@dataclass(slots=True)
+class _Summary:
+    """Sums up a commander's subordinates, as he believes them to be."""
 
-    def __init__(self, commander: "Commander", passing: Directive | None) -> None:
-        self.now = commander.field.now
-        self._name = commander.name
-        self._beliefs = commander.beliefs
-        self._sent = commander.orders_known
-        self._unwritten = commander.armies.script.waiting.get(commander, ())
-        self._serving = commander.directive and commander.directive.serves
-        self._passing = passing
+    _name: str
+    now: int
+    _beliefs: Beliefs
+    _sent: Mapping[str, Directive]
+    _to_come: Mapping[str, Sequence[Order]]
+    _unwritten: Sequence[Order]
+    _hold_on: Callable[[str], Hold]
 
     def awaits(self, orders: Sequence[Order]) -> bool:
         """Whether any of these is yet to be sent, for all that he knows."""
@@ -293,8 +251,8 @@ class _Roll:
             (state.x, state.y), (), state.status, state.engaged, word is not None and word[1],
             state.seen, order and order.order.task, max(order.rank[0], 0) if order else 0,
             state.order is order, state.settled and state.order is order,
-            _hold(order, entry.bound, self._serving, self._passing),
-            bool(entry.to_come) and self.expects(entry.to_come, order),
+            self._hold_on(name),
+            name in self._to_come and self.expects(self._to_come[name], order),
         )  # fmt: skip
 
     def command(self, entry: _Entry) -> Subordinate:
@@ -341,8 +299,8 @@ class _Roll:
             at, parts, _status_of(men, steady, present), engaged, False, seen,
             order and order.order.task, max(order.rank[0], 0) if order else 0,
             heard, done >= men * share,
-            _hold(order, entry.bound, self._serving, self._passing),
-            2 * scripted > men or self.expects(entry.to_come, order),
+            self._hold_on(entry.name),
+            2 * scripted > men or self.expects(self._to_come.get(entry.name, ()), order),
         )  # fmt: skip
 
 

@@ -5,7 +5,6 @@ from functools import partial
 from itertools import compress
 from math import dist
 from struct import Struct
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,11 +14,8 @@ from battlesim.core.protocols.picture import Holding, Sighting
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
 from battlesim.engine import constants
-from battlesim.engine.command.correspondent import Correspondent
-from battlesim.engine.knowledge.beliefs import Return
-
-if TYPE_CHECKING:
-    from battlesim.engine.armies import Armies
+from battlesim.engine.world.armies import Armies
+from battlesim.engine.world.battlefield import Battlefield
 
 _CAVALRY_METRES = 700.0
 _new = tuple.__new__  # Makes a named tuple of all its fields, in a third of the time.
@@ -58,25 +54,21 @@ class _Ranks:
 class Eyes:
     """Sight in one battle, of the field as it stood at the last `open`."""
 
-    def __init__(self, armies: "Armies") -> None:
-        self._armies = armies
-        self._field = field = armies.field
+    def __init__(self, field: Battlefield, armies: Armies, objectives: Sequence[Holding]) -> None:
+        self._field = field
         self._units = list(armies.units.values())
-        self._headquarters = [commander.headquarters for commander in armies.commanders.values()]
-        self._forces: list[Correspondent] = [*armies.brigades.values(), *armies.commanders.values()]
-        self.row = {force.name: row for row, force in enumerate(self._forces)}
-        """Units come first, in the order of `armies.brigades`."""
-        points = np.empty((len(self._forces), 2))
+        self._headquarters = list(armies.headquarters.values())
+        self.row = {name: row for row, name in enumerate((*armies.units, *armies.headquarters))}
+        """Each force's row in the table. Units come first."""
+        points = np.empty((len(self.row), 2))
         self._lay_out = partial(Struct(f"{points.size}d").pack_into, points.data, 0)
         self._spyglass = field.map.spyglass(points)
-        self._sides = {side: [u for u in self._units if u.side == side] for side in field.sides}
-        self._statuses: dict[str, list[str]] = {}
         self._ranks: dict[str, _Ranks] = {}
         self._sightings = _Sightings(self._units, 0)
-        self._returns: list[Return | None] = []
         self.glance = 0.0
         """How far the naked eye sees."""
-        self.holdings: list[Holding] = []
+        self.holdings = list(objectives)
+        """Who holds each objective."""
 
     def open(self) -> None:
         """Take note of where everybody is."""
@@ -89,21 +81,16 @@ class Eyes:
         self._lay_out(*places)
         self.glance = min(field.sight, constants.NAKED_EYE_METRES)
         self._sightings = _Sightings(self._units, now)
-        self._returns = [None] * len(self._forces)
         self.holdings = [
             _new(Holding, (name, at, points, field.holders[name], now))
-            for name, at, points, _, _ in self._armies.holdings_at_start
+            for name, at, points, _, _ in self.holdings
         ]
-        for side, units in self._sides.items():
-            statuses: list[str] = [unit.status for unit in units]
-            if statuses != self._statuses.get(side):
-                self._statuses[side] = statuses
-                self._ranks[side] = _Ranks(field.units(side), self.row)
+        self._ranks = {side: _Ranks(field.units(side), self.row) for side in field.sides}
 
-    def rows(self, forces: Iterable[Correspondent]) -> Rows:
+    def rows(self, forces: Iterable[str]) -> Rows:
         """Their rows in the table."""
         row = self.row
-        return np.array([row[force.name] for force in forces], np.intp)
+        return np.array([row[name] for name in forces], np.intp)
 
     def find_threats(self, side: str) -> list[Unit | None]:
         """For each unit of a side, the nearest enemy in sight that is not running.
@@ -141,15 +128,9 @@ class Eyes:
             known.update(map(self._sightings.__getitem__, rows))
         return len(rows)
 
-    def review(self, eye: int, friends: Rows, metres: float, known: dict[str, Return]) -> None:
-        """Add to `known` those of some friends who are seen from a row."""
-        returns, forces = self._returns, self._forces
-        for row in self._spyglass.seen(eye, friends, metres):
-            state = returns[row]
-            if state is None:
-                state = returns[row] = forces[row].state()
-            if state.status != "absent":
-                known[state.name] = state
+    def seen(self, eye: int, among: Rows, metres: float) -> list[int]:
+        """Those of some rows that are seen from a row."""
+        return self._spyglass.seen(eye, among, metres)
 
     def nearest_enemies(self, unit: Unit, most: int) -> list[Sighting]:
         """The nearest that a unit sees."""
@@ -183,14 +164,14 @@ class Eyes:
             return True
         return metres <= sight and self._field.ground.in_sight(*eye, *at)
 
-    def who_sees(self, side: str, at: Point) -> list[Correspondent]:
+    def who_sees(self, side: str, at: Point) -> list[Unit]:
         """The units of a side that can see a point."""
-        field, brigades, sight = self._field, self._armies.brigades, self.glance
-        near = field.buckets[side].around(*at, max(sight, constants.OPPOSES_METRES))
-        return [brigades[unit.name] for unit in near if self.shows(unit.at, at, sight)]
+        field, sight = self._field, self.glance
+        near = field.friends[side].around(*at, max(sight, constants.OPPOSES_METRES))
+        return [unit for unit in near if self.shows(unit.at, at, sight)]
 
-    def who_knows_of(self, side: str, place: Point) -> list[Correspondent]:
+    def who_knows_of(self, side: str, place: Point) -> list[Unit]:
         """The units of a side that know who holds a place."""
-        metres, brigades = constants.WORD_OF_A_PLACE_METRES, self._armies.brigades
-        near = self._field.buckets[side].around(*place, metres)
-        return [brigades[unit.name] for unit in near if dist(unit.at, place) <= metres]
+        metres = constants.WORD_OF_A_PLACE_METRES
+        near = self._field.friends[side].around(*place, metres)
+        return [unit for unit in near if dist(unit.at, place) <= metres]

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from typing import get_args
 
 from battlesim.core.measures import HOUR, TURN
-from battlesim.core.records import Straggled, SupplyChanged
+from battlesim.core.records import SupplyChanged
 from battlesim.core.units import Unit
 from battlesim.core.words import Quality
 from battlesim.engine import constants
-from battlesim.engine.armies import Armies
+from battlesim.engine.command.chain import Chain
 from battlesim.engine.phases.supply import Supply
+from battlesim.engine.phases.umpire import Umpire
+from battlesim.engine.world.battlefield import Battlefield
 
 _QUALITIES: tuple[Quality, ...] = get_args(Quality)
 _PACE = {"fresh": 1.0, "tired": constants.PACE_TIRED, "exhausted": constants.PACE_EXHAUSTED}
@@ -35,11 +37,12 @@ def _pace(men: _Men) -> float:
 class Endurance:
     """Work is counted every turn, and reckoned every hour."""
 
-    def __init__(self, armies: Armies, supply: Supply) -> None:
-        self._armies = armies
-        self._field = armies.field
+    def __init__(self, field: Battlefield, chain: Chain, supply: Supply, umpire: Umpire) -> None:
+        self._field = field
+        self._chain = chain
+        self._umpire = umpire
         self._supply = supply
-        self._men = {unit: _Men() for unit in armies.units.values()}
+        self._men = {brigade.unit: _Men() for brigade in chain.brigades.values()}
         self._sky_pace = 1.0
 
     def set_pace(self) -> None:
@@ -51,7 +54,7 @@ class Endurance:
             return
         self._sky_pace = pace
         for unit, men in self._men.items():
-            brigade = self._armies.brigades[unit.name]
+            brigade = self._chain.brigades[unit.name]
             brigade.night_march &= dark or field.sky.is_dark(field.now)
             bivouacs = dark and not brigade.night_march and brigade.intent.do != "withdraw"
             unit.pace = 0.0 if bivouacs else pace * _pace(men)
@@ -80,6 +83,15 @@ class Endurance:
             rest = constants.REST_BY_NIGHT if dark else constants.REST_BY_DAY
             for unit in self._field.units():
                 self._reckon_hour(unit, men_of[unit], rest)
+            if dark:
+                self._gather_strays()
+
+    def _gather_strays(self) -> None:
+        """Each quiet hour of the night brings strays back to their colours."""
+        for unit in self._field.units():
+            busy = max(unit.moved_in, unit.fired_in, unit.under_fire_in, unit.melee_in)
+            if self._field.turn - busy >= _TURNS_AN_HOUR and unit.status != "routing":
+                self._umpire.recall(unit, round(unit.strays * constants.RETURNING_AN_HOUR))
 
     def _reckon_hour(self, unit: Unit, men: _Men, rest: float) -> None:
         field, rested = self._field, men.busy_turns == 0
@@ -105,19 +117,14 @@ class Endurance:
             + hungry
             + (not unit.supplied and self._supply.is_disheartened(unit))
         )
-        quality = self._armies.brigades[unit.name].force.quality
+        quality = self._chain.brigades[unit.name].force.quality
         unit.quality = _QUALITIES[max(0, _QUALITIES.index(quality) - grades)] if grades else quality
         share = (
             0 if rested else constants.STRAGGLING_AN_HOUR[state]
         ) + hungry * constants.STRAGGLING_HUNGRY
         if share:
-            self._straggle(unit, min(round(unit.men * share), unit.men - 1))
+            self._umpire.straggle(unit, min(round(unit.men * share), unit.men - 1))
         elif rested and unit.stragglers:
-            self._straggle(unit, -max(1, round(unit.stragglers * constants.RETURNING_AN_HOUR)))
-
-    def _straggle(self, unit: Unit, men: int) -> None:
-        if men:
-            unit.men -= men
-            unit.stragglers += men
-            self._field.place(unit)
-            self._field.record(Straggled(self._field.now, unit.name, men, unit.men))
+            self._umpire.straggle(
+                unit, -max(1, round(unit.stragglers * constants.RETURNING_AN_HOUR))
+            )

@@ -1,57 +1,60 @@
 """The sighting phase: what each unit and each headquarters sees and hears, and who reports it."""
 
-from typing import TYPE_CHECKING
-
 from battlesim.core.measures import TURN
 from battlesim.core.words import OBEYING
 from battlesim.engine import constants
-from battlesim.engine.knowledge.gunfire import Din
-from battlesim.engine.knowledge.observer import Observer
-
-if TYPE_CHECKING:
-    from battlesim.engine.armies import Armies
+from battlesim.engine.command.chain import Chain
+from battlesim.engine.knowledge.gunfire import Firing
+from battlesim.engine.knowledge.sight import Eyes
+from battlesim.engine.phases.observer import Observer, Returns
+from battlesim.engine.phases.witnesses import Witnesses
+from battlesim.engine.world.armies import Armies
+from battlesim.engine.world.battlefield import Battlefield
 
 
 class Lookout:
     """Sight and sound for one battle."""
 
-    def __init__(self, armies: "Armies") -> None:
-        self._armies = armies
-        self._field = armies.field
-        self._eyes = armies.eyes
-        self.din = Din()
+    def __init__(
+        self, field: Battlefield, armies: Armies, chain: Chain, eyes: Eyes, witnesses: Witnesses
+    ) -> None:
+        self._field = field
+        self._chain = chain
+        self._eyes = eyes
+        self._witnesses = witnesses
+        self._forces = [chain[name] for name in eyes.row]
         self._observers = [
-            Observer(member, member.beliefs)
-            for member in (*armies.commanders.values(), *armies.brigades.values())
-            if member.beliefs is not None
+            Observer(force, force.beliefs, field, armies, eyes)
+            for force in (*chain.commanders.values(), *chain.brigades.values())
+            if force.beliefs is not None
         ]
 
-    def survey(self) -> None:
-        """Everybody looks and listens; then news is sent and commanders think."""
-        armies, field = self._armies, self._field
+    def play(self, firing: Firing) -> None:
+        """All look, and hear the turn's `firing`; then news is sent and commanders think."""
+        chain, field = self._chain, self._field
         field.sight = field.sky.sight(field.now)
         self._eyes.open()
         self._find_threats()
-        for brigade in list(armies.watching):
+        for brigade in list(chain.attention.watching):
             if not brigade.keep_watch():
-                del armies.watching[brigade]
-        now, din, waiting = field.now, self.din, armies.script.waiting
-        sweeps = field.turn % constants.TELESCOPE_EVERY == 0
+                del chain.attention.watching[brigade]
+        sweeps, returns = field.turn % constants.TELESCOPE_EVERY == 0, Returns(self._forces)
         for observer in self._observers:
             if observer.force.present:
-                observer.observe(now, sweeps, waiting.get(observer.force), din)
-        self.din = Din()
+                observer.observe(sweeps, returns, firing)
         self._send_reports()
-        for sender in list(waiting):
-            armies.script.reconsider(sender)
-        armies.script.send_word()
-        for commander in armies.commanders.values():
+        waiting = list(chain.waiting)
+        for sender in waiting:
+            sender.reconsider()
+        for sender in waiting:
+            self._witnesses.send_word(sender)
+        for commander in chain.commanders.values():
             if commander.headquarters.present:
                 commander.relay()
                 commander.think()
 
     def _find_threats(self) -> None:
-        field, brigades, turn = self._field, self._armies.brigades, self._field.turn
+        field, brigades, turn = self._field, self._chain.brigades, self._field.turn
         overdue, lull = field.now - constants.REPEAT_AFTER, turn - constants.LULL // TURN
         for side in field.sides:
             for unit, threat in zip(field.units(side), self._eyes.find_threats(side), strict=True):
@@ -66,11 +69,13 @@ class Lookout:
 
     def _send_reports(self) -> None:
         """A unit tells its commander by word of mouth if he is at hand, and else by a rider."""
-        armies, now = self._armies, self._field.now
-        waiting, armies.with_news = armies.with_news, []
-        hail = min(self._field.sight, constants.HAIL_METRES)
+        now, hail = self._field.now, min(self._field.sight, constants.HAIL_METRES)
+        attention = self._chain.attention
+        waiting, attention.with_news = attention.with_news, []
         for brigade in waiting:
-            about, commander = brigade.cause_to_report or "", brigade.parent
+            about, commander = brigade.cause_to_report, brigade.parent
+            if about is None:
+                continue
             if self._eyes.shows(commander.at, brigade.at, hail):
                 commander.learn(brigade.news(in_passing=about not in ("contact", "arrived")))
                 commander.has_news(about)
@@ -81,6 +86,6 @@ class Lookout:
             ):
                 brigade.report(commander, about)
             else:
-                armies.with_news.append(brigade)
+                attention.with_news.append(brigade)
                 continue
             brigade.cause_to_report, brigade.last_word = None, now

@@ -9,15 +9,16 @@ from battlesim.core.records import Rode, SupplyChanged
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING, ON_FIELD, Weapon
 from battlesim.engine import constants
-from battlesim.engine.armies import Armies
+from battlesim.engine.command.chain import Chain
 from battlesim.engine.schedule import Life
+from battlesim.engine.world.battlefield import Battlefield
 
 _CELL = 500.0
 _AT_HAND_METRES = 700.0  # A train this near has found its unit.
 _MASKED_METRES = 500.0  # A friend this near an enemy, and nearer the depot, masks him.
 
 _Moment = tuple[int, int]
-"""Of what is remembered: the turn, and the traces so far, as a rule may ask before moves."""
+"""When a line was traced: the turn, and the traces so far, as moves may ask before a trace."""
 
 
 class _Line(NamedTuple):
@@ -32,9 +33,9 @@ class _Line(NamedTuple):
 class Supply:
     """The supply of both sides."""
 
-    def __init__(self, armies: Armies) -> None:
-        self._armies = armies
-        self._field = armies.field
+    def __init__(self, field: Battlefield, chain: Chain) -> None:
+        self._field = field
+        self._chain = chain
         self._awaiting: set[Unit] = set()
         self._cut_off_since: dict[Unit, int] = {}
         self._blocked: dict[str, tuple[_Moment, list[Point]]] = {}
@@ -55,7 +56,7 @@ class Supply:
             left = unit.cartridges / constants.CARTRIDGES
         if left > constants.SEND_FOR_MORE_AT:
             return
-        brigade = self._armies.brigades[unit.name]
+        brigade = self._chain.brigades[unit.name]
         if unit not in self._awaiting:
             self._awaiting.add(unit)
             self._field.env.process(self._train(unit))
@@ -70,7 +71,7 @@ class Supply:
         """Find out who is cut off."""
         field = self._field
         self._traces += 1
-        for side, depots in self._armies.depots.items():
+        for side, depots in self._field.depots.items():
             for unit in field.units(side) if depots else ():
                 supplied = self.line_to(side, unit.at) is not None
                 if supplied == unit.supplied:
@@ -81,7 +82,7 @@ class Supply:
                     del self._cut_off_since[unit]
                 else:
                     self._cut_off_since[unit] = field.now
-                    self._armies.brigades[unit.name].has_news("cut off")
+                    self._chain.brigades[unit.name].has_news("cut off")
 
     def is_disheartened(self, unit: Unit) -> bool:
         """Whether a unit has been cut off for long enough to fight the worse for it."""
@@ -90,7 +91,7 @@ class Supply:
 
     def reaches(self, side: str, at: Point) -> bool:
         """Whether a unit of that side would be in supply at a point."""
-        return not self._armies.depots[side] or self.line_to(side, at) is not None
+        return not self._field.depots[side] or self.line_to(side, at) is not None
 
     def line_to(self, side: str, at: Point) -> Way | None:
         """The wagons' way from the nearest open supply place; units close together share one."""
@@ -103,7 +104,7 @@ class Supply:
                 return known.way
             if known.to != at:
                 goals.insert(0, known.to)  # The ground remembers the way to there.
-        depots = self._armies.depots[side]
+        depots = self._field.depots[side]
         for depot in sorted(depots, key=lambda d: dist(d, at)) if len(depots) > 1 else depots:
             for goal in goals:
                 if way := self._open_way(side, depot, goal):
@@ -130,14 +131,14 @@ class Supply:
         friends = self._field.enemies_near(enemy, _MASKED_METRES)
         if not friends:
             return True
-        depot = min(self._armies.depots[side], key=lambda at: dist(at, enemy.at))
+        depot = min(self._field.depots[side], key=lambda at: dist(at, enemy.at))
         return not any(dist(friend.at, depot) < dist(enemy.at, depot) for _, friend in friends)
 
     def _train(self, unit: Unit) -> Life:
         """Bring ammunition to a unit. If the enemy takes the wagons, more are sent."""
         field, side = self._field, unit.side
         at: Point | None = None
-        if not self._armies.depots[side]:
+        if not self._field.depots[side]:
             yield field.env.timeout(constants.CAISSONS_COME_IN)
             at = unit.at
         while unit.status in ON_FIELD and (at is None or not self._at_hand(at, unit)):
@@ -159,7 +160,7 @@ class Supply:
         if unit.status in ON_FIELD:
             unit.cartridges, unit.shot = constants.CARTRIDGES, constants.SHOT
             self._note(unit, "refilled")
-            brigade = self._armies.brigades[unit.name]
+            brigade = self._chain.brigades[unit.name]
             if brigade.short_of_ammunition:
                 brigade.short_of_ammunition = False
                 brigade.has_news("refilled")

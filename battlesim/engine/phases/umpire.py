@@ -1,9 +1,8 @@
-"""Applying what the rules return. Nothing else changes a unit's position or status."""
+"""Applying what the rules return. Nothing else changes a unit's men, place or status."""
 
 from collections.abc import Iterable
-from math import dist
 
-from battlesim.core.measures import SLACK
+from battlesim.core.measures import SLACK, Point
 from battlesim.core.protocols.ground import Way
 from battlesim.core.protocols.outcomes import (
     Become,
@@ -18,27 +17,59 @@ from battlesim.core.protocols.outcomes import (
     Reform,
     Retreat,
 )
-from battlesim.core.records import Fired, MeleeFought, MenLost, StatusChanged, Straggled
+from battlesim.core.records import (
+    Fired,
+    HeadquartersMoved,
+    MeleeFought,
+    MenLost,
+    StatusChanged,
+    Straggled,
+)
 from battlesim.core.units import Headquarters, Unit, gap
-from battlesim.core.words import OBEYING, ON_FIELD, Status
+from battlesim.core.words import OBEYING, ON_FIELD, Formation, Status
 from battlesim.engine import constants
-from battlesim.engine.armies import Armies
+from battlesim.engine.command.chain import Chain
+from battlesim.engine.knowledge.gunfire import Firing
 from battlesim.engine.phases.supply import Supply
+from battlesim.engine.world.battlefield import Battlefield
 
 
 class Umpire:
     """Applies moves and outcomes, and records them."""
 
-    def __init__(self, armies: Armies, supply: Supply, casualties: float = 1.0) -> None:
+    def __init__(self, field: Battlefield, chain: Chain, supply: Supply, casualties: float) -> None:
+        """`casualties` is the share of the men lost who are not merely strays."""
         self._straying = 1 - casualties
-        self._armies = armies
-        self._field = armies.field
+        self._field = field
+        self._chain = chain
         self._supply = supply
         self.follow_ups: list[FollowUp] = []
-        self.moved: list[Unit] = []
+        self._firing = Firing()
         self.marches: list[tuple[Unit, Way]] = []
         """The moves of this turn that units made of their own will."""
-        self.strength_changed = True
+
+    def take_firing(self) -> Firing:
+        """The firing since this was last asked."""
+        firing, self._firing = self._firing, Firing()
+        return firing
+
+    # Places
+
+    def bring_on(self, unit: Unit, formation: Formation) -> None:
+        """Put a unit on the field."""
+        unit.status, unit.formation = "steady", formation
+        self._field.enter(unit)
+
+    def face(self, unit: Unit, facing: Point) -> None:
+        """Turn a unit that has just come on."""
+        unit.fx, unit.fy = facing
+        self._field.record_position(unit)
+
+    def move_headquarters(self, headquarters: Headquarters, to: Point) -> None:
+        """Put a headquarters somewhere else."""
+        headquarters.x, headquarters.y = to
+        if self._field.listening:
+            self._field.record(HeadquartersMoved(self._field.now, headquarters.name, *to))
 
     def attach(self, headquarters: Headquarters, unit: Unit | None) -> None:
         """Put a commander with a unit, or take him from the one that he is with."""
@@ -50,7 +81,7 @@ class Umpire:
 
     def move(self, moves: Iterable[Move], forced: bool = False) -> list[Unit]:
         """Make moves together. Returns the units that have closed with an enemy."""
-        field, brigades, turn = self._field, self._armies.brigades, self._field.turn
+        field, brigades, turn = self._field, self._chain.brigades, self._field.turn
         assaults = []
         for move in list(moves):
             unit, way = move.unit, move.way
@@ -58,7 +89,6 @@ class Umpire:
             unit.formation = move.formation
             if move.spent:
                 unit.moved += move.spent
-                self.moved.append(unit)
             if way is not None and way.efforts[-1] > 0:
                 unit.x, unit.y = way.points[-1]
                 unit.moved_in = turn
@@ -89,11 +119,29 @@ class Umpire:
             enemy.cavalry_threat = unit
         return True
 
+    def forget_moves(self, units: Iterable[Unit]) -> None:
+        """What these units have moved takes nothing from their next fire."""
+        for unit in units:
+            unit.moved = 0.0
+
+    def end_assaults(self, units: Iterable[Unit]) -> None:
+        """These units are no longer closing with anybody."""
+        for unit in units:
+            if unit.assaulting is not None:
+                self._field.assaulted.pop(unit.assaulting, None)
+                unit.assaulting = None
+
+    def close_turn(self) -> None:
+        """No move or assault carries over into the next turn."""
+        self.forget_moves(self._field.units())
+        self.end_assaults(self._field.units())
+        self._field.assaulted.clear()
+
+    # Outcomes
+
     def apply(self, outcomes: Iterable[Outcome]) -> None:
         """Apply outcomes together: losses and statuses first, then retreats."""
-        field = self._field
-        retreats: list[Retreat] = []
-        for outcome in list(outcomes):
+        for outcome in sorted(outcomes, key=lambda outcome: isinstance(outcome, Retreat)):
             match outcome:
                 case Fire():
                     self._fire(outcome)
@@ -101,29 +149,28 @@ class Umpire:
                     self.lose(outcome.unit, outcome.men, outcome.cause, outcome.taken)
                 case Become():
                     self.become(outcome.unit, outcome.status, outcome.cause, outcome.taken)
-                case Retreat():
-                    retreats.append(outcome)
                 case Melee():
                     self._melee(outcome)
-                case Halt():
-                    unit = outcome.unit
-                    unit.halted_in = max(unit.halted_in, field.turn + outcome.turns)
-                    self._break_off(unit)
                 case FollowUp():
                     self.follow_ups.append(outcome)
-                case Reform():
-                    unit = outcome.unit
-                    if unit.status in ON_FIELD:
-                        self.move([Move(unit, None, (unit.fx, unit.fy), outcome.formation)], True)
                 case LeaderHit():
-                    self._armies.commanders[outcome.headquarters.name].fall(outcome.cause)
+                    self._chain.commanders[outcome.headquarters.name].fall(outcome.cause)
                     self.attach(outcome.headquarters, None)
-        for retreat in retreats:
-            unit = retreat.unit
-            if unit.status in ON_FIELD:
-                self._break_off(unit)
-                if move := field.movement.retreat(unit, retreat.away_from, retreat.metres):
-                    self.move([move], forced=True)
+                case _:
+                    self._compel(outcome)
+
+    def _compel(self, outcome: Halt | Reform | Retreat) -> None:
+        field, unit = self._field, outcome.unit
+        if unit.status not in ON_FIELD:
+            return
+        if isinstance(outcome, Reform):
+            self.move([Move(unit, None, (unit.fx, unit.fy), outcome.formation)], forced=True)
+            return
+        self._break_off(unit)
+        if isinstance(outcome, Halt):
+            unit.halted_in = max(unit.halted_in, field.turn + outcome.turns)
+        elif move := field.movement.retreat(unit, outcome.away_from, outcome.metres):
+            self.move([move], forced=True)
 
     def _break_off(self, unit: Unit) -> None:
         enemy, unit.assaulting = unit.assaulting, None
@@ -138,7 +185,7 @@ class Umpire:
         self._supply.spend(unit, fire.weapon, fire.share)
         guns = fire.weapon == "guns"
         heard = constants.GUNS_HEARD_METRES if guns else constants.MUSKETRY_HEARD_METRES
-        self._armies.lookout.din.add(unit.x, unit.y, heard)
+        self._firing.add(unit.x, unit.y, heard)
         if field.listening:
             metres = round(gap(unit, target))
             field.record(Fired(field.now, unit.name, target.name, fire.weapon, metres, fire.hits))
@@ -149,11 +196,39 @@ class Umpire:
             field.first_shot_in = field.turn
         for unit in (*melee.attackers, *melee.defenders):
             unit.melee_in = field.turn
-        self._armies.lookout.din.add(*melee.defenders[0].at, constants.MUSKETRY_HEARD_METRES)
+        self._firing.add(*melee.defenders[0].at, constants.MUSKETRY_HEARD_METRES)
         if field.listening:
             attackers = tuple(unit.name for unit in melee.attackers)
             defenders = tuple(unit.name for unit in melee.defenders)
             field.record(MeleeFought(field.now, attackers, defenders, melee.winner))
+
+    # Men and status
+
+    def straggle(self, unit: Unit, men: int) -> None:
+        """Men fall out of the ranks; or come back, if `men` is negative."""
+        if men:
+            unit.men -= men
+            unit.stragglers += men
+            self._field.place(unit)
+            self._field.record(Straggled(self._field.now, unit.name, men, unit.men))
+
+    def recall(self, unit: Unit, strays: int) -> None:
+        """Strays come back to their colours."""
+        if strays:
+            unit.strays -= strays
+            unit.casualties -= strays
+            unit.men += strays
+            self._field.record(Straggled(self._field.now, unit.name, -strays, unit.men))
+            if unit.status in ON_FIELD:
+                self._field.place(unit)
+
+    def round_up(self, unit: Unit, men: int, strays: int) -> None:
+        """The battle is over, and the pursuit takes these of a unit's men and of its strays."""
+        self.recall(unit, strays)
+        if taken := men + strays:
+            unit.men -= taken
+            unit.casualties += taken
+            self._field.record(MenLost(self._field.now, unit.name, taken, unit.men, "pursuit"))
 
     def lose(self, unit: Unit, men: int, cause: str, taken: bool = False) -> None:
         """Take casualties from a unit."""
@@ -170,7 +245,6 @@ class Umpire:
         unit.casualties += men
         if unit.assaulting is None and unit not in field.assaulted:
             unit.dress()  # In a melee its front stays, or those at its corners would lose contact.
-        self.strength_changed = True
         if field.listening:
             if strays:
                 field.record(Straggled(field.now, unit.name, strays, unit.men + men - strays))
@@ -186,9 +260,8 @@ class Umpire:
         if status == "destroyed" and unit.men:
             self.lose(unit, unit.men, cause, taken)
             return
-        field, brigade = self._field, self._armies.brigades[unit.name]
+        field, brigade = self._field, self._chain.brigades[unit.name]
         obeyed, unit.status = unit.status in OBEYING, status
-        self.strength_changed = True
         if field.listening:
             field.record(StatusChanged(field.now, unit.name, status, cause))
         brigade.has_been_shaken |= status != "steady"
@@ -201,13 +274,3 @@ class Umpire:
             unit.threat = None
             if unit.general is not None:
                 self.attach(unit.general, None)
-
-    def urge(self, unit: Unit) -> None:
-        """Have an ADC sent to a stalled unit, if its commander can see that it has stalled."""
-        field, commander = self._field, self._armies.commanders[unit.command.name]
-        if unit.urged_in > field.turn or unit.command.fallen:
-            return
-        if dist(commander.at, unit.at) <= field.sight and field.ground.in_sight(
-            *commander.at, *unit.at
-        ):
-            self._armies.post.urge(commander, unit)

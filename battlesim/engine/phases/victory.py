@@ -1,4 +1,4 @@
-"""Objectives, break points, and who has won."""
+"""The victory phase: objectives, break points, and who has won."""
 
 from collections.abc import Sequence
 from math import dist, fsum
@@ -11,9 +11,13 @@ from battlesim.core.setup import Force, Objective
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
 from battlesim.engine import constants
-from battlesim.engine.armies import Armies
 from battlesim.engine.calibration import Day
+from battlesim.engine.command.chain import Chain
+from battlesim.engine.knowledge.sight import Eyes
 from battlesim.engine.phases.pursuit import overtaken
+from battlesim.engine.phases.umpire import Umpire
+from battlesim.engine.world.armies import Armies
+from battlesim.engine.world.battlefield import Battlefield
 
 _RUNNING = frozenset({"routing", "fled"})
 
@@ -21,10 +25,15 @@ _RUNNING = frozenset({"routing", "fled"})
 class Judge:
     """Keeps the score of one battle."""
 
-    def __init__(self, armies: Armies, day: Day) -> None:
-        setup = armies.field.setup
+    def __init__(
+        self, field: Battlefield, armies: Armies, chain: Chain, eyes: Eyes, umpire: Umpire, day: Day
+    ) -> None:
+        setup = field.setup
+        self._field = field
         self._armies = armies
-        self._field = armies.field
+        self._chain = chain
+        self._eyes = eyes
+        self._umpire = umpire
         self._day = day
         self._break_points = {s.name: day.break_point(s.name, s.break_point) for s in setup.sides}
         self._units = {
@@ -33,7 +42,7 @@ class Judge:
         }
         self._commands = [
             (commander, self._break_point(commander.force))
-            for commander in armies.commanders.values()
+            for commander in chain.commanders.values()
             if commander.force.break_point is not None or commander.force.decisive
         ]
         for objective in setup.objectives:
@@ -47,9 +56,10 @@ class Judge:
             return self._break_points[force.side]
         return self._day.break_point(force.side, force.break_point)
 
-    def check_objectives(self, marches: Sequence[tuple[Unit, Way]]) -> None:
+    def check_objectives(self) -> None:
         """Give each objective to the side that stands on it, or has marched over it, unopposed."""
         field = self._field
+        marches, self._umpire.marches = self._umpire.marches, []
         for objective in field.setup.objectives:
             at, holder = objective.at, field.holders[objective.name]
             takers = [
@@ -66,14 +76,14 @@ class Judge:
                 self._hand_over(objective, takers[0])
 
     def _hand_over(self, objective: Objective, taker: Unit) -> None:
-        field, armies = self._field, self._armies
+        field, brigades = self._field, self._chain.brigades
         field.holders[objective.name] = taker.side
         field.record(ObjectiveHeld(field.now, objective.name, taker.side, taker.name))
-        armies.changed_hands.add(objective.name)
-        armies.brigades[taker.name].has_news("objective taken")
-        witnesses = armies.eyes.who_knows_of(field.opponent[taker.side], objective.at)
+        field.changed_hands.add(objective.name)
+        brigades[taker.name].has_news("objective taken")
+        witnesses = self._eyes.who_knows_of(field.opponent[taker.side], objective.at)
         if witness := min(witnesses, key=lambda w: dist(w.at, objective.at), default=None):
-            armies.brigades[witness.name].has_news("objective lost")
+            brigades[witness.name].has_news("objective lost")
 
     def _at(self, side: str, at: Point, within: float) -> Unit | None:
         for unit in self._field.around(side, *at, within):
@@ -90,21 +100,22 @@ class Judge:
         return None
 
     def _counts(self, unit: Unit) -> bool:
-        return unit.status in OBEYING and not self._armies.brigades[unit.name].quit
+        return unit.status in OBEYING and not self._chain.brigades[unit.name].quit
 
     def check_breaks(self) -> tuple[str, EndReason] | None:
         """Let broken commands quit. Returns the winner and the reason if a side is beaten."""
-        field, brigades = self._field, self._armies.brigades
+        field, brigades = self._field, self._chain.brigades
         beaten: dict[str, EndReason] = {}
         for commander, break_point in self._commands:
             force = commander.force
-            share = _share_lost([brigade.unit for brigade in commander.brigades])
+            his = [brigades[name] for name in self._armies.units_of[force.name]]
+            share = _share_lost([brigade.unit for brigade in his])
             if commander.quit or share < break_point:
                 continue
             field.record(Broke(field.now, force.name, force.side, round(share, 3)))
             for below in commander.commands():
                 below.quit = True
-            for brigade in commander.brigades:
+            for brigade in his:
                 brigade.withdraw_for_good()
             if force.decisive:
                 beaten[force.side] = "decisive"
@@ -122,12 +133,14 @@ class Judge:
         return (DRAW if len(beaten) == 2 else field.opponent[loser]), reason
 
     def _pursue(self, side: str) -> None:
-        if self._day.numbers.pursuit:
-            self._day.pursue(self.overtaken(side))
+        """Some of a broken army's strays, and of its men who are overtaken, are taken."""
+        if share := self._day.numbers.pursuit:
+            for unit, men in self.overtaken(side).items():
+                self._umpire.round_up(unit, int(men * share), int(unit.strays * share))
 
     def overtaken(self, side: str) -> dict[Unit, int]:
         """The men of each of a side's units who could not get away, if it broke now."""
-        brigades = self._armies.brigades
+        brigades = self._chain.brigades
         fresh = [
             unit
             for unit in self._field.units()

@@ -18,7 +18,7 @@ from battlesim.core.words import ON_FIELD, Formation, Weapon
 from battlesim.engine import constants
 from battlesim.engine.world.sky import Sky
 from battlesim.engine.world.traffic import Traffic
-from battlesim.engine.world.unit_index import Buckets
+from battlesim.engine.world.unit_index import UnitIndex
 from battlesim.terrain import compile_map
 
 _first = itemgetter(0)
@@ -28,14 +28,13 @@ _BOMBARDED_METRES = 400.0  # An order to bombard a place means the enemy this ne
 _LONGEST_COLUMN = 3000.0
 
 
-def _without(unit: Unit, units: list[Unit]) -> list[Unit]:
-    rest = units.copy()
-    rest.remove(unit)
-    return rest
+def _without(unit: Unit, units: tuple[Unit, ...]) -> tuple[Unit, ...]:
+    index = units.index(unit)
+    return units[:index] + units[index + 1 :]
 
 
 class Battlefield:
-    """Follows `core.field.Field`, whose docstrings say what each question means."""
+    """Follows `core.protocols.field.Field`, whose docstrings say what each question means."""
 
     tactics: CombatSystem
     movement: MovementSystem
@@ -55,15 +54,19 @@ class Battlefield:
         self.first_shot_in: int | None = None
         self.sight = self.sky.sight(0)
         self.holders = {objective.name: objective.held_by for objective in setup.objectives}
+        self.changed_hands: set[str] = set()
+        self.depots = {side.name: [place.at for place in side.supply] for side in setup.sides}
         self.assaulted: dict[Unit, Unit] = {}
         """Who has been closed with in this turn, and by whom."""
 
-        self.buckets = {first: Buckets(), second: Buckets()}
-        self.foes = {first: self.buckets[second], second: self.buckets[first]}
+        self.friends = {first: UnitIndex(), second: UnitIndex()}
+        self.foes = {first: self.friends[second], second: self.friends[first]}
         self.wing = 0.0
         """The widest berth that any unit has had."""
-        self._units: dict[str | None, list[Unit]] = {None: [], first: [], second: []}
-        self._headquarters: dict[str | None, list[Headquarters]] = {None: [], first: [], second: []}
+        self._units: dict[str | None, tuple[Unit, ...]] = dict.fromkeys((None, first, second), ())
+        self._headquarters: dict[str | None, tuple[Headquarters, ...]] = dict.fromkeys(
+            self._units, ()
+        )
 
         self.map = compile_map(setup.map)
         self._dry = not any(feature.kind in ("river", "lake") for feature in setup.map.features)
@@ -72,33 +75,34 @@ class Battlefield:
         self._defiles = frozenset(passage.name for passage in setup.passages)
         self._stand_on(self.map.altered(defiles=self._defiles) if self._defiles else self.map)
 
-    now: int = property(attrgetter("env._now"))  # type: ignore[assignment]
-    """Seconds since the start. Every delay is whole, so this is too. Read with no Python call."""
+    now: int = property(attrgetter("env.now"))  # type: ignore[assignment]
+    """Seconds since the start. Every delay is whole, so this is too."""
 
     # Changes, made by the engine alone
 
     def enter(self, unit: Unit) -> None:
         """Put a unit on the field."""
-        for roll in (self._units[None], self._units[unit.side], unit.command.units):
-            roll.append(unit)
+        for key in (None, unit.side):
+            self._units[key] += (unit,)
+        unit.command.units += (unit,)
         self.place(unit)
 
     def enter_headquarters(self, headquarters: Headquarters) -> None:
         """Put a headquarters on the field."""
         headquarters.present = True
-        self._headquarters[None].append(headquarters)
-        self._headquarters[headquarters.side].append(headquarters)
+        for key in (None, headquarters.side):
+            self._headquarters[key] += (headquarters,)
 
     def place(self, unit: Unit) -> None:
         """Take note of a unit's new position or formation."""
         unit.dress()
         if unit.berth > self.wing:
             self.wing = unit.berth
-        self.buckets[unit.side].place(unit)
+        self.friends[unit.side].place(unit)
 
     def leave(self, unit: Unit) -> None:
-        """Take a unit off the field. New lists are made, since a rule may be reading the old."""
-        self.buckets[unit.side].remove(unit)
+        """Take a unit off the field."""
+        self.friends[unit.side].remove(unit)
         for key in (None, unit.side):
             self._units[key] = _without(unit, self._units[key])
         unit.command.units = _without(unit, unit.command.units)
@@ -158,18 +162,18 @@ class Battlefield:
         return self._headquarters[side]
 
     def around(self, side: str, x: float, y: float, metres: float) -> Sequence[Unit]:
-        return self.buckets[side].around(x, y, metres + self.wing + SLACK)
+        return self.friends[side].around(x, y, metres + self.wing + SLACK)
 
     def enemies_near(self, unit: Unit, metres: float) -> list[tuple[float, Unit]]:
         return self._near(self.foes[unit.side], unit, metres + SLACK)
 
     def friends_near(self, unit: Unit, metres: float) -> list[tuple[float, Unit]]:
-        return self._near(self.buckets[unit.side], unit, metres + SLACK)
+        return self._near(self.friends[unit.side], unit, metres + SLACK)
 
-    def _near(self, buckets: Buckets, unit: Unit, metres: float) -> list[tuple[float, Unit]]:
+    def _near(self, index: UnitIndex, unit: Unit, metres: float) -> list[tuple[float, Unit]]:
         at, outer = unit.at, metres + self.wing
         found = []
-        for other in buckets.around(unit.x, unit.y, outer):
+        for other in index.around(unit.x, unit.y, outer):
             if dist(other.at, at) <= outer and other is not unit:
                 between = gap(unit, other)
                 if between <= metres:
@@ -264,7 +268,7 @@ class Battlefield:
 
     def _masked(self, unit: Unit, dx: float, dy: float, length: float) -> bool:
         x, y = unit.x, unit.y
-        for friend in self.buckets[unit.side].around(x, y, length):
+        for friend in self.friends[unit.side].around(x, y, length):
             ox, oy = friend.x - x, friend.y - y
             if 30 < ox * dx + oy * dy < length and abs(ox * dy - oy * dx) < friend.frontage / 2:
                 return True
@@ -278,7 +282,7 @@ class Battlefield:
 
     def admit(self, unit: Unit, way: Way, allowance: float) -> Way:
         if way.efforts[-1] > allowance or unit.intent.do == "march":
-            friends = self.buckets[unit.side].around(unit.x, unit.y, _LONGEST_COLUMN)
+            friends = self.friends[unit.side].around(unit.x, unit.y, _LONGEST_COLUMN)
             way = self.traffic.behind_columns(unit, way, friends, self.turn, allowance)
         way = way.until(allowance)
         return self.traffic.through_gates(unit, way, allowance, self.now) if way.gates else way

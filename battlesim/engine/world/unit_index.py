@@ -20,7 +20,7 @@ def _shift(step: int) -> list[tuple[int, int]]:
     return list(zip(left, [offset for offset in moved if offset not in _BLOCK], strict=True))
 
 
-class Buckets:
+class UnitIndex:
     """Three nested grids. A unit is listed in its own cell and the eight round it, so that a
     search reads one list."""
 

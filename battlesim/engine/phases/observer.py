@@ -1,73 +1,86 @@
 """What one who keeps beliefs sees and hears for himself."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from battlesim.core.measures import TURN, Point
-from battlesim.core.orders import Order
+from battlesim.core.protocols.ground import Rows
 from battlesim.core.protocols.picture import Sighting
 from battlesim.core.records import Forgot, HolderBelieved, InView
 from battlesim.engine import constants
 from battlesim.engine.command.commander import Commander
 from battlesim.engine.command.correspondent import Correspondent
 from battlesim.engine.knowledge.beliefs import Beliefs, Return
-from battlesim.engine.knowledge.gunfire import Din
+from battlesim.engine.knowledge.gunfire import Firing
+from battlesim.engine.knowledge.sight import Eyes
+from battlesim.engine.world.armies import Armies
+from battlesim.engine.world.battlefield import Battlefield
 
-if TYPE_CHECKING:
-    from battlesim.core.protocols.ground import Rows
+
+class Returns(dict[int, Return]):
+    """How each force stands at one sighting, by its row. One is made when somebody first looks."""
+
+    def __init__(self, forces: Sequence[Correspondent]) -> None:
+        self._forces = forces
+
+    def __missing__(self, row: int) -> Return:
+        state = self[row] = self._forces[row].state()
+        return state
 
 
 class Observer:
     """A commander, or a unit that has conditional orders to send."""
 
-    def __init__(self, force: Correspondent, beliefs: Beliefs) -> None:
+    def __init__(
+        self, force: Correspondent, beliefs: Beliefs, field: Battlefield, armies: Armies, eyes: Eyes
+    ) -> None:
         self.force = force
         self._beliefs = beliefs
         self._commander = force if isinstance(force, Commander) else None
-        self._field = force.field
-        self._eyes = eyes = force.armies.eyes
+        self._field = field
+        self._armies = armies
+        self._eyes = eyes
         self._row = eyes.row[force.name]
-        self._awaited: list[Order] | None = None
-        self._watched = self._friends_to_watch()
-        self._post: Point | None = None
-        self._objectives: dict[float, list[int]] = {}
-        """Those that he knows of from his post, for each range of sight."""
+        headquarters = (
+            name for name in armies.subordinates[force.name] if name not in armies.units
+        )
+        self._own = [*armies.units_of[force.name], *headquarters]
+        self._own_rows = eyes.rows(self._own)
         self._in_view: tuple[str, ...] | None = None
         self._believed: dict[str, str] = {}
 
-    def observe(self, now: int, sweeps: bool, awaited: list[Order] | None, din: Din) -> None:
+    def observe(self, sweeps: bool, returns: Returns, firing: Firing) -> None:
         """Look and listen. One whose orders await something does not put his telescope down."""
         field, eyes, beliefs, at = self._field, self._eyes, self._beliefs, self.force.at
-        if awaited != self._awaited:
-            self._awaited = awaited and awaited.copy()
-            self._watched = self._friends_to_watch()
-        sweeps = sweeps or awaited is not None
+        now, sweeps = field.now, sweeps or bool(self.force.unwritten)
         sight = field.sight if sweeps and self._commander is not None else eyes.glance
 
-        enemies = beliefs.enemies
+        enemies, friends = beliefs.enemies, beliefs.friends
         knew_none = not enemies
         seen = eyes.spy(self._row, self.force.side, sight, enemies)
         if seen and knew_none and self._commander is not None:
             self._commander.has_news("contact")
         if len(enemies) > seen:
             self._forget(now, at, sight, sweeps)
-        eyes.review(self._row, self._watched, sight, beliefs.friends)
-        if field.holders:
-            self._look_at_objectives(at, sight)
-        beliefs.listen(din, at, now)
+        for row in eyes.seen(self._row, self._friends_to_watch(), sight):
+            state = returns[row]
+            if state.status != "absent":
+                friends[state.name] = state
+        for number in eyes.objectives_known_at(at, sight):
+            if beliefs.note_holding(eyes.holdings[number]) and self._commander is not None:
+                self._commander.has_news("objective")
+        beliefs.listen(firing, at, now)
         if field.listening:
             self._record_picture(now)
 
-    def _friends_to_watch(self) -> "Rows":
+    def _friends_to_watch(self) -> Rows:
         """His own troops, and the friends whom the conditions of his orders name."""
-        force, commander, armies = self.force, self._commander, self.force.armies
-        friends = [force]
-        if commander is not None:
-            friends = [*commander.brigades]
-            friends += [below for below in commander.subordinates if below.aides is not None]
-        for order in self._awaited or ():
+        if not self.force.unwritten:
+            return self._own_rows
+        armies, friends = self._armies, self._own.copy()
+        for order, _ in self.force.unwritten:
             if order.when is not None and order.when.kind in ("shaken", "arrived"):
-                named = (armies[name] for name in armies.units_of[order.when.subject or ""])
-                friends += [friend for friend in named if friend.side == force.side]
+                named = armies.units_of[order.when.subject or ""]
+                friends += [name for name in named if armies.forces[name].side == self.force.side]
         return self._eyes.rows(dict.fromkeys(friends))
 
     def _forget(self, now: int, at: Point, sight: float, sweeps: bool) -> None:
@@ -85,16 +98,6 @@ class Observer:
             del enemies[name]
         if gone and self._field.listening:
             self._field.record(Forgot(now, self.force.name, tuple(gone)))
-
-    def _look_at_objectives(self, at: Point, sight: float) -> None:
-        eyes, beliefs = self._eyes, self._beliefs
-        if at != self._post:
-            self._post, self._objectives = at, {}
-        if sight not in self._objectives:
-            self._objectives[sight] = eyes.objectives_known_at(at, sight)
-        for number in self._objectives[sight]:
-            if beliefs.note_holding(eyes.holdings[number]) and self._commander is not None:
-                self._commander.has_news("objective")
 
     def _record_picture(self, now: int) -> None:
         field, beliefs, name = self._field, self._beliefs, self.force.name

@@ -5,12 +5,14 @@ from math import dist, hypot
 from operator import attrgetter
 
 from battlesim.core.measures import SLACK, Point, direction
-from battlesim.core.records import HeadquartersMoved
 from battlesim.core.units import Headquarters, Unit
 from battlesim.core.words import OBEYING
 from battlesim.engine import constants
-from battlesim.engine.armies import Armies
+from battlesim.engine.command.chain import Chain
 from battlesim.engine.command.commander import Commander
+from battlesim.engine.phases.umpire import Umpire
+from battlesim.engine.world.armies import Armies
+from battlesim.engine.world.battlefield import Battlefield
 
 _DETACHED_METRES = 8000.0  # Troops this far off who have never stirred are not with him.
 _SLACK_METRES = 300.0  # A headquarters does not pack up for less.
@@ -19,18 +21,22 @@ _AT_HOME_METRES = 2000.0  # A supply place so near shows no way back.
 _x, _y, _men = attrgetter("x"), attrgetter("y"), attrgetter("men")
 
 
-class Quarters:
+class HeadquartersMoves:
     """Moves every headquarters, once a turn."""
 
-    def __init__(self, armies: Armies) -> None:
-        self._armies = armies
-        self._field = armies.field
+    def __init__(self, field: Battlefield, armies: Armies, chain: Chain, umpire: Umpire) -> None:
+        self._field = field
+        self._umpire = umpire
+        self._troops = {
+            commander: [armies.units[unit] for unit in armies.units_of[name]]
+            for name, commander in chain.commanders.items()
+        }
         self._leash: dict[Commander, float] = {}
         self._settled: set[Headquarters] = set()
         """Those that are where they should be, and whose troops have not stirred since."""
         self._fit: set[Unit] = set()
         """The units that counted for a main body in the last turn."""
-        for commander in armies.commanders.values():
+        for commander in self._troops:
             # One that the scenario sets far from its troops stays until they move farther still.
             centre = self._main_body(commander)
             apart = _DETACHED_METRES if centre is None else dist(centre, commander.at)
@@ -46,7 +52,7 @@ class Quarters:
             while above is not None:
                 settled.discard(above)
                 above = above.parent
-        for commander in self._armies.commanders.values():
+        for commander in self._troops:
             headquarters = commander.headquarters
             if not headquarters.present:
                 continue
@@ -102,7 +108,7 @@ class Quarters:
             self._settled.add(commander.headquarters)
             return None
         self._leash[commander] = constants.LEASH_METRES
-        rear = _rear(commander)
+        rear = _rear(self._troops[commander])
         if rear != (0.0, 0.0):
             return self._behind(commander, centre, direction((0.0, 0.0), rear, rear))
         dx, dy = direction(centre, commander.at, rear)
@@ -112,11 +118,11 @@ class Quarters:
         """His place, `away` from the enemy. If that is away from home too, his troops have broken
         through or are cut off, and he stays among them."""
         dx, dy = away
-        if depots := self._armies.depots[commander.side]:
+        if depots := self._field.depots[commander.side]:
             home = min(depots, key=lambda depot: dist(depot, centre))
             hx, hy = direction(centre, home, away)
             if dx * hx + dy * hy < _WRONG_WAY and dist(centre, home) > _AT_HOME_METRES:
-                fit = (b.at for b in commander.brigades if b.unit.status in OBEYING)
+                fit = (unit.at for unit in self._troops[commander] if unit.status in OBEYING)
                 return min(fit, key=lambda at: dist(at, centre))
         return centre[0] + dx * constants.LEASH_METRES, centre[1] + dy * constants.LEASH_METRES
 
@@ -125,8 +131,8 @@ class Quarters:
         at = commander.at
         units = [
             unit
-            for brigade in commander.brigades
-            if (unit := brigade.unit).status in OBEYING
+            for unit in self._troops[commander]
+            if unit.status in OBEYING
             and (unit.moved_in > 0 or dist(unit.at, at) <= _DETACHED_METRES)
         ]
         if not units:
@@ -139,9 +145,7 @@ class Quarters:
         effort = constants.HEADQUARTERS_METRES_A_TURN * field.sky.riding(field.now)
         x, y = field.riding.walk(commander.at, goal, effort).points[-1]
         if not self._is_unsafe(commander, x, y) and (x, y) != commander.at:
-            headquarters.x, headquarters.y = x, y
-            if field.listening:
-                field.record(HeadquartersMoved(field.now, commander.name, x, y))
+            self._umpire.move_headquarters(headquarters, (x, y))
 
     def _is_unsafe(self, commander: Commander, x: float, y: float) -> bool:
         """He does not knowingly ride in among the enemy."""
@@ -151,11 +155,10 @@ class Quarters:
         )
 
 
-def _rear(commander: Commander) -> Point:
-    """The way from the enemies whom his troops see; of no length if they see none."""
+def _rear(troops: list[Unit]) -> Point:
+    """The way from the enemies whom these troops see; of no length if they see none."""
     x = y = 0.0
-    for brigade in commander.brigades:
-        unit = brigade.unit
+    for unit in troops:
         if unit.threat is not None:
             dx, dy = direction(unit.threat.at, unit.at, (0.0, 0.0))
             x, y = x + dx * unit.men, y + dy * unit.men

@@ -1,0 +1,69 @@
+"""What commanders know beforehand of the scenario's written orders, and whom those bind."""
+
+from collections.abc import Iterable
+from math import inf
+
+from battlesim.core.orders import Order
+from battlesim.core.setup import Setup
+from battlesim.engine.knowledge.beliefs import BEFORE_ALL, Directive
+
+
+class Foresight:
+    """The same for every commander of one battle."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._written_at: dict[str, int] = {}
+        self.expect(setup.orders, setup.duration)
+
+    def expect(self, orders: Iterable[Order], ends: int) -> None:
+        """Say which written orders they know of, and when they think that the battle ends."""
+        self.ends = ends
+        self.to_come: dict[str, list[Order]] = {}
+        """By recipient, the orders that he does not have from the start."""
+        self.binding: dict[str, list[Order]] = {}
+        """By recipient."""
+        for order in orders:
+            if not order.unforeseen or order.name in self._written_at:
+                self._add(order)
+
+    def note_written(self, order: Order, now: int) -> None:
+        """A written order's sender has taken up his pen, so it is no longer unforeseen."""
+        self._written_at[order.name] = now
+        if order.unforeseen:
+            self._add(order)
+
+    def _add(self, order: Order) -> None:
+        if order.binding:
+            self.binding.setdefault(order.to, []).append(order)
+        if not order.standing:
+            self.to_come.setdefault(order.to, []).append(order)
+
+    def written_at(self, order: Order) -> float:
+        """When an order was written; infinity if it is yet to be."""
+        return BEFORE_ALL if order.standing else self._written_at.get(order.name, inf)
+
+
+class Ties:
+    """Who is under a binding order, for all that one commander or unit knows.
+
+    A force is bound from the start, and until it is sent a written order, or a share of one, that
+    is later than every binding order to it.
+    """
+
+    def __init__(self, foresight: Foresight) -> None:
+        self._foresight = foresight
+        self._latest: dict[str, int] = {}
+
+    def note(self, force: str, directive: Directive | None) -> None:
+        """Take in an order that a force has been sent."""
+        if directive is not None and directive.serves is not None:
+            self._latest[force] = max(self._latest.get(force, BEFORE_ALL), directive.authored)
+
+    def binding_on(self, force: str) -> list[Order]:
+        """The binding orders to a force, arrived or not, that no later order has overtaken."""
+        foresight = self._foresight
+        if force not in foresight.binding:
+            return []
+        latest = self._latest.get(force, BEFORE_ALL)
+        latest = BEFORE_ALL
+        return [o for o in foresight.binding[force] if foresight.written_at(o) >= latest]

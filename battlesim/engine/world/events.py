@@ -1,0 +1,27 @@
+"""The scenario's events. Each is a SimPy process that waits for its hour."""
+
+from typing import cast
+
+from battlesim.core.records import Happened
+from battlesim.core.setup import Event
+from battlesim.core.words import Weather
+from battlesim.engine.schedule import Life
+from battlesim.engine.world.battlefield import Battlefield
+
+
+def schedule_events(field: Battlefield) -> None:
+    """Set the clock of each."""
+    dice = field.dice
+    for event in sorted(field.setup.events, key=lambda e: dice.uniform(e.name, "event lot")):
+        field.env.process(_happen(event, field))
+
+
+def _happen(event: Event, field: Battlefield) -> Life:
+    yield field.env.timeout(max(0, event.t - field.now))
+    if not field.dice.chance(event.name, "event", event.chance):
+        return
+    if event.effect == "weather":
+        field.sky.weather = cast("Weather", event.subject)
+        field.record(Happened(field.now, event.effect, event.subject))
+    else:
+        field.set_bridge(event.subject, usable=event.effect == "repair")
