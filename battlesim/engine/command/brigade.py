@@ -29,13 +29,6 @@ _ENDS_ON_ARRIVAL = frozenset({"advance", "march", "withdraw", "bridge"})
 _PAST_OBEYING = frozenset({"spent", "fled", "destroyed"})
 
 
-class Attention:
-    def __init__(self) -> None:
-        self.reordered: list[Brigade] = []
-        self.with_news: list[Brigade] = []
-        self.watching: dict[Brigade, None] = {}
-
-
 class Brigade(Correspondent):
     """The officers of one unit."""
 
@@ -51,12 +44,10 @@ class Brigade(Correspondent):
         ledger: Ledger,
         post: Post,
         eyes: Eyes,
-        attention: Attention,
     ) -> None:
         super().__init__(force, parent, field, armies, foresight, ledger, post)
         assert parent.beliefs is not None
         self.unit = unit = armies.units[force.name]
-        self._attention = attention
         self._eyes = eyes
         self._intents = Intents(unit, field, armies, parent.beliefs)
         self.intent = unit.intent
@@ -127,12 +118,6 @@ class Brigade(Correspondent):
             self.receipts,
             ((self.name, self.short_of_ammunition, field.now),),
         )
-
-    def has_news(self, about: str) -> None:
-        """Have a report sent at the next sighting."""
-        if self.cause_to_report is None:
-            self.cause_to_report = about
-            self._attention.with_news.append(self)
 
     def read_captured(self, papers: News) -> None:
         """It has taken a rider, and will report what his papers tell."""
@@ -266,11 +251,12 @@ class Brigade(Correspondent):
 
     def _set(self, intent: Intent, since: int) -> None:
         self.intent = intent
-        if not self._changes:
-            self._attention.reordered.append(self)
         self._changes.append((since, intent))
-        if self._must_watch(intent):
-            self._attention.watching[self] = None
+
+    @property
+    def was_reordered(self) -> bool:
+        """Whether its intent has changed since the last turn was divided."""
+        return bool(self._changes)
 
     def divide_turn(self) -> None:
         """Give each intent of the turn that ends now its share of it."""
@@ -310,7 +296,6 @@ class Brigade(Correspondent):
         if move.arrived and not intent.done and move.way is not None:
             if intent.goal is not None and self._intents.is_garrisoned(intent, intent.goal):
                 self._understudy = intent, intent.goal
-                self._attention.watching[self] = None
             intent.goal = move.way.points[-1]
             self._arrive(intent)
 
@@ -322,17 +307,13 @@ class Brigade(Correspondent):
             elif self._task.then is None:
                 self.settled = self._in_pocket is None
 
-    def keep_watch(self) -> bool:
-        """Watch for the end of a step that no arrival ends. False once there is no more need."""
-        if self._waits_to_step_in():
-            return True
+    def keep_watch(self) -> None:
+        """At each sighting: watch for the end of a step that no arrival ends."""
         intent, task = self.intent, self._task
-        if task is None or not self._must_watch(intent) or self.unit.status not in ON_FIELD:
-            return False
-        if not self._begun or not self._intents.is_over(intent, task):
-            return True
-        self._arrive(intent)
-        return False
+        if self._waits_to_step_in() or task is None or not self._begun:
+            return
+        if self._must_watch(intent) and self.present and self._intents.is_over(intent, task):
+            self._arrive(intent)
 
     def _waits_to_step_in(self) -> bool:
         """It stands beside a garrison, and takes its place as soon as that is gone."""
@@ -347,5 +328,7 @@ class Brigade(Correspondent):
         return False
 
     def _must_watch(self, intent: Intent) -> bool:
-        ends_by_itself = intent.do in ("support", "bombard", "march") and self._moves_on()
-        return not intent.done and (intent.quarry is not None or ends_by_itself)
+        return not intent.done and (
+            intent.quarry is not None
+            or (intent.do in ("support", "bombard", "march") and self._moves_on())
+        )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from battlesim.core.protocols.picture import Doctrine, Holding
-from battlesim.engine.command.brigade import Attention, Brigade
+from battlesim.engine.command.brigade import Brigade
 from battlesim.engine.command.commander import Commander
 from battlesim.engine.command.correspondent import Correspondent
 from battlesim.engine.command.ledger import Ledger
@@ -33,8 +33,6 @@ class Chain:
         """`doctrines` has one for each headquarters; `holdings` are the objectives at the start."""
         self.commanders: dict[str, Commander] = {}
         self.brigades: dict[str, Brigade] = {}
-        self.attention = Attention()
-        self.waiting: dict[Correspondent, None] = {}
         shared = field, armies, foresight, ledger, post
         weapons = {side: weapons_of(side, armies, field.tactics) for side in field.sides}
         for name, doctrine in doctrines.items():
@@ -45,7 +43,7 @@ class Chain:
             )
         for name, unit in armies.units.items():
             commander = self.commanders[unit.command.name]
-            brigade = Brigade(armies.forces[name], commander, *shared, eyes, self.attention)
+            brigade = Brigade(armies.forces[name], commander, *shared, eyes)
             self.brigades[name] = post.captors[name] = brigade
         for name in armies.forces:
             for superior in armies.superiors(name):

@@ -64,8 +64,5 @@ class WrittenOrders:
         if order.when is None:
             sender.issue(order, recipient, "written")
         else:
-            if not sender.unwritten:
-                self._chain.waiting.pop(sender, None)
-                self._chain.waiting[sender] = None
             sender.unwritten.append((order, recipient))
             sender.reconsider()

@@ -50,8 +50,6 @@ class Endurance:
         field = self._field
         middle = field.now - TURN // 2
         pace, dark = field.sky.pace(middle), field.sky.is_dark(middle)
-        if pace == self._sky_pace == 1 and field.turn % _TURNS_AN_HOUR != 1:
-            return
         self._sky_pace = pace
         for unit, men in self._men.items():
             brigade = self._chain.brigades[unit.name]

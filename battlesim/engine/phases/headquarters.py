@@ -5,7 +5,7 @@ from math import dist, hypot
 from operator import attrgetter
 
 from battlesim.core.measures import SLACK, Point, direction
-from battlesim.core.units import Headquarters, Unit
+from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
 from battlesim.engine import constants
 from battlesim.engine.command.chain import Chain
@@ -32,10 +32,6 @@ class HeadquartersMoves:
             for name, commander in chain.commanders.items()
         }
         self._leash: dict[Commander, float] = {}
-        self._settled: set[Headquarters] = set()
-        """Those that are where they should be, and whose troops have not stirred since."""
-        self._fit: set[Unit] = set()
-        """The units that counted for a main body in the last turn."""
         for commander in self._troops:
             # One that the scenario sets far from its troops stays until they move farther still.
             centre = self._main_body(commander)
@@ -44,23 +40,8 @@ class HeadquartersMoves:
 
     def move(self) -> None:
         """Each flees if it must, and otherwise keeps up."""
-        turn, settled = self._field.turn, self._settled
-        fit = {unit for unit in self._field.units() if unit.status in OBEYING}
-        come_or_gone, self._fit = fit ^ self._fit, fit
-        for unit in (*come_or_gone, *(unit for unit in fit if unit.moved_in == turn)):
-            above: Headquarters | None = unit.command
-            while above is not None:
-                settled.discard(above)
-                above = above.parent
         for commander in self._troops:
-            headquarters = commander.headquarters
-            if not headquarters.present:
-                continue
-            goal = self._escape(commander)
-            if goal is None and headquarters not in settled:
-                goal = self._keep_up(commander)
-            if goal is not None:
-                settled.discard(headquarters)
+            if commander.present and (goal := self._escape(commander) or self._keep_up(commander)):
                 self._ride(commander, goal)
 
     def _escape(self, commander: Commander) -> Point | None:
@@ -105,7 +86,6 @@ class HeadquartersMoves:
         apart, leash = dist(centre, commander.at), self._leash[commander]
         if apart <= leash + _SLACK_METRES + SLACK:
             self._leash[commander] = max(min(leash, apart), constants.LEASH_METRES)
-            self._settled.add(commander.headquarters)
             return None
         self._leash[commander] = constants.LEASH_METRES
         rear = _rear(self._troops[commander])

@@ -35,15 +35,14 @@ class Lookout:
         field.sight = field.sky.sight(field.now)
         self._eyes.open()
         self._find_threats()
-        for brigade in list(chain.attention.watching):
-            if not brigade.keep_watch():
-                del chain.attention.watching[brigade]
+        for brigade in chain.brigades.values():
+            brigade.keep_watch()
         sweeps, returns = field.turn % constants.TELESCOPE_EVERY == 0, Returns(self._forces)
         for observer in self._observers:
             if observer.force.present:
                 observer.observe(sweeps, returns, firing)
         self._send_reports()
-        waiting = list(chain.waiting)
+        waiting = [observer.force for observer in self._observers if observer.force.unwritten]
         for sender in waiting:
             sender.reconsider()
         for sender in waiting:
@@ -70,9 +69,7 @@ class Lookout:
     def _send_reports(self) -> None:
         """A unit tells its commander by word of mouth if he is at hand, and else by a rider."""
         now, hail = self._field.now, min(self._field.sight, constants.HAIL_METRES)
-        attention = self._chain.attention
-        waiting, attention.with_news = attention.with_news, []
-        for brigade in waiting:
+        for brigade in self._chain.brigades.values():
             about, commander = brigade.cause_to_report, brigade.parent
             if about is None:
                 continue
@@ -86,6 +83,5 @@ class Lookout:
             ):
                 brigade.report(commander, about)
             else:
-                attention.with_news.append(brigade)
                 continue
             brigade.cause_to_report, brigade.last_word = None, now
