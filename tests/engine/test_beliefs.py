@@ -5,8 +5,10 @@ from math import dist
 import pytest
 
 from battlesim.core.measures import HOUR, MINUTE
+from battlesim.doctrine.scripted import Scripted
 from battlesim.engine.knowledge.gunfire import Firing
-from tests.engine.stage import at, entry, pictures, times
+from battlesim.extend import Rest
+from tests.engine.stage import at, entry, fought_under, pictures, times
 from tests.support import records
 
 HOME = "forces: {A: {at: [0, -300], men: 9000}}"
@@ -200,3 +202,26 @@ def test_allies_never_command_each_other(staged, story):
     assert {order.to for order in records(result, "order_written")} == {"Blue HQ", "A"}
     picture = pictures(staged(HOME, ALLY), "Ally")[0]
     assert [body.name for body in picture.subordinates] == ["Allied Foot"]
+
+
+def test_a_resting_commander_is_roused_by_each_new_cannonade(staged):
+    guns = """
+    end: 12:00
+    forces:
+      Guns: {parent: Blue HQ, arm: foot_artillery, guns: 6, at: [9000, 0], facing: 0}
+      First: {parent: Red HQ, arm: infantry, men: 2400, at: [9000, 500], arrives: 6:30}
+      Second: {parent: Red HQ, arm: infantry, men: 2400, at: [9000, 500], arrives: 11:00}
+    sides: {blue: {report_delay: 10h}}
+    orders: {off: {to: First, do: march, target: [9000, 9000]}}
+    """
+    woken = []
+
+    class Sleeper(Scripted):
+        def decide(self, picture):
+            self.rest = Rest(at("12:00"), "sighting")
+            if picture.name == "Blue HQ" and picture.gunfire:
+                woken.append(picture.now)
+            return ()
+
+    fire = times(fought_under(Sleeper, staged(guns)), "fire")
+    assert woken[:2] == [min(fire), min(t for t in fire if t >= at("11:00"))]

@@ -173,7 +173,8 @@ class Rest(NamedTuple):
     unless: Literal["done", "fighting", "sighting"]
     """Each includes those before it. `done`: a unit of his own has carried out an
     order, or an objective has changed hands. `fighting`: one has come into action or out of it,
-    or its status has changed. `sighting`: he knows of more or fewer enemies, or hears guns."""
+    or its status has changed. `sighting`: he knows of more or fewer enemies, or hears firing
+    begin after a lull."""
 
 
 class Doctrine(Protocol):

@@ -65,5 +65,4 @@ class Ties:
         if force not in foresight.binding:
             return []
         latest = self._latest.get(force, BEFORE_ALL)
-        latest = BEFORE_ALL
         return [o for o in foresight.binding[force] if foresight.written_at(o) >= latest]

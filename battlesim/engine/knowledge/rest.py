@@ -41,7 +41,5 @@ class RestWatcher:
                 facts.append((state.engaged, state.status))
         facts += [holding.holder for holding in beliefs.holdings.values()]
         if self._unless == "sighting":
-            facts.append(
-                (len(beliefs.enemies), len(beliefs.intercepts), beliefs.guns_heard is None)
-            )
+            facts.append((len(beliefs.enemies), len(beliefs.intercepts), beliefs.cannonade_began))
         return facts
