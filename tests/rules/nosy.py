@@ -5,6 +5,7 @@ every unit, and throws the answers away. It also checks that the original wrote 
 """
 
 from collections import Counter
+from typing import ClassVar
 
 import numpy as np
 
@@ -63,7 +64,7 @@ QUESTIONS = {
 class Nosy:
     """What the three kinds share."""
 
-    asked = Counter()
+    asked: ClassVar[Counter] = Counter()
     """How often each question has been asked, in all battles."""
 
     def __init__(self, numbers, field, dice):

@@ -13,7 +13,6 @@ from tests.pages import own_plugins
 from tests.rules import nosy
 
 NOT_QUESTIONS = {"admit", "note"}  # One books a place at a gate, and the other writes to the log.
-KINDS = "command", "movement", "combat"
 
 # All three arms meet at close quarters, a reserve crosses a bridge, and an attack is recalled.
 SCENARIO = """
@@ -79,6 +78,8 @@ def test_the_nosy_systems_know_every_question(protocol):
     assert set(nosy.QUESTIONS[protocol.__name__]) == questions
 
 
+# Each kind alone too, since a later question can refresh what an earlier one left stale.
+@pytest.mark.parametrize("kinds", ["command", "movement", "combat", "command movement combat"])
 @pytest.mark.parametrize(
     "rules",
     [
@@ -86,11 +87,11 @@ def test_the_nosy_systems_know_every_question(protocol):
         for name in sorted(library.rulebooks())
     ],
 )
-def test_asking_every_question_between_all_phases_changes_nothing(scenario, rules):
+def test_asking_every_question_between_all_phases_changes_nothing(scenario, rules, kinds):
     plain = scenario.with_rules(rules)
-    paths = [f"rules.{kind}.system" for kind in KINDS]
+    paths = [f"rules.{kind}.system" for kind in kinds.split()]
     prying = plain.with_changes({path: f"nosy.{plain.value(path)}" for path in paths})
-    asked = find("command", prying.value(paths[0])).asked
+    asked = find("command", "nosy.simultaneous").asked
     asked.clear()
 
     expected, found = (battlesim.run(one, seed=1).records for one in (plain, prying))
