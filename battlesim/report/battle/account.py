@@ -48,8 +48,8 @@ class Line(NamedTuple):
 
 def account(records: Sequence[r.Record]) -> list[Line]:
     """Everything worth a sentence, in the order that it happened."""
-    chronicler = _Chronicler(Landmarks(records))
-    told = ((record.t, chronicler.tell(record)) for record in records)
+    maker = _SentenceMaker(Landmarks(records))
+    told = ((record.t, maker.tell(record)) for record in records)
     lines = [Line(t, f"{sentence[0]}.", sentence[1]) for t, sentence in told if sentence]
     # The engine hands out the opening orders in a diced order, which would only puzzle a reader.
     first = next((i for i, line in enumerate(lines) if _STANDING in line.text), 0)
@@ -67,7 +67,7 @@ def abridged(lines: Sequence[Line], most: int) -> list[Line]:
     return [lines[index] for index in sorted(kept)]
 
 
-class _Chronicler:
+class _SentenceMaker:
     """Remembers what earlier records said, so as to word the later ones."""
 
     def __init__(self, landmarks: Landmarks) -> None:

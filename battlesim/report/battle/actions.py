@@ -20,7 +20,7 @@ class Commands:
     def __init__(self, records: Iterable[r.Record]) -> None:
         self.forces = {f.force: f for f in records if isinstance(f, r.ForceListed)}
         self.men: Counter[str] = Counter()
-        """Of each force, with all below it."""
+        """The men of each force, with all below it."""
         self.units: dict[str, list[str]] = {name: [] for name in self.forces}
         self._side_men: Counter[str] = Counter()
         for unit in (force for force in self.forces.values() if force.arm != "hq"):
@@ -32,7 +32,7 @@ class Commands:
         """The command that each force is part of. One that is above the cut stands for itself."""
 
     def share(self, name: str) -> float:
-        """Of its side's men."""
+        """A force's share of its side's men."""
         return self.men[name] / max(self._side_men[self.forces[name].side], 1)
 
     def _chain(self, name: str) -> list[str]:
@@ -67,14 +67,14 @@ class Action:
 
 
 def actions(records: Sequence[r.Record], commands: Commands) -> list[Action]:
-    """In the order that they began. A cannonade alone is no action."""
-    finder = _Finder(commands)
+    """A battle's actions, in the order that they began. A cannonade alone is no action."""
+    finder = _ActionFinder(commands)
     for t, of_a_moment in groupby(records, key=lambda record: record.t):
         finder.read(t, list(of_a_moment))
     return finder.actions
 
 
-class _Finder:
+class _ActionFinder:
     def __init__(self, commands: Commands) -> None:
         self.actions: list[Action] = []
         self._commands = commands
@@ -85,7 +85,8 @@ class _Finder:
         """For two units, the action in which they last met, and which of them attacked."""
 
     def read(self, t: int, records: Sequence[r.Record]) -> None:
-        engaged: dict[str, tuple[Action, bool]] = {}
+        """Add the fights of one moment to their actions."""
+        engaged: dict[str, tuple[Action, bool]] = {}  # Each unit's action, and whether it attacks.
         for record in records:
             if isinstance(record, r.UnitMoved):
                 self._at[record.unit] = record.x, record.y
@@ -103,15 +104,7 @@ class _Finder:
                     (record.unit, record.target), key=lambda unit: -self._advanced.get(unit, -1)
                 )
                 self._meet(t, mover, stander, engaged)
-        for record in records:
-            if isinstance(record, r.MenLost) and record.unit in engaged:
-                action, attacks = engaged[record.unit]
-                action.lost += record.men * attacks
-                action.inflicted += record.men * (not attacks)
-            elif isinstance(record, r.StatusChanged) and record.unit in engaged:
-                action, attacks = engaged[record.unit]
-                if record.status in ("routing", "spent", "destroyed"):
-                    _score(action, not attacks)
+        _count_losses(records, engaged)
 
     def _meet(
         self, t: int, attacker: str, defender: str, engaged: dict[str, tuple[Action, bool]]
@@ -141,6 +134,19 @@ class _Finder:
                 return action
         self.actions.append(Action(command, t, t, []))
         return self.actions[-1]
+
+
+def _count_losses(records: Sequence[r.Record], engaged: dict[str, tuple[Action, bool]]) -> None:
+    """Add one moment's losses and broken units to the actions that they happened in."""
+    for record in records:
+        if isinstance(record, r.MenLost) and record.unit in engaged:
+            action, attacks = engaged[record.unit]
+            action.lost += record.men * attacks
+            action.inflicted += record.men * (not attacks)
+        elif isinstance(record, r.StatusChanged) and record.unit in engaged:
+            action, attacks = engaged[record.unit]
+            if record.status in ("routing", "spent", "destroyed"):
+                _score(action, not attacks)
 
 
 def _score(action: Action, is_a_gain: bool) -> None:

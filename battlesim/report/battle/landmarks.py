@@ -51,7 +51,7 @@ class Landmarks:
         )
 
     def whereabouts(self, at: Point) -> str:
-        """`a position near Mill`, or how far from it."""
+        """A point in words: `a position near Mill`, or how far from the nearest place."""
         name = _nearest(self._all, at, float("inf"))
         if name is None:
             return f"({at[0]:.0f}, {at[1]:.0f})"
@@ -68,12 +68,12 @@ class Landmarks:
         return order.target
 
     def task(self, order: r.OrderWritten) -> str:
-        """`advance on Mill`."""
+        """An order's task in words: `advance on Mill`."""
         (verb, preposition), target = _VERBS[order.do], self.target(order)
         return " ".join(word for word in (verb, preposition, target) if word) if target else verb
 
     def ordering(self, order: r.OrderWritten) -> str:
-        """`Ney orders Reille to advance on Mill`."""
+        """A whole order in words: `Ney orders Reille to advance on Mill`."""
         if order.sender == order.to:
             return f"{order.sender} resolves to {self.task(order)}"
         return f"{order.sender} orders {order.to} to {self.task(order)}"

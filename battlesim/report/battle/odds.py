@@ -96,7 +96,7 @@ def _halted(point: TurningPoint, result: Result) -> list[str]:
 
 
 def _riders(result: Result) -> Iterator[Line]:
-    """A rider's luck is rolled as he leaves, so that is when the odds know of it."""
+    """A line for each rider who goes astray, timed as he leaves, when his luck is rolled."""
     astray = {
         (record.order, record.copy)
         for record in result.records

@@ -44,17 +44,17 @@ def is_large(records: Sequence[r.Record], lines: Sequence[Line]) -> bool:
 
 def outline(records: Sequence[r.Record]) -> list[Line]:
     """About 40 lines for a day's battle, and half as many again for each further day."""
-    story = _Story(records)
+    news = _News(records)
     room = 1 + (records[-1].t // DAY) / 2
     kinds = (
-        (story.scenery(), 8),
-        (story.orders(), 6),
-        (story.late_orders(), 2),
-        (story.marches(), 5),
-        (story.attacks(), 11),
-        (story.objectives(), 6),
-        (story.setbacks(), 3),
-        (story.breaks(), 4),  # Last, as the end of whatever else happened in that turn.
+        (news.scenery(), 8),
+        (news.orders(), 6),
+        (news.late_orders(), 2),
+        (news.marches(), 5),
+        (news.attacks(), 11),
+        (news.objectives(), 6),
+        (news.setbacks(), 3),
+        (news.breaks(), 4),  # Last, as the end of whatever else happened in that turn.
     )
     told = [
         sentence
@@ -87,8 +87,8 @@ class _March:
     goal: Point
 
 
-class _Story:
-    """Each method gives the items of one kind."""
+class _News:
+    """What an outline might tell of a battle. Each public method gives the items of one kind."""
 
     def __init__(self, records: Sequence[r.Record]) -> None:
         self._records = records
@@ -194,7 +194,7 @@ class _Story:
         return _March(order, goal) if matters and min(away, default=0) > _MARCH_METRES else None
 
     def attacks(self) -> Iterator[_Item]:
-        """By the men that they cost."""
+        """The attacks of commands, weighted by the men that they cost."""
         for action in actions(self._records, self._commands):
             if weight := action.lost + action.inflicted:
                 yield _Item(weight, [(action.begins, self._attack(action))])
@@ -218,7 +218,7 @@ class _Story:
         return f"{text} (losses {_round(action.lost)} to {_round(action.inflicted)})"
 
     def objectives(self) -> Iterator[_Item]:
-        """A place lost again within the hour takes one line. The last change comes first."""
+        """Objectives taken. One that is lost again within the hour takes a single line."""
         points = {one.place: one.points for one in self._records if isinstance(one, r.PlaceListed)}
         changes: dict[str, list[tuple[int, str]]] = {}
         for record in self._records:

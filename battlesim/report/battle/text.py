@@ -58,7 +58,7 @@ def _account(result: Result, begun: BattleBegun, full: bool) -> Iterator[Rendera
 
 
 def _day(start: int, t: int) -> int:
-    """Counted from 0, by the time to the nearest minute, as the clock gives it."""
+    """The day of a moment, from 0. The time is rounded to the minute, as the clock shows it."""
     return round((start + t) / MINUTE) * MINUTE // DAY
 
 
@@ -74,7 +74,7 @@ def _ledger(result: Result, start: int, full: bool) -> Iterator[RenderableType]:
     end = result.turns * TURN
 
     def interest(entry: LedgerEntry) -> tuple[bool, int]:
-        """The scenario's own orders come first, and of those the slowest."""
+        """A sort key: the scenario's own orders come first, and of those the slowest."""
         took = (end if entry.arrived is None else entry.arrived) - entry.begun
         return entry.name not in result.arrivals, -took
 
@@ -94,7 +94,7 @@ def _ledger(result: Result, start: int, full: bool) -> Iterator[RenderableType]:
 
 
 def _ledger_table(entries: Sequence[LedgerEntry], start: int, written: Container[str]) -> Table:
-    """Days are headings, so that the names keep their room. `+1` is the day after."""
+    """The ledger as a table. Days are headings, to leave room for names; `+1` is the next."""
     table = Table(box=None, pad_edge=False, padding=(0, 1, 0, 0), header_style="")
     table.add_column("Message", overflow="fold")
     table.add_column("Begun", no_wrap=True)

@@ -90,7 +90,7 @@ def _battle(showing: Showing, notes: Sequence[Line]) -> dict[str, Any]:
 
 
 def _shown(records: Sequence[r.Record]) -> Iterable[r.Record]:
-    """Without what the page never shows, such as the dice of messages and the opening lots."""
+    """The records, less those that the page never shows, such as the dice of messages."""
     forces = {record.force for record in records if isinstance(record, r.ForceListed)}
     for record in records:
         idle = isinstance(record, r.Rolled | r.Ruling) and (
@@ -113,7 +113,7 @@ def _table(records: Iterable[r.Record]) -> dict[str, Any]:
 
 
 def _rounded(key: str, value: Any) -> Any:
-    """Positions to the metre."""
+    """A record's value, with positions rounded to the metre."""
     if key == "path":
         return [(round(x), round(y)) for x, y in value]
     return round(value) if key in ("x", "y") and value is not None else value

@@ -15,7 +15,7 @@ def check_contact(key: str, metres: float) -> None:
 
 
 def is_within(unit: Unit, other: Unit, metres: float) -> bool:
-    """Whether the `gap` between two units is no more than this. It is seldom worked out."""
+    """Whether the `gap` between two units is at most `metres`; quicker than finding it."""
     apart = dist(unit.at, other.at)
     if apart > metres + unit.berth + other.berth:
         return False

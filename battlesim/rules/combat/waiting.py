@@ -9,7 +9,7 @@ from battlesim.rules.combat.contact import is_within
 
 
 def is_to_attack(unit: Unit) -> bool:
-    """Whether it is under orders to attack, which it has yet to carry out."""
+    """Whether a unit is under orders to attack, which it has yet to carry out."""
     return unit.intent.do in ATTACKING and not unit.intent.done
 
 
@@ -25,11 +25,11 @@ class Waits:
         return self._turns.get(unit, 0)
 
     def end(self, unit: Unit) -> None:
-        """It has fought."""
+        """End the wait of a unit that has fought."""
         self._turns.pop(unit, None)
 
     def count_turn(self) -> None:
-        """A wait does not outlast its attack, so the next attack is not made in haste."""
+        """Add a turn to the wait of each attacker who is near the enemy, and end all others."""
         self._turns = {
             unit: self[unit] + 1
             for unit in self._field.units()

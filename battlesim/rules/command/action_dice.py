@@ -22,7 +22,7 @@ class ActionDiceNumbers(Numbers):
 
     action_die: int = Bounds(ge=1, le=100)
     actions: PositiveFloat
-    """Those of a normal turn."""
+    """The actions of a normal turn."""
     leader: Annotated[dict[Leader, Sides], every(Leader)]
     fallen: Sides
     rally: PositiveInt
@@ -31,7 +31,7 @@ class ActionDiceNumbers(Numbers):
 
 
 class ActionDice:
-    """Follows `core.systems.CommandSystem`."""
+    """A `CommandSystem` in which commanders roll off for dice that give them actions."""
 
     name: ClassVar[str] = "action-dice"
     schema: ClassVar[type[Numbers]] = ActionDiceNumbers
@@ -65,7 +65,7 @@ class ActionDice:
         return self._numbers.fallen if commander.fallen else self._numbers.leader[commander.leader]
 
     def _claim(self, commander: Headquarters) -> tuple[int, int, int]:
-        """A side puts up the commander whose need is greatest; of those, the likeliest to win."""
+        """A sort key for a side's next commander: the greatest need, then the best die."""
         most = busy = 0
         for unit in commander.units:
             if need := self._need(unit):
@@ -105,7 +105,7 @@ class ActionDice:
         return one if mine > theirs else other
 
     def _act(self, commander: Headquarters, actions: int) -> Iterator[Activation]:
-        """Those who rally do so first, and then use whatever is left."""
+        """Spend a commander's actions. Units that rally do so first, and use whatever is left."""
         numbers, units = self._numbers, commander.units
         rallying = [u for u in units if self._rallies(u)] if actions >= numbers.rally else ()
         if not rallying:
@@ -117,7 +117,7 @@ class ActionDice:
         yield from self._fight(rallying, (actions - numbers.rally) / numbers.actions, {})
 
     def _rallies(self, unit: Unit) -> bool:
-        """A steady unit rallies only when idle; a shaken one, unless it is getting away."""
+        """Whether a unit rallies: if steady, only when idle; if shaken, unless getting away."""
         if not self._field.tactics.needs_rally(unit):
             return False
         if unit.status == "steady":
@@ -129,7 +129,7 @@ class ActionDice:
     def _lends_a_hand(
         self, commander: Headquarters, rallying: Sequence[Unit]
     ) -> list[tuple[Headquarters, Unit | None]]:
-        """He joins the worst hurt of those who are near enough."""
+        """The commander, with the worst hurt rallying unit that is near enough to join; or none."""
         within = self._numbers.general_metres
         near = [u for u in rallying if hypot(u.x - commander.x, u.y - commander.y) <= within]
         if commander.fallen or not near:
@@ -139,7 +139,7 @@ class ActionDice:
     def _fight(
         self, units: Sequence[Unit], share: float, rallied: Mapping[Unit, float]
     ) -> Iterator[Activation]:
-        """The guns prepare the way for the brigades, unless they would hold them up."""
+        """A division's activations: the guns go first, unless they would hold the brigades up."""
         if share <= 0:
             return
         clear: list[Unit] = []
@@ -177,7 +177,7 @@ class ActionDice:
 def _with_what_is_left(
     sharing: dict[Unit, list[Unit]], share: float, rallied: Mapping[Unit, float]
 ) -> Iterator[Activation]:
-    """Each bombardment costs the brigades an action, so the guns have those that they left."""
+    """The fire of batteries in their brigades' square, with the actions that those have left."""
     batteries: dict[float, list[Unit]] = {}
     for battery, mates in sharing.items():
         used = max(mate.moved + rallied.get(mate, 0.0) for mate in mates)
@@ -190,12 +190,12 @@ def _with_what_is_left(
 
 
 def _has_a_place(unit: Unit) -> bool:
-    """Whether any order of this turn gives it somewhere to be."""
+    """Whether any order of this turn gives a unit somewhere to be."""
     return unit.intent.goal is not None or unit.intent.follow is not None or bool(unit.spells)
 
 
 def _is_under_way(unit: Unit) -> bool:
-    """Whether it has yet to get where its order sends it. Guns in action have got there."""
+    """Whether a unit has yet to get where its order sends it. Guns in action have got there."""
     intent = unit.intent
     if intent.do == "bombard" and unit.formation != "march_column":
         return False

@@ -24,7 +24,7 @@ _first = itemgetter(0)
 
 
 class CommanderChit(Numbers):
-    """It joins up to `chits` attacks that are within `metres`, once in `every` turns."""
+    """The commander's chit joins up to `chits` attacks within `metres`, once in `every` turns."""
 
     chits: NonNegativeInt
     every: PositiveInt
@@ -32,14 +32,17 @@ class CommanderChit(Numbers):
 
 
 class IndependentChit(Numbers):
-    """It moves `units`, by the side's best overall commander, and a `share` of those with work."""
+    """The independent chit moves some `units`, and a `share` of the units that have work.
+
+    `units` is looked up by the rating of the side's best overall commander.
+    """
 
     units: Annotated[dict[Rating, NonNegativeInt], every(Rating)]
     share: Share
 
 
 class ChitPullNumbers(Numbers):
-    """The shipped rulebook explains each."""
+    """The `command` section. The shipped rulebook explains each number."""
 
     points: Annotated[dict[Rating, NonNegativeFloat], every(Rating)]
     price: Annotated[dict[Rating, PositiveFloat], every(Rating)]
@@ -72,7 +75,7 @@ class _Draw:
 
 
 class ChitPull:
-    """Follows `core.systems.CommandSystem`."""
+    """A `CommandSystem` in which formations act as their chits are drawn."""
 
     name: ClassVar[str] = "chit-pull"
     schema: ClassVar[type[Numbers]] = ChitPullNumbers
@@ -155,7 +158,7 @@ class ChitPull:
         )
 
     def _need(self, unit: Unit, work: Work) -> float:
-        """Need grows with waiting, so that nobody is passed over for ever."""
+        """A unit's need to act. It grows with waiting, so that nobody is passed over for ever."""
         return self._numbers.needs[work] * self._waited.get(unit, 1)
 
     # Buying
@@ -184,7 +187,7 @@ class ChitPull:
         return armies
 
     def _buy(self, commander: Headquarters, chits: list[_Chit]) -> list[_Chit]:
-        """Most need for the price first. Odd points are a chance of one more chit."""
+        """The chits bought, most need for the price first. Odd points are a chance of one more."""
         points = left = self._numbers.points[_rating(commander)] * len(chits)
         bought = []
         for chit in sorted(chits, key=lambda chit: -chit.need / chit.price):
@@ -202,7 +205,7 @@ class ChitPull:
         return bought
 
     def _fill_cup(self, commander: Headquarters, bought: list[_Chit]) -> list[_Draw]:
-        """The chits that the commander joins are set aside, and his own goes in for them."""
+        """An army's draws. The commander's chit goes into the cup in place of those he joins."""
         joined = self._combined_attack(commander, bought)
         draws = [_Draw(c.headquarters.name, "chit", (c,)) for c in bought if c not in joined]
         if joined:
@@ -226,7 +229,7 @@ class ChitPull:
     # Drawing
 
     def _formations(self, draw: _Draw) -> Iterator[Activation]:
-        """Each of their units that has not yet acted does so, or is rallied instead."""
+        """Play a drawn chit: each of its units that has not yet acted does so, or is rallied."""
         acting: list[Unit] = []
         rallying: list[Unit] = []
         for chit in draw.chits:
@@ -240,7 +243,7 @@ class ChitPull:
         yield from self._act(acting, rallying)
 
     def _to_rally(self, units: list[Unit]) -> list[Unit]:
-        """The broken first, then the shaken, then the largest. Nobody is taken out of a fight."""
+        """The units to rally, of those not in a fight: the broken, the shaken, then the largest."""
         wanting = [unit for unit in units if self._may_rally(unit) and self._can_be_spared(unit)]
         wanting.sort(key=lambda unit: (unit.status in OBEYING, unit.status == "steady", -unit.men))
         return wanting[: self._numbers.rallies]
@@ -252,7 +255,7 @@ class ChitPull:
         return unit.status == "shaken" and work not in _ENGAGED and unit.intent.do != "withdraw"
 
     def _independents(self, draw: _Draw) -> Iterator[Activation]:
-        """A few act, and the rest of those with no chit in the cup may turn or change formation.
+        """Play the independent chit: a few units with no chit act, and the rest may reform.
 
         Places to spare go to foot who cannot wait for their own chit to form square.
         """

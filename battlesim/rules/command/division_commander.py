@@ -51,7 +51,7 @@ class _Climb:
 
 
 class DivisionCommander:
-    """Follows `core.systems.CommandSystem`."""
+    """A `CommandSystem` in which an attacking brigade tests for each step of its advance."""
 
     name: ClassVar[str] = "division-commander"
     schema: ClassVar[type[Numbers]] = DivisionCommanderNumbers

@@ -56,13 +56,13 @@ class _Army:
 
     headquarters: Headquarters
     rating: Leader
-    """Fixed at the start: a lost general costs the army his three roles, and no more."""
+    """The army's column of the table. It stays when the general is lost."""
     has_general: bool = True
     led: Unit | None = None
 
 
 class InCommand:
-    """Follows `core.systems.CommandSystem`."""
+    """A `CommandSystem` in which each side in turn dices for its units in command."""
 
     name: ClassVar[str] = "in-command"
     schema: ClassVar[type[Numbers]] = InCommandNumbers
@@ -89,7 +89,7 @@ class InCommand:
         outside: list[Unit] = []
         rallying: list[Unit] = []
         generals: list[tuple[Headquarters, Unit | None]] = []
-        for army, units in self._muster(side).items():
+        for army, units in self._units_by_army(side).items():
             joined = self._command(army, units, inside, outside, rallying)
             if joined is not army.headquarters.leading:
                 generals.append((army.headquarters, joined))
@@ -104,19 +104,16 @@ class InCommand:
         if rallying:
             yield Activation(rallying, reform=True, rally=rallying)
 
-    def _muster(self, side: str) -> dict[_Army, list[Unit]]:
+    def _units_by_army(self, side: str) -> dict[_Army, list[Unit]]:
         armies: dict[_Army, list[Unit]] = {}
         for unit in self._field.units(side):
-            army = self._armies.get(unit.command) or self._army_of(unit.command)
-            armies.setdefault(army, []).append(unit)
+            top = unit.command
+            while top.parent is not None:
+                top = top.parent
+            if top not in self._armies:
+                self._armies[top] = _Army(top, top.leader)
+            armies.setdefault(self._armies[top], []).append(unit)
         return armies
-
-    def _army_of(self, headquarters: Headquarters) -> _Army:
-        top = headquarters
-        while top.parent is not None:
-            top = top.parent
-        army = self._armies[headquarters] = self._armies.setdefault(top, _Army(top, top.leader))
-        return army
 
     def _command(
         self,
@@ -191,7 +188,7 @@ class InCommand:
         return Need.NOTHING
 
     def _is_shooting(self, unit: Unit) -> bool:
-        """Troops on their way elsewhere need command to move, and not for a passing shot."""
+        """Whether a unit is there to shoot, and not merely passing on its way elsewhere."""
         intent = unit.intent
         return intent.do in ATTACKING or not self._has_far_to_go(unit, intent)
 
@@ -223,7 +220,7 @@ class InCommand:
         return army.has_general
 
     def _to_lead(self, ranked: list[Unit], needs: dict[Unit, Need], places: int) -> Unit | None:
-        """The largest unit that goes in, or else the nearest to being charged.
+        """Whom the general leads: the largest unit that goes in, or the next to be charged.
 
         He leads only steady troops, whom one lost combat will not sweep away with him.
         """

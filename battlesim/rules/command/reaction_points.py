@@ -46,7 +46,7 @@ class Points(Numbers):
 
 
 class ReactionPointsNumbers(Numbers):
-    """The shipped rulebook explains each."""
+    """The `command` section. The shipped rulebook explains each number."""
 
     actions: Faces
     cost: Faces
@@ -62,7 +62,7 @@ class ReactionPointsNumbers(Numbers):
 
 
 class ReactionPoints:
-    """Follows `core.systems.CommandSystem`.
+    """A `CommandSystem` in which the sides take turns, and pay points to react.
 
     A unit's own headquarters is the article's brigade commander. The one above is his division
     commander; with nobody above him, he is both.
@@ -139,7 +139,7 @@ class ReactionPoints:
     # Reactions
 
     def _advance(self, units: list[Unit], move: float, fire: float) -> Iterator[Activation]:
-        """Units act. Those whom they have reached may then react, and form to meet them."""
+        """Activate some units. Enemies whom they charge may then react, and form to meet them."""
         if not units:
             return
         yield Activation(units, move=move, fire=fire, close=True)
@@ -189,7 +189,7 @@ class ReactionPoints:
         return [unit for _, unit, purpose, keep in calls if self._send(unit, purpose, keep)]
 
     def _best_shot(self, unit: Unit) -> float | None:
-        """The range to its target as a share of its reach; None if it has nothing to shoot at."""
+        """The range to a unit's target, as a share of its reach; None if it has no target."""
         field, reach = self._field, self._field.tactics.reach(unit)
         limbered = unit.guns and unit.formation == "march_column"
         if not reach or limbered or unit.status not in OBEYING:

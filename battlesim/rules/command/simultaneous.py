@@ -18,7 +18,7 @@ class SimultaneousNumbers(Numbers):
 
 
 class Simultaneous:
-    """Follows `core.systems.CommandSystem`."""
+    """A `CommandSystem` with one activation a turn, of every unit."""
 
     name: ClassVar[str] = "simultaneous"
     schema: ClassVar[type[Numbers]] = SimultaneousNumbers

@@ -12,7 +12,7 @@ const SKIRMISH = 0.05; // And so is any with less than this share of both armies
 
 /** The troops who are in the fight at `t`, each with its `force`, its `men` and where it is `at`. */
 export function troopsAt(battle, t) {
-  return battle.roster.map((force) => ({ force, ...stanceAt(force, t) })).filter(isFighting);
+  return battle.forceList.map((force) => ({ force, ...stanceAt(force, t) })).filter(isFighting);
 }
 
 /** Those of `troops` who are in the main fights at about `t`, or near them. */

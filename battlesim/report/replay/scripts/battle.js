@@ -102,7 +102,7 @@ class Battle {
       return [force, ...under];
     };
     /** The order of battle: each headquarters, then its units, then its subordinates. */
-    this.roster = this.sides.flatMap((side) =>
+    this.forceList = this.sides.flatMap((side) =>
       all.filter((top) => top.side === side && !top.parent).flatMap((top) => descend(top, 0)),
     );
   }

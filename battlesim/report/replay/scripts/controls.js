@@ -12,7 +12,7 @@ export function connect({ day: [first, last], state, change }, panels) {
   const [scrub, eyes, speed, truth, date] = ["scrub", "eyes", "speed", "truth", "date"].map(
     control,
   );
-  const forces = new Map(panels.flatMap(({ battle }) => battle.roster.map((f) => [f.name, f])));
+  const forces = new Map(panels.flatMap(({ battle }) => battle.forceList).map((f) => [f.name, f]));
   const commanders = [...forces.values()].filter((force) => force.hq);
   eyes.append(...optionsOf(panels[0].battle.sides, commanders));
   Object.assign(scrub, { min: 0, max: last - first });

@@ -35,7 +35,7 @@ export function pictureAt(battle, commander, t) {
 /** What the map shows at `t`: for each force a stance, and its `age` if it is only believed. */
 export function figuresAt(battle, commander, t) {
   const truly = (force) => ({ force, ...movingStance(force, t), age: 0 });
-  if (!commander) return battle.roster.map(truly).filter((figure) => figure.at);
+  if (!commander) return battle.forceList.map(truly).filter((figure) => figure.at);
   const [picture, next] = [t, turnOf(t)].map((time) => pictureAt(battle, commander, time));
   const figures = [];
   for (const [name, seen] of picture) {

@@ -74,7 +74,7 @@ export class MessageChart extends Chart {
     const writing = new Set(
       [...this.battle.messages.values()].flatMap(({ from, to }) => [from, to]),
     );
-    const forces = this.battle.roster.filter((force) => force.hq || writing.has(force.name));
+    const forces = this.battle.forceList.filter((force) => force.hq || writing.has(force.name));
     const crowded = forces.length > room;
     const [rows, rowOf] = [[], new Map()];
     for (const force of forces) {
@@ -87,19 +87,19 @@ export class MessageChart extends Chart {
 
   /** The highest commanders, as many ranks of them as fit, each with his command in his row. */
   #foldedRows(room, messages) {
-    const { roster } = this.battle;
+    const { forceList } = this.battle;
     const downTo = (depth) => {
       const under = new Map();
-      for (const force of roster) {
+      for (const force of forceList) {
         under.set(force.name, force.hq && force.depth <= depth ? force : under.get(force.parent));
       }
       const ends = messages.map(({ from, to }) => [under.get(from), under.get(to)]);
       const writing = new Set(ends.filter(([from, to]) => from !== to).flat());
-      const heads = roster.filter((force) => !force.parent || writing.has(force));
+      const heads = forceList.filter((force) => !force.parent || writing.has(force));
       const rowOf = new Map([...under].map(([name, head]) => [name, heads.indexOf(head)]));
       return { rows: heads.map((force) => ({ force })), rowOf };
     };
-    const deepest = Math.max(...roster.map(({ depth }) => depth));
+    const deepest = Math.max(...forceList.map(({ depth }) => depth));
     for (let depth = deepest; depth > 1; depth--) {
       const folded = downTo(depth);
       if (folded.rows.length <= room) return folded;

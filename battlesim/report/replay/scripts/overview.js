@@ -20,7 +20,7 @@ export class Overview {
   constructor(canvas, battle, features, go) {
     this.canvas = canvas;
     this.features = features;
-    const moves = battle.roster.flatMap((force) => force.moves);
+    const moves = battle.forceList.flatMap((force) => force.moves);
     this.bounds = boundsOf(moves.map(({ x, y }) => [x, y]));
     canvas.onclick = ({ offsetX, offsetY }) => go(this.view.toGround([offsetX, offsetY]));
   }

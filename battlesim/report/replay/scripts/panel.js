@@ -35,7 +35,7 @@ export class Panel {
     ];
     part("legend").append(...legendOf(battles));
     this.finder = part("find");
-    this.finder.append(...optionsOf(battle.sides, battle.roster));
+    this.finder.append(...optionsOf(battle.sides, battle.forceList));
     this.finder.onchange = () => {
       const force = this.finder.value || null;
       const at = force && stanceAt(battle.forces.get(force), state.at - battle.start).at;

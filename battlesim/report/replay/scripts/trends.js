@@ -62,7 +62,7 @@ class Trend extends Chart {
 export class StrengthChart extends Trend {
   word = number;
   series = this.battle.sides.map((side) => {
-    const units = this.battle.roster.filter((force) => force.side === side && !force.hq);
+    const units = this.battle.forceList.filter((force) => force.side === side && !force.hq);
     return Array.from({ length: Math.floor(this.battle.end / TURN) + 1 }, (_, turn) => {
       const fighting = units.map((unit) => stanceAt(unit, turn * TURN)).filter(isFighting);
       return { t: turn * TURN, value: fighting.reduce((sum, { men }) => sum + men, 0) };

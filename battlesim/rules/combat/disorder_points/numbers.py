@@ -55,7 +55,7 @@ class FireNumbers(Numbers):
     modifiers: Annotated[dict[FireModifier, int], every(FireModifier)]
     save_on: Score
     disorder_on: tuple[Score, ...]
-    """For one hit, two hits, and so on."""
+    """The score that causes a disorder point after one hit, two hits, and so on."""
     ranges: Annotated[dict[Range, PositiveFloat], every(Range)]
     moved: Share
     formations: Annotated[dict[Formation, Share], every(Formation)]
@@ -102,7 +102,7 @@ class TacticsNumbers(Numbers):
 
 
 class DisorderNumbers(Numbers):
-    """The whole section."""
+    """The whole `combat` section."""
 
     scale: PositiveFloat
     standard: Standard

@@ -38,7 +38,7 @@ class Odds:
         self._field = roster.field
 
     def hand(self, unit: Unit, foes: Sequence[Unit], attacking: bool) -> Hand:
-        """An advantage counts only if the unit has it over every one of its foes."""
+        """A unit's dice. An advantage counts only if it has it over every one of its foes."""
         rule, rating = self._rule, self._roster.rating(unit)
         held = self._advantages(unit, rating, foes[0], attacking)
         for foe in foes[1:]:
@@ -89,7 +89,7 @@ class Odds:
         return held
 
     def _has_the_ground(self, unit: Unit, foe: Unit) -> bool:
-        """Cover, a slope, or bad footing on the attacker's side."""
+        """Whether a defender has cover, a slope, or bad footing on the attacker's side."""
         ground, rule = self._field.ground, self._rule
         if ground.cover(unit.at, foe.at) != "none":
             return True
@@ -101,7 +101,7 @@ class Odds:
         return rise >= rule.slope
 
     def _is_prepared(self, unit: Unit) -> bool:
-        """Foot in square; or among trees or houses, where they have no need to form one."""
+        """Whether these are foot in square, or among trees or houses, where they need none."""
         return unit.branch == "foot" and (
             unit.formation == "square"
             or self._field.ground.terrain(unit.x, unit.y) in _NO_ROOM_TO_CHARGE

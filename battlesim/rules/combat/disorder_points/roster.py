@@ -57,26 +57,26 @@ class Roster(dict[Unit, Sheet]):
         return sheet
 
     def size(self, unit: Unit) -> float:
-        """How many standard units it amounts to."""
+        """How many standard units a unit amounts to."""
         return self[unit].size * unit.muster
 
     def troops(self, unit: Unit) -> Troops:
-        """Its grade as it fights now."""
+        """A unit's grade as it fights now."""
         return self.numbers.troops["militia" if "levy" in unit.traits else unit.quality]
 
     def rating(self, unit: Unit) -> float:
-        """The points that it is considered to have, on a standard unit's scale."""
+        """The points that a unit is considered to have, on a standard unit's scale."""
         points = self[unit].points
         return (int(points / self.size(unit) + _HAIR) if points else 0) + self.troops(unit).points
 
     def is_shaken(self, unit: Unit) -> bool:
-        """Whether its own points have brought it half way to removal."""
+        """Whether a unit's own points have brought it half way to removal."""
         points = self[unit].points
         rating = points / self.size(unit) + self.troops(unit).points
         return points > 0 and rating + _HAIR >= self.numbers.shaken_at
 
     def endurance(self, unit: Unit) -> int:
-        """The points that remove it."""
+        """The points that remove a unit."""
         exact = (self.numbers.removed_at - self.troops(unit).points) * self.size(unit)
         whole = int(exact + _HAIR)
         if not whole or exact - whole <= _HAIR:
@@ -87,7 +87,7 @@ class Roster(dict[Unit, Sheet]):
         return whole + (sheet.luck < exact - whole)
 
     def survives(self, unit: Unit, points: int) -> bool:
-        """Whether it would still be on the table after these points more."""
+        """Whether a unit would still be on the table after these points more."""
         return not points or self[unit].points + points < self.endurance(unit)
 
     def disorder(self, unit: Unit, points: int, cause: str) -> list[Outcome]:

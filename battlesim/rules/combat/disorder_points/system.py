@@ -38,7 +38,7 @@ class DisorderPoints:
         self.contact = roster.contact
 
     def reach(self, unit: Unit) -> float:
-        """The farthest that its skirmishers or its guns carry. Horse do not fire."""
+        """The farthest that a unit's skirmishers or guns carry. Horse do not fire."""
         sheet = self._roster[unit]
         return max(sheet.musket_reach, sheet.gun_reach)
 
@@ -73,7 +73,7 @@ class DisorderPoints:
         )
 
     def needs_rally(self, unit: Unit) -> bool:
-        """Whether it has points, has not fought in this turn, and is well clear of the enemy."""
+        """Whether a unit has points, has not fought this turn, and is well clear of the enemy."""
         field = self._field
         if not self._roster[unit].points or unit.status not in OBEYING:
             return False
@@ -97,7 +97,7 @@ class DisorderPoints:
         return ()
 
     def rally(self, units: Sequence[Unit]) -> list[Outcome]:
-        """Each that may rolls a die to remove points."""
+        """Each unit that may rally rolls a die to remove points."""
         return [gain for unit in units if self.needs_rally(unit) for gain in self._rally(unit)]
 
     def end_turn(self, rallies: bool) -> list[Outcome]:

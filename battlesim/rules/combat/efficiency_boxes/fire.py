@@ -46,12 +46,16 @@ class Firing:
                 for aim in aims(unit, weapon, bands[-1][0]):
                     if shot := self._shoot(unit, weapon, aim, volleys * aim.share):
                         shots.append(shot)
+        return [*shots, *self._losses(shots)]
 
+    def _losses(self, shots: list[Fire]) -> list[Outcome]:
+        """Mark each target's points on its sheet, as from whoever hit it hardest."""
+        roster = self._roster
         by_target: dict[Unit, list[Fire]] = {}
         for shot in shots:
             if shot.hits:
                 by_target.setdefault(shot.target, []).append(shot)
-        outcomes: list[Outcome] = [*shots]
+        outcomes: list[Outcome] = []
         for target, taken in by_target.items():
             worst = max(taken, key=lambda shot: shot.hits)
             roster[target].foe = worst.unit.nearest_to(target.x, target.y)

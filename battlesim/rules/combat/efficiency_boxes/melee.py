@@ -128,7 +128,7 @@ class CloseAssault:
                 points[winner] += rule.losses.winner
 
     def _beaten(self, unit: Unit, points: float) -> Iterator[Outcome]:
-        """All its stands have fallen back. Guns cannot, and are taken."""
+        """What befalls a unit whose stands are all beaten: it falls back, but guns are taken."""
         roster, rule = self._roster, self._rule
         foe, metres = roster[unit].foe, rule.fall_back * roster.numbers.scale
         roster.beaten.add(unit)

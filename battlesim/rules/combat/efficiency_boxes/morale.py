@@ -33,7 +33,7 @@ class Morale:
         return outcomes
 
     def clear_markers(self, unit: Unit) -> list[Outcome]:
-        """Take its markers off. The boxes stay crossed."""
+        """Take a unit's markers off. The boxes stay crossed."""
         sheet = self._roster[unit]
         if not sheet.markers:
             return []
@@ -87,7 +87,7 @@ class Morale:
             note(unit.name, "failed test", "holds, at no further cost")
 
     def _would_hold(self, sheet: Sheet) -> bool:
-        """Troops hold if they must; or, until their last box, if they have something to lose."""
+        """Whether a unit holds: with no way back, or, until its last box, in square or cover."""
         unit, field = sheet.unit, self._field
         if sheet.boxes_lost + 1 < self._roster.numbers.boxes and (
             (unit.formation == "square" and unit.cavalry_threat is not None)

@@ -158,7 +158,7 @@ class TacticsNumbers(Numbers):
 
 
 class BoxesNumbers(Numbers):
-    """The whole section."""
+    """The whole `combat` section."""
 
     scale: PositiveFloat
     regiment: Regiment

@@ -71,15 +71,15 @@ class Roster(dict[Unit, Sheet]):
         return sheet
 
     def regiments_on_foot(self, unit: Unit) -> float:
-        """The standard regiments that its men on foot would make."""
+        """The standard regiments that a unit's men on foot would make."""
         return unit.muster * (1 - unit.horse / unit.start_men) / self.numbers.regiment.foot
 
     def batteries(self, unit: Unit) -> float:
-        """The standard batteries that its guns, and the men who have kept up with them, make."""
+        """The standard batteries that a unit's guns make, less the share of its stragglers."""
         return unit.guns / self.numbers.battery.guns * unit.muster / unit.start_men
 
     def size(self, unit: Unit) -> float:
-        """How many standard units of its own arm it is worth."""
+        """How many standard units of its own arm a unit is worth."""
         if unit.branch == "guns":
             return self.batteries(unit)
         mounted = unit.muster / self.numbers.regiment.horse
@@ -88,12 +88,12 @@ class Roster(dict[Unit, Sheet]):
         return self.regiments_on_foot(unit) + mounted * unit.horse / unit.start_men
 
     def stands(self, unit: Unit) -> float:
-        """The stands that it has to pair off in a melee."""
+        """The stands that a unit has to pair off in a melee."""
         standard = self.numbers.battery if unit.branch == "guns" else self.numbers.regiment
         return self.size(unit) * standard.stands
 
     def box(self, unit: Unit) -> float:
-        """The points that cross off one of its boxes: its vulnerability factor, times its size."""
+        """The points that cross off one of a unit's boxes: its vulnerability, times its size."""
         factors = self.numbers.vulnerability[unit.quality]
         roll = self._rolls.get(unit.command)
         if roll is None:
@@ -102,7 +102,7 @@ class Roster(dict[Unit, Sheet]):
         return factors[roll - 1] * self.size(unit)
 
     def is_destroyed(self, sheet: Sheet) -> bool:
-        """Whether its last box is gone."""
+        """Whether a unit's last box is gone."""
         return sheet.boxes_lost >= self.numbers.boxes
 
     def mark(self, unit: Unit, points: float, cause: str) -> Loss:

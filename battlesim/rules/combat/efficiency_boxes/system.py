@@ -33,7 +33,7 @@ class EfficiencyBoxes:
         self.contact = roster.contact
 
     def reach(self, unit: Unit) -> float:
-        """The farthest that its muskets or its guns carry. Horsemen do not fire."""
+        """The farthest that a unit's muskets or guns carry. Horsemen do not fire."""
         return self._roster[unit].reach
 
     def fighting_range(self, unit: Unit) -> float:
@@ -57,7 +57,7 @@ class EfficiencyBoxes:
         return self._assaults.odds(unit, enemy) >= (rule.pressed_odds if pressed else needed)
 
     def needs_rally(self, unit: Unit) -> bool:
-        """Whether it carries casualty markers."""
+        """Whether a unit carries casualty markers."""
         return self._roster[unit].markers > 0
 
     def fight(self, activation: Activation) -> list[Outcome]:

@@ -30,7 +30,7 @@ class Aftermath:
         self._engagement = engagement
         self._outcomes: list[Outcome] = []
         self._gone: dict[Unit, Point | None] = {}
-        """Where each who leaves the square will stand; None if it is lost."""
+        """Where each unit that leaves the square will stand; None if it is lost."""
 
     def outcomes(self) -> list[Outcome]:
         """The losers check morale; guns share their brigades' fate; the winners follow up."""
@@ -56,7 +56,7 @@ class Aftermath:
         return [unit for unit in self._standing(party) if unit.branch != "guns"]
 
     def _fails(self, unit: Unit) -> bool:
-        """Its hits count as a standard brigade's would, that was as near to its end."""
+        """Whether a unit fails its morale check, with its hits scaled to a standard brigade's."""
         roster, sheet = self._roster, self._roster[unit]
         if not sheet.hits:
             return False
@@ -111,7 +111,7 @@ class Aftermath:
         return unit.intent.do not in _KEEPING_AWAY and self._roster.left(unit) > 1
 
     def _is_exposed(self, unit: Unit, party: Party) -> bool:
-        """Whether it withdraws to a square in which none of its side were standing."""
+        """Whether a unit withdraws to a square in which none of its side were standing."""
         end, near = self._gone.get(unit), self._roster.numbers.same_square
         return end is not None and not any(
             other not in party.units and dist(other.nearest_to(*end), end) <= near

@@ -26,7 +26,7 @@ class Fights:
         self._field = roster.field
         self._serial = count(1)
         self.fought: list[Engagement] = []
-        """Waiting for their morale checks."""
+        """The engagements that are waiting for their morale checks."""
 
     def resolve(self, activation: Activation) -> list[Outcome]:
         """Fight in every square that an activated unit shares with the enemy."""
@@ -45,7 +45,7 @@ class Fights:
         return outcomes
 
     def _is_repelled(self, engagement: Engagement, outcomes: list[Outcome]) -> bool:
-        """The skirmish roll-off, which needs fresh defenders, and foot on both sides."""
+        """Whether skirmishers throw an assault back. Only fresh foot can, and only foot."""
         roster, attackers, defenders = self._roster, engagement.first, engagement.second
         if engagement.going_on or engagement.pursuit or defenders.assaulters:
             return False
@@ -114,14 +114,14 @@ class Fights:
                 sheet.fought_in, sheet.fought_at = self._field.turn, unit.at
 
     def _may_serve(self, unit: Unit, own: Party, engagement: Engagement) -> bool:
-        """Whether its guns can fire. Foot guns do not in an assault's first round, or a pursuit."""
+        """Whether a unit's guns fire. Foot guns do not in an assault's first round, or pursuit."""
         if not unit.guns or unit.shot <= 0:
             return False
         arriving = unit in own.assaulters or (bool(own.assaulters) and not engagement.going_on)
         return self._roster[unit].mounted_guns or not (arriving or engagement.pursuit)
 
     def _joins(self, battery: Unit, own: Party, engagement: Engagement) -> bool:
-        """A battery chooses to be engaged, unless one hit would end it and others can fight."""
+        """Whether a battery fights. It stays out if one hit would end it and others can fight."""
         alone = all(unit.branch == "guns" for unit in own.units)
         spent = self._roster[battery].hits and self._roster.left(battery) == 1
         return self._may_serve(battery, own, engagement) and (alone or not spent)
@@ -155,7 +155,7 @@ class Fights:
         return hits
 
     def _shared(self, hits: int, units: list[Unit]) -> dict[Unit, int]:
-        """Hits go round evenly, by size; the odd ones to those who can best bear them."""
+        """Share hits among units by size, and the odd ones to those who can best bear them."""
         roster = self._roster
         taken = dict.fromkeys(units, 0)
         for _ in range(hits):

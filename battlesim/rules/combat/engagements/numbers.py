@@ -39,7 +39,7 @@ class Brigade(Numbers):
     """More dice when it assaults."""
     skirmish: int = 0
     morale: int = 0
-    """These two add sides to its die."""
+    """`skirmish` and `morale` add sides to its dice for those."""
 
 
 class Battery(Numbers):

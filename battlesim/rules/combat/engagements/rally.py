@@ -20,7 +20,7 @@ class Rallies:
         self._helped_in: dict[Headquarters, int] = {}
 
     def may_rally(self, unit: Unit) -> bool:
-        """Whether it has a hit that may be removed, and no enemy in an adjacent square."""
+        """Whether a unit has a hit that may be removed, and no enemy in an adjacent square."""
         sheet = self._roster.get(unit)
         return (
             sheet is not None
@@ -31,7 +31,7 @@ class Rallies:
         )
 
     def rally(self, units: Sequence[Unit]) -> list[Outcome]:
-        """Each rolls for itself; then a commander's die may make good one failure."""
+        """Each unit rolls to remove a hit; then a commander's die may make good one failure."""
         roster, rule = self._roster, self._rule
         sheets = [roster[unit] for unit in units if self.may_rally(unit)]
         sheets.sort(key=lambda sheet: -sheet.hits / sheet.limit)
@@ -52,7 +52,7 @@ class Rallies:
         return outcomes
 
     def _is_helped(self, unit: Unit) -> bool:
-        """A commander in the square rolls one die a turn, however many units are there."""
+        """Whether a commander in the unit's square rallies it. He rolls one die a turn."""
         roster, rule, turn = self._roster, self._rule, self._field.turn
         for commander in _above(unit):
             at = commander.leading.at if commander.leading else (commander.x, commander.y)
@@ -67,7 +67,7 @@ class Rallies:
 
 
 def _standard_units(sheet: Sheet) -> int:
-    """Each of them keeps its last hit for good."""
+    """The standard units that a unit counts as, each of which keeps its last hit for good."""
     return max(1, round(sheet.size))
 
 

@@ -18,7 +18,7 @@ class Party:
 
     units: list[Unit]
     assaulters: list[Unit] = field(default_factory=list)
-    """Those who have just come in."""
+    """The units that have just assaulted."""
     attacking: bool = False
     """It came into the square by an assault, now or earlier."""
     suffered: int = 0
@@ -110,7 +110,7 @@ def _drawn_up(roster: Roster, group: list[Unit], pursuit: bool) -> Engagement:
 
 
 def _add_bystanders(roster: Roster, engagement: Engagement, seen: set[Unit]) -> None:
-    """Friends close by are in the square too. A brigade joins an attack only by assaulting."""
+    """Add the friends who share the square. A brigade joins an attack only by assaulting."""
     for party, enemy in engagement.both_ways:
         by_assault = party.attacking and not enemy.assaulters
         for unit in list(party.units):
@@ -172,7 +172,7 @@ def brigade_dice(
 
 
 def _cover(roster: Roster, unit: Unit, own: Party, enemy: Party) -> str | None:
-    """The cover of its nearest foe, if that takes a die from attacking infantry now."""
+    """The cover of a unit's nearest foe, if that takes a die from attacking infantry now."""
     brigades = [foe for foe in enemy.units if foe.branch != "guns"]
     foe = min(brigades or enemy.units, key=lambda foe: gap(unit, foe))
     cover = roster.field.ground.cover(foe.at, unit.at)

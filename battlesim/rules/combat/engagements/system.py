@@ -40,7 +40,7 @@ class Engagements:
         self.contact = numbers.contact
 
     def reach(self, unit: Unit) -> float:
-        """Only guns shoot beyond their own square."""
+        """The range of a unit's guns. Nothing else shoots beyond its own square."""
         return self._gunnery.reach if unit.guns else 0.0
 
     def fighting_range(self, unit: Unit) -> float:
@@ -87,7 +87,7 @@ class Engagements:
         return given * endurance
 
     def needs_rally(self, unit: Unit) -> bool:
-        """Whether it has a hit to remove, and is clear of the enemy."""
+        """Whether a unit has a hit to remove, and is clear of the enemy."""
         return self._rallies.may_rally(unit)
 
     def fight(self, activation: Activation) -> list[Outcome]:

@@ -49,7 +49,7 @@ class CloseCombat:
         self.verdicts: list[Verdict] = []
 
     def end_turn(self) -> None:
-        """Those who have fought each other may do so again."""
+        """Forget who has fought whom, so that they may fight again."""
         self._fought.clear()
 
     def resolve(self, activation: Activation) -> list[Outcome]:
@@ -165,7 +165,7 @@ class CloseCombat:
         return may and self._roster.passes(garrison, "garrison", {})
 
     def _attacking_side(self, units: list[Unit]) -> str:
-        """Those who closed; else those with orders to attack; never guns. Dice settle a tie."""
+        """The side that closed, or else has orders to attack. Dice settle a tie."""
         claimants = (
             [unit for unit in units if unit.assaulting is not None]
             or [unit for unit in units if unit.branch != "guns" and is_to_attack(unit)]
@@ -203,7 +203,7 @@ class CloseCombat:
             yield LeaderHit(general, "melee")
 
     def _cut_up(self, quarry: Unit, hunters: list[Unit]) -> Iterator[Outcome]:
-        """The broken do not fight back, and nobody rolls."""
+        """The losses of a broken unit that is caught. It does not fight back."""
         roster = self._roster
         engaged = min(roster.size(quarry), fsum(map(roster.size, hunters)))
         roster[quarry].foe = hunters[0].at
@@ -223,7 +223,7 @@ def _combats(foes: dict[Unit, Unit]) -> list[list[Unit]]:
 
 
 def _volleys(unit: Unit, foe: Unit, steps: float) -> Iterator[Fire]:
-    """A combat costs a turn's ammunition. The steps are put down to the unit's chief weapon."""
+    """A unit's fire in a combat: a turn's ammunition, with the steps under its chief weapon."""
     if unit.branch == "foot" and unit.cartridges > 0:
         yield Fire(unit, foe, "small_arms", 1.0, round(steps, 2))
         steps = 0.0

@@ -12,7 +12,7 @@ from battlesim.rules.combat.odds_table.roster import Roster
 
 
 class Morale:
-    """The nerve of one battle's units. A broken unit's status is `routing`."""
+    """The checks and rallies of one battle. A broken unit's status is `routing`."""
 
     def __init__(self, roster: Roster) -> None:
         self._roster = roster
@@ -22,7 +22,7 @@ class Morale:
         self._dice = roster.dice
 
     def after_fire(self, struck: Mapping[Unit, float]) -> Iterator[Outcome]:
-        """A step lost calls for a check, and part of one may. The shaken who fail fall back."""
+        """Check the units that fire has cost steps. Shaken ones that fail fall back."""
         for unit, steps in struck.items():
             if unit.status not in OBEYING:
                 continue
@@ -62,7 +62,7 @@ class Morale:
         return outcomes
 
     def _worn(self, unit: Unit) -> Status:
-        """The status that its losses alone leave it, when it has just had more."""
+        """The status that a unit's losses alone leave it, when it has just had more."""
         lost = unit.casualties / unit.muster
         if lost >= self._rule.breaks_at:
             return "routing"
@@ -81,7 +81,10 @@ class Morale:
         return "routing" if unit.status == "shaken" else "shaken"
 
     def _fall_back(self, unit: Unit, status: Status, outcomes: list[Outcome]) -> Status:
-        """With no way back, the steady lose more and stand; the shaken lay down their arms."""
+        """Retreat a unit, and return its status.
+
+        With no way back, the steady lose more and stand, and the shaken lay down their arms.
+        """
         roster, rule = self._roster, self._rule
         foe = roster[unit].foe
         if self._field.line_of_retreat(unit, foe, rule.retreat) is not None:
@@ -109,7 +112,7 @@ class Morale:
         return Retreat(unit, foe, metres)
 
     def needs_rally(self, unit: Unit) -> bool:
-        """Whether it is shaken or broken, is not past rallying, and has a moment's peace."""
+        """Whether a unit is shaken or broken, is not past rallying, and has a moment's peace."""
         if unit.status == "steady":
             return False
         return (
@@ -120,7 +123,7 @@ class Morale:
         )
 
     def _is_clear(self, unit: Unit, threat: Unit) -> bool:
-        """Whether it is far enough from the enemy to rally. A garrison has its walls."""
+        """Whether a unit is far enough from the enemy to rally. A garrison has its walls."""
         if not is_within(unit, threat, self._rally.clear):
             return True
         return (
@@ -157,6 +160,6 @@ class Morale:
 
 
 def _recoils(verdict: Verdict) -> bool:
-    """Horse do not stay to fight it out with foot or guns that have stood."""
+    """Whether these are horse who attacked foot or guns in vain, and so must fall back."""
     stood = not verdict.won and verdict.foe.branch != "horse"
     return stood and verdict.attacked and verdict.unit.branch == "horse"

@@ -137,7 +137,7 @@ class TacticsNumbers(Numbers):
 
 
 class OddsNumbers(Numbers):
-    """The whole section. Distances are metres."""
+    """The whole `combat` section. Distances are metres."""
 
     contact: float = Bounds(gt=0, le=WIDEST_CONTACT)
     strength: Strength

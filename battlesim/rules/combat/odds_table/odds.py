@@ -38,7 +38,7 @@ class Party(NamedTuple):
 
 
 class Odds:
-    """The sums of one battle's combats. None of them rolls a die."""
+    """Works out the columns of one battle's combats. It rolls no dice."""
 
     def __init__(self, roster: Roster) -> None:
         self._roster = roster
@@ -47,7 +47,7 @@ class Odds:
         self.table = Table(roster.numbers.table)
 
     def rate(self, unit: Unit, foe: Unit, presses: bool, pressed: bool, has_run: bool) -> Rating:
-        """A unit that `presses` an attack on `foe`, is `pressed` by him, or both.
+        """The rating of a unit that `presses` an attack on `foe`, is `pressed` by him, or both.
 
         `has_run` says whether an attacker has come from a distance, as a charge must.
         """
@@ -124,7 +124,7 @@ class Odds:
         return False
 
     def _can_charge(self, unit: Unit, foe: Unit) -> bool:
-        """Steady, fresh horse, formed for it, with open ground under both and no square ahead."""
+        """Whether horse are steady, fresh and formed, with open ground and no square ahead."""
         terrain = self._field.ground.terrain
         return (
             unit.status == "steady"

@@ -35,7 +35,7 @@ class Sheet:
             + riders / strength.men["light_cavalry"]
             + unit.guns / strength.guns / men
         )
-        """Steps are reckoned from a unit's men, so that outside changes need no telling."""
+        """The steps that each of its men makes. Steps follow the men, whatever takes them."""
 
         self.musket = 0.0
         if unit.branch == "foot":
@@ -72,22 +72,22 @@ class Roster(dict[Unit, Sheet]):
         near = numbers.tactics.near
         self.waits = Waits(field, lambda unit: max(near, self[unit].stands_at) + SLACK)
         self.thrown_back: set[Unit] = set()
-        """Those who have been beaten since they were ordered to attack."""
+        """The units that have been beaten since they were ordered to attack."""
 
     def __missing__(self, unit: Unit) -> Sheet:
         sheet = self[unit] = Sheet(unit, self.numbers)
         return sheet
 
     def strength(self, unit: Unit) -> float:
-        """The steps that it has left."""
+        """The steps that a unit has left."""
         return unit.men * self[unit].per_man
 
     def size(self, unit: Unit) -> float:
-        """How many standard units it would make, had there been no fighting."""
+        """How many standard units a unit would make, had there been no fighting."""
         return unit.muster * self[unit].per_man / self.numbers.strength.standard
 
     def is_garrison(self, unit: Unit, enemy: Unit) -> bool:
-        """Whether it is foot, with the walls of a strongpoint between it and an enemy."""
+        """Whether a unit is foot, with the walls of a strongpoint between it and an enemy."""
         strongpoints = self.numbers.shifts.strongpoints
         return unit.branch == "foot" and self.field.ground.cover(unit.at, enemy.at) in strongpoints
 
@@ -96,7 +96,7 @@ class Roster(dict[Unit, Sheet]):
         return Loss(unit, self.dice.whole(unit.name, "losses", steps / self[unit].per_man), cause)
 
     def passes(self, unit: Unit, purpose: str, modifiers: dict[str, int]) -> bool:
-        """A d6 at or under its rating. A 1 always passes."""
+        """Roll a check: a d6 at or under the unit's rating passes, and a 1 always does."""
         if unit.general is not None:
             modifiers["general"] = self.numbers.morale.general
         needed = max(self.numbers.morale.rating[unit.quality] + sum(modifiers.values()), 1)

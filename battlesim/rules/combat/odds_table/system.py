@@ -35,7 +35,7 @@ class OddsTable:
         self.contact = numbers.contact
 
     def reach(self, unit: Unit) -> float:
-        """The farthest that its skirmishers or its guns carry."""
+        """The farthest that a unit's skirmishers or guns carry."""
         sheet = self._roster[unit]
         return max(sheet.musket, sheet.gun_reach)
 
@@ -44,11 +44,11 @@ class OddsTable:
         return self._roster[unit].stands_at
 
     def should_close(self, unit: Unit, enemy: Unit) -> bool:
-        """Whether the odds are good enough, for the time that it has waited."""
+        """Whether the odds are good enough, for the time that the unit has waited."""
         return self._judgement.should_close(unit, enemy)
 
     def needs_rally(self, unit: Unit) -> bool:
-        """Whether it is shaken or broken, and may try to rally where it stands."""
+        """Whether a unit is shaken or broken, and may try to rally where it stands."""
         return self._morale.needs_rally(unit)
 
     def fight(self, activation: Activation) -> list[Outcome]:
@@ -56,7 +56,7 @@ class OddsTable:
         return self._firing.exchange(activation)
 
     def melee(self, activation: Activation) -> list[Outcome]:
-        """Their combats on the table."""
+        """The close combats of the activated units, on the odds table."""
         return self._combats.resolve(activation)
 
     def morale(self) -> list[Outcome]:
@@ -70,11 +70,11 @@ class OddsTable:
         return outcomes
 
     def rally(self, units: Sequence[Unit]) -> list[Outcome]:
-        """One attempt for each."""
+        """One attempt to rally for each unit."""
         return [outcome for unit in units for outcome in self._morale.rally(unit)]
 
     def end_turn(self, rallies: bool) -> list[Outcome]:
-        """The broken run. With `rallies`, all who may first try to rally."""
+        """Broken units run. With `rallies`, every unit that may first tries to rally."""
         self._combats.end_turn()
         outcomes: list[Outcome] = []
         for unit in self._field.units():

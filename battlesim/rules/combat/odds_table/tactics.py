@@ -68,7 +68,7 @@ class Judgement:
         return retreats
 
     def _comrades(self, unit: Unit, enemy: Unit) -> list[Unit]:
-        """The others of its branch who are before that enemy, if it is so itself."""
+        """The friends of a unit's branch who attack the same enemy, if all are near him."""
         near = self._rule.near + SLACK
         if not is_within(unit, enemy, near):
             return []
@@ -84,7 +84,7 @@ class Judgement:
         ]
 
     def _needed(self, attackers: list[Unit], enemy: Unit) -> float:
-        """The column that will do. The last to come sets the clock, so the first wait for him."""
+        """The worst column at which attackers go in, by the wait of the last of them to come."""
         patience, on_horse = self._rule.patience, attackers[0].branch == "horse"
         waited = min([self._roster.waits[unit] for unit in attackers])
         tries = waited >= 2 * patience and all(map(self._is_fresh, attackers))
@@ -101,7 +101,7 @@ class Judgement:
         return unit.status == "steady" and unit not in self._roster.thrown_back
 
     def _is_up(self, unit: Unit, enemy: Unit) -> bool:
-        """Whether it can reach the enemy in this turn: from its place, or over open ground."""
+        """Whether a unit can reach the enemy this turn: from its place, or over open ground."""
         field, metres = self._field, self._roster[unit].stands_at + _RAGGED
         if field.ground.terrain(*unit.at) == field.ground.terrain(*enemy.at) == "open":
             metres = max(metres, self._contact + field.full_move(unit, unit.formation) * unit.pace)

@@ -12,7 +12,7 @@ from battlesim.core.words import OBEYING, ON_FIELD, Weapon
 from battlesim.rules.combat.volley_groups.arithmetic import bounced, scores, volley_groups
 from battlesim.rules.combat.volley_groups.lines_of_fire import crossing_aim, next_back
 from battlesim.rules.combat.volley_groups.numbers import modifier_table
-from battlesim.rules.combat.volley_groups.roster import NEVER, Pool, Roster, Sheet
+from battlesim.rules.combat.volley_groups.roster import NEVER, HitPool, Roster, Sheet
 from battlesim.rules.combat.wording import CAUSES, itemised
 
 
@@ -29,7 +29,7 @@ class Firing:
             "guns": modifier_table(roster.numbers.artillery),
         }
         self._stood: dict[Unit, Point] = {}
-        self._pool = Pool()
+        self._pool = HitPool()
         self._outcomes: list[Outcome] = []
 
     def mark_positions(self) -> None:
@@ -60,7 +60,7 @@ class Firing:
         return outcomes
 
     def _answer(self, charged: dict[Unit, None], active: Sequence[Unit]) -> None:
-        """Troops charged outside their own activation spend this turn's fire on the charge."""
+        """Have troops charged outside their activation spend this turn's fire on the charge."""
         turn = self._field.turn
         for unit in charged:
             if unit.status in OBEYING and unit.fired_in != turn and unit not in active:
@@ -83,7 +83,7 @@ class Firing:
     def _aims(
         self, sheet: Sheet, weapon: Weapon, reach: float
     ) -> tuple[Sequence[Aim], Sequence[str]]:
-        """Its targets; failing any, the one that it was watching, if that crossed its front."""
+        """A unit's aims and their modifiers; failing any, an enemy who has crossed its front."""
         field, unit = self._field, sheet.unit
         aims = field.aims(unit, weapon, reach)
         if aims or field.turn in (unit.moved_in, unit.fired_in):
@@ -178,7 +178,7 @@ class Firing:
         base: int,
         modifiers: list[str],
     ) -> bytes | None:
-        """Fire, and return each die's score; or None, having saved what could hit nothing."""
+        """Fire, and return each die's score; None if the unit cannot hit, and so holds its fire."""
         unit, target, field = sheet.unit, aim.target, self._field
         since = self._firing_since(sheet, weapon)
         if since < field.turn:
@@ -215,7 +215,7 @@ class Firing:
         return scored
 
     def _firing_since(self, sheet: Sheet, weapon: Weapon) -> int:
-        """The turn since which it has fired this weapon from this spot without a break."""
+        """The turn since which a unit has fired this weapon from this spot without a break."""
         turn, unit, numbers = self._field.turn, sheet.unit, self._numbers
         if (smoke := sheet.smoke.get(weapon)) is not None:
             first, last, x, y = smoke

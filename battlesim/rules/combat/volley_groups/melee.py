@@ -12,7 +12,7 @@ from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.volley_groups.arithmetic import mean_score, scores
 from battlesim.rules.combat.volley_groups.numbers import modifier_table
-from battlesim.rules.combat.volley_groups.roster import Pool, Roster
+from battlesim.rules.combat.volley_groups.roster import HitPool, Roster
 from battlesim.rules.combat.wording import itemised
 
 
@@ -25,7 +25,7 @@ class Bout:
     pursuit: bool
     winners: list[Unit] = field(default_factory=list)
     losers: list[Unit] = field(default_factory=list)
-    """Both are empty after a draw."""
+    """`winners` and `losers` are both empty after a draw."""
     one_sided: bool = False
     """The winners scored at least two hits to one."""
 
@@ -40,14 +40,14 @@ class CloseCombat:
         self._table = modifier_table(roster.numbers.melee)
         self._fought: dict[tuple[Unit, Unit], int] = {}
         self.bouts: list[Bout] = []
-        """Fought, and waiting for their morale tests."""
+        """The melees that are fought, and waiting for their morale tests."""
 
     def resolve(self, activation: Activation) -> list[Outcome]:
         """Fight every melee that an activated unit is in."""
         contacts = self._contacts(activation)
         if not contacts:
             return []
-        pool = Pool()
+        pool = HitPool()
         outcomes: list[Outcome] = []
         for opponents in _linked(contacts):
             chargers = [unit for unit, foes in opponents.items() if unit.assaulting in foes]
@@ -85,8 +85,8 @@ class CloseCombat:
                     contacts.setdefault(enemy, []).append(unit)
         return contacts
 
-    def _fight(self, bout: Bout, pool: Pool) -> Melee:
-        """The side that scores more hits wins. Routers cannot win, or even draw."""
+    def _fight(self, bout: Bout, pool: HitPool) -> Melee:
+        """Fight one melee. The side that scores more hits wins; routers cannot even draw."""
         side = (bout.chargers or list(bout.opponents))[0].side
         attackers = [unit for unit in bout.opponents if unit.side == side]
         defenders = [unit for unit in bout.opponents if unit.side != side]
@@ -101,7 +101,7 @@ class CloseCombat:
             return Melee(attackers, defenders, "defenders")
         return Melee(attackers, defenders, "neither")
 
-    def _strike(self, unit: Unit, bout: Bout, pool: Pool) -> int:
+    def _strike(self, unit: Unit, bout: Bout, pool: HitPool) -> int:
         """Roll the unit's dice, shared evenly among its opponents, and return its hits."""
         dice, foes = self._roster.dice, bout.opponents[unit]
         each = self._dice(unit) / len(foes)
@@ -137,7 +137,7 @@ class CloseCombat:
         return groups * weight / rule.groups_per_die
 
     def _die_range(self, modifiers: list[str]) -> int:
-        """Hand to hand, a 1 always hits."""
+        """The die range with these modifiers. Hand to hand, a 1 always hits."""
         table = self._table
         return max(self._numbers.melee.die_range + sum([table[name] for name in modifiers]), 1)
 

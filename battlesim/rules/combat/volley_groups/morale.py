@@ -20,7 +20,7 @@ _WORDS: dict[Result, str] = {
 
 
 class Morale:
-    """The tests of one battle."""
+    """The morale tests of one battle."""
 
     def __init__(self, roster: Roster) -> None:
         self._roster = roster
@@ -67,12 +67,12 @@ class Morale:
         return modifiers
 
     def is_past_half(self, unit: Unit) -> bool:
-        """Whether it has lost too many ever to fight again."""
+        """Whether a unit has lost too many men ever to fight again."""
         figures, lost = self._roster.strength(unit)
         return 100 * lost > self._rule.retire_at * figures
 
     def is_worn(self, unit: Unit) -> bool:
-        """Whether losses have lowered its morale factor."""
+        """Whether losses have lowered a unit's morale factor."""
         figures, lost = self._roster.strength(unit)
         return loss_steps(lost, figures, self._rule) > 0
 
@@ -110,7 +110,7 @@ class Morale:
         return verdict
 
     def _after_defeat(self, sheet: Sheet, bout: Bout, outcomes: list[Outcome]) -> Result:
-        """The loser of a melee is pushed back whatever it rolls, so it tests as falling back."""
+        """Test a melee's loser. It is pushed back whatever it rolls, so counts as retiring."""
         unit = sheet.unit
         if unit.branch == "guns":
             outcomes.append(Become(unit, "destroyed", "overrun"))
@@ -138,7 +138,7 @@ class Morale:
         return "fall_back"
 
     def _occasion(self, sheet: Sheet) -> str | None:
-        """Why its losses call for a test, if they do. Each reason is given only once."""
+        """Why a unit's losses call for a test, if they do. Each reason is given only once."""
         unit, rule, turn = sheet.unit, self._rule, self._field.turn
         figures, lost = self._roster.strength(unit)
         occasion = None
@@ -157,7 +157,7 @@ class Morale:
         return occasion
 
     def _stance(self, sheet: Sheet) -> Stance:
-        """Its row of the result table. Troops who stopped to fire count as halted."""
+        """A unit's row of the result table. Troops who stopped to fire count as halted."""
         unit, turn = sheet.unit, self._field.turn
         if unit.status == "spent" or sheet.fell_back_in == turn:
             return "retiring"

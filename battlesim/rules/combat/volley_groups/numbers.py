@@ -201,7 +201,7 @@ class TacticsNumbers(Numbers):
 
 
 class VolleyNumbers(Numbers):
-    """The whole section."""
+    """The whole `combat` section."""
 
     scale: PositiveFloat
     battalion: Battalion

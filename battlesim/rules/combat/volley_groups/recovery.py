@@ -19,7 +19,7 @@ class Recovery:
         self._field = roster.field
 
     def needs_rally(self, unit: Unit) -> bool:
-        """Whether it is a router that could pass a test, or is shaken by more than its losses."""
+        """Whether a unit is a router that could pass a test, or is shaken but not worn down."""
         if unit.status == "routing":
             sheet = self._roster[unit]
             return sheet.fell_back_in != self._field.turn and self._rally_factor(sheet)[0] > 0
@@ -41,13 +41,8 @@ class Recovery:
         """The end of the turn for a unit that is not steady."""
         sheet, turn = self._roster[unit], self._field.turn
         if unit.status == "shaken":
-            if not rallies or sheet.worn_at == (unit.men, unit.casualties):
-                return []
-            if self._morale.is_worn(unit):
-                sheet.worn_at = unit.men, unit.casualties
-                return []
             quiet = turn - max(sheet.upset_in, sheet.loss_in) >= self._rule.steady_turns
-            return self.rally(unit) if quiet else []
+            return self.rally(unit) if rallies and quiet else []
         if sheet.fell_back_in == turn:
             return []
         if unit.status == "routing":

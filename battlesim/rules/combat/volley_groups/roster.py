@@ -50,7 +50,6 @@ class Sheet:
         "tested_in",
         "unit",
         "upset_in",
-        "worn_at",
     )
 
     def __init__(self, unit: Unit, numbers: VolleyNumbers) -> None:
@@ -94,8 +93,6 @@ class Sheet:
         self.fell_back_in = NEVER
         self.upset_in = NEVER
         """When it last failed a test, lost a melee or formed again."""
-        self.worn_at = (0, 0)
-        """Its men and casualties when it was last found too worn to steady."""
         self.failures = 0
         """Failed attempts to rally from this rout."""
         self.formed_in = NEVER
@@ -132,7 +129,7 @@ class Roster(dict[Unit, Sheet]):
         self.men_per_figure = numbers.battalion.men / numbers.battalion.figures
         self.contact = numbers.melee.contact * numbers.scale
         self.hurt: dict[Unit, Sheet] = {}
-        """Those whose morale has yet to be looked at."""
+        """The units whose morale has yet to be looked at."""
         self.waits = Waits(field, self._waits_within)
 
     def __missing__(self, unit: Unit) -> Sheet:
@@ -144,13 +141,13 @@ class Roster(dict[Unit, Sheet]):
         return (sheet.stands_at if unit.branch == "horse" else sheet.long) + SLACK
 
     def strength(self, unit: Unit) -> tuple[int, int]:
-        """Its original figures, and how many of them it has lost. Any men left are a figure."""
+        """A unit's original figures, and how many it has lost. Any men left are a figure."""
         figures = floor(unit.muster / self.men_per_figure + 0.5) or 1
         lost = floor(unit.casualties / self.men_per_figure + 0.5)
         return figures, lost if lost < figures else figures - 1
 
     def is_brigade_column(self, unit: Unit) -> bool:
-        """Whether it stands as battalions one behind another: nearer to two of them than one."""
+        """Whether a unit stands as battalions one behind another: nearer two of them than one."""
         return (
             unit.formation == "column"
             and unit.branch == "foot"
@@ -158,7 +155,7 @@ class Roster(dict[Unit, Sheet]):
         )
 
     def is_disordered(self, unit: Unit) -> bool:
-        """Whether a melee, a rout or bad footing has broken its ranks."""
+        """Whether a melee, a rout or bad footing has broken a unit's ranks."""
         return (
             self.field.turn - unit.melee_in <= self.numbers.melee.disorder_turns
             or unit.status == "rallying"
@@ -166,7 +163,7 @@ class Roster(dict[Unit, Sheet]):
         )
 
     def charging(self, unit: Unit) -> Unit | None:
-        """The enemy that it has charged and is still in contact with."""
+        """The enemy that a unit has charged and is still in contact with."""
         enemy = unit.assaulting
         return enemy if enemy is not None and gap(unit, enemy) <= self.contact + SLACK else None
 
@@ -196,7 +193,7 @@ class Roster(dict[Unit, Sheet]):
         return outcomes
 
 
-class Pool(dict[Unit, list[tuple[int, Unit, str]]]):
+class HitPool(dict[Unit, list[tuple[int, Unit, str]]]):
     """The hits of one exchange, by target: how many, from whom, and by what."""
 
     def add(self, target: Unit, hits: int, foe: Unit, cause: str) -> None:

@@ -35,7 +35,7 @@ class VolleyGroups:
         self.contact = roster.contact
 
     def reach(self, unit: Unit) -> float:
-        """The farthest that its small arms or its guns carry."""
+        """The farthest that a unit's small arms or guns carry."""
         return self._roster[unit].reach
 
     def fighting_range(self, unit: Unit) -> float:
@@ -47,7 +47,7 @@ class VolleyGroups:
         return self._judgement.should_close(unit, enemy)
 
     def needs_rally(self, unit: Unit) -> bool:
-        """Whether a granted rally could stop its rout, or steady it."""
+        """Whether a granted rally could stop a unit's rout, or steady it."""
         return self._recovery.needs_rally(unit)
 
     def fight(self, activation: Activation) -> list[Outcome]:
