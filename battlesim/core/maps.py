@@ -20,6 +20,8 @@ class Feature:
     name: str | None = None
     height: float = 0.0
     """Of a hill: metres above the plain."""
+    may_be_cut: bool = False
+    """Of a river: it comes from an export of a wider map, so its ends need not be real ones."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -3,6 +3,7 @@ import pytest
 from battlesim.terrain import compile_map, road_km
 from tests.scenario.atlas import drawn, in_metres, kinds, line, point, square
 from tests.scenario.mill import refusal
+from tests.terrain.maps import RIDER
 
 EASTWARD = [-900, 0], [900, 0]
 RIVER = line([300, -2000], [300, 2000], waterway="river")
@@ -34,6 +35,11 @@ def crossings(scenario):
         (square(0, 0, 99, fclass="residential"), "village"),
         (square(0, 0, 99, landuse="forest", barrier="wall"), "woods"),
         (square(0, 0, 99, natural="wetland"), "marsh"),
+        (square(0, 0, 99, fclass="wetland_reedbed"), "marsh"),
+        (square(0, 0, 9999, fclass="national_capital", name="Wien"), "place"),
+        (point(0, 0, fclass="national_capital", name="Wien"), "village"),
+        (line(*EASTWARD, fclass="unknown"), "road"),
+        (line(*EASTWARD, waterway="river", intermittent=0.0), "river"),
         (square(0, 0, 99, natural="water"), "lake"),
         (square(0, 0, 99, natural="water", water="river"), "river"),
         (square(0, 0, 99, place="village", boundary="administrative", name="Au"), "place"),
@@ -138,3 +144,157 @@ def test_a_peak_s_height_above_the_sea_is_not_its_height_above_the_plain(tmp_pat
     assert [(f.kind, f.height) for f in raised.features] == [("hill", 62), ("place", 0)]
     as_hills = refusal(lambda: in_metres(tmp_path, peaks[0], options="kind: hill"))
     assert "`ele` is above the sea" in as_hills
+
+
+def reaches_across(scenario):
+    return compile_map(scenario.setup.map).going(RIDER).route(*map(tuple, EASTWARD)) is not None
+
+
+@pytest.mark.parametrize(
+    "blank", ["nan", "NaN", "NA", "<NA>", "null", "NULL", "None", " ", "#N/A", "[nan, nan]", [None]]
+)
+def test_a_blank_that_was_saved_as_text_is_a_blank(tmp_path, blank):
+    keys = "kind name intermittent tunnel bridge ford highway landuse boundary fclass abandoned"
+    clean = RIVER, line(*EASTWARD, highway="primary"), point(0, 900, place="village", name="Au")
+    padded = [
+        f | {"properties": dict.fromkeys(keys.split(), blank) | f["properties"]} for f in clean
+    ]
+    scenario = in_metres(tmp_path, *padded)
+    assert (scenario.setup.map, scenario.warnings) == (in_metres(tmp_path, *clean).setup.map, ())
+
+
+@pytest.mark.parametrize(
+    ("given", "name"),
+    [("None", "None"), ("Nan", "Nan"), ("[nan, 'Au']", "Au"), (["NA", "Ost"], "Ost")],
+)
+def test_a_real_name_is_not_taken_for_a_blank(tmp_path, given, name):
+    assert in_metres(tmp_path, point(0, 0, place="town", name=given)).setup.places[0].name == name
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        {"bridge": "yes", "abandoned:railway": "rail"},
+        {"bridge": "yes", "demolished_highway": "primary"},
+        {"bridge": "yes", "disused:highway": "track"},
+        {"bridge": "yes", "railway": "abandoned"},
+        {"bridge": "yes", "highway": "proposed"},
+        {"bridge": "yes", "highway": "construction", "construction": "primary"},
+        {"bridge": "yes", "highway": "primary", "demolished": "yes"},
+        {"bridge": "collapsed", "highway": "primary"},
+        {"destroyed:bridge": "yes", "highway": "primary"},
+        {"bridge": "aqueduct"},
+        {"ford": "yes", "razed:highway": "track"},
+        {"ford": "stepping_stones", "highway": "footway"},
+        {"ford": "stepping_stones"},
+    ],
+    ids=str,
+)
+def test_what_is_gone_or_unbuilt_or_only_for_walkers_is_no_crossing(tmp_path, tags):
+    scenario = in_metres(tmp_path, RIVER, line(*EASTWARD, **tags))
+    assert (crossings(scenario), reaches_across(scenario)) == ([], False)
+    assert "left out" in scenario.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        {"highway": "track", "abandoned:railway": "rail"},
+        {"highway": "primary", "proposed": "trunk", "abandoned": "no"},
+        {"highway": "primary", "tunnel": "yes", "osmid": [11, 12]},
+        {"highway": "primary", "tunnel": "['yes', nan]"},
+    ],
+    ids=str,
+)
+def test_a_road_in_use_keeps_its_length_and_its_bridge(tmp_path, tags):
+    scenario = in_metres(tmp_path, RIVER, line(*EASTWARD, bridge="yes", **tags))
+    assert (crossings(scenario), scenario.warnings) == ([("bridge", (300, 0))], ())
+    assert road_km(scenario.setup.map) == pytest.approx(1.8)
+
+
+def test_a_road_with_a_tunnel_is_lost_only_at_the_water(tmp_path):
+    scenario = in_metres(tmp_path, RIVER, line(*EASTWARD, highway="primary", tunnel="yes"))
+    assert road_km(scenario.setup.map) == pytest.approx(1.8 - 2 * 0.125)
+    assert not reaches_across(scenario)
+
+
+def test_a_merged_canal_is_not_lost_for_one_tunnel(tmp_path):
+    canals = [line(*EASTWARD, waterway="canal", tunnel="yes", osmid=ids) for ids in ([1, 2], 1)]
+    assert [kinds(in_metres(tmp_path, canal)) for canal in canals] == [["river"], []]
+
+
+BANK = [[200, -2000], [400, -2000], [400, 2000], [200, 2000], [200, -2000]]
+ISLAND = [[280, 900], [320, 900], [320, 990], [280, 990], [280, 900]]
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        {"waterway": "riverbank"},
+        {"waterway": "riverbank", "kind": "river"},
+        {"fclass": "riverbank"},
+        {"natural": "water", "water": "river"},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize(
+    ("features", "rings"),
+    [
+        ([[BANK]], [BANK]),
+        ([[BANK[:3], BANK[2:]]], [BANK]),
+        ([[BANK[:3]], [BANK[2:]]], [BANK]),
+        ([[ISLAND, BANK]], [BANK, ISLAND]),
+    ],
+    ids=["ring", "two parts", "two features", "island"],
+)
+def test_banks_that_are_lines_hold_the_water_between_them(tmp_path, tags, features, rings):
+    road = line(*EASTWARD, highway="primary")
+    scenario = in_metres(tmp_path, road, *(drawn("MultiLineString", f, **tags) for f in features))
+    assert (
+        scenario.setup.map == in_metres(tmp_path, road, drawn("Polygon", rings, **tags)).setup.map
+    )
+    assert crossings(scenario) == [("bridge", (300, 0))]
+
+
+def test_a_moat_that_is_a_closed_line_stays_a_line(tmp_path):
+    map = in_metres(tmp_path, drawn("LineString", BANK, waterway="canal")).setup.map
+    assert compile_map(map).terrain(300, 0) == "open"
+
+
+WIDER = [
+    line([-1500, -9000], [-1500, 9000], highway="primary"),
+    square(1500, -900, 200, landuse="forest"),
+]
+
+
+@pytest.mark.parametrize(
+    "features",
+    [
+        [RIVER],
+        [line([300, -2000], [-200, 0], [600, 1500], [500, 1400], waterway="river", kind="river")],
+        [drawn("Polygon", [BANK], natural="water", water="river")],
+        [
+            drawn("Polygon", [BANK], waterway="riverbank"),
+            line([300, -3000], [300, 2000], waterway="river"),
+        ],
+        [RIVER, line([-1500, 9000], [-1600, 20_000], highway="primary")],
+        [RIVER, square(9000, 0, 7000, landuse="forest")],
+        [RIVER, line([300, 2000], [1500, 1000], waterway="stream")],
+    ],
+    ids=["line", "winding", "polygon", "both", "farther road", "whole forest", "tributary"],
+)
+def test_an_exported_river_runs_on_though_whole_ways_widen_the_map(tmp_path, features):
+    assert not reaches_across(in_metres(tmp_path, *WIDER, *features))
+
+
+@pytest.mark.parametrize(
+    "features",
+    [
+        [RIVER, square(2000, 3000, 200, landuse="forest")],
+        [RIVER, line([300, 2000], [300, 3000], waterway="stream")],
+        [line([300, -2000], [300, 2000], kind="river")],
+    ],
+    ids=["the map goes on", "it rises from a stream", "it was drawn so"],
+)
+def test_a_river_that_truly_ends_is_walked_round(tmp_path, features):
+    assert reaches_across(in_metres(tmp_path, *WIDER, *features))

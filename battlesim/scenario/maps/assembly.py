@@ -1,6 +1,6 @@
 """Map files put together: projected to metres, repaired, sorted and named."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
 
@@ -20,6 +20,7 @@ from battlesim.scenario.format.schema import MapSpec
 from battlesim.scenario.maps.chart import Bounds, Chart
 from battlesim.scenario.maps.elevation import Raster, open_raster, read_heights
 from battlesim.scenario.maps.layers import Found
+from battlesim.scenario.maps.outlines import repaired
 from battlesim.scenario.maps.placing import laid, placed
 from battlesim.scenario.maps.projections import LOCAL, LON_LAT, Projection, label
 from battlesim.scenario.maps.sheets import Sheet, Vertices, known_crs, read_sheets
@@ -49,8 +50,8 @@ def read_chart(spec: MapSpec, entries: Entries, files: Files) -> Chart:
     projection, metres, doubts = placed(sheets + alone, given or (alone[0].crs if alone else crs))
     found = Found()
     for sheet, points in zip(sheets, metres, strict=False):
-        if repaired := _add(sheet, points, found):
-            doubts.append(f"{sheet.source}: repaired {count(repaired, 'invalid shape')}")
+        if repairs := _add(sheet, points, found):
+            doubts.append(f"{sheet.source}: repaired {count(repairs, 'invalid shape')}")
     features, remarks = settled(found, has_elevation=raster is not None)
     warnings += doubts + [str(entries.problem(["map"], remark)) for remark in remarks]
     elevation = None
@@ -102,15 +103,9 @@ def _add(sheet: Sheet, metres: Vertices, found: Found) -> int:
     each = zip(shapely.normalize(shapes), valid.tolist(), strict=True)
     for features, into in zip(sheet.found.lists(), found.lists(), strict=True):
         for feature, (shape, is_valid) in zip(features, each, strict=False):
-            parts = [shape] if is_valid else _repaired(shape)
+            parts = [shape] if is_valid else repaired(shape)
             into += [replace(feature, geometry=part) for part in parts]
     return int((~valid).sum())
-
-
-def _repaired(shape: BaseGeometry) -> Iterator[BaseGeometry]:
-    for part in shapely.get_parts(shapely.get_parts(shapely.make_valid(shape))):
-        if shapely.get_dimensions(part) == shapely.get_dimensions(shape):
-            yield part.normalize()
 
 
 def _bounds(features: Sequence[Feature], elevation: Elevation | None = None) -> Bounds | None:
@@ -133,13 +128,14 @@ def _chart(
 ) -> Chart:
     outlines = shapely.to_wkb(np.array([feature.geometry for feature in found], dtype=object))
     by_content = {
-        (f.kind, f.name or "", f.height, wkb): f for f, wkb in zip(found, outlines, strict=True)
+        (f.kind, f.name or "", f.height, wkb, f.may_be_cut): f
+        for f, wkb in zip(found, outlines, strict=True)
     }
     contents = sorted(by_content)
     features = tuple(by_content[content] for content in contents)
     digest = sha256()
-    for *labels, outline in contents:
-        digest.update(ascii(labels).encode() + outline)
+    for *labels, outline, may_be_cut in contents:
+        digest.update(ascii(labels).encode() + outline + b"cut" * may_be_cut)
     if elevation is not None:
         frame = elevation.west, elevation.south, elevation.cell, elevation.metres.shape
         digest.update(ascii(frame).encode() + np.nan_to_num(elevation.metres, nan=-1e9).tobytes())

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any, NamedTuple, get_args
@@ -23,6 +23,7 @@ from battlesim.inputs.names import keyword
 from battlesim.scenario.format.fields import text
 from battlesim.scenario.format.schema import LayerSpec
 from battlesim.scenario.maps import osm
+from battlesim.scenario.maps.outlines import filled_in, water_within
 
 KINDS: dict[str, FeatureKind] = {kind: kind for kind in get_args(FeatureKind)}
 ROADS = frozenset({"road", "track"})
@@ -30,6 +31,7 @@ HIGHEST = 9000
 """Metres, of any hill or height."""
 
 _AREAS = frozenset({"woods", "village", "marsh", "lake", "hill"})
+_WATERS = frozenset({"river", "stream", "lake"})
 _CROSSINGS: tuple[FeatureKind, ...] = ("bridge", "ford")
 _DIMENSIONS = {LineString: 1, Polygon: 2}
 _MOST_LISTED = 8
@@ -60,7 +62,10 @@ class Found:
     sure: list[Feature] = field(default_factory=list)
     crossings: list[Feature] = field(default_factory=list)
     """Ways and nodes that are tagged as a bridge or a ford."""
-    tunnels: list[Feature] = field(default_factory=list)
+    dry_roads: list[Feature] = field(default_factory=list)
+    """Roads that are no way over water: tunnels, and those whose bridge is gone."""
+    shores: list[Feature] = field(default_factory=list)
+    """Open lines along the edge of some water. Together they may go round it."""
     settlements: list[Feature] = field(default_factory=list)
     """The nodes that name towns and villages."""
     summits: list[Feature] = field(default_factory=list)
@@ -68,7 +73,7 @@ class Found:
 
     def lists(self) -> list[list[Feature]]:
         """Each of the above, in order."""
-        return [self.sure, self.crossings, self.tunnels, self.settlements, self.summits]
+        return [getattr(self, each.name) for each in fields(self)]
 
 
 def refuse_features(source: str, causes: list[str]) -> None:
@@ -121,29 +126,35 @@ class _Sorter:
     def _keep(
         self, kind: FeatureKind, tags: osm.Tags, parts: list[BaseGeometry], by_tags: bool
     ) -> None:
-        found, name, height = self.found, _name(tags.get("name")), 0.0
+        name, height = _name(tags.get("name")), 0.0
         is_summit = by_tags and kind == "place" and osm.is_summit(tags)
         if kind == "hill" or is_summit:
             height = _height(tags, self._spec.plain, required=not is_summit)
             kind = "hill" if height else kind
         if kind in LONG_FEATURES and not (parts := [part for part in parts if part.length]):
             self._left_out[f"a {kind} that is only a point"] += 1
-        is_area = kind in _AREAS or (by_tags and "water" in osm.values(tags, "natural"))
-        for part in map(_filled_in, parts) if is_area else parts:
-            into = found.sure
-            if by_tags and kind == "place":
-                into, part = found.summits if is_summit else into, part.centroid
-            elif by_tags and kind == "village" and "place" in tags and not part.length:
-                into = found.settlements
-            elif by_tags and kind == "ford":
-                into = found.crossings
-            elif kind in ROADS and osm.is_tunnel(tags):
-                into = found.tunnels
-            into.append(Feature(kind, part, name, height))
+        is_exported = kind == "river" and osm.is_waterway(tags)
+        for shape in _shapes(kind, tags, parts, by_tags):
+            feature = Feature(kind, shape, name, height, is_exported)
+            self._list_for(feature, tags, by_tags).append(feature)
         for crossing in _CROSSINGS if kind in ROADS else ():
             if osm.has(tags, crossing):
                 called = _name(tags.get(f"{crossing}:name")) or name
-                found.crossings += [Feature(crossing, part, called) for part in parts]
+                self.found.crossings += [Feature(crossing, part, called) for part in parts]
+
+    def _list_for(self, feature: Feature, tags: osm.Tags, by_tags: bool) -> list[Feature]:
+        found, kind, shape = self.found, feature.kind, feature.geometry
+        if kind in ROADS and (osm.is_tunnel(tags) or osm.has_lost_bridge(tags)):
+            # Ways that have been merged may have a tunnel in one place and a bridge in another.
+            crosses = any(osm.has(tags, crossing) for crossing in _CROSSINGS)
+            return found.sure if crosses else found.dry_roads
+        if kind in _WATERS and isinstance(shape, LineString) and osm.is_water_outline(tags):
+            return found.shores
+        if by_tags and kind == "place" and osm.is_summit(tags):
+            return found.summits
+        if by_tags and kind == "village" and "place" in tags and not shape.length:
+            return found.settlements
+        return found.crossings if by_tags and kind == "ford" else found.sure
 
     def warnings(self) -> Iterable[str]:
         reasons = self._left_out.copy()
@@ -168,19 +179,25 @@ def _is_slip(word: str) -> bool:
     return bool(get_close_matches(word, KINDS, cutoff=0.75))
 
 
-def _filled_in(part: BaseGeometry) -> BaseGeometry:
-    """A closed line round a wood is the wood."""
-    is_ring = isinstance(part, LineString) and part.is_closed and len(part.coords) > 3
-    return Polygon(part.coords) if is_ring else part
+def _shapes(
+    kind: FeatureKind, tags: osm.Tags, parts: list[BaseGeometry], by_tags: bool
+) -> list[BaseGeometry]:
+    """What an item's parts stand for: a closed line round a wood is the wood."""
+    if kind in _WATERS and osm.is_water_outline(tags):
+        return water_within(parts)
+    if kind in _AREAS:
+        return [filled_in(part) for part in parts]
+    return [part.centroid for part in parts] if by_tags and kind == "place" else parts
 
 
 def _name(given: object) -> str | None:
-    """Ways that have been merged bear a list of names."""
-    if isinstance(given, str) and re.fullmatch(r"\[['\"].{0,1000}['\"]\]", given):
+    """Ways that have been merged bear a list of names, which may have been saved as text."""
+    if isinstance(given, str) and re.fullmatch(r"\[(nan, |None, )*['\"].{0,1000}\]", given):
         with suppress(ValueError, SyntaxError):
-            given = ast.literal_eval(given)
+            given = ast.literal_eval(re.sub(r"(?<=[\[ ])nan(?=[,\]])", "None", given))
     if isinstance(given, list):
-        given = min((name for name in given if isinstance(name, str)), default=None)
+        names = (name for name in given if isinstance(name, str) and not osm.is_blank(name))
+        given = min(names, default=None)
     if isinstance(given, str):
         given = " ".join(given.split()) or None
     return None if given is None else text(given)

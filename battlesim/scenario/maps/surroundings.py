@@ -15,6 +15,7 @@ from battlesim.core.maps import Feature
 from battlesim.core.wording import count
 from battlesim.core.words import FeatureKind
 from battlesim.scenario.maps.layers import ROADS, Found
+from battlesim.scenario.maps.outlines import repaired, water_within
 from battlesim.terrain.features.crossings import REACH
 from battlesim.terrain.features.shapes import SPREAD, lines_of
 
@@ -47,30 +48,53 @@ class _Index:
 
 def settled(found: Found, has_elevation: bool) -> tuple[list[Feature], list[str]]:
     """Every feature of a map in metres, and warnings."""
-    features, warnings = [*found.sure, *found.summits], []
+    sure = [*found.sure, *_waters(found.shores)]
+    features, warnings = [*sure, *found.summits], []
     if found.summits and not has_elevation:
         warnings.append(
             f"{count(len(found.summits), 'peak')} with no height above the plain: only names, on "
             "flat ground; give `map.elevation`, or give peaks an `ele` and their file a `plain`"
         )
-    villages = _Index(found.sure if found.settlements else (), "village")
+    villages = _Index(sure if found.settlements else (), "village")
     for node in found.settlements:
         is_drawn = villages.near(node.geometry, _NAMES_A_VILLAGE)
         features.append(replace(node, kind="place") if is_drawn else node)
-    if found.tunnels or found.crossings:
-        water, streams = _Index(found.sure, "river", "lake"), _Index(found.sure, "stream")
-        dry = [tunnel for tunnel in found.tunnels if not water.near(tunnel.geometry)]
-        if under := len(found.tunnels) - len(dry):
-            warnings.append(f"{count(under, 'tunnel')} under water left out")
+    if found.dry_roads or found.crossings:
+        water, streams = _Index(sure, "river", "lake"), _Index(sure, "stream")
+        dry = [part for road in found.dry_roads for part in _short_of(water, road)]
+        if cut := sum(bool(water.near(road.geometry)) for road in found.dry_roads):
+            warnings.append(
+                f"{count(cut, 'road')} left out at the water, for a tunnel or a bridge that is gone"
+            )
         crossings = [c for way in _joined(found) for c in _crossings(way, water, streams)]
         features += dry + crossings
         over_nothing = sum(c.kind == "bridge" and bool(c.geometry.length) for c in crossings)
-        if over_nothing and not any(feature.kind == "river" for feature in found.sure):
+        if over_nothing and not any(feature.kind == "river" for feature in sure):
             warnings.append(
                 f"{count(over_nothing, 'bridge')} over no water, and the map has no river; "
                 "is a layer missing?"
             )
     return [feature for feature in features if feature.name or feature.kind != "place"], warnings
+
+
+def _waters(shores: Sequence[Feature]) -> Iterator[Feature]:
+    """The water within shores that are features of their own, where those close round it."""
+    alike: dict[tuple[FeatureKind, str | None], list[Feature]] = {}
+    for shore in sorted(shores, key=lambda shore: shore.geometry.wkb):
+        alike.setdefault((shore.kind, shore.name), []).append(shore)
+    for group in alike.values():
+        for shape in water_within([shore.geometry for shore in group]):
+            yield from (replace(group[0], geometry=part) for part in repaired(shape))
+
+
+def _short_of(water: _Index, road: Feature) -> list[Feature]:
+    """The parts of a road that keep clear of the water that it would cross."""
+    if not (crossed := water.near(road.geometry)):
+        return [road]
+    whole = shapely.MultiLineString(lines_of(road.geometry))
+    wet = whole.intersection(shapely.union_all(crossed))
+    dry = shapely.set_precision(whole.difference(wet.buffer(_NEAR_WATER)), 0.001)
+    return [replace(road, geometry=line.normalize()) for line in lines_of(dry)]
 
 
 def _joined(found: Found) -> Iterator[Feature]:
