@@ -1,7 +1,9 @@
 """Small maps in every format, made in code, and a scenario to read them with."""
 
 import gzip
+import io
 import json
+import zipfile
 
 import numpy as np
 import shapely
@@ -91,7 +93,7 @@ def slope(crs, cell, count=60):
     return 200 + east * 0.02 + north * 0.01, (x - count * cell / 2, y - count * cell / 2)
 
 
-def geotiff(heights, corner, cell, crs, bands=1, scale=1.0, **profile):
+def geotiff(heights, corner, cell, crs, bands=1, scale=1.0, unit="", **profile):
     import rasterio
 
     rows, columns = heights.shape
@@ -102,7 +104,7 @@ def geotiff(heights, corner, cell, crs, bands=1, scale=1.0, **profile):
             driver="GTiff", width=columns, height=rows, count=bands, **profile
         ) as data:
             data.write(np.stack([heights / scale] * bands).astype(profile["dtype"]))
-            data.scales = [scale] * bands
+            data.scales, data.units = [scale] * bands, [unit] * bands
         return memory.read()
 
 
@@ -115,6 +117,14 @@ def ascii_grid(heights, corner, cell):
 
 def packed(text):
     return gzip.compress(text.encode(), mtime=0)
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, member in files.items():
+            archive.writestr(name, member)
+    return content.getvalue()
 
 
 def prj(crs):

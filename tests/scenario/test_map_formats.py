@@ -3,8 +3,10 @@
 import json
 import re
 import shutil
+import sqlite3
 import sys
 import zipfile
+from contextlib import closing
 
 import pytest
 
@@ -209,3 +211,25 @@ def test_a_snapshot_carries_every_file_and_those_beside_it(tmp_path):
     assert rebuilt.fingerprint == scenario.fingerprint
     assert (kinds(rebuilt), rebuilt.setup.places[0].name) == (["road", "stream"], "Mühlweg")
     assert rebuilt.setup.map.elevation is not None
+
+
+def test_a_geopackage_s_last_edit_is_read_and_its_files_are_left_alone(tmp_path):
+    write_layer(tmp_path / "m.gpkg", [ROAD, STREAM], layer="lines")
+    with closing(sqlite3.connect(tmp_path / "m.gpkg", isolation_level=None)) as editor:
+        editor.execute("PRAGMA journal_mode=WAL")
+        editor.execute("DELETE FROM lines WHERE kind = 'road'")
+        saved = {name: (tmp_path / name).read_bytes() for name in ("m.gpkg", "m.gpkg-wal")}
+    folder = tmp_path / "copy"
+    assert kinds(read(folder, "m.gpkg", saved)) == ["stream"]
+    assert {path.name: path.read_bytes() for path in folder.glob("m.*")} == saved
+
+
+def test_an_assumed_encoding_is_named(tmp_path):
+    western = CLEAN.replace("\\u00fc", "ü").encode("cp1252")
+    write_layer(tmp_path / "m.shp", [ROAD])
+    (tmp_path / "m.cpg").unlink()
+    table = (tmp_path / "m.dbf").read_bytes().replace("ühlweg".encode(), "ühlweg ".encode("cp1252"))
+    for name in ("m.json", "m.shp"):
+        scenario = read(tmp_path, name, {"m.json": western, "m.dbf": table})
+        assert scenario.setup.places[0].name == "Mühlweg"
+        assert "Windows-1252 is assumed" in scenario.warnings[0]

@@ -4,8 +4,9 @@ from math import dist
 
 import pytest
 import shapely
-from pyproj import Geod, Transformer
+from pyproj import CRS, Geod, Transformer
 
+from battlesim.scenario.maps.projections import crs_named
 from battlesim.scenario.resolve.daylight import sun_times
 from tests.scenario.mill import by_name, collection, feature, loaded, refusal, write
 
@@ -133,3 +134,22 @@ def test_a_map_in_metres_needs_no_projections(tmp_path):
 def test_an_empty_map_says_that_positions_are_now_metres(tmp_path):
     (warning,) = mapped(tmp_path, {"map.geojson": collection()}, at=list(JENA)).warnings
     assert "positions are metres" in warning
+
+
+@pytest.mark.parametrize(
+    ("crs", "spellings"),
+    [
+        ("EPSG:4326", ["WGS 84", "wgs84", "CRS84", "urn:ogc:def:crs:OGC:1.3:CRS84", "epsg 4326"]),
+        ("EPSG:32632", ["32632", "+init=epsg:32632", "+proj=utm +zone=32 +datum=WGS84"]),
+        ("EPSG:2154", [CRS(2154).to_wkt("WKT1_ESRI"), "urn:ogc:def:crs:EPSG::2154"]),
+        ("EPSG:3857", ["ESRI:102100"]),
+    ],
+)
+def test_a_crs_has_one_spelling(crs, spellings):
+    assert {crs_named(spelling) for spelling in spellings} == {crs}
+
+
+@pytest.mark.parametrize("name", ["Lambert", "Mercator", "EPSG:5703", ""])
+def test_a_crs_is_not_guessed_from_a_word(name):
+    with pytest.raises(ValueError, match="unknown crs"):
+        crs_named(name)

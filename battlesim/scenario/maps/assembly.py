@@ -1,51 +1,40 @@
 """Map files put together: projected to metres, repaired, sorted and named."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from hashlib import sha256
 
 import numpy as np
 import shapely
-from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.errors import InputError, Problem
-from battlesim.core.maps import Elevation, Feature, Map
-from battlesim.core.measures import Point
 from battlesim.core.wording import count
-from battlesim.core.words import LONG_FEATURES
 from battlesim.inputs.entries import Entries
 from battlesim.inputs.files import Files
 from battlesim.inputs.validation import Problems
 from battlesim.scenario.format.schema import MapSpec
-from battlesim.scenario.maps.chart import Bounds, Chart
-from battlesim.scenario.maps.elevation import Raster, open_raster, read_heights
+from battlesim.scenario.maps.chart import Chart
+from battlesim.scenario.maps.elevation import read_heights
+from battlesim.scenario.maps.indexing import bounds_of, chart_of
 from battlesim.scenario.maps.layers import Found
 from battlesim.scenario.maps.outlines import repaired
 from battlesim.scenario.maps.placing import laid, placed
-from battlesim.scenario.maps.projections import LOCAL, LON_LAT, Projection, label
+from battlesim.scenario.maps.projections import LOCAL, LON_LAT, label
+from battlesim.scenario.maps.rasters import Raster, open_raster
 from battlesim.scenario.maps.sheets import Sheet, Vertices, known_crs, read_sheets
+from battlesim.scenario.maps.stored import STORED_MAP, read_stored
 from battlesim.scenario.maps.surroundings import settled
-
-_SAME_PLACE = 2000.0
-"""Metres within which features of one name are parts of one place."""
 
 
 def read_chart(spec: MapSpec, entries: Entries, files: Files) -> Chart:
     """The map of the scenario in `entries`."""
+    if any(wanted.file == STORED_MAP for wanted in spec.files):
+        return read_stored(spec, entries.origin_of(["map"]), files)
     given = known_crs(spec.crs, entries.origin_of(["map", "crs"]))
     sheets, raster, warnings = _read_files(spec, entries, files, given)
     systems = {sheet.crs for sheet in sheets}
     crs = given or (min(systems) if len(systems) == 1 else LON_LAT)
     survey = raster and _survey(raster, given or (crs if len(systems) == 1 else None))
     if not sheets and survey is None:
-        cause = "it has no features, so the field is an open plain and positions are metres"
-        if spec.files:
-            warnings.append(str(entries.problem(["map"], cause)))
-        elif crs != LOCAL and given:
-            raise InputError(
-                entries.problem(["map", "files"], f"a map in {label(crs)} needs a file")
-            )
-        return Chart(warnings=tuple(warnings))
+        return _plain(spec, entries, given, warnings)
     alone = [survey] if survey and not sheets else []
     projection, metres, doubts = placed(sheets + alone, given or (alone[0].crs if alone else crs))
     found = Found()
@@ -57,9 +46,19 @@ def read_chart(spec: MapSpec, entries: Entries, files: Files) -> Chart:
     elevation = None
     if raster and survey:
         outline = laid(survey, projection)
-        elevation, gaps = read_heights(raster, survey.crs, projection, outline, _bounds(features))
+        elevation, gaps = read_heights(raster, survey.crs, projection, outline, bounds_of(features))
         warnings += gaps
-    return _chart(features, elevation, projection, warnings)
+    return chart_of(features, elevation, projection, warnings)
+
+
+def _plain(spec: MapSpec, entries: Entries, crs: str | None, warnings: list[str]) -> Chart:
+    """The open plain of a map with neither features nor heights."""
+    if spec.files:
+        cause = "it has no features, so the field is an open plain and positions are metres"
+        return Chart(warnings=(*warnings, str(entries.problem(["map"], cause))))
+    if crs and crs != LOCAL:
+        raise InputError(entries.problem(["map", "files"], f"a map in {label(crs)} needs a file"))
+    return Chart()
 
 
 def _read_files(
@@ -90,8 +89,8 @@ def _survey(raster: Raster, map_crs: str | None) -> Sheet:
         cause = (
             "it does not say what its coordinates are; give its `crs`, or put its .prj beside it"
         )
-        raise InputError(Problem(cause, raster.file.source))
-    return Sheet(raster.file.source, crs, Found(), raster.points)
+        raise InputError(Problem(cause, raster.source))
+    return Sheet(raster.source, crs, Found(), raster.points)
 
 
 def _add(sheet: Sheet, metres: Vertices, found: Found) -> int:
@@ -106,73 +105,3 @@ def _add(sheet: Sheet, metres: Vertices, found: Found) -> int:
             parts = [shape] if is_valid else repaired(shape)
             into += [replace(feature, geometry=part) for part in parts]
     return int((~valid).sum())
-
-
-def _bounds(features: Sequence[Feature], elevation: Elevation | None = None) -> Bounds | None:
-    shapes = [feature.geometry for feature in features]
-    if elevation is not None:
-        rows, columns = ((cells - 1) * elevation.cell for cells in elevation.metres.shape)
-        west, south = elevation.west, elevation.south
-        shapes.append(shapely.box(west, south, west + columns, south + rows))
-    if not shapes:
-        return None
-    west, south, east, north = shapely.total_bounds(shapes).tolist()
-    return west, south, east, north
-
-
-def _chart(
-    found: Sequence[Feature],
-    elevation: Elevation | None,
-    projection: Projection,
-    warnings: Sequence[str],
-) -> Chart:
-    outlines = shapely.to_wkb(np.array([feature.geometry for feature in found], dtype=object))
-    by_content = {
-        (f.kind, f.name or "", f.height, wkb, f.may_be_cut): f
-        for f, wkb in zip(found, outlines, strict=True)
-    }
-    contents = sorted(by_content)
-    features = tuple(by_content[content] for content in contents)
-    digest = sha256()
-    for *labels, outline, may_be_cut in contents:
-        digest.update(ascii(labels).encode() + outline + b"cut" * may_be_cut)
-    if elevation is not None:
-        frame = elevation.west, elevation.south, elevation.cell, elevation.metres.shape
-        digest.update(ascii(frame).encode() + np.nan_to_num(elevation.metres, nan=-1e9).tobytes())
-    named: dict[str, list[Feature]] = {}
-    for feature in features:
-        if feature.name:
-            named.setdefault(feature.name, []).append(feature)
-    holders = {name: max(bearers, key=_claim) for name, bearers in named.items()}
-    gaps = {name: _farthest_namesake(holders[name], bearers) for name, bearers in named.items()}
-    return Chart(
-        Map(features, elevation, digest.hexdigest()),
-        projection,
-        {name: _spot(holder.geometry) for name, holder in holders.items()},
-        {name: frozenset(f.kind for f in bearers) for name, bearers in named.items()},
-        _bounds(features, elevation),
-        tuple(warnings),
-        {name: gap for name, gap in gaps.items() if gap > _SAME_PLACE},
-    )
-
-
-def _farthest_namesake(holder: Feature, bearers: Sequence[Feature]) -> float:
-    """Only where the name is in doubt: a road's pieces share theirs, and a `place` settles it."""
-    rank = _claim(holder)[:2]
-    rivals = [f for f in bearers if f is not holder and rank[1] and _claim(f)[:2] == rank]
-    return max((holder.geometry.distance(rival.geometry) for rival in rivals), default=0.0)
-
-
-def _claim(feature: Feature) -> tuple[bool, bool, float, float]:
-    """Of features that share a name, a `place` has it; then a bridge or village before a road."""
-    kind, shape = feature.kind, feature.geometry
-    return kind == "place", kind not in LONG_FEATURES, shape.area, shape.length
-
-
-def _spot(shape: BaseGeometry) -> Point:
-    """The middle of a shape; or, where that is not on the shape, a point that is."""
-    if isinstance(shape, shapely.LineString):
-        point = shape.interpolate(0.5, normalized=True)
-    else:
-        point = shape.centroid if shape.intersects(shape.centroid) else shape.point_on_surface()
-    return round(point.x, 6) + 0.0, round(point.y, 6) + 0.0

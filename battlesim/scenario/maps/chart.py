@@ -12,7 +12,7 @@ Bounds = tuple[float, float, float, float]
 """West, south, east and north."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Chart:
     """By default an open plain, in metres."""
 

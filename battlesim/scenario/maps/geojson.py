@@ -6,18 +6,24 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from shapely import LineString, Point, Polygon
+from shapely import get_coordinates
+from shapely.errors import ShapelyError
+from shapely.geometry import shape
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.errors import InputError, Problem, unknown
-from battlesim.inputs.entries import shown
 from battlesim.inputs.files import File
 from battlesim.scenario.format.fields import FARTHEST
 from battlesim.scenario.maps.layers import Drawn, Layer, refuse_features
 from battlesim.scenario.maps.projections import LON_LAT
 
-_SINGLE = ("Point", "LineString", "Polygon")
-_TYPES = (*_SINGLE, *(f"Multi{single}" for single in _SINGLE), "GeometryCollection")
+_NEEDS = {
+    "Point": "2 numbers for a point",
+    "LineString": "2 points or more for a line, each of 2 numbers",
+    "Polygon": "rings of 3 points or more, each of 2 numbers",
+    "GeometryCollection": "a list of `geometries`",
+}
+_TYPES = (*_NEEDS, "MultiPoint", "MultiLineString", "MultiPolygon")
 _BETWEEN = re.compile(r"(?:[\s\x1e]+|```\w*)*")
 """Round documents: space, record separators, and the fence of text pasted from a chat."""
 _SLIPS = (
@@ -33,16 +39,9 @@ def read_geojson(file: File) -> Layer:
     """FeatureCollections, Features or bare geometries: one, a list, or one after another."""
     items: list[Any] = []
     systems: set[str | None] = set()
-    for data in _documents(file):
-        for key in _FOREIGN.keys() & data.keys() if isinstance(data, dict) else ():
-            if data.get("type") not in ("FeatureCollection", "Feature"):
-                raise InputError(
-                    Problem(f"this is not GeoJSON but {_FOREIGN[key]}; {CONVERT}", file.source)
-                )
-        members = data.get("features", [data]) if isinstance(data, dict) else data or None
-        if not isinstance(members, list):
-            raise InputError(Problem("not GeoJSON: expected a FeatureCollection", file.source))
-        items += members
+    text, warnings = file.decoded()
+    for data in _documents(text, file.source):
+        items += _members(data, file.source)
         systems.add(_crs(data))
     drawn, causes = [], []
     for number, item in enumerate(items, 1):
@@ -55,13 +54,28 @@ def read_geojson(file: File) -> Layer:
     named = sorted(filter(None, systems))
     if len(named) > 1:
         raise InputError(Problem(f"it has more than one crs: {named[0]}, {named[1]}", file.source))
-    return Layer(file.source, named[0] if named else None, drawn, LON_LAT)
+    return Layer(file.source, named[0] if named else None, drawn, LON_LAT, warnings)
 
 
-def _documents(file: File) -> list[Any]:
-    text, decoder = file.text(), json.JSONDecoder()
+def _members(document: Any, source: str) -> list[Any]:
+    """The features or geometries in one JSON document."""
+    if isinstance(document, dict):
+        foreign = sorted(_FOREIGN.keys() & document.keys())
+        if foreign and document.get("type") not in ("FeatureCollection", "Feature"):
+            cause = f"this is not GeoJSON but {_FOREIGN[foreign[0]]}; {CONVERT}"
+            raise InputError(Problem(cause, source))
+    members = (
+        document.get("features", [document]) if isinstance(document, dict) else document or None
+    )
+    if not isinstance(members, list):
+        raise InputError(Problem("not GeoJSON: expected a FeatureCollection", source))
+    return members
+
+
+def _documents(text: str, source: str) -> list[Any]:
+    decoder = json.JSONDecoder()
     if text.lstrip().startswith("<"):
-        raise InputError(Problem(f"this is XML, not GeoJSON; {CONVERT}", file.source))
+        raise InputError(Problem(f"this is XML, not GeoJSON; {CONVERT}", source))
     documents: list[Any] = []
     end = 0
     try:
@@ -72,7 +86,7 @@ def _documents(file: File) -> list[Any]:
         cause = f"not valid GeoJSON: {getattr(error, 'msg', error)}"
         if isinstance(error, json.JSONDecodeError):
             cause += "".join(f"; {hint}" for slip, hint in _SLIPS if slip.match(text, error.pos))
-        raise InputError(Problem(cause, file.source, getattr(error, "lineno", None))) from None
+        raise InputError(Problem(cause, source, getattr(error, "lineno", None))) from None
     return documents
 
 
@@ -107,38 +121,32 @@ def _parts(geometry: Any) -> list[BaseGeometry]:
     try:
         if kind == "GeometryCollection":
             return [part for member in geometry["geometries"] for part in _parts(member)]
-        members = geometry["coordinates"] if kind not in _SINGLE else [geometry["coordinates"]]
-        single = str(kind).removeprefix("Multi")
-        return [_single(single, one) for one in members if one not in ([], [[]])]
-    except (KeyError, TypeError, IndexError, OverflowError, RecursionError):
-        raise ValueError(f"these are not the coordinates of a {kind}") from None
+        whole = shape({"type": kind, "coordinates": _planar(geometry["coordinates"])})
+    except (LookupError, TypeError, ValueError, OverflowError, RecursionError, ShapelyError):
+        needs = _NEEDS[str(kind).removeprefix("Multi")]
+        raise ValueError(
+            f"these are not the coordinates of a {kind}, which needs {needs}"
+        ) from None
+    check_coordinates(get_coordinates(whole))
+    return parts_of(whole)
 
 
-def _single(kind: str, coordinates: Any) -> BaseGeometry:
-    if kind == "Point":
-        return Point(_points([coordinates], 1)[0])
-    if kind == "LineString":
-        return LineString(_points(coordinates, 2))
-    return Polygon(_points(coordinates[0], 3), [_points(hole, 3) for hole in coordinates[1:]])
-
-
-def _points(positions: Any, fewest: int) -> NDArray[np.float64]:
-    """Heights, which some positions carry, are dropped."""
-    if not all(isinstance(position, list) for position in positions):
+def _planar(coordinates: Any) -> Any:
+    """Coordinates without empty members, and without the heights that only some may have."""
+    if not isinstance(coordinates, list):
         raise TypeError
-    points = np.array([_xy(*position) for position in positions], dtype=float)
-    if len(points) < fewest:
-        raise ValueError(f"a {'line' if fewest == 2 else 'polygon'} needs {fewest} points or more")
-    check_coordinates(points)
-    return points
+    if coordinates and not isinstance(coordinates[0], list):
+        return float(coordinates[0]), float(coordinates[1])  # Some exporters quote numbers.
+    return [member for member in map(_planar, coordinates) if member]
 
 
-def _xy(x: Any, y: Any, *_: Any) -> tuple[float, float]:
-    """Some exporters put numbers in quotes."""
-    try:
-        return float(x), float(y)
-    except ValueError:
-        raise ValueError(f"{shown(x)}, {shown(y)} is not a pair of numbers") from None
+def parts_of(geometry: BaseGeometry | None) -> list[BaseGeometry]:
+    """The Points, LineStrings and Polygons that a geometry is made of."""
+    if geometry is None or geometry.is_empty:
+        return []
+    if hasattr(geometry, "geoms"):
+        return [part for member in geometry.geoms for part in parts_of(member)]
+    return [geometry]
 
 
 def check_coordinates(points: NDArray[np.float64]) -> None:

@@ -4,44 +4,53 @@ GDAL is handed a private copy of what has the right signature, so a file that on
 of these cannot make it open anything else.
 """
 
-import warnings
+import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import shapely
 from shapely.errors import ShapelyError
-from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.inputs.files import File
 from battlesim.scenario.format.schema import LayerSpec
-from battlesim.scenario.maps.geojson import check_coordinates
+from battlesim.scenario.maps.geojson import check_coordinates, parts_of
 from battlesim.scenario.maps.layers import Drawn, Layer, refuse_features
-from battlesim.scenario.maps.opening import Parts, gis, prj_in
+from battlesim.scenario.maps.opening import Parts, gis, private_copy, prj_in
 from battlesim.scenario.maps.projections import declared
 
 GEOPACKAGE = b"SQLite format 3\x00"
 SHAPEFILE = b"\x00\x00\x27\x0a"
 
+JOURNALS = ("-wal", "-journal")
+"""SQLite keeps the latest edits, or what undoes an unfinished one, in files with these endings."""
+
+_USUAL_CODE_PAGES = (b"\x00", b"\x03", b"\x57")
+"""In a .dbf's header: none, or Windows' own, which programs write whatever the text is in."""
 _DAMAGE = (RuntimeError, ValueError, LookupError, OverflowError, MemoryError, UnboundLocalError)
 """pyogrio raises the last of these for a crs that is not UTF-8."""
 
 
-def read_geopackage(file: File, spec: LayerSpec) -> list[Layer]:
+def read_geopackage(file: File, journals: Parts, spec: LayerSpec) -> list[Layer]:
     """The layer that `spec` names, or else every one that has shapes."""
     pyogrio = gis("pyogrio", "a GeoPackage", file)
-    if not file.content.startswith(GEOPACKAGE) or file.content[68:70] != b"GP":
-        raise InputError(Problem("this is not a GeoPackage", file.source))
-    with _copied({".gpkg": file.content}, file.source) as folder:
-        path = folder / "map.gpkg"
+    with _copied({"": file.content, **journals}, file.source, "map.gpkg") as path:
+        if not file.content.startswith(GEOPACKAGE) or _application(path) != b"GP":
+            raise InputError(Problem("this is not a GeoPackage", file.source))
         names = [name for name, shapes in pyogrio.list_layers(path) if shapes]
         return [
             _layer(_source(file, name, names), pyogrio.raw.read(path, layer=name, force_2d=True))
             for name in _chosen(names, spec, file)
         ]
+
+
+def _application(database: Path) -> bytes:
+    """The start of an SQLite file's mark of what it is for, with its journal taken into account."""
+    with closing(sqlite3.connect(database)) as connection:
+        (mark,) = connection.execute("PRAGMA application_id").fetchone()
+    return int(mark).to_bytes(4, signed=True)[:2]
 
 
 def read_shapefiles(file: File, sets: Mapping[str, Parts], spec: LayerSpec) -> list[Layer]:
@@ -56,9 +65,11 @@ def read_shapefiles(file: File, sets: Mapping[str, Parts], spec: LayerSpec) -> l
         if not _is_whole(parts):
             raise InputError(Problem("it is cut short, or its parts do not match", source))
         # GDAL would pass over a .prj that it cannot read, as if there were none.
-        with _copied({end: part for end, part in parts.items() if end != ".prj"}, source) as folder:
-            table = pyogrio.raw.read(folder / "map.shp", encoding=_encoding(parts), force_2d=True)
-            layers.append(_layer(source, table)._replace(crs=prj_in(parts)))
+        readable = {suffix: part for suffix, part in parts.items() if suffix != ".prj"}
+        encoding, warnings = _encoding(parts, source)
+        with _copied(readable, source, "map") as stem:
+            table = pyogrio.raw.read(stem.with_suffix(".shp"), encoding=encoding, force_2d=True)
+            layers.append(_layer(source, table)._replace(crs=prj_in(parts), warnings=warnings))
     return layers
 
 
@@ -88,28 +99,26 @@ def _chosen(names: list[str], spec: LayerSpec, file: File) -> list[str]:
 
 
 @contextmanager
-def _copied(parts: Parts, source: str) -> Iterator[Path]:
-    """A folder that holds `map.SUFFIX` for each part. GDAL's errors become ours."""
-    with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        for suffix, content in parts.items():
-            Path(folder, f"map{suffix}").write_bytes(content)
+def _copied(parts: Parts, source: str, stem: str) -> Iterator[Path]:
+    """The path of `stem` in a private copy of the parts. GDAL's errors become ours."""
+    with private_copy(stem, parts) as folder:
         try:
-            yield Path(folder)
+            yield folder / stem
         except InputError:
             raise
-        except _DAMAGE as error:
-            cause = str(error).replace(str(Path(folder, "map")), "")
+        except (*_DAMAGE, sqlite3.Error) as error:
+            cause = str(error).replace(str(folder / "map"), "")
             raise InputError(Problem(f"it is damaged: {cause}", source)) from None
 
 
-def _encoding(parts: Parts) -> str | None:
-    """Without a .cpg, GDAL would take UTF-8 for Latin-1."""
-    if ".cpg" not in parts:
-        records = parts[".dbf"][int.from_bytes(parts[".dbf"][8:10], "little") :]
-        with suppress(UnicodeDecodeError):
-            records.decode()
-            return "UTF-8"
-    return None
+def _encoding(parts: Parts, source: str) -> tuple[str | None, tuple[str, ...]]:
+    """The encoding of a Shapefile's text, or None where the file names it; and any warning."""
+    table = parts[".dbf"]
+    records = table[int.from_bytes(table[8:10], "little") :]
+    if ".cpg" in parts or table[29:30] not in _USUAL_CODE_PAGES or records.isascii():
+        return None, ()
+    assumed = File(source, Path(source), records.replace(b"\0", b" ")).decoded().warnings
+    return "cp1252" if assumed else "UTF-8", assumed
 
 
 def _layer(source: str, table: tuple[Any, ...]) -> Layer:
@@ -121,16 +130,8 @@ def _layer(source: str, table: tuple[Any, ...]) -> Layer:
         try:
             geometry = shapely.from_wkb(shape)
             check_coordinates(shapely.get_coordinates(geometry))
-            drawn.append(Drawn(dict(zip(keys, cells, strict=True)), _parts(geometry)))
+            drawn.append(Drawn(dict(zip(keys, cells, strict=True)), parts_of(geometry)))
         except (ValueError, ShapelyError, NotImplementedError) as error:
             causes.append(f"feature {number}: {error}")
     refuse_features(source, causes)
     return Layer(source, declared(meta["crs"]), drawn)
-
-
-def _parts(geometry: BaseGeometry | None) -> list[BaseGeometry]:
-    if geometry is None or geometry.is_empty:
-        return []
-    if hasattr(geometry, "geoms"):
-        return [part for member in geometry.geoms for part in _parts(member)]
-    return [geometry]

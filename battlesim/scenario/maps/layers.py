@@ -53,6 +53,7 @@ class Layer(NamedTuple):
     drawn: list[Drawn]
     usual_crs: str | None = None
     """What its format prescribes when nobody names a crs."""
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass
@@ -95,7 +96,7 @@ def features_of(layer: Layer, spec: LayerSpec) -> tuple[Found, list[str]]:
             named = f" ({shown(tags['name']).strip(chr(39))})" if "name" in tags else ""
             causes.append(f"feature {number}{named}: {error}")
     refuse_features(layer.source, causes)
-    return sorter.found, [f"{layer.source}: {warning}" for warning in sorter.warnings()]
+    return sorter.found, [*layer.warnings, *(f"{layer.source}: {w}" for w in sorter.warnings())]
 
 
 class _Sorter:

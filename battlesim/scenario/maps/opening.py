@@ -2,11 +2,14 @@
 
 import gzip
 import io
+import warnings
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from importlib import import_module
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 from types import ModuleType
 
 from battlesim.core.errors import InputError, Problem, needs_extra
@@ -18,7 +21,7 @@ from battlesim.scenario.maps.projections import declared
 SHAPEFILE_PARTS = (".shx", ".dbf", ".prj", ".cpg")
 
 Parts = Mapping[str, bytes]
-"""The files of one Shapefile, by suffix."""
+"""A file and its side files, by suffix."""
 
 _UNPACKING = (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile)
 
@@ -50,26 +53,46 @@ def prj_in(parts: Parts) -> str | None:
     return declared(parts.get(".prj", b"").decode("utf-8-sig", "replace"))
 
 
-def zipped_shapefiles(file: File) -> dict[str, Parts]:
-    """The Shapefiles in a zip archive, by name."""
+@contextmanager
+def private_copy(stem: str, parts: Parts) -> Iterator[Path]:
+    """A temporary folder that holds these parts alone, under one stem.
+
+    GDAL is shown only this, so it can neither alter the user's files nor read any but the inputs.
+    """
+    with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        for suffix, content in parts.items():
+            Path(folder, stem + suffix).write_bytes(content)
+        yield Path(folder)
+
+
+def unzipped(file: File, suffixes: Collection[str]) -> dict[PurePosixPath, dict[str, bytes]]:
+    """The members of a zip archive that have these suffixes, by the rest of their paths."""
     sets: dict[PurePosixPath, dict[str, bytes]] = {}
     try:
         with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
-            members = {
-                path: member
+            members = [
+                (member, suffix)
                 for member in archive.infolist()
-                for path in [PurePosixPath(member.filename)]
-                if path.suffix.lower() in (".shp", *SHAPEFILE_PARTS) and path.name[:2] != "._"
-            }
-            _check_size(sum(member.file_size for member in members.values()), file)
-            for path, member in members.items():
+                for suffix in suffixes
+                if member.filename.lower().endswith(suffix)
+                and not PurePosixPath(member.filename).name.startswith("._")
+            ]
+            _check_size(sum(member.file_size for member, _ in members), file)
+            for member, suffix in members:
                 with archive.open(member) as packed:
                     content = packed.read(member.file_size)
-                sets.setdefault(path.with_suffix(""), {})[path.suffix.lower()] = content
+                stem = PurePosixPath(member.filename[: -len(suffix)])
+                sets.setdefault(stem, {})[suffix] = content
     except InputError:
         raise
     except _UNPACKING as error:
         raise InputError(Problem(f"cannot unpack it: {error}", file.source)) from None
+    return sets
+
+
+def zipped_shapefiles(file: File) -> dict[str, Parts]:
+    """The Shapefiles in a zip archive, by name."""
+    sets = unzipped(file, (".shp", *SHAPEFILE_PARTS))
     paths = [path for path, parts in sets.items() if ".shp" in parts]
     if not paths:
         raise InputError(Problem("this archive holds no Shapefile; unpack it", file.source))

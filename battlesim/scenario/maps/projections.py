@@ -19,6 +19,7 @@ REACH = 1_500_000
 """Metres from its middle within which a projected map is true to one part in a hundred."""
 
 
+@lru_cache(maxsize=16)
 def crs_named(name: str) -> str:
     """One spelling for each coordinate system. An unknown one raises `ValueError`.
 
@@ -27,24 +28,26 @@ def crs_named(name: str) -> str:
     name = name.strip()
     if name.casefold() == LOCAL:
         return LOCAL
-    code = re.fullmatch(
-        r"(?:\S*?epsg ?[:/]? ?(?:[0-9.]*[:/])?)?([0-9]+)", name[:200], re.IGNORECASE
-    )
-    crs = f"EPSG:{code[1]}" if code else name
-    if crs == LON_LAT or re.search(r"(crs:?84|^wgs ?84)$", name, re.IGNORECASE):
-        return LON_LAT
-    # Anything else would be matched loosely against the names of systems.
-    is_exact = code or re.match(r"\w+\[|\+proj=|(urn:\S*)?(esri|ignf):", name, re.IGNORECASE)
-    system = _system(crs) if is_exact else None
-    if system is None or not (system.is_geographic or system.is_projected):
+    typed = re.sub(r"(?i)^(?:\+init=)?epsg\W*(?=[0-9])", "EPSG:", name)
+    typed = re.sub(r"(?i)^crs:?84$", "OGC:CRS84", typed)
+    system = _system(typed)
+    if (
+        system is None
+        or not (system.is_geographic or system.is_projected)
+        or _is_guess(typed, system)
+    ):
         raise ValueError(
             f"unknown crs {shown(name)}; use `local` for plain metres, or an EPSG code"
         )
     if system.equals(LON_LAT, ignore_axis_order=True):
         return LON_LAT
-    if not code and (number := system.to_epsg()):
-        return f"EPSG:{number}"
-    return crs
+    return f"EPSG:{number}" if (number := system.to_epsg()) else typed
+
+
+def _is_guess(typed: str, system: "CRS") -> bool:
+    """Given mere words, PROJ takes any system with a name somewhat like them."""
+    is_words = not re.search(r"[:=\[]|^[0-9]+$", typed)
+    return is_words and typed.replace(" ", "").lower() != system.name.replace(" ", "").lower()
 
 
 @lru_cache(maxsize=16)
@@ -84,6 +87,16 @@ def is_in_feet(crs: str) -> bool:
     return bool(system and any("foot" in axis.unit_name.lower() for axis in system.axis_info))
 
 
+def height_unit(crs: str | None) -> float | None:
+    """Metres upward in one unit of a system's vertical axis; None if it has no such axis."""
+    system = None if crs in (None, LOCAL, LON_LAT) else _system(crs)
+    signs = {"up": 1, "down": -1}
+    for axis in system.axis_info if system else ():
+        if axis.direction in signs:
+            return signs[axis.direction] * axis.unit_conversion_factor
+    return None
+
+
 @lru_cache(maxsize=16)
 def _transformer(source: str, target: str) -> "Transformer":
     from pyproj import Transformer
@@ -110,6 +123,12 @@ class Projection:
     crs: str = LOCAL
     middle: Point | None = None
     """None on a local map."""
+
+    @property
+    def plane(self) -> str:
+        """The map's own metres, as a PROJ string. A local map may lie anywhere."""
+        lon, lat = self.middle or (0, 0)
+        return f"+proj=aeqd +lon_0={lon} +lat_0={lat} +datum=WGS84"
 
     def flatten(self, lon: Any, lat: Any) -> tuple[Any, Any]:
         """Metres from the middle, of numbers or arrays."""

@@ -20,7 +20,7 @@ from battlesim.scenario.maps.projections import crs_named
 Vertices = NDArray[np.float64]
 
 _NOT_READ = frozenset({".kml", ".kmz", ".gpx", ".osm", ".pbf", ".gml", ".dxf", ".fgb", ".csv"})
-_HEIGHTS = frozenset({".tif", ".tiff", ".asc"})
+_HEIGHTS = frozenset({".tif", ".tiff", ".asc", ".hgt", ".bil", ".flt"})
 
 
 class Sheet(NamedTuple):
@@ -60,7 +60,9 @@ def read_sheets(
 def _layers(spec: LayerSpec, origin: Origin, files: Files) -> list[Layer]:
     name = PurePath(spec.file.removesuffix(".gz"))
     suffix = name.suffix.lower()
-    file, beside = opened(spec.file, origin, files, *(SHAPEFILE_PARTS if suffix == ".shp" else ()))
+    journals = {name.suffix + ending: ending for ending in gis_layers.JOURNALS}
+    sides = SHAPEFILE_PARTS if suffix == ".shp" else journals
+    file, beside = opened(spec.file, origin, files, *sides)
     if suffix in _HEIGHTS:
         cause = "a grid of heights belongs under `map.elevation`"
     elif suffix in SHAPEFILE_PARTS:
@@ -72,7 +74,8 @@ def _layers(spec: LayerSpec, origin: Origin, files: Files) -> list[Layer]:
     elif file.content.startswith(b"PK"):
         return gis_layers.read_shapefiles(file, zipped_shapefiles(file), spec)
     elif suffix == ".gpkg" or file.content.startswith(gis_layers.GEOPACKAGE):
-        return gis_layers.read_geopackage(file, spec)
+        found = {journals[side]: content for side, content in beside.items()}
+        return gis_layers.read_geopackage(file, found, spec)
     elif spec.layer is not None:
         cause = "GeoJSON has no layers; leave `layer` out"
     else:
