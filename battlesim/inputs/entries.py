@@ -87,8 +87,11 @@ class Entries(dict[str, Any]):
         return self.origin_of(keys).problem(f"{dotted(keys)}: {cause}" if keys else cause)
 
 
-class TightPair(list[int]):
-    """`[2,400]`: two numbers, unless it stands where one in thousands is likelier."""
+class TypedList(list[Any]):
+    """A list that was typed as YAML."""
+
+    in_thousands: tuple[str, ...] = ()
+    """Neighbours in it that may be one number, such as `2,400`. They have been read as several."""
 
 
 def holds(container: object, key: str | int) -> bool:
@@ -164,7 +167,7 @@ def written(value: Any, origin: Origin, depth: int = 0) -> Any:
         raise InputError(origin.problem(f"nested more than {DEEPEST} deep"))
     if hasattr(value, "as_written"):  # Seconds and metres, as `Scenario.value` gives them.
         value = value.as_written()
-    if value is None or isinstance(value, Entries | TightPair | str | bool | _Spelt):
+    if value is None or isinstance(value, Entries | TypedList | str | bool | _Spelt):
         return value
     if isinstance(value, Mapping):
         entries = Entries(origin)

@@ -22,7 +22,7 @@ from battlesim.inputs.entries import (
     Entries,
     Keys,
     Origin,
-    TightPair,
+    TypedList,
     dotted,
     scalar,
     shown,
@@ -33,6 +33,8 @@ from battlesim.inputs.names import pasted, tidy
 
 _TEXT_TAG = "tag:yaml.org,2002:str"
 _FORMAT = 1  # The latest that can be read.
+_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?( ?[a-z/]+)?")
+_DECIMAL = re.compile(r"[-+]?[0-9]+,[0-9]+( ?[a-z/%]+)?")
 
 
 def read_yaml(path: str | os.PathLike[str]) -> Entries:
@@ -71,13 +73,49 @@ def _one_number(left: Any, right: Any) -> bool:
     return is_tight and bool(re.match(r"[-+]?[0-9]+,[0-9]", f"{left.value},{right.value}"))
 
 
-def _in_thousands(values: Sequence[Any]) -> bool:
+def _runs(members: Sequence[Any]) -> list[list[Any]]:
+    """A list's members, in runs that nothing but commas part: `0, 30,60` has two."""
+    runs: list[list[Any]] = []
+    for member in members:
+        if runs and _one_number(runs[-1][-1], member):
+            runs[-1].append(member)
+        else:
+            runs.append([member])
+    return runs
+
+
+def _is_thousands(values: Sequence[Any]) -> bool:
     """Like `1,800,2,400`: three digits after each small number."""
     if not all(isinstance(value, int) for value in values):
         return False
     followed = pairwise([*values, 0])
     leads = [value > 0 and 100 <= after <= 999 for value, after in followed if value < 100]
     return bool(leads) and all(leads)
+
+
+def _in_order(values: Sequence[Any]) -> bool:
+    if not all(isinstance(value, int | float) for value in values):
+        return False
+    return list(values) in (sorted(values), sorted(values, reverse=True))
+
+
+def _split_number(runs: Sequence[Sequence[Any]], values: list[Any]) -> Sequence[Any] | None:
+    """The first run whose commas are likelier inside numbers than between them, if any.
+
+    So it is in `[1,000]`, `[1,800, 2,400]` and `[1,5, 2,5]`, but not in a list that is in order.
+    """
+    are_pairs, is_in_order = all(len(run) == 2 for run in runs), _in_order(values)
+    for run in (run for run in runs if len(run) > 1):
+        typed = ",".join(member.value for member in run)
+        if len(runs) == 1:
+            is_number = _is_thousands(values)
+        else:
+            is_number = bool(
+                _THOUSANDS.fullmatch(typed) or (are_pairs and _DECIMAL.fullmatch(typed))
+            )
+        if (is_number and not is_in_order) or re.search(r",0[0-9]{2}(?![0-9.:])", typed):
+            return run
+    return None
 
 
 class _Reader:
@@ -166,20 +204,19 @@ class _Reader:
 
     def _sequence(self, keys: Keys) -> list[Any]:
         items = [(e, self._value(e, (*keys, n))) for n, e in enumerate(self._members())]
-        values = [value for _, value in items]
-        pairs = list(pairwise(event for event, _ in items))
-        tight = [pair for pair in pairs if _one_number(*pair)]
-        spaced = len(pairs) - len(tight)
-        # `[100,200]` is two numbers, but `[1,800, 2,400]` and `[1,000]` hardly are.
-        grouped = not spaced and _in_thousands(values) and values != sorted(values)
-        for left, right in tight:
-            is_group = re.match(r"[0-9]{3}(?![0-9.])", right.value)
-            if (is_group and (spaced or grouped or is_group[0] < "100")) or len(tight) > spaced > 0:
-                typed = f"{left.value},{right.value}"
-                fix = "put it in quotes if it is one number, or else a space after the comma"
-                raise self._error(left, f"{typed!r} is ambiguous in a list; {fix}")
-        is_one = len(tight) == len(pairs) == 1 and _in_thousands(values)
-        return TightPair(values) if is_one else values
+        values = TypedList(value for _, value in items)
+        runs = _runs([event for event, _ in items])
+        if run := _split_number(runs, values):
+            pairs = [f"{left.value},{right.value}" for left, right in pairwise(run)]
+            typed = next(filter(_THOUSANDS.fullmatch, pairs), pairs[0])
+            fix = "put it in quotes if it is one number, or else a space after the comma"
+            raise self._error(run[0], f"{typed!r} is ambiguous in a list; {fix}")
+        # Nobody lists `100,200` and means a hundred thousand.
+        pairs = [f"{run[0].value},{run[1].value}" for run in runs if len(run) == 2]
+        values.in_thousands = tuple(
+            p for p in pairs if _THOUSANDS.fullmatch(p) and p.index(",") < 3
+        )
+        return values
 
     def _mapping(self, start: Any, keys: Keys) -> Entries:
         entries = Entries(self._at(start.start_mark))

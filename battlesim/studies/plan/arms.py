@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from battlesim.core.measures import MINUTE, clock, span
@@ -46,6 +46,12 @@ class Arm:
     """The written orders that it sends differently from its baseline."""
     point: int | None = None
     """Its place in the sample."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """Each varied value as it was read, with its unit. Version 0.1 stored none."""
+
+    def label(self, path: str) -> str:
+        """The value of a varied path, for people to read."""
+        return self.labels.get(path) or as_text(self.settings[path])
 
 
 @dataclass(frozen=True)
@@ -71,7 +77,17 @@ class Plan:
         """What tells `arm` from the others, apart from its point and the varied path `but`."""
         varied = [s.path for s in self.settings if not s.sampled and s.path != but]
         rules = arm.rules if self.arms[0].rules != self.arms[-1].rules else None
-        return described(rules, arm.variant, {path: arm.settings[path] for path in varied})
+        return described(rules, arm.variant, {path: arm.label(path) for path in varied})
+
+    def named_as(self, stored: "Plan") -> "Plan":
+        """With the names that a stored study gave to the same arms, since its rows have those."""
+        if [_choices(arm) for arm in self.arms] != [_choices(arm) for arm in stored.arms]:
+            return self
+        arms = (
+            replace(arm, name=old.name, baseline=old.baseline)
+            for arm, old in zip(self.arms, stored.arms, strict=True)
+        )
+        return replace(self, arms=tuple(arms))
 
     def worded(self, setting: Setting, value: float) -> str:
         """A value of `setting` for people to read."""
@@ -82,9 +98,14 @@ class Plan:
         return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
 
 
-def described(rules: str | None, variant: str | None, settings: Mapping[str, Any]) -> str:
+def _choices(arm: Arm) -> object:
+    """All that an arm is named after."""
+    return arm.rules, arm.variant, arm.point, arm.settings if arm.point is None else None
+
+
+def described(rules: str | None, variant: str | None, labels: Mapping[str, str]) -> str:
     """An arm is named after what it changes."""
-    parts = rules, variant, *(f"{path}={as_text(value)}" for path, value in settings.items())
+    parts = rules, variant, *(f"{path}={label}" for path, label in labels.items())
     return ", ".join(part for part in parts if part)
 
 

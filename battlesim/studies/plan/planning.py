@@ -9,12 +9,13 @@ from typing import Any
 
 from battlesim.battle import Past
 from battlesim.core.errors import InputError
-from battlesim.inputs.entries import Entries, TightPair
+from battlesim.inputs.entries import Entries, TypedList
 from battlesim.scenario import Scenario, library
 from battlesim.studies.plan import concerns, sampling
 from battlesim.studies.plan.arms import Arm, Plan, Setting, as_text, described
 from battlesim.studies.plan.design import Design, check_battles
 from battlesim.studies.plan.settings import Range, as_typed, kind_of, value_of
+from battlesim.studies.plan.value_lists import check_list, label
 from battlesim.studies.workers.inputs import Inputs
 
 MOST_ARMS = 10_000
@@ -35,6 +36,10 @@ class _Planner:
         self._vary: Entries = entries.get("vary") or Entries(entries.origin)
         self._check_size()
         self._first = self._root(self._books[0], None)
+        for path in self._vary:
+            check_list(self._first, self._vary, path)
+        for path in asked.sample.ranges if asked.sample else ():
+            check_list(self._first, entries["sample"]["ranges"], path, is_range=True)
         self._ranges = [
             Range(self._first, entries["sample"]["ranges"], path)
             for path in (asked.sample.ranges if asked.sample else ())
@@ -175,8 +180,14 @@ class _Planner:
         setup, first = scenario.setup, self._first.setup
         against = baseline[1].setup if baseline else setup
         settings = {path: as_typed(value) for path, value in varied.items()}
-        change = described(None, variant, settings)
-        name = described(rules if len(self._books) > 1 else None, variant, settings)
+        labels = {path: label(scenario, path, value) for path, value in varied.items()}
+        change = described(None, variant, labels)
+        # A program looks an arm up by the value that it passed.
+        named = {
+            path: labels[path] if isinstance(self._vary[path], TypedList) else as_text(value)
+            for path, value in settings.items()
+        }
+        name = described(rules if len(self._books) > 1 else None, variant, named)
         if point is not None:
             name += f"{', ' if name else ''}point {point + 1}"
         name = self._unique(name or "baseline")
@@ -200,6 +211,7 @@ class _Planner:
                 setup.men,
                 concerns.orders_retimed(against, setup),
                 point,
+                labels,
             )
         )
         self._inputs.add(scenario)
@@ -213,8 +225,4 @@ class _Planner:
 
     def _setting(self, path: str) -> Setting:
         kind = kind_of(self._first, path, [arm.values[path] for arm in self._arms])
-        if kind == "number" and isinstance(values := self._vary[path], TightPair):
-            small, large = values
-            fix = f"write {small}{large} for one value, or '{small}, {large}' for two"
-            raise self._design.error(["vary", path], f"'{small},{large}' is ambiguous; {fix}")
         return Setting(path, kind, concerns.side_to_follow(self._first.setup, self._touched[path]))
