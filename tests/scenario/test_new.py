@@ -86,12 +86,23 @@ def test_the_schema_accepts_what_people_type(editor, tmp_path, clean, typed):
         ("then: {do: hold}", "then: {do: hold, untill: 7:00}"),
         ("light_cavalry", "light_cavalery"),
         ("men: 600", "men: many"),
+        ("men: 600", "men: 600, traits: [rifels]"),
+        ("men: 600", "men: 600, arrives: {form: 7:00}"),
         ("end: 9:00\n", ""),
         ("[500, 0]", "[500, 0, 0]"),
     ],
 )
 def test_the_schema_rejects_a_slip(editor, tmp_path, clean, typed):
     assert not fits(editor, tmp_path, clean, typed)
+
+
+def test_the_schema_offers_words_and_hints():
+    whole = scenario_schema()
+    force = whole["$defs"]["ForceSpec"]["properties"]
+    assert "light_cavalry" in force["arm"]["anyOf"][0]["enum"]
+    assert "cautious" in force["doctrine"]["anyOf"][0]["enum"]
+    assert "simplicity" in whole["properties"]["rules"]["anyOf"][0]["enum"]
+    assert force["at"]["description"] == HINTS["ForceSpec.at"]
 
 
 def test_every_hint_is_for_a_key():

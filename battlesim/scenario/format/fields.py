@@ -7,7 +7,14 @@ from enum import Enum
 from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple, get_args
 
-from pydantic import BeforeValidator, GetCoreSchemaHandler, PlainValidator
+from pydantic import (
+    BeforeValidator,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
+    PlainValidator,
+    WithJsonSchema,
+)
+from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import core_schema
 
 from battlesim.core.measures import DAY, Point
@@ -19,6 +26,21 @@ from battlesim.inputs.names import Vocabulary, tidy
 LONGEST = 366 * DAY
 FARTHEST = 1e8
 """No coordinate of any map projection is larger."""
+
+NUMBER_JSON: JsonSchemaValue = {"type": ["number", "string"], "pattern": r"^\s*[-+]?[0-9.,]"}
+TEXT_JSON: JsonSchemaValue = {"type": ["string", "number", "boolean"]}
+"""What the JSON Schema for editors allows where a number, or a name, belongs."""
+_POINT_JSON: list[JsonSchemaValue] = [
+    {"type": "array", "items": NUMBER_JSON, "minItems": 2, "maxItems": 2},
+    {
+        "type": "object",
+        "properties": {"lon": NUMBER_JSON, "lat": NUMBER_JSON},
+        "required": ["lon", "lat"],
+        "additionalProperties": False,
+    },
+]
+_TIME_JSON = {"type": ["string", "number"], "pattern": "[0-9]|[Nn]oon|NOON|[Mm]idday|MIDDAY"}
+_ACCENTED = "aceiou"
 
 
 class Measure(Enum):
@@ -46,15 +68,37 @@ class Spoken:
     def __init__(self, synonyms: Mapping[str, str] | None = None) -> None:
         self._synonyms = synonyms
 
-    def vocabulary(self, literal: Any) -> Vocabulary:
-        """All that may be typed for it."""
-        return Vocabulary(get_args(literal), self._synonyms)
-
     def __get_pydantic_core_schema__(self, literal: Any, handler: GetCoreSchemaHandler) -> Any:
-        meaning = lru_cache(maxsize=256)(self.vocabulary(literal).meaning)
+        meaning = lru_cache(maxsize=256)(Vocabulary(get_args(literal), self._synonyms).meaning)
         return core_schema.no_info_before_validator_function(
             lambda value: (isinstance(value, str) and meaning(value)) or value, handler(literal)
         )
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: GetJsonSchemaHandler) -> Any:
+        words = handler(schema)
+        return {"anyOf": [words, in_any_case(Vocabulary(words["enum"], self._synonyms))]}
+
+
+class _OrText:
+    """Marks a list that may also be typed as one text, with commas between its items."""
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: GetJsonSchemaHandler) -> Any:
+        return {"anyOf": [handler(schema), {"type": "string"}]}
+
+
+def in_any_case(vocabulary: Vocabulary) -> JsonSchemaValue:
+    """The JSON Schema of a vocabulary's words. Its patterns have no flag for case."""
+
+    def letter(plain: str) -> str:
+        accents = "\u00c0-\u00ff" if plain in _ACCENTED else ""
+        return "[ _.'-]+" if plain == "_" else f"[{plain}{plain.upper()}{accents}]"
+
+    words = ("".join(map(letter, w)) + "?" * w.endswith("s") for w in vocabulary.spellings())
+    return {
+        "type": "string",
+        "pattern": f"^ *({'|'.join(words)})[. ]*$",
+        "patternErrorMessage": "This is not one of the words that go here.",
+    }
 
 
 def ranged(
@@ -140,17 +184,30 @@ def _listed(value: object) -> Any:
 _TRAITS = Vocabulary(get_args(Trait))
 OneOrMore = BeforeValidator(_listed)
 
-Format = Annotated[Literal[1], BeforeValidator(quantities.whole)]
+Format = Annotated[
+    Literal[1], BeforeValidator(quantities.whole), WithJsonSchema({"enum": [1, "1"]})
+]
 """Of a scenario, a rulebook or a study file."""
 Text = Annotated[str, BeforeValidator(text)]
 Name = Annotated[str, BeforeValidator(_key)]
 """The key of an entry that the user names."""
-Traits = Annotated[list[Annotated[Trait, Spoken()]], BeforeValidator(_traits)]
-Coordinates = Annotated[Point, PlainValidator(_coordinates)]
-Position = Annotated[str | Point, PlainValidator(_position)]
+Traits = Annotated[list[Annotated[Trait, Spoken()]], BeforeValidator(_traits), _OrText()]
+Coordinates = Annotated[Point, PlainValidator(_coordinates), WithJsonSchema({"anyOf": _POINT_JSON})]
+Position = Annotated[
+    str | Point, PlainValidator(_position), WithJsonSchema({"anyOf": [TEXT_JSON, *_POINT_JSON]})
+]
 Positions = Annotated[list[Position], BeforeValidator(_one_or_more_positions)]
-Date = Annotated[datetime.date, PlainValidator(quantities.date)]
-Time = Annotated[quantities.Clock, PlainValidator(quantities.clock_time), Measure.TIME]
+Date = Annotated[
+    datetime.date,
+    PlainValidator(quantities.date),
+    WithJsonSchema({"type": "string", "pattern": "[0-9]{4}"}),
+]
+Time = Annotated[
+    quantities.Clock,
+    PlainValidator(quantities.clock_time),
+    WithJsonSchema(_TIME_JSON),
+    Measure.TIME,
+]
 Duration = Annotated[
     int, ranged(quantities.seconds, 0, LONGEST, "from 0 to 366 days"), Measure.DURATION
 ]

@@ -1,140 +1,71 @@
 """The JSON Schema of a scenario file, for completion and checking in editors.
 
-It is built from the models in `schema`. Pydantic's own describes the values that come out of
-them, and would reject `30 min`, `Light Cavalry` and every short form.
+Pydantic builds it from the models in `schema`. Here it is told what else may be typed for a value,
+such as `30 min` for a number. A field with a reader of its own says so in `fields`.
 """
 
-import datetime
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
 
-from pydantic import BaseModel
-
-from battlesim.inputs import model_shapes
 from battlesim.inputs.names import Vocabulary
-from battlesim.inputs.quantities import Clock
 from battlesim.scenario import library
 from battlesim.scenario.doctrines import doctrine_names
-from battlesim.scenario.format.fields import LonLat, Spoken, Traits
+from battlesim.scenario.format.fields import NUMBER_JSON, TEXT_JSON, in_any_case
 from battlesim.scenario.format.hints import HINTS
 from battlesim.scenario.format.schema import ScenarioSpec
 
-Schema = dict[str, Any]
-
-_NULL: Schema = {"type": "null"}
-_NUMBER: Schema = {"type": ["number", "string"], "pattern": r"^\s*[-+]?[0-9.,]"}
-_TEXT: Schema = {"type": ["string", "number", "boolean"]}
-_FLAGS = "true", "false", "yes", "no", "on", "off", "y", "n", "t", "f"
-_ACCENTED = "aceiou"
+_FLAGS = Vocabulary(("true", "false", "yes", "no", "on", "off", "y", "n", "t", "f"))
+_NULL = {"type": "null"}
 
 
-def scenario_schema() -> Schema:
+def scenario_schema() -> JsonSchemaValue:
     """Draft 7, which editors know best. It checks shape and spelling; `check` does the rest."""
-    builder = _Builder()
-    top = builder.mapping(ScenarioSpec)
-    tables = {"type": ["string", "array"], "items": {"type": "string"}}
-    top["properties"]["forces"]["anyOf"].append(tables)
-    return {
-        "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": "A battlesim scenario",
-        **top,
-        "definitions": builder.definitions,
-    }
+    schema = ScenarioSpec.model_json_schema(schema_generator=_AsTyped)
+    schema["properties"]["forces"]["anyOf"].append(
+        {"type": ["string", "array"], "items": {"type": "string"}}
+    )
+    draft = "http://json-schema.org/draft-07/schema#"
+    return {"$schema": draft, **schema, "title": "A battlesim scenario"}
 
 
-def _any_of(*choices: Schema) -> Schema:
-    flat = [part for choice in choices for part in choice.get("anyOf", [choice])]
-    return {"anyOf": [part for n, part in enumerate(flat) if part not in flat[:n]]}
+class _AsTyped(GenerateJsonSchema):
+    """Describes values as they may be typed, not as they come out of the models."""
 
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
 
-def _any_case(vocabulary: Vocabulary) -> Schema:
-    """Patterns in a schema have no flag for case."""
+    def int_schema(self, schema: core_schema.IntSchema) -> JsonSchemaValue:
+        return dict(NUMBER_JSON)
 
-    def letter(plain: str) -> str:
-        accents = "\u00c0-\u00ff" if plain in _ACCENTED else ""
-        return "[ _.'-]+" if plain == "_" else f"[{plain}{plain.upper()}{accents}]"
+    def float_schema(self, schema: core_schema.FloatSchema) -> JsonSchemaValue:
+        return dict(NUMBER_JSON)
 
-    words = ("".join(map(letter, w)) + "?" * w.endswith("s") for w in vocabulary.spellings())
-    return {
-        "type": "string",
-        "pattern": f"^ *({'|'.join(words)})[. ]*$",
-        "patternErrorMessage": "This is not one of the words that go here.",
-    }
+    def str_schema(self, schema: core_schema.StringSchema) -> JsonSchemaValue:
+        return dict(TEXT_JSON)
 
+    def bool_schema(self, schema: core_schema.BoolSchema) -> JsonSchemaValue:
+        return {"anyOf": [{"type": "boolean"}, {"enum": [0, 1]}, in_any_case(_FLAGS)]}
 
-class _Builder:
-    def __init__(self) -> None:
-        self.definitions: dict[str, Schema] = {}
-        self._offered = {"rules": list(library.rulebooks()), "doctrine": doctrine_names()}
+    def list_schema(self, schema: core_schema.ListSchema) -> JsonSchemaValue:
+        several = super().list_schema(schema)
+        return {"anyOf": [several, several["items"]]}
 
-    def mapping(self, model: type[BaseModel]) -> Schema:
-        properties, required = {}, []
-        for name, field in model.model_fields.items():
-            key = field.alias or name
-            choices = [self._schema(model_shapes.inside(model, key))]
-            if key in self._offered:
-                choices.insert(0, {"enum": self._offered[key]})
-            if field.is_required():
-                required.append(key)
-            else:
-                choices.append(_NULL)
-            hint = HINTS.get(f"{model.__name__}.{key}") or HINTS.get(key)
-            properties[key] = _any_of(*choices) | ({"description": hint} if hint else {})
-        return {
-            "type": "object" if required else ["object", "null"],
-            "properties": properties,
-            "required": required,
-            "additionalProperties": False,
-        }
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        """A key with nothing after it is as good as absent."""
+        return self.get_flattened_anyof([self.generate_inner(schema["schema"]), _NULL])
 
-    def _model(self, model: type[BaseModel]) -> Schema:
-        name = model.__name__.removesuffix("Spec")
-        if name not in self.definitions:
-            self.definitions[name] = {}  # An order's `then` refers to its own definition.
-            self.definitions[name] = self.mapping(model)
-        whole = {"$ref": f"#/definitions/{name}"}
-        key = model.short_for("")  # type: ignore[attr-defined]
-        return _any_of(whole, self._schema(model_shapes.inside(model, key))) if key else whole
-
-    def _schema(self, shape: model_shapes.Shape) -> Schema:
-        origin: object = get_origin(shape)
-        parts = get_args(shape)
-        if origin is Annotated:
-            plain = self._schema(parts[0])
-            if spoken := next((mark for mark in parts if isinstance(mark, Spoken)), None):
-                return _any_of(plain, _any_case(spoken.vocabulary(parts[0])))
-            return _any_of(plain, {"type": "string"}) if shape == Traits else plain
-        if origin in (Union, UnionType):
-            return _any_of(*map(self._schema, parts))
-        if origin is Literal:
-            return {"enum": [*parts, *(str(part) for part in parts if isinstance(part, int))]}
-        if origin is list:
-            item = self._schema(parts[0])
-            return _any_of({"type": "array", "items": item}, item)
-        if origin is dict:
-            return {"type": "object", "additionalProperties": self._schema(parts[1])}
-        if origin is tuple:
-            return _any_of(
-                {"type": "array", "items": _NUMBER, "minItems": 2, "maxItems": 2},
-                {
-                    "type": "object",
-                    "properties": dict.fromkeys(LonLat._fields, _NUMBER),
-                    "required": list(LonLat._fields),
-                    "additionalProperties": False,
-                },
-            )
-        if model := model_shapes.model_of(shape):
-            return self._model(model)
-        return _SIMPLE[shape]
-
-
-_SIMPLE: dict[object, Schema] = {
-    Any: {},
-    NoneType: _NULL,
-    str: _TEXT,
-    int: _NUMBER,
-    float: _NUMBER,
-    bool: _any_of({"type": "boolean"}, {"enum": [0, 1]}, _any_case(Vocabulary(_FLAGS))),
-    datetime.date: {"type": "string", "pattern": "[0-9]{4}"},
-    Clock: {"type": ["string", "number"], "pattern": "[0-9]|[Nn]oon|NOON|[Mm]idday|MIDDAY"},
-}
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        model, mapping = schema["cls"], super().model_schema(schema)
+        mapping.pop("description", None)  # A model's docstring is for programmers.
+        properties = mapping["properties"]
+        offered = {"rules": library.rulebooks, "doctrine": doctrine_names}
+        for key, plain in properties.items():
+            words = [{"enum": list(offered[key]())}] if key in offered else []
+            # In draft 7 a description counts for nothing beside a `$ref`.
+            properties[key] = {"anyOf": [*words, *plain.get("anyOf", [plain])]}
+            if hint := HINTS.get(f"{model.__name__}.{key}") or HINTS.get(key):
+                properties[key]["description"] = hint
+        if "required" not in mapping:
+            mapping["type"] = ["object", "null"]
+        short_for = model.short_for("")
+        return {"anyOf": [mapping, properties[short_for]]} if short_for else mapping
