@@ -110,6 +110,8 @@ def conduct(
         is_in_place = False
         if isinstance(source, Scenario) or not is_stored_study(source):
             manifest = Manifest.new(design(source, choices), measures, command)
+            if out is not None and (old := Manifest.of(Store(out))):
+                manifest = replace(manifest, plan=manifest.plan.named_as(old.plan))
         else:
             stored = Study.open(source)
             size = resized(stored.manifest.size, len(stored.manifest.plan.arms), choices)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from battlesim import InputError
+from battlesim import InputError, study
 from battlesim.inputs.entries import Origin
 from battlesim.inputs.yaml_file import parse_value
 from battlesim.studies.plan.design import design
@@ -84,3 +84,12 @@ def test_the_ends_of_a_range_are_checked_too(ford):
         plan_of(ford, sample={"points": 2, "ranges": {DELAY: typed("1, 2h")}})
     plan = plan_of(ford, sample={"points": 2, "ranges": {DELAY: typed("10, 2h")}})
     assert plan.settings[0].sampled == (600, 7200)
+
+
+def test_a_stored_study_is_resumed_under_the_names_that_its_rows_have(ford, tmp_path):
+    names = [f"{DELAY}=0", f"{DELAY}=30"]
+    assert list(study(ford, n=1, vary={DELAY: [0, 30]}, out=tmp_path).arms) == names
+    longer = study(ford, n=2, vary={DELAY: typed("0,30")}, out=tmp_path)
+    assert [(name, arm.n) for name, arm in longer.arms.items()] == [(name, 2) for name in names]
+    with pytest.raises(InputError, match="other inputs"):
+        study(ford, n=2, vary={DELAY: typed("0,40")}, out=tmp_path)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import PureWindowsPath
 from typing import Any, Literal
 
 from battlesim.core.measures import MINUTE, clock, span
@@ -99,8 +100,10 @@ class Plan:
 
 
 def _choices(arm: Arm) -> object:
-    """All that an arm is named after."""
-    return arm.rules, arm.variant, arm.point, arm.settings if arm.point is None else None
+    """What an arm is named after. Of a file's path, only the last name is always stored."""
+    settings = arm.settings.items() if arm.point is None else ()
+    values = {path: PureWindowsPath(as_text(value)).name for path, value in settings}
+    return arm.rules, arm.variant, arm.point, values
 
 
 def described(rules: str | None, variant: str | None, labels: Mapping[str, str]) -> str:
