@@ -5,6 +5,7 @@ other dice on the way; `Past` makes sure that nothing has come out differently b
 """
 
 import gc
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -119,6 +120,8 @@ def run(
     variants = [] if variant is None else [str(variant)]
     staged = Staging(original, _whole(seed))
     staged = staged.changed(rules, variants, changes, fork_at, fork_seed, ARGUMENTS)
+    for warning in staged.scenario.warnings:
+        warnings.warn(warning, UserWarning, stacklevel=2)
     return fight(*staged, records)
 
 

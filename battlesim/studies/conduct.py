@@ -1,6 +1,7 @@
 """Carrying a study out, from what is asked to what is found."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -83,7 +84,10 @@ def study(
         "precision": ("precision", precision),
     }
     out = folder_of(scenario, out)
-    return conduct(scenario, choices, measures or {}, workers, scheduler, out, progress)
+    found = conduct(scenario, choices, measures or {}, workers, scheduler, out, progress)
+    for warning in found.manifest.plan.warnings:
+        warnings.warn(warning, UserWarning, stacklevel=3)  # `battlesim.study` wraps this.
+    return found
 
 
 def folder_of(source: Source, out: str | os.PathLike[str] | None) -> Path | None:
