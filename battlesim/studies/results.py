@@ -153,7 +153,7 @@ class Study:
         fitting = [
             number
             for number, arm in enumerate(self.manifest.plan.arms)
-            if bare(name) in (bare(arm.name), bare(arm.name).rpartition("=")[2])
+            if bare(name) in map(bare, arm.spellings())
             or (name == "baseline" and arm.baseline is None)
         ]
         if not fitting:

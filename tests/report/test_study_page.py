@@ -55,7 +55,7 @@ def test_a_study_leaves_a_page_that_opens_offline_with_its_charts(visit, tmp_pat
     page = visit(alone)
     won = battlesim.Study.open(folder).arms[f"{DELAY}=0"].wins["french"].value
     assert page.inner_text(".finding").startswith(
-        f"With french order delay at 80, the french side wins 0% of battles, against {won:.0%}"
+        f"With french order delay at 80 min, the french side wins 0% of battles, against {won:.0%}"
     )
     assert "not the faults of the model" in page.inner_text("header")
     assert "The battle ended before the order 'attack' arrived" in page.inner_text("#warnings")

@@ -18,7 +18,7 @@ from tests.pages import typed
 from tests.studies.ford import DELAY
 
 N = 8
-ASKED = f"battlesim study ford.yaml --vary {DELAY}=0,20 --out kept"
+ASKED = f"battlesim study ford.yaml --vary {DELAY}=0,20min --out kept"
 
 
 @contextmanager
@@ -47,7 +47,7 @@ def stored(ford_file, monkeypatch):
 
     def store(differing_seed=None):
         with an_earlier_build(differing_seed):
-            study("ford.yaml", N, vary={DELAY: [0, 20]}, out="kept")
+            study("ford.yaml", N, vary={DELAY: [0, "20min"]}, out="kept")
         Path("kept/report.html").write_text("The first report")
         return contents()
 
@@ -66,7 +66,7 @@ def test_a_build_that_gives_every_stored_row_may_add_to_them(stored, command):
     assert (status, f"checking all {2 * N}" in err) == (0, True)
     extended = Study.open("kept")
     assert extended.manifest.is_of_this_build
-    assert extended.runs.equals(study("ford.yaml", N + 1, vary={DELAY: [0, 20]}).runs)
+    assert extended.runs.equals(study("ford.yaml", N + 1, vary={DELAY: [0, "20min"]}).runs)
 
 
 @pytest.mark.parametrize("seed", range(0, N, 2))
@@ -90,7 +90,7 @@ def test_it_is_still_read_and_can_be_fought_afresh(stored):
         assert (status, "battlesim 0.1.0 (build 00000000)" in err) == (0, True), err
     Path("ford.yaml").rename("gone.yaml")
     assert typed("battlesim study kept --out afresh").status == 0
-    assert Study.open("afresh").runs.equals(study("gone.yaml", N, vary={DELAY: [0, 20]}).runs)
+    assert Study.open("afresh").runs.equals(study("gone.yaml", N, vary={DELAY: [0, "20min"]}).runs)
     assert contents() == before
 
 

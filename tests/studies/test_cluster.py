@@ -15,7 +15,7 @@ from battlesim.studies import StudyError, study
 from battlesim.studies.workers import cluster
 from tests.studies.ford import DELAY, study_command, wait_until
 
-VARY = {DELAY: [0, 20]}
+VARY = {DELAY: [0, "20 min"]}
 LOCAL = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 
 
@@ -47,7 +47,7 @@ def test_a_cluster_gives_the_same_rows_even_when_a_worker_is_killed(
     workers = [dask("worker", dask.address, "--nthreads", "1", "--no-nanny") for _ in range(2)]
     with Client(dask.address) as client:
         client.wait_for_workers(2, timeout=120)
-    arguments = ford_file, "-n", 20, "--vary", f"{DELAY}=0,20", "--json"
+    arguments = ford_file, "-n", 20, "--vary", f"{DELAY}=0,20 min", "--json"
     there = study_command(*arguments, "--scheduler", dask.address)
     assert there.returncode == 0, there.stderr
     assert json.loads(there.stdout)["arms"] == study(ford, 20, vary=VARY).as_json()["arms"]

@@ -63,7 +63,7 @@ def test_flags_add_to_a_study_file_or_replace_its_keys(battlesim, tmp_path, ford
     (tmp_path / "studies/house.yaml").write_text("extends: corsican-ogre\n")
     (tmp_path / "studies/late.yaml").write_text(
         "scenario: ../ford.yaml\nreplications: 50\nseed: 7\nrules: house.yaml\n"
-        f"set: {{forces.Picket.men: 900}}\nvariants: [stronger]\nvary:\n  {DELAY}: [0, +10]\n"
+        f"set: {{forces.Picket.men: 900}}\nvariants: [stronger]\nvary:\n  {DELAY}: [0, +10 min]\n"
     )
     flags = "-n", "2", "--variant", "order-lost", "--set", "weather=rain", "--json"
     same = study(
@@ -73,7 +73,7 @@ def test_flags_add_to_a_study_file_or_replace_its_keys(battlesim, tmp_path, ford
         rules=tmp_path / "studies/house.yaml",
         changes={"forces.Picket.men": 900, "weather": "rain"},
         variants=["stronger", "order-lost"],
-        vary={DELAY: [0, "+10"]},
+        vary={DELAY: [0, "+10 min"]},
     )
     assert json.loads(battlesim("studies/late.yaml", *flags)[1])["arms"] == same.as_json()["arms"]
 

@@ -53,7 +53,7 @@ def test_a_larger_n_adds_only_new_runs_and_a_smaller_one_takes_none_away(ford, t
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_study_resumes_and_ends_as_an_unbroken_one(ford, ford_file, tmp_path, stop):
     out = tmp_path / "out"
-    arguments = ford_file, "--vary", f"{DELAY}=0,20", "--workers", 2, "--out", out
+    arguments = ford_file, "--vary", f"{DELAY}=0,20 min", "--workers", 2, "--out", out
     with subprocess.Popen(
         command(*arguments, "-n", 10**5),
         stderr=subprocess.PIPE,
@@ -76,7 +76,8 @@ def test_a_stopped_study_resumes_and_ends_as_an_unbroken_one(ford, ford_file, tm
     assert any("unfinished" in warning for warning in Study.open(out).warnings)
     assert study_command(*arguments, "-n", n).returncode == 0
     assert before.items() < parts(out).items()
-    pd.testing.assert_frame_equal(stored(out), study(ford, n=n, vary=VARY).to_pandas())
+    unbroken = study(ford, n=n, vary={DELAY: [0, "20 min"]})
+    pd.testing.assert_frame_equal(stored(out), unbroken.to_pandas())
 
 
 def test_a_full_disk_leaves_only_whole_parts(ford, tmp_path, monkeypatch):

@@ -86,6 +86,11 @@ def test_the_ends_of_a_range_are_checked_too(ford):
     assert plan.settings[0].sampled == (600, 7200)
 
 
+def test_an_arm_is_found_by_its_value_as_typed_or_as_read(ford):
+    found = study(ford, n=1, vary={DELAY: typed("0,30")})
+    assert [found.arm_number(name) for name in ("30", "30min", f"{DELAY}=30")] == [1, 1, 1]
+
+
 def test_a_stored_study_is_resumed_under_the_names_that_its_rows_have(ford, tmp_path):
     names = [f"{DELAY}=0", f"{DELAY}=30"]
     assert list(study(ford, n=1, vary={DELAY: [0, 30]}, out=tmp_path).arms) == names

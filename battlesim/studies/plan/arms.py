@@ -54,6 +54,13 @@ class Arm:
         """The value of a varied path, for people to read."""
         return self.labels.get(path) or as_text(self.settings[path])
 
+    def spellings(self) -> list[str]:
+        """Its name and its last varied value, each with the values as read and as typed."""
+        typed = self.name
+        for path, label in self.labels.items():
+            typed = typed.replace(f"{path}={label}", f"{path}={as_text(self.settings[path])}")
+        return [text for name in (self.name, typed) for text in (name, name.rpartition("=")[2])]
+
 
 @dataclass(frozen=True)
 class Plan:
