@@ -49,11 +49,11 @@ class Kernel(Generic[_P, _R]):
         self.run: Callable[_P, _R] = self._until_it_pays
 
     def plain(self, *arguments: Any) -> _R:
-        """Run it in Python. A memoryview gives Python's own numbers, which do not overflow."""
+        """Run the kernel in Python. A memoryview gives Python's own numbers, which do not overflow."""
         return self._function(*map(_viewed, arguments))
 
     def types(self, *arguments: Any) -> tuple[Any, ...]:
-        """What numba takes some arguments for."""
+        """The numba types of some arguments."""
         from numba import float64, typeof
 
         hints = (each.annotation for each in signature(self._function).parameters.values())
@@ -63,23 +63,20 @@ class Kernel(Generic[_P, _R]):
         )
 
     def compiled(self, *arguments: Any) -> Callable[_P, _R]:
-        """It as machine code for arguments like these, built once and then kept on disk."""
-        from numba import config, njit
-        from numba.extending import register_jitable
+        """The kernel as machine code, which takes arguments of the same types as these."""
+        from numba import config
 
-        if vars(config)["DISABLE_JIT"]:
+        from battlesim.terrain import machine_code
+
+        if config.DISABLE_JIT:  # type: ignore[attr-defined]
             return self.plain  # type: ignore[return-value]
-        # Kernels allocate nothing, so they can do without numba's runtime and its counting.
-        bare: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True}
+        types = self.types(*arguments)
         with _compiling:
             while _inner:
-                register_jitable(**bare)(_inner.pop())
+                machine_code.register(_inner.pop())
             if self._built is None:
-                try:
-                    self._built = njit(self._function, cache=True, **bare)
-                except RuntimeError:  # There is no folder to keep it in.
-                    self._built = njit(self._function, **bare)
-            entry: Callable[_P, _R] = self._built.compile(self.types(*arguments))
+                self._built = machine_code.dispatcher(self._function, types)
+            entry: Callable[_P, _R] = self._built.get_overload(types)
         return entry
 
     def _until_it_pays(self, *arguments: Any, **_: Any) -> _R:
