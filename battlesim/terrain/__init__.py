@@ -14,7 +14,7 @@ from battlesim.terrain.plain import Plain
 
 if TYPE_CHECKING:
     from battlesim.terrain.features.road_graph import RoadGraph
-    from battlesim.terrain.ground import Survey
+    from battlesim.terrain.ground import MapTables
 
 __all__ = ["compile_map", "road_graph", "road_km"]
 
@@ -27,7 +27,7 @@ def compile_map(map: Map) -> Ground:
     """The ground of a map. The last few maps that have a digest are kept under it."""
     if not map.features and map.elevation is None:
         return _PLAIN
-    return _survey(map).unaltered()
+    return _tables(map).unaltered()
 
 
 def road_graph(map: Map) -> "RoadGraph":
@@ -37,7 +37,7 @@ def road_graph(map: Map) -> "RoadGraph":
     `kind` ("road" or "track"), its road's `name` and its `bridge`'s name (each may be None), and
     `crossings`: the names of all the bridges and fords that it passes over.
     """
-    return _survey(map).roads.copy()
+    return _tables(map).roads.copy()
 
 
 def road_km(map: Map) -> float:
@@ -55,14 +55,14 @@ class _MapKey:
     map: Map = field(compare=False)
 
 
-def _survey(map: Map) -> "Survey":
-    return (_cached_survey if map.digest else _new_survey)(_MapKey(map.digest, map))
+def _tables(map: Map) -> "MapTables":
+    return (_cached_tables if map.digest else _new_tables)(_MapKey(map.digest, map))
 
 
-def _new_survey(key: _MapKey) -> "Survey":
-    from battlesim.terrain.ground import Survey
+def _new_tables(key: _MapKey) -> "MapTables":
+    from battlesim.terrain.ground import MapTables
 
-    return Survey(key.map)
+    return MapTables(key.map)
 
 
-_cached_survey = lru_cache(MAPS_KEPT)(_new_survey)
+_cached_tables = lru_cache(MAPS_KEPT)(_new_tables)

@@ -8,21 +8,21 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
 Ints = NDArray[np.int32]
-Numbers = NDArray[np.intp]
+Indices = NDArray[np.intp]
 
 
-class Doors(NamedTuple):
+class Entries(NamedTuple):
     """The nodes by which a point may join the mesh, and what it costs to reach each."""
 
     nodes: Ints
-    tolls: Floats
+    costs: Floats
 
 
-class Path(NamedTuple):
-    """Room for a path over the mesh."""
+class PathBuffer(NamedTuple):
+    """The arrays into which a path over the mesh is written."""
 
     points: Floats
-    bends: Numbers
+    bends: Indices
     """The points at which it turns, while it is being pulled straight."""
     legs: Floats
     """The cost of coming to each from the one before."""

@@ -21,8 +21,9 @@ from battlesim.terrain.features.shapes import MARSH, ROAD, STREAM, TRACK, VILLAG
 from battlesim.terrain.features.tracing import mask_at
 from battlesim.terrain.routing.going import MapGoing
 from battlesim.terrain.routing.mesh import Mesh, build_mesh
-from battlesim.terrain.routing.network import Stretches
+from battlesim.terrain.routing.network import EdgeMasks
 from battlesim.terrain.sight.screens import Sight
+from battlesim.terrain.sight.skyline import POST
 
 BRIDGING_RANGE = 1000.0
 VERGE = 1.0
@@ -41,7 +42,7 @@ _TERRAINS: tuple[tuple[int, Terrain], ...] = (
 )
 
 
-class Survey:
+class MapTables:
     """The tables of a map that no bridge changes, shared by all its states."""
 
     def __init__(self, map: Map) -> None:
@@ -62,7 +63,7 @@ class Survey:
             ROAD: shapes.covered(features, "road").simplify(VERGE),
             TRACK: shapes.covered(features, "track").simplify(VERGE),
         }
-        self.relief = Relief(map.features, map.elevation)
+        self.relief = Relief(map.features, map.elevation, POST)
         self.sight = Sight(
             map.features, self.obstacles[WOODS], self.obstacles[VILLAGE], self.relief
         )
@@ -136,14 +137,14 @@ class MapGround:
 
     def __init__(
         self,
-        survey: Survey,
+        tables: MapTables,
         closed: frozenset[str],
         pontoons: tuple[Crossing, ...],
         defiles: frozenset[str],
     ) -> None:
-        self._survey, self._pontoons = survey, pontoons
-        built = [survey.waters.pontoon(pontoon) for pontoon in pontoons]
-        spans: list[Span] = [*survey.spans, *built]
+        self._tables, self._pontoons = tables, pontoons
+        built = [tables.waters.pontoon(pontoon) for pontoon in pontoons]
+        spans: list[Span] = [*tables.spans, *built]
         names = {span.crossing.name for span in spans}
         if strangers := closed - names:
             raise InputError(unknown("crossing", min(strangers), names))
@@ -152,12 +153,12 @@ class MapGround:
         self._usable = [span for span in spans if span.crossing.name not in closed]
         self.crossings = tuple(span.crossing for span in self._usable)
         self._spans, self._closed = spans, closed
-        self._defiles = {name: survey.defile(name) for name in narrows}
+        self._defiles = {name: tables.defile(name) for name in narrows}
         self._going = lru_cache(maxsize=32)(self._new_going)
-        self.in_sight = survey.sight.skyline.in_sight
-        self.spyglass = survey.sight.skyline.spyglass
-        self.cover = survey.sight.cover
-        self.height = survey.relief.height
+        self.in_sight = tables.sight.skyline.in_sight
+        self.spyglass = tables.sight.skyline.spyglass
+        self.cover = tables.sight.cover
+        self.height = tables.relief.height
 
     def terrain(self, x: float, y: float) -> Terrain:
         if mask := mask_at.run(self._areas.table, x, y):
@@ -173,7 +174,7 @@ class MapGround:
         return self._going(frozenset(speeds.items()))
 
     def bridge_site(self, near: Point) -> Point | None:
-        return self._survey.waters.nearest_river(near, BRIDGING_RANGE)
+        return self._tables.waters.nearest_river(near, BRIDGING_RANGE)
 
     def altered(
         self,
@@ -181,18 +182,18 @@ class MapGround:
         pontoons: frozenset[Crossing] = frozenset(),
         defiles: frozenset[str] = frozenset(),
     ) -> Ground:
-        return self._survey.state(closed, pontoons, defiles)
+        return self._tables.state(closed, pontoons, defiles)
 
     def _new_going(self, speeds: frozenset[tuple[Surface, float]]) -> MapGoing:
         gates = [*(crossing.name for crossing in self.crossings), *self._defiles]
-        waters = self._survey.waters
-        return MapGoing(self._areas, gates, waters, lambda: self._stretches, dict(speeds))
+        waters = self._tables.waters
+        return MapGoing(self._areas, gates, waters, lambda: self._edge_masks, dict(speeds))
 
     @cached_property
     def _areas(self) -> Areas:
-        gates = [*map(self._survey.gate, self._usable), *self._defiles.values()]
-        return self._survey.areas(self._spans, self._closed, gates)
+        gates = [*map(self._tables.gate, self._usable), *self._defiles.values()]
+        return self._tables.areas(self._spans, self._closed, gates)
 
     @cached_property
-    def _stretches(self) -> Stretches:
-        return Stretches(self._survey.mesh_with(self._pontoons), self._areas)
+    def _edge_masks(self) -> EdgeMasks:
+        return EdgeMasks(self._tables.mesh_with(self._pontoons), self._areas)

@@ -49,7 +49,7 @@ class Kernel(Generic[_P, _R]):
         self.run: Callable[_P, _R] = self._until_it_pays
 
     def plain(self, *arguments: Any) -> _R:
-        """Run the kernel in Python. A memoryview gives Python's own numbers, which do not overflow."""
+        """Run the kernel in Python, on memoryviews: their numbers do not overflow."""
         return self._function(*map(_viewed, arguments))
 
     def types(self, *arguments: Any) -> tuple[Any, ...]:

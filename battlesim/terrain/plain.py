@@ -16,27 +16,13 @@ from battlesim.core.protocols.ground import (
     Surface,
     Terrain,
     Way,
-    new_way,
+    straight_way,
 )
 from battlesim.core.words import Cover
 from battlesim.terrain.routing.dangers import Dangers, holds_source
 from battlesim.terrain.sight.skyline import Skyline
 
 _FLAT = Skyline(None)
-
-
-def evenly(start: Point, goal: Point, whole: float, effort: float) -> Way:
-    """The first `effort` of a straight line that takes `whole` at one speed.
-
-    This is `Way.until` for the commonest walk, made quicker.
-    """
-    if effort >= whole or not whole:
-        return new_way(((start, goal), (0.0, whole), True, ()))
-    if effort < 0:
-        effort = 0.0
-    (x0, y0), (x1, y1), share = start, goal, effort / whole
-    end = x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
-    return new_way(((start, end), (0.0, effort), False, ()))
 
 
 class PlainGoing:
@@ -49,7 +35,7 @@ class PlainGoing:
         return Way((start, goal), (0.0, dist(start, goal)), True)
 
     def walk(self, start: Point, goal: Point, effort: float) -> Way:
-        return evenly(start, goal, dist(start, goal), effort)
+        return straight_way(start, goal, dist(start, goal), effort)
 
     def route(
         self, start: Point, goal: Point, avoid: Sequence[Point] = (), keep_to_roads: bool = False
@@ -107,6 +93,6 @@ class Plain:
 @cache
 def _empty_map() -> Ground:
     """The plain compiled like any other map, so that it can be altered."""
-    from battlesim.terrain.ground import Survey
+    from battlesim.terrain.ground import MapTables
 
-    return Survey(Map()).unaltered()
+    return MapTables(Map()).unaltered()

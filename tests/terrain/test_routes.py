@@ -146,7 +146,7 @@ def test_a_long_ride_between_points_of_a_bent_road_keeps_to_it():
 
 
 @pytest.mark.parametrize(
-    ("many_nodes", "very_many_nodes", "dearer"), [(inf, inf, 1), (0, inf, 1), (0, 0, network.HASTE)]
+    ("many_nodes", "very_many_nodes", "dearer"), [(inf, inf, 1), (0, inf, 1), (0, 0, network.GREED)]
 )
 def test_a_search_finds_what_networkx_does(monkeypatch, many_nodes, very_many_nodes, dearer):
     monkeypatch.setattr(network, "MANY_NODES", many_nodes)
@@ -156,17 +156,17 @@ def test_a_search_finds_what_networkx_does(monkeypatch, many_nodes, very_many_no
     for (a, b), cost in zip(mesh.edges.tolist(), finder.costs.tolist(), strict=True):
         if cost < inf:
             graph.add_edge(a, b, weight=cost)
-    _, _, entries, exits, path = mesh.desk.room
+    work = mesh.workspace
     for _ in range(8):
         start, goal = (-4000, dice.uniform(-4000, 4000)), (4500, dice.uniform(-4000, 4000))
-        starts, goals = finder.doors(start, goal)
-        for end, doors, count in ((start, entries, starts), (goal, exits, goals)):
-            nodes, tolls = (column[:count].tolist() for column in doors)
-            graph.add_weighted_edges_from(zip([end] * count, nodes, tolls, strict=True))
+        starts, goals = finder.entry_nodes(start, goal)
+        for end, entries, count in ((start, work.starts, starts), (goal, work.goals, goals)):
+            nodes, costs = (column[:count].tolist() for column in entries)
+            graph.add_weighted_edges_from(zip([end] * count, nodes, costs, strict=True))
         least = nx.dijkstra_path_length(graph, start, goal)
         graph.remove_nodes_from([start, goal])
         count = finder.network.path(start, starts, goal, goals, network.NO_THREAT)
-        assert least - 0.01 < path.legs[1:count].sum() < dearer * least + 0.01
+        assert least - 0.01 < work.path.legs[1:count].sum() < dearer * least + 0.01
 
 
 def test_a_column_in_the_middle_of_a_long_straight_road_goes_on_along_it():

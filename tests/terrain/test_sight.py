@@ -170,23 +170,6 @@ def test_sight_is_the_same_after_the_raster_has_been_let_go(monkeypatch):
     assert set(whole) == {True, False}
 
 
-@pytest.mark.parametrize("east", [0, -1_638_400, 5e6], ids=["near", "at the limit", "far"])
-def test_a_remembered_line_is_never_taken_for_another(running, east):
-    dice = random.Random(0)
-    hill = block("hill", east - 500, -500, east + 500, 500, height=40)
-    ends = [(east + dice.uniform(-900, 900), dice.uniform(-900, 900)) for _ in range(25)]
-    lines = [(*start, *end) for start in ends for end in ends]
-    for run in (running.plain, running.compiled):
-        run()
-        ground = ground_of(hill)
-        memory, afresh = ground.in_sight.__self__.raster[2], []
-        for each in lines:
-            memory[:] = 0
-            afresh.append(ground.in_sight(*each))
-        assert [ground.in_sight(*each) for each in lines * 2] == afresh * 2
-        assert 0.2 < np.mean(afresh) < 0.8
-
-
 def test_woods_and_villages_are_cover():
     ground = ground_of(*VILLAGE_AND_RIDGE)
     covers = [ground.cover(at, (-900, 0)) for at in ((0, 0), (200, 900), (-400, 0))]

@@ -112,6 +112,20 @@ new_way: Callable[[tuple[object, object, bool, object]], Way] = partial(tuple.__
 """Makes a `Way` of all four of its fields, in half the time."""
 
 
+def straight_way(start: Point, goal: Point, whole: float, effort: float) -> Way:
+    """The first `effort` of a straight line that takes `whole` at one speed.
+
+    This is `Way.until` for the commonest walk, made quicker.
+    """
+    if effort >= whole or not whole:
+        return new_way(((start, goal), (0.0, whole), True, ()))
+    if effort < 0:
+        effort = 0.0
+    (x0, y0), (x1, y1), share = start, goal, effort / whole
+    end = x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
+    return new_way(((start, end), (0.0, effort), False, ()))
+
+
 def _between(points: Sequence[Point], efforts: Sequence[float], index: int, effort: float) -> Point:
     """The place that an effort reaches, on the leg that ends at a point."""
     (x0, y0), (x1, y1) = points[index - 1], points[index]
@@ -191,6 +205,9 @@ class Ground(Protocol):
 
     Beyond the map lies open plain, through which the rivers that leave it run on.
     """
+
+    def __hash__(self) -> int:
+        """A ground never changes, so answers may be cached under it."""
 
     @property
     def crossings(self) -> Sequence[Crossing]:

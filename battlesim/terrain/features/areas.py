@@ -13,7 +13,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.measures import Point
-from battlesim.terrain.arrays import Floats, Ints, Numbers
+from battlesim.terrain.arrays import Floats, Indices, Ints
 from battlesim.terrain.features.tracing import Table, mask_at, next_cut
 
 CELLS_AN_EDGE = 8
@@ -98,7 +98,7 @@ class Areas:
         return edges[list(ids)].tolist(), len(ids) == len(edges)
 
 
-def _edges_of(shapes: Sequence[BaseGeometry]) -> tuple[Floats, Numbers]:
+def _edges_of(shapes: Sequence[BaseGeometry]) -> tuple[Floats, Indices]:
     """Every edge, with its area to its left, and the shape that it belongs to."""
     parts, shape_of = shapely.get_parts(np.array(shapes, object), return_index=True)
     rings, part_of = shapely.get_rings(parts, return_index=True)
@@ -123,7 +123,7 @@ def _filed(edges: Floats, marks: Ints, bounds: Bounds) -> Table:
     ax, ay, bx, by = ((edges - (west, south, west, south)) / size).T
     slack, level = MARGIN / size, ay == by
 
-    def x_at(edge: Numbers, y: Floats) -> Floats:
+    def x_at(edge: Indices, y: Floats) -> Floats:
         share = (y - ay[edge]) / np.where(level[edge], 1.0, by[edge] - ay[edge])
         x: Floats = ax[edge] + (bx[edge] - ax[edge]) * np.clip(share, 0.0, 1.0)
         return x
@@ -152,7 +152,7 @@ def _filed(edges: Floats, marks: Ints, bounds: Bounds) -> Table:
     return Table(west, south, size, cells.reshape(rows, columns, 3), filed, edges, marks)
 
 
-def _spread(lows: Floats, highs: Floats, count: int) -> tuple[Numbers, Numbers]:
+def _spread(lows: Floats, highs: Floats, count: int) -> tuple[Indices, Indices]:
     """For some ranges, each row or column that they touch, after the range's own number."""
     first, last = (np.clip(np.floor(ends), 0, count - 1).astype(np.intp) for ends in (lows, highs))
     sizes = last - first + 1

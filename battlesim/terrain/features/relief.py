@@ -11,9 +11,8 @@ from shapely.geometry.base import BaseGeometry
 from shapely.ops import polylabel
 
 from battlesim.core.maps import Elevation, Feature
-from battlesim.terrain.arrays import Floats, Numbers
+from battlesim.terrain.arrays import Floats, Indices
 from battlesim.terrain.features.shapes import footprint
-from battlesim.terrain.sight.skyline import POST
 
 TILE = 32
 """Posts along a tile's side. A tile also holds the first row and column of its neighbours."""
@@ -34,9 +33,12 @@ class Hill(NamedTuple):
 
 
 class Relief:
-    """The hills, added to the elevation grid if there is one."""
+    """The hills, added to the elevation grid if there is one. Posts are `spacing` m apart."""
 
-    def __init__(self, features: Sequence[Feature], elevation: Elevation | None) -> None:
+    def __init__(
+        self, features: Sequence[Feature], elevation: Elevation | None, spacing: float
+    ) -> None:
+        self._spacing = spacing
         self._hills = _hills([f for f in features if f.kind == "hill"])
         self._index = shapely.STRtree([hill.area for hill in self._hills])
         self._elevation = elevation and _without_gaps(elevation)
@@ -44,7 +46,7 @@ class Relief:
 
     def height(self, x: float, y: float) -> float:
         """The height at a point, between the four posts round it."""
-        x, y = x / POST, y / POST
+        x, y = x / self._spacing, y / self._spacing
         column, row = floor(x), floor(y)
         tile = self._tile(column // TILE, row // TILE)
         if tile is _FLAT:
@@ -75,11 +77,11 @@ class Relief:
 
     def _build_tile(self, column: int, row: int) -> Sequence[float]:
         posts = np.arange(TILE + 1, dtype=np.float64)
-        heights = self.heights((column * TILE + posts) * POST, (row * TILE + posts) * POST)
+        heights = self.heights(*((each * TILE + posts) * self._spacing for each in (column, row)))
         return heights.ravel().data if heights.any() else _FLAT
 
 
-def posts_in(area: BaseGeometry, xs: Floats, ys: Floats) -> tuple[Numbers, Numbers]:
+def posts_in(area: BaseGeometry, xs: Floats, ys: Floats) -> tuple[Indices, Indices]:
     """The rows and columns of a grid's posts that lie in an area."""
     west, south, east, north = area.bounds
     (i0, i1), (j0, j1) = xs.searchsorted((west, east)), ys.searchsorted((south, north))

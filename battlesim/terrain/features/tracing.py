@@ -7,7 +7,7 @@ barred. `speeds` give how fast it is crossed.
 from math import floor, inf, sqrt
 from typing import NamedTuple
 
-from battlesim.terrain.arrays import Doors, Floats, Ints, Path
+from battlesim.terrain.arrays import Entries, Floats, Ints, PathBuffer
 from battlesim.terrain.kernels import Kernel, inner
 
 SHORT = 1e-4
@@ -38,8 +38,8 @@ class Table(NamedTuple):
     """For each edge, the bit that it changes, and the number of the gate that it bounds or -1."""
 
 
-class Trail(NamedTuple):
-    """Room for a way."""
+class WayBuffer(NamedTuple):
+    """The arrays into which a way is written."""
 
     xs: Floats
     ys: Floats
@@ -159,15 +159,22 @@ def steady_effort(
 
 
 @inner
-def _mark(trail: Trail, index: int, x: float, y: float, effort: float) -> int:
-    if index < len(trail.xs):
-        trail.xs[index], trail.ys[index], trail.efforts[index] = x, y, effort
+def _mark(buffer: WayBuffer, index: int, x: float, y: float, effort: float) -> int:
+    if index < len(buffer.xs):
+        buffer.xs[index], buffer.ys[index], buffer.efforts[index] = x, y, effort
+    return index + 1
+
+
+@inner
+def _note_gate(buffer: WayBuffer, index: int, gate: int, effort: float) -> int:
+    if index < len(buffer.gates):
+        buffer.gates[index], buffer.gate_efforts[index] = gate, effort
     return index + 1
 
 
 @Kernel
 def trace(
-    table: Table, speeds: Floats, path: Floats, count: int, most: float, trail: Trail
+    table: Table, speeds: Floats, path: Floats, count: int, most: float, buffer: WayBuffer
 ) -> tuple[int, int]:
     """Write the way along a path's first points, with one more wherever the speed changes.
 
@@ -175,7 +182,7 @@ def trace(
     are, even if they did not fit; no points if the way is barred.
     """
     edges, marks = table.edges, table.marks
-    points, gates, effort = _mark(trail, 0, path[0, 0], path[0, 1], 0.0), 0, 0.0
+    points, gates, effort = _mark(buffer, 0, path[0, 0], path[0, 1], 0.0), 0, 0.0
     for i in range(1, count):
         x, y = path[i - 1, 0], path[i - 1, 1]
         dx, dy = path[i, 0] - x, path[i, 1] - y
@@ -195,23 +202,21 @@ def trace(
             reached = effort + (metres - marked) / speed
             if speeds[mask] != speed and metres > marked:
                 part = metres / length
-                points = _mark(trail, points, x + dx * part, y + dy * part, reached)
+                points = _mark(buffer, points, x + dx * part, y + dy * part, reached)
                 effort, marked = reached, metres
             inward = (edges[e, 2] - edges[e, 0]) * dy > (edges[e, 3] - edges[e, 1]) * dx
             if inward and marks[e, 1] >= 0:
-                if gates < len(trail.gates):
-                    trail.gates[gates], trail.gate_efforts[gates] = marks[e, 1], reached
-                gates += 1
+                gates = _note_gate(buffer, gates, marks[e, 1], reached)
         effort += (length - marked) / speed
         if length > 0.0 or (points == 1 and i == count - 1):
-            points = _mark(trail, points, path[i, 0], path[i, 1], effort)
+            points = _mark(buffer, points, path[i, 0], path[i, 1], effort)
         if effort > most and points > 1:
             break
     return points, gates
 
 
 @Kernel
-def survey(table: Table, lines: Floats, owners: Ints, masks: Ints, metres: Floats) -> int:
+def split_by_mask(table: Table, lines: Floats, owners: Ints, masks: Ints, metres: Floats) -> int:
     """Write the line, the mask and the length of each stretch of some lines, and count them all."""
     count = 0
     for i in range(lines.shape[0]):
@@ -230,13 +235,13 @@ def survey(table: Table, lines: Floats, owners: Ints, masks: Ints, metres: Float
 
 
 @Kernel
-def try_doors(
-    table: Table, rates: Floats, x: float, y: float, doors: Doors, count: int, points: Floats
+def entry_costs(
+    table: Table, rates: Floats, x: float, y: float, entries: Entries, count: int, points: Floats
 ) -> None:
-    """Write the cost of the line from a point to each of its doors."""
+    """Write the cost of the line from a point to each of its entry nodes."""
     for i in range(count):
-        node = doors.nodes[i]
-        doors.tolls[i] = _cost(table, rates, x, y, points[node, 0], points[node, 1])
+        node = entries.nodes[i]
+        entries.costs[i] = _cost(table, rates, x, y, points[node, 0], points[node, 1])
 
 
 @inner
@@ -260,21 +265,16 @@ def _in_line(points: Floats, i: int, j: int, k: int) -> bool:
 
 
 @inner
-def _on_road(path: Path, bend: int, paved: float) -> bool:
+def _on_road(path: PathBuffer, bend: int, paved: float) -> bool:
     """Whether the legs on both sides of a bend keep to a road, so that cutting it gains nothing."""
     points, bends, legs = path
     before: bool = legs[bend] < paved * _apart(points, bends[bend - 1], bends[bend])
     return before and legs[bend + 1] < paved * _apart(points, bends[bend], bends[bend + 1])
 
 
-@Kernel
-def pull(
-    table: Table, rates: Floats, least: float, paved: float, path: Path, count: int
-) -> tuple[float, int]:
-    """Pull a path straight, in place, and give its cost and how many points are left.
-
-    No metre costs less than `least`, and a leg that costs less than `paved` for each is on a road.
-    """
+@inner
+def _drop_bends(table: Table, rates: Floats, paved: float, path: PathBuffer, count: int) -> int:
+    """List the points at which a path gains by bending. Returns the last one's index."""
     points, bends, legs = path
     last = bends[0] = 0
     for i in range(1, count):
@@ -293,21 +293,40 @@ def pull(
                 break
             last -= 1
             bends[last], legs[last] = i, direct
+    return last
 
-    # Each bend now stands as late as it can. A point that was passed by may be the better place.
+
+@inner
+def _slide_bend(
+    table: Table, rates: Floats, least: float, paved: float, path: PathBuffer, bend: int
+) -> None:
+    """Move a bend to a nearby point of the path, for as long as that lowers the cost."""
+    points, bends, legs = path
+    before, after, tried = bends[bend - 1], bends[bend + 1], -1
+    while tried != bends[bend] and not _on_road(path, bend, paved):
+        tried = bends[bend]
+        for i in range(max(tried - SLIDE, before + 1), min(tried + SLIDE + 1, after)):
+            both, rest = legs[bend] + legs[bend + 1] - 1e-6, least * _apart(points, i, after)
+            if i != tried and least * _apart(points, before, i) + rest < both:
+                first = _between(table, rates, points, before, i)
+                if first + rest < both:
+                    second = _between(table, rates, points, i, after)
+                    if first + second < both:
+                        bends[bend], legs[bend], legs[bend + 1] = i, first, second
+
+
+@Kernel
+def pull(
+    table: Table, rates: Floats, least: float, paved: float, path: PathBuffer, count: int
+) -> tuple[float, int]:
+    """Pull a path straight, in place, and give its cost and how many points are left.
+
+    No metre costs less than `least`, and a leg that costs less than `paved` for each is on a road.
+    """
+    points, bends, legs = path
+    last = _drop_bends(table, rates, paved, path, count)
     for bend in range(1, last):
-        before, after, tried = bends[bend - 1], bends[bend + 1], -1
-        while tried != bends[bend] and not _on_road(path, bend, paved):
-            tried = bends[bend]
-            for i in range(max(tried - SLIDE, before + 1), min(tried + SLIDE + 1, after)):
-                both, rest = legs[bend] + legs[bend + 1] - 1e-6, least * _apart(points, i, after)
-                if i != tried and least * _apart(points, before, i) + rest < both:
-                    first = _between(table, rates, points, before, i)
-                    if first + rest < both:
-                        second = _between(table, rates, points, i, after)
-                        if first + second < both:
-                            bends[bend], legs[bend], legs[bend + 1] = i, first, second
-
+        _slide_bend(table, rates, least, paved, path, bend)
     cost = -BEND
     for bend in range(1, last + 1):
         points[bend, 0], points[bend, 1] = points[bends[bend], 0], points[bends[bend], 1]

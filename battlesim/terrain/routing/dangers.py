@@ -11,7 +11,7 @@ from battlesim.core.protocols.ground import AVOID_METRES, Way
 RING_SIDES = 16
 RING_RADIUS = AVOID_METRES / cos(pi / RING_SIDES) + 3.719
 """The sides of such a ring pass just outside the reach of the enemy at its centre."""
-HASTE = 1.1
+GREED = 1.1
 """A way round may be this many times as long as the shortest, which spares most of the search."""
 
 _REACH = AVOID_METRES**2
@@ -84,7 +84,7 @@ class Dangers:
                 if (at, enemy) not in tried:
                     tried.add((at, enemy))
                     for turn in self._either_side(enemy, at):
-                        promise = metres + dist(at, turn) + HASTE * dist(turn, goal)
+                        promise = metres + dist(at, turn) + GREED * dist(turn, goal)
                         heappush(lines, (promise, metres, at, turn))
             elif to == goal:
                 path = [goal, at]
@@ -94,7 +94,7 @@ class Dangers:
             else:
                 came_from[to] = at
                 metres += dist(at, to)
-                heappush(lines, (metres + HASTE * dist(to, goal), metres, to, goal))
+                heappush(lines, (metres + GREED * dist(to, goal), metres, to, goal))
         return None
 
     def _either_side(self, enemy: Point, at: Point) -> Iterator[Point]:
@@ -135,5 +135,6 @@ def _chords(
 
 
 def holds_source(metres: float, source: Point, goal: Point) -> bool:
-    """Whether an enemy so far from where wagons start is in reach, and nearer than their goal."""
+    """Whether an enemy `metres` from the wagons' source holds it: he is near, and nearer than
+    their goal."""
     return metres < AVOID_METRES and metres < dist(source, goal)

@@ -12,7 +12,7 @@ from battlesim.terrain.features.tracing import BEND
 from battlesim.terrain.routing.dangers import Dangers
 from battlesim.terrain.routing.finder import Finder
 from battlesim.terrain.routing.pace import joined
-from battlesim.terrain.routing.searching import DREAD, Threat
+from battlesim.terrain.routing.searching import DANGER_COST, Threat
 
 LEAD = 1500.0
 """A way is left this much effort before the first danger, and rejoined as far past the last."""
@@ -48,17 +48,21 @@ def _by_mesh(way: Way, dangers: Dangers, finder: Finder) -> Way | None:
     """The quickest of the mesh's ways that pass through least danger, pulled straight."""
     mesh, pace, start, goal = finder.mesh, finder.pace, way.points[0], way.points[-1]
 
-    def dread(a: Point, b: Point) -> float:
-        return DREAD * fsum(leaves - enters for enters, leaves, _ in dangers.met(a, b)) * dist(a, b)
+    def danger_cost(a: Point, b: Point) -> float:
+        return (
+            DANGER_COST
+            * fsum(leaves - enters for enters, leaves, _ in dangers.met(a, b))
+            * dist(a, b)
+        )
 
     def cost(a: Point, b: Point) -> float:
-        return pace.cost(a, b) + BEND + dread(a, b)
+        return pace.cost(a, b) + BEND + danger_cost(a, b)
 
-    starts, goals = finder.doors(start, goal)
-    _, _, entries, exits, found = mesh.desk.room
-    for end, doors, count in ((start, entries, starts), (goal, exits, goals)):
-        for i, (x, y) in enumerate(mesh.points[doors.nodes[:count]].tolist()):
-            doors.tolls[i] += dread(end, (x, y))
+    starts, goals = finder.entry_nodes(start, goal)
+    work = mesh.workspace
+    for end, entries, count in ((start, work.starts, starts), (goal, work.goals, goals)):
+        for i, (x, y) in enumerate(mesh.points[entries.nodes[:count]].tolist()):
+            entries.costs[i] += danger_cost(end, (x, y))
     threat = Threat(
         np.array(dangers.enemies, float), np.array([start, goal], float), AVOID_METRES, False
     )
@@ -67,7 +71,7 @@ def _by_mesh(way: Way, dangers: Dangers, finder: Finder) -> Way | None:
         return None
 
     path = [(start, 0.0)]
-    for at in map(tuple, found.points[1:count].tolist()):
+    for at in map(tuple, work.path.points[1:count].tolist()):
         spent = path[-1][1] + cost(path[-1][0], at)
         while len(path) > 1 and (straighter := path[-2][1] + cost(path[-2][0], at)) <= spent:
             spent = straighter

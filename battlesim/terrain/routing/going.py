@@ -5,15 +5,14 @@ from functools import cache, cached_property, lru_cache, partial
 from math import dist, inf
 
 from battlesim.core.measures import Point
-from battlesim.core.protocols.ground import Surface, Way
+from battlesim.core.protocols.ground import Surface, Way, straight_way
 from battlesim.terrain.features.areas import Areas
 from battlesim.terrain.features.crossings import Waters
 from battlesim.terrain.features.tracing import steady_effort
-from battlesim.terrain.plain import evenly
 from battlesim.terrain.routing.dangers import Dangers
 from battlesim.terrain.routing.detours import way_round
 from battlesim.terrain.routing.finder import Finder
-from battlesim.terrain.routing.network import Stretches
+from battlesim.terrain.routing.network import EdgeMasks
 from battlesim.terrain.routing.pace import Manner, Pace, joined
 from battlesim.terrain.routing.wagons import Wagons
 
@@ -31,27 +30,31 @@ class MapGoing:
         areas: Areas,
         gates: Sequence[str],
         waters: Waters,
-        stretches: Callable[[], Stretches],
+        edge_masks: Callable[[], EdgeMasks],
         speeds: Mapping[Surface, float],
     ) -> None:
         self._waters = waters
         self._pace: Callable[[Manner], Pace] = cache(partial(Pace, areas, gates, speeds))
         self._walking = self._pace("walk")
         self._table, self._speeds = areas.table, self._walking.speeds
-        self._finder = cache(lambda manner: Finder(stretches(), self._pace(manner)))
+        self._finder = cache(lambda manner: Finder(edge_masks(), self._pace(manner)))
         self._rough_walk = lru_cache(maxsize=1 << 11)(self._find_walk)
         self._route = lru_cache(maxsize=1 << 10)(self._find_route)
-        self._stand_ins = lru_cache(maxsize=1 << 11)(self._find_stand_ins)
+        self._substitutes = lru_cache(maxsize=1 << 11)(self._find_substitutes)
         self.passable = self._walking.passable
 
     def straight(self, start: Point, goal: Point) -> Way | None:
         whole = steady_effort.run(self._table, self._speeds, start[0], start[1], goal[0], goal[1])
-        return evenly(start, goal, whole, inf) if whole >= 0.0 else self._walking.line(start, goal)
+        return (
+            straight_way(start, goal, whole, inf)
+            if whole >= 0.0
+            else self._walking.line(start, goal)
+        )
 
     def walk(self, start: Point, goal: Point, effort: float) -> Way:
         whole = steady_effort.run(self._table, self._speeds, start[0], start[1], goal[0], goal[1])
         if whole >= 0.0:
-            return evenly(start, goal, whole, effort)
+            return straight_way(start, goal, whole, effort)
         return self._rough_walk(start, goal, effort)
 
     def route(
@@ -112,11 +115,13 @@ class MapGoing:
         start = out.points[-1]
         region = self._finder("walk").region(start, thorough=True)
         near = round(goal[0], -1), round(goal[1], -1)
-        spots = self._stand_ins(near, region, start if region is None else None)
+        spots = self._substitutes(near, region, start if region is None else None)
         ways = [way for spot in spots if (way := self._quickest("walk", start, spot))]
         return joined([out, min(ways, key=lambda way: way.efforts[-1])]) if ways else out
 
-    def _find_stand_ins(self, goal: Point, region: int | None, pocket: Point | None) -> list[Point]:
+    def _find_substitutes(
+        self, goal: Point, region: int | None, pocket: Point | None
+    ) -> list[Point]:
         """The nearest spot to a goal that can be reached, and perhaps one on its other side.
 
         They are reached from a region, or else in a straight line from a point in a `pocket`.

@@ -19,25 +19,25 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.measures import Point
-from battlesim.terrain.arrays import Doors, Floats, Ints, Numbers, Path
+from battlesim.terrain.arrays import Entries, Floats, Indices, Ints, PathBuffer
 from battlesim.terrain.features.road_graph import RoadGraph
 from battlesim.terrain.features.shapes import merged, points_of
 from battlesim.terrain.routing.searching import Frontier, Graph, fill_hints
 
 CLEARANCE = 10.3719
 """How far nodes stand off from an obstacle. It is odd so that they land on no other's edge."""
-SKIRT_SPACING = 200.0
+OUTLINE_SPACING = 200.0
 FINEST, COARSEST = 512.0, 65536.0
 """The lattice's spacing beside features, and far from them."""
 LINKS = 8
 """An added node is linked to this many of the others."""
-MOST_DOORS = 256
+MOST_ENTRIES = 256
 LANDMARKS = 8
 SHAKE = 0.01
 
 
-class Desk(local):
-    """Each thread's own room for its searches of a mesh."""
+class Workspace(local):
+    """Each thread's own arrays for its searches of a mesh."""
 
     def __init__(self, nodes: int) -> None:
         size = nodes + 2
@@ -45,14 +45,11 @@ class Desk(local):
         parents, heap = np.zeros((2, size), np.int32)
         places, bends = np.zeros((2, size), np.intp)
         bounds = np.zeros((LANDMARKS, 2))
-        self.room = (
-            Frontier(stamps, spent, ahead, exits, parents, places, heap, keys, bounds),
-            count(1.0),
-            Doors(np.zeros(MOST_DOORS, np.int32), np.zeros(MOST_DOORS)),
-            Doors(np.zeros(MOST_DOORS, np.int32), np.zeros(MOST_DOORS)),
-            Path(np.zeros((size, 2)), bends, legs),
-        )
-        """The frontier, its stamps, the doors at the start and at the goal, and the path."""
+        self.frontier = Frontier(stamps, spent, ahead, exits, parents, places, heap, keys, bounds)
+        self.stamps = count(1.0)
+        self.starts = Entries(np.zeros(MOST_ENTRIES, np.int32), np.zeros(MOST_ENTRIES))
+        self.goals = Entries(np.zeros(MOST_ENTRIES, np.int32), np.zeros(MOST_ENTRIES))
+        self.path = PathBuffer(np.zeros((size, 2)), bends, legs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,13 +61,13 @@ class Mesh:
     edges: Ints
     paved: NDArray[np.bool_]
     """For each edge, whether wagons may use it."""
-    networks: Numbers
+    networks: Indices
     """For each node of a road, the number of the network that it belongs to."""
 
     @cached_property
-    def desk(self) -> Desk:
-        """Room for searches."""
-        return Desk(len(self.points))
+    def workspace(self) -> Workspace:
+        """The arrays that its searches write to."""
+        return Workspace(len(self.points))
 
     @cached_property
     def graph(self) -> Graph:
@@ -119,7 +116,7 @@ def build_mesh(
     crossings: Iterable[Sequence[Point]],
 ) -> Mesh:
     """The mesh of a map. `crossings` are the paths over them."""
-    paths = chain(crossings, (skirt for obstacle in obstacles for skirt in _skirts(obstacle)))
+    paths = chain(crossings, (outline for obstacle in obstacles for outline in _outlines(obstacle)))
     drawn, networks, paved, unpaved = _numbered(roads, paths)
     points = np.vstack([drawn, _lattice(drawn)])
     edges = _each_once(paved, unpaved, _neighbours(points))
@@ -130,7 +127,7 @@ def build_mesh(
 
 def _numbered(
     roads: RoadGraph, paths: Iterable[Sequence[Point]]
-) -> tuple[Floats, Numbers, Numbers, Numbers]:
+) -> tuple[Floats, Indices, Indices, Indices]:
     """The points of the roads and of some paths; each road node's network; the edges of both."""
     numbers = {point: number for number, point in enumerate(roads)}
     networks = np.zeros(len(numbers), np.intp)
@@ -145,7 +142,7 @@ def _numbered(
     return np.array(list(numbers)).reshape(-1, 2), networks, paved, unpaved
 
 
-def _neighbours(points: Floats) -> Numbers:
+def _neighbours(points: Floats) -> Indices:
     """The keys of a triangulation's edges, and of the other diagonal of each two triangles."""
     corners = _triangles(points)
     sides = np.concatenate([_keys(corners[:, pair]) for pair in ([1, 2], [2, 0], [0, 1])])
@@ -157,7 +154,7 @@ def _neighbours(points: Floats) -> Numbers:
     return np.concatenate([np.delete(sides, shared), diagonals])
 
 
-def _triangles(points: Floats) -> Numbers:
+def _triangles(points: Floats) -> Indices:
     """The corners of each triangle of the Delaunay triangulation, by their numbers."""
     try:
         rings = _delaunay(points)
@@ -174,15 +171,15 @@ def _delaunay(points: Floats) -> Floats:
     return shapely.get_coordinates(shapely.delaunay_triangles(shapely.linestrings(points)))
 
 
-def _skirts(obstacle: BaseGeometry) -> list[list[Point]]:
-    """The paths round an obstacle, a little way off."""
+def _outlines(obstacle: BaseGeometry) -> list[list[Point]]:
+    """The outlines round an obstacle, a little way off."""
     # Part by part, since widening many at once takes time in the square of their number.
     parts = shapely.buffer(
         shapely.get_parts(obstacle), CLEARANCE, join_style="mitre", mitre_limit=2
     )
     margins = shapely.simplify(shapely.get_parts(merged(parts)), CLEARANCE / 2)
     return [
-        points_of(ring) for ring in shapely.get_rings(shapely.segmentize(margins, SKIRT_SPACING))
+        points_of(ring) for ring in shapely.get_rings(shapely.segmentize(margins, OUTLINE_SPACING))
     ]
 
 
@@ -210,18 +207,18 @@ def _lattice(features: Floats) -> Floats:
     return np.vstack(kept)
 
 
-def _keys_of(pairs: Iterable[Sequence[int]]) -> Numbers:
+def _keys_of(pairs: Iterable[Sequence[int]]) -> Indices:
     return _keys(np.fromiter(chain.from_iterable(pairs), np.intp).reshape(-1, 2))
 
 
-def _keys(edges: Numbers | Ints) -> Numbers:
+def _keys(edges: Indices | Ints) -> Indices:
     """One number for each edge, which is the same from either end."""
     one, other = edges.T
-    keys: Numbers = np.minimum(one, other, dtype=np.intp) << 32 | np.maximum(one, other)
+    keys: Indices = np.minimum(one, other, dtype=np.intp) << 32 | np.maximum(one, other)
     return keys
 
 
-def _each_once(*keys: Numbers) -> Ints:
+def _each_once(*keys: Indices) -> Ints:
     """The edges that some keys stand for."""
     ordered = np.sort(np.concatenate(keys))
     ordered = ordered[np.diff(ordered, prepend=-1) > 0]

@@ -13,27 +13,27 @@ from battlesim.core.protocols.ground import Surface, Way, new_way
 from battlesim.terrain.arrays import Floats
 from battlesim.terrain.features import shapes as bit
 from battlesim.terrain.features.areas import Areas
-from battlesim.terrain.features.tracing import Trail, line_cost, trace
+from battlesim.terrain.features.tracing import WayBuffer, line_cost, trace
 
-OFF_ROAD_TOLL = 1.5
+OFF_ROAD_WEIGHT = 1.5
 """What a column that keeps to the roads reckons effort off them at."""
 
 Manner = Literal["walk", "ride", "column"]
 """Roads are open going to those who walk, give speed to those who ride, and draw a column."""
 
 
-class _Pad(local):
-    """Each thread's own room for tracing a way, with views that give Python's numbers."""
+class _Buffers(local):
+    """Each thread's own arrays for tracing a way, with views that give Python's numbers."""
 
     def __init__(self, size: int = 256) -> None:
         line = np.zeros((2, 2))
         self.line: tuple[Floats, Any] = line, line.ravel().data
         xs, ys, efforts, gate_efforts = np.zeros((4, size))
-        trail = Trail(xs, ys, efforts, np.zeros(size, np.int32), gate_efforts)
-        self.trail: tuple[Any, ...] = trail, *(array.data for array in trail)
+        buffer = WayBuffer(xs, ys, efforts, np.zeros(size, np.int32), gate_efforts)
+        self.buffer: tuple[Any, ...] = buffer, *(array.data for array in buffer)
 
 
-_pad = _Pad()
+_buffers = _Buffers()
 
 
 class Pace:
@@ -44,9 +44,9 @@ class Pace:
     ) -> None:
         self.areas, self.table, self._gates = areas, areas.table, gates
         self.speeds = _speeds({**speeds, "road": 1, "track": 1} if manner == "walk" else speeds)
-        tolls = np.where(_has(bit.ROAD | bit.TRACK) | (manner != "column"), 1.0, OFF_ROAD_TOLL)
+        weights = np.where(_has(bit.ROAD | bit.TRACK) | (manner != "column"), 1.0, OFF_ROAD_WEIGHT)
         with np.errstate(divide="ignore"):
-            self.rates: Floats = tolls / self.speeds
+            self.rates: Floats = weights / self.speeds
         self.least = float(self.rates.min())
         """No metre costs less."""
         paved = 1.001 * float(self.rates[[bit.ROAD, bit.TRACK]].max())
@@ -63,19 +63,19 @@ class Pace:
 
     def line(self, start: Point, goal: Point) -> Way | None:
         """The straight line, with a point wherever the speed changes; None if it is barred."""
-        line, ends = _pad.line
+        line, ends = _buffers.line
         ends[0], ends[1] = start
         ends[2], ends[3] = goal
         return self.along(line, 2)
 
     def along(self, points: Floats, count: int, effort: float = inf) -> Way | None:
-        """The same for the first `effort` of a path through the first of some points."""
-        trail, xs, ys, efforts, gates, gate_efforts = _pad.trail
-        length, entered = trace.run(self.table, self.speeds, points, count, effort, trail)
+        """The first `effort` of the way through the first `count` points; None if it is barred."""
+        buffer, xs, ys, efforts, gates, gate_efforts = _buffers.buffer
+        length, entered = trace.run(self.table, self.speeds, points, count, effort, buffer)
         if not length:
             return None
         if length + entered > len(xs):
-            _Pad.__init__(_pad, 2 * (length + entered))
+            _Buffers.__init__(_buffers, 2 * (length + entered))
             return self.along(points, count, effort)
         listed: Sequence[tuple[float, str]] = ()
         if entered:

@@ -3,12 +3,12 @@
 from math import floor, inf, sqrt
 from typing import NamedTuple
 
-from battlesim.terrain.arrays import Doors, Floats, Ints, Numbers, Path, Singles
+from battlesim.terrain.arrays import Entries, Floats, Indices, Ints, PathBuffer, Singles
 from battlesim.terrain.kernels import Kernel, inner
 
 GRAZE = 1e-3
 """Fewer metres than this within an enemy's reach do not count."""
-DREAD = 1e5
+DANGER_COST = 1e5
 """What a metre within an enemy's reach costs a rider: more than any way round."""
 NOWHERE = 1 << 30
 """The region of a point that can reach no node."""
@@ -29,7 +29,7 @@ class Graph(NamedTuple):
 
 
 class Frontier(NamedTuple):
-    """Room for a search. A node's entries hold only while it bears the search's stamp."""
+    """The arrays of a search. A node's entries hold only while it bears the search's stamp."""
 
     stamps: Floats
     spent: Floats
@@ -38,20 +38,20 @@ class Frontier(NamedTuple):
     exits: Floats
     """The cost of leaving the mesh there for the goal."""
     parents: Ints
-    places: Numbers
+    places: Indices
     """Where the node is in the heap; -1 before it enters, and -2 once it has left."""
     heap: Ints
     keys: Floats
     bounds: Floats
 
 
-class Guide(NamedTuple):
-    """What a search expects of the way ahead."""
+class Heuristic(NamedTuple):
+    """How A* estimates the cost from a node to the goal."""
 
     least: float
     """No metre costs less."""
-    haste: float
-    """Expectations count this many times, and the way found is at worst this much too dear."""
+    greed: float
+    """Estimates count this many times, and the way found is at worst this much too dear."""
     landmarks: Singles
     """For each node, its cost from each landmark. There may be none."""
 
@@ -64,7 +64,7 @@ class Threat(NamedTuple):
     ends: Floats
     reach: float
     bars: bool
-    """Whether that ground is barred, or only dreaded."""
+    """Whether that ground is barred, or only costs `DANGER_COST`."""
 
 
 @inner
@@ -115,33 +115,15 @@ def around(graph: Graph, x: float, y: float, fewest: int, nodes: Ints) -> int:
 
 
 @Kernel
-def fill_regions(graph: Graph, costs: Singles, regions: Ints, stack: Ints) -> None:
-    """Number the parts of the mesh within which troops can move. `regions` starts at -1."""
-    firsts, links, region = graph.firsts, graph.links, 0
-    for seed in range(len(regions)):
-        if regions[seed] < 0:
-            regions[seed], stack[0], count = region, seed, 1
-            while count:
-                count -= 1
-                node = stack[count]
-                for link in range(firsts[node], firsts[node + 1]):
-                    other = links[link, 0]
-                    if regions[other] < 0 and costs[links[link, 1]] < inf:
-                        regions[other], stack[count] = region, other
-                        count += 1
-            region += 1
-
-
-@Kernel
-def best_region(regions: Ints, doors: Doors, count: int) -> int:
-    """The first region that some doors lead to. Those to any other are shut."""
+def best_region(regions: Ints, entries: Entries, count: int) -> int:
+    """The largest region that some entry nodes lie in. The others' costs are made infinite."""
     best = NOWHERE
     for i in range(count):
-        if doors.tolls[i] < inf and regions[doors.nodes[i]] < best:
-            best = regions[doors.nodes[i]]
+        if entries.costs[i] < inf and regions[entries.nodes[i]] < best:
+            best = regions[entries.nodes[i]]
     for i in range(count):
-        if regions[doors.nodes[i]] != best:
-            doors.tolls[i] = inf
+        if regions[entries.nodes[i]] != best:
+            entries.costs[i] = inf
     return best
 
 
@@ -193,7 +175,7 @@ def threatens(threat: Threat, points: Floats) -> bool:
 
 
 @inner
-def _rise(frontier: Frontier, place: int, node: int, key: float) -> None:
+def _sift_up(frontier: Frontier, place: int, node: int, key: float) -> None:
     heap, keys, places = frontier.heap, frontier.keys, frontier.places
     while place and keys[(place - 1) // 2] > key:
         above = (place - 1) // 2
@@ -204,7 +186,7 @@ def _rise(frontier: Frontier, place: int, node: int, key: float) -> None:
 
 @inner
 def _pop(frontier: Frontier, left: int) -> int:
-    """Take the first node off the heap, which leaves so many."""
+    """Take the first node off the heap, after which `left` nodes remain."""
     heap, keys, places = frontier.heap, frontier.keys, frontier.places
     first: int = heap[0]
     place = 0
@@ -214,65 +196,95 @@ def _pop(frontier: Frontier, left: int) -> int:
             below += 1
         heap[place], keys[place] = heap[below], keys[below]
         places[heap[place]], place = place, below
-    _rise(frontier, place, heap[left], keys[left])
+    _sift_up(frontier, place, heap[left], keys[left])
     places[first] = -2
     return first
 
 
 @inner
-def _meet(
-    frontier: Frontier, stamp: float, guide: Guide, points: Floats, node: int, x: float, y: float
+def _initialise(
+    frontier: Frontier,
+    stamp: float,
+    heuristic: Heuristic,
+    points: Floats,
+    node: int,
+    x: float,
+    y: float,
 ) -> None:
     """Fill in a node's entries, when a search for a point first comes upon it."""
-    least, haste, landmarks = guide
+    least, greed, landmarks = heuristic
     dx, dy = points[node, 0] - x, points[node, 1] - y
     ahead, bounds = least * sqrt(dx * dx + dy * dy), frontier.bounds
     for i in range(landmarks.shape[1]):
         ahead = max(ahead, bounds[i, 0] - landmarks[node, i], landmarks[node, i] - bounds[i, 1])
-    frontier.stamps[node], frontier.ahead[node], frontier.places[node] = stamp, haste * ahead, -1
+    frontier.stamps[node], frontier.ahead[node], frontier.places[node] = stamp, greed * ahead, -1
     frontier.spent[node] = frontier.exits[node] = inf
+
+
+@inner
+def _bound_goal(heuristic: Heuristic, goals: Entries, count: int, bounds: Floats) -> None:
+    """Write the two bounds that each landmark gives for the cost of reaching the goal."""
+    for i in range(heuristic.landmarks.shape[1]):
+        bounds[i, 0], bounds[i, 1] = inf, -inf
+        for entry in range(count):
+            cost, last_leg = heuristic.landmarks[goals.nodes[entry], i], goals.costs[entry]
+            bounds[i, 0] = min(bounds[i, 0], cost + last_leg)
+            bounds[i, 1] = max(bounds[i, 1], cost - last_leg)
+
+
+@inner
+def _danger_cost(threat: Threat, points: Floats, one: int, other: int) -> float:
+    """What the enemy adds to the cost of the edge between two nodes."""
+    if not threat.enemies.shape[0]:
+        return 0.0
+    exposure = _exposure(threat, points[one, 0], points[one, 1], points[other, 0], points[other, 1])
+    return inf if threat.bars and exposure > 0.0 else DANGER_COST * exposure
+
+
+@inner
+def _offer(frontier: Frontier, waiting: int, node: int, parent: int, cost: float) -> int:
+    """Put a node in the heap at a cost, if that is its best so far. Returns the heap's size."""
+    if cost < frontier.spent[node]:
+        frontier.spent[node], frontier.parents[node] = cost, parent
+        if frontier.places[node] < 0:
+            frontier.places[node] = waiting
+            waiting += 1
+        _sift_up(frontier, frontier.places[node], node, cost + frontier.ahead[node])
+    return waiting
 
 
 @Kernel
 def search(
     graph: Graph,
     costs: Singles,
-    guide: Guide,
+    heuristic: Heuristic,
     threat: Threat,
     frontier: Frontier,
     stamp: float,
-    starts: Doors,
+    starts: Entries,
     start_count: int,
-    goals: Doors,
+    goals: Entries,
     goal_count: int,
     x: float,
     y: float,
-    path: Path,
+    path: PathBuffer,
 ) -> int:
-    """A* from some doors to those of a point. With none to make for, it goes everywhere.
+    """A* from the start's entry nodes to those of the goal at x, y; with none, to every node.
 
     It writes the path but for its first point, and counts its points; 0 if there is none.
     """
     points, firsts, links = graph.points, graph.firsts, graph.links
-    stamps, spent, ahead, exits, parents, places, _, keys, bounds = frontier
-    for i in range(guide.landmarks.shape[1]):
-        bounds[i, 0], bounds[i, 1] = inf, -inf
-        for door in range(goal_count):
-            cost, toll = guide.landmarks[goals.nodes[door], i], goals.tolls[door]
-            bounds[i, 0] = min(bounds[i, 0], cost + toll)
-            bounds[i, 1] = max(bounds[i, 1], cost - toll)
-    for door in range(goal_count):
-        _meet(frontier, stamp, guide, points, goals.nodes[door], x, y)
-        exits[goals.nodes[door]] = goals.tolls[door]
+    stamps, spent, _, exits, _, places, _, keys, bounds = frontier
+    _bound_goal(heuristic, goals, goal_count, bounds)
+    for entry in range(goal_count):
+        _initialise(frontier, stamp, heuristic, points, goals.nodes[entry], x, y)
+        exits[goals.nodes[entry]] = goals.costs[entry]
     waiting = 0
-    for door in range(start_count):
-        node = starts.nodes[door]
-        if starts.tolls[door] < inf:
-            if stamps[node] != stamp:
-                _meet(frontier, stamp, guide, points, node, x, y)
-            spent[node], parents[node] = starts.tolls[door], -1
-            _rise(frontier, waiting, node, spent[node] + ahead[node])
-            waiting += 1
+    for entry in range(start_count):
+        node = starts.nodes[entry]
+        if stamps[node] != stamp:
+            _initialise(frontier, stamp, heuristic, points, node, x, y)
+        waiting = _offer(frontier, waiting, node, -1, starts.costs[entry])
 
     best, last = inf, -1
     while waiting and keys[0] < best:
@@ -282,28 +294,17 @@ def search(
             best, last = spent[node] + exits[node], node
         for link in range(firsts[node], firsts[node + 1]):
             other, cost = links[link, 0], spent[node] + costs[links[link, 1]]
-            if cost == inf:
-                continue
-            if stamps[other] != stamp:
-                _meet(frontier, stamp, guide, points, other, x, y)
+            if cost < inf and stamps[other] != stamp:
+                _initialise(frontier, stamp, heuristic, points, other, x, y)
             if cost < spent[other] and places[other] != -2:
-                if threat.enemies.shape[0]:
-                    exposure = _exposure(
-                        threat, points[node, 0], points[node, 1], points[other, 0], points[other, 1]
-                    )
-                    cost += inf if threat.bars and exposure > 0.0 else DREAD * exposure
-                if cost < spent[other]:
-                    spent[other], parents[other] = cost, node
-                    if places[other] < 0:
-                        places[other] = waiting
-                        waiting += 1
-                    _rise(frontier, places[other], other, cost + ahead[other])
+                cost += _danger_cost(threat, points, node, other)
+                waiting = _offer(frontier, waiting, other, node, cost)
     return _write_path(frontier, points, last, x, y, path) if last >= 0 else 0
 
 
 @inner
 def _write_path(
-    frontier: Frontier, points: Floats, last: int, x: float, y: float, path: Path
+    frontier: Frontier, points: Floats, last: int, x: float, y: float, path: PathBuffer
 ) -> int:
     spent, parents = frontier.spent, frontier.parents
     count, node = 2, last

@@ -9,7 +9,7 @@ import numpy as np
 
 from battlesim.core.measures import Point
 from battlesim.core.protocols.ground import AVOID_METRES, Way
-from battlesim.terrain.arrays import Floats, Ints, Path
+from battlesim.terrain.arrays import Floats, Ints, PathBuffer
 from battlesim.terrain.features.tracing import pull
 from battlesim.terrain.kernels import Kernel, inner
 from battlesim.terrain.routing.dangers import holds_source
@@ -35,22 +35,15 @@ class Wagons:
         self._quickest = lru_cache(maxsize=1 << 10)(self._find_quickest)
         self._road = lru_cache(maxsize=1 << 10)(self._find_road)
         self._link = lru_cache(maxsize=1 << 10)(self._find_link)
-        self._enemies: tuple[list[Point], Floats, dict[Point, float]] = [], _array([]), {}
 
     def way(self, start: Point, goal: Point, blocked: Sequence[Point]) -> Way | None:
         """See `Going.connected`."""
         way, points, ends = self._quickest(start, goal)
         if way is None or not blocked:
             return way
-        # A side asks for many ways past the same enemies, and from the same place.
-        known, enemies, ranges = self._enemies
-        if known != blocked:
-            _, enemies, ranges = self._enemies = list(blocked), _array(sorted(blocked)), {}
-        if start not in ranges:
-            ranges[start] = min(map(dist, blocked, repeat(start)))
-        if holds_source(ranges[start], start, goal):
+        if holds_source(min(map(dist, blocked, repeat(start))), start, goal):
             return None
-        threat = Threat(enemies, points[-1:], AVOID_METRES, True)
+        threat = Threat(_west_to_east(tuple(blocked)), points[-1:], AVOID_METRES, True)
         if not threatens.run(threat, points):
             return way
         if ends is None:
@@ -74,15 +67,15 @@ class Wagons:
         """
         if self._roads.regions[join] != self._roads.regions[leave]:
             return None
-        _, _, entries, exits, path = self._mesh.desk.room
+        work = self._mesh.workspace
         # Troops who are cut off are mostly in a small pocket: a search from there fails soon.
-        entries.nodes[0], exits.nodes[0] = leave, join
-        entries.tolls[0] = exits.tolls[0] = 0.0
-        points = self._mesh.points
+        work.starts.nodes[0], work.goals.nodes[0] = leave, join
+        work.starts.costs[0] = work.goals.costs[0] = 0.0
+        points, path = self._mesh.points, work.path
         count = self._roads.path(points[leave].tolist(), 1, points[join].tolist(), 1, threat)
-        if count < 6:  # Each end stands in the path twice: as a point, and as its door.
+        if count < 6:  # Each end stands in the path twice: as a point, and as its node.
             return [] if count else None
-        pace, inside = self._pace, Path(path.points[2:], path.bends, path.legs[2:])
+        pace, inside = self._pace, PathBuffer(path.points[2:], path.bends, path.legs[2:])
         _, count = pull.run(pace.table, pace.rates, pace.least, inf, inside, count - 4)
         road = pace.along(inside.points[count - 1 :: -1].copy(), count)
         return road and [road]
@@ -99,6 +92,11 @@ class Wagons:
         return way if firm else self._route(start, goal)
 
 
+@lru_cache(maxsize=2)  # A side asks for many ways past the same enemies.
+def _west_to_east(enemies: tuple[Point, ...]) -> Floats:
+    return _array(sorted(enemies))
+
+
 def _array(points: Sequence[Point]) -> Floats:
     return np.fromiter(chain.from_iterable(points), float, 2 * len(points)).reshape(-1, 2)
 
@@ -107,7 +105,7 @@ def _array(points: Sequence[Point]) -> Floats:
 def _nearest_of(
     spots: Floats, first: int, past: int, x: float, y: float, most: float
 ) -> tuple[int, float]:
-    """Of some spots in order from west to east, the nearest within a range (or -1), and its own."""
+    """The nearest spot within `most` metres (or -1), and its distance. Spots run west to east."""
     low, high = first, past
     while low < high:
         middle = (low + high) // 2

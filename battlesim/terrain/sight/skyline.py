@@ -3,8 +3,6 @@
 A line runs between the posts nearest to its ends, and is looked at wherever it crosses a row of
 posts. The sums are in whole numbers, so it is the same both ways and in a mirror. The raster is
 kept in tiles, and a kernel that meets one that is not built yet returns that tile's key.
-
-Most troops stand still in most turns, so the answers for recent lines are remembered.
 """
 
 from collections.abc import Callable
@@ -37,15 +35,10 @@ _WRAP = 128  # The directory wraps round after this many tiles, which no line sp
 _FAR = 1 << 20  # More tiles than lie between the origin and any map.
 _WORLD = 3e9  # Metres from the origin, within `_FAR` tiles.
 _PLACES = 2048  # For tiles, of 66 kB each.
-_SLOTS = 65521  # For remembered lines. A prime, so that they spread evenly.
-_SPAN = 1 << 13  # More posts than a line can run, east and west together.
-_NEAR = 1 << 16  # Lines that start within so many posts of the origin have a key.
 
 Tile = NDArray[np.int32]
 Directory = NDArray[np.int64]
 """For each tile that is built: its key times `_PLACES`, plus its place among the tiles."""
-Memory = NDArray[np.int64]
-"""For each line that is remembered: twice its key, plus its answer."""
 
 
 @inner
@@ -62,30 +55,17 @@ def _find(directory: Directory, column: int, row: int) -> int:
 
 
 @inner
-def _look(
-    directory: Directory, tiles: Tile, memory: Memory, x0: float, y0: float, x1: float, y1: float
-) -> int:
+def _look(directory: Directory, tiles: Tile, x0: float, y0: float, x1: float, y1: float) -> int:
     """`_SEEN`, `_HIDDEN`, or minus the key of a tile that it needs."""
     if len(directory) == 1:
         return _SEEN  # The open plain.
     if not abs(x0) + abs(y0) + abs(x1) + abs(y1) < _WORLD:
         raise ValueError("a position is not a number, or is far beyond any map")
-    if x1 < x0:
-        x0, y0, x1, y1 = x1, y1, x0, y0  # So that it has one key from both ends.
     i, j = _post(x0), _post(y0)
     east, north = _post(x1) - i, _post(y1) - j
-    if east > _HORIZON or abs(north) > _HORIZON:
+    if abs(east) > _HORIZON or abs(north) > _HORIZON:
         return _HIDDEN
-    if abs(i) >= _NEAR or abs(j) >= _NEAR:
-        return _follow(directory, tiles, i, j, east, north)
-    key = (((i + _NEAR) * 2 * _NEAR + j + _NEAR) * _SPAN + east) * _SPAN + north + _HORIZON
-    known: int = memory[key % _SLOTS]
-    if known >> 1 == key:
-        return known & 1
-    answer = _follow(directory, tiles, i, j, east, north)
-    if answer >= 0:
-        memory[key % _SLOTS] = 2 * key + answer
-    return answer
+    return _follow(directory, tiles, i, j, east, north)
 
 
 @inner
@@ -112,11 +92,9 @@ def _follow(directory: Directory, tiles: Tile, i: int, j: int, east: int, north:
     next_i, next_j = (1, 0) if steep else (0, 1)
     one_screen, deep = here == there, False
     for step in range(1, steps):
-        line, past, i, j = line + rise, past + aside, i + on_i, j + on_j
-        if past >= steps:
-            past, i, j = past - steps, i + next_i, j + next_j
-        elif past < 0:
-            past, i, j = past + steps, i - next_i, j - next_j
+        line, past = line + rise, past + aside
+        over = 1 if past >= steps else -1 if past < 0 else 0
+        past, i, j = past - over * steps, i + on_i + over * next_i, j + on_j + over * next_j
         if i // SIDE != column or j // SIDE != row:
             column, row = i // SIDE, j // SIDE
             tile = _find(directory, column, row)
@@ -166,25 +144,23 @@ def _bring_nearest(found: Rows, ranges: Points, first: int, count: int) -> None:
 
 
 @Kernel
-def _line(
-    directory: Directory, tiles: Tile, memory: Memory, x0: float, y0: float, x1: float, y1: float
-) -> int:
-    return _look(directory, tiles, memory, x0, y0, x1, y1)
+def _line(directory: Directory, tiles: Tile, x0: float, y0: float, x1: float, y1: float) -> int:
+    return _look(directory, tiles, x0, y0, x1, y1)
 
 
 @Kernel
 def _all_seen(
-    directory: Directory, tiles: Tile, memory: Memory, points: Points, found: Rows, ranges: Points,
+    directory: Directory, tiles: Tile, points: Points, found: Rows, ranges: Points,
     eye: int, among: Rows, metres: float, most: int,
 ) -> int:  # fmt: skip
-    """How many are seen, whom it leaves at the front of `found`; or minus a tile's key."""
+    """Move the rows in sight to the front of `found`, and count them; or minus a tile's key."""
     x, y, seen = points[eye, 0], points[eye, 1], 0
     count = _in_range(points, eye, among, metres, found, ranges)
     for index in range(count):
         if most:
             _bring_nearest(found, ranges, index, count)
         row = found[index]
-        answer = _look(directory, tiles, memory, x, y, points[row, 0], points[row, 1])
+        answer = _look(directory, tiles, x, y, points[row, 0], points[row, 1])
         if answer < 0:
             return answer
         found[seen] = row
@@ -196,7 +172,7 @@ def _all_seen(
 
 @Kernel
 def _nearest_seen(
-    directory: Directory, tiles: Tile, memory: Memory, points: Points, found: Rows, ranges: Points,
+    directory: Directory, tiles: Tile, points: Points, found: Rows, ranges: Points,
     eyes: Rows, among: Rows, metres: float, close: float, first: int, nearest: Rows,
 ) -> tuple[int, int]:  # fmt: skip
     """Fill `nearest` from `first` on. Returns how far it got, and minus a tile's key or 0."""
@@ -208,7 +184,7 @@ def _nearest_seen(
             _bring_nearest(found, ranges, index, count)
             if ranges[index] <= metres * metres:
                 row = found[index]
-                answer = _look(directory, tiles, memory, x, y, points[row, 0], points[row, 1])
+                answer = _look(directory, tiles, x, y, points[row, 0], points[row, 1])
                 if answer < 0:
                     return number, answer
                 if answer == _SEEN:
@@ -222,8 +198,8 @@ class Skyline:
     """The raster of one map. `build` makes the tile at a column and a row; None is open plain."""
 
     kept = _PLACES
-    """With this many tiles built, it lets them all go."""
-    raster: tuple[Directory, Tile, Memory]
+    """Once this many tiles are built, they are all dropped."""
+    raster: tuple[Directory, Tile]
     _used: int
 
     def __init__(self, build: Callable[[int, int], Tile] | None) -> None:
@@ -234,8 +210,8 @@ class Skyline:
     def in_sight(self, x0: float, y0: float, x1: float, y1: float) -> bool:
         """See `Ground.in_sight`."""
         while True:
-            directory, tiles, memory = self.raster
-            answer = _line.run(directory, tiles, memory, x0, y0, x1, y1)
+            directory, tiles = self.raster
+            answer = _line.run(directory, tiles, x0, y0, x1, y1)
             if answer >= 0:
                 return answer == _SEEN
             self.fetch(-answer)
@@ -252,26 +228,25 @@ class Skyline:
         with self._lock:
             if self._used == self.kept:
                 self._clear()
-            directory, tiles, memory = self.raster
+            directory, tiles = self.raster
             if tile.any():
                 if self._used == len(tiles):
                     directory, tiles = directory.copy(), np.concatenate([tiles, tiles])
                 place, self._used = self._used, self._used + 1
                 tiles[place] = tile
             directory[column % _WRAP * _WRAP + row % _WRAP] = key * _PLACES + place
-            self.raster = directory, tiles, memory
+            self.raster = directory, tiles
 
     def _clear(self) -> None:
         self._used = 1  # All bare, flat tiles share the first place.
         self.raster = (
             np.zeros(1 if self._build is None else _WRAP * _WRAP, np.int64),
             np.zeros((1, SIDE + 1, SIDE + 1), np.int32),
-            np.zeros(1 if self._build is None else _SLOTS, np.int64),
         )
 
 
 class Spyglass:
-    """Follows `core.ground.Spyglass`."""
+    """Follows `core.protocols.ground.Spyglass`."""
 
     def __init__(self, skyline: Skyline, points: Points) -> None:
         self._skyline = skyline
@@ -283,18 +258,9 @@ class Spyglass:
 
     def seen(self, eye: int, among: Rows, metres: float, most: int = 0) -> list[int]:
         while True:
-            directory, tiles, memory = self._skyline.raster
+            directory, tiles = self._skyline.raster
             count = _all_seen.run(
-                directory,
-                tiles,
-                memory,
-                self._points,
-                self._found,
-                self._ranges,
-                eye,
-                among,
-                metres,
-                most,
+                directory, tiles, self._points, self._found, self._ranges, eye, among, metres, most
             )
             if count >= 0:
                 return self._listed[:count].tolist() if count else []
@@ -305,9 +271,9 @@ class Spyglass:
     ) -> tuple[list[int], list[int]]:
         done = 0
         while True:
-            directory, tiles, memory = self._skyline.raster
+            directory, tiles = self._skyline.raster
             done, wanted = _nearest_seen.run(
-                directory, tiles, memory, self._points, self._found, self._ranges,
+                directory, tiles, self._points, self._found, self._ranges,
                 eyes, among, metres, close, done, self._nearest,
             )  # fmt: skip
             if not wanted:
