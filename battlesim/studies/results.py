@@ -1,37 +1,32 @@
 """A study that has been fought: its runs, and what they show."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from battlesim.battle import fight
-from battlesim.core.errors import InputError, Problem, unknown
-from battlesim.core.measures import clock
-from battlesim.core.result import Result
+from battlesim.core.errors import InputError, Problem
 from battlesim.core.wording import count
-from battlesim.scenario import Scenario
 from battlesim.studies.build import this_build
 from battlesim.studies.explain.explanation import MOST_REPLAYED, Explanation, explain
+from battlesim.studies.rows import StudyRows
 from battlesim.studies.stats import formatting
 from battlesim.studies.stats.curves import Curve, curves
 from battlesim.studies.stats.sensitivity import Sensitivity, sensitivities
-from battlesim.studies.stats.summary import Summary, summarise, widest_interval
+from battlesim.studies.stats.summary import widest_interval
 from battlesim.studies.store.files import MANIFEST
 from battlesim.studies.store.folder import Store
 from battlesim.studies.store.manifest import Manifest
-from battlesim.studies.store.runs import Columns, Tally, arm_table, in_order, joined
+from battlesim.studies.store.runs import Columns, arm_table, in_order, joined
 from battlesim.studies.warnings import cautions
 
 CAVEAT = "Intervals are 95%, and cover the luck of the dice, not the faults of the model."
 _ARMS_SHOWN = 60
-_ARMS_NAMED = 12
 
 
 class Failure(NamedTuple):
@@ -43,11 +38,9 @@ class Failure(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Study:
+class Study(StudyRows):
     """`runs` is a pyarrow Table with one row a battle, by arm and then by seed."""
 
-    manifest: Manifest
-    runs: pa.Table
     saved_in: Path | None = None
     """The folder that the call which gave this study wrote to. None if it only read."""
 
@@ -67,11 +60,6 @@ class Study:
         return cls(
             manifest, in_order(manifest.plan, joined(parts), manifest.seed, manifest.replications)
         )
-
-    @cached_property
-    def arms(self) -> Mapping[str, Summary]:
-        """Each arm's chances, losses and change from its baseline, by name."""
-        return {summary.arm.name: summary for summary in summarise(self.tally)}
 
     @property
     def summary(self) -> pa.Table:
@@ -116,11 +104,6 @@ class Study:
             )
         return [*manifest.plan.warnings, *found]
 
-    @cached_property
-    def tally(self) -> Tally:
-        """The runs as arrays of arms by seeds."""
-        return Tally(self.manifest.plan, self.runs, self.manifest.seed, self.manifest.replications)
-
     @property
     def heading(self) -> str:
         """The battle, the rules and the seeds."""
@@ -133,59 +116,6 @@ class Study:
             battles += f" in each of {len(plan.arms):,} arms"
         told = f"{plan.title} under {rules}: {battles}, from seed {seed}"
         return f"{told}. {self.forked}" if self.forked else told
-
-    @property
-    def forked(self) -> str | None:
-        """Of a fork, a sentence that says so."""
-        if (fork := self.manifest.fork) is None:
-            return None
-        when = clock(self.manifest.plan.start, fork.t)
-        return f"Each continues the battle of seed {fork.seed} as it stood at {when}"
-
-    def arm_number(self, name: str) -> int:
-        """By its name; or by its varied value, or as `baseline`, where that fits one arm alone."""
-        if name in self.tally.number:
-            return self.tally.number[name]
-
-        def bare(text: object) -> str:
-            return str(text).replace(" ", "")
-
-        fitting = [
-            number
-            for number, arm in enumerate(self.manifest.plan.arms)
-            if bare(name) in map(bare, arm.spellings())
-            or (name == "baseline" and arm.baseline is None)
-        ]
-        if not fitting:
-            raise InputError(unknown("arm", name, self.tally.number))
-        if len(fitting) > 1:
-            names = [repr(self.manifest.plan.arms[number].name) for number in fitting]
-            if more := names[_ARMS_NAMED:]:
-                names[_ARMS_NAMED:] = [f"and {len(more):,} more"]
-            raise InputError(f"{name!r} fits {len(fitting):,} arms; choose from {', '.join(names)}")
-        return fitting[0]
-
-    def scenario(self, arm: str) -> Scenario:
-        """What that arm fought."""
-        return self.manifest.scenario(self.arm_number(arm))
-
-    def replay(self, arm: str, seed: int) -> Result:
-        """The battle of any row again, with its records."""
-        return fight(self.scenario(arm), seed, self.manifest.fork, True)
-
-    def mismatch(self, arm: int, seed: int, cells: Mapping[str, Any]) -> str | None:
-        """How a replay's cells differ from its stored row, if there is one and they do."""
-        fought, offset = self.tally.fought, seed - self.manifest.seed
-        if not (0 <= offset < fought.shape[1] and fought[arm, offset]):
-            return None
-        index = np.count_nonzero(fought[:arm]) + np.count_nonzero(fought[arm, :offset])
-        (row,) = self.runs.slice(index, 1).to_pylist()
-        for column, now in {"error": None, **cells}.items():
-            then = row.get(column, now)
-            if then != now and (then == then or now == now):  # A measure may be NaN.
-                what = f"the measure {column!r}" if column in self.manifest.measures else column
-                return f"does not give its stored row: {what} is {now!r}, not {then!r}"
-        return None
 
     def explain(
         self,

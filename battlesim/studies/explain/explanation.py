@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,13 +22,11 @@ from battlesim.studies.explain import differences as d
 from battlesim.studies.explain.differences import Difference, Finding, LedgerLine, Way
 from battlesim.studies.explain.digest import Digest, Fight, OrderKey, digest
 from battlesim.studies.progress import watching
+from battlesim.studies.rows import StudyRows
 from battlesim.studies.stats.intervals import Estimate, rate_difference
 from battlesim.studies.workers.dispatch import Dispatcher
 from battlesim.studies.workers.fighting import Job, Kit
 from battlesim.studies.workers.pool import crew_of
-
-if TYPE_CHECKING:
-    from battlesim.studies.results import Study
 
 MOST_REPLAYED = 100
 """Pairs of each way, unless the caller says otherwise."""
@@ -77,7 +75,7 @@ class Pair:
 class Explanation:
     """`arm` compared with `against`, following the fortunes of `side`."""
 
-    study: "Study"
+    study: StudyRows
     arm: str
     against: str
     side: str
@@ -157,7 +155,7 @@ class _Witness(Kit):
 
 
 def explain(
-    study: "Study", arm: str | None, against: str | None, most: int, workers: int, progress: bool
+    study: StudyRows, arm: str | None, against: str | None, most: int, workers: int, progress: bool
 ) -> Explanation:
     """Replays the first `most` pairs of each way. Seeds are alike, so those are a fair sample."""
     if isinstance(most, bool) or not isinstance(most, int) or most < 1:
@@ -214,7 +212,7 @@ def _leading(fights: Iterable[Finding], main: Way, side: str) -> Finding | None:
     return max(seen, key=lambda finding: sum(finding.ways[main].orders.values()), default=None)
 
 
-def _chosen(study: "Study", arm: str | None, against: str | None) -> tuple[int, int]:
+def _chosen(study: StudyRows, arm: str | None, against: str | None) -> tuple[int, int]:
     """What is not named is chosen to give the greatest change in the chance to win."""
     arms, tally = study.manifest.plan.arms, study.tally
     if len(arms) == 1:
@@ -250,7 +248,7 @@ def _chosen(study: "Study", arm: str | None, against: str | None) -> tuple[int, 
 
 
 def _replayed(
-    study: "Study", arms: tuple[int, int], seeds: Sequence[int], workers: int, progress: bool
+    study: StudyRows, arms: tuple[int, int], seeds: Sequence[int], workers: int, progress: bool
 ) -> tuple[dict[int, tuple[Digest, Digest]], list[Mismatch]]:
     """Each seed's two digests, if both replays give their stored rows."""
     names = {number: study.manifest.plan.arms[number].name for number in arms}
@@ -278,7 +276,7 @@ def _replayed(
 
 
 def _typical(
-    study: "Study",
+    study: StudyRows,
     arms: tuple[int, int],
     side: str,
     flips: Mapping[int, Sequence[Difference]],
