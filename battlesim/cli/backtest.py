@@ -112,7 +112,7 @@ def calibrate(
     for warning in table.warnings:
         warn(warning)
     judged = read_battles(source, judged=True) if table.has_ratings else None
-    effort = calibrating.Effort(settings, n, folds, check_runs, seed)
+    effort = calibrating.FitEffort(settings, n, folds, check_runs, seed)
     with batches.stopping(f". The finished battles are in {out}, and the same command resumes"):
         found = calibrating.calibrate(
             table, judged, base, effort, out, batches.or_all_cores(workers), progress=True

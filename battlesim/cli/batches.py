@@ -35,17 +35,17 @@ StoredPluginsOption = Annotated[
 
 
 def or_all_cores(workers: int | None) -> int:
-    """What `--workers` comes to."""
+    """The number of workers: as given, or else one for each core."""
     return cores() if workers is None else workers
 
 
 def cores() -> int:
-    """Those that this process may use."""
+    """The number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def opened(folder: str, stored_plugins: bool) -> "Study":
-    """A folder's code is run only when the user says so."""
+    """The study in `folder`. The plug-ins that it keeps are run only if `stored_plugins`."""
     from battlesim.core import plugins
     from battlesim.studies import Study
 

@@ -38,7 +38,7 @@ def _rows(table: Path) -> int:
 
 
 def _shipped() -> dict[str, dict[str, Any]]:
-    """Read from the files' top keys alone: no map is opened, and no rule system imported."""
+    """What is shipped, from the files' top keys: no map is opened, no rule system imported."""
     from battlesim.inputs.yaml_file import read_yaml
     from battlesim.scenario import library
 

@@ -130,7 +130,7 @@ def _source(
 
 
 def _check_row(study: "Study", arm: int, staged: "Staging", result: "Result") -> None:
-    """A later build may fight it otherwise; in the study's own, that is a fault."""
+    """Warn if a replay differs from its stored row. With the study's own build, also fail."""
     from battlesim.studies.workers.fighting import cells_of
 
     if cause := study.mismatch(arm, staged.seed, cells_of(result, staged.scenario.setup)):
@@ -140,7 +140,7 @@ def _check_row(study: "Study", arm: int, staged: "Staging", result: "Result") ->
 
 
 def _forks(staged: "Staging") -> list[_Forked]:
-    """The earliest first. A row of a forked study may be forked again."""
+    """The battle's forks, earliest first. A row of a forked study may be forked again."""
     forks, fork, after = [], staged.fork, staged.seed
     while fork is not None:
         forks.append(_Forked(fork.t, clock(staged.scenario.setup.start, fork.t), fork.seed, after))

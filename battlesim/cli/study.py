@@ -129,7 +129,7 @@ def _values(text: str) -> list[Any]:
 
 
 def _leave_report(found: "Study", out: Path, quietly: bool) -> None:
-    """Last of all, so that the tables never wait for it."""
+    """Write the report. It comes last, so that the tables never wait for it."""
     from battlesim.report.study.page import leave_report
     from battlesim.studies.store.files import PAGE
 

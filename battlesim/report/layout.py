@@ -15,12 +15,12 @@ STAGE_HEADINGS = ("write", "delay", "wait", "ride", "seek", "react")
 
 
 def spaced(*blocks: RenderableType) -> Group:
-    """With a blank line between each two."""
+    """The blocks, with a blank line between each two."""
     return Group(*[part for block in blocks for part in (Text(), block)][1:])
 
 
 def table(title: str, headings: Sequence[str]) -> Table:
-    """Labels, which may wrap, and then figures, which may not."""
+    """An empty table: a column of labels, which may wrap, then of figures, which may not."""
     made = Table(
         title=Text(title, style="bold"),
         title_justify="left",

@@ -13,7 +13,7 @@ _DECIDING = ("core", "terrain", "engine", "rules", "doctrine", "inputs", "scenar
 
 
 class Build(NamedTuple):
-    """A version is not enough to go by, since a checkout keeps its number while it is edited."""
+    """A version and a hash of the code, since a checkout keeps its version while it is edited."""
 
     version: str
     code: str
@@ -25,7 +25,7 @@ class Build(NamedTuple):
 
 @cache
 def this_build() -> Build:
-    """The same for a checkout and for a wheel that is made from it, on any system."""
+    """The running build. A checkout and the wheel that is made from it give the same."""
     files = [_PACKAGE / "battle.py", _PACKAGE / "studies" / "workers" / "fighting.py"]
     files += [file for layer in _DECIDING for file in (_PACKAGE / layer).rglob("*.py")]
     files += library.doctrines().values()

@@ -1,4 +1,4 @@
-"""Carrying a study out, from what is asked to what is found."""
+"""Carrying a study out: planning it, reading or resuming its folder, and fighting its battles."""
 
 import os
 import warnings
@@ -26,8 +26,8 @@ from battlesim.studies.store.manifest import Manifest
 from battlesim.studies.store.runs import Columns, Tally, joined, without_failures
 from battlesim.studies.workers.cluster import Cluster
 from battlesim.studies.workers.dispatch import Dispatcher
-from battlesim.studies.workers.fighting import Job, Kit, Measure, Row
-from battlesim.studies.workers.pool import Crew, check_workers, crew_of
+from battlesim.studies.workers.fighting import BattleRunner, Job, Measure, Row
+from battlesim.studies.workers.pool import Executor, check_workers, local_executor
 
 _BLOCK = 50
 """Every arm fights this many seeds before any goes on, so that a stopped study has pairs."""
@@ -107,7 +107,7 @@ def conduct(
     progress: bool,
     command: Sequence[str] = (),
 ) -> Study:
-    """Fight what is asked for and `out` does not hold yet."""
+    """Fight the battles that `source` and `choices` ask for, but for those that `out` holds."""
     _check(measures, workers, scheduler)
     with ExitStack() as stack:
         watcher = stack.enter_context(watching(progress))
@@ -123,14 +123,14 @@ def conduct(
             if is_in_place and not measures and (found := _read(stored, size, source, watcher)):
                 return found
             manifest = stored.manifest.renewed(size, measures, keeps_arm_names=is_in_place)
-        kit = Kit(manifest.inputs, dict(measures), manifest.forks)
-        crew = stack.enter_context(closing(_crew(kit, workers, scheduler, watcher)))
-        campaign = _Campaign(manifest, Dispatcher(crew), watcher)
+        runner = BattleRunner(manifest.inputs, dict(measures), manifest.forks)
+        executor = stack.enter_context(closing(_executor(runner, workers, scheduler, watcher)))
+        collector = _RunCollector(manifest, Dispatcher(executor), watcher)
         store = None if out is None else Store(out)
         if store is not None:
             stack.enter_context(store.writing())
-            campaign.resume(store, kit)
-        found = campaign.finish(_replications(manifest.size, campaign.tally_after))
+            collector.resume(store, runner)
+        found = collector.finish(_replications(manifest.size, collector.tally_after))
         if found.failures and not progress:
             watcher.notify(f"{len(found.failures)} of the battles failed; see Study.failures")
     is_saved = store is not None and (store.has_changed or not is_in_place)
@@ -182,8 +182,8 @@ def _need(stored: Manifest, folder: str | os.PathLike[str]) -> str | None:
     return None
 
 
-class _Campaign:
-    """The runs so far, and the means to add to them."""
+class _RunCollector:
+    """Holds a study's runs so far, fights the missing ones, and keeps them in a store."""
 
     def __init__(self, manifest: Manifest, dispatcher: Dispatcher, watcher: Watcher) -> None:
         self._manifest = manifest
@@ -194,12 +194,12 @@ class _Campaign:
         self._store: Store | None = None
         self._stored = 0
         """How many replications had been begun before."""
-        self._foreign: Study | None = None
+        self._of_other_build: Study | None = None
         """Stored runs of another build, until this one has been seen to give them too."""
         self._to_retry: dict[Job, str] = {}
         """The stored battles that failed and have not been tried again, with their errors."""
 
-    def resume(self, store: Store, kit: Kit) -> None:
+    def resume(self, store: Store, runner: BattleRunner) -> None:
         """Keep the runs in `store`, and take up those that it has, if they are of this study."""
         self._store = store
         if (old := Manifest.of(store)) is None:
@@ -208,9 +208,9 @@ class _Campaign:
         if parts := store.parts():
             stored = Study.of(old, parts)
             if old.is_of_this_build:
-                resuming.check_some_rows(stored, kit, store.folder)
+                resuming.check_some_rows(stored, runner, store.folder)
             else:
-                self._foreign = stored
+                self._of_other_build = stored
             self._columns.keep_to(parts[0])
             self._parts = parts
             last_seed = joined(parts)["seed"].to_numpy().max(initial=old.seed - 1)
@@ -221,8 +221,8 @@ class _Campaign:
     def finish(self, n: int) -> Study:
         """The study of the first `n` replications, with its summary stored."""
         self._fight(n)
-        if self._foreign is not None:
-            return Study.of(replace(self._foreign.manifest, replications=n), self._parts)
+        if self._of_other_build is not None:
+            return Study.of(replace(self._of_other_build.manifest, replications=n), self._parts)
         found = Study.of(replace(self._manifest, replications=n), self._parts)
         # A smaller -n only looks at the first runs; the folder still describes them all.
         if self._store is not None and n >= self._stored:
@@ -238,11 +238,11 @@ class _Campaign:
                 missing[arm, seed - self._manifest.seed] = True
         if not (left := int(missing.sum())):
             return
-        if self._store is not None and (old := self._foreign) is not None:
+        if self._store is not None and (old := self._of_other_build) is not None:
             resuming.check_all_rows(old, self._dispatcher, self._watcher, self._store.folder)
             ours = replace(self._manifest, replications=old.manifest.replications)
             self._store.write_manifest(ours.as_json())
-            self._foreign = None
+            self._of_other_build = None
         if self._store is not None and n >= self._stored:
             self._store.write_manifest(replace(self._manifest, replications=n).as_json())
         self._watcher.expect(missing.size - left, missing.size)
@@ -294,7 +294,9 @@ def _check(measures: Mapping[str, Measure], workers: int | None, scheduler: str 
         raise InputError("measures must map each column's name to a function of a result")
 
 
-def _crew(kit: Kit, workers: int | None, scheduler: str | None, watcher: Watcher) -> Crew:
+def _executor(
+    runner: BattleRunner, workers: int | None, scheduler: str | None, watcher: Watcher
+) -> Executor:
     if scheduler is not None:
-        return Cluster(kit.parcel(), scheduler, watcher.notify)
-    return crew_of(kit, workers or 1, watcher.notify)
+        return Cluster(runner.pickled(), scheduler, watcher.notify)
+    return local_executor(runner, workers or 1, watcher.notify)

@@ -15,7 +15,7 @@ from rich.progress import (
 
 
 class Watcher:
-    """Follows a study. Without a bar, notices are Python warnings."""
+    """Shows a study's progress and notices. Without a bar, notices are Python warnings."""
 
     def __init__(self, bar: Progress | None) -> None:
         self._bar = bar
@@ -39,7 +39,7 @@ class Watcher:
 
 @contextmanager
 def watching(shown: bool) -> Iterator[Watcher]:
-    """The bar has no thread of its own, since forking a process that has threads is unsafe."""
+    """A watcher, with a bar if `shown`. The bar has no thread, as threads make forking unsafe."""
     if not shown:
         yield Watcher(None)
         return

@@ -63,7 +63,7 @@ class Study(StudyRows):
 
     @property
     def summary(self) -> pa.Table:
-        """The same as a table, one row an arm, with its variant and settings as the runs have."""
+        """`arms` as a table, one row an arm, with its variant and settings as in the runs."""
         arms = arm_table(self.manifest.plan)
         found = pa.Table.from_pylist([summary.as_row() for summary in self.arms.values()])
         return pa.table([*arms.columns, *found.columns], [*arms.column_names, *found.column_names])
@@ -80,7 +80,7 @@ class Study(StudyRows):
 
     @cached_property
     def failures(self) -> Sequence[Failure]:
-        """These battles count in no rate and no mean."""
+        """The battles that could not be finished. They count in no rate and no mean."""
         failed = self.runs.select(Failure._fields).filter(pc.is_valid(self.runs["error"]))
         return [Failure(**row) for row in failed.to_pylist()]
 

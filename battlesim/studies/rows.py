@@ -39,14 +39,14 @@ class StudyRows:
 
     @property
     def forked(self) -> str | None:
-        """Of a fork, a sentence that says so."""
+        """For a study of a fork, a sentence that says so."""
         if (fork := self.manifest.fork) is None:
             return None
         when = clock(self.manifest.plan.start, fork.t)
         return f"Each continues the battle of seed {fork.seed} as it stood at {when}"
 
     def arm_number(self, name: str) -> int:
-        """By its name; or by its varied value, or as `baseline`, where that fits one arm alone."""
+        """An arm's index, by its name; or by its value, or `baseline`, if only one arm fits."""
         if name in self.tally.number:
             return self.tally.number[name]
 
@@ -69,7 +69,7 @@ class StudyRows:
         return fitting[0]
 
     def scenario(self, arm: str) -> Scenario:
-        """What that arm fought."""
+        """The scenario that the arm fought."""
         return self.manifest.scenario(self.arm_number(arm))
 
     def replay(self, arm: str, seed: int) -> Result:

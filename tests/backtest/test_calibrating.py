@@ -6,10 +6,10 @@ import pytest
 import battlesim
 from battlesim.core.protocols.systems import Calibration
 from battlesim.scenario import library
-from battlesim.studies.backtest import logbook
+from battlesim.studies.backtest import trial_store
 from battlesim.studies.backtest.battle_table import Army, Situation
 from battlesim.studies.backtest.fitting import FOUGHT, RANGES, best_point, countings
-from battlesim.studies.backtest.trials import UNCOUNTED, Ground, Trial, fight_trials
+from battlesim.studies.backtest.trials import UNCOUNTED, PlainScenario, Trial, fight_trials
 from battlesim.studies.plan.sampling import unit_points
 from battlesim.studies.progress import watching
 
@@ -26,13 +26,13 @@ ROWS = [
 @pytest.fixture
 def fought(monkeypatch):
     """How many trials each stage has had to fight."""
-    counts, real = [], logbook.fight_trials
+    counts, real = [], trial_store.fight_trials
 
     def counted(trials, *more):
         counts.append(len(trials))
         return real(trials, *more)
 
-    monkeypatch.setattr(logbook, "fight_trials", counted)
+    monkeypatch.setattr(trial_store, "fight_trials", counted)
     return counts
 
 
@@ -56,7 +56,7 @@ def test_the_luck_of_the_fights_does_not_move_a_number_that_only_counts_losses()
 
 @pytest.mark.parametrize("rules", ["calibrated", "corsican-ogre"])
 def test_counting_a_run_again_gives_what_fighting_it_again_would(rules):
-    ground = Ground.of(Situation(Army(24_000, 7000), Army(18_000, 1000)), rules, {})
+    ground = PlainScenario.of(Situation(Army(24_000, 7000), Army(18_000, 1000)), rules, {})
     fixed, counts = {"pace": 0.3, "nerve": 0.5, "form": 0.6}, {"casualties": 0.6, "pursuit": 0.3}
     trials = [Trial(ground, range(3), Calibration(**fixed, **one)) for one in (UNCOUNTED, counts)]
     with watching(False) as watcher:

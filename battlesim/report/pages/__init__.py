@@ -59,6 +59,6 @@ def _texts(folder: Traversable, suffix: str) -> dict[str, str]:
 
 
 def _module(name: str, text: str) -> str:
-    """A module as an address. It has no folder there, so the import map names its siblings."""
+    """A script as a data URL. That has no folder, so the import map names its siblings."""
     source = f"{_SIBLING.sub('page/', text)}//# sourceURL={name}\n"
     return f"data:text/javascript;charset=utf-8;base64,{b64encode(source.encode()).decode()}"

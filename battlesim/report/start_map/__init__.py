@@ -23,7 +23,7 @@ from battlesim.report.outputs import PICTURE
 from battlesim.report.pages.palette import side_colours
 from battlesim.report.start_map.armies import army_keys, block_of, draw_forces, name_forces
 from battlesim.report.start_map.ground import INK, PAPER, draw_crossings, draw_features, draw_relief
-from battlesim.report.start_map.names import Names, shortened
+from battlesim.report.start_map.labels import Labels, shortened
 from battlesim.scenario import Scenario
 from battlesim.scenario.maps.chart import Bounds
 from battlesim.scenario.maps.projections import LOCAL, label
@@ -80,29 +80,29 @@ def start_map(scenario: Scenario) -> Figure:
 def _draw(
     axes: Axes, start: Muster, frame: Bounds, colours: Mapping[str, str], close: Bounds | None
 ) -> list[Artist]:
-    """The ground and the armies. Returns the ground's keys. The names of what is in `close` are
+    """Draw the ground and the armies, and give the ground's legend keys. Names in `close` are
     left to the close-up, but for its objectives and commanders in chief."""
-    setup, names, window = start.setup, Names(axes), shapely.box(*frame)
+    setup, labels, window = start.setup, Labels(axes), shapely.box(*frame)
     in_view = [f for f in setup.map.features if f.geometry.dwithin(window, 200)]
     keys = draw_features(axes, in_view) + draw_crossings(axes, start.ground.crossings)
     if setup.map.elevation is not None or any(f.kind == "hill" for f in setup.map.features):
         cell = setup.map.elevation.cell if setup.map.elevation else POST
         keys += draw_relief(axes, start.ground, frame, cell)
     _rule_edges(axes, start, frame)
-    _scale_and_north(axes, names, frame)
+    _scale_and_north(axes, labels, frame)
     forces = [force for force in setup.forces if _is_in(window, force.at)]
-    boxes = draw_forces(axes, names, start, colours, forces)
-    _draw_objectives(axes, names, start, colours, window)
+    boxes = draw_forces(axes, labels, start, colours, forces)
+    _draw_objectives(axes, labels, start, colours, window)
     rest = window if close is None else window.difference(shapely.box(*close))
     named = [force for force in forces if force.parent is None or _is_in(rest, force.at)]
     are_few = sum(force.arm != "hq" for force in forces) <= _MOST_NAMED
     units = [force for force in named if force.arm != "hq" and are_few]
     places = _places(start, rest)
     # A reader finds his way by the towns, so they come before all but the generals.
-    name_forces(names, start, colours, (force for force in named if force.arm == "hq"), boxes)
-    _name_places(axes, names, [each for each in places if "village" in each[1]])
-    name_forces(names, start, colours, units, boxes)
-    _name_places(axes, names, [each for each in places if "village" not in each[1]])
+    name_forces(labels, start, colours, (force for force in named if force.arm == "hq"), boxes)
+    _name_places(axes, labels, [each for each in places if "village" in each[1]])
+    name_forces(labels, start, colours, units, boxes)
+    _name_places(axes, labels, [each for each in places if "village" not in each[1]])
     return keys
 
 
@@ -182,8 +182,8 @@ def _rule_edges(axes: Axes, start: Muster, frame: Bounds) -> None:
             xs, ys, own, lines, colors="#2b272222", linewidths=0.4, linestyles="-", zorder=1
         )
         ticks, rising = [tick for tick in lines if edge.min() <= tick <= edge.max()], edge.argsort()
-        labels = [f"{round(tick, 8) + 0.0:.10g}" for tick in ticks]
-        axis.set_ticks(np.interp(ticks, edge[rising], metres[rising]), labels)
+        texts = [f"{round(tick, 8) + 0.0:.10g}" for tick in ticks]
+        axis.set_ticks(np.interp(ticks, edge[rising], metres[rising]), texts)
     axes.tick_params(labelsize=7.5, colors="#6d665c", length=3)
     for text in axes.get_yticklabels():
         text.set(rotation=90, va="center")
@@ -191,7 +191,7 @@ def _rule_edges(axes: Axes, start: Muster, frame: Bounds) -> None:
     axes.set_xlabel(f"Positions in {units}", size=7.5, color="#6d665c", loc="right")
 
 
-def _scale_and_north(axes: Axes, names: Names, frame: Bounds) -> None:
+def _scale_and_north(axes: Axes, labels: Labels, frame: Bounds) -> None:
     west, south, east, north = frame
     inch = (east - west) / axes.bbox.width * _DPI
     power = 10 ** floor(log10(2 * inch))
@@ -203,31 +203,31 @@ def _scale_and_north(axes: Axes, names: Names, frame: Bounds) -> None:
     said = f"{length / 1000:g} km" if length >= 1000 else f"{length:g} m"
     for metres, text in ((0, "0"), (length, said)):
         axes.text(x + metres, y + inch / 9, text, ha="center", size=8, zorder=8)
-    names.keep_clear(names.box([(x, y), (x + length + 0.2 * inch, y + inch / 4)], 6))
+    labels.keep_clear(labels.box([(x, y), (x + length + 0.2 * inch, y + inch / 4)], 6))
     x, y = east - 0.35 * inch, north - 0.75 * inch
     for side, fill in ((-1, INK), (1, "white")):
         blade = np.array([(0, 0.42), (0, 0.1), (0.1 * side, 0)]) * inch + (x, y)
         axes.fill(*blade.T, fc=fill, ec=INK, lw=0.6, zorder=8)
     axes.text(x, y + 0.47 * inch, "N", ha="center", weight="bold", zorder=8)
-    names.keep_clear(names.box([(x, y), (x, y + 0.55 * inch)], 18))
+    labels.keep_clear(labels.box([(x, y), (x, y + 0.55 * inch)], 18))
 
 
 def _draw_objectives(
-    axes: Axes, names: Names, start: Muster, colours: Mapping[str, str], window: shapely.Polygon
+    axes: Axes, labels: Labels, start: Muster, colours: Mapping[str, str], window: shapely.Polygon
 ) -> None:
     objectives = [objective for objective in start.setup.objectives if _is_in(window, objective.at)]
     for objective in objectives:
         fill = colours.get(objective.held_by or "", "#f0e442")
         axes.plot(*objective.at, "*", ms=17, mfc=fill, mec=INK, mew=0.8, zorder=5)
-    stars = [names.keep_clear(names.box(objective.at, 15)) for objective in objectives]
+    stars = [labels.keep_clear(labels.box(objective.at, 15)) for objective in objectives]
     for objective, box in zip(objectives, stars, strict=True):
-        names.write(
+        labels.write(
             shortened(objective.name), box, (0, 1), size=10.5, family="serif", weight="bold"
         )
 
 
 def _places(start: Muster, window: shapely.Geometry) -> list[tuple[Place, frozenset[str]]]:
-    """Those to name, with their kinds, the most telling first. A town's streets would bury the
+    """The places to name, with their kinds, most telling first. A town's streets would bury the
     map, so roads are named only where there are few."""
     done = {objective.name for objective in start.setup.objectives}
     places = []
@@ -242,13 +242,15 @@ def _places(start: Muster, window: shapely.Geometry) -> list[tuple[Place, frozen
     return [(place, kinds) for _, place, kinds in sorted(places, key=lambda each: each[0])]
 
 
-def _name_places(axes: Axes, names: Names, places: Sequence[tuple[Place, frozenset[str]]]) -> None:
+def _name_places(
+    axes: Axes, labels: Labels, places: Sequence[tuple[Place, frozenset[str]]]
+) -> None:
     for place, kinds in places:
         is_town = "village" in kinds
         colour = "#2d6f94" if kinds <= _WATERS else "#3f5f2e" if "woods" in kinds else "#4a4238"
         font: dict[str, Any] = {"size": 9} if is_town else {"size": 7.5, "style": "italic"}
-        box = names.box(place.at, 8 if is_town else 4)
-        is_written = names.write(
+        box = labels.box(place.at, 8 if is_town else 4)
+        is_written = labels.write(
             shortened(str(place.name)), box, family="serif", color=colour, **font
         )
         if is_written and kinds & {"place", "hill"}:
@@ -257,9 +259,9 @@ def _name_places(axes: Axes, names: Names, places: Sequence[tuple[Place, frozens
 
 def _legend(axes: Axes, keys: Sequence[Artist]) -> None:
     # A label that starts with an underscore would be dropped.
-    labels = [f"\N{ZERO WIDTH SPACE}{key.get_label()}" for key in keys]
+    texts = [f"\N{ZERO WIDTH SPACE}{key.get_label()}" for key in keys]
     place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.02, 1), "borderaxespad": 0}
-    axes.legend(keys, labels, frameon=False, labelspacing=0.65, fontsize=8.5, **place)
+    axes.legend(keys, texts, frameon=False, labelspacing=0.65, fontsize=8.5, **place)
 
 
 def _locator(figure: Figure, start: Muster, frame: Bounds) -> None:

@@ -17,7 +17,7 @@ from battlesim.core.measures import clock
 from battlesim.core.setup import Force
 from battlesim.core.units import Unit
 from battlesim.report.start_map.ground import INK
-from battlesim.report.start_map.names import Names, shortened
+from battlesim.report.start_map.labels import Labels, shortened
 from battlesim.scenario.starting_position import Muster
 
 _FLAG = Outline([(0, 0), (0, 2), (1.5, 1.5), (0, 1), (0, 0)])
@@ -32,7 +32,7 @@ def _at(unit: Unit, offsets: Sequence[tuple[float, float]]) -> Corners:
 
 
 def block_of(unit: Unit, pixel: float) -> Corners:
-    """Its front is true. Its depth is whatever can be seen, unless it stands deep."""
+    """The corners of a unit's block: its true front, and a depth that is enough to be seen."""
     half = unit.frontage / 2
     deep = {"square": 1.0, "column": 0.5, "march_column": 4.0}.get(unit.formation, 0.0)
     depth = max(unit.frontage * deep, min(13 * pixel, max(half, 8 * pixel)))
@@ -40,9 +40,9 @@ def block_of(unit: Unit, pixel: float) -> Corners:
 
 
 def draw_forces(
-    axes: Axes, names: Names, start: Muster, colours: Mapping[str, str], forces: Sequence[Force]
+    axes: Axes, labels: Labels, start: Muster, colours: Mapping[str, str], forces: Sequence[Force]
 ) -> dict[str, Bbox]:
-    """Blocks and flags. Returns the pixels that each covers."""
+    """Draw units as blocks and headquarters as flags, and give the pixels that each covers."""
     west, east = axes.get_xlim()
     pixel, boxes = (east - west) / axes.bbox.width, {}
     shapes: list[tuple[Corners, str, str]] = []
@@ -57,7 +57,7 @@ def draw_forces(
             turn = np.linspace(0, 2 * np.pi, 12)
             ball = block.mean(axis=0) + np.column_stack([np.cos(turn), np.sin(turn)]) * 3 * pixel
             shapes.append((ball, "white", "none"))
-        boxes[unit.name] = names.keep_clear(names.box([*block, *nose]))
+        boxes[unit.name] = labels.keep_clear(labels.box([*block, *nose]))
     corners, fills, edges = zip(*shapes, strict=True)
     blocks = PolyCollection(corners, fc=fills, ec=edges, lw=0.7, zorder=6, gid="units")
     axes.add_collection(blocks, autolim=False)
@@ -66,18 +66,18 @@ def draw_forces(
         fill = "white" if force.name in start.later else colour
         axes.plot(*force.at, marker=_FLAG, ms=size, mfc=fill, mec=INK, mew=0.7, zorder=7)
         top = np.add(force.at, np.multiply((0.75, 1.0), size * pixel))
-        boxes[force.name] = names.keep_clear(names.box(np.vstack([force.at, top]), 1))
+        boxes[force.name] = labels.keep_clear(labels.box(np.vstack([force.at, top]), 1))
     return boxes
 
 
 def name_forces(
-    names: Names,
+    labels: Labels,
     start: Muster,
     colours: Mapping[str, str],
     forces: Iterable[Force],
     boxes: Mapping[str, Bbox],
 ) -> None:
-    """Headquarters first, from the top; then the largest units, each behind its front."""
+    """Label headquarters first, from the top; then the largest units, each behind its front."""
 
     def rank(force: Force) -> tuple[bool, bool, int]:
         return force.arm != "hq", force.parent is not None, -force.men
@@ -89,7 +89,7 @@ def name_forces(
             name += f" ({earliest}{clock(start.setup.start, force.arrives.t)})"
         behind = (-unit.fx, -unit.fy) if unit else (0, -1)
         font = {"color": colours[force.side], "weight": "normal" if unit else "bold"}
-        names.write(name, boxes[force.name], behind, size=7 if unit else 7.5, **font)
+        labels.write(name, boxes[force.name], behind, size=7 if unit else 7.5, **font)
 
 
 def army_keys(start: Muster, colours: Mapping[str, str]) -> list[Artist]:

@@ -58,7 +58,7 @@ _POSTS = 360
 
 
 def draw_features(axes: Axes, features: Sequence[Feature], weight: float = 1.0) -> list[Artist]:
-    """Gives the legend's keys. `weight` thins the lines of a small map."""
+    """Draw the features, and give their legend keys. `weight` thins the lines of a small map."""
     keys: list[Artist] = []
     for kind, style in _STYLES.items():
         if not (found := [feature for feature in features if feature.kind == kind]):

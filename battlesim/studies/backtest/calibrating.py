@@ -26,9 +26,9 @@ from battlesim.studies.backtest.fitting import (
     countings,
     figures_of,
 )
-from battlesim.studies.backtest.logbook import Logbook
 from battlesim.studies.backtest.scores import Facts, Fights, scores, scores_as_json
-from battlesim.studies.backtest.trials import UNCOUNTED, Ground, Run, Trial, even_seeds
+from battlesim.studies.backtest.trial_store import TrialStore
+from battlesim.studies.backtest.trials import UNCOUNTED, PlainScenario, Run, Trial, even_seeds
 from battlesim.studies.plan.sampling import unit_points
 from battlesim.studies.progress import watching
 from battlesim.studies.store.files import RECORD, RULEBOOK, write_whole
@@ -37,7 +37,7 @@ from battlesim.studies.workers.pool import check_workers
 
 
 @dataclass(frozen=True)
-class Effort:
+class FitEffort:
     """How much is fought. `runs` is for each battle at each setting of the sample."""
 
     settings: int = 128
@@ -47,7 +47,7 @@ class Effort:
     seed: int = 0
 
     def check(self) -> None:
-        """Refuse what cannot be done."""
+        """Refuse a size or a seed that is out of range."""
         check_whole("the number of settings", self.settings, 8, 4096)
         if self.settings & (self.settings - 1):
             raise InputError(f"a Sobol sample's size is a power of two, not {self.settings}")
@@ -79,7 +79,7 @@ class Calibrated:
 
     table: BattleTable
     rules: str
-    effort: Effort
+    effort: FitEffort
     numbers: Calibration
     folds: Sequence[Calibration]
     scores: Mapping[str, Any]
@@ -104,7 +104,7 @@ def calibrate(
     table: BattleTable,
     judged: BattleTable | None,
     base: BaseRules,
-    effort: Effort,
+    effort: FitEffort,
     out: Path,
     workers: int,
     progress: bool,
@@ -117,18 +117,18 @@ def calibrate(
     grids = list(map(countings, unit_points("sobol", effort.settings, len(FOUGHT), effort.seed)))
     settings = [calibration_at(grid[0]).model_copy(update=UNCOUNTED) for grid in grids]
     tables = [table, *([judged] if judged else [])]
-    grounds = {
-        b.situation: Ground.of(b.situation, base.name, {}) for t in tables for b in t.battles
+    plains = {
+        b.situation: PlainScenario.of(b.situation, base.name, {}) for t in tables for b in t.battles
     }
 
-    logbook = Logbook(out)
-    with logbook.opened(), watching(progress) as watcher:
+    trial_store = TrialStore(out)
+    with trial_store.opened(), watching(progress) as watcher:
         trials = [
-            Trial(grounds[battle.situation], _seeds(battle.situation, index, effort), setting)
+            Trial(plains[battle.situation], _seeds(battle.situation, index, effort), setting)
             for battle in battles
             for index, setting in enumerate(settings)
         ]
-        fought = logbook.runs(trials, workers, watcher)
+        fought = trial_store.runs(trials, workers, watcher)
         sample = [fought[index :: len(settings)] for index in range(len(settings))]
         everybody = range(len(battles))
         parts = [[n for n in everybody if n % effort.folds != fold] for fold in range(effort.folds)]
@@ -137,10 +137,10 @@ def calibrate(
         seeds, checks = even_seeds(effort.seed, effort.check_runs), []
         for some in ([one.battles[row] for row in rows] for one in tables):
             trials = [
-                Trial(grounds[battle.situation], seeds, folds[n % effort.folds])
+                Trial(plains[battle.situation], seeds, folds[n % effort.folds])
                 for n, battle in enumerate(some)
             ]
-            checks.append(scores(some, logbook.runs(trials, workers, watcher)))
+            checks.append(scores(some, trial_store.runs(trials, workers, watcher)))
 
         found = Calibrated(
             table, base.name, effort, numbers, folds, checks[0], checks[1] if judged else None
@@ -173,7 +173,7 @@ def _dealt(table: BattleTable, folds: int) -> list[int]:
     return sorted(rows, key=size)
 
 
-def _seeds(situation: Situation, setting: int, effort: Effort) -> list[int]:
+def _seeds(situation: Situation, setting: int, effort: FitEffort) -> list[int]:
     """Other dice for every battle and setting, so that their luck cancels in the fit."""
     key = repr((effort.seed, setting, situation)).encode()
     return even_seeds(int.from_bytes(sha256(key).digest()[:5]), effort.runs)

@@ -11,7 +11,7 @@ from battlesim.battle import ARGUMENTS, FLAGS, Sources
 from battlesim.core.errors import InputError
 from battlesim.studies.backtest.battle_table import BattleTable, read_battles
 from battlesim.studies.backtest.scores import Prediction, scores, scores_as_json
-from battlesim.studies.backtest.trials import Ground, Run, Trial, even_seeds, fight_trials
+from battlesim.studies.backtest.trials import PlainScenario, Run, Trial, even_seeds, fight_trials
 from battlesim.studies.progress import watching
 from battlesim.studies.workers.pool import check_workers
 
@@ -35,12 +35,12 @@ class Backtest:
 
     @cached_property
     def predictions(self) -> list[Prediction]:
-        """In the table's order."""
+        """A prediction for each row, in the table's order."""
         return list(map(Prediction.of, self.table.battles, self.runs))
 
     @cached_property
     def scores(self) -> dict[str, Any]:
-        """Empty if the table has no outcomes."""
+        """The scores by name; none if the table has no outcomes."""
         return scores(self.table.battles, self.runs)
 
     def as_json(self) -> dict[str, Any]:
@@ -91,7 +91,7 @@ def backtests(
     progress: bool,
     sources: Sources = FLAGS,
 ) -> list[Backtest]:
-    """One for each rulebook. Every row has the same seeds, so that rows can be compared."""
+    """A backtest for each rulebook. Every row has the same seeds, so that rows compare."""
     check_whole("the number of runs", n, 1, MOST_RUNS)
     check_seed(seed)
     check_workers(workers)
@@ -99,12 +99,13 @@ def backtests(
     situations = list(dict.fromkeys(battle.situation for battle in table.battles))
     keys = [(rules, situation) for rules in rulebooks for situation in situations]
     trials = [
-        Trial(Ground.of(situation, rules, changes, sources), seeds) for rules, situation in keys
+        Trial(PlainScenario.of(situation, rules, changes, sources), seeds)
+        for rules, situation in keys
     ]
     with watching(progress) as watcher:
         watcher.expect(0, len(trials) * n)
         runs = {keys[index]: some for index, some in fight_trials(trials, workers, watcher)}
-    names = [trial.ground.scenario.rulebook.name for trial in trials[:: len(situations)]]
+    names = [trial.plain.scenario.rulebook.name for trial in trials[:: len(situations)]]
     return [
         Backtest(table, name, seeds, [runs[rules, battle.situation] for battle in table.battles])
         for rules, name in zip(rulebooks, names, strict=True)
@@ -112,7 +113,7 @@ def backtests(
 
 
 def check_seed(seed: object) -> None:
-    """Refuse what is no seed."""
+    """Refuse a seed that is not a whole number."""
     if isinstance(seed, bool) or not isinstance(seed, int):
         raise InputError(f"a seed is a whole number, but got {seed!r}")
 

@@ -9,6 +9,7 @@ two, so that the luck of the fights cannot pass for an effect of theirs.
 
 from collections.abc import Sequence
 from itertools import combinations_with_replacement, product
+from math import fsum
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ class Range(NamedTuple):
     multiplies: bool = False
 
     def at(self, share: float) -> float:
-        """So far along it, to three places."""
+        """The value that lies `share` of the way along the range, to three places."""
         low, high = self.low, self.high
         value = low * (high / low) ** share if self.multiplies else low + (high - low) * share
         return round(float(value), 3)
@@ -56,7 +57,7 @@ _SETTINGS_A_TERM = 2
 
 
 def calibration_at(point: Sequence[float] | Numbers) -> Calibration:
-    """`point` has a share of each of `RANGES`."""
+    """The calibration at `point`, which has a share of each of `RANGES`."""
     shares = zip(RANGES.items(), point, strict=True)
     return Calibration(**{name: span.at(share) for (name, span), share in shares})
 
@@ -87,7 +88,7 @@ def figures_of(facts: Facts, fights: Fights) -> list[float]:
 
 
 def best_point(points: Numbers, figures: Numbers) -> Numbers:
-    """Both have a row for each point: where it lies in the unit cube, and its `figures_of`."""
+    """The point of the unit cube that fits best, from each sampled point's `figures_of`."""
     from scipy.optimize import minimize
 
     size = points.shape[1]
@@ -101,7 +102,7 @@ def best_point(points: Numbers, figures: Numbers) -> Numbers:
 
     def miss(point: Numbers) -> float:
         brier, loss_error, *medians = surfaces @ _terms(point, curved)
-        off = sum((median / _LOG_OF_A_MEDIAN) ** 2 for median in medians)
+        off = fsum((median / _LOG_OF_A_MEDIAN) ** 2 for median in medians)
         return float(brier / _BRIER + loss_error / _LOSS_ERROR + off + ((2 * point - 1) ** 2).sum())
 
     return np.asarray(minimize(miss, np.full(size, 0.5), bounds=[(0.0, 1.0)] * size).x)

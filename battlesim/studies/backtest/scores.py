@@ -33,7 +33,7 @@ class Prediction(NamedTuple):
 
     @classmethod
     def of(cls, battle: PastBattle, runs: Sequence[Run]) -> "Prediction":
-        """Of the battle it reads only the two strengths."""
+        """The prediction that `runs` make. Of `battle` it reads only the two strengths."""
         situation = battle.situation
         return cls(
             sum(run.winner == "attacker" for run in runs) / len(runs),
@@ -56,7 +56,7 @@ class Facts:
 
     @classmethod
     def of(cls, battles: Sequence[PastBattle]) -> "Facts":
-        """In the battles' order."""
+        """The recorded facts of `battles`, in their order."""
         situations, outcomes = [b.situation for b in battles], [b.outcome for b in battles]
         return cls(
             np.array([(s.attacker.men, s.defender.men) for s in situations], float),
@@ -88,12 +88,12 @@ class Fights:
 
     verdict: Numbers
     shares: Numbers
-    """Lost; its last axis is the two sides."""
+    """The share of each army that was lost; the last axis is the two sides."""
     hours: Numbers
 
     @classmethod
     def of(cls, runs: Sequence[Sequence[Run]]) -> "Fights":
-        """Every battle must have as many runs."""
+        """Each battle's runs as arrays. All must have the same number of runs."""
         return cls(
             np.array([[_VERDICTS[run.winner] for run in some] for some in runs]),
             np.array([[(run.attacker_loss, run.defender_loss) for run in some] for some in runs]),
@@ -101,7 +101,7 @@ class Fights:
         )
 
     def only(self, rows: list[int]) -> "Fights":
-        """Of those battles."""
+        """The fights of the battles in `rows`."""
         return Fights(self.verdict[rows], self.shares[rows], self.hours[rows])
 
     def loss_of(self, verdict: float) -> Numbers:
@@ -179,7 +179,7 @@ def _from_the_others(values: Numbers, statistic: Callable[[Numbers], Any]) -> Nu
 
 
 def of_known(values: Numbers, statistic: Callable[[Numbers], Any]) -> float:
-    """NaN if no value is known."""
+    """`statistic` of the values that are not NaN; NaN if there are none."""
     known = values[~np.isnan(values)]
     return float(statistic(known)) if known.size else float("nan")
 

@@ -18,9 +18,9 @@ from battlesim.studies.backtest.plain_battle import plain_battle
 from battlesim.studies.errors import StudyError
 from battlesim.studies.progress import Watcher
 from battlesim.studies.workers.dispatch import Dispatcher
-from battlesim.studies.workers.fighting import Job, Kit, Row, failure
+from battlesim.studies.workers.fighting import BattleRunner, Job, Row, failure
 from battlesim.studies.workers.inputs import Inputs
-from battlesim.studies.workers.pool import crew_of
+from battlesim.studies.workers.pool import local_executor
 
 _SEEDS_A_RUN = 32
 
@@ -58,17 +58,18 @@ class Run(NamedTuple):
         )
 
 
-class Ground(NamedTuple):
+class PlainScenario(NamedTuple):
     """A situation's plain battle, under some rules."""
 
     scenario: Scenario
     clock: float
+    """The real hours that one of its hours stands for."""
 
     @classmethod
     def of(
         cls, situation: Situation, rules: str, changes: Mapping[str, Any], sources: Sources = FLAGS
-    ) -> "Ground":
-        """Bad rules and changes raise `InputError`."""
+    ) -> "PlainScenario":
+        """The scenario of `situation`. Bad rules and changes raise `InputError`."""
         plain = plain_battle(situation)
         scenario = plain.load(rules, sources.rules)
         if changes:
@@ -79,9 +80,9 @@ class Ground(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """A ground, and the seeds to fight it with. `calibration` replaces the rulebook's own."""
+    """A plain battle, and the seeds to fight it with. `calibration` replaces its rulebook's."""
 
-    ground: Ground
+    plain: PlainScenario
     seeds: Sequence[int]
     calibration: Calibration | None = None
 
@@ -106,12 +107,12 @@ def fight_trials(
     trials: Sequence[Trial], workers: int, watcher: Watcher
 ) -> Iterator[tuple[int, list[Run]]]:
     """Each trial's index and runs, in its seeds' order, as soon as all of them are fought."""
-    kit = _TrialKit(Inputs(), {}, trials=trials)
+    runner = _TrialRunner(Inputs(), {}, trials=trials)
     jobs = (Job(index, seed) for index, trial in enumerate(trials) for seed in trial.seeds)
     fought: dict[int, dict[int, Run]] = {}
-    crew = crew_of(kit, workers, watcher.notify)
+    executor = local_executor(runner, workers, watcher.notify)
     try:
-        for rows in Dispatcher(crew).fight(jobs, sum(len(trial.seeds) for trial in trials)):
+        for rows in Dispatcher(executor).fight(jobs, sum(len(trial.seeds) for trial in trials)):
             watcher.advance(len(rows))
             for (index, seed), cells in rows:
                 if "error" in cells:
@@ -122,11 +123,11 @@ def fight_trials(
                     del fought[index]
                     yield index, [runs[each] for each in trials[index].seeds]
     finally:
-        crew.close()
+        executor.close()
 
 
 @dataclass(frozen=True)
-class _TrialKit(Kit):
+class _TrialRunner(BattleRunner):
     """A job's `arm` is the index of its trial."""
 
     trials: Sequence[Trial] = ()
@@ -141,7 +142,7 @@ class _TrialKit(Kit):
 
 
 def _run(trial: Trial, seed: int) -> Run:
-    scenario, clock = trial.ground
+    scenario, clock = trial.plain
     rulebook = scenario.rulebook
     if trial.calibration is not None:
         rulebook = replace(rulebook, calibration=trial.calibration)

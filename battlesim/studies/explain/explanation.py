@@ -25,8 +25,8 @@ from battlesim.studies.progress import watching
 from battlesim.studies.rows import StudyRows
 from battlesim.studies.stats.intervals import Estimate, rate_difference
 from battlesim.studies.workers.dispatch import Dispatcher
-from battlesim.studies.workers.fighting import Job, Kit
-from battlesim.studies.workers.pool import crew_of
+from battlesim.studies.workers.fighting import BattleRunner, Job
+from battlesim.studies.workers.pool import local_executor
 
 MOST_REPLAYED = 100
 """Pairs of each way, unless the caller says otherwise."""
@@ -62,7 +62,7 @@ class Pair:
     among: int
     """It has the median swing in losses of this many flips of the main way."""
     showing: Finding | None
-    """What all of those show."""
+    """The fight that differed in all of those flips."""
     arm: Result
     against: Result
     parts: Parting | None
@@ -141,12 +141,12 @@ class Explanation:
         return f"<Explanation of {self.arm!r} against {self.against!r}: {flipped}>"
 
 
-class _Witness(Kit):
+class _DigestRunner(BattleRunner):
     """Fights stored seeds again, and brings back a digest with each row."""
 
     records = True
 
-    def observed(self, result: Result) -> dict[str, Any]:
+    def extra_cells(self, result: Result) -> dict[str, Any]:
         return {_DIGEST: digest(result)}
 
     def scenario(self, arm: int) -> Scenario:
@@ -157,7 +157,7 @@ class _Witness(Kit):
 def explain(
     study: StudyRows, arm: str | None, against: str | None, most: int, workers: int, progress: bool
 ) -> Explanation:
-    """Replays the first `most` pairs of each way. Seeds are alike, so those are a fair sample."""
+    """Compare two arms, replaying the first `most` pairs of each way: a fair sample of them."""
     if isinstance(most, bool) or not isinstance(most, int) or most < 1:
         raise InputError(f"the pairs to replay must be a whole number, at least 1, not {most!r}")
     manifest, tally = study.manifest, study.tally
@@ -213,7 +213,7 @@ def _leading(fights: Iterable[Finding], main: Way, side: str) -> Finding | None:
 
 
 def _chosen(study: StudyRows, arm: str | None, against: str | None) -> tuple[int, int]:
-    """What is not named is chosen to give the greatest change in the chance to win."""
+    """The two arms' numbers. One that is not named is chosen for the greatest change in wins."""
     arms, tally = study.manifest.plan.arms, study.tally
     if len(arms) == 1:
         raise InputError(
@@ -254,12 +254,15 @@ def _replayed(
     names = {number: study.manifest.plan.arms[number].name for number in arms}
     for name in names.values():
         study.scenario(name)  # Refuses here what no worker could read.
-    kit = _Witness(study.manifest.inputs, {}, study.manifest.forks)
+    runner = _DigestRunner(study.manifest.inputs, {}, study.manifest.forks)
     jobs = [Job(arm, seed) for seed in seeds for arm in arms]
     replays: dict[Job, Mapping[str, Any]] = {}
-    with watching(progress) as watcher, closing(crew_of(kit, workers, watcher.notify)) as crew:
+    with (
+        watching(progress) as watcher,
+        closing(local_executor(runner, workers, watcher.notify)) as executor,
+    ):
         watcher.expect(0, len(jobs))
-        for rows in Dispatcher(crew).fight(iter(jobs), len(jobs)):
+        for rows in Dispatcher(executor).fight(iter(jobs), len(jobs)):
             replays |= dict(rows)
             watcher.advance(len(rows))
     mismatches = [

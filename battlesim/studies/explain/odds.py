@@ -1,6 +1,6 @@
 """Each side's chance through one battle's day, from many continuations of each moment."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,12 +15,12 @@ from battlesim.core.measures import TURN, clock
 from battlesim.core.result import DRAW, Result
 from battlesim.scenario import Scenario
 from battlesim.studies.errors import StudyError
-from battlesim.studies.progress import watching
+from battlesim.studies.progress import Watcher, watching
 from battlesim.studies.stats.intervals import Estimate, Flags, rate, rate_difference
 from battlesim.studies.workers.dispatch import Dispatcher
-from battlesim.studies.workers.fighting import Job, Kit
+from battlesim.studies.workers.fighting import BattleRunner, Job
 from battlesim.studies.workers.inputs import Inputs
-from battlesim.studies.workers.pool import crew_of
+from battlesim.studies.workers.pool import local_executor
 
 RUNS = 100
 MOST_RUNS = 100_000
@@ -83,7 +83,7 @@ def odds_of(
     workers: int = 1,
     progress: bool = False,
 ) -> Odds:
-    """Of the battle that `seed` and `fork` gave as `result`; of a fork, from its time on.
+    """The odds through the battle that `seed` and `fork` gave as `result`, from any fork on.
 
     Every moment is continued with the same seeds, so that a change between two is paired.
     """
@@ -94,58 +94,88 @@ def odds_of(
     times = [first, *range(first // TURN * TURN + TURN, end + 1, TURN)]
     inputs = Inputs()
     inputs.add(scenario)
-    kit = _Forker(inputs, {}, tuple(Fork.of(t, scenario.setup, seed, fork) for t in times))
-    outcomes = (*result.sides, DRAW)
-    last = len(times) - 1
-    wins: dict[int, Wins] = {last: {who: np.full(runs, who == result.winner) for who in outcomes}}
-    with watching(progress) as watcher, closing(crew_of(kit, workers, watcher.notify)) as crew:
-        dispatcher = Dispatcher(crew)
-
-        def look_at(moments: Sequence[int]) -> None:
-            jobs = [Job(moment, seed + 1 + run) for moment in moments for run in range(runs)]
-            done = (len(wins) - 1) * runs
-            watcher.expect(done, done + len(jobs))
-            winners = {}
-            for rows in dispatcher.fight(iter(jobs), len(jobs)):
-                for job, cells in rows:
-                    if "error" in cells:
-                        when = clock(scenario.setup.start, times[job.arm])
-                        battle = f"the fork at {when} with the dice of seed {job.seed}"
-                        raise StudyError(f"{battle} failed: {cells['error']}")
-                    winners[job] = cells["winner"]
-                watcher.advance(len(rows))
-            grid = np.array([winners[job] for job in jobs]).reshape(len(moments), runs)
-            for moment, row in zip(moments, grid, strict=True):
-                wins[moment] = {who: row == who for who in outcomes}
-
-        look_at(range(0, last, ceil(last / MOST_STEPS) or 1))
-        # Halving may come to test this many stretches, for each of the two sides.
-        tests = 2 * (2 * last - (len(wins) - 1))
-
-        def turns(stretch: tuple[int, int]) -> TurningPoint | None:
-            if stretch[1] == last and wins[stretch[0]][result.winner].mean() >= FOREGONE:
-                return None
-            swing = turning(wins[stretch[0]], wins[stretch[1]], tests)
-            return swing and TurningPoint(times[stretch[0]], times[stretch[1]], *swing)
-
-        def largest(stretches: Sequence[tuple[int, int]]) -> dict[tuple[int, int], TurningPoint]:
-            found = [(stretch, point) for stretch in stretches if (point := turns(stretch))]
-            found.sort(key=lambda item: -abs(item[1].change.value or 0))
-            return dict(sorted(found[:MOST_TURNING_POINTS], key=lambda item: item[0]))
-
-        points = largest(list(pairwise(sorted(wins))))
-        while middles := [(a + b) // 2 for a, b in points if (a + b) // 2 not in wins]:
-            look_at(middles)
-            narrowed = []
-            for a, b in points:
-                halves = [(a, (a + b) // 2), ((a + b) // 2, b)] if b - a > 1 else []
-                narrowed += [half for half in halves if turns(half)] or [(a, b)]
-            points = largest(narrowed)
+    runner = _ForkRunner(inputs, {}, tuple(Fork.of(t, scenario.setup, seed, fork) for t in times))
+    with (
+        watching(progress) as watcher,
+        closing(local_executor(runner, workers, watcher.notify)) as executor,
+    ):
+        seeds = range(seed + 1, seed + 1 + runs)
+        moments = _Moments(
+            result, scenario.setup.start, times, seeds, Dispatcher(executor), watcher
+        )
+        points = moments.turning_points()
+    wins = moments.wins
     chances = {
         times[moment]: {who: rate(won) for who, won in wins[moment].items()}
         for moment in sorted(wins)[:-1]
     }
-    return Odds(scenario.setup.start, runs, seed + 1, chances, list(points.values()))
+    return Odds(scenario.setup.start, runs, seed + 1, chances, points)
+
+
+class _Moments:
+    """Who wins the continuations of a battle's moments. A moment is an index into `times`."""
+
+    def __init__(
+        self,
+        result: Result,
+        start: int,
+        times: Sequence[int],
+        seeds: range,
+        dispatcher: Dispatcher,
+        watcher: Watcher,
+    ) -> None:
+        self._winner, self._outcomes = result.winner, (*result.sides, DRAW)
+        self._start, self._times, self._seeds = start, times, seeds
+        self._dispatcher, self._watcher = dispatcher, watcher
+        self._last = last = len(times) - 1
+        self._first_steps = range(0, last, ceil(last / MOST_STEPS) or 1)
+        # Halving may come to test this many stretches, for each of the two sides.
+        self._tests = 2 * (2 * last - len(self._first_steps))
+        known = {who: np.full(len(seeds), who == result.winner) for who in self._outcomes}
+        self.wins: dict[int, Wins] = {last: known}
+
+    def turning_points(self) -> list[TurningPoint]:
+        """Continue evenly spaced moments, then halve each stretch in which the battle turns."""
+        self._continue(self._first_steps)
+        points = self._largest(pairwise(sorted(self.wins)))
+        while middles := [(a + b) // 2 for a, b in points if (a + b) // 2 not in self.wins]:
+            self._continue(middles)
+            narrowed = []
+            for a, b in points:
+                halves = [(a, (a + b) // 2), ((a + b) // 2, b)] if b - a > 1 else []
+                narrowed += [half for half in halves if self._turn_in(*half)] or [(a, b)]
+            points = self._largest(narrowed)
+        return list(points.values())
+
+    def _continue(self, moments: Sequence[int]) -> None:
+        """Fight on from each of these moments with every seed."""
+        jobs = [Job(moment, seed) for moment in moments for seed in self._seeds]
+        done = (len(self.wins) - 1) * len(self._seeds)
+        self._watcher.expect(done, done + len(jobs))
+        winners = {}
+        for rows in self._dispatcher.fight(iter(jobs), len(jobs)):
+            for job, cells in rows:
+                if "error" in cells:
+                    when = clock(self._start, self._times[job.arm])
+                    battle = f"the fork at {when} with the dice of seed {job.seed}"
+                    raise StudyError(f"{battle} failed: {cells['error']}")
+                winners[job] = cells["winner"]
+            self._watcher.advance(len(rows))
+        grid = np.array([winners[job] for job in jobs]).reshape(len(moments), len(self._seeds))
+        for moment, row in zip(moments, grid, strict=True):
+            self.wins[moment] = {who: row == who for who in self._outcomes}
+
+    def _turn_in(self, since: int, until: int) -> TurningPoint | None:
+        if until == self._last and self.wins[since][self._winner].mean() >= FOREGONE:
+            return None
+        swing = turning(self.wins[since], self.wins[until], self._tests)
+        return swing and TurningPoint(self._times[since], self._times[until], *swing)
+
+    def _largest(self, stretches: Iterable[tuple[int, int]]) -> dict[tuple[int, int], TurningPoint]:
+        """The stretches with the largest turning points, in order of time."""
+        found = [(stretch, point) for stretch in stretches if (point := self._turn_in(*stretch))]
+        found.sort(key=lambda item: -abs(item[1].change.value or 0))
+        return dict(sorted(found[:MOST_TURNING_POINTS], key=lambda item: item[0]))
 
 
 def turning(before: Wins, after: Wins, tests: int) -> tuple[str, Estimate] | None:
@@ -168,8 +198,8 @@ def turning(before: Wins, after: Wins, tests: int) -> tuple[str, Estimate] | Non
     return side, rate_difference(after[side], before[side])
 
 
-class _Forker(Kit):
-    """Its arms are the moments of one scenario."""
+class _ForkRunner(BattleRunner):
+    """Fights one scenario. A job's `arm` picks the moment at which it is forked."""
 
     def scenario(self, arm: int) -> Scenario:
         return super().scenario(0)

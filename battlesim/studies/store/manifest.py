@@ -50,7 +50,7 @@ class Manifest:
 
     @classmethod
     def new(cls, design: Design, measures: Iterable[str], command: Sequence[str]) -> "Manifest":
-        """Of a study that is about to be fought. Every arm is built and checked first."""
+        """The manifest of a new study. Every arm is built and checked first."""
         runs = design.first_seed, *design.size
         plan, inputs = planned(design)
         code = (*measures,), plugins.behind(inputs.named)
@@ -66,7 +66,7 @@ class Manifest:
         return replace(ours, inputs=inputs, **size._asdict()).without_folders(keeps_arm_names)
 
     def without_folders(self, keeps_arm_names: bool) -> "Manifest":
-        """With no absolute path. Arms that stored rows refer to have to keep their names."""
+        """The manifest with no absolute path. Arms that have stored rows must keep their names."""
         plan = self.plan if keeps_arm_names else privacy.with_short_arm_names(self.plan)
         short = privacy.without_folders
         return replace(
@@ -78,7 +78,7 @@ class Manifest:
 
     @classmethod
     def of(cls, store: Store) -> "Manifest | None":
-        """What the folder holds, if anything."""
+        """The manifest in `store`, or None if it has none."""
         stored = store.manifest()
         if stored is None:
             return None
@@ -107,11 +107,11 @@ class Manifest:
 
     @property
     def is_of_this_build(self) -> bool:
-        """If not, a stored battle may well come out otherwise when it is fought again."""
+        """Whether this build fought the study. If not, a battle may replay otherwise."""
         return self.build == this_build()
 
     def scenario(self, arm: int) -> Scenario:
-        """What the arm with this number fought."""
+        """The scenario of the arm with this number."""
         try:
             scenario = self.inputs.scenario(arm)
             _ = scenario.doctrines  # They are looked up on first use.
@@ -134,14 +134,14 @@ class Manifest:
 
     @property
     def hash(self) -> str:
-        """Of the inputs that decide a row, and so not of the number of replications."""
+        """A hash of the inputs that decide a row, and so not of the number of replications."""
         names = [arm.name for arm in self.plan.arms]
         decisive = self.seed, names, self.inputs.fingerprints, sorted(self.measures), self._code
         return sha256(json.dumps([*decisive, self._plain_fork]).encode()).hexdigest()
 
     @property
     def forks(self) -> Sequence[Fork]:
-        """Each arm's; none if the study is not of a fork."""
+        """Each arm's fork; empty if the study is not of a fork."""
         return [self.fork] * len(self.plan.arms) if self.fork else ()
 
     @property

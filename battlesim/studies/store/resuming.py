@@ -10,7 +10,7 @@ from battlesim.studies.progress import Watcher
 from battlesim.studies.results import Study
 from battlesim.studies.store.manifest import Manifest
 from battlesim.studies.workers.dispatch import Dispatcher
-from battlesim.studies.workers.fighting import Job, Kit, Row
+from battlesim.studies.workers.fighting import BattleRunner, Job, Row
 
 _SPOT_CHECKS = 5
 
@@ -24,16 +24,16 @@ def check_inputs(old: Manifest, new: Manifest, folder: Path) -> None:
         raise refusal
 
 
-def check_some_rows(old: Study, kit: Kit, folder: Path) -> None:
-    """Measures and libraries cannot be compared, but what they give for a few battles can."""
+def check_some_rows(old: Study, runner: BattleRunner, folder: Path) -> None:
+    """Fight a few stored battles again, to catch a measure or a library that has changed."""
     jobs = _finished(old)
     spread = np.linspace(0, len(jobs) - 1, min(len(jobs), _SPOT_CHECKS), dtype=int)
-    if cause := _first_change(old, kit.fight([jobs[index] for index in spread]).rows):
+    if cause := _first_change(old, runner.fight([jobs[index] for index in spread]).rows):
         raise _other_inputs(cause, folder)
 
 
 def check_all_rows(old: Study, dispatcher: Dispatcher, watcher: Watcher, folder: Path) -> None:
-    """Another build may add to a study only if it would have given every one of its rows."""
+    """Fight every stored battle again: another build may add to a study only if all agree."""
     jobs = _finished(old)
     watcher.notify(f"{old.manifest.build} fought the stored battles; checking all {len(jobs):,}")
     watcher.expect(0, len(jobs))
@@ -48,7 +48,7 @@ def check_all_rows(old: Study, dispatcher: Dispatcher, watcher: Watcher, folder:
 
 
 def _finished(old: Study) -> Sequence[Job]:
-    """Seed by seed, so that every arm is tried early."""
+    """The jobs of the finished battles, seed by seed, so that every arm is tried early."""
     found = np.argwhere(old.tally.finished.T).tolist()
     return [Job(arm, old.manifest.seed + offset) for offset, arm in found]
 

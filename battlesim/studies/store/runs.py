@@ -49,7 +49,7 @@ class Columns:
         self._of_arm = _arm_cells(plan)
 
     def keep_to(self, stored: pa.Table) -> None:
-        """A study goes on with the columns that it was begun with, though there be more today."""
+        """Drop the columns that `stored` lacks: a study keeps those that it was begun with."""
         self.schema = pa.schema(field for field in self.schema if field.name in stored.column_names)
 
     def table(self, rows: Sequence[Row]) -> pa.Table:
@@ -156,7 +156,7 @@ def _arm_numbers(plan: Plan, runs: pa.Table) -> NDArray[np.int32]:
 
 
 def _as_written(plan: Plan, setting: Setting, value: Value) -> Value:
-    """In a scenario's own terms: bare durations are minutes, and times are clock times."""
+    """A setting's value as a scenario has it: durations in minutes, and clock times."""
     if value is None or setting.kind not in ("duration", "time"):
         return value
     return float(value) / MINUTE if setting.kind == "duration" else clock(plan.start, float(value))

@@ -9,19 +9,19 @@ from typing import Any
 
 from battlesim.core.errors import InputError, Problem
 from battlesim.studies.errors import StudyError, need_extra
-from battlesim.studies.workers.fighting import Fought, Parcel
-from battlesim.studies.workers.pool import Chunk, Notify, Returned
+from battlesim.studies.workers.fighting import ChunkResult, PickledRunner
+from battlesim.studies.workers.pool import Chunk, Finished, Notify
 
 CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 120
 """How long a study waits on a cluster that has no workers."""
-_ROLL_CALL_SECONDS = 1.0
+_POLL_SECONDS = 1.0
 
 
 class Cluster:
     """The workers of the scheduler at `address`. They may come and go during the study."""
 
-    def __init__(self, parcel: Parcel, address: str, notify: Notify) -> None:
+    def __init__(self, pickled: PickledRunner, address: str, notify: Notify) -> None:
         need_extra("distributed", "cluster", "a scheduler")
         from distributed import Client
 
@@ -33,11 +33,11 @@ class Cluster:
         self._address = address
         self._notify = notify
         # A task, not scattered data: the scheduler makes it again if its holders die.
-        self._parcel = self._client.submit(_hold, parcel, pure=False)
+        self._pickled = self._client.submit(_hold, pickled, pure=False)
         self._sent: dict[Any, Chunk] = {}
         self._done: SimpleQueue[Any] = SimpleQueue()
         self._workers = set(self._client.nthreads())
-        self._manned = time.monotonic()
+        self._last_had_workers = time.monotonic()
         if not self._workers:
             notify(f"the scheduler at {address} has no workers yet; waiting for one")
 
@@ -47,18 +47,18 @@ class Cluster:
         return 2 * max(len(self._workers), 1)
 
     def send(self, chunk: Chunk) -> None:
-        future = self._client.submit(_fight, self._parcel, _Boxed(chunk), pure=False)
+        future = self._client.submit(_fight, self._pickled, _Boxed(chunk), pure=False)
         self._sent[future] = chunk
         future.add_done_callback(self._done.put)
 
-    def receive(self) -> Returned:
+    def receive(self) -> Finished:
         from distributed import KilledWorker
 
         while True:
-            self._call_the_roll()
+            self._check_workers()
             try:
-                future = self._done.get(timeout=_ROLL_CALL_SECONDS)
-                fought: Fought | None = future.result(timeout=CONNECT_SECONDS)
+                future = self._done.get(timeout=_POLL_SECONDS)
+                fought: ChunkResult | None = future.result(timeout=CONNECT_SECONDS)
             except Empty:
                 continue
             except TimeoutError:  # Its worker died holding the rows, and another is at it.
@@ -80,7 +80,7 @@ class Cluster:
     def close(self) -> None:
         self._client.close()
 
-    def _call_the_roll(self) -> None:
+    def _check_workers(self) -> None:
         """Dask quietly gives a dead worker's tasks to others; the user should still hear of it."""
         now = time.monotonic()
         if self._client.status != "running":
@@ -92,8 +92,8 @@ class Cluster:
         for worker in sorted(self._workers - present):
             self._notify(f"worker {worker} died or left; its battles go to another")
         if present or self._workers:
-            self._manned = now
-        elif now - self._manned > PATIENCE_SECONDS:
+            self._last_had_workers = now
+        elif now - self._last_had_workers > PATIENCE_SECONDS:
             raise StudyError(f"{self._address} has had no workers for {PATIENCE_SECONDS} s")
         self._workers = present
 
@@ -109,14 +109,15 @@ class _Boxed:
 
 
 _ONE_AT_A_TIME = threading.Lock()
-_open = lru_cache(maxsize=1)(Parcel.open)
+_load = lru_cache(maxsize=1)(PickledRunner.load)
 
 
-def _hold(parcel: Parcel) -> Parcel:
-    return parcel
+def _hold(pickled: PickledRunner) -> PickledRunner:
+    """A Dask task whose result is the pickled runner."""
+    return pickled
 
 
-def _fight(parcel: Parcel, boxed: _Boxed) -> Fought:
+def _fight(pickled: PickledRunner, boxed: _Boxed) -> ChunkResult:
     # A process's battles share its compiled ground, which is not made for threads.
     with _ONE_AT_A_TIME:
-        return _open(parcel).fight(boxed.chunk)
+        return _load(pickled).fight(boxed.chunk)

@@ -1,4 +1,4 @@
-"""Dealing battles out to a crew in chunks, and dealing again those whose worker died."""
+"""Dealing battles out to an executor in chunks, and dealing again those whose worker died."""
 
 import time
 from collections import deque
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from battlesim.studies.workers.fighting import Job, Row, failure
-from battlesim.studies.workers.pool import Chunk, Crew
+from battlesim.studies.workers.pool import Chunk, Executor
 
 SHORTEST_SECONDS = 0.25
 LONGEST_SECONDS = 5.0
@@ -16,10 +16,10 @@ LARGEST_CHUNK = 2_000
 
 
 class Dispatcher:
-    """Keeps a crew busy. How battles fall into chunks changes no row."""
+    """Keeps an executor busy. How battles fall into chunks changes no row."""
 
-    def __init__(self, crew: Crew) -> None:
-        self._crew = crew
+    def __init__(self, executor: Executor) -> None:
+        self._executor = executor
         self._begun = time.monotonic()
         self._pace = SHORTEST_SECONDS
         """Seconds a battle, lately."""
@@ -32,26 +32,26 @@ class Dispatcher:
         out = 0
         rows: list[Row] = []
         while True:
-            while out < self._crew.size and (again or count):
+            while out < self._executor.size and (again or count):
                 if again:
                     chunk = again.popleft()
                 else:
                     chunk = list(islice(jobs, self._chunk_size(count)))
                     count -= len(chunk)
-                self._crew.send(chunk)
+                self._executor.send(chunk)
                 out += 1
-            if rows:  # Only now, so that the crew works while these are stored.
+            if rows:  # Only now, so that the executor works while these are stored.
                 yield rows
             if not out:
                 return
-            chunk, fought = self._crew.receive()
+            chunk, fought = self._executor.receive()
             out -= 1
             rows = []
             if fought is not None:
                 rows = fought.rows
                 self._pace = fought.seconds / len(chunk)
                 self._largest = min(max(self._largest, 4 * len(chunk)), LARGEST_CHUNK)
-            elif len(chunk) > 1:  # Halving corners a battle that kills whoever fights it.
+            elif len(chunk) > 1:  # Halving isolates a battle that kills its worker.
                 again.extend((chunk[: len(chunk) // 2], chunk[len(chunk) // 2 :]))
             elif chunk[0] in suspects:
                 rows = [failure(chunk[0], "the worker that fought it died, twice")]
@@ -62,5 +62,5 @@ class Dispatcher:
     def _chunk_size(self, left: int) -> int:
         seconds = min(max((time.monotonic() - self._begun) / 50, SHORTEST_SECONDS), LONGEST_SECONDS)
         # Chunks shrink toward the end, so that the workers finish together.
-        share = left // self._crew.size
+        share = left // self._executor.size
         return max(min(int(seconds / max(self._pace, 1e-6)), self._largest, share), 1)

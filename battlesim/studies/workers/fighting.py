@@ -40,7 +40,7 @@ class Row(NamedTuple):
     cells: Mapping[str, Any]
 
 
-class Fought(NamedTuple):
+class ChunkResult(NamedTuple):
     """A chunk's rows, and how long they took."""
 
     rows: list[Row]
@@ -53,8 +53,8 @@ def failure(job: Job, error: str) -> Row:
 
 
 @dataclass(frozen=True)
-class Kit:
-    """All that it takes to fight any battle of a study."""
+class BattleRunner:
+    """Fights any battle of a study, from the arms' scenarios, their forks and the measures."""
 
     inputs: Inputs
     measures: Mapping[str, Measure]
@@ -63,22 +63,24 @@ class Kit:
     records: ClassVar[bool] = False
     """Whether battles keep their records even without measures."""
 
-    def fight(self, jobs: Sequence[Job]) -> Fought:
+    def fight(self, jobs: Sequence[Job]) -> ChunkResult:
         """A battle that raises an error gives a row that says so. Only bad input is raised."""
         begun = time.perf_counter()
-        return Fought([self._row(job) for job in jobs], time.perf_counter() - begun)
+        return ChunkResult([self._row(job) for job in jobs], time.perf_counter() - begun)
 
-    def parcel(self) -> "Parcel":
-        """Wrapped for another process, which may never have seen the user's code."""
+    def pickled(self) -> "PickledRunner":
+        """This runner as bytes for another process, which may never have seen the user's code."""
         import cloudpickle
 
         try:
-            return Parcel(this_build(), pickle.dumps(plugins.loaded()), cloudpickle.dumps(self))
+            return PickledRunner(
+                this_build(), pickle.dumps(plugins.loaded()), cloudpickle.dumps(self)
+            )
         except (pickle.PicklingError, TypeError) as error:
             raise InputError(f"a measure cannot be sent to a worker: {error}") from None
 
     def scenario(self, arm: int) -> Scenario:
-        """What that arm fights."""
+        """The scenario of the arm with this number."""
         scenario = self.inputs.scenario(arm)
         if scenario.fingerprint != self.inputs.fingerprints[arm]:
             raise InputError(
@@ -87,15 +89,15 @@ class Kit:
             )
         return scenario
 
-    def observed(self, result: Result) -> dict[str, Any]:
-        """The cells that a row has besides the usual ones."""
+    def extra_cells(self, result: Result) -> dict[str, Any]:
+        """The cells that a row has besides those of `cells_of`: here, the measures."""
         return {name: _cell(name, of(result)) for name, of in self.measures.items()}
 
     def _row(self, job: Job) -> Row:
         scenario, fork = self.scenario(job.arm), self.forks[job.arm] if self.forks else None
         try:
             result = fight(scenario, job.seed, fork, self.records or bool(self.measures))
-            measured = self.observed(result)
+            measured = self.extra_cells(result)
         except InputError:
             raise
         except Exception as error:
@@ -104,27 +106,27 @@ class Kit:
 
 
 @dataclass(frozen=True)
-class Parcel:
-    """A kit on its way to a worker. It is never stored."""
+class PickledRunner:
+    """A runner and the user's plug-ins, pickled for a worker. It is never stored."""
 
     build: Build
     plugins: bytes
-    kit: bytes
+    runner: bytes
 
-    def open(self) -> Kit:
-        """Load the user's plug-ins, and then the kit, which may refer to them."""
+    def load(self) -> BattleRunner:
+        """Load the user's plug-ins, and then the runner, which may refer to them."""
         if self.build != this_build():
             raise InputError(f"a worker has {this_build()}, and this is {self.build}")
         plugins.restore(pickle.loads(self.plugins))
         try:
-            kit: Kit = pickle.loads(self.kit)
+            runner: BattleRunner = pickle.loads(self.runner)
         except (ImportError, AttributeError) as error:
             raise InputError(f"a worker cannot import what a measure needs: {error}") from None
-        return kit
+        return runner
 
 
 def cells_of(result: Result, setup: Setup) -> dict[str, Any]:
-    """What every row tells of its battle."""
+    """The cells that every row has: the outcome, the losses and each carried order's fate."""
     cells: dict[str, Any] = {
         "winner": result.winner,
         "turns": result.turns,

@@ -32,7 +32,7 @@ class Inputs:
         return Inputs, (self.as_json(),)
 
     def add(self, scenario: Scenario) -> None:
-        """The next arm's."""
+        """Add the scenario of the next arm."""
         snapshot = self._archive.snapshot(scenario)
         self._first = self._first or snapshot
         self._edits.append(list(edits(self._first, snapshot)))
@@ -40,7 +40,7 @@ class Inputs:
         self.named |= named_by(scenario)
 
     def reread(self) -> "Inputs":
-        """As this build would store the same scenarios, with its own fingerprints."""
+        """The same scenarios as this build would store them, with its own fingerprints."""
         again = Inputs()
         for arm in range(len(self._edits)):
             again.add(self.scenario(arm))
@@ -71,7 +71,7 @@ class Inputs:
 
 
 def named_by(scenario: Scenario) -> set[Name]:
-    """The systems and doctrines that it is fought with."""
+    """The systems and doctrines that `scenario` is fought with."""
     named: set[Name] = {(kind, getattr(scenario.rulebook, kind).system.name) for kind in KINDS}
     return named | {("doctrine", force.staff.doctrine) for force in scenario.setup.forces}
 

@@ -1,4 +1,4 @@
-"""Who fights the battles: this process alone, or a pool of worker processes.
+"""Executors of battles: this process alone, or a pool of worker processes.
 
 The pool gives each worker its own pipe. With the shared queues of `concurrent.futures`, one death
 breaks every worker, hides which battles caused it, and can leave the parent waiting for ever.
@@ -18,10 +18,10 @@ from typing import Protocol
 
 from battlesim.core.errors import InputError
 from battlesim.studies.errors import StudyError
-from battlesim.studies.workers.fighting import Fought, Job, Kit, Parcel
+from battlesim.studies.workers.fighting import BattleRunner, ChunkResult, Job, PickledRunner
 
 Chunk = Sequence[Job]
-Returned = tuple[Chunk, Fought | None]
+Finished = tuple[Chunk, ChunkResult | None]
 """A chunk and what came of it: None if its worker died."""
 
 Notify = Callable[[str], None]
@@ -30,7 +30,7 @@ MOST_ON_WINDOWS = 61
 """Windows waits on at most 63 handles at once. This is the cap of Python's own pool there."""
 
 
-class Crew(Protocol):
+class Executor(Protocol):
     """Takes chunks of battles, and gives them back fought, in any order."""
 
     @property
@@ -40,27 +40,27 @@ class Crew(Protocol):
     def send(self, chunk: Chunk) -> None:
         """Hand over a chunk, without waiting for it."""
 
-    def receive(self) -> Returned:
+    def receive(self) -> Finished:
         """Wait for any chunk that was sent."""
 
     def close(self) -> None:
         """Stop at once, dropping whatever is under way."""
 
 
-class Solo:
-    """This process."""
+class InProcess:
+    """Fights each chunk in this process, when its result is asked for."""
 
     size = 1
 
-    def __init__(self, kit: Kit) -> None:
-        self._kit = kit
+    def __init__(self, runner: BattleRunner) -> None:
+        self._runner = runner
         self._chunk: Chunk = ()
 
     def send(self, chunk: Chunk) -> None:
         self._chunk = chunk
 
-    def receive(self) -> Returned:
-        return self._chunk, self._kit.fight(self._chunk)
+    def receive(self) -> Finished:
+        return self._chunk, self._runner.fight(self._chunk)
 
     def close(self) -> None:
         self._chunk = ()
@@ -77,47 +77,47 @@ class _Worker:
 class Pool:
     """Up to `size` processes, started when needed, by the program's own start method."""
 
-    def __init__(self, parcel: Parcel, size: int, notify: Notify) -> None:
+    def __init__(self, pickled: PickledRunner, size: int, notify: Notify) -> None:
         if sys.platform == "win32" and size > MOST_ON_WINDOWS:
             notify(f"using {MOST_ON_WINDOWS} workers, not {size}: that is the most on Windows")
             size = MOST_ON_WINDOWS
         self.size = size
-        self._parcel = parcel
+        self._pickled = pickled
         self._notify = notify
         self._workers: list[_Worker] = []
-        self._false_starts = 0
+        self._failed_starts = 0
 
     def send(self, chunk: Chunk) -> None:
-        worker = next((w for w in self._workers if w.chunk is None), None) or self._hire()
+        worker = next((w for w in self._workers if w.chunk is None), None) or self._start_worker()
         worker.chunk = chunk
         if worker.ready:
             with suppress(OSError):  # It has died, as `receive` will find.
                 worker.pipe.send(chunk)
 
-    def receive(self) -> Returned:
+    def receive(self) -> Finished:
         while True:
             busy = [(w, w.chunk) for w in self._workers if w.chunk is not None]
-            heard = wait([w.pipe for w, _ in busy])
-            worker, chunk = next((w, chunk) for w, chunk in busy if w.pipe in heard)
+            readable = wait([w.pipe for w, _ in busy])
+            worker, chunk = next((w, chunk) for w, chunk in busy if w.pipe in readable)
             try:
                 message = worker.pipe.recv()
             except (EOFError, OSError):
-                self._bury(worker)
+                self._remove_dead(worker)
                 return chunk, None
             if isinstance(message, InputError):
                 raise message
             if worker.ready:
                 worker.chunk = None
                 return chunk, message
-            worker.ready, self._false_starts = True, 0
+            worker.ready, self._failed_starts = True, 0
             with suppress(OSError):
-                worker.pipe.send((self._parcel, chunk))
+                worker.pipe.send((self._pickled, chunk))
 
     def close(self) -> None:
         for worker in list(self._workers):
-            self._dismiss(worker)
+            self._stop_worker(worker)
 
-    def _hire(self) -> _Worker:
+    def _start_worker(self) -> _Worker:
         # Asking for the default context by name leaves the program free to choose one later.
         method = multiprocessing.get_start_method(allow_none=True)
         context = multiprocessing.get_context(method or multiprocessing.get_all_start_methods()[0])
@@ -128,17 +128,17 @@ class Pool:
         self._workers.append(_Worker(process, ours))
         return self._workers[-1]
 
-    def _dismiss(self, worker: _Worker) -> None:
+    def _stop_worker(self, worker: _Worker) -> None:
         worker.process.kill()
         worker.process.join()
         worker.pipe.close()
         self._workers.remove(worker)
 
-    def _bury(self, worker: _Worker) -> None:
+    def _remove_dead(self, worker: _Worker) -> None:
         worker.process.join(timeout=1)
-        self._dismiss(worker)
-        self._false_starts += not worker.ready
-        if self._false_starts > 1:
+        self._stop_worker(worker)
+        self._failed_starts += not worker.ready
+        if self._failed_starts > 1:
             raise StudyError(
                 "the workers die as they start. In a script, put the call to study() under "
                 '`if __name__ == "__main__":`, or use workers=1'
@@ -149,29 +149,29 @@ class Pool:
         )
 
 
-def crew_of(kit: Kit, workers: int, notify: Notify) -> Crew:
-    """So many processes of this machine."""
+def local_executor(runner: BattleRunner, workers: int, notify: Notify) -> Executor:
+    """A pool of `workers` processes; or, for one worker, this process."""
     check_workers(workers)
-    return Pool(kit.parcel(), workers, notify) if workers > 1 else Solo(kit)
+    return Pool(runner.pickled(), workers, notify) if workers > 1 else InProcess(runner)
 
 
 def check_workers(workers: object) -> None:
-    """Refuse what is no number of processes."""
+    """Refuse a number of workers that is not a positive whole number."""
     if not (isinstance(workers, int) and workers >= 1):
         raise InputError(f"workers must be a whole number, at least 1, not {workers!r}")
 
 
 def _work(pipe: Connection) -> None:
-    """A worker's life: report for duty, take the parcel, then fight each chunk that comes."""
+    """A worker's main loop: say that it is ready, load the runner, then fight each chunk."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's business.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
         pipe.send(None)
-        parcel, chunk = pipe.recv()
+        pickled, chunk = pipe.recv()
         try:
-            kit = parcel.open()
+            runner = pickled.load()
             while True:
-                pipe.send(kit.fight(chunk))
+                pipe.send(runner.fight(chunk))
                 chunk = pipe.recv()
         except InputError as error:
             pipe.send(error)

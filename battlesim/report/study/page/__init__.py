@@ -58,7 +58,7 @@ def leave_report(found: Study, folder: Path, warn: Callable[[str], object]) -> b
 
 
 def _reporting(conduct: Callable[_Arguments, Study]) -> Callable[_Arguments, Study]:
-    """Studies lie below reports, and so cannot write their own."""
+    """`conduct`, followed by its report. The layer of studies may not import that of reports."""
 
     @wraps(conduct, assigned=("__name__", "__qualname__", "__doc__"))
     def reported(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> Study:

@@ -31,7 +31,7 @@ class Picture(NamedTuple):
 
 
 def save(folder: Path, page: str, pictures: Sequence[Picture]) -> None:
-    """Charts of an earlier report that this one lacks are removed."""
+    """Write the page and its charts, and remove the charts of an earlier report that it lacks."""
     charts = {f"{picture.name}.svg": picture.svg for picture in pictures}
     charts |= {f"{picture.name}.png": picture.png for picture in pictures}
     for name, content in charts.items():

@@ -14,7 +14,7 @@ from battlesim.core import plugins
 from battlesim.core.errors import InputError, Problem
 from battlesim.core.protocols.systems import TABLETOP
 from battlesim.scenario.values import fingerprint
-from battlesim.studies.backtest.trials import Ground, Run, Trial, fight_trials
+from battlesim.studies.backtest.trials import PlainScenario, Run, Trial, fight_trials
 from battlesim.studies.build import this_build
 from battlesim.studies.errors import StudyError
 from battlesim.studies.progress import Watcher
@@ -24,18 +24,26 @@ from battlesim.studies.workers.inputs import named_by
 
 @cache
 def _code() -> tuple[str, ...]:
-    """What decides a trial's runs. Scoring and fitting are no part of it."""
+    """The code that decides a trial's runs. Scoring and fitting are no part of it."""
     files = map(Path(__file__).with_name, ("trials.py", "plain_battle.py", "battle_table.py"))
     return this_build().code, *(file.read_text(encoding="utf-8") for file in files)
 
 
-class Logbook:
+def _plain_key(plain: PlainScenario) -> str:
+    """A hash of all that a trial's runs depend on, but for its calibration and seeds."""
+    systems = replace(plain.scenario.rulebook, name="", calibration=TABLETOP)
+    sources = [plugin.source for plugin in plugins.behind(named_by(plain.scenario))]
+    parts = _code(), sources, fingerprint(plain.scenario.setup, systems), plain.clock
+    return sha256(repr(parts).encode()).hexdigest()
+
+
+class TrialStore:
     """A line for each trial, under a hash of all that its runs depend on."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._kept: dict[str, list[Run]] = {}
-        self._grounds: dict[Ground, str] = {}
+        self._plain_key = cache(_plain_key)  # A battle has a trial for each of many settings.
 
     @contextmanager
     def opened(self) -> Iterator[None]:
@@ -67,7 +75,7 @@ class Logbook:
                 continue  # Cut short by a kill; that trial is fought again.
 
     def runs(self, trials: Sequence[Trial], workers: int, watcher: Watcher) -> list[list[Run]]:
-        """Each trial's, fighting only those that are not kept."""
+        """Each trial's runs. Only the trials that are not in the file are fought."""
         keys = list(map(self._key, trials))
         distinct = dict(zip(keys, trials, strict=True))
         wanted = [key for key in distinct if key not in self._kept]
@@ -89,11 +97,5 @@ class Logbook:
             raise StudyError(f"cannot write {path}: {error.strerror or error}") from None
 
     def _key(self, trial: Trial) -> str:
-        ground = trial.ground
-        if ground not in self._grounds:
-            systems = replace(ground.scenario.rulebook, name="", calibration=TABLETOP)
-            sources = [plugin.source for plugin in plugins.behind(named_by(ground.scenario))]
-            parts = _code(), sources, fingerprint(ground.scenario.setup, systems), ground.clock
-            self._grounds[ground] = sha256(repr(parts).encode()).hexdigest()
-        key = self._grounds[ground], trial.calibration, list(trial.seeds)
+        key = self._plain_key(trial.plain), trial.calibration, list(trial.seeds)
         return sha256(repr(key).encode()).hexdigest()[:24]

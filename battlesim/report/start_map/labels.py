@@ -22,11 +22,11 @@ _SIDES = ((0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1))
 
 
 def shortened(name: str, longest: int = LONGEST_NAME) -> str:
-    """A name that leaves room for others."""
+    """`name`, cut to `longest` characters with an ellipsis."""
     return name if len(name) <= longest else f"{name[: longest - 1]}…"
 
 
-class Names:
+class Labels:
     """Names are written in order of importance. One with no room is left out."""
 
     def __init__(self, axes: Axes) -> None:
@@ -40,12 +40,12 @@ class Names:
         return Bbox([spots.min(axis=0) - pixels, spots.max(axis=0) + pixels])
 
     def keep_clear(self, box: Bbox) -> Bbox:
-        """No name will be written over this."""
+        """Keep later names off `box`, and give it back."""
         self._taken = np.vstack([self._taken, box.extents])
         return box
 
     def write(self, name: str, of: Bbox, toward: Point = (0, -1), **font: Any) -> bool:
-        """Beside a box, on the side `toward` if there is room. Says whether there was any."""
+        """Write `name` beside a box, on the side `toward` if it can. False if there is no room."""
         self._tried += 1
         if self._tried > _MOST_TRIED:
             return False
