@@ -96,8 +96,14 @@ def python():
                 yield f"member {owner}.{name}"
                 if arguments:
                     yield from _signature(f"{owner}.{name}", getattr(named(owner), name), arguments)
-    for kind in "command", "combat", "doctrine":
-        yield f"plug-in {kind} needs only {' '.join(sorted(plugins._METHODS[kind]))}"
+    for kind, protocol, of_the_class in (
+        ("command", battlesim.extend.CommandSystem, ["schema"]),
+        ("combat", battlesim.extend.CombatSystem, ["schema"]),
+        ("doctrine", battlesim.extend.Doctrine, []),
+    ):
+        methods = [name for name, _ in inspect.getmembers(protocol, inspect.isfunction)]
+        needed = sorted(name for name in (*methods, *of_the_class) if not name.startswith("_"))
+        yield f"plug-in {kind} needs only {' '.join(needed)}"
 
 
 def _has(kind, name):

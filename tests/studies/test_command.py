@@ -131,12 +131,13 @@ def test_a_failed_battle_makes_the_status_1_and_is_named(ford_file, tmp_path):
     (tmp_path / "moody.py").write_text(
         """
 from battlesim.core.plugins import find
+from battlesim.extend import Dice
 
 class Moody(find("command", "simultaneous")):
     name = "moody"
 
     def __init__(self, numbers, field, dice):
-        assert dice.seed != 2, "not today"
+        assert dice.uniform("moody", "mood") != Dice(2).uniform("moody", "mood"), "not today"
         super().__init__(numbers, field, dice)
 """
     )

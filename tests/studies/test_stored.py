@@ -24,12 +24,13 @@ from tests.studies.ford import DELAY, FORD
 PRIVATE = "Mme de Staël, private"
 MOODY = """
 from battlesim.core.plugins import find
+from battlesim.extend import Dice
 
 class Moody(find("command", "simultaneous")):
     name = "moody"
 
     def __init__(self, numbers, field, dice):
-        if dice.seed == 1:
+        if dice.uniform("moody", "mood") == Dice(1).uniform("moody", "mood"):
             open(__file__ + ".missing")
         super().__init__(numbers, field, dice)
 """
