@@ -1,8 +1,9 @@
 """A scenario's map files, read into one `Chart` in true metres.
 
-`opening` unpacks a file. `geojson` and `gis_layers` read its items, and `layers` and `osm` tell
-their kinds, which makes `sheets`. `placing` lays the sheets on one plane, `surroundings` settles
-what depends on its neighbours, and `elevation` adds heights. `assembly` does all that in turn.
+`opening` unpacks a file. `geojson` and `gis_layers` read its items, and `layers`, `osm` and
+`outlines` turn those into `feature_sets`. `placing` projects them, `surroundings` decides what
+depends on its neighbours, `rasters` and `elevation` add heights, and `indexing` makes the `Chart`.
+`assembly` does all that in turn. `stored` is the form in which a study keeps the result.
 
 Only `chart` and `projections` are imported for an open plain, so they must stay light.
 """

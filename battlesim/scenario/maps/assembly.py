@@ -13,15 +13,15 @@ from battlesim.inputs.validation import Problems
 from battlesim.scenario.format.schema import MapSpec
 from battlesim.scenario.maps.chart import Chart
 from battlesim.scenario.maps.elevation import read_heights
+from battlesim.scenario.maps.feature_sets import FeatureSet, Vertices, known_crs, read_feature_sets
 from battlesim.scenario.maps.indexing import bounds_of, chart_of
-from battlesim.scenario.maps.layers import Found
+from battlesim.scenario.maps.layers import Classified
 from battlesim.scenario.maps.outlines import repaired
-from battlesim.scenario.maps.placing import laid, placed
+from battlesim.scenario.maps.placing import project, project_all
 from battlesim.scenario.maps.projections import LOCAL, LON_LAT, label
 from battlesim.scenario.maps.rasters import Raster, open_raster
-from battlesim.scenario.maps.sheets import Sheet, Vertices, known_crs, read_sheets
 from battlesim.scenario.maps.stored import STORED_MAP, read_stored
-from battlesim.scenario.maps.surroundings import settled
+from battlesim.scenario.maps.surroundings import in_context
 
 
 def read_chart(spec: MapSpec, entries: Entries, files: Files) -> Chart:
@@ -29,24 +29,26 @@ def read_chart(spec: MapSpec, entries: Entries, files: Files) -> Chart:
     if any(wanted.file == STORED_MAP for wanted in spec.files):
         return read_stored(spec, entries.origin_of(["map"]), files)
     given = known_crs(spec.crs, entries.origin_of(["map", "crs"]))
-    sheets, raster, warnings = _read_files(spec, entries, files, given)
-    systems = {sheet.crs for sheet in sheets}
+    layers, raster, warnings = _read_files(spec, entries, files, given)
+    systems = {layer.crs for layer in layers}
     crs = given or (min(systems) if len(systems) == 1 else LON_LAT)
-    survey = raster and _survey(raster, given or (crs if len(systems) == 1 else None))
-    if not sheets and survey is None:
+    grid = raster and _grid_outline(raster, given or (crs if len(systems) == 1 else None))
+    if not layers and grid is None:
         return _plain(spec, entries, given, warnings)
-    alone = [survey] if survey and not sheets else []
-    projection, metres, doubts = placed(sheets + alone, given or (alone[0].crs if alone else crs))
-    found = Found()
-    for sheet, points in zip(sheets, metres, strict=False):
-        if repairs := _add(sheet, points, found):
-            doubts.append(f"{sheet.source}: repaired {count(repairs, 'invalid shape')}")
-    features, remarks = settled(found, has_elevation=raster is not None)
-    warnings += doubts + [str(entries.problem(["map"], remark)) for remark in remarks]
+    alone = [grid] if grid and not layers else []
+    projection, metres, cautions = project_all(
+        layers + alone, given or (alone[0].crs if alone else crs)
+    )
+    found = Classified()
+    for layer, points in zip(layers, metres, strict=False):
+        if repairs := _add(layer, points, found):
+            cautions.append(f"{layer.source}: repaired {count(repairs, 'invalid shape')}")
+    features, remarks = in_context(found, has_elevation=raster is not None)
+    warnings += cautions + [str(entries.problem(["map"], remark)) for remark in remarks]
     elevation = None
-    if raster and survey:
-        outline = laid(survey, projection)
-        elevation, gaps = read_heights(raster, survey.crs, projection, outline, bounds_of(features))
+    if raster and grid:
+        outline = project(grid, projection)
+        elevation, gaps = read_heights(raster, grid.crs, projection, outline, bounds_of(features))
         warnings += gaps
     return chart_of(features, elevation, projection, warnings)
 
@@ -63,13 +65,15 @@ def _plain(spec: MapSpec, entries: Entries, crs: str | None, warnings: list[str]
 
 def _read_files(
     spec: MapSpec, entries: Entries, files: Files, crs: str | None
-) -> tuple[list[Sheet], Raster | None, list[str]]:
-    sheets, raster, warnings, problems = [], None, [], Problems()
+) -> tuple[list[FeatureSet], Raster | None, list[str]]:
+    layers, raster, warnings, problems = [], None, [], Problems()
     for index, wanted in enumerate(spec.files):
         keys: list[str | int] = ["map", "files", index]
         with problems.gathered():
-            more, left_out = read_sheets(wanted, entries.origin_of([*keys, "file"]), files, crs)
-            sheets += more
+            more, left_out = read_feature_sets(
+                wanted, entries.origin_of([*keys, "file"]), files, crs
+            )
+            layers += more
             warnings += left_out
         if wanted.plain is not None and spec.elevation:
             cause = "`elevation` already has these hills; leave `plain` out"
@@ -80,27 +84,27 @@ def _read_files(
                 spec.elevation, entries.origin_of(["map", "elevation", "file"]), files
             )
     problems.raise_any()
-    return sheets, raster, warnings
+    return layers, raster, warnings
 
 
-def _survey(raster: Raster, map_crs: str | None) -> Sheet:
-    """The outline of the elevation file, as a sheet with nothing on it."""
+def _grid_outline(raster: Raster, map_crs: str | None) -> FeatureSet:
+    """The outline of the elevation file, as a layer with no features."""
     if not (crs := raster.crs or map_crs):
         cause = (
             "it does not say what its coordinates are; give its `crs`, or put its .prj beside it"
         )
         raise InputError(Problem(cause, raster.source))
-    return Sheet(raster.source, crs, Found(), raster.points)
+    return FeatureSet(raster.source, crs, Classified(), raster.points)
 
 
-def _add(sheet: Sheet, metres: Vertices, found: Found) -> int:
-    """Add a sheet's features, at their points in metres. Gives the number that needed repair."""
-    drawn = [f.geometry for features in sheet.found.lists() for f in features]
+def _add(layer: FeatureSet, metres: Vertices, found: Classified) -> int:
+    """Add a layer's features, at their points in metres. Gives the number that needed repair."""
+    drawn = [f.geometry for features in layer.found.lists() for f in features]
     shapes = shapely.set_coordinates(np.array(drawn, dtype=object), metres.round(3) + 0.0)
     valid = shapely.is_valid(shapes)
     # Normalised, a shape is the same from whichever corner and in whichever direction it was drawn.
     each = zip(shapely.normalize(shapes), valid.tolist(), strict=True)
-    for features, into in zip(sheet.found.lists(), found.lists(), strict=True):
+    for features, into in zip(layer.found.lists(), found.lists(), strict=True):
         for feature, (shape, is_valid) in zip(features, each, strict=False):
             parts = [shape] if is_valid else repaired(shape)
             into += [replace(feature, geometry=part) for part in parts]

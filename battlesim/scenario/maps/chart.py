@@ -1,4 +1,4 @@
-"""A map that has been read, with all that a scenario asks of it."""
+"""A map that has been read, with its projection and its names."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ Bounds = tuple[float, float, float, float]
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """By default an open plain, in metres."""
+    """A `Map` with what a scenario needs to place things on it. By default an open plain."""
 
     map: Map = field(default_factory=Map)
     projection: Projection = field(default_factory=Projection)
@@ -23,7 +23,7 @@ class Chart:
     kinds: Mapping[str, frozenset[FeatureKind]] = field(default_factory=dict)
     """The kinds of feature that bear each name."""
     bounds: Bounds | None = None
-    """Of its features and its elevation."""
+    """The rectangle round its features and its elevation."""
     warnings: tuple[str, ...] = ()
     namesakes: Mapping[str, float] = field(default_factory=dict)
     """For a name that distinct places share: metres from the one that has it to the farthest."""

@@ -14,7 +14,7 @@ from shapely.geometry.base import BaseGeometry
 from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.inputs.files import File
 from battlesim.scenario.format.fields import FARTHEST
-from battlesim.scenario.maps.layers import Drawn, Layer, refuse_features
+from battlesim.scenario.maps.layers import Item, Layer, refuse_features
 from battlesim.scenario.maps.projections import LON_LAT
 
 _NEEDS = {
@@ -26,7 +26,7 @@ _NEEDS = {
 _TYPES = (*_NEEDS, "MultiPoint", "MultiLineString", "MultiPolygon")
 _BETWEEN = re.compile(r"(?:[\s\x1e]+|```\w*)*")
 """Round documents: space, record separators, and the fence of text pasted from a chat."""
-_SLIPS = (
+_JSON_HINTS = (
     (re.compile(r"/[/*]|#"), "JSON has no comments"),
     (re.compile(r"[\]}]"), "is there a comma too many?"),
     (re.compile(r"\Z"), "the file is empty, or cut short"),
@@ -37,24 +37,24 @@ CONVERT = "export it as GeoJSON or GeoPackage, as QGIS or ogr2ogr can"
 
 def read_geojson(file: File) -> Layer:
     """FeatureCollections, Features or bare geometries: one, a list, or one after another."""
-    items: list[Any] = []
+    members: list[Any] = []
     systems: set[str | None] = set()
     text, warnings = file.decoded()
     for data in _documents(text, file.source):
-        items += _members(data, file.source)
+        members += _members(data, file.source)
         systems.add(_crs(data))
-    drawn, causes = [], []
-    for number, item in enumerate(items, 1):
+    items, causes = [], []
+    for number, member in enumerate(members, 1):
         try:
-            drawn.append(_drawn(item))
-            systems.update((_crs(item), _crs(item.get("geometry"))))
+            items.append(_item(member))
+            systems.update((_crs(member), _crs(member.get("geometry"))))
         except ValueError as error:
             causes.append(f"feature {number}: {error}")
     refuse_features(file.source, causes)
     named = sorted(filter(None, systems))
     if len(named) > 1:
         raise InputError(Problem(f"it has more than one crs: {named[0]}, {named[1]}", file.source))
-    return Layer(file.source, named[0] if named else None, drawn, LON_LAT, warnings)
+    return Layer(file.source, named[0] if named else None, items, LON_LAT, warnings)
 
 
 def _members(document: Any, source: str) -> list[Any]:
@@ -85,7 +85,9 @@ def _documents(text: str, source: str) -> list[Any]:
     except (ValueError, RecursionError) as error:
         cause = f"not valid GeoJSON: {getattr(error, 'msg', error)}"
         if isinstance(error, json.JSONDecodeError):
-            cause += "".join(f"; {hint}" for slip, hint in _SLIPS if slip.match(text, error.pos))
+            cause += "".join(
+                f"; {hint}" for pattern, hint in _JSON_HINTS if pattern.match(text, error.pos)
+            )
         raise InputError(Problem(cause, source, getattr(error, "lineno", None))) from None
     return documents
 
@@ -102,14 +104,14 @@ def _crs(owner: Any) -> str | None:
     return None if member is None else str(member)
 
 
-def _drawn(item: Any) -> Drawn:
+def _item(item: Any) -> Item:
     if not isinstance(item, dict):
         raise ValueError("expected a Feature")
     properties = item.get("properties") or {}
     if not isinstance(properties, dict):
         raise ValueError("its `properties` must be an object")
     is_feature = item.get("type") == "Feature" or "geometry" in item
-    return Drawn(properties, _parts(item.get("geometry") if is_feature else item))
+    return Item(properties, _parts(item.get("geometry") if is_feature else item))
 
 
 def _parts(geometry: Any) -> list[BaseGeometry]:

@@ -17,7 +17,7 @@ from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.inputs.files import File
 from battlesim.scenario.format.schema import LayerSpec
 from battlesim.scenario.maps.geojson import check_coordinates, parts_of
-from battlesim.scenario.maps.layers import Drawn, Layer, refuse_features
+from battlesim.scenario.maps.layers import Item, Layer, refuse_features
 from battlesim.scenario.maps.opening import Parts, gis, private_copy, prj_in
 from battlesim.scenario.maps.projections import declared
 
@@ -74,7 +74,7 @@ def read_shapefiles(file: File, sets: Mapping[str, Parts], spec: LayerSpec) -> l
 
 
 def _is_whole(parts: Parts) -> bool:
-    """GDAL would read as many features as the shortest part has, and say nothing."""
+    """Whether a Shapefile's parts agree in length. GDAL would stop silently at the shortest."""
     length = 2 * int.from_bytes(parts[".shp"][24:28], "big")
     rows = int.from_bytes(parts[".dbf"][4:8], "little")
     return len(parts[".shp"]) >= length and rows == (len(parts[".shx"]) - 100) // 8
@@ -124,14 +124,14 @@ def _encoding(parts: Parts, source: str) -> tuple[str | None, tuple[str, ...]]:
 def _layer(source: str, table: tuple[Any, ...]) -> Layer:
     meta, _, shapes, columns = table
     keys, columns = meta["fields"].tolist(), [column.tolist() for column in columns]
-    drawn, causes = [], []
+    items, causes = [], []
     for number, (shape, *row) in enumerate(zip(shapes, *columns, strict=True), 1):
         cells = (cell.tolist() if hasattr(cell, "tolist") else cell for cell in row)
         try:
             geometry = shapely.from_wkb(shape)
             check_coordinates(shapely.get_coordinates(geometry))
-            drawn.append(Drawn(dict(zip(keys, cells, strict=True)), parts_of(geometry)))
+            items.append(Item(dict(zip(keys, cells, strict=True)), parts_of(geometry)))
         except (ValueError, ShapelyError, NotImplementedError) as error:
             causes.append(f"feature {number}: {error}")
     refuse_features(source, causes)
-    return Layer(source, declared(meta["crs"]), drawn)
+    return Layer(source, declared(meta["crs"]), items)

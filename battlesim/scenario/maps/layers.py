@@ -1,4 +1,4 @@
-"""What any reader of a map file yields, and how its properties become kinds of feature."""
+"""A map file's layers and items, and how an item's properties give it a kind of feature."""
 
 import ast
 import re
@@ -37,7 +37,7 @@ _DIMENSIONS = {LineString: 1, Polygon: 2}
 _MOST_LISTED = 8
 
 
-class Drawn(NamedTuple):
+class Item(NamedTuple):
     """One item of a map file, in the file's own coordinates."""
 
     properties: Mapping[str, Any]
@@ -50,17 +50,17 @@ class Layer(NamedTuple):
 
     source: str
     crs: str | None
-    drawn: list[Drawn]
+    items: list[Item]
     usual_crs: str | None = None
-    """What its format prescribes when nobody names a crs."""
+    """The crs that its format prescribes when nobody names one."""
     warnings: tuple[str, ...] = ()
 
 
 @dataclass
-class Found:
-    """What a layer holds. The meaning of all but the `sure` depends on what lies near them."""
+class Classified:
+    """A layer's features. What those outside `certain` mean depends on their neighbours."""
 
-    sure: list[Feature] = field(default_factory=list)
+    certain: list[Feature] = field(default_factory=list)
     crossings: list[Feature] = field(default_factory=list)
     """Ways and nodes that are tagged as a bridge or a ford."""
     dry_roads: list[Feature] = field(default_factory=list)
@@ -73,7 +73,7 @@ class Found:
     """Peaks that are only places, for want of a height above the plain."""
 
     def lists(self) -> list[list[Feature]]:
-        """Each of the above, in order."""
+        """All the lists of features, in a fixed order."""
         return [getattr(self, each.name) for each in fields(self)]
 
 
@@ -85,24 +85,27 @@ def refuse_features(source: str, causes: list[str]) -> None:
         raise InputError(*(Problem(cause, source) for cause in causes[:_MOST_LISTED] + rest))
 
 
-def features_of(layer: Layer, spec: LayerSpec) -> tuple[Found, list[str]]:
+def features_of(layer: Layer, spec: LayerSpec) -> tuple[Classified, list[str]]:
     """The features that are understood, and warnings of the rest."""
-    sorter, causes = _Sorter(spec), []
-    for number, (properties, parts) in enumerate(layer.drawn, 1):
+    classifier, causes = _Classifier(spec), []
+    for number, (properties, parts) in enumerate(layer.items, 1):
         tags = osm.tags_of(properties, _DIMENSIONS.get(type(parts[0]), 0) if parts else 0)
         try:
-            sorter.take(tags, parts)
+            classifier.take(tags, parts)
         except ValueError as error:
             named = f" ({shown(tags['name']).strip(chr(39))})" if "name" in tags else ""
             causes.append(f"feature {number}{named}: {error}")
     refuse_features(layer.source, causes)
-    return sorter.found, [*layer.warnings, *(f"{layer.source}: {w}" for w in sorter.warnings())]
+    return classifier.found, [
+        *layer.warnings,
+        *(f"{layer.source}: {w}" for w in classifier.warnings()),
+    ]
 
 
-class _Sorter:
+class _Classifier:
     def __init__(self, spec: LayerSpec) -> None:
         self._spec = spec
-        self.found = Found()
+        self.found = Classified()
         self._left_out: Counter[str] = Counter()
         self._unknown_kinds: Counter[str] = Counter()
         self._unknown_tags: Counter[str] = Counter()
@@ -115,7 +118,7 @@ class _Sorter:
             self._left_out["no geometry"] += 1
         elif kind := given or osm.kind_of(tags):
             self._keep(kind, tags, parts, by_tags=not given)
-        elif word and _is_slip(word):
+        elif word and _is_misspelt_kind(word):
             raise ValueError(unknown("kind", word, KINDS))
         elif word:
             self._unknown_kinds[word] += 1
@@ -148,14 +151,14 @@ class _Sorter:
         if kind in ROADS and (osm.is_tunnel(tags) or osm.has_lost_bridge(tags)):
             # Ways that have been merged may have a tunnel in one place and a bridge in another.
             crosses = any(osm.has(tags, crossing) for crossing in _CROSSINGS)
-            return found.sure if crosses else found.dry_roads
+            return found.certain if crosses else found.dry_roads
         if kind in _WATERS and isinstance(shape, LineString) and osm.is_water_outline(tags):
             return found.shores
         if by_tags and kind == "place" and osm.is_summit(tags):
             return found.summits
         if by_tags and kind == "village" and "place" in tags and not shape.length:
             return found.settlements
-        return found.crossings if by_tags and kind == "ford" else found.sure
+        return found.crossings if by_tags and kind == "ford" else found.certain
 
     def warnings(self) -> Iterable[str]:
         reasons = self._left_out.copy()
@@ -175,8 +178,8 @@ def _listed(counts: Counter[str]) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _is_slip(word: str) -> bool:
-    """A kind of the map maker's own is left out; a near miss is taken for a slip."""
+def _is_misspelt_kind(word: str) -> bool:
+    """Whether a word is so like a kind that it is an error, and not the map maker's own kind."""
     return bool(get_close_matches(word, KINDS, cutoff=0.75))
 
 

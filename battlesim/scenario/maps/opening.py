@@ -35,7 +35,7 @@ def gis(module: str, what: str, file: File) -> ModuleType:
         raise InputError(Problem(cause, file.source)) from None
 
 
-def opened(name: str, origin: Origin, files: Files, *sidecars: str) -> tuple[File, Parts]:
+def read_unpacked(name: str, origin: Origin, files: Files, *sidecars: str) -> tuple[File, Parts]:
     """A file, gunzipped if need be, and whichever of `sidecars` lie beside it."""
     file, beside = files.read_with(name, origin, sidecars, LARGEST_MAP)
     if file.content.startswith(b"\x1f\x8b"):

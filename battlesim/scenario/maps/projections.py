@@ -52,7 +52,7 @@ def _is_guess(typed: str, system: "CRS") -> bool:
 
 @lru_cache(maxsize=16)
 def _system(crs: str) -> "CRS | None":
-    """None if PROJ does not know it, or cannot lay it on the earth."""
+    """PROJ's coordinate system; None if it is unknown, or has no longitude and latitude."""
     from pyproj import CRS
     from pyproj.exceptions import ProjError
 

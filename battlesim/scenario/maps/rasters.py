@@ -14,9 +14,16 @@ from battlesim.inputs.entries import Origin, shown
 from battlesim.inputs.files import File, Files
 from battlesim.inputs.limits import MOST_HEIGHTS
 from battlesim.scenario.format.schema import ElevationSpec
-from battlesim.scenario.maps.opening import Parts, gis, opened, private_copy, prj_in, unzipped
+from battlesim.scenario.maps.feature_sets import Vertices, known_crs
+from battlesim.scenario.maps.opening import (
+    Parts,
+    gis,
+    private_copy,
+    prj_in,
+    read_unpacked,
+    unzipped,
+)
 from battlesim.scenario.maps.projections import declared, height_unit
-from battlesim.scenario.maps.sheets import Vertices, known_crs
 
 _DRIVERS = {
     **dict.fromkeys((".tif", ".tiff"), "GTiff"),
@@ -88,7 +95,7 @@ def _side_files(suffix: str) -> tuple[str, ...]:
 
 def _grid(name: str, origin: Origin, files: Files) -> Grid:
     path = PurePath(name.removesuffix(".gz"))
-    file, beside = opened(name, origin, files, *_side_files(path.suffix))
+    file, beside = read_unpacked(name, origin, files, *_side_files(path.suffix))
     gis("rasterio", "elevation", file)
     if file.content.startswith(b"PK\x03\x04"):
         path, content, beside = _zipped_grid(file)

@@ -14,7 +14,7 @@ from shapely.geometry.base import BaseGeometry
 from battlesim.core.maps import Feature
 from battlesim.core.wording import count
 from battlesim.core.words import FeatureKind
-from battlesim.scenario.maps.layers import ROADS, Found
+from battlesim.scenario.maps.layers import ROADS, Classified
 from battlesim.scenario.maps.outlines import repaired, water_within
 from battlesim.terrain.features.crossings import REACH
 from battlesim.terrain.features.shapes import SPREAD, lines_of
@@ -26,7 +26,7 @@ _NAMES_A_VILLAGE = SPREAD["village"][0]
 
 
 class _Index:
-    """The features of some kinds."""
+    """A spatial index of the features of some kinds."""
 
     def __init__(self, features: Sequence[Feature], *kinds: FeatureKind) -> None:
         self._tree = shapely.STRtree([f.geometry for f in features if f.kind in kinds])
@@ -35,7 +35,7 @@ class _Index:
         return list(self._tree.geometries[self._tree.query(shape, "dwithin", metres)])
 
     def met_by(self, way: BaseGeometry) -> list[BaseGeometry]:
-        """One point for each place where a way, or a node, meets them."""
+        """One point for each place where a way, or a node, meets these features."""
         if not way.length:
             return [way] if self.near(way, _ON_THE_WATER) else []
         meetings = shapely.union_all([way.intersection(water) for water in self.near(way)])
@@ -46,21 +46,21 @@ class _Index:
         ]
 
 
-def settled(found: Found, has_elevation: bool) -> tuple[list[Feature], list[str]]:
-    """Every feature of a map in metres, and warnings."""
-    sure = [*found.sure, *_waters(found.shores)]
-    features, warnings = [*sure, *found.summits], []
+def in_context(found: Classified, has_elevation: bool) -> tuple[list[Feature], list[str]]:
+    """A map's features, with the meaning that their neighbours give them; and warnings."""
+    certain = [*found.certain, *_waters(found.shores)]
+    features, warnings = [*certain, *found.summits], []
     if found.summits and not has_elevation:
         warnings.append(
             f"{count(len(found.summits), 'peak')} with no height above the plain: only names, on "
             "flat ground; give `map.elevation`, or give peaks an `ele` and their file a `plain`"
         )
-    villages = _Index(sure if found.settlements else (), "village")
+    villages = _Index(certain if found.settlements else (), "village")
     for node in found.settlements:
         is_drawn = villages.near(node.geometry, _NAMES_A_VILLAGE)
         features.append(replace(node, kind="place") if is_drawn else node)
     if found.dry_roads or found.crossings:
-        water, streams = _Index(sure, "river", "lake"), _Index(sure, "stream")
+        water, streams = _Index(certain, "river", "lake"), _Index(certain, "stream")
         dry = [part for road in found.dry_roads for part in _short_of(water, road)]
         if cut := sum(bool(water.near(road.geometry)) for road in found.dry_roads):
             warnings.append(
@@ -69,7 +69,7 @@ def settled(found: Found, has_elevation: bool) -> tuple[list[Feature], list[str]
         crossings = [c for way in _joined(found) for c in _crossings(way, water, streams)]
         features += dry + crossings
         over_nothing = sum(c.kind == "bridge" and bool(c.geometry.length) for c in crossings)
-        if over_nothing and not any(feature.kind == "river" for feature in sure):
+        if over_nothing and not any(feature.kind == "river" for feature in certain):
             warnings.append(
                 f"{count(over_nothing, 'bridge')} over no water, and the map has no river; "
                 "is a layer missing?"
@@ -97,10 +97,10 @@ def _short_of(water: _Index, road: Feature) -> list[Feature]:
     return [replace(road, geometry=line.normalize()) for line in lines_of(dry)]
 
 
-def _joined(found: Found) -> Iterator[Feature]:
-    """The tagged ways, end to end. A bridge does not take the name of a longer street."""
+def _joined(found: Classified) -> Iterator[Feature]:
+    """The ways tagged as crossings, joined end to end. None keeps the name of a longer street."""
     tagged = {way.geometry for way in found.crossings}
-    streets = {f.name for f in found.sure if f.kind in ROADS and f.geometry not in tagged}
+    streets = {f.name for f in found.certain if f.kind in ROADS and f.geometry not in tagged}
     lines: dict[tuple[FeatureKind, str | None], list[shapely.LineString]] = {}
     for way in found.crossings:
         name = None if way.name in streets else way.name
@@ -116,7 +116,7 @@ def _joined(found: Found) -> Iterator[Feature]:
 
 
 def _crossings(way: Feature, water: _Index, streams: _Index) -> list[Feature]:
-    """A crossing wherever the way meets water; none that would be taken for one elsewhere."""
+    """A crossing wherever a way meets water. A way that only passes near water makes none."""
     spots = water.met_by(way.geometry) or [
         spot for spot in streams.met_by(way.geometry) if not water.near(spot, _NEAR_WATER)
     ]

@@ -13,8 +13,8 @@ from battlesim.inputs.files import Files
 from battlesim.scenario.format.schema import LayerSpec
 from battlesim.scenario.maps import gis_layers
 from battlesim.scenario.maps.geojson import CONVERT, read_geojson
-from battlesim.scenario.maps.layers import Found, Layer, features_of
-from battlesim.scenario.maps.opening import SHAPEFILE_PARTS, opened, zipped_shapefiles
+from battlesim.scenario.maps.layers import Classified, Layer, features_of
+from battlesim.scenario.maps.opening import SHAPEFILE_PARTS, read_unpacked, zipped_shapefiles
 from battlesim.scenario.maps.projections import crs_named
 
 Vertices = NDArray[np.float64]
@@ -23,12 +23,12 @@ _NOT_READ = frozenset({".kml", ".kmz", ".gpx", ".osm", ".pbf", ".gml", ".dxf", "
 _HEIGHTS = frozenset({".tif", ".tiff", ".asc", ".hgt", ".bil", ".flt"})
 
 
-class Sheet(NamedTuple):
+class FeatureSet(NamedTuple):
     """One layer's features, and all their points, in its own coordinates."""
 
     source: str
     crs: str
-    found: Found
+    found: Classified
     points: Vertices
 
 
@@ -40,11 +40,11 @@ def known_crs(name: str | None, origin: Origin) -> str | None:
         raise InputError(origin.problem(str(error))) from None
 
 
-def read_sheets(
+def read_feature_sets(
     spec: LayerSpec, origin: Origin, files: Files, map_crs: str | None
-) -> tuple[list[Sheet], list[str]]:
+) -> tuple[list[FeatureSet], list[str]]:
     """The layers of one file that hold something, and warnings."""
-    sheets, warnings = [], []
+    sets, warnings = [], []
     for layer in _layers(spec, origin, files):
         crs = known_crs(spec.crs, origin) or known_crs(layer.crs, Origin(layer.source))
         if not (crs := crs or map_crs or layer.usual_crs):
@@ -53,8 +53,8 @@ def read_sheets(
         found, left_out = features_of(layer, spec)
         warnings += left_out
         if shapes := [feature.geometry for features in found.lists() for feature in features]:
-            sheets.append(Sheet(layer.source, crs, found, shapely.get_coordinates(shapes)))
-    return sheets, warnings
+            sets.append(FeatureSet(layer.source, crs, found, shapely.get_coordinates(shapes)))
+    return sets, warnings
 
 
 def _layers(spec: LayerSpec, origin: Origin, files: Files) -> list[Layer]:
@@ -62,7 +62,7 @@ def _layers(spec: LayerSpec, origin: Origin, files: Files) -> list[Layer]:
     suffix = name.suffix.lower()
     journals = {name.suffix + ending: ending for ending in gis_layers.JOURNALS}
     sides = SHAPEFILE_PARTS if suffix == ".shp" else journals
-    file, beside = opened(spec.file, origin, files, *sides)
+    file, beside = read_unpacked(spec.file, origin, files, *sides)
     if suffix in _HEIGHTS:
         cause = "a grid of heights belongs under `map.elevation`"
     elif suffix in SHAPEFILE_PARTS:
