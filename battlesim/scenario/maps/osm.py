@@ -131,13 +131,14 @@ def _nested(value: object) -> Mapping[str, Any]:
 
 def values(tags: Tags, key: str) -> list[str]:
     """A tag's values, from a list, `a;b`, or a list that has been written out as text."""
-    found = _VALUE.findall(str(tags[key]).casefold()) if key in tags else []
-    return [value for value in found if value not in _BLANK_VALUES]
+    if key not in tags:
+        return []
+    return [v for v in _VALUE.findall(str(tags[key]).casefold()) if v not in _BLANK_VALUES]
 
 
 def has(tags: Tags, key: str) -> bool:
     """Whether a tag such as `bridge` is there, and says neither no nor that the thing is gone."""
-    return any(value not in _NO and value not in _ABSENT for value in values(tags, key))
+    return key in tags and any(v not in _NO and v not in _ABSENT for v in values(tags, key))
 
 
 def kind_of(tags: Tags) -> FeatureKind | None:
