@@ -6,7 +6,7 @@ from contextlib import suppress
 from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.core.protocols.systems import Rulebook, Section
@@ -27,6 +27,10 @@ from battlesim.scenario.handing_back import RulebookName, is_same, without_defau
 from battlesim.scenario.maps.chart import Chart
 from battlesim.scenario.overrides import measure_of
 from battlesim.scenario.resolve.warnings import Writing, resequenced, writing
+from battlesim.terrain import road_graph
+
+if TYPE_CHECKING:
+    from battlesim.terrain.features.road_graph import RoadGraph
 
 _REPEATED_FORCE = "to repeat a name under another parent, write the key as Parent/Name"
 _A_STUDY = "this is a study, not a scenario: use `study`"
@@ -115,6 +119,16 @@ class Scenario:
     def doctrines(self) -> Mapping[str, Section]:
         """Each doctrine that a force follows, by name."""
         return load_doctrines({force.staff.doctrine for force in self.setup.forces})
+
+    @property
+    def roads(self) -> "RoadGraph":
+        """The roads and tracks as a `networkx.Graph`: a new copy each time, free to be altered.
+
+        A node is a point, `(x, y)` in metres. An edge is straight, and has a `length` in metres, a
+        `kind`, its road's `name`, its `bridge`'s name, and `crossings`, the names of all its
+        bridges and fords.
+        """
+        return road_graph(self.setup.map)
 
     @property
     def variants(self) -> tuple[str, ...]:
