@@ -27,7 +27,7 @@ class Origin(NamedTuple):
     """What a path written here is relative to. None: the working directory."""
 
     def problem(self, cause: str) -> Problem:
-        """Something wrong here."""
+        """A problem with what was written at this place."""
         return Problem(cause, self.source, self.line)
 
 

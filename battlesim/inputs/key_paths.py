@@ -20,11 +20,11 @@ class Change(NamedTuple):
     origin: Origin
 
     def error(self, cause: str) -> InputError:
-        """Something wrong with it."""
+        """An error in this override, which names its path."""
         return InputError(self.origin.problem(f"{self.path}: {cause}"))
 
     def read_as(self, shape: model_shapes.Shape) -> Any:
-        """Its value. Text is read as YAML, unless text is what the shape wants."""
+        """The override's value. Text is read as YAML, unless text is what the shape wants."""
         value = self.value
         if not isinstance(value, str):
             return written(value, self.origin)
@@ -37,7 +37,7 @@ class Change(NamedTuple):
 
 
 class Slot(NamedTuple):
-    """What a path names."""
+    """The place in the data that a path names, with the shape that is expected there."""
 
     keys: Keys
     shape: model_shapes.Shape
@@ -76,7 +76,7 @@ def _names(data: Any, shape: model_shapes.Shape) -> Mapping[str, str | int]:
 def _new_entry(
     change: Change, keys: Keys, rest: str, shape: model_shapes.Shape, names: Iterable[str]
 ) -> Slot:
-    """A whole mapping or list adds an entry among the user's own names. All else is a mistake."""
+    """The slot of a new entry, which a whole mapping or list may add. Else the path is wrong."""
     if model_shapes.fixed_keys(shape):
         key = rest.partition(".")[0]
         raise change.error(model_shapes.misplaced(shape, key) or unknown("key", key, names))

@@ -5,11 +5,11 @@ MEGABYTE = 1_000_000
 LARGEST_YAML = 4 * MEGABYTE
 LARGEST_TABLE = 20 * MEGABYTE
 LARGEST_UNZIPPED = 100 * MEGABYTE
-"""Of a workbook's contents."""
+"""Bytes in a workbook, unzipped."""
 LARGEST_MAP = 250 * MEGABYTE
-"""Of each map file, packed or unpacked."""
+"""Bytes in each map file, packed or unpacked."""
 MOST_HEIGHTS = 1_000_000_000
-"""In an elevation file."""
+"""Cells in an elevation file."""
 MOST_ROWS = 50_000
 MOST_COLUMNS = 1000
 
@@ -23,9 +23,9 @@ MOST_ENTRIES = {
     "variants": 1000,
 }
 MOST_VALUES = 1_000_000
-"""In a YAML file, with its aliases written out."""
+"""Values in a YAML file, with its aliases written out."""
 WIDEST_FIELD = 2_000_000
 """Metres between any two positions, from west to east or from south to north."""
 
 MOST_PROBLEMS = 100
-"""Reported at once; the rest are counted."""
+"""Problems that are reported at once; the rest are counted."""

@@ -11,7 +11,7 @@ _PLAIN_MARKS = str.maketrans("\u2018\u2019\u02bc\u2010\u2011\u2013\u2212", "'''-
 
 
 def tidy(text: str) -> str:
-    """With accents in one Unicode form, ordinary spaces, and no invisible marks."""
+    """The text with accents in one Unicode form, ordinary spaces, and no invisible marks."""
     if text.isascii():
         return text
     return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _UNSEEN.sub("", text)))
@@ -30,7 +30,7 @@ def folded(text: str) -> str:
 
 
 def keyword(text: str) -> str:
-    """As the files' own words are spelt: `Light Cavalry` is `light_cavalry`."""
+    """The text as the format spells its words: `Light Cavalry` is `light_cavalry`."""
     letters = unicodedata.normalize("NFD", folded(text))
     unaccented = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return re.sub(r"[\s_.:'-]+", "_", unaccented).strip("_")

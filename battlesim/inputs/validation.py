@@ -28,7 +28,7 @@ _EXPECTED = {
     "string": "text",
     "tuple": "a list",
 }
-"""By the first word of pydantic's type of error."""
+"""What was expected, by the first word of pydantic's type of error."""
 
 MISSING = "this key is missing"
 _BOUNDS = {"gt": "more than", "ge": "at least", "lt": "less than", "le": "at most"}
@@ -76,7 +76,7 @@ def faults(model: type[BaseModel], data: Any, error: ValidationError) -> list[Fa
 
 
 def _fault(model: type[BaseModel], data: Any, details: ErrorDetails) -> Fault:
-    kind, given, context = details["type"], details["input"], details.get("ctx", {})
+    """One of pydantic's errors, at the keys that the user wrote."""
     keys: list[str | int] = []
     siblings: Any = None
     outer: model_shapes.Shape = Any
@@ -87,32 +87,42 @@ def _fault(model: type[BaseModel], data: Any, details: ErrorDetails) -> Fault:
             keys.append(key)
             siblings, data = data, data[key] if holds(data, key) else None
             outer, shape = shape, model_shapes.inside(shape, key)
-    if kind == "extra_forbidden":
+    if details["type"] == "extra_forbidden":
         allowed = model_shapes.fixed_keys(outer)
         unused = [key for key in allowed if not holds(siblings, key)]
         key = details["loc"][-1]
         return Fault(
             keys, model_shapes.misplaced(outer, key) or unknown("key", key, unused or allowed)
         )
+    if details["type"] == "literal_error":
+        return Fault(keys, _unknown_word(details, shape, outer))
+    return Fault(keys, _wrong_value(details))
+
+
+def _unknown_word(
+    details: ErrorDetails, shape: model_shapes.Shape, outer: model_shapes.Shape
+) -> str:
+    given = details["input"]
+    if details["loc"][-1] == "[key]":
+        return unknown("key", given, model_shapes.words(model_shapes.key_shape(outer)))
+    choices = model_shapes.words(shape) or model_shapes.words(model_shapes.inside(shape, 0))
+    if isinstance(given, str) and choices:
+        return unknown("value", given, choices)
+    return f"expected {details['ctx']['expected']}, not {shown(given)}"
+
+
+def _wrong_value(details: ErrorDetails) -> str:
+    kind, given, context = details["type"], details["input"], details.get("ctx", {})
     if kind == "missing":
-        return Fault(keys, "too few items" if isinstance(given, list) else MISSING)
-    if kind == "literal_error":
-        if details["loc"][-1] == "[key]":
-            return Fault(
-                keys, unknown("key", given, model_shapes.words(model_shapes.key_shape(outer)))
-            )
-        choices = model_shapes.words(shape) or model_shapes.words(model_shapes.inside(shape, 0))
-        if isinstance(given, str) and choices:
-            return Fault(keys, unknown("value", given, choices))
-        return Fault(keys, f"expected {context['expected']}, not {shown(given)}")
+        return "too few items" if isinstance(given, list) else MISSING
     if "error" in context:
-        return Fault(keys, str(context["error"]))
+        return str(context["error"])
     for bound, phrase in _BOUNDS.items():
         if bound in context:
-            return Fault(keys, f"must be {phrase} {context[bound]}, not {shown(given)}")
+            return f"must be {phrase} {context[bound]}, not {shown(given)}"
     if expected := _EXPECTED.get(kind.partition("_")[0]):
-        return Fault(keys, f"expected {expected}, not {shown(given)}")
-    return Fault(keys, details["msg"][0].lower() + details["msg"][1:])
+        return f"expected {expected}, not {shown(given)}"
+    return details["msg"][0].lower() + details["msg"][1:]
 
 
 def in_file_order(problems: list[Problem]) -> list[Problem]:

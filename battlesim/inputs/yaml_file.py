@@ -32,7 +32,7 @@ from battlesim.inputs.limits import LARGEST_YAML, MOST_ENTRIES, MOST_VALUES
 from battlesim.inputs.names import pasted, tidy
 
 _TEXT_TAG = "tag:yaml.org,2002:str"
-_FORMAT = 1  # The latest that can be read.
+_FORMAT = 1  # The latest file format that can be read.
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?( ?[a-z/]+)?")
 _DECIMAL = re.compile(r"[-+]?[0-9]+,[0-9]+( ?[a-z/%]+)?")
 
@@ -125,7 +125,7 @@ class _Reader:
         self._origin, self._hints = origin, hints or {}
         self._events: Iterator[Any] = YAML(typ="safe", pure=True).parse(text)
         self._anchors: dict[str, tuple[Any, int, int]] = {}
-        """Each one's value, the values within it, and the levels below it."""
+        """Each anchor's value, the values within it, and the levels below it."""
         self._values = self._deepest = 0
         self._repeats: list[Problem] = []
 

@@ -19,7 +19,7 @@ def doctrine_names() -> list[str]:
 
 
 def load_doctrines(names: Iterable[str]) -> Mapping[str, Section]:
-    """The class and the numbers of each."""
+    """The class and the numbers of each doctrine that is named."""
     shipped = library.doctrines()
     return {name: _shipped(name) if name in shipped else _plain(name) for name in sorted(names)}
 

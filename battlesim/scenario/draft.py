@@ -23,10 +23,10 @@ from battlesim.scenario.rulebooks import RulesDraft
 
 @dataclass
 class Draft:
-    """A `Scenario` never changes its draft: it changes a `copy`, and finishes that."""
+    """A scenario that can still be changed. A `Scenario` changes only a `copy` of its draft."""
 
     name: str
-    """Used if the file gives none."""
+    """The scenario's name, if the file gives none."""
     entries: Entries
     files: Files
     file_warnings: tuple[str, ...] = ()

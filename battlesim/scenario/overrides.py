@@ -13,7 +13,7 @@ from battlesim.inputs.names import Spellings, keyword
 from battlesim.inputs.quantities import Clock
 from battlesim.scenario.format.fields import LONGEST, Measure, measure_in
 from battlesim.scenario.format.schema import ScenarioSpec, default_of
-from battlesim.scenario.resolve.force_names import Roster
+from battlesim.scenario.resolve.force_names import ForceNames
 
 _SIGNED = frozenset({"facing", "form", "plain"})
 """The numbers that may be below zero, so that a plus before one is no attempt at a shift."""
@@ -25,7 +25,7 @@ def slot_of(change: Change, entries: Entries, features: Iterable[str]) -> Slot:
     def aliases(keys: Keys) -> dict[str, str]:
         if keys == ["features"]:
             return {name: name for name in features}
-        return Roster(entries.get("forces")).aliases() if keys == ["forces"] else {}
+        return ForceNames(entries.get("forces")).aliases() if keys == ["forces"] else {}
 
     return key_paths.find(change, entries, ScenarioSpec, aliases)
 
@@ -63,17 +63,17 @@ def overridden(
 
 
 def _would_add(slot: Slot, value: Any) -> bool:
-    """`men=+300` means 300 more to whoever types it, and must not quietly give 300."""
+    """Whether an amount has a plus: `men=+300` means 300 more, and must not quietly give 300."""
     is_amount = any(part in (int, float) for part in model_shapes.parts(slot.shape))
     is_plus = quantities.is_shift(value) and str(value).lstrip().startswith("+")
     return is_amount and is_plus and slot.keys[-1] not in _SIGNED
 
 
 def _inherited(entries: Entries, keys: Keys) -> Any:
-    """A duration that is not written. The scenario may be half changed, so it is not resolved."""
+    """The duration that `keys` inherit, found in a scenario that may be too broken to resolve."""
     section, name, key = map(str, keys)
     if section == "forces":
-        chain = list(Roster(entries[section]).upward(name))
+        chain = list(ForceNames(entries[section]).upward(name))
         typed = str(key_paths.value_at(entries, [section, chain[-1], "side"]))
         sides = entries.get("sides")
         side = Spellings(sides if isinstance(sides, Entries) else ()).of(typed)
@@ -118,14 +118,15 @@ def _removed(entries: Entries, change: Change, slot: Slot) -> tuple[Entries, set
         return key_paths.put(entries, ScenarioSpec, slot.keys, None, change.origin), set()
     gone = {section: {str(key)}}
     if section == "forces":
-        roster = Roster(entries["forces"])
-        gone["forces"] = roster.command(str(key))
+        force_names = ForceNames(entries["forces"])
+        gone["forces"] = force_names.command(str(key))
         orders = entries.get("orders")
         gone["orders"] = {
             name
             for name, order in (orders.items() if isinstance(orders, Entries) else ())
             if any(
-                roster.one(key_paths.value_at(order, [k])) in gone["forces"] for k in ("to", "from")
+                force_names.one(key_paths.value_at(order, [k])) in gone["forces"]
+                for k in ("to", "from")
             )
         }
     for section, names in gone.items():

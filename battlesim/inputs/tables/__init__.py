@@ -67,7 +67,7 @@ class Row(NamedTuple):
 
 
 class Table(NamedTuple):
-    """`origin` is the header's, and `columns` are the known ones that it has."""
+    """A table's rows. `origin` is the header's, and `columns` are the known ones that it has."""
 
     origin: Origin
     columns: list[str]
@@ -98,7 +98,7 @@ def read_table(file: File, columns: Sequence[Column], sheet: str | None = None) 
         raise InputError(file.origin().problem(f"{cause}; {fix}"))
     best = max(fits, key=fits.__getitem__)
     header, lines = headers[best]
-    return _Sheet(grids[best], header, headings).table(lines)
+    return _TableReader(grids[best], header, headings).table(lines)
 
 
 def _text(cell: Cell) -> str:
@@ -125,7 +125,7 @@ class _Headings:
         self.required = [column.name for column in columns if column.required]
 
     def known(self, header: Sequence[Cell]) -> dict[int, Column]:
-        """By position. A column's own name comes first: beside `name`, `unit` is a note."""
+        """A header's known columns, by position. Beside `name`, the synonym `unit` is a note."""
         words = [_heading(cell) for cell in header[:MOST_COLUMNS]]
         taken = self.own.keys() & set(words)
         others = {word: c for word, c in self._others.items() if c.name not in taken}
@@ -147,7 +147,7 @@ class _Headings:
         return top[index], chain(top[index + 1 :], filled)
 
 
-class _Sheet:
+class _TableReader:
     def __init__(self, grid: Grid, header: Line, headings: _Headings) -> None:
         self._grid, self._headings = grid, headings
         self._top, self._header = grid.row(header[0]), header[1]
@@ -166,7 +166,7 @@ class _Sheet:
         if not given:
             raise InputError(self._top.problem("there are no rows under this header"))
         rows = {number: Row(number, self._grid.row(number), {}) for number in given}
-        numbers = _Numbers(list(self._known.values()), given, self._grid.delimiter)
+        numbers = _NumberReader(list(self._known.values()), given, self._grid.delimiter)
         for number, cells in given.items():
             for column, cell in cells.items():
                 try:
@@ -205,7 +205,7 @@ class _Sheet:
             raise InputError(*map(self._top.problem, causes))
 
     def _check_widths(self, body: Sequence[Line]) -> None:
-        """A delimiter in a cell that is not quoted pushes the rest of its row along."""
+        """Refuse a row that is too long: a delimiter outside quotes has pushed its cells along."""
         if not self._grid.delimiter:
             return
         fix = f"put a cell that holds {self._grid.delimiter!r} in quotes"
@@ -222,7 +222,7 @@ class _Sheet:
         self._problems.raise_any()
 
     def _given(self, row: Sequence[Cell]) -> dict[Column, Cell]:
-        """Its cells in known columns. A comment, a total or the header again has none."""
+        """A row's cells in known columns. A comment, a total or the header again has none."""
         texts = {
             n: text for n, cell in enumerate(row) if folded(text := _text(cell)) not in _BLANKS
         }
@@ -252,12 +252,12 @@ class _Sheet:
 
 
 def _misspelt(heading: str, absent: Sequence[str]) -> str | None:
-    """`qality` is a slip, and `x (km)` is not `x` as it will be read."""
+    """The absent column that a heading nearly names, as `qality` and `x (km)` do."""
     bare = _heading(re.split(r"[(\[]", heading)[0])
     return next(iter(get_close_matches(bare, absent, n=1, cutoff=0.82)), None)
 
 
-class _Numbers:
+class _NumberReader:
     """Settles `1.500` by how its own column writes other numbers, or else the whole table."""
 
     def __init__(
@@ -285,7 +285,7 @@ class _Numbers:
         return found
 
     def read(self, cell: Cell, column: Column) -> int | float:
-        """Raises `ValueError`."""
+        """The number in a cell. One that is wrong or in doubt raises `ValueError`."""
         text, whole = _text(cell), column.kind == "count"
         if isinstance(cell, int | float):
             found = {".": cell} if isinstance(cell, int) or not whole else {}
@@ -303,12 +303,12 @@ class _Numbers:
         return int(number) if float(number).is_integer() else number
 
     def _usual(self, text: str, whole: bool) -> set[str]:
-        """Where semicolons part the cells, either mark is common."""
+        """The decimal mark to assume if the table shows none. With semicolons, none is safe."""
         is_plain = self._delimiter != ";" and ("," in text if whole else "." in text)
         return {"."} if is_plain else set()
 
 
-def _value(cell: Cell, column: Column, numbers: _Numbers) -> Value:
+def _value(cell: Cell, column: Column, numbers: _NumberReader) -> Value:
     if isinstance(cell, Unreadable):
         raise ValueError(cell.cause)
     text = _text(cell)

@@ -15,7 +15,7 @@ from battlesim.inputs.files import File
 from battlesim.inputs.names import pasted
 
 HEADER_WITHIN = 100
-"""Rows from the top."""
+"""The header is sought in this many rows from the top."""
 
 _DELIMITERS = ",;\t|"
 
@@ -67,7 +67,7 @@ def text_grid(file: File, fit: Callable[[Sequence[Cell]], tuple[bool, int]]) -> 
 
 
 def _first_rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
-    """Each with the number of lines above it. A title need not be valid CSV."""
+    """The top rows, each with the number of lines above it. A title need not be valid CSV."""
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     rows, above = [], 0
     with suppress(csv.Error):

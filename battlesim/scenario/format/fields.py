@@ -166,7 +166,7 @@ def _one_or_more_positions(value: object) -> object:
 
 
 def _traits(value: object) -> object:
-    """Commas or spaces part them, and `heavy guns` is one."""
+    """The traits in a text. Commas or spaces part them, but `heavy guns` is one."""
     if not isinstance(value, str):
         return value
     traits = []
@@ -187,7 +187,7 @@ OneOrMore = BeforeValidator(_listed)
 Format = Annotated[
     Literal[1], BeforeValidator(quantities.whole), WithJsonSchema({"enum": [1, "1"]})
 ]
-"""Of a scenario, a rulebook or a study file."""
+"""The format's version, in a scenario, a rulebook or a study file."""
 Text = Annotated[str, BeforeValidator(text)]
 Name = Annotated[str, BeforeValidator(_key)]
 """The key of an entry that the user names."""

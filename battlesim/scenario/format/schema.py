@@ -101,7 +101,7 @@ class FeatureSpec(Spec):
 
 
 class StaffSpec(Spec):
-    """None is inherited."""
+    """How a side or a headquarters sends messages and decides. A key left None is inherited."""
 
     doctrine: Text | None = None
     aides: Annotated[int, ranged(whole, 1, 10_000)] | None = None

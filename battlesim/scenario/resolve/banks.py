@@ -13,7 +13,7 @@ MARGIN = 30.0
 """Ours: metres from the water's edge."""
 
 _FARTHEST_SHORE = 100.0
-"""From a lake that is drawn as a point."""
+"""Metres from a lake that is drawn as a point to its shore, at most."""
 
 
 class Banks:

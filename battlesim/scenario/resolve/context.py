@@ -31,8 +31,9 @@ _NOWHERE = (0.0, 0.0)
 
 
 class Reading:
-    """Nothing here raises: a mistake is noted and a stand-in returned, so that the rest is read.
+    """Turns a scenario's times and places into seconds and metres, and gathers its mistakes.
 
+    Nothing here raises: a mistake is noted and a stand-in returned, so that the rest is read.
     `broken` entries have been reported and left out of `spec`; overrides have `removed` others.
     """
 

@@ -6,7 +6,7 @@ from math import acos, cos, pi, radians, sin
 from battlesim.core.measures import DAY, MINUTE
 
 LATITUDE = 48.0
-"""Of a map in plain metres: about that of Paris, Ulm and Vienna."""
+"""The latitude assumed for a map in plain metres: about that of Paris, Ulm and Vienna."""
 
 _TILT = radians(23.44)
 _HORIZON = radians(-0.833)  # The sun's upper edge, lifted by refraction.

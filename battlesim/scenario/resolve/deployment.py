@@ -71,7 +71,7 @@ def _around(middle: Point, front: Point, radii: Iterable[float]) -> Iterator[Poi
 
 
 def _rank(force: Force) -> tuple[int, str, bytes]:
-    """Neither strength nor the alphabet decides who stands where, so a what-if moves nobody."""
+    """A force's place in the layout. Strength has no part in it, so a what-if moves nobody."""
     branch = "hq" if force.arm == "hq" else branch_of(force.arm)
     return _FRONT_TO_REAR.index(branch), force.arm, blake2b(force.name.encode()).digest()
 
@@ -134,7 +134,7 @@ class _Deployment:
         return at
 
     def _block(self, force: Force) -> _Block:
-        """The force itself comes first in `spots`."""
+        """The layout of a force and its unplaced troops. The force comes first in `spots`."""
         if force.arm != "hq":
             return _Block(_frontage(force) + INTERVAL, ROW_DEPTH, [(force, 0.0, 0.0)])
         loose = [f for f in self._under.get(force.name, ()) if f.name not in self._placed]
@@ -220,7 +220,7 @@ class _Deployment:
         return next(dry, bank)  # On an island that is too small, better crowded than drowned.
 
     def _crowded(self, spot: Point, front: Point, frontage: float) -> bool:
-        """A headquarters has no frontage, and may stand anywhere."""
+        """Whether a unit here would overlap another. A headquarters has no frontage, so never."""
         (x, y), (fx, fy) = spot, front
         return bool(frontage) and any(
             abs((ox - x) * fx + (oy - y) * fy) < ROW_DEPTH / 2

@@ -6,8 +6,8 @@ from typing import Any
 from battlesim.inputs.names import Spellings, folded, tidy
 
 
-class Roster:
-    """Reads `forces` as it is written, which an override may not yet have made valid."""
+class ForceNames:
+    """Finds forces and their parents in `forces` as it is written, which need not be valid."""
 
     def __init__(self, forces: Any) -> None:
         self._forces: Mapping[str, Any] = forces if isinstance(forces, Mapping) else {}

@@ -13,7 +13,7 @@ from battlesim.scenario.doctrines import doctrine_names, load_doctrines
 from battlesim.scenario.format.schema import FOR_HEADQUARTERS, FOR_UNITS, ForceSpec, StaffSpec
 from battlesim.scenario.resolve.context import Reading
 from battlesim.scenario.resolve.deployment import deployed
-from battlesim.scenario.resolve.force_names import Roster
+from battlesim.scenario.resolve.force_names import ForceNames
 
 MEN_PER_GUN = 20
 """Ours: the gunners and drivers of a battery that gives no `men`."""
@@ -25,12 +25,12 @@ _STAFF = tuple(StaffSpec.model_fields)
 
 
 class Forces:
-    """`by_name` lacks any force whose place in the chain of command is in doubt."""
+    """A scenario's forces. `by_name` lacks any whose place in the chain of command is in doubt."""
 
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self._specs = reading.spec.forces
-        self.roster = Roster(reading.entries["forces"])
+        self.names = ForceNames(reading.entries["forces"])
         self.staffs = {
             side: self._staff(Staff(), spec, ["sides", side])
             for side, spec in reading.spec.sides.items()
@@ -38,10 +38,10 @@ class Forces:
         self.by_name: dict[str, Force] = {}
         self._placed: dict[str, Point] = {}
         chains = {
-            name: list(islice(self.roster.upward(name), _TOO_DEEP + 1)) for name in self._specs
+            name: list(islice(self.names.upward(name), _TOO_DEEP + 1)) for name in self._specs
         }
         for name in sorted(chains, key=lambda name: len(chains[name])):
-            self._enrol(name, chains[name])
+            self._add(name, chains[name])
         self._commands: dict[str, list[Force]] = {}
         for name, force in self.by_name.items():
             for above in chains[name]:
@@ -52,7 +52,7 @@ class Forces:
 
     def named(self, name: str, keys: Keys) -> Force | None:
         """The force that `name` means. If none, that has been noted."""
-        found = self.roster.meanings(name)
+        found = self.names.meanings(name)
         if len(found) > 1:
             self._reading.wrong(keys, f"{name!r} is ambiguous; write {' or '.join(found)}")
         elif not found:
@@ -68,7 +68,7 @@ class Forces:
         at = deployed(self.by_name, self._placed, self._reading.chart.map)
         return tuple(replace(self.by_name[name], at=at[name]) for name in sorted(self.by_name))
 
-    def _enrol(self, name: str, chain: list[str]) -> None:
+    def _add(self, name: str, chain: list[str]) -> None:
         reading, spec, keys = self._reading, self._specs[name], ["forces", name]
         if spec.arm == "hq":
             self._refuse(spec, FOR_UNITS, keys, "a headquarters has no troops of its own")
@@ -122,7 +122,7 @@ class Forces:
 
     def _parent(self, name: str, chain: list[str]) -> Force | None:
         spec, keys, wrong = self._specs[name], ["forces", name, "parent"], self._reading.wrong
-        if self.roster.parent(chain[-1]) == name:
+        if self.names.parent(chain[-1]) == name:
             if name == min(chain):
                 wrong(keys, f"the chain of command runs in a circle: {' -> '.join([*chain, name])}")
             return None
@@ -139,7 +139,7 @@ class Forces:
         return parent
 
     def _refuse(self, spec: ForceSpec, unfit: tuple[str, ...], keys: Keys, cause: str) -> None:
-        """A table may say 0 or false in a column that does not concern the row."""
+        """Note each `unfit` key that is given. 0 or false is as good as absent, but for staff."""
         for key in unfit:
             given = key in spec.model_fields_set
             if given and (getattr(spec, key) or key in _STAFF):
@@ -184,7 +184,7 @@ class Forces:
         for side in self.staffs:
             if not any(force.side == side and force.arm != "hq" for force in forces):
                 wrong(["sides", side], "this side has no units")
-        anchored = {above for name in self._placed for above in self.roster.upward(name)}
+        anchored = {above for name in self._placed for above in self.names.upward(name)}
         for force in forces:
             if force.parent is None and force.name not in anchored:
                 wrong(["forces", force.name], "give `at` here, or for some of its troops")

@@ -16,7 +16,7 @@ _CONDITIONS = get_args(get_type_hints(Condition)["kind"])
 
 
 def read_orders(reading: Reading, forces: Forces) -> tuple[Order, ...]:
-    """Every order, by name."""
+    """The scenario's written orders, sorted by name. Mistakes are noted in `reading`."""
     reader = _Reader(reading, forces)
     orders = (reader.order(name, spec) for name, spec in sorted(reading.spec.orders.items()))
     return tuple(filter(None, orders))
@@ -37,7 +37,7 @@ class _Reader:
         sender = self._forces.named(spec.sender, [*keys, "from"]) if spec.sender else None
         if to is None or (spec.when and not when):
             return None
-        if sender and sender.name not in self._forces.roster.upward(to.name):
+        if sender and sender.name not in self._forces.names.upward(to.name):
             why = "is its enemy" if sender.side != to.side else "is not above it"
             self._wrong([*keys, "from"], f"{sender.name!r} cannot command {to.name!r}: it {why}")
         by = sender.name if sender else to.parent or to.name
@@ -102,7 +102,7 @@ class _Reader:
             return None
         is_force = False
         if isinstance(target, str):
-            is_force = bool(self._forces.roster.meanings(target, target not in reading.places))
+            is_force = bool(self._forces.names.meanings(target, target not in reading.places))
             target = target if is_force else reading.place_names.of(target)
         if spec.do == "support":
             if isinstance(target, str) and (is_force or target not in reading.places):
@@ -118,13 +118,17 @@ class _Reader:
             self._wrong(keys, f"{target!r} is both a place and a force; rename one, or use [x, y]")
         elif spec.do == "bridge":
             self._wrong(keys, "`bridge` needs a position as its target, not a force")
-        elif force := self._forces.named(target, keys):
-            if to and force.name == to.name:
-                self._wrong(keys, f"{to.name!r} cannot be its own target")
-            elif to and spec.do == "bombard" and force.side == to.side:
-                self._wrong(keys, f"{force.name!r} is on the same side as the guns")
-            return force.name
+        else:
+            return self._target_force(target, spec, to, keys)
         return None
+
+    def _target_force(self, name: str, spec: TaskSpec, to: Force | None, keys: Keys) -> str | None:
+        force = self._forces.named(name, keys)
+        if force and to and force.name == to.name:
+            self._wrong(keys, f"{to.name!r} cannot be its own target")
+        elif force and to and spec.do == "bombard" and force.side == to.side:
+            self._wrong(keys, f"{force.name!r} is on the same side as the guns")
+        return force.name if force else None
 
     def _friend(self, name: str, to: Force | None, keys: Keys) -> str | None:
         friend = self._forces.named(name, keys)
@@ -165,7 +169,7 @@ class _Reader:
     def _is_there_at_once(self, force: Force) -> bool:
         forces = self._forces
         return forces.complete and any(
-            not any(forces.by_name[above].arrives for above in forces.roster.upward(unit.name))
+            not any(forces.by_name[above].arrives for above in forces.names.upward(unit.name))
             for unit in forces.under(force)
             if unit.arm != "hq"
         )
@@ -174,7 +178,7 @@ class _Reader:
         orders = self._reading.spec.orders
         if not self._reading.entry("orders", awaited, keys):
             return
-        other = self._forces.by_name.get(self._forces.roster.one(orders[awaited].to) or "")
+        other = self._forces.by_name.get(self._forces.names.one(orders[awaited].to) or "")
         if to and other and other.side != to.side:
             self._wrong(keys, f"{awaited!r} is an order of the enemy's")
         chain, step = [], order

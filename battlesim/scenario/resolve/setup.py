@@ -73,7 +73,7 @@ def shape_of(entries: Entries, problems: Problems) -> tuple[ScenarioSpec, Names]
 
 
 def resolve(reading: Reading, name: str) -> Resolved:
-    """Raises an `InputError` with every problem that the reading has met."""
+    """The scenario's `Setup`; or an `InputError` with every problem that has been met."""
     spec = reading.spec
     _check_times(reading)
     sides = _sides(reading)
@@ -146,7 +146,7 @@ def _sides(reading: Reading) -> list[Side]:
 
 
 def _objectives(reading: Reading) -> tuple[Objective, ...]:
-    """The engine follows who holds objectives alone, so a watched place is one without points."""
+    """The objectives, and watched places as ones without points, so that holders are tracked."""
     objectives = [Objective(name, at, 0.0) for name, at in reading.watched.items()]
     for name, spec in sorted(reading.spec.objectives.items()):
         if held_by := spec.held_by and reading.side_names.of(spec.held_by):

@@ -27,7 +27,7 @@ RATINGS = (
     "technology",
     "initiative",
 )
-"""Historians gave these knowing who had won. Above zero favours the attacker."""
+"""Ratings that historians gave knowing who had won. Above zero favours the attacker."""
 _HIGHEST_RATING = 4
 _MOST_MEN = 100_000_000
 
@@ -57,12 +57,12 @@ _PASSED_OVER = (
     *(side + more for side in SIDES for more in ("", "_force", "_initial_strength")),
     "judged_clear_cut",
 )
-"""Known, so that they draw no warning, and never read."""
+"""Columns that are never read, but draw no warning."""
 
 
 @dataclass(frozen=True)
 class Army:
-    """`cavalry` is part of `men`. None is not recorded."""
+    """One side's strength. `cavalry` is part of `men`. None means not recorded."""
 
     men: int
     cavalry: int | None = None
@@ -89,7 +89,7 @@ class Situation:
 
 @dataclass(frozen=True)
 class Outcome:
-    """How it ended. None is not recorded."""
+    """How a battle ended. None means not recorded."""
 
     winner: str | None = None
     attacker_casualties: int | None = None
@@ -98,7 +98,7 @@ class Outcome:
 
 
 class PastBattle(NamedTuple):
-    """One row."""
+    """A real battle: one row of the table."""
 
     name: str
     situation: Situation
@@ -106,7 +106,7 @@ class PastBattle(NamedTuple):
 
 
 class BattleTable(NamedTuple):
-    """`credit` is the notice that goes with results from a shipped table."""
+    """Real battles. `credit` is the notice that goes with results from a shipped table."""
 
     source: str
     battles: tuple[PastBattle, ...]

@@ -114,11 +114,11 @@ def _choices(arm: Arm) -> object:
 
 
 def described(rules: str | None, variant: str | None, labels: Mapping[str, str]) -> str:
-    """An arm is named after what it changes."""
+    """An arm's name: its rulebook, its variant and each varied path with its value."""
     parts = rules, variant, *(f"{path}={label}" for path, label in labels.items())
     return ", ".join(part for part in parts if part)
 
 
 def as_text(value: Any) -> str:
-    """As it would be typed after `--set PATH=`."""
+    """A value as it would be typed after `--set PATH=`."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

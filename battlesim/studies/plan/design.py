@@ -76,7 +76,7 @@ class Size(NamedTuple):
 
 @dataclass(frozen=True)
 class Design:
-    """`entries` holds the same as `asked`, and knows where each thing was written."""
+    """A study's scenario and keys. `entries` is `asked`, with where each key was written."""
 
     scenario: Scenario
     asked: StudyFile
@@ -86,12 +86,12 @@ class Design:
 
     @property
     def size(self) -> Size:
-        """How much is to be fought."""
+        """How many replications are to be fought."""
         return _size(self.entries)
 
     @property
     def fork(self) -> Fork | None:
-        """Where every battle starts from, if not from the start."""
+        """The fork that every battle continues from, if there is one."""
         if self.asked.fork_at is None:
             return None
         setup = self.scenario.setup
@@ -102,19 +102,22 @@ class Design:
 
     @property
     def first_seed(self) -> int:
-        """Of the dice that differ from one replication to the next."""
+        """The first replication's seed. With a fork, it gives the dice after the fork."""
         asked = self.asked
         if asked.fork_at is None:
             return asked.seed
         return asked.seed + 1 if asked.fork_seed is None else asked.fork_seed
 
     def error(self, keys: list[str], cause: str) -> InputError:
-        """Something wrong with what was asked at `keys`."""
+        """An error in the study's value at `keys`."""
         return InputError(self.entries.problem(keys, cause))
 
 
 def design(source: Scenario | str | os.PathLike[str], choices: Choices) -> Design:
-    """`choices` add to a file's `set`, `vary` and `variants`, and replace its other keys."""
+    """The checked design of a study of `source`, which is a scenario or a study file.
+
+    `choices` add to a file's `set`, `vary` and `variants`, and replace its other keys.
+    """
     entries = None if isinstance(source, Scenario) else _study_file(os.fspath(source))
     from_file = entries is not None
     if entries is None:
@@ -136,7 +139,7 @@ def design(source: Scenario | str | os.PathLike[str], choices: Choices) -> Desig
 
 
 def resized(stored: Size, arms: int, choices: Choices) -> Size:
-    """A stored study may be made longer or shorter, but asks what it always did."""
+    """A stored study's new size. A choice that would change anything else is refused."""
     for key, (name, value) in choices.items():
         if key not in ("replications", "precision") and value not in (None, {}):
             cause = "cannot change a stored study; start from its scenario or its study file"
@@ -229,14 +232,18 @@ def _checked(design: Design) -> Design:
     for path, values in asked.vary.items():
         if not values:
             raise design.error(["vary", path], "has no values")
-    if sample is None:
-        return design
+    if sample is not None:
+        _check_sample(design, sample)
+    return design
+
+
+def _check_sample(design: Design, sample: Sample) -> None:
     if not sample.ranges:
         raise design.error(["sample", "ranges"], "names no settings")
     for path, ends in sample.ranges.items():
         if len(ends) != 2:
             raise design.error(["sample", "ranges", path], "expected [least, greatest]")
-        if path in asked.vary:
+        if path in design.asked.vary:
             raise design.error(["vary", path], "is also sampled; do the one or the other")
     if sample.method != "latin-hypercube" and sample.points.bit_count() != 1:
         nearest = 1 << sample.points.bit_length()
@@ -244,4 +251,3 @@ def _checked(design: Design) -> Design:
         raise design.error(["sample", "points"], cause)
     if sample.points <= len(sample.ranges):
         raise design.error(["sample", "points"], "must be more than the number of ranges")
-    return design

@@ -23,7 +23,7 @@ _MOST_WARNINGS = 10
 
 
 def planned(design: Design) -> tuple[Plan, Inputs]:
-    """Every arm is built and checked before any battle is fought."""
+    """A study's arms, and their scenarios as snapshots. Each is built and checked here."""
     return _Planner(design).plan()
 
 
@@ -48,7 +48,7 @@ class _Planner:
         self._arms: list[Arm] = []
         self._inputs = Inputs()
         self._past: Past | None = None
-        """Of a fork, under the rulebook whose arms are being added."""
+        """The battle up to the fork, if any, under the rulebook whose arms are being added."""
         self._goes_on = False
         self._names: Counter[str] = Counter()
         self._orders: set[str] = set()
@@ -108,7 +108,7 @@ class _Planner:
         return points
 
     def _root(self, book: str | None, variant: str | None) -> Scenario:
-        """Before anything is varied. The steps are in the order that `battlesim run` takes them."""
+        """The scenario before anything is varied, changed in the same order as by `run`."""
         scenario, entries = self._design.scenario, self._design.entries
         if variant is not None:
             scenario = scenario.with_variant(variant, entries.origin_of(["variants"]))

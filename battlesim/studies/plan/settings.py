@@ -13,7 +13,10 @@ from battlesim.studies.plan.arms import Kind, Setting, Value
 
 
 def value_of(scenario: Scenario, path: str, start: int) -> Value:
-    """Times are seconds from `start`, which an arm may not share. None: there is no such value."""
+    """An arm's value of a path, for its column of the runs; None if it has none.
+
+    Times are seconds from the baseline's `start`, since an arm may start at another time.
+    """
     try:
         value, measure = scenario.value(path), scenario.measure(path)
     except InputError:  # The arm has removed it.
@@ -28,7 +31,7 @@ def value_of(scenario: Scenario, path: str, start: int) -> Value:
 
 
 def kind_of(scenario: Scenario, path: str, values: Sequence[Value]) -> Kind:
-    """What all of `values` are."""
+    """The kind of column that holds all these `values` of a path."""
     types = {type(value) for value in values if value is not None}
     if types != {float}:
         return "flag" if types == {bool} else "text"
