@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -101,10 +101,6 @@ class Files:
     def adopt(self, other: "Files") -> None:
         """Keep all that `other` has read."""
         self._kept.update(other._kept)
-
-    def deflated(self) -> Iterator[tuple[str, bytes]]:
-        """Each file's name as it was written, and its content, deflated."""
-        return ((name, file.content) for (_, name), file in self._kept.items())
 
     def supply(self, name: str, deflated: bytes) -> None:
         """Keep a file that is on no disk, for a scenario that has no folder."""

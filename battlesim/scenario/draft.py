@@ -72,8 +72,8 @@ class Draft:
 
     def slot(self, change: Change) -> key_paths.Slot:
         """What a path outside the rules names."""
-        if change.path.startswith("features.") and self.chart is None:
-            self.chart = self._read_chart(shape_of(self.entries, Problems())[0].map)
+        if change.path.startswith("features."):
+            self.read_chart()
         return slot_of(change, self.entries, self.chart.kinds if self.chart else ())
 
     def finish(self) -> tuple[Resolved, Rulebook]:
@@ -112,6 +112,12 @@ class Draft:
                 rules = rules.changed(change, self.files)
             self.rules = rules
         return self.rules
+
+    def read_chart(self) -> Chart:
+        """The map that the scenario names, with every override of it so far."""
+        if self.chart is None:
+            self.chart = self._read_chart(shape_of(self.entries, Problems())[0].map)
+        return self.chart
 
     def _read_table(self) -> None:
         if names := table_names(self.entries.get("forces")):

@@ -24,7 +24,6 @@ from battlesim.scenario.draft import Draft
 from battlesim.scenario.format.fields import Measure
 from battlesim.scenario.format.schema import FOR_HEADQUARTERS, FOR_UNITS
 from battlesim.scenario.handing_back import RulebookName, is_same, without_defaults
-from battlesim.scenario.maps.chart import Chart
 from battlesim.scenario.overrides import measure_of
 from battlesim.scenario.resolve.warnings import Writing, resequenced, writing
 from battlesim.terrain import road_graph
@@ -249,9 +248,7 @@ class Scenario:
             return deepcopy(slot.given)
         found = deepcopy(key_paths.value_at(self._settings, slot.keys))
         since = 0 if slot.keys in _FROM_MIDNIGHT else self.setup.start
-        found = values.with_units(
-            found, slot.shape, since, (self._draft.chart or Chart()).projection
-        )
+        found = values.with_units(found, slot.shape, since, self._draft.read_chart().projection)
         is_arrival = measure_of(slot) is Measure.TIME and isinstance(found, dict)
         return found["from"] if is_arrival else found
 

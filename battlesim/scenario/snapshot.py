@@ -1,10 +1,12 @@
 """A scenario as plain data, from which it is rebuilt without the user's files and without pickle.
 
-A snapshot is the scenario in its own file format with every override applied, its rulebook with
-all that it borrows copied in, and the files that it has read. Later versions therefore read an
-old snapshot as they would read an old scenario.
+A snapshot is the scenario in its own file format with every override applied, and its rulebook with
+all that it borrows copied in. Later versions therefore read an old snapshot as they would read an
+old scenario. It may be handed to strangers, so it holds only what was read: forces in place of
+their tables, and the map's features and heights in place of its files.
 """
 
+import json
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from functools import lru_cache
@@ -19,6 +21,7 @@ from battlesim.scenario.maps.chart import Chart
 from battlesim.scenario.resolve.afternoon import SettledTimes
 from battlesim.scenario.rulebooks import RulesDraft
 from battlesim.scenario.scenario import Scenario
+from battlesim.scenario.stored_variants import Stored, stored_map, stored_variant
 
 Snapshot = dict[str, Any]
 
@@ -39,25 +42,40 @@ class Archive:
 
     def __init__(self, contents: Mapping[str, str] | None = None) -> None:
         self.contents = dict(contents or {})
-        self._charted: tuple[object, Chart | None] = None, None
+        # Maps and tables are slow to read, and a study's thousands of arms share a few.
+        self._last_chart: tuple[object, Chart | None] = None, None
+        self._variants: dict[tuple[Chart, str], Stored] = {}
 
     def snapshot(self, scenario: Scenario) -> Snapshot:
-        """All of it can be written as JSON."""
-        draft, files = scenario._draft, {}
-        for name, content in draft.files.deflated():
-            files[name] = _hash(content)
-            if files[name] not in self.contents:
-                self.contents[files[name]] = b64encode(content).decode()
+        """The scenario as data that can be written as JSON. Its files are added to `contents`."""
+        draft = scenario._draft
+        ground, files = stored_map(draft.read_chart())
+        plain = _plain(draft.entries.without("rules", "map", "variants")) | {"name": scenario.name}
+        if ground:
+            plain["map"] = ground
+        for name in scenario.variants:
+            overrides, named = self._variant(draft.entries["variants"][name], draft)
+            plain.setdefault("variants", {})[name] = _plain(overrides)
+            files |= named
+        for content in files.values():
+            if _hash(content) not in self.contents:
+                self.contents[_hash(content)] = b64encode(content).decode()
         rules = draft.read_rules()
         return {
-            "scenario": _plain(draft.entries.without("rules")) | {"name": scenario.name},
+            "scenario": plain,
             "rules": {"name": rules.name, "title": rules.title, "author": rules.author}
             | _plain(rules.sections),
-            "files": files,
+            "files": {name: _hash(content) for name, content in files.items()},
         }
 
+    def _variant(self, variant: Entries, draft: Draft) -> Stored:
+        key = draft.read_chart(), json.dumps(_plain(variant))
+        if key not in self._variants:
+            self._variants[key] = stored_variant(variant, draft)
+        return self._variants[key]
+
     def scenario(self, snapshot: Snapshot, source: str) -> Scenario:
-        """Errors are put down to `source`."""
+        """The scenario that a snapshot was taken of. Errors are put down to `source`."""
         origin, files = Origin(source), Files()
         for name, key in snapshot["files"].items():
             files.supply(name, _decoded(self.contents[key]))
@@ -65,9 +83,8 @@ class Archive:
         book: Entries = written(_spelt(snapshot["rules"]), origin)
         labels = "name", "title", "author"
         rules = RulesDraft(book["name"], book["title"], book["author"], book.without(*labels))
-        # A map is slow to read, and most of a study's arms share one.
         ground = entries.get("map"), snapshot["files"]
-        chart = self._charted[1] if self._charted[0] == ground else None
+        chart = self._last_chart[1] if self._last_chart[0] == ground else None
         draft = Draft(
             entries["name"],
             entries,
@@ -77,7 +94,7 @@ class Archive:
             chart=chart,
         )
         scenario = Scenario(draft, {})
-        self._charted = ground, draft.chart
+        self._last_chart = ground, draft.chart
         return scenario
 
 

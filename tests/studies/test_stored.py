@@ -97,8 +97,6 @@ def test_a_study_names_no_folder_of_the_users(tmp_path):
     assert (status, len(found.failures)) == (1, 2), err
     assert list(found.arms) == ["rules.combat=a/house.yaml", "rules.combat=b/house.yaml"]
     assert any(warning.startswith("ford.yaml, line") for warning in found.warnings)
-    stored = json.loads((tmp_path / "out/study.json").read_bytes())
-    (tmp_path / "out/study.json").write_text(json.dumps(stored | {"inputs": {"files": {}}}))
     assert "Mme de" not in all_text(tmp_path / "out")
 
 

@@ -26,7 +26,7 @@ from battlesim.scenario.maps.surroundings import in_context
 
 def read_chart(spec: MapSpec, entries: Entries, files: Files) -> Chart:
     """The map of the scenario in `entries`."""
-    if any(wanted.file == STORED_MAP for wanted in spec.files):
+    if any(wanted.file.startswith(STORED_MAP) for wanted in spec.files):
         return read_stored(spec, entries.origin_of(["map"]), files)
     given = known_crs(spec.crs, entries.origin_of(["map", "crs"]))
     layers, raster, warnings = _read_files(spec, entries, files, given)

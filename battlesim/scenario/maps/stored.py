@@ -68,10 +68,11 @@ def deflated_map(chart: Chart) -> bytes:
 
 def read_stored(spec: MapSpec, origin: Origin, files: Files) -> Chart:
     """The map that `deflated_map` was given, without its warnings."""
-    if spec != MapSpec(files=[LayerSpec(file=STORED_MAP)]):
+    name = spec.files[0].file  # A variant's map has more after `STORED_MAP`.
+    if spec != MapSpec(files=[LayerSpec(file=name)]):
         cause = "a study keeps its map as it was read; to change that, start from the scenario"
         raise InputError(origin.problem(cause))
-    content = files.read(STORED_MAP, origin).content
+    content = files.read(name, origin).content
     try:
         stored = _StoredMap.model_validate_json(content)
         features = [
