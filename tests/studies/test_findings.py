@@ -78,7 +78,7 @@ def test_level_arms_never_ask_for_fewer_runs_than_were_fought(ford):
 
 def test_a_delay_has_its_cost_and_its_tipping_point(ford):
     told = findings(rigged(ford, [70, 55, 40, 10], vary={DELAY: [0, 15, 30, 60]}))
-    assert "=60, the french side wins 10% of battles, against 70%" in told[0]
+    assert "=60 min, the french side wins 10% of battles, against 70%" in told[0]
     assert "each ten minutes more costs the french side 10.0 points" in told[1]
     assert "changes from french to british at about 20 min" in told[1]
 
