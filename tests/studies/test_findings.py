@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from rich.console import Console
 
+from battlesim.report.study import explanation_text
 from battlesim.report.study.findings import findings
 from battlesim.report.study.tables import study_report
 from battlesim.studies import Study, study
@@ -13,6 +15,7 @@ from battlesim.studies.stats import formatting
 from battlesim.studies.stats.intervals import Estimate
 from tests.studies.ford import DELAY
 
+MEN = "forces.Guard.men"
 BOOKS = ["corsican-ogre", "division-commander"]
 
 
@@ -30,6 +33,16 @@ def rigged(ford, french_wins, n=100, also=None, **asked):
     return Study(
         replace(real.manifest, replications=n), pa.Table.from_pylist(rows, real.runs.schema)
     )
+
+
+def many(ford, french_wins):
+    return rigged(ford, french_wins, vary={MEN: [3000 + arm for arm in range(len(french_wins))]})
+
+
+def with_winners(found, french_won):
+    winners = pa.array(np.where(french_won.ravel(), "french", "british"))
+    column = found.runs.column_names.index("winner")
+    return Study(found.manifest, found.runs.set_column(column, "winner", winners))
 
 
 def printed(found):
@@ -72,8 +85,65 @@ def test_an_unclear_effect_says_how_many_runs_would_tell(ford):
 
 
 def test_level_arms_never_ask_for_fewer_runs_than_were_fought(ford):
-    found = rigged(ford, [2000, 2000], n=4000, variants="same")
-    assert found.arms["same"].versus_baseline.runs_to_tell > 4000
+    won = np.arange(4000) % np.array([[2], [4]]) < np.array([[1], [2]])
+    found = with_winners(rigged(ford, [0, 0], n=4000, variants="stronger"), won)
+    assert found.arms["stronger"].versus_baseline.runs_to_tell > 4000
+
+
+def test_a_change_is_clear_only_after_allowing_for_the_others(ford):
+    """Five pairs of 100 flip one way: z is 2.24, which passes 1.96 but not 2.50."""
+    assert "5 points more (95% interval 1 to 11)." in findings(many(ford, [50, 55]))[0]
+    found = many(ford, [50, 55, 51, 52, 49])
+    opening, largest, *_ = findings(found)
+    assert opening.startswith("None of the 4 changes has an effect on the chance to win that can")
+    assert "+5 points (95% interval -1 to +14, allowing for 4 comparisons), cannot be" in largest
+    change = found.as_json()["arms"][1]["versus_baseline"]
+    assert change["adjusted"]["french"]["low"] < 0 < change["wins"]["french"]["low"]
+    assert change["comparisons"] == 4
+
+
+def test_a_clear_change_among_many_says_what_it_allowed_for(ford):
+    told = findings(many(ford, [50, 55, 80, 52, 49]))[0]
+    assert told.endswith("30 points more (95% interval 20 to 42, allowing for 4 comparisons).")
+
+
+def test_an_explanation_allows_for_the_arms_that_it_was_picked_from(ford):
+    found = many(ford, [50, 55, 51, 52, 49])
+    told = explanation_text.summary(found.explain(pairs=1))[0]
+    assert "allowing for 4 comparisons), which cannot be told from zero" in told
+    _, one, other, *_ = found.arms
+    assert "allowing for 14 comp" in explanation_text.summary(found.explain(one, other, pairs=1))[0]
+
+
+def test_a_stopped_study_tells_of_its_pairs_alone(ford):
+    found = rigged(ford, [60, 30], variants="order-lost")
+    (told,) = findings(Study(found.manifest, found.runs.slice(0, 150)))
+    assert "wins 60% of the 50 battles that have a pair, against 100% in the baseline: 40 p" in told
+
+
+def test_level_chances_that_cross_by_luck_change_no_favourite(ford):
+    found = rigged(ford, [52, 49, 51, 48], vary={DELAY: [0, 15, 30, 60]})
+    assert found.curves[0].tipping is None
+    assert findings(found)[-1].endswith("No change of favourite can be told in that range.")
+
+
+def test_a_favourite_with_no_clear_lead_only_may_change(ford):
+    told = findings(rigged(ford, [55, 40, 10], vary={DELAY: [0, 30, 60]}))
+    assert "The favourite may change from french to british at about 10 min" in told[-1]
+
+
+def test_a_short_curve_is_not_stretched_to_ten_minutes(ford):
+    told = findings(rigged(ford, [90, 10], vary={DELAY: ["0 s", "30 s"]}))
+    assert "each 30 s more costs the french side 80.0 points" in told[-1]
+
+
+def test_a_sample_with_too_few_points_gives_no_figure(ford):
+    ranges = {DELAY: [0, 60], MEN: [2000, 4000], "sides.french.courier_loss": [0, 0.5]}
+    found = rigged(ford, [50, 0, 100, 0, 100], sample={"points": 4, "ranges": ranges})
+    assert findings(found)[0].endswith("from 4 points: the sample is too small.")
+    assert {one.effect for one in found.sensitivities[0].influences["french"]} == {
+        Estimate(None, -1, 1)
+    }
 
 
 def test_a_delay_has_its_cost_and_its_tipping_point(ford):

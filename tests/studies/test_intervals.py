@@ -116,11 +116,65 @@ def test_a_precision_out_of_reach_stops_at_the_cap():
     assert precision.replications(0.001, 730, lambda n: 1 / sqrt(n)) == 730
 
 
-def test_a_mean_covers_the_truth_when_most_pairs_are_level():
+MEN, STUDIES = 3300, 500
+
+
+def drawn_losses(random, n):
+    """As in a brigade's attack: 1,300 men, give or take 320, in whole figures of 33."""
+    return 33 * np.round(random.normal(1300, 320, (STUDIES, n)) / 33)
+
+
+@pytest.mark.parametrize("n", [20, 50, 200])
+@pytest.mark.parametrize("differ", [0.005, 0.02, 0.1, 0.3, 1])
+@pytest.mark.parametrize("kind", ["lighter", "wiped out", "wiped out among small changes"])
+def test_a_change_in_losses_covers_the_truth_however_few_pairs_differ(kind, differ, n):
+    """Student's interval alone covers about a tenth of the time at 0.005 and 20."""
     random = np.random.default_rng(3)
-    changes = random.normal(300, 400, (2000, 200)) * (random.random((2000, 200)) < 0.3)
-    found = [intervals.mean(row, -1e4, 1e4) for row in changes]
-    assert about_95_percent([e.low <= 90 <= e.high for e in found])
+    before, other = drawn_losses(random, n), drawn_losses(random, n)
+    changed, mean = (0.6 * other, 780) if kind == "lighter" else (MEN, MEN)
+    usual = before + 33 * random.integers(-2, 3, before.shape) * kind.endswith("changes")
+    after = np.where(random.random(before.shape) < differ, changed, usual)
+    found = [
+        intervals.mean_difference(*arms, -MEN, MEN) for arms in zip(after, before, strict=True)
+    ]
+    covered = np.mean([e.low <= differ * (mean - 1300) <= e.high for e in found])
+    assert covered >= 0.95 - 3 * sqrt(0.95 * 0.05 / STUDIES)
+
+
+def test_a_change_in_losses_has_students_interval_when_the_pairs_all_differ():
+    after, before, *_ = drawn_losses(np.random.default_rng(3), 200)
+    found = intervals.mean_difference(after, before, -MEN, MEN)
+    low, high = stats.ttest_rel(after, before).confidence_interval()
+    assert found.half_width == pytest.approx((high - low) / 2, rel=0.02)
+
+
+def test_losses_that_never_vary_leave_room_for_a_battle_that_was_not_seen():
+    """Of 200 battles, 1.9% could differ unseen (Wilson), and by all the men."""
+    none = np.zeros(200)
+    assert intervals.mean(none, 0, MEN).high == pytest.approx(0.019 * MEN, rel=0.03)
+    change = intervals.mean_difference(none, none, -MEN, MEN)
+    assert (-change.low, change.high) == pytest.approx((0.019 * MEN,) * 2, rel=0.03)
+
+
+@pytest.mark.parametrize("points", [4, 5, 6, 12])
+def test_a_sampled_effect_stays_within_what_a_chance_can_do(points):
+    random = np.random.default_rng(7)
+    for _ in range(100):
+        positions = random.random((points, 3))
+        won = np.repeat(positions[:, :1] > 0.5, 5, axis=1)
+        for slope in intervals.plane(won, positions):
+            assert -1 <= slope.low <= (slope.value or 0) <= slope.high <= 1
+            assert slope.half_width > 0
+
+
+def test_an_idle_setting_gets_no_effect_from_a_neighbour_that_fits_no_plane():
+    random = np.random.default_rng(8)
+    covered = []
+    for _ in range(400):
+        positions = random.random((16, 2))
+        won = random.random((16, 400)) < np.where(positions[:, :1] > 0.5, 0.9, 0.1)
+        covered.append(not intervals.plane(won, positions)[1].sign)
+    assert about_95_percent(covered)
 
 
 def test_one_battle_says_nothing_of_the_mean():

@@ -14,7 +14,9 @@ from battlesim.report.shell import command
 from battlesim.studies.explain.differences import Finding, Total, Way
 from battlesim.studies.explain.digest import UNWRITTEN, Fight, OrderKey
 from battlesim.studies.explain.explanation import Explanation, Pair
-from battlesim.studies.stats.formatting import in_points, points
+from battlesim.studies.stats.family import comparisons_for
+from battlesim.studies.stats.formatting import change_in_points
+from battlesim.studies.stats.intervals import rate_difference
 
 CAUTION = (
     "These are counts from the records, not proofs of cause. Once two battles part they meet other "
@@ -72,13 +74,18 @@ def _flips(found: Explanation) -> str:
         return f"Of {count(found.pairs, 'pair')} of battles, none has another winner."
     ways = [f"{f.pairs:,} from {_outcome(f.was)} to {_outcome(f.now)}" for f in found.flips]
     flipped = found.pairs - found.ways["same"]
-    value, low, high = points(found.change, found.pairs, signed=True)
+    # The two arms were picked from all the study's, by the program or by a reader of its tables.
+    tally = found.study.tally
+    among = comparisons_for(tally, found.arm, found.against)
+    pairs = tally.paired([tally.number[found.arm], tally.number[found.against]])
+    now, then = tally.wins[found.side][pairs]
+    change = rate_difference(now, then, among)
     told = (
         f"Of {count(found.pairs, 'pair')} of battles, each pair with one seed, {flipped:,} "
-        f"flipped: {listed(ways)}. The {found.side} chance to win changes by {in_points(value)} "
-        f"(95% interval {low} to {high})"
+        f"flipped: {listed(ways)}. The {found.side} chance to win changes by "
+        f"{change_in_points(change, found.pairs, among)}"
     )
-    if found.change.sign:
+    if change.sign:
         return f"{told}."
     return f"{told}, which cannot be told from zero: the flips may be no more than reshuffled luck."
 
@@ -216,6 +223,14 @@ def _telling(records: Sequence[r.Record]) -> r.Record | None:
 
 
 def _fact(record: r.Record) -> str:
+    """A record as a clause."""
+    if told := _message_fact(record) or _troop_fact(record):
+        return told
+    line = record.as_json()
+    return f"the log has a record of the kind {record.kind} ({_fields(line, list(line)[2:])})"
+
+
+def _message_fact(record: r.Record) -> str | None:
     match record:
         case r.OrderWritten():
             return f'{record.to} is ordered to {record.do} ("{record.order}")'
@@ -229,6 +244,11 @@ def _fact(record: r.Record) -> str:
             return f"a rider leaves {record.sender} with a report"
         case r.Rode():
             return f'the rider with "{record.message}" ends a stretch of his ride'
+    return None
+
+
+def _troop_fact(record: r.Record) -> str | None:
+    match record:
         case r.ForceListed():
             return f"{record.force} is listed ({record.men:,} men, {record.quality})"
         case r.ForceArrived():
@@ -243,8 +263,7 @@ def _fact(record: r.Record) -> str:
             return f"{record.unit} loses {men} ({record.cause}) and has {record.left:,} left"
         case r.Ruling():
             return f"for {record.actor}, {record.rule}: {record.text}"
-    line = record.as_json()
-    return f"the log has a record of the kind {record.kind} ({_fields(line, list(line)[2:])})"
+    return None
 
 
 def _fields(line: Mapping[str, Any], keys: Sequence[str]) -> str:

@@ -1,17 +1,28 @@
-"""What a study found, in plain sentences."""
+"""What a study found, in plain sentences.
+
+They call an effect clear only by its `adjusted` interval, and they quote that interval.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import fsum
 
-from battlesim.core.wording import listed
+from battlesim.core.wording import capital, count, listed
+from battlesim.report.study.causes import why_alike
 from battlesim.studies import Study
-from battlesim.studies.plan.arms import Plan
-from battlesim.studies.stats.curves import Curve
-from battlesim.studies.stats.formatting import FINE_FROM, in_points, points
+from battlesim.studies.stats import family
+from battlesim.studies.stats.curves import TEN_MINUTES, Curve
+from battlesim.studies.stats.formatting import (
+    FINE_FROM,
+    allowing,
+    change_in_points,
+    in_points,
+    points,
+)
 from battlesim.studies.stats.intervals import Estimate
 from battlesim.studies.stats.sensitivity import Sensitivity
-from battlesim.studies.stats.summary import Change, Summary, sought
+from battlesim.studies.stats.summary import Change, Summary, favourite, sought
 
 MOST_TOLD = 4
 """With more changes, curves or samples than this, the sentences keep to the largest."""
@@ -21,19 +32,17 @@ Comparison = tuple[Summary, Change]
 
 def findings(study: Study) -> list[str]:
     """The main finding comes first."""
-    plan = study.manifest.plan
     if not any(summary.n for summary in study.arms.values()):
         return ["No battle was finished, so there is no finding."]
-    groups = comparisons(study)
-    told = [
-        _sample(sample) + _unmeasured(sample) for sample in study.sensitivities[: 2 * MOST_TOLD]
-    ]
+    groups, among = comparisons(study), family.comparisons(study.tally)
+    samples = study.sensitivities[: 2 * MOST_TOLD]
+    told = [_sample(sample, among) + _unmeasured(sample) for sample in samples]
     if groups:
-        told += _changes(study, groups)
+        told += _changes(study, groups, among)
     elif not told:
-        told += _chances(plan, [summary for summary in study.arms.values() if summary.n])
+        told.append(_chances(study, among))
     if len(study.curves) <= MOST_TOLD:
-        told += [_curve(study, curve) for curve in study.curves]
+        told += [_curve(study, curve, among) for curve in study.curves]
     return told
 
 
@@ -48,14 +57,26 @@ def comparisons(study: Study) -> list[list[Comparison]]:
 
 
 def effect(comparison: Comparison) -> Estimate:
-    """The change in the chance of the side that the arm concerns."""
+    """The adjusted change in the chance of the side that the arm concerns."""
     summary, change = comparison
-    return change.wins[summary.arm.side]
+    return change.adjusted[summary.arm.side]
 
 
 def largest_first(groups: Sequence[list[Comparison]]) -> list[list[Comparison]]:
-    """By the size of the change, summed over the rulebooks."""
-    return sorted(groups, key=lambda group: -fsum(abs(effect(c).value or 0) for c in group))
+    """The clear changes first, and then by their size, summed over the rulebooks."""
+
+    def rank(group: list[Comparison]) -> tuple[bool, float]:
+        effects = _effects_told(group)
+        return not any(e.sign for e in effects), -fsum(abs(e.value or 0) for e in effects)
+
+    return sorted(groups, key=rank)
+
+
+def step_in_words(study: Study, curve: Curve) -> str:
+    """`ten minutes`, or the whole of a shorter curve: `5 min`."""
+    if curve.step == TEN_MINUTES:
+        return "ten minutes"
+    return study.manifest.plan.worded(replace(curve.setting, kind="duration"), curve.step)
 
 
 def _side_told(comparison: Comparison) -> str:
@@ -64,59 +85,94 @@ def _side_told(comparison: Comparison) -> str:
     That is how it shows when defeats become draws.
     """
     summary, change = comparison
-    sides = [summary.arm.side, *change.casualties]
-    return next((side for side in sides if change.wins[side].sign), summary.arm.side)
+    sides = [summary.arm.side, *change.adjusted]
+    return next((side for side in sides if change.adjusted[side].sign), summary.arm.side)
 
 
-def _effect_told(comparison: Comparison) -> Estimate:
-    return comparison[1].wins[_side_told(comparison)]
+def _effects_told(group: Sequence[Comparison]) -> list[Estimate]:
+    """Rulebooks are compared on one side's chance, so only a lone change may follow the enemy."""
+    if len(group) == 1:
+        return [group[0][1].adjusted[_side_told(group[0])]]
+    return [effect(comparison) for comparison in group]
 
 
-def _changes(study: Study, groups: list[list[Comparison]]) -> Iterator[str]:
-    several = len(study.manifest.plan.rulebooks) > 1
+def _changes(study: Study, groups: list[list[Comparison]], among: int) -> Iterator[str]:
+    rulebooks = len(study.manifest.plan.rulebooks)
     ranked = largest_first(groups)
-    if not several:
-        ranked.sort(key=lambda group: -abs(_effect_told(group[0]).value or 0))
     # A single curve's other points are in the table, and in the cost of ten minutes.
-    one_curve = len(study.curves) == len(study.manifest.plan.rulebooks) and (
-        len(study.curves[0].arms) == len(groups) + 1
-    )
-    told = ranked[: 1 if one_curve else MOST_TOLD]
-    for group in told:
-        yield _agreement(group) if several else _change(study, group[0])
-    if rest := [comparison for group in ranked[len(told) :] for comparison in group]:
-        unclear = [c for c in rest if not _effect_told(c).sign]
-        if len(unclear) == 1 and not several:
-            yield _change(study, unclear[0])
-        elif unclear:
-            runs = min(change.runs_to_tell or 0 for _, change in unclear)
-            some = f"{len(unclear)} cannot" if len(unclear) < len(rest) else "none can"
-            yield (
-                f"Of the {len(rest)} other comparisons, {some} be told from zero; "
-                f"the clearest of those would take about {runs:,} runs an arm."
-            )
+    one_curve = len(study.curves) == rulebooks and len(study.curves[0].arms) == len(groups) + 1
+    most = 1 if one_curve else MOST_TOLD
+    if len(groups) > 1 and not any(found.sign for found in _effects_told(ranked[0])):
+        yield (
+            f"None of the {len(groups):,} changes has an effect on the chance to win that can be "
+            f"told from zero{allowing(among)}."
+        )
+    for group in ranked[:most]:
+        yield _agreement(study, group) if rulebooks > 1 else _change(study, group[0])
+    rest = [
+        (comparison, found.sign)
+        for group in ranked[most:]
+        for comparison, found in zip(group, _effects_told(group), strict=True)
+    ]
+    unclear = [comparison for comparison, sign in rest if not sign]
+    if len(unclear) == 1 and rulebooks == 1:
+        yield _change(study, unclear[0])
+    elif unclear:
+        some = f"{len(unclear):,} cannot" if len(unclear) < len(rest) else "none can"
+        others = count(len(rest), "other change")
+        yield f"Of the {others}, {some} be told from zero.{_runs_needed(unclear)}"
+
+
+def _runs_needed(unclear: Sequence[Comparison]) -> str:
+    """How many runs the nearest of these changes needs, and in how many no winner has changed."""
+    runs = [change.runs_to_tell for _, change in unclear if change.runs_to_tell]
+    told = f" The nearest would take about {min(runs):,} runs an arm." if runs else ""
+    if alike := sum(not change.flipped for _, change in unclear):
+        told += f" In {alike:,} of them, every pair of battles had the same winner."
+    return told
 
 
 def _change(study: Study, comparison: Comparison) -> str:
     summary, change = comparison
-    arm, side, found = summary.arm, _side_told(comparison), _effect_told(comparison)
-    baseline = study.arms[arm.baseline or arm.name]
-    now, then = (points(s.wins[side], s.n)[0] for s in (summary, baseline))
+    arm, side = summary.arm, _side_told(comparison)
+    found = change.adjusted[side]
+    now, then = (points(rate, change.pairs)[0] for rate in change.rates[side])
+    is_whole = change.pairs == summary.n == study.arms[arm.baseline or arm.name].n
+    battles = "battles" if is_whole else f"the {count(change.pairs, 'battle')} that have a pair"
     opening = (
-        f"With {arm.change}, the {side} side wins {now}% of battles, "
+        f"With {arm.change}, the {side} side wins {now}% of {battles}, "
         f"against {then}% in the baseline"
     )
     if found.sign:
-        return f"{opening}: {_more_or_less(found, change.pairs)}."
+        return f"{opening}: {_more_or_less(found, change)}."
+    told = f"The change, {change_in_points(found, change.pairs, change.comparisons)}"
+    if change.runs_to_tell is None:
+        cause = why_alike(study, arm, change)
+        return f"{opening}. {told}, cannot be told from zero. {capital(cause)}."
     size = "this size" if found.value else in_points(f"{100 * sought(found):.2g}")
     return (
-        f"{opening}. The change, {_signed(found, change.pairs)}, cannot be told from zero; "
+        f"{opening}. {told}, cannot be told from zero; "
         f"about {change.runs_to_tell:,} runs an arm would tell an effect of {size}."
     )
 
 
-def _agreement(group: Sequence[Comparison]) -> str:
-    arm = group[0][0].arm
+def _agreement(study: Study, group: Sequence[Comparison]) -> str:
+    told = _directions(group)
+    unclear = [comparison for comparison in group if not effect(comparison).sign]
+    if runs := {s.arm.rules: change.runs_to_tell for s, change in unclear if change.runs_to_tell}:
+        told += (
+            f" Under {listed(list(runs))} the change cannot be told from zero, which would take "
+            f"about {min(runs.values()):,} runs an arm{' or more' * (len(runs) > 1)}."
+        )
+    causes: dict[str, list[str]] = defaultdict(list)
+    for summary, change in unclear:
+        if change.runs_to_tell is None:
+            causes[why_alike(study, summary.arm, change)].append(summary.arm.rules)
+    return told + "".join(f" Under {listed(books)}, {cause}." for cause, books in causes.items())
+
+
+def _directions(group: Sequence[Comparison]) -> str:
+    arm, allowed = group[0][0].arm, allowing(group[0][1].comparisons)
     books = {sign: [c[0].arm.rules for c in group if effect(c).sign == sign] for sign in (-1, 1, 0)}
     clear = [
         f"{verb} under {listed(books[sign])}"
@@ -124,49 +180,41 @@ def _agreement(group: Sequence[Comparison]) -> str:
         if books[sign]
     ]
     subject = f"with {arm.change}, the {arm.side} chance to win"
-    runs = min((change.runs_to_tell for _, change in group if change.runs_to_tell), default=0)
     if not clear:
         return (
             f"No rulebook gives a direction: {subject} changes by nothing that can be told from "
-            f"zero. The clearest would take about {runs:,} runs an arm."
+            f"zero{allowed}."
         )
     if len(group) - len(books[0]) == 1:
-        told = f"Only one rulebook gives a direction: {subject} {clear[0]}."
+        told = f"Only one rulebook gives a direction: {subject} {clear[0]}"
     elif len(clear) == 2:
-        told = f"The rulebooks disagree in direction: {subject} {clear[0]}, but {clear[1]}."
+        told = f"The rulebooks disagree in direction: {subject} {clear[0]}, but {clear[1]}"
     elif books[0]:
-        told = f"The rulebooks agree in direction as far as they show one: {subject} {clear[0]}."
+        told = f"The rulebooks agree in direction as far as they show one: {subject} {clear[0]}"
     else:
         sizes = sorted(((effect(c), c[1].pairs) for c in group), key=lambda e: abs(e[0].value or 0))
         least, most = (points(*size)[0].lstrip("-") for size in (sizes[0], sizes[-1]))
         by = in_points(least if least == most else f"{least} to {most}")
         verb = "falls" if books[-1] else "rises"
-        told = f"The rulebooks agree in direction: {subject} {verb} under each, by {by}."
-    if books[0]:
-        told += (
-            f" Under {listed(books[0])} the change cannot be told from zero, "
-            f"which would take about {runs:,} runs an arm{' or more' * (len(books[0]) > 1)}."
-        )
-    return told
+        told = f"The rulebooks agree in direction: {subject} {verb} under each, by {by}"
+    return f"{told}{allowed}."
 
 
-def _chances(plan: Plan, summaries: Sequence[Summary]) -> Iterator[str]:
+def _chances(study: Study, among: int) -> str:
     """For a study that changes nothing, or nothing but the rulebook."""
+    summaries = [summary for summary in study.arms.values() if summary.n]
     if len(summaries) == 1:
         (only,) = summaries
         one, other = (
             "the {} side wins {}% of battles (95% interval {} to {})".format(
                 side, *points(only.wins[side], only.n)
             )
-            for side in plan.sides
+            for side in study.manifest.plan.sides
         )
-        yield f"T{one[1:]}, and {other}."
-        return
+        return f"{capital(one)}, and {other}."
     ahead: dict[str | None, list[str]] = defaultdict(list)
     for summary in summaries:
-        first, second = sorted(plan.sides, key=lambda side: -(summary.wins[side].value or 0))
-        clear = summary.wins[first].low > summary.wins[second].high
-        ahead[first if clear else None].append(summary.arm.rules)
+        ahead[favourite(study.tally, summary.arm.name, among)].append(summary.arm.rules)
     parts = [
         f"{f'the {side} side is' if side else 'neither side is clearly'} ahead under {listed(of)}"
         for side, of in ahead.items()
@@ -174,55 +222,62 @@ def _chances(plan: Plan, summaries: Sequence[Summary]) -> Iterator[str]:
     favourites = len(ahead.keys() - {None})
     verdict = ("name no favourite", "agree on the favourite", "disagree on the favourite")
     hedge = " as far as they name one" if favourites == 1 and None in ahead else ""
-    yield f"The rulebooks {verdict[favourites]}{hedge}: {'; '.join(parts)}."
+    return f"The rulebooks {verdict[favourites]}{hedge}: {'; '.join(parts)}{allowing(among)}."
 
 
-def _curve(study: Study, curve: Curve) -> str:
+def _curve(study: Study, curve: Curve, among: int) -> str:
     plan, setting = study.manifest.plan, curve.setting
-    side = setting.side
     least, most = (plan.worded(setting, curve.seconds[end]) for end in (0, -1))
-    step = "later" if setting.kind == "time" else "more"
-    slope = curve.ten_minutes[side]
+    slope = curve.per_step(curve.adjusted)
     # A slope is an average over the arms, and is known more finely than any of them.
     value, low, high = points(slope, FINE_FROM, signed=True)
     told = (
         f"{f'Under {curve.held}, from' if curve.held else 'From'} {least} to {most} of "
-        f"{setting.path}, each ten minutes {step} "
+        f"{setting.path}, each {step_in_words(study, curve)} "
+        f"{'later' if setting.kind == 'time' else 'more'} "
     )
     if slope.sign:
         low, high = sorted((low.lstrip("+-"), high.lstrip("+-")), key=float)
         told += (
-            f"{'costs' if slope.sign < 0 else 'gains'} the {side} side "
-            f"{in_points(value.lstrip('+-'))} on average ({low} to {high})."
+            f"{'costs' if slope.sign < 0 else 'gains'} the {setting.side} side "
+            f"{in_points(value.lstrip('+-'))} on average ({low} to {high}{allowing(among)})."
         )
     else:
         told += (
-            f"changes the {side} chance by {in_points(value)} on average ({low} to {high}), "
-            "which cannot be told from zero."
+            f"changes the {setting.side} chance by {in_points(value)} on average "
+            f"({low} to {high}{allowing(among)}), which cannot be told from zero."
         )
     if (tip := curve.tipping) is None:
-        return f"{told} The favourite does not change in that range."
+        return f"{told} No change of favourite can be told in that range."
     below = f"under {least}" if curve.seconds[0] or setting.kind == "time" else least
     low = below if tip.low is None else plan.worded(setting, tip.low)
     high = f"over {most}" if tip.high is None else plan.worded(setting, tip.high)
     return (
-        f"{told} The favourite changes from {tip.before} to {tip.after} at about "
-        f"{plan.worded(setting, tip.at)} ({low} to {high})."
+        f"{told} The favourite {'changes' if tip.clear else 'may change'} from {tip.before} to "
+        f"{tip.after} at about {plan.worded(setting, tip.at)} ({low} to {high})."
     )
 
 
-def _sample(sample: Sensitivity) -> str:
+def _sample(sample: Sensitivity, among: int) -> str:
     side = sample.arms[0].side
-    first = sample.influences[side][0]
     opening = f"Under {sample.held}, of" if sample.held else "Of"
-    if not first.effect.sign and not (first.total and first.total.sign):
+    measured = [one for one in sample.influences[side] if one.adjusted.value is not None]
+    if not measured:
+        return (
+            f"{opening} the sampled settings, none has an effect that could be measured from "
+            f"{count(len(sample.arms), 'point')}: the sample is too small."
+        )
+    # A total Sobol index is no evidence of an effect, as luck alone makes it positive.
+    first = max(measured, key=lambda one: (abs(one.adjusted.sign), abs(one.adjusted.value or 0)))
+    change = change_in_points(first.adjusted, 0, among)
+    if not first.adjusted.sign:
         return (
             f"{opening} the sampled settings, even the strongest, {first.setting.path}, has an "
-            f"effect on the {side} chance that cannot be told from zero: {_signed(first.effect)}."
+            f"effect on the {side} chance that cannot be told from zero: {change}."
         )
     told = (
-        f"{opening} the sampled settings, {first.setting.path} matters most to the {side} chance: "
-        f"across its range the change is {_signed(first.effect)}"
+        f"{opening} the sampled settings, {first.setting.path} has the largest clear effect on "
+        f"the {side} chance: across its range the change is {change}"
     )
     return (
         f"{told}, and its total Sobol index is {first.total.value:.2f}."
@@ -243,13 +298,8 @@ def _unmeasured(sample: Sensitivity) -> str:
     )
 
 
-def _more_or_less(found: Estimate, n: int) -> str:
-    value, *bounds = (figure.lstrip("+-") for figure in points(found, n, signed=True))
+def _more_or_less(found: Estimate, change: Change) -> str:
+    value, *bounds = (figure.lstrip("+-") for figure in points(found, change.pairs, signed=True))
     low, high = sorted(bounds, key=float)
     way = "less" if found.sign < 0 else "more"
-    return f"{in_points(value)} {way} (95% interval {low} to {high})"
-
-
-def _signed(found: Estimate, n: int = 0) -> str:
-    value, low, high = points(found, n, signed=True)
-    return f"{in_points(value)} (95% interval {low} to {high})"
+    return f"{in_points(value)} {way} (95% interval {low} to {high}{allowing(change.comparisons)})"

@@ -7,10 +7,10 @@ from rich.table import Table
 from rich.text import Text
 
 from battlesim.report import layout
-from battlesim.report.study.findings import MOST_TOLD, comparisons, effect, findings
+from battlesim.report.study.findings import MOST_TOLD, comparisons, effect, findings, step_in_words
 from battlesim.studies import Study
 from battlesim.studies.results import CAVEAT
-from battlesim.studies.stats import formatting
+from battlesim.studies.stats import family, formatting
 from battlesim.studies.stats.intervals import Estimate
 from battlesim.studies.stats.summary import Summary
 
@@ -63,14 +63,15 @@ def _rulebooks(study: Study) -> Iterator[Table]:
     for group in comparisons(study):
         arm = group[0][0].arm
         table = layout.table(
-            f"The {arm.side} chance with {arm.change}, %",
+            f"The {arm.side} chance with {arm.change}, %"
+            + formatting.allowing(group[0][1].comparisons),
             ["rulebook", "baseline", "changed", "change", "direction"],
         )
         for summary, change in group:
-            baseline, found = study.arms[summary.arm.baseline or ""], effect((summary, change))
+            found, (now, then) = effect((summary, change)), change.rates[arm.side]
             cells = (
                 summary.arm.rules,
-                *(formatting.points(s.wins[arm.side], s.n)[0] for s in (baseline, summary)),
+                *(formatting.points(rate, change.pairs)[0] for rate in (then, now)),
                 formatting.share(found, change.pairs, signed=True),
                 _DIRECTIONS[found.sign],
             )
@@ -79,25 +80,25 @@ def _rulebooks(study: Study) -> Iterator[Table]:
 
 
 def _curves(study: Study) -> Iterator[Table]:
-    """When there are too many for a sentence each."""
+    """A table of the curves, when there are too many for a sentence each."""
     if len(study.curves) <= MOST_TOLD:
         return
     plan = study.manifest.plan
     for setting in dict.fromkeys(curve.setting for curve in study.curves):
+        curves = [curve for curve in study.curves if curve.setting == setting]
+        step = step_in_words(study, curves[0])
         table = layout.table(
-            f"The {setting.side} chance against {setting.path}",
-            ["", "points in ten minutes", "favourite changes at"],
+            f"The {setting.side} chance against {setting.path}"
+            + formatting.allowing(family.comparisons(study.tally)),
+            ["", f"points in {step}", "favourite changes at"],
         )
-        for curve in study.curves:
-            if curve.setting == setting:
-                cells = (
-                    curve.held,
-                    formatting.share(
-                        curve.ten_minutes[setting.side], formatting.FINE_FROM, signed=True
-                    ),
-                    plan.worded(setting, curve.tipping.at) if curve.tipping else "-",
-                )
-                table.add_row(*map(Text, cells))
+        for curve in curves:
+            slope = formatting.share(curve.per_step(curve.adjusted), formatting.FINE_FROM, True)
+            if (its_step := step_in_words(study, curve)) != step:
+                slope += f" in {its_step}"
+            tip = curve.tipping
+            at = f"{'' if tip.clear else 'perhaps '}{plan.worded(setting, tip.at)}" if tip else "-"
+            table.add_row(*map(Text, (curve.held, slope, at)))
         yield table
 
 
@@ -132,6 +133,11 @@ def _footnote(study: Study) -> str:
     notes = [CAVEAT]
     if comparisons(study):
         notes.append("Each change is from the baseline, paired by seed.")
+        if not study.tally.finished.all():
+            notes.append("A change counts only the seeds that both arms finished.")
+    if family.comparisons(study.tally) > 1:
+        notes.append(formatting.ALONE)
+        notes.append("The findings allow for all the arms, sides and settings compared.")
     if study.failures:
         notes.append(f"Failed battles, which count for neither side: {len(study.failures):,}.")
     return " ".join(notes)

@@ -1,4 +1,4 @@
-"""Likely mistakes that only the compiled ground shows. `check` asks for them; a battle does not."""
+"""Likely mistakes that only the compiled ground shows. `check` and studies ask for them."""
 
 from collections.abc import Iterator, Sequence
 from math import dist
@@ -22,17 +22,38 @@ _MOST_TRIED = 24
 
 
 def ground_cautions(scenario: Scenario) -> list[str]:
+    """`ground_problems`, each with the file and line where it is written."""
+    entries = scenario._draft.entries
+    return [str(entries.problem(keys, cause)) for keys, cause in ground_problems(scenario)]
+
+
+def ground_problems(scenario: Scenario) -> list[Caution]:
     """Forces that stand where they cannot, and goals that they cannot get to."""
-    if not any(feature.kind in _SLOWING for feature in scenario.setup.map.features):
+    if not _has_obstacles(scenario):
         return []
     start = muster(scenario)
     scout = _Scout(start)
-    found = [
+    objectives: list[Caution] = [
+        (["objectives", objective], f"{side} cannot reach it{why}")
+        for side, objective, why in _objectives(start, scout)
+    ]
+    return [
         *few(list(_stranded(start)), "on ground that they cannot cross"),
-        *few(list(_objectives(start, scout)), "out of reach"),
+        *few(objectives, "out of reach"),
         *few(list(_targets(start, scout)), "with targets out of reach"),
     ]
-    return [str(scenario._draft.entries.problem(keys, cause)) for keys, cause in found]
+
+
+def unreachable_objectives(scenario: Scenario) -> set[tuple[str, str]]:
+    """Each side, with an objective that it does not hold and cannot get to."""
+    if not _has_obstacles(scenario):
+        return set()
+    start = muster(scenario)
+    return {(side, objective) for side, objective, _ in _objectives(start, _Scout(start))}
+
+
+def _has_obstacles(scenario: Scenario) -> bool:
+    return any(feature.kind in _SLOWING for feature in scenario.setup.map.features)
 
 
 def _stranded(start: Muster) -> Iterator[Caution]:
@@ -49,12 +70,12 @@ def _stranded(start: Muster) -> Iterator[Caution]:
             yield ["forces", force.name, "at"], f"it stands in {where}; give it another position"
 
 
-def _objectives(start: Muster, scout: "_Scout") -> Iterator[Caution]:
+def _objectives(start: Muster, scout: "_Scout") -> Iterator[tuple[str, str, str]]:
     for objective in start.setup.objectives:
         for side in start.setup.sides:
             units = [unit for unit in start.units.values() if unit.side == side.name]
             if side.name != objective.held_by and (why := scout.hindrance(units, objective.at)):
-                yield ["objectives", objective.name], f"{side.name} cannot reach it{why}"
+                yield side.name, objective.name, why
 
 
 def _targets(start: Muster, scout: "_Scout") -> Iterator[Caution]:

@@ -1,6 +1,5 @@
-"""How the chance to win answers to a varied delay, or to the varied time of an order."""
+"""How the chance to win responds to a varied delay, or to the varied time of an order."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -10,9 +9,11 @@ import numpy as np
 
 from battlesim.core.measures import MINUTE
 from battlesim.studies.plan.arms import Arm, Setting
-from battlesim.studies.stats import intervals
+from battlesim.studies.stats import family, intervals
 from battlesim.studies.stats.intervals import Estimate, Flags
 from battlesim.studies.store.runs import Tally
+
+TEN_MINUTES = 10 * MINUTE
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Tipping:
     high: float | None
     before: str
     after: str
+    clear: bool
+    """Whether each side has a clear lead somewhere. If not, the favourite only may change."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,18 @@ class Curve:
     wins: Mapping[str, Sequence[Estimate]]
     ten_minutes: Mapping[str, Estimate]
     """What ten minutes more does to each chance: the slope of the best straight line."""
+    adjusted: Estimate
+    """The same for the setting's side, allowing for all the study's comparisons."""
     tipping: Tipping | None
+
+    @property
+    def step(self) -> float:
+        """The seconds that a slope is told for: ten minutes, unless the curve is shorter."""
+        return min(TEN_MINUTES, self.seconds[-1] - self.seconds[0])
+
+    def per_step(self, ten_minutes: Estimate) -> Estimate:
+        """One of its slopes, as the change in a chance over one `step`."""
+        return ten_minutes.times(self.step / TEN_MINUTES).within(1.0)
 
     def as_json(self) -> dict[str, Any]:
         points = [
@@ -55,58 +69,69 @@ class Curve:
             "held": self.held,
             "points": points,
             "ten_minutes": {who: e.as_json("difference") for who, e in self.ten_minutes.items()},
+            "adjusted": self.adjusted.as_json("difference"),
             "favourite_changes": self.tipping and dict(vars(self.tipping)),
         }
 
 
 def curves(tally: Tally) -> list[Curve]:
     """One for each varied duration or time, under each combination of everything else."""
-    found = []
-    for setting in tally.plan.settings:
-        if setting.kind not in ("duration", "time") or setting.sampled:
-            continue
-        alike: dict[str, dict[float, int]] = defaultdict(dict)
-        for number, arm in enumerate(tally.plan.arms):
-            seconds = arm.values[setting.path]
-            if arm.point is None and seconds is not None:
-                alike[tally.plan.held(arm, setting.path)].setdefault(float(seconds), number)
-        for held, points in alike.items():
-            if len(points) > 1 and tally.paired(list(points.values()))[1].size:
-                found.append(_curve(tally, setting, held, dict(sorted(points.items()))))
-    return found
+    among = family.comparisons(tally)
+    return [
+        _curve(tally, series, among)
+        for series in family.series(tally.plan)
+        if tally.paired(list(series.arms.values()))[1].size
+    ]
 
 
-def _curve(tally: Tally, setting: Setting, held: str, points: Mapping[float, int]) -> Curve:
-    seconds, numbers = list(points), list(points.values())
+def _curve(tally: Tally, series: family.Series, among: int) -> Curve:
+    seconds, numbers, side = list(series.arms), list(series.arms.values()), series.setting.side
     pairs = tally.paired(numbers)
     wins = {who: won[pairs] for who, won in tally.wins.items()}
-    centred = np.array(seconds) - np.mean(seconds)
-    slope = centred / (centred @ centred) * 10 * MINUTE
+    adjusted = _slope(seconds, wins[side], among)
+    tip = tipping(seconds, {side: wins[side] for side in tally.plan.sides}, among)
+    # Level chances cross by luck, so a crossing needs clear leads or a clear slope to support it.
+    is_supported = tip and (tip.clear or adjusted.sign == (1 if tip.after == side else -1))
     return Curve(
-        setting,
-        held,
+        series.setting,
+        series.held,
         [tally.plan.arms[number] for number in numbers],
         seconds,
         {who: [intervals.rate(row) for row in won] for who, won in wins.items()},
-        {who: intervals.contrast(won, slope) for who, won in wins.items()},
-        tipping(seconds, {side: wins[side] for side in tally.plan.sides}),
+        {who: _slope(seconds, won, 1) for who, won in wins.items()},
+        adjusted,
+        tip if is_supported else None,
     )
 
 
-def tipping(seconds: Sequence[float], wins: Mapping[str, Flags]) -> Tipping | None:
+def _slope(seconds: Sequence[float], won: Flags, among: int) -> Estimate:
+    if len(seconds) == 2:  # The same test as the change between the two arms.
+        change = intervals.rate_difference(won[1], won[0], among)
+        return change.times(TEN_MINUTES / (seconds[1] - seconds[0]))
+    centred = np.array(seconds) - np.mean(seconds)
+    return intervals.contrast(won, centred / (centred @ centred) * TEN_MINUTES, among)
+
+
+def tipping(seconds: Sequence[float], wins: Mapping[str, Flags], among: int = 1) -> Tipping | None:
     """`wins` has the two sides, each with a row for each of `seconds`."""
     one, other = wins
-    ahead = np.sign(wins[one].sum(axis=1) - wins[other].sum(axis=1))
-    if not (ahead > 0).any() or not (ahead < 0).any():
+    ahead = np.sign(wins[one].sum(axis=1) - wins[other].sum(axis=1)).tolist()
+    if not {-1, 1} <= {*ahead}:
         return None
-    before, after = (one, other) if ahead[ahead != 0][0] > 0 else (other, one)
-    leads = [intervals.rate_difference(*won) for won in zip(wins[before], wins[after], strict=True)]
-    at = _falls(seconds, [lead.value or 0.0 for lead in leads])[0]
-    unsure = _falls(seconds, [lead.low for lead in leads]) if leads[0].low >= 0 else []
-    sure = _falls(seconds, [lead.high for lead in leads])
-    return Tipping(
-        at, next(iter(unsure), None), next((t for t in sure if t >= at), None), before, after
-    )
+    clearly = [
+        intervals.rate_difference(ours, theirs, among * len(seconds)).sign
+        for ours, theirs in zip(wins[one], wins[other], strict=True)
+    ]
+    clear = {-1, 1} <= {*clearly}
+    # Crossings before the first clear lead may be luck.
+    first = next(at for at, sign in enumerate(clearly) if sign) if clear else 0
+    before, after = (one, other) if next(filter(None, ahead[first:])) > 0 else (other, one)
+    points = zip(wins[before][first:], wins[after][first:], strict=True)
+    xs, leads = seconds[first:], [intervals.rate_difference(*won) for won in points]
+    at = _falls(xs, [lead.value or 0.0 for lead in leads])[0]
+    unsure = _falls(xs, [lead.low for lead in leads]) if leads[0].low >= 0 else []
+    sure = [t for t in _falls(xs, [lead.high for lead in leads]) if t >= at]
+    return Tipping(at, next(iter(unsure), None), next(iter(sure), None), before, after, clear)
 
 
 def _falls(xs: Sequence[float], ys: Sequence[float]) -> list[float]:

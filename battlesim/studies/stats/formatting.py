@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from html import escape
+from math import ceil, floor
 
 from battlesim.studies.stats.intervals import Estimate
 from battlesim.studies.stats.summary import Summary
@@ -9,6 +10,7 @@ from battlesim.studies.stats.summary import Summary
 FINE_FROM = 1000
 """From this many battles on, tenths of a point mean something."""
 _FINEST = 3
+ALONE = "Each bracket stands alone: of twenty changes that do nothing, expect one to miss zero."
 
 Line = tuple[str, list[str]]
 """A label, and its cells."""
@@ -36,6 +38,17 @@ def in_points(figure: str) -> str:
     return f"{figure} point{'s' * (figure.lstrip('+-') != '1')}"
 
 
+def allowing(comparisons: int) -> str:
+    """What follows an interval that has been widened: `, allowing for 40 comparisons`."""
+    return f", allowing for {comparisons:,} comparisons" * (comparisons > 1)
+
+
+def change_in_points(change: Estimate, n: int, comparisons: int) -> str:
+    """`-15 points (95% interval -21 to -9, allowing for 4 comparisons)`."""
+    value, low, high = points(change, n, signed=True)
+    return f"{in_points(value)} (95% interval {low} to {high}{allowing(comparisons)})"
+
+
 def share(estimate: Estimate, n: int, signed: bool = False) -> str:
     """`41 [34, 48]`, or `-15 [-21, -9]`."""
     return "-" if estimate.value is None else "{} [{}, {}]".format(*points(estimate, n, signed))
@@ -45,7 +58,9 @@ def men(estimate: Estimate, signed: bool = False) -> str:
     """`1,210 [1,160, 1,260]`."""
     if estimate.value is None:
         return "-"
-    numbers = estimate.value, estimate.low, estimate.high
+    numbers = [estimate.value, estimate.low, estimate.high]
+    if round(estimate.low) == round(estimate.high):  # Rounding must not hide the width.
+        numbers[1:] = floor(estimate.low), ceil(estimate.high)
     return "{} [{}, {}]".format(*(_figure(x, 0, signed) for x in numbers))
 
 
@@ -57,7 +72,7 @@ def chance_lines(summary: Summary, label: str) -> Iterator[Line]:
 
 
 def loss_lines(summary: Summary, label: str) -> Iterator[Line]:
-    """The same for its losses."""
+    """The arm's mean losses, and under them the change from its baseline."""
     yield label, [men(estimate) for estimate in summary.casualties.values()]
     if change := summary.versus_baseline:
         yield "  change", [men(e, signed=True) for e in change.casualties.values()]
@@ -87,6 +102,8 @@ def as_html(heading: str, summaries: Sequence[Summary], notes: Sequence[str]) ->
         html.append(f"<table><tr>{_cells('th', title, headings)}</tr>")
         html += [f"<tr>{_cells('td', *line)}</tr>" for lines in arms for line in lines]
         html.append("</table>")
+    if any(summary.versus_baseline for summary in summaries):
+        notes = [ALONE, *notes]
     return "\n".join(html + [f"<p>{escape(note)}</p>" for note in notes])
 
 

@@ -1,4 +1,7 @@
-"""Estimates with 95% intervals. They cover the luck of the dice, not the faults of the model."""
+"""Estimates with 95% intervals. They cover the luck of the dice, not the faults of the model.
+
+With `among`, an interval is widened so that this many all hold their truths 95% of the time.
+"""
 
 from dataclasses import dataclass
 from math import ceil, floor, log10, sqrt
@@ -10,8 +13,11 @@ from numpy.typing import NDArray
 Numbers = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
-Z = NormalDist().inv_cdf(0.975)
+_TAIL = 0.025
+Z = NormalDist().inv_cdf(1 - _TAIL)
 _Z_POWER = NormalDist().inv_cdf(0.8)
+_ALIKE = 0.15
+"""A value is unusual if it is farther from the median than this share of the outcome's range."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +37,16 @@ class Estimate:
     def half_width(self) -> float:
         return (self.high - self.low) / 2
 
+    def times(self, factor: float) -> "Estimate":
+        """The estimate of a positive multiple of the same quantity."""
+        return Estimate(self.value and self.value * factor, self.low * factor, self.high * factor)
+
+    def within(self, most: float) -> "Estimate":
+        """Of a quantity from `-most` to `most`. A value beyond them is moved with its interval."""
+        value = self.value and min(max(self.value, -most), most)
+        shift = (value or 0) - (self.value or 0)
+        return Estimate(value, max(self.low + shift, -most), min(self.high + shift, most))
+
     def as_json(self, key: str) -> dict[str, float | None]:
         """`key` says what the value is: a rate, a mean, a difference."""
         return {key: self.value, "low": self.low, "high": self.high}
@@ -46,7 +62,7 @@ def rate(happened: Flags) -> Estimate:
     return Estimate(hits / n, centre - reach if hits else 0.0, centre + reach if hits < n else 1.0)
 
 
-def rate_difference(after: Flags, before: Flags) -> Estimate:
+def rate_difference(after: Flags, before: Flags, among: int = 1) -> Estimate:
     """The difference of two rates that are paired by seed, with Tango's score interval.
 
     It keeps its width when few pairs or none differ, and never leaves -1 to 1.
@@ -54,12 +70,13 @@ def rate_difference(after: Flags, before: Flags) -> Estimate:
     n, gained, lost = len(after), int((after & ~before).sum()), int((before & ~after).sum())
     if not n:
         return Estimate(None, -1.0, 1.0)
+    z = _z(among)
     return Estimate(
-        (gained - lost) / n, -_tango_high(lost, gained, n), _tango_high(gained, lost, n)
+        (gained - lost) / n, -_tango_high(lost, gained, n, z), _tango_high(gained, lost, n, z)
     )
 
 
-def _tango_high(gained: int, lost: int, n: int) -> float:
+def _tango_high(gained: int, lost: int, n: int, z: float) -> float:
     from scipy.optimize import brentq
 
     def margin(difference: float) -> float:
@@ -68,48 +85,109 @@ def _tango_high(gained: int, lost: int, n: int) -> float:
         c = -lost * difference * (1 - difference)
         chance_lost = (sqrt(max(b * b - 8 * n * c, 0.0)) - b) / (4 * n)
         variance = n * (2 * chance_lost + difference * (1 - difference))
-        return gained - lost - n * difference + Z * sqrt(max(variance, 0.0))
+        return gained - lost - n * difference + z * sqrt(max(variance, 0.0))
 
     # Just above the estimate: when all pairs agree, the estimate itself is a second root.
     return 1.0 if gained == n else float(brentq(margin, (gained - lost + 1e-3) / n, 1.0))
 
 
-def mean(values: Numbers, least: float, most: float) -> Estimate:
-    """A mean with Student's interval, of values that lie between `least` and `most`."""
+def mean(values: Numbers, least: float, most: float, among: int = 1) -> Estimate:
+    """The mean of an outcome that can lie from `least` to `most`."""
+    return _mean(values, least, most, values, among)
+
+
+def mean_difference(
+    after: Numbers, before: Numbers, least: float, most: float, among: int = 1
+) -> Estimate:
+    """The mean change in any number that is paired by seed; a change can be `least` to `most`."""
+    return _mean(after - before, least, most, np.append(after, before), among)
+
+
+def _mean(values: Numbers, least: float, most: float, outcomes: Numbers, among: int) -> Estimate:
+    """Student's interval, widened for the rare large values that the runs may have missed.
+
+    When most values are alike, the mean rests on the few others, and their scatter is no guide. So
+    imagined values are added to the scatter: z squared of them, as in Wilson's interval, fading to
+    none as the values come to differ. After k unusual values, the next is the largest yet with a
+    chance of 1 in k + 1, so the imagined ones lie that share of the way from the largest seen to
+    the largest possible.
+    """
     from scipy.special import stdtrit
 
     n = len(values)
     if n < 2:
         return Estimate(float(values[0]) if n else None, least, most)
+    usual = float(np.median(values))
+    distances = np.abs(values - usual)
+    unusual = int((distances > _ALIKE * np.ptp(outcomes)).sum())
+    seen, possible = float(distances.max()), max(most - usual, usual - least)
+    extreme = seen + (possible - seen) / (unusual + 1)
+    imagined = _z(among) ** 2 * (1 - unusual / n) ** 4
+    variance = float(values.var(ddof=1)) + imagined * extreme**2 / n
     centre = float(values.mean())
-    reach = float(stdtrit(n - 1, 0.975) * values.std(ddof=1)) / sqrt(n)
+    reach = float(stdtrit(n - 1, 1 - _TAIL / among)) * sqrt(variance / n)
     return Estimate(centre, max(centre - reach, least), min(centre + reach, most))
 
 
-def contrast(happened: Flags, weights: Numbers) -> Estimate:
+def contrast(happened: Flags, weights: Numbers, among: int = 1) -> Estimate:
     """A weighted sum of several arms' rates, such as a slope. The weights add up to zero.
 
-    `happened` has a row for each arm and a column for each seed. Two imagined seeds, one at each
-    extreme, keep the interval honest when few battles differ, as in Bonett and Price's interval.
+    `happened` has a row for each arm and a column for each seed. Imagined seeds at each extreme
+    keep the interval honest when few battles differ, as in Bonett and Price's interval.
     """
     extreme = float(weights[weights > 0].sum())
     # Measured from the first arm, so that arms which agree give exactly zero.
     by_seed = weights @ (happened.astype(np.float64) - happened[0])
     if not len(by_seed):
         return Estimate(None, -extreme, extreme)
-    value = float(by_seed.mean())
+    value, z = float(by_seed.mean()), _z(among)
     padded = np.append(by_seed, [-extreme, extreme])
-    centre, reach = float(padded.mean()), Z * float(padded.std()) / sqrt(len(padded))
+    counts = np.append(np.ones(len(by_seed)), [(z / Z) ** 2] * 2)
+    centre = float(np.average(padded, weights=counts))
+    reach = z * sqrt(np.average((padded - centre) ** 2, weights=counts) / counts.sum())
     low, high = max(centre - reach, -extreme), min(centre + reach, extreme)
     return Estimate(value, min(low, value), max(high, value))
 
 
-def runs_to_tell(difference: float, flipped: float) -> int:
+def plane(happened: Flags, positions: Numbers, among: int = 1) -> list[Estimate]:
+    """The slopes of the plane that best fits the arms' rates: one for each column of `positions`.
+
+    A column spans at most 1, so a slope is a change in a chance. Its interval covers the dice, and
+    also the arms' scatter about the plane, which more seeds do not reduce. A slope has no value
+    if the arms are too few to rule any out.
+    """
+    from scipy.special import stdtrit
+
+    unmeasured = Estimate(None, -1.0, 1.0)
+    centred, rates = positions - positions.mean(axis=0), happened.mean(axis=1)
+    spare = len(rates) - 1 - int(np.linalg.matrix_rank(centred))
+    if spare < 1:
+        return [unmeasured] * positions.shape[1]
+    fit = np.linalg.pinv(centred)
+    misses = rates - rates.mean() - centred @ (fit @ rates)
+    scatter = float(stdtrit(spare, 1 - _TAIL / among)) * sqrt(misses @ misses / spare)
+    slopes = []
+    for weights, recovered in zip(fit, np.diag(fit @ centred), strict=True):
+        dice = contrast(happened, weights, among)
+        value, reach = dice.value or 0.0, scatter * sqrt(weights @ weights)
+        slope = Estimate(value, min(dice.low, value - reach), max(dice.high, value + reach))
+        slope = slope.within(1.0)
+        is_confounded = not np.isclose(recovered, 1)
+        slopes.append(unmeasured if is_confounded or slope.half_width == 1 else slope)
+    return slopes
+
+
+def runs_to_tell(difference: float, flipped: float, among: int = 1) -> int:
     """About how many pairs tell `difference` from zero four times in five.
 
     `flipped` is the share of pairs that end differently, which is at least the difference.
     """
     flipped = max(flipped, abs(difference))
-    runs = ((Z * sqrt(flipped) + _Z_POWER * sqrt(flipped - difference**2)) / difference) ** 2
+    reach = _z(among) * sqrt(flipped) + _Z_POWER * sqrt(flipped - difference**2)
+    runs = (reach / difference) ** 2
     step: int = 10 ** max(floor(log10(runs)) - 1, 0)
     return ceil(runs / step) * step
+
+
+def _z(among: int) -> float:
+    return NormalDist().inv_cdf(1 - _TAIL / among)

@@ -1,6 +1,5 @@
 """Which of the sampled settings matter, and how much."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +8,7 @@ import numpy as np
 
 from battlesim.studies.plan import sampling
 from battlesim.studies.plan.arms import Arm, Setting
-from battlesim.studies.stats import intervals
+from battlesim.studies.stats import family, intervals
 from battlesim.studies.stats.intervals import Estimate
 from battlesim.studies.store.runs import Tally
 
@@ -20,7 +19,10 @@ class Influence:
 
     setting: Setting
     effect: Estimate
-    """From the bottom of its range to the top, on the plane that best fits all the points."""
+    """From the bottom of its range to the top, on the plane that best fits all the points. It
+    has no value if the points are too few."""
+    adjusted: Estimate
+    """The same, allowing for all the study's comparisons. This says whether it is clear."""
     first_order: Estimate | None = None
     """Sobol's index: the share of the variance that the setting accounts for alone. It has no
     value if the sample could not measure it."""
@@ -31,6 +33,7 @@ class Influence:
         return {
             "setting": self.setting.path,
             "effect": self.effect.as_json("difference"),
+            "adjusted": self.adjusted.as_json("difference"),
             "first_order": self.first_order and self.first_order.as_json("index"),
             "total": self.total and self.total.as_json("index"),
         }
@@ -56,34 +59,30 @@ class Sensitivity:
 
 def sensitivities(tally: Tally) -> list[Sensitivity]:
     """One for the sample under each rulebook, variant and varied value."""
-    plan = tally.plan
-    samples: dict[str, list[int]] = defaultdict(list)
-    for number, arm in enumerate(plan.arms):
-        if arm.point is not None:
-            samples[plan.held(arm)].append(number)
+    plan, among = tally.plan, family.comparisons(tally)
     return [
         Sensitivity(
             [plan.arms[number] for number in numbers],
             held,
-            {side: _influences(tally, numbers, side) for side in plan.sides},
+            {side: _influences(tally, numbers, side, among) for side in plan.sides},
         )
-        for held, numbers in samples.items()
+        for held, numbers in family.samples(plan).items()
         if tally.paired(numbers)[1].size
     ]
 
 
-def _influences(tally: Tally, numbers: Sequence[int], side: str) -> list[Influence]:
+def _influences(tally: Tally, numbers: Sequence[int], side: str, among: int) -> list[Influence]:
     plan = tally.plan
     won = tally.wins[side][tally.paired(numbers)]
     ranges = {setting: setting.sampled for setting in plan.settings if setting.sampled}
     values = np.array([[plan.arms[n].values[s.path] for s in ranges] for n in numbers], float)
-    scaled = (values - values.mean(axis=0)) / [high - low for low, high in ranges.values()]
-    effects = [intervals.contrast(won, weights) for weights in np.linalg.pinv(scaled)]
+    scaled = values / [high - low for low, high in ranges.values()]
+    effects = zip(intervals.plane(won, scaled), intervals.plane(won, scaled, among), strict=True)
     indices = None
     if plan.method == "sobol-indices":
         indices = sampling.sobol_indices(len(ranges), won.mean(axis=1))
     found = [
-        Influence(setting, effect, *(indices[at] if indices else ()))
+        Influence(setting, *effect, *(indices[at] if indices else ()))
         for at, (setting, effect) in enumerate(zip(ranges, effects, strict=True))
     ]
     found.sort(key=lambda i: -abs(i.effect.value or 0))

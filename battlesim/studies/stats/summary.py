@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from battlesim.studies.plan.arms import Arm
-from battlesim.studies.stats import intervals
+from battlesim.studies.stats import family, intervals
 from battlesim.studies.stats.intervals import Estimate
 from battlesim.studies.store.runs import Tally
 
@@ -17,15 +19,27 @@ class Change:
     pairs: int
     wins: Mapping[str, Estimate]
     casualties: Mapping[str, Estimate]
+    comparisons: int
+    """How many the study's sentences choose among."""
+    adjusted: Mapping[str, Estimate]
+    """Each side's change in `wins`, allowing for the `comparisons`. These say what is clear."""
+    rates: Mapping[str, tuple[Estimate, Estimate]]
+    """Each side's chance in the arm and in the other, over the pairs alone."""
+    flipped: int
+    """The pairs that have another winner."""
+    differing: int
+    """The pairs that have another winner or other losses."""
     runs_to_tell: int | None
-    """If the change in the chance of the arm's side cannot be told from zero: about how many
-    replications would tell the effect that is `sought`."""
+    """About how many replications would tell the effect that is `sought` in the chance of the
+    arm's side. None if it is clear already, or if no pair gives a sign of any effect on it."""
 
     def as_json(self) -> dict[str, Any]:
         return {
             "wins": _as_json(self.wins, "difference"),
             "casualties": _as_json(self.casualties, "difference"),
             "pairs": self.pairs,
+            "comparisons": self.comparisons,
+            "adjusted": _as_json(self.adjusted, "difference"),
             "runs_to_tell": self.runs_to_tell,
         }
 
@@ -71,7 +85,7 @@ class Summary:
 
 def summarise(tally: Tally) -> list[Summary]:
     """Every arm, in the plan's order. A failed battle counts for nothing."""
-    summaries = []
+    summaries, among = [], family.comparisons(tally)
     for number, arm in enumerate(tally.plan.arms):
         finished = tally.finished[number]
         n = int(finished.sum())
@@ -85,27 +99,46 @@ def summarise(tally: Tally) -> list[Summary]:
                     side: intervals.mean(lost[number, finished], 0.0, float(arm.men[side]))
                     for side, lost in tally.casualties.items()
                 },
-                None if arm.baseline is None else compare(tally, arm.name, arm.baseline),
+                None if arm.baseline is None else _change(tally, arm, arm.baseline, among),
             )
         )
     return summaries
 
 
-def compare(tally: Tally, name: str, against: str) -> Change:
-    """Any arm less any other."""
-    numbers = tally.number[name], tally.number[against]
-    arm, other = (tally.plan.arms[number] for number in numbers)
-    pairs = tally.paired(numbers)
-    wins = {who: intervals.rate_difference(*won[pairs]) for who, won in tally.wins.items()}
-    casualties = {}
-    for side, lost in tally.casualties.items():
-        after, before = lost[pairs]
-        casualties[side] = intervals.mean(after - before, -other.men[side], arm.men[side])
-    now, then = tally.wins[arm.side][pairs]
-    effect, runs = wins[arm.side], None
-    if effect.value is not None and not effect.sign:
-        runs = intervals.runs_to_tell(sought(effect), float((now != then).mean()))
-    return Change(len(now), wins, casualties, runs)
+def _change(tally: Tally, arm: Arm, baseline: str, among: int) -> Change:
+    numbers = tally.number[arm.name], tally.number[baseline]
+    other, pairs = tally.plan.arms[numbers[1]], tally.paired(numbers)
+    won = {who: flags[pairs] for who, flags in tally.wins.items()}
+    lost = {side: men[pairs] for side, men in tally.casualties.items()}
+    adjusted = {side: intervals.rate_difference(won[side][0], won[side][1], among) for side in lost}
+    flips = {who: now != then for who, (now, then) in won.items()}
+    flipped = np.any([*flips.values()], axis=0)
+    differing = np.any([flipped, *(now != then for now, then in lost.values())], axis=0)
+    effect, runs = adjusted[arm.side], None
+    if flips[arm.side].any() and not effect.sign:
+        runs = intervals.runs_to_tell(sought(effect), float(flips[arm.side].mean()), among)
+    return Change(
+        len(flipped),
+        {who: intervals.rate_difference(now, then) for who, (now, then) in won.items()},
+        {
+            side: intervals.mean_difference(now, then, -other.men[side], arm.men[side])
+            for side, (now, then) in lost.items()
+        },
+        among,
+        adjusted,
+        {side: (intervals.rate(won[side][0]), intervals.rate(won[side][1])) for side in lost},
+        int(flipped.sum()),
+        int(differing.sum()),
+        runs,
+    )
+
+
+def favourite(tally: Tally, name: str, among: int) -> str | None:
+    """The side that clearly wins more of this arm's battles than its enemy does, if either."""
+    number = tally.number[name]
+    one, other = (tally.wins[side][number, tally.finished[number]] for side in tally.plan.sides)
+    lead = intervals.rate_difference(one, other, among).sign
+    return tally.plan.sides[lead < 0] if lead else None
 
 
 def sought(effect: Estimate) -> float:

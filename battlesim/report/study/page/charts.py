@@ -20,7 +20,7 @@ from battlesim.report.study.page.evidence import Evidence, cause
 from battlesim.report.study.page.files import Picture
 from battlesim.report.study.page.names import plain
 from battlesim.studies import Study
-from battlesim.studies.stats import formatting
+from battlesim.studies.stats import family, formatting
 from battlesim.studies.stats.curves import Curve
 from battlesim.studies.stats.sensitivity import Sensitivity
 
@@ -71,6 +71,8 @@ class _Atlas:
         colours = side_colours(self._plan.sides).items()
         self._inks = {s: Ink(s, c, marker) for (s, c), marker in zip(colours, "os", strict=True)}
         self._fought = [s for s in study.arms.values() if s.n and s.arm.point is None]
+        allowed = formatting.allowing(family.comparisons(study.tally))
+        self._marks = f"A line is a 95% interval{allowed}; a hollow mark cannot be told from zero."
 
     def curves(self) -> Iterator[_Chart]:
         settings = list(dict.fromkeys(curve.setting for curve in self._study.curves))
@@ -82,7 +84,7 @@ class _Atlas:
             axis = capital(name) + (", in minutes" if setting.kind == "duration" else "")
             caption = "Each dot is an arm, and each band its side's 95% interval."
             if any(panel.mark for panel in panels):
-                caption += " At the dashed line the favourite changes."
+                caption += " At the dashed line the two chances cross."
             yield _Chart(
                 f"curve-{number}",
                 caption + _some(len(shown), len(curves), "the first {}", "curves"),
@@ -100,12 +102,13 @@ class _Atlas:
             ticks = dict(list(ticks.items())[:: ceil(len(ticks) / most_ticks)])
         inks = self._inks | {DRAW: Ink(DRAW, drawing.FAINT, "")}
         tip = curve.tipping
+        verb = "changes" if tip and tip.clear else "may change"
         return Panel(
             self._plain(curve.held),
             xs,
             {inks[who]: chances for who, chances in curve.wins.items()},
             ticks,
-            (tip.at, f"the favourite changes at about {worded(tip.at)}") if tip else None,
+            (tip.at, f"the favourite {verb} at about {worded(tip.at)}") if tip else None,
         )
 
     def _curve_in_words(self, curve: Curve) -> str:
@@ -137,8 +140,8 @@ class _Atlas:
                 "What each change does to the chance to win",
                 "Points gained or lost against the baseline",
                 rows,
-                "Each battle is paired with the baseline's of the same seed. A line is a 95% "
-                "interval; a hollow mark cannot be told from zero."
+                "Each battle is paired with the baseline's of the same seed. "
+                + self._marks
                 + _some(most, len(groups), "the {} largest", "changes"),
             )
         elif self._fought and not self._study.sensitivities:
@@ -168,13 +171,13 @@ class _Atlas:
             for influence in sample.influences[side]:
                 name, told = (
                     self._plain(influence.setting.path),
-                    formatting.share(influence.effect, 0, True),
+                    formatting.share(influence.adjusted, 0, True),
                 )
                 ends = (
                     self._plan.worded(influence.setting, e) for e in influence.setting.sampled or ()
                 )
                 effects.append(
-                    Row(f"{name}, {' to '.join(ends)}", influence.effect, self._inks[side], told)
+                    Row(f"{name}, {' to '.join(ends)}", influence.adjusted, self._inks[side], told)
                 )
                 for ink, index in zip(kinds, (influence.first_order, influence.total), strict=True):
                     if index:
@@ -188,8 +191,7 @@ class _Atlas:
             "What moves the chance to win",
             "Points gained or lost, from the bottom of the range to the top",
             effects,
-            "Read off the plane that best fits the sampled arms. A line is a 95% interval; a "
-            f"hollow mark cannot be told from zero.{some}",
+            f"Read off the plane that best fits the sampled arms. {self._marks}{some}",
         )
         if any(row.estimate and row.estimate.value is not None for row in indices):
             caption = f"Sobol's indices. With few battles an arm, luck raises the totals.{some}"
