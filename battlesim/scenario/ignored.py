@@ -78,7 +78,7 @@ class Ignored(NamedTuple):
 
 def ignored_settings(setup: Setup, rulebook: Rulebook) -> Iterator[Ignored]:
     """The scenario's ignored settings that are not at their defaults, and every ignored number."""
-    systems = {kind: getattr(rulebook, kind).system.name for kind in KINDS}
+    systems: dict[str, str] = {kind: getattr(rulebook, kind).system.name for kind in KINDS}
     unread = OPTIONAL.difference(*(READS.get(name, OPTIONAL) for name in systems.values()))
     for force in setup.forces:
         yield from _of_unit(force, unread)

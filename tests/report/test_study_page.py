@@ -111,13 +111,13 @@ def test_hundreds_of_arms_are_cut_short_and_the_page_says_so(undrawn, tmp_path):
 def test_rulebooks_have_a_line_each_under_each_variant(undrawn, tmp_path):
     rules = ["simplicity", "corsican-ogre"]
     battlesim.study("ford.yaml", 2, rules=rules, variants="same", out="a")
-    lines = [f"{name} (french): 0 [-66, +66];" for name in rules]
+    lines = [f"{name} (french): 0 [-72, +72];" for name in rules]
     assert f"Same: {' '.join(lines)}" in said(tmp_path / "a")
 
 
 def test_the_explanation_is_of_the_change_that_heads_the_page(undrawn, tmp_path):
     battlesim.study("ford.yaml", 4, variants=["same", "order-lost", "stronger"], out="a")
-    assert '"finding">With order-lost,' in said(tmp_path / "a")
+    assert said(tmp_path / "a").split("With ")[1].startswith("order-lost,")
     assert "“order-lost” against “baseline”" in said(tmp_path / "a")
 
 

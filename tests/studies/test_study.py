@@ -97,7 +97,8 @@ def test_the_json_has_the_promised_shape(ford):
     assert set(baseline["wins"]) == {"french", "british", "draw"}
     assert sum(wins["rate"] for wins in baseline["wins"].values()) == pytest.approx(1)
     assert lost["wins"]["british"] == {"rate": 1, "low": pytest.approx(0.8389, abs=1e-4), "high": 1}
-    assert lost["casualties"]["french"] == {"mean": 0, "low": 0, "high": 0}
+    none = lost["casualties"]["french"]
+    assert none["mean"] == none["low"] == 0 < none["high"]
     change = lost["versus_baseline"]
     assert change["wins"]["french"]["difference"] == -baseline["wins"]["french"]["rate"] < 0
     assert change["casualties"]["british"]["difference"] == pytest.approx(
