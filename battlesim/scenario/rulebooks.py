@@ -153,7 +153,7 @@ def _spellings(kind: Kind, book: str) -> str:
 
 
 def _in_brief(kind: Part, section: Entries, problems: Sequence[Problem]) -> Sequence[Problem]:
-    """A system that is named without its numbers is one mistake, and made where it is named."""
+    """The problems, with those of a system that was named without its numbers merged into one."""
     named_at = section.origin_of(["system"])
     replaces_another = named_at.source != section.origin.source
     if kind == "calibration" or not (replaces_another or len(section) == 1):
@@ -191,14 +191,7 @@ def _section(book: Entries, kind: Part, files: Files, trail: Sequence[Path]) -> 
     """One section of `book`, in full. `trail` is the files that have led here."""
 
     def borrowed(*keys: str) -> Entries:
-        name = key_paths.value_at(book, keys)
-        if not isinstance(name, str):
-            raise InputError(book.problem(keys, f"expected a rulebook's name, not {shown(name)}"))
-        file = _open(name, book.origin_of(keys), files)
-        if file.path in trail:
-            circle = " -> ".join(path.name for path in [*trail, file.path])
-            raise InputError(book.problem(keys, f"rulebooks borrow in a circle: {circle}"))
-        return _section_of(file, kind, files, trail)
+        return _section_of(_lender(book, keys, files, trail), kind, files, trail)
 
     own, extends = book.get(kind), book.get("extends") is not None
     if own is None:
@@ -217,6 +210,18 @@ def _section(book: Entries, kind: Part, files: Files, trail: Sequence[Path]) -> 
     if "system" not in own and kind in KINDS:
         raise InputError(book.problem([kind], "needs a `system`, or a rulebook that it `extends`"))
     return own
+
+
+def _lender(book: Entries, keys: Sequence[str], files: Files, trail: Sequence[Path]) -> File:
+    """The file of the rulebook that `book` names at `keys`."""
+    name = key_paths.value_at(book, keys)
+    if not isinstance(name, str):
+        raise InputError(book.problem(keys, f"expected a rulebook's name, not {shown(name)}"))
+    file = _open(name, book.origin_of(keys), files)
+    if file.path in trail:
+        circle = " -> ".join(path.name for path in [*trail, file.path])
+        raise InputError(book.problem(keys, f"rulebooks borrow in a circle: {circle}"))
+    return file
 
 
 def _merged(kind: Part, base: Entries, own: Entries) -> Entries:
@@ -239,7 +244,7 @@ def _deep_merge(base: Entries, own: Entries) -> Entries:
 
 
 def _tidied(numbers: Entries, shape: model_shapes.Shape) -> Entries:
-    """Null takes an inherited key away, save where null is itself a value."""
+    """The numbers less their null keys, which remove what was inherited unless null is valid."""
     kept = Entries(numbers.origin)
     for key, value in numbers.items():
         inner = model_shapes.inside(shape, key)

@@ -91,7 +91,7 @@ def _flips(found: Explanation) -> str:
 
 
 def _common(found: Explanation, findings: Sequence[Finding]) -> list[Finding]:
-    """Those that deserve a sentence: first what differs first, or follows a changed order."""
+    """The frequent findings, led by those that differ first or that follow a changed order."""
     main = found.main
     often = [f for f in findings if f.pairs(main) >= _OFTEN * found.replayed[main]]
     often.sort(key=lambda f: -max(f.ways[main].first, sum(f.ways[main].orders.values())))
@@ -138,7 +138,7 @@ def _of_fight(found: Explanation, finding: Finding) -> str:
 
 
 def _elsewhere(found: Explanation, finding: Finding) -> str:
-    """What is as common where nothing flipped is not enough to flip a battle."""
+    """A sentence on how often the same difference arose in pairs that did not flip."""
     n = found.replayed["same"]
     if not n:
         return ""
@@ -166,7 +166,7 @@ def _fates(total: Total) -> str:
 
 
 def order_name(key: OrderKey) -> str:
-    """As a sentence would name it."""
+    """An order as a sentence would name it."""
     if key.origin == "written":
         return f'the order "{key.name}" to {key.to}'
     if key.name is not None:
@@ -205,7 +205,7 @@ def choice(found: Explanation, pair: Pair) -> str:
 
 
 def contrasted(parts: Parting) -> tuple[str, str]:
-    """What each battle alone has as they part, if anything. The two never read alike."""
+    """For each battle of a pair, its first record that the other lacks, in distinct words."""
     one, other = _telling(parts.first), _telling(parts.second)
     first, second = (_fact(record) if record else "" for record in (one, other))
     if one and other and first == second:
@@ -271,7 +271,7 @@ def _fields(line: Mapping[str, Any], keys: Sequence[str]) -> str:
 
 
 def _worded(value: object) -> str:
-    """A path or a grid is too long to spell out."""
+    """A record's field in words. A path or a grid is too long to spell out, and is counted."""
     if value is None or value == ():
         return "none"
     if isinstance(value, bool):
@@ -312,7 +312,7 @@ def _end(result: Result) -> Line:
 
 
 def commands(found: Explanation, pair: Pair, folder: str) -> Mapping[str, str]:
-    """By arm, what replays that battle from the study's folder alone."""
+    """By arm, the command that replays that battle from the study's folder alone."""
     more = ["--stored-plugins"] if found.study.manifest.plugins else []
     return {
         arm: command("run", folder, "--arm", arm, "--seed", pair.seed, *more)

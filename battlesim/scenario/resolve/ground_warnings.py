@@ -32,15 +32,15 @@ def ground_problems(scenario: Scenario) -> list[Caution]:
     if not _has_obstacles(scenario):
         return []
     start = muster(scenario)
-    scout = _Scout(start)
+    reach = _Reach(start)
     objectives: list[Caution] = [
         (["objectives", objective], f"{side} cannot reach it{why}")
-        for side, objective, why in _objectives(start, scout)
+        for side, objective, why in _objectives(start, reach)
     ]
     return [
         *few(list(_stranded(start)), "on ground that they cannot cross"),
         *few(objectives, "out of reach"),
-        *few(list(_targets(start, scout)), "with targets out of reach"),
+        *few(list(_targets(start, reach)), "with targets out of reach"),
     ]
 
 
@@ -49,7 +49,7 @@ def unreachable_objectives(scenario: Scenario) -> set[tuple[str, str]]:
     if not _has_obstacles(scenario):
         return set()
     start = muster(scenario)
-    return {(side, objective) for side, objective, _ in _objectives(start, _Scout(start))}
+    return {(side, objective) for side, objective, _ in _objectives(start, _Reach(start))}
 
 
 def _has_obstacles(scenario: Scenario) -> bool:
@@ -70,15 +70,15 @@ def _stranded(start: Muster) -> Iterator[Caution]:
             yield ["forces", force.name, "at"], f"it stands in {where}; give it another position"
 
 
-def _objectives(start: Muster, scout: "_Scout") -> Iterator[tuple[str, str, str]]:
+def _objectives(start: Muster, reach: "_Reach") -> Iterator[tuple[str, str, str]]:
     for objective in start.setup.objectives:
         for side in start.setup.sides:
             units = [unit for unit in start.units.values() if unit.side == side.name]
-            if side.name != objective.held_by and (why := scout.hindrance(units, objective.at)):
+            if side.name != objective.held_by and (why := reach.hindrance(units, objective.at)):
                 yield side.name, objective.name, why
 
 
-def _targets(start: Muster, scout: "_Scout") -> Iterator[Caution]:
+def _targets(start: Muster, reach: "_Reach") -> Iterator[Caution]:
     commands: dict[str, list[Unit]] = {name: [unit] for name, unit in start.units.items()}
     parents = {force.name: force.parent for force in start.setup.forces}
     for name, unit in start.units.items():
@@ -87,12 +87,14 @@ def _targets(start: Muster, scout: "_Scout") -> Iterator[Caution]:
     for order in start.setup.orders:
         for keys, task in steps(order):
             if task.do in _GOING_THERE and isinstance(task.target, Place):
-                why = scout.hindrance(commands.get(order.to, []), task.target.at)
+                why = reach.hindrance(commands.get(order.to, []), task.target.at)
                 if why:
                     yield [*keys, "target"], f"{order.to!r} cannot reach it{why}"
 
 
-class _Scout:
+class _Reach:
+    """Which goals the units can get to from their starting positions."""
+
     def __init__(self, start: Muster) -> None:
         self._start = start
         setup = start.setup
@@ -115,7 +117,7 @@ class _Scout:
         )
 
     def _way(self, unit: Unit, goal: Point) -> Way | None:
-        """To the goal; or, where nobody could stand on it, near enough to hold it."""
+        """A route to the goal; or, if nobody could stand there, to a spot near enough to hold it."""
         going = self._start.going(unit)
         spots = [goal]
         if not going.passable(*goal):

@@ -99,7 +99,7 @@ def _goals(order: Order) -> Iterator[tuple[Keys, Point]]:
 
 
 def _degrees_for_metres(reading: Reading) -> Iterator[Caution]:
-    """No two armies stand on a few square metres."""
+    """A warning if all the forces stand within a few metres, as positions in degrees would."""
     given = {at for keys, at in reading.located if keys[0] == "forces"}
     if reading.chart.projection.middle is None and len(given) > 1:
         xs, ys = zip(*given, strict=True)
@@ -131,7 +131,7 @@ def _at_one_moment(reading: Reading, orders: Iterable[Order]) -> None:
 
 
 def writing(orders: Iterable[Order]) -> Writing:
-    """Conditional orders have no set place in the sequence, and are left out."""
+    """When each order is written. Conditional orders have no set time, and are left out."""
     return {(o.to, o.name): -inf if o.sent is None else o.sent for o in orders if not o.when}
 
 

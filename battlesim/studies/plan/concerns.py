@@ -7,7 +7,7 @@ from battlesim.core.setup import Setup
 
 
 def sides_changed(before: Setup, after: Setup) -> set[str]:
-    """Those whose settings, forces or orders differ."""
+    """The sides whose settings, forces or orders differ."""
     sides = {side.name for side in {*before.sides} ^ {*after.sides}}
     sides |= {force.side for force in {*before.forces} ^ {*after.forces}}
     side_of = {force.name: force.side for force in (*before.forces, *after.forces)}

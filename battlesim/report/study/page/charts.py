@@ -15,7 +15,7 @@ from battlesim.report.pages.palette import PALETTE, side_colours
 from battlesim.report.study.explanation_tables import ledger_label
 from battlesim.report.study.findings import comparisons, effect, largest_first
 from battlesim.report.study.page import drawing
-from battlesim.report.study.page.drawing import Bar, Ink, Panel, Row
+from battlesim.report.study.page.drawing import Bar, Style, Panel, Row
 from battlesim.report.study.page.evidence import Evidence, cause
 from battlesim.report.study.page.files import Picture
 from battlesim.report.study.page.names import plain
@@ -24,7 +24,7 @@ from battlesim.studies.stats import family, formatting
 from battlesim.studies.stats.curves import Curve
 from battlesim.studies.stats.sensitivity import Sensitivity
 
-_MOST_ROWS, _MOST_PANELS, _MOST_RIDGES, _MOST_ORDERS = 36, 9, 24, 8
+_MOST_ROWS, _MOST_PANELS, _MOST_HISTOGRAMS, _MOST_ORDERS = 36, 9, 24, 8
 # From Okabe and Ito's palette, with neighbours that differ in lightness.
 _STAGES = {
     "writing": "#56b4e9",
@@ -45,14 +45,14 @@ class _Chart(NamedTuple):
 
 def drawn(study: Study, evidence: Evidence) -> tuple[list[Picture], list[str]]:
     """The pictures, and a sentence for each section whose charts could not be drawn."""
-    atlas = _Atlas(study, evidence)
+    sections = _Sections(study, evidence)
     pictures, gaps = [], []
     for section, charts in {
-        "curves": atlas.curves(),
-        "sensitivity": atlas.samples(),
-        "comparisons": atlas.comparisons(),
-        "losses": atlas.losses(),
-        "orders": atlas.order_time(),
+        "curves": sections.curves(),
+        "sensitivity": sections.samples(),
+        "comparisons": sections.comparisons(),
+        "losses": sections.losses(),
+        "orders": sections.order_time(),
     }.items():
         try:
             for name, caption, alt, draw in charts:
@@ -62,15 +62,17 @@ def drawn(study: Study, evidence: Evidence) -> tuple[list[Picture], list[str]]:
     return pictures, gaps
 
 
-class _Atlas:
+class _Sections:
     """Each method gives the charts of one section: none, if the study has nothing for it."""
 
     def __init__(self, study: Study, evidence: Evidence) -> None:
         self._study, self._evidence, self._plan = study, evidence, study.manifest.plan
         self._plain = partial(plain, self._plan)
         colours = side_colours(self._plan.sides).items()
-        self._inks = {s: Ink(s, c, marker) for (s, c), marker in zip(colours, "os", strict=True)}
-        self._fought = [s for s in study.arms.values() if s.n and s.arm.point is None]
+        self._styles = {
+            s: Style(s, c, marker) for (s, c), marker in zip(colours, "os", strict=True)
+        }
+        self._finished = [s for s in study.arms.values() if s.n and s.arm.point is None]
         allowed = formatting.allowing(family.comparisons(study.tally))
         self._marks = f"A line is a 95% interval{allowed}; a hollow mark cannot be told from zero."
 
@@ -100,13 +102,13 @@ class _Atlas:
                 ticks[x] = worded(x) if curve.setting.kind == "time" else f"{x / MINUTE:.4g}"
         if curve.setting.kind == "time":
             ticks = dict(list(ticks.items())[:: ceil(len(ticks) / most_ticks)])
-        inks = self._inks | {DRAW: Ink(DRAW, drawing.FAINT, "")}
+        styles = self._styles | {DRAW: Style(DRAW, drawing.FAINT, "")}
         tip = curve.tipping
         verb = "changes" if tip and tip.clear else "may change"
         return Panel(
             self._plain(curve.held),
             xs,
-            {inks[who]: chances for who, chances in curve.wins.items()},
+            {styles[who]: chances for who, chances in curve.wins.items()},
             ticks,
             (tip.at, f"the favourite {verb} at about {worded(tip.at)}") if tip else None,
         )
@@ -133,7 +135,7 @@ class _Atlas:
                     found, arm = effect((summary, change)), summary.arm
                     told = formatting.share(found, change.pairs, signed=True)
                     rows.append(
-                        Row(arm.rules if several else name, found, self._inks[arm.side], told)
+                        Row(arm.rules if several else name, found, self._styles[arm.side], told)
                     )
             yield _forest(
                 "changes",
@@ -144,15 +146,15 @@ class _Atlas:
                 + self._marks
                 + _some(most, len(groups), "the {} largest", "changes"),
             )
-        elif self._fought and not self._study.sensitivities:
-            rows, shown = [], self._fought[: _MOST_ROWS // 3]
+        elif self._finished and not self._study.sensitivities:
+            rows, shown = [], self._finished[: _MOST_ROWS // 3]
             for summary in shown:
                 rows += [Row(self._plain(summary.arm.name))] * (len(self._plan.arms) > 1)
-                for side, ink in self._inks.items():
+                for side, style in self._styles.items():
                     chance = summary.wins[side]
-                    rows.append(Row(side, chance, ink, formatting.share(chance, summary.n)))
+                    rows.append(Row(side, chance, style, formatting.share(chance, summary.n)))
             caption = "A line is a 95% interval. The rest of the battles were drawn."
-            caption += _some(len(shown), len(self._fought), "the first {}", "arms")
+            caption += _some(len(shown), len(self._finished), "the first {}", "arms")
             title = "Each side's chance to win"
             yield _forest("chances", title, "Battles won, %", rows, caption, signed=False)
 
@@ -163,7 +165,7 @@ class _Atlas:
         settings = len(samples[0].influences[self._plan.sides[0]])
         shown = samples[: max(1, _MOST_ROWS // (2 * settings + 1))]
         effects, indices = [], []
-        kinds = Ink("alone", drawing.FAINT, "^"), Ink("with its interactions", drawing.INK, "D")
+        kinds = Style("alone", drawing.FAINT, "^"), Style("with its interactions", drawing.INK, "D")
         for sample in shown:
             side, heading = sample.arms[0].side, [Row(self._plain(sample.held))] * bool(sample.held)
             effects += heading
@@ -177,14 +179,18 @@ class _Atlas:
                     self._plan.worded(influence.setting, e) for e in influence.setting.sampled or ()
                 )
                 effects.append(
-                    Row(f"{name}, {' to '.join(ends)}", influence.adjusted, self._inks[side], told)
+                    Row(
+                        f"{name}, {' to '.join(ends)}", influence.adjusted, self._styles[side], told
+                    )
                 )
-                for ink, index in zip(kinds, (influence.first_order, influence.total), strict=True):
+                for style, index in zip(
+                    kinds, (influence.first_order, influence.total), strict=True
+                ):
                     if index:
-                        label = name if ink == kinds[0] else "… with its interactions"
+                        label = name if style == kinds[0] else "… with its interactions"
                         spread = f"{100 * (index.value or 0):z.0f} ± {100 * index.half_width:.0f}"
                         spread = "not measured" if index.value is None else spread
-                        indices.append(Row(label, index, ink, spread))
+                        indices.append(Row(label, index, style, spread))
         some = _some(len(shown), len(samples), "the first {}", "samples")
         yield _forest(
             "sensitivity",
@@ -197,12 +203,14 @@ class _Atlas:
             caption = f"Sobol's indices. With few battles an arm, luck raises the totals.{some}"
             title = "Each setting's share of the variance"
             yield _forest("sobol", title, "Share of the variance, %", indices, caption)
-        yield self._cloud(samples[0])
+        yield self._scatter(samples[0])
 
-    def _cloud(self, sample: Sensitivity) -> _Chart:
+    def _scatter(self, sample: Sensitivity) -> _Chart:
         side = sample.arms[0].side
         settings = [influence.setting for influence in sample.influences[side]]
-        chances = {self._inks[side]: [self._study.arms[arm.name].wins[side] for arm in sample.arms]}
+        chances = {
+            self._styles[side]: [self._study.arms[arm.name].wins[side] for arm in sample.arms]
+        }
         panels = [
             Panel(
                 self._plain(setting.path),
@@ -219,13 +227,13 @@ class _Atlas:
             "Every panel has the same arms, spread along one setting while the others vary too."
             + _some(len(panels), len(settings), "the {} strongest", "settings"),
             f"{title}, as dots against {', '.join(panel.title for panel in panels)}.",
-            partial(drawing.clouds, title, panels),
+            partial(drawing.scatters, title, panels),
         )
 
     def losses(self) -> Iterator[_Chart]:
-        tally, last = self._study.tally, len(self._fought) - 1
-        picks = np.linspace(0, last, min(last + 1, _MOST_RIDGES)).round().astype(int)
-        names = [self._fought[at].arm.name for at in picks]
+        tally, last = self._study.tally, len(self._finished) - 1
+        picks = np.linspace(0, last, min(last + 1, _MOST_HISTOGRAMS)).round().astype(int)
+        names = [self._finished[at].arm.name for at in picks]
         rows = [(self._plain(name), [tally.number[name]]) for name in names]
         sampled = [n for n, arm in enumerate(self._plan.arms) if arm.point is not None]
         if tally.finished[sampled].any():
@@ -233,13 +241,13 @@ class _Atlas:
         if not rows:
             return
         lost = {
-            ink: [tally.casualties[side][arms][tally.finished[arms]] for _, arms in rows]
-            for side, ink in self._inks.items()
+            style: [tally.casualties[side][arms][tally.finished[arms]] for _, arms in rows]
+            for side, style in self._styles.items()
         }
         labels, title = [label for label, _ in rows], "The men that each side lost"
         told = (
-            f"{label}, {ink.name}: {men.min():,.0f} to {men.max():,.0f}, mean {men.mean():,.0f}"
-            for ink, samples in lost.items()
+            f"{label}, {style.name}: {men.min():,.0f} to {men.max():,.0f}, mean {men.mean():,.0f}"
+            for style, samples in lost.items()
             for label, men in zip(labels, samples, strict=True)
         )
         yield _Chart(
@@ -247,7 +255,7 @@ class _Atlas:
             "The taller the bar, the more battles ended with such losses."
             + _some(len(names), last + 1, "{}, evenly spaced,", "arms"),
             f"{title}. {'; '.join(told)}.",
-            partial(drawing.ridges, title, labels, lost),
+            partial(drawing.histograms, title, labels, lost),
         )
 
     def order_time(self) -> Iterator[_Chart]:
@@ -279,7 +287,7 @@ def _forest(
     name: str, title: str, axis: str, rows: Sequence[Row], caption: str, signed: bool = True
 ) -> _Chart:
     told = " ".join(
-        f"{row.label} ({row.ink.name}): {row.figures};" if row.ink else f"{row.label}:"
+        f"{row.label} ({row.style.name}): {row.figures};" if row.style else f"{row.label}:"
         for row in rows
     )
     draw = partial(drawing.forest, title, axis, rows, signed)

@@ -22,7 +22,7 @@ _MOST_ARMS, _MOST_FAILURES = 100, 10
 
 
 def context(study: Study, evidence: Evidence, folder: str) -> dict[str, Any]:
-    """For the template. `folder` is a bare name, so that the page tells nothing of the machine."""
+    """The template's values. `folder` is a bare name, so that the page shows no private path."""
     plan, found = study.manifest.plan, evidence.explanation
     spoken = partial(plain, plan)
     shown = [summary for summary in study.arms.values() if summary.arm.point is None][:_MOST_ARMS]
@@ -91,7 +91,7 @@ def _design(study: Study) -> Iterator[tuple[str, str]]:
 
 
 def _commands(study: Study, found: Explanation | None, folder: str) -> Iterator[tuple[str, str]]:
-    """None of them runs the folder's own code."""
+    """Commands that reproduce the study, each with its purpose. None runs its stored plug-ins."""
     manifest = study.manifest
     plugins = [word for plugin in manifest.plugins for word in ("--plugin", plugin.path)]
 

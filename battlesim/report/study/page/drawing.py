@@ -47,7 +47,7 @@ _GAP = "\N{NO-BREAK SPACE}"
 """An SVG's viewer drops plain spaces at the ends of a text."""
 
 
-class Ink(NamedTuple):
+class Style(NamedTuple):
     """How one side is drawn. Its marker tells it apart where colour does not."""
 
     name: str
@@ -60,7 +60,7 @@ class Row(NamedTuple):
 
     label: str
     estimate: Estimate | None = None
-    ink: Ink | None = None
+    style: Style | None = None
     figures: str = ""
 
 
@@ -69,7 +69,7 @@ class Panel(NamedTuple):
 
     title: str
     xs: Sequence[float]
-    chances: Mapping[Ink, Sequence[Estimate]]
+    chances: Mapping[Style, Sequence[Estimate]]
     ticks: Mapping[float, str]
     mark: tuple[float, str] | None = None
 
@@ -83,7 +83,7 @@ class Bar(NamedTuple):
 
 
 def exported(draw: Callable[[], Figure]) -> tuple[bytes, bytes]:
-    """As SVG and as PNG, whatever the user's own matplotlib settings."""
+    """The figure as SVG and as PNG, whatever the user's own matplotlib settings."""
     svg, png = io.BytesIO(), io.BytesIO()
     with matplotlib.style.context(_STYLE, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
@@ -96,32 +96,34 @@ def exported(draw: Callable[[], Figure]) -> tuple[bytes, bytes]:
 def forest(title: str, axis: str, rows: Sequence[Row], signed: bool) -> Figure:
     """Shares, in hundredths, with their intervals. If `signed`, one that may be zero is hollow."""
     labels = [(row.label, row.estimate is None) for row in rows]
-    figure, (axes,) = _listing(title, labels, 0.36, right=1.75)
-    for y, (_, estimate, ink, figures) in enumerate(rows):
-        if estimate and ink and estimate.value is not None:
-            axes.plot([100 * estimate.low, 100 * estimate.high], [y, y], color=ink.colour, lw=2)
-            face = _PAGE if signed and not estimate.sign else ink.colour
-            axes.plot(100 * estimate.value, y, ink.marker, color=ink.colour, mfc=face, ms=8)
+    figure, (axes,) = _labelled_rows(title, labels, 0.36, right=1.75)
+    for y, (_, estimate, style, figures) in enumerate(rows):
+        if estimate and style and estimate.value is not None:
+            axes.plot([100 * estimate.low, 100 * estimate.high], [y, y], color=style.colour, lw=2)
+            face = _PAGE if signed and not estimate.sign else style.colour
+            axes.plot(100 * estimate.value, y, style.marker, color=style.colour, mfc=face, ms=8)
             _beside(axes, y, figures)
     if signed:
         axes.axvline(0, color=INK, lw=1, zorder=1)
     else:
         axes.set_xlim(-2, 102)
     axes.set_xlabel(axis)
-    _key(figure, list(dict.fromkeys(row.ink for row in rows if row.ink)))
+    _style_legend(figure, list(dict.fromkeys(row.style for row in rows if row.style)))
     return figure
 
 
 def curves(title: str, axis: str, panels: Sequence[Panel]) -> Figure:
-    """Lines in their bands."""
+    """A plot for each panel, with each side's chance as a line and its interval as a band."""
     figure, all_axes = _panels(title, axis, panels)
     for axes, panel in zip(all_axes, panels, strict=True):
-        for ink, chances in panel.chances.items():
+        for style, chances in panel.chances.items():
             value, low, high = 100 * np.array([(e.value, e.low, e.high) for e in chances], float).T
-            if ink.marker:
-                axes.fill_between(panel.xs, low, high, color=ink.colour, alpha=0.16, lw=0)
-            style = "-" if ink.marker else ":"
-            axes.plot(panel.xs, value, color=ink.colour, marker=ink.marker, ls=style, clip_on=False)
+            if style.marker:
+                axes.fill_between(panel.xs, low, high, color=style.colour, alpha=0.16, lw=0)
+            dashes = "-" if style.marker else ":"
+            axes.plot(
+                panel.xs, value, color=style.colour, marker=style.marker, ls=dashes, clip_on=False
+            )
         if panel.mark:
             x, text = panel.mark
             axes.axvline(x, color=INK, lw=0.8, ls="--")
@@ -131,43 +133,49 @@ def curves(title: str, axis: str, panels: Sequence[Panel]) -> Figure:
     return figure
 
 
-def clouds(title: str, panels: Sequence[Panel]) -> Figure:
-    """A dot for each chance."""
+def scatters(title: str, panels: Sequence[Panel]) -> Figure:
+    """A scatter plot for each panel, with a dot for each arm's chance."""
     figure, all_axes = _panels(title, "", panels)
     for axes, panel in zip(all_axes, panels, strict=True):
-        for ink, chances in panel.chances.items():
+        for style, chances in panel.chances.items():
             axes.set_xlim(min(panel.ticks), max(panel.ticks))
             ys = [100 * (chance.value or 0) for chance in chances]
-            axes.plot(panel.xs, ys, ink.marker, color=ink.colour, ms=5, alpha=0.55, clip_on=False)
+            axes.plot(
+                panel.xs, ys, style.marker, color=style.colour, ms=5, alpha=0.55, clip_on=False
+            )
     return figure
 
 
-def ridges(title: str, labels: Sequence[str], lost: Mapping[Ink, Sequence[Numbers]]) -> Figure:
+def histograms(
+    title: str, labels: Sequence[str], lost: Mapping[Style, Sequence[Numbers]]
+) -> Figure:
     """For each side, a histogram a label, with a stroke at the mean. All share their scales."""
     pitch = float(np.clip(3 / len(labels), 0.45, 1.0))
-    figure, all_axes = _listing(title, [(label, False) for label in labels], pitch, 0.3, len(lost))
+    figure, all_axes = _labelled_rows(
+        title, [(label, False) for label in labels], pitch, 0.3, len(lost)
+    )
     samples = [sample for of_side in lost.values() for sample in of_side]
     bins = int(np.clip(2 * np.sqrt(np.median([len(sample) for sample in samples])), 10, 36))
     edges = np.linspace(0, max(1.0, *(sample.max() for sample in samples)), bins + 1)
-    for axes, (ink, of_side) in zip(all_axes, lost.items(), strict=True):
+    for axes, (style, of_side) in zip(all_axes, lost.items(), strict=True):
         shares = [np.histogram(sample, edges)[0] / len(sample) for sample in of_side]
         tallest = max(share.max() for share in shares)
         for y, (sample, share) in enumerate(zip(of_side, shares, strict=True)):
             foot = y + 0.4
             tops = foot - 0.82 * share / tallest
-            axes.stairs(tops, edges, baseline=foot, fill=True, color=ink.colour, alpha=0.7, lw=0)
+            axes.stairs(tops, edges, baseline=foot, fill=True, color=style.colour, alpha=0.7, lw=0)
             axes.axhline(foot, color=_RULE, lw=0.6)
             axes.plot([sample.mean()] * 2, [foot, y - 0.3], color=INK, lw=1.4)
         axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
         axes.xaxis.set_major_formatter("{x:,.0f}")
-        axes.set_xlabel(f"Men lost: {_fitted(ink.name, 28)}")
+        axes.set_xlabel(f"Men lost: {_fitted(style.name, 28)}")
     _legend(figure, [Line2D([], [], color=INK, marker="|", ms=12, mew=1.4, ls="")], ["mean"])
     return figure
 
 
 def stacks(title: str, axis: str, parts: Mapping[str, str], bars: Sequence[Bar]) -> Figure:
     """`parts` gives the name and the colour of each part of a bar."""
-    figure, (axes,) = _listing(title, [(bar.label, not bar.parts) for bar in bars], 0.36, 2.2)
+    figure, (axes,) = _labelled_rows(title, [(bar.label, not bar.parts) for bar in bars], 0.36, 2.2)
     for y, bar in enumerate(bars):
         if bar.parts:
             lefts = np.cumsum(bar.parts) - bar.parts
@@ -179,7 +187,7 @@ def stacks(title: str, axis: str, parts: Mapping[str, str], bars: Sequence[Bar])
     return figure
 
 
-def _sheet(title: str, height: float) -> Figure:
+def _titled_figure(title: str, height: float) -> Figure:
     """A chart carries its title, so that it can stand alone on a slide."""
     figure = Figure(figsize=(_WIDTH, _ABOVE + height + _BELOW))
     place = _EDGE / _WIDTH, 1 - 0.12 / figure.get_figheight()
@@ -194,7 +202,7 @@ def _axes(figure: Figure, left: float, top: float, width: float, height: float) 
     )
 
 
-def _listing(
+def _labelled_rows(
     title: str, labels: Sequence[tuple[str, bool]], pitch: float, right: float, columns: int = 1
 ) -> tuple[Figure, list[Axes]]:
     """Axes with a row for each label, from the top. A label that is flagged is a heading."""
@@ -203,7 +211,7 @@ def _listing(
     left = 0.6 + _LETTER * max(len(line) for name in names for line in name.split("\n"))
     height = max(pitch, 0.46 * any("\n" in name for name in names)) * len(labels)
     height = max(height, 2 * pitch)
-    figure, gap = _sheet(title, height), 0.4
+    figure, gap = _titled_figure(title, height), 0.4
     width = (_WIDTH - left - right + gap) / columns
     found = [_axes(figure, left + n * width, _ABOVE, width - gap, height) for n in range(columns)]
     for axes in found:
@@ -228,7 +236,7 @@ def _panels(title: str, axis: str, panels: Sequence[Panel]) -> tuple[Figure, lis
     lines, alone = ceil(len(panels) / columns), len(panels) == 1
     head = 0.45 * any(panel.title for panel in panels)
     height, left, gap = 3.5 if alone else 2.0, 0.8, 0.55
-    figure = _sheet(title, lines * (head + height + gap) - gap)
+    figure = _titled_figure(title, lines * (head + height + gap) - gap)
     width = (_WIDTH - left + 0.2) / columns
 
     def each() -> Iterator[Axes]:
@@ -246,7 +254,7 @@ def _panels(title: str, axis: str, panels: Sequence[Panel]) -> tuple[Figure, lis
 
     found = list(each())
     figure.text(0.52, 0.14 / figure.get_figheight(), _fitted(axis, 100), ha="center")
-    _key(figure, list(panels[0].chances))
+    _style_legend(figure, list(panels[0].chances))
     return figure, found
 
 
@@ -254,11 +262,11 @@ def _beside(axes: Axes, y: int, text: str) -> None:
     axes.text(1.03, y, text, transform=axes.get_yaxis_transform(), va="center")
 
 
-def _key(figure: Figure, inks: Sequence[Ink]) -> None:
+def _style_legend(figure: Figure, styles: Sequence[Style]) -> None:
     lines = [
-        Line2D([], [], color=i.colour, marker=i.marker, ls="-" if i.marker else ":") for i in inks
+        Line2D([], [], color=i.colour, marker=i.marker, ls="-" if i.marker else ":") for i in styles
     ]
-    _legend(figure, lines, [_fitted(ink.name, 36) for ink in inks])
+    _legend(figure, lines, [_fitted(style.name, 36) for style in styles])
 
 
 def _legend(figure: Figure, signs: Sequence[Line2D | Patch], names: Sequence[str]) -> None:
@@ -277,7 +285,10 @@ def _legend(figure: Figure, signs: Sequence[Line2D | Patch], names: Sequence[str
 
 
 def _fitted(text: str, width: int, lines: int = 1) -> str:
-    """Cut in the middle, as arms' names differ at their ends. XML has no control characters."""
+    """The text wrapped to fit, without the control characters that XML forbids.
+
+    A long one is cut in the middle, as arms' names differ at their ends.
+    """
     text = "".join(letter if letter.isprintable() else " " for letter in text)
     room = width * lines
     while True:

@@ -39,7 +39,7 @@ class Evidence:
 
 
 def gather(study: Study, effort: Effort | None) -> Evidence:
-    """Never raises: the rest of the report needs only the rows."""
+    """Replay some battles. A failure becomes a gap: the rest of the report needs only the rows."""
     if not study.tally.finished.any():
         return Evidence()
     try:
@@ -59,7 +59,7 @@ def gather(study: Study, effort: Effort | None) -> Evidence:
 
 
 def cause(error: Exception) -> str:
-    """For people to read."""
+    """An error's message, for people to read."""
     if isinstance(error, InputError):
         return "; ".join(map(str, error.problems))
     return str(error) if isinstance(error, StudyError) else f"{type(error).__name__}: {error}"
@@ -78,7 +78,7 @@ def _without(reason: str) -> Evidence:
 
 
 def _affordable(study: Study) -> int:
-    """One battle is timed, and the rest are taken to be like it."""
+    """How many pairs of each way can be replayed in time, going by one timed battle."""
     arm, offset = np.argwhere(study.tally.finished)[0].tolist()
     name = study.manifest.plan.arms[arm].name
     study.scenario(name)  # Reading it is no part of the cost of a battle.
@@ -90,7 +90,7 @@ def _affordable(study: Study) -> int:
 
 
 def _of_one_arm(study: Study, most: int) -> Evidence:
-    """There is nothing to explain, but its orders took time all the same."""
+    """The order ledger of a study with one arm, which has no difference to explain."""
     (arm,) = study.arms
     digests = []
     for seed in (np.flatnonzero(study.tally.finished[0])[:most] + study.manifest.seed).tolist():
