@@ -18,6 +18,7 @@ from battlesim.scenario import Scenario
 from battlesim.studies.build import Build, this_build
 from battlesim.studies.plan.arms import Plan
 from battlesim.studies.plan.design import Design, Size
+from battlesim.studies.plan.obstacles import with_ground_warnings
 from battlesim.studies.plan.planning import planned
 from battlesim.studies.store import privacy
 from battlesim.studies.store.files import MANIFEST
@@ -53,6 +54,7 @@ class Manifest:
         """The manifest of a new study. Every arm is built and checked first."""
         runs = design.first_seed, *design.size
         plan, inputs = planned(design)
+        plan = with_ground_warnings(plan, inputs.scenario)
         code = (*measures,), plugins.behind(inputs.named)
         manifest = cls(this_build(), *runs, plan, inputs, *code, design.fork, (*command,))
         return manifest.without_folders(keeps_arm_names=False)
