@@ -117,7 +117,7 @@ class _Reach:
         )
 
     def _way(self, unit: Unit, goal: Point) -> Way | None:
-        """A route to the goal; or, if nobody could stand there, to a spot near enough to hold it."""
+        """A route to the goal; or, if nobody could stand there, to near enough to hold it."""
         going = self._start.going(unit)
         spots = [goal]
         if not going.passable(*goal):

@@ -15,7 +15,7 @@ from battlesim.report.pages.palette import PALETTE, side_colours
 from battlesim.report.study.explanation_tables import ledger_label
 from battlesim.report.study.findings import comparisons, effect, largest_first
 from battlesim.report.study.page import drawing
-from battlesim.report.study.page.drawing import Bar, Style, Panel, Row
+from battlesim.report.study.page.drawing import Bar, Panel, Row, Style
 from battlesim.report.study.page.evidence import Evidence, cause
 from battlesim.report.study.page.files import Picture
 from battlesim.report.study.page.names import plain
