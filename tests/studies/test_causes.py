@@ -60,12 +60,12 @@ def test_an_objective_out_of_reach_is_named_as_the_cause(cut_off):
 
 
 def test_a_study_passes_on_the_warnings_about_the_ground(cut_off):
-    objective, order = study(cut_off, n=1, variants="stronger").warnings
+    objective, order, *_ = study(cut_off, n=1, variants="stronger").warnings
     assert objective.startswith("objectives.Ford: french cannot reach it: water with no bridge")
     assert order.startswith("orders.attack.target: 'Guard' cannot reach it")
 
 
 def test_a_warning_about_the_ground_of_one_arm_names_it(cut_off):
     across = cut_off.with_changes({"forces.Guard.at": [-450, 0]})
-    objective, _ = study(across, n=1, vary={"forces.Guard.at": [[-450, 0], [-700, 0]]}).warnings
+    objective, *_ = study(across, n=1, vary={"forces.Guard.at": [[-450, 0], [-700, 0]]}).warnings
     assert objective.endswith("bars the way (in the arm 'forces.Guard.at=[-700, 0]')")
