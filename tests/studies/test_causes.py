@@ -8,6 +8,8 @@ from battlesim.report.study.findings import findings
 from battlesim.studies import study
 from tests.studies.ford import DELAY
 
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
 
 @pytest.fixture
 def cut_off(ford, tmp_path):
