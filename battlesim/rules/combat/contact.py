@@ -1,7 +1,7 @@
 """Contact: the bound that every combat system's must keep, and the geometry of being in it."""
 
 from collections.abc import Sequence
-from math import dist
+from math import dist, fsum
 
 from battlesim.core.measures import Point
 from battlesim.core.protocols.field import WIDEST_CONTACT
@@ -25,4 +25,4 @@ def is_within(unit: Unit, other: Unit, metres: float) -> bool:
 def middle_of(foes: Sequence[Unit], unit: Unit) -> Point:
     """The middle of the points at which its foes are nearest to a unit."""
     xs, ys = zip(*(foe.nearest_to(unit.x, unit.y) for foe in foes), strict=True)
-    return sum(xs) / len(foes), sum(ys) / len(foes)
+    return fsum(xs) / len(foes), fsum(ys) / len(foes)
