@@ -10,6 +10,7 @@ from battlesim.core.errors import InputError, unknown
 from battlesim.core.maps import Map
 from battlesim.core.measures import Point
 from battlesim.core.protocols.ground import Crossing, Going, Ground, Surface, Terrain
+from battlesim.core.words import Branch
 from battlesim.terrain.features import shapes
 from battlesim.terrain.features.areas import Areas
 from battlesim.terrain.features.crossings import Span, Waters
@@ -18,10 +19,13 @@ from battlesim.terrain.features.relief import Relief
 from battlesim.terrain.features.road_graph import RoadGraph, build_road_graph
 from battlesim.terrain.features.roads import road_lines, straightened
 from battlesim.terrain.features.shapes import MARSH, ROAD, STREAM, TRACK, VILLAGE, WATER, WOODS
+from battlesim.terrain.features.slopes import CLIMBERS, SlopeTables
 from battlesim.terrain.features.tracing import mask_at
 from battlesim.terrain.routing.going import MapGoing
 from battlesim.terrain.routing.mesh import Mesh, build_mesh
 from battlesim.terrain.routing.network import EdgeMasks
+from battlesim.terrain.routing.pace import Mobility
+from battlesim.terrain.routing.steep import HAULED, SteepGoing
 from battlesim.terrain.sight.screens import Sight
 from battlesim.terrain.sight.skyline import POST
 
@@ -80,6 +84,11 @@ class MapTables:
         return MapGround(self, closed, tuple(sorted(pontoons)), defiles)
 
     @cached_property
+    def slopes(self) -> SlopeTables:
+        """The heights as they bear on going."""
+        return SlopeTables(self.relief)
+
+    @cached_property
     def roads(self) -> RoadGraph:
         """The road graph, from which the mesh is compiled. Nothing may alter it."""
         return build_road_graph(self.features, self._road_lines, self.spans, self.waters)
@@ -90,10 +99,11 @@ class MapTables:
         (west, south, east, north), off = self._bounds, OFF_THE_MAP
         frame = shapely.box(west - off, south - off, east + off, north + off)
         obstacles = self.obstacles | {WATER: self.obstacles[WATER].intersection(frame)}
+        crossings = [path for span in self.spans for path in span.paths()]
         return build_mesh(
             self.roads,
-            [*obstacles.values(), *decks],
-            [path for span in self.spans for path in span.paths()],
+            [*obstacles.values(), *decks, *self.slopes.steep.values(), *self.relief.hill_areas],
+            [*crossings, *([node] for node in self.slopes.nodes)],
         )
 
     def _mesh_with(self, pontoons: tuple[Crossing, ...]) -> Mesh:
@@ -112,7 +122,9 @@ class MapTables:
             if is_open and span.crossing.kind == "ford":
                 decks.setdefault(shapes.FORD, []).append(span.deck)
         laid = {bit: shapes.merged(each) for bit, each in decks.items()}
-        return Areas(self._ground | laid, gates, self._bounds)
+        steep = self.slopes.steep
+        bounds = shapely.total_bounds([shapely.box(*self._bounds), *steep.values()]).tolist()
+        return Areas(self._ground | laid | steep, gates, tuple(bounds))
 
     def gate(self, span: Span) -> BaseGeometry:
         """The part of a crossing that is over its water."""
@@ -170,8 +182,8 @@ class MapGround:
     def on_road(self, x: float, y: float) -> bool:
         return bool(mask_at.run(self._areas.table, x, y) & (ROAD | TRACK))
 
-    def going(self, speeds: Mapping[Surface, float]) -> Going:
-        return self._going(frozenset(speeds.items()))
+    def going(self, speeds: Mapping[Surface, float], branch: Branch = "foot") -> Going:
+        return self._going(frozenset(speeds.items()), branch)
 
     def bridge_site(self, near: Point) -> Point | None:
         return self._tables.waters.nearest_river(near, BRIDGING_RANGE)
@@ -184,10 +196,15 @@ class MapGround:
     ) -> Ground:
         return self._tables.state(closed, pontoons, defiles)
 
-    def _new_going(self, speeds: frozenset[tuple[Surface, float]]) -> MapGoing:
+    def _new_going(self, speeds: frozenset[tuple[Surface, float]], branch: Branch) -> Going:
         gates = [*(crossing.name for crossing in self.crossings), *self._defiles]
-        waters = self._tables.waters
-        return MapGoing(self._areas, gates, waters, lambda: self._edge_masks, dict(speeds))
+        waters, slopes, steep = self._tables.waters, self._tables.slopes, CLIMBERS[branch].barred_by
+
+        def going(on_steep: float) -> MapGoing:
+            mobility = Mobility(dict(speeds), slopes.for_branch(branch), steep, on_steep)
+            return MapGoing(self._areas, gates, waters, lambda: self._edge_masks, mobility)
+
+        return SteepGoing(going(0.0), going(HAULED)) if steep in slopes.steep else going(0.0)
 
     @cached_property
     def _areas(self) -> Areas:
@@ -196,4 +213,5 @@ class MapGround:
 
     @cached_property
     def _edge_masks(self) -> EdgeMasks:
-        return EdgeMasks(self._tables.mesh_with(self._pontoons), self._areas)
+        mesh = self._tables.mesh_with(self._pontoons)
+        return EdgeMasks(mesh, self._areas, self._tables.slopes.slopes)

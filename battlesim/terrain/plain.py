@@ -18,7 +18,7 @@ from battlesim.core.protocols.ground import (
     Way,
     straight_way,
 )
-from battlesim.core.words import Cover
+from battlesim.core.words import Branch, Cover
 from battlesim.terrain.routing.dangers import Dangers, holds_source
 from battlesim.terrain.sight.skyline import Skyline
 
@@ -73,7 +73,7 @@ class Plain:
     def spyglass(self, points: Points) -> Spyglass:
         return _FLAT.spyglass(points)
 
-    def going(self, speeds: Mapping[Surface, float]) -> Going:
+    def going(self, speeds: Mapping[Surface, float], branch: Branch = "foot") -> Going:
         return PlainGoing()
 
     def bridge_site(self, near: Point) -> Point | None:

@@ -12,14 +12,15 @@ from battlesim.core.protocols.ground import Crossing
 from battlesim.terrain.features.areas import Areas
 from battlesim.terrain.features.tracing import line_cost
 from battlesim.terrain.routing import network
-from tests.terrain.maps import GUNS, RIDER, VALLEY, ground_of, line
+from tests.terrain.maps import GUNS, RIDER, VALLEY, block, ground_of, line
 
 ENDS = [(-4500, 300), (4000, 2100), (-2700.5, 900.25), (3050, -500), (-1650, -2400)]
+KNOLL = block("hill", -4300, 400, -3600, 1300, height=120)
 
 
 def all_answers(ground, start):
     answers = [ground.terrain(*start), ground.in_sight(*start, 0, 0)]
-    for going in map(ground.going, (RIDER, GUNS)):
+    for going in (ground.going(RIDER), ground.going(GUNS, "guns")):
         for goal in ENDS[:4]:
             answers += [
                 going.straight(start, goal),
@@ -37,7 +38,7 @@ def test_every_kernel_answers_alike_in_python_and_compiled(running, monkeypatch)
     for run in (running.plain, running.compiled):
         run()
         pontoon = Crossing("Pontoon", "pontoon", (-130, 4000))
-        ground = ground_of(*VALLEY).altered(pontoons=frozenset({pontoon}))
+        ground = ground_of(*VALLEY, KNOLL).altered(pontoons=frozenset({pontoon}))
         glass, rows = ground.spyglass(np.array(ENDS, float)), np.arange(len(ENDS))
         seen = glass.seen(0, rows, 9000.0), list(glass.nearest(rows[:2], rows[2:], 9000.0, 0.0)[0])
         answers.append([seen, *(all_answers(ground, start) for start in ENDS[::2])])

@@ -151,7 +151,7 @@ def test_a_long_ride_between_points_of_a_bent_road_keeps_to_it():
 def test_a_search_finds_what_networkx_does(monkeypatch, many_nodes, very_many_nodes, dearer):
     monkeypatch.setattr(network, "MANY_NODES", many_nodes)
     monkeypatch.setattr(network, "VERY_MANY_NODES", very_many_nodes)
-    finder, dice = ground_of(*VALLEY).going(RIDER)._finder("ride"), random.Random(0)
+    finder, dice = ground_of(*VALLEY).going(RIDER).finder("ride"), random.Random(0)
     mesh, graph = finder.mesh, nx.Graph()
     for (a, b), cost in zip(mesh.edges.tolist(), finder.costs.tolist(), strict=True):
         if cost < inf:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from battlesim.core.measures import Point
-from battlesim.core.words import Cover
+from battlesim.core.words import Branch, Cover
 
 Terrain = Literal["open", "woods", "village", "marsh", "stream", "water"]
 """What lies under a point. `water` is a river or a lake."""
@@ -23,6 +23,7 @@ class Way(NamedTuple):
     """A path over the ground.
 
     Effort is the length of open ground that would take as long: 100 m at half speed is 200.
+    Climbing adds to it.
     """
 
     points: Sequence[Point]
@@ -144,8 +145,9 @@ class Crossing(NamedTuple):
 class Going(Protocol):
     """The ground as one kind of troops finds it. No way enters what they cannot pass.
 
-    Troops who stand on such ground may always leave it, by the shortest way. Answers depend on
-    the arguments alone, never on what was asked before.
+    Troops who stand on such ground may always leave it, by the shortest way; if it is steep
+    ground, or that shuts them in, they cross it toward their goal. Answers depend on the arguments
+    alone, never on what was asked before.
     """
 
     def passable(self, x: float, y: float) -> bool:
@@ -237,8 +239,11 @@ class Ground(Protocol):
     def spyglass(self, points: Points) -> Spyglass:
         """For sight between the rows of a table, which its owner keeps up to date."""
 
-    def going(self, speeds: Mapping[Surface, float]) -> Going:
-        """The ground for troops with these speeds; open ground is 1, impassable 0, absent 1."""
+    def going(self, speeds: Mapping[Surface, float], branch: Branch = "foot") -> Going:
+        """The ground for troops with these speeds; open ground is 1, impassable 0, absent 1.
+
+        The branch decides what slopes cost them, and which are too steep. No slope bars foot.
+        """
 
     def bridge_site(self, near: Point) -> Point | None:
         """The nearest point of a river, if there is one within 1 km."""

@@ -15,7 +15,7 @@ class Goings:
     def __init__(self, field: Field, speeds: Mapping[Branch, Mapping[Surface, float]]) -> None:
         @lru_cache
         def going(ground: Ground, branch: Branch) -> Going:
-            return ground.going(speeds.get(branch, {}))
+            return ground.going(speeds.get(branch, {}), branch)
 
         self._field, self._going = field, going
 

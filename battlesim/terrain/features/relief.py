@@ -40,8 +40,9 @@ class Relief:
     ) -> None:
         self._spacing = spacing
         self._hills = _hills([f for f in features if f.kind == "hill"])
-        self._index = shapely.STRtree([hill.area for hill in self._hills])
-        self._elevation = elevation and _without_gaps(elevation)
+        self.hill_areas = [hill.area for hill in self._hills]
+        self._index = shapely.STRtree(self.hill_areas)
+        self.elevation = elevation and _without_gaps(elevation)
         self._tile = lru_cache(maxsize=4096)(self._build_tile)
 
     def height(self, x: float, y: float) -> float:
@@ -71,8 +72,8 @@ class Relief:
                 heights[on] = np.where(
                     abs(hill.height * rise) > abs(under), hill.height * rise, under
                 )
-        if self._elevation:
-            heights += _sample(self._elevation, *np.meshgrid(xs, ys))
+        if self.elevation:
+            heights += _sample(self.elevation, *np.meshgrid(xs, ys))
         return heights
 
     def _build_tile(self, column: int, row: int) -> Sequence[float]:

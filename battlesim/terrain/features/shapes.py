@@ -12,14 +12,16 @@ from battlesim.core.maps import Feature
 from battlesim.core.measures import Point
 from battlesim.core.words import FeatureKind
 
-# The bits of a mask: the ground, then the decks of crossings by what they span and their state.
+# The bits of a mask: the ground, then the decks of crossings by what they span and their state,
+# then steep ground.
 WATER, STREAM, WOODS, VILLAGE, MARSH, ROAD, TRACK = (1 << i for i in range(7))
 OVER_WATER, OVER_STREAM, OVER_LAND, BROKEN_OVER_STREAM, BROKEN_OVER_LAND, FORD = (
     1 << i for i in range(7, 13)
 )
-MASKS = 1 << 13
+STEEP_FOR_GUNS, STEEP_FOR_HORSE = 1 << 13, 1 << 14
+MASKS = 1 << 15
 """All the masks that bear on going are below this."""
-WALL, EARTHWORK, MIDSTREAM = (1 << i for i in range(13, 16))
+WALL, EARTHWORK, MIDSTREAM = (1 << i for i in range(15, 18))
 
 HAIR = 0.00137
 """Every shape grows by this much, so that a point typed on its edge is inside it on every side."""

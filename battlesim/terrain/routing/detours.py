@@ -56,7 +56,7 @@ def _by_mesh(way: Way, dangers: Dangers, finder: Finder) -> Way | None:
         )
 
     def cost(a: Point, b: Point) -> float:
-        return pace.cost(a, b) + BEND + danger_cost(a, b)
+        return pace.cost(a, b)[0] + BEND + danger_cost(a, b)
 
     starts, goals = finder.entry_nodes(start, goal)
     work = mesh.workspace

@@ -18,7 +18,7 @@ class Finder:
 
     def __init__(self, edge_masks: EdgeMasks, pace: Pace) -> None:
         self.mesh, self.pace = edge_masks.mesh, pace
-        self.costs = edge_masks.costs(pace.rates)
+        self.costs = edge_masks.costs(pace.rates, pace.slopes)
         self.network = Network(self.mesh, self.costs, pace.least)
 
     def way(self, start: Point, goal: Point, effort: float, to_beat: float) -> Way | None:
@@ -28,7 +28,9 @@ class Finder:
         if not count:
             return None
         pace, path = self.pace, self.mesh.workspace.path
-        cost, count = pull.run(pace.table, pace.rates, pace.least, pace.paved, path, count)
+        cost, count = pull.run(
+            pace.table, pace.rates, pace.slopes, pace.least, pace.paved, path, count
+        )
         return pace.along(path.points, count, effort) if cost < to_beat else None
 
     def entry_nodes(self, start: Point, goal: Point) -> tuple[int, int]:
@@ -55,5 +57,5 @@ class Finder:
         """Write a point's entry nodes, and return their count and their region."""
         (x, y), mesh, pace = at, self.mesh, self.pace
         count = around.run(mesh.graph, x, y, breadth, entries.nodes)
-        entry_costs.run(pace.table, pace.rates, x, y, entries, count, mesh.points)
+        entry_costs.run(pace.table, pace.rates, pace.slopes, x, y, entries, count, mesh.points)
         return count, best_region.run(self.network.regions, entries, count)

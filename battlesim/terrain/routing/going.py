@@ -1,11 +1,11 @@
 """The ground as one kind of troops finds it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from math import dist, inf
 
 from battlesim.core.measures import Point
-from battlesim.core.protocols.ground import Surface, Way, straight_way
+from battlesim.core.protocols.ground import Way, straight_way
 from battlesim.terrain.features.areas import Areas
 from battlesim.terrain.features.crossings import Waters
 from battlesim.terrain.features.tracing import steady_effort
@@ -13,7 +13,7 @@ from battlesim.terrain.routing.dangers import Dangers
 from battlesim.terrain.routing.detours import way_round
 from battlesim.terrain.routing.finder import Finder
 from battlesim.terrain.routing.network import EdgeMasks
-from battlesim.terrain.routing.pace import Manner, Pace, joined
+from battlesim.terrain.routing.pace import Manner, Mobility, Pace, joined
 from battlesim.terrain.routing.wagons import Wagons
 
 GOOD_ENOUGH = 75.0
@@ -31,20 +31,20 @@ class MapGoing:
         gates: Sequence[str],
         waters: Waters,
         edge_masks: Callable[[], EdgeMasks],
-        speeds: Mapping[Surface, float],
+        mobility: Mobility,
     ) -> None:
         self._waters = waters
-        self._pace: Callable[[Manner], Pace] = cache(partial(Pace, areas, gates, speeds))
+        self._pace: Callable[[Manner], Pace] = cache(partial(Pace, areas, gates, mobility))
         self._walking = self._pace("walk")
-        self._table, self._speeds = areas.table, self._walking.speeds
-        self._finder = cache(lambda manner: Finder(edge_masks(), self._pace(manner)))
+        self._table, self._speeds, self._slopes = areas.table, self._walking.speeds, mobility.slopes
+        self.finder = cache(lambda manner: Finder(edge_masks(), self._pace(manner)))
         self._rough_walk = lru_cache(maxsize=1 << 11)(self._find_walk)
         self._route = lru_cache(maxsize=1 << 10)(self._find_route)
         self._substitutes = lru_cache(maxsize=1 << 11)(self._find_substitutes)
         self.passable = self._walking.passable
 
     def straight(self, start: Point, goal: Point) -> Way | None:
-        whole = steady_effort.run(self._table, self._speeds, start[0], start[1], goal[0], goal[1])
+        whole = steady_effort.run(self._table, self._speeds, self._slopes, *start, *goal)
         return (
             straight_way(start, goal, whole, inf)
             if whole >= 0.0
@@ -52,7 +52,7 @@ class MapGoing:
         )
 
     def walk(self, start: Point, goal: Point, effort: float) -> Way:
-        whole = steady_effort.run(self._table, self._speeds, start[0], start[1], goal[0], goal[1])
+        whole = steady_effort.run(self._table, self._speeds, self._slopes, *start, *goal)
         if whole >= 0.0:
             return straight_way(start, goal, whole, effort)
         return self._rough_walk(start, goal, effort)
@@ -66,7 +66,7 @@ class MapGoing:
             return way
         if self._pace(manner).passable(*start):
             dangers, route = Dangers(avoid, start, goal), partial(self._route, manner)
-            return way_round(way, dangers, self._finder(manner), route)
+            return way_round(way, dangers, self.finder(manner), route)
         out = self._way_out(self._pace(manner), start)
         rest = self.route(out.points[-1], goal, avoid, keep_to_roads)
         return rest and joined([out, rest])
@@ -76,7 +76,7 @@ class MapGoing:
 
     @cached_property
     def _wagons(self) -> Wagons:
-        return Wagons(self._finder("column"), partial(self._route, "column"))
+        return Wagons(self.finder("column"), partial(self._route, "column"))
 
     def _find_walk(self, start: Point, goal: Point, effort: float) -> Way:
         way = self._quickest("walk", start, goal, effort, GOOD_ENOUGH)
@@ -95,14 +95,16 @@ class MapGoing:
     ) -> Way | None:
         """The first `effort` of the straight line, or of the way by the mesh if that is better.
 
-        The mesh is not searched if it could gain no more than `slack`.
+        The mesh is not searched if it could gain no more than `slack`. Nor do troops leave the
+        straight line to save less than that on slopes, where some bend always saves a little.
         """
         pace = self._pace(manner)
-        cost = pace.cost(start, goal)
+        cost, for_slopes, least_for_slopes = pace.cost(start, goal)
         if cost == inf and not (pace.passable(*start) and pace.passable(*goal)):
             return None
-        worth_it = cost > dist(start, goal) * pace.least + slack
-        if worth_it and (way := self._finder(manner).way(start, goal, effort, cost)):
+        to_beat = cost - min(for_slopes - least_for_slopes, slack)
+        worth_it = to_beat > dist(start, goal) * pace.least + least_for_slopes + slack
+        if worth_it and (way := self.finder(manner).way(start, goal, effort, to_beat)):
             return way
         line = pace.line(start, goal)
         return line and line.until(effort)
@@ -113,7 +115,7 @@ class MapGoing:
         if out.points[-1] != start and (way := self._quickest("walk", out.points[-1], goal)):
             return joined([out, way])
         start = out.points[-1]
-        region = self._finder("walk").region(start, thorough=True)
+        region = self.finder("walk").region(start, thorough=True)
         near = round(goal[0], -1), round(goal[1], -1)
         spots = self._substitutes(near, region, start if region is None else None)
         ways = [way for spot in spots if (way := self._quickest("walk", start, spot))]
@@ -126,7 +128,7 @@ class MapGoing:
 
         They are reached from a region, or else in a straight line from a point in a `pocket`.
         """
-        finder = self._finder("walk")
+        finder = self.finder("walk")
         spots: list[Point] = []
         farthest = inf
         for metres, spot in self._footholds(self._walking, goal):

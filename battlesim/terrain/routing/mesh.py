@@ -1,8 +1,8 @@
 """One graph over the whole map, on which the ways round obstacles and along roads are sought.
 
-Its nodes lie along the roads, round every obstacle and at both ends of every crossing, with a
-lattice between them that coarsens with distance. So it grows with what is drawn, not with the
-map's area. It serves all troops, whose `Network` gives each edge a cost.
+Its nodes lie along the roads, round every obstacle and hill, over the slopes and at both ends of
+every crossing, with a lattice between them that coarsens with distance. So it grows with what is
+drawn, not with the map's area. It serves all troops, whose `Network` gives each edge a cost.
 """
 
 from collections.abc import Iterable, Sequence
@@ -113,10 +113,10 @@ class Mesh:
 def build_mesh(
     roads: RoadGraph,
     obstacles: Iterable[BaseGeometry],
-    crossings: Iterable[Sequence[Point]],
+    paths: Iterable[Sequence[Point]],
 ) -> Mesh:
-    """The mesh of a map. `crossings` are the paths over them."""
-    paths = chain(crossings, (outline for obstacle in obstacles for outline in _outlines(obstacle)))
+    """The mesh of a map. `paths` are more nodes, each joined to the next."""
+    paths = chain(paths, (outline for obstacle in obstacles for outline in _outlines(obstacle)))
     drawn, networks, paved, unpaved = _numbered(roads, paths)
     points = np.vstack([drawn, _lattice(drawn)])
     edges = _each_once(paved, unpaved, _neighbours(points))

@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from battlesim.core.measures import Point
 from battlesim.terrain.arrays import Entries, Floats, Ints, Singles
 from battlesim.terrain.features.areas import Areas
-from battlesim.terrain.features.tracing import split_by_mask
+from battlesim.terrain.features.tracing import Slopes, fill_ups_and_downs, split_by_mask
 from battlesim.terrain.routing.mesh import Mesh
 from battlesim.terrain.routing.searching import Heuristic, Threat, search
 
@@ -27,14 +27,17 @@ _COMPASS = (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)
 
 
 class EdgeMasks:
-    """How many metres of each mask the edges of a mesh pass over."""
+    """How many metres of each mask the edges of a mesh pass over, and their ups and downs."""
 
-    def __init__(self, mesh: Mesh, areas: Areas) -> None:
+    def __init__(self, mesh: Mesh, areas: Areas, slopes: Slopes) -> None:
         self.mesh = mesh
+        self._heights = np.zeros((len(mesh.edges), 2), np.float32)
         self._batches: list[tuple[NDArray[np.int16], NDArray[np.int16], Singles]] = []
         capacity = 4 * BATCH
         for first in range(0, len(mesh.edges), BATCH):
             lines = mesh.points[mesh.edges[first : first + BATCH]].reshape(-1, 4)
+            if len(slopes.directory):
+                fill_ups_and_downs.run(slopes, lines, self._heights[first : first + BATCH])
             while True:
                 (owners, masks), metres = np.empty((2, capacity), np.int32), np.empty(capacity)
                 count = split_by_mask.run(areas.table, lines, owners, masks, metres)
@@ -47,12 +50,15 @@ class EdgeMasks:
                 (owners[:count].astype(np.int16), masks[:count].astype(np.int16), lengths)
             )
 
-    def costs(self, rates: Floats) -> Singles:
-        """What each edge costs at some rates for the masks."""
-        return np.concatenate(
+    def costs(self, rates: Floats, slopes: Slopes) -> Singles:
+        """What each edge costs at some rates for the masks, and some efforts for slopes."""
+        level = np.concatenate(
             [np.bincount(owners, metres * rates[masks]) for owners, masks, metres in self._batches],
             dtype=np.float32,
         )
+        total, steep = self._heights.T
+        costs: Singles = level + (slopes.climb / 2 * total + slopes.scramble * steep)
+        return costs
 
 
 class Network:

@@ -1,9 +1,10 @@
 """How fast one kind of troops gets over each kind of ground, and along a line or a path."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from math import inf
 from threading import local
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,14 @@ from battlesim.core.protocols.ground import Surface, Way, new_way
 from battlesim.terrain.arrays import Floats
 from battlesim.terrain.features import shapes as bit
 from battlesim.terrain.features.areas import Areas
-from battlesim.terrain.features.tracing import WayBuffer, line_cost, trace
+from battlesim.terrain.features.tracing import (
+    Slopes,
+    WayBuffer,
+    add_slopes,
+    line_cost,
+    slope_cost,
+    trace,
+)
 
 OFF_ROAD_WEIGHT = 1.5
 """What a column that keeps to the roads reckons effort off them at."""
@@ -22,15 +30,30 @@ Manner = Literal["walk", "ride", "column"]
 """Roads are open going to those who walk, give speed to those who ride, and draw a column."""
 
 
+class Mobility(NamedTuple):
+    """How one kind of troops takes the ground."""
+
+    speeds: Mapping[Surface, float]
+    slopes: Slopes
+    steep: int
+    """The bit of the ground that is too steep for them, or 0."""
+    on_steep: float
+    """The share of their speed that they keep there, off the roads."""
+
+
 class _Buffers(local):
     """Each thread's own arrays for tracing a way, with views that give Python's numbers."""
 
     def __init__(self, size: int = 256) -> None:
         line = np.zeros((2, 2))
         self.line: tuple[Floats, Any] = line, line.ravel().data
-        xs, ys, efforts, gate_efforts = np.zeros((4, size))
-        buffer = WayBuffer(xs, ys, efforts, np.zeros(size, np.int32), gate_efforts)
-        self.buffer: tuple[Any, ...] = buffer, *(array.data for array in buffer)
+        self.level, self.sloped = _way_buffer(size), _way_buffer(size)
+
+
+def _way_buffer(size: int) -> tuple[Any, ...]:
+    xs, ys, efforts, gate_efforts = np.zeros((4, size))
+    buffer = WayBuffer(xs, ys, efforts, np.zeros(size, np.int32), gate_efforts)
+    return buffer, *(array.data for array in buffer)
 
 
 _buffers = _Buffers()
@@ -40,10 +63,13 @@ class Pace:
     """For each mask, the `speeds` of some troops, and the `rates` at which they reckon a metre."""
 
     def __init__(
-        self, areas: Areas, gates: Sequence[str], speeds: Mapping[Surface, float], manner: Manner
+        self, areas: Areas, gates: Sequence[str], mobility: Mobility, manner: Manner
     ) -> None:
         self.areas, self.table, self._gates = areas, areas.table, gates
-        self.speeds = _speeds({**speeds, "road": 1, "track": 1} if manner == "walk" else speeds)
+        self.slopes = mobility.slopes
+        self._is_level = not len(self.slopes.directory)
+        roads: dict[Surface, float] = {"road": 1, "track": 1} if manner == "walk" else {}
+        self.speeds = _speeds({**mobility.speeds, **roads}, mobility.steep, mobility.on_steep)
         weights = np.where(_has(bit.ROAD | bit.TRACK) | (manner != "column"), 1.0, OFF_ROAD_WEIGHT)
         with np.errstate(divide="ignore"):
             self.rates: Floats = weights / self.speeds
@@ -57,9 +83,15 @@ class Pace:
         """Whether the troops can stand here."""
         return self.speeds.item(self.areas.at(x, y)) > 0.0
 
-    def cost(self, start: Point, goal: Point) -> float:
-        """The cost of the straight line; infinite if it is barred."""
-        return line_cost.run(self.table, self.rates, start[0], start[1], goal[0], goal[1])
+    def cost(self, start: Point, goal: Point) -> tuple[float, float, float]:
+        """The cost of the straight line, infinite if it is barred; the part of that which is for
+        slopes; and the least that any way between its ends pays for slopes."""
+        (x0, y0), (x1, y1) = start, goal
+        cost = line_cost.run(self.table, self.rates, x0, y0, x1, y1)
+        if self._is_level or cost == inf:
+            return cost, 0.0, 0.0
+        slopes, least = slope_cost.run(self.slopes, x0, y0, x1, y1)
+        return cost + slopes, slopes, least
 
     def line(self, start: Point, goal: Point) -> Way | None:
         """The straight line, with a point wherever the speed changes; None if it is barred."""
@@ -70,49 +102,60 @@ class Pace:
 
     def along(self, points: Floats, count: int, effort: float = inf) -> Way | None:
         """The first `effort` of the way through the first `count` points; None if it is barred."""
-        buffer, xs, ys, efforts, gates, gate_efforts = _buffers.buffer
-        length, entered = trace.run(self.table, self.speeds, points, count, effort, buffer)
+        level, xs, ys, efforts, gates, gate_efforts = _buffers.level
+        length, entered = trace.run(self.table, self.speeds, points, count, effort, level)
         if not length:
             return None
+        gate_efforts = gate_efforts[:entered]
+        if not self._is_level and length + entered <= len(xs):
+            sloped, xs, ys, efforts, _, on_the_level = _buffers.sloped
+            length = add_slopes.run(self.slopes, level, length, effort, sloped)
+            if entered:
+                scale = on_the_level[:length], efforts[:length]
+                gate_efforts = np.interp(gate_efforts, *scale).tolist()
         if length + entered > len(xs):
             _Buffers.__init__(_buffers, 2 * (length + entered))
             return self.along(points, count, effort)
         listed: Sequence[tuple[float, str]] = ()
         if entered:
             names = map(self._gates.__getitem__, gates[:entered])
-            listed = _each_once(zip(gate_efforts[:entered], names, strict=True))
+            listed = _each_once(zip(gate_efforts, names, strict=True))
         places = list(zip(xs[:length], ys[:length]))  # noqa: B905  (a keyword doubles its cost)
         way = new_way((places, efforts[:length].tolist(), True, listed))
         return way if efforts[length - 1] <= effort else way.until(effort)
 
 
-def _has(bits: int) -> NDArray[np.bool_]:
-    """For each mask, whether it has any of some bits."""
-    return np.arange(bit.MASKS, dtype=np.int16) & bits > 0
+def _has(bits: int, masks: int = bit.MASKS) -> NDArray[np.bool_]:
+    """For each of the first so many masks, whether it has any of some bits."""
+    return np.arange(masks, dtype=np.int32) & bits > 0
 
 
-def _speeds(given: Mapping[Surface, float]) -> Floats:
+def _speeds(given: Mapping[Surface, float], steep: int, on_steep: float) -> Floats:
     """The speed on each mask."""
+    has = partial(_has, masks=bit.STEEP_FOR_GUNS)  # Steep ground, in the last bits, comes last.
 
     def on(bits: int, surface: Surface, elsewhere: Floats | float = inf) -> Floats:
-        return np.where(_has(bits), float(given.get(surface, 1.0)), elsewhere)
+        return np.where(has(bits), float(given.get(surface, 1.0)), elsewhere)
 
-    water, stream = _has(bit.WATER), _has(bit.STREAM)
+    water, stream = has(bit.WATER), has(bit.STREAM)
     # Of water and a stream at one spot, it is the water that must be crossed.
     bridged = np.where(
-        water, _has(bit.OVER_WATER), (stream & _has(bit.OVER_STREAM)) | _has(bit.OVER_LAND)
+        water, has(bit.OVER_WATER), (stream & has(bit.OVER_STREAM)) | has(bit.OVER_LAND)
     )
-    paved = _has(bit.ROAD | bit.TRACK) & ~(stream & _has(bit.BROKEN_OVER_STREAM))
+    paved = has(bit.ROAD | bit.TRACK) & ~(stream & has(bit.BROKEN_OVER_STREAM))
     rough = on(bit.VILLAGE, "village", np.minimum(on(bit.WOODS, "woods"), on(bit.MARSH, "marsh")))
     rough = np.minimum(rough, on(bit.STREAM, "stream"))
     on_road = on(bit.ROAD, "road", on(bit.TRACK, "track", 1.0))
     speeds = np.select(
-        [bridged, water | _has(bit.BROKEN_OVER_LAND), paved, rough < inf],
+        [bridged, water | has(bit.BROKEN_OVER_LAND), paved, rough < inf],
         [on_road, 0.0, on_road, rough],
         1.0,
     )
     # A ford's banks are as slow as its water, or one on a river's line would cost nothing.
-    slowed: Floats = np.minimum(speeds, on(bit.FORD, "ford"))
+    speeds = np.minimum(speeds, on(bit.FORD, "ford"))
+    repeats = bit.MASKS // len(speeds)
+    off_road = np.tile(~(paved | bridged), repeats)
+    slowed: Floats = np.tile(speeds, repeats) * np.where(_has(steep) & off_road, on_steep, 1.0)
     return slowed
 
 

@@ -76,7 +76,7 @@ class Wagons:
         if count < 6:  # Each end stands in the path twice: as a point, and as its node.
             return [] if count else None
         pace, inside = self._pace, PathBuffer(path.points[2:], path.bends, path.legs[2:])
-        _, count = pull.run(pace.table, pace.rates, pace.least, inf, inside, count - 4)
+        _, count = pull.run(pace.table, pace.rates, pace.slopes, pace.least, inf, inside, count - 4)
         road = pace.along(inside.points[count - 1 :: -1].copy(), count)
         return road and [road]
 
