@@ -68,7 +68,7 @@ def check(
 
 
 def _cautions(scenario: "Scenario") -> list[str]:
-    if not scenario.setup.map.features:
+    if not scenario.setup.map.features and scenario.setup.map.elevation is None:
         return list(scenario.warnings)
     from battlesim.scenario.resolve.ground_warnings import ground_cautions
 
@@ -97,12 +97,17 @@ def _contents(scenario: "Scenario") -> dict[str, Any]:
     from battlesim.terrain import road_km
 
     setup = scenario.setup
-    return {
+    contents = {
         "units": sum(force.arm != "hq" for force in setup.forces),
         "men": setup.men,
         "road_km": round(road_km(setup.map), 3),
         "features": dict(Counter(feature.kind for feature in setup.map.features)),
     }
+    if contents["road_km"]:
+        from battlesim.cli.check_roads import road_facts
+
+        contents["roads"] = road_facts(setup)
+    return contents
 
 
 def _account(scenario: "Scenario", contents: dict[str, Any], warnings: int) -> list[str]:
@@ -118,6 +123,10 @@ def _account(scenario: "Scenario", contents: dict[str, Any], warnings: int) -> l
     rows.append(
         ("Map", f"{drawn}; {contents['road_km']:,.1f} km of road" if drawn else "open plain")
     )
+    if "roads" in contents:
+        from battlesim.cli.check_roads import road_rows
+
+        rows += road_rows(contents["roads"])
     if (elevation := setup.map.elevation) is not None:
         known = elevation.metres[elevation.metres == elevation.metres]  # Gaps are NaN.
         rows.append(("Heights", f"{known.min():,.0f} to {known.max():,.0f} m"))

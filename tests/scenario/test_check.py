@@ -54,6 +54,23 @@ def test_ground_that_the_rules_bar_to_guns(tmp_path):
     assert "marsh, where foot_artillery cannot move" in warning
 
 
+def test_a_slope_that_is_too_steep_for_guns(tmp_path):
+    steep = square(-1000, -500, 400, kind="hill", height=200)
+    (warning,) = ground_cautions(on(tmp_path, *FEATURES, steep))
+    assert "forces.Guns.at: it stands in a place that is too steep for foot_artillery" in warning
+
+
+def test_what_a_lost_bridge_cuts_off_and_the_road_from_supply(command, tmp_path):  # noqa: F811
+    lane = line((0, 3000), (700, 3000), kind="track")
+    folder = write(tmp_path, files={"map.geojson": collection(*FEATURES, lane)})
+    changes = "--set", "places.Depot=[-1500, 0]", "--set", "sides.red.supply=[Depot]"
+    said = command("check", folder, *changes)[1]
+    assert "2 separate networks" in said and "Depot to Mill, 1.5 km" in said
+    roads = json.loads(command("check", folder, *changes, "--json")[1])["roads"]
+    assert roads["networks"][1] == {"km": 0.7, "places": []}
+    assert list(roads["cut_off"]) == ["Old Bridge"]
+
+
 def test_an_objective_on_an_island(tmp_path):
     objective, order = ground_cautions(on(tmp_path, VILLAGE, MOAT))
     assert "objectives.Mill: red cannot reach it" in objective

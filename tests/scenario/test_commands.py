@@ -19,7 +19,9 @@ def test_check_counts_what_is_there_after_the_changes(command, tmp_path):
     status, out, err = command("check", write(tmp_path), "--json", *changes)
     warning = "--set: forces.Horse.at: this is 4.0 km beyond the map, on open plain"
     assert (status, err) == (0, f"warning: {warning}\n")
-    assert json.loads(out) == {
+    contents = json.loads(out)
+    assert list(contents.pop("roads")["cut_off"]) == ["Old Bridge"]
+    assert contents == {
         "units": 4,
         "men": {"blue": 1800, "red": 1760},
         "road_km": 3.0,

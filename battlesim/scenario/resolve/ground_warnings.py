@@ -15,7 +15,7 @@ from battlesim.scenario.scenario import Scenario
 from battlesim.scenario.starting_position import Muster, muster
 from battlesim.terrain.features.shapes import covered
 
-_SLOWING = frozenset({"river", "lake", "stream", "marsh", "woods", "village"})
+_SLOWING = frozenset({"river", "lake", "stream", "marsh", "woods", "village", "hill"})
 _GOING_THERE = frozenset({"advance", "march"})
 _MOST_TRIED = 24
 """Of a side's units, for one goal: a search that fails is slow."""
@@ -53,7 +53,8 @@ def unreachable_objectives(scenario: Scenario) -> set[tuple[str, str]]:
 
 
 def _has_obstacles(scenario: Scenario) -> bool:
-    return any(feature.kind in _SLOWING for feature in scenario.setup.map.features)
+    map = scenario.setup.map
+    return map.elevation is not None or any(feature.kind in _SLOWING for feature in map.features)
 
 
 def _stranded(start: Muster) -> Iterator[Caution]:
@@ -67,6 +68,8 @@ def _stranded(start: Muster) -> Iterator[Caution]:
             if terrain == "water":
                 is_lake = len(lakes.query(shapely.Point(force.at), "intersects"))
                 where = "a lake" if is_lake else "a river"
+            elif unit and not start.ground.going({}, unit.branch).passable(*force.at):
+                where = f"a place that is too steep for {force.arm}"
             yield ["forces", force.name, "at"], f"it stands in {where}; give it another position"
 
 
