@@ -3,10 +3,12 @@
 from battlesim.core.dice import Dice
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.forecast import Forecast
 from battlesim.core.protocols.outcomes import (
     Become,
     Fire,
     FollowUp,
+    GiveWay,
     Halt,
     LeaderHit,
     Loss,
@@ -30,6 +32,8 @@ __all__ = [
     "Field",
     "Fire",
     "FollowUp",
+    "Forecast",
+    "GiveWay",
     "Halt",
     "LeaderHit",
     "Loss",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from battlesim.core.measures import Point
-from battlesim.core.words import Do
+from battlesim.core.words import Do, Formation
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +29,8 @@ class Task:
     until: int | None = None
     then: "Task | None" = None
     """What follows when this is done or expires."""
+    formation: Formation | None = None
+    """To go in. None: whatever the drill calls for."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -191,13 +191,14 @@ class MeleeFought(Record):
 
 @dataclass(frozen=True, slots=True)
 class MenLost(Record):
-    """Casualties, and the men `left` with the colours."""
+    """Casualties, who are prisoners if `taken`, and the men `left` with the colours."""
 
     kind = "loss"
     unit: str
     men: int
     left: int
     cause: str
+    taken: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -458,12 +459,22 @@ class ObjectiveHeld(Record):
 
 @dataclass(frozen=True, slots=True)
 class Broke(Record):
-    """A side or a command has reached its break point."""
+    """A side or a command has given way. `share` of its men are lost or running."""
 
     kind = "broke"
     force: str
     side: str
     share: float
+    cause: str = "losses"
+
+
+@dataclass(frozen=True, slots=True)
+class Stood(Record):
+    """A command that gave way has formed again, or a beaten side has been rescued."""
+
+    kind = "stood"
+    force: str
+    side: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -473,3 +484,5 @@ class BattleEnded(Record):
     kind = "battle_ended"
     winner: str
     end_reason: str
+    margin: str | None = None
+    decided: int | None = None

@@ -12,6 +12,9 @@ DRAW = "draw"
 EndReason = Literal["time", "broken", "decisive"]
 """The clock ran out; a side reached its break point; a decisive command reached its own."""
 
+Margin = Literal["rout", "retreat", "points", "draw"]
+"""The loser's army dissolved; it left the field in order; both still stood; nobody won."""
+
 Fate = Literal["obeyed", "read", "superseded", "lost", "captured", "unheeded", "under way"]
 """An order is `obeyed`, or `superseded` by a later one, or `unheeded` by a force that is past
 obeying. A report is `read`. `under way` is any stage before those, when the battle ends."""
@@ -24,6 +27,8 @@ class SideResult:
     men: int
     casualties: int
     points: float
+    prisoners: int
+    """The part of `casualties` that was taken."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +82,9 @@ class Result:
     winner: str
     turns: int
     end_reason: EndReason
+    margin: Margin
+    decided: int | None
+    """When the loser gave way for good; None if nobody did."""
     sides: Mapping[str, SideResult]
     objectives: Mapping[str, str | None]
     """Who holds each."""
@@ -98,6 +106,8 @@ class Result:
             "winner": self.winner,
             "turns": self.turns,
             "end_reason": self.end_reason,
+            "margin": self.margin,
+            "decided": self.decided,
             "sides": {name: asdict(side) for name, side in self.sides.items()},
             "objectives": dict(self.objectives),
             "units": {name: asdict(unit) for name, unit in self.units.items()},

@@ -11,7 +11,7 @@ from typing import Literal
 from battlesim.core.maps import Map
 from battlesim.core.measures import TURN, Point
 from battlesim.core.orders import Order, Place
-from battlesim.core.words import Arm, Formation, Leader, Quality, Trait, Weather
+from battlesim.core.words import Arm, Fatigue, Formation, Leader, Quality, Trait, Weather
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +53,14 @@ class Arrival:
 
 
 @dataclass(frozen=True, slots=True)
+class Sector:
+    """The ground beyond which no doctrine sends a command's troops."""
+
+    at: Point
+    within: float
+
+
+@dataclass(frozen=True, slots=True)
 class Force:
     """A headquarters or a unit. `name` is unique: `Parent/Name` where a name repeats."""
 
@@ -78,6 +86,9 @@ class Force:
     decisive: bool = False
     stays_until: int | None = None
     """Before this time a headquarters does not follow its troops."""
+    effectiveness: float = 1.0
+    fatigue: Fatigue = "fresh"
+    sector: Sector | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,11 +114,11 @@ class Passage:
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """Something that happens at time `t`. `subject` is a bridge's name, or the new weather."""
+    """Something that happens at time `t`. `subject` is a bridge, the weather or a commander."""
 
     name: str
     t: int
-    effect: Literal["destroy", "repair", "weather"]
+    effect: Literal["destroy", "repair", "weather", "fall"]
     subject: str
     chance: float = 1.0
 

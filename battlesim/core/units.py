@@ -94,6 +94,8 @@ class Unit:
     leader: Leader = "average"
     casualties: int = 0
     """All whom the fighting has taken from the ranks, `strays` among them."""
+    prisoners: int = 0
+    """Those of its `casualties` who were taken."""
     stragglers: int = 0
     fx: float = 0.0
     fy: float = 1.0
@@ -126,6 +128,12 @@ class Unit:
     shot: float = inf
     """Turns of gunfire left."""
     supplied: bool = True
+    effectiveness: float = 1.0
+    """What its men are worth in combat, beyond their `quality`."""
+    fatigue: float = 0.0
+    """0 when fresh, and 1 or more when exhausted."""
+    retreating: bool = False
+    """Its command or its army has given way, and it heeds no orders meanwhile."""
     strays: int = 0
     """Those of its `casualties` who are unhurt, and whom no result counts."""
 

@@ -25,6 +25,7 @@ Trait = Literal["rifles", "skirmishers", "ancien_regime", "levy", "heavy_guns"]
 Quality = Literal["militia", "poor", "average", "good", "elite"]
 Leader = Literal["poor", "average", "good", "excellent"]
 Formation = Literal["line", "column", "march_column", "square", "open_order"]
+Fatigue = Literal["fresh", "tired", "exhausted"]
 Weapon = Literal["small_arms", "guns"]
 Aspect = Literal["front", "flank", "rear"]
 

@@ -10,11 +10,11 @@ from battlesim.core.errors import InputError
 from battlesim.core.measures import TURN, clock
 from battlesim.core.orders import Order
 from battlesim.core.protocols.picture import Holding
-from battlesim.core.protocols.systems import Activation, CombatSystem, Rulebook, Section
+from battlesim.core.protocols.systems import Activation, Rulebook, Section
 from battlesim.core.records import BattleEnded
-from battlesim.core.result import EndReason, Result, SideResult, UnitResult
+from battlesim.core.result import Result, SideResult, UnitResult
 from battlesim.core.setup import Setup
-from battlesim.engine.calibration import Day, Paced
+from battlesim.engine.calibration import Day
 from battlesim.engine.command.chain import Chain
 from battlesim.engine.command.ledger import Ledger
 from battlesim.engine.command.post import Post
@@ -37,6 +37,8 @@ from battlesim.engine.phases.witnesses import Witnesses
 from battlesim.engine.plugins.wrappers import Plugins
 from battlesim.engine.preamble import order_of_battle, preamble
 from battlesim.engine.schedule import Life, phase
+from battlesim.engine.verdict.breaks import Verdict
+from battlesim.engine.verdict.objectives import Objectives
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 from battlesim.engine.world.events import schedule_events
@@ -61,9 +63,7 @@ class Battle:
         plugins = Plugins(field)
         self.day = day = Day(rulebook.calibration, field)
         combat = plugins.combat(rulebook.combat)
-        if day.numbers.pace < 1 or day.numbers.form:
-            combat = cast("CombatSystem", Paced(combat, day, field))
-        field.tactics = combat
+        field.tactics = combat = day.calibrated(combat)
         field.movement = plugins.movement(rulebook.movement)
         command = plugins.command(rulebook.command)
 
@@ -72,6 +72,7 @@ class Battle:
         )
         holdings = [Holding(o.name, o.at, o.points, o.held_by, 0) for o in objectives]
         self.armies = armies = Armies(setup, field.dice)
+        day.give_form(armies.units.values())
         plugins.protect(armies)
         if records:
             field.records += order_of_battle(setup, field.now)
@@ -100,15 +101,16 @@ class Battle:
         self._morale = Morale(combat, command, umpire)
         self._logistics = Logistics(field, supply, endurance, headquarters)
         self._lookout = Lookout(field, armies, chain, eyes, witnesses)
-        self.judge = Judge(field, armies, chain, eyes, umpire, day)
+        self._objectives = Objectives(field, chain, eyes)
+        self.judge = Judge(field, armies, chain, self._objectives, umpire, day)
         self._life = field.env.process(self._fight())
 
     # The order of the phases
 
-    def _fight(self) -> Generator[Event, Any, tuple[str, EndReason]]:
+    def _fight(self) -> Generator[Event, Any, Verdict]:
         field, env = self.field, self.field.env
         self._orders.begin()
-        schedule_events(field)
+        schedule_events(field, self.umpire.hit_commander)
         yield from phase(env, "logistics", -field.now)
         self._logistics.play()
         yield from phase(env, "sighting")
@@ -126,12 +128,12 @@ class Battle:
             yield from phase(env, "logistics")
             self._logistics.play()
             yield from phase(env, "sighting")
-            self.judge.check_objectives()
+            self._objectives.check(self.umpire.take_marches())
             self._lookout.play(self.umpire.take_firing())
             yield from phase(env, "victory")
-            if verdict := self.judge.check_breaks():
+            if verdict := self.judge.play():
                 return verdict
-        return self.judge.winner_on_points(), "time"
+        return self.judge.at_the_end()
 
     def _play(self, activation: Activation) -> Life:
         """One activation: movement, fire, close combat, pursuit and rallies."""
@@ -202,20 +204,24 @@ class Battle:
         """Fight to the end."""
         self.play_until(inf)
         field, armies, judge = self.field, self.armies, self.judge
-        winner, reason = cast("tuple[str, EndReason]", self._life.value)
+        verdict = cast("Verdict", self._life.value)
         self._post.close()
         self._ledger.close()
-        field.record(BattleEnded(field.now, winner, reason))
+        field.record(BattleEnded(field.now, *verdict))
         units = [armies.units[f.name] for f in field.setup.forces if f.name in armies.units]
         return Result(
             scenario=field.setup.name,
             rules=self._rules,
             seed=self._seed,
-            winner=winner,
+            winner=verdict.winner,
             turns=field.turn,
-            end_reason=reason,
+            end_reason=verdict.end_reason,
+            margin=verdict.margin,
+            decided=verdict.decided,
             sides={
-                side: SideResult(men, judge.casualties(side), judge.points(side))
+                side: SideResult(
+                    men, judge.casualties(side), judge.points(side), judge.prisoners(side)
+                )
                 for side, men in field.setup.men.items()
             },
             objectives=field.holders,

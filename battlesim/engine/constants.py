@@ -122,6 +122,7 @@ CUT_OFF_TELLS_AFTER = HOUR  # Ours.
 # forced one 16. Ours: what that does to the men.
 TIRED = 54.0
 EXHAUSTED = 96.0
+STARTS_AT = {"fresh": 0.0, "tired": 72.0, "exhausted": 110.0}
 FIGHTING_TIRES = 1.5
 REST_BY_DAY = 0.5
 REST_BY_NIGHT = 1.5
@@ -131,6 +132,12 @@ STRAGGLING_AN_HOUR = {"fresh": 0.0, "tired": 0.01, "exhausted": 0.03}
 STRAGGLING_HUNGRY = 0.01
 RETURNING_AN_HOUR = 0.2
 RATIONS = 3 * 24  # Hours. Estimate: three days' bread.
+
+# Breaking. Ours: troops within an hour and a half's march of the fighting can help.
+HELP_METRES = 5000.0
+HELP_METRES_A_TURN = 550.0
+REAR_METRES = 10_000.0  # Ours: with no supply place, home is this far behind where a unit came on.
+FORM_DEVIATION = 0.08  # Ours: what one of a side's `form` is worth, where form is not diced.
 
 # Objectives. Ours.
 STANDS_ON_METRES = 150.0

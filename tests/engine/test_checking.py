@@ -94,6 +94,8 @@ MISTAKES = [
     (VOLLEYS, "yield Halt(enemy, 1)", "self.field.tactics.contact = 0", "change Tactics.contact"),
     (VOLLEYS, "return 150", "unit.x += 1", "tried to change Unit.x"),
     (VOLLEYS, "self.field = field", "dice.seed = 4", "tried to change Dice.seed"),
+    (VOLLEYS, "contact, forms_square =", "contact, squares =", "lacks forms_square, which a"),
+    (CARDS, "grants_rallies =", "rallies =", "lacks grants_rallies, which a command system"),
     (CARDS, "yield Act", "self.field.units()[0].y = 0; yield Act", "tried to change Unit.y"),
     (DOG, "self.rest =", "picture.ground.height = 0; self.rest =", "change Ground.height"),
     (DOG, '"advance"', '"attack"', "unknown order 'attack'; choose from advance, bombard"),

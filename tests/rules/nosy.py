@@ -30,6 +30,7 @@ QUESTIONS = {
         "aims": lambda u, e: [(u, "small_arms", 400), (u, "guns", 1200)],
         "full_move": lambda u, e: [(u, "line"), (u, "column")],
         "attack_range": lambda u, e: [(u,)],
+        "home": lambda u, e: [(u,)],
         "line_of_retreat": lambda u, e: [(u, e.nearest_to(u.x, u.y), 300)],
     },
     "Tactics": {

@@ -122,8 +122,8 @@ def assert_four_in_five(won, tests):
     assert won["blue"] >= binom.ppf(FAMILY_RISK / tests, won.total(), 0.8), won
 
 
-def test_there_are_thirty_pairings():
-    assert (len(COMMANDS), len(COMBATS)) == (6, 5)
+def test_there_are_thirty_six_pairings():
+    assert (len(COMMANDS), len(COMBATS)) == (6, 6)
 
 
 @each_pairing

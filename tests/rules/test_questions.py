@@ -44,11 +44,6 @@ FEATURES = [
     ("bridge", "Bridge", "Point", [0, -1500]),
     ("woods", "Wood", "Polygon", [[[-700, 200], [-300, 200], [-300, 700], [-700, 200]]]),
 ]
-ROLLS_WHEN_ASKED = pytest.mark.xfail(
-    reason="at a pace under 1, the engine rolls a die when it is asked should_close",
-    raises=AssertionError,
-    strict=True,
-)
 
 
 @pytest.fixture(scope="module")
@@ -82,10 +77,7 @@ def test_the_nosy_systems_know_every_question(protocol):
 @pytest.mark.parametrize("kinds", ["command", "movement", "combat", "command movement combat"])
 @pytest.mark.parametrize(
     "rules",
-    [
-        pytest.param(name, marks=ROLLS_WHEN_ASKED) if name == "calibrated" else name
-        for name in sorted(library.rulebooks())
-    ],
+    sorted(library.rulebooks()),
 )
 def test_asking_every_question_between_all_phases_changes_nothing(scenario, rules, kinds):
     plain = scenario.with_rules(rules)

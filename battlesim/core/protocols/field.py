@@ -122,5 +122,8 @@ class Field(Protocol):
     def line_of_retreat(self, unit: Unit, away_from: Point, metres: float) -> Way | None:
         """Where a `Retreat` would take the unit; None if enemies and ground leave it no way."""
 
+    def home(self, unit: Unit) -> Point:
+        """The way back: its side's nearest supply place, or else far behind where it came on."""
+
     def note(self, actor: str, rule: str, text: str) -> None:
         """Record a ruling, such as a test with its modifiers, for the reader of the log."""

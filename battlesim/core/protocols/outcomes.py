@@ -119,4 +119,12 @@ class LeaderHit:
     cause: str
 
 
-Outcome = Fire | Melee | Loss | Become | Halt | Retreat | FollowUp | Reform | LeaderHit
+@dataclass(slots=True)
+class GiveWay:
+    """A whole command falls back, until it is left in peace. Its system must have `fights_on`."""
+
+    headquarters: Headquarters
+    cause: str
+
+
+Outcome = Fire | Melee | Loss | Become | Halt | Retreat | FollowUp | Reform | LeaderHit | GiveWay

@@ -124,7 +124,16 @@ class MovementSystem(System, Protocol):
 
 @runtime_checkable
 class CombatSystem(System, Tactics, Protocol):
-    """What fighting does. The outcomes of each call are applied together, after it returns."""
+    """What fighting does. The outcomes of each call are applied together, after it returns.
+
+    It may also have any of these:
+
+    - `forecast`, a `Forecast`, by which generals judge a fight.
+    - `fights_on = True`: the battle goes on after an army gives way, until the armies have parted.
+    - `worth(unit)`: a unit's fighting value as it now is, by which a rescue is then judged.
+    - `reads_effectiveness = True`: it applies `Unit.effectiveness` itself. Otherwise the engine
+      weights its losses.
+    """
 
     def fight(self, activation: Activation) -> Iterable[Outcome]:
         """The fire of the activated units."""

@@ -98,7 +98,7 @@ class Brigade(Correspondent):
         )
         return Return(
             unit.name, unit.men, unit.x, unit.y, unit.status, self.has_been_shaken, engaged,
-            self.directive, self.settled, field.now,
+            self.directive, self.settled, field.now, unit.retreating, not unit.supplied,
         )  # fmt: skip
 
     def news(self, in_passing: bool = False) -> News:
@@ -151,8 +151,9 @@ class Brigade(Correspondent):
         if self._pending is not None:
             self._ledger.settle(*self._pending, "superseded")
         self._pending, self._in_pocket, self._not_before = self._in_pocket, None, self._field.now
-        self._task, self._begun = directive.order.task, False
-        self.rouse()
+        if not self.unit.retreating:
+            self._task, self._begun = directive.order.task, False
+            self.rouse()
 
     def come_on(self) -> None:
         """It has come on the field. Until its order's hour it does not deploy."""
@@ -161,11 +162,24 @@ class Brigade(Correspondent):
         if self.directive is not None:
             self.rouse()
 
-    def withdraw_for_good(self) -> None:
-        """Its command has broken: it leaves the fight and takes no more orders."""
-        self.quit = True
-        self._task, self._begun = Task("withdraw"), False
+    def retreat(self, task: Task | None) -> None:
+        """Its command has given way: it drops its order, and carries out `task` or just withdraws.
+
+        An order that comes meanwhile waits until it stands again.
+        """
+        self.unit.retreating = True
+        self._task, self._begun, self._understudy = task or Task("withdraw"), False, None
+        self.has_news("falling back")
         self.rouse()
+
+    def stand(self) -> None:
+        """Its retreat is over. It halts, unless a new order is waiting."""
+        if self.unit.retreating and not self.quit:
+            self.unit.retreating = False
+            self._task = self._pending[0].order.task if self._pending else Task("hold")
+            self._begun = False
+            self.has_news("formed again")
+            self.rouse()
 
     def rouse(self) -> None:
         """Break off whatever it waits for: there is a new order, a rout, or a rally."""
@@ -226,13 +240,13 @@ class Brigade(Correspondent):
     def _begin(self, task: Task) -> None:
         now = self._field.now
         intent = self._intents.of(task)
-        if self._pending is not None:
+        if self._pending is not None and not self.unit.retreating:
             directive, entry = self._pending
             self._pending = None
             self._ledger.settle(directive, entry, "obeyed")
             self._awaiting_move = (entry, now) if entry and intent.goal else None
             if directive.origin == "standing":
-                intent.formation = self.force.formation
+                intent.formation = task.formation or self.force.formation
         self.night_march = self._field.sky.is_dark(now)
         self._begun, self._works = True, None
         if task.do == "bridge":

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from battlesim.core.protocols.picture import Doctrine, Holding
+from battlesim.core.units import Unit
 from battlesim.engine.command.brigade import Brigade
 from battlesim.engine.command.commander import Commander
 from battlesim.engine.command.correspondent import Correspondent
@@ -57,6 +58,13 @@ class Chain:
 
     def __getitem__(self, name: str) -> Correspondent:
         return self.brigades.get(name) or self.commanders[name]
+
+    def is_leaving(self, unit: Unit) -> bool:
+        """Whether a unit's chief has resolved, of his own accord, to quit the field."""
+        *_, chief = self.brigades[unit.name].superiors()
+        mission = chief.directive
+        is_his_own = mission is not None and mission.origin == "initiative"
+        return is_his_own and mission is not None and mission.order.task.do == "withdraw"
 
     def brief(self) -> None:
         """At the start every commander knows where his own troops are."""

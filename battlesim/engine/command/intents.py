@@ -29,7 +29,7 @@ class Intents:
     def of(self, task: Task) -> Intent:
         """The step, with its names turned into places and units."""
         armies, unit, target = self._armies, self._unit, task.target
-        intent = Intent(task.do, via=task.via)
+        intent = Intent(task.do, via=task.via, formation=task.formation)
         if isinstance(target, Place):
             intent.goal = target.at
         elif target is not None and armies.forces[target].side != unit.side:

@@ -56,6 +56,8 @@ class Return:
     order: Directive | None
     settled: bool
     seen: int
+    retreating: bool = False
+    cut_off: bool = False
 
     def reckoned_at(self, order: Directive | None, now: int) -> Point:
         """Where it should be by now, if `order` has sent it on a long way since it was seen."""

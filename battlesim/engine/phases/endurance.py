@@ -20,9 +20,9 @@ _TURNS_AN_HOUR = HOUR // TURN
 
 @dataclass(slots=True)
 class _Men:
-    fatigue: float = 0.0
+    fatigue: float
+    state: str
     rations: int = constants.RATIONS
-    state: str = "fresh"
     work: float = 0.0
     busy_turns: int = 0
     marched: int = 0
@@ -42,7 +42,12 @@ class Endurance:
         self._chain = chain
         self._umpire = umpire
         self._supply = supply
-        self._men = {brigade.unit: _Men() for brigade in chain.brigades.values()}
+        self._men = {
+            brigade.unit: _Men(constants.STARTS_AT[brigade.force.fatigue], brigade.force.fatigue)
+            for brigade in chain.brigades.values()
+        }
+        for unit, men in self._men.items():
+            self._weary(unit, men)
         self._sky_pace = 1.0
 
     def set_pace(self) -> None:
@@ -110,13 +115,7 @@ class Endurance:
         if state != men.state:
             men.state = state
             field.record(SupplyChanged(field.now, unit.name, state))
-        grades = (
-            (state == "exhausted")
-            + hungry
-            + (not unit.supplied and self._supply.is_disheartened(unit))
-        )
-        quality = self._chain.brigades[unit.name].force.quality
-        unit.quality = _QUALITIES[max(0, _QUALITIES.index(quality) - grades)] if grades else quality
+        self._weary(unit, men)
         share = (
             0 if rested else constants.STRAGGLING_AN_HOUR[state]
         ) + hungry * constants.STRAGGLING_HUNGRY
@@ -126,3 +125,11 @@ class Endurance:
             self._umpire.straggle(
                 unit, -max(1, round(unit.stragglers * constants.RETURNING_AN_HOUR))
             )
+
+    def _weary(self, unit: Unit, men: _Men) -> None:
+        """Exhaustion, hunger and being cut off each cost a grade of quality."""
+        cut_off = not unit.supplied and self._supply.is_disheartened(unit)
+        grades = (men.state == "exhausted") + (men.rations == 0) + cut_off
+        quality = self._chain.brigades[unit.name].force.quality
+        unit.quality = _QUALITIES[max(0, _QUALITIES.index(quality) - grades)]
+        unit.fatigue = men.fatigue / constants.EXHAUSTED

@@ -110,6 +110,8 @@ def _hour_of(brigade: Brigade, now: int) -> int:
 
 def _called_for(unit: Unit, standing: Task | None) -> Formation:
     """The formation in which a unit comes on, to suit its standing order."""
+    if standing and not standing.start and standing.formation and unit.branch != "guns":
+        return standing.formation
     do = standing.do if standing and not standing.start else "hold"
     if do == "march" or (unit.branch == "guns" and do in ("advance", "support", "withdraw")):
         return "march_column"

@@ -8,6 +8,7 @@ from battlesim.core.protocols.outcomes import (
     Become,
     Fire,
     FollowUp,
+    GiveWay,
     Halt,
     LeaderHit,
     Loss,
@@ -44,9 +45,14 @@ class Umpire:
         self._chain = chain
         self._supply = supply
         self.follow_ups: list[FollowUp] = []
+        self.collapses: list[GiveWay] = []
         self._firing = Firing()
-        self.marches: list[tuple[Unit, Way]] = []
-        """The moves of this turn that units made of their own will."""
+        self._marches: list[tuple[Unit, Way]] = []
+
+    def take_marches(self) -> list[tuple[Unit, Way]]:
+        """The moves that units have made of their own will, since this was last asked."""
+        marches, self._marches = self._marches, []
+        return marches
 
     def take_firing(self) -> Firing:
         """The firing since this was last asked."""
@@ -62,7 +68,9 @@ class Umpire:
 
     def face(self, unit: Unit, facing: Point) -> None:
         """Turn a unit that has just come on."""
-        unit.fx, unit.fy = facing
+        unit.fx, unit.fy = fx, fy = facing
+        back = constants.REAR_METRES
+        self._field.rears[unit] = unit.x - fx * back, unit.y - fy * back
         self._field.record_position(unit)
 
     def move_headquarters(self, headquarters: Headquarters, to: Point) -> None:
@@ -95,7 +103,7 @@ class Umpire:
                 on_road = unit.formation == "march_column" and field.ground.on_road(unit.x, unit.y)
                 field.traffic.note_move(unit, way, on_road)
                 if not forced:
-                    self.marches.append((unit, way))
+                    self._marches.append((unit, way))
             if move.intent is not None:
                 brigades[unit.name].note_move(move)
             field.place(unit)
@@ -154,10 +162,17 @@ class Umpire:
                 case FollowUp():
                     self.follow_ups.append(outcome)
                 case LeaderHit():
-                    self._chain.commanders[outcome.headquarters.name].fall(outcome.cause)
-                    self.attach(outcome.headquarters, None)
+                    self.hit_commander(outcome.headquarters.name, outcome.cause)
+                case GiveWay():
+                    self.collapses.append(outcome)
                 case _:
                     self._compel(outcome)
+
+    def hit_commander(self, headquarters: str, cause: str = "hit") -> None:
+        """The commander of a headquarters falls."""
+        commander = self._chain.commanders[headquarters]
+        commander.fall(cause)
+        self.attach(commander.headquarters, None)
 
     def _compel(self, outcome: Halt | Reform | Retreat) -> None:
         field, unit = self._field, outcome.unit
@@ -228,7 +243,10 @@ class Umpire:
         if taken := men + strays:
             unit.men -= taken
             unit.casualties += taken
-            self._field.record(MenLost(self._field.now, unit.name, taken, unit.men, "pursuit"))
+            unit.prisoners += taken
+            self._field.record(
+                MenLost(self._field.now, unit.name, taken, unit.men, "pursuit", True)
+            )
 
     def lose(self, unit: Unit, men: int, cause: str, taken: bool = False) -> None:
         """Take casualties from a unit."""
@@ -243,13 +261,14 @@ class Umpire:
             unit.strays += strays
         unit.men -= men
         unit.casualties += men
+        unit.prisoners += men * taken
         if unit.assaulting is None and unit not in field.assaulted:
             unit.dress()  # In a melee its front stays, or those at its corners would lose contact.
         if field.listening:
             if strays:
                 field.record(Straggled(field.now, unit.name, strays, unit.men + men - strays))
             if men > strays:
-                field.record(MenLost(field.now, unit.name, men - strays, unit.men, cause))
+                field.record(MenLost(field.now, unit.name, men - strays, unit.men, cause, taken))
         if unit.men == 0:
             self.become(unit, "destroyed", cause)
 

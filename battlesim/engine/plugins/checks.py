@@ -79,6 +79,7 @@ AMOUNT = _expect("an int or a float of 0 or more", lambda value: _is_number(valu
 _TIME = _expect("seconds from the start, as an int", _is_whole)
 _POINT = _expect("a tuple (x, y)", _is_point)
 _UNIT = _expect("a Unit", _is_unit)
+_HEADQUARTERS = _expect("a Headquarters", lambda value: isinstance(value, Headquarters))
 _UNITS = _expect("a list of Units", _all(_is_unit))
 _PARTY = _expect("a list of one Unit or more", lambda value: _all(_is_unit)(value) and bool(value))
 WEAPON = word("weapon", get_args(Weapon))
@@ -114,9 +115,10 @@ FIELDS: dict[type, dict[str, Check]] = {
     },
     o.Reform: {"unit": _UNIT, "formation": word("formation", get_args(Formation))},
     o.LeaderHit: {
-        "headquarters": _expect("a Headquarters", lambda value: isinstance(value, Headquarters)),
+        "headquarters": _HEADQUARTERS,
         "cause": _TEXT,
     },
+    o.GiveWay: {"headquarters": _HEADQUARTERS, "cause": _TEXT},
     Activation: {
         "units": _UNITS,
         "move": AMOUNT,
@@ -141,6 +143,7 @@ FIELDS: dict[type, dict[str, Check]] = {
         "start": _optional(_TIME),
         "until": _optional(_TIME),
         "then": _expect("a Task", lambda value: isinstance(value, Task | None)),
+        "formation": _optional(word("formation", get_args(Formation))),
     },
     Place: {"at": _POINT, "name": _optional(_TEXT)},
     Rest: {

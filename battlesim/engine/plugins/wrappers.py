@@ -14,8 +14,9 @@ from battlesim.core.dice import Dice
 from battlesim.core.errors import InputError, unknown
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.field import Aim, Field, Tactics
+from battlesim.core.protocols.forecast import Forecast
 from battlesim.core.protocols.ground import Ground
-from battlesim.core.protocols.outcomes import Move, Outcome
+from battlesim.core.protocols.outcomes import GiveWay, Move, Outcome
 from battlesim.core.protocols.picture import Decision, Doctrine, Picture, Rest
 from battlesim.core.protocols.systems import (
     Activation,
@@ -217,6 +218,8 @@ class _Combat(_System):
     def __init__(self, inner: Any, plugin: str, guard: Guard) -> None:
         super().__init__(inner, plugin, guard)
         self._refuse("contact", checks.CONTACT(inner.contact))
+        if hasattr(inner, "forecast"):
+            self._check("forecast", inner.forecast, Forecast)
 
     @property
     def contact(self) -> float:
@@ -243,6 +246,12 @@ class _Combat(_System):
 
     def end_turn(self, rallies: bool) -> Iterator[Outcome]:
         return self._results("end_turn", checks.OUTCOMES, rallies)
+
+    def _results(self, method: str, kinds: Sequence[type], *arguments: object) -> Iterator[Any]:
+        for outcome in super()._results(method, kinds, *arguments):
+            if isinstance(outcome, GiveWay) and not getattr(self.inner, "fights_on", False):
+                self._refuse(f"{method}()", "GiveWay needs a system that has `fights_on = True`")
+            yield outcome
 
     def _metres(self, where: str, check: checks.Check, metres: float) -> float:
         self._refuse(where, check(metres))

@@ -50,6 +50,7 @@ class Armies:
             force.quality, force.leader, status="absent",
             intent=Intent("hold", formation=force.formation),
             cartridges=constants.CARTRIDGES, shot=constants.SHOT,
+            effectiveness=force.effectiveness,
         )  # fmt: skip
 
     def _link(self, force: Force) -> None:

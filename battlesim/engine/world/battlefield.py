@@ -56,6 +56,8 @@ class Battlefield:
         self.holders = {objective.name: objective.held_by for objective in setup.objectives}
         self.changed_hands: set[str] = set()
         self.depots = {side.name: [place.at for place in side.supply] for side in setup.sides}
+        self.rears: dict[Unit, Point] = {}
+        """Far behind where each unit came on."""
         self.assaulted: dict[Unit, Unit] = {}
         """Who has been closed with in this turn, and by whom."""
 
@@ -286,6 +288,12 @@ class Battlefield:
             way = self.traffic.behind_columns(unit, way, friends, self.turn, allowance)
         way = way.until(allowance)
         return self.traffic.through_gates(unit, way, allowance, self.now) if way.gates else way
+
+    def home(self, unit: Unit) -> Point:
+        depots = self.depots[unit.side]
+        if len(depots) > 1:
+            return min(depots, key=lambda depot: dist(depot, unit.at))
+        return depots[0] if depots else self.rears.get(unit, unit.at)
 
     def line_of_retreat(self, unit: Unit, away_from: Point, metres: float) -> Way | None:
         move = self.movement.retreat(unit, away_from, metres)

@@ -86,7 +86,6 @@ class Free:
         moves: list[Move] = []
         legs: list[Leg] = []
         self._halts.wheeled.clear()
-        self._retreats.note_homes()
         for unit in activation.units:
             if unit.status not in OBEYING:
                 continue

@@ -12,27 +12,16 @@ from battlesim.core.words import OBEYING, Formation
 from battlesim.rules.movement.geometry import Front, fan, front_of, short_of
 
 # All ours.
-_REAR = 3000.0  # Home lies this far behind the place where a unit first stood.
 _RECOIL = 200.0  # A shorter move than this goes straight back.
 _SLANT, _SLANT_IN_A_ROUT = radians(60), radians(90)  # The most that a retreat bends for home.
 
 
 class Retreats:
-    """The retreats of one battle. They bend toward a unit's own rear, once that is noted."""
+    """The retreats of one battle. They bend toward home."""
 
     def __init__(self, field: Field, going: Callable[[Unit], Going]) -> None:
         self._field = field
         self._going = going
-        self._homes: dict[Unit, Point] = {}
-        self._noted_in = 0
-
-    def note_homes(self) -> None:
-        """Before anybody moves in a turn: take note of the rear of those who have just come."""
-        if self._noted_in != self._field.turn:
-            self._noted_in, homes = self._field.turn, self._homes
-            for unit in self._field.units():
-                if unit not in homes:
-                    homes[unit] = unit.x - unit.fx * _REAR, unit.y - unit.fy * _REAR
 
     def retreat(self, unit: Unit, away_from: Point, metres: float) -> Move | None:
         """The best way back that enemies and ground leave open; None if there is none."""
@@ -55,12 +44,8 @@ class Retreats:
             and (enemy.x - x) * away[0] + (enemy.y - y) * away[1] > -contact - enemy.berth
             and enemy.status in OBEYING
         ]
-        if metres >= _RECOIL and (home := self._homes.get(unit)) is not None:
-            most = _SLANT_IN_A_ROUT if running else _SLANT
-            heading = _bent(away, direction(unit.at, home, away), most)
-            way, made = self._try(unit, heading, metres, enemies)
-            if way.efforts[-1] >= metres - SLACK and made > metres / 4:
-                return way
+        if metres >= _RECOIL and (homeward := self._homeward(unit, away, metres, running, enemies)):
+            return homeward
         best, gained = None, min(metres / 4, 25.0)
         for heading in fan(away):
             way, made = self._try(unit, heading, metres, enemies)
@@ -69,6 +54,25 @@ class Retreats:
                 if way.efforts[-1] >= metres - SLACK and made > metres / 4:
                     break
         return best
+
+    def _homeward(
+        self, unit: Unit, away: Point, metres: float, running: bool, enemies: list[Front]
+    ) -> Way | None:
+        """A whole move that slants toward home. Fugitives make for the bridge that leads there."""
+        field, home = self._field, self._field.home(unit)
+        if dist(home, unit.at) <= 2 * metres:
+            return None
+        heading = direction(unit.at, home, away)
+        ahead = unit.x + heading[0] * 2 * metres, unit.y + heading[1] * 2 * metres
+        if running and not field.can_meet(unit.at, ahead):
+            way = self._going(unit).walk(unit.at, home, metres)
+            for front in enemies:
+                way = short_of(way, front, field.tactics.contact)
+            if way.efforts[-1] >= metres - SLACK:
+                return way
+        heading = _bent(away, heading, _SLANT_IN_A_ROUT if running else _SLANT)
+        way, made = self._try(unit, heading, metres, enemies)
+        return way if way.efforts[-1] >= metres - SLACK and made > metres / 4 else None
 
     def _try(
         self, unit: Unit, heading: Point, metres: float, enemies: list[Front]

@@ -1,0 +1,1 @@
+"""Who holds what, who has given way, and who has won."""

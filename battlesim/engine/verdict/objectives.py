@@ -1,0 +1,79 @@
+"""Who holds each objective, and what that is worth."""
+
+from collections.abc import Sequence
+from math import dist, fsum
+
+from battlesim.core.measures import Point
+from battlesim.core.protocols.ground import Way
+from battlesim.core.records import ObjectiveHeld
+from battlesim.core.setup import Objective
+from battlesim.core.units import Unit
+from battlesim.core.words import OBEYING
+from battlesim.engine import constants
+from battlesim.engine.command.chain import Chain
+from battlesim.engine.knowledge.sight import Eyes
+from battlesim.engine.world.battlefield import Battlefield
+
+
+class Objectives:
+    """Those of one battle."""
+
+    def __init__(self, field: Battlefield, chain: Chain, eyes: Eyes) -> None:
+        self._field = field
+        self._chain = chain
+        self._eyes = eyes
+        for objective in field.setup.objectives:
+            if objective.held_by is not None:
+                field.record(ObjectiveHeld(field.now, objective.name, objective.held_by, None))
+
+    def check(self, marches: Sequence[tuple[Unit, Way]]) -> None:
+        """Give each to the side that stands on it, or has marched over it, unopposed."""
+        field = self._field
+        for objective in field.setup.objectives:
+            at, holder = objective.at, field.holders[objective.name]
+            takers = [
+                taker
+                for side in field.sides
+                if side != holder
+                and (
+                    taker := self._at(side, at, constants.STANDS_ON_METRES)
+                    or _passed(side, at, marches)
+                )
+                and not self._at(field.opponent[side], at, constants.OPPOSES_METRES)
+            ]
+            if len(takers) == 1:
+                self._hand_over(objective, takers[0])
+
+    def points(self, side: str) -> float:
+        """What a side holds."""
+        field = self._field
+        return fsum(o.points for o in field.setup.objectives if field.holders[o.name] == side)
+
+    def _hand_over(self, objective: Objective, taker: Unit) -> None:
+        field, brigades = self._field, self._chain.brigades
+        field.holders[objective.name] = taker.side
+        field.record(ObjectiveHeld(field.now, objective.name, taker.side, taker.name))
+        field.changed_hands.add(objective.name)
+        brigades[taker.name].has_news("objective taken")
+        witnesses = self._eyes.who_knows_of(field.opponent[taker.side], objective.at)
+        if witness := min(witnesses, key=lambda w: dist(w.at, objective.at), default=None):
+            brigades[witness.name].has_news("objective lost")
+
+    def _at(self, side: str, at: Point, within: float) -> Unit | None:
+        for unit in self._field.around(side, *at, within):
+            if dist(unit.nearest_to(*at), at) <= within and _counts(unit):
+                return unit
+        return None
+
+
+def _passed(side: str, at: Point, marches: Sequence[tuple[Unit, Way]]) -> Unit | None:
+    within = constants.STANDS_ON_METRES
+    for unit, way in marches:
+        near = unit.side == side and dist(way.points[0], at) <= way.efforts[-1] + within
+        if near and way.nearest(at)[0] <= within and _counts(unit):
+            return unit
+    return None
+
+
+def _counts(unit: Unit) -> bool:
+    return unit.status in OBEYING and not unit.retreating

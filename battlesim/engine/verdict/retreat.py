@@ -1,0 +1,275 @@
+"""Under a combat system that `fights_on`: commands and armies give way, retreat, and may stand
+again. The battle ends when the armies have parted. All the figures are ours."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from math import dist, fsum
+
+from battlesim.core.measures import HOUR, MINUTE, Point, direction
+from battlesim.core.orders import Place, Task
+from battlesim.core.protocols.outcomes import GiveWay
+from battlesim.core.records import Stood
+from battlesim.core.result import DRAW, EndReason, Margin
+from battlesim.core.units import Unit
+from battlesim.core.words import OBEYING, ON_FIELD
+from battlesim.engine.command.chain import Chain
+from battlesim.engine.command.commander import Commander
+from battlesim.engine.verdict.breaks import Breaks, Verdict
+from battlesim.engine.verdict.strength import share_lost
+from battlesim.engine.world.battlefield import Battlefield
+
+_FALLS_BACK_METRES = 1500.0  # A command goes this far at a time.
+_PRESSED_METRES = 700.0
+_REFORMS_AFTER = HOUR
+_BEATEN_SHARE = 0.6  # Of an army's men at hand: lost, running or falling back.
+_PAST_HOME_METRES = 20_000.0  # A retreat does not stop at the depot.
+_REARGUARD_SHARE = 0.25  # Of the men who still obey.
+_REARGUARD_STANDS = 30 * MINUTE
+_RESCUERS_SHARE = 0.1  # Of the army at hand.
+_RESCUERS_METRES = 2500.0
+_RESCUE_WORTH = 0.7  # Of the enemy's.
+_PARTED_METRES = 1500.0
+_PARTED_FOR = 30 * MINUTE
+_IN_ORDER_SHARE = 0.4  # With fewer of its men in units that obey, an army has dissolved.
+
+
+@dataclass(slots=True)
+class _Defeat:
+    """An army that has given way: when, why, its units on that field, and their last contact."""
+
+    since: int
+    reason: EndReason
+    units: Sequence[Unit]
+    in_contact: int
+    by_choice: bool = False
+
+
+class Retreats:
+    """Those of one battle. `worth` is the combat system's measure of a unit as it now is."""
+
+    def __init__(
+        self, field: Battlefield, chain: Chain, breaks: Breaks, worth: Callable[[Unit], float]
+    ) -> None:
+        self._field = field
+        self._chain = chain
+        self._breaks = breaks
+        self._worth = worth
+        self._falling_back: dict[Commander, tuple[int, list[Unit]]] = {}
+        """Since when each has been left in peace, and its units that went."""
+        self._defeats: dict[str, _Defeat] = {}
+
+    def check(self, collapses: Iterable[GiveWay]) -> Verdict | None:
+        """After a turn in which these commands gave way. A verdict, if the battle is over."""
+        for collapse in collapses:
+            self._give_way(self._chain.commanders[collapse.headquarters.name], collapse.cause)
+        for commander in self._breaks.commands_that_break():
+            self._fall_back(commander, self._breaks.troops(commander))
+        sides = self._field.sides
+        at_hand = {side: self._breaks.strength[side].at_hand() for side in sides}
+        for side in sorted(sides, key=lambda side: -_share_beaten(at_hand[side])):
+            if side not in self._defeats:
+                self._judge(side, at_hand)
+            elif self._is_rescued(side, at_hand):
+                self._stand(side, side, self._defeats.pop(side).units)
+        self._reform_commands()
+        return self.verdict() if any(map(self._has_parted, self._defeats)) else None
+
+    def verdict(self) -> Verdict | None:
+        """As things stand; None while both armies hold the field."""
+        if not self._defeats:
+            return None
+        loser, defeat = next(iter(self._defeats.items()))
+        if len(self._defeats) == 2:
+            return Verdict(DRAW, defeat.reason, "draw", None)
+        formed = sum(unit.men for unit in defeat.units if unit.status in OBEYING)
+        in_order = formed >= _IN_ORDER_SHARE * sum(unit.start_men for unit in defeat.units)
+        margin: Margin = "retreat" if in_order else "rout"
+        return Verdict(self._field.opponent[loser], defeat.reason, margin, defeat.since)
+
+    # Commands
+
+    def _give_way(self, commander: Commander, cause: str) -> None:
+        at_hand = set(self._breaks.strength[commander.side].at_hand())
+        troops = [unit for unit in self._breaks.troops(commander) if unit in at_hand]
+        never_quits = self._breaks.of_side[commander.side] >= 1 and len(troops) == len(at_hand)
+        if not never_quits and any(u.status in OBEYING and not u.retreating for u in troops):
+            self._breaks.record(commander.name, commander.side, share_lost(troops), cause)
+            self._fall_back(commander, troops)
+
+    def _fall_back(self, commander: Commander, troops: Iterable[Unit]) -> None:
+        going = [unit for unit in troops if unit.status in ON_FIELD and not unit.retreating]
+        self._falling_back[commander] = self._field.now, going
+        for unit in going:
+            self._step_back(unit)
+        commander.has_news("given way")
+
+    def _step_back(self, unit: Unit) -> None:
+        dx, dy = direction(unit.at, self._way_home(unit)[0], (-unit.fx, -unit.fy))
+        post = unit.x + dx * _FALLS_BACK_METRES, unit.y + dy * _FALLS_BACK_METRES
+        self._chain.brigades[unit.name].retreat(Task("withdraw", Place(post)))
+
+    def _reform_commands(self) -> None:
+        now = self._field.now
+        for commander, (since, troops) in list(self._falling_back.items()):
+            if commander.side in self._defeats:
+                continue
+            formed = (unit for unit in troops if unit.status in OBEYING)
+            pressed = [unit for unit in formed if _is_near_the_enemy(unit, _PRESSED_METRES)]
+            for unit in pressed:
+                if unit.intent.done:
+                    self._step_back(unit)
+            if pressed:
+                self._falling_back[commander] = now, troops
+            elif now - since >= _REFORMS_AFTER and not commander.quit:
+                del self._falling_back[commander]
+                self._stand(commander.name, commander.side, troops)
+
+    def _stand(self, force: str, side: str, troops: Iterable[Unit]) -> None:
+        self._field.record(Stood(self._field.now, force, side))
+        for unit in troops:
+            self._chain.brigades[unit.name].stand()
+        if force == side:
+            self._falling_back = {
+                c: going for c, going in self._falling_back.items() if c.side != side or c.quit
+            }
+
+    # Armies
+
+    def _judge(self, side: str, at_hand: dict[str, list[Unit]]) -> None:
+        """Have an army give way, if it has cause."""
+        troops, enemy = at_hand[side], self._field.opponent[side]
+        found = self._cause_of_defeat(side, troops)
+        if found is None:
+            return
+        reason, cause = found
+        if enemy in self._defeats:
+            if self._defeats[enemy].since == self._field.now and not self._is_dissolved(side):
+                return  # The one that was the worse off has gone first.
+            if self._is_dissolved(enemy) or self._has_lost_a_decisive_command(enemy, for_good=True):
+                return
+            self._stand(enemy, enemy, self._defeats.pop(enemy).units)
+        now, by_choice = self._field.now, cause == "ordered"
+        troops = [unit for unit in troops if unit.status != "absent"]
+        self._breaks.record(side, side, share_lost(troops), cause)
+        self._defeats[side] = _Defeat(now, reason, troops, now, by_choice)
+        if not by_choice:
+            self._retreat_home([unit for unit in troops if unit.status in ON_FIELD])
+
+    def _cause_of_defeat(self, side: str, troops: list[Unit]) -> tuple[EndReason, str] | None:
+        breaks = self._breaks
+        if self._has_lost_a_decisive_command(side):
+            return "decisive", "decisive command"
+        if self._is_dissolved(side):
+            return "broken", "dissolved"
+        if breaks.of_side[side] >= 1:
+            return None
+        least = breaks.strength[side].least_men
+        if share_lost(troops, least) >= breaks.of_side[side] or breaks.has_all_quit(side):
+            return "broken", "losses"
+        if _share_beaten(troops, least) >= _BEATEN_SHARE:
+            return "broken", "collapse"
+        leaving = sum(unit.start_men for unit in troops if self._chain.is_leaving(unit))
+        if leaving and leaving >= _BEATEN_SHARE * max(least, sum(u.start_men for u in troops)):
+            return "broken", "ordered"
+        return None
+
+    def _has_lost_a_decisive_command(self, side: str, for_good: bool = False) -> bool:
+        return any(
+            commander.side == side and commander.force.decisive and (commander.quit or not for_good)
+            for commander in self._falling_back
+        )
+
+    def _is_dissolved(self, side: str) -> bool:
+        units = self._breaks.strength[side].units
+        return bool(units) and all(u.status in ("fled", "destroyed", "spent") for u in units)
+
+    def _retreat_home(self, troops: Sequence[Unit]) -> None:
+        """The steadiest of those who are nearest the enemy stay a while, to cover the rest."""
+        room = _REARGUARD_SHARE * sum(unit.men for unit in troops if unit.status in OBEYING)
+        fit = [u for u in troops if u.status == "steady" and u.threat and not u.retreating]
+        rearguard = set()
+        for unit in sorted(fit, key=lambda unit: -self._worth(unit) / unit.men):
+            if unit.branch != "guns" and unit.men / 2 <= room:
+                rearguard.add(unit)
+                room -= unit.men
+        for unit in troops:
+            *via, goal = self._way_home(unit)
+            task = Task("withdraw", Place(goal), tuple(via))
+            if unit in rearguard:
+                self._field.note(unit.name, "rearguard", "covers the retreat")
+                task = Task("hold", until=self._field.now + _REARGUARD_STANDS, then=task)
+            self._chain.brigades[unit.name].retreat(task)
+
+    def _way_home(self, unit: Unit) -> tuple[Point, Point]:
+        home = self._field.home(unit)
+        dx, dy = direction(unit.at, home, (-unit.fx, -unit.fy))
+        return home, (home[0] + dx * _PAST_HOME_METRES, home[1] + dy * _PAST_HOME_METRES)
+
+    def _is_rescued(self, side: str, at_hand: dict[str, list[Unit]]) -> bool:
+        """Whether fresh troops have come up, with whom the army is again near a match."""
+        defeat, troops = self._defeats[side], at_hand[side]
+        if defeat.by_choice:
+            return not any(map(self._chain.is_leaving, defeat.units))
+        beaten = [unit for unit in defeat.units if unit.status in ON_FIELD]
+        fresh = sum(
+            unit.men
+            for unit in self._reserves(side)
+            if unit.status == "steady"
+            and any(dist(unit.at, other.at) <= _RESCUERS_METRES for other in beaten)
+        )
+        if fresh < _RESCUERS_SHARE * sum(unit.start_men for unit in troops):
+            return False
+        if self._has_lost_a_decisive_command(side, for_good=True):
+            return False
+        ours, theirs = (
+            fsum(self._worth(unit) for unit in at_hand[each] if unit.status in OBEYING)
+            for each in (side, self._field.opponent[side])
+        )
+        bearable = share_lost(troops) < self._breaks.of_side[side]
+        broken = _share_beaten(troops, retreat_counts=False) >= _BEATEN_SHARE
+        return bearable and not broken and ours >= _RESCUE_WORTH * theirs
+
+    def _reserves(self, side: str) -> list[Unit]:
+        """The troops of a beaten army that had no part in its defeat, and could still fight."""
+        beaten = set(self._defeats[side].units)
+        return [
+            unit
+            for unit in self._breaks.strength[side].units
+            if unit not in beaten and not unit.retreating and unit.status in ("steady", "absent")
+        ]
+
+    def _has_parted(self, side: str) -> bool:
+        """Whether a beaten army has got clear, and has nobody who might yet rescue it."""
+        field, defeat = self._field, self._defeats[side]
+        on_field = [unit for unit in defeat.units if unit.status in ON_FIELD]
+        if any(
+            max(unit.under_fire_in, unit.melee_in) == field.turn
+            or _is_near_the_enemy(unit, _PARTED_METRES)
+            for unit in on_field
+        ):
+            defeat.in_contact = field.now
+        if on_field and field.now - defeat.in_contact < _PARTED_FOR:
+            return False
+        if not on_field or self._has_lost_a_decisive_command(side, for_good=True):
+            return True
+        help_to_come = sum(unit.men for unit in self._reserves(side))
+        return help_to_come < _RESCUERS_SHARE * sum(u.start_men for u in on_field)
+
+
+def _share_beaten(
+    units: Sequence[Unit], least_men: float = 0.0, retreat_counts: bool = True
+) -> float:
+    """The share of their men who no longer stand in the line."""
+    men = sum(unit.start_men for unit in units)
+    standing = sum(
+        unit.men + unit.stragglers
+        for unit in units
+        if (unit.status in OBEYING or unit.status == "absent")
+        and not (unit.retreating and retreat_counts)
+    )
+    return (men - standing) / max(men, least_men, 1)
+
+
+def _is_near_the_enemy(unit: Unit, metres: float) -> bool:
+    threat = unit.threat
+    return threat is not None and threat.status in OBEYING and dist(threat.at, unit.at) <= metres

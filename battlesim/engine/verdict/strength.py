@@ -1,0 +1,68 @@
+"""Which of a side's troops count toward its breaking, and how much of them is lost. All ours."""
+
+from collections.abc import Sequence
+from math import dist
+
+from battlesim.core.measures import TURN, Point
+from battlesim.core.units import Unit
+from battlesim.engine import constants
+from battlesim.engine.world.armies import Armies
+from battlesim.engine.world.battlefield import Battlefield
+
+_RUNNING = frozenset({"routing", "fled"})
+_LEAST_SHARE = 0.2  # No army breaks for the loss of a smaller part of it.
+_CELL_METRES = 1000.0
+
+
+def share_lost(units: Sequence[Unit], least_men: float = 0.0) -> float:
+    """The share of their men who are casualties, or are running. They count as `least_men`, if
+    they are fewer."""
+    men = lost = 0
+    for unit in units:
+        men += unit.start_men
+        lost += unit.casualties + (unit.men if unit.status in _RUNNING else 0)
+    return lost / max(men, least_men) if men else 0.0
+
+
+class Strength:
+    """Of one side."""
+
+    def __init__(self, side: str, field: Battlefield, armies: Armies) -> None:
+        self._field = field
+        self._armies = armies
+        self.units = [unit for unit in armies.units.values() if unit.side == side]
+        self.least_men = _LEAST_SHARE * sum(unit.start_men for unit in self.units)
+        """The fewest men that the side's losses are reckoned against."""
+        self._chiefs = [
+            chief
+            for chief in armies.headquarters.values()
+            if chief.side == side and chief.parent is None
+        ]
+
+    def at_hand(self) -> list[Unit]:
+        """Those who have fought, or are near enough to help them or the chief who is nearest."""
+        fought = [unit for unit in self.units if _has_fought(unit)]
+        if len(fought) in (0, len(self.units)):
+            return self.units
+        places = list({_cell(unit.at): unit.at for unit in fought}.values())
+        chiefs = [(chief.x, chief.y) for chief in self._chiefs if chief.present]
+        if chiefs:
+            places.append(min(chiefs, key=lambda at: min(dist(at, place) for place in places)))
+        return [unit for unit in self.units if _has_fought(unit) or self._can_help(unit, places)]
+
+    def _can_help(self, unit: Unit, places: Sequence[Point]) -> bool:
+        metres = constants.HELP_METRES
+        if unit.status == "absent":
+            chain = (unit.name, *self._armies.superiors(unit.name))
+            arrivals = (self._armies.forces[name].arrives for name in chain)
+            due = max(arrival.t for arrival in arrivals if arrival is not None)
+            metres -= max(0, due - self._field.now) / TURN * constants.HELP_METRES_A_TURN
+        return any(dist(unit.at, place) <= metres for place in places)
+
+
+def _has_fought(unit: Unit) -> bool:
+    return unit.casualties > 0 or unit.status not in ("steady", "absent")
+
+
+def _cell(at: Point) -> tuple[float, float]:
+    return at[0] // _CELL_METRES, at[1] // _CELL_METRES

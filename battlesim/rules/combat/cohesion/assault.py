@@ -1,0 +1,243 @@
+"""Assaults and charges: the defenders' volley, the contest, and what comes of it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from math import fsum, log
+
+from battlesim.core.dice import Dice
+from battlesim.core.measures import SLACK
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.outcomes import (
+    Become,
+    FollowUp,
+    Halt,
+    Melee,
+    Outcome,
+    Reform,
+    Retreat,
+)
+from battlesim.core.units import Unit, gap
+from battlesim.core.words import OBEYING, ON_FIELD, Formation
+from battlesim.rules.combat.cohesion.contest import Contest, Contests, Party
+from battlesim.rules.combat.cohesion.fire import Firing, Shot
+from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
+from battlesim.rules.combat.cohesion.state import States, face_shown
+
+_FULLY_IN = 0.75  # A unit with this share of its men in a contest shares its whole result.
+_BUSY_METRES = 200.0  # Foot with enemy foot this near have no time to form square.
+_PACES_BACK = 80.0  # An attack that stalls stands this far off, and fires.
+
+
+class Assaults:
+    """Those of one battle."""
+
+    def __init__(
+        self, numbers: CohesionNumbers, field: Field, dice: Dice, states: States, firing: Firing
+    ) -> None:
+        self._rule = numbers.assault
+        self._horse = numbers.horse
+        self._nerve = numbers.nerve
+        self._overlap = numbers.musketry.overlap
+        self._field = field
+        self._dice = dice
+        self._states = states
+        self._firing = firing
+        self._contests = Contests(numbers, field, states)
+
+    def chance(self, unit: Unit, enemy: Unit) -> float:
+        """That a unit would win, if it went in now with its friends who are doing so."""
+        others = self._field.enemies_near(enemy, self._rule.contact + SLACK)
+        going_in = [unit, *(o for _, o in others if o.assaulting is enemy and o is not unit)]
+        shaken_by: dict[Unit, float] = {}
+        for shot in self._volleys(going_in, enemy):
+            shock = self._states.shock_of(shot.target, shot.hits)
+            shaken_by[shot.target] = shaken_by.get(shot.target, 0.0) + shock
+        formation: Formation | None = "square" if self._can_form_square(enemy, unit) else None
+        contests = self._contests
+        return contests.chance(contests.between(going_in, enemy, shaken_by, formation))
+
+    def should_close(self, unit: Unit, enemy: Unit) -> bool:
+        """An attack goes in at good odds; the longer it has stood, the poorer the odds that do."""
+        if unit.branch == "guns" or unit.status != "steady":
+            return False
+        if enemy.status not in OBEYING:
+            return unit.branch == "horse" or enemy.status != "routing"
+        if unit.branch == "foot" and enemy.branch == "horse":
+            return False
+        rule, state = self._rule, self._states[unit]
+        if unit.branch == "horse" and state.cohesion >= 1 - self._horse.blown / 2 and state.checked:
+            return True  # Fresh horse who are told to attack will try even a square.
+        wanted = max(rule.least_wanted, rule.wanted - rule.impatience * state.checked)
+        return self.chance(unit, enemy) >= wanted
+
+    def fight(self, units: Iterable[Unit]) -> Iterator[Outcome]:
+        """The assaults of those who have closed with a formed enemy, all at the same moment."""
+        bouts: dict[Unit, list[Unit]] = {}
+        for unit in units:
+            enemy = unit.assaulting
+            if enemy is None or unit.status not in OBEYING or enemy.status not in ON_FIELD:
+                continue
+            meets_a_charge = enemy in bouts.get(unit, ())
+            if enemy.status != "routing" and not meets_a_charge:
+                bouts.setdefault(enemy, []).append(unit)
+        fought = []
+        for target, going_in in bouts.items():
+            formation = target.formation
+            if self._forms_square(target, going_in):
+                formation = "square"
+                yield Reform(target, formation)
+            for shot in self._volleys(going_in, target):
+                yield from self._firing.land(shot)
+            fought.append((target, going_in, formation))
+        shaken_by = {u: fsum(s.strain.values()) for u, s in self._states.strained.items()}
+        contests = [
+            self._contests.between(going_in, target, shaken_by, formation)
+            for target, going_in, formation in fought
+        ]
+        settled: set[Unit] = set()
+        for (target, going_in, _), contest in zip(fought, contests, strict=True):
+            if target not in settled and not settled.issuperset(going_in):
+                yield from self._decide(going_in, target, contest, settled)
+
+    def _volleys(self, going_in: Sequence[Unit], target: Unit) -> Iterator[Shot]:
+        """The target's, shared among its attackers; and that of any who attack it in line."""
+        if target.status not in OBEYING:
+            return
+        front = fsum(unit.berth * 2 for unit in going_in)
+        for unit in going_in:
+            part = unit.berth * 2 / front
+            if target.assaulting is None or target.formation == "line":
+                share = min(1.0, self._overlap * front / target.frontage) * part
+                closes = target.assaulting is not None
+                yield from self._firing.at_the_charge(target, unit, share, closes)
+            if unit.formation == "line":
+                share = min(1.0, self._overlap * target.frontage / front)
+                yield from self._firing.at_the_charge(unit, target, share, closes=True)
+
+    def _can_form_square(self, target: Unit, unit: Unit) -> bool:
+        if unit.branch != "horse" or target.branch != "foot" or target.status != "steady":
+            return False
+        if target.assaulting is not None or target.formation in ("square", "march_column"):
+            return False
+        near = self._field.enemies_near(target, _BUSY_METRES)
+        busy = any(other.branch == "foot" and other.status in OBEYING for _, other in near)
+        return not busy and face_shown(self._states[target], unit) == "front"
+
+    def _forms_square(self, target: Unit, going_in: Sequence[Unit]) -> bool:
+        return all(self._can_form_square(target, unit) for unit in going_in) and self._dice.chance(
+            target.name, "form square", self._horse.forms_square
+        )
+
+    def _decide(
+        self, going_in: list[Unit], target: Unit, contest: Contest, settled: set[Unit]
+    ) -> Iterator[Outcome]:
+        rule = self._rule
+        draw = self._dice.uniform(target.name, "assault")
+        margin = contest.lead + rule.luck * log(draw / (1 - draw))
+        if target.status not in OBEYING:
+            margin = max(margin, 1.0)
+        self._note(going_in[0], target, contest, margin)
+        defenders = [u for u, share in contest.defenders.items() if share >= _FULLY_IN]
+        defenders = [unit for unit in defenders if unit not in settled]
+        going_in = [unit for unit in going_in if unit not in settled]
+        settled.update(going_in, defenders)
+        for unit in going_in:
+            self._states.track(unit).checked = 0
+        is_charge = going_in[0].branch == "horse" or target.branch == "horse"
+        if abs(margin) <= rule.stalls and not is_charge:
+            yield Melee(going_in, defenders, "neither")
+            yield from self._stall(going_in, defenders, target, contest)
+        elif margin > rule.stalls or (margin > 0 and target.branch == "horse"):
+            yield Melee(going_in, defenders, "attackers")
+            yield from self._beat(going_in, defenders, margin, contest, attack_won=True)
+            for unit in going_in:
+                yield FollowUp(unit, target.at, rule.recoil_metres / 2)
+        else:
+            yield Melee(going_in, defenders, "defenders")
+            yield from self._beat(defenders, going_in, -margin, contest, attack_won=False)
+
+    def _stall(
+        self, going_in: list[Unit], defenders: list[Unit], target: Unit, contest: Contest
+    ) -> Iterator[Outcome]:
+        for party, enemy in ((going_in, target), (defenders, going_in[0])):
+            yield from self._bleed(party, self._rule.winner_loss, contest)
+            for unit in party:
+                self._states.strain(unit, self._rule.winner_drain, "assault", enemy.at)
+        for unit in going_in:
+            yield Retreat(unit, target.at, _PACES_BACK)
+            yield Halt(unit, 1)
+
+    def _beat(
+        self,
+        winners: list[Unit],
+        losers: list[Unit],
+        margin: float,
+        contest: Contest,
+        attack_won: bool,
+    ) -> Iterator[Outcome]:
+        rule, states, victor = self._rule, self._states, winners[0]
+        yield from self._bleed(winners, rule.winner_loss, contest)
+        for unit in winners:
+            drain = self._horse.blown if unit.branch == "horse" else rule.winner_drain
+            exposed = unit.branch == "horse" or attack_won
+            states.strain(unit, drain if exposed else drain / 3, "disorder", losers[0].at)
+        yield from self._bleed(losers, rule.loser_loss, contest)
+        horsemen = sum(unit.men for unit in winners if unit.branch == "horse")
+        beaten_men = sum(unit.men for unit in losers)
+        for unit in losers:
+            drain = rule.loser_drain + rule.margin_drain * min(max(margin, 0.0), 1.0)
+            if unit.branch == "horse" != victor.branch and not attack_won:
+                drain = self._horse.blown  # They sheer off from the bayonets, and ride back.
+            if unit.branch == "guns":
+                yield from self._overrun(unit)
+            elif horsemen and unit.branch == "foot" and attack_won:
+                states.strain(unit, 1.0, "ridden down", victor.at)
+                yield from self.ride_down(unit, horsemen * unit.men / beaten_men)
+            else:
+                yield from self._throw_back(unit, victor, drain, contest, attack_won)
+
+    def _throw_back(
+        self, unit: Unit, victor: Unit, drain: float, contest: Contest, attack_won: bool
+    ) -> Iterator[Outcome]:
+        rule, state = self._rule, self._states.track(unit)
+        self._states.strain(unit, drain, "assault" if attack_won else "repulse", victor.at)
+        if state.cohesion - fsum(state.strain.values()) < self._nerve.routs:
+            trapped = attack_won and (contest.face != "front" or contest.cover != "none")
+            share = rule.taken * (rule.aspect["flank"] if trapped else 1)
+            yield from self._states.hurt(unit, unit.men * share, "assault", taken=True)
+        metres = rule.recoil_metres * (2 if unit.branch == "horse" else 1)
+        yield Retreat(unit, victor.nearest_to(*unit.at), metres)
+        yield Halt(unit, rule.halt_turns)
+
+    def _overrun(self, guns: Unit) -> Iterator[Outcome]:
+        yield from self._states.hurt(guns, guns.men * self._horse.most_loss, "guns taken", True)
+        yield Become(guns, "fled", "guns taken")
+
+    def ride_down(self, unit: Unit, horsemen: float) -> Iterator[Outcome]:
+        """What horsemen do in a turn among troops who have broken."""
+        horse = self._horse
+        each = horse.cuts_down + horse.takes
+        if each:
+            men = min(horsemen * each, unit.men * horse.most_loss)
+            men /= 2 if unit.branch == "horse" else 1
+            yield from self._states.hurt(unit, men * horse.cuts_down / each, "sabres")
+            yield from self._states.hurt(unit, men * horse.takes / each, "pursuit", taken=True)
+
+    def _bleed(self, units: list[Unit], share: float, contest: Contest) -> Iterator[Outcome]:
+        """Few are hit, and no more than the smaller party can reach; but more among houses."""
+        engaged = min(map(_men, (contest.attackers, contest.defenders)))
+        share *= 1 if contest.cover == "none" else self._rule.street_fighting
+        men = sum(unit.men for unit in units)
+        for unit in units:
+            yield from self._states.hurt(unit, engaged * share * unit.men / men, "close combat")
+
+    def _note(self, unit: Unit, target: Unit, contest: Contest, margin: float) -> None:
+        if self._field.listening:
+            factors = contest.factors.items()
+            told = ", ".join(f"{name} {x:.2f}" for name, x in factors if abs(x - 1) >= 0.005)
+            chance, metres = self._contests.chance(contest), gap(unit, target)
+            text = f"on {target.name} at {metres:.0f} m: {chance:.0%} to win ({told or 'even'})"
+            self._field.note(unit.name, "assault", f"{text}; margin {margin:+.2f}")
+
+
+def _men(party: Party) -> float:
+    return fsum(unit.men * share for unit, share in party.items())

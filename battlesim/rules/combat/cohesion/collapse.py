@@ -1,0 +1,102 @@
+"""Collapse from below: a command gives way when it has nothing fresh, and is broken or turned."""
+
+from collections.abc import Iterator, Sequence
+from math import dist, fsum
+
+from battlesim.core.measures import Point, direction
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.outcomes import GiveWay
+from battlesim.core.units import Headquarters, Unit
+from battlesim.core.words import OBEYING, ON_FIELD
+from battlesim.rules.combat.cohesion.nerve import Nerve
+from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
+from battlesim.rules.combat.cohesion.state import States
+
+_LEVEL_METRES = 150.0  # An enemy no farther than this before a command's middle has turned it.
+
+
+class Collapse:
+    """Watches the commands of one battle."""
+
+    def __init__(
+        self, numbers: CohesionNumbers, field: Field, states: States, nerve: Nerve
+    ) -> None:
+        self._rule = numbers.collapse
+        self._field = field
+        self._states = states
+        self._nerve = nerve
+
+    def check(self) -> Iterator[GiveWay]:
+        """The commands that give way in this turn."""
+        commands: dict[Headquarters, list[Unit]] = {}
+        pressed: dict[Headquarters, list[Unit]] = {}
+        for unit in self._states.tracked:
+            if unit.branch == "guns":
+                continue
+            is_pressed = unit.status != "steady" and unit.status in ON_FIELD
+            is_pressed = is_pressed and not unit.retreating and unit.threat is not None
+            above: Headquarters | None = unit.command
+            while above is not None:
+                commands.setdefault(above, []).append(unit)
+                if is_pressed:
+                    pressed.setdefault(above, []).append(unit)
+                above = above.parent
+        for headquarters, worn in pressed.items():
+            if cause := self._cause(commands[headquarters], _middle(worn)):
+                yield GiveWay(headquarters, cause)
+
+    def _cause(self, troops: Sequence[Unit], fight: Point) -> str | None:
+        """Why troops give way in a `fight`, if they do. Those far from it count for nothing."""
+        rule = self._rule
+        troops = [
+            unit
+            for unit in troops
+            if unit.status != "steady" or dist(unit.at, fight) <= rule.field_metres
+        ]
+        men = sum(unit.start_men for unit in troops)
+        if sum(unit.men for unit in troops if self._nerve.is_fresh(unit)) >= rule.fresh * men:
+            return None
+        standing = [unit for unit in troops if unit.status in OBEYING and not unit.retreating]
+        broken = 1 - sum(unit.men + unit.stragglers for unit in standing) / men
+        if not standing or broken < min(rule.broken, rule.broken_if_outflanked):
+            return None
+        middle = _middle(standing)
+        if self._is_covered(standing[0].side, middle, men):
+            return None
+        if broken >= rule.broken:
+            return "nothing fresh"
+        if 2 * sum(unit.men for unit in standing if not unit.supplied) > men * (1 - broken):
+            return "road cut"
+        return "outflanked" if self._is_turned(standing[0], middle, men) else None
+
+    def _is_covered(self, side: str, middle: Point, men: int) -> bool:
+        """Whether a fresh line of other troops stands by."""
+        rule = self._rule
+        fresh = sum(
+            unit.men
+            for unit in self._field.around(side, *middle, rule.covered_metres)
+            if unit.branch != "guns"
+            and dist(unit.at, middle) <= rule.covered_metres
+            and self._nerve.is_fresh(unit)
+        )
+        return fresh >= rule.covered_share * men
+
+    def _is_turned(self, unit: Unit, middle: Point, men: int) -> bool:
+        """Whether enough steady enemies are level with a command's middle, or nearer its home."""
+        rule, field = self._rule, self._field
+        hx, hy = direction(middle, field.home(unit), (0.0, 0.0))
+        (enemy_side,) = (side for side in field.sides if side != unit.side)
+        behind = fsum(
+            self._states.ranks(enemy)
+            for enemy in field.around(enemy_side, *middle, rule.flank_metres)
+            if enemy.status == "steady"
+            and enemy.branch != "guns"
+            and dist(enemy.at, middle) <= rule.flank_metres
+            and (enemy.x - middle[0]) * hx + (enemy.y - middle[1]) * hy > -_LEVEL_METRES
+        )
+        return behind >= rule.flank_share * men
+
+
+def _middle(units: Sequence[Unit]) -> Point:
+    men = sum(unit.men for unit in units)
+    return fsum(u.x * u.men for u in units) / men, fsum(u.y * u.men for u in units) / men

@@ -1,0 +1,158 @@
+"""The odds of an assault: a contest of cohesion among all who are on that stretch of front."""
+
+from collections.abc import Mapping, Sequence
+from math import exp, fsum, log
+from typing import NamedTuple
+
+from battlesim.core.measures import direction
+from battlesim.core.protocols.field import Field
+from battlesim.core.units import Unit
+from battlesim.core.words import OBEYING, Aspect, Cover, Formation
+from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
+from battlesim.rules.combat.cohesion.state import States, face_shown
+
+_APPROACH_METRES = 150.0  # The ground that the last rush crosses.
+_LEAST_COHESION = 0.05
+_ALL_ROUND = frozenset({"village", "earthwork"})  # A garrison of these has no flank.
+
+Party = dict[Unit, float]
+"""Units, each with the share of its men who take part."""
+
+
+class Contest(NamedTuple):
+    """One assault, before the dice. `factors` multiply the attackers' side of it."""
+
+    attackers: Party
+    defenders: Party
+    factors: Mapping[str, float]
+    cover: Cover
+    face: Aspect
+
+    @property
+    def lead(self) -> float:
+        """The log of the attackers' advantage."""
+        return fsum(map(log, self.factors.values()))
+
+
+class Contests:
+    """Weighs up assaults. It changes nothing, and rolls no dice."""
+
+    def __init__(self, numbers: CohesionNumbers, field: Field, states: States) -> None:
+        self._rule = numbers.assault
+        self._horse = numbers.horse
+        self._general = numbers.troops.general_present
+        self._field = field
+        self._states = states
+
+    def chance(self, contest: Contest) -> float:
+        """That the attackers win it outright."""
+        return 1 / (1 + exp(min(50.0, (self._rule.stalls - contest.lead) / self._rule.luck)))
+
+    def between(
+        self,
+        going_in: Sequence[Unit],
+        target: Unit,
+        shaken_by: Mapping[Unit, float],
+        formation: Formation | None = None,
+    ) -> Contest:
+        """If these closed with `target`, having lost the cohesion that `shaken_by` gives.
+
+        The target stands in `formation`, if that is not the one that it has now.
+        """
+        rule, leader = self._rule, max(going_in, key=self._states.ranks)
+        formation = formation or target.formation
+        attackers = self._party(going_in, target, leader.branch == "horse")
+        defenders = self._party([target], leader, target.branch == "horse", target)
+        cover = self._field.ground.cover(target.at, leader.at)
+        is_charge = leader.branch == "horse" and target.branch == "foot"
+        most = rule.most_odds if cover == "none" else rule.most_odds_in_cover
+        if is_charge:
+            most = self._horse.most_odds
+        ours, theirs = self._men(attackers), self._men(defenders)
+        odds = min(most, max(ours / theirs, 1 / rule.most_odds))
+        factors = {
+            "numbers": odds**rule.numbers_power,
+            "troops": self._vigour(attackers, shaken_by) / self._vigour(defenders, shaken_by),
+            "arms": self._arms(leader, target, formation, cover),
+        }
+        face: Aspect = "front"
+        if cover not in _ALL_ROUND and formation != "square":
+            face, factors["flank"] = self._outflanking(going_in, target, theirs)
+        if cover != "none":
+            factors["cover"] = 1 / rule.cover[cover]
+        factors["ground"] = self._ground(leader, target)
+        return Contest(attackers, defenders, factors, cover, face)
+
+    def _party(
+        self, engaged: Sequence[Unit], enemy: Unit, mounted: bool, spot: Unit | None = None
+    ) -> Party:
+        """Those who are `engaged`, and their friends who stand near enough to the `enemy`.
+
+        With a `spot`, nearness is reckoned as if the enemy had already closed with that unit.
+        """
+        rule, party = self._rule, dict.fromkeys(engaged, 1.0)
+        if spot is None:
+            near = self._field.enemies_near(enemy, rule.helps_metres)
+        else:
+            past = enemy.frontage_in("line") / 2
+            beside = self._field.friends_near(spot, rule.helps_metres + past)
+            near = [(max(0.0, metres - past) + rule.contact, unit) for metres, unit in beside]
+        for metres, unit in near:
+            helps = unit.status in OBEYING and unit.branch != "guns" and not unit.retreating
+            if helps and unit not in party and (mounted or unit.branch == "foot"):
+                share = (rule.helps_metres - metres) / (rule.helps_metres - rule.contact)
+                if share > 0 and self._field.can_meet(unit.at, (spot or enemy).at):
+                    party[unit] = min(1.0, share)
+        return party
+
+    def _men(self, party: Party) -> float:
+        return fsum(self._states.ranks(unit) * share for unit, share in party.items())
+
+    def _vigour(self, party: Party, shaken_by: Mapping[Unit, float]) -> float:
+        """The mean, over their men, of skill times cohesion."""
+        states, total = self._states, 0.0
+        for unit, share in party.items():
+            cohesion = max(_LEAST_COHESION, states[unit].cohesion - shaken_by.get(unit, 0.0))
+            worth = states.skill(unit) * cohesion * (self._general if unit.general else 1)
+            total += worth * states.ranks(unit) * share
+        return total / self._men(party)
+
+    def _arms(self, unit: Unit, target: Unit, formation: Formation, cover: Cover) -> float:
+        rule, horse = self._rule, self._horse
+        factor = horse.heavy if unit.arm == "heavy_cavalry" else 1.0
+        if unit.branch == "horse" and cover != "none":
+            factor *= horse.in_cover
+        if target.branch == "guns":
+            return factor / rule.gunners
+        if target.branch == "horse":
+            return factor / (horse.heavy if target.arm == "heavy_cavalry" else 1.0)
+        if unit.branch == "horse":
+            return factor * horse.against[formation if cover == "none" else "square"]
+        theirs = rule.formation[formation] if cover == "none" else 1.0
+        return rule.impetus * rule.formation[unit.formation] / theirs
+
+    def _outflanking(
+        self, going_in: Sequence[Unit], target: Unit, defenders: float
+    ) -> tuple[Aspect, float]:
+        """The worst face that is attacked, and its worth. A few men on a flank count for less."""
+        states, table = self._states, self._rule.aspect
+        face: Aspect = "front"
+        best = 1.0
+        for unit in going_in:
+            shown = face_shown(states[target], unit)
+            weight = min(1.0, 2 * states.ranks(unit) / defenders)
+            if (factor := table[shown] ** weight) > best:
+                face, best = shown, factor
+        return face, best
+
+    def _ground(self, unit: Unit, target: Unit) -> float:
+        """The slope of the last rush, and a stream or a marsh in it."""
+        rule, ground = self._rule, self._field.ground
+        dx, dy = direction(target.at, unit.at, (0.0, 0.0))
+        x, y = target.x + dx * _APPROACH_METRES, target.y + dy * _APPROACH_METRES
+        rise = (ground.height(target.x, target.y) - ground.height(x, y)) / _APPROACH_METRES
+        factor = min(rule.most_slope, 1 + rule.slope * abs(rise))
+        factor = 1 / factor if rise > 0 else factor
+        middle = (target.x + x) / 2, (target.y + y) / 2
+        wet = any(ground.terrain(*at) in ("stream", "marsh", "water") for at in (middle, (x, y)))
+        return factor / rule.stream if wet else factor

@@ -1,0 +1,235 @@
+"""Musketry, skirmishing, shot and canister. Only the muskets and guns that bear can fire."""
+
+from collections.abc import Iterator
+from math import dist, fsum
+from typing import NamedTuple
+
+from battlesim.core.measures import direction
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.outcomes import Fire, Outcome
+from battlesim.core.units import Unit, gap
+from battlesim.core.words import OBEYING, Weapon
+from battlesim.rules.combat.cohesion.numbers import CohesionNumbers, read_off
+from battlesim.rules.combat.cohesion.state import States, face_shown
+
+_CREST_METRES = 120.0  # Ground this far toward the guns, if it is higher, makes a reverse slope.
+_SAME_LINE_METRES = 100.0  # A neighbour of the target, no farther off than this, shares the fire.
+_CLOSING_METRES = 1000.0  # Fire is not tried at a threat that is this far out of range.
+
+
+class Shot(NamedTuple):
+    """What one unit's fire does to one target."""
+
+    unit: Unit
+    target: Unit
+    weapon: Weapon
+    cause: str
+    hits: float
+    ammunition: float
+    """In normal turns of fire."""
+
+
+class Firing:
+    """The fire of one battle. Working out a `Shot` changes nothing; `land` makes it tell."""
+
+    def __init__(self, numbers: CohesionNumbers, field: Field, states: States) -> None:
+        self._muskets = numbers.musketry
+        self._guns = numbers.guns
+        self._nerve = numbers.nerve
+        self._field = field
+        self._states = states
+        self._volley_metres = numbers.musketry.hits[-1][0]
+
+    def gun_reach(self, unit: Unit) -> float:
+        """How far its guns carry; 0 if it has none."""
+        if not unit.guns:
+            return 0.0
+        return self._guns.hits[-1][0] * (self._guns.heavy if "heavy_guns" in unit.traits else 1)
+
+    def musket_reach(self, unit: Unit) -> float:
+        """How far its skirmishers shoot; 0 if it is not foot."""
+        if unit.branch != "foot":
+            return 0.0
+        rifles = self._muskets.rifles if "rifles" in unit.traits else 1
+        return self._muskets.skirmish_metres * rifles
+
+    def at_range(self, unit: Unit, share: float) -> Iterator[Shot]:
+        """A unit's fire in `share` of a turn, at those who are not closing with it."""
+        threat, field = unit.threat, self._field
+        if threat is None or unit.assaulting is not None or unit.formation == "march_column":
+            return
+        near = gap(unit, threat) - _CLOSING_METRES
+        share *= max(0.0, 1 - unit.moved / 2 if unit.branch == "foot" else 1 - unit.moved)
+        if not share:
+            return
+        reach = self.gun_reach(unit)
+        if unit.shot <= self._guns.saving_turns:
+            reach = min(reach, self._guns.saving_metres)
+        if reach and near <= reach:
+            for target, metres, part in field.aims(unit, "guns", reach):
+                if target.assaulting is not unit:
+                    yield from self._cannonade(unit, target, metres, share * part)
+        if (reach := self.musket_reach(unit)) and near <= reach:
+            for target, metres, part in field.aims(unit, "small_arms", reach):
+                if target.assaulting is not unit:
+                    yield from self._musketry(unit, target, metres, share * part)
+
+    def at_the_charge(
+        self, unit: Unit, enemy: Unit, share: float, closes: bool = False
+    ) -> Iterator[Shot]:
+        """The fire that `share` of a unit gives, as it closes or is closed with in front."""
+        if unit.formation == "march_column":
+            return
+        if not closes and face_shown(self._states[unit], enemy) != "front":
+            return
+        share *= self._muskets.closing_volley * (self._muskets.on_the_move if closes else 1)
+        if unit.guns and unit.shot > 0 and not (closes or self._states[unit].routs):
+            hits = self._gun_hits(unit, enemy, 0.0) * share
+            yield Shot(unit, enemy, "guns", "canister", hits, share)
+        if unit.branch == "foot" and unit.cartridges > 0:
+            hits = self._volley_hits(unit, 0.0) * share * self._exposure(unit, enemy)
+            yield Shot(unit, enemy, "small_arms", "volley", hits, share)
+
+    def land(self, shot: Shot) -> Iterator[Outcome]:
+        """The outcomes of a shot. The target is strained by its loss."""
+        unit, target, weapon, cause, hits, ammunition = shot
+        yield Fire(unit, target, weapon, ammunition, round(hits, 1))
+        strain = self._states.shock_of(target, hits)
+        if cause == "volley":
+            self._states.track(unit).volleyed_in = self._field.turn
+        elif cause == "skirmishing":
+            strain *= self._galling(unit, target)
+        if target.fired_in < self._field.turn - 1 and target.assaulting is None:
+            strain *= self._nerve.unanswered
+        self._states.strain(target, strain, cause, unit.at)
+        yield from self._states.hurt(target, hits, cause)
+
+    def _galling(self, unit: Unit, target: Unit) -> float:
+        """Skirmishers unnerve troops beyond their hits, as far as they outmatch their screen."""
+        ours = self._skirmish_hits(unit)
+        theirs = self._skirmish_hits(target) if target.branch == "foot" else 0.0
+        return 1 + (self._muskets.galling - 1) * max(0.0, 1 - theirs / ours)
+
+    def _mean_range(self, unit: Unit, target: Unit, metres: float) -> float:
+        """The range at the middle of the turn, if the target has been coming on."""
+        if target.moved_in != self._field.turn:
+            return metres
+        nearer = dist(self._states[target].at, unit.at) - dist(target.at, unit.at)
+        return metres + max(0.0, nearer) / 2
+
+    def _spread(self, unit: Unit, target: Unit, metres: float, front: float) -> list[Unit]:
+        """The target, and its neighbours who stand within the `front` that the fire covers."""
+        spare = (front - target.frontage) / 2
+        if spare <= 0:
+            return [target]
+        beside = self._field.friends_near(target, target.frontage / 2 + spare)
+        return [target] + [
+            other
+            for _, other in beside
+            if other.status in OBEYING
+            and other.branch == target.branch
+            and gap(unit, other) <= metres + _SAME_LINE_METRES
+        ]
+
+    def _steadiness(self, unit: Unit) -> float:
+        """Troops who are losing their order fire worse."""
+        return self._states.skill(unit) * (1 + self._states[unit].cohesion) / 2
+
+    # Small arms
+
+    def _musketry(self, unit: Unit, target: Unit, metres: float, share: float) -> Iterator[Shot]:
+        rule = self._muskets
+        skirmishing = self._skirmish_hits(unit)
+        volley = 0.0
+        if metres < self._volley_metres:
+            # Troops hold their fire until the enemy is near, which is for part of the turn.
+            volley = self._volley_hits(unit, metres)
+            volley *= metres / self._mean_range(unit, target, metres) if metres else 1
+        if self._states[unit].volleyed_in >= self._field.turn - 1:
+            volley *= rule.smoke
+        targets = self._spread(unit, target, metres, unit.frontage * rule.overlap)
+        front = fsum(each.frontage for each in targets)
+        volley *= min(1.0, rule.overlap * front / unit.frontage)
+        if volley <= 0 and skirmishing <= 0:
+            return
+        if volley > skirmishing:
+            cause, hits, cartridges = "volley", volley, share
+        else:
+            cause, hits, cartridges = "skirmishing", skirmishing, share * rule.skirmish_cartridges
+        for each in targets:
+            part = each.frontage / front
+            hit = hits * share * part * self._exposure(unit, each)
+            yield Shot(unit, each, "small_arms", cause, hit, cartridges * part)
+
+    def _volley_hits(self, unit: Unit, metres: float) -> float:
+        rule = self._muskets
+        foot = unit.men * (1 - unit.horse / unit.start_men)
+        muskets = min(foot, unit.frontage_in("line") * rule.muskets_a_metre)
+        muskets *= rule.bearing[unit.formation]
+        return rule.scale * read_off(rule.hits, metres) * muskets / 1000 * self._steadiness(unit)
+
+    def _skirmish_hits(self, unit: Unit) -> float:
+        rule, shares = self._muskets, self._muskets.skirmishers
+        if unit.formation == "square":
+            return 0.0
+        if unit.formation == "open_order":
+            share = shares["open_order"]
+        elif unit.arm == "light_infantry":
+            share = shares["light_infantry"]
+        elif "skirmishers" in unit.traits:
+            share = shares["skirmishers"]
+        else:
+            share = shares["ancien_regime" if "ancien_regime" in unit.traits else "ordinary"]
+        rifles = rule.rifles if "rifles" in unit.traits else 1
+        hits = rule.scale * rule.skirmish_hits * rifles * unit.men * share / 1000
+        return hits * self._steadiness(unit)
+
+    def _exposure(self, unit: Unit, target: Unit) -> float:
+        rule = self._muskets
+        if target.branch == "foot":
+            exposure = rule.target[target.formation]
+        else:
+            exposure = rule.at_horse if target.branch == "horse" else rule.at_guns
+        cover = self._field.ground.cover(target.at, unit.at)
+        return exposure if cover == "none" else exposure * rule.cover[cover]
+
+    # Guns
+
+    def _cannonade(self, unit: Unit, target: Unit, metres: float, share: float) -> Iterator[Shot]:
+        if self._states[unit].routs and unit.branch != "guns":
+            return  # Troops who have run have left their guns.
+        rule = self._guns
+        targets = self._spread(unit, target, metres, rule.beaten_metres)
+        metres = self._mean_range(unit, target, metres)
+        cause = "canister" if metres <= rule.canister_metres else "round shot"
+        front = fsum(each.frontage for each in targets)
+        for each in targets:
+            part = share * each.frontage / front
+            yield Shot(unit, each, "guns", cause, self._gun_hits(unit, each, metres) * part, part)
+
+    def _gun_hits(self, unit: Unit, target: Unit, metres: float) -> float:
+        rule, ground = self._guns, self._field.ground
+        if "heavy_guns" in unit.traits:
+            metres /= rule.heavy
+        guns = unit.guns * unit.men / unit.start_men
+        hits = rule.scale * read_off(rule.hits, metres) * guns * self._steadiness(unit)
+        if unit.branch != "guns":
+            hits *= rule.attached
+        if (cover := ground.cover(target.at, unit.at)) != "none":
+            hits *= rule.cover[cover]
+        if target.branch != "foot":
+            hits *= rule.at_horse if target.branch == "horse" else rule.at_guns
+        elif metres <= rule.canister_metres:
+            hits *= min(1.0, rule.target[target.formation])  # Depth tells only against shot.
+        elif target.formation == "line" and face_shown(self._states[target], unit) == "flank":
+            hits *= rule.enfilade
+        else:
+            hits *= rule.target[target.formation]
+        if metres > rule.canister_metres:
+            dx, dy = direction(target.at, unit.at, (0.0, 0.0))
+            crest = ground.height(target.x + dx * _CREST_METRES, target.y + dy * _CREST_METRES)
+            if crest and crest > ground.height(target.x, target.y) + 1:
+                hits *= rule.reverse_slope
+            elif target.moved_in < self._field.turn - 1 and target.formation != "square":
+                hits *= rule.at_rest
+        return hits

@@ -1,0 +1,168 @@
+"""Those who run or retreat, those who ride after them, and those who lay down their arms."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from math import dist
+
+from battlesim.core.dice import Dice
+from battlesim.core.measures import bearing
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.outcomes import Become, FollowUp, Melee, Outcome, Retreat
+from battlesim.core.units import Unit, gap
+from battlesim.core.words import OBEYING
+from battlesim.rules.combat.cohesion.assault import Assaults
+from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
+from battlesim.rules.combat.cohesion.state import State, States
+
+_OTHER_BUSINESS = frozenset({"march", "withdraw", "bridge"})
+_GIVES_ROOM_METRES = 200.0  # Horse and limbered guns do not wait for foot to come nearer.
+
+
+class Flight:
+    """The flights and pursuits of one battle."""
+
+    def __init__(
+        self, numbers: CohesionNumbers, field: Field, dice: Dice, states: States, assaults: Assaults
+    ) -> None:
+        self._rule = numbers.flight
+        self._nerve = numbers.nerve
+        self._horse = numbers.horse
+        self._recoil = numbers.assault.recoil_metres
+        self._field = field
+        self._dice = dice
+        self._states = states
+        self._assaults = assaults
+
+    # Pursuit
+
+    def seize_chances(self, units: Iterable[Unit]) -> Iterator[Outcome]:
+        """Steady horse ride after fugitives, and charge an enemy who is ripe for it, unbidden."""
+        turn = self._field.turn
+        chased: set[Unit] = set()
+        for unit in units:
+            if unit.branch != "horse" or unit.status != "steady" or unit.assaulting is not None:
+                continue
+            busy = unit.retreating or unit.intent.do in _OTHER_BUSINESS or not unit.pace
+            if busy or unit.melee_in == turn or unit.halted_in >= turn:
+                continue
+            if prey := self._prey(unit, chased):
+                chased.add(prey)
+                yield FollowUp(unit, prey, self._rule.pursuit_metres)
+
+    def _prey(self, unit: Unit, chased: set[Unit]) -> Unit | None:
+        field, horse = self._field, self._horse
+        may_charge = unit.intent.do != "reserve"
+        for metres, enemy in field.enemies_near(unit, self._rule.pursuit_metres):
+            if enemy in chased or not field.can_meet(unit.at, enemy.at):
+                continue
+            if enemy.status not in OBEYING:
+                if field.sees(unit, enemy) and not self._is_covered(enemy):
+                    return enemy
+            elif may_charge and metres <= horse.seizes_metres and field.sees(unit, enemy):
+                if self._assaults.chance(unit, enemy) >= horse.seizes_chance:
+                    return enemy
+            elif enemy.status == "steady" and enemy.branch != "guns" and metres <= self._recoil:
+                return None  # It has a nearer enemy to mind.
+        return None
+
+    def _is_covered(self, fugitives: Unit) -> bool:
+        """Whether steady friends are beside them, or houses and woods about them."""
+        near = self._field.friends_near(fugitives, self._rule.overtaken_metres)
+        if any(friend.status == "steady" and friend.branch != "guns" for _, friend in near):
+            return True
+        return self._field.ground.terrain(fugitives.x, fugitives.y) in ("woods", "village")
+
+    def cut_down(self, units: Iterable[Unit]) -> Iterator[Outcome]:
+        """The work of horse who have caught troops that are running."""
+        for unit in units:
+            enemy = unit.assaulting
+            if enemy is not None and enemy.status == "routing" and unit.branch == "horse":
+                yield Melee([unit], [enemy], "attackers")
+                yield from self._assaults.ride_down(enemy, unit.men * self._states[unit].cohesion)
+                self._states.strain(unit, self._horse.blown / 2, "disorder")
+                self._states.track(enemy).danger = unit.at
+
+    # The end of a turn
+
+    def pass_turn(self) -> Iterator[Outcome]:
+        """Move those who run, and take those who cannot get away."""
+        for unit in self._field.units():
+            if unit.status not in OBEYING:
+                yield from self._flee(self._states.track(unit))
+            elif unit.threat is not None:
+                if unit.retreating or unit.status == "shaken":
+                    yield from self._fall_behind(self._states.track(unit))
+                yield from self._give_room(unit, unit.threat)
+
+    def _formed_enemies(self, unit: Unit, metres: float) -> list[tuple[float, Unit]]:
+        return [
+            (between, enemy)
+            for between, enemy in self._field.enemies_near(unit, metres)
+            if enemy.status in OBEYING and enemy.branch != "guns" and not enemy.retreating
+        ]
+
+    def _flee(self, state: State) -> Iterator[Outcome]:
+        unit, rule, field = state.unit, self._rule, self._field
+        near = self._formed_enemies(unit, rule.safe_metres)
+        if near:
+            state.danger = near[0][1].at
+            yield from self._run_the_gauntlet(state, near)
+        elif unit.status == "routing" and field.turn - state.routed_in >= rule.runs_turns:
+            if self._states.ceiling(state) < self._nerve.scatters:
+                yield Become(unit, "fled", "scattered")
+            else:
+                state.cohesion = max(state.cohesion, self._nerve.routs)
+                yield Become(unit, "rallying", "out of danger")
+        elif unit.status == "routing" or (unit.retreating and unit.threat is not None):
+            yield Retreat(unit, state.danger, field.full_move(unit, "open_order"))
+
+    def _run_the_gauntlet(self, state: State, near: list[tuple[float, Unit]]) -> Iterator[Outcome]:
+        unit, rule, field = state.unit, self._rule, self._field
+        metres = field.full_move(unit, "open_order" if unit.status == "routing" else "column")
+        is_close = near[0][0] <= rule.overtaken_metres
+        no_way_out = field.line_of_retreat(unit, state.danger, metres) is None
+        if (no_way_out and near[0][0] <= self._recoil) or self._gives_up(unit, near):
+            yield Become(unit, "destroyed", "surrender", taken=True)
+            return
+        share = rule.overtaken if is_close else rule.stragglers
+        yield from self._lose_prisoners(unit, share)
+        yield Retreat(unit, state.danger, metres)
+
+    def _fall_behind(self, state: State) -> Iterator[Outcome]:
+        """A retreat that is followed leaves men on the road. The shaken give up if hemmed in."""
+        unit, rule = state.unit, self._rule
+        near = self._formed_enemies(unit, rule.followed_metres)
+        if not near:
+            return
+        if unit.status == "shaken" and self._gives_up(unit, near):
+            yield Become(unit, "destroyed", "surrender", taken=True)
+        elif unit.retreating:
+            yield from self._lose_prisoners(unit, rule.stragglers * (1 - state.cohesion))
+
+    def _lose_prisoners(self, unit: Unit, share: float) -> Iterator[Outcome]:
+        share *= 1 if unit.supplied else self._rule.cut_off
+        share /= 2 if unit.branch == "horse" else 1
+        yield from self._states.hurt(unit, unit.men * min(share, 1.0), "pursuit", taken=True)
+
+    def _gives_up(self, unit: Unit, near: list[tuple[float, Unit]]) -> bool:
+        """Whether troops who have enemies on every side now surrender."""
+        ways = sorted(bearing(enemy.x - unit.x, enemy.y - unit.y) for _, enemy in near)
+        widest = max(b - a for a, b in pairwise([*ways, ways[0] + 360]))
+        return widest <= self._rule.ring_degrees and self._dice.chance(
+            unit.name, "surrender", self._rule.surrender
+        )
+
+    def _give_room(self, unit: Unit, threat: Unit) -> Iterator[Outcome]:
+        """Horse do not stand under musketry, and rally in the rear. Shaken gunners limber up."""
+        if unit.branch == "foot" or threat.status not in OBEYING:
+            return
+        if dist(unit.at, threat.at) > self._recoil + unit.berth + threat.berth:
+            return
+        if unit.branch == "horse":
+            pressed = threat.branch == "foot" and gap(unit, threat) <= _GIVES_ROOM_METRES
+            pressed = pressed and unit.under_fire_in == self._field.turn > unit.melee_in
+            if pressed or unit.status == "shaken":
+                metres = self._recoil * (1 if unit.status == "steady" else 2)
+                yield Retreat(unit, threat.nearest_to(*unit.at), metres)
+        elif unit.status == "shaken" and threat.branch != "guns":
+            yield Retreat(unit, threat.nearest_to(*unit.at), self._recoil)

@@ -1,0 +1,200 @@
+"""From cohesion to status: strain, panic, menace on a flank, the toil of an advance, and rest."""
+
+from collections.abc import Iterable, Iterator
+from math import dist, exp, fsum
+
+from battlesim.core.dice import Dice
+from battlesim.core.measures import direction
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.outcomes import Become, Halt, Outcome, Retreat
+from battlesim.core.units import Headquarters, Unit, gap
+from battlesim.core.words import ATTACKING, OBEYING
+from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
+from battlesim.rules.combat.cohesion.state import State, States, face_shown
+
+_BAD_GROUND = frozenset({"woods", "village", "marsh", "stream"})
+_SLIGHT = 0.03  # A smaller strain is not worth a roll.
+_MENACES = {"front": 0.0, "flank": 1.0, "rear": 1.5}
+
+
+class Nerve:
+    """The morale of one battle."""
+
+    def __init__(self, numbers: CohesionNumbers, field: Field, dice: Dice, states: States) -> None:
+        self._rule = numbers.nerve
+        self._assault = numbers.assault
+        self._field = field
+        self._dice = dice
+        self._states = states
+        self._fallen: set[Headquarters] = set()
+
+    # Tests
+
+    def test(self) -> Iterator[Outcome]:
+        """Take each unit's strain off its cohesion. A rout strains its neighbours, who are tested
+        the next time, so that panic spreads along a line over some minutes."""
+        states = self._states
+        strained, states.strained = states.strained, {}
+        drains = [(state, self._drain(state)) for state in strained.values()]
+        routed = []
+        for state, (drain, cause) in drains:
+            unit = state.unit
+            state.cohesion = max(0.0, min(state.cohesion - drain, states.ceiling(state)))
+            if state.cohesion < self._rule.routs and unit.status in (*OBEYING, "rallying"):
+                routed.append(state)
+                yield from self._rout(state, cause)
+            elif state.cohesion < self._rule.shaken and unit.status == "steady":
+                yield from self._waver(state, cause)
+        for state in routed:
+            self._spread_panic(state.unit)
+
+    def _drain(self, state: State) -> tuple[float, str]:
+        unit, rule, strain = state.unit, self._rule, state.strain
+        drain, cause = fsum(strain.values()), max(strain, key=strain.__getitem__)
+        state.strain = {}
+        if drain >= _SLIGHT and unit.status in OBEYING:
+            drain *= exp(rule.luck * self._dice.normal(unit.name, "nerve") - rule.luck**2 / 2)
+            if self._field.ground.cover(unit.at, state.danger) != "none":
+                drain *= rule.sheltered
+            if cause != "ridden down":
+                drain *= 1 - (1 - rule.supported) * self._support(unit)
+        return drain, cause
+
+    def _support(self, unit: Unit) -> float:
+        """From 0 to 1: how far fresh friends are at hand."""
+        rule, states = self._rule, self._states
+        men = fsum(
+            states.ranks(friend)
+            for _, friend in self._field.friends_near(unit, rule.panic_metres)
+            if friend.branch != "guns" and self.is_fresh(friend)
+        )
+        return min(1.0, men / max(states.ranks(unit), rule.brigade_men))
+
+    def is_fresh(self, unit: Unit) -> bool:
+        """Whether a unit is steady, with something in hand."""
+        steady = unit.status == "steady" and not unit.retreating
+        return steady and self._states[unit].cohesion >= self._rule.steady
+
+    def _rout(self, state: State, cause: str) -> Iterator[Outcome]:
+        unit = state.unit
+        state.routs += unit.status != "rallying"
+        state.routed_in, state.checked = self._field.turn, 0
+        yield Become(unit, "routing", cause)
+        if dist(unit.at, state.danger) < self._assault.recoil_metres:
+            yield Retreat(unit, state.danger, self._assault.recoil_metres)
+
+    def _waver(self, state: State, cause: str) -> Iterator[Outcome]:
+        """An attack that is shaken stops, and falls back out of musket shot."""
+        unit = state.unit
+        yield Become(unit, "shaken", cause)
+        attacks = unit.intent.do in ATTACKING and not unit.intent.done
+        near = dist(unit.at, state.danger) < self._assault.recoil_metres
+        if attacks and near and cause != "disorder":
+            yield Retreat(unit, state.danger, self._assault.recoil_metres)
+            yield Halt(unit, self._assault.halt_turns)
+
+    def _spread_panic(self, routed: Unit) -> None:
+        rule, states = self._rule, self._states
+        men = 0.0 if routed.branch == "guns" else states.ranks(routed)
+        for metres, friend in self._field.friends_near(routed, rule.panic_metres) if men else ():
+            if friend.status in OBEYING:
+                size = min(1.0, men / max(states.ranks(friend), rule.brigade_men))
+                nearness = 1 - (metres / rule.panic_metres) ** 2
+                brittleness = 1.5 - states[friend].cohesion
+                panic = rule.panic * size * nearness * brittleness / states.skill(friend)
+                states.strain(friend, max(0.0, panic), "panic", states[routed].danger)
+
+    # The end of a turn
+
+    def pass_turn(self) -> None:
+        """What ten minutes of marching, menace or rest do to every unit that obeys."""
+        states, field = self._states, self._field
+        fallen = {each for each in field.headquarters() if each.fallen}
+        bereft, self._fallen = fallen - self._fallen, fallen
+        for unit in field.units():
+            if unit.status not in OBEYING:
+                continue
+            state = states.track(unit)
+            if unit.command in bereft:
+                states.strain(unit, self._rule.general_falls, "general fallen")
+            near = dist(unit.at, unit.threat.at) if unit.threat else None
+            if unit.retreating and not state.was_retreating and unit.threat is not None:
+                states.strain(unit, self._rule.retreat, "retreat", unit.threat.at)
+            state.was_retreating = unit.retreating
+            self._turn_front(state, near)
+            if unit.moved_in == field.turn and near is not None:
+                self._toil(state)
+            elif state.cohesion < 1:
+                self._rest(state, near)
+            state.at = unit.at
+
+    def _turn_front(self, state: State, near: float | None) -> None:
+        unit, rule = state.unit, self._rule
+        facing, turn = (unit.fx, unit.fy), self._field.turn
+        if near is None or near > rule.menace_metres + 2 * unit.berth + 300:
+            state.front, state.checked = facing, 0
+            return
+        attacks = unit.intent.do in ATTACKING and not unit.intent.done
+        if attacks and unit.moved_in == turn:
+            state.front = facing
+        elif state.front != facing:
+            share, (x, y) = rule.changes_front, state.front
+            blend = x + share * (facing[0] - x), y + share * (facing[1] - y)
+            is_about = x * facing[0] + y * facing[1] < -0.9
+            state.front = (y, -x) if is_about else direction((0.0, 0.0), blend, facing)
+        in_action = max(unit.fired_in, unit.under_fire_in) == turn or unit.moved_in < turn
+        state.checked = state.checked + in_action if attacks else 0
+        self._menace(state)
+
+    def _menace(self, state: State) -> None:
+        """Formed enemies on a flank or in the rear, unless they have somebody else to deal with."""
+        unit, rule, states = state.unit, self._rule, self._states
+        menace, worst = 0.0, None
+        for metres, enemy in self._field.enemies_near(unit, rule.menace_metres):
+            if enemy.status != "steady" or enemy.branch == "guns":
+                continue
+            weight = _MENACES[face_shown(state, enemy)]
+            if weight and self._field.can_meet(unit.at, enemy.at):
+                busy = metres if enemy.threat is None else gap(enemy, enemy.threat)
+                weight *= min(1.0, (busy + 50) / (metres + 50)) ** 2
+                weight *= 1 - (metres / rule.menace_metres) ** 2
+                menace += weight * states.ranks(enemy)
+                worst = worst or enemy
+        if worst and self._field.ground.cover(unit.at, worst.at) not in ("village", "earthwork"):
+            share = min(1.5, menace / max(states.ranks(unit), rule.brigade_men))
+            states.strain(unit, rule.menace * share / states.skill(unit), "outflanked", worst.at)
+
+    def _toil(self, state: State) -> None:
+        """An advance in sight of the enemy disorders troops, down to a floor."""
+        unit, rule, ground = state.unit, self._rule, self._field.ground
+        if state.cohesion <= rule.advance_floor or unit.branch == "guns":
+            return
+        drain = rule.advance * min(1.0, dist(state.at, unit.at) / 300)
+        if unit.formation != "open_order" and ground.terrain(unit.x, unit.y) in _BAD_GROUND:
+            drain += rule.bad_ground
+        drain += rule.climb * max(0.0, ground.height(unit.x, unit.y) - ground.height(*state.at))
+        state.cohesion = max(rule.advance_floor, state.cohesion - drain)
+
+    def _rest(self, state: State, near: float | None) -> None:
+        unit, rule, turn = state.unit, self._rule, self._field.turn
+        gain = rule.recovery
+        if unit.melee_in == turn:
+            gain = 0.0
+        elif unit.under_fire_in == turn or (near is not None and near < rule.recovery_metres):
+            gain *= rule.recovery_under_fire
+        state.cohesion = min(state.cohesion + gain, self._states.ceiling(state))
+
+    def rally(self, units: Iterable[Unit]) -> Iterator[Outcome]:
+        """Those who have stopped running form again, and the shaken who have rested are steady."""
+        rule, states = self._rule, self._states
+        for unit in units:
+            if unit.status == "shaken" and states[unit].cohesion >= rule.steady:
+                yield Become(unit, "steady", "rested")
+            elif unit.status == "rallying":
+                state = states.track(unit)
+                ceiling = states.ceiling(state)
+                state.cohesion = min(ceiling, state.cohesion + rule.rally * states.skill(unit))
+                if ceiling < rule.rallies:
+                    yield Become(unit, "spent", "fought out")
+                elif state.cohesion >= rule.rallies:
+                    yield Become(unit, "shaken", "rallied")

@@ -1,0 +1,117 @@
+"""Each unit's cohesion, the ceiling on it, and what the unit is worth as a result."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from battlesim.core.dice import Dice
+from battlesim.core.measures import Point
+from battlesim.core.protocols.outcomes import LeaderHit, Loss, Outcome
+from battlesim.core.units import Unit
+from battlesim.core.words import Aspect
+from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
+
+
+@dataclass(slots=True, eq=False)
+class State:
+    """What the system knows of one unit. Cohesion runs from 1, when fresh, down to 0."""
+
+    unit: Unit
+    front: Point
+    """The way that it is really ready to fight. It follows `facing` slowly, under threat."""
+    at: Point
+    """Where it stood at the end of the last turn."""
+    danger: Point
+    """Where the last harm came from."""
+    cohesion: float = 1.0
+    strain: dict[str, float] = field(default_factory=dict)
+    """What is yet to be taken from its cohesion, by cause."""
+    routs: int = 0
+    routed_in: int = -9
+    volleyed_in: int = -9
+    checked: int = 0
+    """Turns for which its attack has stood before the enemy."""
+    was_retreating: bool = False
+
+
+class States:
+    """Those of one battle. Only `track` adds one, so that asking about a unit changes nothing."""
+
+    def __init__(self, numbers: CohesionNumbers, dice: Dice) -> None:
+        self._troops = numbers.troops
+        self._nerve = numbers.nerve
+        self._horse = numbers.horse
+        self._dice = dice
+        self.tracked: dict[Unit, State] = {}
+        self.strained: dict[Unit, State] = {}
+
+    def __getitem__(self, unit: Unit) -> State:
+        return self.tracked.get(unit) or self._new(unit)
+
+    def _new(self, unit: Unit) -> State:
+        state = State(unit, (unit.fx, unit.fy), unit.at, (unit.x + unit.fx, unit.y + unit.fy))
+        state.cohesion = self.ceiling(state)
+        return state
+
+    def track(self, unit: Unit) -> State:
+        """A unit's state, to be changed."""
+        state = self.tracked.get(unit)
+        if state is None:
+            state = self.tracked[unit] = self._new(unit)
+        return state
+
+    def skill(self, unit: Unit) -> float:
+        """What one of its men is worth when fresh, where an average man is 1."""
+        troops = self._troops
+        skill = troops.grades[unit.quality].worth * unit.effectiveness * troops.leader[unit.leader]
+        if unit.traits:
+            skill *= troops.levy if "levy" in unit.traits else 1
+            skill *= troops.ancien_regime if "ancien_regime" in unit.traits else 1
+        return skill
+
+    def ranks(self, unit: Unit) -> float:
+        """Its men, counted as infantrymen."""
+        horsemen = unit.men if unit.branch == "horse" else unit.horse * unit.men / unit.start_men
+        return unit.men + horsemen * (self._horse.horseman - 1)
+
+    def ceiling(self, state: State) -> float:
+        """The most cohesion that it can now have. Loss, fatigue and each rout lower it."""
+        unit, nerve = state.unit, self._nerve
+        lost = unit.casualties / unit.start_men / self._troops.grades[unit.quality].bears
+        weary = 1 - nerve.exhaustion * min(unit.fatigue, 1.0)
+        return max(0.0, 1 - nerve.wear * lost) * weary * nerve.each_rout**state.routs
+
+    def strain(self, unit: Unit, amount: float, cause: str, danger: Point | None = None) -> None:
+        """Note a drain on a unit's cohesion. `Nerve.test` takes it off."""
+        state = self.strained[unit] = self.track(unit)
+        state.strain[cause] = state.strain.get(cause, 0.0) + amount
+        if danger is not None:
+            state.danger = danger
+
+    def shock_of(self, unit: Unit, men: float) -> float:
+        """The cohesion that losing so many men at once costs a unit."""
+        bears = self._troops.grades[unit.quality].bears
+        return self._nerve.shock * men / unit.start_men / bears / unit.effectiveness
+
+    def hurt(self, unit: Unit, men: float, cause: str, taken: bool = False) -> Iterator[Outcome]:
+        """The loss of some men, and perhaps of the general who is with them."""
+        lost = self._dice.whole(unit.name, "loss", min(men, unit.men))
+        if lost:
+            yield Loss(unit, lost, cause, taken)
+            risk = self._troops.general_risk * lost / unit.men
+            if unit.general is not None and self._dice.chance(unit.general.name, "hit", risk):
+                yield LeaderHit(unit.general, cause)
+
+
+def face_shown(state: State, enemy: Unit) -> Aspect:
+    """Which face a unit shows an enemy, by the front that it is ready on. See `core.units.aspect`.
+
+    A square is all front, and so are steady troops who retire by turns.
+    """
+    unit, (fx, fy) = state.unit, state.front
+    if unit.formation == "square" or (unit.intent.do == "withdraw" and unit.status == "steady"):
+        return "front"
+    dx, dy = enemy.x - unit.x, enemy.y - unit.y
+    ahead = dx * fx + dy * fy
+    if abs(dx * fy - dy * fx) - unit.frontage / 2 > abs(ahead):
+        return "flank"
+    return "front" if ahead >= 0 else "rear"
