@@ -24,6 +24,7 @@ from battlesim.scenario.draft import Draft
 from battlesim.scenario.format.fields import Measure
 from battlesim.scenario.format.schema import FOR_HEADQUARTERS, FOR_UNITS
 from battlesim.scenario.handing_back import RulebookName, is_same, without_defaults
+from battlesim.scenario.ignored import ignored_warnings
 from battlesim.scenario.overrides import measure_of
 from battlesim.scenario.resolve.warnings import Writing, resequenced, writing
 from battlesim.terrain import road_graph
@@ -137,7 +138,11 @@ class Scenario:
     @property
     def warnings(self) -> tuple[str, ...]:
         """Likely mistakes, which do not stop a battle."""
-        return *self._resolved.warnings, *resequenced(self._sequence, writing(self.setup.orders))
+        return (
+            *ignored_warnings(self._draft, self.setup, self.rulebook),
+            *self._resolved.warnings,
+            *resequenced(self._sequence, writing(self.setup.orders)),
+        )
 
     @cached_property
     def fingerprint(self) -> str:

@@ -10,6 +10,7 @@ from battlesim.battle import run
 from battlesim.core import plugins
 from battlesim.scenario import ignored, library, load
 from battlesim.scenario.rulebooks import KINDS
+from tests.pages import typed
 
 UNIT = "forces.Brigade A"
 IGNORED = [
@@ -31,7 +32,7 @@ def village():
 
 
 def warnings_of(scenario):
-    return list(ignored.ignored_warnings(scenario._draft, scenario.setup, scenario.rulebook))
+    return list(scenario.warnings)
 
 
 @pytest.mark.parametrize(("rules", "path", "value"), IGNORED)
@@ -41,7 +42,9 @@ def test_an_ignored_setting_has_a_warning_and_changes_no_battle(village, rules, 
     assert warnings_of(plain) == []
     (warning,) = warnings_of(changed)
     assert f"{path}: this is ignored under {plain.rulebook.name}, as " in warning
-    assert run(changed, 1, records=False).as_json() == run(plain, 1, records=False).as_json()
+    with pytest.warns(UserWarning, match="this is ignored"):
+        result = run(changed, 1, records=False)
+    assert result.as_json() == run(plain, 1, records=False).as_json()
 
 
 @pytest.mark.parametrize(
@@ -73,6 +76,13 @@ def test_an_override_is_not_dropped_in_silence_with_its_system(village):
     changes = {"rules.command.under_fire": 2, "rules.command.system": "simultaneous"}
     (warning,) = warnings_of(village.with_changes(changes))
     assert "rules.command.under_fire: this is ignored, as a later change" in warning
+
+
+@pytest.mark.parametrize("command", ["check", "run", "study -n 1 --workers 1"])
+def test_every_command_gives_the_warning(command):
+    setting = "rules.calibration.form_in_combat"
+    status, _, err = typed(f"battlesim {command} village-assault --set {setting}=2")
+    assert (status, f"{setting}: this is ignored" in err) == (0, True)
 
 
 def test_units_share_one_warning(village):

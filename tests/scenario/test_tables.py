@@ -16,6 +16,7 @@ from battlesim.inputs.tables import Column, read_table
 from battlesim.scenario import load
 from tests.scenario.mill import TOP, by_name, collection, feature, refusal, write
 
+READS_TRAITS = TOP.replace("corsican-ogre", "simplicity")
 CLEAN = """\
 name,side,parent,arm,men,guns,quality,traits,x,y,at,arrives
 Armée,red,,hq,,,,,-1500.5,0,,
@@ -68,7 +69,7 @@ def rezipped(content, old, new):
     return out.getvalue()
 
 
-def tabled(folder, content, named=None, top=TOP, files=None):
+def tabled(folder, content, named=None, top=READS_TRAITS, files=None):
     content = content if isinstance(content, bytes) else content.encode()
     name = "army.xlsx" if content.startswith(b"PK") else "army.csv"
     write(folder, f"{top}forces: {named or name}\n", files)
