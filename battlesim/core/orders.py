@@ -1,5 +1,6 @@
 """Written orders: what is to be done, and how and when it is sent."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -31,6 +32,15 @@ class Task:
     """What follows when this is done or expires."""
     formation: Formation | None = None
     """To go in. None: whatever the drill calls for."""
+    abreast: tuple[str, ...] = ()
+    """The forces that an `advance` goes in with. It deploys out of range, and waits for them."""
+
+    def steps(self) -> Iterator["Task"]:
+        """This, and each that follows it."""
+        step: Task | None = self
+        while step is not None:
+            yield step
+            step = step.then
 
 
 @dataclass(frozen=True, slots=True)

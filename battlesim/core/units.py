@@ -30,6 +30,8 @@ _FRONT_PER_GUN = 15.0  # Sourced: 11-18 m.
 _NARROWEST = 20.0
 WIDEST = 1200.0
 """A unit too large for this front forms more lines."""
+FORMS_UP = 1000.0
+"""Ours: an attack deploys this far from the enemy, beyond the worst of his guns."""
 
 
 @dataclass(slots=True, eq=False)
@@ -49,6 +51,12 @@ class Intent:
     """The formation that the scenario gave it, kept until danger calls for another."""
     done: bool = False
     """It has got there. `goal` is now the post that it took up, and returns to if driven off."""
+    is_last: bool = True
+    """No step of the order follows."""
+    short_of: Point | None = None
+    """An enemy before whom it forms up, `FORMS_UP` metres off, until its neighbours are level."""
+    gone_in: bool = False
+    """It has waited for its neighbours, and now attacks."""
 
 
 @dataclass(slots=True, eq=False)

@@ -1,94 +1,89 @@
-"""What a commander does with horse that he has in hand. All of it is ours."""
+"""Charges and pursuits that a commander orders. All of it is ours."""
 
-from math import dist
+from math import dist, fsum
 
-from battlesim.core.measures import TURN
+from battlesim.core.measures import MINUTE
 from battlesim.core.orders import Place, Task
-from battlesim.core.protocols.picture import Decision, Sighting, Subordinate
-from battlesim.doctrine.appreciation import Appreciation, doing, nearest, toward
-from battlesim.doctrine.approaches import off_line, shelter
+from battlesim.core.protocols.picture import Subordinate
+from battlesim.doctrine.desk import Desk
+from battlesim.doctrine.estimate import Enemy, Estimate, apart, worth
+from battlesim.doctrine.fronts import FIELD_METRES, Front
+from battlesim.doctrine.layout.lines import centre_of, is_dry
 
-_BEATEN = frozenset({"routing", "rallying", "spent"})
-_RIDES_DOWN = 3  # Times its own strength of shaken foot, or of guns.
+_CHARGE_METRES = 1500.0
+_SUPPORT_METRES = 500.0  # Enemies this near the target have their say.
+_STEADY_FOOT = 3  # Times their worth, against horse alone.
+_LASTS = 30 * MINUTE
+_FRESH_NEWS = 30 * MINUTE
+_BEATEN = 0.5  # Of the men whom he sees: with so many running, the whole army follows up.
 
 
-def charge(view: Appreciation) -> list[Decision]:
-    """Loose horse on shaken foot, on guns or on weaker horse, in the open and ill supported."""
-    for body in view.spare():
-        if body.branch != "horse" or body.status != "steady" or body.is_command:
+def charge(estimate: Estimate, desk: Desk, front: Front) -> None:
+    """Send idle horse at an enemy who is exposed, and have them come back."""
+    charged: set[str] = set()
+    for horse in front.bodies:
+        if horse.branch != "horse" or not desk.is_idle(horse):
             continue
-        near = view.enemies_near(body.at, view.temper.pursuit_metres / 2)
-        for enemy in sorted(near, key=lambda enemy: dist(enemy.at, body.at)):
-            if _is_exposed(view, enemy, body) and not _is_chased(view, enemy):
-                return [_ride_at(view, body, enemy, f"to charge {enemy.name}, who is exposed")]
-    return []
+        chances = [
+            (_chance(estimate, horse, enemy), enemy)
+            for enemy in estimate.near(horse.at, _CHARGE_METRES)
+            if enemy.name not in charged
+            and enemy.seen >= estimate.now - _FRESH_NEWS
+            and desk.may_send(horse, enemy.at, to_a_threat=True)
+        ]
+        chance, enemy = max(chances, default=(-1.0, None))
+        if enemy is not None and chance >= estimate.temper.charges_at:
+            charged.add(enemy.name)
+            until = round(estimate.now + estimate.time_to(horse, enemy.at) + _LASTS)
+            back = Task("reserve", Place(horse.at))
+            state = "shaken" if enemy.is_shaken else "exposed"
+            reason = f"to charge {enemy.name}, who is {state} ({chance:.0%}); rather than wait"
+            desk.give(
+                horse, Task("advance", enemy.name, until=until, then=back), reason, enemy.seen
+            )
 
 
-def _is_exposed(view: Appreciation, enemy: Sighting, horse: Subordinate) -> bool:
-    if view.now - enemy.seen > TURN or (enemy.branch == "foot" and enemy.status == "steady"):
-        return False
-    own = view.strength(enemy) * (1.5 if enemy.branch == "horse" else 1 / _RIDES_DOWN)
-    metres = dist(horse.at, enemy.at)
-    friends = [
-        other
-        for other in view.enemies_near(horse.at, metres + view.reach)
-        if other is not enemy and off_line(other.at, horse.at, enemy.at) <= view.reach * 2 / 3
-    ]
-    return (
-        own + view.total(friends) / 2 <= view.strength(horse)
-        and shelter(view, enemy.at, horse.at) == 1
-        and view.is_within(horse, enemy.at, metres)
+def _chance(estimate: Estimate, horse: Subordinate, enemy: Enemy) -> float:
+    picture = estimate.picture
+    if estimate.shelter(enemy.at, horse.at) > 1 or not is_dry(picture.ground, horse.at, enemy.at):
+        return 0.0
+    squares = _STEADY_FOOT if picture.weapons.squares else 1
+    resistance = fsum(
+        each.worth * (squares if each.branch == "foot" and not each.is_shaken else 1)
+        for each in estimate.near(enemy.at, _SUPPORT_METRES)
     )
+    return estimate.chance(horse.worth, resistance)
 
 
-def pursue(view: Appreciation) -> list[Decision]:
-    """Loose idle cavalry on beaten troops whom it can reach without meeting formed ones."""
-    horse = [body for body in view.spare() if body.branch == "horse"]
-    for enemy in view.picture.enemies if horse else ():
-        if enemy.status not in _BEATEN or enemy.branch == "guns" or view.now - enemy.seen > TURN:
+def pursue(estimate: Estimate, desk: Desk, front: Front) -> None:
+    """Horse ride after fugitives who have nobody to cover them. After a victory the foot follow."""
+    if not estimate.fugitives or not front.bodies:
+        return
+    centre, reach = centre_of(front.bodies), estimate.temper.pursuit_metres
+    fugitives = [
+        each
+        for each in estimate.fugitives
+        if each.seen >= estimate.now - _FRESH_NEWS and dist(each.at, centre) <= FIELD_METRES
+    ]
+    running = sum(each.men for each in fugitives)
+    standing = sum(enemy.men for enemy in estimate.near(centre, FIELD_METRES))
+    is_victory = running >= _BEATEN * (running + standing) and front.role != "waiting"
+    for body in front.bodies:
+        rides = body.branch == "horse" or (is_victory and body.branch == "foot")
+        if not rides or not desk.is_idle(body):
             continue
-        body = min(horse, key=lambda body: dist(body.at, enemy.at))
-        if _is_chased(view, enemy) or not view.is_within(
-            body, enemy.at, view.temper.pursuit_metres
-        ):
-            continue
-        formed = view.enemies_near(body.at, dist(body.at, enemy.at) + view.reach)
-        if all(off_line(other.at, body.at, enemy.at) > view.reach for other in formed):
-            return [_ride_at(view, body, enemy, f"to pursue {enemy.name}")]
-    return []
-
-
-def _is_chased(view: Appreciation, enemy: Sighting) -> bool:
-    return any(b.task and b.task.target == enemy.name and not b.settled for b in view.troops)
-
-
-def _ride_at(view: Appreciation, body: Subordinate, enemy: Sighting, reason: str) -> Decision:
-    """Out, and back again to rally."""
-    until = view.delivery(body) + view.march_time(dist(body.at, enemy.at)) + view.patience
-    view.memory.resting[body.name] = until + 2 * view.patience
-    task = Task("advance", enemy.name, until=until, then=Task("reserve", Place(body.at)))
-    return Decision(body.name, task, reason, enemy.seen)
-
-
-def spare_the_horse(view: Appreciation) -> list[Decision]:
-    """Draw back horse that stands and loses men to a fire that it cannot answer."""
-    for body in view.in_hand:
-        if body.branch != "horse" or body.is_command or not view.may_order(body):
-            continue
-        hurt = view.track(body).hurt
-        standing = not view.is_moving(body) and doing(body) in (None, "hold", "reserve")
-        if (
-            not standing
-            or body.engaged
-            or hurt <= view.memory.due.get(body.name, 0) + view.patience
-        ):
-            continue
-        near = view.enemies_near(body.at, view.temper.forming_up_metres)
-        firing = [e for e in near if e.guns or e.branch == "foot"]
-        if firing and hurt == body.seen and body.name not in view.garrisons:
-            foe = nearest(firing, body.at)
-            rear = toward(body.at, view.way_back(body.at, foe.at), view.temper.reserve_metres)
-            view.memory.resting[body.name] = view.delivery(body) + 2 * view.patience
-            task = Task("reserve", Place(rear, "the rear"))
-            return [Decision(body.name, task, f"it is under the fire of {foe.name}", body.seen)]
-    return []
+        prey = [
+            each
+            for each in fugitives
+            if apart(body, each.at) <= (reach if body.branch == "horse" else reach / 2)
+            and 2 * worth(estimate.near(each.at, 2 * _SUPPORT_METRES)) < body.worth
+            and desk.may_send(body, each.at, to_a_threat=True)
+        ]
+        if quarry := min(prey, key=lambda each: dist(each.at, body.at), default=None):
+            until = round(estimate.now + estimate.time_to(body, quarry.at) + 2 * _LASTS)
+            back = None if is_victory else Task("reserve", Place(body.at))
+            whom = "the enemy is beaten" if is_victory else "nobody covers him"
+            reason = f"to pursue {quarry.name}, since {whom}; rather than let him rally"
+            desk.give(
+                body, Task("advance", quarry.name, until=until, then=back), reason, quarry.seen
+            )

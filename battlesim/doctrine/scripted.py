@@ -5,13 +5,11 @@ from typing import ClassVar
 
 from battlesim.core.orders import Task
 from battlesim.core.protocols.picture import Decision, Picture
-from battlesim.doctrine.layout import Layout
-
-_LAYOUT = Layout(reserve_share=0.25, reserve_metres=400, reserve_follows=True)
+from battlesim.doctrine.layout.shares import share_out
 
 
 class Scripted:
-    """Follows `core.picture.Doctrine`. A doctrine of your own can extend it and add `decide`."""
+    """Follows `core.protocols.picture.Doctrine`. A plug-in can extend it and add `decide`."""
 
     name: ClassVar[str] = "scripted"
 
@@ -21,7 +19,8 @@ class Scripted:
     def pass_down(self, picture: Picture, task: Task) -> Iterable[Decision]:
         """Side by side, with a second line that supports the first."""
         bodies = [body for body in picture.subordinates if body.hold != "binding"]
-        return _LAYOUT.orders(picture, task, bodies)
+        shares = share_out(picture, task, bodies, supports=True)
+        return [Decision(name, share) for name, share in shares.items()]
 
     def decide(self, picture: Picture) -> Iterable[Decision]:
         """Nothing."""

@@ -35,7 +35,7 @@ combat:
     general_risk: 1.2           # estimate: his chance of being hit, over that of the men with him
 
   musketry:
-    scale: 1                    # fitted: multiplies all small-arms hits
+    scale: 1.3                  # fitted: multiplies all small-arms hits
     hits: [[50, 190], [100, 80], [150, 40], [200, 20], [260, 8]]    # estimate: [metres, men hit by 1,000 muskets]
     muskets_a_metre: 3.6        # sourced: two ranks fire, at 0.56 m a file
     overlap: 1.5                # ours: fire converges from a front this many times the target's
@@ -44,11 +44,12 @@ combat:
     closing_volley: 0.45        # estimate: turns of point-blank fire that an assault must pass through
     on_the_move: 0.5            # estimate: of that, given by a line as it closes
     stands_at: 130              # estimate: metres at which a checked attack stands and fires
+    skirmish_turns: 3           # estimate: an attack that cannot rush the enemy skirmishes first
     skirmish_hits: 10           # estimate: by 1,000 skirmishers
     skirmish_metres: 400        # estimate: between the formed bodies
     galling: 5                  # fitted: multiplies the shock of their hits, if no screen answers them
     rifles: 1.3                 # estimate: multiplies that range and those hits
-    skirmishers: {open_order: 0.8, light_infantry: 0.6, skirmishers: 0.2, ordinary: 0.1, ancien_regime: 0.03}   # estimate: of the men
+    skirmishers: {open_order: 0.8, light_infantry: 0.6, skirmishers: 0.3, ordinary: 0.15, ancien_regime: 0.05}   # estimate: of the men
     skirmish_cartridges: 0.15   # estimate: of what volleys use
     target: {line: 1, column: 1.15, march_column: 1.15, square: 1.3, open_order: 0.35}   # estimate
     at_horse: 0.5               # estimate: riders hit, for each man who would be
@@ -56,7 +57,7 @@ combat:
     cover: {woods: 0.6, village: 0.4, wall: 0.4, earthwork: 0.2}    # sourced: cover halves musketry; the steps are ours
 
   guns:
-    scale: 0.6                  # fitted: multiplies all hits by guns
+    scale: 0.5                  # fitted: multiplies all hits by guns
     hits: [[150, 25], [350, 10], [500, 4.5], [800, 2], [1250, 0.5]]  # estimate: [metres, men hit by one gun]
     canister_metres: 400        # estimate
     heavy: 1.2                  # estimate: multiplies the ranges of heavy guns
@@ -79,7 +80,7 @@ combat:
     routs: 0.2                  # ours: below this it runs
     rallies: 0.35               # ours: at this a rallying unit obeys again; if it cannot reach it, it is spent
     scatters: 0.12              # ours: with a lower ceiling, it never stops running
-    shock: 1.3                  # fitted: cohesion lost with the whole share that a unit bears
+    shock: 0.75                 # fitted: cohesion lost with the whole share that a unit bears
     wear: 0.7                   # estimate: the ceiling falls this far with that share
     each_rout: 0.7              # estimate: multiplies the ceiling
     exhaustion: 0.3             # estimate: of the ceiling, lost to full fatigue
@@ -87,14 +88,17 @@ combat:
     unanswered: 1.3             # estimate: multiplies the shock of fire that is not returned
     sheltered: 0.7              # estimate: multiplies every drain, in cover
     supported: 0.8              # estimate: and with fresh friends at hand
-    advance: 0.02               # estimate: lost in a turn's advance in sight of the enemy
+    toil_metres: 1500           # ours: troops who move this near the enemy are formed for battle
+    advance: 0.02               # estimate: lost in a turn of that
     bad_ground: 0.04            # estimate: more, through woods, houses or water
     climb: 0.003                # estimate: more, for each metre climbed
     advance_floor: 0.65         # ours: those three take it no lower
-    menace: 0.1                 # fitted: lost in a turn to as many enemies on a flank
+    menace: 0.07                # fitted: lost in a turn to as many enemies on a flank
     menace_metres: 800          # estimate
+    turned: 1                   # ours: of that, for an enemy toward home whom it has turned to face
+    wheeling: 0.08              # estimate: lost in changing front by a radian, under threat
     changes_front: 0.3          # estimate: of a wheel, really made in a turn under threat
-    panic: 0.25                 # fitted: lost when a brigade runs beside a unit
+    panic: 0.14                 # fitted: lost when a brigade runs beside a unit
     panic_metres: 650           # estimate
     brigade_men: 2400           # ours: the body of men by which panic, menace and support are measured
     retreat: 0.1                # ours: lost on turning to retreat in sight of the enemy
@@ -103,32 +107,34 @@ combat:
     recovery_under_fire: 0.4    # ours: of that, under fire or with the enemy close
     recovery_metres: 400        # ours
     rally: 0.025                # estimate: regained in a turn of rallying
+    reforms: 0.8                # ours: below this share of its ceiling, it rests before a new attack
     stands_off: 600             # ours: metres that shaken attackers keep from the enemy
 
   assault:
     contact: 40                 # ours: metres
     helps_metres: 300           # ours: friends count the less, the nearer they are to this far off
-    numbers_power: 0.6          # fitted: the ratio of men counts to this power
+    numbers_power: 0.4          # fitted: the ratio of men counts to this power
     most_odds: 3                # estimate: more men than this to one find no room
     most_odds_in_cover: 1.5     # estimate
     impetus: 1.1                # fitted: multiplies attacking foot
     formation: {line: 1, column: 1.05, march_column: 0.4, square: 0.8, open_order: 0.55}   # estimate
     gunners: 0.6                # estimate
     aspect: {front: 1, flank: 2.2, rear: 3}                          # estimate
+    covered_flank: 0.4          # ours: the power to which those count, if a neighbour covers the flank
     cover: {woods: 1.15, village: 1.5, wall: 1.4, earthwork: 2.2}    # estimate: the defender's worth
     stream: 1.25                # estimate
     slope: 3                    # estimate: a rise of one in ten is worth 1.3
     most_slope: 1.4             # estimate
     luck: 0.25                  # ours: scale of the logistic roll on the log of the odds
-    stalls: 0.12                # ours: a closer margin leaves a firefight
+    stalls: 0.35                # ours: a closer margin leaves a firefight
     wanted: 0.5                 # ours: the chance at which an attack goes in at once
-    impatience: 0.07            # ours: less, for each turn that it has stood before the enemy
+    impatience: 0.035            # ours: less, for each turn that it has stood before the enemy
     least_wanted: 0.15          # ours
-    winner_drain: 0.15          # estimate
-    loser_drain: 0.3            # estimate
+    winner_drain: 0.1           # estimate
+    loser_drain: 0.2            # estimate
     margin_drain: 0.35          # estimate: more, for a margin of 1 or over
     winner_loss: 0.006          # estimate: of the men engaged
-    loser_loss: 0.025           # estimate
+    loser_loss: 0.035           # estimate: twice that, for a margin of 1 or over
     street_fighting: 2          # estimate: multiplies both, in cover
     taken: 0.06                 # estimate: of those who break; more if they are hemmed in
     recoil_metres: 350          # estimate
@@ -137,7 +143,7 @@ combat:
   horse:
     horseman: 2.5               # estimate: in infantrymen, in a contest
     heavy: 1.15                 # estimate
-    against: {line: 0.8, column: 0.9, march_column: 2.5, square: 0.33, open_order: 2.5}   # estimate: foot in each formation
+    against: {line: 0.7, column: 0.8, march_column: 2.5, square: 0.3, open_order: 2.5}   # estimate: foot in each formation
     in_cover: 0.7               # estimate
     most_odds: 1.2              # ours: no more horse than this can get at foot
     forms_square: 0.9           # estimate: chance that steady foot who see the charge are in time
@@ -159,12 +165,14 @@ combat:
     followed_metres: 1000       # ours
     cut_off: 3                  # estimate: multiplies both, with no road home
     ring_degrees: 150           # ours: with no wider gap in the enemy round it, a unit is surrounded
-    surrender: 0.4              # estimate: its chance of giving up in a turn, if shaken or worse
+    surrender: 0.4              # estimate: its chance of giving up in a turn, if shaken
+    surrender_broken: 0.85      # estimate: and if it has broken
 
   collapse:
     fresh: 0.15                 # estimate: a command with less of its men fresh gives way
     broken: 0.45                # ours: if this share no longer stands
     broken_if_outflanked: 0.2   # ours: or this, with its flank turned or its road cut
+    outmatched: 1.4             # ours: and the enemy about it is this many times its worth
     field_metres: 3000          # ours: steady troops farther from the fight do not count
     flank_metres: 1500          # ours
     flank_share: 0.25           # ours: of its own men, that the enemy must have there

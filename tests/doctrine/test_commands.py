@@ -4,6 +4,7 @@ from dataclasses import replace
 from math import dist
 
 import pytest
+from battlesim.doctrine.spots import Spots
 
 from battlesim.core.measures import HOUR, MINUTE, TURN
 from battlesim.core.orders import Place, Task
@@ -11,7 +12,6 @@ from battlesim.core.protocols.picture import Decision, Rest
 from battlesim.core.protocols.systems import Section
 from battlesim.core.setup import Objective, Staff
 from battlesim.doctrine.scripted import Scripted
-from battlesim.doctrine.spots import Spots
 from battlesim.engine.battle import Battle
 from battlesim.scenario.doctrines import load_doctrines
 from tests.doctrine.staffs import (

@@ -4,17 +4,17 @@ from dataclasses import replace
 from math import dist
 
 import pytest
+from battlesim.doctrine.appreciation import Appreciation
+from battlesim.doctrine.attacks import Attack
+from battlesim.doctrine.memory import Memory
+from battlesim.doctrine.operation import Operation
 
 from battlesim.core.measures import HOUR
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Sighting
 from battlesim.doctrine import reactions, reserves
-from battlesim.doctrine.appreciation import Appreciation
-from battlesim.doctrine.attacks import Attack
 from battlesim.doctrine.initiative import Initiative
 from battlesim.doctrine.layout import Layout
-from battlesim.doctrine.memory import Memory
-from battlesim.doctrine.operation import Operation
 from battlesim.scenario.doctrines import load_doctrines
 from tests.doctrine.staffs import FARM, battle, blue, farm, general
 from tests.support import ground, order, play, table

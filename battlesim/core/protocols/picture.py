@@ -3,13 +3,15 @@
 A picture is made of dated copies. Nothing in it leads back to the true state of the battle.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 from battlesim.core.measures import Point
 from battlesim.core.orders import Task
+from battlesim.core.protocols.forecast import Forecast
 from battlesim.core.protocols.ground import Crossing, Ground
+from battlesim.core.setup import Sector
 from battlesim.core.words import Branch, Do, Leader, Status
 
 
@@ -24,6 +26,8 @@ class Sighting(NamedTuple):
     y: float
     status: Status
     seen: int
+    retreating: bool = False
+    moving: bool = False
 
     @property
     def at(self) -> Point:
@@ -69,6 +73,18 @@ class Weapons(NamedTuple):
     """Whether cavalry make infantry form square."""
 
 
+class Awaited(NamedTuple):
+    """One of the scenario's orders that is not known to have arrived: it may be yet to be sent,
+    on the road, or lost."""
+
+    task: Task
+    due: int | None
+    """The hour that it was meant for. None if it waits for news."""
+
+
+Author = Literal["nobody", "scenario", "superior", "himself", "subordinate"]
+"""Who gave a force its order, as its commander sees it."""
+
 Hold = Literal["free", "written", "binding"]
 """How far a scenario's order ties a commander's hands. The engine drops any order to a force
 that is `binding`; `written` is for the doctrine to respect."""
@@ -110,6 +126,21 @@ class Subordinate:
     earmarked: bool
     """The scenario has an order for it that is yet to be sent. Of a command, also: it has no
     order itself, and most of its men are in units that have written ones."""
+    worth: float = 0.0
+    """By the `Forecast`, as it now is."""
+    full_worth: float = 0.0
+    """The same at the start, of those who have come on the field."""
+    by: Author = "nobody"
+    """Who gave it its `task`."""
+    awaited: Sequence[Awaited] = ()
+    retreating: bool = False
+    """It has given way, and heeds no orders meanwhile. Of a command: most of its men have."""
+    cut_off: bool = False
+    """It has no road to its supply. Of a command: most of its men have none."""
+    sector: Sector | None = None
+    below: Sequence["Subordinate"] = ()
+    """The parts of a command, to which a top commander may write over its head. They are given
+    only while it has no order, or is in `reserve`."""
 
 
 @dataclass(slots=True)
@@ -154,10 +185,21 @@ class Picture:
     """Whether it takes every objective to win."""
     gunfire: Gunfire | None
     intercepts: Sequence[Intercept]
+    forecast: Forecast = field(default_factory=Forecast)
+    """What he may expect of a fight, under the rules in use."""
+    pace: float = 450.0
+    """The metres that his foot cover in a turn, off the road and in this weather."""
+    awaited: Sequence[Awaited] = ()
+    """The scenario's orders to him, or to a superior."""
+    sector: Sector | None = None
+    quarries: Mapping[str, Point] = field(default_factory=dict)
+    """Where he believes the nearest part to be of each enemy force that his mission names."""
+    may_quit: bool = True
+    """False if his side is never to leave the field."""
 
 
 class Decision(NamedTuple):
-    """An order to a subordinate; or to the commander himself, which replaces his mission."""
+    """An order to any force below him; or to the commander himself, which replaces his mission."""
 
     to: str
     task: Task

@@ -1,6 +1,6 @@
 """The brigade as a SimPy process: it sleeps until ordered, then sets its unit's intent."""
 
-from math import inf
+from math import dist, inf
 
 from simpy import Event, Interrupt
 
@@ -14,18 +14,22 @@ from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.engine import constants
 from battlesim.engine.command.bridging import Works
 from battlesim.engine.command.correspondent import Correspondent
+from battlesim.engine.command.forming_up import FormingUp
 from battlesim.engine.command.intents import Intents
 from battlesim.engine.command.ledger import Ledger
 from battlesim.engine.command.messages import Message
 from battlesim.engine.command.post import Post
+from battlesim.engine.command.supporting import Supporting
 from battlesim.engine.knowledge.beliefs import NO_NEWS, Directive, News, Return
 from battlesim.engine.knowledge.foresight import Foresight
+from battlesim.engine.knowledge.returns import WRITTEN
 from battlesim.engine.knowledge.sight import Eyes
 from battlesim.engine.schedule import Life, wake
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
 _ENDS_ON_ARRIVAL = frozenset({"advance", "march", "withdraw", "bridge"})
+_BESIDE_METRES = 1500.0
 _PAST_OBEYING = frozenset({"spent", "fled", "destroyed"})
 
 
@@ -71,6 +75,8 @@ class Brigade(Correspondent):
         self._awaiting_move: tuple[LedgerEntry, int] | None = None
         self._captured = NO_NEWS
         self._works: Works | None = None
+        self._forming_up: FormingUp | None = None
+        self._supporting: Supporting | None = None
         self._understudy: tuple[Intent, Point] | None = None
         """The objective that an order sent it to, and on which it found a friend."""
         self._signal = self._field.env.event()
@@ -212,13 +218,24 @@ class Brigade(Correspondent):
         while self._works and self.intent.done and until > env.now and self._works.go_on():
             yield env.timeout(TURN)
         expired = until <= env.now
-        self._task, self._begun = task.then, False
-        if task.then is None:
+        self._task, self._begun = self._following(task), False
+        if self._task is None:
+            self.intent.is_last = True
             self.settled = self._in_pocket is None
             if expired:
                 self._set(Intent("hold"), self._field.now)
             elif self.parent.takes_initiative:
                 self.has_news("order carried out")
+
+    def _following(self, task: Task) -> Task | None:
+        """The next step; none, if it would only crowd a friend who has taken the objective."""
+        step, directive = task.then, self.directive
+        if step is None or step.then or not isinstance(step.target, Place) or directive is None:
+            return step
+        is_a_share = task.do == step.do == "advance" and directive.origin not in WRITTEN
+        is_taken = self._intents.is_garrisoned(Intent(step.do), step.target.at)
+        is_beside = dist(self.at, step.target.at) <= _BESIDE_METRES
+        return None if is_a_share and is_taken and is_beside else step
 
     def _wait(self, until: int | None) -> Event:
         env = self._field.env
@@ -252,14 +269,23 @@ class Brigade(Correspondent):
         if task.do == "bridge":
             near = task.target.at if isinstance(task.target, Place) else intent.goal or self.at
             self._works = Works(self._field, self.unit, near)
-        idle = task.then is None and intent.goal is None and intent.follow is None
-        self.settled = idle and self._in_pocket is None
+        self._keep_company(task, intent)
+        idle = intent.done or (intent.goal is None and intent.follow is None)
+        self.settled = idle and task.then is None and self._in_pocket is None
         since = (
             now
             if self.came_on is None or self.came_on <= now - TURN
             else max(self.came_on, task.start or 0, self._not_before)
         )
         self._set(intent, since)
+
+    def _keep_company(self, task: Task, intent: Intent) -> None:
+        """Begin to watch the friends whom a step names."""
+        leader = intent.follow if task.do == "support" else None
+        self._supporting = None if leader is None else Supporting(leader)
+        self._forming_up = self._intents.forming_up(task, intent)
+        if self._forming_up is not None:
+            self._forming_up.watch(self._foresight.ends)
 
     # The intent within a turn
 
@@ -326,8 +352,21 @@ class Brigade(Correspondent):
         intent, task = self.intent, self._task
         if self._waits_to_step_in() or task is None or not self._begun:
             return
-        if self._must_watch(intent) and self.present and self._intents.is_over(intent, task):
+        if self._forming_up is not None:
+            self._forming_up.watch(self._foresight.ends)
+        if self._supporting is not None and not intent.done and self.unit.status in OBEYING:
+            self._mind_the_leader(self._supporting, task)
+        elif self._must_watch(intent) and self.present and self._intents.is_over(intent, task):
             self._arrive(intent)
+
+    def _mind_the_leader(self, supporting: Supporting, task: Task) -> None:
+        change = supporting.watch()
+        if isinstance(change, Intent):
+            self._supporting, change.is_last = None, task.then is None
+            self._set(change, self._field.now)
+        elif change:
+            self.intent.follow = None
+            self._arrive(self.intent)
 
     def _waits_to_step_in(self) -> bool:
         """It stands beside a garrison, and takes its place as soon as that is gone."""
@@ -343,6 +382,5 @@ class Brigade(Correspondent):
 
     def _must_watch(self, intent: Intent) -> bool:
         return not intent.done and (
-            intent.quarry is not None
-            or (intent.do in ("support", "bombard", "march") and self._moves_on())
+            intent.quarry is not None or (intent.do in ("bombard", "march") and self._moves_on())
         )

@@ -11,7 +11,7 @@ from battlesim.engine.command.ledger import Ledger
 from battlesim.engine.command.post import Post
 from battlesim.engine.knowledge.beliefs import Beliefs
 from battlesim.engine.knowledge.foresight import Foresight
-from battlesim.engine.knowledge.picture import weapons_of
+from battlesim.engine.knowledge.picture import lore_of
 from battlesim.engine.knowledge.sight import Eyes
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
@@ -35,12 +35,12 @@ class Chain:
         self.commanders: dict[str, Commander] = {}
         self.brigades: dict[str, Brigade] = {}
         shared = field, armies, foresight, ledger, post
-        weapons = {side: weapons_of(side, armies, field.tactics) for side in field.sides}
+        lore = {side: lore_of(side, armies, field) for side in field.sides}
         for name, doctrine in doctrines.items():
             force = armies.forces[name]
             parent, beliefs = self.commanders.get(force.parent or ""), Beliefs(force.side, holdings)
             self.commanders[name] = Commander(
-                force, parent, *shared, beliefs, doctrine, weapons[force.side]
+                force, parent, *shared, beliefs, doctrine, lore[force.side]
             )
         for name, unit in armies.units.items():
             commander = self.commanders[unit.command.name]

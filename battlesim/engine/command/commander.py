@@ -7,7 +7,7 @@ from simpy import PriorityResource
 
 from battlesim.core.measures import TURN, Point
 from battlesim.core.orders import Order
-from battlesim.core.protocols.picture import Decision, Doctrine, Picture, Weapons
+from battlesim.core.protocols.picture import Decision, Doctrine, Picture
 from battlesim.core.records import Decided, LeaderFell, LeaderReplaced
 from battlesim.core.result import LedgerEntry
 from battlesim.core.setup import Force
@@ -18,9 +18,10 @@ from battlesim.engine.command.correspondent import Correspondent
 from battlesim.engine.command.ledger import Ledger
 from battlesim.engine.command.messages import Message
 from battlesim.engine.command.post import Post
+from battlesim.engine.command.sectors import keeps_within
 from battlesim.engine.knowledge.beliefs import Beliefs, Directive, News, Return
 from battlesim.engine.knowledge.foresight import Foresight
-from battlesim.engine.knowledge.picture import PictureMaker
+from battlesim.engine.knowledge.picture import Lore, PictureMaker
 from battlesim.engine.knowledge.rest import RestWatcher
 from battlesim.engine.schedule import Life, wake
 from battlesim.engine.world.armies import Armies
@@ -53,7 +54,7 @@ class Commander(Correspondent):
         post: Post,
         beliefs: Beliefs,
         doctrine: Doctrine,
-        weapons: Weapons,
+        lore: Lore,
     ) -> None:
         super().__init__(force, parent, field, armies, foresight, ledger, post)
         self.headquarters = armies.headquarters[force.name]
@@ -67,7 +68,7 @@ class Commander(Correspondent):
         self.orders_known: dict[str, Directive] = {}
         """The last order that he knows each force below him to have been sent."""
         self._pictures = PictureMaker(
-            self.name, field, armies, foresight, self._ties, beliefs, self.orders_known, weapons
+            self.name, field, armies, foresight, self._ties, beliefs, self.orders_known, lore
         )
         self._last_relay: Message | None = None
         self._inbox: deque[tuple[Directive, LedgerEntry | None, int]] = deque()
@@ -267,8 +268,12 @@ class Commander(Correspondent):
             if (
                 decision.to != self.name
                 and self._pictures.hold_on(decision.to, directive, directive) != "binding"
+                and (directive.serves is not None or self._is_within_sector(decision))
             ):
                 self._share(directive, decision, 1)
+
+    def _is_within_sector(self, decision: Decision) -> bool:
+        return keeps_within(decision.task, self._armies.sectors[decision.to], self.beliefs)
 
     def _share(self, mission: Directive, decision: Decision, copy: int) -> None:
         name = f"{mission.order.name} > {decision.to}"
@@ -307,6 +312,8 @@ class Commander(Correspondent):
         self._rest = rest and RestWatcher(rest, self.beliefs, units)
         for decision in decisions:
             if self._pictures.hold_on(decision.to, self.directive) == "binding":
+                continue
+            if not self._is_within_sector(decision):
                 continue
             if awaited and (
                 decision.to == self.name

@@ -8,6 +8,7 @@ from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.engine import constants
 from battlesim.engine.command.bridging import bank
+from battlesim.engine.command.forming_up import FormingUp
 from battlesim.engine.knowledge.beliefs import Beliefs
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
@@ -29,7 +30,7 @@ class Intents:
     def of(self, task: Task) -> Intent:
         """The step, with its names turned into places and units."""
         armies, unit, target = self._armies, self._unit, task.target
-        intent = Intent(task.do, via=task.via, formation=task.formation)
+        intent = Intent(task.do, via=task.via, formation=task.formation, is_last=task.then is None)
         if isinstance(target, Place):
             intent.goal = target.at
         elif target is not None and armies.forces[target].side != unit.side:
@@ -45,11 +46,24 @@ class Intents:
             intent.goal = unit.x + dx * _WITHDRAWAL_METRES, unit.y + dy * _WITHDRAWAL_METRES
         elif task.via:
             intent.goal, intent.via = task.via[-1], task.via[:-1]
+        elif task.do == "hold" and unit.branch == "foot" and not unit.retreating:
+            intent.goal, intent.done = unit.at, True
         if task.do == "bridge" and intent.goal is not None:
             intent.goal = bank(self._field, intent.goal, task.via[-1] if task.via else unit.at)
         if task.after is not None and intent.follow is None and intent.goal is not None:
             intent.follow = armies.rearmost_unit(task.after, intent.goal, but=unit)
         return intent
+
+    def forming_up(self, task: Task, intent: Intent) -> FormingUp | None:
+        """If the step is an attack that is to go in with others."""
+        armies, unit = self._armies, self._unit
+        if task.do != "advance" or not task.abreast or unit.branch == "guns":
+            return None
+        neighbours = [
+            [armies.units[name] for name in armies.units_of[force] if name != unit.name]
+            for force in task.abreast
+        ]
+        return FormingUp(unit, intent, neighbours, self._field, self._beliefs)
 
     def is_over(self, intent: Intent, task: Task) -> bool:
         """Whether a step that no arrival ends has ended. It also keeps a quarry in view."""
@@ -57,10 +71,6 @@ class Intents:
             return self._is_barred(intent)
         if intent.quarry is not None:
             return not self._follows_quarry(intent, intent.quarry, task)
-        if intent.follow is not None:
-            leader = intent.follow
-            has_halted = leader.moved_in > 0 and leader.intent.goal is None
-            return leader.intent.done or has_halted or leader.status not in ON_FIELD
         return self._unit.fired_in > 0 and not self._field.bombarded(self._unit.side, intent)
 
     def is_garrisoned(self, intent: Intent, post: Point) -> bool:

@@ -20,6 +20,8 @@ class Foresight:
         self.ends = ends
         self.to_come: dict[str, list[Order]] = {}
         """By recipient, the orders that he does not have from the start."""
+        self.not_in_hand: dict[str, list[Order]] = {}
+        """The same, with the standing orders that are delayed or lost."""
         self.binding: dict[str, list[Order]] = {}
         """By recipient."""
         for order in orders:
@@ -37,6 +39,8 @@ class Foresight:
             self.binding.setdefault(order.to, []).append(order)
         if not order.standing:
             self.to_come.setdefault(order.to, []).append(order)
+        if not order.standing or order.delay or order.lost:
+            self.not_in_hand.setdefault(order.to, []).append(order)
 
     def written_at(self, order: Order) -> float:
         """When an order was written; infinity if it is yet to be."""

@@ -1,44 +1,35 @@
 """Drawing a commander's picture from his beliefs. Of the true state it reads only what he knew
 before the battle, and the weather."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from math import dist, fsum
+from math import dist
 from statistics import median_low
+from typing import NamedTuple, cast
 
-from battlesim.core.measures import HOUR, Point
-from battlesim.core.orders import Order
-from battlesim.core.protocols.field import Tactics
+from battlesim.core.measures import Point
+from battlesim.core.orders import Order, Task
+from battlesim.core.protocols.forecast import Forecast
 from battlesim.core.protocols.ground import Crossing
-from battlesim.core.protocols.picture import Hold, Picture, Sighting, Subordinate, Weapons
-from battlesim.core.words import OBEYING, Branch, Status
+from battlesim.core.protocols.picture import Hold, Picture, Sighting, Weapons
+from battlesim.core.setup import Force
+from battlesim.core.words import OBEYING, Arm, branch_of
 from battlesim.engine import constants
-from battlesim.engine.knowledge.beliefs import Beliefs, Directive, Return
+from battlesim.engine.knowledge.awaited import AwaitedOrders
+from battlesim.engine.knowledge.beliefs import Beliefs, Directive
 from battlesim.engine.knowledge.foresight import Foresight, Ties
+from battlesim.engine.knowledge.returns import WRITTEN, Summary, entry_of, last_order
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
-_CLOSE_ENOUGH = 2 / 3  # A command has carried out its order when this share of its men have.
-_ON_THE_ROAD = 3 * HOUR  # For so long, and its own delay, he expects another's order to arrive.
-_RUNNING = frozenset({"routing", "rallying"})
-_WRITTEN = ("standing", "written")
 
+class Lore(NamedTuple):
+    """What every general of a side knows of war under the rules in use."""
 
-@dataclass(slots=True)
-class _Entry:
-    """What a commander knows of a force before the battle."""
-
-    name: str
-    is_command: bool
-    branch: Branch
-    men: int
-    guns: Mapping[str, int]
-    """Of each of its units."""
-    start: Mapping[str, int]
-    """The men of each of its units."""
-    has_engineers: bool
-    frontage: float
+    weapons: Weapons
+    forecast: Forecast
+    pace: float
+    """The metres that most of its troops march in a turn, across country in fair weather."""
 
 
 class PictureMaker:
@@ -56,7 +47,7 @@ class PictureMaker:
         ties: Ties,
         beliefs: Beliefs,
         orders_known: Mapping[str, Directive],
-        weapons: Weapons,
+        lore: Lore,
     ) -> None:
         self._force = armies.forces[name]
         self._headquarters = armies.headquarters[name]
@@ -65,13 +56,18 @@ class PictureMaker:
         self._ties = ties
         self._beliefs = beliefs
         self._sent = orders_known
-        self._weapons = weapons
+        self._lore = lore
+        self._units_of = armies.units_of
+        self._sector = next(iter(armies.sectors[name]), None)
+        self._awaited = AwaitedOrders(foresight, beliefs, armies.units_of)
         self._chiefs = [name, *armies.superiors(name)]
         self._subordinates = [
-            _entry(below, armies) for below in armies.subordinates[name] if armies.units_of[below]
+            entry_of(below, armies, lore.forecast, deep=self._force.parent is None)
+            for below in armies.subordinates[name]
+            if armies.units_of[below]
         ]
         self._allies = [
-            _entry(unit, armies) for ally in armies.allies(name) for unit in armies.units_of[ally]
+            armies.forces[unit] for ally in armies.allies(name) for unit in armies.units_of[ally]
         ]
 
     def picture(
@@ -88,14 +84,13 @@ class PictureMaker:
         a binding one.
         """
         field, beliefs, force, own = self._field, self._beliefs, self._force, self._headquarters
-        at, now, depots, to_come = (
-            (own.x, own.y),
-            field.now,
-            field.depots[own.side],
-            self._foresight.to_come,
-        )
+        at, now, depots = (own.x, own.y), field.now, field.depots[own.side]
+        lore, to_come = self._lore, self._foresight.to_come
         hold_on = partial(self.hold_on, mission=mission, passing=passing)
-        returns = _Summary(own.name, now, beliefs, self._sent, to_come, unwritten, hold_on)
+        returns = Summary(
+            self._chiefs, now, beliefs, lore.forecast, self._sent,
+            to_come, unwritten, self._awaited, hold_on,
+        )  # fmt: skip
         return Picture(
             now=now,
             name=own.name,
@@ -111,29 +106,40 @@ class PictureMaker:
             order_delay=0 if force.staff.instant_messages else force.staff.order_delay,
             ground=field.map,
             broken=_broken_near(field, at) if field.closed else (),
-            weapons=self._weapons,
+            weapons=lore.weapons,
             mission=mission and mission.order.task,
             hold="binding" if is_waiting and not passing else self.hold_on(own.name, mission),
             earmarked=any(returns.expects(to_come.get(chief, ())) for chief in self._chiefs),
-            subordinates=[
-                returns.command(entry) if entry.is_command else returns.unit(entry)
-                for entry in self._subordinates
-            ],
+            subordinates=[returns.of(entry) for entry in self._subordinates],
             enemies=tuple(beliefs.enemies.values()),
             allies=tuple(_allies(self._allies, beliefs)),
             objectives=tuple(beliefs.holdings.values()),
             needs_all=field.setup.victory.needs_all,
             gunfire=beliefs.gunfire,
             intercepts=tuple(beliefs.intercepts),
+            forecast=lore.forecast,
+            pace=lore.pace * field.sky.pace(now),
+            awaited=self._awaited.by_chiefs(self._chiefs, mission, now),
+            sector=self._sector,
+            quarries=self._quarries(mission.order.task, at) if mission else {},
+            may_quit=any(s.name == own.side and s.break_point < 1 for s in field.setup.sides),
         )
+
+    def _quarries(self, task: Task, at: Point) -> dict[str, Point]:
+        enemies, found = self._beliefs.enemies, {}
+        for name in (step.target for step in task.steps() if isinstance(step.target, str)):
+            known = [enemies[unit].at for unit in self._units_of[name] if unit in enemies]
+            if known:
+                found[name] = min(known, key=partial(dist, at))
+        return found
 
     def hold_on(
         self, force: str, mission: Directive | None, passing: Directive | None = None
     ) -> Hold:
         """How far the scenario's orders to a force, or to himself, tie his hands."""
         serving = mission and mission.serves
-        known = _last_order(self._sent, self._beliefs, force)
-        written = known is not None and known.origin in _WRITTEN
+        known = last_order(self._sent, self._beliefs, force)
+        written = known is not None and known.origin in WRITTEN
         if passing is not None and passing.serves is not None:
             # He is carrying out a written order, which gives way only to one written no earlier.
             return "binding" if known and written and known.rank[0] >= passing.rank[0] else "free"
@@ -155,166 +161,24 @@ def _broken_near(field: Battlefield, at: Point) -> list[Crossing]:
     ]
 
 
-def _last_order(sent: Mapping[str, Directive], beliefs: Beliefs, name: str) -> Directive | None:
-    known, state = sent.get(name), beliefs.friends.get(name)
-    heard = state.order if state else None
-    return heard if known is None or (heard is not None and heard.rank > known.rank) else known
-
-
-def _entry(force: str, armies: Armies) -> _Entry:
-    start = armies.units_of[force]
-    branches: dict[Branch, int] = {}
-    guns, has_engineers = {}, False
-    for name, men in start.items():
-        unit = armies.units[name]
-        branches[unit.branch] = branches.get(unit.branch, 0) + men
-        guns[name] = unit.guns
-        has_engineers |= unit.arm == "engineers"
-    return _Entry(
-        force,
-        force not in armies.units,
-        max(branches, key=branches.__getitem__),
-        sum(start.values()),
-        guns,
-        start,
-        has_engineers,
-        armies.fronts[force],
-    )
-
-
-def weapons_of(side: str, armies: Armies, tactics: Tactics) -> Weapons:
-    """What a side's arms can do at the start."""
+def lore_of(side: str, armies: Armies, field: Battlefield) -> Lore:
+    """From the side's troops as they are at the start."""
+    tactics = field.tactics
     units = [unit for unit in armies.units.values() if unit.side == side]
     muskets = [tactics.reach(u) for u in units if u.branch == "foot" and not u.guns]
     guns = [tactics.reach(u) for u in units if u.branch == "guns"]
-    return Weapons(median_low(muskets or [0.0]), median_low(guns or [0.0]), tactics.forms_square)
+    return Lore(
+        Weapons(median_low(muskets or [0.0]), median_low(guns or [0.0]), tactics.forms_square),
+        getattr(tactics, "forecast", None) or Forecast(),
+        median_low([field.full_move(unit, "column") for unit in units] or [0.0]),
+    )
 
 
-def _allies(entries: Sequence[_Entry], beliefs: Beliefs) -> Iterator[Sighting]:
-    for entry in entries:
-        state = beliefs.friends.get(entry.name)
+def _allies(units: Sequence[Force], beliefs: Beliefs) -> Iterator[Sighting]:
+    for unit in units:
+        state = beliefs.friends.get(unit.name)
         if state is not None and state.status in OBEYING:
             yield Sighting(
-                entry.name, entry.branch, state.men, entry.guns[entry.name],
-                state.x, state.y, state.status, state.seen,
+                unit.name, branch_of(cast("Arm", unit.arm)), state.men, unit.guns,
+                state.x, state.y, state.status, state.seen, state.retreating,
             )  # fmt: skip
-
-
-@dataclass(slots=True)
-class _Summary:
-    """Sums up a commander's subordinates, as he believes them to be."""
-
-    _name: str
-    now: int
-    _beliefs: Beliefs
-    _sent: Mapping[str, Directive]
-    _to_come: Mapping[str, Sequence[Order]]
-    _unwritten: Sequence[Order]
-    _hold_on: Callable[[str], Hold]
-
-    def awaits(self, orders: Sequence[Order]) -> bool:
-        """Whether any of these is yet to be sent, for all that he knows."""
-        for order in orders:
-            if self.now <= (order.sent if order.sent is not None else -1):
-                return True
-            if order.sender == self._name:
-                if any(order.name == unwritten.name for unwritten in self._unwritten):
-                    return True
-            elif order.when is not None and order.name not in self._beliefs.receipts:
-                return True
-        return False
-
-    def expects(self, orders: Sequence[Order], known: Directive | None = None) -> bool:
-        """Whether any of these is yet to be sent, or may be on the road to a force that is last
-        `known` to have had this order."""
-        for order in orders:
-            if (
-                order.sent is not None
-                and order.sender != self._name
-                and order.sent < self.now <= _due(order.sent, order) + _ON_THE_ROAD
-                and order.name not in self._beliefs.receipts
-                and not (known and known.serves and known.authored >= order.sent)
-            ):
-                return True
-        return self.awaits(orders)
-
-    def unit(self, entry: _Entry) -> Subordinate:
-        """A unit that is directly under him."""
-        name, beliefs = entry.name, self._beliefs
-        state, word = beliefs.friends[name], beliefs.ammunition.get(name)
-        order = _last_order(self._sent, beliefs, name)
-        return Subordinate(
-            name, False, entry.branch, entry.men,
-            state.men if state.status in OBEYING else 0,
-            state.men if state.status in _RUNNING else 0, entry.guns[name],
-            entry.has_engineers, entry.frontage,
-            (state.x, state.y), (), state.status, state.engaged, word is not None and word[1],
-            state.seen, order and order.order.task, max(order.rank[0], 0) if order else 0,
-            state.order is order, state.settled and state.order is order,
-            self._hold_on(name),
-            name in self._to_come and self.expects(self._to_come[name], order),
-        )  # fmt: skip
-
-    def command(self, entry: _Entry) -> Subordinate:
-        """A whole command."""
-        friends, start = self._beliefs.friends, entry.start
-        order = _last_order(self._sent, self._beliefs, entry.name)
-        men = running = guns = done = scripted = present = steady = 0
-        x, y, parts = 0.0, 0.0, []
-        word = friends[entry.name].order
-        heard = order is None or (word is not None and word.rank >= order.rank)
-        engaged, seen = False, friends[next(iter(start))].seen
-        for name, at_first in start.items():
-            state = friends[name]
-            status, word = state.status, state.order
-            if state.seen > seen:
-                seen = state.seen
-            if not heard and word is not None and order is not None:
-                heard = word.rank >= order.rank
-            if status != "absent":
-                present += at_first
-            if status not in OBEYING:
-                running += state.men * (status in _RUNNING)
-                continue
-            fit = state.men
-            parts.append((state.x, state.y))
-            men += fit
-            x += state.x * fit
-            y += state.y * fit
-            guns += entry.guns[name]
-            engaged |= state.engaged
-            if status == "steady":
-                steady += at_first
-            if order is None:
-                done += fit * state.settled
-                word = word or self._sent.get(name)
-                scripted += fit * (word is not None and word.serves is not None)
-            elif state.settled and word and word.rank > order.rank:
-                done += fit
-        at = (x / men, y / men) if men else _middle([friends[name] for name in start])
-        share = 1 if order and order.order.task.do == "bridge" else _CLOSE_ENOUGH
-        return Subordinate(
-            entry.name, True, entry.branch, entry.men, men, running, guns,
-            entry.has_engineers, entry.frontage,
-            at, parts, _status_of(men, steady, present), engaged, False, seen,
-            order and order.order.task, max(order.rank[0], 0) if order else 0,
-            heard, done >= men * share,
-            self._hold_on(entry.name),
-            2 * scripted > men or self.expects(self._to_come.get(entry.name, ()), order),
-        )  # fmt: skip
-
-
-def _due(sent: int, order: Order) -> int:
-    """The soonest that an order can show in what its recipient does."""
-    return max(sent + order.delay, order.task.start or 0)
-
-
-def _middle(states: Sequence[Return]) -> tuple[float, float]:
-    return fsum(s.x for s in states) / len(states), fsum(s.y for s in states) / len(states)
-
-
-def _status_of(obeying: int, steady: int, present: int) -> Status:
-    """A command is shaken once half its men are in units that are shaken or worse."""
-    if not obeying:
-        return "spent" if present else "absent"
-    return "steady" if 2 * steady > present else "shaken"

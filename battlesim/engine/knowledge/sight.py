@@ -8,7 +8,7 @@ from struct import Struct
 
 import numpy as np
 
-from battlesim.core.measures import Point
+from battlesim.core.measures import TURN, Point
 from battlesim.core.protocols.ground import Rows
 from battlesim.core.protocols.picture import Holding, Sighting
 from battlesim.core.units import Unit
@@ -30,7 +30,10 @@ class _Sightings(dict[int, tuple[str, Sighting]]):
 
     def __missing__(self, row: int) -> tuple[str, Sighting]:
         unit = self._units[row]
-        facts = unit.name, unit.branch, unit.men, unit.guns, unit.x, unit.y, unit.status, self._now
+        facts = (
+            unit.name, unit.branch, unit.men, unit.guns, unit.x, unit.y,
+            unit.status, self._now, unit.retreating, unit.moved_in >= self._now // TURN - 1,
+        )  # fmt: skip
         made = self[row] = unit.name, _new(Sighting, facts)
         return made
 

@@ -15,6 +15,9 @@ from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
 _DETACHED_METRES = 8000.0  # Troops this far off who have never stirred are not with him.
+_FIELD_METRES = 6000.0  # Troops farther apart than this are on different fields.
+_WITH_HIM = 0.4  # He stays on a field that has this share of his men,
+_WITH_A_FIGHT = 0.2  # or this share, if they have the enemy in sight.
 _SLACK_METRES = 300.0  # A headquarters does not pack up for less.
 _WRONG_WAY = -0.5  # The cosine of 120 degrees.
 _AT_HOME_METRES = 2000.0  # A supply place so near shows no way back.
@@ -107,7 +110,7 @@ class HeadquartersMoves:
         return centre[0] + dx * constants.LEASH_METRES, centre[1] + dy * constants.LEASH_METRES
 
     def _main_body(self, commander: Commander) -> Point | None:
-        """The middle of his men, by medians, so that a far detachment does not drag him off."""
+        """The middle of his men on one field, by medians, so that no detachment drags him off."""
         at = commander.at
         units = [
             unit
@@ -117,8 +120,15 @@ class HeadquartersMoves:
         ]
         if not units:
             return None
-        half = sum(map(_men, units)) / 2
-        return _median(units, _x, half), _median(units, _y, half)
+        near = [unit for unit in units if dist(unit.at, at) <= _FIELD_METRES]
+        if len(near) == len(units):
+            return _middle(units)
+        share = _WITH_A_FIGHT if any(unit.threat for unit in near) else _WITH_HIM
+        if sum(map(_men, near)) >= share * sum(map(_men, units)):
+            return _middle(near)
+        middle = _middle(units)
+        middle = min((unit.at for unit in units), key=lambda other: dist(other, middle))
+        return _middle([unit for unit in units if dist(unit.at, middle) <= _FIELD_METRES])
 
     def _ride(self, commander: Commander, goal: Point) -> None:
         field, headquarters = self._field, commander.headquarters
@@ -143,6 +153,11 @@ def _rear(troops: list[Unit]) -> Point:
             dx, dy = direction(unit.threat.at, unit.at, (0.0, 0.0))
             x, y = x + dx * unit.men, y + dy * unit.men
     return x, y
+
+
+def _middle(units: list[Unit]) -> Point:
+    half = sum(map(_men, units)) / 2
+    return _median(units, _x, half), _median(units, _y, half)
 
 
 def _median(units: list[Unit], place: Callable[[Unit], float], half: float) -> float:

@@ -266,7 +266,8 @@ class _Doctrine(_Checker):
         self._require(inner, Doctrine, "doctrine")
         self._inner = inner
         self._ground = _ground_view(self._plugin, ground)
-        self._recipient = checks.word("subordinate", (name, *armies.subordinates[name]))
+        below = (force for force in armies.forces if name in armies.superiors(force))
+        self._recipient = checks.word("subordinate", (name, *below))
         self._force = checks.word("force", armies.forces)
 
     def __getattr__(self, name: str) -> Any:
@@ -288,10 +289,8 @@ class _Doctrine(_Checker):
         decisions = list(self._each(where, returned, Decision))
         for decision in decisions:
             self._refuse(where, self._recipient(decision.to))
-            step = decision.task
-            while step is not None:
+            for step in decision.task.steps():
                 self._check_step(where, step)
-                step = step.then
         return decisions
 
     def _check_step(self, where: str, step: Task) -> None:
@@ -300,6 +299,6 @@ class _Doctrine(_Checker):
             self._check(where, step.target, Place)
         elif step.target is None and not step.via and step.do in NEED_TARGET:
             self._refuse(where, f"Task.target: {step.do!r} needs one")
-        for name in step.target, step.after:
+        for name in step.target, step.after, *step.abreast:
             if isinstance(name, str):
                 self._refuse(where, self._force(name))

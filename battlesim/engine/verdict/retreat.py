@@ -22,6 +22,7 @@ _FALLS_BACK_METRES = 1500.0  # A command goes this far at a time.
 _PRESSED_METRES = 700.0
 _REFORMS_AFTER = HOUR
 _BEATEN_SHARE = 0.6  # Of an army's men at hand: lost, running or falling back.
+_FRESH_SHARE = 0.2  # Estimate: a loser had less than this left in hand.
 _PAST_HOME_METRES = 20_000.0  # A retreat does not stop at the depot.
 _REARGUARD_SHARE = 0.25  # Of the men who still obey.
 _REARGUARD_STANDS = 30 * MINUTE
@@ -138,7 +139,7 @@ class Retreats:
     def _judge(self, side: str, at_hand: dict[str, list[Unit]]) -> None:
         """Have an army give way, if it has cause."""
         troops, enemy = at_hand[side], self._field.opponent[side]
-        found = self._cause_of_defeat(side, troops)
+        found = self._cause_of_defeat(side, troops, at_hand[enemy])
         if found is None:
             return
         reason, cause = found
@@ -155,7 +156,12 @@ class Retreats:
         if not by_choice:
             self._retreat_home([unit for unit in troops if unit.status in ON_FIELD])
 
-    def _cause_of_defeat(self, side: str, troops: list[Unit]) -> tuple[EndReason, str] | None:
+    def _standing(self, troops: Iterable[Unit]) -> float:
+        return fsum(self._worth(u) for u in troops if u.status in OBEYING and not u.retreating)
+
+    def _cause_of_defeat(
+        self, side: str, troops: list[Unit], enemies: list[Unit]
+    ) -> tuple[EndReason, str] | None:
         breaks = self._breaks
         if self._has_lost_a_decisive_command(side):
             return "decisive", "decisive command"
@@ -166,7 +172,10 @@ class Retreats:
         least = breaks.strength[side].least_men
         if share_lost(troops, least) >= breaks.of_side[side] or breaks.has_all_quit(side):
             return "broken", "losses"
-        if _share_beaten(troops, least) >= _BEATEN_SHARE:
+        steady = sum(unit.men for unit in troops if _is_fresh(unit))
+        has_reserves = steady >= _FRESH_SHARE * sum(unit.start_men for unit in troops)
+        is_beaten = _share_beaten(troops, least) >= _BEATEN_SHARE and not has_reserves
+        if is_beaten and self._standing(troops) < _RESCUE_WORTH * self._standing(enemies):
             return "broken", "collapse"
         leaving = sum(unit.start_men for unit in troops if self._chain.is_leaving(unit))
         if leaving and leaving >= _BEATEN_SHARE * max(least, sum(u.start_men for u in troops)):
@@ -268,6 +277,10 @@ def _share_beaten(
         and not (unit.retreating and retreat_counts)
     )
     return (men - standing) / max(men, least_men, 1)
+
+
+def _is_fresh(unit: Unit) -> bool:
+    return unit.status in ("steady", "absent") and unit.branch != "guns" and not unit.retreating
 
 
 def _is_near_the_enemy(unit: Unit, metres: float) -> bool:

@@ -5,7 +5,7 @@ from math import dist
 
 from battlesim.core.dice import Dice
 from battlesim.core.measures import Point
-from battlesim.core.setup import Force, Setup
+from battlesim.core.setup import Force, Sector, Setup
 from battlesim.core.units import Headquarters, Intent, Unit
 from battlesim.core.words import OBEYING, branch_of
 from battlesim.engine import constants
@@ -27,6 +27,8 @@ class Armies:
         """For each force, its units at any depth, with their men at the start."""
         self.fronts = dict.fromkeys(self.forces, 0.0)
         """The metres that each force needs in line."""
+        self.sectors: dict[str, list[Sector]] = {}
+        """Those that bound each force: its own, and its superiors'."""
         for force in by_lot:
             self._create(force)
         for force in by_lot:
@@ -55,6 +57,8 @@ class Armies:
 
     def _link(self, force: Force) -> None:
         name = force.name
+        chain = (self.forces[each] for each in (name, *self.superiors(name)))
+        self.sectors[name] = [each.sector for each in chain if each.sector is not None]
         if force.parent is not None:
             self.subordinates[force.parent].append(name)
             if name in self.headquarters:

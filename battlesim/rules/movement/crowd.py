@@ -7,11 +7,13 @@ from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.ground import Way
 from battlesim.core.units import Unit
+from battlesim.core.words import OBEYING
 from battlesim.rules.movement.geometry import Front, front_of, nearest_on, short_of
 from battlesim.rules.movement.plans import MovePlan
 
 DEPTH = 100.0
 """One line stands at least this far behind another."""
+_WARY_METRES = 2000.0
 _STUMBLES_AT = 125.0  # An unseen enemy stops a unit this near: in sight, but short of contact.
 
 
@@ -145,6 +147,9 @@ class Crowd:
             return direction(end, nearest_on(self.front(plan.enemy), end), present)
         if plan.by_road:
             return direction(way.points[-2] if len(way.points) > 1 else end, end, present)
+        threat = unit.threat
+        if threat is not None and _keeps_its_front(unit, plan, threat):
+            return direction(end, nearest_on(self.front(threat), end), present)
         if plan.stop and not plan.via:
             return direction(end, plan.goal, present)
         return direction(unit.at, end, present)
@@ -173,6 +178,13 @@ class Crowd:
             ):
                 return berth
         return None
+
+
+def _keeps_its_front(unit: Unit, plan: MovePlan, threat: Unit) -> bool:
+    """Whether troops are only shifting their ground, with the enemy too near to turn a flank to."""
+    is_shift = plan.intent.do in ("hold", "reserve", "support") or plan.intent.short_of is not None
+    is_near = dist(unit.at, threat.at) <= _WARY_METRES and threat.status in OBEYING
+    return is_shift and is_near and plan.formation != "march_column"
 
 
 def _presses_on(leg: Leg, enemy: Unit, short: Way) -> bool:

@@ -7,13 +7,14 @@ from math import dist, hypot, inf
 
 from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.protocols.field import Field
-from battlesim.core.units import Intent, Unit, gap
+from battlesim.core.units import FORMS_UP, Intent, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING, Do, Formation, Status
 from battlesim.rules.movement.halts import needs_square
 from battlesim.rules.movement.plans import AT_POST, CLEAR, DrillNumbers, MovePlan
 
 _BY_HAND = 60.0  # Troops shift this far, and guns are run, in the formation that they have.
 _WARY_TURNS = 6  # A screen that has given ground waits this long before it goes forward again.
+_PRESSED = 0.05  # The share of its men that a first line loses before the second goes in.
 _COMING = 0.7  # The cosine of 45 degrees.
 
 _Path = tuple[float, float, float, Point | None]
@@ -63,7 +64,9 @@ class Drill:
         if goal is None:
             return None
         plan: MovePlan | None
-        if intent.do == "advance":
+        if intent.short_of is not None:
+            plan = self._form_up(unit, intent, goal, intent.short_of)
+        elif intent.do == "advance" or _retakes(unit, intent):
             plan = self._attack(unit, intent, goal, intent.via, near)
         elif intent.do == "bombard":
             plan = self._bombard(unit, intent, goal)
@@ -73,6 +76,14 @@ class Drill:
         if plan is None or intent.follow is None or self._takes_its_place(unit, plan):
             return plan
         return None
+
+    def _form_up(self, unit: Unit, intent: Intent, goal: Point, enemy: Point) -> MovePlan | None:
+        """An attack comes no nearer than where it is to wait for its neighbours."""
+        room = dist(unit.at, enemy) - FORMS_UP
+        if room <= AT_POST:
+            return None
+        stop = 0.0 if intent.via else max(0.0, dist(unit.at, goal) - room)
+        return MovePlan(intent, goal, self._numbers.keep_off, stop, intent.via, completes=not stop)
 
     def _screen(
         self, unit: Unit, intent: Intent, goal: Point | None, near: float
@@ -252,11 +263,13 @@ class Drill:
             return MovePlan(intent, leader.at, numbers.keep_off, numbers.follow, intent.via)
         led = leader.intent
         goal = led.goal if led.do in ATTACKING and not led.done else None
-        if leader.status not in OBEYING:
-            return self._attack(unit, intent, goal or leader.at, (), near)
+        if leader.status != "steady" and goal is not None and unit.branch != "guns":
+            return self._attack(unit, intent, goal, (), near)  # It passes through the first line.
         foe = leader.threat
-        if foe is not None and self._is_engaged(leader):
+        if foe is not None and self._is_engaged(leader) and _is_wanted(unit, leader, foe):
             return self._attack(unit, intent, foe.at, (), near)
+        if goal is None and foe is not None and leader.moved_in < self._field.turn - 1:
+            return self._stand_behind(unit, intent, leader, foe)
         if goal is None or led.via or dist(unit.at, leader.at) > numbers.deploy:
             plan = self._attack(unit, intent, leader.at, (), near)
             if plan.enemy is None and self._is_coming(leader, unit):
@@ -273,6 +286,13 @@ class Drill:
             return plan  # An enemy of its own is in the way.
         plan.stop, plan.may_assault = max(plan.stop, behind), False
         return plan if dist(unit.at, plan.goal) > plan.stop + SLACK else None
+
+    def _stand_behind(self, unit: Unit, intent: Intent, leader: Unit, foe: Unit) -> MovePlan | None:
+        """The second line of a leader who stands before the enemy."""
+        dx, dy = direction(foe.at, leader.at, (-leader.fx, -leader.fy))
+        back = self._numbers.follow
+        post = leader.x + dx * back, leader.y + dy * back
+        return MovePlan(intent, post, back) if dist(unit.at, post) > back else None
 
     def _is_coming(self, leader: Unit, unit: Unit) -> bool:
         """Whether a leader is marching toward his support, who need not go back to meet him."""
@@ -308,6 +328,8 @@ class Drill:
 
     def _has_met_the_enemy(self, leader: Unit) -> bool:
         threat = leader.threat
+        if leader.intent.short_of is not None or leader.intent.gone_in:
+            return True
         return threat is not None and gap(leader, threat) <= self._numbers.road_column
 
     def _bombard(self, unit: Unit, intent: Intent, goal: Point) -> MovePlan | None:
@@ -316,12 +338,21 @@ class Drill:
             return MovePlan(intent, goal, numbers.keep_off, reach * numbers.bombard, intent.via)
         metres = dist(unit.at, goal)
         best = reach * numbers.bombard
+        if self._is_at_a_square(unit, goal) and metres > numbers.keep_off + 2 * AT_POST:
+            return MovePlan(intent, goal, numbers.keep_off, numbers.keep_off)
         if metres <= reach and self._field.ground.in_sight(unit.x, unit.y, *goal):
             if unit.formation != "march_column" or metres <= best + SLACK:
                 return None
         elif metres <= best + SLACK:
             best = max(metres - numbers.follow, numbers.keep_off)  # Work forward until it shows.
         return MovePlan(intent, goal, numbers.keep_off, best) if metres > best + SLACK else None
+
+    def _is_at_a_square(self, guns: Unit, goal: Point) -> bool:
+        """Gunners run their pieces up to a square, which cannot come out at them."""
+        threat = guns.threat
+        if threat is None or threat.formation != "square" or threat.cavalry_threat is None:
+            return False
+        return dist(threat.at, goal) <= self._numbers.defends
 
     def _give_ground(self, unit: Unit, intent: Intent, near: float) -> MovePlan | None:
         threat = unit.threat
@@ -341,6 +372,17 @@ def _metres_to_go(unit: Unit, plan: MovePlan) -> float:
     if plan.via:
         return dist(unit.at, plan.via[0]) - plan.stop + dist(plan.via[-1], plan.goal)
     return dist(unit.at, plan.goal) - plan.stop
+
+
+def _is_wanted(unit: Unit, leader: Unit, foe: Unit) -> bool:
+    """Whether a support joins its leader's fight. Foot wait until he is hard pressed."""
+    is_pressed = leader.casualties >= _PRESSED * leader.start_men or foe.men > 1.2 * leader.men
+    return is_pressed or leader.status != "steady" or not unit.branch == leader.branch == "foot"
+
+
+def _retakes(unit: Unit, intent: Intent) -> bool:
+    """Whether these are foot who were driven from the post that they hold, and are fit again."""
+    return intent.do == "hold" and intent.done and unit.branch == "foot" and unit.status == "steady"
 
 
 def _leaves_behind(unit: Unit, plan: MovePlan) -> bool:

@@ -21,6 +21,7 @@ from battlesim.rules.combat.cohesion.contest import Contest, Contests, Party
 from battlesim.rules.combat.cohesion.fire import Firing, Shot
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import States, face_shown
+from battlesim.rules.combat.cohesion.surrender import gives_up
 
 _FULLY_IN = 0.75  # A unit with this share of its men in a contest shares its whole result.
 _BUSY_METRES = 200.0  # Foot with enemy foot this near have no time to form square.
@@ -36,6 +37,7 @@ class Assaults:
         self._rule = numbers.assault
         self._horse = numbers.horse
         self._nerve = numbers.nerve
+        self._flight = numbers.flight
         self._overlap = numbers.musketry.overlap
         self._field = field
         self._dice = dice
@@ -64,7 +66,8 @@ class Assaults:
         if unit.branch == "foot" and enemy.branch == "horse":
             return False
         rule, state = self._rule, self._states[unit]
-        if unit.branch == "horse" and state.cohesion >= 1 - self._horse.blown / 2 and state.checked:
+        is_fresh = state.cohesion >= 1 - self._horse.blown / 2
+        if unit.branch == "horse" and is_fresh and state.checked and unit.intent.do == "advance":
             return True  # Fresh horse who are told to attack will try even a square.
         wanted = max(rule.least_wanted, rule.wanted - rule.impatience * state.checked)
         return self.chance(unit, enemy) >= wanted
@@ -142,18 +145,18 @@ class Assaults:
         settled.update(going_in, defenders)
         for unit in going_in:
             self._states.track(unit).checked = 0
-        is_charge = going_in[0].branch == "horse" or target.branch == "horse"
-        if abs(margin) <= rule.stalls and not is_charge:
+        excess = min(abs(margin) - contest.stalls, 1.0)
+        if excess < 0:
             yield Melee(going_in, defenders, "neither")
             yield from self._stall(going_in, defenders, target, contest)
-        elif margin > rule.stalls or (margin > 0 and target.branch == "horse"):
+        elif margin > 0:
             yield Melee(going_in, defenders, "attackers")
-            yield from self._beat(going_in, defenders, margin, contest, attack_won=True)
+            yield from self._beat(going_in, defenders, excess, contest, attack_won=True)
             for unit in going_in:
                 yield FollowUp(unit, target.at, rule.recoil_metres / 2)
         else:
             yield Melee(going_in, defenders, "defenders")
-            yield from self._beat(defenders, going_in, -margin, contest, attack_won=False)
+            yield from self._beat(defenders, going_in, excess, contest, attack_won=False)
 
     def _stall(
         self, going_in: list[Unit], defenders: list[Unit], target: Unit, contest: Contest
@@ -170,7 +173,7 @@ class Assaults:
         self,
         winners: list[Unit],
         losers: list[Unit],
-        margin: float,
+        excess: float,
         contest: Contest,
         attack_won: bool,
     ) -> Iterator[Outcome]:
@@ -180,11 +183,13 @@ class Assaults:
             drain = self._horse.blown if unit.branch == "horse" else rule.winner_drain
             exposed = unit.branch == "horse" or attack_won
             states.strain(unit, drain if exposed else drain / 3, "disorder", losers[0].at)
-        yield from self._bleed(losers, rule.loser_loss, contest)
+        yield from self._bleed(losers, rule.loser_loss * (1 + excess), contest)
         horsemen = sum(unit.men for unit in winners if unit.branch == "horse")
         beaten_men = sum(unit.men for unit in losers)
+        # A small party does not shake a large one as much as it would its equal.
+        weight = min(1.0, fsum(map(states.ranks, winners)) / fsum(map(states.ranks, losers))) ** 0.5
         for unit in losers:
-            drain = rule.loser_drain + rule.margin_drain * min(max(margin, 0.0), 1.0)
+            drain = (rule.loser_drain + rule.margin_drain * excess) * weight
             if unit.branch == "horse" != victor.branch and not attack_won:
                 drain = self._horse.blown  # They sheer off from the bayonets, and ride back.
             if unit.branch == "guns":
@@ -200,7 +205,12 @@ class Assaults:
     ) -> Iterator[Outcome]:
         rule, state = self._rule, self._states.track(unit)
         self._states.strain(unit, drain, "assault" if attack_won else "repulse", victor.at)
-        if state.cohesion - fsum(state.strain.values()) < self._nerve.routs:
+        left = state.cohesion - fsum(state.strain.values())
+        breaks, may_yield = left < self._nerve.routs, attack_won and left < self._nerve.shaken
+        if may_yield and gives_up(self._flight, self._field, self._dice, unit, breaks):
+            yield Become(unit, "destroyed", "surrender", taken=True)
+            return
+        if breaks:
             trapped = attack_won and (contest.face != "front" or contest.cover != "none")
             share = rule.taken * (rule.aspect["flank"] if trapped else 1)
             yield from self._states.hurt(unit, unit.men * share, "assault", taken=True)

@@ -42,16 +42,17 @@ class Collapse:
                     pressed.setdefault(above, []).append(unit)
                 above = above.parent
         for headquarters, worn in pressed.items():
-            if cause := self._cause(commands[headquarters], _middle(worn)):
+            if cause := self._cause(commands[headquarters], worn):
                 yield GiveWay(headquarters, cause)
 
-    def _cause(self, troops: Sequence[Unit], fight: Point) -> str | None:
-        """Why troops give way in a `fight`, if they do. Those far from it count for nothing."""
+    def _cause(self, troops: Sequence[Unit], worn: Sequence[Unit]) -> str | None:
+        """Why troops give way, if they do. Those far from the `worn` ones count for nothing."""
         rule = self._rule
         troops = [
             unit
             for unit in troops
-            if unit.status != "steady" or dist(unit.at, fight) <= rule.field_metres
+            if unit.status != "steady"
+            or any(dist(unit.at, other.at) <= rule.field_metres for other in worn)
         ]
         men = sum(unit.start_men for unit in troops)
         if sum(unit.men for unit in troops if self._nerve.is_fresh(unit)) >= rule.fresh * men:
@@ -61,7 +62,9 @@ class Collapse:
         if not standing or broken < min(rule.broken, rule.broken_if_outflanked):
             return None
         middle = _middle(standing)
-        if self._is_covered(standing[0].side, middle, men):
+        if any(dist(unit.at, middle) > 2 * rule.field_metres for unit in standing):
+            return None  # It is on several fields, and its parts are judged one by one.
+        if self._is_covered(standing[0].side, middle, men) or self._is_a_match(standing, middle):
             return None
         if broken >= rule.broken:
             return "nothing fresh"
@@ -80,6 +83,20 @@ class Collapse:
             and self._nerve.is_fresh(unit)
         )
         return fresh >= rule.covered_share * men
+
+    def _is_a_match(self, standing: Sequence[Unit], middle: Point) -> bool:
+        """Whether the enemy about it is no better off: then both stay, exhausted."""
+        side, metres = standing[0].side, self._rule.flank_metres
+        worth = dict.fromkeys(self._field.sides, 0.0)
+        for each in worth:
+            worth[each] = fsum(
+                self._states.worth(unit)
+                for unit in self._field.around(each, *middle, metres)
+                if unit.status in OBEYING
+                and not unit.retreating
+                and dist(unit.at, middle) <= metres
+            )
+        return worth.pop(side) * self._rule.outmatched >= fsum(worth.values())
 
     def _is_turned(self, unit: Unit, middle: Point, men: int) -> bool:
         """Whether enough steady enemies are level with a command's middle, or nearer its home."""

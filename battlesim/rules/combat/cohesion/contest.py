@@ -27,6 +27,8 @@ class Contest(NamedTuple):
     factors: Mapping[str, float]
     cover: Cover
     face: Aspect
+    stalls: float
+    """A closer margin leaves a firefight. A charge of horse never does."""
 
     @property
     def lead(self) -> float:
@@ -46,7 +48,7 @@ class Contests:
 
     def chance(self, contest: Contest) -> float:
         """That the attackers win it outright."""
-        return 1 / (1 + exp(min(50.0, (self._rule.stalls - contest.lead) / self._rule.luck)))
+        return 1 / (1 + exp(min(50.0, (contest.stalls - contest.lead) / self._rule.luck)))
 
     def between(
         self,
@@ -81,7 +83,8 @@ class Contests:
         if cover != "none":
             factors["cover"] = 1 / rule.cover[cover]
         factors["ground"] = self._ground(leader, target)
-        return Contest(attackers, defenders, factors, cover, face)
+        on_foot = leader.branch == target.branch == "foot"
+        return Contest(attackers, defenders, factors, cover, face, rule.stalls if on_foot else 0.0)
 
     def _party(
         self, engaged: Sequence[Unit], enemy: Unit, mounted: bool, spot: Unit | None = None
@@ -134,13 +137,23 @@ class Contests:
     def _outflanking(
         self, going_in: Sequence[Unit], target: Unit, defenders: float
     ) -> tuple[Aspect, float]:
-        """The worst face that is attacked, and its worth. A few men on a flank count for less."""
+        """The worst face that is attacked, and its worth.
+
+        A few men on a flank count for less, and so do any who have the target's friends on theirs.
+        """
         states, table = self._states, self._rule.aspect
         face: Aspect = "front"
         best = 1.0
         for unit in going_in:
             shown = face_shown(states[target], unit)
+            if shown == "front":
+                continue
             weight = min(1.0, 2 * states.ranks(unit) / defenders)
+            near = self._field.enemies_near(unit, self._rule.helps_metres)
+            if any(
+                e is not target and e.status == "steady" and e.branch != "guns" for _, e in near
+            ):
+                weight *= self._rule.covered_flank
             if (factor := table[shown] ** weight) > best:
                 face, best = shown, factor
         return face, best

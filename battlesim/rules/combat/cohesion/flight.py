@@ -1,11 +1,9 @@
 """Those who run or retreat, those who ride after them, and those who lay down their arms."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from math import dist
 
 from battlesim.core.dice import Dice
-from battlesim.core.measures import bearing
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.outcomes import Become, FollowUp, Melee, Outcome, Retreat
 from battlesim.core.units import Unit, gap
@@ -13,6 +11,7 @@ from battlesim.core.words import OBEYING
 from battlesim.rules.combat.cohesion.assault import Assaults
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import State, States
+from battlesim.rules.combat.cohesion.surrender import formed_enemies, gives_up
 
 _OTHER_BUSINESS = frozenset({"march", "withdraw", "bridge"})
 _GIVES_ROOM_METRES = 200.0  # Horse and limbered guns do not wait for foot to come nearer.
@@ -67,10 +66,12 @@ class Flight:
 
     def _is_covered(self, fugitives: Unit) -> bool:
         """Whether steady friends are beside them, or houses and woods about them."""
-        near = self._field.friends_near(fugitives, self._rule.overtaken_metres)
-        if any(friend.status == "steady" and friend.branch != "guns" for _, friend in near):
-            return True
-        return self._field.ground.terrain(fugitives.x, fugitives.y) in ("woods", "village")
+        is_hidden = self._field.ground.terrain(fugitives.x, fugitives.y) in ("woods", "village")
+        return is_hidden or self._has_friends(fugitives, self._rule.overtaken_metres)
+
+    def _has_friends(self, unit: Unit, metres: float) -> bool:
+        near = self._field.friends_near(unit, metres)
+        return any(friend.status == "steady" and friend.branch != "guns" for _, friend in near)
 
     def cut_down(self, units: Iterable[Unit]) -> Iterator[Outcome]:
         """The work of horse who have caught troops that are running."""
@@ -94,16 +95,9 @@ class Flight:
                     yield from self._fall_behind(self._states.track(unit))
                 yield from self._give_room(unit, unit.threat)
 
-    def _formed_enemies(self, unit: Unit, metres: float) -> list[tuple[float, Unit]]:
-        return [
-            (between, enemy)
-            for between, enemy in self._field.enemies_near(unit, metres)
-            if enemy.status in OBEYING and enemy.branch != "guns" and not enemy.retreating
-        ]
-
     def _flee(self, state: State) -> Iterator[Outcome]:
         unit, rule, field = state.unit, self._rule, self._field
-        near = self._formed_enemies(unit, rule.safe_metres)
+        near = formed_enemies(self._field, unit, rule.safe_metres)
         if near:
             state.danger = near[0][1].at
             yield from self._run_the_gauntlet(state, near)
@@ -121,20 +115,20 @@ class Flight:
         metres = field.full_move(unit, "open_order" if unit.status == "routing" else "column")
         is_close = near[0][0] <= rule.overtaken_metres
         no_way_out = field.line_of_retreat(unit, state.danger, metres) is None
-        if (no_way_out and near[0][0] <= self._recoil) or self._gives_up(unit, near):
+        if (no_way_out and near[0][0] <= self._recoil) or self._gives_up(unit):
             yield Become(unit, "destroyed", "surrender", taken=True)
             return
-        share = rule.overtaken if is_close else rule.stragglers
-        yield from self._lose_prisoners(unit, share)
+        if not self._has_friends(unit, self._recoil):
+            yield from self._lose_prisoners(unit, rule.overtaken if is_close else rule.stragglers)
         yield Retreat(unit, state.danger, metres)
 
     def _fall_behind(self, state: State) -> Iterator[Outcome]:
         """A retreat that is followed leaves men on the road. The shaken give up if hemmed in."""
         unit, rule = state.unit, self._rule
-        near = self._formed_enemies(unit, rule.followed_metres)
+        near = formed_enemies(self._field, unit, rule.followed_metres)
         if not near:
             return
-        if unit.status == "shaken" and self._gives_up(unit, near):
+        if unit.status == "shaken" and self._gives_up(unit):
             yield Become(unit, "destroyed", "surrender", taken=True)
         elif unit.retreating:
             yield from self._lose_prisoners(unit, rule.stragglers * (1 - state.cohesion))
@@ -144,13 +138,8 @@ class Flight:
         share /= 2 if unit.branch == "horse" else 1
         yield from self._states.hurt(unit, unit.men * min(share, 1.0), "pursuit", taken=True)
 
-    def _gives_up(self, unit: Unit, near: list[tuple[float, Unit]]) -> bool:
-        """Whether troops who have enemies on every side now surrender."""
-        ways = sorted(bearing(enemy.x - unit.x, enemy.y - unit.y) for _, enemy in near)
-        widest = max(b - a for a, b in pairwise([*ways, ways[0] + 360]))
-        return widest <= self._rule.ring_degrees and self._dice.chance(
-            unit.name, "surrender", self._rule.surrender
-        )
+    def _gives_up(self, unit: Unit) -> bool:
+        return gives_up(self._rule, self._field, self._dice, unit, unit.status not in OBEYING)
 
     def _give_room(self, unit: Unit, threat: Unit) -> Iterator[Outcome]:
         """Horse do not stand under musketry, and rally in the rear. Shaken gunners limber up."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from math import dist, exp, fsum
 
 from battlesim.core.dice import Dice
-from battlesim.core.measures import direction
+from battlesim.core.measures import SLACK, direction
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.outcomes import Become, Halt, Outcome, Retreat
 from battlesim.core.units import Headquarters, Unit, gap
@@ -13,6 +13,7 @@ from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import State, States, face_shown
 
 _BAD_GROUND = frozenset({"woods", "village", "marsh", "stream"})
+_LEVEL_METRES = 100.0
 _SLIGHT = 0.03  # A smaller strain is not worth a roll.
 _MENACES = {"front": 0.0, "flank": 1.0, "rear": 1.5}
 
@@ -75,6 +76,15 @@ class Nerve:
         steady = unit.status == "steady" and not unit.retreating
         return steady and self._states[unit].cohesion >= self._rule.steady
 
+    def must_reform(self, unit: Unit) -> bool:
+        """Whether an attacker is so disordered that he rests before he takes on a fresher enemy."""
+        states, enemy, turn = self._states, unit.threat, self._field.turn
+        if enemy is None or enemy.status != "steady" or unit.fired_in >= turn - 1:
+            return False
+        state = states[unit]
+        wanted = self._rule.reforms * states.ceiling(state)
+        return state.cohesion < min(wanted, states[enemy].cohesion)
+
     def _rout(self, state: State, cause: str) -> Iterator[Outcome]:
         unit = state.unit
         state.routs += unit.status != "rallying"
@@ -122,7 +132,7 @@ class Nerve:
                 states.strain(unit, self._rule.retreat, "retreat", unit.threat.at)
             state.was_retreating = unit.retreating
             self._turn_front(state, near)
-            if unit.moved_in == field.turn and near is not None:
+            if unit.moved_in == field.turn and near is not None and near <= self._rule.toil_metres:
                 self._toil(state)
             elif state.cohesion < 1:
                 self._rest(state, near)
@@ -142,18 +152,29 @@ class Nerve:
             blend = x + share * (facing[0] - x), y + share * (facing[1] - y)
             is_about = x * facing[0] + y * facing[1] < -0.9
             state.front = (y, -x) if is_about else direction((0.0, 0.0), blend, facing)
-        in_action = max(unit.fired_in, unit.under_fire_in) == turn or unit.moved_in < turn
+            if unit.branch == "foot" and unit.formation != "square":
+                disorder = rule.wheeling * dist((x, y), state.front)
+                self._states.strain(unit, disorder, "change of front")
+        is_near = unit.threat is not None and gap(unit, unit.threat) < rule.stands_off - SLACK
+        in_action = is_near and (unit.fired_in == turn or unit.moved_in < turn)
         state.checked = state.checked + in_action if attacks else 0
         self._menace(state)
 
     def _menace(self, state: State) -> None:
-        """Formed enemies on a flank or in the rear, unless they have somebody else to deal with."""
+        """Formed enemies on a flank or in the rear, unless they have somebody else to deal with.
+
+        Troops who stand fear one who has got round toward their home, even when they face him.
+        """
         unit, rule, states = state.unit, self._rule, self._states
         menace, worst = 0.0, None
+        stands = unit.intent.do not in ATTACKING or unit.intent.done
+        hx, hy = direction(unit.at, self._field.home(unit), (0.0, 0.0)) if stands else (0.0, 0.0)
         for metres, enemy in self._field.enemies_near(unit, rule.menace_metres):
             if enemy.status != "steady" or enemy.branch == "guns":
                 continue
             weight = _MENACES[face_shown(state, enemy)]
+            if stands and (enemy.x - unit.x) * hx + (enemy.y - unit.y) * hy > -_LEVEL_METRES:
+                weight = max(weight, rule.turned)
             if weight and self._field.can_meet(unit.at, enemy.at):
                 busy = metres if enemy.threat is None else gap(enemy, enemy.threat)
                 weight *= min(1.0, (busy + 50) / (metres + 50)) ** 2
@@ -165,7 +186,7 @@ class Nerve:
             states.strain(unit, rule.menace * share / states.skill(unit), "outflanked", worst.at)
 
     def _toil(self, state: State) -> None:
-        """An advance in sight of the enemy disorders troops, down to a floor."""
+        """An advance near the enemy disorders troops, down to a floor."""
         unit, rule, ground = state.unit, self._rule, self._field.ground
         if state.cohesion <= rule.advance_floor or unit.branch == "guns":
             return

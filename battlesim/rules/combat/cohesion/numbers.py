@@ -68,6 +68,7 @@ class MusketryNumbers(Numbers):
     on_the_move: Share
     stands_at: PositiveFloat
     galling: Annotated[float, Bounds(ge=1)]
+    skirmish_turns: NonNegativeInt
     skirmish_hits: NonNegativeFloat
     skirmish_metres: PositiveFloat
     rifles: PositiveFloat
@@ -116,12 +117,15 @@ class NerveNumbers(Numbers):
     supported: Share
     each_rout: Share
     exhaustion: Share
+    toil_metres: NonNegativeFloat
     advance: Share
     bad_ground: Share
     climb: NonNegativeFloat
     advance_floor: Share
     menace: NonNegativeFloat
     menace_metres: PositiveFloat
+    turned: NonNegativeFloat
+    wheeling: Share
     changes_front: Annotated[float, Bounds(gt=0, le=1)]
     panic: NonNegativeFloat
     panic_metres: PositiveFloat
@@ -132,6 +136,7 @@ class NerveNumbers(Numbers):
     recovery_under_fire: Share
     recovery_metres: NonNegativeFloat
     rally: Share
+    reforms: Share
     stands_off: PositiveFloat
 
 
@@ -165,6 +170,7 @@ class AssaultNumbers(Numbers):
     formation: ByFormation
     gunners: PositiveFloat
     aspect: Annotated[dict[Aspect, PositiveFloat], every(Aspect)]
+    covered_flank: Share
     cover: ByShelter
     stream: PositiveFloat
     slope: NonNegativeFloat
@@ -198,6 +204,7 @@ class FlightNumbers(Numbers):
     cut_off: NonNegativeFloat
     ring_degrees: Annotated[float, Bounds(gt=0, le=360)]
     surrender: Share
+    surrender_broken: Share
 
 
 class CollapseNumbers(Numbers):
@@ -209,6 +216,7 @@ class CollapseNumbers(Numbers):
     field_metres: PositiveFloat
     flank_metres: PositiveFloat
     flank_share: Share
+    outmatched: PositiveFloat
     covered_metres: NonNegativeFloat
     covered_share: Share
 

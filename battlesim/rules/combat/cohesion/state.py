@@ -73,6 +73,11 @@ class States:
         horsemen = unit.men if unit.branch == "horse" else unit.horse * unit.men / unit.start_men
         return unit.men + horsemen * (self._horse.horseman - 1)
 
+    def worth(self, unit: Unit) -> float:
+        """Its foot and horse, in fresh, average infantrymen."""
+        men = 0.0 if unit.branch == "guns" else self.ranks(unit)
+        return men * self.skill(unit) * self[unit].cohesion
+
     def ceiling(self, state: State) -> float:
         """The most cohesion that it can now have. Loss, fatigue and each rout lower it."""
         unit, nerve = state.unit, self._nerve

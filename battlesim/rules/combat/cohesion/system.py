@@ -50,9 +50,12 @@ class Cohesion:
             return numbers.guns.stands_at
         if unit.status != "steady" or (unit.branch == "foot" and unit.cartridges <= 0):
             return numbers.nerve.stands_off
+        if self._nerve.must_reform(unit):
+            return numbers.nerve.stands_off
         if unit.branch == "horse":
             return numbers.horse.stands_at
-        if unit.formation == "open_order":
+        is_feeling_its_way = self.states[unit].checked < numbers.musketry.skirmish_turns
+        if unit.formation == "open_order" or is_feeling_its_way:
             return (numbers.musketry.hits[-1][0] + self._firing.musket_reach(unit)) / 2
         return max(self.contact, numbers.musketry.stands_at)
 

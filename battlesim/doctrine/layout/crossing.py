@@ -5,9 +5,10 @@ from dataclasses import replace
 from math import dist, fsum
 
 from battlesim.core.measures import Point
-from battlesim.core.orders import Place, Task
+from battlesim.core.orders import Task
 from battlesim.core.protocols.ground import Ground
-from battlesim.core.protocols.picture import Picture, Subordinate
+from battlesim.core.protocols.picture import Subordinate
+from battlesim.doctrine.layout.lines import is_dry
 
 _TOGETHER = 2000.0  # Bodies that stand farther apart than this each find their own way.
 _SIDE_BY_SIDE = 600.0  # Two bridges so near are as one, and the troops may use both.
@@ -16,37 +17,31 @@ _SHORT_OF_IT = 100.0  # The waypoint is on the near bank, since the bridge may b
 
 
 def share_the_bridges(
-    picture: Picture,
-    whole: Task,
+    ground: Ground,
     shares: dict[str, Task],
     bodies: Sequence[Subordinate],
     start: Point | None,
+    aim: Point,
 ) -> None:
     """Send the `shares` of an advance by the same crossings, wherever there is a choice. They
     set out from `start`, or else from where they are."""
-    ground = picture.ground
-    # A general who is left to take a place as he thinks best is not told the way.
-    going = [body for body in bodies if not (body.is_command and picture.hold == "free")]
-    if len(ground.crossings) < 2 or len(going) < 2 or not isinstance(whole.target, Place):
+    going = [body for body in bodies if shares[body.name].do == "advance"]
+    if len(ground.crossings) < 2 or len(going) < 2:
         return
     if start is None:
         start = min(going, key=lambda body: fsum(dist(body.at, other.at) for other in going)).at
-        going = [body for body in going if _stands_with(ground, body.at, start)]
-    if len(going) > 1 and (via := _bridgeheads(ground, start, whole.target.at)):
+        going = [b for b in going if dist(b.at, start) <= _TOGETHER and is_dry(ground, b.at, start)]
+    if len(going) > 1 and (via := _bridgeheads(ground, start, aim)):
         for body in going:
-            shares[body.name] = replace(shares[body.name], via=via)
-
-
-def _stands_with(ground: Ground, at: Point, others: Point) -> bool:
-    return dist(at, others) <= _TOGETHER and ground.going({}).straight(at, others) is not None
+            share = shares[body.name]
+            shares[body.name] = replace(share, via=(*via, *share.via))
 
 
 def _bridgeheads(ground: Ground, start: Point, aim: Point) -> tuple[Point, ...]:
     """The near end of each crossing on the best way, for which another might be taken."""
-    going = ground.going({})
-    if going.straight(start, aim) is not None:
+    if is_dry(ground, start, aim):
         return ()
-    way = going.route(start, aim, keep_to_roads=True)
+    way = ground.going({}).route(start, aim, keep_to_roads=True)
     if way is None:
         return ()
     on_it = {name for _, name in way.gates}

@@ -1,0 +1,190 @@
+"""Weighing an attack on one place: with whom, by which way, and at what chance. All ours."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from math import dist, fsum
+
+from battlesim.core.measures import HOUR, MINUTE, Point, direction
+from battlesim.core.protocols.picture import Subordinate
+from battlesim.core.units import FORMS_UP
+from battlesim.doctrine.desk import Desk
+from battlesim.doctrine.estimate import AT_HAND, Enemy, Estimate, apart, worth
+from battlesim.doctrine.fronts import Front, Goal
+from battlesim.doctrine.layout.assault import defenders_of, flank_of
+from battlesim.doctrine.layout.lines import along, centre_of, is_dry, right_of
+
+_AMPLE = 0.95  # A chance for which no more troops are needed.
+_IN_THE_WAY_METRES = 700.0
+_COMES_UP_METRES = 2500.0  # Enemies this near a place count half.
+_IN_VIEW_METRES = 1200.0
+_AN_HOUR_COSTS = 0.05  # In chance.
+_FLANK_MARCH = 50 * MINUTE
+_ON_THE_FLANK = 1 / 3  # Of the attack.
+
+
+@dataclass(frozen=True, slots=True)
+class Course:
+    """One attack that he might make, or go on with."""
+
+    goal: Goal
+    committed: Sequence[Subordinate]
+    """Those who are attacking it already."""
+    fresh: Sequence[Subordinate]
+    """Those whom he would add."""
+    defenders: Sequence[Enemy]
+    resistance: float
+    """Their worth, with their cover."""
+    chance: float
+    takes: float
+    """Seconds until it could go in."""
+    flank: int = 0
+
+    @property
+    def merit(self) -> float:
+        """Its chance, less something for the time that it takes."""
+        return self.chance - _AN_HOUR_COSTS * self.takes / HOUR
+
+    def __str__(self) -> str:
+        way = {0: "", 1: " by the right", -1: " by the left"}[self.flank]
+        return f"{self.goal.name}{way} ({self.chance:.0%})"
+
+
+def weigh(estimate: Estimate, desk: Desk, front: Front, goal: Goal, unseen: float) -> Course | None:
+    """A frontal attack with as many as it needs, the nearest first. None if nobody can make it.
+
+    `unseen` is the worth that he fears to find behind any place of the enemy's.
+    """
+    committed = [body for body in front.bodies if is_bound_for(estimate, body, goal, front)]
+    at_hand = available(estimate, desk, front, goal)
+    troops = [body for body in at_hand if body.branch != "guns"]
+    if not committed and not troops:
+        return None
+    origin = centre_of(committed or troops)
+    defenders, resistance = _resistance(estimate, front, goal.at, origin)
+    resistance += unseen if goal.is_enemys else 0.0
+    in_view = any(apart(body, goal.at) <= _IN_VIEW_METRES for body in front.bodies)
+    is_unknown = goal.is_enemys and not defenders and not in_view
+    course = Course(goal, committed, (), defenders, resistance, 0.0, 0.0)
+    course = joined_by(estimate, course, ())
+    for body in at_hand if defenders else troops:
+        has_troops = any(each.branch != "guns" for each in (*committed, *course.fresh))
+        if course.chance >= _AMPLE and has_troops and not is_unknown:
+            break
+        course = joined_by(estimate, course, [body])
+    return course
+
+
+def joined_by(estimate: Estimate, course: Course, more: Sequence[Subordinate]) -> Course:
+    """The same course, with more troops."""
+    fresh, at = [*course.fresh, *more], course.goal.at
+    party = {body.name for body in (*course.committed, *fresh)}
+    neighbours = [ally for ally in estimate.allies if dist(ally.at, at) <= _COMES_UP_METRES]
+    beside = [
+        body
+        for body in estimate.bodies
+        if body.name not in party
+        and apart(body, at) <= _COMES_UP_METRES
+        and (body.engaged or estimate.is_attacking(body))
+    ]
+    strength = worth(course.committed) + worth(fresh) + worth(neighbours) + worth(beside) / 2
+    strength *= 1 + (estimate.picture.forecast.flank - 1) * _ON_THE_FLANK * abs(course.flank)
+    times = [estimate.time_to(body, at) * body.men for body in fresh]
+    takes = fsum(times) / sum(body.men for body in (*fresh, *course.committed)) if times else 0.0
+    takes += _FLANK_MARCH * abs(course.flank)
+    return replace(
+        course, fresh=fresh, chance=estimate.chance(strength, course.resistance), takes=takes
+    )
+
+
+def by_the_flanks(estimate: Estimate, course: Course) -> list[Course]:
+    """The same attack with a wing going round, on each side where there is room."""
+    picture, at = estimate.picture, course.goal.at
+    foot = [body for body in course.fresh if body.branch == "foot"]
+    defenders = defenders_of(picture, at)
+    if len(foot) < 2 or not defenders or picture.leader not in estimate.temper.manoeuvring_leaders:
+        return []
+    if any(estimate.nearest_enemy(body) < FORMS_UP for body in foot):
+        return []  # Too late to manoeuvre.
+    origin = centre_of(foot)
+    way, courses = direction(origin, at, (0.0, 1.0)), []
+    for side in (1, -1):
+        end, start = flank_of(defenders, way, side)
+        is_open = not any(dist(e.at, start) < dist(end, start) - 1 for e in estimate.enemies)
+        if is_open and is_dry(picture.ground, origin, start) and is_dry(picture.ground, start, end):
+            turned = joined_by(estimate, replace(course, flank=side), ())
+            # The nearer end is the sooner reached.
+            detour = (dist(origin, start) + dist(start, at) - dist(origin, at)) / picture.pace
+            courses.append(replace(turned, takes=turned.takes + detour * MINUTE))
+    return courses
+
+
+def uncrossed(estimate: Estimate, desk: Desk, courses: Sequence[Course]) -> list[Course]:
+    """The same marches on empty places, with bodies exchanged where that shortens them."""
+    courses = list(courses)
+    empty = [i for i, c in enumerate(courses) if len(c.fresh) == 1 and not c.defenders]
+    for i, j in [*combinations(empty, 2)] * 2:
+        one, other = courses[i], courses[j]
+        (first,), (second,) = one.fresh, other.fresh
+        now = dist(first.at, one.goal.at) + dist(second.at, other.goal.at)
+        is_shorter = dist(second.at, one.goal.at) + dist(first.at, other.goal.at) < now
+        if (
+            is_shorter
+            and desk.may_send(first, other.goal.at)
+            and desk.may_send(second, one.goal.at)
+        ):
+            courses[i] = joined_by(estimate, replace(one, fresh=()), [second])
+            courses[j] = joined_by(estimate, replace(other, fresh=()), [first])
+    return courses
+
+
+def is_bound_for(estimate: Estimate, body: Subordinate, goal: Goal, front: Front) -> bool:
+    """Whether a body is attacking this goal, and no other that is nearer its aim."""
+    if not estimate.is_attacking(body):
+        return False
+    aim = estimate.aim(body)
+    wanted = (each for each in front.goals if not each.is_held)
+    reach = AT_HAND + (body.frontage if body.is_command else 0.0)
+    return dist(aim, goal.at) <= reach and goal is min(wanted, key=lambda g: dist(g.at, aim))
+
+
+def available(estimate: Estimate, desk: Desk, front: Front, goal: Goal) -> list[Subordinate]:
+    """Those who could be sent against a goal and get there in time, the soonest first."""
+    left = estimate.picture.ends - estimate.now
+    bodies = [
+        body
+        for body in front.bodies
+        if desk.is_idle(body)
+        and not _has_a_fight_of_its_own(desk, body, goal)
+        and desk.may_send(body, goal.at, to_a_threat=front.role != "chief")
+        and estimate.time_to(body, goal.at) < left
+    ]
+    return sorted(bodies, key=lambda body: (body.branch == "guns", dist(body.at, goal.at)))
+
+
+def _has_a_fight_of_its_own(desk: Desk, body: Subordinate, goal: Goal) -> bool:
+    """A command that is in action is left to its general; a unit may turn on a goal at hand."""
+    if body.is_command:
+        return body.engaged or (desk.is_in_contact(body) and apart(body, goal.at) > AT_HAND)
+    return desk.is_in_contact(body) and apart(body, goal.at) > AT_HAND
+
+
+def _resistance(
+    estimate: Estimate, front: Front, at: Point, origin: Point
+) -> tuple[list[Enemy], float]:
+    """Those who stand about a place or in the way to it, and what they and their reserves weigh."""
+    way, length = direction(origin, at, (0.0, 1.0)), dist(origin, at)
+    defenders, weights = [], []
+    for enemy in estimate.enemies:
+        metres = dist(enemy.at, at)
+        is_in_the_way = (
+            0 < along(enemy.at, origin, way) < length
+            and abs(along(enemy.at, origin, right_of(way))) <= _IN_THE_WAY_METRES
+        )
+        is_elsewhere = any(dist(enemy.at, goal.at) < metres / 2 for goal in front.goals)
+        if (metres <= AT_HAND and not is_elsewhere) or is_in_the_way:
+            defenders.append(enemy)
+            weights.append(enemy.worth * estimate.shelter(enemy.at, origin))
+        elif metres <= _COMES_UP_METRES:
+            weights.append(enemy.worth / 2)
+    return defenders, fsum(weights)

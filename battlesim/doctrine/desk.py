@@ -1,0 +1,105 @@
+"""The orders of one decision, and whom a commander may give them to. All of it is ours."""
+
+from collections.abc import Iterable
+from math import dist
+
+from battlesim.core.measures import HOUR, Point
+from battlesim.core.orders import Place, Task
+from battlesim.core.protocols.picture import Awaited, Decision, Subordinate
+from battlesim.doctrine.estimate import Estimate
+from battlesim.doctrine.layout.lines import is_sapper
+
+_FINISHING = frozenset({"advance", "support", "march", "withdraw", "bridge", "reserve"})
+_SAME_PLACE_METRES = 250.0
+_FORESTALLS_METRES = 1000.0  # An order for a place so near says what the written one says.
+_THREAT_METRES = 2500.0  # Troops who await an order go no farther to meet a threat.
+_IN_CONTACT_METRES = 700.0
+_RESERVE_IS_UP = 2 * HOUR  # After so long, a reserve is as near its post as it will get.
+
+
+class Desk:
+    """Takes one order for each body."""
+
+    def __init__(self, estimate: Estimate) -> None:
+        self._estimate = estimate
+        self.decisions: list[Decision] = []
+        self._spoken_for: set[str] = set()
+
+    def give(self, body: Subordinate, task: Task, reason: str, news: int | None = None) -> None:
+        """Order a body, unless it is under much the same order already."""
+        self._spoken_for.add(body.name)
+        if not self._repeats(body, task):
+            self.decisions.append(Decision(body.name, task, reason, news))
+
+    def keep(self, bodies: Iterable[Subordinate]) -> None:
+        """These are needed where they are."""
+        self._spoken_for.update(body.name for body in bodies)
+
+    def _repeats(self, body: Subordinate, task: Task) -> bool:
+        estimate, last = self._estimate, body.task
+        if last is None or last.do != task.do or estimate.is_unanswered(body):
+            return False
+        if isinstance(last.target, Place) and isinstance(task.target, Place):
+            is_same = dist(last.target.at, task.target.at) <= _SAME_PLACE_METRES
+        else:
+            is_same = last.target == task.target
+        is_recent = estimate.now < body.ordered + estimate.lag(body) + HOUR
+        return is_same and (is_recent or not body.settled)
+
+    # Who may be ordered
+
+    def is_free(self, body: Subordinate) -> bool:
+        """Whether no order of the scenario or of a superior still holds it."""
+        if body.hold == "binding" or body.retreating or body.name in self._spoken_for:
+            return False
+        if body.by not in ("scenario", "superior") or body.task is None:
+            return True
+        estimate, (*earlier, last) = self._estimate, body.task.steps()
+        if body.settled:
+            return last.do in _FINISHING and not estimate.is_attacking(body)
+        if last.do == "reserve" and not earlier and body.acknowledged:
+            return estimate.now > max(body.ordered, last.start or 0) + _RESERVE_IS_UP
+        return False
+
+    def may_override(self, body: Subordinate) -> bool:
+        """Whether he could set its written order aside, if the need were great."""
+        return body.hold != "binding" and not body.retreating and body.name not in self._spoken_for
+
+    def is_idle(self, body: Subordinate) -> bool:
+        """Whether it is free and steady, and not busy with an order of his own."""
+        estimate = self._estimate
+        if body.status != "steady" or is_sapper(body) or not self.is_free(body):
+            return False
+        if body.task is None or estimate.is_unanswered(body):
+            return True
+        if not body.acknowledged or estimate.is_attacking(body):
+            return False
+        return body.settled or body.task.do in ("reserve", "support", "hold", "bombard")
+
+    def is_spare(self, body: Subordinate) -> bool:
+        """Whether it is idle, and has no enemy to deal with where it stands."""
+        return self.is_idle(body) and not self.is_in_contact(body)
+
+    def is_in_contact(self, body: Subordinate) -> bool:
+        """Whether it is in action, or about to be."""
+        return body.engaged or self._estimate.nearest_enemy(body) <= _IN_CONTACT_METRES
+
+    def may_send(self, body: Subordinate, to: Point, to_a_threat: bool = False) -> bool:
+        """Whether a body may go to a place. One that awaits an order for a set hour may only meet
+        a threat nearby, and nobody is sent where an awaited order would send him."""
+        sector = body.sector or self._estimate.picture.sector
+        if sector is not None and dist(sector.at, to) > sector.within:
+            return False
+        if any(order.due is not None for order in body.awaited) and not (
+            to_a_threat and dist(body.at, to) <= _THREAT_METRES
+        ):
+            return False
+        return not any(forestalls(order, body.at, to) for order in body.awaited)
+
+
+def forestalls(order: Awaited, at: Point, to: Point) -> bool:
+    """Whether going from one point to another would do what an awaited order asks."""
+    aims = [step.target.at for step in order.task.steps() if isinstance(step.target, Place)]
+    return any(
+        dist(aim, to) <= min(_FORESTALLS_METRES, dist(aim, at) - _SAME_PLACE_METRES) for aim in aims
+    )

@@ -1,0 +1,181 @@
+"""What a commander makes of his picture: who is where, worth how much, and doing what. All ours."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from math import dist, fsum, inf
+from typing import NamedTuple
+
+from battlesim.core.measures import HOUR, MINUTE, TURN, Point
+from battlesim.core.orders import Place, Task
+from battlesim.core.protocols.picture import Picture, Sighting, Subordinate
+from battlesim.core.words import ATTACKING, OBEYING, Branch
+from battlesim.doctrine.temper import Temper
+
+AT_HAND = 1500.0
+"""Metres within which troops take part in the fight for a place."""
+_STALE = 2 * HOUR
+_RIDES_METRES_A_SECOND = 3.0
+_HORSE_PACE = 1.8  # Times that of foot.
+_TOO_LARGE = 0.5  # Of his men: he writes to the parts of a larger command.
+_DISPUTED_METRES = 700.0
+_A_SHORT_NIGHT = 5 * HOUR  # A battle that ends sooner than this after dusk will not see the dawn.
+
+
+class Enemy(NamedTuple):
+    """One who is believed to be still formed, with his worth by the forecast."""
+
+    name: str
+    at: Point
+    branch: Branch
+    worth: float
+    is_shaken: bool
+    men: int
+    guns: int
+    seen: int
+    is_moving: bool
+
+
+class Estimate:
+    """Of one moment."""
+
+    def __init__(self, picture: Picture, temper: Temper) -> None:
+        self.picture = picture
+        self.temper = temper
+        self.now = picture.now
+        self.chance = picture.forecast.chance
+        self.patience = round(temper.patience_minutes[picture.leader] * MINUTE)
+        men = sum(body.start_men for body in picture.subordinates)
+        self.forces = list(_within_reach(picture.subordinates, men))
+        """All that he writes to, whatever their state."""
+        self.bodies = [body for body in self.forces if body.men]
+        """Those of them that are on the field, and obey."""
+        self._named = {body.name: body for body in self.forces}
+        recent = [enemy for enemy in picture.enemies if enemy.seen >= self.now - _STALE]
+        self.enemies = [self._weighed(enemy) for enemy in recent if _is_formed(enemy)]
+        self.fugitives = [enemy for enemy in recent if not _is_formed(enemy)]
+        self.allies = [self._weighed(ally) for ally in picture.allies if _is_formed(ally)]
+        self.deadline = picture.ends
+        """When the fighting must be over."""
+        dusk = picture.nightfall
+        if dusk is not None and not picture.dark and picture.ends - dusk < _A_SHORT_NIGHT:
+            self.deadline = min(dusk, picture.ends)
+        self._nearest: dict[str, float] = {}
+
+    def _weighed(self, unit: Sighting) -> Enemy:
+        worth = self.picture.forecast.worth(unit.branch, unit.men, unit.guns, unit.status)
+        is_shaken = unit.status == "shaken"
+        return Enemy(
+            unit.name, unit.at, unit.branch, worth, is_shaken,
+            unit.men, unit.guns, unit.seen, unit.moving,
+        )  # fmt: skip
+
+    # The enemy
+
+    def near(self, at: Point, metres: float) -> list[Enemy]:
+        """The formed enemies about a point."""
+        return [enemy for enemy in self.enemies if dist(enemy.at, at) <= metres]
+
+    def nearest_enemy(self, body: Subordinate) -> float:
+        """The metres from a body to the nearest formed foot or horse."""
+        if body.name not in self._nearest:
+            troops = [enemy.at for enemy in self.enemies if enemy.branch != "guns"]
+            self._nearest[body.name] = min((apart(body, at) for at in troops), default=inf)
+        return self._nearest[body.name]
+
+    def shelter(self, at: Point, against: Point) -> float:
+        """What cover multiplies a defender's worth by."""
+        return self.picture.forecast.cover.get(self.picture.ground.cover(at, against), 1.0)
+
+    # His own troops
+
+    def aim(self, body: Subordinate) -> Point:
+        """Where its order will leave it, or else where it is."""
+        for step in reversed(list(body.task.steps())) if body.task else ():
+            if isinstance(step.target, Place):
+                return step.target.at
+            if (leader := self._leader(step)) and not self._leader_of(leader):
+                return self.aim(leader)
+            if found := [e.at for e in self.picture.enemies if e.name == step.target]:
+                return found[0]
+            if step.target and step.target in self.picture.quarries:
+                return self.picture.quarries[step.target]
+        return body.at
+
+    def _leader(self, step: Task) -> Subordinate | None:
+        target = step.target
+        return self._named.get(target) if step.do == "support" and isinstance(target, str) else None
+
+    def _leader_of(self, body: Subordinate) -> Subordinate | None:
+        return self._leader(body.task) if body.task else None
+
+    def is_attacking(self, body: Subordinate) -> bool:
+        """Whether it has an attack in hand. A command has until it has cleared its ground."""
+        if body.task is None or self.is_unanswered(body) or body.retreating:
+            return False
+        steps = list(body.task.steps())
+        if body.settled:
+            is_mission = body.is_command and steps[-1].do in ATTACKING
+            return is_mission and bool(self.near(self.aim(body), _DISPUTED_METRES))
+        if leader := self._leader(steps[-1]):
+            return not self._leader_of(leader) and (not leader.men or self.is_attacking(leader))
+        return any(step.do == "advance" for step in steps)
+
+    def is_unanswered(self, body: Subordinate) -> bool:
+        """Whether his own last order to it seems to have gone astray."""
+        overdue = self.now > body.ordered + 2 * self.lag(body) + HOUR
+        return body.by == "himself" and not body.acknowledged and overdue
+
+    def lag(self, body: Subordinate) -> float:
+        """The seconds from deciding on an order until a body moves."""
+        picture = self.picture
+        writing = picture.staff_time + picture.order_delay
+        riding = dist(picture.at, body.at) / _RIDES_METRES_A_SECOND
+        return riding + (2 * writing + picture.staff_time if body.is_command else writing)
+
+    def time_to(self, body: Subordinate, at: Point) -> float:
+        """The seconds from deciding on an order until a body is at a place."""
+        pace = self.picture.pace * (_HORSE_PACE if body.branch == "horse" else 1)
+        return self.lag(body) + dist(body.at, at) / max(pace, 1.0) * TURN
+
+
+def worth(troops: Iterable[Subordinate | Enemy]) -> float:
+    """Of all of them."""
+    return fsum(each.worth for each in troops)
+
+
+def apart(body: Subordinate, at: Point) -> float:
+    """The metres from a point to a body, or to the nearest part of a command."""
+    return min(dist(part, at) for part in body.parts) if body.parts else dist(body.at, at)
+
+
+def nearest_part(body: Subordinate, at: Point) -> Point:
+    """Where a body is, or its part that is nearest to a point."""
+    return min(body.parts, key=lambda part: dist(part, at), default=body.at)
+
+
+def about(troops: Sequence[Enemy]) -> str:
+    """Their number, as a general would give it."""
+    men = sum(enemy.men for enemy in troops)
+    return f"about {max(100, round(men, -3 if men >= 5000 else -2)):,} men"
+
+
+def _is_formed(unit: Sighting) -> bool:
+    return unit.status in OBEYING and not unit.retreating
+
+
+def _within_reach(bodies: Iterable[Subordinate], men: int) -> Iterator[Subordinate]:
+    """A chief goes over the head of a general who has most of the army and nothing to do, or whose
+    troops have orders of their own."""
+    for body in bodies:
+        is_idle = bool(body.below) and not body.awaited and body.hold != "binding"
+        is_large = body.start_men > _TOO_LARGE * men and any(p.is_command for p in body.below)
+        if is_idle and (is_large or _is_spoken_for(body.below)):
+            yield from _within_reach(body.below, men)
+        else:
+            yield body
+
+
+def _is_spoken_for(parts: Iterable[Subordinate]) -> bool:
+    return any(
+        part.awaited or part.by in ("scenario", "himself") or _is_spoken_for(part.below)
+        for part in parts
+    )

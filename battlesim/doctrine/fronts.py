@@ -1,0 +1,176 @@
+"""What a commander is fighting for, and which of his troops are on each field. All ours."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from math import dist, fsum, inf
+from typing import Literal
+
+from battlesim.core.measures import Point
+from battlesim.core.orders import Place, Task
+from battlesim.core.protocols.picture import Holding, Subordinate
+from battlesim.doctrine.estimate import AT_HAND, Enemy, Estimate, apart
+from battlesim.doctrine.layout.lines import centre_of
+
+FIELD_METRES = 6000.0
+"""Places farther apart than this are on different fields."""
+_ON_IT_METRES = 400.0
+_GARRISONS_METRES = 200.0
+
+
+@dataclass(frozen=True, slots=True)
+class Goal:
+    """A place to keep or to take."""
+
+    name: str
+    place: Place
+    points: float
+    is_held: bool
+    is_enemys: bool = False
+    seen: int | None = None
+    is_ordered: bool = False
+    """He has been told to take it, whatever the odds."""
+
+    @property
+    def at(self) -> Point:
+        """Where it is."""
+        return self.place.at
+
+
+@dataclass(slots=True)
+class Front:
+    """One field of battle."""
+
+    goals: list[Goal]
+    bodies: list[Subordinate] = field(default_factory=list)
+    role: Literal["chief", "mission", "idle", "waiting"] = "chief"
+    """A `chief` asks whether each place is worth a fight, and one with a `mission` does not. An
+    `idle` general defends himself, and one who is `waiting` under orders only keeps his line."""
+
+
+def chiefs_fronts(estimate: Estimate) -> list[Front]:
+    """The objectives, field by field. With none, the nearest enemy is the goal."""
+    picture = estimate.picture
+    goals = [_goal(estimate, objective) for objective in picture.objectives]
+    goals += _road_home(estimate, goals)
+    if not picture.objectives:
+        goals += _nearest_enemy(estimate)
+    fronts: list[Front] = []
+    for goal in goals:
+        beside = [f for f in fronts if any(dist(g.at, goal.at) <= FIELD_METRES for g in f.goals)]
+        fronts = [front for front in fronts if all(front is not each for each in beside)]
+        fronts.append(Front([*(each for front in beside for each in front.goals), goal]))
+    if not fronts:
+        return [Front([], estimate.bodies)]
+    for body in estimate.bodies:
+        aim = estimate.aim(body)
+        min(fronts, key=lambda front: min(dist(g.at, aim) for g in front.goals)).bodies.append(body)
+    return fronts
+
+
+def lead_in_points(estimate: Estimate) -> float:
+    """How far he believes that his side is ahead."""
+    picture = estimate.picture
+    held = [each for each in picture.objectives if each.holder is not None]
+    ours = [each for each in held if each.holder == picture.side]
+    if picture.needs_all:
+        return 1.0 if held and len(ours) == len(picture.objectives) else -1.0
+    return fsum(each.points if each in ours else -each.points for each in held)
+
+
+class Mission:
+    """The ground that one order gives a commander to take or to keep."""
+
+    def __init__(self, task: Task | None) -> None:
+        self.task = task
+        self.is_achieved = False
+        self._post: Place | None = None
+        self._objectives: set[str] = set()
+        """Those that have been in his keeping."""
+
+    def front(self, estimate: Estimate) -> Front:
+        """As things stand."""
+        steps = list(self.task.steps()) if self.task else []
+        hours = [step.start for step in steps] + [step.until for step in steps[:-1]]
+        is_early = any(hour is not None and hour > estimate.now for hour in hours)
+        is_over = bool(steps) and (steps[-1].until or inf) <= estimate.now
+        bodies = estimate.bodies
+        if not steps or is_early or is_over or steps[-1].do not in ("advance", "hold"):
+            self.is_achieved |= not is_early and all(body.settled for body in bodies)
+            direct = bodies if steps or estimate.picture.is_top else _units(bodies)
+            is_idle = not steps or (self.is_achieved and steps[-1].do == "march")
+            return Front(self._kept(estimate), direct, "idle" if is_idle else "waiting")
+        is_attack = steps[-1].do == "advance"
+        self.is_achieved |= is_attack and all(g.is_held for g in self._ordered(estimate, steps[-1]))
+        is_ordered = is_attack and not self.is_achieved
+        goals = [replace(g, is_ordered=is_ordered) for g in self._ordered(estimate, steps[-1])]
+        named = {goal.name for goal in goals}
+        kept = self._kept(estimate)
+        return Front(goals + [g for g in kept if g.name not in named], bodies, "mission")
+
+    def _ordered(self, estimate: Estimate, step: Task) -> list[Goal]:
+        if isinstance(step.target, str):
+            at = estimate.picture.quarries.get(step.target)
+            is_formed = at is not None and any(enemy.at == at for enemy in estimate.enemies)
+            return [Goal(step.target, Place(at), 1.0, False, True)] if at and is_formed else []
+        self._post = post = self._post or step.target or Place(centre_of(estimate.bodies))
+        for objective in estimate.picture.objectives:
+            if objective.at == post.at:
+                return [_goal(estimate, objective)]
+        ours = min(apart(body, post.at) for body in estimate.bodies)
+        theirs = min((dist(enemy.at, post.at) for enemy in estimate.enemies), default=inf)
+        is_held = ours < theirs and ours <= _ON_IT_METRES
+        is_held |= step.do == "hold" and theirs > _ON_IT_METRES
+        return [Goal(post.name or "the ground that he was given", post, 1.0, is_held)]
+
+    def _kept(self, estimate: Estimate) -> list[Goal]:
+        """The objectives that his foot have stood on and are still near, even if they are lost."""
+        picture, foot = estimate.picture, [b for b in estimate.bodies if b.branch == "foot"]
+        for each in picture.objectives:
+            metres = min((apart(body, each.at) for body in foot), default=inf)
+            if metres <= _GARRISONS_METRES and each.holder == picture.side:
+                self._objectives.add(each.name)
+            elif metres > AT_HAND:
+                self._objectives.discard(each.name)
+        return [
+            _goal(estimate, each) for each in picture.objectives if each.name in self._objectives
+        ]
+
+
+def _units(bodies: Sequence[Subordinate]) -> list[Subordinate]:
+    """A general who has no orders leaves whole commands to his chief."""
+    return [body for body in bodies if not body.is_command]
+
+
+def _goal(estimate: Estimate, objective: Holding) -> Goal:
+    name, at, points, holder, seen = objective
+    is_held = holder == estimate.picture.side
+    return Goal(name, Place(at, name), points, is_held, holder is not None and not is_held, seen)
+
+
+def _nearest_enemy(estimate: Estimate) -> list[Goal]:
+    def metres(enemy: Enemy) -> float:
+        return min(apart(body, enemy.at) for body in estimate.bodies)
+
+    enemy = min(estimate.enemies, key=metres, default=None)
+    if enemy is None:
+        return []
+    return [Goal(f"the enemy at {enemy.name}", Place(enemy.at), 1.0, False, True, enemy.seen)]
+
+
+def _road_home(estimate: Estimate, goals: Sequence[Goal]) -> list[Goal]:
+    """With most of the army cut off, the enemy on its road is worth as much as any objective."""
+    bodies, home = estimate.bodies, estimate.picture.home
+    if 2 * sum(body.men for body in bodies if body.cut_off) <= sum(body.men for body in bodies):
+        return []
+    centre = centre_of(bodies)
+    astride = [
+        enemy
+        for enemy in estimate.enemies
+        if dist(enemy.at, home) < dist(centre, home)
+        and dist(centre, enemy.at) + dist(enemy.at, home) <= dist(centre, home) + AT_HAND
+    ]
+    if not astride:
+        return []
+    enemy = min(astride, key=lambda enemy: dist(enemy.at, centre))
+    points = max((goal.points for goal in goals), default=1.0)
+    return [Goal("the road home, which is cut", Place(enemy.at), points, False, True, enemy.seen)]

@@ -1,0 +1,107 @@
+"""Bringing idle troops to the fight: up behind the line, to another field, or to the guns. Ours."""
+
+from collections.abc import Sequence
+from math import dist
+
+from battlesim.core.measures import HOUR, MINUTE, TURN, Point, direction
+from battlesim.core.orders import Place, Task
+from battlesim.core.protocols.picture import Decision, Subordinate
+from battlesim.doctrine.desk import Desk
+from battlesim.doctrine.estimate import Estimate, apart, worth
+from battlesim.doctrine.fronts import FIELD_METRES, Front, Goal
+from battlesim.doctrine.layout.lines import centre_of, line_up, on_this_bank, onward
+
+_TOO_FAR_METRES = 1500.0  # From where it ought to wait.
+_BEHIND_HIS_OWN_METRES = 800.0
+_SHORT_OF_THE_ENEMYS_METRES = 1800.0
+_QUIET_METRES = 4000.0
+_TO_BE_OF_USE = HOUR  # Troops are not moved unless they will have so long to fight.
+_STILL_FIRING = 30 * MINUTE
+_WITHIN_EARSHOT = 3000.0  # Nearer firing is his own battle.
+
+
+def close_up(estimate: Estimate, desk: Desk, front: Front, attacked: Goal | None) -> None:
+    """Bring spare troops up behind the attack, or behind the place that is most threatened."""
+    goal = attacked or _most_threatened(estimate, front)
+    spare = [body for body in front.bodies if desk.is_spare(body)]
+    if goal is None or not spare:
+        return
+    ground, origin = estimate.picture.ground, centre_of(spare)
+    nearest = min(estimate.enemies, key=lambda enemy: dist(enemy.at, goal.at), default=None)
+    way = direction(origin, goal.at, (0.0, 1.0))
+    if goal.is_held and nearest is not None:
+        way = direction(goal.at, nearest.at, way)
+    back = _BEHIND_HIS_OWN_METRES if goal.is_held else _SHORT_OF_THE_ENEMYS_METRES
+    post = onward(goal.at, way, -back)
+    post = on_this_bank(ground, post, goal.at, way) if goal.is_held else post
+    far = [
+        body
+        for body in spare
+        if dist(estimate.aim(body), goal.at) > back + _TOO_FAR_METRES
+        and not any(each.is_held and apart(body, each.at) <= back for each in front.goals)
+        and _is_worth_moving(estimate, desk, body, post)
+    ]
+    reason = f"to be in reserve at {goal.name}, where the fight will be; rather than stay idle"
+    for body, place in line_up(ground, far, post, way):
+        desk.give(body, Task("reserve", Place(place)), reason, nearest and nearest.seen)
+
+
+def _most_threatened(estimate: Estimate, front: Front) -> Goal | None:
+    stakes = {g: g.points * worth(estimate.near(g.at, _QUIET_METRES)) for g in front.goals}
+    held = [goal for goal in front.goals if goal.is_held and stakes[goal]]
+    return max(held or [g for g in front.goals if stakes[g]], key=stakes.__getitem__, default=None)
+
+
+def _is_worth_moving(estimate: Estimate, desk: Desk, body: Subordinate, to: Point) -> bool:
+    in_time = estimate.now + estimate.time_to(body, to) + _TO_BE_OF_USE < estimate.picture.ends
+    return in_time and desk.may_send(body, to)
+
+
+def change_fields(estimate: Estimate, desk: Desk, fronts: Sequence[Front]) -> None:
+    """Move troops from a field where nothing is left to do, to the nearest where something is."""
+    busy = [front for front in fronts if not _is_quiet(estimate, front)]
+    goals = [
+        goal
+        for front in busy
+        for goal in front.goals
+        if not goal.is_held or estimate.near(goal.at, _QUIET_METRES)
+    ]
+    for front in fronts if goals else ():
+        for body in () if any(front is each for each in busy) else front.bodies:
+            goal = min(goals, key=lambda goal: dist(goal.at, body.at))
+            post = onward(
+                goal.at, direction(goal.at, body.at, (0.0, 0.0)), _SHORT_OF_THE_ENEMYS_METRES
+            )
+            may_go = desk.is_spare(body) and not body.awaited
+            if may_go and _is_worth_moving(estimate, desk, body, post):
+                reason = f"his own field is quiet, and troops are wanted at {goal.name}"
+                desk.give(body, Task("march", Place(post)), reason, goal.seen)
+
+
+def _is_quiet(estimate: Estimate, front: Front) -> bool:
+    places = [goal.at for goal in front.goals] + [body.at for body in front.bodies]
+    is_won = all(goal.is_held for goal in front.goals)
+    return is_won and not any(estimate.near(at, FIELD_METRES) for at in places)
+
+
+def march_to_the_guns(estimate: Estimate, front: Front) -> Decision | None:
+    """A bold general who has nothing to do, and awaits nothing, goes where he hears firing."""
+    picture, temper, firing = estimate.picture, estimate.temper, estimate.picture.gunfire
+    if firing is None or picture.leader not in temper.bold_leaders or picture.awaited:
+        return None
+    minutes = temper.guns_minutes if front.role == "idle" else temper.override_guns_minutes
+    heard_for, centre = firing.heard - firing.since, centre_of(estimate.bodies)
+    if (
+        minutes is None
+        or heard_for < minutes * MINUTE
+        or picture.now - firing.heard > _STILL_FIRING
+    ):
+        return None
+    metres = dist(centre, firing.at)
+    in_time = picture.now + metres / max(picture.pace, 1.0) * TURN < picture.ends
+    is_idle = all(body.settled and not body.awaited for body in estimate.bodies)
+    is_alone = not estimate.near(centre, _QUIET_METRES) and metres > _WITHIN_EARSHOT
+    if not (in_time and is_idle and is_alone):
+        return None
+    reason = f"he has heard the guns for {heard_for // MINUTE} min; rather than stay idle"
+    return Decision(picture.name, Task("advance", Place(firing.at)), reason, firing.heard)

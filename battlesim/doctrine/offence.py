@@ -1,0 +1,247 @@
+"""Choosing among attacks, keeping a reserve and spending it, and breaking off. All ours."""
+
+from collections.abc import Sequence, Set
+from dataclasses import replace
+from math import dist, inf
+
+from battlesim.core.measures import HOUR, MINUTE, direction
+from battlesim.core.orders import Place, Task
+from battlesim.core.protocols.picture import Subordinate
+from battlesim.doctrine.courses import Course, available, by_the_flanks, joined_by, uncrossed, weigh
+from battlesim.doctrine.desk import Desk, forestalls
+from battlesim.doctrine.engineers import awaits_a_bridge
+from battlesim.doctrine.estimate import AT_HAND, Estimate, about, worth
+from battlesim.doctrine.fronts import Front, Goal, lead_in_points
+from battlesim.doctrine.layout.assault import Manner
+from battlesim.doctrine.layout.lines import centre_of, onward
+from battlesim.doctrine.layout.shares import share_out
+from battlesim.doctrine.reserve import last_reserve
+
+_PERSISTENCE = 0.15  # In chance: another course must be this much better than the present one.
+_OUTWEIGHED = 3 * HOUR  # For so long past its hour, he waits for the scenario's main attack.
+_WAVERING = 1 / 3  # Of the defenders.
+_WORTH_A_CANNONADE = 0.08  # His guns' worth, of the defenders'.
+_DEPLOYING = HOUR
+_FALLS_BACK_METRES = 1500.0
+
+
+class Offence:
+    """One commander's attacks on one front, at one moment. `once_held` names the places that have
+    been his side's."""
+
+    def __init__(self, estimate: Estimate, desk: Desk, front: Front, once_held: Set[str]) -> None:
+        self._once_held = once_held
+        self._estimate = estimate
+        self._temper = estimate.temper
+        self._desk = desk
+        self._front = front
+        self._is_ahead = front.role == "chief" and lead_in_points(estimate) > 0
+        self.main: Course | None = None
+        """The attack that matters most, once he has decided."""
+
+    def decide(self) -> None:
+        """Take the best course, and then the best that the remaining troops allow."""
+        estimate, desk, front = self._estimate, self._desk, self._front
+        goals = [goal for goal in front.goals if not goal.is_held and self._is_his_to_take(goal)]
+        chosen: list[Course] = []
+        beaten: list[Course] = []
+        rest = front
+        while courses := self._courses(rest, goals):
+            best = max(courses, key=self._score)
+            if self._score(best) < 0:
+                beaten = courses
+                break
+            chosen.append(best)
+            goals.remove(best.goal)
+            rest = replace(rest, bodies=[b for b in rest.bodies if not _among(b, best.fresh)])
+        for course in beaten:
+            self._break_off(course)
+        chosen = uncrossed(estimate, desk, chosen)
+        self.main = main = max(chosen, key=self._importance, default=None)
+        for course in chosen:
+            if course is main:
+                course = joined_by(estimate, main, available(estimate, desk, rest, main.goal))
+                course = self._less_the_reserve(course)
+            self._launch(course, beaten)
+
+    # Choosing
+
+    def _courses(self, front: Front, goals: Sequence[Goal]) -> list[Course]:
+        weighed = (
+            weigh(self._estimate, self._desk, front, goal, self._unseen(goal)) for goal in goals
+        )
+        return [course for course in weighed if course is not None]
+
+    def _unseen(self, goal: Goal) -> float:
+        """One who has only to keep what he holds supposes the enemy to be as strong as himself."""
+        if not self._is_ahead or goal.name in self._once_held:
+            return 0.0
+        seen = sum(enemy.men for enemy in self._estimate.picture.enemies)
+        return max(0, sum(body.start_men for body in self._front.bodies) - seen)
+
+    def _is_his_to_take(self, goal: Goal) -> bool:
+        """He does not forestall an order that he awaits, or the scenario's main attack. While most
+        of his men have written orders, he goes for no place that those leave alone."""
+        picture, front = self._estimate.picture, self._front
+        if front.role != "chief":
+            return True
+        centre = centre_of(front.bodies)
+        if any(o.due is not None or forestalls(o, centre, goal.at) for o in picture.awaited):
+            return False
+        to_come = [body for body in front.bodies if self._is_yet_to_attack(body)]
+        begun = [
+            body
+            for body in front.bodies
+            if body.by == "scenario" and _attacks(body.task) and not _among(body, to_come)
+        ]
+        if goal.name in self._once_held:
+            return True
+        if any(body.worth > worth(begun) for body in to_come):
+            return False
+        is_written = 2 * worth(
+            b for b in front.bodies if b.hold != "free" and not self._desk.is_free(b)
+        ) > worth(front.bodies)
+        return not is_written or any(dist(self._estimate.aim(b), goal.at) <= AT_HAND for b in begun)
+
+    def _is_yet_to_attack(self, body: Subordinate) -> bool:
+        now = self._estimate.now
+        if body.by == "scenario" and body.task and (body.task.start or 0) > now:
+            return _attacks(body.task)
+        hours = [order.due for order in body.awaited if _attacks(order.task)]
+        return any(due is not None and now < due + _OUTWEIGHED for due in hours)
+
+    def _score(self, course: Course) -> float:
+        """How much better it is than standing on the defensive."""
+        margin = course.chance - self._needed(course)
+        if margin < 0:
+            return margin
+        most = max(goal.points for goal in self._front.goals) or 1.0
+        prize = (1 + course.goal.is_enemys) * course.goal.points / most
+        return prize * max(0.0, course.merit + _PERSISTENCE * bool(course.committed))
+
+    def _needed(self, course: Course) -> float:
+        """The least chance for which he would take a course."""
+        temper, picture, is_chief = (
+            self._temper,
+            self._estimate.picture,
+            self._front.role == "chief",
+        )
+        if course.goal.is_ordered or (course.committed and not is_chief):
+            return 0.0  # He does not know what his neighbours bring to it.
+        if course.committed or not is_chief:
+            return temper.calls_off_at
+        is_late = self._is_late(course)
+        if picture.dark and course.defenders and not is_late:
+            return inf
+        if self._is_ahead or not picture.objectives:
+            return temper.sure_at
+        return temper.calls_off_at if is_late else temper.attacks_at
+
+    def _importance(self, course: Course) -> tuple[float, float]:
+        """The greatest prize that is in doubt; of equal ones, the most central."""
+        centre = centre_of(self._front.bodies)
+        doubt = course.goal.points * (1.05 - course.chance)
+        return doubt, -dist(course.goal.at, centre)
+
+    def _is_late(self, course: Course) -> bool:
+        """Whether this is the last chance."""
+        left = self._estimate.deadline - self._estimate.now
+        return left <= course.takes + self._temper.last_minutes * MINUTE
+
+    def _less_the_reserve(self, course: Course) -> Course:
+        """A chief keeps his best troops back, until they can decide the day or it is late."""
+        estimate = self._estimate
+        if (self._is_late(course) and not self._is_ahead) or self._is_ripe(course):
+            return course
+        kept = last_reserve(estimate, self._front, course.fresh)
+        going = [body for body in course.fresh if not _among(body, kept)]
+        if not course.committed and all(body.branch != "foot" for body in going):
+            return course
+        without = joined_by(estimate, replace(course, fresh=()), going)
+        return course if without.chance < self._temper.attacks_at <= course.chance else without
+
+    def _is_ripe(self, course: Course) -> bool:
+        """Whether the fight has come to its crisis, and the reserve would win it."""
+        estimate, at = self._estimate, course.goal.at
+        broken = sum(each.men for each in estimate.fugitives if dist(each.at, at) <= AT_HAND)
+        shaken = broken + sum(enemy.men for enemy in course.defenders if enemy.is_shaken)
+        wavers = shaken >= _WAVERING * (broken + sum(enemy.men for enemy in course.defenders))
+        flags = worth(course.committed) < (1 - _WAVERING) * sum(
+            b.full_worth for b in course.committed
+        )
+        return bool(shaken and wavers) or (flags and course.chance >= 0.5)
+
+    # Ordering
+
+    def _launch(self, course: Course, beaten: Sequence[Course]) -> None:
+        estimate, desk = self._estimate, self._desk
+        if not course.fresh or awaits_a_bridge(estimate, desk, course):
+            return
+        ways = [course] if self._is_late(course) else [course, *by_the_flanks(estimate, course)]
+        course, *others = sorted(ways, key=lambda way: way.merit, reverse=True)
+        manner = Manner(
+            bombards=True,
+            zero_hour=self._zero_hour(course),
+            flank=course.flank,
+            beside=tuple(body.name for body in course.committed if body.branch == "foot"),
+            at_once=estimate.picture.ends - estimate.now <= course.takes + _DEPLOYING,
+        )
+        leaders = [body for body in course.committed if body.branch == "foot"]
+        if leaders and all(body.branch != "foot" for body in course.fresh):
+            shares = {body.name: _follow(body, leaders) for body in course.fresh}
+        else:
+            task = Task("advance", course.goal.place)
+            shares = share_out(estimate.picture, task, course.fresh, manner)
+        reason = _reason(course, [*others[:1], *beaten[:2]], self._front)
+        news = max((enemy.seen for enemy in course.defenders), default=course.goal.seen)
+        named = {body.name: body for body in course.fresh}
+        for name, share in shares.items():
+            desk.give(named[name], share, reason, news)
+
+    def _zero_hour(self, course: Course) -> int | None:
+        """When the foot set off, if the guns are first to prepare the way."""
+        estimate, preparation = self._estimate, self._temper.preparation_minutes * MINUTE
+        guns = [body for body in course.fresh if body.branch == "guns"]
+        has_time = estimate.deadline - estimate.now > course.takes + preparation + 2 * HOUR
+        if course.committed or not course.defenders or course.chance >= self._temper.sure_at:
+            return None
+        has_guns = worth(guns) >= _WORTH_A_CANNONADE * course.resistance
+        outguns = sum(b.guns for b in guns) >= sum(enemy.guns for enemy in course.defenders)
+        if not (has_time and has_guns and outguns and preparation):
+            return None
+        return round(estimate.now + min(estimate.lag(body) for body in guns) + preparation)
+
+    def _break_off(self, course: Course) -> None:
+        """Call back those whom he has sent on an attack that can no longer succeed."""
+        estimate, at = self._estimate, course.goal.at
+        reason = f"the attack on {course} is hopeless against {about(course.defenders)}"
+        for body in course.committed:
+            if body.by == "himself" and self._desk.is_free(body) and body.acknowledged:
+                back = max(0.0, _FALLS_BACK_METRES - dist(body.at, at))
+                post = Place(onward(body.at, direction(at, body.at, (0.0, 0.0)), back))
+                news = max((enemy.seen for enemy in course.defenders), default=estimate.now)
+                self._desk.give(
+                    body, Task("withdraw", post) if back else Task("hold"), reason, news
+                )
+
+
+def _among(body: Subordinate, bodies: Sequence[Subordinate]) -> bool:
+    return any(body is each for each in bodies)
+
+
+def _attacks(task: Task | None) -> bool:
+    return task is not None and any(step.do == "advance" for step in task.steps())
+
+
+def _follow(body: Subordinate, leaders: Sequence[Subordinate]) -> Task:
+    return Task("support", min(leaders, key=lambda leader: dist(leader.at, body.at)).name)
+
+
+def _reason(course: Course, beaten: Sequence[Course], front: Front) -> str:
+    held = f"held by {about(course.defenders)}" if course.defenders else "with no enemy known there"
+    verb = "to feed the attack on" if course.committed else "to take"
+    others = [
+        *map(str, beaten),
+        *([] if front.role == "mission" else ["standing on the defensive"]),
+    ]
+    return f"{verb} {course}, {held}" + (f"; rather than {', or '.join(others)}" if others else "")

@@ -1,0 +1,29 @@
+"""Which of his troops a chief keeps for the crisis. All of it is ours."""
+
+from collections.abc import Sequence
+
+from battlesim.core.protocols.picture import Subordinate
+from battlesim.doctrine.estimate import Estimate, worth
+from battlesim.doctrine.fronts import Front
+
+_FEWEST_BODIES = 4  # A smaller army keeps none.
+
+
+def last_reserve(
+    estimate: Estimate, front: Front, idle: Sequence[Subordinate]
+) -> list[Subordinate]:
+    """Of the `idle` foot: the best, any that an order may yet call for, and the farthest back."""
+    troops = [body for body in front.bodies if body.branch != "guns"]
+    if not estimate.picture.is_top or len(troops) < _FEWEST_BODIES:
+        return []
+
+    def claim(body: Subordinate) -> tuple[float, float]:
+        quality = round(body.full_worth / body.start_men, 1) + bool(body.awaited)
+        return quality, estimate.nearest_enemy(body)
+
+    room, kept = estimate.temper.reserve_share * worth(troops), []
+    for body in sorted((b for b in idle if b.branch == "foot"), key=claim, reverse=True):
+        if body.worth / 2 <= room:
+            kept.append(body)
+            room -= body.worth
+    return kept

@@ -1,0 +1,107 @@
+"""Deploying before an attack: a brigade halts out of range until its neighbours are level, and then
+all go in together. All of it is ours."""
+
+from collections.abc import Sequence
+from math import dist
+
+from battlesim.core.measures import HOUR, MINUTE, Point, direction
+from battlesim.core.units import FORMS_UP, Intent, Unit
+from battlesim.core.words import ATTACKING, OBEYING
+from battlesim.engine.knowledge.beliefs import Beliefs
+from battlesim.engine.world.battlefield import Battlefield
+
+_LONGEST_WAIT = 70 * MINUTE
+_LAST_MOMENT = 40 * MINUTE  # With so little time left, nobody waits.
+_LEVEL_METRES = 150.0
+_IN_THE_WAY_METRES = 600.0  # From the way to a waypoint; twice that from the way to the goal.
+_LOOKS_METRES = 2500.0
+_WORTH_DEPLOYING = 1 / 3  # Of its own men.
+
+
+class FormingUp:
+    """Of one unit, under one intent. `neighbours` has the units of each force that it goes in with,
+    and `beliefs` are its commander's."""
+
+    def __init__(
+        self,
+        unit: Unit,
+        intent: Intent,
+        neighbours: Sequence[Sequence[Unit]],
+        field: Battlefield,
+        beliefs: Beliefs,
+    ) -> None:
+        self._unit = unit
+        self._intent = intent
+        self._neighbours = neighbours
+        self._field = field
+        self._beliefs = beliefs
+        self._halted_at: int | None = None
+
+    def watch(self, ends: int) -> None:
+        """Look about, and set the intent to wait or to go in. The battle `ends` then."""
+        unit, intent, now = self._unit, self._intent, self._field.now
+        if unit.status != "steady":
+            # A repulsed attack is renewed together.
+            intent.gone_in, intent.short_of, self._halted_at = False, None, None
+            return
+        if intent.gone_in or intent.done:
+            return
+        intent.short_of = self._enemy_ahead()
+        if not _has_formed(unit, intent):
+            return
+        self._halted_at = now if self._halted_at is None else self._halted_at
+        out_of_time = now - self._halted_at >= _LONGEST_WAIT or ends - now <= _LAST_MOMENT
+        if out_of_time or unit.melee_in == self._field.turn or self._line_is_ready():
+            intent.gone_in, intent.short_of = True, None
+
+    def _line_is_ready(self) -> bool:
+        forces = [[unit for unit in force if _can_attack(unit)] for force in self._neighbours]
+        if any(_is_going_in(unit) for force in forces for unit in force):
+            return True
+        return all(any(map(self._is_level, force)) for force in forces if force)
+
+    def _is_level(self, other: Unit) -> bool:
+        intent, own = other.intent, self._intent
+        if other.status != "steady" or intent.do not in ATTACKING or intent.goal is None:
+            return False
+        if intent.via or intent.done or own.goal is None:
+            return _has_formed(other, intent)
+        to_go = dist(other.at, intent.goal) - dist(self._unit.at, own.goal)
+        return _has_formed(other, intent) or to_go <= _LEVEL_METRES
+
+    def _enemy_ahead(self) -> Point | None:
+        """The nearest who is worth deploying for, and whom it cannot forestall at its goal."""
+        unit, intent, recent = self._unit, self._intent, self._field.now - HOUR
+        if intent.goal is None:
+            return None
+        at, threat = unit.at, unit.threat
+        bound_for = intent.via[0] if intent.via else intent.goal
+        (dx, dy), to_go = direction(at, bound_for, (unit.fx, unit.fy)), dist(at, bound_for)
+        wide = _IN_THE_WAY_METRES * (1 if intent.via else 2)
+        known = [e for e in self._beliefs.enemies.values() if e.seen >= recent]
+        if threat is not None:
+            known = [enemy for enemy in known if enemy.name != threat.name]
+        ahead = [
+            enemy.at
+            for enemy in (*known, *([threat] if threat else ()))
+            if dist(enemy.at, at) <= _LOOKS_METRES
+            and enemy.status in OBEYING
+            and not enemy.retreating
+            and (enemy.guns or enemy.men >= _WORTH_DEPLOYING * unit.men)
+            and dist(enemy.at, bound_for) < to_go
+            and abs((enemy.x - unit.x) * dy - (enemy.y - unit.y) * dx) <= wide
+        ]
+        return min(ahead, key=lambda enemy: dist(enemy, at), default=None)
+
+
+def _can_attack(unit: Unit) -> bool:
+    return unit.status in OBEYING and unit.branch != "guns" and not unit.retreating
+
+
+def _is_going_in(unit: Unit) -> bool:
+    return unit.intent.gone_in and not unit.intent.done
+
+
+def _has_formed(unit: Unit, intent: Intent) -> bool:
+    enemy = intent.short_of
+    return enemy is not None and dist(unit.at, enemy) <= FORMS_UP + _LEVEL_METRES

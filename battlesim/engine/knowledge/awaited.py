@@ -1,0 +1,62 @@
+"""Which of the scenario's orders one commander still waits to hear of."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from battlesim.core.measures import HOUR
+from battlesim.core.orders import Order
+from battlesim.core.protocols.picture import Awaited
+from battlesim.engine.knowledge.beliefs import Beliefs, Directive
+from battlesim.engine.knowledge.foresight import Foresight
+
+ON_THE_ROAD = 3 * HOUR
+"""Ours: for so long he expects another's order to arrive."""
+
+
+class AwaitedOrders:
+    """An order is awaited until he knows that it, or a later one, has reached its recipient."""
+
+    def __init__(
+        self, foresight: Foresight, beliefs: Beliefs, units_of: Mapping[str, Iterable[str]]
+    ) -> None:
+        self._foresight = foresight
+        self._beliefs = beliefs
+        self._units_of = units_of
+        self._arrived: set[str] = set()
+
+    def by(self, force: str) -> Sequence[Awaited]:
+        """Those to a force below him."""
+        orders = self._open(force)
+        if not orders:
+            return ()
+        friends = self._beliefs.friends
+        return self._left(orders, [friends[name].order for name in (force, *self._units_of[force])])
+
+    def by_chiefs(
+        self, chiefs: Sequence[str], mission: Directive | None, now: int
+    ) -> list[Awaited]:
+        """Those to himself, who is first of the `chiefs`, and to his superiors.
+
+        A superior's order may bring him no share of it, so he does not wait for that for ever.
+        """
+        own, *above = (self._left(self._open(chief), [mission]) for chief in chiefs)
+        others = (each for orders in above for each in orders)
+        return own + [o for o in others if o.due is None or now <= o.due + ON_THE_ROAD]
+
+    def _open(self, force: str) -> list[Order]:
+        orders = self._foresight.not_in_hand.get(force, ())
+        return [order for order in orders if order.name not in self._arrived]
+
+    def _left(self, orders: Sequence[Order], obeyed: Iterable[Directive | None]) -> list[Awaited]:
+        written = [directive for directive in obeyed if directive and directive.serves]
+        for order in orders:
+            sent = order.sent if order.when is None else None
+            if order.name in self._beliefs.receipts or any(
+                each.serves == order.name or (sent is not None and each.authored > sent)
+                for each in written
+            ):
+                self._arrived.add(order.name)
+        return [Awaited(o.task, _hour(o)) for o in orders if o.name not in self._arrived]
+
+
+def _hour(order: Order) -> int | None:
+    return None if order.when is not None else max(order.sent or 0, order.task.start or 0)
