@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 BIOME := npx --yes @biomejs/biome@2.6.11
 
-.PHONY: demo test statistics lint bench calibrate history pictures
+.PHONY: demo test statistics lint bench validate calibrate history pictures
 
 demo: $(VENV)/installed
 	$(BIN)/battlesim study command-delay
@@ -18,7 +18,7 @@ statistics: $(VENV)/installed-dev
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy --strict battlesim
+	$(BIN)/mypy --strict battlesim validation
 	$(BIN)/lint-imports
 	$(BIOME) ci --error-on-warnings
 
@@ -27,6 +27,10 @@ bench: $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks.processes
 	$(BIN)/python -m benchmarks.study_scaling
 	$(BIN)/python -m benchmarks.replay_page
+
+# For example: make validate ARGS="laws --only flank,farm --rules chit-pull"
+validate: $(VENV)/installed
+	$(BIN)/python -m validation $(ARGS)
 
 calibrate: $(VENV)/installed
 	$(BIN)/battlesim calibrate cdb90 --settings 64 --out build/calibration

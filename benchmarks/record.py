@@ -1,6 +1,7 @@
 """What happened in a real battle, as its `record.yaml` gives it, and the same of a fought one.
 
     winner: allied
+    hours: 9    # of fighting; optional, like the `prisoners` among a side's losses
     losses:     # of each side; `without` names forces that the figure leaves out
       french: {men: 32000, without: [Grouchy], basis: estimate}
       allied: {men: 24000, basis: Siborne}
@@ -17,7 +18,14 @@ from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import shapely
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PositiveInt, ValidationError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
@@ -39,6 +47,7 @@ class Loss(_Entry):
     """Killed, wounded, missing and prisoners."""
 
     men: PositiveInt
+    prisoners: PositiveInt | None = None
     without: tuple[str, ...] = ()
     basis: str
 
@@ -67,6 +76,7 @@ class History(_Entry):
     """A battle's record."""
 
     winner: str
+    hours: PositiveFloat | None = None
     losses: dict[str, Loss]
     arrivals: dict[str, Arrival] = {}
     orders: dict[str, Receipt] = {}

@@ -14,6 +14,12 @@ def battles() -> dict[str, Path]:
     return {path.parent.name: path for path in sorted(found)}
 
 
+def actions() -> dict[str, Path]:
+    """The scenario file of each small real action that the rules are fitted on, by name."""
+    found = _folder("models").glob(f"actions/*/{SCENARIO_FILE}")
+    return {path.parent.name: path for path in sorted(found)}
+
+
 def rulebooks() -> dict[str, Path]:
     """Each shipped rulebook's file, by name."""
     return _files_in(_folder("models") / "rulebooks")

@@ -1,0 +1,6 @@
+# What happened. Model-compiled: ../README.md has the sources, and what was checked.
+winner: attacker
+hours: 1.75  # estimate
+losses:
+  attacker: {men: 1238, basis: see ../README.md}
+  defender: {men: 2060, basis: see ../README.md}

@@ -1,0 +1,6 @@
+# What happened. Model-compiled: ../README.md has the sources, and what was checked.
+winner: attacker
+hours: 6  # estimate
+losses:
+  attacker: {men: 854, basis: see ../README.md}
+  defender: {men: 6000, prisoners: 4000, basis: see ../README.md}

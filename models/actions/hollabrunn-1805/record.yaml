@@ -1,0 +1,6 @@
+# What happened. Model-compiled: ../README.md has the sources, and what was checked.
+winner: attacker
+hours: 6  # estimate
+losses:
+  attacker: {men: 1200, basis: see ../README.md}
+  defender: {men: 3000, prisoners: 1448, basis: see ../README.md}
