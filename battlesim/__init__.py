@@ -1,4 +1,4 @@
-"""A discrete-event simulator of Napoleonic battles. docs/python.md describes each public name."""
+"""A discrete-event simulator of Napoleonic battles. See docs/reference/python.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -1,4 +1,4 @@
-"""The names for writing a doctrine or a rule system of your own. See docs/python.md."""
+"""The names for writing a doctrine or a rule system of your own. See docs/reference/python.md."""
 
 from battlesim.core.dice import Dice
 from battlesim.core.orders import Place, Task

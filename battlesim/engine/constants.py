@@ -1,5 +1,6 @@
-"""The engine's own figures, which hold under every rulebook. docs/command.md and docs/logistics.md
-give their basis. "Estimate" is a period figure from general knowledge; "ours" is a ruling.
+"""The engine's own figures, which hold under every rulebook. docs/reference/command.md and
+docs/reference/logistics.md give their basis. "Estimate" is a period figure from general knowledge;
+"ours" is a ruling.
 
 A ruling that one module alone needs may stand at the head of that module instead.
 """

@@ -9,7 +9,7 @@ movement:
   brigade_column_men: null      # ours: a column moves at one rate, whatever its size
 combat: chit-pull
 
-# Fitted to CDB90, whose notice is in models/history/cdb90. docs/rulebooks/calibrated.md says more.
+# Fitted to CDB90, whose notice is in models/history/cdb90. docs/reference/rulebooks/calibrated.md says more.
 calibration:
   pace: 0.228                   # of a tabletop turn's fighting, in ten minutes
   casualties: 0.833             # of the men lost; the rest are strays

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-PAGE = Path(__file__).parents[2] / "docs" / "doctrines.md"
+PAGE = Path(__file__).parents[2] / "docs" / "reference" / "doctrines.md"
 
 
 def test_the_manuals_doctrine_runs_through_the_command_that_it_gives(tmp_path):

@@ -7,12 +7,13 @@ from battlesim.core.result import Fate
 from battlesim.core.words import Do
 from tests.pages import ROOT, blocks, follow
 
-PAGE = "docs/command.md"
+PAGE = "docs/reference/command.md"
 
 
 def test_the_ledger_on_the_page_is_the_one_that_is_printed(tmp_path):
     printed = [
-        line.split() for line in follow("docs/command.md", tmp_path)["run ride.yaml"].splitlines()
+        line.split()
+        for line in follow("docs/reference/command.md", tmp_path)["run ride.yaml"].splitlines()
     ]
     (shown,) = [text for language, _, text in blocks(PAGE) if language == "console"]
     ledger = [line.split() for line in shown.split("...\n")[1].splitlines()]

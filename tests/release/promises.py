@@ -1,4 +1,4 @@
-"""What today's product offers its users, as lines of text. See docs/compatibility.md.
+"""What today's product offers its users, as lines of text. See docs/reference/compatibility.md.
 
 `python -m tests.release.promises` adds the new ones to `promised.txt`. It never removes one.
 """
@@ -68,8 +68,8 @@ _PRINTING = {
 
 
 def documented():
-    """Each row of the tables of docs/python.md: a type or None, and its members or the calls."""
-    page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    """Each row of the Python page: a type or None, and its members or the calls."""
+    page = (ROOT / "docs/reference/python.md").read_text(encoding="utf-8")
     heading = None
     for first, second in re.findall(r"^\| (.*?) \|(.*?)\|", page, re.MULTILINE):
         if first in ("Call", "Type", "Path", "Value", "Word"):
@@ -81,7 +81,7 @@ def documented():
 
 
 def named(name):
-    """The function or the class that docs/python.md calls so."""
+    """The function or the class that docs/reference/python.md calls so."""
     return next(getattr(home, name) for home in (*_PUBLIC, *_HOMES) if hasattr(home, name))
 
 

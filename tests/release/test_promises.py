@@ -1,4 +1,4 @@
-"""Nothing that a release has offered is ever taken away. See docs/compatibility.md."""
+"""Nothing that a release has offered is ever taken away. See docs/reference/compatibility.md."""
 
 import inspect
 import re

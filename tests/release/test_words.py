@@ -1,4 +1,4 @@
-"""The words that docs/python.md lists are the code's."""
+"""The words that docs/reference/python.md lists are the code's."""
 
 import re
 from typing import get_args, get_type_hints
@@ -24,7 +24,9 @@ WORDS = {
 
 
 def test_the_page_lists_every_word_and_no_other():
-    table = (ROOT / "docs/python.md").read_text(encoding="utf-8").partition("\n## Words\n")[2]
+    table = (
+        (ROOT / "docs/reference/python.md").read_text(encoding="utf-8").partition("\n## Words\n")[2]
+    )
     rows = re.findall(r"^\| `(.*?)` \|(.*?)\|", table, re.MULTILINE)
     listed = {name: tuple(re.findall(r"`(\w+)`", cell)) for name, cell in rows}
     assert listed == {name: get_args(kind) for name, kind in WORDS.items()}

@@ -1,4 +1,4 @@
-"""docs/scenario.md stays true."""
+"""docs/reference/scenario.md stays true."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,9 @@ from battlesim.inputs import model_shapes
 from battlesim.scenario.format import schema
 from tests.scenario.mill import loaded
 
-PAGE = (Path(__file__).parents[2] / "docs" / "scenario.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "reference" / "scenario.md").read_text(
+    encoding="utf-8"
+)
 SCENARIO, *_, HOUSE_RULES = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)
 (TABLE,) = re.findall(r"```csv\n(.*?)```", PAGE, re.DOTALL)
 

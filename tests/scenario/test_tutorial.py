@@ -1,11 +1,15 @@
-"""docs/tutorial.md, followed step by step."""
+"""docs/guide/tutorial.md, followed step by step."""
 
 from tests.pages import blocks, follow
 
 
 def test_the_tutorial_goes_from_an_empty_folder_to_an_answer(tmp_path):
-    _, first, checked, answer, why, varied, replayed = follow("docs/tutorial.md", tmp_path).values()
-    (totals,) = [text for language, _, text in blocks("docs/tutorial.md") if language == "text"]
+    _, first, checked, answer, why, varied, replayed = follow(
+        "docs/guide/tutorial.md", tmp_path
+    ).values()
+    (totals,) = [
+        text for language, _, text in blocks("docs/guide/tutorial.md") if language == "text"
+    ]
     assert all(line in checked for line in totals.splitlines())
     (warning,) = [line for line in checked.splitlines() if line.startswith("warning")]
     assert "'Notes'" in warning
