@@ -9,7 +9,7 @@ start: "06:00"                  # also 0600, 6am, or day 2 06:00
 end: "10:00"
 # date: 1806-10-14              # sets sunrise and sunset; with none it is always day
 # weather: rain                 # clear, rain, mud, fog or snow
-rules: division-commander       # `battlesim list` shows the others
+rules: cohesion                 # `battlesim list` shows the others
 
 # Features have a `kind` (road, river, bridge, woods, village, hill...), and any with a `name` is a
 # place. This map is in metres, x east and y north. For longitude and latitude, leave out `crs`.

@@ -34,7 +34,7 @@ from battlesim.scenario.format.fields import (
     ranged,
 )
 
-DEFAULT_RULES = "division-commander"
+DEFAULT_RULES = "cohesion"
 
 
 def default_of(owner: type[Any], name: str) -> Any:

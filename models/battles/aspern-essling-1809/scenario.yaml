@@ -7,7 +7,7 @@ start: "10:00"                  # Charles gives out his plan
 end: day 2 20:00
 sunrise: "04:09"
 sunset: "19:35"
-rules: calibrated
+rules: cohesion
 map: map.geojson
 
 places:

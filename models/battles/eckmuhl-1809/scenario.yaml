@@ -7,7 +7,7 @@ start: "05:00"
 end: day 2 21:00
 sunrise: "05:14"
 sunset: "19:09"
-rules: calibrated
+rules: cohesion
 map: map.geojson
 
 sides:

@@ -7,7 +7,7 @@ start: "06:00"
 end: "21:00"
 sunrise: "04:38"
 sunset: "20:12"
-rules: calibrated
+rules: cohesion
 map: map.geojson
 
 features:

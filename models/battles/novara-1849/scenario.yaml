@@ -4,7 +4,7 @@ name: Novara, 20-23 March 1849
 date: 1849-03-20
 start: "12:00"                  # the armistice ends
 end: 1849-03-23 20:00
-rules: calibrated
+rules: cohesion
 map: map.geojson
 
 places:

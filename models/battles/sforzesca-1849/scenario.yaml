@@ -5,7 +5,7 @@ name: Sforzesca, 21 March 1849
 date: 1849-03-21
 start: "10:30"
 end: "19:00"
-rules: calibrated
+rules: cohesion
 map: map.geojson
 
 places:

@@ -8,7 +8,7 @@ end: "21:30"
 sunrise: "03:50"
 sunset: "20:15"
 weather: mud
-rules: calibrated
+rules: cohesion
 map: map.geojson
 forces: forces.csv
 
