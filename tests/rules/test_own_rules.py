@@ -75,7 +75,7 @@ def test_a_faulty_plugin_is_bad_input(tmp_path, source, message):
 
 @pytest.mark.parametrize("name", sorted(library.rulebooks()))
 def test_each_rulebook_has_a_page_and_runs_every_invented_battle(name):
-    assert (pages.ROOT / "docs" / "rulebooks" / f"{name}.md").is_file()
+    assert (pages.ROOT / "docs/reference/rulebooks" / f"{name}.md").is_file()
     for battle, file in library.battles().items():
         if (file.parent / "record.yaml").exists():
             continue  # The real ones are long, and `benchmarks.history` fights them.
