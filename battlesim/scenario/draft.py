@@ -31,6 +31,9 @@ class Draft:
     files: Files
     file_warnings: tuple[str, ...] = ()
     """About the scenario file as a whole."""
+    former_rules: str | None = None
+    """Its rulebook in version 0.1, if that was another and nobody has chosen one since."""
+    rules_warnings: tuple[str, ...] = ()
     removed: frozenset[tuple[str, str]] = frozenset()
     rule_changes: tuple[Change, ...] = ()
     table_warnings: tuple[str, ...] = ()
@@ -63,7 +66,8 @@ class Draft:
         )
         self.removed |= removed
         if slot.keys[0] == "rules":
-            self.rules = self.rulebook = None
+            self.rules = self.rulebook = self.former_rules = None
+            self.rules_warnings = ()
         elif slot.keys[0] == "map":
             self.chart = None
         elif slot.keys == ["forces"]:
@@ -96,7 +100,7 @@ class Draft:
             self.chart = self.chart or self._read_chart(spec.map)
         chart = self.chart or Chart(is_unread=True)
         reading = Reading(spec, self.entries, chart, problems, broken, self.removed, self.settled)
-        reading.warnings += self.file_warnings + self.table_warnings
+        reading.warnings += self.file_warnings + self.rules_warnings + self.table_warnings
         return resolve(reading, self.name)
 
     def read_rules(self) -> RulesDraft:

@@ -23,6 +23,7 @@ from battlesim.scenario.doctrines import load_doctrines
 from battlesim.scenario.draft import Draft
 from battlesim.scenario.format.fields import Measure
 from battlesim.scenario.format.schema import FOR_HEADQUARTERS, FOR_UNITS
+from battlesim.scenario.former_rules import advice, former_rules, rescaled, under_former_rules
 from battlesim.scenario.handing_back import RulebookName, is_same, without_defaults
 from battlesim.scenario.ignored import ignored_warnings
 from battlesim.scenario.overrides import measure_of
@@ -47,13 +48,14 @@ def load(name_or_path: str | os.PathLike[str]) -> "Scenario":
     if "scenario" in entries and "sides" not in entries:
         raise InputError(Problem(_A_STUDY, file.source))
     name = path.parent.name if path.name == library.SCENARIO_FILE else path.stem
-    draft = Draft(name, entries, Files(path.parent), entries.warnings)
+    draft = Draft(name, entries, Files(path.parent), entries.warnings, former_rules(path, entries))
     scenario = Scenario(draft, {})
+    scenario = scenario.suited_to(entries["variants"][name] for name in scenario.variants)
     # The files that variants name are read now, as the scenario may be far from them later.
     for variant in scenario.variants:
         if any(map(_may_name_a_file, entries["variants"][variant])):
             with suppress(InputError):
-                draft.files.adopt(scenario.with_variant(variant)._draft.files)
+                scenario._draft.files.adopt(scenario.with_variant(variant)._draft.files)
     return scenario
 
 
@@ -140,6 +142,7 @@ class Scenario:
         """Likely mistakes, which do not stop a battle."""
         return (
             *ignored_warnings(self._draft, self.setup, self.rulebook),
+            *rescaled(self._draft),
             *self._resolved.warnings,
             *resequenced(self._sequence, writing(self.setup.orders)),
         )
@@ -178,9 +181,21 @@ class Scenario:
         return self.with_changes({"rules": os.fspath(name_or_path)}, source)
 
     def _changed(self, changes: Iterable[Change]) -> "Scenario":
-        draft = self._draft.copy()
-        draft.apply(changes)
-        return Scenario(draft, self._sequence)
+        draft, changes = self._draft.copy(), list(changes)
+        try:
+            draft.apply(changes)
+            return Scenario(draft, self._sequence)
+        except InputError as error:
+            raise InputError(*error.problems, *advice(self._draft, changes)) from None
+
+    def suited_to(self, stored: Iterable[Mapping[str, Any] | None]) -> "Scenario":
+        """Itself; or itself under its rulebook of version 0.1, if a file's overrides need that.
+
+        `load` does this for the file's own variants.
+        """
+        groups = (list(_changes(changes, "")) for changes in stored if changes)
+        draft = under_former_rules(self._draft, groups)
+        return Scenario(draft, self._sequence) if draft else self
 
     def _effective(self, changes: list[Change]) -> Iterator[Change]:
         """The changes, less those that only hand back what `value` gave."""

@@ -124,12 +124,15 @@ def design(source: Scenario | str | os.PathLike[str], choices: Choices) -> Desig
         entries = written({"scenario": ""}, Origin("study"))
     entries, warnings = entries.filled(), entries.warnings
     validated(StudyFile, entries)  # A file's mistakes count even where a choice would hide them.
+    stored = _overrides_in(entries)
     entries = _chosen(entries, choices)
     asked = validated(StudyFile, entries)
     if isinstance(source, Scenario):
         scenario = source
     else:
         scenario = _named_in(entries, asked.scenario) if from_file else load(source)
+    if not asked.rules and "rules" not in asked.set:
+        scenario = scenario.suited_to(stored)
     _, fork_at = choices.get("fork_at", ("", None))
     if is_elapsed(fork_at):  # Only from Python: in a file, `1200` is noon.
         setup = scenario.setup
@@ -193,6 +196,18 @@ def _study_file(name: str) -> Entries | None:
     if name in library.battles() or path.suffix or path.name != name or os.path.isdir(path):  # noqa: PTH112
         return None
     raise InputError(unknown("battle or study", name, [*library.battles(), *shipped]))
+
+
+def _overrides_in(entries: Entries) -> list[Entries]:
+    """A study file's `set`, alone and with the first value of each path that it varies."""
+    fixed: Entries = entries.get("set") or Entries(entries.origin)
+    lists = entries.get("vary") or {}, (entries.get("sample") or {}).get("ranges") or {}
+    return [fixed] + [
+        fixed.changed(path, values[0], some.origins[path])
+        for some in lists
+        for path, values in some.items()
+        if values
+    ]
 
 
 def _is_battle(path: Path) -> bool:

@@ -4,7 +4,7 @@ format: 1
 name: Village assault
 start: "06:00"
 end: "09:00"
-rules: division-commander
+rules: cohesion
 map: {files: [map.geojson], crs: local}
 
 sides:
