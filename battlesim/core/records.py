@@ -134,6 +134,18 @@ class UnitMoved(Record):
 
 
 @dataclass(frozen=True, slots=True)
+class Halted(Record):
+    """A unit has stood for two turns, `metres` short of where it was sent. It is recorded again if
+    the `reason` changes. `by` is the unit that it waits for, or that bars its way."""
+
+    kind = "halted"
+    unit: str
+    metres: int
+    reason: str
+    by: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class HeadquartersMoved(Record):
     """A headquarters followed its troops, or got out of the enemy's way."""
 

@@ -122,6 +122,7 @@ class Battle:
             yield from phase(env, "command")
             for activation in self.command.activations():
                 yield from self._play(activation)
+            self._movement.end_turn()
             yield from phase(env, "morale")
             self._morale.end_turn()
             self.command.close_turn()

@@ -12,14 +12,14 @@ from battlesim.core.setup import Force
 from battlesim.core.units import Intent
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.engine import constants
-from battlesim.engine.command.bridging import Works
 from battlesim.engine.command.correspondent import Correspondent
-from battlesim.engine.command.forming_up import FormingUp
-from battlesim.engine.command.intents import Intents
 from battlesim.engine.command.ledger import Ledger
 from battlesim.engine.command.messages import Message
 from battlesim.engine.command.post import Post
-from battlesim.engine.command.supporting import Supporting
+from battlesim.engine.command.tasks.bridging import Works
+from battlesim.engine.command.tasks.forming_up import FormingUp
+from battlesim.engine.command.tasks.intents import Intents
+from battlesim.engine.command.tasks.supporting import Supporting
 from battlesim.engine.knowledge.beliefs import NO_NEWS, Directive, News, Return
 from battlesim.engine.knowledge.foresight import Foresight
 from battlesim.engine.knowledge.returns import WRITTEN

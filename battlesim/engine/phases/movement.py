@@ -5,6 +5,7 @@ from battlesim.core.protocols.outcomes import Move
 from battlesim.core.protocols.systems import Activation
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
+from battlesim.engine.command.tasks.stoppages import Stoppages
 from battlesim.engine.phases.supply import Supply
 from battlesim.engine.phases.umpire import Umpire
 from battlesim.engine.world.battlefield import Battlefield
@@ -17,11 +18,19 @@ class Movement:
         self._field = field
         self._umpire = umpire
         self._supply = supply
+        self._stoppages = Stoppages(field)
 
     def play(self, activation: Activation) -> None:
         """Move the activated units, all together."""
         moves = self._field.movement.moves(activation)
         self._umpire.move(map(self._within_supply, moves) if activation.in_supply else moves)
+        if self._field.listening and activation.move > 0:
+            self._stoppages.note_free_to_move(activation.units)
+
+    def end_turn(self) -> None:
+        """Record why units stand short of their goals."""
+        if self._field.listening:
+            self._stoppages.record()
 
     def follow_up(self, cause: Activation) -> list[Unit]:
         """Take won ground, and pursue. Returns the pursuers who have caught their quarry.

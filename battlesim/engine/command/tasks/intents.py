@@ -7,8 +7,8 @@ from battlesim.core.orders import Place, Task
 from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.engine import constants
-from battlesim.engine.command.bridging import bank
-from battlesim.engine.command.forming_up import FormingUp
+from battlesim.engine.command.tasks.bridging import bank
+from battlesim.engine.command.tasks.forming_up import FormingUp
 from battlesim.engine.knowledge.beliefs import Beliefs
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield

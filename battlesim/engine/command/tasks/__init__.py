@@ -1,0 +1,1 @@
+"""How a brigade carries out one step of an order."""
