@@ -43,7 +43,7 @@ class Stoppages:
                 reason, by = self._why(unit)
                 if reason != told:
                     field.record(
-                        Halted(field.now, unit.name, round(metres), reason, by and by.name)
+                        Halted(field.now, unit.name, round(metres), reason, by.name if by else None)
                     )
                 told = reason
             self._standing[unit] = turns + 1, told
