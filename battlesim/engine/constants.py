@@ -1,6 +1,5 @@
-"""The engine's own figures, which hold under every rulebook. docs/reference/command.md and
-docs/reference/logistics.md give their basis. "Estimate" is a period figure from general knowledge;
-"ours" is a ruling.
+"""The engine's own figures, which hold under every rulebook. "Sourced" is from a published account,
+"estimate" is a period figure from general knowledge, and "ours" is a ruling.
 
 A ruling that one module alone needs may stand at the head of that module instead.
 """

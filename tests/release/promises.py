@@ -1,6 +1,7 @@
-"""What today's product offers its users, as lines of text. See docs/reference/compatibility.md.
+"""What the user docs show, and the product offers, as lines of text.
 
-`python -m tests.release.promises` adds the new ones to `promised.txt`. It never removes one.
+`python -m tests.release.promises` adds the new ones to `promised.txt`. It never removes one: see
+docs/internals/development.md.
 """
 
 import configparser
@@ -10,6 +11,7 @@ import json
 import re
 from contextlib import chdir
 from dataclasses import fields
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal, get_args, get_origin
@@ -53,7 +55,6 @@ scenario: ford.yaml
 sample: {{method: sobol-indices, points: 4, ranges: {{{DELAY}: [0, 60]}}}}
 """
 _PRINTING = {
-    "list": "list",
     "check": "check village-assault",
     "run": "run ford.yaml --set sides.french.courier_loss=0.6 --set orders.attack.sent=6:05 "
     "--seed 1 --fork-at 06:00 --odds -n 40",
@@ -62,9 +63,18 @@ _PRINTING = {
     "explain": "explain kept",
     "backtest": f"backtest '{FORMAT_1}/battles.csv' -n 2",
     "backtest of several": f"backtest '{FORMAT_1}/battles.csv' -n 1 --rules calibrated,simplicity",
-    "calibrate": f"calibrate '{FORMAT_1}/battles.csv' --out fit --settings 8 -n 1 --folds 2 "
-    "--check-runs 1",
 }
+_SHOWN_IN = {
+    "json run": "python command explaining victory",
+    "json study": "studies explaining",
+    "json explain": "explaining",
+    "json backtest": "backtest",
+    "json check": "maps",
+    "key scenario": "scenario command values maps victory",
+    "key study": "studies",
+    "key calibration": "rulebooks/calibrated",
+}
+"""The reference pages that give the keys of each."""
 
 
 def documented():
@@ -223,6 +233,37 @@ def words():
         yield from (f"word {name} = {word}" for word in get_args(kind))
 
 
+@cache
+def _text(*patterns):
+    pages = (page for pattern in patterns for page in sorted(ROOT.glob(pattern)))
+    return "\n".join(page.read_text(encoding="utf-8") for page in pages)
+
+
+@cache
+def _words_in_code(text):
+    return set(re.findall(r"[\w-]+", " ".join(re.findall(r"```.*?```|`.*?`", text, re.DOTALL))))
+
+
+def is_shown(offer):
+    """Whether a user could have learnt of it from the docs. Names, calls and flags always are."""
+    manual = _text("README.md", "docs/guide/*.md", "docs/reference/**/*.md", "models/**/*.md")
+    kind, subject, *rest = re.split(r"[ .]", offer)
+    keys = {key.removesuffix("[]") for key in rest} - {"", "*", "="}
+    if pages := _SHOWN_IN.get(f"{kind} {subject}"):
+        text = _text(*(f"docs/reference/{page}.md" for page in pages.split()))
+        return keys <= _words_in_code(text)
+    if kind == "json":
+        return False
+    if kind == "key":  # A number of a rule system, which is shown as an override.
+        path = ".".join([subject.partition(":")[0], *rest])
+        return not rest or bool(re.search(rf"{re.escape(path)}\b", manual))
+    if kind == "log":
+        rows = _text("docs/reference/command.md").partition("## The log")[2].splitlines()
+        row = next((row for row in rows if f"`{subject}`" in row), "")
+        return keys <= {"t", "kind", *_words_in_code(row.rpartition("` |")[2])}
+    return kind != "shipped" or rest[-1] in _words_in_code(manual)
+
+
 def offered():
     return {*python(), *words(), *command_line(), *formats(), *shipped(), *outputs()}
 
@@ -243,6 +284,6 @@ def broken(promises, offers):
 
 if __name__ == "__main__":
     old = promised()
-    new = sorted(offered() - old)
+    new = sorted(filter(is_shown, offered() - old))
     PROMISED.write_text("".join(f"{line}\n" for line in sorted([*old, *new])), encoding="utf-8")
     print(*new, f"{len(new)} added to {PROMISED.name}", sep="\n")

@@ -1,4 +1,4 @@
-"""Nothing that a release has offered is ever taken away. See docs/reference/compatibility.md."""
+"""What the user docs show keeps working. See docs/reference/compatibility.md."""
 
 import inspect
 import re
@@ -11,6 +11,14 @@ from tests.release import promises
 
 def test_every_promise_is_kept():
     assert promises.broken(promises.promised(), promises.offered()) == []
+
+
+def test_only_what_the_docs_show_is_promised():
+    assert sorted(line for line in promises.promised() if not promises.is_shown(line)) == []
+    assert promises.is_shown("json study .arms[].wins.*.rate")
+    assert not promises.is_shown("json study .arms[].secret")
+    assert promises.is_shown("key combat:volley-groups.musketry.die_range")
+    assert not promises.is_shown("key combat:volley-groups.musketry.hurried")
 
 
 def test_a_removal_is_noticed_and_an_addition_is_not():

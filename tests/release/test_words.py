@@ -5,7 +5,7 @@ from typing import get_args, get_type_hints
 
 from battlesim.core import words
 from battlesim.core.protocols.picture import Hold
-from battlesim.core.result import EndReason
+from battlesim.core.result import EndReason, Margin
 from battlesim.extend import Melee, Rest
 from tests.pages import ROOT
 
@@ -20,6 +20,7 @@ WORDS = {
     "Melee.winner": get_type_hints(Melee)["winner"],
     "Rest.unless": get_type_hints(Rest)["unless"],
     "end_reason": EndReason,
+    "margin": Margin,
 }
 
 

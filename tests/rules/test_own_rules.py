@@ -13,7 +13,7 @@ from tests import pages
 @pytest.fixture(scope="module")
 def followed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rules")
-    return folder, pages.follow("docs/reference/rules.md", folder)
+    return folder, pages.follow("docs/guide/own-rules.md", folder)
 
 
 def test_the_pages_examples_do_what_it_says(followed):

@@ -1,24 +1,22 @@
 """docs/reference/scenario.md stays true."""
 
 import re
-from pathlib import Path
 
 from battlesim.inputs import model_shapes
 from battlesim.scenario.format import schema
+from tests.pages import ROOT, blocks
 from tests.scenario.mill import loaded
 
-PAGE = (Path(__file__).parents[2] / "docs" / "reference" / "scenario.md").read_text(
-    encoding="utf-8"
-)
-SCENARIO, *_, HOUSE_RULES = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)
-(TABLE,) = re.findall(r"```csv\n(.*?)```", PAGE, re.DOTALL)
+PAGE = (ROOT / "docs/reference/scenario.md").read_text(encoding="utf-8")
+((_, _, SCENARIO),) = blocks("docs/reference/scenario.md")
+((_, _, TABLE),) = blocks("docs/reference/values.md")
 
 
 def test_every_example_of_an_override_or_a_file_works(tmp_path):
-    scenario = loaded(tmp_path, SCENARIO, {"forces.csv": TABLE, "club.yaml": HOUSE_RULES})
+    scenario = loaded(tmp_path, SCENARIO, {"forces.csv": TABLE})
     overrides = re.findall(r"^\| `([^=`]+)=([^`]+)` \|", PAGE, re.MULTILINE)
     assert (scenario.warnings, bool(overrides)) == ((), True)
-    for path, value in [*overrides, ("forces", "forces.csv"), ("rules", "club.yaml")]:
+    for path, value in [*overrides, ("forces", "forces.csv")]:
         assert scenario.with_changes({path: value}).fingerprint != scenario.fingerprint
 
 

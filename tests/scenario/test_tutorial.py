@@ -4,18 +4,13 @@ from tests.pages import blocks, follow
 
 
 def test_the_tutorial_goes_from_an_empty_folder_to_an_answer(tmp_path):
-    _, first, checked, answer, why, varied, replayed = follow(
-        "docs/guide/tutorial.md", tmp_path
-    ).values()
-    (totals,) = [
-        text for language, _, text in blocks("docs/guide/tutorial.md") if language == "text"
-    ]
+    _, first, checked, answer, why, replayed = follow("docs/guide/tutorial.md", tmp_path).values()
+    (totals,) = [text for kind, _, text in blocks("docs/guide/tutorial.md") if kind == "text"]
     assert all(line in checked for line in totals.splitlines())
     (warning,) = [line for line in checked.splitlines() if line.startswith("warning")]
     assert "'Notes'" in warning
     assert all(word in answer for word in ("baseline", "late", "change"))
     assert '"late" against "baseline"' in why
-    assert "2h" in varied
     assert "Winner" in first or "draw" in first.lower()
     assert "Réserve" in replayed
     assert (tmp_path / "mine/late/report.html").is_file()
