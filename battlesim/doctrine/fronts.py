@@ -13,6 +13,7 @@ from battlesim.doctrine.layout.lines import centre_of
 
 FIELD_METRES = 6000.0
 """Places farther apart than this are on different fields."""
+ROAD_HOME = "the road home, which is cut"
 _ON_IT_METRES = 400.0
 _GARRISONS_METRES = 200.0
 
@@ -173,4 +174,4 @@ def _road_home(estimate: Estimate, goals: Sequence[Goal]) -> list[Goal]:
         return []
     enemy = min(astride, key=lambda enemy: dist(enemy.at, centre))
     points = max((goal.points for goal in goals), default=1.0)
-    return [Goal("the road home, which is cut", Place(enemy.at), points, False, True, enemy.seen)]
+    return [Goal(ROAD_HOME, Place(enemy.at), points, False, True, enemy.seen)]

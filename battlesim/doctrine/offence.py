@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import replace
-from math import dist, inf
+from math import dist, fsum, inf
 
 from battlesim.core.measures import HOUR, MINUTE, direction
 from battlesim.core.orders import Place, Task
@@ -11,7 +11,7 @@ from battlesim.doctrine.courses import Course, available, by_the_flanks, joined_
 from battlesim.doctrine.desk import Desk, forestalls
 from battlesim.doctrine.engineers import awaits_a_bridge
 from battlesim.doctrine.estimate import AT_HAND, Estimate, about, worth
-from battlesim.doctrine.fronts import Front, Goal, lead_in_points
+from battlesim.doctrine.fronts import ROAD_HOME, Front, Goal, lead_in_points
 from battlesim.doctrine.layout.assault import Manner
 from battlesim.doctrine.layout.lines import centre_of, onward
 from battlesim.doctrine.layout.shares import share_out
@@ -74,7 +74,7 @@ class Offence:
 
     def _unseen(self, goal: Goal) -> float:
         """One who has only to keep what he holds supposes the enemy to be as strong as himself."""
-        if not self._is_ahead or goal.name in self._once_held:
+        if not self._is_ahead or goal.name in self._once_held or goal.name == ROAD_HOME:
             return 0.0
         seen = sum(enemy.men for enemy in self._estimate.picture.enemies)
         return max(0, sum(body.start_men for body in self._front.bodies) - seen)
@@ -86,7 +86,11 @@ class Offence:
         if front.role != "chief":
             return True
         centre = centre_of(front.bodies)
-        if any(o.due is not None or forestalls(o, centre, goal.at) for o in picture.awaited):
+        if any(forestalls(order, centre, goal.at) for order in picture.awaited):
+            return False
+        if goal.name in self._once_held:
+            return True
+        if any(order.due is not None for order in picture.awaited):
             return False
         to_come = [body for body in front.bodies if self._is_yet_to_attack(body)]
         begun = [
@@ -94,8 +98,6 @@ class Offence:
             for body in front.bodies
             if body.by == "scenario" and _attacks(body.task) and not _among(body, to_come)
         ]
-        if goal.name in self._once_held:
-            return True
         if any(body.worth > worth(begun) for body in to_come):
             return False
         is_written = 2 * worth(
@@ -166,7 +168,7 @@ class Offence:
         broken = sum(each.men for each in estimate.fugitives if dist(each.at, at) <= AT_HAND)
         shaken = broken + sum(enemy.men for enemy in course.defenders if enemy.is_shaken)
         wavers = shaken >= _WAVERING * (broken + sum(enemy.men for enemy in course.defenders))
-        flags = worth(course.committed) < (1 - _WAVERING) * sum(
+        flags = worth(course.committed) < (1 - _WAVERING) * fsum(
             b.full_worth for b in course.committed
         )
         return bool(shaken and wavers) or (flags and course.chance >= 0.5)
