@@ -167,10 +167,11 @@ def lore_of(side: str, armies: Armies, field: Battlefield) -> Lore:
     units = [unit for unit in armies.units.values() if unit.side == side]
     muskets = [tactics.reach(u) for u in units if u.branch == "foot" and not u.guns]
     guns = [tactics.reach(u) for u in units if u.branch == "guns"]
+    marchers = [u for u in units if u.branch == "foot"] or [u for u in units if u.branch == "horse"]
     return Lore(
         Weapons(median_low(muskets or [0.0]), median_low(guns or [0.0]), tactics.forms_square),
         getattr(tactics, "forecast", None) or Forecast(),
-        median_low([field.full_move(unit, "column") for unit in units] or [0.0]),
+        median_low([field.full_move(unit, "column") for unit in marchers or units] or [0.0]),
     )
 
 
