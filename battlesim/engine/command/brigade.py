@@ -74,6 +74,8 @@ class Brigade(Correspondent):
         self._not_before = 0
         self._awaiting_move: tuple[LedgerEntry, int] | None = None
         self._captured = NO_NEWS
+        self._halt: Intent | None = None
+        """An order to hold wherever it is."""
         self._works: Works | None = None
         self._forming_up: FormingUp | None = None
         self._supporting: Supporting | None = None
@@ -269,6 +271,7 @@ class Brigade(Correspondent):
         if task.do == "bridge":
             near = task.target.at if isinstance(task.target, Place) else intent.goal or self.at
             self._works = Works(self._field, self.unit, near)
+        self._halt = intent if task.target is None and intent.done else None
         self._keep_company(task, intent)
         idle = intent.done or (intent.goal is None and intent.follow is None)
         self.settled = idle and task.then is None and self._in_pocket is None
@@ -328,6 +331,8 @@ class Brigade(Correspondent):
         intent = move.intent
         if intent is None:
             return
+        if intent is not self.intent and self._halt is self.intent and move.way is not None:
+            self.intent.goal = move.way.points[-1]  # The old order had its share of the turn.
         intent.via = intent.via[move.waypoints :]
         if self._awaiting_move is not None and intent is self.intent:
             entry, since = self._awaiting_move
@@ -361,7 +366,7 @@ class Brigade(Correspondent):
 
     def _mind_the_leader(self, supporting: Supporting, task: Task) -> None:
         change = supporting.watch()
-        if isinstance(change, Intent):
+        if isinstance(change, Intent) and self.unit.branch != "guns":  # Guns lead no attack.
             self._supporting, change.is_last = None, task.then is None
             self._set(change, self._field.now)
         elif change:
