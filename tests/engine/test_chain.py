@@ -105,7 +105,7 @@ def test_the_hours_and_waypoints_of_an_order_pass_down_with_it(story):
     assert where(result, "A") == (0, 4000)
 
 
-def test_a_division_deploys_side_by_side_with_a_reserve(story):
+def test_a_division_deploys_side_by_side_in_two_lines(story):
     brigades = ", ".join(
         f"{name}: {{parent: Blue HQ, arm: infantry, men: 2400, at: [{x}, 1600]}}"
         for name, x in (("B", -400), ("C", 400), ("D", 800))
@@ -114,11 +114,11 @@ def test_a_division_deploys_side_by_side_with_a_reserve(story):
         f"forces: {{{brigades}}}", "orders: {go: {to: Blue HQ, do: hold, target: [200, 4600]}}"
     )
     posts = sorted((where(result, name) for name in "ABCD"), key=lambda post: post[1])
-    reserve, *front = posts
-    assert [y for _, y in front] == pytest.approx([4600] * 3, abs=60)
-    assert reserve[1] < 4400
-    across = sorted(x for x, _ in front)
-    assert min(across[1] - across[0], across[2] - across[1]) >= stance(result, "A").frontage
+    second, first = posts[:2], posts[2:]
+    assert [y for _, y in first] == pytest.approx([4600] * 2, abs=60)
+    assert all(4000 < y < 4400 for _, y in second)
+    for (one, _), (other, _) in (first, second):
+        assert abs(one - other) >= stance(result, "A").frontage
 
 
 class Meddler(Scripted):

@@ -68,9 +68,9 @@ def test_json_is_one_value_with_the_promised_keys(run, tmp_path):
     assert status == 0
     assert told == battlesim.run(tmp_path, 4, "corsican-ogre").as_json()
     assert [told[key] for key in ("scenario", "rules", "seed")] == ["Test", "corsican-ogre", 4]
-    assert {"winner", "turns", "end_reason"} <= told.keys()
+    assert {"winner", "turns", "end_reason", "margin", "decided"} <= told.keys()
     assert told["objectives"].keys() == {"Mill", "Bridge"}
-    assert told["sides"]["blue"].keys() == {"men", "casualties", "points"}
+    assert told["sides"]["blue"].keys() == {"men", "casualties", "points", "prisoners"}
     assert told["units"]["A"].keys() == {"side", "men", "casualties", "status", "x", "y"}
     assert told["units"]["A"]["men"] == 2400
 

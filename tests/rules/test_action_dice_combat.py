@@ -332,7 +332,7 @@ def test_horse_artillery_takes_part_in_a_pursuit_and_foot_artillery_does_not():
         battery("H", "blue", (250, 180), "horse_artillery"),
         D,
         battery("F", "red", (-100, 520)),
-        battery("G", "red", (100, 520), "horse_artillery"),
+        battery("G", "red", (60, 480), "horse_artillery"),
     ]
     battle = assault(forces, {("A", "engagement"): [6, 1], ("D", "morale"): [1]})
     assert [len(rolled(battle, name, "canister")) for name in "HGF"] == [2, 2, 1]

@@ -93,8 +93,8 @@ def test_a_charge_that_falls_short_goes_on_unless_it_is_shaken(status):
         unit("B", "red", (0, 480), "light_cavalry", 300),
     ]
     slow = ground(("stream", "LINESTRING (-900 100, 900 100)"))
-    rolls = {("B", "pace"): [True, False, False]}
-    battle = table(forces, [advance("A", "B")], rules="calibrated", map=slow, rolls=rolls)
+    battle = table(forces, [advance("A", "B")], rules="calibrated", map=slow)
+    battle.field.tactics.should_close = lambda unit, enemy: battle.field.turn == 1
     assert not records(play(battle), "melee")
     battle.armies.units["A"].status = status
     assert bool(records(play(battle), "melee")) == (status == "steady")
@@ -154,7 +154,8 @@ def test_a_support_waits_for_a_leader_who_is_coming_up_from_behind():
     orders = [order("A", "march", (0, 3000)), order("S", "support", "A", start=600)]
     result = fight(forces, orders)
     assert min(move.y for move in marches(result, "S")) >= 0
-    assert result.units["S"].y > 2500
+    # The support ends with its leader's march, and it halts one turn's march behind its place.
+    assert 3000 - 250 - 600 < result.units["S"].y < 3000
 
 
 def test_an_enemy_behind_a_march_does_not_keep_it_from_its_bridge():

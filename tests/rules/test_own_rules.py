@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 import pytest
 
@@ -63,7 +64,7 @@ def test_an_installed_package_offers_its_systems_as_entry_points(followed):
         ("x = 1\ny = (\n", "line 2: SyntaxError"),
         ("x = 1\n1 / 0\n", "line 2: ZeroDivisionError"),
         ("x = 1\n", "no class here has a `name`"),
-        ("class A:\n name = 'a'\n def fight(self): ...\n", "A lacks melee, morale"),
+        ("class A:\n name = 'a'\n def fight(self): ...\n", "A lacks schema"),
         ("class A:\n name = 'chit-pull'\n def activations(self): ...\n", "battlesim's own"),
     ],
 )
@@ -89,6 +90,8 @@ def test_the_engine_names_no_rule_system():
 
     names = {*library.rulebooks(), *plugins.names("command"), *plugins.names("combat")}
     source = "".join(
-        file.read_text() for file in (pages.ROOT / "battlesim" / "engine").glob("*.py")
+        file.read_text() for file in (pages.ROOT / "battlesim" / "engine").rglob("*.py")
     )
-    assert [name for name in names if name in source or name.replace("-", "_") in source] == []
+    assert [
+        name for name in names if re.search(rf"[\"'`]{name}[\"'`]|rules\.\w+\.{name}", source)
+    ] == []

@@ -70,7 +70,7 @@ class Breaks:
         strength, break_point = self.strength[side], self.of_side[side]
         whole = share_lost(strength.units)
         if whole == 0 or break_point >= 1:
-            return whole if whole >= 1 else None
+            return whole if whole >= break_point else None
         share = share_lost(strength.at_hand(), strength.least_men)
         return share if share >= break_point else None
 
