@@ -1,13 +1,19 @@
 """Small battles in which blue thinks and red follows its written orders."""
 
 from dataclasses import replace
+from math import dist
 
 from battlesim.core.orders import Place
-from battlesim.core.records import Decided, OrderWritten
+from battlesim.core.protocols.systems import Section
 from battlesim.core.setup import Objective, Staff
-from tests.support import fight, headquarters, setup, unit
+from battlesim.engine.battle import Battle
+from battlesim.extend import Scripted
+from battlesim.scenario.doctrines import load_doctrines
+from tests.support import fight, headquarters, records, rulebook, setup, unit
 
 FARM = (0, 0)
+VILLAGE = ("village", "POLYGON ((-150 -150, 150 -150, 150 150, -150 150, -150 -150))")
+THINKING = ("balanced", "cautious", "aggressive")
 
 
 def staff(doctrine="balanced"):
@@ -27,9 +33,16 @@ def red(name, at, arm="infantry", men=2000, **more):
     return unit(name, "red", at, arm, men, **more)
 
 
-def far_off():
-    """An enemy who takes no part, and is too many for his side to break."""
-    return red("Rearguard", (0, 40_000), men=30_000)
+def row(name, at, many, side=blue, **more):
+    """Brigades side by side, named from `name 0` in the west."""
+    x, y = at
+    return [side(f"{name} {n}", (x + (n - (many - 1) / 2) * 320, y), **more) for n in range(many)]
+
+
+def division(name, at, brigades=2, doctrine="balanced", parent="blue HQ", men=2000, **more):
+    """A row, with its general behind it; `more` is for him."""
+    chief = general((at[0], at[1] - 250), doctrine, name, parent=parent, **more)
+    return [chief, *row(name, at, brigades, men=men, parent=name)]
 
 
 def farm(held_by=None):
@@ -39,14 +52,18 @@ def farm(held_by=None):
     }
 
 
-def battle(forces, orders=(), *, turns=18, **more):
-    """Red's headquarters is put out of the way, and nobody quits."""
-    forces = [*forces, headquarters("red HQ", "red", (0, 41_000)), far_off()]
-    return setup(forces, orders, turns=turns, break_point=1, **more)
+def battle(forces, orders=(), *, turns=18, break_point=1, **more):
+    """Red's headquarters is put out of the way, with a rearguard that takes no part."""
+    far_off = [headquarters("red HQ", "red", (0, 91_000)), red("Rearguard", (0, 90_000))]
+    return setup([*forces, *far_off], orders, turns=turns, break_point=break_point, **more)
 
 
-def story(*args, rules="division-commander", seed=0, **more):
-    return fight(battle(*args, **more), rules=rules, seed=seed)
+def fought(made, rules="cohesion", seed=0):
+    return fight(made, rules=rules, seed=seed)
+
+
+def story(*args, rules="cohesion", seed=0, **more):
+    return fought(battle(*args, **more), rules, seed)
 
 
 def under(doctrine, made):
@@ -60,33 +77,79 @@ def under(doctrine, made):
     return replace(made, forces=tuple(forces))
 
 
+def led_by(doctrine, made, rules="cohesion"):
+    """The result, with a test's own doctrine in the place of `balanced`."""
+    doctrines = {**load_doctrines({"scripted"}), "balanced": Section(doctrine, None)}
+    book = rulebook(rules) if isinstance(rules, str) else rules
+    return Battle(made, book, doctrines, 0, True).result()
+
+
+def pictures(made, name="blue HQ", rules="cohesion"):
+    """What a commander who decides nothing has to go on, each time that he is asked."""
+    seen = []
+
+    class Onlooker(Scripted):
+        def decide(self, picture):
+            if picture.name == name:
+                seen.append(picture)
+            return ()
+
+    led_by(Onlooker, made, rules)
+    return seen
+
+
+def temper(doctrine="balanced"):
+    return load_doctrines({doctrine})[doctrine].numbers
+
+
+def mind(doctrine="balanced", **changes):
+    """A commander, to be shown pictures."""
+    section = load_doctrines({doctrine})[doctrine]
+    return section.system(section.numbers.model_copy(update=changes))
+
+
+# Reading what happened
+
+
 def decisions(result, because="", **fields):
-    return [
-        record
-        for record in result.records
-        if isinstance(record, Decided)
-        and because in record.reason
-        and all(getattr(record, name) == value for name, value in fields.items())
-    ]
+    return [record for record in records(result, "decision", **fields) if because in record.reason]
 
 
 def orders_to(result, name):
-    return [r for r in result.records if isinstance(r, OrderWritten) and r.to == name]
+    return records(result, "order_written", to=name)
 
 
-def where(result, name):
-    return result.units[name].x, result.units[name].y
+def sent_to(result, name):
+    """The places to which a force was ordered on somebody's initiative."""
+    given = records(result, "order_written", to=name, origin="initiative")
+    return [(order.x, order.y) for order in given if order.x is not None]
 
 
-def assault_on_the_farm(doctrine="balanced"):
-    """A division of all arms against two brigades and a battery that stand in the open."""
-    forces = [
-        general((0, -2600), doctrine),
-        *(blue(f"B{n}", (n * 300 - 600, -2200 - n % 2 * 300)) for n in range(5)),
-        blue("Horse", (1000, -2300), "light_cavalry", 800),
-        blue("Guns", (-900, -2300), "foot_artillery", 120, guns=8),
-        red("R0", FARM),
-        red("R1", (350, 100)),
-        red("Battery", (-200, 100), "foot_artillery", 120, guns=6),
-    ]
-    return battle(forces, turns=42, **farm("red"))
+def where(result, name, t=None):
+    """Where a unit stood at the end, or at time `t`."""
+    *_, move = (m for m in records(result, "move", unit=name) if t is None or m.t <= t)
+    return move.x, move.y
+
+
+def trail(result, name):
+    """Each place at which a unit or a headquarters stood."""
+    moves = records(result, "move", unit=name)
+    moves += records(result, "headquarters_moved", headquarters=name)
+    return [(each.x, each.y) for each in (*records(result, "arrived", force=name), *moves)]
+
+
+def first_step(result, name):
+    start, *moves = records(result, "move", unit=name)
+    return next(move.t for move in moves if dist((move.x, move.y), (start.x, start.y)) > 50)
+
+
+def fighters(result):
+    """When each unit first used its muskets or came to close quarters."""
+    first = {}
+    for record in result.records:
+        if record.kind == "fire" and record.weapon == "small_arms":
+            first.setdefault(record.unit, record.t)
+        elif record.kind == "melee":
+            for name in (*record.attackers, *record.defenders):
+                first.setdefault(name, record.t)
+    return first

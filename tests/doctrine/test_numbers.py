@@ -5,60 +5,53 @@ from functools import cache
 
 import pytest
 
-from battlesim.doctrine.temper import Temper
 from battlesim.engine.battle import Battle
 from battlesim.scenario.doctrines import load_doctrines
-from tests.doctrine import test_plans, test_reactions, test_written_orders
-from tests.doctrine.staffs import FARM, assault_on_the_farm, battle, blue, farm, general, red
-from tests.support import ground, order, rulebook
+from tests.doctrine import stories
+from tests.doctrine.staffs import farm, temper
+from tests.support import order, records, rulebook
 
-VILLAGE = ("village", "POLYGON ((-150 -150, 150 -150, 150 150, -150 150, -150 -150))")
 STORIES = [
-    battle(
-        [general(), blue("A", (0, -1000)), red("Battery", FARM, "foot_artillery", 300, guns=18)],
-        turns=1,
-        **farm("red"),
-    ),
-    test_reactions.two_posts_attacked(),
-    test_written_orders.a_post_attacked(4000),
-    test_reactions.a_disaster(),
-    test_reactions.a_rout(),
-    test_reactions.a_turning_movement(),
-    test_reactions.distant_guns(),
-    test_reactions.distant_guns(orders=[order("Wing", "hold")]),
-    battle(
-        [general(), *(blue(f"B{n}", (n * 300, -2000)) for n in range(4))],
-        [order("blue HQ", "hold", FARM)],
-        turns=1,
-    ),
-    test_plans.an_even_match(),
-    battle([general(), blue("A", FARM), red("Horse", (0, 1500), "heavy_cavalry", 1000)], turns=1),
-    test_reactions.a_long_firefight(),
-    assault_on_the_farm(),
-    replace(assault_on_the_farm(), map=ground(VILLAGE)),
-    battle(
-        [general(), blue("A", (0, -1500)), red("Passing", (4000, 0), men=1000)],
-        [order("Passing", "march", (30_000, 0))],
-    ),
+    stories.two_posts_attacked(),
+    stories.a_post_attacked(9000),
+    replace(stories.a_rout(), **farm("blue")),
+    stories.distant_guns(),
+    stories.distant_guns(orders=[order("Wing", "hold")]),
+    stories.outnumbered(),
+    stories.outnumbered(**farm("blue")),
+    stories.against_a_line(8000),
+    stories.against_a_line(10_000, guns=36),
+    stories.against_a_line(13_000),
+    stories.assault_on_the_farm(),
 ]
-OTHERWISE = {"bold_leaders": [frozenset()], "override_guns_minutes": [30]}
 
 
-@cache
-def orders_given(story, seed, **changes):
+def extremes(value):
+    if isinstance(value, frozenset):
+        return [frozenset(), frozenset({"poor", "average", "good", "excellent"})]
+    if isinstance(value, dict):
+        return [{key: each * times for key, each in value.items()} for times in (0.1, 10)]
+    if not value:
+        return [0.5, 30]
+    return [0, 1] if value <= 1 else [0, value * 4]
+
+
+def orders_given(story, **changes):
     doctrines = dict(load_doctrines({"balanced", "scripted"}))
-    section = doctrines["balanced"]
-    doctrines["balanced"] = replace(section, numbers=section.numbers.model_copy(update=changes))
-    result = Battle(STORIES[story], rulebook("division-commander"), doctrines, seed, True).result()
-    return [record for record in result.records if record.kind == "order_written"]
+    doctrines["balanced"] = replace(
+        doctrines["balanced"], numbers=temper().model_copy(update=changes)
+    )
+    result = Battle(STORIES[story], rulebook("cohesion"), doctrines, 0, True).result()
+    return records(result, "order_written"), records(result, "move")
 
 
-@pytest.mark.parametrize("name", Temper.model_fields)
+as_shipped = cache(orders_given)
+
+
+@pytest.mark.parametrize("name", type(temper()).model_fields)
 def test_each_number_changes_what_is_ordered(name):
-    value = getattr(load_doctrines({"balanced"})["balanced"].numbers, name)
     assert any(
-        orders_given(story, seed, **{name: other}) != orders_given(story, seed)
-        for seed in range(3)
+        orders_given(story, **{name: other}) != as_shipped(story)
         for story in range(len(STORIES))
-        for other in OTHERWISE.get(name) or (value / 20, value * 4)
+        for other in extremes(getattr(temper(), name))
     )

@@ -1,201 +1,179 @@
 """What a commander does about the enemy, one behaviour a story."""
 
+from dataclasses import replace
 from math import dist
 
 import pytest
 
-from battlesim.core.measures import HOUR, MINUTE
+from battlesim.core.measures import HOUR
 from battlesim.core.setup import Staff
 from tests.doctrine.staffs import (
     FARM,
+    VILLAGE,
     battle,
     blue,
     decisions,
+    division,
     farm,
+    first_step,
+    fought,
     general,
+    mind,
+    pictures,
     red,
+    row,
+    sent_to,
     story,
+    trail,
     where,
 )
-from tests.support import fight, headquarters, order, records
+from tests.doctrine.stories import a_rout, outnumbered, two_posts_attacked
+from tests.support import advance, ground, headquarters, order, records
 
-
-def two_posts_attacked(doctrine="balanced"):
-    forces = [
-        general((0, -700), doctrine),
-        blue("Left", (-1000, 0)),
-        blue("Right", (1000, 0)),
-        blue("Reserve", (0, -600)),
-        red("Few", (-1000, 380), men=1700),
-        red("Many", (1000, 380), men=2600),
-    ]
-    orders = [order("Left", "hold"), order("Right", "hold"), order("Reserve", "reserve")]
-    return battle(forces, orders, turns=6)
+# Reserves
 
 
 def test_the_reserve_goes_where_the_need_is_greatest():
-    result = fight(two_posts_attacked(), rules="division-commander")
-    first = decisions(result, to="Reserve")[0]
-    assert "Right" in first.reason
+    result = fought(two_posts_attacked())
+    assert "Right" in decisions(result, to="Reserve")[0].reason
     assert where(result, "Reserve")[0] > 300
 
 
 def test_no_reserve_is_spent_on_a_weak_attack():
-    forces = [
-        general(),
-        blue("Line", FARM),
-        blue("Reserve", (0, -600)),
-        red("Few", (0, 380), men=800),
-    ]
-    result = story(forces, [order("Line", "hold"), order("Reserve", "reserve")], turns=4)
+    forces = [general(), blue("Line", FARM), blue("Reserve", (0, -1300))]
+    forces.append(red("Few", (0, 380), men=500))
+    result = story(forces, [order("Line", "hold")], turns=4, **farm("blue"))
     assert records(result, "fire", unit="Line")
-    assert not decisions(result)
+    assert not decisions(result, to="Reserve")
 
 
-def a_long_firefight(doctrine="balanced"):
-    forces = [
-        general(doctrine=doctrine),
-        blue("Line", FARM, men=2400, quality="elite"),
-        blue("Fresh", (350, -250)),
-        red("Guard", (0, 390), men=3200, quality="good"),
-    ]
-    orders = [order("Fresh", "reserve"), order("Line", "reserve")]
-    return battle(forces, orders, turns=18)
+@pytest.mark.parametrize(("men", "helped"), [(250, False), (2000, True)])
+def test_no_division_is_spent_on_a_skirmish(men, helped):
+    forces = [general(), blue("Post", FARM, men=men), *division("Main", (1500, -1800), 3)]
+    forces.append(red("R", (0, 500), men=2 * men))
+    result = story(forces, [order("Post", "hold")], turns=1, **farm("blue"))
+    assert bool(decisions(result, to="Main")) == helped
 
 
-def test_a_shaken_brigade_is_relieved_and_drawn_back():
-    for seed in range(6):
-        result = fight(a_long_firefight(), rules="division-commander", seed=seed)
-        if drawn := decisions(result, "Fresh has relieved it", to="Line"):
-            shaken = records(result, "status", unit="Line")[0]
-            assert shaken.t <= drawn[0].t >= decisions(result, to="Fresh")[0].t
-            assert min(move.y for move in records(result, "move", unit="Line")) < -600
-            return
-    pytest.fail("in six battles, nobody was relieved")
+def test_a_reserve_division_forms_on_the_front_and_does_not_cross_to_the_enemy():
+    forces = [general((0, -900)), *division("Front", FARM), *division("Reserve", (900, -1500))]
+    forces += row("R", (0, 550), 4, red)
+    result = story(forces, [order("Front", "hold")], turns=2, **farm("blue"))
+    ((_, y),) = sent_to(result, "Reserve")
+    assert abs(y) < 300
 
 
-def test_fresh_troops_go_to_a_brigade_that_is_shaken_by_a_smaller_enemy():
-    forces = [
-        general(),
-        blue("Line", FARM, men=3000, quality="militia"),
-        blue("Fresh", (300, -700)),
-        red("Guard", (0, 340), quality="elite"),
-    ]
-    result = story(forces, [order("Line", "hold"), order("Fresh", "reserve")], turns=8)
-    (relief,) = decisions(result, "to relieve Line", to="Fresh")
-    assert relief.t >= records(result, "status", unit="Line", status="shaken")[0].t
+def test_no_reserve_is_sent_to_a_fight_that_a_river_keeps_it_from():
+    river = ("river", "LINESTRING (-30000 -300, 30000 -300)")
+    made = replace(two_posts_attacked(), map=ground(river, ("bridge", "POINT (12000 -300)")))
+    assert not decisions(fought(made), to="Reserve")
 
 
-def a_turning_movement(doctrine="balanced"):
-    forces = [
-        general((0, -500), doctrine),
-        blue("Left", (-300, 0)),
-        blue("Right", FARM),
-        blue("Reserve", (-100, -600)),
-        *(red(f"Front {n}", (n * 300 - 400, 1500)) for n in range(3)),
-        red("Turning", (2600, -100)),
-    ]
-    orders = [order(name, "hold") for name in ("Left", "Right")]
-    orders += [order("Reserve", "reserve"), order("Turning", "hold", (1000, -100))]
-    return battle(forces, orders, turns=9)
+def test_a_reserve_meets_an_enemy_who_comes_round_the_flank():
+    forces = [general((0, -500)), *row("Line", FARM, 2), blue("Reserve", (-100, -800))]
+    forces += [*row("Front", (0, 1500), 2, red), red("Turning", (2600, -100), men=4000)]
+    orders = [order("Line 0", "hold"), order("Line 1", "hold"), advance("Turning", FARM)]
+    result = story(forces, orders, turns=9, **farm("blue"))
+    assert 1 <= len(decisions(result, to="Reserve")) <= 3
+    assert max(x for x, _ in trail(result, "Reserve")) > 100
 
 
-def test_a_threatened_flank_is_guarded_once():
-    result = fight(a_turning_movement(), rules="division-commander")
-    assert [d.to for d in decisions(result, "Turning threatens the flank")] == ["Reserve"]
-    assert 200 < where(result, "Reserve")[0] < 700
+def test_idle_batteries_are_brought_up_to_the_threatened_line_and_no_farther():
+    forces = [general(), *row("Line", FARM, 2), *row("R", (0, 550), 2, red)]
+    forces += row("Guns", (0, -2500), 2, arm="foot_artillery", men=120, guns=8)
+    orders = [order("Line 0", "hold"), order("Line 1", "hold")]
+    result = story(forces, orders, turns=9, **farm("blue"))
+    for name in ("Guns 0", "Guns 1"):
+        assert records(result, "fire", unit=name)
+        assert max(y for _, y in trail(result, name)) < 150
 
 
-def test_a_lost_objective_is_counter_attacked():
-    forces = [
-        general((0, -1500)),
-        *(blue(f"B{n}", (n * 300 - 300, -1300)) for n in range(3)),
-        red("Raiders", FARM, men=1000),
-    ]
-    result = story(forces, turns=30, **farm("blue"))
-    assert [record.side for record in records(result, "objective")] == ["blue", "red", "blue"]
-    assert decisions(result, "retake Farm")
+def test_an_attacker_who_is_spent_is_counter_attacked_and_a_fresh_one_is_not():
+    forces = [general(), *row("B", FARM, 3), *row("R", (0, 550), 3, red)]
+    fresh, *_ = pictures(battle(forces, turns=48, **farm("blue")))
+    spent = replace(fresh, enemies=[enemy._replace(status="shaken") for enemy in fresh.enemies])
+    assert "advance" not in {decision.task.do for decision in mind().decide(fresh)}
+    sallies = [decision.task for decision in mind().decide(spent) if decision.task.do == "advance"]
+    assert sallies
+    assert all(task.until and task.then.do == "hold" for task in sallies)
 
 
-def a_rout(doctrine="balanced"):
-    forces = [
-        general(doctrine=doctrine),
-        blue("Line", FARM, men=3000, quality="elite"),
-        blue("Horse", (900, -300), "light_cavalry", 800),
-        red("Levy", (0, 190), men=2400, quality="militia"),
-    ]
-    return battle(forces, [order("Line", "hold"), order("Horse", "reserve")], turns=9)
+# Horse
+
+
+def a_battery_before_horse(escort, **more):
+    forces = [general(), blue("Horse", (700, 0), "light_cavalry", 1200), blue("Foot", FARM)]
+    forces += [red("Battery", (900, 1100), "foot_artillery", 120, guns=4)]
+    forces += [red("Escort", escort, men=3000)]
+    return story(forces, [order("Foot", "hold")], turns=1, **more)
+
+
+@pytest.mark.parametrize(("escort", "charges"), [((5000, 0), True), ((1050, 1100), False)])
+def test_horse_charge_guns_that_have_no_support(escort, charges):
+    result = a_battery_before_horse(escort, **farm("blue"))
+    assert bool(records(result, "order_written", to="Horse", target="Battery")) == charges
+
+
+@pytest.mark.parametrize("walls", [False, True])
+def test_horse_are_not_sent_to_charge_a_village(walls):
+    forces = [general(), blue("Horse", (0, -1200), "light_cavalry", 2000)]
+    forces += [blue("Foot", (900, -1200)), red("Few", FARM, men=300)]
+    made = battle(forces, [order("Foot", "hold")], turns=1, map=ground(*[VILLAGE] * walls))
+    assert bool(records(fought(made), "order_written", to="Horse", target="Few")) != walls
 
 
 @pytest.mark.parametrize(("doctrine", "pursues"), [("balanced", True), ("cautious", False)])
-def test_cavalry_pursue_unless_he_is_cautious(doctrine, pursues):
-    result = fight(a_rout(doctrine), rules="division-commander")
-    assert {"routing", "spent"} & {r.status for r in records(result, "status", unit="Levy")}
-    assert bool(decisions(result, "to pursue Levy", to="Horse")) == pursues
+def test_horse_pursue_unless_he_is_cautious(doctrine, pursues):
+    made = replace(a_rout(doctrine), orders=(order("Line", "hold", sender="blue HQ"),))
+    seen, *_ = pictures(replace(made, forces=a_rout().forces, **farm("blue")))
+    running = replace(seen, enemies=[enemy._replace(status="routing") for enemy in seen.enemies])
+    chases = [(d.to, d.task.target) for d in mind(doctrine).decide(running)]
+    assert (("Horse", "Levy") in chases) == pursues
 
 
-def distant_guns(doctrine="balanced", leader="good", orders=()):
-    forces = [
-        headquarters("blue HQ", "blue", (0, -900)),
-        blue("Guns", FARM, "foot_artillery", 120, guns=8),
-        red("Target", (0, 1000), men=6000),
-        general((9000, -300), doctrine, "Wing", parent="blue HQ", leader=leader),
-        blue("Detached", (9000, 0), parent="Wing"),
-    ]
-    return battle(forces, orders, turns=18)
+# Giving up
 
 
-@pytest.mark.parametrize(
-    ("doctrine", "leader", "marches"),
-    [
-        ("balanced", "good", True),
-        ("balanced", "average", False),
-        ("aggressive", "average", True),
-        ("cautious", "excellent", False),
-    ],
-)
-def test_the_bold_march_to_the_guns(doctrine, leader, marches):
-    result = fight(distant_guns(doctrine, leader))
-    assert len(decisions(result, "has heard them", to="Wing")) == marches
-    assert (dist(where(result, "Detached"), FARM) < 6000) == marches
+def test_a_hopeless_attack_of_his_own_is_broken_off():
+    """The wood hides a corps, until the attack is near."""
+    wood = ground(("woods", "POLYGON ((-1500 300, 1500 300, 1500 1500, -1500 1500, -1500 300))"))
+    hidden = row("Hidden", (0, 900), 5, red, men=5000)
+    forces = [general((0, -3300)), *row("B", (0, -3000), 2), red("R", FARM, men=1000), *hidden]
+    orders = [order(each.name, "hold", (each.at[0], 150), start=HOUR // 3) for each in hidden]
+    result = story(forces, orders, turns=30, map=wood, **farm("red"))
+    assert attacked(result) == {"B 0", "B 1"}
+    assert all(where(result, name)[1] < -1000 for name in attacked(result))
+    assert not records(result, "status", status="routing")
 
 
-def a_disaster(doctrine="balanced", orders=()):
-    forces = [
-        general((0, -700), doctrine),
-        blue("Van", FARM, quality="militia"),
-        blue("Rest", (0, -600), "light_cavalry", 600),
-        *(red(f"R{n}", (n * 330 - 330, 190), men=2600, quality="good") for n in range(3)),
-    ]
-    return battle(forces, orders, turns=12)
+def attacked(result):
+    return {decision.to for decision in decisions(result, do="advance")}
 
 
-def test_a_beaten_commander_withdraws_and_stays_away():
-    result = fight(a_disaster(), rules="division-commander")
-    (resolve,) = decisions(result, "he is beaten")
-    assert (resolve.to, resolve.do) == ("blue HQ", "withdraw")
-    assert where(result, "Rest")[1] < -1500
-    assert not [decision for decision in decisions(result) if decision.t > resolve.t]
+def test_a_chief_who_is_far_outmatched_withdraws_behind_a_rearguard_and_stays_away():
+    result = fought(outnumbered())
+    (resolve,) = decisions(result, to="blue HQ")
+    assert resolve.do == "withdraw"
+    *body, rearguard = sorted(first_step(result, f"B {n}") for n in range(4))
+    assert rearguard > max(body)
+    assert all(where(result, f"B {n}")[1] < -2500 for n in range(4))
+    assert (result.winner, result.margin) == ("red", "retreat")
 
 
-def test_a_decision_carries_the_age_of_its_news():
-    slow = Staff(doctrine="scripted", report_delay=HOUR, courier_spread=0, courier_loss=0)
-    forces = [
-        general((0, -7000)),
-        blue("Picket", (0, -1500), men=300, staff=slow),
-        blue("Main body", (0, -6800), men=6000),
-        red("Column", FARM, men=1000),
-    ]
-    first = decisions(story(forces), to="Main body")[0]
-    # The picket saw the column at the start, and its rider took 5.5 km and the hour's delay.
-    assert first.news_age == first.t > HOUR + 25 * MINUTE
+def test_he_stands_for_an_objective_until_he_has_been_beaten():
+    result = fought(outnumbered(**farm("blue")))
+    first_loss = min(loss.t for loss in records(result, "loss"))
+    assert all(decision.t > first_loss for decision in decisions(result, do="withdraw"))
 
 
-def test_an_order_that_went_astray_is_sent_once_more():
+def test_a_side_that_is_never_to_quit_is_not_withdrawn():
+    assert not decisions(fought(outnumbered(break_point=1)), to="blue HQ")
+
+
+def test_an_order_that_went_astray_is_sent_again_but_not_at_every_turn():
     careless = Staff(staff_time=0, courier_loss=1)
     forces = [headquarters("blue HQ", "blue", (0, -3500), staff=careless), blue("A", (0, -3000))]
-    result = story(forces, turns=30, **farm())
-    assert [d.reason for d in decisions(result)] == [
-        "to occupy Farm",
-        "the first copy has had no answer",
-    ]
+    first, second, *_ = sent = decisions(story(forces, turns=30, **farm()), to="A")
+    assert second.t - first.t >= HOUR / 2
+    assert len(sent) <= 5
+    assert dist(*(sent_to(story(forces, turns=30, **farm()), "A")[:2])) == 0

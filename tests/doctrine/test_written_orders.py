@@ -1,34 +1,46 @@
-"""A doctrine leaves the scenario's orders alone, up to its stated thresholds."""
+"""A general among the scenario's orders: those in force, and those that are yet to come."""
+
+from dataclasses import replace
+from math import dist
 
 import pytest
 
 import battlesim
-from battlesim.core.measures import HOUR
-from tests.doctrine.staffs import FARM, battle, blue, decisions, farm, general, red, story, where
-from tests.doctrine.test_reactions import a_disaster, distant_guns
-from tests.support import advance, fight, order
+from battlesim.core.measures import HOUR, MINUTE
+from battlesim.extend import Decision, Place, Scripted, Task
+from tests.doctrine.staffs import (
+    FARM,
+    THINKING,
+    battle,
+    blue,
+    decisions,
+    division,
+    farm,
+    fighters,
+    first_step,
+    fought,
+    general,
+    led_by,
+    pictures,
+    red,
+    row,
+    sent_to,
+    story,
+    where,
+)
+from tests.doctrine.stories import a_post_attacked, distant_guns, outnumbered
+from tests.support import advance, order, records
 
-
-def a_post_attacked(men, doctrine="balanced", **terms):
-    forces = [
-        general(doctrine=doctrine),
-        blue("Post", FARM, men=1000, quality="elite"),
-        blue("Idle", (1200, -500)),
-        red("Attacker", (0, 390), men=men, quality="militia"),
-    ]
-    return battle(forces, [order("Post", "hold"), order("Idle", "hold", **terms)], turns=2)
+# Orders in force
 
 
 @pytest.mark.parametrize(
     ("men", "binding", "overridden"),
-    [(1200, False, False), (4000, False, True), (4000, True, False)],
+    [(1500, False, False), (9000, False, True), (9000, True, False)],
 )
-def test_an_order_is_set_aside_only_past_the_threshold_and_never_if_binding(
-    men, binding, overridden
-):
-    result = fight(a_post_attacked(men, binding=binding))
+def test_a_quiet_post_is_given_up_only_in_a_crisis_and_never_if_binding(men, binding, overridden):
+    result = fought(a_post_attacked(men, binding=binding))
     assert bool(decisions(result, to="Idle")) == overridden
-    assert bool(decisions(result, "whatever was written")) == overridden
 
 
 @pytest.mark.parametrize(
@@ -36,27 +48,14 @@ def test_an_order_is_set_aside_only_past_the_threshold_and_never_if_binding(
     [("balanced", False, False), ("aggressive", False, True), ("aggressive", True, False)],
 )
 def test_only_the_aggressive_leave_a_post_for_the_guns(doctrine, binding, marches):
-    result = fight(distant_guns(doctrine, orders=[order("Wing", "hold", binding=binding)]))
-    assert bool(decisions(result, "has heard them")) == marches
+    result = fought(distant_guns(doctrine, orders=[order("Wing", "hold", binding=binding)]))
+    assert bool(decisions(result, to="Wing")) == marches
 
 
 def test_a_binding_order_keeps_a_beaten_commander_on_the_field():
-    result = fight(a_disaster(orders=[order("blue HQ", "hold", binding=True)]))
-    assert not decisions(result, "he is beaten")
-
-
-def test_a_written_attack_is_not_called_off():
-    forces = [general((0, -2000)), blue("A", (0, -1500), men=1500), red("R", FARM, men=3000)]
-    assert not decisions(story(forces, [advance("A", FARM)], **farm("red")), to="A")
-
-
-@pytest.mark.parametrize("to", ["A", "blue HQ"])
-def test_he_does_not_forestall_an_order_that_is_yet_to_be_sent(to):
-    forces = [general((0, -2500)), blue("A", (0, -2000))]
-    later = order(to, "hold", (3000, -2000), sent=2 * HOUR)
-    result = story(forces, [later], turns=24, **farm())
-    assert not decisions(result)
-    assert where(result, "A") == pytest.approx((3000, -2000))
+    assert decisions(fought(outnumbered()), to="blue HQ", do="withdraw")
+    bound = outnumbered(orders=[order("blue HQ", "hold", binding=True)])
+    assert not decisions(fought(bound), to="blue HQ")
 
 
 def test_troops_are_free_again_once_a_written_march_is_over():
@@ -72,6 +71,143 @@ def test_a_fully_written_battle_opens_as_it_would_with_no_doctrine():
     )
     for seed in range(3):
         results = [battlesim.run(scenario, seed) for scenario in (written, thinking)]
-        shot = min(r.t for r in results[0].records if r.kind == "fire" and r.weapon != "guns")
-        moves = [[r for r in x.records if r.kind == "move" and r.t <= shot] for x in results]
+        shot = min(fighters(results[0]).values())
+        moves = [[r for r in records(x, "move") if r.t <= shot] for x in results]
         assert moves[0] == moves[1]
+
+
+def test_a_chief_whose_front_is_all_written_still_has_the_use_of_the_rest():
+    forces = [general((0, -2800)), *division("Line", (0, -1500), 3), *division("Guard", (0, -2500))]
+    result = story(
+        [*forces, *row("R", FARM, 3, red)], [advance("Line", FARM)], turns=42, **farm("red")
+    )
+    assert decisions(result, headquarters="blue HQ", to="Guard")
+    assert {"Guard 0", "Guard 1"} & set(fighters(result))
+
+
+def test_guns_are_not_sent_for_an_objective_without_an_escort():
+    forces = [general((0, -6000)), blue("Foot", (500, -5500)), red("R", FARM)]
+    forces.append(blue("Guns", (0, -5500), "foot_artillery", 240, guns=12))
+    result = story(forces, [order("Foot", "march", FARM, start=5 * HOUR)], turns=24, **farm())
+    assert max(where(result, "Guns")[1], where(result, "Foot")[1]) < -1500
+
+
+# Orders that are yet to come
+
+LATE = {
+    "pending": {"sent": 3 * HOUR},
+    "delayed": {"sent": 0, "delay": 3 * HOUR},
+    "standing, and delayed": {"delay": 3 * HOUR},
+    "lost": {"sent": 0, "lost": True},
+}
+
+
+@pytest.mark.parametrize("doctrine", THINKING)
+@pytest.mark.parametrize("to", ["D", "D 0", "blue HQ"])
+@pytest.mark.parametrize("late", LATE)
+def test_nobody_forestalls_an_order_that_has_not_come(late, to, doctrine):
+    forces = [general((0, -2800), doctrine), *division("D", (0, -2000), 1, doctrine)]
+    if to == "blue HQ":
+        forces[0] = replace(forces[0], parent="Court")
+        forces.append(general((0, -3500), doctrine, "Court"))
+    assert story(forces, turns=17, **farm()).objectives == {"Farm": "blue"}
+    result = story(forces, [advance(to, FARM, **LATE[late])], turns=17, **farm())
+    assert result.objectives == {"Farm": None}
+    assert not result.anticipated
+
+
+def test_so_delaying_an_order_delays_what_it_asks():
+    def taken(minutes):
+        forces = [general((0, -2800)), *division("D", (0, -2000))]
+        late = advance("D", FARM, sent=0, delay=minutes * MINUTE)
+        return records(story(forces, [late], turns=30, **farm()), "objective")[0].t
+
+    assert taken(120) - taken(0) == pytest.approx(2 * HOUR, abs=10 * MINUTE)
+
+
+def test_an_unforeseen_order_holds_nobody_back():
+    forces = [general((0, -2500)), blue("A", (0, -2000))]
+    result = story(forces, [advance("A", FARM, sent=2 * HOUR, unforeseen=True)], **farm())
+    assert first_step(result, "A") < HOUR
+
+
+def a_threat(*orders):
+    """The Line is attacked by twice its number, with the Reserve at hand."""
+    forces = [general(), blue("Line", FARM), blue("Reserve", (300, -1000), men=3000)]
+    forces.append(red("Attacker", (0, 1200), men=4500))
+    return battle(
+        forces,
+        [order("Line", "hold"), advance("Attacker", FARM), *orders],
+        turns=30,
+        **farm("blue"),
+    )
+
+
+@pytest.mark.parametrize("to", ["Reserve", "blue HQ"])
+def test_a_pending_order_freezes_nobody(to):
+    away = order(to, "march", (9000, -1000), sent=3 * HOUR)
+    result = fought(a_threat(away))
+    assert max(fighters(fought(a_threat()))["Reserve"], fighters(result)["Reserve"]) < 3 * HOUR
+    assert decisions(result, to="Reserve")[0].t < 2 * HOUR
+    assert records(result, "order_settled", order=away.name, fate="obeyed")
+
+
+def test_unless_it_is_binding():
+    away = order("Reserve", "march", (9000, -1000), sent=3 * HOUR, binding=True)
+    assert not decisions(fought(a_threat(away)), to="Reserve")
+
+
+def test_troops_who_await_an_order_are_not_sent_off_on_other_errands():
+    forces = [general((0, -2500)), blue("A", (0, -2000))]
+    later = order("A", "hold", (3000, -2000), sent=2 * HOUR)
+    result = story(forces, [later], turns=24, **farm())
+    assert not decisions(result)
+    assert where(result, "A") == pytest.approx((3000, -2000))
+
+
+def test_a_commander_who_awaits_an_order_retakes_his_own_ground():
+    forces = [general((0, -1500)), blue("Near", (0, -1300)), blue("Far", (900, -1900))]
+    later = advance("blue HQ", (0, 9000), sent=9 * HOUR)
+    result = story([*forces, red("Raiders", FARM, men=800)], [later], **farm("blue"))
+    assert [held.side for held in records(result, "objective")] == ["blue", "red", "blue"]
+
+
+def test_a_division_does_not_march_to_the_guns_while_its_corps_awaits_an_order():
+    later = order("blue HQ", "hold", sent=9 * HOUR)
+    assert not decisions(fought(distant_guns(orders=[later])))
+
+
+@pytest.mark.parametrize("delay", [HOUR, 4 * HOUR])
+def test_a_bold_general_waits_for_an_order_that_is_on_the_road(delay):
+    late = order("Wing", "march", (9000, -3000), sent=0, delay=delay)
+    result = fought(replace(distant_guns(orders=[late]), duration=delay + 3 * HOUR))
+    assert records(result, "order_settled", order=late.name, fate="obeyed")
+    assert all(decision.t > result.arrivals[late.name] for decision in decisions(result, to="Wing"))
+
+
+def test_a_general_knows_that_an_order_over_his_head_is_on_the_road():
+    forces = [general((0, -30_000), "scripted"), *division("Division", (0, -2000), brigades=1)]
+    direct = order("Division 0", "march", (5000, -2000), sender="blue HQ", sent=0)
+    seen = pictures(battle(forces, [direct], turns=24), "Division")
+    awaited = {picture.now: picture.subordinates[0].awaited for picture in seen}
+    assert [each.task for each in awaited[2 * HOUR]] == [direct.task]
+    assert not awaited[max(awaited)]
+
+
+def test_a_command_that_awaits_a_binding_order_fights_the_enemy_in_front_of_it():
+    recall = order("blue HQ", "march", (0, -9000), sent=9 * HOUR, binding=True)
+    result = fought(a_threat(recall))
+    assert decisions(result, to="Reserve")
+    assert all(dist(at, FARM) < 2500 for at in sent_to(result, "Reserve"))
+    assert not decisions(result, to="blue HQ")
+
+
+def test_but_no_doctrine_goes_for_that_orders_target():
+    class Eager(Scripted):
+        def decide(self, picture):
+            yield Decision("A", Task("advance", Place(FARM)))
+            yield Decision("B", Task("hold", Place((900, -1500))))
+
+    forces = [general((0, -2000)), blue("A", (0, -1500)), blue("B", (400, -1500)), red("R", FARM)]
+    orders = [order("blue HQ", "hold"), advance("blue HQ", FARM, sent=9 * HOUR, binding=True)]
+    assert {decision.to for decision in decisions(led_by(Eager, battle(forces, orders)))} == {"B"}

@@ -1,0 +1,244 @@
+"""A command moves and fights as one body, whether its general thinks or not."""
+
+from itertools import combinations
+from math import dist
+
+import pytest
+
+from battlesim.core.measures import HOUR, MINUTE, TURN
+from battlesim.core.orders import Place, Task
+from battlesim.core.setup import Staff
+from battlesim.core.units import FORMS_UP
+from tests.doctrine.staffs import (
+    FARM,
+    battle,
+    blue,
+    division,
+    farm,
+    fighters,
+    general,
+    mind,
+    orders_to,
+    pictures,
+    red,
+    row,
+    story,
+    trail,
+    where,
+)
+from tests.doctrine.stories import an_army
+from tests.support import advance, ground, headquarters, order, records
+
+either = pytest.mark.parametrize("doctrine", ["scripted", "balanced"])
+ROAD = ("road", "LINESTRING (0 -20000, 0 20000)")
+
+
+# Marches
+
+
+@either
+@pytest.mark.parametrize("binding", [False, True])
+def test_a_share_whose_rider_does_not_come_back_is_sent_twice_more(doctrine, binding):
+    def copies(loss):
+        staff = Staff(doctrine=doctrine, staff_time=0, courier_loss=loss)
+        forces = [headquarters("blue HQ", "blue", (0, -500), staff=staff), blue("A", FARM)]
+        result = story(forces, [order("blue HQ", "march", (0, 9000), binding=binding)])
+        return [written.t for written in orders_to(result, "A")]
+
+    assert len(copies(0)) == 1
+    first, second, third = copies(1)
+    assert min(second - first, third - second) >= 20 * MINUTE
+
+
+@either
+def test_a_march_halts_along_its_road(doctrine):
+    forces = [general((0, -4500), doctrine)]
+    forces += [blue(f"B{n}", (0, -3000 - n * 400)) for n in range(3)]
+    result = story(forces, [order("blue HQ", "march", FARM, via=(FARM,))])
+    assert where(result, "B0") == pytest.approx(FARM, abs=20)
+    for name in ("B1", "B2"):
+        x, y = where(result, name)
+        assert abs(x) < 150
+        assert -900 < y < -50
+        assert max(y for _, y in trail(result, name)) < -50
+
+
+@either
+@pytest.mark.parametrize("do", ["march", "advance"])
+def test_a_column_keeps_its_order_of_march(doctrine, do):
+    """The horse and the guns are the faster, and get no chance to show it."""
+    column = [
+        blue("Van", (0, -12_000)),
+        blue("Main", (0, -12_600)),
+        blue("Horse", (0, -13_200), "light_cavalry", 800),
+        blue("Guns", (0, -13_800), "horse_artillery", 120, guns=6),
+    ]
+    forces = [general((0, -12_300), doctrine), *column]
+    result = story(forces, [order("blue HQ", do, FARM)], turns=12, map=ground(ROAD))
+    assert where(result, "Guns")[1] > -10_000
+    for turn in range(13):
+        van, main, horse, guns = (where(result, each.name, turn * TURN)[1] for each in column)
+        assert van > main
+        assert van > max(horse, guns)
+        assert do == "advance" or main > horse > guns
+
+
+@pytest.mark.parametrize("west", [1700, -2000, -20_000], ids=["beside", "a choice", "far off"])
+def test_the_parts_of_an_advance_are_sent_by_one_bridge_where_there_is_a_choice(west):
+    ways = ways_over([blue(f"B{x}", (x, -5000)) for x in (-600, 100, 600)], west)
+    if west == -2000:
+        ((head,),) = set(ways.values())
+        assert head[1] < 0
+        assert dist(head, (2000, 0)) < 200
+    else:
+        assert ways
+        assert not any(ways.values())
+
+
+def test_those_who_are_over_the_river_or_far_from_the_rest_find_their_own_way():
+    together = [blue(f"B{x}", (x, -500)) for x in (0, 300, 600)]
+    ways = ways_over([*together, blue("Over", (300, 500)), blue("Far", (-4000, -500))], -2000)
+    assert not ways.pop("Over")
+    assert not ways.pop("Far", None)
+    assert ways
+    assert all(ways.values())
+
+
+def ways_over(forces, west):
+    """The waypoints of those who lead an advance over a river with two bridges."""
+    river = ("river", "LINESTRING (-90000 0, 90000 0)")
+    bridges = [("bridge", f"POINT ({x} 0)", f"Bridge {x}") for x in (west, 2000)]
+    picture, *_ = pictures(battle([general(), *forces], turns=1, map=ground(river, *bridges)))
+    shares = mind("scripted").pass_down(picture, Task("advance", Place((100, 6000))))
+    return {share.to: share.task.via for share in shares if share.task.do == "advance"}
+
+
+# Positions
+
+
+@either
+def test_a_position_has_two_lines_with_its_guns_in_the_first_and_its_horse_behind(doctrine):
+    forces = [general((0, -3500), doctrine), *row("B", (0, -3000), 5)]
+    forces += [blue("Horse", (1200, -3000), "light_cavalry", 800)]
+    forces += [blue("Guns", (-1200, -3000), "foot_artillery", 120, guns=8)]
+    result = story(forces, [order("blue HQ", "hold", FARM)])
+    depths = sorted(-where(result, f"B {n}")[1] for n in range(5))
+    assert depths[1] < 150 < 250 < depths[-1] < 900
+    assert abs(where(result, "Guns")[1]) < 200
+    assert -900 < where(result, "Horse")[1] < -250
+
+
+@either
+def test_an_order_to_an_army_puts_its_brigades_side_by_side_with_reserves(doctrine):
+    result = story(an_army(doctrine), [order("blue HQ", "hold", FARM)], turns=42)
+    places = [where(result, name) for name in result.units if name != "Rearguard"]
+    front = [x for x, y in places if y > -300]
+    assert min(dist(one, other) for one, other in combinations(places, 2)) >= 100
+    assert 6 <= len(front) <= 18
+    assert max(front) - min(front) > 1500
+    assert max(y for _, y in places) < 600
+    assert min(y for _, y in places) > -3000
+
+
+@either
+@pytest.mark.parametrize("do", ["hold", "advance"])
+@pytest.mark.parametrize("bank", [250, -250])
+def test_no_front_stands_astride_a_river(doctrine, do, bank):
+    """The river runs beside the line of march, and bridges would let a wing get over it."""
+    river = ("river", f"LINESTRING ({bank} -20000, {bank} 20000)")
+    bridges = [("bridge", f"POINT ({bank} {y})", f"Bridge {y}") for y in (-1500, -300)]
+    x = -4 * bank
+    forces = [general((x, -3500), doctrine), *row("B", (x, -3000), 6)]
+    forces += [blue("Guns", (x, -3300), "foot_artillery", 120, guns=8)]
+    result = story(forces, [order("blue HQ", do, FARM)], turns=24, map=ground(river, *bridges))
+    for each in forces[1:]:
+        assert dist(where(result, each.name), FARM) < 2000
+        assert all(x * bank < bank * bank for x, _ in trail(result, each.name)), each.name
+
+
+# Attacks
+
+
+def an_attack(doctrine, *more, staff_time=120, seed=0):
+    """Six brigades, at uneven distances, are told to take the farm from three."""
+    slow = Staff(doctrine=doctrine, staff_time=staff_time, courier_spread=0, courier_loss=0)
+    forces = [headquarters("blue HQ", "blue", (0, -3200), staff=slow), *row("R", FARM, 3, red)]
+    forces += [blue(f"B{n}", (n % 3 * 400 - 400, -2200 - n * 300)) for n in range(6)]
+    return story([*forces, *more], [advance("blue HQ", FARM)], turns=36, seed=seed, **farm("red"))
+
+
+def first_line(result):
+    led = records(result, "order_written", origin="passed", do="advance")
+    return {share.to for share in led}
+
+
+@either
+@pytest.mark.parametrize("staff_time", [2 * MINUTE, 10 * MINUTE])
+def test_the_first_line_goes_in_at_one_hour_however_slow_the_pen(doctrine, staff_time):
+    result = an_attack(doctrine, staff_time=staff_time)
+    line = first_line(result)
+    hours = sorted(t for name, t in fighters(result).items() if name in line)
+    assert 2 <= len(line) < 6
+    assert sum(t <= hours[0] + 20 * MINUTE for t in hours) > len(line) / 2
+
+
+@either
+def test_an_attack_deploys_before_it_comes_under_musketry(doctrine):
+    forces = [general((0, -8300), doctrine), *row("R", FARM, 3, red)]
+    forces += [blue(f"B{n}", (0, -7000 - n * 600)) for n in range(5)]
+    result = story(forces, [advance("blue HQ", FARM)], turns=42, map=ground(ROAD), **farm("red"))
+    opened = min(fighters(result).values())
+    moves = [move for move in records(result, "move") if move.unit.startswith("B")]
+    assert "march_column" in {move.formation for move in moves}
+    near = [move for move in moves if move.t <= opened and move.y > -FORMS_UP / 2]
+    assert near
+    assert "march_column" not in {move.formation for move in near}
+    level = [name for name in first_line(result) if where(result, name, opened)[1] > -FORMS_UP]
+    assert len(level) >= 2
+
+
+@either
+def test_the_second_line_the_horse_and_the_guns_follow_the_first(doctrine):
+    horse = blue("Horse", (900, -2200), "light_cavalry", 800)
+    result = an_attack(doctrine, horse, blue("Guns", (-900, -2200), "foot_artillery", 120, guns=8))
+    line = first_line(result)
+    opened = min(t for name, t in fighters(result).items() if name in line)
+    van = max(where(result, name, opened)[1] for name in line)
+    for name in {"Horse", "Guns", *(f"B{n}" for n in range(6))} - line:
+        assert van - 2000 < where(result, name, opened)[1] < van, name
+    assert records(result, "fire", unit="Guns")
+
+
+@either
+def test_engineers_take_no_part_in_an_assault(doctrine):
+    result = an_attack(doctrine, blue("Sappers", (200, -1900), "engineers", 400))
+    assert fighters(result)
+    assert "Sappers" not in fighters(result)
+    assert {given.do for given in orders_to(result, "Sappers")}.isdisjoint({"advance", "support"})
+
+
+def test_nor_does_a_chief_send_them_in_when_he_has_nobody_else():
+    forces = [general(), blue("Sappers", (0, -1200), "engineers", 900), red("R", FARM, men=100)]
+    assert not orders_to(story(forces, **farm("red")), "Sappers")
+
+
+def test_two_divisions_that_are_sent_in_together_come_up_together():
+    forces = [general((0, -2600)), *division("Near", (-500, -1800)), *division("Far", (900, -3400))]
+    result = story([*forces, *row("R", (160, 0), 2, red)], turns=36, **farm("red"))
+    opened = fighters(result)
+    near, far = (min(opened.get(f"{name} {n}", 9 * HOUR) for n in "01") for name in ("Near", "Far"))
+    assert abs(near - far) <= 30 * MINUTE
+    assert result.objectives == {"Farm": "blue"}
+
+
+@pytest.mark.parametrize("rules", ["cohesion", "division-commander"])
+def test_guns_do_not_lead_a_long_approach(rules):
+    forces = [general((0, -10_800)), *row("B", (0, -10_500), 4), *row("R", (0, -6000), 2, red)]
+    forces.append(blue("Guns", (0, -10_700), "horse_artillery", 240, guns=12))
+    result = story(forces, turns=48, rules=rules, map=ground(ROAD), **farm("red"))
+    assert where(result, "Guns")[1] > -8000
+    van = -10_500
+    for move in records(result, "move"):
+        if move.unit.startswith("B"):
+            van = max(van, move.y)
+        assert move.unit != "Guns" or move.y < van + 500
