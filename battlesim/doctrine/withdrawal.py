@@ -21,7 +21,7 @@ _REARGUARD_STANDS = 20 * MINUTE  # After the last of the others has had its orde
 def quit_the_field(estimate: Estimate, desk: Desk) -> Decision | None:
     """If he is far outmatched, and has either lost the fight or nothing to fight for."""
     picture, temper, bodies = estimate.picture, estimate.temper, estimate.bodies
-    enemies, danger = _danger(estimate)
+    enemies, danger = _danger(estimate, _PRESSES_METRES)
     if not picture.may_quit or picture.hold == "binding" or danger < temper.withdraws_at:
         return None
     if 2 * sum(body.men for body in bodies if body.retreating) > sum(body.men for body in bodies):
@@ -57,7 +57,7 @@ def quit_the_field(estimate: Estimate, desk: Desk) -> Decision | None:
 
 def stand_again(estimate: Estimate) -> Decision | None:
     """A retreat of his own ends when he is again a match for those who follow him."""
-    enemies, danger = _danger(estimate)
+    enemies, danger = _danger(estimate, FIELD_METRES)
     if not enemies or danger >= 0.5:
         return None
     reason = f"he is again a match for {about(enemies)}; rather than go on retreating"
@@ -85,12 +85,10 @@ def withdraw(estimate: Estimate, task: Task, bodies: Sequence[Subordinate]) -> d
     return shares
 
 
-def _danger(estimate: Estimate) -> tuple[list[Enemy], float]:
-    """The enemies who press his main body, and their chance against all that could help it."""
+def _danger(estimate: Estimate, metres: float) -> tuple[list[Enemy], float]:
+    """The enemies so near his main body, and their chance against all that could help it."""
     centre = centre_of(estimate.bodies)
     bodies = [body for body in estimate.bodies if dist(body.at, centre) <= FIELD_METRES]
-    enemies = [
-        e for e in estimate.enemies if any(apart(b, e.at) <= _PRESSES_METRES for b in bodies)
-    ]
+    enemies = [e for e in estimate.enemies if any(apart(b, e.at) <= metres for b in bodies)]
     allies = [ally for ally in estimate.allies if dist(ally.at, centre) <= FIELD_METRES]
     return enemies, estimate.chance(worth(enemies), worth(bodies) + worth(allies))

@@ -109,6 +109,7 @@ class Battle:
 
     def _fight(self) -> Generator[Event, Any, Verdict]:
         field, env = self.field, self.field.env
+        self._lookout.first_look()
         self._orders.begin()
         schedule_events(field, self.umpire.hit_commander)
         yield from phase(env, "logistics", -field.now)

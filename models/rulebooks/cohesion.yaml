@@ -89,7 +89,7 @@ combat:
     sheltered: 0.7              # estimate: multiplies every drain, in cover
     supported: 0.8              # estimate: and with fresh friends at hand
     toil_metres: 1500           # ours: troops who move this near the enemy are formed for battle
-    advance: 0.02               # estimate: lost in a turn of that
+    advance: 0.03               # estimate: lost in a turn of that
     bad_ground: 0.04            # estimate: more, through woods, houses or water
     climb: 0.003                # estimate: more, for each metre climbed
     advance_floor: 0.65         # ours: those three take it no lower
@@ -104,7 +104,7 @@ combat:
     retreat: 0.1                # ours: lost on turning to retreat in sight of the enemy
     general_falls: 0.08         # ours
     recovery: 0.04              # estimate: regained in a turn of rest
-    recovery_under_fire: 0.4    # ours: of that, under fire or with the enemy close
+    recovery_under_fire: 0.4    # ours: of that, under fire or with the enemy close; none, with both
     recovery_metres: 400        # ours
     rally: 0.025                # estimate: regained in a turn of rallying
     reforms: 0.8                # ours: below this share of its ceiling, it rests before a new attack
@@ -116,7 +116,7 @@ combat:
     numbers_power: 0.4          # fitted: the ratio of men counts to this power
     most_odds: 3                # estimate: more men than this to one find no room
     most_odds_in_cover: 1.5     # estimate
-    impetus: 1.1                # fitted: multiplies attacking foot
+    impetus: 1                  # fitted: multiplies attacking foot
     formation: {line: 1, column: 1.05, march_column: 0.4, square: 0.8, open_order: 0.55}   # estimate
     gunners: 0.6                # estimate
     aspect: {front: 1, flank: 2.2, rear: 3}                          # estimate
@@ -130,20 +130,21 @@ combat:
     wanted: 0.5                 # ours: the chance at which an attack goes in at once
     impatience: 0.035            # ours: less, for each turn that it has stood before the enemy
     least_wanted: 0.15          # ours
+    counter_metres: 160         # estimate: defenders in the open charge an attacker this near,
+    counter_chance: 0.55        # ours: at this chance
     winner_drain: 0.1           # estimate
-    loser_drain: 0.2            # estimate
+    loser_drain: 0.3            # fitted
     margin_drain: 0.35          # estimate: more, for a margin of 1 or over
     winner_loss: 0.006          # estimate: of the men engaged
-    loser_loss: 0.035           # estimate: twice that, for a margin of 1 or over
+    loser_loss: 0.06            # fitted: twice that, for a margin of 1 or over
     street_fighting: 2          # estimate: multiplies both, in cover
-    taken: 0.06                 # estimate: of those who break; more if they are hemmed in
     recoil_metres: 350          # estimate
     halt_turns: 2               # estimate: before the beaten can advance again
 
   horse:
     horseman: 2.5               # estimate: in infantrymen, in a contest
     heavy: 1.15                 # estimate
-    against: {line: 0.7, column: 0.8, march_column: 2.5, square: 0.3, open_order: 2.5}   # estimate: foot in each formation
+    against: {line: 0.7, column: 0.8, march_column: 2.5, square: 0.25, open_order: 2.5}   # estimate: foot in each formation
     in_cover: 0.7               # estimate
     most_odds: 1.2              # ours: no more horse than this can get at foot
     forms_square: 0.9           # estimate: chance that steady foot who see the charge are in time
@@ -161,10 +162,14 @@ combat:
     pursuit_metres: 900         # ours: horse ride after fugitives this near
     overtaken_metres: 200       # ours
     overtaken: 0.08             # estimate: of fugitives who are taken, with an enemy that near
-    stragglers: 0.015           # fitted: of a broken or retreating unit who are taken, if it is followed
+    stragglers: 0.015           # estimate: of a broken or retreating unit who are taken, if it is followed
     followed_metres: 1000       # ours
     cut_off: 3                  # estimate: multiplies both, with no road home
-    ring_degrees: 150           # ours: with no wider gap in the enemy round it, a unit is surrounded
+    left_behind: 0.14           # fitted: of a unit that breaks; taken if the enemy gains that ground
+    slips_away_turns: 6         # ours: within this long
+    ring_metres: 900            # ours: a unit is surrounded by the enemies this near,
+    ring_degrees: 165           # ours: if they leave no wider gap,
+    ring_odds: 3                # ours: and are worth this many times it and its friends
     surrender: 0.4              # estimate: its chance of giving up in a turn, if shaken
     surrender_broken: 0.85      # estimate: and if it has broken
 

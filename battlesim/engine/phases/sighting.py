@@ -29,6 +29,18 @@ class Lookout:
             if force.beliefs is not None
         ]
 
+    def first_look(self) -> None:
+        """Before any order is passed down, commanders see what stands before them."""
+        self._field.sight = self._field.sky.sight(self._field.now)
+        self._eyes.open()
+        self._observe(Firing())
+
+    def _observe(self, firing: Firing) -> None:
+        sweeps, returns = self._field.turn % constants.TELESCOPE_EVERY == 0, Returns(self._forces)
+        for observer in self._observers:
+            if observer.force.present:
+                observer.observe(sweeps, returns, firing)
+
     def play(self, firing: Firing) -> None:
         """All look, and hear the turn's `firing`; then news is sent and commanders think."""
         chain, field = self._chain, self._field
@@ -37,10 +49,7 @@ class Lookout:
         self._find_threats()
         for brigade in chain.brigades.values():
             brigade.keep_watch()
-        sweeps, returns = field.turn % constants.TELESCOPE_EVERY == 0, Returns(self._forces)
-        for observer in self._observers:
-            if observer.force.present:
-                observer.observe(sweeps, returns, firing)
+        self._observe(firing)
         self._send_reports()
         waiting = [observer.force for observer in self._observers if observer.force.unwritten]
         for sender in waiting:

@@ -17,11 +17,11 @@ from battlesim.core.protocols.outcomes import (
 )
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import OBEYING, ON_FIELD, Formation
+from battlesim.rules.combat.cohesion.captures import Captures
 from battlesim.rules.combat.cohesion.contest import Contest, Contests, Party
 from battlesim.rules.combat.cohesion.fire import Firing, Shot
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import States, face_shown
-from battlesim.rules.combat.cohesion.surrender import gives_up
 
 _FULLY_IN = 0.75  # A unit with this share of its men in a contest shares its whole result.
 _BUSY_METRES = 200.0  # Foot with enemy foot this near have no time to form square.
@@ -32,12 +32,18 @@ class Assaults:
     """Those of one battle."""
 
     def __init__(
-        self, numbers: CohesionNumbers, field: Field, dice: Dice, states: States, firing: Firing
+        self,
+        numbers: CohesionNumbers,
+        field: Field,
+        dice: Dice,
+        states: States,
+        firing: Firing,
+        captures: Captures,
     ) -> None:
         self._rule = numbers.assault
         self._horse = numbers.horse
         self._nerve = numbers.nerve
-        self._flight = numbers.flight
+        self._captures = captures
         self._overlap = numbers.musketry.overlap
         self._field = field
         self._dice = dice
@@ -198,22 +204,18 @@ class Assaults:
                 states.strain(unit, 1.0, "ridden down", victor.at)
                 yield from self.ride_down(unit, horsemen * unit.men / beaten_men)
             else:
-                yield from self._throw_back(unit, victor, drain, contest, attack_won)
+                yield from self._throw_back(unit, victor, drain, attack_won)
 
     def _throw_back(
-        self, unit: Unit, victor: Unit, drain: float, contest: Contest, attack_won: bool
+        self, unit: Unit, victor: Unit, drain: float, attack_won: bool
     ) -> Iterator[Outcome]:
         rule, state = self._rule, self._states.track(unit)
         self._states.strain(unit, drain, "assault" if attack_won else "repulse", victor.at)
         left = state.cohesion - fsum(state.strain.values())
         breaks, may_yield = left < self._nerve.routs, attack_won and left < self._nerve.shaken
-        if may_yield and gives_up(self._flight, self._field, self._dice, unit, breaks):
+        if may_yield and self._captures.gives_up(unit, breaks):
             yield Become(unit, "destroyed", "surrender", taken=True)
             return
-        if breaks:
-            trapped = attack_won and (contest.face != "front" or contest.cover != "none")
-            share = rule.taken * (rule.aspect["flank"] if trapped else 1)
-            yield from self._states.hurt(unit, unit.men * share, "assault", taken=True)
         metres = rule.recoil_metres * (2 if unit.branch == "horse" else 1)
         yield Retreat(unit, victor.nearest_to(*unit.at), metres)
         yield Halt(unit, rule.halt_turns)

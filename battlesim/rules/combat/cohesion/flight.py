@@ -3,15 +3,14 @@
 from collections.abc import Iterable, Iterator
 from math import dist
 
-from battlesim.core.dice import Dice
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.outcomes import Become, FollowUp, Melee, Outcome, Retreat
 from battlesim.core.units import Unit, gap
-from battlesim.core.words import OBEYING
+from battlesim.core.words import ATTACKING, OBEYING
 from battlesim.rules.combat.cohesion.assault import Assaults
+from battlesim.rules.combat.cohesion.captures import Captures, formed_enemies
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import State, States
-from battlesim.rules.combat.cohesion.surrender import formed_enemies, gives_up
 
 _OTHER_BUSINESS = frozenset({"march", "withdraw", "bridge"})
 _GIVES_ROOM_METRES = 200.0  # Horse and limbered guns do not wait for foot to come nearer.
@@ -21,32 +20,56 @@ class Flight:
     """The flights and pursuits of one battle."""
 
     def __init__(
-        self, numbers: CohesionNumbers, field: Field, dice: Dice, states: States, assaults: Assaults
+        self,
+        numbers: CohesionNumbers,
+        field: Field,
+        states: States,
+        assaults: Assaults,
+        captures: Captures,
     ) -> None:
         self._rule = numbers.flight
         self._nerve = numbers.nerve
         self._horse = numbers.horse
+        self._assault = numbers.assault
         self._recoil = numbers.assault.recoil_metres
         self._field = field
-        self._dice = dice
+        self._captures = captures
         self._states = states
         self._assaults = assaults
 
     # Pursuit
 
     def seize_chances(self, units: Iterable[Unit]) -> Iterator[Outcome]:
-        """Steady horse ride after fugitives, and charge an enemy who is ripe for it, unbidden."""
+        """Unbidden, horse ride after fugitives, and horse or foot charge an enemy who is ripe."""
         turn = self._field.turn
         chased: set[Unit] = set()
         for unit in units:
-            if unit.branch != "horse" or unit.status != "steady" or unit.assaulting is not None:
+            if unit.threat is None and unit.branch != "horse":
+                continue
+            if unit.status != "steady" or unit.assaulting is not None:
                 continue
             busy = unit.retreating or unit.intent.do in _OTHER_BUSINESS or not unit.pace
             if busy or unit.melee_in == turn or unit.halted_in >= turn:
                 continue
-            if prey := self._prey(unit, chased):
+            if unit.branch == "horse" and (prey := self._prey(unit, chased)):
                 chased.add(prey)
                 yield FollowUp(unit, prey, self._rule.pursuit_metres)
+            elif unit.branch == "foot" and unit.threat and self._would_charge(unit, unit.threat):
+                yield FollowUp(unit, unit.threat, self._assault.counter_metres)
+
+    def _would_charge(self, unit: Unit, enemy: Unit) -> bool:
+        """Whether foot who stand in the open follow up their fire on an attacker who falters."""
+        rule, field = self._assault, self._field
+        if unit.fired_in < field.turn or unit.formation == "square" or enemy.branch != "foot":
+            return False
+        if unit.intent.do in ATTACKING and not unit.intent.done:
+            return False  # An attack chooses its own moment.
+        if enemy.status not in OBEYING or gap(unit, enemy) > rule.counter_metres:
+            return False
+        is_free = field.ground.cover(unit.at, enemy.at) == "none" and field.can_meet(
+            unit.at, enemy.at
+        )
+        return is_free and self._assaults.chance(unit, enemy) >= rule.counter_chance
 
     def _prey(self, unit: Unit, chased: set[Unit]) -> Unit | None:
         field, horse = self._field, self._horse
@@ -87,6 +110,7 @@ class Flight:
 
     def pass_turn(self) -> Iterator[Outcome]:
         """Move those who run, and take those who cannot get away."""
+        yield from self._captures.round_up()
         for unit in self._field.units():
             if unit.status not in OBEYING:
                 yield from self._flee(self._states.track(unit))
@@ -139,7 +163,7 @@ class Flight:
         yield from self._states.hurt(unit, unit.men * min(share, 1.0), "pursuit", taken=True)
 
     def _gives_up(self, unit: Unit) -> bool:
-        return gives_up(self._rule, self._field, self._dice, unit, unit.status not in OBEYING)
+        return self._captures.gives_up(unit, unit.status not in OBEYING)
 
     def _give_room(self, unit: Unit, threat: Unit) -> Iterator[Outcome]:
         """Horse do not stand under musketry, and rally in the rear. Shaken gunners limber up."""

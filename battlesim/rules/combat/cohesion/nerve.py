@@ -1,7 +1,7 @@
 """From cohesion to status: strain, panic, menace on a flank, the toil of an advance, and rest."""
 
 from collections.abc import Iterable, Iterator
-from math import dist, exp, fsum
+from math import dist, exp, fsum, inf
 
 from battlesim.core.dice import Dice
 from battlesim.core.measures import SLACK, direction
@@ -9,6 +9,7 @@ from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.outcomes import Become, Halt, Outcome, Retreat
 from battlesim.core.units import Headquarters, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING
+from battlesim.rules.combat.cohesion.captures import Captures
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import State, States, face_shown
 
@@ -21,11 +22,14 @@ _MENACES = {"front": 0.0, "flank": 1.0, "rear": 1.5}
 class Nerve:
     """The morale of one battle."""
 
-    def __init__(self, numbers: CohesionNumbers, field: Field, dice: Dice, states: States) -> None:
+    def __init__(
+        self, numbers: CohesionNumbers, field: Field, dice: Dice, states: States, captures: Captures
+    ) -> None:
         self._rule = numbers.nerve
         self._assault = numbers.assault
         self._field = field
         self._dice = dice
+        self._captures = captures
         self._states = states
         self._fallen: set[Headquarters] = set()
 
@@ -87,7 +91,12 @@ class Nerve:
 
     def _rout(self, state: State, cause: str) -> Iterator[Outcome]:
         unit = state.unit
-        state.routs += unit.status != "rallying"
+        if self._captures.gives_up(unit, is_broken=True):
+            yield Become(unit, "destroyed", "surrender", taken=True)
+            return
+        if unit.status != "rallying":
+            state.routs += 1
+            self._captures.drop_stragglers(state)
         state.routed_in, state.checked = self._field.turn, 0
         yield Become(unit, "routing", cause)
         if dist(unit.at, state.danger) < self._assault.recoil_metres:
@@ -167,10 +176,11 @@ class Nerve:
         """
         unit, rule, states = state.unit, self._rule, self._states
         menace, worst = 0.0, None
+        harmless = ("guns", "horse") if unit.formation == "square" else ("guns",)
         stands = unit.intent.do not in ATTACKING or unit.intent.done
         hx, hy = direction(unit.at, self._field.home(unit), (0.0, 0.0)) if stands else (0.0, 0.0)
         for metres, enemy in self._field.enemies_near(unit, rule.menace_metres):
-            if enemy.status != "steady" or enemy.branch == "guns":
+            if enemy.status != "steady" or enemy.branch in harmless:
                 continue
             weight = _MENACES[face_shown(state, enemy)]
             if stands and (enemy.x - unit.x) * hx + (enemy.y - unit.y) * hy > -_LEVEL_METRES:
@@ -199,9 +209,10 @@ class Nerve:
     def _rest(self, state: State, near: float | None) -> None:
         unit, rule, turn = state.unit, self._rule, self._field.turn
         gain = rule.recovery
-        if unit.melee_in == turn:
+        is_shot_at, is_close = unit.under_fire_in == turn, (near or inf) < rule.recovery_metres
+        if unit.melee_in == turn or (is_shot_at and is_close):
             gain = 0.0
-        elif unit.under_fire_in == turn or (near is not None and near < rule.recovery_metres):
+        elif is_shot_at or is_close:
             gain *= rule.recovery_under_fire
         state.cohesion = min(state.cohesion + gain, self._states.ceiling(state))
 

@@ -178,6 +178,8 @@ class AssaultNumbers(Numbers):
     luck: PositiveFloat
     stalls: NonNegativeFloat
     wanted: Share
+    counter_metres: NonNegativeFloat
+    counter_chance: Share
     least_wanted: Share
     impatience: Share
     winner_drain: Share
@@ -186,7 +188,6 @@ class AssaultNumbers(Numbers):
     winner_loss: Share
     loser_loss: Share
     street_fighting: NonNegativeFloat
-    taken: Share
     recoil_metres: NonNegativeFloat
     halt_turns: NonNegativeInt
 
@@ -202,6 +203,10 @@ class FlightNumbers(Numbers):
     stragglers: Share
     followed_metres: NonNegativeFloat
     cut_off: NonNegativeFloat
+    left_behind: Share
+    slips_away_turns: NonNegativeInt
+    ring_metres: PositiveFloat
+    ring_odds: NonNegativeFloat
     ring_degrees: Annotated[float, Bounds(gt=0, le=360)]
     surrender: Share
     surrender_broken: Share

@@ -11,6 +11,7 @@ from battlesim.core.protocols.systems import Activation, Numbers
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
 from battlesim.rules.combat.cohesion.assault import Assaults
+from battlesim.rules.combat.cohesion.captures import Captures
 from battlesim.rules.combat.cohesion.collapse import Collapse
 from battlesim.rules.combat.cohesion.fire import Firing
 from battlesim.rules.combat.cohesion.flight import Flight
@@ -35,9 +36,10 @@ class Cohesion:
         self.forecast = _forecast(numbers)
         self.states = states = States(numbers, dice)
         self._firing = Firing(numbers, field, states)
-        self._assaults = Assaults(numbers, field, dice, states, self._firing)
-        self._nerve = Nerve(numbers, field, dice, states)
-        self._flight = Flight(numbers, field, dice, states, self._assaults)
+        captures = Captures(numbers.flight, field, dice, states)
+        self._assaults = Assaults(numbers, field, dice, states, self._firing, captures)
+        self._nerve = Nerve(numbers, field, dice, states, captures)
+        self._flight = Flight(numbers, field, states, self._assaults, captures)
         self._collapse = Collapse(numbers, field, states, self._nerve)
         self.should_close = self._assaults.should_close
 

@@ -1,0 +1,92 @@
+"""Prisoners: troops who are hemmed in lay down their arms, and a rout leaves men behind it."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from math import dist, fsum
+from typing import NamedTuple
+
+from battlesim.core.dice import Dice
+from battlesim.core.measures import Point, bearing
+from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.outcomes import Outcome
+from battlesim.core.units import Unit
+from battlesim.core.words import OBEYING
+from battlesim.rules.combat.cohesion.numbers import FlightNumbers
+from battlesim.rules.combat.cohesion.state import State, States
+
+
+class _Dropped(NamedTuple):
+    """Men who fell out when their unit broke."""
+
+    unit: Unit
+    at: Point
+    men: float
+    turn: int
+
+
+class Captures:
+    """Those of one battle."""
+
+    def __init__(self, rule: FlightNumbers, field: Field, dice: Dice, states: States) -> None:
+        self._rule = rule
+        self._field = field
+        self._dice = dice
+        self._states = states
+        self._dropped: list[_Dropped] = []
+
+    def gives_up(self, unit: Unit, is_broken: bool) -> bool:
+        """They may, with enemies on every side who far outmatch them and their friends."""
+        rule, worth = self._rule, self._states.worth
+        ring = [enemy for _, enemy in formed_enemies(self._field, unit, rule.ring_metres)]
+        if len(ring) < 2:
+            return False
+        ways = sorted(bearing(enemy.x - unit.x, enemy.y - unit.y) for enemy in ring)
+        if max(b - a for a, b in pairwise([*ways, ways[0] + 360])) > rule.ring_degrees:
+            return False
+        friends = [friend for _, friend in self._field.friends_near(unit, rule.ring_metres)]
+        ours = fsum(worth(each) for each in (unit, *friends) if each.status in OBEYING)
+        if fsum(map(worth, ring)) < rule.ring_odds * ours:
+            return False
+        chance = rule.surrender_broken if is_broken else rule.surrender
+        return self._dice.chance(unit.name, "surrender", chance)
+
+    def drop_stragglers(self, state: State) -> None:
+        """A unit has broken, and some of its men hide or lag where it stood."""
+        unit = state.unit
+        at = state.at if unit.melee_in == self._field.turn else unit.at  # It has been thrown back.
+        share = self._rule.left_behind / (2 if unit.branch == "horse" else 1)
+        self._dropped.append(_Dropped(unit, at, unit.men * share, self._field.turn))
+
+    def round_up(self) -> Iterator[Outcome]:
+        """They are taken if the enemy comes over that ground before they have slipped away."""
+        rule, field = self._rule, self._field
+        dropped, self._dropped = self._dropped, []
+        for each in dropped:
+            if self._is_overrun(each):
+                yield from self._states.hurt(each.unit, each.men, "left behind", taken=True)
+            elif field.turn < each.turn + rule.slips_away_turns:
+                self._dropped.append(each)
+
+    def _is_overrun(self, dropped: _Dropped) -> bool:
+        """Whether the enemy has advanced to the place, and is nearer to it than any friend."""
+        field, metres = self._field, self._rule.overtaken_metres
+        near = [
+            unit
+            for side in field.sides
+            for unit in field.around(side, *dropped.at, metres)
+            if unit.status in OBEYING and unit.branch != "guns" and not unit.retreating
+        ]
+        gaps = {unit: dist(unit.nearest_to(*dropped.at), dropped.at) for unit in near}
+        nearest = min(near, key=gaps.__getitem__, default=None)
+        if nearest is None or nearest.side == dropped.unit.side:
+            return False
+        return gaps[nearest] <= metres and nearest.moved_in >= dropped.turn
+
+
+def formed_enemies(field: Field, unit: Unit, metres: float) -> list[tuple[float, Unit]]:
+    """The foot and horse near a unit who could take it, each after its range, nearest first."""
+    return [
+        (between, enemy)
+        for between, enemy in field.enemies_near(unit, metres)
+        if enemy.status in OBEYING and enemy.branch != "guns" and not enemy.retreating
+    ]
