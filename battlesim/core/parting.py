@@ -9,6 +9,7 @@ from battlesim.core import records as r
 # A roll counts by what comes of it, and beliefs by the marches and messages that they follow from.
 _BOOKKEEPING = (
     r.BattleBegun,
+    r.Annotated,
     r.PlaceListed,
     r.Ledgered,
     r.Rolled,

@@ -56,6 +56,17 @@ class ForceListed(Record):
 
 
 @dataclass(frozen=True, slots=True)
+class Annotated(Record):
+    """The scenario's source and note for a `force`, an `order`, an `event` or an `objective`."""
+
+    kind = "annotation"
+    about: str
+    name: str
+    source: str | None
+    note: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class PlaceListed(Record):
     """A named position. An objective has `points`."""
 

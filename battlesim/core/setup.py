@@ -133,6 +133,16 @@ class Victory:
 
 
 @dataclass(frozen=True, slots=True)
+class Annotation:
+    """The `source` and the `note` that the scenario gives for the entry `name`."""
+
+    about: Literal["force", "order", "event", "objective"]
+    name: str
+    source: str | None = None
+    note: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Setup:
     """Everything that a battle needs but its rulebook and its seed."""
 
@@ -154,6 +164,8 @@ class Setup:
     weather: Weather = "clear"
     daylight: tuple[int, int] | None = None
     """Sunrise and sunset in seconds after midnight. None: always day."""
+    annotations: tuple[Annotation, ...] = field(default=(), compare=False)
+    """For readers alone: two setups that differ only in these are the same battle."""
 
     @property
     def turns(self) -> int:

@@ -23,11 +23,13 @@ _mapped: WeakKeyDictionary[Ground, list[r.Record]] = WeakKeyDictionary()
 
 
 def preamble(setup: Setup, rules: str, seed: int, t: int) -> Iterator[r.Record]:
-    """The battle, its sky, its named places and its map."""
+    """The battle, its sky, its notes, its named places and its map."""
     date = setup.date.isoformat() if setup.date else None
     sides = setup.sides[0].name, setup.sides[1].name
     yield r.BattleBegun(t, setup.name, rules, seed, setup.start, setup.duration, date, sides)
     yield r.SkyNoted(t, setup.weather, Sky(setup).is_dark(0))
+    for each in setup.annotations:
+        yield r.Annotated(t, each.about, each.name, each.source, each.note)
     points = {objective.name: objective.points for objective in setup.objectives}
     for place in setup.places:
         name = place.name or ""

@@ -14,11 +14,28 @@ from battlesim.inputs.files import Files
 from battlesim.inputs.limits import LARGEST_TABLE
 from battlesim.inputs.names import Spellings, Vocabulary
 from battlesim.inputs.tables import Column, Row, Value, read_table, sheet_named
-from battlesim.inputs.validation import Problems
+from battlesim.inputs.validation import Problems, validated
 from battlesim.inputs.yaml_file import parse_value
 from battlesim.scenario.format import synonyms
 from battlesim.scenario.format.fields import Measure
 from battlesim.scenario.format.schema import FOR_HEADQUARTERS, FOR_UNITS, ForceSpec
+
+_ZERO = re.compile(r"0([.,]0*)?( s|%)?|false", re.IGNORECASE)
+
+
+def _extra(key: str) -> Column:
+    """A column that version 0.1 passed over, and so may hold something else altogether."""
+
+    def check(cell: str) -> None:
+        if not _ZERO.fullmatch(cell):
+            origin = Origin(key)
+            try:
+                validated(ForceSpec, written({"arm": "hq", key: _value(key, cell, origin)}, origin))
+            except InputError as error:
+                raise ValueError(error.problems[0].cause.removeprefix(f"{key}: ")) from None
+
+    return Column(key, check=check)
+
 
 _SPECIAL = (
     Column("name", "name", "unit, unit name", required=True),
@@ -34,6 +51,9 @@ _SPECIAL = (
     Column("y", "number", "y (m), northing"),
     Column("lon", "degrees", "longitude, long, lng"),
     Column("lat", "degrees", "latitude"),
+    Column("source", "remark", "sources"),
+    Column("note", "remark", "notes"),
+    *map(_extra, ("turnout", "effectiveness", "fatigue", "sector")),
 )
 
 
@@ -53,10 +73,10 @@ COLUMNS = tuple(
 _AXES = (("x", "y"), ("lon", "lat"))
 _PAIR = re.compile(r"\(?(-?[0-9.]+) ?[,;] ?(-?[0-9.]+)\)?")
 _ARMS = Vocabulary(("hq", *get_args(Arm)), synonyms.ARMS)
-_ZERO = re.compile(r"0([.,]0*)?( s|%)?|false", re.IGNORECASE)
 _NEVER_ZERO = (
     *("at", "arrives", "stays_until", "doctrine", "leader", "quality", "formation", "traits"),
-    *("break_point", "courier_speed"),
+    *("break_point", "courier_speed", "turnout", "effectiveness", "fatigue", "sector"),
+    *("source", "note"),
 )
 
 

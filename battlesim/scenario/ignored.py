@@ -10,6 +10,7 @@ from battlesim.core.words import Trait
 from battlesim.inputs.key_paths import value_at
 from battlesim.scenario import library
 from battlesim.scenario.draft import Draft
+from battlesim.scenario.resolve.warnings import steps
 from battlesim.scenario.rulebooks import KINDS
 from battlesim.scenario.values import described_section
 
@@ -27,6 +28,7 @@ READS: Mapping[str, frozenset[str]] = {
     "free": frozenset(),
     "ladder": frozenset(),
     "squares": frozenset(),
+    "cohesion": OPTIONAL,
     "disorder-points": OPTIONAL - {LEADER},
     "efficiency-boxes": OPTIONAL - {"ancien_regime"},
     "engagements": OPTIONAL,
@@ -51,10 +53,6 @@ _OWN_RALLIES = _Need(
     lambda book: getattr(book.command.system, "grants_rallies", None) is True,
     "the command system {command} decides who rallies",
 )
-_FORM = _Need(
-    lambda book: not book.calibration.form,
-    "the rulebook has no form of the day (its `calibration.form` is 0)",
-)
 _NUMBERS: Mapping[tuple[str, str], _Need] = {
     ("free", "movement.drill.square"): _SQUARES,
     ("ladder", "movement.drill.square"): _SQUARES,
@@ -62,7 +60,6 @@ _NUMBERS: Mapping[tuple[str, str], _Need] = {
     ("chit-pull", "command.needs.square"): _SQUARES,
     ("efficiency-boxes", "combat.morale.logistics"): _OWN_RALLIES,
     ("volley-groups", "combat.morale.steady_turns"): _OWN_RALLIES,
-    ("", "calibration.form_in_combat"): _FORM,
 }
 """By system and path, the numbers that count only in some rulebooks. All others always do."""
 _MOST_NAMED = 3
@@ -82,14 +79,33 @@ def ignored_settings(setup: Setup, rulebook: Rulebook) -> Iterator[Ignored]:
     unread = OPTIONAL.difference(*(READS.get(name, OPTIONAL) for name in systems.values()))
     for force in setup.forces:
         yield from _of_unit(force, unread)
-    for side in setup.sides:
-        if side.form and _FORM.is_lacking(rulebook):
-            yield Ignored(("sides", side.name, "form"), side.form, _FORM.reason)
+    yield from _idle_sectors(setup)
+    for order in setup.orders if _SQUARES.is_lacking(rulebook) else ():
+        for where, task in steps(order):
+            if task.formation == "square":
+                reason = _SQUARES.reason.format_map(systems)
+                yield Ignored((*map(str, where), "formation"), task.formation, reason)
+    if not (rulebook.calibration.form or any(side.form for side in setup.sides)):
+        reason = "form is not diced (`calibration.form` is 0), and no side is given one"
+        power = "rules", "calibration", "form_in_combat"
+        yield Ignored(power, rulebook.calibration.form_in_combat, reason)
     for (system, path), need in _NUMBERS.items():
         part, *keys = path.split(".")
-        if system in ("", *systems.values()) and need.is_lacking(rulebook):
+        if system in systems.values() and need.is_lacking(rulebook):
             value = value_at(described_section(getattr(rulebook, part)), keys)
             yield Ignored(("rules", part, *keys), value, need.reason.format_map(systems))
+
+
+def _idle_sectors(setup: Setup) -> Iterator[Ignored]:
+    """A sector binds only a commander's own decisions, and `scripted` ones make none."""
+    for force in setup.forces:
+        if force.sector and all(
+            other.staff.doctrine == "scripted"
+            for other in setup.forces
+            if other.side == force.side and other.arm == "hq"
+        ):
+            reason = "its side's doctrine is `scripted`, and written orders may leave a sector"
+            yield Ignored(("forces", force.name, "sector"), force.sector, reason)
 
 
 def _of_unit(force: Force, unread: frozenset[str]) -> Iterator[Ignored]:

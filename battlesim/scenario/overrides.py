@@ -17,6 +17,8 @@ from battlesim.scenario.resolve.force_names import ForceNames
 
 _SIGNED = frozenset({"facing", "form", "plain"})
 """The numbers that may be below zero, so that a plus before one is no attempt at a shift."""
+_NAMING_FORCES = {"orders": ("to", "from"), "events": ("fall",)}
+"""An entry goes with the force that it names under one of these keys."""
 
 
 def slot_of(change: Change, entries: Entries, features: Iterable[str]) -> Slot:
@@ -120,15 +122,15 @@ def _removed(entries: Entries, change: Change, slot: Slot) -> tuple[Entries, set
     if section == "forces":
         force_names = ForceNames(entries["forces"])
         gone["forces"] = force_names.command(str(key))
-        orders = entries.get("orders")
-        gone["orders"] = {
-            name
-            for name, order in (orders.items() if isinstance(orders, Entries) else ())
-            if any(
-                force_names.one(key_paths.value_at(order, [k])) in gone["forces"]
-                for k in ("to", "from")
-            )
-        }
+        for other, keys in _NAMING_FORCES.items():
+            named = entries.get(other)
+            gone[other] = {
+                name
+                for name, entry in (named.items() if isinstance(named, Entries) else ())
+                if any(
+                    force_names.one(key_paths.value_at(entry, [k])) in gone["forces"] for k in keys
+                )
+            }
     for section, names in gone.items():
         if isinstance(entries.get(section), Entries):
             entries = entries.changed(section, entries[section].without(*names))

@@ -22,6 +22,23 @@ from battlesim.scenario.resolve.setup import Resolved
 
 def described(resolved: Resolved) -> dict[str, Any]:
     """Every setting but the rules, under its override path, with defaults filled in."""
+    settings = _of_setup(resolved)
+    # A setup has these only as worked into its units, or apart from what they are about.
+    for name, side in resolved.spec.sides.items():
+        settings["sides"][name] |= {
+            "turnout": side.turnout,
+            "effectiveness": side.effectiveness or 1.0,
+        }
+    for name, force in resolved.on_paper.items():
+        settings["forces"][name] |= {"men": force.men, "guns": force.guns, "horse": force.horse}
+        settings["forces"][name]["turnout"] = resolved.spec.forces[name].turnout
+    for section in ("forces", "orders", "objectives", "events"):
+        for name, entry in getattr(resolved.spec, section).items():
+            settings[section][name] |= {"source": entry.source, "note": entry.note}
+    return settings
+
+
+def _of_setup(resolved: Resolved) -> dict[str, Any]:
     setup = resolved.setup
     sunrise, sunset = setup.daylight or (None, None)
     return {
@@ -85,7 +102,9 @@ def described_section(section: Section | Calibration) -> dict[str, Any]:
 
 
 def _shallow(thing: Any, *but: str) -> dict[str, Any]:
-    return {f.name: getattr(thing, f.name) for f in fields(thing) if f.name not in but}
+    return {
+        f.name: getattr(thing, f.name) for f in fields(thing) if f.compare and f.name not in but
+    }
 
 
 def _position(place: Place | str | None) -> object:
@@ -94,7 +113,8 @@ def _position(place: Place | str | None) -> object:
 
 def _force(force: Force) -> dict[str, Any]:
     arrives = force.arrives and {"from": force.arrives.t, "chance": force.arrives.chance}
-    changed = {"traits": tuple(sorted(force.traits)), "arrives": arrives}
+    changed: dict[str, Any] = {"traits": tuple(sorted(force.traits)), "arrives": arrives}
+    changed["sector"] = force.sector and _shallow(force.sector)
     return _shallow(force, "name", "staff") | _shallow(force.staff) | changed
 
 
@@ -104,7 +124,7 @@ def _order(order: Order) -> dict[str, Any]:
 
 
 def _task(task: Task) -> dict[str, Any]:
-    return _shallow(task) | {
+    return _shallow(task, "abreast") | {
         "target": _position(task.target),
         "then": task.then and _task(task.then),
     }

@@ -9,7 +9,8 @@ The caller says which columns it knows. `names.Vocabulary` reads the words in a 
 
 import datetime
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from itertools import chain, islice, pairwise
 from math import fsum
@@ -50,12 +51,24 @@ class Column(NamedTuple):
     A `count` is a whole number, and `degrees` are too few to have thousands. A `name` is text
     that a spreadsheet must not have turned into a date. A `duration` and a `flag` are text too,
     in a scenario's own words if a spreadsheet or pandas has put `0:30:00` or `1.0`.
+
+    A column with a `check` is an extra: users may have that heading for a purpose of their own, so
+    it never makes an error. It is passed over, with a warning, if `check` raises `ValueError` for
+    any of its cells. A `remark` is an extra too, and several of one name are joined.
     """
 
     name: str
-    kind: Literal["text", "name", "count", "number", "degrees", "duration", "flag"] = "text"
+    kind: Literal["text", "name", "count", "number", "degrees", "duration", "flag", "remark"] = (
+        "text"
+    )
     also: str = ""
     required: bool = False
+    check: Callable[[str], object] | None = None
+
+    @property
+    def is_extra(self) -> bool:
+        """Whether it plays no part in finding the header and the rows."""
+        return self.kind == "remark" or self.check is not None
 
 
 class Row(NamedTuple):
@@ -120,6 +133,13 @@ class _Headings:
     """What the known columns may be called."""
 
     def __init__(self, columns: Sequence[Column]) -> None:
+        self.extras = {
+            _heading(word): column
+            for column in columns
+            if column.is_extra
+            for word in (column.name, *filter(None, column.also.split(",")))
+        }
+        columns = [column for column in columns if not column.is_extra]
         self.own = {column.name: column for column in columns}
         self._others = {_heading(o): c for c in columns for o in c.also.split(",") if o}
         self.required = [column.name for column in columns if column.required]
@@ -154,6 +174,7 @@ class _TableReader:
         self._known = headings.known(self._header)
         self._problems = Problems()
         self._unread: set[int] = set()
+        self._extras: set[int] = set()
 
     def table(self, lines: Iterator[Line]) -> Table:
         self._check_header()
@@ -174,8 +195,29 @@ class _TableReader:
                 except ValueError as error:
                     self._wrong(number, f"{column.name}: {error}")
         self._problems.raise_any()
+        passed_over = self._add_extras(rows, dict(body))
         names = [column.name for column in self._known.values()]
-        return Table(self._top, names, list(rows.values()), self._grid.warnings + self._warnings())
+        warnings = (*self._grid.warnings, *passed_over, *self._warnings())
+        return Table(self._top, names, list(rows.values()), warnings)
+
+    def _add_extras(
+        self, rows: Mapping[int, Row], lines: Mapping[int, Sequence[Cell]]
+    ) -> list[str]:
+        """Put the extra columns' cells into the rows. Gives a warning for each that cannot be."""
+        warnings, taken = [], set()
+        for n, heading in enumerate(self._header[:MOST_COLUMNS]):
+            column = self._headings.extras.get(_heading(heading))
+            if column is None or (column in taken and column.kind != "remark"):
+                continue
+            self._extras.add(n)
+            cells = {number: lines[number][n] for number in rows if n < len(lines[number])}
+            try:
+                _add_extra(column, cells, rows)
+                taken.add(column)
+            except InputError as error:
+                cause = f"the column {shown(_text(heading))} is not read: {error.problems[0].cause}"
+                warnings.append(str(replace(error.problems[0], cause=cause)))
+        return warnings
 
     def _wrong(self, number: int, cause: str) -> None:
         self._problems.found.append(self._grid.row(number).problem(cause))
@@ -243,12 +285,31 @@ class _TableReader:
 
     def _warnings(self) -> tuple[str, ...]:
         headed = {n: text for n, cell in enumerate(self._header) if (text := _text(cell))}
-        unread = sorted(self._unread | (headed.keys() - self._known.keys()))
+        unread = sorted((self._unread | (headed.keys() - self._known.keys())) - self._extras)
         names = [shown(headed[n]) if n in headed else f"number {n + 1}" for n in unread]
         if more := names[_MOST_NAMED:]:
             names[_MOST_NAMED:] = [f"and {len(more)} more"]
         cause = f"columns that are not read: {', '.join(names)}"
         return (str(self._top.problem(cause)),) if names else ()
+
+
+def _add_extra(column: Column, cells: Mapping[int, Cell], rows: Mapping[int, Row]) -> None:
+    """Add all of an extra column's cells to their rows, or raise `InputError` and add none."""
+    texts = {}
+    for number, cell in cells.items():
+        try:
+            if isinstance(cell, Unreadable):
+                if column.check:
+                    raise ValueError(cell.cause)
+            elif folded(text := _text(cell)) not in _BLANKS:
+                texts[number] = text
+                if column.check:
+                    column.check(text)
+        except ValueError as error:
+            raise InputError(rows[number].origin.problem(str(error))) from None
+    for number, text in texts.items():
+        earlier = rows[number].cells.get(column.name)
+        rows[number].cells[column.name] = f"{earlier}; {text}" if earlier else text
 
 
 def _misspelt(heading: str, absent: Sequence[str]) -> str | None:

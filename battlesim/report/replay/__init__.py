@@ -34,6 +34,11 @@ class Showing(NamedTuple):
     caption: str = ""
     odds: "Odds | None" = None
 
+    @property
+    def annotations(self) -> list[r.Annotated]:
+        """The scenario's sources and notes."""
+        return [record for record in self.result.records if isinstance(record, r.Annotated)]
+
 
 def write_replay(path: Path, *showings: Showing) -> None:
     """Write the replay of one battle, or of two side by side on one clock."""

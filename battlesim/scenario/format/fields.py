@@ -128,6 +128,15 @@ def text(value: object) -> str:
     return name
 
 
+def _prose(value: object) -> str:
+    """Free text, of any number of lines. A list, as of several sources, is joined."""
+    parts = _listed(value)
+    if not all(isinstance(part, str | int | float) for part in parts):
+        raise ValueError(f"expected text, not {shown(value)}; put it in quotes")
+    joined = "; ".join(shown(part) if isinstance(part, bool) else str(part) for part in parts)
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]", "", joined).strip()
+
+
 def _key(value: object) -> str:
     if text(value) != value:
         raise ValueError(f"a name may not start or end with a space: {shown(value)}")
@@ -189,6 +198,11 @@ Format = Annotated[
 ]
 """The format's version, in a scenario, a rulebook or a study file."""
 Text = Annotated[str, BeforeValidator(text)]
+Prose = Annotated[
+    str,
+    BeforeValidator(_prose),
+    WithJsonSchema({"anyOf": [TEXT_JSON, {"type": "array", "items": TEXT_JSON}]}),
+]
 Name = Annotated[str, BeforeValidator(_key)]
 """The key of an entry that the user names."""
 Traits = Annotated[list[Annotated[Trait, Spoken()]], BeforeValidator(_traits), _OrText()]
@@ -215,5 +229,7 @@ Distance = Annotated[float, ranged(quantities.metres, 1, 1_000_000, "from 1 m to
 Speed = Annotated[float, ranged(quantities.kmh, 0.1, 1000, "from 0.1 to 1,000 km/h")]
 Chance = Annotated[float, ranged(quantities.share, 0, 1)]
 BreakPoint = Annotated[float, ranged(quantities.share, 1e-9, 1, "more than 0 and at most 1")]
+Turnout = Annotated[float, ranged(quantities.share, 0.01, 5, "a share from 1% to 500%")]
+Effectiveness = Annotated[float, ranged(quantities.share, 0.1, 5)]
 Men = Annotated[int, ranged(quantities.whole, 0, 1_000_000)]
 Points = Annotated[float, ranged(quantities.number, 0, 1_000_000)]

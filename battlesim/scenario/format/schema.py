@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from battlesim.core.orders import Condition, Order
 from battlesim.core.setup import Arrival, Event, Force, Objective, Setup, Side, Victory
-from battlesim.core.words import Arm, Do, FeatureKind, Formation, Leader, Quality, Weather
+from battlesim.core.words import Arm, Do, Fatigue, FeatureKind, Formation, Leader, Quality, Weather
 from battlesim.inputs import model_shapes
 from battlesim.inputs.quantities import degrees, metres, number, whole
 from battlesim.scenario.format import synonyms
@@ -19,6 +19,7 @@ from battlesim.scenario.format.fields import (
     Date,
     Distance,
     Duration,
+    Effectiveness,
     Format,
     Men,
     Name,
@@ -26,11 +27,13 @@ from battlesim.scenario.format.fields import (
     Points,
     Position,
     Positions,
+    Prose,
     Speed,
     Spoken,
     Text,
     Time,
     Traits,
+    Turnout,
     ranged,
 )
 
@@ -63,6 +66,13 @@ class Spec(BaseModel):
             known = model_shapes.fixed_keys(cls)
             return {k: value for k, value in data.items() if value is not None or k not in known}
         return data
+
+
+class AnnotatedSpec(Spec):
+    """An entry that may say where it comes from."""
+
+    source: Prose | None = None
+    note: Prose | None = None
 
 
 class FileSpec(Spec):
@@ -115,7 +125,19 @@ class StaffSpec(Spec):
     instant_messages: bool | None = None
 
 
-class SideSpec(StaffSpec):
+class TroopsSpec(Spec):
+    """What a side or a force says of all the troops below it."""
+
+    turnout: Turnout = 1.0
+    effectiveness: Effectiveness | None = None
+
+
+class SideSpec(TroopsSpec, StaffSpec):
+    elsewhere: ClassVar[Mapping[str, str]] = {
+        key: f"`{key}` belongs to a force, such as the top headquarters, not to a side"
+        for key in ("fatigue", "sector")
+    }
+
     break_point: BreakPoint = default_of(Side, "break_point")
     supply: Positions = []
     form: Annotated[float, ranged(number, -5, 5)] = default_of(Side, "form")
@@ -130,7 +152,12 @@ class ArrivalSpec(Spec):
         return None if isinstance(data, Mapping) else "from"
 
 
-class ForceSpec(StaffSpec):
+class SectorSpec(Spec):
+    at: Position
+    within: Distance
+
+
+class ForceSpec(AnnotatedSpec, TroopsSpec, StaffSpec):
     elsewhere: ClassVar[Mapping[str, str]] = {
         key: f"`{key}` belongs to a side, not to a force" for key in ("supply", "form")
     }
@@ -152,9 +179,11 @@ class ForceSpec(StaffSpec):
     break_point: BreakPoint | None = None
     decisive: bool = default_of(Force, "decisive")
     stays_until: Time | None = None
+    fatigue: Annotated[Fatigue, Spoken()] | None = None
+    sector: SectorSpec | None = None
 
 
-FOR_HEADQUARTERS = (*StaffSpec.model_fields, "break_point", "decisive", "stays_until")
+FOR_HEADQUARTERS = (*StaffSpec.model_fields, "break_point", "decisive", "stays_until", "sector")
 FOR_UNITS = ("men", "guns", "horse", "traits", "quality", "formation")
 """The keys of a force that only a headquarters may have, and those that only a unit may."""
 
@@ -178,10 +207,11 @@ class TaskSpec(Spec):
     after: Text | None = None
     start: Time | None = None
     until: Time | None = None
+    formation: Annotated[Formation, Spoken(synonyms.FORMATIONS)] | None = None
     then: Optional["TaskSpec"] = None
 
 
-class OrderSpec(TaskSpec):
+class OrderSpec(AnnotatedSpec, TaskSpec):
     to: Text
     sender: Text | None = Field(None, alias="from")
     sent: Time | None = None
@@ -191,19 +221,21 @@ class OrderSpec(TaskSpec):
     copies: Annotated[int, ranged(whole, 1, 100)] = default_of(Order, "copies")
     courier_via: Positions = []
     binding: bool = default_of(Order, "binding")
+    unforeseen: bool = default_of(Order, "unforeseen")
 
 
-class ObjectiveSpec(Spec):
+class ObjectiveSpec(AnnotatedSpec):
     points: Points = default_of(Objective, "points")
     held_by: Text | None = None
 
 
-class EventSpec(Spec):
+class EventSpec(AnnotatedSpec):
     at: Time
     chance: Chance = default_of(Event, "chance")
     destroy: Text | None = None
     repair: Text | None = None
     weather: Annotated[Weather, Spoken()] | None = None
+    fall: Text | None = None
 
 
 class VictorySpec(Spec):

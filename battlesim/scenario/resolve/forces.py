@@ -5,7 +5,7 @@ from itertools import islice
 
 from battlesim.core.errors import unknown
 from battlesim.core.measures import Point
-from battlesim.core.setup import Arrival, Force, Staff
+from battlesim.core.setup import Arrival, Force, Sector, Staff
 from battlesim.core.words import ARTILLERY, CAVALRY
 from battlesim.inputs.entries import Keys
 from battlesim.inputs.names import Spellings
@@ -14,6 +14,7 @@ from battlesim.scenario.format.schema import FOR_HEADQUARTERS, FOR_UNITS, ForceS
 from battlesim.scenario.resolve.context import Reading
 from battlesim.scenario.resolve.deployment import deployed
 from battlesim.scenario.resolve.force_names import ForceNames
+from battlesim.scenario.resolve.turnout import turned_out
 
 MEN_PER_GUN = 20
 """Ours: the gunners and drivers of a battery that gives no `men`."""
@@ -37,6 +38,8 @@ class Forces:
         }
         self.by_name: dict[str, Force] = {}
         self._placed: dict[str, Point] = {}
+        self._turnouts: dict[str, float] = {}
+        """Each force's own, times those of its superiors and its side."""
         chains = {
             name: list(islice(self.names.upward(name), _TOO_DEEP + 1)) for name in self._specs
         }
@@ -64,9 +67,10 @@ class Forces:
         return self._commands[top.name]
 
     def deployed(self) -> tuple[Force, ...]:
-        """Every force, in order of name and with its position. There must be no errors."""
-        at = deployed(self.by_name, self._placed, self._reading.chart.map)
-        return tuple(replace(self.by_name[name], at=at[name]) for name in sorted(self.by_name))
+        """Every force, in order of name, placed and turned out. There must be no errors."""
+        forces = turned_out(self.by_name, self._turnouts)
+        at = deployed(forces, self._placed, self._reading.chart.map)
+        return tuple(replace(forces[name], at=at[name]) for name in sorted(forces))
 
     def _add(self, name: str, chain: list[str]) -> None:
         reading, spec, keys = self._reading, self._specs[name], ["forces", name]
@@ -85,7 +89,10 @@ class Forces:
         side = parent.side if parent else None if spec.parent else self._own_side(name)
         if side is None:
             return
-        inherited = parent.facing if parent else None
+        inherited, army = parent.facing if parent else None, reading.spec.sides[side]
+        above = self._turnouts[parent.name] if parent else army.turnout
+        self._turnouts[name] = above * spec.turnout
+        effectiveness = parent.effectiveness if parent else army.effectiveness or 1.0
         self.by_name[name] = Force(
             name,
             side,
@@ -105,7 +112,15 @@ class Forces:
             break_point=spec.break_point,
             decisive=spec.decisive,
             stays_until=stays_until,
+            effectiveness=spec.effectiveness or effectiveness,
+            fatigue=spec.fatigue or (parent.fatigue if parent else "fresh"),
+            sector=self._sector(spec, [*keys, "sector"]),
         )
+
+    def _sector(self, spec: ForceSpec, keys: Keys) -> Sector | None:
+        if spec.sector is None:
+            return None
+        return Sector(self._reading.position(spec.sector.at, [*keys, "at"]).at, spec.sector.within)
 
     def _own_side(self, name: str) -> str | None:
         spec, keys = self._specs[name], ["forces", name]

@@ -6,7 +6,7 @@ from typing import get_args, get_type_hints
 from battlesim.core.measures import Point
 from battlesim.core.orders import Condition, Order, Place, Task
 from battlesim.core.setup import Force
-from battlesim.core.words import NEED_TARGET
+from battlesim.core.words import NEED_TARGET, branch_of
 from battlesim.inputs.entries import Keys
 from battlesim.scenario.format.schema import ConditionSpec, OrderSpec, TaskSpec
 from battlesim.scenario.resolve.context import Reading
@@ -53,7 +53,12 @@ class _Reader:
             spec.copies,
             route,
             spec.binding,
+            spec.unforeseen,
         )
+        if spec.unforeseen and sent is None:
+            self._wrong(
+                [*keys, "unforeseen"], "an unforeseen order needs the time that it is `sent`"
+            )
         if not order.carried:
             why = (
                 "it has neither `sent` nor `when`" if order.standing else "it is to its own sender"
@@ -79,7 +84,7 @@ class _Reader:
                 [*keys, "after"], "`after` needs a place to march to, and no one to support"
             )
         if to and self._forces.complete:
-            self._check_able(spec, to, [*keys, "do"])
+            self._check_able(spec, to, keys)
         return Task(
             spec.do,
             self._target(spec, to, [*keys, "target"]),
@@ -88,13 +93,19 @@ class _Reader:
             start,
             until,
             self._task(spec.then, to, [*keys, "then"]) if spec.then else None,
+            spec.formation,
         )
 
     def _check_able(self, spec: TaskSpec, to: Force, keys: Keys) -> None:
-        if spec.do == "bombard" and not any(f.guns for f in self._forces.under(to)):
-            self._wrong(keys, f"`bombard` needs guns, and {to.name!r} has none")
-        if spec.do == "bridge" and not any(f.arm == "engineers" for f in self._forces.under(to)):
-            self._wrong(keys, f"`bridge` needs engineers, and {to.name!r} has none")
+        units = self._forces.under(to)
+        if spec.do == "bombard" and not any(unit.guns for unit in units):
+            self._wrong([*keys, "do"], f"`bombard` needs guns, and {to.name!r} has none")
+        if spec.do == "bridge" and not any(unit.arm == "engineers" for unit in units):
+            self._wrong([*keys, "do"], f"`bridge` needs engineers, and {to.name!r} has none")
+        if spec.formation == "square" and not any(
+            unit.arm != "hq" and branch_of(unit.arm) == "foot" for unit in units
+        ):
+            self._wrong([*keys, "formation"], f"`square` needs infantry, and {to.name!r} has none")
 
     def _target(self, spec: TaskSpec, to: Force | None, keys: Keys) -> Place | str | None:
         reading, target = self._reading, spec.target

@@ -2,13 +2,23 @@
 
 from collections.abc import Mapping
 from statistics import median
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple, get_args, get_type_hints
 
 from pydantic import ValidationError
 
 from battlesim.core.errors import InputError
 from battlesim.core.measures import DAY
-from battlesim.core.setup import Event, Objective, Passage, Setup, Side, Staff, Victory
+from battlesim.core.setup import (
+    Annotation,
+    Event,
+    Force,
+    Objective,
+    Passage,
+    Setup,
+    Side,
+    Staff,
+    Victory,
+)
 from battlesim.core.words import FeatureKind
 from battlesim.inputs import model_shapes
 from battlesim.inputs.entries import Entries, Keys
@@ -24,7 +34,7 @@ from battlesim.scenario.resolve.forces import Forces
 from battlesim.scenario.resolve.orders import read_orders
 from battlesim.scenario.resolve.warnings import caution
 
-_EFFECTS: tuple[Literal["destroy", "repair", "weather"], ...] = ("destroy", "repair", "weather")
+_EFFECTS = get_args(get_type_hints(Event)["effect"])
 _NOT_PASSED_THROUGH: frozenset[FeatureKind] = frozenset({"river", "lake"})
 _ESSENTIAL = ("start", "end", "date", "map", "places", "sides", "forces", "orders", "objectives")
 """If one of these is unreadable as a whole, the rest cannot be checked without false alarms."""
@@ -41,6 +51,9 @@ class Resolved(NamedTuple):
     warnings: tuple[str, ...]
     times: frozenset[TimeAt]
     """Every clock time in it."""
+    spec: ScenarioSpec
+    on_paper: Mapping[str, Force]
+    """The forces before `turnout`."""
 
 
 def shape_of(entries: Entries, problems: Problems) -> tuple[ScenarioSpec, Names]:
@@ -80,7 +93,7 @@ def resolve(reading: Reading, name: str) -> Resolved:
     forces = Forces(reading)
     orders = read_orders(reading, forces)
     objectives, passages = _objectives(reading), _passages(reading)
-    events = tuple(_event(reading, name, event) for name, event in sorted(spec.events.items()))
+    events = tuple(_event(reading, forces, *named) for named in sorted(spec.events.items()))
     victory, daylight = _victory(reading), _daylight(reading)
     _check_extent(reading)
     reading.problems.raise_any()
@@ -100,11 +113,22 @@ def resolve(reading: Reading, name: str) -> Resolved:
         reading.date,
         spec.weather,
         daylight,
+        _annotations(spec),
     )
     caution(reading, setup)
     map_settings = spec.map.model_dump() if spec.map else None
     warnings = tuple(dict.fromkeys(reading.warnings))
-    return Resolved(setup, forces.staffs, map_settings, warnings, frozenset(reading.times))
+    times = frozenset(reading.times)
+    return Resolved(setup, forces.staffs, map_settings, warnings, times, spec, forces.by_name)
+
+
+def _annotations(spec: ScenarioSpec) -> tuple[Annotation, ...]:
+    return tuple(
+        Annotation(about, name, entry.source or None, entry.note or None)
+        for about in get_args(get_type_hints(Annotation)["about"])
+        for name, entry in sorted(getattr(spec, f"{about}s").items())
+        if entry.source or entry.note
+    )
 
 
 def _check_times(reading: Reading) -> None:
@@ -180,20 +204,30 @@ def _not_on_map(reading: Reading, keys: Keys, name: str, what: str, fitting: lis
         reading.unknown(keys, what, name, fitting)
 
 
-def _event(reading: Reading, name: str, spec: EventSpec) -> Event:
+def _event(reading: Reading, forces: Forces, name: str, spec: EventSpec) -> Event:
     keys = ["events", name]
     t = reading.time(spec.at, [*keys, "at"])
     if t < 0:
         reading.wrong([*keys, "at"], f"{spec.at} is before the start, {reading.spec.start}")
     effects = [effect for effect in _EFFECTS if getattr(spec, effect)]
     if len(effects) != 1:
-        reading.wrong(keys, "an event has one effect: `destroy`, `repair` or `weather`")
+        reading.wrong(keys, "an event has one effect: `destroy`, `repair`, `weather` or `fall`")
         return Event(name, t, "weather", reading.spec.weather)
     effect, subject = effects[0], getattr(spec, effects[0])
-    if effect != "weather" and "bridge" not in reading.chart.kinds.get(subject, ()):
+    if effect == "fall":
+        subject = _commander(reading, forces, subject, [*keys, effect])
+    elif effect != "weather" and "bridge" not in reading.chart.kinds.get(subject, ()):
         bridges = [bridge for bridge, kinds in reading.chart.kinds.items() if "bridge" in kinds]
         _not_on_map(reading, [*keys, effect], subject, "bridge", bridges)
     return Event(name, t, effect, subject, spec.chance)
+
+
+def _commander(reading: Reading, forces: Forces, typed: str, keys: Keys) -> str:
+    force = forces.named(typed, keys)
+    if force and force.arm != "hq":
+        cause = f"{force.name!r} is a unit, and only the commander of a headquarters can fall"
+        reading.wrong(keys, f"{cause}; its own is {force.parent!r}")
+    return force.name if force else typed
 
 
 def _victory(reading: Reading) -> Victory:

@@ -7,10 +7,11 @@ from battlesim.core.setup import Setup
 
 
 def sides_changed(before: Setup, after: Setup) -> set[str]:
-    """The sides whose settings, forces or orders differ."""
+    """The sides whose settings, forces, orders or fallen commanders differ."""
     sides = {side.name for side in {*before.sides} ^ {*after.sides}}
     sides |= {force.side for force in {*before.forces} ^ {*after.forces}}
     side_of = {force.name: force.side for force in (*before.forces, *after.forces)}
+    sides |= {side_of[e.subject] for e in {*before.events} ^ {*after.events} if e.effect == "fall"}
     return sides | {side_of[order.to] for order in {*before.orders} ^ {*after.orders}}
 
 

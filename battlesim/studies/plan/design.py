@@ -11,6 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
 from battlesim.battle import Fork, fork_time, is_elapsed
 from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.inputs.entries import Entries, Origin, written
+from battlesim.inputs.key_paths import value_at
 from battlesim.inputs.quantities import Clock, whole
 from battlesim.inputs.validation import validated
 from battlesim.inputs.yaml_file import read_yaml
@@ -200,8 +201,10 @@ def _study_file(name: str) -> Entries | None:
 
 def _overrides_in(entries: Entries) -> list[Entries]:
     """A study file's `set`, alone and with the first value of each path that it varies."""
-    fixed: Entries = entries.get("set") or Entries(entries.origin)
-    lists = entries.get("vary") or {}, (entries.get("sample") or {}).get("ranges") or {}
+    fixed, *lists = (
+        value_at(entries, keys) or Entries(entries.origin)
+        for keys in (["set"], ["vary"], ["sample", "ranges"])
+    )
     return [fixed] + [
         fixed.changed(path, values[0], some.origins[path])
         for some in lists

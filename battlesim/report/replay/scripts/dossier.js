@@ -104,6 +104,7 @@ export class Dossier {
         : p(`${number(men)} of ${number(force.men)} men${guns}; ${status}${standing}.`),
       supply && p(`Since ${clock(this.battle.start, supply.t)}: ${supply.state}.`),
       force.hq && p(this.#link("See through his eyes", { eyes: force.name })),
+      this.#notes("force", force.name),
       section("Order", this.#order(force, t)),
       section("Losses", this.#losses(force, t)),
       section("Messages", this.#post(force, t)),
@@ -131,7 +132,17 @@ export class Dossier {
     return [
       p(html("b", {}, task)),
       p("From ", this.#force(order.from), when, ".", this.#reason(order)),
+      this.#notes("order", order.order),
     ];
+  }
+
+  /** What the scenario's author wrote of a force or an order. */
+  #notes(about, name) {
+    const found = this.battle
+      .all("annotation")
+      .find((one) => one.about === about && one.name === name);
+    const line = (text) => html("p", { class: "annotation" }, text);
+    return [found?.note && line(found.note), found?.source && line(`Source: ${found.source}`)];
   }
 
   #reason(order) {
@@ -231,6 +242,7 @@ export class Dossier {
       order
         ? [p(html("b", {}, taskOf(order))), p(ORIGINS[order.origin], this.#reason(order))]
         : about && p(`Its news: ${about}.`),
+      order && this.#notes("order", name),
       section("Ledger", [
         p(
           "Begun at ",

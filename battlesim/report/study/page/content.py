@@ -1,10 +1,13 @@
 """What the page says."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from battlesim.core.errors import InputError
 from battlesim.core.measures import clock
+from battlesim.core.setup import Annotation
 from battlesim.core.wording import capital
 from battlesim.report.shell import command
 from battlesim.report.study import explanation_text as words
@@ -38,6 +41,7 @@ def context(study: Study, evidence: Evidence, folder: str) -> dict[str, Any]:
         "arms_left_out": len(plan.arms) - len(shown),
         "why": found and _why(found),
         "design": list(_design(study)),
+        "annotations": _annotations(study),
         "commands": list(_commands(study, found, folder)),
         "charts": CHARTS,
     }
@@ -64,6 +68,15 @@ def _why(found: Explanation) -> dict[str, Any]:
             for arm, lines in (words.sequels(found, pair) if pair else {}).items()
         ],
     }
+
+
+def _annotations(study: Study) -> list[Annotation]:
+    """The sources and notes of the scenario, and those that its variants add."""
+    found: list[Annotation] = []
+    for arm in {arm.variant: arm for arm in study.manifest.plan.arms}.values():
+        with suppress(InputError):  # A plug-in is missing, and the report says so.
+            found += study.scenario(arm.name).setup.annotations
+    return list(dict.fromkeys(found))
 
 
 def _design(study: Study) -> Iterator[tuple[str, str]]:
