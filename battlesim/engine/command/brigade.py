@@ -28,6 +28,7 @@ from battlesim.engine.schedule import Life, wake
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
+_STAYS_METRES = 200.0  # Ours: a goal this near is where it stands.
 _ENDS_ON_ARRIVAL = frozenset({"advance", "march", "withdraw", "bridge"})
 _BESIDE_METRES = 1500.0
 _PAST_OBEYING = frozenset({"spent", "fled", "destroyed"})
@@ -265,7 +266,12 @@ class Brigade(Correspondent):
             self._ledger.settle(directive, entry, "obeyed")
             self._awaiting_move = (entry, now) if entry and intent.goal else None
             if directive.origin == "standing":
-                intent.formation = task.formation or self.force.formation
+                # One that merely starts in square is not to march in it.
+                leaves = intent.follow or (
+                    intent.goal and dist(intent.goal, self.at) > _STAYS_METRES
+                )
+                if not (leaves and self.force.formation == "square"):
+                    intent.formation = task.formation or self.force.formation
         self.night_march = self._field.sky.is_dark(now)
         self._begun, self._works = True, None
         if task.do == "bridge":

@@ -166,6 +166,12 @@ class Drill:
             return unit.formation
         if intent.formation in ("line", "column", "open_order"):
             return intent.formation
+        if (
+            intent.formation == "square"
+            and unit.branch == "foot"
+            and self._field.tactics.forms_square
+        ):
+            return "square"
         if intent.do == "screen":
             return "open_order"
         if in_column:
