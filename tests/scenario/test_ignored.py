@@ -17,7 +17,8 @@ IGNORED = [
     ({}, f"{UNIT}.traits", ["ancien_regime"]),
     ({"rules": "reaction-points"}, f"{UNIT}.traits", ["ancien_regime"]),
     ({"rules": "simplicity", "rules.command": "chit-pull"}, f"{UNIT}.leader", "excellent"),
-    ({}, "sides.french.form", 3),
+    ({}, "forces.French HQ.sector", {"at": "Village", "within": 100}),
+    ({"rules": "action-dice"}, "orders.attack.formation", "square"),
     ({}, "rules.calibration.form_in_combat", 2),
     ({"rules": "action-dice"}, "rules.movement.drill.square", 100),
     ({"rules": "chit-pull", "rules.combat": "action-dice"}, "rules.command.needs.square", 99),
@@ -28,7 +29,9 @@ IGNORED = [
 
 @pytest.fixture(scope="module")
 def village():
-    return load("village-assault").with_changes({"forces.Brigade E.leader": "average"})
+    return load("village-assault").with_changes(
+        {"rules": "division-commander", "forces.Brigade E.leader": "average"}
+    )
 
 
 def warnings_of(scenario):
@@ -53,6 +56,8 @@ def test_an_ignored_setting_has_a_warning_and_changes_no_battle(village, rules, 
         ("simplicity", f"{UNIT}.traits", ["ancien_regime"]),
         ("simplicity", f"{UNIT}.leader", "excellent"),
         ("calibrated", "sides.french.form", 3),
+        ("cohesion", "sides.french.form", 3),
+        ("cohesion", f"{UNIT}.traits", ["ancien_regime", "levy", "rifles", "skirmishers"]),
         ("corsican-ogre", "rules.movement.drill.square", 100),
         ("corsican-ogre", "rules.combat.morale.steady_turns", 9),
     ],

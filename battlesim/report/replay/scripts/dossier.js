@@ -132,7 +132,7 @@ export class Dossier {
     return [
       p(html("b", {}, task)),
       p("From ", this.#force(order.from), when, ".", this.#reason(order)),
-      this.#notes("order", order.order),
+      ...this.#notes("order", order.order),
     ];
   }
 
