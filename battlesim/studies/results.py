@@ -51,7 +51,7 @@ class Study(StudyRows):
         manifest = Manifest.of(store)
         if manifest is None:
             raise InputError(Problem(f"holds no study: there is no {MANIFEST}", str(store.folder)))
-        parts = store.parts() or [Columns(manifest.plan, manifest.measures).table([])]
+        parts = store.parts() or [Columns(manifest.plan, manifest.measures, stored=True).table([])]
         return cls.of(manifest, parts)
 
     @classmethod

@@ -15,7 +15,7 @@ from battlesim.core.result import Result
 from battlesim.scenario import Scenario
 from battlesim.studies.stats.summary import Summary, summarise
 from battlesim.studies.store.manifest import Manifest
-from battlesim.studies.store.runs import Tally
+from battlesim.studies.store.runs import Tally, later_fields
 
 _ARMS_NAMED = 12
 
@@ -83,8 +83,9 @@ class StudyRows:
             return None
         index = np.count_nonzero(fought[:arm]) + np.count_nonzero(fought[arm, :offset])
         (row,) = self.runs.slice(index, 1).to_pylist()
+        namesakes = later_fields(self.manifest.plan).keys() & self.manifest.measures
         for column, now in {"error": None, **cells}.items():
-            then = row.get(column, now)
+            then = now if column in namesakes else row.get(column, now)
             if then != now and (then == then or now == now):  # A measure may be NaN.
                 what = f"the measure {column!r}" if column in self.manifest.measures else column
                 return f"does not give its stored row: {what} is {now!r}, not {then!r}"

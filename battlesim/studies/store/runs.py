@@ -1,7 +1,7 @@
 """The table of runs, one row a battle, and the same facts as arrays for the statistics."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -26,9 +26,12 @@ _SETTING_TYPES = {
 
 
 class Columns:
-    """The columns of a study's runs. A measure's type is learnt from its values."""
+    """The columns of a study's runs. A measure's type is learnt from its values.
 
-    def __init__(self, plan: Plan, measures: Iterable[str]) -> None:
+    A `stored` study's measure keeps its name, even if a later column has taken it.
+    """
+
+    def __init__(self, plan: Plan, measures: Collection[str], stored: bool = False) -> None:
         fields = [
             *_arm_fields(plan),
             ("seed", pa.int64()),
@@ -36,6 +39,11 @@ class Columns:
             ("turns", pa.int64()),
             ("end_reason", pa.string()),
             *((f"{side}_casualties", pa.int64()) for side in plan.sides),
+            *(
+                field
+                for field in later_fields(plan).items()
+                if not stored or field[0] not in measures
+            ),
         ]
         for order in plan.orders:
             fields.append((f"{order}_arrived", pa.int64()))
@@ -63,6 +71,12 @@ class Columns:
             except (pa.ArrowException, OverflowError) as error:
                 raise InputError(f"the measure {field.name!r} fits no one type: {error}") from None
         return pa.table(columns)
+
+
+def later_fields(plan: Plan) -> dict[str, pa.DataType]:
+    """The columns that a study of version 0.1 lacks."""
+    prisoners = {f"{side}_prisoners": pa.int64() for side in plan.sides}
+    return {"margin": pa.string(), "decided": pa.int64(), **prisoners}
 
 
 def arm_table(plan: Plan) -> pa.Table:

@@ -131,9 +131,12 @@ def cells_of(result: Result, setup: Setup) -> dict[str, Any]:
         "winner": result.winner,
         "turns": result.turns,
         "end_reason": result.end_reason,
+        "margin": result.margin,
+        "decided": result.decided,
     }
     for name, side in result.sides.items():
         cells[f"{name}_casualties"] = side.casualties
+        cells[f"{name}_prisoners"] = side.prisoners
     fates = {entry.name: entry.fate for entry in result.ledger if entry.kind == "order"}
     for order in setup.orders:
         if order.carried:
