@@ -50,13 +50,22 @@ class Action(NamedTuple):
         return max(lost, 1) / self.history.losses[side].men
 
 
+def begin(runner: Runner, name: str, seeds: range) -> Iterator[Run]:
+    """One action's runs."""
+    return runner.fight(library.actions()[name], seeds, _run)
+
+
+def history_of(runner: Runner, name: str) -> History:
+    """One action's record."""
+    path = library.actions()[name]
+    return read_record(path.with_name(RECORD_FILE), runner.load(path).setup)
+
+
 def fight(runner: Runner, names: Sequence[str], n: int) -> Iterator[Action]:
     """Each action `n` times."""
-    paths = [library.actions()[name] for name in names]
-    begun = [runner.fight(path, runner.seeds(n), _run) for path in paths]
-    for name, path, runs in zip(names, paths, begun, strict=True):
-        history = read_record(path.with_name(RECORD_FILE), runner.load(path).setup)
-        yield Action(name, history, list(runs))
+    begun = {name: begin(runner, name, runner.seeds(n)) for name in names}
+    for name, runs in begun.items():
+        yield Action(name, history_of(runner, name), list(runs))
 
 
 def findings(runner: Runner, names: Sequence[str], n: int) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
@@ -62,16 +63,22 @@ def findings(runner: Runner, names: Sequence[str], n: int) -> Iterator[Finding]:
     yield Finding(met, title, f"not {', '.join(failed)}" if failed else "")
 
 
+def rungs(runner: Runner, name: str, arm: str, field: Field) -> list[Path]:
+    """The scenarios of one arm: one for each odds of a ladder, or else one alone."""
+    odds = _RUNGS if LAWS[name].ladder else [(1.0, 1.0)]
+    return [runner.saved(field.weakened(*r), name, f"{arm}-{i}") for i, r in enumerate(odds)]
+
+
 def _fight(runner: Runner, name: str, arm: str, field: Field, n: int) -> Iterator[Figures]:
-    rungs = _RUNGS if LAWS[name].ladder else [(1.0, 1.0)]
-    each = max(1, n // len(rungs))
-    folders = [runner.saved(field.weakened(*r), name, f"{arm}-{i}") for i, r in enumerate(rungs)]
+    folders = rungs(runner, name, arm, field)
+    each = max(1, n // len(folders))
     return chain.from_iterable(
-        [runner.fight(at, runner.seeds(each, i * each), _figures) for i, at in enumerate(folders)]
+        [runner.fight(at, runner.seeds(each, i * each), figures) for i, at in enumerate(folders)]
     )
 
 
-def _figures(result: Result, _: Setup) -> Figures:
+def figures(result: Result, _: Setup) -> Figures:
+    """What the laws read of one battle."""
     red, winner = result.sides["red"], result.winner
     lost, taken = red.casualties / red.men, red.prisoners / red.men
-    return Figures(winner == "blue", winner == "red", lost, taken)
+    return Figures(float(winner == "blue"), float(winner == "red"), lost, taken)

@@ -1,25 +1,28 @@
 """Fighting batches of battles on a pool of processes. No figure depends on the number of them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, get_type_hints
 
 import battlesim
 from battlesim.battle import altered, fight
 from battlesim.core.result import Result
 from battlesim.core.setup import Setup
 from validation.field import Sketch
+from validation.store import Store
 
 T = TypeVar("T")
 Reader = Callable[[Result, Setup], T]
 """Takes from a battle the little that is sent back from the worker."""
 
 _SEEDS_A_JOB = 12
+_MARKS = {True: "pass", False: "FAIL", None: "    "}
 
 
 class Finding(NamedTuple):
@@ -28,6 +31,14 @@ class Finding(NamedTuple):
     met: bool | None
     title: str
     figures: str = ""
+
+
+def print_findings(heading: str, findings: Iterable[Finding]) -> None:
+    """Each as soon as it is known."""
+    print(heading, flush=True)
+    for met, title, figures in findings:
+        print(f"{_MARKS[met]} {title}" + (f"\n       {figures}" if figures else ""), flush=True)
+    print()
 
 
 @dataclass(frozen=True)
@@ -39,6 +50,7 @@ class Runner:
     rules: str | None = None
     changes: Mapping[str, Any] = field(default_factory=dict)
     first_seed: int = 0
+    store: Store | None = None
 
     def seeds(self, n: int, after: int = 0) -> range:
         """`n` seeds, with the first `after` passed over."""
@@ -56,11 +68,29 @@ class Runner:
         self, path: Path, seeds: range, read: Reader[T], records: bool = False
     ) -> Iterator[T]:
         """A reading of each battle. The pool starts at once, so ask for all before reading any."""
-        jobs = [
-            _Job(path, self.rules, self.changes, seeds[i : i + _SEEDS_A_JOB], read, records)
-            for i in range(0, len(seeds), _SEEDS_A_JOB)
-        ]
-        return chain.from_iterable(self.pool.map(_run, jobs) if self.pool else map(_run, jobs))
+        name = (
+            path.relative_to(self.folder).parts if self.folder in path.parents else path.parts[-2:]
+        )
+        shape, begun = get_type_hints(read)["return"] if self.store else None, []
+        for i in range(0, len(seeds), _SEEDS_A_JOB):
+            job = _Job(path, self.rules, self.changes, seeds[i : i + _SEEDS_A_JOB], read, records)
+            begun.append(self.begin(partial(_run, job), (name, job.seeds, read.__name__), shape))
+        return chain.from_iterable(begun)
+
+    def begin(self, work: Callable[[], list[T]], key: object, shape: Any) -> Iterator[T]:
+        """The readings that `work` gives. A store keeps them by `key`; `shape` is their type."""
+        key = key, sorted(self.changes.items())
+        if self.store and (kept := self.store.get(key, shape)) is not None:
+            return iter(kept)
+        result = self.pool.submit(work).result if self.pool else work
+
+        def readings() -> Iterator[T]:
+            found = result()
+            if self.store:
+                self.store.put(key, shape, found)
+            yield from found
+
+        return readings()
 
 
 @contextmanager

@@ -27,10 +27,13 @@ def backtest(
     source: TableArgument,
     rules: Annotated[
         list[str], typer.Option("--rules", metavar="R1,R2|all", help="The rulebooks to score.")
-    ] = ["calibrated"],  # noqa: B006 - typer shows it, and nothing changes it.
+    ] = ["cohesion"],  # noqa: B006 - typer shows it, and nothing changes it.
     n: Annotated[int, typer.Option("-n", help="Runs of each battle.")] = 40,
     judged: Annotated[
         bool, typer.Option("--judged", help="Also read the ratings that were given with hindsight.")
+    ] = False,
+    no_draws: Annotated[
+        bool, typer.Option("--no-draws", help="Make the armies alike in what a row leaves unknown.")
     ] = False,
     seed: SeedOption = 0,
     sets: SetOption = None,
@@ -58,12 +61,13 @@ def backtest(
     for warning in (*table.warnings, *([HINDSIGHT] if judged and as_json else [])):
         warn(warning)
     if scenarios is not None:
-        files = scenario_files(table)
         check_output_folder(scenarios)
-        check_absent(scenarios, files)
-    found = backtests(table, rulebooks, n, seed, changes, batches.or_all_cores(workers), True)
+        check_absent(scenarios, scenario_files(table, rulebooks[0], {}))
+    workers = batches.or_all_cores(workers)
+    found = backtests(table, rulebooks, n, seed, changes, workers, True, not no_draws)
     if scenarios is not None:  # Only now, so that bad rules leave nothing in the way of a retry.
-        create_files(scenarios, files)
+        edges = dict(zip(found[0].seeds, found[0].edges, strict=False))
+        create_files(scenarios, scenario_files(table, rulebooks[0], edges))
     if not as_json:
         Console(highlight=False).print(backtest_report(found))
     elif len(found) == 1:

@@ -8,10 +8,10 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from battlesim.core.wording import count
+from battlesim.core.wording import count, listed
 from battlesim.report import layout
 from battlesim.studies.backtest.calibrating import Calibrated
-from battlesim.studies.backtest.conduct import HINDSIGHT, Backtest
+from battlesim.studies.backtest.conduct import DRAWN, HINDSIGHT, Backtest
 from battlesim.studies.backtest.fitting import RANGES
 
 Line = tuple[str, Mapping[str, Any]]
@@ -45,13 +45,13 @@ def backtest_report(backtests: Sequence[Backtest]) -> RenderableType:
     table = first.table
     battles, times = count(len(table.battles), "battle"), count(len(first.seeds), "time")
     title = f"{table.source}: {battles}, each fought {times}"
-    listed = backtests if len(backtests) == 1 or not first.scores else ()
+    shown = backtests if len(backtests) == 1 or not first.scores else ()
     return layout.spaced(
         Text(title, style="bold"),
-        *map(_battles, listed),
+        *map(_battles, shown),
         *_scores([(backtest.rules, backtest.scores) for backtest in backtests]),
         *([Text(HINDSIGHT, style="bold")] if table.judged else []),
-        *_notes(_METHOD if first.scores else _UNSCORED, table.credit),
+        *_notes(_drawn(backtests), _METHOD if first.scores else _UNSCORED, table.credit),
     )
 
 
@@ -82,6 +82,13 @@ def calibration_report(found: Calibrated) -> RenderableType:
         *_scores(lines),
         *_notes(_METHOD, HINDSIGHT if found.judged else "", found.table.credit),
     )
+
+
+def _drawn(backtests: Sequence[Backtest]) -> str:
+    undrawn = [backtest.rules for backtest in backtests if not backtest.edges]
+    if len(undrawn) == len(backtests):
+        return ""
+    return DRAWN + (f" Under {listed(undrawn)}, form is diced instead." if undrawn else "")
 
 
 def _battles(backtest: Backtest) -> Table:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,6 +85,8 @@ class Situation:
     temperature: str | None = None
     ratings: tuple[float, ...] = (0,) * len(RATINGS)
     """In the order of `RATINGS`; all zero unless they were asked for."""
+    rated: bool = field(default=False, repr=False)
+    """Whether any was read. If not, the zeros mean unknown, and not even."""
 
 
 @dataclass(frozen=True)
@@ -189,9 +191,9 @@ class _Reader:
         )
         if self._causes:
             raise InputError(*map(self._row.origin.problem, self._causes))
-        situation = Situation(
-            attacker, defender, posture, relief, cover, feature, weather, sky, temperature, ratings
-        )
+        rated = judged and any(f"judged_{rating}" in self._row.cells for rating in RATINGS)
+        known = posture, relief, cover, feature, weather, sky, temperature
+        situation = Situation(attacker, defender, *known, ratings, rated)
         return PastBattle(str(self._row.cells["name"]), situation, outcome)
 
     def _army(self, side: str) -> Army:

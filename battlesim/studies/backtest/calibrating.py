@@ -112,13 +112,15 @@ def calibrate(
     """Fit to `table`. `judged` is the same table with its ratings, and serves only the check."""
     effort.check()
     check_workers(workers)
-    rows = _dealt(table, effort.folds)
+    rows = dealt(table, effort.folds)
     battles = [table.battles[row] for row in rows]
     grids = list(map(countings, unit_points("sobol", effort.settings, len(FOUGHT), effort.seed)))
     settings = [calibration_at(grid[0]).model_copy(update=UNCOUNTED) for grid in grids]
     tables = [table, *([judged] if judged else [])]
     plains = {
-        b.situation: PlainScenario.of(b.situation, base.name, {}) for t in tables for b in t.battles
+        b.situation: PlainScenario.of(b.situation, base.name, {}, dices_form=True)
+        for t in tables
+        for b in t.battles
     }
 
     trial_store = TrialStore(out)
@@ -156,7 +158,7 @@ def _rulebook_file(base: BaseRules, numbers: Calibration) -> bytes:
     return text.getvalue().encode()
 
 
-def _dealt(table: BattleTable, folds: int) -> list[int]:
+def dealt(table: BattleTable, folds: int) -> list[int]:
     """The rows that have an outcome, by size: dealt out in turn, each fold gets every size."""
 
     def size(row: int) -> tuple[int, str]:

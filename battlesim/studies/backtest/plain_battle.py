@@ -9,15 +9,17 @@ import json
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import ceil, floor, fsum, sqrt
-from typing import Any, get_args
+from math import sqrt
+from typing import Any
 
-from battlesim.core.words import Arm, Leader, Quality, Weather
+from battlesim.core.words import Arm, Weather
 from battlesim.inputs.entries import Origin, written
 from battlesim.inputs.files import Files
 from battlesim.scenario.draft import Draft
+from battlesim.scenario.format.schema import DEFAULT_RULES
 from battlesim.scenario.scenario import Scenario
-from battlesim.studies.backtest.battle_table import RATINGS, SIDES, Army, Situation
+from battlesim.studies.backtest.battle_table import SIDES, Army, Situation
+from battlesim.studies.backtest.edges import Edge
 
 MAP_FILE = "map.geojson"
 
@@ -35,8 +37,6 @@ _CREW = 15
 _MOST_GUNNERS = 0.15
 _USUAL_FRONT = 3000.0
 _SPACINGS = (600, 800, 1000)  # Between posts. There are few, so that battles share their maps.
-_FORM_A_POINT = 0.25  # Standard deviations, to the one side and from the other.
-_MOST_FORM = 1.5
 
 _POSTS = {"West": -1, "Centre": 0, "East": 1}
 _ONSETS = {"West": "08:00", "East": "10:00", "Centre": "12:00"}  # After an hour's cannonade.
@@ -46,8 +46,6 @@ _DEPTHS = {  # Metres north of the posts.
     "defender": {"first": 0, "guns": 250, "second": 400, "reserve": 1400},
 }
 _HEIGHTS = {"rolling": 10, "rugged": 40}
-_QUALITIES: tuple[Quality, ...] = get_args(Quality)
-_LEADERS: tuple[Leader, ...] = get_args(Leader)
 
 Data = dict[str, Any]
 
@@ -75,20 +73,20 @@ class PlainBattle:
         return Scenario(Draft("Plain battle", entries, files), {})
 
 
-def plain_battle(situation: Situation) -> PlainBattle:
-    """The same situation always gives the same battle."""
+def plain_battle(situation: Situation, dices_form: bool = False) -> PlainBattle:
+    """The same situation always gives the same battle, for rules that dice form or that do not."""
     attacker, defender = situation.attacker, situation.defender
     scale = max(
         sqrt(attacker.men * defender.men) / _USUAL_MEN, max(attacker.men, defender.men) / _MOST_MEN
     )
-    arrays = [_Array(side, situation, scale) for side in SIDES]
+    arrays = [_Array(side, situation, scale, dices_form) for side in SIDES]
     spacing = arrays[1].spacing
     scenario = {
         "format": 1,
         "name": "Plain battle",
         "start": "07:00",
         "end": "19:00",
-        "rules": "calibrated",
+        "rules": DEFAULT_RULES,
         "weather": _weather(situation),
         "map": {"files": [MAP_FILE], "crs": "local"},
         "places": {post: [at * spacing, 0] for post, at in _POSTS.items()},
@@ -109,19 +107,16 @@ class _Array:
     army is beaten when its line is, whatever stands behind.
     """
 
-    def __init__(self, side: str, situation: Situation, scale: float) -> None:
+    def __init__(self, side: str, situation: Situation, scale: float, dices_form: bool) -> None:
         self._attacks = side == "attacker"
         army, other = (situation.attacker, situation.defender)[:: 1 if self._attacks else -1]
-        sign = 1 if self._attacks else -1
-        self._edge = sign * fsum(situation.ratings)
-        self._leader = _graded(_LEADERS, sign * situation.ratings[RATINGS.index("leadership")])
+        self._edge = Edge.rated(situation.ratings).of(side)
         self._title, self._depths = side.title(), _DEPTHS[side]
         self.spacing = _spacing(army.front_km or other.front_km, scale)
 
-        form = max(-_MOST_FORM, min(_MOST_FORM, self._edge * _FORM_A_POINT))
-        self.settings: Data = {"doctrine": "scripted"} | ({"form": form} if form else {})
+        self.settings: Data = {"doctrine": "scripted"} | self._edge.for_side(dices_form)
         self.orders: Data = {}
-        staff = {"arm": "hq", "leader": self._leader}
+        staff = {"arm": "hq", **self._edge.for_force("hq")}
         self.forces: Data = {
             f"{self._title} HQ": {"side": side, **staff, "at": [0, self._depths["reserve"]]},
             f"{self._title} line": {
@@ -176,8 +171,7 @@ class _Array:
             "parent": f"{self._title} {'HQ' if row == 'reserve' else 'line'}",
             "arm": arm,
             "men": max(1, round(men)),
-            "quality": _graded(_QUALITIES, self._edge / 2),
-            "leader": self._leader,
+            **self._edge.for_force(arm),
             "at": [x, self._depths[row]],
             "facing": 0 if self._attacks else 180,
         }
@@ -187,12 +181,6 @@ class _Array:
 def _cavalry(army: Army) -> float:
     given = _USUAL_CAVALRY * army.men if army.cavalry is None else army.cavalry
     return min(given, _MOST_CAVALRY * army.men)
-
-
-def _graded(grades: tuple[str, ...], lead: float) -> str:
-    """A lead of one grade lifts the better side; a second lowers the other; and so on."""
-    index = grades.index("average") + ceil(floor(lead + 0.5) / 2)
-    return grades[max(0, min(len(grades) - 1, index))]
 
 
 def _spacing(front_km: float | None, scale: float) -> int:

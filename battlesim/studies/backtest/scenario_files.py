@@ -3,19 +3,28 @@
 import io
 import json
 import re
+from collections.abc import Mapping
+from itertools import islice
 
 from ruamel.yaml import YAML
 
 from battlesim.inputs.names import keyword
-from battlesim.scenario.library import SCENARIO_FILE
+from battlesim.scenario.library import SCENARIO_FILE, rulebooks
 from battlesim.studies.backtest.battle_table import BattleTable
+from battlesim.studies.backtest.edges import Edge
 from battlesim.studies.backtest.plain_battle import MAP_FILE, plain_battle
+from battlesim.studies.backtest.trials import PlainScenario
 
 _LONGEST_NAME = 40
+_MOST_VARIANTS = 1000  # As many as a scenario may have.
 
 
-def scenario_files(table: BattleTable) -> dict[str, bytes]:
-    """Each file's content, by its path. Each row has a folder, such as `31-marengo`."""
+def scenario_files(table: BattleTable, rules: str, edges: Mapping[int, Edge]) -> dict[str, bytes]:
+    """Each file's content, by its path. Each row has a folder, such as `31-marengo`.
+
+    What is drawn for a seed in `edges` is a variant, such as `seed 16`. Only a shipped rulebook is
+    named in the files.
+    """
     yaml = YAML()
     yaml.default_flow_style, yaml.width = None, 100
     yaml.representer.ignore_aliases = lambda data: True
@@ -23,12 +32,20 @@ def scenario_files(table: BattleTable) -> dict[str, bytes]:
     for number, battle in enumerate(table.battles, 1):
         words = re.findall(r"[^\W_]+", keyword(battle.name)[:_LONGEST_NAME])
         folder = "-".join([f"{number:0{width}}", *words])
-        plain, text = plain_battle(battle.situation), io.StringIO()
+        ruled = PlainScenario.of(battle.situation, rules, {})
+        plain = plain_battle(battle.situation, ruled.scenario.rulebook.calibration.form > 0)
+        data = plain.scenario | {"name": f"{battle.name}, as a plain battle"}
+        if rules in rulebooks():
+            data["rules"] = rules
+        if ruled.is_open and edges:
+            drawn = islice(edges.items(), _MOST_VARIANTS)
+            data["variants"] = {f"seed {seed}": ruled.overrides(edge) for seed, edge in drawn}
+        text = io.StringIO()
         text.write(
             f"# A plain battle. One man here stands for {plain.scale:.3g}, "
             f"and one hour for {plain.clock:.3g}.\n"
         )
-        yaml.dump(plain.scenario | {"name": f"{battle.name}, as a plain battle"}, text)
+        yaml.dump(data, text)
         files[f"{folder}/{SCENARIO_FILE}"] = text.getvalue().encode()
         files[f"{folder}/{MAP_FILE}"] = json.dumps(plain.ground).encode()
     return files

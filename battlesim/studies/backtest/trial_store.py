@@ -21,11 +21,13 @@ from battlesim.studies.progress import Watcher
 from battlesim.studies.store.files import FIGHTS, LOCK
 from battlesim.studies.workers.inputs import named_by
 
+_DECIDING = ("trials.py", "plain_battle.py", "edges.py", "battle_table.py")
+
 
 @cache
 def _code() -> tuple[str, ...]:
     """The code that decides a trial's runs. Scoring and fitting are no part of it."""
-    files = map(Path(__file__).with_name, ("trials.py", "plain_battle.py", "battle_table.py"))
+    files = map(Path(__file__).with_name, _DECIDING)
     return this_build().code, *(file.read_text(encoding="utf-8") for file in files)
 
 

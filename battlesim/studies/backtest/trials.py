@@ -14,7 +14,8 @@ from battlesim.engine.battle import Battle
 from battlesim.engine.calibration import form_roll
 from battlesim.scenario import Scenario
 from battlesim.studies.backtest.battle_table import SIDES, Situation
-from battlesim.studies.backtest.plain_battle import plain_battle
+from battlesim.studies.backtest.edges import Edge
+from battlesim.studies.backtest.plain_battle import PlainBattle, plain_battle
 from battlesim.studies.errors import StudyError
 from battlesim.studies.progress import Watcher
 from battlesim.studies.workers.dispatch import Dispatcher
@@ -64,34 +65,68 @@ class PlainScenario(NamedTuple):
     scenario: Scenario
     clock: float
     """The real hours that one of its hours stands for."""
+    is_open: bool = False
+    """Whether an edge is left to be drawn: the row has no ratings, and form is not diced."""
+    pinned: frozenset[str] = frozenset()
+    """The paths that the user has set, which no draw changes."""
 
     @classmethod
     def of(
-        cls, situation: Situation, rules: str, changes: Mapping[str, Any], sources: Sources = FLAGS
+        cls,
+        situation: Situation,
+        rules: str,
+        changes: Mapping[str, Any],
+        sources: Sources = FLAGS,
+        dices_form: bool = False,
     ) -> "PlainScenario":
-        """The scenario of `situation`. Bad rules and changes raise `InputError`."""
+        """The scenario of `situation`. Bad rules and changes raise `InputError`.
+
+        `dices_form` says that a trial's calibration will, even if these rules do not.
+        """
+
+        def loaded(plain: PlainBattle) -> Scenario:
+            scenario = plain.load(rules, sources.rules)
+            return scenario.with_changes(changes, sources.changes) if changes else scenario
+
         plain = plain_battle(situation)
-        scenario = plain.load(rules, sources.rules)
-        if changes:
-            scenario = scenario.with_changes(changes, sources.changes)
+        scenario = loaded(plain)
+        dices_form = dices_form or scenario.rulebook.calibration.form > 0
+        if dices_form and any(situation.ratings):
+            scenario = loaded(plain_battle(situation, dices_form))
         if {side.name for side in scenario.setup.sides} != set(SIDES):
             raise InputError("a plain battle's sides must stay `attacker` and `defender`")
-        return cls(scenario, plain.clock)
+        return cls(scenario, plain.clock, not (situation.rated or dices_form), frozenset(changes))
+
+    def overrides(self, edge: Edge) -> dict[str, Any]:
+        """The overrides that give the attacker a drawn edge."""
+        forces = ((force.name, force.side, force.arm) for force in self.scenario.setup.forces)
+        return {path: v for path, v in edge.as_changes(forces).items() if path not in self.pinned}
 
 
 class Trial(NamedTuple):
-    """A plain battle, and the seeds to fight it with. `calibration` replaces its rulebook's."""
+    """A plain battle, and the seeds to fight it with. `calibration` replaces its rulebook's.
+
+    `edges` has one for each seed, or none. They are used only if the battle is open to them.
+    """
 
     plain: PlainScenario
     seeds: Sequence[int]
     calibration: Calibration | None = None
+    edges: Sequence[Edge] = ()
+
+    def scenario(self, seed: int) -> Scenario:
+        """The battle as it is fought with one of the seeds."""
+        plain = self.plain
+        if not (plain.is_open and self.edges):
+            return plain.scenario
+        return plain.scenario.with_changes(plain.overrides(self.edges[self.seeds.index(seed)]))
 
 
 def even_seeds(seed: int, runs: int) -> list[int]:
     """Seeds over which the luck of the armies' form is evenly spread.
 
-    That one roll decides so much that a few plain seeds would favour one side in every battle of
-    a table. So many more are ranked by it, and the middle one of each equal part is taken.
+    Where form is diced, it decides so much that a few plain seeds would favour one side in every
+    battle of a table. So many more are ranked by it, and the middle of each equal part is taken.
     """
 
     def lead(candidate: int) -> float:
@@ -134,15 +169,16 @@ class _TrialRunner(BattleRunner):
 
     def _row(self, job: Job) -> Row:
         try:
-            return Row(job, _run(self.trials[job.arm], job.seed)._asdict())
+            return Row(job, run_of(self.trials[job.arm], job.seed)._asdict())
         except InputError:
             raise
         except Exception as error:
             return failure(job, f"{type(error).__name__}: {error}")
 
 
-def _run(trial: Trial, seed: int) -> Run:
-    scenario, clock = trial.plain
+def run_of(trial: Trial, seed: int) -> Run:
+    """One fight of a trial."""
+    scenario, clock = trial.scenario(seed), trial.plain.clock
     rulebook = scenario.rulebook
     if trial.calibration is not None:
         rulebook = replace(rulebook, calibration=trial.calibration)
