@@ -70,7 +70,7 @@ def check(
 def _cautions(scenario: "Scenario") -> list[str]:
     if not scenario.setup.map.features and scenario.setup.map.elevation is None:
         return list(scenario.warnings)
-    from battlesim.scenario.resolve.ground_warnings import ground_cautions
+    from battlesim.scenario.start.ground_warnings import ground_cautions
 
     return [*scenario.warnings, *ground_cautions(scenario)]
 

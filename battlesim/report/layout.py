@@ -1,6 +1,7 @@
 """The pieces that terminal reports are made of."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -8,10 +9,18 @@ from rich.table import Table
 from rich.text import Text
 
 from battlesim.core.measures import clock
-from battlesim.report.battle.account import Line
 
 STAGE_HEADINGS = ("write", "delay", "wait", "ride", "seek", "react")
 """For the columns of a ledger, in the order of `STAGES`."""
+
+
+class Timed(Protocol):
+    """A sentence, and its seconds from the start."""
+
+    @property
+    def t(self) -> int: ...
+    @property
+    def text(self) -> str: ...
 
 
 def spaced(*blocks: RenderableType) -> Group:
@@ -36,7 +45,7 @@ def table(title: str, headings: Sequence[str]) -> Table:
     return made
 
 
-def timeline(title: str, start: int, lines: Sequence[Line]) -> Group:
+def timeline(title: str, start: int, lines: Sequence[Timed]) -> Group:
     """Sentences beside their times of day."""
     grid = Table.grid(padding=(0, 2))
     grid.add_column(no_wrap=True)

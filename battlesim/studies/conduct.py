@@ -14,12 +14,12 @@ from battlesim.battle import ForkTime
 from battlesim.core import plugins
 from battlesim.core.errors import InputError
 from battlesim.scenario import Scenario
+from battlesim.studies import resuming
 from battlesim.studies.plan import precision
 from battlesim.studies.plan.design import Choices, Size, design, resized
 from battlesim.studies.progress import Watcher, watching
 from battlesim.studies.results import Study
 from battlesim.studies.stats.summary import summarise, widest_interval
-from battlesim.studies.store import resuming
 from battlesim.studies.store.files import is_stored_study
 from battlesim.studies.store.folder import Store
 from battlesim.studies.store.manifest import Manifest

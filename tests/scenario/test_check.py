@@ -10,7 +10,7 @@ from matplotlib.text import Text
 from battlesim.report.pages.palette import PALETTE
 from battlesim.report.start_map import start_map
 from battlesim.scenario import library, load
-from battlesim.scenario.resolve.ground_warnings import ground_cautions
+from battlesim.scenario.start.ground_warnings import ground_cautions
 from tests.scenario.atlas import MIDDLE, drawn, line, point, scenario_on, spot, square
 from tests.scenario.mill import FEATURES, SCENARIO, collection, loaded, refusal, write
 from tests.scenario.test_commands import command  # noqa: F401 - a fixture

@@ -8,6 +8,7 @@ from battlesim.core.errors import InputError
 from battlesim.studies import Study, study
 from battlesim.studies.plan import sampling
 from battlesim.studies.stats.intervals import Estimate
+from battlesim.studies.stats.sensitivity import sobol_indices
 from tests.studies.ford import DELAY
 
 IDLE = "sides.british.courier_speed"
@@ -38,7 +39,7 @@ def test_a_points_settings_replay_its_rows(ford):
 def test_sobol_indices_match_the_exact_ones_of_a_sum():
     """In 2a + b, with c idle, the shares of the variance are 4/5 and 1/5."""
     a, b, _ = sampling.unit_points("sobol-indices", 512, 3, seed=0).T
-    *measured, idle = sampling.sobol_indices(3, 2 * a + b)
+    *measured, idle = sobol_indices(3, 2 * a + b)
     assert idle == UNMEASURED
     for exact, pair in zip((0.8, 0.2), measured, strict=True):
         for index in pair:
@@ -47,13 +48,13 @@ def test_sobol_indices_match_the_exact_ones_of_a_sum():
 
 
 def test_an_outcome_that_never_varies_has_no_indices():
-    assert sampling.sobol_indices(2, np.ones(16)) == [UNMEASURED] * 2
+    assert sobol_indices(2, np.ones(16)) == [UNMEASURED] * 2
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize("arm", range(4))
 def test_a_lone_win_makes_no_index_certain(arm):
-    for pair in sampling.sobol_indices(2, np.eye(32)[arm]):
+    for pair in sobol_indices(2, np.eye(32)[arm]):
         assert all(index.half_width > 0.01 for index in pair)
 
 

@@ -13,9 +13,9 @@ import pytest
 import battlesim
 from battlesim.scenario import library
 from battlesim.studies import Study, study
+from battlesim.studies.absolute_paths import without_folders
 from battlesim.studies.backtest import calibrating
 from battlesim.studies.store.folder import Store
-from battlesim.studies.store.privacy import without_folders
 from battlesim.studies.workers import fighting
 from tests import pages
 from tests.release.promises import FORMAT_1

@@ -28,7 +28,7 @@ from battlesim.scenario import Scenario
 from battlesim.scenario.maps.chart import Bounds
 from battlesim.scenario.maps.projections import LOCAL, label
 from battlesim.scenario.resolve.warnings import steps
-from battlesim.scenario.starting_position import Muster, muster
+from battlesim.scenario.start.position import StartingPosition, starting_position
 from battlesim.terrain.sight.skyline import POST
 
 _STYLE = {"text.parse_math": False, "text.color": INK, "font.size": 9, "svg.hashsalt": "map"}
@@ -57,7 +57,7 @@ def write_start_map(scenario: Scenario, path: Path) -> None:
 
 def start_map(scenario: Scenario) -> Figure:
     """The figure. Its first axes are the map, in metres, and its second any close-up."""
-    start = muster(scenario)
+    start = starting_position(scenario)
     setup, frame = start.setup, _frame(start)
     close = _close_up(start, frame)
     figure, axes, beside = _page(frame, close)
@@ -78,7 +78,11 @@ def start_map(scenario: Scenario) -> Figure:
 
 
 def _draw(
-    axes: Axes, start: Muster, frame: Bounds, colours: Mapping[str, str], close: Bounds | None
+    axes: Axes,
+    start: StartingPosition,
+    frame: Bounds,
+    colours: Mapping[str, str],
+    close: Bounds | None,
 ) -> list[Artist]:
     """Draw the ground and the armies, and give the ground's legend keys. Names in `close` are
     left to the close-up, but for its objectives and commanders in chief."""
@@ -110,7 +114,7 @@ def _is_in(window: shapely.Geometry, at: Point) -> bool:
     return bool(shapely.contains_xy(window, *at))
 
 
-def _close_up(start: Muster, frame: Bounds) -> Bounds | None:
+def _close_up(start: StartingPosition, frame: Bounds) -> Bounds | None:
     """A square round the largest crowd of units, if the map shows them too small to read."""
     picket = np.median([unit.men for unit in start.units.values()]) / 10
     spots = shapely.points([unit.at for unit in start.units.values() if unit.men >= picket])
@@ -125,7 +129,7 @@ def _close_up(start: Muster, frame: Bounds) -> Bounds | None:
     return x - side / 2, y - side / 2, x + side / 2, y + side / 2
 
 
-def _frame(start: Muster) -> Bounds:
+def _frame(start: StartingPosition) -> Bounds:
     """All the action, and as much of the map round it as leaves the units large enough to see."""
     setup = start.setup
     targets = [task.target for order in setup.orders for _, task in steps(order)]
@@ -165,7 +169,7 @@ def _page(frame: Bounds, close: Bounds | None) -> tuple[Figure, Axes, Axes | Non
     return figure, panel(_LEFT, wide, frame), close and panel(first + _LEFT / 2, tall, close)
 
 
-def _rule_edges(axes: Axes, start: Muster, frame: Bounds) -> None:
+def _rule_edges(axes: Axes, start: StartingPosition, frame: Bounds) -> None:
     """A grid in the scenario's own coordinates, so that a position can be read off the picture."""
     west, south, east, north = frame
     projection = start.chart.projection
@@ -213,7 +217,11 @@ def _scale_and_north(axes: Axes, labels: Labels, frame: Bounds) -> None:
 
 
 def _draw_objectives(
-    axes: Axes, labels: Labels, start: Muster, colours: Mapping[str, str], window: shapely.Polygon
+    axes: Axes,
+    labels: Labels,
+    start: StartingPosition,
+    colours: Mapping[str, str],
+    window: shapely.Polygon,
 ) -> None:
     objectives = [objective for objective in start.setup.objectives if _is_in(window, objective.at)]
     for objective in objectives:
@@ -226,7 +234,9 @@ def _draw_objectives(
         )
 
 
-def _places(start: Muster, window: shapely.Geometry) -> list[tuple[Place, frozenset[str]]]:
+def _places(
+    start: StartingPosition, window: shapely.Geometry
+) -> list[tuple[Place, frozenset[str]]]:
     """The places to name, with their kinds, most telling first. A town's streets would bury the
     map, so roads are named only where there are few."""
     done = {objective.name for objective in start.setup.objectives}
@@ -264,7 +274,7 @@ def _legend(axes: Axes, keys: Sequence[Artist]) -> None:
     axes.legend(keys, texts, frameon=False, labelspacing=0.65, fontsize=8.5, **place)
 
 
-def _locator(figure: Figure, start: Muster, frame: Bounds) -> None:
+def _locator(figure: Figure, start: StartingPosition, frame: Bounds) -> None:
     """The whole map, small, where the picture shows under half of it."""
     if start.chart.bounds is None or not start.setup.map.features:
         return

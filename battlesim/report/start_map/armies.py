@@ -18,7 +18,7 @@ from battlesim.core.setup import Force
 from battlesim.core.units import Unit
 from battlesim.report.start_map.ground import INK
 from battlesim.report.start_map.labels import Labels, shortened
-from battlesim.scenario.starting_position import Muster
+from battlesim.scenario.start.position import StartingPosition
 
 _FLAG = Outline([(0, 0), (0, 2), (1.5, 1.5), (0, 1), (0, 0)])
 
@@ -40,7 +40,11 @@ def block_of(unit: Unit, pixel: float) -> Corners:
 
 
 def draw_forces(
-    axes: Axes, labels: Labels, start: Muster, colours: Mapping[str, str], forces: Sequence[Force]
+    axes: Axes,
+    labels: Labels,
+    start: StartingPosition,
+    colours: Mapping[str, str],
+    forces: Sequence[Force],
 ) -> dict[str, Bbox]:
     """Draw units as blocks and headquarters as flags, and give the pixels that each covers."""
     west, east = axes.get_xlim()
@@ -72,7 +76,7 @@ def draw_forces(
 
 def name_forces(
     labels: Labels,
-    start: Muster,
+    start: StartingPosition,
     colours: Mapping[str, str],
     forces: Iterable[Force],
     boxes: Mapping[str, Bbox],
@@ -92,7 +96,7 @@ def name_forces(
         labels.write(name, boxes[force.name], behind, size=7 if unit else 7.5, **font)
 
 
-def army_keys(start: Muster, colours: Mapping[str, str]) -> list[Artist]:
+def army_keys(start: StartingPosition, colours: Mapping[str, str]) -> list[Artist]:
     """The armies' part of the legend."""
     keys: list[Artist] = []
     for side, colour in colours.items():

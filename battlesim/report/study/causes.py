@@ -42,7 +42,7 @@ def _out_of_reach(now: Scenario, then: Scenario, change: Change) -> list[str]:
     losers = [side for side, (rate, _) in change.rates.items() if not rate.value]
     if not (losers and now.setup.map.features):
         return []
-    from battlesim.scenario.resolve.ground_warnings import unreachable_objectives  # It is heavy.
+    from battlesim.scenario.start.ground_warnings import unreachable_objectives  # It is heavy.
 
     barred = sorted(unreachable_objectives(now) & unreachable_objectives(then))
     goals = {side: [objective for who, objective in barred if who == side] for side in losers}

@@ -2,7 +2,7 @@
 
 `opening` unpacks a file. `geojson` and `gis_layers` read its items, and `layers`, `osm` and
 `outlines` turn those into `feature_sets`. `placing` projects them, `surroundings` decides what
-depends on its neighbours, `rasters` and `elevation` add heights, and `indexing` makes the `Chart`.
+depends on its neighbours, `heights` adds the relief, and `indexing` makes the `Chart`.
 `assembly` does all that in turn. `stored` is the form in which a study keeps the result.
 
 Only `chart` and `projections` are imported for an open plain, so they must stay light.

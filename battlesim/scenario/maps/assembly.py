@@ -12,14 +12,14 @@ from battlesim.inputs.files import Files
 from battlesim.inputs.validation import Problems
 from battlesim.scenario.format.schema import MapSpec
 from battlesim.scenario.maps.chart import Chart
-from battlesim.scenario.maps.elevation import read_heights
 from battlesim.scenario.maps.feature_sets import FeatureSet, Vertices, known_crs, read_feature_sets
+from battlesim.scenario.maps.heights.elevation import read_heights
+from battlesim.scenario.maps.heights.rasters import Raster, open_raster
 from battlesim.scenario.maps.indexing import bounds_of, chart_of
 from battlesim.scenario.maps.layers import Classified
 from battlesim.scenario.maps.outlines import repaired
 from battlesim.scenario.maps.placing import project, project_all
 from battlesim.scenario.maps.projections import LOCAL, LON_LAT, label
-from battlesim.scenario.maps.rasters import Raster, open_raster
 from battlesim.scenario.maps.stored import STORED_MAP, read_stored
 from battlesim.scenario.maps.surroundings import in_context
 

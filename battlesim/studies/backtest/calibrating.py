@@ -17,6 +17,7 @@ from battlesim.inputs.entries import Origin
 from battlesim.inputs.files import Files
 from battlesim.scenario import library
 from battlesim.scenario.rulebooks import KINDS, RulesDraft
+from battlesim.studies.absolute_paths import without_folders
 from battlesim.studies.backtest.battle_table import BattleTable, Outcome, PastBattle, Situation
 from battlesim.studies.backtest.conduct import HINDSIGHT, MOST_RUNS, check_seed, check_whole
 from battlesim.studies.backtest.fitting import (
@@ -32,7 +33,6 @@ from battlesim.studies.backtest.trials import UNCOUNTED, PlainScenario, Run, Tri
 from battlesim.studies.plan.sampling import unit_points
 from battlesim.studies.progress import watching
 from battlesim.studies.store.files import RECORD, RULEBOOK, write_whole
-from battlesim.studies.store.privacy import without_folders
 from battlesim.studies.workers.pool import check_workers
 
 

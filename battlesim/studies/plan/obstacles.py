@@ -42,7 +42,7 @@ def _layout(scenario: Scenario) -> Hashable:
 
 
 def _warnings(scenario: Scenario) -> list[str]:
-    from battlesim.scenario.resolve.ground_warnings import ground_problems  # It is heavy.
+    from battlesim.scenario.start.ground_warnings import ground_problems  # It is heavy.
 
     with suppress(Exception):  # A plug-in that fails here fails in the battles, which report it.
         return [

@@ -1,16 +1,12 @@
-"""Points that fill a space of settings evenly, and Sobol's indices of what was found at them."""
+"""Points that fill a space of settings evenly."""
 
-import warnings
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from battlesim.studies.errors import need_extra
 from battlesim.studies.plan.arms import Method
-from battlesim.studies.stats.intervals import Estimate, Numbers
-
-_UNMEASURED = Estimate(None, 0.0, 1.0)
-_ROUNDING = 1e-9
 
 
 def size(method: Method, points: int, settings: int) -> int:
@@ -18,7 +14,7 @@ def size(method: Method, points: int, settings: int) -> int:
     return points * (settings + 2) if method == "sobol-indices" else points
 
 
-def unit_points(method: Method, points: int, settings: int, seed: int) -> Numbers:
+def unit_points(method: Method, points: int, settings: int, seed: int) -> NDArray[np.float64]:
     """A row for each arm, of numbers from 0 to 1."""
     from scipy.stats import qmc
 
@@ -31,30 +27,11 @@ def unit_points(method: Method, points: int, settings: int, seed: int) -> Number
     from SALib.sample import sobol
 
     return np.asarray(
-        sobol.sample(_problem(settings), points, calc_second_order=False, seed=random)
+        sobol.sample(salib_problem(settings), points, calc_second_order=False, seed=random)
     )
 
 
-def sobol_indices(settings: int, outcomes: Numbers) -> list[tuple[Estimate, Estimate]]:
-    """Each setting's first-order and total index. One that nothing measures has no value."""
-    need_extra("SALib", "sensitivity", "working out Sobol indices")
-    from SALib.analyze import sobol
-
-    if not np.ptp(outcomes):
-        return [(_UNMEASURED, _UNMEASURED)] * settings
-    with warnings.catch_warnings(action="ignore"):  # of a sample that hardly varies
-        found = sobol.analyze(_problem(settings), outcomes, calc_second_order=False, seed=1)
-
-    def index(kind: str, at: int) -> Estimate:
-        value, reach = float(found[kind][at]), float(found[f"{kind}_conf"][at])
-        # Resampling points that show no difference gives no width, however few they are.
-        if not _ROUNDING < reach < np.inf:
-            return _UNMEASURED
-        return Estimate(value, value - reach, value + reach)
-
-    return [(index("S1", at), index("ST", at)) for at in range(settings)]
-
-
-def _problem(settings: int) -> dict[str, Any]:
+def salib_problem(settings: int) -> dict[str, Any]:
+    """The unit cube of these settings, as SALib describes it."""
     names = [str(number) for number in range(settings)]
     return {"num_vars": settings, "names": names, "bounds": [[0.0, 1.0]] * settings}

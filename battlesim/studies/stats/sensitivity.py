@@ -1,16 +1,21 @@
 """Which of the sampled settings matter, and how much."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from battlesim.studies.errors import need_extra
 from battlesim.studies.plan import sampling
 from battlesim.studies.plan.arms import Arm, Setting
 from battlesim.studies.stats import family, intervals
-from battlesim.studies.stats.intervals import Estimate
+from battlesim.studies.stats.intervals import Estimate, Numbers
 from battlesim.studies.store.runs import Tally
+
+_UNMEASURED = Estimate(None, 0.0, 1.0)
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -80,10 +85,32 @@ def _influences(tally: Tally, numbers: Sequence[int], side: str, among: int) -> 
     effects = zip(intervals.plane(won, scaled), intervals.plane(won, scaled, among), strict=True)
     indices = None
     if plan.method == "sobol-indices":
-        indices = sampling.sobol_indices(len(ranges), won.mean(axis=1))
+        indices = sobol_indices(len(ranges), won.mean(axis=1))
     found = [
         Influence(setting, *effect, *(indices[at] if indices else ()))
         for at, (setting, effect) in enumerate(zip(ranges, effects, strict=True))
     ]
     found.sort(key=lambda i: -abs(i.effect.value or 0))
     return sorted(found, key=lambda i: -((i.total and i.total.value) or 0))
+
+
+def sobol_indices(settings: int, outcomes: Numbers) -> list[tuple[Estimate, Estimate]]:
+    """Each setting's first-order and total index. One that nothing measures has no value."""
+    need_extra("SALib", "sensitivity", "working out Sobol indices")
+    from SALib.analyze import sobol
+
+    if not np.ptp(outcomes):
+        return [(_UNMEASURED, _UNMEASURED)] * settings
+    with warnings.catch_warnings(action="ignore"):  # of a sample that hardly varies
+        found = sobol.analyze(
+            sampling.salib_problem(settings), outcomes, calc_second_order=False, seed=1
+        )
+
+    def index(kind: str, at: int) -> Estimate:
+        value, reach = float(found[kind][at]), float(found[f"{kind}_conf"][at])
+        # Resampling points that show no difference gives no width, however few they are.
+        if not _ROUNDING < reach < np.inf:
+            return _UNMEASURED
+        return Estimate(value, value - reach, value + reach)
+
+    return [(index("S1", at), index("ST", at)) for at in range(settings)]

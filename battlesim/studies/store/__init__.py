@@ -1,1 +1,1 @@
-"""A study's folder: its manifest, its runs, and resuming it."""
+"""A study's folder: its files, its manifest and its runs."""

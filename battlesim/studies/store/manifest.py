@@ -15,6 +15,7 @@ from battlesim.core.measures import clock
 from battlesim.core.plugins import Plugin
 from battlesim.inputs.entries import dotted
 from battlesim.scenario import Scenario
+from battlesim.studies import absolute_paths
 from battlesim.studies.build import Build, this_build
 from battlesim.studies.plan.arms import Plan
 from battlesim.studies.plan.design import Design, Size
@@ -70,7 +71,7 @@ class Manifest:
     def without_folders(self, keeps_arm_names: bool) -> "Manifest":
         """The manifest with no absolute path. Arms that have stored rows must keep their names."""
         plan = self.plan if keeps_arm_names else privacy.with_short_arm_names(self.plan)
-        short = privacy.without_folders
+        short = absolute_paths.without_folders
         return replace(
             self,
             plan=replace(plan, warnings=tuple(map(short, plan.warnings))),

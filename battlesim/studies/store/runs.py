@@ -13,7 +13,6 @@ from battlesim.core.errors import InputError
 from battlesim.core.measures import MINUTE, clock
 from battlesim.core.result import DRAW
 from battlesim.studies.plan.arms import Plan, Setting, Value
-from battlesim.studies.stats.intervals import Flags, Numbers
 from battlesim.studies.workers.fighting import Row
 
 _SETTING_TYPES = {
@@ -142,12 +141,12 @@ class Tally:
         self.fought = self._spread(pc.is_valid(runs["seed"]), False)
         self.finished = self._spread(pc.is_null(runs["error"]), False)
         self.wins = {who: self.equal("winner", who) for who in (*plan.sides, DRAW)}
-        self.casualties: dict[str, Numbers] = {
+        self.casualties: dict[str, NDArray[np.float64]] = {
             side: self._spread(runs[f"{side}_casualties"], 0).astype(np.float64)
             for side in plan.sides
         }
 
-    def equal(self, column: str, value: object) -> Flags:
+    def equal(self, column: str, value: object) -> NDArray[np.bool_]:
         """Where `column` holds `value`."""
         return self._spread(pc.equal(self._runs[column], value), False)
 

@@ -15,8 +15,8 @@ from battlesim.core.errors import InputError
 from battlesim.core.result import Result
 from battlesim.core.setup import Setup
 from battlesim.scenario import Scenario
+from battlesim.studies.absolute_paths import without_folders
 from battlesim.studies.build import Build, this_build
-from battlesim.studies.store.privacy import without_folders
 from battlesim.studies.workers.inputs import Inputs
 
 Measure = Callable[[Result], object]

@@ -12,10 +12,10 @@ from battlesim.report.pages import render
 from battlesim.report.study.page import content, files
 from battlesim.report.study.page.evidence import Effort, cause, gather
 from battlesim.studies import Study
+from battlesim.studies.absolute_paths import without_folders
 from battlesim.studies.store.files import PAGE
 from battlesim.studies.store.folder import Store
 from battlesim.studies.store.manifest import Manifest
-from battlesim.studies.store.privacy import without_folders
 
 __all__ = ["Effort", "leave_report", "study", "write_report"]
 

@@ -12,7 +12,7 @@ from battlesim.core.units import Unit
 from battlesim.engine.constants import STANDS_ON_METRES
 from battlesim.scenario.resolve.warnings import Caution, few, steps
 from battlesim.scenario.scenario import Scenario
-from battlesim.scenario.starting_position import Muster, muster
+from battlesim.scenario.start.position import StartingPosition, starting_position
 from battlesim.terrain.features.shapes import covered
 
 _SLOWING = frozenset({"river", "lake", "stream", "marsh", "woods", "village", "hill"})
@@ -31,7 +31,7 @@ def ground_problems(scenario: Scenario) -> list[Caution]:
     """Forces that stand where they cannot, and goals that they cannot get to."""
     if not _has_obstacles(scenario):
         return []
-    start = muster(scenario)
+    start = starting_position(scenario)
     reach = _Reach(start)
     objectives: list[Caution] = [
         (["objectives", objective], f"{side} cannot reach it{why}")
@@ -48,7 +48,7 @@ def unreachable_objectives(scenario: Scenario) -> set[tuple[str, str]]:
     """Each side, with an objective that it does not hold and cannot get to."""
     if not _has_obstacles(scenario):
         return set()
-    start = muster(scenario)
+    start = starting_position(scenario)
     return {(side, objective) for side, objective, _ in _objectives(start, _Reach(start))}
 
 
@@ -57,7 +57,7 @@ def _has_obstacles(scenario: Scenario) -> bool:
     return map.elevation is not None or any(feature.kind in _SLOWING for feature in map.features)
 
 
-def _stranded(start: Muster) -> Iterator[Caution]:
+def _stranded(start: StartingPosition) -> Iterator[Caution]:
     lakes = shapely.STRtree([covered(start.setup.map.features, "lake")])
     for force in start.setup.forces:
         unit = start.units.get(force.name)
@@ -73,7 +73,7 @@ def _stranded(start: Muster) -> Iterator[Caution]:
             yield ["forces", force.name, "at"], f"it stands in {where}; give it another position"
 
 
-def _objectives(start: Muster, reach: "_Reach") -> Iterator[tuple[str, str, str]]:
+def _objectives(start: StartingPosition, reach: "_Reach") -> Iterator[tuple[str, str, str]]:
     for objective in start.setup.objectives:
         for side in start.setup.sides:
             units = [unit for unit in start.units.values() if unit.side == side.name]
@@ -81,7 +81,7 @@ def _objectives(start: Muster, reach: "_Reach") -> Iterator[tuple[str, str, str]
                 yield side.name, objective.name, why
 
 
-def _targets(start: Muster, reach: "_Reach") -> Iterator[Caution]:
+def _targets(start: StartingPosition, reach: "_Reach") -> Iterator[Caution]:
     commands: dict[str, list[Unit]] = {name: [unit] for name, unit in start.units.items()}
     parents = {force.name: force.parent for force in start.setup.forces}
     for name, unit in start.units.items():
@@ -98,7 +98,7 @@ def _targets(start: Muster, reach: "_Reach") -> Iterator[Caution]:
 class _Reach:
     """Which goals the units can get to from their starting positions."""
 
-    def __init__(self, start: Muster) -> None:
+    def __init__(self, start: StartingPosition) -> None:
         self._start = start
         setup = start.setup
         sides = {force.name: force.side for force in setup.forces}

@@ -11,9 +11,9 @@ from battlesim.core.maps import Elevation
 from battlesim.core.wording import count
 from battlesim.scenario.maps.chart import Bounds
 from battlesim.scenario.maps.feature_sets import Vertices
+from battlesim.scenario.maps.heights.rasters import Raster, dataset, transformed
 from battlesim.scenario.maps.layers import HIGHEST
 from battlesim.scenario.maps.projections import LOCAL, Projection, height_unit, is_in_feet
-from battlesim.scenario.maps.rasters import Raster, dataset, transformed
 from battlesim.terrain.sight.skyline import POST
 
 SURROUNDS = 25_000.0

@@ -12,8 +12,8 @@ from battlesim.scenario.maps.chart import Chart
 from battlesim.scenario.scenario import Scenario
 
 
-class Muster(NamedTuple):
-    """A starting position. Forces that come later stand where they will come on."""
+class StartingPosition(NamedTuple):
+    """Forces that come later stand where they will come on."""
 
     setup: Setup
     chart: Chart
@@ -25,7 +25,7 @@ class Muster(NamedTuple):
     """The ground as a unit finds it under the scenario's rules."""
 
 
-def muster(scenario: Scenario) -> Muster:
+def starting_position(scenario: Scenario) -> StartingPosition:
     """Frontages, formations and facings are the engine's own."""
 
     def drawn_up(setup: Setup) -> Battle:
@@ -43,4 +43,6 @@ def muster(scenario: Scenario) -> Muster:
         units = drawn_up(replace(setup, forces=everybody)).armies.units | units
     chart = scenario._draft.chart or Chart()
     by_name = {name: units[name] for name in sorted(units)}
-    return Muster(setup, chart, field.map, by_name, frozenset(later), field.movement.going)
+    return StartingPosition(
+        setup, chart, field.map, by_name, frozenset(later), field.movement.going
+    )

@@ -1,0 +1,1 @@
+"""Files of heights: `rasters` opens one, and `elevation` resamples it."""

@@ -1,0 +1,1 @@
+"""A finished scenario's armies on their ground, before the first turn."""
