@@ -1,7 +1,7 @@
 // What the charts share: time runs across, a line marks the moment, and a click goes to one.
 
 import { svg } from "./dom.js";
-import { clamp } from "./geometry.js";
+import { clamp } from "./view/geometry.js";
 import { clock, HOUR, MINUTE } from "./words.js";
 
 const TICKS = [10 * MINUTE, 30 * MINUTE, ...[1, 2, 3, 6, 12, 24, 72].map((hours) => hours * HOUR)];

@@ -1,11 +1,11 @@
 // The page's one state, and the loop that draws it.
 
-import { readAddress, writeAddress } from "./address.js";
 import { unpack } from "./battle.js";
 import { connect } from "./controls.js";
-import { Framing } from "./framing.js";
-import { clamp } from "./geometry.js";
 import { Panel } from "./panel.js";
+import { readAddress, writeAddress } from "./view/address.js";
+import { Framing } from "./view/framing.js";
+import { clamp } from "./view/geometry.js";
 
 const ADDRESS_EVERY = 400; // Milliseconds. Browsers refuse an address that changes much oftener.
 const LONGEST_FRAME = 250; // So that play does not leap on return from another tab.

@@ -2,7 +2,7 @@
 
 import { Chart, pathOf } from "./chart.js";
 import { svg } from "./dom.js";
-import { clamp, mix } from "./geometry.js";
+import { clamp, mix } from "./view/geometry.js";
 import { clock } from "./words.js";
 
 const HEAD = 16;

@@ -3,12 +3,12 @@
 import { Account } from "./account.js";
 import { html } from "./dom.js";
 import { Dossier } from "./dossier.js";
-import { clamp } from "./geometry.js";
-import { legendOf } from "./legend.js";
+import { legendOf } from "./map/legend.js";
+import { Sheet } from "./map/sheet.js";
 import { MessageChart } from "./messages.js";
-import { Sheet } from "./sheet.js";
 import { stanceAt } from "./stance.js";
 import { OddsChart, StrengthChart } from "./trends.js";
+import { clamp } from "./view/geometry.js";
 
 const CHARTS = { messages: MessageChart, strength: StrengthChart, odds: OddsChart };
 

@@ -1,7 +1,7 @@
 // Where and how a force truly stands at a moment.
 
 import { during, lastBy } from "./battle.js";
-import { clamp, lengthOf, mix, partOf } from "./geometry.js";
+import { clamp, lengthOf, mix, partOf } from "./view/geometry.js";
 import { TURN } from "./words.js";
 
 const NARROWEST = 20;

@@ -1,11 +1,11 @@
 // Fire, smoke, assaults and retreats. All follow from the time alone, so scrubbing shows them too.
 
-import { during } from "./battle.js";
-import { GOLD, INK, PAGE } from "./dom.js";
-import { between, clamp, distance, partOf, scatter } from "./geometry.js";
+import { during } from "../battle.js";
+import { GOLD, INK, PAGE } from "../dom.js";
+import { stanceAt, turnOf } from "../stance.js";
+import { between, clamp, distance, partOf, scatter } from "../view/geometry.js";
+import { TURN } from "../words.js";
 import { arrow, disc, ink, lines, placed, symbol, wash } from "./pen.js";
-import { stanceAt, turnOf } from "./stance.js";
-import { TURN } from "./words.js";
 
 const WIND = [0.8, 0.45];
 

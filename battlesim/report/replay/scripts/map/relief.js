@@ -1,6 +1,6 @@
 // Hills: a wash of shade, and hachures that run downhill from each contour, heavier where steeper.
 
-import { clamp, mix, overlap, scatter } from "./geometry.js";
+import { clamp, mix, overlap, scatter } from "../view/geometry.js";
 import { ink } from "./pen.js";
 
 const HACHURE = "rgb(84 60 30 / 78%)";

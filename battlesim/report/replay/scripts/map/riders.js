@@ -1,7 +1,7 @@
 // Couriers, ADCs and supply trains on their ways.
 
-import { GOLD, INK, PAGE } from "./dom.js";
-import { clamp, partOf } from "./geometry.js";
+import { GOLD, INK, PAGE } from "../dom.js";
+import { clamp, partOf } from "../view/geometry.js";
 import { box, cross, disc, ink, lines, symbol, wash } from "./pen.js";
 
 const MOURNED = 900; // Seconds for which a cross marks where a rider was lost.

@@ -1,16 +1,16 @@
 // The legend, drawn by the same pens as the map.
 
+import { FAINT, html, penFor } from "../dom.js";
+import { View } from "../view/camera.js";
+import { spaced } from "../words.js";
 import { drawFigure } from "./blocks.js";
-import { View } from "./camera.js";
 import { paintCover } from "./cover.js";
-import { FAINT, html, penFor } from "./dom.js";
 import { drawClash, drawShot } from "./fighting.js";
 import { paintCrossing, paintLines } from "./ground.js";
 import { arrow, box, wash } from "./pen.js";
 import { drawObjective } from "./places.js";
 import { Relief } from "./relief.js";
 import { drawRider } from "./riders.js";
-import { spaced } from "./words.js";
 
 const [WIDTH, HEIGHT] = [30, 17];
 const MIDDLE = [WIDTH / 2, HEIGHT / 2];

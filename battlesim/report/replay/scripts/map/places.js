@@ -1,12 +1,12 @@
 // The names of places, the objectives, the scale bar and the north point.
 
-import { lastBy } from "./battle.js";
+import { lastBy } from "../battle.js";
+import { FAINT, INK, PAGE, SERIF } from "../dom.js";
+import { distance, lengthOf, nearestStretch } from "../view/geometry.js";
+import { number, roundDown } from "../words.js";
 import { BANK } from "./cover.js";
-import { FAINT, INK, PAGE, SERIF } from "./dom.js";
-import { distance, lengthOf, nearestStretch } from "./geometry.js";
 import { letter } from "./labels.js";
 import { box, disc, ink, lines, placed, wash } from "./pen.js";
-import { number, roundDown } from "./words.js";
 
 // A name is set when its feature is `least` pixels across; those of lower `rank` are set first.
 const LETTERS = {

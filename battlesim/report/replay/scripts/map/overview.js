@@ -1,11 +1,11 @@
 // The whole field in a corner of the map, for as long as any troops are out of the picture.
 
-import { View } from "./camera.js";
+import { FAINT, INK, penFor } from "../dom.js";
+import { isOnField } from "../stance.js";
+import { View } from "../view/camera.js";
+import { boundsOf, overlap } from "../view/geometry.js";
 import { BANK } from "./cover.js";
-import { FAINT, INK, penFor } from "./dom.js";
-import { boundsOf, overlap } from "./geometry.js";
 import { box, disc, ink, lines, wash } from "./pen.js";
-import { isOnField } from "./stance.js";
 
 const SHARE = [0.19, 0.28]; // The most that it takes of the map's width, and of its height.
 const MARGIN = 7; // Pixels.

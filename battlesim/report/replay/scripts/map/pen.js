@@ -1,6 +1,6 @@
 // Strokes that the map's painters share.
 
-import { between, clamp, distance } from "./geometry.js";
+import { between, clamp, distance } from "../view/geometry.js";
 
 function trace(pen, points) {
   points.forEach(([x, y], i) => {

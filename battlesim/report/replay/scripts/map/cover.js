@@ -1,6 +1,6 @@
 // Woods, villages, marshes and lakes: a wash, and marks scattered over it.
 
-import { scatter, within } from "./geometry.js";
+import { scatter, within } from "../view/geometry.js";
 import { box, disc, ink, lines, placed, wash } from "./pen.js";
 
 export const WATER = "#a9c6cc";

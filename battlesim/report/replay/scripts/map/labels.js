@@ -1,7 +1,7 @@
 // Names on the map. The most important are set first, and one that finds no room is left out.
 
-import { SERIF } from "./dom.js";
-import { between, clamp, distance } from "./geometry.js";
+import { SERIF } from "../dom.js";
+import { between, clamp, distance } from "../view/geometry.js";
 import { ink, lines, placed } from "./pen.js";
 
 const CELL = 3;

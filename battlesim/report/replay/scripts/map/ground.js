@@ -1,8 +1,8 @@
 // The map under the troops: paper, relief, cover, water, roads and crossings.
 
+import { INK, PAGE, PAPER, penFor } from "../dom.js";
+import { boundsOf, clamp, nearestStretch, overlap, scatter } from "../view/geometry.js";
 import { BANK, COVERS, paintCover, WATER } from "./cover.js";
-import { INK, PAGE, PAPER, penFor } from "./dom.js";
-import { boundsOf, clamp, nearestStretch, overlap, scatter } from "./geometry.js";
 import { box, cross, flow, ink, lines, placed, wash } from "./pen.js";
 import { Relief } from "./relief.js";
 

@@ -1,7 +1,7 @@
 // Troops and headquarters, as a staff officer would draw them.
 
-import { INK, PAGE } from "./dom.js";
-import { clamp, scatter } from "./geometry.js";
+import { INK, PAGE } from "../dom.js";
+import { clamp, scatter } from "../view/geometry.js";
 import { box, cross, disc, ink, lines, placed, symbol, wash } from "./pen.js";
 
 // Metres from front to rear. A battle knows only fronts, so depths are for the eye alone.

@@ -1,21 +1,21 @@
 // One battle's map: everything that is drawn on it, in order, and what a click on it means.
 
+import { GOLD, INK, penFor, say } from "../dom.js";
+import { figuresAt } from "../eyes.js";
+import { orderInForce } from "../orders.js";
+import { isOnField } from "../stance.js";
+import { fitted, steer, View } from "../view/camera.js";
+import { boundsOf, clamp, distance, overlap } from "../view/geometry.js";
+import { HOUR, MINUTE, span } from "../words.js";
 import { drawFigure, sizeOf } from "./blocks.js";
-import { fitted, steer, View } from "./camera.js";
-import { GOLD, INK, penFor, say } from "./dom.js";
-import { figuresAt } from "./eyes.js";
 import { drawAssaults, drawBlows, drawForcedMoves, drawSmoke } from "./fighting.js";
 import { drawFog, drawTruth, skyAt } from "./fog.js";
-import { boundsOf, clamp, distance, overlap } from "./geometry.js";
 import { Ground } from "./ground.js";
 import { Lettering } from "./labels.js";
-import { orderInForce } from "./orders.js";
 import { Overview } from "./overview.js";
 import { arrow, box, disc, ink, wash } from "./pen.js";
 import { drawBearings, drawPlaces, gazetteer, writePlace } from "./places.js";
 import { drawRiders } from "./riders.js";
-import { isOnField } from "./stance.js";
-import { HOUR, MINUTE, span } from "./words.js";
 
 const CROWD = 80; // With fewer forces in the picture, a name may stand off on a leading line.
 const MASSED = 0.06; // Pixels a metre. From farther off, a crowd has only its commanders named.

@@ -1,11 +1,11 @@
 // What hides the field: night, weather, and all that a commander does not see.
 
+import { penFor } from "../dom.js";
+import { figuresAt } from "../eyes.js";
+import { isOnField } from "../stance.js";
+import { distance } from "../view/geometry.js";
 import { sizeOf } from "./blocks.js";
-import { penFor } from "./dom.js";
-import { figuresAt } from "./eyes.js";
-import { distance } from "./geometry.js";
 import { box, disc, ink, lines, placed, wash } from "./pen.js";
-import { isOnField } from "./stance.js";
 
 const COARSE = 8; // The veil is soft, so it is drawn small and stretched.
 const veil = document.createElement("canvas");

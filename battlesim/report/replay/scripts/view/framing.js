@@ -1,9 +1,9 @@
 // What the camera shows until the reader moves it: the fighting, in a few long takes.
 
+import { TURN } from "../words.js";
 import { inAction, troopsAt } from "./action.js";
 import { LEAST_METRES } from "./camera.js";
 import { boundsOf, mix } from "./geometry.js";
-import { TURN } from "./words.js";
 
 const SLACK = 1.45; // A take may be this much wider than its tightest turn needs.
 const [LEAST_TURNS, YOUNG_SLACK] = [6, 2]; // And this much, until it has lasted so long.

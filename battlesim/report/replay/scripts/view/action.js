@@ -1,9 +1,9 @@
 // Where the action is: on a wide field, the part that is worth a close look.
 
-import { during } from "./battle.js";
+import { during } from "../battle.js";
+import { isFighting, stanceAt } from "../stance.js";
+import { MINUTE } from "../words.js";
 import { distance } from "./geometry.js";
-import { isFighting, stanceAt } from "./stance.js";
-import { MINUTE } from "./words.js";
 
 const [SINCE, AHEAD] = [40 * MINUTE, 30 * MINUTE]; // So a lull does not send the camera away.
 const NEAR = 2000; // Metres. Troops this near each other are in one fight, or in support of it.
