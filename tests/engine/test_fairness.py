@@ -11,7 +11,7 @@ from battlesim.core.setup import Objective, Side
 from tests.support import advance, fight, ground, headquarters, order, setup, unit
 
 pytestmark = pytest.mark.statistics
-RULES = pytest.mark.parametrize("rules", ["division-commander", "corsican-ogre"])
+RULES = pytest.mark.parametrize("rules", ["cohesion", "division-commander", "corsican-ogre"])
 UNLIKELY = 1e-3
 MIDDLE = (0, 0)
 

@@ -12,7 +12,7 @@ import battlesim
 from tests.engine.stage import BATTLE, FIELD, scenario_data, write
 from tests.support import records
 
-RULES = pytest.mark.parametrize("rules", ["division-commander", "corsican-ogre"])
+RULES = pytest.mark.parametrize("rules", ["cohesion", "division-commander", "corsican-ogre"])
 DOCTRINES = pytest.mark.parametrize("doctrine", ["scripted", "balanced"])
 
 

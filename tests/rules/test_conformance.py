@@ -122,8 +122,9 @@ def assert_four_in_five(won, tests):
     assert won["blue"] >= binom.ppf(FAMILY_RISK / tests, won.total(), 0.8), won
 
 
-def test_there_are_thirty_six_pairings():
-    assert (len(COMMANDS), len(COMBATS)) == (6, 6)
+def test_cohesion_and_six_tabletop_combat_systems_pair_with_six_command_systems():
+    assert (len(COMMANDS), len(COMBATS)) == (6, 7)
+    assert len(pairings_of("cohesion")) == 6
 
 
 @each_pairing

@@ -1,0 +1,162 @@
+"""Under `cohesion` the clock runs on: retreat, rearguard, rescue, and the margin of a victory."""
+
+from dataclasses import replace
+from math import dist
+
+import pytest
+
+from battlesim.core.measures import HOUR, TURN
+from battlesim.core.orders import Place
+from battlesim.core.setup import Arrival, Objective, Side
+from tests.doctrine.staffs import first_step, where
+from tests.rules.cohesion_table import blue, red, shake, staged
+from tests.support import advance, headquarters, order, play, records
+
+RED = [red(f"Z{n}", (320 * n - 480, 0), quality="elite" if n == 2 else "good") for n in range(4)]
+BLUE = [blue(f"A{n}", (320 * n - 480, -700)) for n in range(4)]
+FARM = (Objective("Farm", (-160, 0), 9, "red"),)
+HELP = [red(f"Y{n}", (320 * n - 480, 4000), arrives=Arrival(5 * HOUR)) for n in range(4)]
+
+
+def bled(*others, orders=(), break_point=0.1, depot=None, turns=48, **more):
+    """Red has just lost an eighth of its men, and still stands in good order."""
+    supply = (Place(depot),) if depot else ()
+    sides = Side("blue", 1), Side("red", break_point, supply)
+    battle = staged([*RED, *BLUE, *others], orders, sides=sides, turns=turns, **more)
+    for each in RED:
+        battle.umpire.lose(battle.armies.units[each.name], 300, "volley")
+    return battle
+
+
+def test_a_beaten_army_leaves_the_field_in_order_and_loses_whatever_it_held():
+    result = bled(objectives=FARM).result()
+    assert (result.winner, result.margin, result.end_reason) == ("blue", "retreat", "broken")
+    assert result.decided == records(result, "broke", force="red")[0].t == TURN
+    assert result.objectives == {"Farm": "red"}
+
+
+def test_the_battle_ends_when_the_armies_have_parted_and_not_at_the_break():
+    result = bled().result()
+    assert result.decided + HOUR / 2 < result.turns * TURN < 8 * HOUR
+    assert all(dist(where(result, a.name), where(result, z.name)) > 1500 for a in BLUE for z in RED)
+
+
+def test_under_tabletop_rules_it_ends_at_the_break_in_a_rout():
+    result = bled(rules="corsican-ogre").result()
+    assert (result.winner, result.margin, result.decided, result.turns) == ("blue", "rout", TURN, 1)
+
+
+def test_a_pursuit_keeps_the_battle_going_and_takes_prisoners():
+    horse = blue("Horse", (900, -700), "light_cavalry", 1500)
+    chase = [advance(each.name, (each.at[0], 20_000)) for each in (*BLUE, horse)]
+    left, followed = bled(horse).result(), bled(horse, orders=chase).result()
+    assert followed.turns > left.turns
+    assert followed.sides["red"].prisoners > left.sides["red"].prisoners
+    assert followed.decided == left.decided
+
+
+def test_an_army_that_is_still_retreating_at_the_end_has_lost():
+    result = bled(objectives=FARM, turns=2).result()
+    assert (result.winner, result.margin, result.turns) == ("blue", "retreat", 2)
+
+
+@pytest.mark.parametrize("x", [-9000, 9000])
+def test_it_retreats_toward_its_supply(x):
+    result = bled(depot=(x, 9000)).result()
+    for each in RED:
+        assert dist(where(result, each.name), (x, 9000)) < dist(each.at, (x, 9000)) - 1000
+        assert (where(result, each.name)[0] - each.at[0]) * x > 0
+
+
+def test_its_steadiest_troops_stay_a_while_as_a_rearguard():
+    result = bled().result()
+    assert [ruling.actor for ruling in records(result, "ruling", rule="rearguard")] == ["Z2"]
+    body = max(first_step(result, name) for name in ("Z0", "Z1", "Z3"))
+    assert first_step(result, "Z2") >= body + 2 * TURN
+
+
+def test_troops_in_retreat_heed_no_order_to_attack():
+    result = bled(orders=[advance("Z0", "A0", sender="Z0", sent=2 * TURN)]).result()
+    assert where(result, "Z0")[1] > 1000
+    assert not records(result, "melee")
+
+
+def test_an_army_that_has_dissolved_is_routed():
+    battle = bled()
+    for each in RED:
+        battle.umpire.lose(battle.armies.units[each.name], 900, "volley")
+        shake(battle, each.name, 1)
+    result = battle.result()
+    assert (result.winner, result.margin, result.decided) == ("blue", "rout", TURN)
+
+
+def test_a_side_whose_break_point_is_1_never_quits_as_a_whole():
+    battle = bled(break_point=1, objectives=FARM, turns=12)
+    for each in RED[:3]:
+        battle.umpire.lose(battle.armies.units[each.name], 2400, "volley")
+    assert not records(battle.result(), "broke", force="red")
+
+
+@pytest.mark.parametrize(
+    ("objectives", "winner", "margin"), [(FARM, "red", "points"), ((), "draw", "draw")]
+)
+def test_while_both_armies_stand_points_decide(objectives, winner, margin):
+    result = bled(break_point=0.5, objectives=objectives, turns=3).result()
+    assert (result.winner, result.margin, result.decided) == (winner, margin, None)
+
+
+def test_a_decisive_command_loses_the_battle_however_many_others_stand():
+    guard = headquarters("Guard", "red", (30_000, 500), "red HQ", decisive=True, break_point=0.2)
+    battle = bled(guard, red("G", (30_000, 0), parent="Guard"), break_point=0.9, objectives=FARM)
+    battle.umpire.lose(battle.armies.units["G"], 600, "volley")
+    result = battle.result()
+    assert (result.winner, result.end_reason, result.decided) == ("blue", "decisive", TURN)
+
+
+# Rescue
+
+
+def helped(hours, help_=HELP, **more):
+    """Help comes on behind the beaten army, from too far off to have counted at the break."""
+    late = [replace(each, at=(each.at[0], 13_000), arrives=Arrival(hours * HOUR)) for each in help_]
+    march = [order(each.name, "march", (each.at[0], 1000)) for each in late]
+    return bled(*late, orders=march, objectives=FARM, **more).result()
+
+
+def test_fresh_troops_rescue_a_beaten_army_and_it_may_yet_win():
+    result = helped(1)
+    (broke,), (stood,) = records(result, "broke"), records(result, "stood")
+    assert (broke.force, stood.force) == ("red", "red")
+    assert stood.t > HOUR
+    assert (result.winner, result.margin, result.decided) == ("red", "points", None)
+
+
+def test_a_rescued_army_stops_retreating():
+    result = helped(1)
+    (stood,) = records(result, "stood")
+    for each in RED:
+        assert dist(where(result, each.name), where(result, each.name, stood.t)) < 700
+
+
+def test_a_handful_rescues_nobody():
+    result = helped(1, [replace(HELP[0], men=300)])
+    assert not records(result, "stood")
+    assert result.winner == "blue"
+
+
+def test_help_that_comes_after_the_end_rescues_nobody():
+    result = helped(9)
+    assert (result.winner, result.decided) == ("blue", TURN)
+
+
+def test_a_rescued_army_that_is_beaten_again_has_lost_from_the_second_time():
+    late = [replace(each, at=(each.at[0], 13_000), arrives=Arrival(HOUR)) for each in HELP]
+    battle = bled(*late, orders=[order(each.name, "march", (each.at[0], 1000)) for each in late])
+    while not records(battle, "stood"):
+        assert not play(battle).over
+    for each in late:
+        battle.umpire.lose(battle.armies.units[each.name], 600, "volley")
+    result = battle.result()
+    first, second = records(result, "broke", force="red")
+    assert (result.winner, result.decided) == ("blue", second.t)
+    assert second.t > first.t

@@ -1,0 +1,147 @@
+"""Assaults and charges under `cohesion`. Two fights that are compared share their seeds."""
+
+from functools import cache
+
+import pytest
+
+from tests.rules.cohesion_table import (
+    COVERS,
+    blue,
+    changed,
+    clearly_more,
+    fought,
+    red,
+    statuses,
+)
+from tests.support import advance, ground, records
+
+SEEDS = range(60)
+HEADLONG = changed("assault", wanted=0, least_wanted=0)
+"""Attackers go in at once, whatever the odds."""
+STRONG = blue(men=3600, quality="good", formation="column")
+HORSE = blue(at=(0, -300), arm="heavy_cavalry", men=1200)
+PIN = blue("Pin", (100, -60), men=300)
+"""It keeps the defender facing his front."""
+
+
+@cache
+def assaults(attacker, *others, feature=None):
+    """`attacker` goes for Z, once for each seed."""
+    settings = {"rules": HEADLONG, "turns": 1, "map": ground(*filter(None, [feature]))}
+    orders = [advance("A", "Z")]
+    results = [fought([attacker, *others], orders, seed=seed, **settings) for seed in SEEDS]
+    assert all(records(result, "melee") for result in results)
+    return results
+
+
+def carried(*forces, **more):
+    """The seeds in which the first assault is won."""
+    results = assaults(*forces, **more)
+    return {each.seed for each in results if records(each, "melee")[0].winner == "attackers"}
+
+
+@pytest.mark.parametrize(
+    ("key", "worse", "better"),
+    [
+        ("men", 1600, 6000),
+        ("quality", "poor", "elite"),
+        ("fatigue", "exhausted", "fresh"),
+        ("effectiveness", 0.7, 1.4),
+    ],
+)
+def test_more_men_better_troops_and_rest_help_both_in_attack_and_in_defence(key, worse, better):
+    def attacking(value):
+        return carried(blue(**{"men": 3600, "quality": "good", key: value}), red())
+
+    def against(value):
+        return carried(STRONG, red(**{key: value}))
+
+    assert clearly_more(attacking(better), attacking(worse))
+    assert clearly_more(against(worse), against(better))
+
+
+@pytest.mark.parametrize("cover", ["village", "wall", "earthwork"])
+def test_cover_helps_the_defender(cover):
+    weak = red(men=1600)
+    assert clearly_more(carried(STRONG, weak), carried(STRONG, weak, feature=COVERS[cover]))
+
+
+def test_it_is_harder_to_attack_up_a_hill_than_down_it():
+    def hill(y):
+        corners = f"-2000 {y - 600}, 2000 {y - 600}, 2000 {y + 600}, -2000 {y + 600}"
+        return "hill", f"POLYGON (({corners}, -2000 {y - 600}))", "Hill", 50
+
+    down, up = (carried(STRONG, red(), feature=hill(y)) for y in (-450, 350))
+    assert clearly_more(down, up)
+
+
+@pytest.mark.parametrize(
+    ("at", "facing"), [((250, 0), 270), ((0, 100), 180)], ids=["flank", "rear"]
+)
+def test_an_attack_on_the_flank_or_the_rear_tells(at, facing):
+    second_front = carried(blue(at=at, facing=facing), red(), PIN)
+    assert clearly_more(second_front, carried(blue(at=(-90, -100)), red(), PIN))
+
+
+def test_a_neighbour_takes_a_share_in_the_defence():
+    alone = red(men=1200)
+    assert clearly_more(carried(STRONG, alone), carried(STRONG, alone, red("Y", (230, 0))))
+
+
+def test_equal_foot_in_front_are_more_often_held_than_not():
+    assert len(carried(blue(), red())) < len(SEEDS) / 2
+
+
+def test_the_bayonet_kills_few():
+    for result in assaults(STRONG, red()):
+        assert sum(x.men for x in records(result, "loss", cause="close combat")) < 0.15 * 2400
+
+
+def test_the_beaten_give_ground():
+    for result in assaults(STRONG, red()):
+        winner = records(result, "melee")[0].winner
+        assert result.units["Z"].y > 100 or winner != "attackers"
+        assert result.units["A"].y < -100 or winner != "defenders"
+
+
+def test_foot_do_not_rush_an_enemy_whom_they_cannot_beat_but_do_one_whom_they_can():
+    def rushes(men):
+        result = fought([blue(), red(men=men)], [advance("A", "Z")], turns=1)
+        return records(result, "melee", attackers=("A",))
+
+    assert rushes(400)
+    assert not rushes(7000)
+
+
+def test_horse_fail_on_a_steady_square():
+    assert len(carried(HORSE, red(formation="square"))) <= 0.15 * len(SEEDS)
+
+
+def test_foot_who_see_horse_coming_form_square():
+    formed = [r for r in assaults(HORSE, red()) if records(r, "move", unit="Z", formation="square")]
+    assert len(formed) > len(SEEDS) / 2
+
+
+def test_horse_ride_down_foot_who_are_engaged_in_front_and_taken_in_flank():
+    flank = blue(at=(420, 0), arm="heavy_cavalry", men=1200, facing=270)
+    won = carried(flank, red(), PIN)
+    assert clearly_more(won, carried(HORSE, red()))
+    for result in assaults(flank, red(), PIN):
+        if result.seed in won:
+            assert "routing" in statuses(result, "Z")
+            assert result.sides["red"].casualties > 3 * result.sides["blue"].casualties
+
+
+def test_horse_take_guns_from_behind():
+    guns = red(arm="foot_artillery", men=160, guns=8)
+    results = assaults(blue(at=(0, 300), arm="light_cavalry", men=800, facing=180), guns)
+    lost = [r for r in results if r.units["Z"].status in ("fled", "destroyed")]
+    assert len(lost) > 0.8 * len(SEEDS)
+    assert all(result.sides["red"].prisoners for result in lost)
+
+
+def test_heavy_horse_beat_light():
+    def against_hussars(arm):
+        return carried(blue(at=(0, -300), arm=arm, men=1000), red(arm="light_cavalry", men=1000))
+
+    assert against_hussars("heavy_cavalry") > against_hussars("light_cavalry")

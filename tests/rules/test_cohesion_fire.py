@@ -1,0 +1,120 @@
+"""Musketry, skirmishing, shot and canister under `cohesion`."""
+
+from itertools import pairwise
+
+import pytest
+
+from tests.rules.cohesion_table import COVERS, battery, blue, changed, fought, red, staged
+from tests.support import ground, order, play, records
+
+NO_CHARGES = changed("assault", counter_metres=0)
+
+
+def hits(*forces, **more):
+    """What blue's fire is expected to do in the first turn, before any dice."""
+    result = fought(forces, rules=NO_CHARGES, turns=1, **more)
+    fire = records(result, "fire")
+    return sum(each.hits for each in fire if result.units[each.unit].side == "blue")
+
+
+def falling(figures):
+    return all(first > second for first, second in pairwise(figures))
+
+
+def test_musketry_falls_off_with_range_to_skirmishing_and_then_to_nothing():
+    close, long, skirmishing, beyond = (
+        hits(blue(at=(0, -metres)), red()) for metres in (70, 150, 350, 700)
+    )
+    assert close > long > skirmishing > beyond == 0
+    assert close > 10 * skirmishing
+
+
+def test_canister_is_far_worse_than_shot():
+    canister, shot, long, beyond = (hits(battery((0, -m)), red()) for m in (200, 700, 1100, 2000))
+    assert canister > 3 * shot
+    assert shot > long > beyond == 0
+
+
+def test_light_troops_and_riflemen_skirmish_better():
+    def skirmishing(arm="infantry", *traits):
+        return hits(blue(at=(0, -350), arm=arm, traits=frozenset(traits)), red())
+
+    light = "light_infantry"
+    kinds = [(light, "rifles"), (light,), ("infantry", "skirmishers"), ()]
+    assert falling([skirmishing(*kind) for kind in [*kinds, ("infantry", "ancien_regime")]])
+
+
+def test_a_line_brings_more_muskets_to_bear_than_a_column_or_a_square():
+    line, column, square = (hits(blue(formation=f), red()) for f in ("line", "column", "square"))
+    assert line > 1.5 * max(column, square) > 0
+
+
+def test_only_the_muskets_that_bear_can_fire():
+    def at_a_battalion(men):
+        return hits(blue(men=men), red(men=600))
+
+    assert at_a_battalion(600) > 1.5 * at_a_battalion(300)
+    assert at_a_battalion(6000) == pytest.approx(at_a_battalion(3000), rel=0.1)
+
+
+def test_three_regiments_fire_as_their_brigade_does():
+    regiments = [blue(f"A{n}", (98 * n, -100), men=800) for n in (-1, 0, 1)]
+    assert hits(*regiments, red()) == pytest.approx(hits(blue(), red()), rel=0.15)
+
+
+def test_deep_formations_suffer_most_from_shot():
+    def under_shot(**target):
+        return hits(battery((0, -700)), red(**target))
+
+    formations = "square", "column", "line", "open_order"
+    assert falling([under_shot(formation=formation) for formation in formations])
+
+
+@pytest.mark.parametrize("cover", COVERS)
+@pytest.mark.parametrize("firer", [blue(), battery((0, -600))], ids=["muskets", "guns"])
+def test_cover_saves_men(firer, cover):
+    assert 0 < hits(firer, red(), map=ground(COVERS[cover])) < 0.8 * hits(firer, red())
+
+
+def test_a_reverse_slope_saves_men_from_guns_that_look_over_the_crest():
+    height = ("hill", "POLYGON ((-900 -1500, 900 -1500, 900 -500, -900 -500, -900 -1500))", "", 90)
+    crest = ("hill", "POLYGON ((-900 -250, 900 -250, 900 10, -900 10, -900 -250))", "Crest", 5)
+    behind, exposed = (
+        hits(battery((0, -900)), red(), map=ground(*hills)) for hills in ([height, crest], [height])
+    )
+    assert 0 < behind < 0.8 * exposed
+
+
+@pytest.mark.parametrize(
+    ("key", "values"),
+    [
+        ("quality", ["elite", "good", "average", "poor", "militia"]),
+        ("fatigue", ["fresh", "tired", "exhausted"]),
+        ("effectiveness", [1.3, 1, 0.7]),
+    ],
+)
+def test_better_and_fresher_troops_shoot_better(key, values):
+    assert falling([hits(blue(**{key: value}), red()) for value in values])
+    assert falling([hits(battery((0, -600), **{key: value}), red()) for value in values])
+
+
+def test_guns_that_have_shot_away_their_ammunition_are_silent():
+    battle = staged([battery((0, -600)), red(men=9000)], [order("A", "bombard", "Z")])
+    battle.armies.units["A"].shot = 2
+    play(battle, 5)
+    assert len({fire.t for fire in records(battle, "fire", unit="A")}) == 2
+
+
+def test_foot_with_no_cartridges_give_no_fire():
+    battle = staged([blue(), red()])
+    battle.armies.units["A"].cartridges = 0
+    assert {fire.unit for fire in records(play(battle), "fire")} == {"Z"}
+
+
+def test_gunners_who_are_short_of_shot_keep_it_for_close_range():
+    def fires(metres, shot):
+        battle = staged([battery((0, -metres)), red()])
+        battle.armies.units["A"].shot = shot
+        return bool(records(play(battle), "fire", unit="A"))
+
+    assert (fires(1000, 40), fires(1000, 3), fires(450, 3)) == (True, False, True)

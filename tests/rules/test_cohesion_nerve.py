@@ -1,0 +1,200 @@
+"""What drains cohesion and what restores it; and how a collapse comes from below."""
+
+from dataclasses import replace
+
+import pytest
+
+from battlesim.core.measures import TURN
+from battlesim.core.setup import Event
+from tests.rules.cohesion_table import (
+    battery,
+    blue,
+    changed,
+    red,
+    shake,
+    staged,
+    statuses,
+    vigour,
+)
+from tests.support import advance, headquarters, play, records
+
+NO_LUCK = changed("nerve", luck=0)
+NERVE = NO_LUCK.combat.numbers.nerve
+FAR_OFF = blue(at=(0, -50_000))
+
+
+def after(forces, turns=1, orders=(), shaken=(), **more):
+    """A battle some turns after these units, by name, lost so much cohesion."""
+    battle = staged(forces, orders, rules=NO_LUCK, turns=72, **more)
+    for name, cohesion in dict(shaken).items():
+        shake(battle, name, cohesion)
+    return play(battle, turns)
+
+
+def test_troops_under_fire_waver_and_run_long_before_they_are_all_hit():
+    battle = after([battery((0, -450), guns=24), red()], 36)
+    assert statuses(battle, "Z")[:2] == ["shaken", "routing"]
+    broke = records(battle, "status", unit="Z", status="routing")[0].t
+    assert sum(loss.men for loss in records(battle, "loss", unit="Z") if loss.t <= broke) < 1200
+
+
+def test_better_troops_bear_more_before_they_waver():
+    def borne(quality):
+        battle = after([battery((0, -450), guns=24), red(quality=quality)], 36)
+        wavered = records(battle, "status", unit="Z")[0].t
+        return sum(loss.men for loss in records(battle, "loss", unit="Z") if loss.t <= wavered)
+
+    assert borne("militia") < borne("average") < borne("elite")
+
+
+def test_the_shaken_are_steady_again_after_a_rest_but_not_at_once():
+    battle = after([FAR_OFF, red()], 24, shaken={"Z": 1.1 - NERVE.shaken})
+    wavered, rested = records(battle, "status", unit="Z")
+    assert (wavered.status, rested.status) == ("shaken", "steady")
+    assert rested.t - wavered.t >= 2 * TURN
+
+
+def test_they_recover_more_slowly_under_fire():
+    def rested(enemy):
+        return vigour(after([enemy, red()], 4, shaken={"Z": 0.4}), "Z")
+
+    assert rested(FAR_OFF) > rested(battery((0, -1100), guns=2))
+
+
+def test_troops_who_have_run_rally_but_are_never_again_what_they_were():
+    battle = after([FAR_OFF, red()], 60, shaken={"Z": 1})
+    assert statuses(battle, "Z")[:3] == ["routing", "rallying", "shaken"]
+    assert vigour(battle, "Z") < 0.9 * vigour(after([FAR_OFF, red()]), "Z")
+
+
+@pytest.mark.parametrize("quality", ["militia", "poor", "average", "good"])
+def test_troops_who_have_run_with_a_third_lost_are_not_steady_again_that_day(quality):
+    battle = staged([FAR_OFF, red(quality=quality)], turns=72)
+    battle.umpire.lose(battle.armies.units["Z"], 800, "volley")
+    shake(battle, "Z", 1)
+    assert statuses(play(battle, 72), "Z")[0] == "routing"
+    assert "steady" not in statuses(battle, "Z")
+
+
+def test_an_enemy_on_the_flank_or_in_the_rear_unnerves_troops_without_a_shot():
+    def menaced(at, facing):
+        battle = after([blue(at=at, facing=facing), red()], 2)
+        assert not records(battle, "fire")
+        return vigour(battle, "Z")
+
+    assert menaced((0, -550), 0) > max(menaced((700, 0), 270), menaced((0, 550), 180))
+
+
+def test_an_advance_on_the_enemy_disorders_troops():
+    forces = [blue(at=(0, -1500)), red()]
+    advanced, stood = (after(forces, 2, orders) for orders in ([advance("A", "Z")], []))
+    assert not records(advanced, "fire")
+    assert vigour(advanced, "A") < vigour(stood, "A")
+
+
+def test_horse_are_blown_by_a_charge_that_they_win():
+    forces = [blue(at=(0, -300), arm="heavy_cavalry", men=1500), red(arm="light_cavalry", men=300)]
+    charged = after(forces, 1, [advance("A", "Z")])
+    assert records(charged, "melee")[0].winner == "attackers"
+    assert vigour(charged, "A") < 0.9 * vigour(after(forces, 0), "A")
+
+
+def test_the_fall_of_a_general_shakes_his_own_troops_alone():
+    forces = [FAR_OFF, red(), headquarters("Wing", "red", (3000, 500), "red HQ")]
+    forces.append(red("Y", (3000, 0), parent="Wing"))
+    battle = after(forces, 1, events=(Event("hit", 60, "fall", "Wing"),))
+    assert vigour(battle, "Y") < vigour(battle, "Z") == vigour(after(forces), "Z")
+
+
+# Routs
+
+
+def test_a_rout_shakes_its_neighbours_and_the_nearer_the_more():
+    line = [red(), red("Next", (320, 0)), red("Beyond", (-700, 0)), red("Far", (3000, 0))]
+    battle = after([FAR_OFF, *line], 1, shaken={"Z": 1})
+    assert vigour(battle, "Next") < vigour(battle, "Beyond") <= vigour(battle, "Far")
+
+
+def test_a_battalion_that_runs_spreads_less_alarm_than_a_brigade():
+    def beside(men):
+        forces = [FAR_OFF, red(men=men), red("Next", (320, 0))]
+        return vigour(after(forces, 1, shaken={"Z": 1}), "Next")
+
+    assert beside(500) > beside(2400)
+
+
+LINE = [red(f"Z{n}", (320 * n, 0)) for n in range(5)]
+
+
+def run_after_the_first(cohesion, *others):
+    """Those who run when Z0 does, if all its line have only so much cohesion left."""
+    shaken = {each.name: 1 - cohesion for each in LINE} | {"Z0": 1}
+    battle = after([FAR_OFF, *LINE, *others], 4, shaken=shaken)
+    return {record.unit for record in records(battle, "status", status="routing")} - {"Z0"}
+
+
+def test_a_rout_runs_along_a_worn_line_and_not_along_a_fresh_one():
+    assert len(run_after_the_first(NERVE.routs + 0.02)) >= 2
+    assert not run_after_the_first(1)
+
+
+def test_a_fresh_second_line_stands_and_steadies_the_first():
+    second = [red(f"Y{n}", (320 * n, 300)) for n in range(5)]
+    worn = [NERVE.routs + n / 100 for n in range(1, 16)]
+    alone, backed = ([run_after_the_first(c, *more) for c in worn] for more in ([], second))
+    assert not any(name.startswith("Y") for run in backed for name in run)
+    assert sum(map(len, backed)) < sum(map(len, alone))
+
+
+# Commands
+
+WING = [
+    headquarters("Wing", "red", (0, 900), "red HQ"),
+    *(red(f"Z{n}", (320 * n - 480, 0), parent="Wing") for n in range(4)),
+    red("Main body", (0, 4500), men=40_000),
+]
+IN_FRONT = [blue(f"A{n}", (320 * n - 480, -650)) for n in range(4)]
+ON_THE_FLANK = blue("Flankers", (1250, 300), men=4800, facing=270)
+
+
+def gives_way(*others, running=1, worn=1.05 - NERVE.shaken):
+    """Why the Wing does, if it does, with some brigades running and the rest `worn`."""
+    shaken = {f"Z{n}": 1 if n < running else worn for n in range(4)}
+    battle = after([*WING, *others], 1, shaken=shaken)
+    return [record.cause for record in records(battle, "broke", force="Wing")]
+
+
+def test_a_command_with_nothing_fresh_gives_way_when_it_is_outflanked():
+    assert gives_way(*IN_FRONT, ON_THE_FLANK) == ["outflanked"]
+    assert not gives_way(*IN_FRONT, replace(ON_THE_FLANK, at=(0, -1100), facing=0))
+
+
+def test_a_command_with_fresh_troops_does_not():
+    assert not gives_way(*IN_FRONT, ON_THE_FLANK, worn=0)
+
+
+def test_one_that_is_mostly_broken_gives_way_to_an_enemy_in_front():
+    assert gives_way(*IN_FRONT, running=3) == ["nothing fresh"]
+
+
+def test_a_fresh_line_of_another_command_keeps_it_in_its_place():
+    second = [red(f"Y{n}", (320 * n - 320, 500)) for n in range(3)]
+    assert not gives_way(*IN_FRONT, ON_THE_FLANK, *second)
+
+
+def test_its_own_fresh_troops_count_only_if_they_are_near():
+    def with_a_reserve(y):
+        return gives_way(*IN_FRONT, ON_THE_FLANK, red("Y", (-600, y), men=4800, parent="Wing"))
+
+    assert not with_a_reserve(1500)
+    assert with_a_reserve(20_000)
+
+
+def test_a_command_that_gives_way_falls_back_and_forms_again_when_it_is_left_in_peace():
+    shaken = {f"Z{n}": 1.05 - NERVE.shaken for n in range(4)} | {"Z0": 1}
+    battle = after([*WING, *IN_FRONT, ON_THE_FLANK], 24, shaken=shaken)
+    (broke,), (stood,) = records(battle, "broke"), records(battle, "stood")
+    assert broke.force == stood.force == "Wing"
+    assert stood.t - broke.t >= 6 * TURN
+    assert all(battle.armies.units[f"Z{n}"].y > 1000 for n in range(1, 4))
+    assert not battle.over

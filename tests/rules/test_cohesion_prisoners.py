@@ -1,0 +1,105 @@
+"""Pursuit and surrender under `cohesion`, and that every man is accounted for through them."""
+
+from collections import Counter
+from functools import cache
+from math import cos, sin, tau
+
+import pytest
+
+from battlesim.core.orders import Place
+from battlesim.core.setup import Side
+from tests.rules.cohesion_table import POST, blue, fought, red, shake, staged, taken
+from tests.support import advance, ground, order, play, records
+
+SEEDS = range(6)
+LINE = [red(f"Z{n}", (320 * n - 160, 0), men=2000, quality="poor") for n in range(2)]
+ATTACK = [blue(f"A{n}", (320 * n - 480, -900), quality="good") for n in range(4)]
+HORSE = [blue(f"H{n}", (1400 * n - 700, -1200), "light_cavalry", 1200) for n in range(2)]
+RING = [
+    blue(f"A{n}", (1100 * sin(tau * n / 8), 1100 * cos(tau * n / 8)), facing=None) for n in range(8)
+]
+SIDES = Side("blue"), Side("red", supply=(Place((0, 9000)),))
+
+
+@cache
+def beaten(how, seed):
+    """Two poor brigades, against foot in front, foot and horse, a ring, or with a river behind."""
+    attackers = {"ring": RING, "horse": ATTACK + HORSE}.get(how, ATTACK)
+    orders = [advance(each.name, POST if how == "ring" else (0, 4000)) for each in attackers]
+    river = [("river", "LINESTRING (-90000 500, 90000 500)")] * (how == "river")
+    return fought(attackers + LINE, orders, seed=seed, turns=36, sides=SIDES, map=ground(*river))
+
+
+def prisoners(how):
+    return sum(beaten(how, seed).sides["red"].prisoners for seed in SEEDS)
+
+
+@pytest.mark.parametrize("how", ["foot", "horse", "ring", "river"])
+def test_men_are_conserved_through_surrender_and_pursuit(how):
+    for result in (beaten(how, seed) for seed in SEEDS):
+        left = {name: unit.men for name, unit in result.units.items()}
+        lost, captured = Counter(), Counter()
+        for record in result.records:
+            if record.kind in ("loss", "stragglers"):
+                left[record.unit] -= record.men
+                assert left[record.unit] == record.left >= 0
+            if record.kind == "loss":
+                lost[record.unit] += record.men
+                captured[result.units[record.unit].side] += record.men * record.taken
+        for name, unit in result.units.items():
+            assert unit.casualties == lost[name]
+            assert (unit.status == "destroyed") == (left[name] == 0)
+        for name, side in result.sides.items():
+            own = sum(unit.casualties for unit in result.units.values() if unit.side == name)
+            assert captured[name] == side.prisoners <= side.casualties == own <= side.men
+
+
+def test_those_battles_have_both_surrender_and_pursuit_in_them():
+    assert any(records(beaten("ring", seed), "loss", cause="surrender") for seed in SEEDS)
+    assert any(records(beaten("horse", seed), "loss", cause="pursuit") for seed in SEEDS)
+
+
+def test_those_who_surrender_are_all_prisoners_and_take_no_further_part():
+    for result in (beaten("ring", seed) for seed in SEEDS):
+        for surrender in records(result, "loss", cause="surrender"):
+            assert (surrender.taken, surrender.left) == (True, 0)
+            assert result.units[surrender.unit].status == "destroyed"
+            deeds = [records(result, kind, unit=surrender.unit) for kind in ("fire", "move")]
+            assert all(deed.t <= surrender.t for each in deeds for deed in each)
+
+
+@pytest.mark.parametrize("how", ["horse", "ring", "river"])
+def test_more_are_taken_by_horse_or_with_no_way_out_than_by_foot_in_front(how):
+    assert prisoners(how) > 1.5 * prisoners("foot")
+
+
+def fugitives(*others, orders=(), **more):
+    """An hour after Z has broken."""
+    battle = staged([red(), *others], orders, **more)
+    shake(battle, "Z", 1)
+    return play(battle, 6)
+
+
+HUSSARS = blue("Hussars", (0, -500), "light_cavalry", 800)
+
+
+def test_nobody_is_taken_from_a_rout_that_nobody_follows():
+    assert taken(fugitives(blue(at=(0, -3000)))) == 0
+
+
+def test_horse_ride_after_fugitives_unbidden_unless_they_have_other_business():
+    chased = fugitives(HUSSARS)
+    assert taken(chased, "Z") > 0
+    assert records(chased, "loss", unit="Z", cause="sabres")
+    assert not records(fugitives(HUSSARS, orders=[order("Hussars", "march", (0, -9000))]), "melee")
+
+
+def test_steady_friends_shelter_fugitives_from_horse():
+    second = [red(f"Y{n}", (340 * n, 180)) for n in (-1, 0, 1)]
+    assert taken(fugitives(HUSSARS, *second), "Z") < taken(fugitives(HUSSARS), "Z") / 2
+
+
+def test_steady_troops_do_not_give_up_merely_because_they_are_surrounded():
+    ring = [blue(e.name, (e.at[0] * 0.7, e.at[1] * 0.7), facing=None) for e in RING]
+    for seed in SEEDS:
+        assert taken(fought([red(), *ring], turns=1, seed=seed)) == 0
