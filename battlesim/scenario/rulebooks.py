@@ -50,18 +50,21 @@ class RulesDraft:
     title: str
     author: str
     sections: Entries
+    warnings: tuple[str, ...] = ()
+    """About the files that it was read from."""
 
     @classmethod
     def read(cls, name: str, origin: Origin, files: Files) -> "RulesDraft":
         """The rulebook that is called `name` at `origin`."""
-        file = _open(name, origin, files)
+        opener = _Opener(files)
+        file = opener.open(name, origin)
         entries, head = _parsed(file)
         sections, problems = Entries(file.origin()), Problems()
         for kind in PARTS:
             with problems.gathered():
-                sections.put(kind, _section_of(file, kind, files, ()), entries.origin_of([kind]))
+                sections.put(kind, _section_of(file, kind, opener, ()), entries.origin_of([kind]))
         problems.raise_any()
-        return cls(file.path.stem, head.title, head.author, sections)
+        return cls(file.path.stem, head.title, head.author, sections, opener.warnings)
 
     def slot(self, change: Change) -> key_paths.Slot:
         """What a path that starts with `rules.` names."""
@@ -82,7 +85,7 @@ class RulesDraft:
         """The draft after an override whose path starts with `rules.`."""
         slot = self.slot(change)
         kind, value = PARTS[PARTS.index(slot.keys[0])], change.read_as(slot.shape)
-        section = self.sections[kind]
+        section, opener = self.sections[kind], _Opener(files, self.warnings)
         if slot.keys == [kind, "system"]:
             section = _merged(kind, section, Entries(change.origin).changed("system", value))
         elif len(slot.keys) > 1:
@@ -90,8 +93,10 @@ class RulesDraft:
                 section, _schema(kind, section), slot.keys[1:], value, change.origin
             )
         else:
-            section = _section(Entries(change.origin).changed(kind, value), kind, files, ())
-        return replace(self, sections=self.sections.changed(kind, section))
+            section = _section(Entries(change.origin).changed(kind, value), kind, opener, ())
+        return replace(
+            self, sections=self.sections.changed(kind, section), warnings=opener.warnings
+        )
 
     def rulebook(self) -> Rulebook:
         """Check every number against its system's schema."""
@@ -113,6 +118,19 @@ class RulesDraft:
         return Rulebook(
             self.name, command, movement, combat, self.title, self.author, checked["calibration"]
         )
+
+
+@dataclass
+class _Opener:
+    """Opens rulebooks by name, and gathers the warnings about their files."""
+
+    files: Files
+    warnings: tuple[str, ...] = ()
+
+    def open(self, name: str, origin: Origin) -> File:
+        file = _open(name, origin, self.files)
+        self.warnings = tuple(dict.fromkeys(self.warnings + _parsed(file)[0].warnings))
+        return file
 
 
 def _open(name: str, origin: Origin, files: Files) -> File:
@@ -183,15 +201,15 @@ def _parsed(file: File) -> tuple[Entries, _RulebookFile]:
     return entries, validated(_RulebookFile, entries.filled())
 
 
-def _section_of(file: File, kind: Part, files: Files, trail: Sequence[Path]) -> Entries:
-    return _section(_parsed(file)[0], kind, files, [*trail, file.path])
+def _section_of(file: File, kind: Part, opener: _Opener, trail: Sequence[Path]) -> Entries:
+    return _section(_parsed(file)[0], kind, opener, [*trail, file.path])
 
 
-def _section(book: Entries, kind: Part, files: Files, trail: Sequence[Path]) -> Entries:
+def _section(book: Entries, kind: Part, opener: _Opener, trail: Sequence[Path]) -> Entries:
     """One section of `book`, in full. `trail` is the files that have led here."""
 
     def borrowed(*keys: str) -> Entries:
-        return _section_of(_lender(book, keys, files, trail), kind, files, trail)
+        return _section_of(_lender(book, keys, opener, trail), kind, opener, trail)
 
     own, extends = book.get(kind), book.get("extends") is not None
     if own is None:
@@ -212,12 +230,12 @@ def _section(book: Entries, kind: Part, files: Files, trail: Sequence[Path]) -> 
     return own
 
 
-def _lender(book: Entries, keys: Sequence[str], files: Files, trail: Sequence[Path]) -> File:
+def _lender(book: Entries, keys: Sequence[str], opener: _Opener, trail: Sequence[Path]) -> File:
     """The file of the rulebook that `book` names at `keys`."""
     name = key_paths.value_at(book, keys)
     if not isinstance(name, str):
         raise InputError(book.problem(keys, f"expected a rulebook's name, not {shown(name)}"))
-    file = _open(name, book.origin_of(keys), files)
+    file = opener.open(name, book.origin_of(keys))
     if file.path in trail:
         circle = " -> ".join(path.name for path in [*trail, file.path])
         raise InputError(book.problem(keys, f"rulebooks borrow in a circle: {circle}"))

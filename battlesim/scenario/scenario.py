@@ -141,6 +141,7 @@ class Scenario:
     def warnings(self) -> tuple[str, ...]:
         """Likely mistakes, which do not stop a battle."""
         return (
+            *self._draft.read_rules().warnings,
             *ignored_warnings(self._draft, self.setup, self.rulebook),
             *rescaled(self._draft),
             *self._resolved.warnings,

@@ -86,3 +86,17 @@ def test_a_path_into_the_rules_must_name_something(mill):
         said
         == "with_changes: rules.movement.dril.square: unknown key 'dril'; did you mean 'drill'?"
     )
+
+
+@pytest.mark.parametrize(
+    ("path", "name"),
+    [("rules", "house.yaml"), ("rules", "heir.yaml"), ("rules.movement", "house.yaml")],
+)
+def test_the_encoding_assumed_for_a_rulebook_is_told_once(mill, tmp_path, path, name):
+    (tmp_path / "house.yaml").write_text(f"title: Règles d'Eckmühl\n{HOUSE}", encoding="cp1252")
+    (tmp_path / "heir.yaml").write_text("extends: house.yaml")
+    scenario = mill.with_changes({path: str(tmp_path / name), "rules.movement.drill.square": 400})
+    (warning,) = scenario.warnings
+    assert "house.yaml: this is not Unicode, so Windows-1252 is assumed" in warning
+    if path == "rules":
+        assert scenario.with_rules("corsican-ogre").warnings == ()

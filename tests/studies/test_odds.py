@@ -4,9 +4,10 @@ import json
 
 import numpy as np
 import pytest
+from rich.console import Console
 
 from battlesim import run, study
-from battlesim.report.battle.odds import events
+from battlesim.report.battle.odds import events, odds_report
 from battlesim.studies.explain.odds import odds_of, turning
 from tests.support import records
 
@@ -40,6 +41,12 @@ def test_the_odds_turn_when_the_one_die_that_matters_is_rolled(ford):
     assert (point.since, point.t, point.side) == (1200, 1800, "british")
     told = [line.text for line in events(point, battle)]
     assert 'A rider leaves with "attack", and will go astray.' in told
+    assert point.adjusted.low < point.change.low < point.change.high < point.adjusted.high
+    with (console := Console(width=500)).capture() as printed:
+        console.print(odds_report(odds, battle))
+    low = round(100 * point.adjusted.low)
+    assert f"(95% interval +{low} to " in printed.get()
+    assert "allowing for 16 comparisons" in printed.get()  # Eight turns, for each side.
 
 
 def test_a_long_day_is_looked_at_closely_only_where_it_turns(ford, monkeypatch):

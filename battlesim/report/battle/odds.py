@@ -57,11 +57,10 @@ def _sentence(odds: Odds, point: TurningPoint, result: Result) -> str:
         return f"{formatting.points(odds.chances[t][point.side], odds.runs)[0]}%"
 
     since, until = (clock(odds.start, t) for t in (point.since, point.t))
-    value, low, high = formatting.points(point.change, odds.runs, signed=True)
+    change = formatting.change_in_points(point.adjusted, odds.runs, odds.comparisons)
     return (
         f"A turning point: from {since} to {until} the {point.side} chance goes from "
-        f"{chance(point.since)} to {chance(point.t)}, a change of {formatting.in_points(value)} "
-        f"({low} to {high}). In that time:"
+        f"{chance(point.since)} to {chance(point.t)}, a change of {change}. In that time:"
     )
 
 

@@ -45,6 +45,8 @@ class TurningPoint:
     t: int
     side: str
     change: Estimate
+    adjusted: Estimate
+    """The same, allowing for all the `comparisons` of the day that it was chosen among."""
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,13 @@ class Odds:
     first_seed: int
     chances: Mapping[int, Mapping[str, Estimate]]
     turning_points: Sequence[TurningPoint]
+    comparisons: int
 
     def as_json(self) -> dict[str, Any]:
         return {
             "runs": self.runs,
             "first_seed": self.first_seed,
+            "comparisons": self.comparisons,
             "points": [
                 {"t": t, "time": clock(self.start, t)}
                 | {"wins": {who: chance.as_json("rate") for who, chance in wins.items()}}
@@ -69,6 +73,7 @@ class Odds:
             "turning_points": [
                 {"since": point.since, "t": point.t, "time": clock(self.start, point.t)}
                 | {"side": point.side, **point.change.as_json("difference")}
+                | {"adjusted": point.adjusted.as_json("difference")}
                 for point in self.turning_points
             ],
         }
@@ -109,7 +114,7 @@ def odds_of(
         times[moment]: {who: rate(won) for who, won in wins[moment].items()}
         for moment in sorted(wins)[:-1]
     }
-    return Odds(scenario.setup.start, runs, seed + 1, chances, points)
+    return Odds(scenario.setup.start, runs, seed + 1, chances, points, moments.comparisons)
 
 
 class _Moments:
@@ -130,7 +135,7 @@ class _Moments:
         self._last = last = len(times) - 1
         self._first_steps = range(0, last, ceil(last / MOST_STEPS) or 1)
         # Halving may come to test this many stretches, for each of the two sides.
-        self._tests = 2 * (2 * last - len(self._first_steps))
+        self.comparisons = 2 * (2 * last - len(self._first_steps))
         known = {who: np.full(len(seeds), who == result.winner) for who in self._outcomes}
         self.wins: dict[int, Wins] = {last: known}
 
@@ -168,7 +173,7 @@ class _Moments:
     def _turn_in(self, since: int, until: int) -> TurningPoint | None:
         if until == self._last and self.wins[since][self._winner].mean() >= FOREGONE:
             return None
-        swing = turning(self.wins[since], self.wins[until], self._tests)
+        swing = turning(self.wins[since], self.wins[until], self.comparisons)
         return swing and TurningPoint(self._times[since], self._times[until], *swing)
 
     def _largest(self, stretches: Iterable[tuple[int, int]]) -> dict[tuple[int, int], TurningPoint]:
@@ -178,7 +183,7 @@ class _Moments:
         return dict(sorted(found[:MOST_TURNING_POINTS], key=lambda item: item[0]))
 
 
-def turning(before: Wins, after: Wins, tests: int) -> tuple[str, Estimate] | None:
+def turning(before: Wins, after: Wins, tests: int) -> tuple[str, Estimate, Estimate] | None:
     """The side whose chance has changed most, if McNemar's exact test says that it has changed.
 
     The risk of a false alarm is shared among `tests`. Of equal changes, the gain is named.
@@ -195,7 +200,8 @@ def turning(before: Wins, after: Wins, tests: int) -> tuple[str, Estimate] | Non
     if not swings:
         return None
     side = max(swings, key=lambda swing: swing[:2])[2]
-    return side, rate_difference(after[side], before[side])
+    now, then = after[side], before[side]
+    return side, rate_difference(now, then), rate_difference(now, then, tests)
 
 
 class _ForkRunner(BattleRunner):
