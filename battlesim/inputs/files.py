@@ -5,10 +5,11 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Iterable
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from battlesim.core.errors import InputError, Problem, unknown
 from battlesim.inputs.entries import Origin
@@ -39,9 +40,10 @@ class File(NamedTuple):
 
     def decoded(self) -> Decoded:
         """The content as text, from UTF-8, UTF-16 or Windows-1252."""
-        match = from_bytes(
-            self.content, threshold=1.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-        ).best()
+        readings = from_bytes(
+            self.content, threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        )
+        match = max(readings, key=_is_utf_8, default=None)
         if match is None:
             cause = "this is not UTF-8, UTF-16 or Windows-1252 text; save the file as UTF-8"
             raise InputError(self.origin().problem(cause))
@@ -56,6 +58,14 @@ class File(NamedTuple):
     def text(self) -> str:
         """The text of `decoded`, without its warning."""
         return self.decoded().text
+
+
+def _is_utf_8(reading: CharsetMatch) -> bool:
+    """The library ranks by looks, and so may prefer Windows-1252 for a table with minus signs.
+
+    Zero bytes are valid UTF-8 too, but mean UTF-16.
+    """
+    return reading.encoding == "utf_8" and "\0" not in str(reading)
 
 
 def read_file(

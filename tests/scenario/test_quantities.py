@@ -61,6 +61,19 @@ def test_clock_times_are_read_and_written_back(typed, expected):
     assert clock_time(typed) == expected == clock_time(str(expected))
 
 
+@pytest.mark.parametrize(
+    "day",
+    ["20/04/1809", "20.04.1809", "4/20/1809", "1809/04/20", "20 Apr 1809", "April 20th, 1809,"],
+)
+def test_a_time_takes_its_date_in_any_form_that_a_date_has(day):
+    assert clock_time(f"{day} 08:30") == clock_time("1809-04-20 08:30")
+
+
+def test_a_time_on_an_ambiguous_date_is_refused():
+    with pytest.raises(ValueError, match="write 1809-05-06 or 1809-06-05"):
+        clock_time("5/6/1809 08:30")
+
+
 @pytest.mark.parametrize("typed", [6, "6", 6.3, "25:00", "6:60", "13:00pm", "1849-02-30 06:00"])
 def test_a_doubtful_time_is_refused(typed):
     with pytest.raises(ValueError, match=r"time|date"):

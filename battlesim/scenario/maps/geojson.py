@@ -123,7 +123,8 @@ def _parts(geometry: Any) -> list[BaseGeometry]:
     try:
         if kind == "GeometryCollection":
             return [part for member in geometry["geometries"] for part in _parts(member)]
-        whole = shape({"type": kind, "coordinates": _planar(geometry["coordinates"])})
+        with np.errstate(invalid="ignore"):  # NaN is refused below.
+            whole = shape({"type": kind, "coordinates": _planar(geometry["coordinates"])})
     except (LookupError, TypeError, ValueError, OverflowError, RecursionError, ShapelyError):
         needs = _NEEDS[str(kind).removeprefix("Multi")]
         raise ValueError(
