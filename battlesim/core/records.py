@@ -493,11 +493,13 @@ class Broke(Record):
 
 @dataclass(frozen=True, slots=True)
 class Stood(Record):
-    """A command that gave way has formed again, or a beaten side has been rescued."""
+    """A command that gave way has formed again, or a beaten side stands again: perhaps rescued
+    `by` fresh units."""
 
     kind = "stood"
     force: str
     side: str
+    by: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -71,7 +71,8 @@ class Retreats:
             if side not in self._defeats:
                 self._judge(side, at_hand)
             elif self._is_rescued(side, at_hand):
-                self._stand(side, side, self._defeats.pop(side).units)
+                by = [] if self._defeats[side].by_choice else self._rescuers(side)
+                self._stand(side, side, self._defeats.pop(side).units, by)
         self._reform_commands()
         return self.verdict() if any(map(self._has_parted, self._defeats)) else None
 
@@ -125,8 +126,10 @@ class Retreats:
                 del self._falling_back[commander]
                 self._stand(commander.name, commander.side, troops)
 
-    def _stand(self, force: str, side: str, troops: Iterable[Unit]) -> None:
-        self._field.record(Stood(self._field.now, force, side))
+    def _stand(
+        self, force: str, side: str, troops: Iterable[Unit], by: Iterable[Unit] = ()
+    ) -> None:
+        self._field.record(Stood(self._field.now, force, side, tuple(unit.name for unit in by)))
         for unit in troops:
             self._chain.brigades[unit.name].stand()
         if force == side:
@@ -219,13 +222,7 @@ class Retreats:
         defeat, troops = self._defeats[side], at_hand[side]
         if defeat.by_choice:
             return not any(map(self._chain.is_leaving, defeat.units))
-        beaten = [unit for unit in defeat.units if unit.status in ON_FIELD]
-        fresh = sum(
-            unit.men
-            for unit in self._reserves(side)
-            if unit.status == "steady"
-            and any(dist(unit.at, other.at) <= _RESCUERS_METRES for other in beaten)
-        )
+        fresh = sum(unit.men for unit in self._rescuers(side))
         if fresh < _RESCUERS_SHARE * sum(unit.start_men for unit in troops):
             return False
         if self._has_lost_a_decisive_command(side, for_good=True):
@@ -237,6 +234,15 @@ class Retreats:
         bearable = share_lost(troops) < self._breaks.of_side[side]
         broken = _share_beaten(troops, retreat_counts=False) >= _BEATEN_SHARE
         return bearable and not broken and ours >= _RESCUE_WORTH * theirs
+
+    def _rescuers(self, side: str) -> list[Unit]:
+        beaten = [unit for unit in self._defeats[side].units if unit.status in ON_FIELD]
+        return [
+            unit
+            for unit in self._reserves(side)
+            if unit.status == "steady"
+            and any(dist(unit.at, other.at) <= _RESCUERS_METRES for other in beaten)
+        ]
 
     def _reserves(self, side: str) -> list[Unit]:
         """The troops of a beaten army that had no part in its defeat, and could still fight."""

@@ -7,20 +7,40 @@ from typing import NamedTuple
 
 from battlesim.core import records as r
 from battlesim.core.measures import Point, span
-from battlesim.core.wording import listed
+from battlesim.core.wording import count, listed
 from battlesim.report.battle.landmarks import Landmarks
+from battlesim.report.battle.reverses import reverses
 
 MAJOR, NOTABLE, MINOR = 0, 1, 2
 
 _STANDING = " has orders to "
 _STATUSES = {
     "steady": ("is steady again", MINOR),
-    "shaken": ("is shaken", NOTABLE),
+    "shaken": ("is shaken", MINOR),
     "spent": ("is spent, and retires", NOTABLE),
     "routing": ("breaks and runs", NOTABLE),
     "rallying": ("rallies", MINOR),
     "fled": ("has fled the field", MINOR),
     "destroyed": ("is destroyed", NOTABLE),
+}
+_STRAINS = {
+    "round shot": "under round shot",
+    "canister": "under canister",
+    "volley": "under musketry",
+    "skirmishing": "under the fire of skirmishers",
+    "assault": "under an assault",
+    "repulse": "as its attack fails",
+    "disorder": "in the disorder of its own advance",
+    "outflanked": "with the enemy on its flank",
+    "change of front": "in changing front",
+    "panic": "as its neighbours run",
+    "general fallen": "as its general falls",
+    "retreat": "in the retreat",
+}
+_FATES = {
+    "ridden down": "is ridden down by horse",
+    "guns taken": "is overrun, and its guns are taken",
+    "scattered": "has scattered",
 }
 _LOGISTICS = {
     "cut off": ("is cut off from supply", NOTABLE),
@@ -51,6 +71,9 @@ def account(records: Sequence[r.Record]) -> list[Line]:
     maker = _SentenceMaker(Landmarks(records))
     told = ((record.t, maker.tell(record)) for record in records)
     lines = [Line(t, f"{sentence[0]}.", sentence[1]) for t, sentence in told if sentence]
+    for reverse in reverses(records):
+        lines.append(Line(reverse.t, f"{reverse.text}.", NOTABLE if reverse.is_slight else MAJOR))
+    lines.sort(key=lambda line: line.t)
     # The engine hands out the opening orders in a diced order, which would only puzzle a reader.
     first = next((i for i, line in enumerate(lines) if _STANDING in line.text), 0)
     last = first + sum(1 for _ in takewhile(lambda line: _STANDING in line.text, lines[first:]))
@@ -75,9 +98,12 @@ class _SentenceMaker:
         self._forces: dict[str, r.ForceListed] = {}
         self._at: dict[str, Point] = {}
         self._lost: Counter[str] = Counter()
+        self._last_loss: dict[str, int] = {}
+        self._running: set[str] = set()
         self._orders: dict[str, r.OrderWritten] = {}
         self._reasons: dict[str, r.Decided] = {}
         self._has_fired: set[str] = set()
+        self._checked: set[str] = set()
 
     def tell(self, record: r.Record) -> tuple[str, int] | None:
         match record:
@@ -87,6 +113,9 @@ class _SentenceMaker:
                 self._at[record.unit] = record.x, record.y
             case r.MenLost():
                 self._lost[record.unit] += record.men
+                self._last_loss[record.unit] = record.men
+                if record.taken and record.cause == "left behind":
+                    return f"{record.unit} leaves {count(record.men, 'prisoner')} behind", MINOR
             case r.Decided():
                 self._reasons[record.order] = record
             case r.OrderWritten() | r.OrderReceived() | r.OrderLost() | r.OrderSettled():
@@ -134,9 +163,7 @@ class _SentenceMaker:
             return text, MINOR
         age = f" (news {span(decision.news_age)} old)" if decision.news_age >= 300 else ""
         in_chief = self._forces[order.sender].parent is None or order.sender == order.to
-        if decision.reason != f"to {self._landmarks.task(order)}":
-            text += f": {decision.reason}"
-        return text + age, NOTABLE if in_chief else MINOR
+        return self._landmarks.deciding(order, decision) + age, NOTABLE if in_chief else MINOR
 
     def _of_fighting(self, record: r.Record) -> tuple[str, int] | None:
         match record:
@@ -145,27 +172,60 @@ class _SentenceMaker:
                 self._has_fired.add(record.unit)
                 return f"{record.unit} opens fire on {record.target} at {record.metres:,} m", rank
             case r.MeleeFought():
-                near = self._landmarks.near(self._at[record.defenders[0]])
-                one = len(record.attackers) == 1
-                result = {
-                    "attackers": "wins" if one else "win",
-                    "defenders": "is beaten off" if one else "are beaten off",
-                    "neither": "neither gives way",
-                }[record.winner]
-                fight = f"{listed(record.attackers)} {'closes' if one else 'close'} with"
-                where = f" near {near}" if near else ""
-                return f"{fight} {listed(record.defenders)}{where}, and {result}", NOTABLE
+                return self._melee(record)
             case r.StatusChanged():
-                words, rank = _STATUSES[record.status]
-                lost, men = self._lost[record.unit], self._forces[record.unit].men
-                if record.status in ("shaken", "spent", "routing") and lost:
-                    words += f", having lost {lost:,} of {men:,} men"
-                return f"{record.unit} {words}", rank
+                return self._status(record)
+            case r.Halted():
+                return self._halt(record)
             case r.LeaderFell():
                 return f"{record.headquarters}: the commander falls ({record.cause})", NOTABLE
             case r.LeaderReplaced():
                 return f"{record.headquarters}: a successor takes over", MINOR
         return None
+
+    def _melee(self, melee: r.MeleeFought) -> tuple[str, int]:
+        near = self._landmarks.near(self._at[melee.defenders[0]])
+        one, where = len(melee.attackers) == 1, f" near {near}" if near else ""
+        who, whom = listed(melee.attackers), listed(melee.defenders)
+        if melee.winner == "attackers" and self._running.issuperset(melee.defenders):
+            return (
+                f"{who} {'overtakes' if one else 'overtake'} the fugitives of {whom}{where}",
+                MINOR,
+            )
+        result = {
+            "attackers": "wins" if one else "win",
+            "defenders": "is beaten off" if one else "are beaten off",
+            "neither": "neither gives way",
+        }[melee.winner]
+        return f"{who} {'closes' if one else 'close'} with {whom}{where}, and {result}", NOTABLE
+
+    def _halt(self, halt: r.Halted) -> tuple[str, int]:
+        """Only a unit's first check by the enemy is notable."""
+        text = f"{halt.unit} stands {halt.metres:,} m short of its goal: {halt.reason}"
+        if halt.by is None:
+            return text, MINOR
+        by_the_enemy = self._forces[halt.by].side != self._forces[halt.unit].side
+        rank = NOTABLE if by_the_enemy and halt.unit not in self._checked else MINOR
+        if by_the_enemy:
+            self._checked.add(halt.unit)
+        return f"{text} ({halt.by})", rank
+
+    def _status(self, change: r.StatusChanged) -> tuple[str, int]:
+        unit, status, cause = change.unit, change.status, change.cause
+        (self._running.add if status == "routing" else self._running.discard)(unit)
+        if (status, cause) == ("destroyed", "surrender"):
+            return f"{unit} surrenders, {self._last_loss[unit]:,} strong", NOTABLE
+        words, rank = _STATUSES[status]
+        if (status, cause) == ("shaken", "rallied"):
+            return f"{unit} obeys orders again, though shaken", MINOR
+        if cause in _STRAINS and status in ("shaken", "routing"):
+            words += f" {_STRAINS[cause]}"
+        elif cause in _FATES and status in ("routing", "fled", "destroyed"):
+            words, rank = _FATES[cause], NOTABLE if cause == "guns taken" else rank
+        lost, men = self._lost[unit], self._forces[unit].men
+        if status in ("shaken", "spent", "routing") and lost:
+            words += f", having lost {lost:,} of {men:,} men"
+        return f"{unit} {words}", rank
 
     def _of_the_field(self, record: r.Record) -> tuple[str, int] | None:
         match record:
@@ -184,7 +244,4 @@ class _SentenceMaker:
                 return "Night falls" if record.subject == "night" else "Day breaks", MAJOR
             case r.Happened():
                 return _EVENTS[record.effect].format(record.subject), MAJOR
-            case r.Broke():
-                who = f"The {record.side} side" if record.force == record.side else record.force
-                return f"{who} breaks, with {record.share:.0%} of the men lost or running", MAJOR
         return None

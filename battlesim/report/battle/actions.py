@@ -64,6 +64,10 @@ class Action:
     gains: int = 0
     """Close combats won, and enemy units broken."""
     checks: int = 0
+    chases: int = 0
+    """Of its `spots`, those at which the defender was running, or his army in retreat."""
+    answers: bool = False
+    """It began against a command that was attacking this one."""
 
 
 def actions(records: Sequence[r.Record], commands: Commands) -> list[Action]:
@@ -81,6 +85,8 @@ class _ActionFinder:
         self._at: dict[str, Point] = {}
         self._advanced: dict[str, int] = {}
         """When each unit last moved of its own will."""
+        self._beaten: set[str] = set()
+        """The units that are running, and the sides that are in retreat."""
         self._fights: dict[frozenset[str], tuple[Action, str]] = {}
         """For two units, the action in which they last met, and which of them attacked."""
 
@@ -104,7 +110,20 @@ class _ActionFinder:
                     (record.unit, record.target), key=lambda unit: -self._advanced.get(unit, -1)
                 )
                 self._meet(t, mover, stander, engaged)
+            else:
+                self._note_flight(record)
         _count_losses(records, engaged)
+
+    def _note_flight(self, record: r.Record) -> None:
+        match record:
+            case r.StatusChanged(status="routing"):
+                self._beaten.add(record.unit)
+            case r.StatusChanged():
+                self._beaten.discard(record.unit)
+            case r.Broke() if record.force == record.side:
+                self._beaten.add(record.side)
+            case r.Stood() if record.force == record.side:
+                self._beaten.discard(record.side)
 
     def _meet(
         self, t: int, attacker: str, defender: str, engaged: dict[str, tuple[Action, bool]]
@@ -116,23 +135,36 @@ class _ActionFinder:
             if began != attacker:
                 attacker, defender = defender, attacker
         else:
-            action = self._action(t, self._commands.of[attacker], self._at[defender])
+            action = self._action(t, attacker, defender)
             self._fights[pair] = action, attacker
         action.ends = t
         action.is_mounted &= self._commands.forces[attacker].arm.endswith("cavalry")
         action.spots.append(self._at[defender])
+        action.chases += not self._beaten.isdisjoint(
+            (defender, self._commands.forces[defender].side)
+        )
         if defender not in engaged:
             action.defenders[self._commands.of[defender]] += 1
         action.defenders.setdefault(self._commands.of[defender], 0)
         engaged.setdefault(attacker, (action, True))
         engaged.setdefault(defender, (action, False))
 
-    def _action(self, t: int, command: str, at: Point) -> Action:
-        for action in reversed(self.actions):
-            going_on = t - action.ends <= _LULL and dist(action.spots[-1], at) <= _FRONT_METRES
-            if action.attacker == command and going_on:
+    def _action(self, t: int, attacker: str, defender: str) -> Action:
+        command, foe, at = (
+            self._commands.of[attacker],
+            self._commands.of[defender],
+            self._at[defender],
+        )
+        going_on = [
+            action
+            for action in reversed(self.actions)
+            if t - action.ends <= _LULL and dist(action.spots[-1], at) <= _FRONT_METRES
+        ]
+        for action in going_on:
+            if action.attacker == command:
                 return action
-        self.actions.append(Action(command, t, t, []))
+        answers = any(one.attacker == foe and command in one.defenders for one in going_on)
+        self.actions.append(Action(command, t, t, [], answers=answers))
         return self.actions[-1]
 
 

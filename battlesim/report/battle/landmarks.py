@@ -78,6 +78,11 @@ class Landmarks:
             return f"{order.sender} resolves to {self.task(order)}"
         return f"{order.sender} orders {order.to} to {self.task(order)}"
 
+    def deciding(self, order: r.OrderWritten, decision: r.Decided) -> str:
+        """The same with its reason, if that says more than the order does."""
+        is_plain = decision.reason in ("", f"to {self.task(order)}")
+        return self.ordering(order) + ("" if is_plain else f": {decision.reason}")
+
 
 def _nearest(places: dict[str, Point], at: Point, within: float) -> str | None:
     name = min(places, key=lambda name: dist(places[name], at), default=None)

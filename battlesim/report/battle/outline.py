@@ -4,8 +4,10 @@ Each kind of news has so many lines, and its weightiest items get them.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from math import dist
 from statistics import mode
 from typing import NamedTuple
@@ -16,6 +18,7 @@ from battlesim.core.wording import listed, whose
 from battlesim.report.battle.account import MAJOR, MINOR, NOTABLE, Line, account
 from battlesim.report.battle.actions import Action, Commands, actions
 from battlesim.report.battle.landmarks import Landmarks
+from battlesim.report.battle.reverses import reverses
 
 _ASIDE = re.compile(r' \((".*"|news .* old)\)\.$')  # What the account adds to an order.
 _LARGE = 80  # Lines that are more than minor.
@@ -24,6 +27,8 @@ _MARCH_METRES = 3000.0
 _THERE_METRES = 700.0
 _MOST_DEFENDERS = 2
 _LEAST_SHARE = 0.04  # Of a side's men. A smaller force's marches and orders are passed over.
+_WEIGHTS = {"advance": 2, "support": 2, "withdraw": 2, "reserve": 0.5}  # Of a decision; else 1.
+_LEAST_DECIDED = 0.015  # But a chief's own decision is told of a force as small as this.
 
 
 class _Item(NamedTuple):
@@ -43,18 +48,21 @@ def is_large(records: Sequence[r.Record], lines: Sequence[Line]) -> bool:
 
 
 def outline(records: Sequence[r.Record]) -> list[Line]:
-    """About 40 lines for a day's battle, and half as many again for each further day."""
+    """About 45 lines for a day's battle, and half as many again for each further day."""
     news = _News(records)
     room = 1 + (records[-1].t // DAY) / 2
     kinds = (
         (news.scenery(), 8),
         (news.orders(), 6),
+        (news.decisions(), 4),
         (news.late_orders(), 2),
-        (news.marches(), 5),
-        (news.attacks(), 11),
+        (news.marches(), 4),
+        (news.attacks(), 10),
         (news.objectives(), 6),
-        (news.setbacks(), 3),
-        (news.breaks(), 4),  # Last, as the end of whatever else happened in that turn.
+        (news.setbacks(), 2),
+        (news.surrenders(), 2),
+        (news.breaks(), 3),
+        (news.defeats(), 8),  # Last, as the end of whatever else happened in that turn.
     )
     told = [
         sentence
@@ -97,7 +105,7 @@ class _News:
         self._landmarks = Landmarks(records)
         self._orders = {one.order: one for one in records if isinstance(one, r.OrderWritten)}
         self._came = {one.order: one.t for one in records if isinstance(one, r.OrderReceived)}
-        self._reasons = {one.order: one.reason for one in records if isinstance(one, r.Decided)}
+        self._reverses = list(reverses(records, self._commands.of.__getitem__))
 
     def _from_the_account(self, kept: Iterable[r.Record]) -> list[Line]:
         """The account's own words for some records."""
@@ -116,30 +124,53 @@ class _News:
         yield from (_Item(1, [line[:2]]) for line in self._from_the_account(events))
 
     def breaks(self) -> Iterator[_Item]:
-        for broke in (one for one in self._records if isinstance(one, r.Broke)):
-            weight = 2 if broke.force == broke.side else self._commands.share(broke.force)
-            yield _Item(weight, [line[:2] for line in self._from_the_account([broke])])
+        """The first time that each command gives way."""
+        told = set()
+        for t, text, force, is_slight in self._reverses:
+            if force and not is_slight and force not in told:
+                told.add(force)
+                yield _Item(self._commands.share(force), [(t, text)])
+
+    def defeats(self) -> Iterator[_Item]:
+        """An army's giving way, its retreat and its rescue. The latest count for most."""
+        of_armies = [reverse for reverse in self._reverses if reverse.force is None]
+        for t, of_a_moment in groupby(of_armies, key=lambda reverse: reverse.t):
+            yield _Item(t, [(t, reverse.text) for reverse in of_a_moment])
+
+    def surrenders(self) -> Iterator[_Item]:
+        """The men of one command who lay down their arms in one turn."""
+        men: Counter[tuple[int, str]] = Counter()
+        units: dict[tuple[int, str], list[str]] = {}
+        for loss in self._records:
+            if isinstance(loss, r.MenLost) and loss.cause == "surrender":
+                men[key := (loss.t, self._commands.of[loss.unit])] += loss.men
+                units.setdefault(key, []).append(loss.unit)
+        for key, names in units.items():
+            verb = "surrenders" if len(names) == 1 else "surrender"
+            yield _Item(men[key], [(key[0], f"{listed(names)} {verb}, {men[key]:,} strong")])
 
     def orders(self) -> Iterator[_Item]:
-        """The scenario's orders and the chiefs' own, by the share of an army that they move."""
+        """The scenario's orders, by the share of an army that they move."""
         given = set()
         for order in self._orders.values():
-            share = self._commands.share(order.to)
-            from_the_top = self._commands.forces[order.sender].parent is None
-            if order.origin == "written":
-                weight = share * (2 if from_the_top else 1)
-            elif order.origin == "initiative" and from_the_top and order.do != "withdraw":
-                weight = share / 2
-            else:
-                continue
-            text = self._ordering(order)
-            if share >= _LEAST_SHARE and text not in given and order.t < self._records[-1].t:
+            share, text = self._commands.share(order.to), self._landmarks.ordering(order)
+            matters = order.origin == "written" and share >= _LEAST_SHARE
+            if matters and text not in given and order.t < self._records[-1].t:
                 given.add(text)
-                yield _Item(weight, [(order.t, text)])
+                from_the_top = self._commands.forces[order.sender].parent is None
+                yield _Item(share * (2 if from_the_top else 1), [(order.t, text)])
 
-    def _ordering(self, order: r.OrderWritten) -> str:
-        reason = self._reasons.get(order.order)
-        return self._landmarks.ordering(order) + (f": {reason}" if reason else "")
+    def decisions(self) -> Iterator[_Item]:
+        """The chiefs' own orders, with their reasons: each force's first of each kind."""
+        commands, given = self._commands, set()
+        for decision in (one for one in self._records if isinstance(one, r.Decided)):
+            order, share = self._orders.get(decision.order), commands.share(decision.to)
+            is_a_chiefs = commands.forces[decision.headquarters].parent is None
+            is_new = (decision.to, decision.do) not in given and decision.t < self._records[-1].t
+            if order and is_a_chiefs and is_new and share >= _LEAST_DECIDED:
+                given.add((decision.to, decision.do))
+                text = self._landmarks.deciding(order, decision)
+                yield _Item(share * _WEIGHTS.get(decision.do, 1), [(order.t, text)])
 
     def late_orders(self) -> Iterator[_Item]:
         """The scenario's orders that took over an hour, or never came."""
@@ -156,7 +187,7 @@ class _News:
             else:
                 fate = end, f'{order.to} has still not received "{name}"'
             if carried and took > HOUR and share >= _LEAST_SHARE:
-                yield _Item(share * took, [(order.t, self._ordering(order)), fate])
+                yield _Item(share * took, [(order.t, self._landmarks.ordering(order)), fate])
 
     def marches(self) -> Iterator[_Item]:
         """The end of each long march that the scenario orders, and reinforcements."""
@@ -204,14 +235,14 @@ class _News:
         who, forces = action.attacker, self._commands.forces
         has_foot = any("infantry" in forces[unit].arm for unit in self._commands.units[who])
         who = f"{whose(who)} cavalry" if action.is_mounted and has_foot else who
-        text = f"{who} {'charges' if action.is_mounted else 'attacks'} {listed(foes)}"
+        text = f"{who} {_verb(action)} {listed(foes)}"
         if near := mode(map(self._landmarks.district, action.spots)):
             text += f" near {near}"
         if action.ends > action.begins:
             *day, time = clock(self._start, action.ends).split()
             same_day = day == clock(self._start, action.begins).split()[:-1]
             text += f" until {time}" if same_day else f" until {time} on {' '.join(day)}"
-        if action.gains > 1.5 * action.checks:
+        if action.gains > 1.5 * action.checks and not _is_a_pursuit(action):
             text += ", and gains ground"
         elif action.checks > 1.5 * action.gains:
             text += ", and is beaten off"
@@ -253,6 +284,16 @@ class _News:
                 continue
             if commands.of[who] == who and commands.share(who) >= _LEAST_SHARE:
                 yield _Item(commands.share(who), [(record.t, text)])
+
+
+def _is_a_pursuit(action: Action) -> bool:
+    return 2 * action.chases > len(action.spots)
+
+
+def _verb(action: Action) -> str:
+    if _is_a_pursuit(action):
+        return "pursues"
+    return "charges" if action.is_mounted else "counter-attacks" if action.answers else "attacks"
 
 
 def _round(men: int) -> str:

@@ -10,12 +10,13 @@ from rich.table import Table
 from rich.text import Text
 
 from battlesim.core.measures import DAY, MINUTE, TURN, clock
-from battlesim.core.records import BattleBegun
+from battlesim.core.records import BattleBegun, BattleEnded
 from battlesim.core.result import DRAW, STAGES, LedgerEntry, Result
 from battlesim.core.wording import count
 from battlesim.report.battle.account import abridged, account
 from battlesim.report.battle.actions import Commands
 from battlesim.report.battle.outline import is_large, outline
+from battlesim.report.battle.reverses import verdict
 from battlesim.report.layout import STAGE_HEADINGS, timeline
 
 _MOST_LINES = 40
@@ -134,19 +135,16 @@ def _summary(entries: Sequence[LedgerEntry], kind: str) -> str:
 
 
 def _outcome(result: Result, start: int) -> Iterator[RenderableType]:
-    why = {
-        "time": "when time runs out",
-        "broken": "as both sides break" if result.winner == DRAW else "as the enemy breaks",
-        "decisive": "as a decisive command breaks",
-    }[result.end_reason]
-    verdict = "A draw" if result.winner == DRAW else f"Winner: {result.winner}"
+    end = next(one for one in reversed(result.records) if isinstance(one, BattleEnded))
+    who = "A draw" if result.winner == DRAW else f"Winner: {result.winner}"
     when = f"{clock(start, result.turns * TURN)}, turn {result.turns}"
-    yield from ("", Text(f"{verdict}, {why} ({when}).", style="bold"))
+    yield from ("", Text(f"{who}, {verdict(end, start)} ({when}).", style="bold"))
     commands = Commands(result.records)
     for name, side in result.sides.items():
         held = [objective for objective, holder in result.objectives.items() if holder == name]
         text = f"{name}: lost {side.casualties:,} of {side.men:,} men"
         text += f" ({side.casualties / side.men:.0%})" if side.men else ""
+        text += f", {side.prisoners:,} of them prisoners" if side.prisoners else ""
         text += f"; holds {', '.join(held)}" if held else ""
         yield Text(f"{text}; {round(side.points, 2):g} point{'s' * (side.points != 1)}")
         lost: Counter[str] = Counter()

@@ -12,6 +12,7 @@ from battlesim.core.parting import facts, parting
 from battlesim.core.result import DRAW, Result
 from battlesim.report.battle.account import MAJOR, Line
 from battlesim.report.battle.outline import outlined_account
+from battlesim.report.battle.reverses import verdict
 from battlesim.report.pages import render, write_page
 from battlesim.report.pages.palette import side_colours
 
@@ -79,7 +80,8 @@ def _only(kind: type[_Kind], records: Sequence[r.Record]) -> _Kind:
 
 def _battle(showing: Showing, notes: Sequence[Line]) -> dict[str, Any]:
     records = showing.result.records
-    sides, end = _only(r.BattleBegun, records).sides, _only(r.BattleEnded, records)
+    begun, end = _only(r.BattleBegun, records), _only(r.BattleEnded, records)
+    sides = begun.sides
     odds = showing.odds and showing.odds.as_json()
     if odds:  # At the end the result is known.
         known = {s: dict.fromkeys(("rate", "low", "high"), int(s == end.winner)) for s in sides}
@@ -87,7 +89,8 @@ def _battle(showing: Showing, notes: Sequence[Line]) -> dict[str, Any]:
     return {
         **_table(list(_shown(records))),
         "account": sorted(
-            [*notes, *outlined_account(records), _verdict(end)], key=lambda line: line.t
+            [*notes, *outlined_account(records), _verdict(end, begun.start)],
+            key=lambda line: line.t,
         ),
         "colours": list(side_colours(sides).values()),
         "odds": odds,
@@ -124,6 +127,6 @@ def _rounded(key: str, value: Any) -> Any:
     return round(value) if key in ("x", "y") and value is not None else value
 
 
-def _verdict(end: r.BattleEnded) -> Line:
+def _verdict(end: r.BattleEnded, start: int) -> Line:
     result = "It is a draw" if end.winner == DRAW else f"The {end.winner} side wins"
-    return Line(end.t, f"{'Time runs out. ' * (end.end_reason == 'time')}{result}.", MAJOR)
+    return Line(end.t, f"{result}, {verdict(end, start)}.", MAJOR)

@@ -34,6 +34,7 @@ const FILES = {
   loss: ["strengths", "unit"],
   stragglers: ["strengths", "unit"],
   status: ["statuses", "unit"],
+  halted: ["halts", "unit"],
   logistics: ["supplies", "unit"],
   leader_fell: ["leaders", "headquarters"],
   leader_replaced: ["leaders", "headquarters"],
@@ -77,6 +78,18 @@ class Battle {
   /** The records of one kind, in order of time. */
   all(kind) {
     return this.#kinds.get(kind) ?? [];
+  }
+
+  /** The times for which a side or a command had given way: `since`, and until `t`. */
+  retreats(name) {
+    const own = (kind) => this.all(kind).filter(({ force }) => force === name);
+    return own("broke").map(({ t: since, side, cause }) => {
+      // A rescued army takes its commands with it, but not those that have quit for good.
+      const ends = ({ force, t }) =>
+        t > since && (force === name || (force === side && cause !== "losses"));
+      const stood = this.all("stood").find(ends);
+      return { since, t: stood?.t ?? this.end, cause, forGood: !stood };
+    });
   }
 
   #muster(records) {

@@ -4,7 +4,7 @@ import { during, lastBy } from "./battle.js";
 import { html } from "./dom.js";
 import { pictureAt } from "./eyes.js";
 import { orderInForce, taskOf } from "./orders.js";
-import { stanceAt } from "./stance.js";
+import { isFighting, isOnField, stanceAt } from "./stance.js";
 import { clock, number, spaced, span } from "./words.js";
 
 const STAGES = {
@@ -28,8 +28,20 @@ const FATES = {
   unheeded: "It was not heeded.",
   "under way": "The battle ended first.",
 };
+const GIVING_WAY = {
+  losses: "its losses were more than it would bear",
+  "nothing fresh": "it had no fresh troops left",
+  outflanked: "its flank was turned",
+  "road cut": "its road home was cut",
+  collapse: "its line was broken, with no reserve left",
+  "decisive command": "a decisive command had given way",
+  dissolved: "it had dissolved",
+  ordered: "it was ordered to",
+};
+const ENDS = { surrender: "surrendered", "guns taken": "overrun" };
 const MILLION = 1_000_000;
 
+const menOf = (losses) => losses.reduce((sum, { men }) => sum + men, 0);
 const p = (...children) => html("p", {}, ...children);
 const list = (items) =>
   html(
@@ -85,6 +97,11 @@ export class Dossier {
     const command = lastBy(force.leaders, t);
     const leader =
       command?.kind === "leader_fell" ? "has fallen" : `is ${command?.leader ?? force.leader}`;
+    const condition = (!isOnField({ status }) && ENDS[lastBy(force.statuses, t)?.cause]) || status;
+    const taken = menOf(during(force.strengths, -Infinity, t).filter((loss) => loss.taken));
+    const retreats = this.#retreats(force, t);
+    const isBeaten = retreats.length > 0 || status === "fled" || status === "destroyed";
+    const covered = during(force.dice, -Infinity, t).findLast(({ rule }) => rule === "rearguard");
     const guns = force.guns ? ` and ${force.guns} guns` : "";
     const standing =
       formation && men ? `, in ${spaced(formation)} on a front of ${number(frontage)} m` : "";
@@ -101,11 +118,15 @@ export class Dossier {
         html("p", { class: "belief" }, this.#belief(force, commander, t)),
       force.hq
         ? p(status === "absent" ? "Not yet on the field." : `Its commander ${leader}.`)
-        : p(`${number(men)} of ${number(force.men)} men${guns}; ${status}${standing}.`),
+        : p(`${number(men)} of ${number(force.men)} men${guns}; ${condition}${standing}.`),
+      taken > 0 && p(`Taken prisoner: ${number(taken)}.`),
+      retreats,
+      covered && p("It was left to cover the retreat at ", this.#time(covered.t), "."),
       supply && p(`Since ${clock(this.battle.start, supply.t)}: ${supply.state}.`),
       force.hq && p(this.#link("See through his eyes", { eyes: force.name })),
       this.#notes("force", force.name),
-      section("Order", this.#order(force, t)),
+      section(isBeaten ? "Last order" : "Order", [...this.#order(force, t), this.#halt(force, t)]),
+      section("Decisions", this.#decisions(force, t)),
       section("Losses", this.#losses(force, t)),
       section("Messages", this.#post(force, t)),
       section("Latest dice and rulings", this.#latestDice(force, t)),
@@ -120,9 +141,39 @@ export class Dossier {
     return `${commander.name} knows it as it was at ${clock(this.battle.start, seen)}${then}. The truth follows.`;
   }
 
+  /** Whether it, a command above it or its army has given way, and not yet stood again. */
+  #retreats(force, t) {
+    const { battle } = this;
+    const chain = [];
+    for (let one = force; one; one = battle.forces.get(one.parent)) chain.push(one.name);
+    return [...new Set([...chain, force.side])].flatMap((name) => {
+      const retreat = battle.retreats(name).findLast(({ since }) => since <= t);
+      if (!retreat || (t >= retreat.t && !retreat.forGood)) return [];
+      const command = name === force.name ? "It" : ["Its command, ", this.#force(name), ","];
+      const why = GIVING_WAY[retreat.cause] ?? retreat.cause;
+      const who = name === force.side ? "Its army" : command;
+      return p(who, " gave way at ", this.#time(retreat.since), `: ${why}.`);
+    });
+  }
+
+  /** Why it stands short of its goal, unless it has since marched on or taken up another order. */
+  #halt(force, t) {
+    const halt = lastBy(force.halts, t);
+    if (!halt || !isFighting(stanceAt(force, t))) return false;
+    const marched = during(force.moves, halt.t, t).some(({ path }) => path?.length);
+    if (marched || orderInForce(this.battle, force, t)?.since > halt.t) return false;
+    return p(
+      "At ",
+      this.#time(halt.t),
+      ` it stood ${number(halt.metres)} m short of its goal: ${halt.reason}`,
+      halt.by && [" (", this.#force(halt.by), ")"],
+      ".",
+    );
+  }
+
   #order(force, t) {
     const order = orderInForce(this.battle, force, t);
-    if (!order) return [p(force.hq ? "None." : "None, so it holds its ground.")];
+    if (!order) return [p("None.")];
     const carried = this.battle.messages.has(order.order);
     const task = carried ? this.#link(taskOf(order), { message: order.order }) : taskOf(order);
     const when =
@@ -145,6 +196,20 @@ export class Dossier {
     return [found?.note && line(found.note), found?.source && line(`Source: ${found.source}`)];
   }
 
+  /** A general's own orders so far, the latest first, each with his reason. */
+  #decisions(force, t) {
+    const { battle } = this;
+    const own = during(battle.all("decision"), -Infinity, t).filter(
+      ({ headquarters, order }) => headquarters === force.name && battle.orders.has(order),
+    );
+    const line = (decision) => {
+      const order = battle.orders.get(decision.order);
+      const whom = this.#force(decision.to);
+      return [this.#time(decision.t), ", to ", whom, `: ${taskOf(order)}.`, this.#reason(order)];
+    };
+    return own.length ? [list(own.reverse().map(line))] : [];
+  }
+
   #reason(order) {
     const decision = this.battle.all("decision").find((one) => one.order === order.order);
     if (!decision?.reason) return "";
@@ -165,7 +230,8 @@ export class Dossier {
         .filter((names) => names.includes(force.name));
       const actors = [...new Set([...shots.map(({ unit }) => unit), ...melees.flat(), force.name])];
       const foes = actors.filter((name) => battle.forces.get(name).side !== force.side);
-      const lost = ofTurn.map(({ men, cause }) => `${number(men)} (${cause})`).join(", ");
+      const kinds = Map.groupBy(ofTurn, ({ cause, taken }) => `${taken ? "taken " : ""}(${cause})`);
+      const lost = [...kinds].map(([kind, some]) => `${number(menOf(some))} ${kind}`).join(", ");
       const summary = `${clock(battle.start, turn)}: ${lost}${foes.length ? ` to ${foes.join(", ")}` : ""}`;
       const dice = actors.flatMap((name) => during(battle.forces.get(name).dice, turn - 1, turn));
       return html(

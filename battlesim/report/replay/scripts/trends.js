@@ -38,11 +38,19 @@ class Trend extends Chart {
       const place = { x: this.x(since), width: this.x(t) - this.x(since), height: bottom };
       return svg("rect", { class: "turning", ...place }, svg("title", {}, "A turning point"));
     });
+    const retreats = battle.sides.flatMap((side) =>
+      battle.retreats(side).map(({ since, t }) => {
+        const place = { x: this.x(since), width: this.x(t) - this.x(since), y: bottom - 4 };
+        const band = { class: "retreat", ...place, height: 4, fill: battle.colours.get(side) };
+        return svg("rect", band, svg("title", {}, `The ${side} side is in retreat`));
+      }),
+    );
     return [
       this.plot(
         { width, height, bottom, label },
         turns,
         levels,
+        retreats,
         curves,
         this.hourNames(height - 3),
       ),
