@@ -16,8 +16,10 @@ from battlesim.inputs.entries import Origin
 from battlesim.inputs.limits import MEGABYTE
 from battlesim.inputs.names import tidy
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-"""Allowed any encoding, the library garbles French. With its usual threshold, it refuses some."""
+_ENCODINGS = ["utf_8", "cp1252"]
+"""Allowed any encoding, the library garbles French. With any threshold, it refuses some."""
+_UTF_16 = ["utf_16", "utf_16_le", "utf_16_be"]
+"""Nearly any bytes are valid in these, but a real file has zero bytes in its punctuation."""
 
 
 class Decoded(NamedTuple):
@@ -40,8 +42,9 @@ class File(NamedTuple):
 
     def decoded(self) -> Decoded:
         """The content as text, from UTF-8, UTF-16 or Windows-1252."""
+        allowed = _ENCODINGS + _UTF_16 * (b"\0" in self.content)
         readings = from_bytes(
-            self.content, threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+            self.content, threshold=inf, cp_isolation=allowed, preemptive_behaviour=False
         )
         match = max(readings, key=_is_utf_8, default=None)
         if match is None:
@@ -61,10 +64,7 @@ class File(NamedTuple):
 
 
 def _is_utf_8(reading: CharsetMatch) -> bool:
-    """The library ranks by looks, and so may prefer Windows-1252 for a table with minus signs.
-
-    Zero bytes are valid UTF-8 too, but mean UTF-16.
-    """
+    """The library ranks by looks, and so may prefer Windows-1252 for a table with minus signs."""
     return reading.encoding == "utf_8" and "\0" not in str(reading)
 
 
