@@ -1,6 +1,6 @@
 """`sum` adds floats differently from Python 3.12 on, so no battle may give it any.
 
-`.ci/newest-python` compares whole battles between two versions.
+`.ci/versions pythons` compares whole battles between two versions.
 """
 
 import builtins

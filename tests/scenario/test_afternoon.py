@@ -6,8 +6,8 @@ import pytest
 
 from battlesim.core.measures import HOUR
 from battlesim.scenario.snapshot import Archive
+from tests.inputs.test_tables import tabled, workbook
 from tests.scenario.mill import SCENARIO, TOP, loaded, refusal
-from tests.scenario.test_tables import tabled, workbook
 
 SENT = "orders.charge.sent"
 

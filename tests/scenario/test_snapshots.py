@@ -9,8 +9,8 @@ import pytest
 
 from battlesim.scenario import load
 from battlesim.scenario.snapshot import Archive
+from tests.inputs.test_tables import CLEAN, SHEET, workbook
 from tests.scenario.mill import FEATURES, TOP, collection, feature, refusal, write
-from tests.scenario.test_tables import CLEAN, SHEET, workbook
 
 VARIANTS = """\
 variants:
@@ -30,7 +30,7 @@ def stored(tmp_path_factory):
     home = tmp_path_factory.mktemp("secret-folder")
     copse = feature("woods", "Polygon", [[[0, 200], [90, 200], [90, 300], [0, 200]]], name="Copse")
     copse["properties"]["owner"] = "secret property"
-    noted = [[*row, "secret note" if n else "notes"] for n, row in enumerate(SHEET)]
+    noted = [[*row, "secret cell" if n else "pay"] for n, row in enumerate(SHEET)]
 
     def edit(sheet):
         sheet.parent.properties.creator = "secret author"

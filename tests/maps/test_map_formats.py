@@ -13,8 +13,8 @@ import pytest
 from battlesim.scenario.maps import opening
 from battlesim.scenario.snapshot import Archive
 from battlesim.terrain import road_km
-from tests.scenario import atlas
-from tests.scenario.atlas import MIDDLE, UTM, kinds, line, packed, scenario_on, spot, write_layer
+from tests.maps import atlas
+from tests.maps.atlas import MIDDLE, UTM, kinds, line, packed, scenario_on, spot, write_layer
 from tests.scenario.mill import collection, refusal
 
 ROAD = line(spot(-500), spot(500), kind="road", name="Mühlweg")

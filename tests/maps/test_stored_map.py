@@ -8,7 +8,7 @@ from battlesim.inputs.entries import Origin
 from battlesim.inputs.files import Files
 from battlesim.scenario.format.schema import MapSpec
 from battlesim.scenario.maps.stored import STORED_MAP, deflated_map, read_stored
-from tests.scenario.atlas import MIDDLE, UTM, geotiff, line, point, scenario_on, slope, spot
+from tests.maps.atlas import MIDDLE, UTM, geotiff, line, point, scenario_on, slope, spot
 from tests.scenario.mill import refusal
 
 

@@ -158,11 +158,11 @@ def test_a_unit_may_have_0_in_the_columns_of_a_headquarters(clean, tmp_path):
     assert tabled(tmp_path, saved(rows)).fingerprint == clean.fingerprint
 
 
-def test_columns_of_notes_get_one_warning(clean, tmp_path):
-    rows = [[*ROWS[0], "Commander", "Notes", ""], *([*r, "Ney", "a,\nb", "?"] for r in ROWS[1:])]
+def test_columns_that_are_not_read_get_one_warning(clean, tmp_path):
+    rows = [[*ROWS[0], "Commander", "Uniform", ""], *([*r, "Ney", "a,\nb", "?"] for r in ROWS[1:])]
     scenario = tabled(tmp_path, saved(rows))
     (warning,) = scenario.with_changes({"forces.Guns.guns": 6}).warnings
-    assert warning.endswith("row 1: columns that are not read: 'Commander', 'Notes', number 15")
+    assert warning.endswith("row 1: columns that are not read: 'Commander', 'Uniform', number 15")
     assert scenario.fingerprint == clean.fingerprint
     (tmp_path / "plain.csv").write_text(CLEAN, encoding="utf-8")
     assert scenario.with_changes({"forces": "plain.csv"}).warnings == ()

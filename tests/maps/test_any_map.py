@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from battlesim.core.errors import InputError
 from battlesim.scenario.maps.layers import KINDS
 from battlesim.terrain import compile_map
-from tests.scenario import atlas
-from tests.scenario.atlas import MIDDLE, UTM, scenario_on, spot
+from tests.maps import atlas
+from tests.maps.atlas import MIDDLE, UTM, scenario_on, spot
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=50)
 

@@ -6,7 +6,7 @@ import rasterio
 from rasterio.enums import ColorInterp
 
 from battlesim.terrain import compile_map
-from tests.scenario.atlas import (
+from tests.maps.atlas import (
     MIDDLE,
     UTM,
     ascii_grid,

@@ -13,8 +13,8 @@ from battlesim.scenario.format import schema
 from battlesim.scenario.format.hints import HINTS
 from battlesim.scenario.format.json_schema import scenario_schema
 from battlesim.scenario.new import start
+from tests.inputs.test_typed_yaml import TYPED
 from tests.scenario.mill import SCENARIO, refusal, write
-from tests.scenario.test_typed_yaml import TYPED
 
 
 @pytest.fixture(scope="module")

@@ -9,8 +9,8 @@ from battlesim.core.errors import InputError
 from battlesim.inputs import model_shapes
 from battlesim.inputs.quantities import whole
 from battlesim.scenario.format import schema
+from tests.inputs.test_tables import CLEAN, COMMAS, SHEET, rezipped, tabled, workbook
 from tests.scenario.mill import FEATURES, SCENARIO, collection, loaded
-from tests.scenario.test_tables import CLEAN, COMMAS, SHEET, rezipped, tabled, workbook
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 

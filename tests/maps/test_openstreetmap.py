@@ -1,7 +1,7 @@
 import pytest
 
 from battlesim.terrain import compile_map, road_km
-from tests.scenario.atlas import drawn, in_metres, kinds, line, point, square
+from tests.maps.atlas import drawn, in_metres, kinds, line, point, square
 from tests.scenario.mill import refusal
 from tests.terrain.maps import RIDER
 

@@ -11,9 +11,9 @@ from battlesim.report.pages.palette import PALETTE
 from battlesim.report.start_map import start_map
 from battlesim.scenario import library, load
 from battlesim.scenario.start.ground_warnings import ground_cautions
-from tests.scenario.atlas import MIDDLE, drawn, line, point, scenario_on, spot, square
+from tests.cli.test_commands import command  # noqa: F401 - a fixture
+from tests.maps.atlas import MIDDLE, drawn, line, point, scenario_on, spot, square
 from tests.scenario.mill import FEATURES, SCENARIO, collection, loaded, refusal, write
-from tests.scenario.test_commands import command  # noqa: F401 - a fixture
 
 VILLAGE, ROAD, RIVER, BRIDGE = FEATURES
 MOAT = drawn(
