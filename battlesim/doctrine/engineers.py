@@ -21,7 +21,8 @@ def awaits_a_bridge(estimate: Estimate, desk: Desk, course: Course) -> bool:
     if bridging:
         return not all(body.settled for body in bridging)
     free = [body for body in sappers if desk.is_free(body)]
-    site = _site(estimate.picture, centre_of(course.fresh), course.goal.at) if free else None
+    party = course.fresh or course.committed
+    site = _site(estimate.picture, centre_of(party), course.goal.at) if free and party else None
     if site is not None:
         reason = f"the river bars the way to {course.goal.name}, and no crossing is near"
         desk.give(free[0], Task("bridge", Place(site)), reason)

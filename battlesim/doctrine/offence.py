@@ -133,7 +133,7 @@ class Offence:
         if course.committed or not is_chief:
             return temper.calls_off_at
         is_late = self._is_late(course)
-        if picture.dark and course.defenders and not is_late:
+        if picture.dark and (course.defenders or course.goal.is_enemys) and not is_late:
             return inf
         if self._is_ahead or not picture.objectives:
             return temper.sure_at
@@ -177,7 +177,7 @@ class Offence:
 
     def _launch(self, course: Course, beaten: Sequence[Course]) -> None:
         estimate, desk = self._estimate, self._desk
-        if not course.fresh or awaits_a_bridge(estimate, desk, course):
+        if awaits_a_bridge(estimate, desk, course) or not course.fresh:
             return
         ways = [course] if self._is_late(course) else [course, *by_the_flanks(estimate, course)]
         course, *others = sorted(ways, key=lambda way: way.merit, reverse=True)
