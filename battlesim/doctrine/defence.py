@@ -84,7 +84,7 @@ class Defence:
             return
         is_urgent = dist(nearest.at, goal.at) <= _SALLY_METRES
         fit = [body for body in troops if is_urgent or not body.awaited]
-        if body_at_hand := self._helper(goal.at, fit):
+        if body_at_hand := self._helper(goal.at, fit, against=nearest.at):
             metres = dist(nearest.at, goal.at)
             reason = f"{goal.name} has no garrison, and the enemy is {metres / 1000:.1f} km from it"
             desk.give(body_at_hand, Task("hold", goal.place), reason, nearest.seen)
@@ -174,24 +174,33 @@ class Defence:
             sent += 1
 
     def _helper(
-        self, at: Point, bodies: Sequence[Subordinate], is_crisis: bool = False
+        self,
+        at: Point,
+        bodies: Sequence[Subordinate],
+        is_crisis: bool = False,
+        against: Point | None = None,
     ) -> Subordinate | None:
         """The spare body that would be there soonest: foot before horse, and his best troops last.
-        In a crisis, troops at a quiet written post will do."""
+        In a crisis, troops at a quiet written post will do. One that would still stand `against`
+        the enemy uncovers nothing by going."""
         estimate, desk, ground = self._estimate, self._desk, self._estimate.picture.ground
 
         def cost(body: Subordinate) -> float:
             time = estimate.time_to(body, at) * (1 if is_dry(ground, body.at, at) else 2)
             return time * (3 if body.branch == "horse" else body.full_worth / body.start_men)
 
-        free = [body for body in bodies if desk.is_spare(body) and not self._is_in_line(body)]
+        def may_leave(body: Subordinate) -> bool:
+            is_forward = against is not None and dist(at, against) < dist(body.at, against)
+            return not self._is_in_line(body) or (is_forward and body.name not in self._line)
+
+        free = [body for body in bodies if desk.is_spare(body) and may_leave(body)]
         if not free and is_crisis:
             free = [body for body in bodies if self._is_unemployed(body)]
         able = [
             body
             for body in free
             if desk.may_send(body, at, to_a_threat=True)
-            and estimate.time_to(body, at) - estimate.lag(body) <= _HELP_COMES_IN
+            and estimate.march_by_land(body, at) <= _HELP_COMES_IN
         ]
         return min(able, key=cost, default=None)
 

@@ -8,6 +8,7 @@ from battlesim.core.measures import HOUR, MINUTE, TURN, Point
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Picture, Sighting, Subordinate
 from battlesim.core.words import ATTACKING, OBEYING, Branch
+from battlesim.doctrine.layout.lines import is_dry
 from battlesim.doctrine.temper import Temper
 
 AT_HAND = 1500.0
@@ -133,8 +134,20 @@ class Estimate:
 
     def time_to(self, body: Subordinate, at: Point) -> float:
         """The seconds from deciding on an order until a body is at a place."""
+        return self.lag(body) + self._march(body, dist(body.at, at))
+
+    def march_by_land(self, body: Subordinate, at: Point) -> float:
+        """The seconds that a body takes to a place, by a crossing if water is in the way."""
+        ground = self.picture.ground
+        if is_dry(ground, body.at, at):
+            return self._march(body, dist(body.at, at))
+        crossings = (each.at for each in ground.crossings if each not in self.picture.broken)
+        metres = min((dist(body.at, by) + dist(by, at) for by in crossings), default=inf)
+        return self._march(body, metres)
+
+    def _march(self, body: Subordinate, metres: float) -> float:
         pace = self.picture.pace * (_HORSE_PACE if body.branch == "horse" else 1)
-        return self.lag(body) + dist(body.at, at) / max(pace, 1.0) * TURN
+        return metres / max(pace, 1.0) * TURN
 
 
 def worth(troops: Iterable[Subordinate | Enemy]) -> float:

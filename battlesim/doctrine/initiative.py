@@ -1,9 +1,10 @@
 """The commander who thinks for himself. docs/reference/doctrines.md tells how."""
 
 from collections.abc import Iterable, Set
+from math import inf
 from typing import ClassVar
 
-from battlesim.core.measures import HOUR
+from battlesim.core.measures import HOUR, TURN
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Decision, Picture, Rest, Subordinate
 from battlesim.core.protocols.systems import Numbers
@@ -54,9 +55,11 @@ class Initiative:
         """Estimate, choose, and then rest until there is news or it is time to look again."""
         estimate = Estimate(picture, self._temper)
         decisions = self._choose(estimate) if estimate.bodies else []
-        is_near = any(estimate.nearest_enemy(body) <= _WATCHFUL_METRES for body in estimate.bodies)
-        wait = estimate.patience if is_near or decisions else max(HOUR, estimate.patience)
-        self.rest = Rest(picture.now + wait, "fighting" if is_near else "sighting")
+        spare = min(map(estimate.nearest_enemy, estimate.bodies), default=inf) - _WATCHFUL_METRES
+        # An enemy whom he has already seen is no news, so he looks again before that one is near.
+        quiet = 0 if decisions else min(HOUR, spare / max(picture.pace, 1.0) * TURN)
+        wait = round(max(estimate.patience, quiet))
+        self.rest = Rest(picture.now + wait, "fighting" if spare <= 0 else "sighting")
         return decisions
 
     def _choose(self, estimate: Estimate) -> list[Decision]:
