@@ -57,12 +57,11 @@ class Nerve:
         unit, rule, strain = state.unit, self._rule, state.strain
         drain, cause = fsum(strain.values()), max(strain, key=strain.__getitem__)
         state.strain = {}
-        if drain >= _SLIGHT and unit.status in OBEYING:
+        if drain >= _SLIGHT and unit.status in OBEYING and cause != "ridden down":
             drain *= exp(rule.luck * self._dice.normal(unit.name, "nerve") - rule.luck**2 / 2)
             if self._field.ground.cover(unit.at, state.danger) != "none":
                 drain *= rule.sheltered
-            if cause != "ridden down":
-                drain *= 1 - (1 - rule.supported) * self._support(unit)
+            drain *= 1 - (1 - rule.supported) * self._support(unit)
         return drain, cause
 
     def _support(self, unit: Unit) -> float:
