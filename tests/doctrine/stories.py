@@ -77,6 +77,13 @@ def a_rout(doctrine="balanced"):
     return battle(forces, [order("Line", "hold")], turns=9)
 
 
+def a_battery_before_horse(escort):
+    forces = [general(), blue("Horse", (700, 0), "light_cavalry", 1200), blue("Foot", FARM)]
+    forces += [red("Battery", (900, 1100), "foot_artillery", 120, guns=4)]
+    forces += [red("Escort", escort, men=3000)]
+    return battle(forces, [order("Foot", "hold")], turns=1, **farm("blue"))
+
+
 def distant_guns(doctrine="balanced", leader="good", orders=()):
     forces = [
         headquarters("blue HQ", "blue", (0, -900)),

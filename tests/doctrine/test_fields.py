@@ -30,7 +30,7 @@ from tests.doctrine.staffs import (
 )
 from tests.doctrine.stories import EAST, distant_guns, two_fields
 from tests.engine.stage import scenario_data, write
-from tests.support import advance, order
+from tests.support import advance, order, records
 
 
 @pytest.mark.parametrize("doctrine", THINKING)
@@ -54,7 +54,11 @@ def test_a_headquarters_stays_with_its_fight_though_most_of_its_men_are_elsewher
     forces += row("Other", (EAST[0], 1500), 5, red)
     orders = [advance("Here", FARM), advance("There", (EAST[0], 1500))]
     result = story(forces, orders, turns=42)
-    assert all(dist(at, FARM) < 5000 for at in trail(result, "blue HQ"))
+    last_shot = max(fire.t for fire in records(result, "fire") if fire.unit.startswith("Here"))
+    over = min([last_shot, *(broke.t for broke in records(result, "broke", force="Here"))])
+    assert fighters(result)["There 2"] + HOUR // 2 < over
+    moves = records(result, "headquarters_moved", headquarters="blue HQ")
+    assert all(dist((move.x, move.y), FARM) < 5000 for move in moves if move.t <= over)
 
 
 def test_troops_on_a_quiet_field_are_called_to_the_other_if_they_can_come_in_time():

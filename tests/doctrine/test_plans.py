@@ -30,7 +30,6 @@ from tests.doctrine.staffs import (
     sent_to,
     story,
     temper,
-    where,
 )
 from tests.doctrine.stories import against_a_line, an_army, assault_on_the_farm
 from tests.support import ground, order, records
@@ -211,7 +210,8 @@ def test_massed_guns_prepare_a_doubtful_attack():
 
 
 def test_a_chief_keeps_his_best_troops_back_and_spends_them_before_the_end():
-    forces = [general((0, -2600)), *row("B", (0, -2000), 5), *row("R", FARM, 5, red)]
+    """His line is strong enough to open the attack without them."""
+    forces = [general((0, -2600)), *row("B", (0, -2000), 7), *row("R", FARM, 5, red)]
     forces.append(blue("Guard", (0, -2300), quality="elite"))
     for seed in range(3):
         result = story(forces, turns=48, seed=seed, **farm("red"))
@@ -238,10 +238,13 @@ def test_a_defender_who_is_well_placed_writes_nothing():
     assert not decisions(story(forces, **farm("blue")))
 
 
-def test_a_defender_mans_his_objective_when_the_enemy_comes_for_it():
-    forces = [general((0, -900)), *row("B", (0, -700), 3), red("R", (0, 3500), men=5000)]
+@pytest.mark.parametrize("metres", [2400, 3500])
+def test_a_defender_mans_his_objective_when_the_enemy_comes_for_it(metres):
+    forces = [general((0, -900)), *row("B", (0, -700), 3), red("R", (0, metres), men=5000)]
     result = story(forces, [order("R", "advance", FARM)], turns=12, **farm("blue"))
-    assert min(dist(where(result, f"B {n}", HOUR), FARM) for n in range(3)) < 200
+    on_it = [move for move in records(result, "move") if dist((move.x, move.y), FARM) < 200]
+    assert on_it[0].unit != "R"
+    assert all(move.t > on_it[0].t for move in on_it if move.unit == "R")
 
 
 def test_a_battery_that_is_all_his_garrison_is_not_ordered_about_again_and_again():

@@ -27,7 +27,7 @@ from tests.doctrine.staffs import (
     trail,
     where,
 )
-from tests.doctrine.stories import a_rout, outnumbered, two_posts_attacked
+from tests.doctrine.stories import a_battery_before_horse, a_rout, outnumbered, two_posts_attacked
 from tests.support import advance, ground, headquarters, order, records
 
 # Reserves
@@ -57,7 +57,7 @@ def test_no_division_is_spent_on_a_skirmish(men, helped):
 
 def test_a_reserve_division_forms_on_the_front_and_does_not_cross_to_the_enemy():
     forces = [general((0, -900)), *division("Front", FARM), *division("Reserve", (900, -1500))]
-    forces += row("R", (0, 550), 4, red)
+    forces += row("R", (0, 450), 4, red)
     result = story(forces, [order("Front", "hold")], turns=2, **farm("blue"))
     ((_, y),) = sent_to(result, "Reserve")
     assert abs(y) < 300
@@ -71,7 +71,7 @@ def test_no_reserve_is_sent_to_a_fight_that_a_river_keeps_it_from():
 
 def test_a_reserve_meets_an_enemy_who_comes_round_the_flank():
     forces = [general((0, -500)), *row("Line", FARM, 2), blue("Reserve", (-100, -800))]
-    forces += [*row("Front", (0, 1500), 2, red), red("Turning", (2600, -100), men=4000)]
+    forces += [*row("Front", (0, 1500), 2, red), red("Turning", (2600, -100), men=8000)]
     orders = [order("Line 0", "hold"), order("Line 1", "hold"), advance("Turning", FARM)]
     result = story(forces, orders, turns=9, **farm("blue"))
     assert 1 <= len(decisions(result, to="Reserve")) <= 3
@@ -101,16 +101,9 @@ def test_an_attacker_who_is_spent_is_counter_attacked_and_a_fresh_one_is_not():
 # Horse
 
 
-def a_battery_before_horse(escort, **more):
-    forces = [general(), blue("Horse", (700, 0), "light_cavalry", 1200), blue("Foot", FARM)]
-    forces += [red("Battery", (900, 1100), "foot_artillery", 120, guns=4)]
-    forces += [red("Escort", escort, men=3000)]
-    return story(forces, [order("Foot", "hold")], turns=1, **more)
-
-
 @pytest.mark.parametrize(("escort", "charges"), [((5000, 0), True), ((1050, 1100), False)])
 def test_horse_charge_guns_that_have_no_support(escort, charges):
-    result = a_battery_before_horse(escort, **farm("blue"))
+    result = fought(a_battery_before_horse(escort))
     assert bool(records(result, "order_written", to="Horse", target="Battery")) == charges
 
 

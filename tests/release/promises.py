@@ -82,7 +82,7 @@ def documented():
     page = (ROOT / "docs/reference/python.md").read_text(encoding="utf-8")
     heading = None
     for first, second in re.findall(r"^\| (.*?) \|(.*?)\|", page, re.MULTILINE):
-        if first in ("Call", "Type", "Path", "Value", "Word"):
+        if first in ("Call", "Type", "Optional", "Path", "Value", "Word"):
             heading = first
         elif heading == "Call":
             yield None, re.findall(r"`(\w+)(\(.*?\))`", first)

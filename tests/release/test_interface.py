@@ -97,7 +97,7 @@ def test_the_defaults(tmp_path):
         "supply": (),
     }
     defaults = {f"sides.french.{key}": value for key, value in staff.items()} | {
-        "rules": "division-commander",
+        "rules": "cohesion",
         "weather": "clear",
         "sunset": None,
         "forces.Guard.quality": "average",

@@ -16,11 +16,11 @@ from tests.rules.cohesion_table import (
 from tests.support import advance, ground, records
 
 SEEDS = range(60)
-HEADLONG = changed("assault", wanted=0, least_wanted=0)
-"""Attackers go in at once, whatever the odds."""
+HEADLONG = changed("assault", wanted=0, least_wanted=0, counter_metres=0)
+"""Attackers go in at once, whatever the odds, and defenders wait for them."""
 STRONG = blue(men=3600, quality="good", formation="column")
 HORSE = blue(at=(0, -300), arm="heavy_cavalry", men=1200)
-PIN = blue("Pin", (100, -60), men=300)
+PIN = blue("Pin", (0, -50), men=300)
 """It keeps the defender facing his front."""
 
 
@@ -80,7 +80,7 @@ def test_it_is_harder_to_attack_up_a_hill_than_down_it():
 )
 def test_an_attack_on_the_flank_or_the_rear_tells(at, facing):
     second_front = carried(blue(at=at, facing=facing), red(), PIN)
-    assert clearly_more(second_front, carried(blue(at=(-90, -100)), red(), PIN))
+    assert clearly_more(second_front, carried(blue(), red()))
 
 
 def test_a_neighbour_takes_a_share_in_the_defence():

@@ -29,7 +29,7 @@ def test_the_pages_examples_do_what_it_says(followed):
 
 
 def test_house_rules_change_only_what_they_give(followed):
-    scenario = battlesim.load("village-assault")
+    scenario = battlesim.load("village-assault").with_rules("division-commander")
     house = scenario.with_rules(followed[0] / "my-rules.yaml")
     same = {"rules.command.under_fire": 1, "rules.combat.musketry.die_range": 2}
     assert house.rulebook.combat == scenario.with_changes(same).rulebook.combat
