@@ -10,13 +10,13 @@ from battlesim.core.protocols.picture import Subordinate
 from battlesim.core.units import FORMS_UP
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.estimate import AT_HAND, Enemy, Estimate, apart, worth
+from battlesim.doctrine.foresight import COMES_UP_METRES
 from battlesim.doctrine.fronts import Front, Goal
 from battlesim.doctrine.layout.assault import defenders_of, flank_of
 from battlesim.doctrine.layout.lines import along, centre_of, is_dry, right_of
 
 _AMPLE = 0.95  # A chance for which no more troops are needed.
 _IN_THE_WAY_METRES = 700.0
-_COMES_UP_METRES = 2500.0  # Enemies this near a place count half.
 _IN_VIEW_METRES = 1200.0
 _AN_HOUR_COSTS = 0.05  # In chance.
 _FLANK_MARCH = 50 * MINUTE
@@ -53,7 +53,7 @@ class Course:
 def weigh(estimate: Estimate, desk: Desk, front: Front, goal: Goal, unseen: float) -> Course | None:
     """A frontal attack with as many as it needs, the nearest first. None if nobody can make it.
 
-    `unseen` is the worth that he fears to find behind any place of the enemy's.
+    `unseen` is the worth that he fears to find there, besides what he knows of.
     """
     committed = [body for body in front.bodies if is_bound_for(estimate, body, goal, front)]
     at_hand = available(estimate, desk, front, goal)
@@ -62,12 +62,12 @@ def weigh(estimate: Estimate, desk: Desk, front: Front, goal: Goal, unseen: floa
         return None
     origin = centre_of(committed or troops)
     defenders, resistance = _resistance(estimate, front, goal.at, origin)
-    resistance += unseen if goal.is_enemys else 0.0
+    resistance += unseen
     in_view = any(apart(body, goal.at) <= _IN_VIEW_METRES for body in front.bodies)
     is_unknown = goal.is_enemys and not defenders and not in_view
     course = Course(goal, committed, (), defenders, resistance, 0.0, 0.0)
     course = joined_by(estimate, course, ())
-    for body in at_hand if defenders else troops:
+    for body in at_hand if resistance else troops:
         has_troops = any(each.branch != "guns" for each in (*committed, *course.fresh))
         if course.chance >= _AMPLE and has_troops and not is_unknown:
             break
@@ -79,12 +79,12 @@ def joined_by(estimate: Estimate, course: Course, more: Sequence[Subordinate]) -
     """The same course, with more troops."""
     fresh, at = [*course.fresh, *more], course.goal.at
     party = {body.name for body in (*course.committed, *fresh)}
-    neighbours = [ally for ally in estimate.allies if dist(ally.at, at) <= _COMES_UP_METRES]
+    neighbours = [ally for ally in estimate.allies if dist(ally.at, at) <= COMES_UP_METRES]
     beside = [
         body
         for body in estimate.bodies
         if body.name not in party
-        and apart(body, at) <= _COMES_UP_METRES
+        and apart(body, at) <= COMES_UP_METRES
         and (body.engaged or estimate.is_attacking(body))
     ]
     strength = worth(course.committed) + worth(fresh) + worth(neighbours) + worth(beside) / 2
@@ -102,7 +102,7 @@ def by_the_flanks(estimate: Estimate, course: Course) -> list[Course]:
     picture, at = estimate.picture, course.goal.at
     foot = [body for body in course.fresh if body.branch == "foot"]
     defenders = defenders_of(picture, at)
-    if len(foot) < 2 or not defenders or picture.leader not in estimate.temper.manoeuvring_leaders:
+    if len(foot) < 2 or not defenders or picture.leader not in estimate.temper.planning_leaders:
         return []
     if any(estimate.nearest_enemy(body) < FORMS_UP for body in foot):
         return []  # Too late to manoeuvre.
@@ -185,6 +185,6 @@ def _resistance(
         if (metres <= AT_HAND and not is_elsewhere) or is_in_the_way:
             defenders.append(enemy)
             weights.append(enemy.worth * estimate.shelter(enemy.at, origin))
-        elif metres <= _COMES_UP_METRES:
+        elif metres <= COMES_UP_METRES:
             weights.append(enemy.worth / 2)
     return defenders, fsum(weights)

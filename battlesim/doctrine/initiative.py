@@ -1,10 +1,8 @@
 """The commander who thinks for himself. docs/reference/doctrines.md tells how."""
 
 from collections.abc import Iterable, Set
-from math import inf
 from typing import ClassVar
 
-from battlesim.core.measures import HOUR, TURN
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Decision, Picture, Rest, Subordinate
 from battlesim.core.protocols.systems import Numbers
@@ -17,6 +15,7 @@ from battlesim.doctrine.layout.assault import Manner
 from battlesim.doctrine.layout.shares import share_out
 from battlesim.doctrine.offence import Offence
 from battlesim.doctrine.temper import Temper
+from battlesim.doctrine.watch import rest_after
 
 _ON_THE_PLACE_METRES = 300.0
 _WATCHFUL_METRES = 3000.0
@@ -33,11 +32,12 @@ class Initiative:
         self._temper = numbers
         self._mission = Mission(None)
         self._once_held: set[str] = set()
+        self._quiet_looks = 0
         self.rest: Rest | None = None
 
     def pass_down(self, picture: Picture, task: Task) -> Iterable[Decision]:
         """Draw up those whom the order leaves him free to use."""
-        self._mission = Mission(task)
+        self._mission, self._quiet_looks = Mission(task), 0
         estimate = Estimate(picture, self._temper)
         desk = Desk(estimate)
         bodies = [
@@ -55,11 +55,8 @@ class Initiative:
         """Estimate, choose, and then rest until there is news or it is time to look again."""
         estimate = Estimate(picture, self._temper)
         decisions = self._choose(estimate) if estimate.bodies else []
-        spare = min(map(estimate.nearest_enemy, estimate.bodies), default=inf) - _WATCHFUL_METRES
-        # An enemy whom he has already seen is no news, so he looks again before that one is near.
-        quiet = 0 if decisions else min(HOUR, spare / max(picture.pace, 1.0) * TURN)
-        wait = round(max(estimate.patience, quiet))
-        self.rest = Rest(picture.now + wait, "fighting" if spare <= 0 else "sighting")
+        self._quiet_looks = 0 if decisions else self._quiet_looks + 1
+        self.rest = rest_after(estimate, self._quiet_looks)
         return decisions
 
     def _choose(self, estimate: Estimate) -> list[Decision]:

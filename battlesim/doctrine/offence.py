@@ -11,6 +11,7 @@ from battlesim.doctrine.courses import Course, available, by_the_flanks, joined_
 from battlesim.doctrine.desk import Desk, forestalls
 from battlesim.doctrine.engineers import awaits_a_bridge
 from battlesim.doctrine.estimate import AT_HAND, Estimate, about, worth
+from battlesim.doctrine.foresight import bound_to_contest, unaccounted_for
 from battlesim.doctrine.fronts import ROAD_HOME, Front, Goal, lead_in_points
 from battlesim.doctrine.layout.assault import Manner
 from battlesim.doctrine.layout.lines import centre_of, onward
@@ -73,11 +74,15 @@ class Offence:
         return [course for course in weighed if course is not None]
 
     def _unseen(self, goal: Goal) -> float:
-        """One who has only to keep what he holds supposes the enemy to be as strong as himself."""
-        if not self._is_ahead or goal.name in self._once_held or goal.name == ROAD_HOME:
+        """The worth that he expects to meet at a place, besides what he knows to be about it."""
+        estimate, front = self._estimate, self._front
+        if front.role != "chief" or goal.name in self._once_held or goal.name == ROAD_HOME:
             return 0.0
-        seen = sum(enemy.men for enemy in self._estimate.picture.enemies)
-        return max(0, sum(body.start_men for body in self._front.bodies) - seen)
+        if self._is_ahead:
+            return unaccounted_for(estimate, front) if goal.is_enemys else 0.0
+        if estimate.picture.leader not in self._temper.planning_leaders:
+            return 0.0
+        return bound_to_contest(estimate, front, goal)
 
     def _is_his_to_take(self, goal: Goal) -> bool:
         """He does not forestall an order that he awaits, or the scenario's main attack. While most
@@ -205,6 +210,8 @@ class Offence:
         estimate, preparation = self._estimate, self._temper.preparation_minutes * MINUTE
         guns = [body for body in course.fresh if body.branch == "guns"]
         has_time = estimate.deadline - estimate.now > course.takes + preparation + 2 * HOUR
+        if estimate.picture.leader not in self._temper.planning_leaders:
+            return None
         if course.committed or not course.defenders or course.chance >= self._temper.sure_at:
             return None
         has_guns = worth(guns) >= _WORTH_A_CANNONADE * course.resistance

@@ -14,7 +14,8 @@ def last_reserve(
 ) -> list[Subordinate]:
     """Of the `idle` foot: the best, any that an order may yet call for, and the farthest back."""
     troops = [body for body in front.bodies if body.branch != "guns"]
-    if not estimate.picture.is_top or len(troops) < _FEWEST_BODIES:
+    plans = estimate.picture.leader in estimate.temper.planning_leaders
+    if not (estimate.picture.is_top and plans) or len(troops) < _FEWEST_BODIES:
         return []
 
     def claim(body: Subordinate) -> tuple[float, float]:

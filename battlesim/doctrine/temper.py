@@ -27,7 +27,7 @@ class Temper(Numbers):
     beaten_share: Share
 
     patience_minutes: Annotated[dict[Leader, PositiveFloat], every(Leader)]
-    manoeuvring_leaders: frozenset[Leader]
+    planning_leaders: frozenset[Leader]
     bold_leaders: frozenset[Leader]
     guns_minutes: NonNegativeFloat
     override_guns_minutes: NonNegativeFloat | None

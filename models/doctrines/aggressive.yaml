@@ -15,7 +15,7 @@ pursuit_metres: 5000
 withdraws_at: 0.97
 beaten_share: 0.7
 
-manoeuvring_leaders: [good, excellent]
+planning_leaders: [good, excellent]
 bold_leaders: [poor, average, good, excellent]
 guns_minutes: 20
 override_guns_minutes: 60

@@ -35,13 +35,14 @@ combat:
     general_risk: 1.2           # estimate: his chance of being hit, over that of the men with him
 
   musketry:
-    scale: 1.3                  # fitted: multiplies all small-arms hits
+    scale: 1.5                  # fitted: multiplies all small-arms hits
     hits: [[50, 190], [100, 80], [150, 40], [200, 20], [260, 8]]    # estimate: [metres, men hit by 1,000 muskets]
     muskets_a_metre: 3.6        # sourced: two ranks fire, at 0.56 m a file
     overlap: 1.5                # ours: fire converges from a front this many times the target's
     bearing: {line: 1, column: 0.45, march_column: 0, square: 0.35, open_order: 0.5}   # estimate: of a line's muskets
     smoke: 0.75                 # estimate: of the first turn's hits, in each later one
     closing_volley: 0.45        # estimate: turns of point-blank fire that an assault must pass through
+    parting_volley: 0.6         # fitted: and that the winner pours into those who turn away
     on_the_move: 0.5            # estimate: of that, given by a line as it closes
     stands_at: 130              # estimate: metres at which a checked attack stands and fires
     skirmish_turns: 3           # estimate: an attack that cannot rush the enemy skirmishes first
@@ -52,7 +53,7 @@ combat:
     skirmishers: {open_order: 0.8, light_infantry: 0.6, skirmishers: 0.3, ordinary: 0.15, ancien_regime: 0.05}   # estimate: of the men
     skirmish_cartridges: 0.15   # estimate: of what volleys use
     target: {line: 1, column: 1.15, march_column: 1.15, square: 1.3, open_order: 0.35}   # estimate
-    at_horse: 0.5               # estimate: riders hit, for each man who would be
+    at_horse: 0.3               # estimate: riders hit, for each man who would be
     at_guns: 0.2                # estimate
     cover: {woods: 0.6, village: 0.4, wall: 0.4, earthwork: 0.2}    # sourced: cover halves musketry; the steps are ours
 
@@ -80,11 +81,12 @@ combat:
     routs: 0.2                  # ours: below this it runs
     rallies: 0.35               # ours: at this a rallying unit obeys again; if it cannot reach it, it is spent
     scatters: 0.12              # ours: with a lower ceiling, it never stops running
-    shock: 0.75                 # fitted: cohesion lost with the whole share that a unit bears
-    wear: 0.7                   # estimate: the ceiling falls this far with that share
-    each_rout: 0.7              # estimate: multiplies the ceiling
+    shock: 0.6                  # fitted: cohesion lost with the whole share that a unit bears
+    wear: 0.55                  # estimate: the ceiling falls this far with that share
+    each_rout: 0.75             # estimate: multiplies the ceiling
     exhaustion: 0.3             # estimate: of the ceiling, lost to full fatigue
     luck: 0.35                  # ours: spread of the log of each drain
+    cannonade_floor: 0.35       # estimate: round shot takes it no lower; troops draw back instead
     unanswered: 1.3             # estimate: multiplies the shock of fire that is not returned
     sheltered: 0.7              # estimate: multiplies every drain, in cover
     supported: 0.8              # estimate: and with fresh friends at hand
@@ -96,7 +98,7 @@ combat:
     menace: 0.07                # fitted: lost in a turn to as many enemies on a flank
     menace_metres: 800          # estimate
     turned: 1                   # ours: of that, for an enemy toward home whom it has turned to face
-    wheeling: 0.08              # estimate: lost in changing front by a radian, under threat
+    wheeling: 0.05              # estimate: lost in changing front by a radian, under threat
     changes_front: 0.3          # estimate: of a wheel, really made in a turn under threat
     panic: 0.14                 # fitted: lost when a brigade runs beside a unit
     panic_metres: 650           # estimate
@@ -119,7 +121,8 @@ combat:
     impetus: 1                  # fitted: multiplies attacking foot
     formation: {line: 1, column: 1.05, march_column: 0.4, square: 0.8, open_order: 0.55}   # estimate
     gunners: 0.6                # estimate
-    aspect: {front: 1, flank: 2.2, rear: 3}                          # estimate
+    flank: 2.4                  # estimate: multiplies an attack square on the flank
+    rear: 3                     # estimate
     covered_flank: 0.4          # ours: the power to which those count, if a neighbour covers the flank
     cover: {woods: 1.15, village: 1.5, wall: 1.4, earthwork: 2.2}    # estimate: the defender's worth
     stream: 1.25                # estimate
@@ -127,16 +130,16 @@ combat:
     most_slope: 1.4             # estimate
     luck: 0.25                  # ours: scale of the logistic roll on the log of the odds
     stalls: 0.35                # ours: a closer margin leaves a firefight
-    wanted: 0.5                 # ours: the chance at which an attack goes in at once
-    impatience: 0.035            # ours: less, for each turn that it has stood before the enemy
-    least_wanted: 0.15          # ours
+    wanted: 0.6                 # ours: the chance at which an attack goes in at once
+    impatience: 0.09             # ours: less, for each turn that it has stood before the enemy
+    least_wanted: 0.03          # ours
     counter_metres: 160         # estimate: defenders in the open charge an attacker this near,
     counter_chance: 0.55        # ours: at this chance
     winner_drain: 0.1           # estimate
-    loser_drain: 0.3            # fitted
+    loser_drain: 0.2            # fitted
     margin_drain: 0.35          # estimate: more, for a margin of 1 or over
     winner_loss: 0.006          # estimate: of the men engaged
-    loser_loss: 0.06            # fitted: twice that, for a margin of 1 or over
+    loser_loss: 0.02            # estimate: twice that, for a margin of 1 or over
     street_fighting: 2          # estimate: multiplies both, in cover
     recoil_metres: 350          # estimate
     halt_turns: 2               # estimate: before the beaten can advance again
@@ -165,7 +168,7 @@ combat:
     stragglers: 0.015           # estimate: of a broken or retreating unit who are taken, if it is followed
     followed_metres: 1000       # ours
     cut_off: 3                  # estimate: multiplies both, with no road home
-    left_behind: 0.14           # fitted: of a unit that breaks; taken if the enemy gains that ground
+    left_behind: 0.1            # fitted: of a unit that breaks; taken if the enemy gains that ground
     slips_away_turns: 6         # ours: within this long
     ring_metres: 900            # ours: a unit is surrounded by the enemies this near,
     ring_degrees: 165           # ours: if they leave no wider gap,

@@ -188,7 +188,7 @@ def goes_round(decided):
 
 def test_an_able_chief_turns_an_open_flank_and_a_poor_one_goes_straight_in():
     able, poor = (
-        mind(manoeuvring_leaders={"good"}).decide(pictures(against_a_line(8000, leader=leader))[0])
+        mind(planning_leaders={"good"}).decide(pictures(against_a_line(8000, leader=leader))[0])
         for leader in ("good", "poor")
     )
     assert goes_round(able)

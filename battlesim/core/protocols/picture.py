@@ -217,6 +217,8 @@ class Rest(NamedTuple):
     order, or an objective has changed hands. `fighting`: one has come into action or out of it,
     or its status has changed. `sighting`: he knows of more or fewer enemies, or hears firing
     begin after a lull."""
+    within: float | None = None
+    """With this, it is a `sighting` only if half as many enemies again are so many metres off."""
 
 
 class Doctrine(Protocol):

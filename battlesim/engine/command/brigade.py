@@ -291,7 +291,7 @@ class Brigade(Correspondent):
     def _keep_company(self, task: Task, intent: Intent) -> None:
         """Begin to watch the friends whom a step names."""
         leader = intent.follow if task.do == "support" else None
-        self._supporting = None if leader is None else Supporting(leader)
+        self._supporting = None if leader is None else Supporting(self.unit, leader)
         self._forming_up = self._intents.forming_up(task, intent)
         if self._forming_up is not None:
             self._forming_up.watch(self._foresight.ends)
@@ -372,7 +372,7 @@ class Brigade(Correspondent):
 
     def _mind_the_leader(self, supporting: Supporting, task: Task) -> None:
         change = supporting.watch()
-        if isinstance(change, Intent) and self.unit.branch != "guns":  # Guns lead no attack.
+        if isinstance(change, Intent):
             self._supporting, change.is_last = None, task.then is None
             self._set(change, self._field.now)
         elif change:

@@ -309,7 +309,7 @@ class Commander(Correspondent):
         units = [
             name for name in self._armies.subordinates[self.name] if name in self._armies.units
         ]
-        self._rest = rest and RestWatcher(rest, self.beliefs, units)
+        self._rest = rest and RestWatcher(rest, self.beliefs, units, self.headquarters)
         for decision in decisions:
             if self._pictures.hold_on(decision.to, self.directive) == "binding":
                 continue

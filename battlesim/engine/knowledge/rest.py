@@ -1,21 +1,27 @@
 """Watching for the news that ends a commander's `Rest`, at far less cost than a picture."""
 
 from collections.abc import Sequence
+from math import dist
 
 from battlesim.core.measures import TURN
 from battlesim.core.protocols.picture import Rest
+from battlesim.core.units import Headquarters
 from battlesim.engine.knowledge.beliefs import Beliefs
 
 
 class RestWatcher:
     """For one rest. `units` are those that are directly under the commander."""
 
-    def __init__(self, rest: Rest, beliefs: Beliefs, units: Sequence[str]) -> None:
-        self._until, self._unless = rest
+    def __init__(
+        self, rest: Rest, beliefs: Beliefs, units: Sequence[str], own: Headquarters
+    ) -> None:
+        self._own = own
+        self._until, self._unless, self._within = rest
         self._beliefs = beliefs
         self._units = units
         self._checked_in = -1
         self._facts = self._read_facts()
+        self._near = self._count_near()
 
     def is_over(self, now: int) -> bool:
         """Whether it is time to think again. Between turns he looks up once, whatever comes."""
@@ -23,10 +29,10 @@ class RestWatcher:
             if self._checked_in == now // TURN:
                 return False
             self._checked_in = now // TURN
-        if now >= self._until:
+        if now >= self._until or 2 * self._count_near() > 3 * self._near:
             return True
         before, self._facts = self._facts, self._read_facts()
-        # That a unit has begun on an order is no news.
+        # That a unit has begun on an order, or ceased firing, is no news.
         return before != self._facts and any(
             new != old and new is not False for old, new in zip(before, self._facts, strict=True)
         )
@@ -38,8 +44,17 @@ class RestWatcher:
             state = friends[name]
             facts.append(state.settled)
             if self._unless != "done":
-                facts.append((state.engaged, state.status))
+                facts += state.engaged, state.status
         facts += [holding.holder for holding in beliefs.holdings.values()]
         if self._unless == "sighting":
-            facts.append((len(beliefs.enemies), len(beliefs.intercepts), beliefs.cannonade_began))
+            known = None if self._within else len(beliefs.enemies)
+            facts.append((known, len(beliefs.intercepts), beliefs.cannonade_began))
         return facts
+
+    def _count_near(self) -> int:
+        if self._within is None or self._unless != "sighting":
+            return 0
+        at, metres = (self._own.x, self._own.y), self._within
+        return sum(
+            dist((enemy.x, enemy.y), at) <= metres for enemy in self._beliefs.enemies.values()
+        )

@@ -85,6 +85,7 @@ class Free:
     def moves(self, activation: Activation) -> Iterable[Move]:
         moves: list[Move] = []
         legs: list[Leg] = []
+        halted: list[Unit] = []
         self._halts.wheeled.clear()
         for unit in activation.units:
             if unit.status not in OBEYING:
@@ -96,7 +97,10 @@ class Free:
                 if leg is not None:
                     legs.append(leg)
                     continue
-            if move := self._halts.stand(unit, intent, activation.reaction):
+            halted.append(unit)
+        charged = {leg.plan.enemy for leg in legs if leg.plan.close}
+        for unit in halted:
+            if move := self._halts.stand(unit, unit.intent, activation.reaction, unit in charged):
                 moves.append(move)
         for leg in self._marcher.settle(legs):
             if move := self._finish(leg):

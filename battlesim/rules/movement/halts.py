@@ -54,15 +54,22 @@ class Halts:
         self.wheeled: dict[Unit, Front] = {}
         """The fronts of those who wheel in this activation. Cleared before the next."""
 
-    def stand(self, unit: Unit, intent: Intent, reacting: bool = False) -> Move | None:
-        """The turn or change of formation, if any, of a unit that stays where it is."""
+    def stand(
+        self, unit: Unit, intent: Intent, reacting: bool = False, is_charged: bool = False
+    ) -> Move | None:
+        """The turn or change of formation, if any, of a unit that stays where it is.
+
+        One that `is_charged` in this same move has no time to wheel.
+        """
         threat = unit.threat
         near = inf if threat is None else gap(unit, threat)
         if near <= self._field.tactics.contact + SLACK and not reacting:
             return None  # Too late.
         formation = self._formation(unit, intent, near, unit.formation)
         present = unit.fx, unit.fy
-        facing = self._facing(unit, intent, unit.at, present, near, formation)
+        facing = (
+            present if is_charged else self._facing(unit, intent, unit.at, present, near, formation)
+        )
         if formation != unit.formation:
             return Move(unit, None, facing, formation, 0.0 if reacting else self._numbers.reform)
         if facing != present:

@@ -1,14 +1,19 @@
 """What becomes of a `support` as its leader's fortunes change. All of it is ours."""
 
+from math import dist
+
 from battlesim.core.measures import Point
 from battlesim.core.units import Intent, Unit
 from battlesim.core.words import ATTACKING, OBEYING
+
+_CLOSED_UP_METRES = 500.0
 
 
 class Supporting:
     """One unit's support of one leader."""
 
-    def __init__(self, leader: Unit) -> None:
+    def __init__(self, unit: Unit, leader: Unit) -> None:
+        self._unit = unit
         self._leader = leader
         self._ground: Point = leader.at
         """What the leader was last known to be fighting for."""
@@ -20,8 +25,9 @@ class Supporting:
         leader, led = self._leader, self._leader.intent
         if leader.status == "absent":
             return False
+        is_guns = self._unit.branch == "guns"
         if leader.status not in OBEYING or leader.retreating:
-            return Intent("advance", goal=self._ground)
+            return is_guns or Intent("advance", goal=self._ground)  # Guns lead no attack.
         going = not led.done and (led.goal is not None or led.follow is not None)
         attacks = going and led.do in ATTACKING
         if attacks and led.goal is not None:
@@ -31,4 +37,15 @@ class Supporting:
         if going and led.do == "withdraw":
             return True
         was_leading, self._has_led = self._has_led, self._has_led or attacks or led.do == "march"
-        return was_leading and led.is_last and not going
+        if going or not was_leading or not led.is_last:
+            return False
+        if is_guns and led.do == "advance":
+            return Intent("hold", goal=self._beside_the_leader())
+        return dist(self._unit.at, leader.at) <= _CLOSED_UP_METRES
+
+    def _beside_the_leader(self) -> Point:
+        """Guns take post at the nearer end of the line that has won its ground."""
+        unit, leader = self._unit, self._leader
+        side = 1 if (unit.x - leader.x) * leader.fy >= (unit.y - leader.y) * leader.fx else -1
+        aside = side * (leader.frontage_in("line") + unit.frontage_in("line")) / 2
+        return leader.x + leader.fy * aside, leader.y - leader.fx * aside

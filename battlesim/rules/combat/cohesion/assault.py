@@ -1,6 +1,7 @@
 """Assaults and charges: the defenders' volley, the contest, and what comes of it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from math import fsum, log
 
 from battlesim.core.dice import Dice
@@ -190,8 +191,8 @@ class Assaults:
             exposed = unit.branch == "horse" or attack_won
             states.strain(unit, drain if exposed else drain / 3, "disorder", losers[0].at)
         yield from self._bleed(losers, rule.loser_loss * (1 + excess), contest)
+        yield from self._parting_volleys(winners, losers)
         horsemen = sum(unit.men for unit in winners if unit.branch == "horse")
-        beaten_men = sum(unit.men for unit in losers)
         # A small party does not shake a large one as much as it would its equal.
         weight = min(1.0, fsum(map(states.ranks, winners)) / fsum(map(states.ranks, losers))) ** 0.5
         for unit in losers:
@@ -200,11 +201,21 @@ class Assaults:
                 drain = self._horse.blown  # They sheer off from the bayonets, and ride back.
             if unit.branch == "guns":
                 yield from self._overrun(unit)
-            elif horsemen and unit.branch == "foot" and attack_won:
+            elif horsemen and unit.branch == "foot" and attack_won and unit is losers[0]:
                 states.strain(unit, 1.0, "ridden down", victor.at)
-                yield from self.ride_down(unit, horsemen * unit.men / beaten_men)
+                yield from self.ride_down(unit, horsemen)
             else:
                 yield from self._throw_back(unit, victor, drain, attack_won)
+
+    def _parting_volleys(self, winners: list[Unit], losers: list[Unit]) -> Iterator[Outcome]:
+        ours, theirs = (fsum(unit.berth for unit in party) for party in (winners, losers))
+        bearing = min(1.0, self._overlap * theirs / ours)
+        for unit, enemy in product(winners, losers):
+            if enemy.men:
+                for shot in self._firing.at_their_backs(
+                    unit, enemy, bearing * enemy.berth / theirs
+                ):
+                    yield from self._firing.land(shot)
 
     def _throw_back(
         self, unit: Unit, victor: Unit, drain: float, attack_won: bool

@@ -35,9 +35,10 @@ class Captures:
         self._dropped: list[_Dropped] = []
 
     def gives_up(self, unit: Unit, is_broken: bool) -> bool:
-        """They may, with enemies on every side who far outmatch them and their friends."""
+        """They may, if ringed by enemies who face them, and far outmatch them and their friends."""
         rule, worth = self._rule, self._states.worth
-        ring = [enemy for _, enemy in formed_enemies(self._field, unit, rule.ring_metres)]
+        near = formed_enemies(self._field, unit, rule.ring_metres)
+        ring = [e for _, e in near if (unit.x - e.x) * e.fx + (unit.y - e.y) * e.fy > 0]
         if len(ring) < 2:
             return False
         ways = sorted(bearing(enemy.x - unit.x, enemy.y - unit.y) for enemy in ring)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from battlesim.core.measures import direction
 from battlesim.core.protocols.field import Field
 from battlesim.core.units import Unit
-from battlesim.core.words import OBEYING, Aspect, Cover, Formation
+from battlesim.core.words import OBEYING, Cover, Formation
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
-from battlesim.rules.combat.cohesion.state import States, face_shown
+from battlesim.rules.combat.cohesion.state import States, turned_by
 
 _APPROACH_METRES = 150.0  # The ground that the last rush crosses.
 _LEAST_COHESION = 0.05
@@ -26,7 +26,6 @@ class Contest(NamedTuple):
     defenders: Party
     factors: Mapping[str, float]
     cover: Cover
-    face: Aspect
     stalls: float
     """A closer margin leaves a firefight. A charge of horse never does."""
 
@@ -77,14 +76,13 @@ class Contests:
             "troops": self._vigour(attackers, shaken_by) / self._vigour(defenders, shaken_by),
             "arms": self._arms(leader, target, formation, cover),
         }
-        face: Aspect = "front"
         if cover not in _ALL_ROUND and formation != "square":
-            face, factors["flank"] = self._outflanking(going_in, target, theirs)
+            factors["flank"] = self._outflanking(going_in, target, theirs)
         if cover != "none":
             factors["cover"] = 1 / rule.cover[cover]
         factors["ground"] = self._ground(leader, target)
         on_foot = leader.branch == target.branch == "foot"
-        return Contest(attackers, defenders, factors, cover, face, rule.stalls if on_foot else 0.0)
+        return Contest(attackers, defenders, factors, cover, rule.stalls if on_foot else 0.0)
 
     def _party(
         self, engaged: Sequence[Unit], enemy: Unit, mounted: bool, spot: Unit | None = None
@@ -134,19 +132,16 @@ class Contests:
         theirs = rule.formation[formation] if cover == "none" else 1.0
         return rule.impetus * rule.formation[unit.formation] / theirs
 
-    def _outflanking(
-        self, going_in: Sequence[Unit], target: Unit, defenders: float
-    ) -> tuple[Aspect, float]:
-        """The worst face that is attacked, and its worth.
+    def _outflanking(self, going_in: Sequence[Unit], target: Unit, defenders: float) -> float:
+        """The worth of the attack that has got farthest round the target.
 
         A few men on a flank count for less, and so do any who have the target's friends on theirs.
         """
-        states, table = self._states, self._rule.aspect
-        face: Aspect = "front"
+        states, rule = self._states, self._rule
         best = 1.0
         for unit in going_in:
-            shown = face_shown(states[target], unit)
-            if shown == "front":
+            turned = turned_by(states[target], unit)
+            if not turned:
                 continue
             weight = min(1.0, 2 * states.ranks(unit) / defenders)
             near = self._field.enemies_near(unit, self._rule.helps_metres)
@@ -154,9 +149,10 @@ class Contests:
                 e is not target and e.status == "steady" and e.branch != "guns" for _, e in near
             ):
                 weight *= self._rule.covered_flank
-            if (factor := table[shown] ** weight) > best:
-                face, best = shown, factor
-        return face, best
+            factor = rule.flank ** min(turned, 1.0)
+            factor *= (rule.rear / rule.flank) ** max(0.0, turned - 1)
+            best = max(best, factor**weight)
+        return best
 
     def _ground(self, unit: Unit, target: Unit) -> float:
         """The slope of the last rush, and a stream or a marsh in it."""

@@ -90,6 +90,13 @@ class Firing:
             hits = self._volley_hits(unit, 0.0) * share * self._exposure(unit, enemy)
             yield Shot(unit, enemy, "small_arms", "volley", hits, share)
 
+    def at_their_backs(self, unit: Unit, enemy: Unit, share: float) -> Iterator[Shot]:
+        """What `share` of a victor's muskets do to an enemy who has turned away at close range."""
+        if unit.branch == "foot" and unit.cartridges > 0 and unit.formation != "march_column":
+            share *= self._muskets.parting_volley
+            hits = self._volley_hits(unit, 0.0) * share * self._exposure(unit, enemy)
+            yield Shot(unit, enemy, "small_arms", "volley", hits, share)
+
     def land(self, shot: Shot) -> Iterator[Outcome]:
         """The outcomes of a shot. The target is strained by its loss."""
         unit, target, weapon, cause, hits, ammunition = shot

@@ -11,12 +11,13 @@ from battlesim.core.units import Headquarters, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING
 from battlesim.rules.combat.cohesion.captures import Captures
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
-from battlesim.rules.combat.cohesion.state import State, States, face_shown
+from battlesim.rules.combat.cohesion.state import State, States, turned_by
 
 _BAD_GROUND = frozenset({"woods", "village", "marsh", "stream"})
 _LEVEL_METRES = 100.0
+_REMEMBERED = 0.7  # Of a drain, at the next test: a rout is not put down to the last straw.
 _SLIGHT = 0.03  # A smaller strain is not worth a roll.
-_MENACES = {"front": 0.0, "flank": 1.0, "rear": 1.5}
+_FROM_THE_REAR = 1.5  # Times the menace of an enemy on the flank.
 
 
 class Nerve:
@@ -44,12 +45,19 @@ class Nerve:
         routed = []
         for state, (drain, cause) in drains:
             unit = state.unit
-            state.cohesion = max(0.0, min(state.cohesion - drain, states.ceiling(state)))
+            floor = (
+                min(state.cohesion, self._rule.cannonade_floor) if cause == "round shot" else 0.0
+            )
+            state.worst = max((drain, cause), (state.worst[0] * _REMEMBERED, state.worst[1]))
+            has_had_enough = 0 < floor > state.cohesion - drain
+            state.cohesion = min(max(floor, state.cohesion - drain), states.ceiling(state))
             if state.cohesion < self._rule.routs and unit.status in (*OBEYING, "rallying"):
                 routed.append(state)
-                yield from self._rout(state, cause)
+                yield from self._rout(state, state.worst[1])
             elif state.cohesion < self._rule.shaken and unit.status == "steady":
                 yield from self._waver(state, cause)
+            elif has_had_enough and unit.status == "shaken":
+                yield Retreat(unit, state.danger, self._assault.recoil_metres)
         for state in routed:
             self._spread_panic(state.unit)
 
@@ -181,7 +189,7 @@ class Nerve:
         for metres, enemy in self._field.enemies_near(unit, rule.menace_metres):
             if enemy.status != "steady" or enemy.branch in harmless:
                 continue
-            weight = _MENACES[face_shown(state, enemy)]
+            weight = min(turned_by(state, enemy), _FROM_THE_REAR)
             if stands and (enemy.x - unit.x) * hx + (enemy.y - unit.y) * hy > -_LEVEL_METRES:
                 weight = max(weight, rule.turned)
             if weight and self._field.can_meet(unit.at, enemy.at):

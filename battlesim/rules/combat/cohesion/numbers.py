@@ -9,7 +9,7 @@ from pydantic import Field as Bounds
 
 from battlesim.core.protocols.field import WIDEST_CONTACT
 from battlesim.core.protocols.systems import Numbers, Share, every
-from battlesim.core.words import Aspect, Formation, Leader, Quality, Shelter
+from battlesim.core.words import Formation, Leader, Quality, Shelter
 
 Points = tuple[tuple[NonNegativeFloat, NonNegativeFloat], ...]
 
@@ -65,6 +65,7 @@ class MusketryNumbers(Numbers):
     bearing: ByFormation
     smoke: Share
     closing_volley: NonNegativeFloat
+    parting_volley: NonNegativeFloat
     on_the_move: Share
     stands_at: PositiveFloat
     galling: Annotated[float, Bounds(ge=1)]
@@ -112,6 +113,7 @@ class NerveNumbers(Numbers):
     shock: NonNegativeFloat
     wear: NonNegativeFloat
     luck: NonNegativeFloat
+    cannonade_floor: Share
     unanswered: NonNegativeFloat
     sheltered: Share
     supported: Share
@@ -169,7 +171,8 @@ class AssaultNumbers(Numbers):
     impetus: PositiveFloat
     formation: ByFormation
     gunners: PositiveFloat
-    aspect: Annotated[dict[Aspect, PositiveFloat], every(Aspect)]
+    flank: PositiveFloat
+    rear: PositiveFloat
     covered_flank: Share
     cover: ByShelter
     stream: PositiveFloat

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from math import atan2, pi
 
 from battlesim.core.dice import Dice
 from battlesim.core.measures import Point
@@ -9,6 +10,9 @@ from battlesim.core.protocols.outcomes import LeaderHit, Loss, Outcome
 from battlesim.core.units import Unit
 from battlesim.core.words import Aspect
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
+
+_COMES_FROM_METRES = 100.0
+_EIGHTH = pi / 4
 
 
 @dataclass(slots=True, eq=False)
@@ -25,6 +29,8 @@ class State:
     cohesion: float = 1.0
     strain: dict[str, float] = field(default_factory=dict)
     """What is yet to be taken from its cohesion, by cause."""
+    worst: tuple[float, str] = 0.0, ""
+    """The drain that has told on it most of late, and its cause."""
     routs: int = 0
     routed_in: int = -9
     volleyed_in: int = -9
@@ -95,7 +101,7 @@ class States:
     def shock_of(self, unit: Unit, men: float) -> float:
         """The cohesion that losing so many men at once costs a unit."""
         bears = self._troops.grades[unit.quality].bears
-        return self._nerve.shock * men / unit.start_men / bears / unit.effectiveness
+        return self._nerve.shock * men / unit.start_men / bears
 
     def hurt(self, unit: Unit, men: float, cause: str, taken: bool = False) -> Iterator[Outcome]:
         """The loss of some men, and perhaps of the general who is with them."""
@@ -107,16 +113,22 @@ class States:
                 yield LeaderHit(unit.general, cause)
 
 
-def face_shown(state: State, enemy: Unit) -> Aspect:
-    """Which face a unit shows an enemy, by the front that it is ready on. See `core.units.aspect`.
+def turned_by(state: State, enemy: Unit) -> float:
+    """How far round a unit an enemy has got: 0 before its front, 1 square on its flank, and 2
+    behind it. It goes by the front that the unit is ready on, and by the way that the enemy comes.
 
     A square is all front, and so are steady troops who retire by turns.
     """
     unit, (fx, fy) = state.unit, state.front
     if unit.formation == "square" or (unit.intent.do == "withdraw" and unit.status == "steady"):
-        return "front"
-    dx, dy = enemy.x - unit.x, enemy.y - unit.y
-    ahead = dx * fx + dy * fy
-    if abs(dx * fy - dy * fx) - unit.frontage / 2 > abs(ahead):
-        return "flank"
-    return "front" if ahead >= 0 else "rear"
+        return 0.0
+    dx = enemy.x - enemy.fx * _COMES_FROM_METRES - unit.x
+    dy = enemy.y - enemy.fy * _COMES_FROM_METRES - unit.y
+    past = max(0.0, abs(dx * fy - dy * fx) - unit.frontage / 2)
+    return min(2.0, max(0.0, atan2(past, dx * fx + dy * fy) / _EIGHTH - 1))
+
+
+def face_shown(state: State, enemy: Unit) -> Aspect:
+    """Which face of a unit an enemy is most nearly before."""
+    turned = turned_by(state, enemy)
+    return "front" if turned < 0.5 else "flank" if turned < 1.75 else "rear"

@@ -117,7 +117,7 @@ def _forecast(numbers: CohesionNumbers) -> Forecast:
         shaken=((nerve.shaken + nerve.routs) / 2) ** power,
         quality={quality: grade.worth**power for quality, grade in numbers.troops.grades.items()},
         cover={cover: factor**power for cover, factor in assault.cover.items()},
-        flank=assault.aspect["flank"] ** (power / 2),
+        flank=assault.flank ** (power / 2),
         even_odds=(1 / assault.impetus / nerve.advance_floor**0.5) ** power,
         steepness=(1 + assault.numbers_power) / 2 / assault.luck,
     )

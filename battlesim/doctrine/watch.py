@@ -1,0 +1,39 @@
+"""How long a commander leaves things to run before he looks again. All of it is ours."""
+
+from math import dist
+
+from battlesim.core.measures import HOUR, MINUTE, TURN
+from battlesim.core.protocols.picture import Rest
+from battlesim.doctrine.estimate import AT_HAND, Estimate
+
+_WATCHFUL_METRES = 3000.0
+_WARNING_METRES = 2000.0  # An enemy who comes this near his troops is news.
+_LONGEST = 3 * HOUR
+_IN_A_FIGHT = 40 * MINUTE
+_TO_THE_GUNS = 30 * MINUTE
+
+
+def rest_after(estimate: Estimate, quiet_looks: int) -> Rest:
+    """A chief keeps watch. A general looks less often while he has nothing to order."""
+    picture, bodies, now = estimate.picture, estimate.bodies, estimate.now
+    if not bodies:
+        return Rest(now + HOUR, "fighting")
+    nearest = min(map(estimate.nearest_enemy, bodies))
+    if picture.is_top:
+        if nearest <= _WATCHFUL_METRES or not quiet_looks:
+            return Rest(now + estimate.patience, "fighting")
+        # An enemy whom he has already seen is no news, so he looks again before that one is near.
+        spare = (nearest - _WATCHFUL_METRES) / max(picture.pace, 1.0) * TURN
+        return Rest(now + round(max(estimate.patience, min(HOUR, spare))), "sighting")
+    wait = estimate.patience * 2 ** min(quiet_looks, 4)
+    if nearest <= AT_HAND and any(body.engaged for body in bodies):
+        return Rest(now + min(wait, max(_IN_A_FIGHT, estimate.patience)), "fighting")
+    wait = (
+        min(wait, HOUR) if nearest <= AT_HAND else HOUR if nearest <= _WATCHFUL_METRES else _LONGEST
+    )
+    if picture.gunfire and picture.gunfire.since > now - _TO_THE_GUNS:
+        wait = min(wait, _TO_THE_GUNS)
+    steps = picture.mission.steps() if picture.mission else ()
+    hours = (hour for step in steps for hour in (step.start, step.until) if hour and hour > now)
+    reach = max(dist(at, picture.at) for body in bodies for at in body.parts or [body.at])
+    return Rest(min([now + wait, *hours]), "sighting", reach + _WARNING_METRES)
