@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 BIOME := npx --yes @biomejs/biome@2.6.11
 
-.PHONY: demo test statistics lint bench validate calibrate history pictures
+.PHONY: demo test statistics lint bench validate fit calibrate history pictures
 
 demo: $(VENV)/installed
 	$(BIN)/battlesim study command-delay
@@ -24,6 +24,7 @@ lint: $(VENV)/installed-dev
 
 bench: $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks.brigade_turn
+	$(BIN)/python -m benchmarks.against_release
 	$(BIN)/python -m benchmarks.processes
 	$(BIN)/python -m benchmarks.study_scaling
 	$(BIN)/python -m benchmarks.replay_page
@@ -31,6 +32,10 @@ bench: $(VENV)/installed-dev
 # For example: make validate ARGS="laws --only flank,farm --rules chit-pull"
 validate: $(VENV)/installed
 	$(BIN)/python -m validation $(ARGS)
+
+# Prints new values for the numbers that cohesion.yaml marks `fitted`. ARGS=--write also stores them.
+fit: $(VENV)/installed
+	$(BIN)/python -m validation.fit $(ARGS)
 
 calibrate: $(VENV)/installed
 	$(BIN)/battlesim calibrate cdb90 --settings 64 --out build/calibration

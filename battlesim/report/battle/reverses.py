@@ -53,8 +53,7 @@ def reverses(records: Sequence[r.Record], name_of: Callable[[str], str] = str) -
                     yield Reverse(t, f"{record.force} has formed again", record.force, True)
         for side in sorted(beaten):
             covering = [name_of(unit) for unit in _rearguard(moment) if forces[unit].side == side]
-            if covering:
-                yield Reverse(t, f"The {side} retreat is covered by troops of {_some(covering)}")
+            yield from _cover(t, side, covering)
     for side, losses in retreats.items():
         yield from _cost(records[-1].t, side, losses)
 
@@ -79,6 +78,11 @@ def _giving_way(who: str, broke: r.Broke) -> str:
 
 def _rearguard(moment: Iterable[r.Record]) -> list[str]:
     return [one.actor for one in moment if isinstance(one, r.Ruling) and one.rule == "rearguard"]
+
+
+def _cover(t: int, side: str, rearguard: Sequence[str]) -> Iterator[Reverse]:
+    if rearguard:
+        yield Reverse(t, f"The {side} retreat is covered by troops of {_some(rearguard)}")
 
 
 def _rescue(stood: r.Stood, rescuers: Sequence[str]) -> str:
