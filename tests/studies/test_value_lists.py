@@ -98,3 +98,10 @@ def test_a_stored_study_is_resumed_under_the_names_that_its_rows_have(ford, tmp_
     assert [(name, arm.n) for name, arm in longer.arms.items()] == [(name, 2) for name in names]
     with pytest.raises(InputError, match="other inputs"):
         study(ford, n=2, vary={DELAY: typed("0,40")}, out=tmp_path)
+
+
+def test_a_list_in_brackets_is_the_values_of_a_number_but_one_position(ford):
+    bracketed, bare = (plan_of(ford, vary={DELAY: typed(t)}) for t in ("[0, 30,60]", "0, 30,60"))
+    assert [arm.name for arm in bracketed.arms] == [arm.name for arm in bare.arms]
+    moved = plan_of(ford, vary={"forces.Guard.at": typed("[-900, 50]")})
+    assert moved.arms[-1].name == "forces.Guard.at=[-900, 50]"

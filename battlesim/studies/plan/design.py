@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, KeysView, Mapping, ValuesView
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -134,12 +135,22 @@ def design(source: Scenario | str | os.PathLike[str], choices: Choices) -> Desig
         scenario = _named_in(entries, asked.scenario) if from_file else load(source)
     if not asked.rules and "rules" not in asked.set:
         scenario = scenario.suited_to(stored)
+    entries = _unbracketed(entries, scenario)
     _, fork_at = choices.get("fork_at", ("", None))
     if is_elapsed(fork_at):  # Only from Python: in a file, `1200` is noon.
         setup = scenario.setup
         entries = entries.changed("fork_at", str(Clock(setup.start + fork_time(setup, fork_at))))
-        asked = validated(StudyFile, entries)
-    return _checked(Design(scenario, asked, entries, warnings))
+    return _checked(Design(scenario, validated(StudyFile, entries), entries, warnings))
+
+
+def _unbracketed(entries: Entries, scenario: Scenario) -> Entries:
+    """`--vary PATH=[A, B]` gives two values where the setting is a number, and so never a list."""
+    for path, values in (entries.get("vary") or {}).items():
+        if len(values) == 1 and isinstance(values[0], list):
+            with suppress(InputError):  # Planning says what is wrong with the path.
+                if scenario.measure(path) or isinstance(scenario.value(path), int | float):
+                    entries = entries.changed("vary", entries["vary"].changed(path, values[0]))
+    return entries
 
 
 def resized(stored: Size, arms: int, choices: Choices) -> Size:
