@@ -33,8 +33,6 @@ class Wagons:
         self._spots = mesh.points[self._nodes]
         self._firsts = np.append(0, np.bincount(mesh.networks).cumsum()).astype(np.int32)
         self._quickest = lru_cache(maxsize=1 << 10)(self._find_quickest)
-        self._road = lru_cache(maxsize=1 << 10)(self._find_road)
-        self._link = lru_cache(maxsize=1 << 10)(self._find_link)
 
     def way(self, start: Point, goal: Point, blocked: Sequence[Point]) -> Way | None:
         """See `Going.connected`."""
@@ -48,7 +46,7 @@ class Wagons:
             return way
         if ends is None:
             return None
-        way = self._by(start, goal, self._find_road(*ends, threat))
+        way = self._by(start, goal, self._road(*ends, threat))
         return None if way is None or threatens.run(threat, _array(way.points)) else way
 
     def _find_quickest(
@@ -60,7 +58,7 @@ class Wagons:
         way = self._by(start, goal, self._road(*ends) if ends else [])
         return way, _array(way.points if way else []), ends
 
-    def _find_road(self, join: int, leave: int, threat: Threat = NO_THREAT) -> Sequence[Way] | None:
+    def _road(self, join: int, leave: int, threat: Threat = NO_THREAT) -> Sequence[Way] | None:
         """The road between two nodes, if it is not cut.
 
         The first and last legs are left out, because those nodes may lie behind the way's ends.
@@ -86,7 +84,7 @@ class Wagons:
         first, last = self._link(start, road[0].points[0]), self._link(road[-1].points[-1], goal)
         return joined([first, *road, last]) if first and last else None
 
-    def _find_link(self, start: Point, goal: Point) -> Way | None:
+    def _link(self, start: Point, goal: Point) -> Way | None:
         way = self._pace.line(start, goal)
         firm = way and way.efforts[-1] <= FIRM * dist(start, goal)
         return way if firm else self._route(start, goal)

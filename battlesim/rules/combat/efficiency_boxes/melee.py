@@ -1,7 +1,6 @@
 """Close assault: stands pair off, and the winner of each pair fights on."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from math import fsum, inf
 
 from battlesim.core.measures import SLACK
@@ -23,7 +22,6 @@ _BY_FORMATION: dict[str, MeleeModifier] = {
 }
 
 
-@lru_cache(maxsize=256)
 def exchange_rate(lead: int, sides: int) -> float:
     """The pairs that a stand wins for each that it loses, when its modifiers lead by `lead`."""
     wins = sum(min(max(roll + lead - 1, 0), sides) for roll in range(1, sides + 1))

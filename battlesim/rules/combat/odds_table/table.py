@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from math import log
 from typing import NamedTuple
 
@@ -27,7 +26,6 @@ class Result(NamedTuple):
     defender: Effect
 
 
-@lru_cache(maxsize=256)
 def read_odds(text: str) -> float:
     """The ratio that heads a column: `3:2` is 1.5."""
     if not (match := _ODDS.fullmatch(text)):
@@ -35,7 +33,6 @@ def read_odds(text: str) -> float:
     return int(match[1]) / int(match[2])
 
 
-@lru_cache(maxsize=256)
 def read_result(text: str) -> Result:
     """A cell such as `1/2R`: the attacker loses a step, and the defender two and retreats."""
     if not (match := _RESULT.fullmatch(text)):

@@ -1,7 +1,6 @@
 """The sums of The Corsican Ogre, apart from any field."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import Literal
 
 from battlesim.rules.combat.volley_groups.numbers import Failure, MoraleNumbers
@@ -23,7 +22,6 @@ def scores(dice: Sequence[int], die_range: int) -> bytes:
     return bytes(dice).translate(_SCORES[6 if die_range > 6 else die_range if die_range > 0 else 0])
 
 
-@lru_cache(maxsize=64)
 def mean_score(die_range: int) -> float:
     """The hits that one die averages."""
     return sum(scores(range(1, 7), die_range)) / 6
