@@ -48,7 +48,7 @@ def check(
         # Variants come before any other change, so each is tried on the file as it is written.
         is_changed = rules or variant or sets
         as_written = scenario_from(scenario, None, None, None) if is_changed else checked
-        warnings = _cautions(checked)
+        warnings = _warnings(checked)
         added, problems = _try_variants(as_written, warnings, is_checked=as_written is checked)
     inputs.protect([picture])
     warnings += added
@@ -67,12 +67,12 @@ def check(
         print("\n".join(_account(checked, contents, len(warnings))))
 
 
-def _cautions(scenario: "Scenario") -> list[str]:
+def _warnings(scenario: "Scenario") -> list[str]:
     if not scenario.setup.map.features and scenario.setup.map.elevation is None:
         return list(scenario.warnings)
-    from battlesim.scenario.start.ground_warnings import ground_cautions
+    from battlesim.scenario.start.ground_warnings import ground_warnings
 
-    return [*scenario.warnings, *ground_cautions(scenario)]
+    return [*scenario.warnings, *ground_warnings(scenario)]
 
 
 def _try_variants(
@@ -81,10 +81,10 @@ def _try_variants(
     """The warnings that variants add to the scenario's own and those `said`, and their errors."""
     warnings: list[str] = []
     problems: list[Problem] = []
-    skip = {*said, *(() if is_checked or not scenario.variants else _cautions(scenario))}
+    skip = {*said, *(() if is_checked or not scenario.variants else _warnings(scenario))}
     for name in scenario.variants:
         try:
-            added = _cautions(scenario.with_variant(name))
+            added = _warnings(scenario.with_variant(name))
             warnings += [f"{each} (in variant {name})" for each in added if each not in skip]
         except InputError as error:
             problems += [

@@ -13,7 +13,7 @@ from battlesim.inputs.validation import Problems
 from battlesim.scenario.force_table import read_forces, table_names
 from battlesim.scenario.format.fields import text
 from battlesim.scenario.format.schema import DEFAULT_RULES, MapSpec
-from battlesim.scenario.maps.chart import Chart
+from battlesim.scenario.maps.loaded_map import LoadedMap
 from battlesim.scenario.overrides import overridden, slot_of
 from battlesim.scenario.resolve.afternoon import SettledTimes
 from battlesim.scenario.resolve.context import Reading
@@ -41,7 +41,7 @@ class Draft:
     # Each of these is None until it is needed, and again when an override has touched it.
     rules: RulesDraft | None = None
     rulebook: Rulebook | None = None
-    chart: Chart | None = None
+    loaded_map: LoadedMap | None = None
 
     def copy(self) -> "Draft":
         """A draft that can be changed without harm to this one."""
@@ -69,7 +69,7 @@ class Draft:
             self.rules = self.rulebook = self.former_rules = None
             self.rules_warnings = ()
         elif slot.keys[0] == "map":
-            self.chart = None
+            self.loaded_map = None
         elif slot.keys == ["forces"]:
             self.table_warnings = ()
         self._read_table()
@@ -77,8 +77,8 @@ class Draft:
     def slot(self, change: Change) -> key_paths.Slot:
         """What a path outside the rules names."""
         if change.path.startswith("features."):
-            self.read_chart()
-        return slot_of(change, self.entries, self.chart.kinds if self.chart else ())
+            self.read_map()
+        return slot_of(change, self.entries, self.loaded_map.kinds if self.loaded_map else ())
 
     def finish(self) -> tuple[Resolved, Rulebook]:
         """Check everything. Raises one `InputError` with all that is wrong."""
@@ -97,9 +97,11 @@ class Draft:
         self._read_table()
         spec, broken = shape_of(self.entries, problems)
         with problems.gathered():
-            self.chart = self.chart or self._read_chart(spec.map)
-        chart = self.chart or Chart(is_unread=True)
-        reading = Reading(spec, self.entries, chart, problems, broken, self.removed, self.settled)
+            self.loaded_map = self.loaded_map or self._read_map(spec.map)
+        loaded_map = self.loaded_map or LoadedMap(is_unread=True)
+        reading = Reading(
+            spec, self.entries, loaded_map, problems, broken, self.removed, self.settled
+        )
         reading.warnings += self.file_warnings + self.rules_warnings + self.table_warnings
         return resolve(reading, self.name)
 
@@ -117,11 +119,11 @@ class Draft:
             self.rules = rules
         return self.rules
 
-    def read_chart(self) -> Chart:
+    def read_map(self) -> LoadedMap:
         """The map that the scenario names, with every override of it so far."""
-        if self.chart is None:
-            self.chart = self._read_chart(shape_of(self.entries, Problems())[0].map)
-        return self.chart
+        if self.loaded_map is None:
+            self.loaded_map = self._read_map(shape_of(self.entries, Problems())[0].map)
+        return self.loaded_map
 
     def _read_table(self) -> None:
         if names := table_names(self.entries.get("forces")):
@@ -129,9 +131,9 @@ class Draft:
             forces, self.table_warnings = read_forces(names, origin, self.files)
             self.entries = self.entries.changed("forces", forces)
 
-    def _read_chart(self, spec: MapSpec | None) -> Chart:
+    def _read_map(self, spec: MapSpec | None) -> LoadedMap:
         if spec is None:
-            return Chart()
-        from battlesim.scenario.maps.assembly import read_chart  # A plain needs no shapely.
+            return LoadedMap()
+        from battlesim.scenario.maps.assembly import read_map  # A plain needs no shapely.
 
-        return read_chart(spec, self.entries, self.files)
+        return read_map(spec, self.entries, self.files)

@@ -269,7 +269,7 @@ class Scenario:
             return deepcopy(slot.given)
         found = deepcopy(key_paths.value_at(self._settings, slot.keys))
         since = 0 if slot.keys in _FROM_MIDNIGHT else self.setup.start
-        found = values.with_units(found, slot.shape, since, self._draft.read_chart().projection)
+        found = values.with_units(found, slot.shape, since, self._draft.read_map().projection)
         is_arrival = measure_of(slot) is Measure.TIME and isinstance(found, dict)
         return found["from"] if is_arrival else found
 

@@ -17,7 +17,7 @@ from battlesim.inputs import quantities
 from battlesim.inputs.entries import Entries, Origin, scalar, written
 from battlesim.inputs.files import Files
 from battlesim.scenario.draft import Draft
-from battlesim.scenario.maps.chart import Chart
+from battlesim.scenario.maps.loaded_map import LoadedMap
 from battlesim.scenario.resolve.afternoon import SettledTimes
 from battlesim.scenario.rulebooks import RulesDraft
 from battlesim.scenario.scenario import Scenario
@@ -43,13 +43,13 @@ class Archive:
     def __init__(self, contents: Mapping[str, str] | None = None) -> None:
         self.contents = dict(contents or {})
         # Maps and tables are slow to read, and a study's thousands of arms share a few.
-        self._last_chart: tuple[object, Chart | None] = None, None
-        self._variants: dict[tuple[Chart, str], Stored] = {}
+        self._last_map: tuple[object, LoadedMap | None] = None, None
+        self._variants: dict[tuple[LoadedMap, str], Stored] = {}
 
     def snapshot(self, scenario: Scenario) -> Snapshot:
         """The scenario as data that can be written as JSON. Its files are added to `contents`."""
         draft = scenario._draft
-        ground, files = stored_map(draft.read_chart())
+        ground, files = stored_map(draft.read_map())
         plain = _plain(draft.entries.without("rules", "map", "variants")) | {"name": scenario.name}
         if ground:
             plain["map"] = ground
@@ -69,7 +69,7 @@ class Archive:
         }
 
     def _variant(self, variant: Entries, draft: Draft) -> Stored:
-        key = draft.read_chart(), json.dumps(_plain(variant))
+        key = draft.read_map(), json.dumps(_plain(variant))
         if key not in self._variants:
             self._variants[key] = stored_variant(variant, draft)
         return self._variants[key]
@@ -84,17 +84,17 @@ class Archive:
         labels = "name", "title", "author"
         rules = RulesDraft(book["name"], book["title"], book["author"], book.without(*labels))
         ground = entries.get("map"), snapshot["files"]
-        chart = self._last_chart[1] if self._last_chart[0] == ground else None
+        loaded_map = self._last_map[1] if self._last_map[0] == ground else None
         draft = Draft(
             entries["name"],
             entries,
             files,
             settled=SettledTimes(snapshot=origin),
             rules=rules,
-            chart=chart,
+            loaded_map=loaded_map,
         )
         scenario = Scenario(draft, {})
-        self._last_chart = ground, draft.chart
+        self._last_map = ground, draft.loaded_map
         return scenario
 
 

@@ -13,7 +13,7 @@ from battlesim.scenario import library
 from battlesim.scenario.draft import Draft
 from battlesim.scenario.force_table import read_forces, table_names
 from battlesim.scenario.format.fields import Text
-from battlesim.scenario.maps.chart import Chart
+from battlesim.scenario.maps.loaded_map import LoadedMap
 from battlesim.scenario.rulebooks import PARTS, RulesDraft
 
 _SECTIONS = {f"rules.{part}": part for part in PARTS}
@@ -26,14 +26,14 @@ class Stored(NamedTuple):
     files: dict[str, bytes]
 
 
-def stored_map(chart: Chart, is_variant: bool = False) -> Stored:
-    """The `map` that gives this chart again. It is None for an open plain."""
-    if chart.bounds is None:
+def stored_map(loaded_map: LoadedMap, is_variant: bool = False) -> Stored:
+    """The `map` that gives this map again. It is None for an open plain."""
+    if loaded_map.bounds is None:
         return Stored(None, {})
     # A plain needs no shapely.
     from battlesim.scenario.maps.stored import STORED_MAP, deflated_map
 
-    content = deflated_map(chart)
+    content = deflated_map(loaded_map)
     name = f"{STORED_MAP} {_tag(content)}" if is_variant else STORED_MAP
     return Stored(name, {name: content})
 
@@ -63,7 +63,7 @@ def stored_variant(variant: Entries, draft: Draft) -> Stored:
 
 def _changed_map(changes: list[Change], draft: Draft) -> Stored:
     draft.apply(changes)
-    return stored_map(draft.read_chart(), is_variant=True)
+    return stored_map(draft.read_map(), is_variant=True)
 
 
 def _stored_change(change: Change, draft: Draft) -> Stored:

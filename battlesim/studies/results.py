@@ -23,7 +23,7 @@ from battlesim.studies.store.files import MANIFEST
 from battlesim.studies.store.folder import Store
 from battlesim.studies.store.manifest import Manifest
 from battlesim.studies.store.runs import Columns, arm_table, in_order, joined
-from battlesim.studies.warnings import cautions
+from battlesim.studies.warnings import order_warnings
 
 CAVEAT = "Intervals are 95%, and cover the luck of the dice, not the faults of the model."
 _ARMS_SHOWN = 60
@@ -87,7 +87,7 @@ class Study(StudyRows):
     @cached_property
     def warnings(self) -> Sequence[str]:
         """Reasons to doubt that the study measured what it set out to."""
-        manifest, found = self.manifest, cautions(self.tally)
+        manifest, found = self.manifest, order_warnings(self.tally)
         if missing := int((~self.tally.fought).sum()):
             found.append(f"the study is unfinished: {missing:,} battles are still to fight")
         elif manifest.precision:

@@ -7,7 +7,7 @@ from battlesim.studies.workers.fighting import UNSENT
 
 OFTEN = 0.2
 
-_CAUTIONS = {
+_WARNINGS = {
     "late": "the battle ended before the order {order!r} arrived in {share} of the runs of {arm}; "
     "further delay cannot show there, unless the scenario's `end` is later",
     "unsent": "the order {order!r} was never sent in {share} of the runs of {arm}, "
@@ -17,7 +17,7 @@ _CAUTIONS = {
 }
 
 
-def cautions(tally: Tally) -> list[str]:
+def order_warnings(tally: Tally) -> list[str]:
     """A warning for each varied order that often came too late to matter, or was not needed."""
     arms = tally.plan.arms
     watched: dict[str, dict[int, bool]] = defaultdict(dict)
@@ -43,5 +43,5 @@ def cautions(tally: Tally) -> list[str]:
                 if len(often) > 1:
                     where += f" (and often in {len(often) - 1} more of the arms)"
                 share = f"{shares[worst]:.0%}"
-                found.append(_CAUTIONS[sign].format(order=order, share=share, arm=where))
+                found.append(_WARNINGS[sign].format(order=order, share=share, arm=where))
     return found

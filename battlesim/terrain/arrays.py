@@ -11,7 +11,7 @@ Ints = NDArray[np.int32]
 Indices = NDArray[np.intp]
 
 
-class Entries(NamedTuple):
+class EntryNodes(NamedTuple):
     """The nodes by which a point may join the mesh, and what it costs to reach each."""
 
     nodes: Ints

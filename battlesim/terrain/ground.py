@@ -168,7 +168,7 @@ class MapGround:
         self._defiles = {name: tables.defile(name) for name in narrows}
         self._going = lru_cache(maxsize=32)(self._new_going)
         self.in_sight = tables.sight.skyline.in_sight
-        self.spyglass = tables.sight.skyline.spyglass
+        self.sight_index = tables.sight.skyline.sight_index
         self.cover = tables.sight.cover
         self.height = tables.relief.height
 

@@ -12,7 +12,7 @@ from battlesim.core.protocols.ground import (
     Going,
     Ground,
     Points,
-    Spyglass,
+    SightIndex,
     Surface,
     Terrain,
     Way,
@@ -70,8 +70,8 @@ class Plain:
     def in_sight(self, x0: float, y0: float, x1: float, y1: float) -> bool:
         return True
 
-    def spyglass(self, points: Points) -> Spyglass:
-        return _FLAT.spyglass(points)
+    def sight_index(self, points: Points) -> SightIndex:
+        return _FLAT.sight_index(points)
 
     def going(self, speeds: Mapping[Surface, float], branch: Branch = "foot") -> Going:
         return PlainGoing()

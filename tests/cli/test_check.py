@@ -10,7 +10,7 @@ from matplotlib.text import Text
 from battlesim.report.pages.palette import PALETTE
 from battlesim.report.start_map import start_map
 from battlesim.scenario import library, load
-from battlesim.scenario.start.ground_warnings import ground_cautions
+from battlesim.scenario.start.ground_warnings import ground_warnings
 from tests.cli.test_commands import command  # noqa: F401 - a fixture
 from tests.maps.atlas import MIDDLE, drawn, line, point, scenario_on, spot, square
 from tests.scenario.mill import FEATURES, SCENARIO, collection, loaded, refusal, write
@@ -42,21 +42,21 @@ def test_a_unit_in_a_lake_is_noticed_by_check_alone(command, tmp_path):  # noqa:
 
 
 def test_a_unit_may_stand_on_a_bridge_but_not_in_the_river(mill):
-    assert ground_cautions(mill.with_changes({"forces.Foot.at": "Old Bridge"})) == []
-    (warning,) = ground_cautions(mill.with_changes({"forces.Foot.at": [-500, 400]}))
+    assert ground_warnings(mill.with_changes({"forces.Foot.at": "Old Bridge"})) == []
+    (warning,) = ground_warnings(mill.with_changes({"forces.Foot.at": [-500, 400]}))
     assert "stands in a river" in warning
 
 
 def test_ground_that_the_rules_bar_to_guns(tmp_path):
     barred = {"rules": "division-commander", "rules.movement.speeds.guns.marsh": 0}
     scenario = on(tmp_path, *FEATURES, square(-1000, -300, 99, kind="marsh"), changes=barred)
-    (warning,) = ground_cautions(scenario)
+    (warning,) = ground_warnings(scenario)
     assert "marsh, where foot_artillery cannot move" in warning
 
 
 def test_a_slope_that_is_too_steep_for_guns(tmp_path):
     steep = square(-1000, -500, 400, kind="hill", height=200)
-    (warning,) = ground_cautions(on(tmp_path, *FEATURES, steep))
+    (warning,) = ground_warnings(on(tmp_path, *FEATURES, steep))
     assert "forces.Guns.at: it stands in a place that is too steep for foot_artillery" in warning
 
 
@@ -72,31 +72,31 @@ def test_what_a_lost_bridge_cuts_off_and_the_road_from_supply(command, tmp_path)
 
 
 def test_an_objective_on_an_island(tmp_path):
-    objective, order = ground_cautions(on(tmp_path, VILLAGE, MOAT))
+    objective, order = ground_warnings(on(tmp_path, VILLAGE, MOAT))
     assert "objectives.Mill: red cannot reach it" in objective
     assert "orders.attack.target: 'Foot' cannot reach it" in order
-    assert ground_cautions(on(tmp_path, VILLAGE, MOAT, ROAD)) == []
+    assert ground_warnings(on(tmp_path, VILLAGE, MOAT, ROAD)) == []
 
 
 def test_an_objective_in_a_lake_can_be_held_from_a_near_shore(tmp_path):
     pond = {"places.Pond": [-1000, 900], "objectives.Pond": {}}
     small, large = (square(-1000, 900, half, kind="lake") for half in (80, 300))
-    assert ground_cautions(on(tmp_path, *FEATURES, small, changes=pond)) == []
-    assert "lies in the water" in ground_cautions(on(tmp_path, *FEATURES, large, changes=pond))[0]
+    assert ground_warnings(on(tmp_path, *FEATURES, small, changes=pond)) == []
+    assert "lies in the water" in ground_warnings(on(tmp_path, *FEATURES, large, changes=pond))[0]
 
 
 def test_a_river_with_no_bridge_unless_engineers_are_to_build_one(tmp_path):
     scenario = on(tmp_path, VILLAGE, RIVER)
-    assert "water with no bridge or ford" in ground_cautions(scenario)[0]
+    assert "water with no bridge or ford" in ground_warnings(scenario)[0]
     sappers = {
         "forces.Sappers": {"parent": "Red HQ", "arm": "engineers", "men": 200},
         "orders.build": {"to": "Sappers", "do": "bridge", "target": [-500, 0]},
     }
-    assert ground_cautions(scenario.with_changes(sappers)) == []
+    assert ground_warnings(scenario.with_changes(sappers)) == []
 
 
 def test_a_lake_in_the_way_is_just_walked_round(tmp_path):
-    assert ground_cautions(on(tmp_path, VILLAGE, square(-500, 0, 200, kind="lake"))) == []
+    assert ground_warnings(on(tmp_path, VILLAGE, square(-500, 0, 200, kind="lake"))) == []
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from tests.scenario.mill import refusal
 
 
 @pytest.fixture(scope="module")
-def chart(tmp_path_factory):
+def loaded_map(tmp_path_factory):
     features = [
         line(spot(0, -900), spot(0, 900), waterway="river", name="Aller", user="secret surveyor"),
         point(*spot(300), kind="hill", height=12.3),
@@ -21,7 +21,7 @@ def chart(tmp_path_factory):
     ]
     files = {"secret.json": features, "h.tif": geotiff(*slope(UTM, 50), 50, UTM)}
     map = "{files: secret.json, elevation: h.tif}"
-    return scenario_on(tmp_path_factory.mktemp("secret"), map, files, MIDDLE)._draft.chart
+    return scenario_on(tmp_path_factory.mktemp("secret"), map, files, MIDDLE)._draft.loaded_map
 
 
 def reread(deflated, **changes):
@@ -31,18 +31,23 @@ def reread(deflated, **changes):
     return read_stored(spec, Origin("study.json"), files)
 
 
-def test_it_is_the_same_map(chart):
-    again = reread(deflated_map(chart))
-    assert (again.map.digest, again.map.features) == (chart.map.digest, chart.map.features)
-    assert (again.projection, again.places) == (chart.projection, chart.places)
-    assert again.bounds == chart.bounds
+def test_it_is_the_same_map(loaded_map):
+    again = reread(deflated_map(loaded_map))
+    assert (again.map.digest, again.map.features) == (
+        loaded_map.map.digest,
+        loaded_map.map.features,
+    )
+    assert (again.projection, again.places) == (loaded_map.projection, loaded_map.places)
+    assert again.bounds == loaded_map.bounds
 
 
-def test_it_holds_no_path_and_nothing_that_was_not_read(chart):
-    content = zlib.decompress(deflated_map(chart))
+def test_it_holds_no_path_and_nothing_that_was_not_read(loaded_map):
+    content = zlib.decompress(deflated_map(loaded_map))
     assert (b"Aller" in content, b"secret" in content) == (True, False)
 
 
-def test_a_change_or_damage_is_refused(chart):
-    assert "start from the scenario" in refusal(lambda: reread(deflated_map(chart), crs="local"))
+def test_a_change_or_damage_is_refused(loaded_map):
+    assert "start from the scenario" in refusal(
+        lambda: reread(deflated_map(loaded_map), crs="local")
+    )
     assert "its map is damaged" in refusal(reread, zlib.compress(b'{"format": 1}'))

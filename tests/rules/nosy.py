@@ -47,7 +47,7 @@ QUESTIONS = {
         "height": lambda u, e: [u.at],
         "cover": lambda u, e: [(u.at, e.at)],
         "in_sight": lambda u, e: [(*u.at, *e.at)],
-        "spyglass": lambda u, e: [(np.array([u.at, e.at], float),)],
+        "sight_index": lambda u, e: [(np.array([u.at, e.at], float),)],
         "going": lambda u, e: [(SPEEDS,)],
         "bridge_site": lambda u, e: [(u.at,)],
         "altered": lambda u, e: [(), (frozenset({"Bridge"}),)],

@@ -39,7 +39,7 @@ def test_every_kernel_answers_alike_in_python_and_compiled(running, monkeypatch)
         run()
         pontoon = Crossing("Pontoon", "pontoon", (-130, 4000))
         ground = ground_of(*VALLEY, KNOLL).altered(pontoons=frozenset({pontoon}))
-        glass, rows = ground.spyglass(np.array(ENDS, float)), np.arange(len(ENDS))
+        glass, rows = ground.sight_index(np.array(ENDS, float)), np.arange(len(ENDS))
         seen = glass.seen(0, rows, 9000.0), list(glass.nearest(rows[:2], rows[2:], 9000.0, 0.0)[0])
         answers.append([seen, *(all_answers(ground, start) for start in ENDS[::2])])
     assert answers[0] == answers[1]

@@ -133,7 +133,7 @@ def test_sight_is_the_same_both_ways_and_in_a_mirror():
         assert east.in_sight(a, b, c, d) == east.in_sight(c, d, a, b) == west.in_sight(-a, b, -c, d)
 
 
-def test_a_spyglass_agrees_with_single_lines_in_python_and_compiled(running):
+def test_a_sight_index_agrees_with_single_lines_in_python_and_compiled(running):
     dice = random.Random(0)
     points = np.array([[dice.uniform(-3500, 3500) for _ in range(2)] for _ in range(60)])
     eyes, among = np.arange(30), np.arange(30, 60)
@@ -141,7 +141,7 @@ def test_a_spyglass_agrees_with_single_lines_in_python_and_compiled(running):
     for run in (running.plain, running.compiled):
         run()
         ground = ground_of(HILL, block("woods", 700, -1500, 1500, 500), spot("village", -900, 900))
-        glass = ground.spyglass(points)
+        glass = ground.sight_index(points)
         nearest, _ = glass.nearest(eyes, among, 3000.0, 0.0)
         for eye in eyes.tolist():
             ranges = {row: dist(points[eye], points[row]) for row in among.tolist()}

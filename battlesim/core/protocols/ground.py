@@ -189,7 +189,7 @@ Points = NDArray[np.float64]
 Rows = NDArray[np.intp]
 
 
-class Spyglass(Protocol):
+class SightIndex(Protocol):
     """`Ground.in_sight` for many points at once. Of two as near, the one listed first wins."""
 
     def seen(self, eye: int, among: Rows, metres: float, most: int = 0) -> list[int]:
@@ -236,7 +236,7 @@ class Ground(Protocol):
         Troops near the edge of woods or a village see out and are seen.
         """
 
-    def spyglass(self, points: Points) -> Spyglass:
+    def sight_index(self, points: Points) -> SightIndex:
         """For sight between the rows of a table, which its owner keeps up to date."""
 
     def going(self, speeds: Mapping[Surface, float], branch: Branch = "foot") -> Going:

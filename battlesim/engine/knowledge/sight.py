@@ -65,7 +65,7 @@ class Eyes:
         """Each force's row in the table. Units come first."""
         points = np.empty((len(self.row), 2))
         self._lay_out = partial(Struct(f"{points.size}d").pack_into, points.data, 0)
-        self._spyglass = field.map.spyglass(points)
+        self._sight_index = field.map.sight_index(points)
         self._ranks: dict[str, _Ranks] = {}
         self._sightings = _Sightings(self._units, 0)
         self.glance = 0.0
@@ -112,7 +112,7 @@ class Eyes:
         if not len(among):
             return [None] * len(eyes)
         close = field.wing + constants.SIGHT_BY_NIGHT
-        rows, doubts = self._spyglass.nearest(eyes, among, metres, close)
+        rows, doubts = self._sight_index.nearest(eyes, among, metres, close)
         seen = [None if row < 0 else units[row] for row in rows]
         if any(doubts):
             # Nothing hides an enemy whose front is very near, wherever his centre is.
@@ -126,19 +126,19 @@ class Eyes:
 
     def spy(self, eye: int, side: str, metres: float, known: dict[str, Sighting]) -> int:
         """Add to `known` all the enemies of a side that are seen from a row, and count them."""
-        rows = self._spyglass.seen(eye, self._ranks[self._field.opponent[side]].on_field, metres)
+        rows = self._sight_index.seen(eye, self._ranks[self._field.opponent[side]].on_field, metres)
         if rows:
             known.update(map(self._sightings.__getitem__, rows))
         return len(rows)
 
     def seen(self, eye: int, among: Rows, metres: float) -> list[int]:
         """Those of some rows that are seen from a row."""
-        return self._spyglass.seen(eye, among, metres)
+        return self._sight_index.seen(eye, among, metres)
 
     def nearest_enemies(self, unit: Unit, most: int) -> list[Sighting]:
         """The nearest that a unit sees."""
         among, sightings = self._ranks[self._field.opponent[unit.side]].on_field, self._sightings
-        rows = self._spyglass.seen(self.row[unit.name], among, self.glance, most)
+        rows = self._sight_index.seen(self.row[unit.name], among, self.glance, most)
         return [sightings[row][1] for row in rows]
 
     def sighting(self, unit: Unit) -> Sighting:

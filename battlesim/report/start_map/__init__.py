@@ -25,7 +25,7 @@ from battlesim.report.start_map.armies import army_keys, block_of, draw_forces, 
 from battlesim.report.start_map.ground import INK, PAPER, draw_crossings, draw_features, draw_relief
 from battlesim.report.start_map.labels import Labels, shortened
 from battlesim.scenario import Scenario
-from battlesim.scenario.maps.chart import Bounds
+from battlesim.scenario.maps.loaded_map import Bounds
 from battlesim.scenario.maps.projections import LOCAL, label
 from battlesim.scenario.resolve.warnings import steps
 from battlesim.scenario.start.position import StartingPosition, starting_position
@@ -143,7 +143,7 @@ def _frame(start: StartingPosition) -> Bounds:
     )
     low, high = action.min(axis=0), action.max(axis=0)
     size = max((high - low).max(), 1000.0)
-    drawn = np.reshape(start.chart.bounds or (*low, *high), (2, 2))
+    drawn = np.reshape(start.loaded_map.bounds or (*low, *high), (2, 2))
     room, margin = max(size / 2, _SURROUNDS), size * 0.1
     low = np.minimum(low - margin, np.maximum(drawn[0], low - room))
     high = np.maximum(high + margin, np.minimum(drawn[1], high + room))
@@ -172,7 +172,7 @@ def _page(frame: Bounds, close: Bounds | None) -> tuple[Figure, Axes, Axes | Non
 def _rule_edges(axes: Axes, start: StartingPosition, frame: Bounds) -> None:
     """A grid in the scenario's own coordinates, so that a position can be read off the picture."""
     west, south, east, north = frame
-    projection = start.chart.projection
+    projection = start.loaded_map.projection
     xs, ys = np.linspace(west, east, 20), np.linspace(south, north, 20)
     across, up = projection.unflatten(projection.crs, *np.meshgrid(xs, ys))
     for axis, metres, own, edge in (
@@ -243,7 +243,7 @@ def _places(
     places = []
     for place in start.setup.places:
         if place.name and place.name not in done and _is_in(window, place.at):
-            kinds = start.chart.kinds.get(place.name, frozenset({"place"}))
+            kinds = start.loaded_map.kinds.get(place.name, frozenset({"place"}))
             rank = next((i for i, kind in enumerate(_NAMED_FIRST) if kind in kinds), None)
             is_road = kinds <= {"road", "track"}
             places.append((len(_NAMED_FIRST) + is_road if rank is None else rank, place, kinds))
@@ -276,9 +276,9 @@ def _legend(axes: Axes, keys: Sequence[Artist]) -> None:
 
 def _locator(figure: Figure, start: StartingPosition, frame: Bounds) -> None:
     """The whole map, small, where the picture shows under half of it."""
-    if start.chart.bounds is None or not start.setup.map.features:
+    if start.loaded_map.bounds is None or not start.setup.map.features:
         return
-    whole, shown = shapely.box(*start.chart.bounds), shapely.box(*frame)
+    whole, shown = shapely.box(*start.loaded_map.bounds), shapely.box(*frame)
     if whole.intersection(shown).area >= whole.area / 2:
         return
     width, height = figure.get_size_inches()

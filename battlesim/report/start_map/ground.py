@@ -19,7 +19,7 @@ from shapely.geometry.base import BaseGeometry
 from battlesim.core.maps import Feature
 from battlesim.core.protocols.ground import Crossing, Ground
 from battlesim.core.words import FeatureKind
-from battlesim.scenario.maps.chart import Bounds
+from battlesim.scenario.maps.loaded_map import Bounds
 from battlesim.terrain.features.shapes import footprint, lines_of
 
 PAPER = "#f7f2e3"

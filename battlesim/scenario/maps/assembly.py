@@ -11,12 +11,12 @@ from battlesim.inputs.entries import Entries
 from battlesim.inputs.files import Files
 from battlesim.inputs.validation import Problems
 from battlesim.scenario.format.schema import MapSpec
-from battlesim.scenario.maps.chart import Chart
 from battlesim.scenario.maps.feature_sets import FeatureSet, Vertices, known_crs, read_feature_sets
 from battlesim.scenario.maps.heights.elevation import read_heights
 from battlesim.scenario.maps.heights.rasters import Raster, open_raster
-from battlesim.scenario.maps.indexing import bounds_of, chart_of
+from battlesim.scenario.maps.indexing import bounds_of, indexed_map
 from battlesim.scenario.maps.layers import Classified
+from battlesim.scenario.maps.loaded_map import LoadedMap
 from battlesim.scenario.maps.outlines import repaired
 from battlesim.scenario.maps.placing import project, project_all
 from battlesim.scenario.maps.projections import LOCAL, LON_LAT, label
@@ -24,7 +24,7 @@ from battlesim.scenario.maps.stored import STORED_MAP, read_stored
 from battlesim.scenario.maps.surroundings import in_context
 
 
-def read_chart(spec: MapSpec, entries: Entries, files: Files) -> Chart:
+def read_map(spec: MapSpec, entries: Entries, files: Files) -> LoadedMap:
     """The map of the scenario in `entries`."""
     if any(wanted.file.startswith(STORED_MAP) for wanted in spec.files):
         return read_stored(spec, entries.origin_of(["map"]), files)
@@ -50,17 +50,17 @@ def read_chart(spec: MapSpec, entries: Entries, files: Files) -> Chart:
         outline = project(grid, projection)
         elevation, gaps = read_heights(raster, grid.crs, projection, outline, bounds_of(features))
         warnings += gaps
-    return chart_of(features, elevation, projection, warnings)
+    return indexed_map(features, elevation, projection, warnings)
 
 
-def _plain(spec: MapSpec, entries: Entries, crs: str | None, warnings: list[str]) -> Chart:
+def _plain(spec: MapSpec, entries: Entries, crs: str | None, warnings: list[str]) -> LoadedMap:
     """The open plain of a map with neither features nor heights."""
     if spec.files:
         cause = "it has no features, so the field is an open plain and positions are metres"
-        return Chart(warnings=(*warnings, str(entries.problem(["map"], cause))))
+        return LoadedMap(warnings=(*warnings, str(entries.problem(["map"], cause))))
     if crs and crs != LOCAL:
         raise InputError(entries.problem(["map", "files"], f"a map in {label(crs)} needs a file"))
-    return Chart()
+    return LoadedMap()
 
 
 def _read_files(

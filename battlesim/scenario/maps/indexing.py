@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from battlesim.core.maps import Elevation, Feature, Map
 from battlesim.core.measures import Point
 from battlesim.core.words import LONG_FEATURES
-from battlesim.scenario.maps.chart import Bounds, Chart
+from battlesim.scenario.maps.loaded_map import Bounds, LoadedMap
 from battlesim.scenario.maps.projections import Projection
 
 _SAME_PLACE = 2000.0
@@ -30,12 +30,12 @@ def bounds_of(features: Sequence[Feature], elevation: Elevation | None = None) -
     return west, south, east, north
 
 
-def chart_of(
+def indexed_map(
     found: Sequence[Feature],
     elevation: Elevation | None,
     projection: Projection,
     warnings: Sequence[str],
-) -> Chart:
+) -> LoadedMap:
     """The map of these features, which are in metres, without duplicates and in a fixed order."""
     outlines = shapely.to_wkb(np.array([feature.geometry for feature in found], dtype=object))
     by_content = {
@@ -56,7 +56,7 @@ def chart_of(
             named.setdefault(feature.name, []).append(feature)
     owners = {name: max(namesakes, key=_priority) for name, namesakes in named.items()}
     gaps = {name: _farthest_namesake(owners[name], namesakes) for name, namesakes in named.items()}
-    return Chart(
+    return LoadedMap(
         Map(features, elevation, digest.hexdigest()),
         projection,
         {name: _point_on(owner.geometry) for name, owner in owners.items()},

@@ -19,8 +19,8 @@ from battlesim.core.words import FeatureKind
 from battlesim.inputs.entries import Origin
 from battlesim.inputs.files import Files
 from battlesim.scenario.format.schema import LayerSpec, MapSpec
-from battlesim.scenario.maps.chart import Chart
-from battlesim.scenario.maps.indexing import chart_of
+from battlesim.scenario.maps.indexing import indexed_map
+from battlesim.scenario.maps.loaded_map import LoadedMap
 from battlesim.scenario.maps.projections import Projection
 
 STORED_MAP = "<stored map>"
@@ -48,25 +48,25 @@ class _StoredMap(BaseModel):
 
 
 @lru_cache(maxsize=4)  # A study's arms share their map, and there may be thousands.
-def deflated_map(chart: Chart) -> bytes:
+def deflated_map(loaded_map: LoadedMap) -> bytes:
     """The content of the file `STORED_MAP`, deflated."""
     features = [
         (f.kind, shapely.to_wkb(f.geometry, hex=True), f.name, f.height, f.may_be_cut)
-        for f in chart.map.features
+        for f in loaded_map.map.features
     ]
     heights = None
-    if grid := chart.map.elevation:
+    if grid := loaded_map.map.elevation:
         metres = b64encode(grid.metres.astype(_HEIGHT).tobytes()).decode()
         columns = grid.metres.shape[1]
         heights = _Heights(
             west=grid.west, south=grid.south, cell=grid.cell, columns=columns, metres=metres
         )
-    crs, middle = chart.projection.crs, chart.projection.middle
+    crs, middle = loaded_map.projection.crs, loaded_map.projection.middle
     stored = _StoredMap(format=1, crs=crs, middle=middle, features=features, heights=heights)
     return zlib.compress(stored.model_dump_json().encode(), level=1)
 
 
-def read_stored(spec: MapSpec, origin: Origin, files: Files) -> Chart:
+def read_stored(spec: MapSpec, origin: Origin, files: Files) -> LoadedMap:
     """The map that `deflated_map` was given, without its warnings."""
     name = spec.files[0].file  # A variant's map has more after `STORED_MAP`.
     if spec != MapSpec(files=[LayerSpec(file=name)]):
@@ -85,4 +85,4 @@ def read_stored(spec: MapSpec, origin: Origin, files: Files) -> Chart:
             elevation = Elevation(grid.west, grid.south, grid.cell, metres.astype(np.float32))
     except (ValueError, ShapelyError):
         raise InputError(origin.problem("its map is damaged, or needs a later battlesim")) from None
-    return chart_of(features, elevation, Projection(stored.crs, stored.middle), ())
+    return indexed_map(features, elevation, Projection(stored.crs, stored.middle), ())

@@ -14,7 +14,7 @@ from battlesim.inputs.quantities import Clock
 from battlesim.inputs.validation import Problems
 from battlesim.scenario.format.fields import LONGEST, LonLat
 from battlesim.scenario.format.schema import ScenarioSpec
-from battlesim.scenario.maps.chart import Chart
+from battlesim.scenario.maps.loaded_map import LoadedMap
 from battlesim.scenario.maps.projections import LON_LAT
 from battlesim.scenario.resolve.afternoon import (
     HALF_A_DAY,
@@ -41,18 +41,18 @@ class Reading:
         self,
         spec: ScenarioSpec,
         entries: Entries,
-        chart: Chart,
+        loaded_map: LoadedMap,
         problems: Problems,
         broken: Names,
         removed: Names,
         settled: SettledTimes,
     ) -> None:
-        self.spec, self.entries, self.chart = spec, entries, chart
+        self.spec, self.entries, self.loaded_map = spec, entries, loaded_map
         self.problems, self.broken, self._removed = problems, broken, removed
         self._settled = settled
         self.times: set[TimeAt] = set()
         """Every time that has been read."""
-        self.warnings = list(chart.warnings)
+        self.warnings = list(loaded_map.warnings)
         self.date = spec.date or spec.start.date
         self.start = self.after_midnight(spec.start, ["start"])
         self.duration = self.after_midnight(spec.end, ["end"]) - self.start
@@ -60,7 +60,7 @@ class Reading:
         """Every position that has been read."""
         self.watched: dict[str, Point] = {}
         """The places that are no objectives, but whose holder an order waits on."""
-        self.places = {name: Place(at, name) for name, at in chart.places.items()}
+        self.places = {name: Place(at, name) for name, at in loaded_map.places.items()}
         for name, point in spec.places.items():
             if name in self.places:
                 self.warn(["places", name], "this is used instead of the map's place of that name")
@@ -80,7 +80,7 @@ class Reading:
         """Note a name that is not `valid`. It would have been an entry `under` these sections."""
         if any((section, name) in self.broken for section in under):
             return
-        if self.chart.is_unread and (not under or "places" in under):
+        if self.loaded_map.is_unread and (not under or "places" in under):
             return
         if any((section, name) in self._removed for section in under):
             self.wrong(keys, f"{name!r} has been removed; change or remove this as well")
@@ -124,8 +124,8 @@ class Reading:
         return place
 
     def _metres(self, point: Point) -> Point:
-        projection = self.chart.projection
-        if self.chart.is_unread:
+        projection = self.loaded_map.projection
+        if self.loaded_map.is_unread:
             return _NOWHERE
         if not isinstance(point, LonLat):
             return projection.metres(point)

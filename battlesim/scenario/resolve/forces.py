@@ -69,7 +69,7 @@ class Forces:
     def deployed(self) -> tuple[Force, ...]:
         """Every force, in order of name, placed and turned out. There must be no errors."""
         forces = turned_out(self.by_name, self._turnouts)
-        at = deployed(forces, self._placed, self._reading.chart.map)
+        at = deployed(forces, self._placed, self._reading.loaded_map.map)
         return tuple(replace(forces[name], at=at[name]) for name in sorted(forces))
 
     def _add(self, name: str, chain: list[str]) -> None:

@@ -32,7 +32,7 @@ from battlesim.scenario.resolve.context import Names, Reading
 from battlesim.scenario.resolve.daylight import LATITUDE, sun_times
 from battlesim.scenario.resolve.forces import Forces
 from battlesim.scenario.resolve.orders import read_orders
-from battlesim.scenario.resolve.warnings import caution
+from battlesim.scenario.resolve.warnings import add_warnings
 
 _EFFECTS = get_args(get_type_hints(Event)["effect"])
 _NOT_PASSED_THROUGH: frozenset[FeatureKind] = frozenset({"river", "lake"})
@@ -107,7 +107,7 @@ def resolve(reading: Reading, name: str) -> Resolved:
         objectives,
         events,
         victory,
-        reading.chart.map,
+        reading.loaded_map.map,
         tuple(place for _, place in sorted(reading.places.items())),
         passages,
         reading.date,
@@ -115,7 +115,7 @@ def resolve(reading: Reading, name: str) -> Resolved:
         daylight,
         _annotations(spec),
     )
-    caution(reading, setup)
+    add_warnings(reading, setup)
     map_settings = spec.map.model_dump() if spec.map else None
     warnings = tuple(dict.fromkeys(reading.warnings))
     times = frozenset(reading.times)
@@ -181,7 +181,7 @@ def _objectives(reading: Reading) -> tuple[Objective, ...]:
 
 
 def _passages(reading: Reading) -> tuple[Passage, ...]:
-    passages, kinds = [], reading.chart.kinds
+    passages, kinds = [], reading.loaded_map.kinds
     for name, spec in sorted(reading.spec.features.items()):
         keys = ["features", name]
         if name in kinds and kinds[name] <= _NOT_PASSED_THROUGH:
@@ -196,8 +196,8 @@ def _passages(reading: Reading) -> tuple[Passage, ...]:
 
 
 def _not_on_map(reading: Reading, keys: Keys, name: str, what: str, fitting: list[str]) -> None:
-    if name in reading.chart.kinds:
-        reading.wrong(keys, f"{name!r} is a {min(reading.chart.kinds[name])}, not a {what}")
+    if name in reading.loaded_map.kinds:
+        reading.wrong(keys, f"{name!r} is a {min(reading.loaded_map.kinds[name])}, not a {what}")
     elif name in reading.places:
         reading.wrong(keys, f"{name!r} is one of `places`; it must be a {what} drawn on the map")
     else:
@@ -216,8 +216,10 @@ def _event(reading: Reading, forces: Forces, name: str, spec: EventSpec) -> Even
     effect, subject = effects[0], getattr(spec, effects[0])
     if effect == "fall":
         subject = _commander(reading, forces, subject, [*keys, effect])
-    elif effect != "weather" and "bridge" not in reading.chart.kinds.get(subject, ()):
-        bridges = [bridge for bridge, kinds in reading.chart.kinds.items() if "bridge" in kinds]
+    elif effect != "weather" and "bridge" not in reading.loaded_map.kinds.get(subject, ()):
+        bridges = [
+            bridge for bridge, kinds in reading.loaded_map.kinds.items() if "bridge" in kinds
+        ]
         _not_on_map(reading, [*keys, effect], subject, "bridge", bridges)
     return Event(name, t, effect, subject, spec.chance)
 
@@ -238,7 +240,7 @@ def _victory(reading: Reading) -> Victory:
 
 
 def _daylight(reading: Reading) -> tuple[int, int] | None:
-    spec, middle = reading.spec, reading.chart.projection.middle
+    spec, middle = reading.spec, reading.loaded_map.projection.middle
     given = {"sunrise": spec.sunrise, "sunset": spec.sunset}
     if reading.date:
         by_sun = sun_times(reading.date, middle[1] if middle else LATITUDE)

@@ -8,7 +8,7 @@ from battlesim.core.measures import Point, clock
 from battlesim.core.orders import Order, Place, Task
 from battlesim.core.setup import Setup
 from battlesim.inputs.entries import Keys
-from battlesim.scenario.maps.chart import Bounds
+from battlesim.scenario.maps.loaded_map import Bounds
 from battlesim.scenario.resolve.context import Reading
 
 MARGIN = 500.0
@@ -17,14 +17,14 @@ MARGIN = 500.0
 _MOST_NAMED = 5
 _CROWDED = 3.0
 
-Caution = tuple[Keys, str]
+KeyedWarning = tuple[Keys, str]
 """Where in the scenario, and what may be wrong there."""
 
 Writing = Mapping[tuple[str, str], float]
 """When each order is written, by recipient and name."""
 
 
-def caution(reading: Reading, setup: Setup) -> None:
+def add_warnings(reading: Reading, setup: Setup) -> None:
     """Add warnings to the reading."""
     for keys, cause in (
         *few(list(_beyond_the_map(reading, setup)), "beyond the map"),
@@ -36,7 +36,7 @@ def caution(reading: Reading, setup: Setup) -> None:
     _at_one_moment(reading, setup.orders)
 
 
-def few(found: Sequence[Caution], what: str) -> Iterator[Caution]:
+def few(found: Sequence[KeyedWarning], what: str) -> Iterator[KeyedWarning]:
     """The first few warnings of one sort, and a count of the rest."""
     yield from found[:_MOST_NAMED]
     if more := [str(keys[1]) for keys, _ in found[_MOST_NAMED:]]:
@@ -53,7 +53,7 @@ def steps(order: Order) -> Iterator[tuple[Keys, Task]]:
         keys, task = [*keys, "then"], task.then
 
 
-def _after_the_end(reading: Reading, setup: Setup) -> Iterator[Caution]:
+def _after_the_end(reading: Reading, setup: Setup) -> Iterator[KeyedWarning]:
     times: list[tuple[Keys, int | None]] = [
         *((["orders", order.name, "sent"], order.sent) for order in setup.orders),
         *(([*keys, "start"], task.start) for o in setup.orders for keys, task in steps(o)),
@@ -66,10 +66,10 @@ def _after_the_end(reading: Reading, setup: Setup) -> Iterator[Caution]:
             yield keys, f"{clock(setup.start, t)} is after the end, {reading.spec.end}"
 
 
-def _beyond_the_map(reading: Reading, setup: Setup) -> Iterator[Caution]:
-    if (bounds := reading.chart.bounds) is None:
+def _beyond_the_map(reading: Reading, setup: Setup) -> Iterator[KeyedWarning]:
+    if (bounds := reading.loaded_map.bounds) is None:
         return
-    projection = reading.chart.projection
+    projection = reading.loaded_map.projection
     standing: list[tuple[Keys, Point]] = [
         *((["forces", force.name, "at"], force.at) for force in setup.forces),
         *((["objectives", objective.name], objective.at) for objective in setup.objectives),
@@ -98,10 +98,10 @@ def _goals(order: Order) -> Iterator[tuple[Keys, Point]]:
         yield from (([*keys, "via"], waypoint) for waypoint in task.via)
 
 
-def _degrees_for_metres(reading: Reading) -> Iterator[Caution]:
+def _degrees_for_metres(reading: Reading) -> Iterator[KeyedWarning]:
     """A warning if all the forces stand within a few metres, as positions in degrees would."""
     given = {at for keys, at in reading.located if keys[0] == "forces"}
-    if reading.chart.projection.middle is None and len(given) > 1:
+    if reading.loaded_map.projection.middle is None and len(given) > 1:
         xs, ys = zip(*given, strict=True)
         is_tiny = max(max(xs) - min(xs), max(ys) - min(ys)) < _CROWDED
         if is_tiny and all(abs(x) <= 180 and abs(y) <= 90 for x, y in given):
@@ -109,12 +109,14 @@ def _degrees_for_metres(reading: Reading) -> Iterator[Caution]:
             yield ["forces"], f"{cause}; degrees need a `map` in longitude and latitude"
 
 
-def _namesakes(reading: Reading) -> Iterator[Caution]:
-    chart = reading.chart
-    in_doubt = {chart.places[n]: n for n in chart.namesakes if n not in reading.spec.places}
+def _namesakes(reading: Reading) -> Iterator[KeyedWarning]:
+    loaded_map = reading.loaded_map
+    in_doubt = {
+        loaded_map.places[n]: n for n in loaded_map.namesakes if n not in reading.spec.places
+    }
     for keys, at in reading.located:
         if name := in_doubt.pop(at, None):
-            apart = f"{chart.namesakes[name] / 1000:,.1f} km apart"
+            apart = f"{loaded_map.namesakes[name] / 1000:,.1f} km apart"
             cause = f"the map has several places called {name!r}, {apart}, and one has been taken"
             yield keys, f"{cause}; rename them, or add the right one to `places`"
 

@@ -10,7 +10,7 @@ from battlesim.core.orders import Place
 from battlesim.core.protocols.ground import Way
 from battlesim.core.units import Unit
 from battlesim.engine.constants import STANDS_ON_METRES
-from battlesim.scenario.resolve.warnings import Caution, few, steps
+from battlesim.scenario.resolve.warnings import KeyedWarning, few, steps
 from battlesim.scenario.scenario import Scenario
 from battlesim.scenario.start.position import StartingPosition, starting_position
 from battlesim.terrain.features.shapes import covered
@@ -21,19 +21,19 @@ _MOST_TRIED = 24
 """Of a side's units, for one goal: a search that fails is slow."""
 
 
-def ground_cautions(scenario: Scenario) -> list[str]:
+def ground_warnings(scenario: Scenario) -> list[str]:
     """`ground_problems`, each with the file and line where it is written."""
     entries = scenario._draft.entries
     return [str(entries.problem(keys, cause)) for keys, cause in ground_problems(scenario)]
 
 
-def ground_problems(scenario: Scenario) -> list[Caution]:
+def ground_problems(scenario: Scenario) -> list[KeyedWarning]:
     """Forces that stand where they cannot, and goals that they cannot get to."""
     if not _has_obstacles(scenario):
         return []
     start = starting_position(scenario)
     reach = _Reach(start)
-    objectives: list[Caution] = [
+    objectives: list[KeyedWarning] = [
         (["objectives", objective], f"{side} cannot reach it{why}")
         for side, objective, why in _objectives(start, reach)
     ]
@@ -57,7 +57,7 @@ def _has_obstacles(scenario: Scenario) -> bool:
     return map.elevation is not None or any(feature.kind in _SLOWING for feature in map.features)
 
 
-def _stranded(start: StartingPosition) -> Iterator[Caution]:
+def _stranded(start: StartingPosition) -> Iterator[KeyedWarning]:
     lakes = shapely.STRtree([covered(start.setup.map.features, "lake")])
     for force in start.setup.forces:
         unit = start.units.get(force.name)
@@ -81,7 +81,7 @@ def _objectives(start: StartingPosition, reach: "_Reach") -> Iterator[tuple[str,
                 yield side.name, objective.name, why
 
 
-def _targets(start: StartingPosition, reach: "_Reach") -> Iterator[Caution]:
+def _targets(start: StartingPosition, reach: "_Reach") -> Iterator[KeyedWarning]:
     commands: dict[str, list[Unit]] = {name: [unit] for name, unit in start.units.items()}
     parents = {force.name: force.parent for force in start.setup.forces}
     for name, unit in start.units.items():

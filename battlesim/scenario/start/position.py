@@ -8,7 +8,7 @@ from battlesim.core.protocols.ground import Going, Ground
 from battlesim.core.setup import Setup
 from battlesim.core.units import Unit
 from battlesim.engine.battle import Battle
-from battlesim.scenario.maps.chart import Chart
+from battlesim.scenario.maps.loaded_map import LoadedMap
 from battlesim.scenario.scenario import Scenario
 
 
@@ -16,7 +16,7 @@ class StartingPosition(NamedTuple):
     """Forces that come later stand where they will come on."""
 
     setup: Setup
-    chart: Chart
+    loaded_map: LoadedMap
     ground: Ground
     units: Mapping[str, Unit]
     later: frozenset[str]
@@ -41,8 +41,8 @@ def starting_position(scenario: Scenario) -> StartingPosition:
     if later:
         everybody = tuple(replace(force, arrives=None) for force in setup.forces)
         units = drawn_up(replace(setup, forces=everybody)).armies.units | units
-    chart = scenario._draft.chart or Chart()
+    loaded_map = scenario._draft.loaded_map or LoadedMap()
     by_name = {name: units[name] for name in sorted(units)}
     return StartingPosition(
-        setup, chart, field.map, by_name, frozenset(later), field.movement.going
+        setup, loaded_map, field.map, by_name, frozenset(later), field.movement.going
     )

@@ -11,7 +11,7 @@ points these differ by a constant, so the cheapest way is also the easiest.
 from math import floor, inf, sqrt
 from typing import NamedTuple
 
-from battlesim.terrain.arrays import Entries, Floats, Ints, PathBuffer, Singles
+from battlesim.terrain.arrays import EntryNodes, Floats, Ints, PathBuffer, Singles
 from battlesim.terrain.kernels import Kernel, inner
 
 SHORT = 1e-4
@@ -418,7 +418,7 @@ def entry_costs(
     slopes: Slopes,
     x: float,
     y: float,
-    entries: Entries,
+    entries: EntryNodes,
     count: int,
     points: Floats,
 ) -> None:

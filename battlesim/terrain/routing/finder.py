@@ -2,7 +2,7 @@
 
 from battlesim.core.measures import Point
 from battlesim.core.protocols.ground import Way
-from battlesim.terrain.arrays import Entries
+from battlesim.terrain.arrays import EntryNodes
 from battlesim.terrain.features.tracing import entry_costs, pull
 from battlesim.terrain.routing.mesh import MOST_ENTRIES
 from battlesim.terrain.routing.network import NO_THREAT, EdgeMasks, Network
@@ -53,7 +53,7 @@ class Finder:
                 break
         return None if region == NOWHERE else region
 
-    def _write_entries(self, at: Point, breadth: int, entries: Entries) -> tuple[int, int]:
+    def _write_entries(self, at: Point, breadth: int, entries: EntryNodes) -> tuple[int, int]:
         """Write a point's entry nodes, and return their count and their region."""
         (x, y), mesh, pace = at, self.mesh, self.pace
         count = around.run(mesh.graph, x, y, breadth, entries.nodes)

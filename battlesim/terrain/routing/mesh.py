@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from battlesim.core.measures import Point
-from battlesim.terrain.arrays import Entries, Floats, Indices, Ints, PathBuffer
+from battlesim.terrain.arrays import EntryNodes, Floats, Indices, Ints, PathBuffer
 from battlesim.terrain.features.road_graph import RoadGraph
 from battlesim.terrain.features.shapes import merged, points_of
 from battlesim.terrain.routing.searching import Frontier, Graph, fill_hints
@@ -47,8 +47,8 @@ class Workspace(local):
         bounds = np.zeros((LANDMARKS, 2))
         self.frontier = Frontier(stamps, spent, ahead, exits, parents, places, heap, keys, bounds)
         self.stamps = count(1.0)
-        self.starts = Entries(np.zeros(MOST_ENTRIES, np.int32), np.zeros(MOST_ENTRIES))
-        self.goals = Entries(np.zeros(MOST_ENTRIES, np.int32), np.zeros(MOST_ENTRIES))
+        self.starts = EntryNodes(np.zeros(MOST_ENTRIES, np.int32), np.zeros(MOST_ENTRIES))
+        self.goals = EntryNodes(np.zeros(MOST_ENTRIES, np.int32), np.zeros(MOST_ENTRIES))
         self.path = PathBuffer(np.zeros((size, 2)), bends, legs)
 
 

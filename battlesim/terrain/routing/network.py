@@ -9,7 +9,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from battlesim.core.measures import Point
-from battlesim.terrain.arrays import Entries, Floats, Ints, Singles
+from battlesim.terrain.arrays import EntryNodes, Floats, Ints, Singles
 from battlesim.terrain.features.areas import Areas
 from battlesim.terrain.features.tracing import Slopes, fill_ups_and_downs, split_by_mask
 from battlesim.terrain.routing.mesh import Mesh
@@ -107,7 +107,7 @@ class Network:
             np.maximum.at(farthest, self.regions, out)
             (tied,) = np.nonzero(out == farthest[self.regions])
             roots = tied[np.unique(self.regions[tied], return_index=True)[1]].astype(np.int32)
-            entries = Entries(roots, np.zeros(len(roots)))
+            entries = EntryNodes(roots, np.zeros(len(roots)))
             search.run(
                 self._graph, self._costs, no_estimate, NO_THREAT, work.frontier, next(work.stamps),
                 entries, len(roots), work.goals, 0, 0.0, 0.0, work.path,

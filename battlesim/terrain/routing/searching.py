@@ -3,7 +3,7 @@
 from math import floor, inf, sqrt
 from typing import NamedTuple
 
-from battlesim.terrain.arrays import Entries, Floats, Indices, Ints, PathBuffer, Singles
+from battlesim.terrain.arrays import EntryNodes, Floats, Indices, Ints, PathBuffer, Singles
 from battlesim.terrain.kernels import Kernel, inner
 
 GRAZE = 1e-3
@@ -115,7 +115,7 @@ def around(graph: Graph, x: float, y: float, fewest: int, nodes: Ints) -> int:
 
 
 @Kernel
-def best_region(regions: Ints, entries: Entries, count: int) -> int:
+def best_region(regions: Ints, entries: EntryNodes, count: int) -> int:
     """The largest region that some entry nodes lie in. The others' costs are made infinite."""
     best = NOWHERE
     for i in range(count):
@@ -222,7 +222,7 @@ def _initialise(
 
 
 @inner
-def _bound_goal(heuristic: Heuristic, goals: Entries, count: int, bounds: Floats) -> None:
+def _bound_goal(heuristic: Heuristic, goals: EntryNodes, count: int, bounds: Floats) -> None:
     """Write the two bounds that each landmark gives for the cost of reaching the goal."""
     for i in range(heuristic.landmarks.shape[1]):
         bounds[i, 0], bounds[i, 1] = inf, -inf
@@ -261,9 +261,9 @@ def search(
     threat: Threat,
     frontier: Frontier,
     stamp: float,
-    starts: Entries,
+    starts: EntryNodes,
     start_count: int,
-    goals: Entries,
+    goals: EntryNodes,
     goal_count: int,
     x: float,
     y: float,

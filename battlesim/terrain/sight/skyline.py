@@ -216,9 +216,9 @@ class Skyline:
                 return answer == _SEEN
             self.fetch(-answer)
 
-    def spyglass(self, points: Points) -> "Spyglass":
-        """See `Ground.spyglass`."""
-        return Spyglass(self, points)
+    def sight_index(self, points: Points) -> "SightIndex":
+        """See `Ground.sight_index`."""
+        return SightIndex(self, points)
 
     def fetch(self, key: int) -> None:
         """Build a tile. Arrays that another thread may be reading are added to or replaced."""
@@ -245,8 +245,8 @@ class Skyline:
         )
 
 
-class Spyglass:
-    """Follows `core.protocols.ground.Spyglass`."""
+class SightIndex:
+    """Follows `core.protocols.ground.SightIndex`."""
 
     def __init__(self, skyline: Skyline, points: Points) -> None:
         self._skyline = skyline

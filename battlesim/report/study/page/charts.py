@@ -17,7 +17,7 @@ from battlesim.report.study.findings import comparisons, effect, largest_first
 from battlesim.report.study.page import drawing
 from battlesim.report.study.page.drawing import Bar, Panel, Row, Style
 from battlesim.report.study.page.evidence import Evidence, cause
-from battlesim.report.study.page.files import Picture
+from battlesim.report.study.page.files import DrawnChart
 from battlesim.report.study.page.names import plain
 from battlesim.studies import Study
 from battlesim.studies.stats import family, formatting
@@ -43,7 +43,7 @@ class _Chart(NamedTuple):
     draw: Callable[[], Figure]
 
 
-def drawn(study: Study, evidence: Evidence) -> tuple[list[Picture], list[str]]:
+def drawn(study: Study, evidence: Evidence) -> tuple[list[DrawnChart], list[str]]:
     """The pictures, and a sentence for each section whose charts could not be drawn."""
     sections = _Sections(study, evidence)
     pictures, gaps = [], []
@@ -56,7 +56,7 @@ def drawn(study: Study, evidence: Evidence) -> tuple[list[Picture], list[str]]:
     }.items():
         try:
             for name, caption, alt, draw in charts:
-                pictures.append(Picture(section, name, caption, alt, *drawing.exported(draw)))
+                pictures.append(DrawnChart(section, name, caption, alt, *drawing.exported(draw)))
         except Exception as error:  # The other charts, and the words, are still worth having.
             gaps.append(f"a chart of the {section} could not be drawn: {cause(error)}")
     return pictures, gaps

@@ -14,7 +14,7 @@ _OURS = re.compile(
 )
 
 
-class Picture(NamedTuple):
+class DrawnChart(NamedTuple):
     """A chart that has been drawn. `alt` gives its figures to a reader who cannot see it."""
 
     section: str
@@ -30,7 +30,7 @@ class Picture(NamedTuple):
         return f"data:image/svg+xml;base64,{b64encode(self.svg).decode()}"
 
 
-def save(folder: Path, page: str, pictures: Sequence[Picture]) -> None:
+def save(folder: Path, page: str, pictures: Sequence[DrawnChart]) -> None:
     """Write the page and its charts, and remove the charts of an earlier report that it lacks."""
     charts = {f"{picture.name}.svg": picture.svg for picture in pictures}
     charts |= {f"{picture.name}.png": picture.png for picture in pictures}

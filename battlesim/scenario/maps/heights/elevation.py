@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from battlesim.core.errors import InputError, Problem
 from battlesim.core.maps import Elevation
 from battlesim.core.wording import count
-from battlesim.scenario.maps.chart import Bounds
 from battlesim.scenario.maps.feature_sets import Vertices
 from battlesim.scenario.maps.heights.rasters import Raster, dataset, transformed
 from battlesim.scenario.maps.layers import HIGHEST
+from battlesim.scenario.maps.loaded_map import Bounds
 from battlesim.scenario.maps.projections import LOCAL, Projection, height_unit, is_in_feet
 from battlesim.terrain.sight.skyline import POST
 

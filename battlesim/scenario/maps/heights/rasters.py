@@ -45,7 +45,7 @@ _ASCII_HEADER = re.compile(
 )
 
 
-class Grid(NamedTuple):
+class GridFile(NamedTuple):
     """A file of heights and its side files, named as GDAL expects them."""
 
     source: str
@@ -57,7 +57,7 @@ class Grid(NamedTuple):
 class Raster(NamedTuple):
     """A file of heights that has been opened, but not read."""
 
-    grid: Grid
+    grid: GridFile
     crs: str | None
     points: Vertices
     """Its corners and the middles of its sides, in its own coordinates."""
@@ -93,7 +93,7 @@ def _side_files(suffix: str) -> tuple[str, ...]:
     return *_SIDE_FILES, *(suffix + ending for ending in _APPENDED)
 
 
-def _grid(name: str, origin: Origin, files: Files) -> Grid:
+def _grid(name: str, origin: Origin, files: Files) -> GridFile:
     path = PurePath(name.removesuffix(".gz"))
     file, beside = read_unpacked(name, origin, files, *_side_files(path.suffix))
     gis("rasterio", "elevation", file)
@@ -112,11 +112,11 @@ def _grid(name: str, origin: Origin, files: Files) -> Grid:
     if _DRIVERS[suffix] == "EHdr" and ".hdr" not in parts:
         raise InputError(Problem("its .hdr must lie beside it", file.source))
     if suffix != ".hgt":
-        return Grid(file.source, "heights", suffix, parts)
+        return GridFile(file.source, "heights", suffix, parts)
     if not (corner := re.match("[NS][0-9]{2}[EW][0-9]{3}", path.name.upper())):
         cause = "only its name says where a .hgt tile lies, so that must start like N50E011"
         raise InputError(Problem(cause, file.source))
-    return Grid(file.source, corner[0], suffix, parts)
+    return GridFile(file.source, corner[0], suffix, parts)
 
 
 def _zipped_grid(file: File) -> tuple[PurePath, bytes, Parts]:
@@ -176,7 +176,7 @@ def _metres_in(name: str) -> float | None:
 
 
 @contextmanager
-def dataset(grid: Grid) -> Iterator[Any]:
+def dataset(grid: GridFile) -> Iterator[Any]:
     """The grid, opened by rasterio. A `ValueError` in the block becomes an error of the file.
 
     Only the one driver may open it, and without overviews, so it cannot refer GDAL to other files.

@@ -13,7 +13,7 @@ Bounds = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True, eq=False)
-class Chart:
+class LoadedMap:
     """A `Map` with what a scenario needs to place things on it. By default an open plain."""
 
     map: Map = field(default_factory=Map)
