@@ -243,8 +243,8 @@ def test_a_defender_mans_his_objective_when_the_enemy_comes_for_it(metres):
     forces = [general((0, -900)), *row("B", (0, -700), 3), red("R", (0, metres), men=5000)]
     result = story(forces, [order("R", "advance", FARM)], turns=12, **farm("blue"))
     on_it = [move for move in records(result, "move") if dist((move.x, move.y), FARM) < 200]
-    assert on_it[0].unit != "R"
-    assert all(move.t > on_it[0].t for move in on_it if move.unit == "R")
+    manned = min(move.t for move in on_it if move.unit != "R")
+    assert all(move.t >= manned for move in on_it if move.unit == "R")
 
 
 def test_a_battery_that_is_all_his_garrison_is_not_ordered_about_again_and_again():

@@ -4,9 +4,12 @@ from functools import cache
 from math import dist
 
 import pytest
+from scipy.stats import binom
 
 import battlesim
 from benchmarks.record import under
+from tests.support import records
+from validation.large_battles import closings
 
 HOUR = 3600
 # The marches and the rides are tried without the main armies, which take most of the time.
@@ -135,3 +138,38 @@ def test_once_recalled_he_goes_on_from_the_wood_into_bulows_rear():
 def test_grouchy_marches_to_the_guns_with_no_word_from_napoleon():
     result = recalled("march-to-the-guns", "19:00", lost=True)
     assert nearest(result, "Vandamme", "Céroux") < 3000
+
+
+# The whole day
+
+DAYS = 6
+
+
+@cache
+def whole_days():
+    return [battlesim.run(waterloo(), seed) for seed in range(DAYS)]
+
+
+def assert_as_often_as(chance, happened):
+    """A product that does it so often fails here one time in a hundred at most."""
+    assert sum(happened) >= max(1, binom.ppf(0.01, DAYS, chance))
+
+
+@pytest.mark.statistics
+def test_napoleon_decides_something():
+    own = {"sender": "Napoleon", "origin": "initiative"}
+    assert_as_often_as(0.9, [bool(records(day, "order_written", **own)) for day in whole_days()])
+
+
+@pytest.mark.statistics
+def test_the_old_or_the_young_guard_fights():
+    guard = under(waterloo().setup, ["Old Guard", "Young Guard"])
+    assert_as_often_as(0.7, [not guard.isdisjoint(closings(day)) for day in whole_days()])
+
+
+@pytest.mark.statistics
+def test_the_six_divisions_of_horse_charge_more_than_once_each():
+    names = ["Kellermann", "Milhaud", "Lefebvre-Desnouettes", "Guyot"]
+    horse = under(waterloo().setup, names)
+    melees = [melee for day in whole_days() for melee in records(day, "melee")]
+    assert sum(len(horse.intersection(melee.attackers)) for melee in melees) > 6 * DAYS

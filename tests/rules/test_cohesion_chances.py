@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 from math import cos, radians, sin
+from random import Random
 from statistics import fmean
 
 import pytest
@@ -113,11 +114,17 @@ def mapped(degrees, east, north):
 
 
 def all_arms(seed, doctrine, shift, with_map):
-    """An attack by all arms, on a field that is turned anticlockwise and then moved."""
+    """An attack by all arms, on a field that is turned anticlockwise and then moved.
+
+    Sight is good to 25 m, so a line that grazes a corner may be open on one field and not on the
+    other. Each seed has places of its own, so that no such line is in every battle.
+    """
+    draw = Random(seed)
     degrees, east, north = shift
     c, s = cos(radians(degrees)), sin(radians(degrees))
 
     def at(x, y):
+        x, y = x + draw.uniform(-50, 50), y + draw.uniform(-50, 50)
         return east + x * c - y * s, north + x * s + y * c
 
     staff, men = replace(EXACT, doctrine=doctrine), round(1800 * odds(seed))
@@ -134,8 +141,8 @@ def all_arms(seed, doctrine, shift, with_map):
         red("Battery", at(-450, 30), "foot_artillery", 120, guns=6, **south),
     ]
     more = {"map": mapped(*shift)} if with_map else {}
-    objectives = (Objective("Farm", at(0, 0), held_by="red"),)
-    return setup(forces, [advance("blue HQ", at(0, 0))], objectives=objectives, turns=30, **more)
+    farm = Objective("Farm", at(0, 0), held_by="red")
+    return setup(forces, [advance("blue HQ", farm.at)], objectives=(farm,), turns=30, **more)
 
 
 @cache
