@@ -102,7 +102,13 @@ def by_the_flanks(estimate: Estimate, course: Course) -> list[Course]:
     picture, at = estimate.picture, course.goal.at
     foot = [body for body in course.fresh if body.branch == "foot"]
     defenders = defenders_of(picture, at)
-    if len(foot) < 2 or not defenders or picture.leader not in estimate.temper.planning_leaders:
+    pins = any(body.branch == "foot" for body in course.committed)
+    if (
+        not foot
+        or len(foot) + pins < 2
+        or not defenders
+        or picture.leader not in estimate.temper.planning_leaders
+    ):
         return []
     if any(estimate.nearest_enemy(body) < FORMS_UP for body in foot):
         return []  # Too late to manoeuvre.
@@ -143,9 +149,8 @@ def is_bound_for(estimate: Estimate, body: Subordinate, goal: Goal, front: Front
     if not estimate.is_attacking(body):
         return False
     aim = estimate.aim(body)
-    wanted = (each for each in front.goals if not each.is_held)
     reach = AT_HAND + (body.frontage if body.is_command else 0.0)
-    return dist(aim, goal.at) <= reach and goal is min(wanted, key=lambda g: dist(g.at, aim))
+    return dist(aim, goal.at) <= reach and goal is min(front.goals, key=lambda g: dist(g.at, aim))
 
 
 def available(estimate: Estimate, desk: Desk, front: Front, goal: Goal) -> list[Subordinate]:

@@ -9,7 +9,7 @@ from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.estimate import AT_HAND, Enemy, Estimate, about, apart, nearest_part, worth
-from battlesim.doctrine.fronts import Front, Goal
+from battlesim.doctrine.fronts import Front, Goal, lead_in_points
 from battlesim.doctrine.layout.lines import along, is_dry, middle, on_this_bank, onward, right_of
 from battlesim.doctrine.reserve import last_reserve
 
@@ -61,9 +61,20 @@ class Defence:
         """Keep a body on each place that the enemy could reach, or send one."""
         objectives = {objective.name for objective in self._estimate.picture.objectives}
         for goal in self._held:
-            enemies = self._estimate.near(goal.at, _COVETS_METRES)
+            enemies = self._coming_for(goal, _COVETS_METRES)
             if enemies and goal.name in objectives:
                 self._man(goal, enemies)
+
+    def _coming_for(self, goal: Goal, metres: float) -> list[Enemy]:
+        """The enemies near a place, but for those who stand on one that he must yet take."""
+        estimate, front = self._estimate, self._front
+        is_content = front.role != "chief" or lead_in_points(estimate) > 0
+        wanted = [] if is_content else [each.at for each in front.goals if not each.is_held]
+        return [
+            enemy
+            for enemy in estimate.near(goal.at, metres)
+            if enemy.is_moving or all(dist(enemy.at, at) > dist(enemy.at, goal.at) for at in wanted)
+        ]
 
     def _man(self, goal: Goal, enemies: Sequence[Enemy]) -> None:
         estimate, desk = self._estimate, self._desk
@@ -327,5 +338,7 @@ def _is_fit_to_help(body: Subordinate, threat: _Threat, is_crisis: bool, kept: S
     who await orders, and sends horse only against horse."""
     if body is threat.body or body.worth >= _OUTPOST * worth(threat.enemies):
         return False
+    if threat.body.branch == "horse" != body.branch and not threat.body.is_command:
+        return False  # Horse can look after themselves, or ride away.
     is_suited = body.branch != "horse" or any(enemy.branch == "horse" for enemy in threat.enemies)
     return is_crisis or (is_suited and body.name not in kept and not body.awaited)

@@ -74,7 +74,7 @@ class Desk:
             return True
         if not body.acknowledged or estimate.is_attacking(body):
             return False
-        return body.settled or body.task.do in ("reserve", "support", "hold", "bombard")
+        return body.settled or body.task.do in ("reserve", "support", "hold", "bombard", "advance")
 
     def is_spare(self, body: Subordinate) -> bool:
         """Whether it is idle, and has no enemy to deal with where it stands."""

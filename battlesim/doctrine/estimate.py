@@ -113,12 +113,24 @@ class Estimate:
         if body.task is None or self.is_unanswered(body) or body.retreating:
             return False
         steps = list(body.task.steps())
+        if body.by == "himself" and self._is_won(steps[-1]):
+            return False
         if body.settled:
             is_mission = body.is_command and steps[-1].do in ATTACKING
             return is_mission and bool(self.near(self.aim(body), _DISPUTED_METRES))
         if leader := self._leader(steps[-1]):
             return not self._leader_of(leader) and (not leader.men or self.is_attacking(leader))
         return any(step.do == "advance" for step in steps)
+
+    def _is_won(self, step: Task) -> bool:
+        """Whether a step leads to an objective that is his already, and that nobody disputes."""
+        place, picture = step.target, self.picture
+        return isinstance(place, Place) and any(
+            each.holder == picture.side
+            and dist(each.at, place.at) <= _DISPUTED_METRES
+            and not self.near(each.at, _DISPUTED_METRES)
+            for each in picture.objectives
+        )
 
     def is_unanswered(self, body: Subordinate) -> bool:
         """Whether his own last order to it seems to have gone astray."""

@@ -23,6 +23,7 @@ _OUTWEIGHED = 3 * HOUR  # For so long past its hour, he waits for the scenario's
 _WAVERING = 1 / 3  # Of the defenders.
 _WORTH_A_CANNONADE = 0.08  # His guns' worth, of the defenders'.
 _DEPLOYING = HOUR
+_ENOUGH_TO_MANOEUVRE = 3  # Bodies of foot.
 _FALLS_BACK_METRES = 1500.0
 
 
@@ -160,6 +161,12 @@ class Offence:
         estimate = self._estimate
         if (self._is_late(course) and not self._is_ahead) or self._is_ripe(course):
             return course
+        foot = [body for body in course.fresh if body.branch == "foot"]
+        in_all = len(foot) + sum(body.branch == "foot" for body in course.committed)
+        if foot and course.resistance and not course.defenders and in_all >= _ENOUGH_TO_MANOEUVRE:
+            # He has yet to see how the enemy stands, and keeps a body with which to turn him.
+            going = [body for body in course.fresh if body is not foot[-1]]
+            return replace(course, fresh=going)
         kept = last_reserve(estimate, self._front, course.fresh)
         going = [body for body in course.fresh if not _among(body, kept)]
         if not course.committed and all(body.branch != "foot" for body in going):

@@ -42,26 +42,27 @@ combat:
     bearing: {line: 1, column: 0.45, march_column: 0, square: 0.35, open_order: 0.5}   # estimate: of a line's muskets
     smoke: 0.75                 # estimate: of the first turn's hits, in each later one
     closing_volley: 0.45        # estimate: turns of point-blank fire that an assault must pass through
-    parting_volley: 0.6         # fitted: and that the winner pours into those who turn away
+    parting_volley: 1           # fitted: and that the winner pours into those who turn away
     on_the_move: 0.5            # estimate: of that, given by a line as it closes
     stands_at: 130              # estimate: metres at which a checked attack stands and fires
     skirmish_turns: 3           # estimate: an attack that cannot rush the enemy skirmishes first
     skirmish_hits: 10           # estimate: by 1,000 skirmishers
     skirmish_metres: 400        # estimate: between the formed bodies
-    galling: 5                  # fitted: multiplies the shock of their hits, if no screen answers them
+    galling: 4                  # fitted: multiplies the shock of their hits, if no screen answers them
     rifles: 1.3                 # estimate: multiplies that range and those hits
     skirmishers: {open_order: 0.8, light_infantry: 0.6, skirmishers: 0.3, ordinary: 0.15, ancien_regime: 0.05}   # estimate: of the men
     skirmish_cartridges: 0.15   # estimate: of what volleys use
     target: {line: 1, column: 1.15, march_column: 1.15, square: 1.3, open_order: 0.35}   # estimate
-    at_horse: 0.3               # estimate: riders hit, for each man who would be
+    at_horse: 0.4               # estimate: riders hit, for each man who would be
     at_guns: 0.2                # estimate
     cover: {woods: 0.6, village: 0.4, wall: 0.4, earthwork: 0.2}    # sourced: cover halves musketry; the steps are ours
 
   guns:
-    scale: 0.5                  # fitted: multiplies all hits by guns
+    scale: 0.45                 # fitted: multiplies all hits by guns
     hits: [[150, 25], [350, 10], [500, 4.5], [800, 2], [1250, 0.5]]  # estimate: [metres, men hit by one gun]
     canister_metres: 400        # estimate
     heavy: 1.2                  # estimate: multiplies the ranges of heavy guns
+    light: 0.7                  # estimate: and of the pieces that go with a brigade
     saving_turns: 15            # ours: with this much shot left, gunners hold their fire
     saving_metres: 700          # ours: until the range is this
     beaten_metres: 300          # ours: the front over which a battery's fire falls
@@ -81,7 +82,7 @@ combat:
     routs: 0.2                  # ours: below this it runs
     rallies: 0.35               # ours: at this a rallying unit obeys again; if it cannot reach it, it is spent
     scatters: 0.12              # ours: with a lower ceiling, it never stops running
-    shock: 0.6                  # fitted: cohesion lost with the whole share that a unit bears
+    shock: 0.48                 # fitted: cohesion lost with the whole share that a unit bears
     wear: 0.55                  # estimate: the ceiling falls this far with that share
     each_rout: 0.75             # estimate: multiplies the ceiling
     exhaustion: 0.3             # estimate: of the ceiling, lost to full fatigue
@@ -95,7 +96,7 @@ combat:
     bad_ground: 0.04            # estimate: more, through woods, houses or water
     climb: 0.003                # estimate: more, for each metre climbed
     advance_floor: 0.65         # ours: those three take it no lower
-    menace: 0.07                # fitted: lost in a turn to as many enemies on a flank
+    menace: 0.05                # fitted: lost in a turn to as many enemies on a flank
     menace_metres: 800          # estimate
     turned: 1                   # ours: of that, for an enemy toward home whom it has turned to face
     wheeling: 0.05              # estimate: lost in changing front by a radian, under threat
@@ -136,7 +137,7 @@ combat:
     counter_metres: 160         # estimate: defenders in the open charge an attacker this near,
     counter_chance: 0.55        # ours: at this chance
     winner_drain: 0.1           # estimate
-    loser_drain: 0.2            # fitted
+    loser_drain: 0.2            # estimate
     margin_drain: 0.35          # estimate: more, for a margin of 1 or over
     winner_loss: 0.006          # estimate: of the men engaged
     loser_loss: 0.02            # estimate: twice that, for a margin of 1 or over
@@ -165,10 +166,10 @@ combat:
     pursuit_metres: 900         # ours: horse ride after fugitives this near
     overtaken_metres: 200       # ours
     overtaken: 0.08             # estimate: of fugitives who are taken, with an enemy that near
-    stragglers: 0.015           # estimate: of a broken or retreating unit who are taken, if it is followed
+    stragglers: 0.025           # estimate: of a broken or retreating unit who are taken, if it is followed
     followed_metres: 1000       # ours
     cut_off: 3                  # estimate: multiplies both, with no road home
-    left_behind: 0.1            # fitted: of a unit that breaks; taken if the enemy gains that ground
+    left_behind: 0.14           # fitted: of a unit that breaks; taken if the enemy gains that ground
     slips_away_turns: 6         # ours: within this long
     ring_metres: 900            # ours: a unit is surrounded by the enemies this near,
     ring_degrees: 165           # ours: if they leave no wider gap,

@@ -68,7 +68,7 @@ def assault(
     if aim is not None:
         posts = line_up(picture.ground, first, aim, way, _front_of(defenders, aim, way))
         shares = {body.name: _share(picture, led, body, post, way) for body, post in posts}
-        if manner.flank and defenders and len(first) > 1:
+        if manner.flank and defenders and (len(first) > 1 or manner.beside):
             shares = _turn_the_flank(led, posts, defenders, way, manner.flank) | _but(
                 shares, posts, way, manner.flank
             )

@@ -44,7 +44,13 @@ class Firing:
         """How far its guns carry; 0 if it has none."""
         if not unit.guns:
             return 0.0
-        return self._guns.hits[-1][0] * (self._guns.heavy if "heavy_guns" in unit.traits else 1)
+        return self._guns.hits[-1][0] * self._calibre(unit)
+
+    def _calibre(self, unit: Unit) -> float:
+        """What multiplies the ranges of its guns."""
+        if "heavy_guns" in unit.traits:
+            return self._guns.heavy
+        return 1.0 if unit.branch == "guns" else self._guns.light
 
     def musket_reach(self, unit: Unit) -> float:
         """How far its skirmishers shoot; 0 if it is not foot."""
@@ -216,8 +222,7 @@ class Firing:
 
     def _gun_hits(self, unit: Unit, target: Unit, metres: float) -> float:
         rule, ground = self._guns, self._field.ground
-        if "heavy_guns" in unit.traits:
-            metres /= rule.heavy
+        metres /= self._calibre(unit)
         guns = unit.guns * unit.men / unit.start_men
         hits = rule.scale * read_off(rule.hits, metres) * guns * self._steadiness(unit)
         if unit.branch != "guns":

@@ -89,6 +89,7 @@ class GunNumbers(Numbers):
     canister_metres: PositiveFloat
     heavy: PositiveFloat
     saving_metres: PositiveFloat
+    light: PositiveFloat
     saving_turns: NonNegativeFloat
     beaten_metres: PositiveFloat
     stands_at: PositiveFloat
