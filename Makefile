@@ -3,10 +3,13 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 BIOME := npx --yes @biomejs/biome@2.6.11
 
-.PHONY: demo test statistics lint bench validate fit calibrate history pictures
+.PHONY: demo quick test statistics lint bench validate fit calibrate history pictures
 
 demo: $(VENV)/installed
 	$(BIN)/battlesim study command-delay
+
+quick: $(VENV)/installed-dev
+	$(BIN)/pytest -q -n auto @tests/quick.txt
 
 test: $(VENV)/installed-dev
 	$(BIN)/python -m compileall -q battlesim  # Many tests start Python afresh.
