@@ -20,7 +20,9 @@ _BEATEN = 0.5  # Of the men whom he sees: with so many running, the whole army f
 
 def charge(estimate: Estimate, desk: Desk, front: Front) -> None:
     """Send idle horse at an enemy who is exposed, and have them come back."""
-    charged: set[str] = set()
+    charged = {
+        b.task.target for b in front.bodies if b.task and b.branch == "horse" and not b.settled
+    }
     for horse in front.bodies:
         if horse.branch != "horse" or not desk.is_idle(horse):
             continue

@@ -94,7 +94,10 @@ class Defence:
         if nearest is None or any(_covers(body, goal.at, nearest.at) for body in troops):
             return
         is_urgent = dist(nearest.at, goal.at) <= _SALLY_METRES
-        fit = [body for body in troops if is_urgent or not body.awaited]
+        is_open = estimate.shelter(goal.at, nearest.at) <= 1  # Horse hold no houses.
+        fit = [
+            b for b in troops if (is_urgent or not b.awaited) and (is_open or b.branch == "foot")
+        ]
         if body_at_hand := self._helper(goal.at, fit, against=nearest.at):
             metres = dist(nearest.at, goal.at)
             reason = f"{goal.name} has no garrison, and the enemy is {metres / 1000:.1f} km from it"
@@ -281,7 +284,10 @@ class Defence:
                 and desk.may_send(body, target.at, to_a_threat=True)
                 and is_dry(estimate.picture.ground, body.at, target.at)
             ]
-            resistance = worth(enemies) * estimate.shelter(target.at, threat.at)
+            shelter = estimate.shelter(target.at, threat.at)
+            if shelter > 1 or not target.is_shaken:
+                party = [body for body in party if body.branch == "foot"]
+            resistance = worth(enemies) * shelter
             chance = estimate.chance(worth(party), resistance)
             if chance >= self._temper.sure_at:
                 is_spent = 2 * sum(e.men for e in enemies if e.is_shaken) >= sum(

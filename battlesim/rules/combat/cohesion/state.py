@@ -110,7 +110,7 @@ class States:
             yield Loss(unit, lost, cause, taken)
             risk = self._troops.general_risk * lost / unit.men
             if unit.general is not None and self._dice.chance(unit.general.name, "hit", risk):
-                yield LeaderHit(unit.general, cause)
+                yield LeaderHit(unit.general, "taken" if taken else cause)
 
 
 def turned_by(state: State, enemy: Unit) -> float:
