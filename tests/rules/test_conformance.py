@@ -122,8 +122,8 @@ def assert_four_in_five(won, tests):
     assert won["blue"] >= binom.ppf(FAMILY_RISK / tests, won.total(), 0.8), won
 
 
-def test_cohesion_and_six_tabletop_combat_systems_pair_with_six_command_systems():
-    assert (len(COMMANDS), len(COMBATS)) == (6, 7)
+def test_cohesion_and_five_tabletop_combat_systems_pair_with_six_command_systems():
+    assert (len(COMMANDS), len(COMBATS)) == (6, 6)
     assert len(pairings_of("cohesion")) == 6
 
 
