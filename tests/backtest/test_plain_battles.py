@@ -7,20 +7,16 @@ import pytest
 import battlesim
 from battlesim.studies.backtest.battle_table import Army, Situation, read_battles
 from battlesim.studies.backtest.plain_battle import plain_battle
+from battlesim.studies.backtest.trials import PlainScenario
 
 USUAL = Army(20_000, 3000, 60)
 ODD = [Army(1), Army(50, 50, 900, 0.01), Army(5000, 0, 0), Army(10**8, 10**8, 10**8, 10**6)]
 
 
-def units(situation, side):
-    forces = plain_battle(situation).load("calibrated").setup.forces
-    return [force for force in forces if force.side == side and force.arm != "hq"]
-
-
 def test_every_shipped_row_makes_a_sound_battle_of_at_most_twelve_units_a_side():
     for _, situation, _ in read_battles("cdb90", judged=True).battles:
         plain = plain_battle(situation)
-        scenario = plain.load("calibrated")
+        scenario = plain.load("cohesion")
         assert scenario.warnings == ()
         for side in ("attacker", "defender"):
             men = [f.men for f in scenario.setup.forces if f.side == side and f.arm != "hq"]
@@ -28,9 +24,10 @@ def test_every_shipped_row_makes_a_sound_battle_of_at_most_twelve_units_a_side()
             assert sum(men) * plain.scale == pytest.approx(getattr(situation, side).men, rel=0.002)
 
 
+@pytest.mark.parametrize("rules", ["cohesion", "calibrated"])
 @pytest.mark.parametrize(("attacker", "defender"), list(product(ODD, ODD)))
-def test_any_two_armies_can_be_fought(attacker, defender):
-    scenario = plain_battle(Situation(attacker, defender)).load("calibrated")
+def test_any_two_armies_can_be_fought(attacker, defender, rules):
+    scenario = plain_battle(Situation(attacker, defender)).load(rules)
     result = battlesim.run(scenario.with_changes({"end": "09:30"}), records=False)
     assert all(0 <= side.casualties <= side.men for side in result.sides.values())
 
@@ -63,12 +60,18 @@ def test_each_figure_changes_the_battle(change):
     assert before.fingerprint != after.fingerprint
 
 
-def test_ratings_favour_the_side_that_they_are_for():
-    situation = Situation(USUAL, USUAL, ratings=(-2, 0, -2, *[0] * 7))
-    assert [side.form for side in plain_battle(situation).load("calibrated").setup.sides] == [-1, 1]
-    for side, grade in (("attacker", "poor"), ("defender", "good")):
-        foot = [unit for unit in units(situation, side) if unit.arm == "infantry"]
-        assert {(unit.quality, unit.leader) for unit in foot} == {(grade, grade)}
+@pytest.mark.parametrize(
+    ("rules", "forms", "worths"),
+    [("calibrated", [-1, 1], [1, 1]), ("cohesion", [0, 0], [1 / 1.23, 1.23])],
+)
+def test_ratings_favour_the_side_that_they_are_for(rules, forms, worths):
+    situation = Situation(USUAL, USUAL, ratings=(-2, 0, -2, *[0] * 7), rated=True)
+    setup = PlainScenario.of(situation, rules, {}).scenario.setup
+    assert [side.form for side in setup.sides] == forms
+    for side, grade, worth in zip(("attacker", "defender"), ("poor", "good"), worths, strict=True):
+        foot = [unit for unit in setup.forces if (unit.side, unit.arm) == (side, "infantry")]
+        found = {(unit.quality, unit.leader, unit.effectiveness) for unit in foot}
+        assert found == {(grade, grade, round(worth, 3))}
 
 
 def wins(table, side, armies, runs):

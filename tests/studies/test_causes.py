@@ -31,7 +31,8 @@ def test_an_arm_that_changes_nothing_is_called_the_same(ford):
 
 
 def test_a_setting_that_the_rules_ignore_is_named_as_the_cause(ford):
-    (told,) = findings(study(ford, n=3, vary={"forces.Guard.traits": [[], ["ancien_regime"]]}))
+    vary = {"forces.Guard.traits": [[], ["ancien_regime"]]}
+    (told,) = findings(study(ford.with_rules("corsican-ogre"), n=3, vary=vary))
     assert told.endswith(
         "forces.Guard.traits is changed, but no system of the rulebook reads the trait "
         "ancien_regime."

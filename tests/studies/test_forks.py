@@ -91,10 +91,10 @@ def test_a_change_to_what_is_still_to_come_takes_effect(ford, at, changes):
 @pytest.mark.parametrize("binding", [False, True])
 def test_thinking_commanders_foresee_no_order_that_a_fork_adds(tmp_path, binding):
     original = load("meeting-engagement").with_changes(
-        {"end": "9:20", "sides.blue.courier_loss": 0}
+        {"end": "11:00", "sides.blue.courier_loss": 0}
     )
     late = {"to": "Blue Reserve", "do": "hold", "sent": "8:31", "binding": binding}
-    changes = {"orders.late": late, "end": "9:30"}
+    changes = {"orders.late": late, "end": "11:10"}
     study(original, n=1, fork_at="8:30", changes=changes, out=tmp_path / "kept")
     fork = Study.open(tmp_path / "kept").replay("baseline", 1)
     assert fork == run(original, fork_at="8:30", changes=changes)

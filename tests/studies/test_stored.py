@@ -8,6 +8,7 @@ import zlib
 from pathlib import Path
 
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 import battlesim
@@ -134,6 +135,17 @@ def test_a_study_of_the_first_release_is_printed_as_it_lies(folder):
     assert (status, "Chance to win" in out) == (0, True), err
     assert battlesim.study(folder).runs.equals(Study.open(folder).runs)
     assert (state(folder), sorted(Path(folder).iterdir())) == (before, names)
+
+
+def test_a_stored_measure_keeps_a_name_that_a_column_has_since_taken():
+    folder = Path(shutil.copytree(FORMAT_1 / "stored-fork", "old"))
+    routed, manifest = Study.open(folder).runs["routed"], folder / "study.json"
+    manifest.write_bytes(manifest.read_bytes().replace(b'"routed"', b'"margin"'))
+    for part in folder.glob("runs/*.parquet"):
+        pq.write_table(pq.read_table(part).rename_columns({"routed": "margin"}), part)
+    assert Study.open(folder).runs["margin"] == routed
+    assert typed("study", folder).status == 0
+    assert typed("run", folder, "--arm", "baseline", "--seed", 5, "--stored-plugins").status == 0
 
 
 @pytest.mark.parametrize("size", [{"n": 3}, {"n": 250, "precision": 0.5}])

@@ -23,10 +23,30 @@ def test_each_row_is_the_single_run_with_its_seed(ford):
         single = run(ford.with_changes({DELAY: row[DELAY]}), row["seed"])
         assert (row["winner"], row["turns"]) == (single.winner, single.turns)
         assert row["end_reason"] == single.end_reason
+        assert (row["margin"], row["decided"]) == (single.margin, single.decided)
         assert row["attack_arrived"] == single.arrivals["attack"]
         for name, side in single.sides.items():
             assert row[f"{name}_casualties"] == side.casualties
+            assert row[f"{name}_prisoners"] == side.prisoners
     assert len({row["british_casualties"] for row in rows}) > 1
+
+
+def test_a_beaten_armys_row_has_the_hour_and_the_prisoners(ford):
+    """A picket against twenty to one, with horse to ride it down."""
+    horse = {"parent": "French HQ", "arm": "light_cavalry", "men": 2000, "at": [-500, 300]}
+    charge = {"to": "Horse", "do": "advance", "target": "Picket"}
+    changes = {"forces.Picket.men": 250, "forces.Horse": horse, "orders.charge": charge}
+    rows = study(ford.with_changes(changes | {"end": "10:00"}), n=4).runs.to_pylist()
+    assert {row["margin"] for row in rows} <= {"rout", "retreat"}
+    assert all(0 < row["decided"] <= row["turns"] * 600 for row in rows)
+    assert all(row["british_prisoners"] <= row["british_casualties"] for row in rows)
+    assert any(row["british_prisoners"] for row in rows)
+
+
+@pytest.mark.parametrize("name", ["margin", "decided", "french_prisoners"])
+def test_a_measure_cannot_take_a_columns_name(ford, name):
+    with pytest.raises(InputError, match=f"already have a column '{name}'"):
+        study(ford, n=1, measures={name: lambda result: 1})
 
 
 def test_a_scenario_against_itself_differs_by_exactly_zero(ford):
@@ -91,7 +111,7 @@ def test_the_json_has_the_promised_shape(ford):
     baseline, lost = json.loads(json.dumps(study(ford, 20, variants="order-lost").as_json()))[
         "arms"
     ]
-    assert (baseline["name"], baseline["rules"]) == ("baseline", "division-commander")
+    assert (baseline["name"], baseline["rules"]) == ("baseline", "cohesion")
     assert (baseline["settings"], baseline["n"], baseline["failed"]) == ({}, 20, 0)
     assert baseline["versus_baseline"] is None
     assert set(baseline["wins"]) == {"french", "british", "draw"}

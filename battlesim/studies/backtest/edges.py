@@ -16,7 +16,7 @@ from battlesim.studies.backtest.battle_table import RATINGS
 SPREAD = 3.2
 """The standard deviation of the sum of a row's ratings."""
 LEADERSHIP_SHARE = 0.22
-"""The slope of the rating of leadership on that sum."""
+"""The slope of the rating of leadership on that sum, through the origin."""
 
 # Ours: a point is the least edge that a historian remarks on, and a grade is the least that an
 # order of battle does. Half of it is given as quality. The rest is effectiveness: a grade is worth

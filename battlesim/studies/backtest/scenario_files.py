@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from itertools import islice
 
 from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap
 
 from battlesim.inputs.names import keyword
 from battlesim.scenario.library import SCENARIO_FILE, rulebooks
@@ -39,7 +40,7 @@ def scenario_files(table: BattleTable, rules: str, edges: Mapping[int, Edge]) ->
             data["rules"] = rules
         if ruled.is_open and edges:
             drawn = islice(edges.items(), _MOST_VARIANTS)
-            data["variants"] = {f"seed {seed}": ruled.overrides(edge) for seed, edge in drawn}
+            data["variants"] = {f"seed {n}": _block(ruled.overrides(edge)) for n, edge in drawn}
         text = io.StringIO()
         text.write(
             f"# A plain battle. One man here stands for {plain.scale:.3g}, "
@@ -49,3 +50,10 @@ def scenario_files(table: BattleTable, rules: str, edges: Mapping[int, Edge]) ->
         files[f"{folder}/{SCENARIO_FILE}"] = text.getvalue().encode()
         files[f"{folder}/{MAP_FILE}"] = json.dumps(plain.ground).encode()
     return files
+
+
+def _block(mapping: Mapping[str, object]) -> CommentedMap:
+    """A key to a line. In braces, a key with spaces might be folded, which YAML cannot read."""
+    block = CommentedMap(mapping)
+    block.fa.set_block_style()
+    return block
