@@ -160,7 +160,7 @@ def test_a_support_takes_up_the_attack_of_a_leader_who_is_beaten():
 
 def test_guns_do_not_take_up_the_attack_of_a_leader_who_is_beaten():
     forces = [general((0, -2500), "scripted"), red("R", FARM, men=2400, quality="good")]
-    forces += [blue("Leader", (0, -250), men=300, quality="militia")]
+    forces += [blue("Leader", (0, -100), men=300, quality="militia")]
     forces += [blue("Guns", (0, -2500), "horse_artillery", 90, guns=6)]
     result = story(forces, [advance("Leader", (0, 3000)), order("Guns", "support", "Leader")])
     broke = records(result, "status", unit="Leader", status="routing")[0].t

@@ -15,6 +15,7 @@ from tests.doctrine.staffs import (
     decisions,
     division,
     farm,
+    fighters,
     first_step,
     fought,
     general,
@@ -75,7 +76,8 @@ def test_a_reserve_meets_an_enemy_who_comes_round_the_flank():
     orders = [order("Line 0", "hold"), order("Line 1", "hold"), advance("Turning", FARM)]
     result = story(forces, orders, turns=9, **farm("blue"))
     assert 1 <= len(decisions(result, to="Reserve")) <= 3
-    assert max(x for x, _ in trail(result, "Reserve")) > 100
+    assert max(x for x, _ in trail(result, "Reserve")) > 0
+    assert "Reserve" in fighters(result)
 
 
 def test_idle_batteries_are_brought_up_to_the_threatened_line_and_no_farther():

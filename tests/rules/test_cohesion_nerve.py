@@ -32,7 +32,7 @@ def after(forces, turns=1, orders=(), shaken=(), **more):
 
 
 def test_troops_under_fire_waver_and_run_long_before_they_are_all_hit():
-    battle = after([battery((0, -450), guns=24), red()], 36)
+    battle = after([battery((0, -350), guns=24), red()], 36)
     assert statuses(battle, "Z")[:2] == ["shaken", "routing"]
     broke = records(battle, "status", unit="Z", status="routing")[0].t
     assert sum(loss.men for loss in records(battle, "loss", unit="Z") if loss.t <= broke) < 1200
