@@ -30,4 +30,6 @@ def bound_to_contest(estimate: Estimate, front: Front, goal: Goal) -> float:
         if AT_HAND < (metres := dist(enemy.at, goal.at)) <= ours + AT_HAND
         and goal is min(front.goals, key=lambda each: dist(each.at, enemy.at))
     )
+    if len(wanted) == 1:
+        return coming  # The unseen keep him from dividing his army, not from attacking.
     return coming + unaccounted_for(estimate, front) / len(wanted)
