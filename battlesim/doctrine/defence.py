@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from itertools import repeat
 from math import dist
 
 from battlesim.core.measures import HOUR, Point, direction
@@ -126,9 +127,11 @@ class Defence:
         before: dict[str, tuple[Subordinate, list[Enemy]]] = {}
         line = [b for b in self._front.bodies if estimate.nearest_enemy(b) <= _THREATENS_METRES]
         line = [body for body in line if not body.retreating]
+        posts = {at: body for body in line for at in body.parts or (body.at,)}
         for enemy in estimate.enemies if line else ():
-            body = min(line, key=lambda body: apart(body, enemy.at))
-            if apart(body, enemy.at) <= (_THREATENS_METRES if enemy.is_moving else _CLOSED_METRES):
+            metres, at = min(zip(map(dist, posts, repeat(enemy.at)), posts, strict=True))
+            if metres <= (_THREATENS_METRES if enemy.is_moving else _CLOSED_METRES):
+                body = posts[at]
                 before.setdefault(body.name, (body, []))[1].append(enemy)
         return [
             self._threat(body, enemies)

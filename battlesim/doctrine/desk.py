@@ -76,6 +76,10 @@ class Desk:
             return False
         return body.settled or body.task.do in ("reserve", "support", "hold", "bombard", "advance")
 
+    def could_spare(self, body: Subordinate) -> bool:
+        """Whether anything might make him give it a new order."""
+        return self.is_idle(body) or (body.settled and body.status == "steady")
+
     def is_spare(self, body: Subordinate) -> bool:
         """Whether it is idle, and has no enemy to deal with where it stands."""
         return self.is_idle(body) and not self.is_in_contact(body)

@@ -1,6 +1,8 @@
 """What a commander makes of his picture: who is where, worth how much, and doing what. All ours."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import repeat
 from math import dist, fsum, inf
 from typing import NamedTuple
 
@@ -51,9 +53,9 @@ class Estimate:
         """Those of them that are on the field, and obey."""
         self._named = {body.name: body for body in self.forces}
         recent = [enemy for enemy in picture.enemies if enemy.seen >= self.now - _STALE]
-        self.enemies = [self._weighed(enemy) for enemy in recent if _is_formed(enemy)]
+        self._formed = [enemy for enemy in recent if _is_formed(enemy)]
+        self._troops = [(enemy.x, enemy.y) for enemy in self._formed if enemy.branch != "guns"]
         self.fugitives = [enemy for enemy in recent if not _is_formed(enemy)]
-        self.allies = [self._weighed(ally) for ally in picture.allies if _is_formed(ally)]
         self.deadline = picture.ends
         """When the fighting must be over."""
         dusk = picture.nightfall
@@ -61,11 +63,21 @@ class Estimate:
             self.deadline = min(dusk, picture.ends)
         self._nearest: dict[str, float] = {}
 
+    @cached_property
+    def enemies(self) -> list[Enemy]:
+        """Those who are still formed."""
+        return [self._weighed(enemy) for enemy in self._formed]
+
+    @cached_property
+    def allies(self) -> list[Enemy]:
+        """The same, of allied armies."""
+        return [self._weighed(ally) for ally in self.picture.allies if _is_formed(ally)]
+
     def _weighed(self, unit: Sighting) -> Enemy:
         worth = self.picture.forecast.worth(unit.branch, unit.men, unit.guns, unit.status)
         is_shaken = unit.status == "shaken"
         return Enemy(
-            unit.name, unit.at, unit.branch, worth, is_shaken,
+            unit.name, (unit.x, unit.y), unit.branch, worth, is_shaken,
             unit.men, unit.guns, unit.seen, unit.moving,
         )  # fmt: skip
 
@@ -78,8 +90,9 @@ class Estimate:
     def nearest_enemy(self, body: Subordinate) -> float:
         """The metres from a body to the nearest formed foot or horse."""
         if body.name not in self._nearest:
-            troops = [enemy.at for enemy in self.enemies if enemy.branch != "guns"]
-            self._nearest[body.name] = min((apart(body, at) for at in troops), default=inf)
+            troops, parts = self._troops, body.parts or (body.at,)
+            nearest = [min(map(dist, troops, repeat(at))) for at in parts] if troops else [inf]
+            self._nearest[body.name] = min(nearest)
         return self._nearest[body.name]
 
     def shelter(self, at: Point, against: Point) -> float:
@@ -169,7 +182,7 @@ def worth(troops: Iterable[Subordinate | Enemy]) -> float:
 
 def apart(body: Subordinate, at: Point) -> float:
     """The metres from a point to a body, or to the nearest part of a command."""
-    return min(dist(part, at) for part in body.parts) if body.parts else dist(body.at, at)
+    return min(map(dist, body.parts, repeat(at))) if body.parts else dist(body.at, at)
 
 
 def nearest_part(body: Subordinate, at: Point) -> Point:

@@ -54,13 +54,15 @@ class Initiative:
     def decide(self, picture: Picture) -> Iterable[Decision]:
         """Estimate, choose, and then rest until there is news or it is time to look again."""
         estimate = Estimate(picture, self._temper)
-        decisions = self._choose(estimate) if estimate.bodies else []
+        desk = Desk(estimate)
+        is_committed = not picture.is_top and not any(map(desk.could_spare, estimate.bodies))
+        decisions = self._choose(estimate, desk) if estimate.bodies and not is_committed else []
         self._quiet_looks = 0 if decisions else self._quiet_looks + 1
-        self.rest = rest_after(estimate, self._quiet_looks)
+        self.rest = rest_after(estimate, self._quiet_looks, is_committed)
         return decisions
 
-    def _choose(self, estimate: Estimate) -> list[Decision]:
-        picture, desk = estimate.picture, Desk(estimate)
+    def _choose(self, estimate: Estimate, desk: Desk) -> list[Decision]:
+        picture = estimate.picture
         mission = picture.mission
         if picture.is_top and mission and mission.do == "withdraw" and picture.hold == "free":
             return list(filter(None, [withdrawal.stand_again(estimate)]))

@@ -9,19 +9,22 @@ from battlesim.doctrine.estimate import AT_HAND, Estimate
 _WATCHFUL_METRES = 3000.0
 _WARNING_METRES = 2000.0  # An enemy who comes this near his troops is news.
 _LONGEST = 3 * HOUR
+_A_QUIET_LOOK = 20 * MINUTE
 _IN_A_FIGHT = 40 * MINUTE
 _TO_THE_GUNS = 30 * MINUTE
 
 
-def rest_after(estimate: Estimate, quiet_looks: int) -> Rest:
-    """A chief keeps watch. A general looks less often while he has nothing to order."""
+def rest_after(estimate: Estimate, quiet_looks: int, is_committed: bool) -> Rest:
+    """A chief keeps watch. A general looks less often while he has nothing to order,
+    and one whose troops are all committed waits to hear that some are done."""
     picture, bodies, now = estimate.picture, estimate.bodies, estimate.now
-    if not bodies:
-        return Rest(now + HOUR, "fighting")
+    if not bodies or is_committed:
+        return Rest(now + HOUR, "done")
     nearest = min(map(estimate.nearest_enemy, bodies))
     if picture.is_top:
         if nearest <= _WATCHFUL_METRES or not quiet_looks:
-            return Rest(now + estimate.patience, "fighting")
+            wait = max(estimate.patience, _A_QUIET_LOOK) if quiet_looks > 1 else estimate.patience
+            return Rest(now + wait, "fighting")
         # An enemy whom he has already seen is no news, so he looks again before that one is near.
         spare = (nearest - _WATCHFUL_METRES) / max(picture.pace, 1.0) * TURN
         return Rest(now + round(max(estimate.patience, min(HOUR, spare))), "sighting")

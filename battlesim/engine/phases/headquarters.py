@@ -21,6 +21,8 @@ _WITH_A_FIGHT = 0.2  # or this share, if they have the enemy in sight.
 _SLACK_METRES = 300.0  # A headquarters does not pack up for less.
 _WRONG_WAY = -0.5  # The cosine of 120 degrees.
 _AT_HOME_METRES = 2000.0  # A supply place so near shows no way back.
+_LOOKS_EVERY = 3  # Turns, while his troops stand still.
+_moved_in = attrgetter("moved_in")
 _x, _y, _men = attrgetter("x"), attrgetter("y"), attrgetter("men")
 
 
@@ -43,8 +45,16 @@ class HeadquartersMoves:
 
     def move(self) -> None:
         """Each flees if it must, and otherwise keeps up."""
-        for commander in self._troops:
-            if commander.present and (goal := self._escape(commander) or self._keep_up(commander)):
+        turn = self._field.turn
+        for commander, troops in self._troops.items():
+            if not commander.present:
+                continue
+            goal = self._escape(commander)
+            if goal is None and (
+                turn % _LOOKS_EVERY == 1 or max(map(_moved_in, troops), default=0) == turn
+            ):
+                goal = self._keep_up(commander)
+            if goal is not None:
                 self._ride(commander, goal)
 
     def _escape(self, commander: Commander) -> Point | None:

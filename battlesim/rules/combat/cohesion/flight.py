@@ -43,8 +43,10 @@ class Flight:
         """Unbidden, horse ride after fugitives, and horse or foot charge an enemy who is ripe."""
         turn = self._field.turn
         chased: set[Unit] = set()
+        running = {unit.side for unit in self._field.units() if unit.status == "routing"}
         for unit in units:
-            if unit.threat is None and unit.branch != "horse":
+            is_far = unit.threat is None or gap(unit, unit.threat) > self._rule.pursuit_metres
+            if is_far and (unit.branch != "horse" or running <= {unit.side}):
                 continue
             if unit.status != "steady" or unit.assaulting is not None:
                 continue

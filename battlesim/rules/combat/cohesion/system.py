@@ -78,7 +78,7 @@ class Cohesion:
         shots = [
             shot
             for unit in activation.units
-            if unit.status in OBEYING
+            if unit.threat is not None and unit.status in OBEYING
             for shot in firing.at_range(unit, activation.fire)
         ]
         return [outcome for shot in shots for outcome in firing.land(shot)]
