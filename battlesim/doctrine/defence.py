@@ -332,10 +332,14 @@ def _covers(body: Subordinate, place: Point, enemy: Point) -> bool:
 
 
 def _help(helper: Subordinate, threat: _Threat) -> Task:
-    """A unit seconds another. Horse wait behind a command, and foot join its line."""
+    """A unit seconds another. Horse wait behind a command; foot make its second line, if they
+    come from its rear, and otherwise join its first."""
     if not helper.is_command and not threat.body.is_command:
         return Task("support", threat.body.name)
     centre = middle((enemy.at, enemy.worth) for enemy in threat.enemies)
+    is_behind = along(helper.at, threat.at, direction(threat.at, centre, (0.0, 1.0))) < 0
+    if helper.branch == threat.body.branch == "foot" and threat.body.is_command and is_behind:
+        return Task("support", threat.body.name)
     if helper.branch == "horse":
         post = onward(threat.at, direction(centre, threat.at, (0.0, 0.0)), _SHOULDER_METRES)
         return Task("hold", Place(post))

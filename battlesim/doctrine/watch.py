@@ -34,7 +34,11 @@ def rest_after(estimate: Estimate, quiet_looks: int, is_committed: bool) -> Rest
     wait = (
         min(wait, HOUR) if nearest <= AT_HAND else HOUR if nearest <= _WATCHFUL_METRES else _LONGEST
     )
-    if picture.gunfire and picture.gunfire.since > now - _TO_THE_GUNS:
+    if (
+        picture.gunfire
+        and picture.leader in estimate.temper.bold_leaders
+        and nearest > _WATCHFUL_METRES
+    ):
         wait = min(wait, _TO_THE_GUNS)
     steps = picture.mission.steps() if picture.mission else ()
     hours = (hour for step in steps for hour in (step.start, step.until) if hour and hour > now)

@@ -35,17 +35,17 @@ combat:
     general_risk: 1.2           # estimate: his chance of being hit, over that of the men with him
 
   musketry:
-    scale: 1.5                  # fitted: multiplies all small-arms hits
+    scale: 1.3                  # fitted: multiplies all small-arms hits
     hits: [[50, 190], [100, 80], [150, 40], [200, 20], [260, 8]]    # estimate: [metres, men hit by 1,000 muskets]
     muskets_a_metre: 3.6        # sourced: two ranks fire, at 0.56 m a file
     overlap: 1.5                # ours: fire converges from a front this many times the target's
     bearing: {line: 1, column: 0.45, march_column: 0, square: 0.35, open_order: 0.5}   # estimate: of a line's muskets
     smoke: 0.75                 # estimate: of the first turn's hits, in each later one
     closing_volley: 0.45        # estimate: turns of point-blank fire that an assault must pass through
-    parting_volley: 1           # fitted: and that the winner pours into those who turn away
+    parting_volley: 1.15        # fitted: and that the winner pours into those who turn away
     on_the_move: 0.5            # estimate: of that, given by a line as it closes
     stands_at: 130              # estimate: metres at which a checked attack stands and fires
-    skirmish_turns: 3           # estimate: an attack that cannot rush the enemy skirmishes first
+    skirmish_turns: 4           # estimate: an attack that cannot rush the enemy skirmishes first
     skirmish_hits: 10           # estimate: by 1,000 skirmishers
     skirmish_metres: 400        # estimate: between the formed bodies
     galling: 4                  # fitted: multiplies the shock of their hits, if no screen answers them
@@ -132,7 +132,7 @@ combat:
     luck: 0.25                  # ours: scale of the logistic roll on the log of the odds
     stalls: 0.35                # ours: a closer margin leaves a firefight
     wanted: 0.6                 # ours: the chance at which an attack goes in at once
-    impatience: 0.09             # ours: less, for each turn that it has stood before the enemy
+    impatience: 0.07             # ours: less, for each turn that it has stood before the enemy
     least_wanted: 0.03          # ours
     counter_metres: 160         # estimate: defenders in the open charge an attacker this near,
     counter_chance: 0.55        # ours: at this chance
@@ -143,21 +143,22 @@ combat:
     loser_loss: 0.02            # estimate: twice that, for a margin of 1 or over
     street_fighting: 2          # estimate: multiplies both, in cover
     recoil_metres: 350          # estimate
-    halt_turns: 2               # estimate: before the beaten can advance again
+    halt_turns: 2               # estimate: before either party can advance again
 
   horse:
     horseman: 2.5               # estimate: in infantrymen, in a contest
     heavy: 1.15                 # estimate
-    against: {line: 0.7, column: 0.8, march_column: 2.5, square: 0.25, open_order: 2.5}   # estimate: foot in each formation
+    against: {line: 0.7, column: 0.8, march_column: 2.5, square: 0.2, open_order: 2.5}   # estimate: foot in each formation
     in_cover: 0.7               # estimate
     most_odds: 1.2              # ours: no more horse than this can get at foot
     forms_square: 0.9           # estimate: chance that steady foot who see the charge are in time
     blown: 0.22                 # estimate: cohesion that a charge costs
     stands_at: 420              # ours: metres
+    least_wanted: 0.2           # ours: once they are no longer fresh, they charge at no less
     seizes_metres: 500          # ours: horse charge unbidden this near
     seizes_chance: 0.75         # ours: at this chance
     cuts_down: 0.12             # estimate: fugitives for each horseman, in a turn
-    takes: 0.3                  # estimate
+    takes: 0.45                 # estimate
     most_loss: 0.35             # estimate: of the fugitives, in a turn
 
   flight:
@@ -166,9 +167,9 @@ combat:
     pursuit_metres: 900         # ours: horse ride after fugitives this near
     overtaken_metres: 200       # ours
     overtaken: 0.08             # estimate: of fugitives who are taken, with an enemy that near
-    stragglers: 0.025           # estimate: of a broken or retreating unit who are taken, if it is followed
+    stragglers: 0.02            # estimate: of a broken or retreating unit who are taken, if it is followed
     followed_metres: 1000       # ours
-    cut_off: 3                  # estimate: multiplies both, with no road home
+    cut_off: 3                  # estimate: multiplies both, and the next, with no road home
     left_behind: 0.14           # fitted: of a unit that breaks; taken if the enemy gains that ground
     slips_away_turns: 6         # ours: within this long
     ring_metres: 900            # ours: a unit is surrounded by the enemies this near,

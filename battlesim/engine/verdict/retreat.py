@@ -14,6 +14,8 @@ from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.engine.command.chain import Chain
 from battlesim.engine.command.commander import Commander
+from battlesim.engine.constants import HELP_METRES
+from battlesim.engine.knowledge.beliefs import News
 from battlesim.engine.verdict.breaks import Breaks, Verdict
 from battlesim.engine.verdict.strength import share_lost
 from battlesim.engine.world.battlefield import Battlefield
@@ -196,21 +198,29 @@ class Retreats:
         return bool(units) and all(u.status in ("fled", "destroyed", "spent") for u in units)
 
     def _retreat_home(self, troops: Sequence[Unit]) -> None:
-        """The steadiest of those who are nearest the enemy stay a while, to cover the rest."""
-        room = _REARGUARD_SHARE * sum(unit.men for unit in troops if unit.status in OBEYING)
-        fit = [u for u in troops if u.status == "steady" and u.threat and not u.retreating]
-        rearguard = set()
-        for unit in sorted(fit, key=lambda unit: -self._worth(unit) / unit.men):
-            if unit.branch != "guns" and unit.men / 2 <= room:
-                rearguard.add(unit)
-                room -= unit.men
+        """All set off, but for a rearguard that stays a while. Their generals see them go."""
+        rearguard = self._rearguard(troops)
         for unit in troops:
             *via, goal = self._way_home(unit)
             task = Task("withdraw", Place(goal), tuple(via))
             if unit in rearguard:
                 self._field.note(unit.name, "rearguard", "covers the retreat")
                 task = Task("hold", until=self._field.now + _REARGUARD_STANDS, then=task)
-            self._chain.brigades[unit.name].retreat(task)
+            brigade = self._chain.brigades[unit.name]
+            brigade.retreat(task)
+            for general in brigade.superiors():
+                general.learn(News((brigade.state(),)))
+
+    def _rearguard(self, troops: Sequence[Unit]) -> list[Unit]:
+        """On each field, the steadiest of those who have the enemy in sight."""
+        formed = [unit for unit in troops if unit.status in OBEYING]
+        fit = [u for u in formed if _is_fresh(u) and u.threat]
+        chosen: list[Unit] = []
+        for unit in sorted(fit, key=lambda unit: -self._worth(unit) / unit.men):
+            room = _REARGUARD_SHARE * _men_about(unit, formed) - _men_about(unit, chosen)
+            if unit.men / 2 <= room:
+                chosen.append(unit)
+        return chosen
 
     def _way_home(self, unit: Unit) -> tuple[Point, Point]:
         home = self._field.home(unit)
@@ -283,6 +293,10 @@ def _share_beaten(
         and not (unit.retreating and retreat_counts)
     )
     return (men - standing) / max(men, least_men, 1)
+
+
+def _men_about(unit: Unit, troops: Iterable[Unit]) -> int:
+    return sum(other.men for other in troops if dist(other.at, unit.at) <= HELP_METRES)
 
 
 def _is_fresh(unit: Unit) -> bool:

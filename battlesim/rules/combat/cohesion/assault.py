@@ -73,10 +73,13 @@ class Assaults:
         if unit.branch == "foot" and enemy.branch == "horse":
             return False
         rule, state = self._rule, self._states[unit]
-        is_fresh = state.cohesion >= 1 - self._horse.blown / 2
-        if unit.branch == "horse" and is_fresh and state.checked and unit.intent.do == "advance":
-            return True  # Fresh horse who are told to attack will try even a square.
-        wanted = max(rule.least_wanted, rule.wanted - rule.impatience * state.checked)
+        if unit.branch == "horse" and unit.intent.do == "advance" and state.checked > 1:
+            # Fresh horse who are told to attack will try even a square, unless guns are at work.
+            is_left_alone = enemy.under_fire_in < self._field.turn - 1
+            if is_left_alone and state.cohesion >= self._nerve.steady:
+                return True
+        least = self._horse.least_wanted if unit.branch == "horse" else rule.least_wanted
+        wanted = max(least, rule.wanted - rule.impatience * state.checked)
         return self.chance(unit, enemy) >= wanted
 
     def fight(self, units: Iterable[Unit]) -> Iterator[Outcome]:
@@ -161,6 +164,8 @@ class Assaults:
             yield from self._beat(going_in, defenders, excess, contest, attack_won=True)
             for unit in going_in:
                 yield FollowUp(unit, target.at, rule.recoil_metres / 2)
+                if unit.branch == "foot":
+                    yield Halt(unit, rule.halt_turns)
         else:
             yield Melee(going_in, defenders, "defenders")
             yield from self._beat(defenders, going_in, excess, contest, attack_won=False)

@@ -56,6 +56,7 @@ class Captures:
         unit = state.unit
         at = state.at if unit.melee_in == self._field.turn else unit.at  # It has been thrown back.
         share = self._rule.left_behind / (2 if unit.branch == "horse" else 1)
+        share = min(1.0, share * (1 if unit.supplied else self._rule.cut_off))
         self._dropped.append(_Dropped(unit, at, unit.men * share, self._field.turn))
 
     def round_up(self) -> Iterator[Outcome]:

@@ -117,7 +117,7 @@ class Flight:
             if unit.status not in OBEYING:
                 yield from self._flee(self._states.track(unit))
             elif unit.threat is not None:
-                if unit.retreating or unit.status == "shaken":
+                if _is_retiring(unit) or unit.status == "shaken":
                     yield from self._fall_behind(self._states.track(unit))
                 yield from self._give_room(unit, unit.threat)
 
@@ -156,7 +156,7 @@ class Flight:
             return
         if unit.status == "shaken" and self._gives_up(unit):
             yield Become(unit, "destroyed", "surrender", taken=True)
-        elif unit.retreating:
+        elif _is_retiring(unit):
             yield from self._lose_prisoners(unit, rule.stragglers * (1 - state.cohesion))
 
     def _lose_prisoners(self, unit: Unit, share: float) -> Iterator[Outcome]:
@@ -181,3 +181,7 @@ class Flight:
                 yield Retreat(unit, threat.nearest_to(*unit.at), metres)
         elif unit.status == "shaken" and threat.branch != "guns":
             yield Retreat(unit, threat.nearest_to(*unit.at), self._recoil)
+
+
+def _is_retiring(unit: Unit) -> bool:
+    return unit.retreating or (unit.intent.do == "withdraw" and not unit.intent.done)

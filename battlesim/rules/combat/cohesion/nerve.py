@@ -172,7 +172,9 @@ class Nerve:
                 disorder = rule.wheeling * dist((x, y), state.front)
                 self._states.strain(unit, disorder, "change of front")
         is_near = unit.threat is not None and gap(unit, unit.threat) < rule.stands_off - SLACK
-        in_action = is_near and (unit.fired_in == turn or unit.moved_in < turn)
+        in_action = is_near and (
+            unit.fired_in == turn or unit.moved_in < turn or unit.branch == "horse"
+        )
         state.checked = state.checked + in_action if attacks else 0
         self._menace(state)
 

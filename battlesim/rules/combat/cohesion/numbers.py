@@ -154,6 +154,7 @@ class HorseNumbers(Numbers):
     forms_square: Share
     blown: Share
     stands_at: PositiveFloat
+    least_wanted: Share
     seizes_metres: NonNegativeFloat
     seizes_chance: Share
     cuts_down: NonNegativeFloat
