@@ -183,7 +183,7 @@ combat:
     broken: 0.45                # ours: if this share no longer stands
     broken_if_outflanked: 0.2   # ours: or this, with its flank turned or its road cut
     outmatched: 1.4             # ours: and the enemy about it is this many times its worth
-    field_metres: 3000          # ours: steady troops farther from the fight do not count
+    field_metres: 5000          # ours: steady troops farther from the fight do not count
     flank_metres: 1500          # ours
     flank_share: 0.25           # ours: of its own men, that the enemy must have there
     covered_metres: 800         # ours: fresh troops of another command, this near

@@ -62,7 +62,7 @@ class Collapse:
         if not standing or broken < min(rule.broken, rule.broken_if_outflanked):
             return None
         middle = _middle(standing)
-        if any(dist(unit.at, middle) > 2 * rule.field_metres for unit in standing):
+        if any(dist(unit.at, middle) > rule.field_metres for unit in standing):
             return None  # It is on several fields, and its parts are judged one by one.
         if self._is_covered(standing[0].side, middle, men) or self._is_a_match(standing, middle):
             return None
