@@ -85,6 +85,7 @@ def _reading(file: File) -> Iterator[None]:
 
 
 def _worksheets(file: File) -> dict[str, _Worksheet]:
+    """`ExcelReader` is not in openpyxl's documented interface, so `setup.cfg` caps its version."""
     try:
         from openpyxl.reader.excel import ExcelReader
         from openpyxl.utils.escape import unescape
