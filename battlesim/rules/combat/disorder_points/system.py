@@ -14,6 +14,7 @@ from battlesim.core.words import ATTACKING, OBEYING
 from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.disorder_points.close_combat import CloseCombats
 from battlesim.rules.combat.disorder_points.fire import Firing
+from battlesim.rules.combat.disorder_points.forecast import forecast
 from battlesim.rules.combat.disorder_points.numbers import DisorderNumbers
 from battlesim.rules.combat.disorder_points.odds import Odds
 from battlesim.rules.combat.disorder_points.roster import Roster
@@ -36,6 +37,7 @@ class DisorderPoints:
         self._firing = Firing(roster)
         self._close_combats = CloseCombats(roster, self._odds)
         self.contact = roster.contact
+        self.forecast = forecast(numbers)
 
     def reach(self, unit: Unit) -> float:
         """The farthest that a unit's skirmishers or guns carry. Horse do not fire."""

@@ -9,6 +9,7 @@ from battlesim.core.protocols.outcomes import Outcome
 from battlesim.core.protocols.systems import Activation, Numbers
 from battlesim.core.units import Unit
 from battlesim.rules.combat.efficiency_boxes.fire import Firing
+from battlesim.rules.combat.efficiency_boxes.forecast import forecast
 from battlesim.rules.combat.efficiency_boxes.melee import CloseAssault
 from battlesim.rules.combat.efficiency_boxes.morale import Morale
 from battlesim.rules.combat.efficiency_boxes.numbers import BoxesNumbers
@@ -31,6 +32,7 @@ class EfficiencyBoxes:
         self._assaults = CloseAssault(roster)
         self._morale = Morale(roster)
         self.contact = roster.contact
+        self.forecast = forecast(numbers)
 
     def reach(self, unit: Unit) -> float:
         """The farthest that a unit's muskets or guns carry. Horsemen do not fire."""

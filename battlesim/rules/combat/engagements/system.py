@@ -13,6 +13,7 @@ from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.engagements.aftermath import Aftermath
 from battlesim.rules.combat.engagements.bombardment import Gunnery
 from battlesim.rules.combat.engagements.fighting import Fights
+from battlesim.rules.combat.engagements.forecast import forecast
 from battlesim.rules.combat.engagements.numbers import EngagementNumbers
 from battlesim.rules.combat.engagements.rally import Rallies
 from battlesim.rules.combat.engagements.roster import Roster
@@ -38,6 +39,7 @@ class Engagements:
         self._fights = Fights(roster)
         self._rallies = Rallies(roster)
         self.contact = numbers.contact
+        self.forecast = forecast(numbers)
 
     def reach(self, unit: Unit) -> float:
         """The range of a unit's guns. Nothing else shoots beyond its own square."""

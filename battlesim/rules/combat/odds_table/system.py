@@ -10,6 +10,7 @@ from battlesim.core.protocols.systems import Activation, Numbers
 from battlesim.core.units import Unit
 from battlesim.rules.combat.odds_table.close_combat import CloseCombat
 from battlesim.rules.combat.odds_table.fire import Firing
+from battlesim.rules.combat.odds_table.forecast import forecast
 from battlesim.rules.combat.odds_table.morale import Morale
 from battlesim.rules.combat.odds_table.numbers import OddsNumbers
 from battlesim.rules.combat.odds_table.odds import Odds
@@ -33,6 +34,7 @@ class OddsTable:
         self._combats = CloseCombat(roster, odds, self._judgement)
         self._morale = Morale(roster)
         self.contact = numbers.contact
+        self.forecast = forecast(numbers)
 
     def reach(self, unit: Unit) -> float:
         """The farthest that a unit's skirmishers or guns carry."""

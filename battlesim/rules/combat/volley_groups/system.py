@@ -9,6 +9,7 @@ from battlesim.core.protocols.outcomes import Outcome
 from battlesim.core.protocols.systems import Activation, Numbers
 from battlesim.core.units import Unit
 from battlesim.rules.combat.volley_groups.fire import Firing
+from battlesim.rules.combat.volley_groups.forecast import forecast
 from battlesim.rules.combat.volley_groups.melee import CloseCombat
 from battlesim.rules.combat.volley_groups.morale import Morale
 from battlesim.rules.combat.volley_groups.numbers import VolleyNumbers
@@ -33,6 +34,7 @@ class VolleyGroups:
         self._recovery = Recovery(roster, self._morale)
         self._judgement = Judgement(roster, self._melees, self._morale)
         self.contact = roster.contact
+        self.forecast = forecast(numbers)
 
     def reach(self, unit: Unit) -> float:
         """The farthest that a unit's small arms or guns carry."""
