@@ -14,6 +14,7 @@ from battlesim.doctrine.fronts import Front, Mission, chiefs_fronts
 from battlesim.doctrine.layout.assault import Manner
 from battlesim.doctrine.layout.shares import share_out
 from battlesim.doctrine.offence import Offence
+from battlesim.doctrine.skirmishing import in_the_best_order
 from battlesim.doctrine.temper import Temper
 from battlesim.doctrine.watch import rest_after
 
@@ -49,7 +50,7 @@ class Initiative:
             shares = {b.name: Task(task.do) for b in bodies if b.is_command or not b.settled}
         else:
             shares = share_out(picture, task, bodies, Manner(bombards=True))
-        return [Decision(name, share) for name, share in shares.items()]
+        return [in_the_best_order(estimate, Decision(*share)) for share in shares.items()]
 
     def decide(self, picture: Picture) -> Iterable[Decision]:
         """Estimate, choose, and then rest until there is news or it is time to look again."""
@@ -59,7 +60,7 @@ class Initiative:
         decisions = self._choose(estimate, desk) if estimate.bodies and not is_committed else []
         self._quiet_looks = 0 if decisions else self._quiet_looks + 1
         self.rest = rest_after(estimate, self._quiet_looks, is_committed)
-        return decisions
+        return [in_the_best_order(estimate, decision) for decision in decisions]
 
     def _choose(self, estimate: Estimate, desk: Desk) -> list[Decision]:
         picture = estimate.picture
