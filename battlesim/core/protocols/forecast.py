@@ -33,6 +33,8 @@ class Forecast:
     """An attack's odds of success grow as this power of the ratio of worth."""
     open_order: bool = False
     """Whether foot do better to attack by fire in open order than formed."""
+    cannonade: float = 0.0
+    """The worth that one gun destroys in an hour, at long range. At 0, nobody waits for that."""
 
     def worth(
         self, branch: Branch, men: int, guns: int, status: Status, quality: Quality = "average"

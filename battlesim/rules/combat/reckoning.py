@@ -6,6 +6,9 @@ twice as much, are worth only the square root of two in men.
 
 from math import sqrt
 
+from battlesim.core.measures import HOUR, TURN
+
+TURNS_AN_HOUR = HOUR / TURN
 _MOST = 10.0  # No one advantage counts for more.
 _LOGISTIC = 1.7  # The logistic curve that is nearest to the normal one has this slope.
 
@@ -15,6 +18,11 @@ def times(one: float, other: float) -> float:
     if one <= 0 or other <= 0:
         return _MOST if one > 0 else 1 / _MOST if other > 0 else 1.0
     return min(max(one / other, 1 / _MOST), _MOST)
+
+
+def chance_of(score: int, sides: int = 6) -> float:
+    """That a die shows so much or more."""
+    return min(max(sides + 1 - score, 0), sides) / sides
 
 
 def by_fire_and_steel(fire: float, melee: float) -> float:

@@ -1,11 +1,18 @@
 """What a general expects of an attack under these numbers. The reckoning is ours."""
 
+from math import comb, fsum
 from typing import get_args
 
 from battlesim.core.protocols.forecast import Forecast
 from battlesim.core.words import Shelter
-from battlesim.rules.combat.disorder_points.numbers import DisorderNumbers
-from battlesim.rules.combat.reckoning import by_fire_and_steel, steepness, times
+from battlesim.rules.combat.disorder_points.numbers import DisorderNumbers, FireNumbers
+from battlesim.rules.combat.reckoning import (
+    TURNS_AN_HOUR,
+    by_fire_and_steel,
+    chance_of,
+    steepness,
+    times,
+)
 
 
 def forecast(numbers: DisorderNumbers) -> Forecast:
@@ -22,13 +29,14 @@ def forecast(numbers: DisorderNumbers) -> Forecast:
         return fewer if points < usual else 1 / fewer if points > usual else 1.0
 
     shelter = by_fire_and_steel(
-        times(1.0, 1 - _chance(fire.save_on)), 1 + extra["terrain"] / defending
+        times(1.0, 1 - chance_of(fire.save_on)), 1 + extra["terrain"] / defending
     )
     dispersed = by_fire_and_steel(
         times(fire.formations["open_order"], fire.formations["line"])
-        * times(_chance(fire.hit_on), _chance(fire.hit_on - fire.modifiers["open_order"])),
+        * times(chance_of(fire.hit_on), chance_of(fire.hit_on - fire.modifiers["open_order"])),
         defending / (defending + extra["against_open_order"]),
     )
+    an_hour = TURNS_AN_HOUR * _points_a_turn(fire) / (numbers.removed_at - usual)
     return Forecast(
         horseman=by_fire_and_steel(1.0, standard.foot / standard.horse),
         gun=standard.foot / standard.guns,
@@ -45,9 +53,14 @@ def forecast(numbers: DisorderNumbers) -> Forecast:
         even_odds=by_fire_and_steel(1.0, defending / close.dice) / max(dispersed, 1.0),
         steepness=steepness(numbers.removed_at - usual),
         open_order=dispersed > 1,
+        cannonade=an_hour * standard.foot / standard.guns,
     )
 
 
-def _chance(score: int) -> float:
-    """That a d6 shows so much or more."""
-    return min(max(7 - score, 0), 6) / 6
+def _points_a_turn(fire: FireNumbers) -> float:
+    """That the fire of a standard unit causes, in the open."""
+    hit, dice = chance_of(fire.hit_on), fire.dice
+    return fsum(
+        comb(dice, hits) * hit**hits * (1 - hit) ** (dice - hits) * chance_of(score)
+        for hits, score in enumerate(fire.disorder_on[:dice], 1)
+    )

@@ -6,7 +6,13 @@ from statistics import fmean
 from battlesim.core.protocols.forecast import Forecast
 from battlesim.rules.combat.efficiency_boxes.melee import exchange_rate
 from battlesim.rules.combat.efficiency_boxes.numbers import PERCENTAGE_DICE, BoxesNumbers
-from battlesim.rules.combat.reckoning import by_fire_and_steel, even_odds, steepness, times
+from battlesim.rules.combat.reckoning import (
+    TURNS_AN_HOUR,
+    by_fire_and_steel,
+    even_odds,
+    steepness,
+    times,
+)
 
 
 def forecast(numbers: BoxesNumbers) -> Forecast:
@@ -21,7 +27,9 @@ def forecast(numbers: BoxesNumbers) -> Forecast:
     rolls = zip(fire.efficiency, floors, strict=False)
     efficiency = fsum(row.factor * (row.to - floor) for row, floor in rolls) / PERCENTAGE_DICE
     line = fire.front["line"] * fire.ranges["musket"][0].share
-    opening = line * fire.normal_turn.actions * efficiency / (box * numbers.boxes)
+    a_volley = efficiency / (box * numbers.boxes)  # The share of a regiment that a stand fells.
+    opening = line * fire.normal_turn.actions * a_volley
+    an_hour = TURNS_AN_HOUR * fire.normal_turn.volleys * fire.ranges["field"][-1].share * a_volley
     bears = min(numbers.morale.shaken_at / numbers.boxes, 1.0)
     dispersed = times(fire.front["open_order"], fire.front["line"] * fire.target["dispersed"])
     battery = times(fire.battery * fire.ranges["field"][:2][-1].share, line)
@@ -48,4 +56,5 @@ def forecast(numbers: BoxesNumbers) -> Forecast:
         even_odds=even_odds(opening, bears, max(dispersed, 1.0)),
         steepness=steepness(bears * numbers.boxes),
         open_order=dispersed > 1,
+        cannonade=an_hour * fire.battery * regiment.foot / numbers.battery.guns,
     )

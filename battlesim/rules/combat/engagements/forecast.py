@@ -5,7 +5,7 @@ from statistics import fmean
 
 from battlesim.core.protocols.forecast import Forecast
 from battlesim.rules.combat.engagements.numbers import Brigade, EngagementNumbers
-from battlesim.rules.combat.reckoning import steepness, times
+from battlesim.rules.combat.reckoning import TURNS_AN_HOUR, chance_of, steepness, times
 
 
 def forecast(numbers: EngagementNumbers) -> Forecast:
@@ -15,7 +15,7 @@ def forecast(numbers: EngagementNumbers) -> Forecast:
     usual, nerve = numbers.troops["average"].combat, numbers.troops["average"].morale
 
     def hit(sides: int) -> float:
-        return max(0, sides + 1 - rule.needs) / sides
+        return chance_of(rule.needs, sides)
 
     def in_men(gives: float, stands: int) -> float:
         return foot.men * sqrt(times(gives, foot.dice * hit(usual)) * stands / foot.hits)
@@ -26,6 +26,8 @@ def forecast(numbers: EngagementNumbers) -> Forecast:
     against_cover = times(min(rule.against_cover, foot.dice), foot.dice)
     rounds = max(1.0, times(foot.hits, foot.dice * hit(usual)))
     harm = {"always": against_cover, "assault": 1 - (1 - against_cover) / rounds}
+    shot = numbers.bombardment
+    an_hour = TURNS_AN_HOUR * numbers.actions * chance_of(shot.needs[-1], shot.foot)
     return Forecast(
         horseman=fmean(
             [a_rider(numbers.brigades["light_cavalry"]), a_rider(numbers.brigades["heavy_cavalry"])]
@@ -41,4 +43,5 @@ def forecast(numbers: EngagementNumbers) -> Forecast:
         flank=1.0,
         even_odds=1.0,
         steepness=steepness(foot.hits),
+        cannonade=an_hour * foot.men / foot.hits / battery.guns,
     )

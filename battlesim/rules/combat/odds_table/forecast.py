@@ -7,6 +7,7 @@ from statistics import fmean, linear_regression
 from battlesim.core.protocols.forecast import Forecast
 from battlesim.rules.combat.odds_table.numbers import OddsNumbers
 from battlesim.rules.combat.odds_table.table import read_odds, read_result
+from battlesim.rules.combat.reckoning import TURNS_AN_HOUR, chance_of
 
 _FLATTEST = 0.5  # Numbers are taken to tell this much, even on a table where they do not.
 
@@ -25,6 +26,8 @@ def forecast(numbers: OddsNumbers) -> Forecast:
     formed, dispersed = shifts.attacking_in["line"], shifts.attacking_in["open_order"]
     lead = max(formed, dispersed) - shifts.defending_in["line"]
     a_step = fmean([men["light_cavalry"], men["heavy_cavalry"]])
+    guns = numbers.fire.guns
+    an_hour = TURNS_AN_HOUR * chance_of(guns.hits_on[max(guns.hits_on)]) / guns.per_die
     return Forecast(
         # Horse are blown, or meet a square, about as often as they charge.
         horseman=men["infantry"] / a_step * shifted(situation["charge"] / 2),
@@ -39,6 +42,7 @@ def forecast(numbers: OddsNumbers) -> Forecast:
         even_odds=exp(fmean(ratios) - fmean(successes) / slope) / shifted(lead),
         steepness=slope,
         open_order=dispersed > formed,
+        cannonade=an_hour * numbers.fire.hit * men["infantry"],
     )
 
 

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from battlesim.core.protocols.forecast import Forecast
 from battlesim.core.words import Shelter
-from battlesim.rules.combat.reckoning import even_odds, stamina, steepness, times
+from battlesim.rules.combat.reckoning import TURNS_AN_HOUR, even_odds, stamina, steepness, times
 from battlesim.rules.combat.volley_groups.arithmetic import mean_score
 from battlesim.rules.combat.volley_groups.numbers import MoraleNumbers, VolleyNumbers
 
@@ -36,15 +36,17 @@ def forecast(numbers: VolleyNumbers) -> Forecast:
 
     dispersed = times(muskets.front["open_order"], muskets.front["line"])
     dispersed /= volley(muskets.modifiers["dispersed_target"])
-    opening = groups * mean_score(muskets.die_range) * _fallen_for_a_hit(numbers.fire.hit_group)
-    a_man = groups * mean_score(die_range) * numbers.battalion.figures / numbers.battalion.men
-    band = numbers.artillery.tables["field"][:2][-1]
-    a_piece = band.dice * mean_score(band.die_range)
-    a_battalion = a_man * numbers.battalion.men
+    fallen = _fallen_for_a_hit(numbers.fire.hit_group)
+    opening = groups * mean_score(muskets.die_range) * fallen
+    battalion, artillery = numbers.battalion, numbers.artillery
+    a_battalion = groups * mean_score(die_range) * battalion.figures
+    usual, far = artillery.tables["field"][:2][-1], artillery.tables["field"][-1]
+    a_piece = usual.dice * mean_score(usual.die_range)
+    an_hour = TURNS_AN_HOUR * far.dice * mean_score(far.die_range + artillery.modifiers["smoke"])
     riders = fmean([melee.weight["light_cavalry"], melee.weight["heavy_cavalry"]])
     return Forecast(
         horseman=sqrt(riders / melee.weight["infantry"]),
-        gun=times(a_piece, a_battalion) * numbers.battalion.men / numbers.artillery.piece.guns,
+        gun=times(a_piece, a_battalion) * battalion.men / artillery.piece.guns,
         shaken=sqrt(times(morale.retire_at - morale.first_step, morale.retire_at)),
         quality={
             quality: sqrt(average.group / troops.group * nerve(troops.morale))
@@ -55,6 +57,7 @@ def forecast(numbers: VolleyNumbers) -> Forecast:
         even_odds=even_odds(opening, bears, max(dispersed, 1.0)),
         steepness=steepness(morale.retire_at / morale.test_at),
         open_order=dispersed > 1,
+        cannonade=an_hour * fallen * battalion.men / battalion.figures / artillery.piece.guns,
     )
 
 
