@@ -5,14 +5,14 @@ from math import dist
 
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Decision, Subordinate
-from battlesim.core.words import ATTACKING
 from battlesim.doctrine.estimate import Estimate
 
 _AT_HAND_METRES = 5000.0  # Farther than this is a march, and is made in column.
 
 
 def in_the_best_order(estimate: Estimate, decision: Decision) -> Decision:
-    """Foot go forward as skirmishers if that is forecast to do better, and no order forbids."""
+    """A first line goes forward as skirmishers if that is forecast to do better, and no order
+    names another formation. Its supports stay formed."""
     picture = estimate.picture
     if not picture.forecast.open_order:
         return decision
@@ -26,6 +26,6 @@ def in_the_best_order(estimate: Estimate, decision: Decision) -> Decision:
 def _opened(estimate: Estimate, body: Subordinate, task: Task) -> Task:
     task = replace(task, then=task.then and _opened(estimate, body, task.then))
     is_far = isinstance(task.target, Place) and dist(body.at, task.target.at) > _AT_HAND_METRES
-    if task.do not in ATTACKING or task.formation or is_far:
+    if task.do != "advance" or task.formation or is_far:
         return task
     return replace(task, formation="open_order")
