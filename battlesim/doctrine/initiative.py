@@ -7,6 +7,7 @@ from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Decision, Picture, Rest, Subordinate
 from battlesim.core.protocols.systems import Numbers
 from battlesim.doctrine import cavalry, gathering, withdrawal
+from battlesim.doctrine.cannonade import cannonade, may_cannonade
 from battlesim.doctrine.defence import Defence
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.estimate import Estimate, apart
@@ -57,6 +58,7 @@ class Initiative:
         estimate = Estimate(picture, self._temper)
         desk = Desk(estimate)
         is_committed = not picture.is_top and not any(map(desk.could_spare, estimate.bodies))
+        is_committed = is_committed and not may_cannonade(estimate)
         decisions = self._choose(estimate, desk) if estimate.bodies and not is_committed else []
         self._quiet_looks = 0 if decisions else self._quiet_looks + 1
         self.rest = rest_after(estimate, self._quiet_looks, is_committed)
@@ -104,6 +106,7 @@ def _fight(estimate: Estimate, desk: Desk, front: Front, once_held: Set[str]) ->
     defence.reinforce()
     cavalry.charge(estimate, desk, front)
     defence.keep_enough()
+    cannonade(estimate, desk, front)
     offence = Offence(estimate, desk, front, once_held)
     offence.decide()
     cavalry.pursue(estimate, desk, front)

@@ -4,6 +4,7 @@ from math import dist
 
 from battlesim.core.measures import HOUR, MINUTE, TURN
 from battlesim.core.protocols.picture import Rest
+from battlesim.doctrine.cannonade import may_cannonade
 from battlesim.doctrine.estimate import AT_HAND, Estimate
 
 _WATCHFUL_METRES = 3000.0
@@ -28,6 +29,8 @@ def rest_after(estimate: Estimate, quiet_looks: int, is_committed: bool) -> Rest
         # An enemy whom he has already seen is no news, so he looks again before that one is near.
         spare = (nearest - _WATCHFUL_METRES) / max(picture.pace, 1.0) * TURN
         return Rest(now + round(max(estimate.patience, min(HOUR, spare))), "sighting")
+    if may_cannonade(estimate):
+        return Rest(now + estimate.patience, "sighting")  # He must halt his foot in good time.
     wait = estimate.patience * 2 ** min(quiet_looks, 4)
     if nearest <= AT_HAND and any(body.engaged for body in bodies):
         return Rest(now + min(wait, max(_IN_A_FIGHT, estimate.patience)), "fighting")

@@ -1,0 +1,110 @@
+"""Leaving a doubtful attack to the guns, under rules in which they kill fast. All of it is ours."""
+
+from collections.abc import Sequence
+from math import cos, dist, radians, sin
+
+from battlesim.core.measures import HOUR, MINUTE, Point, direction
+from battlesim.core.orders import Place, Task
+from battlesim.core.protocols.picture import Subordinate
+from battlesim.core.words import ATTACKING
+from battlesim.doctrine.courses import weigh
+from battlesim.doctrine.desk import Desk
+from battlesim.doctrine.estimate import Enemy, Estimate, about, worth
+from battlesim.doctrine.fronts import Front
+from battlesim.doctrine.layout.lines import centre_of, is_dry, is_sapper, onward, right_of
+
+_WORTH_AN_HOUR = 0.15  # Of his own strength: what his guns must destroy in that time.
+_AMPLE = 0.95  # A chance for which the guns need do no more.
+_SUPPORTS_METRES = 3500.0  # A general in support lends his guns against an enemy this near.
+_LONG_RANGE, _SHORT_RANGE, _OUT_OF_RANGE = 0.9, 0.6, 1.4  # Of the guns' reach.
+_BEARINGS = 0, 25, -25, 50, -50  # Degrees off the straight way, at which he looks for a post.
+
+
+def may_cannonade(estimate: Estimate) -> bool:
+    """Whether he is sent to attack, with batteries that are worth waiting for, and time to wait.
+
+    A written attack is made at its hour.
+    """
+    picture, mission = estimate.picture, estimate.picture.mission
+    if mission is None or mission.do not in ATTACKING or picture.hold != "free":
+        return False
+    guns = sum(body.guns for body in estimate.bodies if body.branch == "guns")
+    is_deadly = picture.forecast.cannonade * guns > _WORTH_AN_HOUR * worth(estimate.bodies)
+    has_time = estimate.deadline - estimate.now > estimate.temper.last_minutes * MINUTE + HOUR
+    return is_deadly and has_time and not any(body.is_command for body in estimate.bodies)
+
+
+def cannonade(estimate: Estimate, desk: Desk, front: Front) -> None:
+    """Keep his troops out of range while the guns work, until the attack is sure or it is late.
+
+    A general in support only lends his guns: his troops keep behind their leader as it is.
+    """
+    if not may_cannonade(estimate):
+        return
+    his = [body for body in front.bodies if body.hold == "free" and desk.may_override(body)]
+    goal = next((goal for goal in front.goals if goal.is_ordered and not goal.is_held), None)
+    course = goal and weigh(estimate, desk, front, goal, 0.0)
+    if course and course.chance < _AMPLE:
+        enemies, instead = course.defenders, f"attack {course}"
+        troops = [body for body in his if body.branch != "guns" and not is_sapper(body)]
+    elif front.role == "waiting":
+        enemies, instead = estimate.near(centre_of(front.bodies), _SUPPORTS_METRES), "follow"
+        troops = []
+    else:
+        return
+    if all(enemy.branch == "guns" for enemy in enemies):
+        return  # A duel with bare guns gains him nothing.
+    guns = [body for body in his if body.branch == "guns"]
+    posts = [(body, post) for body in guns if (post := _battery(estimate, body, enemies))]
+    if not posts:
+        return
+    reason = f"to let the guns wear down {about(enemies)}; rather than {instead}"
+    news = max(enemy.seen for enemy in enemies)
+    troops.sort(key=estimate.nearest_enemy)
+    for body, post in [*((body, _refuge(estimate, body, enemies)) for body in troops), *posts]:
+        if body.task == (task := Task("hold", Place(post))) and not estimate.is_unanswered(body):
+            desk.keep([body])
+        else:
+            desk.give(body, task, reason, news)
+
+
+def _held(body: Subordinate) -> list[Point]:
+    """The post that it has been told to hold, if any."""
+    task = body.task
+    return [task.target.at] if task and task.do == "hold" and isinstance(task.target, Place) else []
+
+
+def _refuge(estimate: Estimate, body: Subordinate, enemies: Sequence[Enemy]) -> Point:
+    """A place out of gunshot. One that it has already will do."""
+    reach = estimate.picture.weapons.gun_metres
+    for post in _held(body):
+        if all(dist(enemy.at, post) > reach for enemy in enemies):
+            return post
+    nearest = min(enemies, key=lambda enemy: dist(enemy.at, body.at))
+    return onward(nearest.at, direction(nearest.at, body.at, (0.0, 1.0)), _OUT_OF_RANGE * reach)
+
+
+def _battery(estimate: Estimate, guns: Subordinate, enemies: Sequence[Enemy]) -> Point | None:
+    """A place from which the enemy shows and is in range, and that fewest of his guns can reach."""
+    ground, reach = estimate.picture.ground, estimate.picture.weapons.gun_metres
+    posts = _held(guns)
+    for share in (_LONG_RANGE, _SHORT_RANGE):
+        target = min(enemies, key=lambda enemy: dist(enemy.at, guns.at)).at
+        way = direction(target, guns.at, (0.0, 1.0))
+        for turn in map(radians, _BEARINGS):
+            ahead = onward(target, way, share * reach * cos(turn))
+            posts.append(onward(ahead, right_of(way), share * reach * sin(turn)))
+
+    def will_do(post: Point) -> bool:
+        in_range = [enemy.at for enemy in enemies if dist(enemy.at, post) <= reach]
+        return (
+            all(dist(at, post) > reach / 2 for at in in_range)
+            and any(ground.in_sight(*post, *at) for at in in_range)
+            and ground.terrain(*post) == "open"
+            and is_dry(ground, guns.at, post)
+        )
+
+    def answered_by(post: Point) -> int:
+        return sum(enemy.guns for enemy in enemies if dist(enemy.at, post) <= reach)
+
+    return next(filter(will_do, sorted(posts, key=answered_by)), None)

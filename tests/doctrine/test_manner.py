@@ -1,0 +1,83 @@
+"""A general attacks in the way that the rules in use reward."""
+
+from dataclasses import replace
+
+import pytest
+
+from battlesim.core.measures import HOUR
+from battlesim.core.protocols.systems import Section
+from tests.doctrine.staffs import (
+    FARM,
+    battle,
+    blue,
+    decisions,
+    division,
+    farm,
+    fighters,
+    fought,
+    general,
+    red,
+    row,
+)
+from tests.support import advance, records, rulebook
+
+
+def a_division_attacks(theirs=2000, doctrine="balanced", orders=(), brigades=2):
+    forces = [
+        general((0, -3200), doctrine),
+        *division("D", (0, -2600), brigades, doctrine),
+        blue("Guns", (600, -2600), "foot_artillery", 120, guns=8, parent="D"),
+        *row("R", (160, 0), 2, red, men=theirs),
+    ]
+    return battle(forces, orders, turns=48, **farm("red"))
+
+
+def skirmishers(result):
+    moves = records(result, "move", formation="open_order")
+    first_blow = min(fighters(result).values())
+    return {move.unit for move in moves if move.t < first_blow}
+
+
+@pytest.mark.parametrize(("rules", "opened"), [("corsican-ogre", 2), ("simplicity", 0)])
+def test_the_first_line_goes_in_open_order_only_where_that_pays(rules, opened):
+    made = a_division_attacks(orders=[advance("D", FARM)], brigades=3)
+    assert len(skirmishers(fought(made, rules))) == opened
+
+
+def test_a_written_formation_is_kept_and_a_scripted_general_chooses_none():
+    written = advance("D", FARM)
+    in_line = replace(written, task=replace(written.task, formation="line"))
+    assert not skirmishers(fought(a_division_attacks(orders=[in_line]), "corsican-ogre"))
+    scripted = a_division_attacks(doctrine="scripted", orders=[written])
+    assert not skirmishers(fought(scripted, "corsican-ogre"))
+
+
+def cannonades(result):
+    return decisions(result, "to let the guns wear down")
+
+
+def test_deadly_guns_do_their_work_before_the_foot_go_in():
+    result = fought(a_division_attacks(), "action-dice")
+    opened = min(fire.t for fire in records(result, "fire", unit="Guns"))
+    assert {decision.to for decision in cannonades(result)} == {"D 0", "D 1", "Guns"}
+    assert min(fighters(result).values(), default=48 * HOUR) > opened + HOUR / 2
+    assert records(result, "objective")[-1].side == "blue"
+
+
+def test_nobody_waits_for_guns_that_an_override_has_made_weak():
+    book = rulebook("action-dice")
+    numbers = book.combat.numbers
+    weak = numbers.bombardment.model_copy(update={"foot": 100, "needs": [100, 100]})
+    combat = Section(book.combat.system, numbers.model_copy(update={"bombardment": weak}))
+    result = fought(a_division_attacks(), replace(book, combat=combat))
+    assert fighters(result)
+    assert not cannonades(result)
+
+
+@pytest.mark.parametrize(
+    "made", [a_division_attacks(300), a_division_attacks(orders=[advance("D", FARM)])]
+)
+def test_neither_a_sure_attack_nor_a_written_one_waits_for_the_guns(made):
+    result = fought(made, "action-dice")
+    assert not cannonades(result)
+    assert min(records(result, "melee"), key=lambda melee: melee.t).t < 2 * HOUR
