@@ -27,14 +27,17 @@ def charge(estimate: Estimate, desk: Desk, front: Front) -> None:
         if horse.branch != "horse" or not desk.is_idle(horse):
             continue
         chances = [
-            (_chance(estimate, horse, enemy), enemy)
+            (chance, enemy)
             for enemy in estimate.near(horse.at, _CHARGE_METRES)
             if enemy.name not in charged
             and enemy.seen >= estimate.now - _FRESH_NEWS
+            and (chance := _chance(estimate, horse, enemy)) >= estimate.temper.charges_at
             and desk.may_send(horse, enemy.at, to_a_threat=True)
+            and estimate.shelter(enemy.at, horse.at) <= 1
+            and is_dry(estimate.picture.ground, horse.at, enemy.at)
         ]
-        chance, enemy = max(chances, default=(-1.0, None))
-        if enemy is not None and chance >= estimate.temper.charges_at:
+        if chances:
+            chance, enemy = max(chances)
             charged.add(enemy.name)
             until = round(estimate.now + estimate.time_to(horse, enemy.at) + _LASTS)
             back = Task("reserve", Place(horse.at))
@@ -46,10 +49,7 @@ def charge(estimate: Estimate, desk: Desk, front: Front) -> None:
 
 
 def _chance(estimate: Estimate, horse: Subordinate, enemy: Enemy) -> float:
-    picture = estimate.picture
-    if estimate.shelter(enemy.at, horse.at) > 1 or not is_dry(picture.ground, horse.at, enemy.at):
-        return 0.0
-    squares = _STEADY_FOOT if picture.weapons.squares else 1
+    squares = _STEADY_FOOT if estimate.picture.weapons.squares else 1
     resistance = fsum(
         each.worth * (squares if each.branch == "foot" and not each.is_shaken else 1)
         for each in estimate.near(enemy.at, _SUPPORT_METRES)

@@ -113,8 +113,8 @@ class Defence:
                 for enemy in estimate.near(goal.at, _NEARS_METRES)
                 if all(dist(enemy.at, other.at) > dist(enemy.at, goal.at) for other in wanted)
             )
-            strength = 0.0
-            for body in sorted(self._front.bodies, key=lambda body: apart(body, goal.at)):
+            strength, bodies = 0.0, self._front.bodies if coming else []
+            for body in sorted(bodies, key=lambda body: apart(body, goal.at)):
                 if apart(body, goal.at) > AT_HAND or estimate.chance(coming, strength) < 0.5:
                     break
                 strength += body.worth
@@ -128,10 +128,12 @@ class Defence:
         line = [b for b in self._front.bodies if estimate.nearest_enemy(b) <= _THREATENS_METRES]
         line = [body for body in line if not body.retreating]
         posts = {at: body for body in line for at in body.parts or (body.at,)}
+        places = sorted(posts)
         for enemy in estimate.enemies if line else ():
-            metres, at = min(zip(map(dist, posts, repeat(enemy.at)), posts, strict=True))
+            ranges = list(map(dist, places, repeat(enemy.at)))
+            metres = min(ranges)
             if metres <= (_THREATENS_METRES if enemy.is_moving else _CLOSED_METRES):
-                body = posts[at]
+                body = posts[places[ranges.index(metres)]]
                 before.setdefault(body.name, (body, []))[1].append(enemy)
         return [
             self._threat(body, enemies)
@@ -162,23 +164,24 @@ class Defence:
 
     def reinforce(self) -> None:
         """Send spare troops where the danger is greatest, until it is small."""
-        threats, troops = list(self._threats), [b for b in self._front.bodies if b.branch != "guns"]
+        wanted_at = self._temper.reinforces_at
         self._desk.keep(
             body
             for body in self._front.bodies
-            if body.task
-            and not body.settled
-            and any(body.task.target == t.body.name for t in threats)
+            if body.task and not body.settled and body.task.target in self._line
         )
-        idle = [body for body in troops if self._desk.is_spare(body)] if threats else []
+        threats = [each for each in self._threats if self._danger(each) >= wanted_at]
+        if not threats:
+            return
+        troops = [body for body in self._front.bodies if body.branch != "guns"]
+        idle = [body for body in troops if self._desk.is_spare(body)]
         sent, kept = 0, {body.name for body in last_reserve(self._estimate, self._front, idle)}
         while threats and sent < _MOST_ORDERS:
             threat = max(threats, key=lambda each: self._danger(each) * worth(each.enemies))
             danger = self._danger(threat)
             is_crisis = danger >= self._temper.overrides_at
             fit = [b for b in troops if _is_fit_to_help(b, threat, is_crisis, kept)]
-            is_wanted = danger >= self._temper.reinforces_at
-            helper = self._helper(threat.at, fit, is_crisis) if is_wanted else None
+            helper = self._helper(threat.at, fit, is_crisis) if danger >= wanted_at else None
             if helper is None:
                 threats.remove(threat)
                 continue
@@ -287,6 +290,8 @@ class Defence:
                 and desk.may_send(body, target.at, to_a_threat=True)
                 and is_dry(estimate.picture.ground, body.at, target.at)
             ]
+            if not party:
+                continue
             shelter = estimate.shelter(target.at, threat.at)
             if shelter > 1 or not target.is_shaken:
                 party = [body for body in party if body.branch == "foot"]

@@ -52,10 +52,13 @@ class Estimate:
         self.bodies = [body for body in self.forces if body.men]
         """Those of them that are on the field, and obey."""
         self._named = {body.name: body for body in self.forces}
-        recent = [enemy for enemy in picture.enemies if enemy.seen >= self.now - _STALE]
-        self._formed = [enemy for enemy in recent if _is_formed(enemy)]
+        self._formed: list[Sighting] = []
+        self.fugitives: list[Sighting] = []
+        stale = self.now - _STALE
+        for enemy in picture.enemies:
+            if enemy.seen >= stale:
+                (self._formed if _is_formed(enemy) else self.fugitives).append(enemy)
         self._troops = [(enemy.x, enemy.y) for enemy in self._formed if enemy.branch != "guns"]
-        self.fugitives = [enemy for enemy in recent if not _is_formed(enemy)]
         self.deadline = picture.ends
         """When the fighting must be over."""
         dusk = picture.nightfall
@@ -106,11 +109,13 @@ class Estimate:
         for step in reversed(list(body.task.steps())) if body.task else ():
             if isinstance(step.target, Place):
                 return step.target.at
+            if step.target is None:
+                continue
             if (leader := self._leader(step)) and not self._leader_of(leader):
                 return self.aim(leader)
             if found := [e.at for e in self.picture.enemies if e.name == step.target]:
                 return found[0]
-            if step.target and step.target in self.picture.quarries:
+            if step.target in self.picture.quarries:
                 return self.picture.quarries[step.target]
         return body.at
 
@@ -123,17 +128,17 @@ class Estimate:
 
     def is_attacking(self, body: Subordinate) -> bool:
         """Whether it has an attack in hand. A command has until it has cleared its ground."""
-        if body.task is None or self.is_unanswered(body) or body.retreating:
+        if body.task is None or body.retreating or self.is_unanswered(body):
             return False
         steps = list(body.task.steps())
-        if body.by == "himself" and self._is_won(steps[-1]):
-            return False
         if body.settled:
             is_mission = body.is_command and steps[-1].do in ATTACKING
-            return is_mission and bool(self.near(self.aim(body), _DISPUTED_METRES))
-        if leader := self._leader(steps[-1]):
-            return not self._leader_of(leader) and (not leader.men or self.is_attacking(leader))
-        return any(step.do == "advance" for step in steps)
+            attacks = is_mission and bool(self.near(self.aim(body), _DISPUTED_METRES))
+        elif leader := self._leader(steps[-1]):
+            attacks = not self._leader_of(leader) and (not leader.men or self.is_attacking(leader))
+        else:
+            attacks = any(step.do == "advance" for step in steps)
+        return attacks and not (body.by == "himself" and self._is_won(steps[-1]))
 
     def _is_won(self, step: Task) -> bool:
         """Whether a step leads to an objective that is his already, and that nobody disputes."""
@@ -147,8 +152,8 @@ class Estimate:
 
     def is_unanswered(self, body: Subordinate) -> bool:
         """Whether his own last order to it seems to have gone astray."""
-        overdue = self.now > body.ordered + 2 * self.lag(body) + HOUR
-        return body.by == "himself" and not body.acknowledged and overdue
+        is_awaited = body.by == "himself" and not body.acknowledged
+        return is_awaited and self.now > body.ordered + 2 * self.lag(body) + HOUR
 
     def lag(self, body: Subordinate) -> float:
         """The seconds from deciding on an order until a body moves."""
@@ -177,7 +182,7 @@ class Estimate:
 
 def worth(troops: Iterable[Subordinate | Enemy]) -> float:
     """Of all of them."""
-    return fsum(each.worth for each in troops)
+    return fsum([each.worth for each in troops])
 
 
 def apart(body: Subordinate, at: Point) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import repeat
 from math import dist, fsum, inf
 from typing import Literal
 
@@ -60,8 +61,8 @@ def chiefs_fronts(estimate: Estimate) -> list[Front]:
         beside = [f for f in fronts if any(dist(g.at, goal.at) <= FIELD_METRES for g in f.goals)]
         fronts = [front for front in fronts if all(front is not each for each in beside)]
         fronts.append(Front([*(each for front in beside for each in front.goals), goal]))
-    if not fronts:
-        return [Front([], estimate.bodies)]
+    if len(fronts) < 2:
+        return [Front(fronts[0].goals if fronts else [], list(estimate.bodies))]
     for body in estimate.bodies:
         aim = estimate.aim(body)
         min(fronts, key=lambda front: min(dist(g.at, aim) for g in front.goals)).bodies.append(body)
@@ -101,9 +102,10 @@ class Mission:
             is_idle = not steps or (self.is_achieved and steps[-1].do == "march")
             return Front(self._kept(estimate), direct, "idle" if is_idle else "waiting")
         is_attack = steps[-1].do == "advance"
-        self.is_achieved |= is_attack and all(g.is_held for g in self._ordered(estimate, steps[-1]))
-        is_ordered = is_attack and not self.is_achieved
-        goals = [replace(g, is_ordered=is_ordered) for g in self._ordered(estimate, steps[-1])]
+        goals = self._ordered(estimate, steps[-1])
+        self.is_achieved |= is_attack and all(goal.is_held for goal in goals)
+        if is_attack and not self.is_achieved:
+            goals = [replace(goal, is_ordered=True) for goal in goals]
         named = {goal.name for goal in goals}
         kept = self._kept(estimate)
         return Front(goals + [g for g in kept if g.name not in named], bodies, "mission")
@@ -126,8 +128,9 @@ class Mission:
     def _kept(self, estimate: Estimate) -> list[Goal]:
         """The objectives that his foot have stood on and are still near, even if they are lost."""
         picture, foot = estimate.picture, [b for b in estimate.bodies if b.branch == "foot"]
+        posts = [at for body in foot for at in body.parts or (body.at,)]
         for each in picture.objectives:
-            metres = min((apart(body, each.at) for body in foot), default=inf)
+            metres = min(map(dist, posts, repeat(each.at))) if posts else inf
             if metres <= _GARRISONS_METRES and each.holder == picture.side:
                 self._objectives.add(each.name)
             elif metres > AT_HAND:

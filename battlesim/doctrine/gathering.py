@@ -22,25 +22,27 @@ _WITHIN_EARSHOT = 3000.0  # Nearer firing is his own battle.
 
 def close_up(estimate: Estimate, desk: Desk, front: Front, attacked: Goal | None) -> None:
     """Bring spare troops up behind the attack, or behind the place that is most threatened."""
-    goal = attacked or _most_threatened(estimate, front)
     spare = [body for body in front.bodies if desk.is_spare(body)]
-    if goal is None or not spare:
+    goal = (attacked or _most_threatened(estimate, front)) if spare else None
+    if goal is None:
+        return
+    back = _BEHIND_HIS_OWN_METRES if goal.is_held else _SHORT_OF_THE_ENEMYS_METRES
+    far = [
+        body
+        for body in spare
+        if dist(estimate.aim(body), goal.at) > back + _TOO_FAR_METRES
+        and not any(each.is_held and apart(body, each.at) <= back for each in front.goals)
+    ]
+    if not far:
         return
     ground, origin = estimate.picture.ground, centre_of(spare)
     nearest = min(estimate.enemies, key=lambda enemy: dist(enemy.at, goal.at), default=None)
     way = direction(origin, goal.at, (0.0, 1.0))
     if goal.is_held and nearest is not None:
         way = direction(goal.at, nearest.at, way)
-    back = _BEHIND_HIS_OWN_METRES if goal.is_held else _SHORT_OF_THE_ENEMYS_METRES
     post = onward(goal.at, way, -back)
     post = on_this_bank(ground, post, goal.at, way) if goal.is_held else post
-    far = [
-        body
-        for body in spare
-        if dist(estimate.aim(body), goal.at) > back + _TOO_FAR_METRES
-        and not any(each.is_held and apart(body, each.at) <= back for each in front.goals)
-        and _is_worth_moving(estimate, desk, body, post)
-    ]
+    far = [body for body in far if _is_worth_moving(estimate, desk, body, post)]
     reason = f"to be in reserve at {goal.name}, where the fight will be; rather than stay idle"
     for body, place in line_up(ground, far, post, way):
         desk.give(body, Task("reserve", Place(place)), reason, nearest and nearest.seen)
@@ -59,6 +61,8 @@ def _is_worth_moving(estimate: Estimate, desk: Desk, body: Subordinate, to: Poin
 
 def change_fields(estimate: Estimate, desk: Desk, fronts: Sequence[Front]) -> None:
     """Move troops from a field where nothing is left to do, to the nearest where something is."""
+    if len(fronts) < 2:
+        return
     busy = [front for front in fronts if not _is_quiet(estimate, front)]
     goals = [
         goal

@@ -21,8 +21,7 @@ _REARGUARD_STANDS = 20 * MINUTE  # After the last of the others has had its orde
 def quit_the_field(estimate: Estimate, desk: Desk) -> Decision | None:
     """If he is far outmatched, and has either lost the fight or nothing to fight for."""
     picture, temper, bodies = estimate.picture, estimate.temper, estimate.bodies
-    enemies, danger = _danger(estimate, _PRESSES_METRES)
-    if not picture.may_quit or picture.hold == "binding" or danger < temper.withdraws_at:
+    if not picture.may_quit or picture.hold == "binding":
         return None
     if 2 * sum(body.men for body in bodies if body.retreating) > sum(body.men for body in bodies):
         return None  # They have not waited for him.
@@ -37,10 +36,13 @@ def quit_the_field(estimate: Estimate, desk: Desk) -> Decision | None:
         holds_on = lead_in_points(estimate) > 0 and picture.ends - estimate.now <= HOUR
         why = None if holds_on else f"{lost:.0%} of his strength is gone"
     else:
-        is_free = picture.hold == "free" and not picture.awaited
-        is_free &= all(desk.is_free(body) and not body.awaited for body in bodies)
-        why = "he has nothing to hold" if is_free and not picture.objectives else None
+        is_free = picture.hold == "free" and not picture.awaited and not picture.objectives
+        is_free = is_free and all(desk.is_free(body) and not body.awaited for body in bodies)
+        why = "he has nothing to hold" if is_free else None
     if why is None or any(body.hold == "binding" for body in bodies):
+        return None
+    enemies, danger = _danger(estimate, _PRESSES_METRES)
+    if danger < temper.withdraws_at:
         return None
     way = direction(middle((enemy.at, enemy.men) for enemy in enemies), centre, (0.0, 1.0))
     way = (
