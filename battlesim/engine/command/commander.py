@@ -70,6 +70,7 @@ class Commander(Correspondent):
         self._pictures = PictureMaker(
             self.name, field, armies, foresight, self._ties, beliefs, self.orders_known, lore
         )
+        self._chiefs = (self, *self.superiors())
         self._last_relay: Message | None = None
         self._inbox: deque[tuple[Directive, LedgerEntry | None, int]] = deque()
         self._desk: list[Message] = []
@@ -248,9 +249,8 @@ class Commander(Correspondent):
 
     def _awaited_here_or_above(self) -> list[Order]:
         """The binding orders that have yet to reach him or his superiors."""
-        if not self._foresight.binding:
-            return []
-        return [order for chief in (self, *self.superiors()) for order in chief.awaited()]
+        bound = self._foresight.binding
+        return [order for chief in self._chiefs if chief.name in bound for order in chief.awaited()]
 
     def _pass_down(self, directive: Directive, entry: LedgerEntry | None) -> None:
         if directive is not self.directive:

@@ -38,13 +38,15 @@ class AwaitedOrders:
 
         A superior's order may bring him no share of it, so he does not wait for that for ever.
         """
+        if not any(map(self._open, chiefs)):
+            return []
         own, *above = (self._left(self._open(chief), [mission]) for chief in chiefs)
         others = (each for orders in above for each in orders)
         return own + [o for o in others if o.due is None or now <= o.due + ON_THE_ROAD]
 
     def _open(self, force: str) -> list[Order]:
-        orders = self._foresight.not_in_hand.get(force, ())
-        return [order for order in orders if order.name not in self._arrived]
+        orders = self._foresight.not_in_hand.get(force)
+        return [order for order in orders if order.name not in self._arrived] if orders else []
 
     def _left(self, orders: Sequence[Order], obeyed: Iterable[Directive | None]) -> list[Awaited]:
         written = [directive for directive in obeyed if directive and directive.serves]

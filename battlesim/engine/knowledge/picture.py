@@ -86,10 +86,9 @@ class PictureMaker:
         field, beliefs, force, own = self._field, self._beliefs, self._force, self._headquarters
         at, now, depots = (own.x, own.y), field.now, field.depots[own.side]
         lore, to_come = self._lore, self._foresight.to_come
-        hold_on = partial(self.hold_on, mission=mission, passing=passing)
         returns = Summary(
             self._chiefs, now, beliefs, lore.forecast, self._sent,
-            to_come, unwritten, self._awaited, hold_on,
+            to_come, unwritten, self._awaited, lambda name: self.hold_on(name, mission, passing),
         )  # fmt: skip
         return Picture(
             now=now,

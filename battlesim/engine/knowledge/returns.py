@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import dist, fsum
+from operator import attrgetter
 
 from battlesim.core.measures import Point
 from battlesim.core.orders import Order, Place
@@ -18,6 +19,7 @@ _CLOSE_ENOUGH = 2 / 3  # A command has carried out its order when this share of 
 _IN_PLACE_METRES = 1500.0
 _RUNNING = frozenset({"routing", "rallying"})
 WRITTEN = ("standing", "written")
+_seen = attrgetter("seen")
 
 
 @dataclass(slots=True)
@@ -93,7 +95,9 @@ class Summary:
     def expects(self, orders: Sequence[Order], known: Directive | None = None) -> bool:
         """Whether any of these is yet to be sent, or may be on the road to a force that is last
         `known` to have had this order."""
-        return any(self._is_unsent(order) or self._may_be_riding(order, known) for order in orders)
+        return bool(orders) and any(
+            self._is_unsent(order) or self._may_be_riding(order, known) for order in orders
+        )
 
     def _is_unsent(self, order: Order) -> bool:
         if self.now <= (order.sent if order.sent is not None else -1):
@@ -149,9 +153,27 @@ class Summary:
     def _command(self, entry: Entry, order: Directive | None) -> Subordinate:
         friends, units = self.beliefs.friends, entry.units
         states = [friends[name] for name in units]
-        present = [state for state in states if state.status != "absent"]
-        fit = [state for state in present if state.status in OBEYING]
-        men = sum(state.men for state in fit)
+        fit, worths, full_worths = [], [], []
+        men = running = guns = present = steady = retreating = cut_off = 0
+        engaged = False
+        for state in states:
+            status = state.status
+            if status == "absent":
+                continue
+            unit, fresh = units[state.name]
+            present += unit.men
+            full_worths.append(fresh)
+            if status in OBEYING:
+                fit.append(state)
+                worths.append(self._worth(state, entry))
+                men += state.men
+                guns += unit.guns
+                steady += unit.men if status == "steady" else 0
+                retreating += state.men if state.retreating else 0
+                cut_off += state.men if state.cut_off else 0
+                engaged = engaged or state.engaged
+            elif status in _RUNNING:
+                running += state.men
         if order is None:
             heard, done = True, sum(state.men for state in fit if state.settled)
             scripted = sum(state.men for state in fit if self._is_scripted(state))
@@ -160,23 +182,18 @@ class Summary:
             heard, scripted = any(word and word.rank >= order.rank for word in words), 0
             done = sum(state.men for state in fit if heard and _has_obeyed(state, order))
         share = 1 if order and order.order.task.do == "bridge" else _CLOSE_ENOUGH
-        steady = sum(units[state.name][0].men for state in fit if state.status == "steady")
+        name = entry.name
         return Subordinate(
-            entry.name, True, entry.branch, entry.men, men,
-            sum(state.men for state in present if state.status in _RUNNING),
-            sum(units[state.name][0].guns for state in fit),
+            name, True, entry.branch, entry.men, men, running, guns,
             entry.has_engineers, entry.frontage,
             _middle(fit or states), [(state.x, state.y) for state in fit],
-            _status_of(men, steady, sum(units[state.name][0].men for state in present)),
-            any(state.engaged for state in fit), False, max(state.seen for state in states),
+            _status_of(men, steady, present), engaged, False, max(map(_seen, states)),
             order and order.order.task, max(order.rank[0], 0) if order else 0,
             heard, done >= men * share,
-            self.hold_on(entry.name),
-            2 * scripted > men or self.expects(self.to_come.get(entry.name, ()), order),
-            fsum(self._worth(state, entry) for state in fit),
-            fsum(units[state.name][1] for state in present),
-            retreating=2 * sum(state.men for state in fit if state.retreating) > men,
-            cut_off=2 * sum(state.men for state in fit if state.cut_off) > men,
+            self.hold_on(name),
+            2 * scripted > men or self.expects(self.to_come.get(name, ()), order),
+            fsum(worths), fsum(full_worths),
+            retreating=2 * retreating > men, cut_off=2 * cut_off > men,
         )  # fmt: skip
 
     def _is_scripted(self, state: Return) -> bool:
@@ -195,10 +212,13 @@ def _has_obeyed(unit: Return, order: Directive) -> bool:
 
 
 def _middle(states: Sequence[Return]) -> Point:
-    weights = [state.men or 1 for state in states]
-    x = fsum(state.x * men for state, men in zip(states, weights, strict=True))
-    y = fsum(state.y * men for state, men in zip(states, weights, strict=True))
-    return x / fsum(weights), y / fsum(weights)
+    xs, ys, total = [], [], 0
+    for state in states:
+        men = state.men or 1
+        xs.append(state.x * men)
+        ys.append(state.y * men)
+        total += men
+    return fsum(xs) / total, fsum(ys) / total
 
 
 def _status_of(obeying: int, steady: int, present: int) -> Status:
