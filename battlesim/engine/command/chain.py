@@ -61,7 +61,9 @@ class Chain:
 
     def is_leaving(self, unit: Unit) -> bool:
         """Whether a unit's chief has resolved, of his own accord, to quit the field."""
-        *_, chief = self.brigades[unit.name].superiors()
+        chief = self.brigades[unit.name].parent
+        while chief.parent is not None:
+            chief = chief.parent
         mission = chief.directive
         is_his_own = mission is not None and mission.origin == "initiative"
         return is_his_own and mission is not None and mission.order.task.do == "withdraw"

@@ -56,9 +56,10 @@ class Endurance:
         middle = field.now - TURN // 2
         pace, dark = field.sky.pace(middle), field.sky.is_dark(middle)
         self._sky_pace = pace
+        is_night = dark or field.sky.is_dark(field.now)
         for unit, men in self._men.items():
             brigade = self._chain.brigades[unit.name]
-            brigade.night_march &= dark or field.sky.is_dark(field.now)
+            brigade.night_march &= is_night
             bivouacs = dark and not brigade.night_march and brigade.intent.do != "withdraw"
             unit.pace = 0.0 if bivouacs else pace * _pace(men)
 

@@ -1,6 +1,7 @@
 """Which of a side's troops count toward its breaking, and how much of them is lost. All ours."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from math import dist
 
 from battlesim.core.measures import TURN, Point
@@ -47,7 +48,7 @@ class Strength:
         places = list({_cell(unit.at): unit.at for unit in fought}.values())
         chiefs = [(chief.x, chief.y) for chief in self._chiefs if chief.present]
         if chiefs:
-            places.append(min(chiefs, key=lambda at: min(dist(at, place) for place in places)))
+            places.append(min(chiefs, key=lambda at: min(map(dist, places, repeat(at)))))
         return [unit for unit in self.units if _has_fought(unit) or self._can_help(unit, places)]
 
     def _can_help(self, unit: Unit, places: Sequence[Point]) -> bool:
@@ -57,7 +58,7 @@ class Strength:
             arrivals = (self._armies.forces[name].arrives for name in chain)
             due = max(arrival.t for arrival in arrivals if arrival is not None)
             metres -= max(0, due - self._field.now) / TURN * constants.HELP_METRES_A_TURN
-        return any(dist(unit.at, place) <= metres for place in places)
+        return min(map(dist, places, repeat(unit.at))) <= metres
 
 
 def _has_fought(unit: Unit) -> bool:

@@ -173,13 +173,18 @@ class Battlefield:
         return self._near(self.friends[unit.side], unit, metres + SLACK)
 
     def _near(self, index: UnitIndex, unit: Unit, metres: float) -> list[tuple[float, Unit]]:
-        at, outer = unit.at, metres + self.wing
+        x, y = at = unit.at
+        outer, front = metres + self.wing, unit.frontage
+        west, south, east, north = x - outer, y - outer, x + outer, y + outer
         found = []
-        for other in index.around(unit.x, unit.y, outer):
-            if dist(other.at, at) <= outer and other is not unit:
-                between = gap(unit, other)
-                if between <= metres:
-                    found.append((between, other))
+        for other in index.around(x, y, outer):
+            if south <= other.y <= north and west <= other.x <= east and other is not unit:
+                # A gap is less than the distance between centres by at most half of one front.
+                needed = 2 * (dist(other.at, at) - metres)
+                if needed <= front or needed <= other.frontage:
+                    between = gap(unit, other)
+                    if between <= metres:
+                        found.append((between, other))
         if len(found) > 1:
             found.sort(key=_first)
         return found

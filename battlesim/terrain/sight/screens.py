@@ -44,7 +44,7 @@ class Sight:
 
     def cover(self, at: Point, against: Point) -> Cover:
         """See `Ground.cover`. Works between two enemies shelter the one who is nearer to them."""
-        if self._works is not None:
+        if self._works is not None and not self._works.is_clear(at, against):
             stretches = [s for s in self._works.stretches(at, against) if s[2]]
             for bit, cover in _WORKS:
                 for begins, ends, mask in stretches:
