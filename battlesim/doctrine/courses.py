@@ -161,10 +161,17 @@ def available(estimate: Estimate, desk: Desk, front: Front, goal: Goal) -> list[
         for body in front.bodies
         if desk.is_idle(body)
         and not _has_a_fight_of_its_own(desk, body, goal)
+        and not _is_preparing(estimate, body, goal)
         and desk.may_send(body, goal.at, to_a_threat=front.role != "chief")
         and estimate.time_to(body, goal.at) < left
     ]
     return sorted(bodies, key=lambda body: (body.branch == "guns", dist(body.at, goal.at)))
+
+
+def _is_preparing(estimate: Estimate, body: Subordinate, goal: Goal) -> bool:
+    """Whether these are guns that he has already set to work on a goal's defenders."""
+    is_firing = body.by == "himself" and body.task is not None and body.task.do == "bombard"
+    return is_firing and not body.settled and dist(estimate.aim(body), goal.at) <= AT_HAND
 
 
 def _has_a_fight_of_its_own(desk: Desk, body: Subordinate, goal: Goal) -> bool:

@@ -35,20 +35,20 @@ combat:
     general_risk: 1.2           # estimate: his chance of being hit, over that of the men with him
 
   musketry:
-    scale: 1.3                  # fitted: multiplies all small-arms hits
+    scale: 1.33                 # fitted: multiplies all small-arms hits
     hits: [[50, 190], [100, 80], [150, 40], [200, 20], [260, 8]]    # estimate: [metres, men hit by 1,000 muskets]
     muskets_a_metre: 3.6        # sourced: two ranks fire, at 0.56 m a file
     overlap: 1.5                # ours: fire converges from a front this many times the target's
     bearing: {line: 1, column: 0.45, march_column: 0, square: 0.35, open_order: 0.5}   # estimate: of a line's muskets
     smoke: 0.75                 # estimate: of the first turn's hits, in each later one
     closing_volley: 0.45        # estimate: turns of point-blank fire that an assault must pass through
-    parting_volley: 1.15        # fitted: and that the winner pours into those who turn away
+    parting_volley: 1.21        # fitted: and that the winner pours into those who turn away
     on_the_move: 0.5            # estimate: of that, given by a line as it closes
     stands_at: 130              # estimate: metres at which a checked attack stands and fires
     skirmish_turns: 4           # estimate: an attack that cannot rush the enemy skirmishes first
     skirmish_hits: 10           # estimate: by 1,000 skirmishers
     skirmish_metres: 400        # estimate: between the formed bodies
-    galling: 4                  # fitted: multiplies the shock of their hits, if no screen answers them
+    galling: 4.02               # fitted: multiplies the shock of their hits, if no screen answers them
     rifles: 1.3                 # estimate: multiplies that range and those hits
     skirmishers: {open_order: 0.8, light_infantry: 0.6, skirmishers: 0.3, ordinary: 0.15, ancien_regime: 0.05}   # estimate: of the men
     skirmish_cartridges: 0.15   # estimate: of what volleys use
@@ -58,7 +58,7 @@ combat:
     cover: {woods: 0.6, village: 0.4, wall: 0.4, earthwork: 0.2}    # sourced: cover halves musketry; the steps are ours
 
   guns:
-    scale: 0.45                 # fitted: multiplies all hits by guns
+    scale: 0.486                # fitted: multiplies all hits by guns
     hits: [[150, 25], [350, 10], [500, 4.5], [800, 2], [1250, 0.5]]  # estimate: [metres, men hit by one gun]
     canister_metres: 400        # estimate
     heavy: 1.2                  # estimate: multiplies the ranges of heavy guns
@@ -82,7 +82,7 @@ combat:
     routs: 0.2                  # ours: below this it runs
     rallies: 0.35               # ours: at this a rallying unit obeys again; if it cannot reach it, it is spent
     scatters: 0.12              # ours: with a lower ceiling, it never stops running
-    shock: 0.48                 # fitted: cohesion lost with the whole share that a unit bears
+    shock: 0.548                # fitted: cohesion lost with the whole share that a unit bears
     wear: 0.55                  # estimate: the ceiling falls this far with that share
     each_rout: 0.75             # estimate: multiplies the ceiling
     exhaustion: 0.3             # estimate: of the ceiling, lost to full fatigue
@@ -96,12 +96,12 @@ combat:
     bad_ground: 0.04            # estimate: more, through woods, houses or water
     climb: 0.003                # estimate: more, for each metre climbed
     advance_floor: 0.65         # ours: those three take it no lower
-    menace: 0.05                # fitted: lost in a turn to as many enemies on a flank
+    menace: 0.0463              # fitted: lost in a turn to as many enemies on a flank
     menace_metres: 800          # estimate
     turned: 1                   # ours: of that, for an enemy toward home whom it has turned to face
     wheeling: 0.05              # estimate: lost in changing front by a radian, under threat
     changes_front: 0.3          # estimate: of a wheel, really made in a turn under threat
-    panic: 0.14                 # fitted: lost when a brigade runs beside a unit
+    panic: 0.137                # fitted: lost when a brigade runs beside a unit
     panic_metres: 650           # estimate
     brigade_men: 2400           # ours: the body of men by which panic, menace and support are measured
     retreat: 0.1                # ours: lost on turning to retreat in sight of the enemy
@@ -119,7 +119,7 @@ combat:
     numbers_power: 0.4          # fitted: the ratio of men counts to this power
     most_odds: 3                # estimate: more men than this to one find no room
     most_odds_in_cover: 1.5     # estimate
-    impetus: 1                  # fitted: multiplies attacking foot
+    impetus: 1.08               # fitted: multiplies attacking foot
     formation: {line: 1, column: 1.05, march_column: 0.4, square: 0.8, open_order: 0.55}   # estimate
     gunners: 0.6                # estimate
     flank: 2.4                  # estimate: multiplies an attack square on the flank

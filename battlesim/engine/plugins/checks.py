@@ -150,6 +150,7 @@ FIELDS: dict[type, dict[str, Check]] = {
     Rest: {
         "until": _expect("seconds from the start", lambda until: until == inf or _is_number(until)),
         "unless": word("news", get_args(get_type_hints(Rest)["unless"])),
+        "within": _optional(_expect("metres", lambda metres: _is_number(metres) and metres >= 0)),
     },
 }
 OUTCOMES = get_args(o.Outcome)
