@@ -146,11 +146,11 @@ def uncrossed(estimate: Estimate, desk: Desk, courses: Sequence[Course]) -> list
 
 def is_bound_for(estimate: Estimate, body: Subordinate, goal: Goal, front: Front) -> bool:
     """Whether a body is attacking this goal, and no other that is nearer its aim."""
-    if not estimate.is_attacking(body):
-        return False
     aim = estimate.aim(body)
     reach = AT_HAND + (body.frontage if body.is_command else 0.0)
-    return dist(aim, goal.at) <= reach and goal is min(front.goals, key=lambda g: dist(g.at, aim))
+    if dist(aim, goal.at) > reach or not estimate.is_attacking(body):
+        return False
+    return goal is min(front.goals, key=lambda g: dist(g.at, aim))
 
 
 def available(estimate: Estimate, desk: Desk, front: Front, goal: Goal) -> list[Subordinate]:
@@ -193,8 +193,9 @@ def _resistance(
             0 < along(enemy.at, origin, way) < length
             and abs(along(enemy.at, origin, right_of(way))) <= _IN_THE_WAY_METRES
         )
-        is_elsewhere = any(dist(enemy.at, goal.at) < metres / 2 for goal in front.goals)
-        if (metres <= AT_HAND and not is_elsewhere) or is_in_the_way:
+        if is_in_the_way or (
+            metres <= AT_HAND and all(dist(enemy.at, g.at) >= metres / 2 for g in front.goals)
+        ):
             defenders.append(enemy)
             weights.append(enemy.worth * estimate.shelter(enemy.at, origin))
         elif metres <= COMES_UP_METRES:

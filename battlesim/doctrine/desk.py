@@ -78,11 +78,11 @@ class Desk:
 
     def could_spare(self, body: Subordinate) -> bool:
         """Whether anything might make him give it a new order."""
-        return self.is_idle(body) or (body.settled and body.status == "steady")
+        return (body.settled and body.status == "steady") or self.is_idle(body)
 
     def is_spare(self, body: Subordinate) -> bool:
         """Whether it is idle, and has no enemy to deal with where it stands."""
-        return self.is_idle(body) and not self.is_in_contact(body)
+        return not self.is_in_contact(body) and self.is_idle(body)
 
     def is_in_contact(self, body: Subordinate) -> bool:
         """Whether it is in action, or about to be."""

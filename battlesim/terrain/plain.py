@@ -34,6 +34,9 @@ class PlainGoing:
     def straight(self, start: Point, goal: Point) -> Way:
         return Way((start, goal), (0.0, dist(start, goal)), True)
 
+    def is_open(self, start: Point, goal: Point) -> bool:
+        return True
+
     def walk(self, start: Point, goal: Point, effort: float) -> Way:
         return straight_way(start, goal, dist(start, goal), effort)
 

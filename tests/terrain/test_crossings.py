@@ -69,6 +69,16 @@ def test_a_road_drawn_in_two_halves_is_one_bridge():
     assert len(ground_of(RIVER, *halves).crossings) == 1
 
 
+@pytest.mark.parametrize("closed", [(), ("Old bridge",)])
+def test_a_line_is_open_just_when_it_can_be_traced(closed):
+    ground = ground_of(RIVER, ROAD, spot("bridge", 0, 0, "Old bridge")).altered(frozenset(closed))
+    going = ground.going(FOOT)
+    points = [(x, y) for x in (-900, -3, 0, 400) for y in (-700, 0, 2)]
+    traced = {(a, b): going.straight(a, b) is not None for a in points for b in points}
+    assert {ends: going.is_open(*ends) for ends in traced} == traced
+    assert set(traced.values()) == {True, False}
+
+
 def test_a_closed_bridge_cuts_the_road_and_a_pontoon_mends_it():
     ground = ground_of(RIVER, ROAD, spot("bridge", 0, 0, "Old bridge"))
     closed = frozenset({"Old bridge"})

@@ -98,4 +98,4 @@ def on_this_bank(ground: Ground, post: Point, centre: Point, way: Point) -> Poin
 
 def is_dry(ground: Ground, one: Point, other: Point) -> bool:
     """Whether troops could go straight from one point to the other."""
-    return one == other or ground.going({}).straight(one, other) is not None
+    return one == other or ground.going({}).is_open(one, other)

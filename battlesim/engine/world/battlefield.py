@@ -194,7 +194,7 @@ class Battlefield:
         return [other for _, other in near if self.can_meet(unit.at, other.at)] if near else []
 
     def can_meet(self, one: Point, other: Point) -> bool:
-        return self._dry or self._dry_shod.straight(one, other) is not None
+        return self._dry or self._dry_shod.is_open(one, other)
 
     def sees(self, unit: Unit, other: Unit) -> bool:
         between = dist(other.at, unit.at)

@@ -8,7 +8,7 @@ from battlesim.core.measures import Point
 from battlesim.core.protocols.ground import Way, straight_way
 from battlesim.terrain.features.areas import Areas
 from battlesim.terrain.features.crossings import Waters
-from battlesim.terrain.features.tracing import steady_effort
+from battlesim.terrain.features.tracing import line_cost, steady_effort
 from battlesim.terrain.routing.dangers import Dangers
 from battlesim.terrain.routing.detours import way_round
 from battlesim.terrain.routing.finder import Finder
@@ -50,6 +50,9 @@ class MapGoing:
             if whole >= 0.0
             else self._walking.line(start, goal)
         )
+
+    def is_open(self, start: Point, goal: Point) -> bool:
+        return line_cost.run(self._table, self._walking.rates, *start, *goal) < inf
 
     def walk(self, start: Point, goal: Point, effort: float) -> Way:
         whole = steady_effort.run(self._table, self._speeds, self._slopes, *start, *goal)

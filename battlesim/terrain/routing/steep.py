@@ -26,7 +26,7 @@ class SteepGoing:
     def __init__(self, barred: MapGoing, hauled: MapGoing) -> None:
         self._barred, self._hauled = barred, hauled
         self.passable, self.straight = barred.passable, barred.straight
-        self.connected = barred.connected
+        self.is_open, self.connected = barred.is_open, barred.connected
 
     def walk(self, start: Point, goal: Point, effort: float) -> Way:
         if self._is_free(start, goal):

@@ -125,7 +125,8 @@ def turned_by(state: State, enemy: Unit) -> float:
     dx = enemy.x - enemy.fx * _COMES_FROM_METRES - unit.x
     dy = enemy.y - enemy.fy * _COMES_FROM_METRES - unit.y
     past = max(0.0, abs(dx * fy - dy * fx) - unit.frontage / 2)
-    return min(2.0, max(0.0, atan2(past, dx * fx + dy * fy) / _EIGHTH - 1))
+    ahead = dx * fx + dy * fy
+    return 0.0 if past <= ahead else min(2.0, atan2(past, ahead) / _EIGHTH - 1)
 
 
 def face_shown(state: State, enemy: Unit) -> Aspect:
