@@ -91,8 +91,7 @@ class Offence:
         picture, front = self._estimate.picture, self._front
         if front.role != "chief":
             return True
-        centre = centre_of(front.bodies)
-        if any(forestalls(order, centre, goal.at) for order in picture.awaited):
+        if any(forestalls(order, centre_of(front.bodies), goal.at) for order in picture.awaited):
             return False
         if goal.name in self._once_held:
             return True

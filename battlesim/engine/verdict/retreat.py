@@ -177,9 +177,7 @@ class Retreats:
         least = breaks.strength[side].least_men
         if share_lost(troops, least) >= breaks.of_side[side] or breaks.has_all_quit(side):
             return "broken", "losses"
-        steady = sum(unit.men for unit in troops if _is_fresh(unit))
-        has_reserves = steady >= _FRESH_SHARE * sum(unit.start_men for unit in troops)
-        is_beaten = _share_beaten(troops, least) >= _BEATEN_SHARE and not has_reserves
+        is_beaten = _share_beaten(troops, least) >= _BEATEN_SHARE and not _has_reserves(troops)
         if is_beaten and self._standing(troops) < _RESCUE_WORTH * self._standing(enemies):
             return "broken", "collapse"
         leaving = sum(unit.start_men for unit in troops if self._chain.is_leaving(unit))
@@ -279,6 +277,11 @@ class Retreats:
             return True
         help_to_come = sum(unit.men for unit in self._reserves(side))
         return help_to_come < _RESCUERS_SHARE * sum(u.start_men for u in on_field)
+
+
+def _has_reserves(troops: Sequence[Unit]) -> bool:
+    steady = sum(unit.men for unit in troops if _is_fresh(unit))
+    return steady >= _FRESH_SHARE * sum(unit.start_men for unit in troops)
 
 
 def _share_beaten(

@@ -39,9 +39,10 @@ class Wagons:
         way, points, ends = self._quickest(start, goal)
         if way is None or not blocked:
             return way
-        if holds_source(min(map(dist, blocked, repeat(start))), start, goal):
+        enemies, nearest = _seen_from(start, tuple(blocked))
+        if holds_source(nearest, start, goal):
             return None
-        threat = Threat(_west_to_east(tuple(blocked)), points[-1:], AVOID_METRES, True)
+        threat = Threat(enemies, points[-1:], AVOID_METRES, True)
         if not threatens.run(threat, points):
             return way
         if ends is None:
@@ -90,9 +91,10 @@ class Wagons:
         return way if firm else self._route(start, goal)
 
 
-@lru_cache(maxsize=2)  # A side asks for many ways past the same enemies.
-def _west_to_east(enemies: tuple[Point, ...]) -> Floats:
-    return _array(sorted(enemies))
+@lru_cache(maxsize=8)  # A side asks for many ways from each depot, past the same enemies.
+def _seen_from(start: Point, enemies: tuple[Point, ...]) -> tuple[Floats, float]:
+    """The enemies from west to east, and the metres to the nearest."""
+    return _array(sorted(enemies)), min(map(dist, enemies, repeat(start)))
 
 
 def _array(points: Sequence[Point]) -> Floats:

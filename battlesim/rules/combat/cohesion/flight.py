@@ -45,6 +45,8 @@ class Flight:
         chased: set[Unit] = set()
         running = {unit.side for unit in self._field.units() if unit.status == "routing"}
         for unit in units:
+            if unit.branch != "horse" and unit.fired_in < turn:
+                continue  # Foot only follow up their fire.
             is_far = unit.threat is None or gap(unit, unit.threat) > self._rule.pursuit_metres
             if is_far and (unit.branch != "horse" or running <= {unit.side}):
                 continue
