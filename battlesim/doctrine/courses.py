@@ -41,6 +41,11 @@ class Course:
     flank: int = 0
 
     @property
+    def is_contested(self) -> bool:
+        """Whether more troops would be of any use to it."""
+        return bool(self.defenders) or self.goal.is_enemys or self.chance < _AMPLE
+
+    @property
     def merit(self) -> float:
         """Its chance, less something for the time that it takes."""
         return self.chance - _AN_HOUR_COSTS * self.takes / HOUR

@@ -110,12 +110,13 @@ class Defence:
         for goal in self._held:
             coming = worth(
                 enemy
-                for enemy in estimate.near(goal.at, _NEARS_METRES)
-                if all(dist(enemy.at, other.at) > dist(enemy.at, goal.at) for other in wanted)
+                for enemy in estimate.near(goal.at, _COVETS_METRES)
+                if _is_bound_for(enemy, goal, wanted)
             )
             strength, bodies = 0.0, self._front.bodies if coming else []
             for body in sorted(bodies, key=lambda body: apart(body, goal.at)):
-                if apart(body, goal.at) > AT_HAND or estimate.chance(coming, strength) < 0.5:
+                is_safe = estimate.chance(coming, strength) < self._temper.reinforces_at
+                if is_safe or apart(body, goal.at) > AT_HAND:
                     break
                 strength += body.worth
                 self._desk.keep([body])
@@ -326,6 +327,14 @@ class Defence:
             strength += body.worth
             if estimate.chance(strength, worth(enemies)) >= self._temper.sure_at:
                 break
+
+
+def _is_bound_for(enemy: Enemy, goal: Goal, others: Sequence[Goal]) -> bool:
+    """One who stands must be near a place, and nearer than to any other. One who moves need not."""
+    metres = dist(enemy.at, goal.at)
+    if enemy.is_moving:
+        return all(dist(enemy.at, other.at) > metres / 2 for other in others)
+    return metres <= _NEARS_METRES and all(dist(enemy.at, other.at) > metres for other in others)
 
 
 def _covers(body: Subordinate, place: Point, enemy: Point) -> bool:

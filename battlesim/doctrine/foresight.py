@@ -11,10 +11,29 @@ COMES_UP_METRES = 2500.0
 _TO_TAKE_IN_TURN = 2 * HOUR  # For each place. With less time left, he must divide his army.
 
 
-def unaccounted_for(estimate: Estimate, front: Front) -> float:
-    """He supposes the enemy to be as strong as himself, until he has seen otherwise."""
+def _unaccounted_for(estimate: Estimate, front: Front) -> float:
+    """He supposes the enemy to be as strong as himself; the less so, the longer he sees fewer."""
     seen = sum(enemy.men for enemy in estimate.picture.enemies)
-    return max(0, sum(body.start_men for body in front.bodies) - seen)
+    doubt = 1 - estimate.now / estimate.picture.ends
+    return doubt * max(0, sum(body.start_men for body in front.bodies) - seen)
+
+
+def free_to_contest(estimate: Estimate, front: Front, goal: Goal) -> float:
+    """The worst that he could meet at a place: the unseen, and all who could get there in time."""
+    ours = min(apart(body, goal.at) for body in front.bodies)
+    coming = fsum(
+        enemy.worth
+        for enemy in estimate.enemies
+        if COMES_UP_METRES < dist(enemy.at, goal.at) <= ours + AT_HAND
+    )
+    return coming + _unaccounted_for(estimate, front)
+
+
+def is_the_key(front: Front, goal: Goal) -> bool:
+    """Whether a place lies between the others, so that whoever has it can reach them first."""
+    if len(front.goals) < 3:
+        return False
+    return goal is min(front.goals, key=lambda one: fsum(dist(one.at, g.at) for g in front.goals))
 
 
 def bound_to_contest(estimate: Estimate, front: Front, goal: Goal) -> float:
@@ -32,4 +51,4 @@ def bound_to_contest(estimate: Estimate, front: Front, goal: Goal) -> float:
     )
     if len(wanted) == 1:
         return coming  # The unseen keep him from dividing his army, not from attacking.
-    return coming + unaccounted_for(estimate, front) / len(wanted)
+    return coming + _unaccounted_for(estimate, front) / len(wanted)

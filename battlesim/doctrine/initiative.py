@@ -112,7 +112,8 @@ def _fight(estimate: Estimate, desk: Desk, front: Front, once_held: Set[str]) ->
     cavalry.pursue(estimate, desk, front)
     defence.bring_up_guns()
     if front.role in ("chief", "mission"):
-        gathering.close_up(estimate, desk, front, offence.main.goal if offence.main else None)
+        main = offence.main
+        gathering.close_up(estimate, desk, front, main.goal if main and main.is_contested else None)
 
 
 def _takes_a_share(desk: Desk, picture: Picture, task: Task, body: Subordinate) -> bool:

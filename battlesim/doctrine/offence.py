@@ -11,7 +11,7 @@ from battlesim.doctrine.courses import Course, available, by_the_flanks, joined_
 from battlesim.doctrine.desk import Desk, forestalls
 from battlesim.doctrine.engineers import awaits_a_bridge
 from battlesim.doctrine.estimate import AT_HAND, Estimate, about, worth
-from battlesim.doctrine.foresight import bound_to_contest, unaccounted_for
+from battlesim.doctrine.foresight import bound_to_contest, free_to_contest, is_the_key
 from battlesim.doctrine.fronts import ROAD_HOME, Front, Goal, lead_in_points
 from battlesim.doctrine.layout.assault import Manner
 from battlesim.doctrine.layout.lines import centre_of, onward
@@ -38,6 +38,12 @@ class Offence:
         self._desk = desk
         self._front = front
         self._is_ahead = front.role == "chief" and lead_in_points(estimate) > 0
+        picture = estimate.picture
+        self._plans = front.role == "chief" and picture.leader in self._temper.planning_leaders
+        self._points_in_view = fsum(
+            o.points for o in picture.objectives if o.holder == picture.side
+        )
+        """Of the places that he holds, and those that he has so far chosen to take."""
         self.main: Course | None = None
         """The attack that matters most, once he has decided."""
 
@@ -54,6 +60,7 @@ class Offence:
                 beaten = courses
                 break
             chosen.append(best)
+            self._points_in_view += best.goal.points
             goals.remove(best.goal)
             rest = replace(rest, bodies=[b for b in rest.bodies if not _among(b, best.fresh)])
         for course in beaten:
@@ -61,7 +68,7 @@ class Offence:
         chosen = uncrossed(estimate, desk, chosen)
         self.main = main = max(chosen, key=self._importance, default=None)
         for course in chosen:
-            if course is main:
+            if course is main and main.is_contested:
                 course = joined_by(estimate, main, available(estimate, desk, rest, main.goal))
                 course = self._less_the_reserve(course)
             self._launch(course, beaten)
@@ -79,11 +86,15 @@ class Offence:
         estimate, front = self._estimate, self._front
         if front.role != "chief" or goal.name in self._once_held or goal.name == ROAD_HOME:
             return 0.0
-        if self._is_ahead:
-            return unaccounted_for(estimate, front) if goal.is_enemys else 0.0
-        if estimate.picture.leader not in self._temper.planning_leaders:
-            return 0.0
-        return bound_to_contest(estimate, front, goal)
+        if self._has_enough() or (self._is_ahead and goal.is_enemys):
+            return free_to_contest(estimate, front, goal)
+        return bound_to_contest(estimate, front, goal) if self._plans else 0.0
+
+    def _has_enough(self) -> bool:
+        """Whether the places in view would win the day, so that any other is a luxury."""
+        picture = self._estimate.picture
+        is_most = 2 * self._points_in_view > fsum(each.points for each in picture.objectives)
+        return self._plans and is_most and not picture.needs_all
 
     def _is_his_to_take(self, goal: Goal) -> bool:
         """He does not forestall an order that he awaits, or the scenario's main attack. While most
@@ -124,7 +135,12 @@ class Offence:
             return margin
         most = max(goal.points for goal in self._front.goals) or 1.0
         prize = (1 + course.goal.is_enemys) * course.goal.points / most
-        return prize * max(0.0, course.merit + _PERSISTENCE * bool(course.committed))
+        is_raced_for = (
+            self._plans and not course.goal.is_enemys and is_the_key(self._front, course.goal)
+        )
+        return prize * max(
+            0.0, course.merit + _PERSISTENCE * (bool(course.committed) + is_raced_for / 2)
+        )
 
     def _needed(self, course: Course) -> float:
         """The least chance for which he would take a course."""
@@ -140,7 +156,8 @@ class Offence:
         is_late = self._is_late(course)
         if picture.dark and (course.defenders or course.goal.is_enemys) and not is_late:
             return inf
-        if self._is_ahead or not picture.objectives:
+        is_content = self._has_enough() or (self._is_ahead and course.goal.is_enemys)
+        if is_content or not picture.objectives:
             return temper.sure_at
         return temper.calls_off_at if is_late else temper.attacks_at
 
