@@ -22,6 +22,7 @@ _SHOULDER_METRES = 450.0  # Neighbours this near fight together.
 _HELP_COMES_IN = 2 * HOUR
 _OUTPOST = 5  # No body is spent on an enemy who is so many times weaker than itself.
 _SALLY_METRES = 1000.0
+_NEXT_DOOR_METRES = 900.0
 _CLOSED_METRES = 600.0  # An attacker this near has shown his flanks.
 _CLEAR_METRES = 2000.0  # Troops may leave a written post if no enemy is this near.
 _FEARS = {"foot": ("foot", "horse"), "guns": ("foot", "horse"), "horse": ("horse",)}
@@ -81,6 +82,10 @@ class Defence:
         estimate, desk = self._estimate, self._desk
         troops = [body for body in self._front.bodies if body.branch != "guns"]
         troops.sort(key=lambda body: (body.branch != "foot", apart(body, goal.at)))
+        closest = min(enemies, key=lambda enemy: dist(enemy.at, goal.at))
+        ahead = [b for b in troops if apart(b, goal.at) > _ON_IT_METRES and b.branch == "foot"]
+        if any(b.status == "steady" and _covers(b, goal.at, closest.at) for b in ahead):
+            return
         for body in troops:
             is_there = apart(body, goal.at) <= _ON_IT_METRES and not estimate.is_attacking(body)
             if is_there or (
@@ -310,6 +315,32 @@ class Defence:
             ):
                 unopposed = [b for b in party if b.name not in self._line and self._is_in_line(b)]
                 self._sally(unopposed, threat.enemies, f"who are busy with {threat.body.name}")
+
+    def join_in(self) -> None:
+        """Foot who have nobody before them fall on an enemy who is busy with their neighbour."""
+        estimate, desk = self._estimate, self._desk
+        for body in self._front.bodies:
+            if body.is_command or body.branch != "foot" or not body.settled or body.engaged:
+                continue
+            near = estimate.near(body.at, _NEXT_DOOR_METRES) if desk.is_idle(body) else ()
+            busy = [
+                enemy
+                for enemy in near
+                if enemy.branch == "foot"
+                and enemy.is_engaged
+                and estimate.shelter(enemy.at, body.at) <= 1
+                and is_dry(estimate.picture.ground, body.at, enemy.at)
+                and desk.may_send(body, enemy.at, to_a_threat=True)
+            ]
+            is_faced = any(
+                e.is_moving
+                and e.branch == "foot"
+                and not e.is_engaged
+                and dist(e.at, body.at) <= _CLOSED_METRES
+                for e in near
+            )
+            if busy and not is_faced and estimate.shelter(body.at, busy[0].at) <= 1:
+                self._sally([body], busy, "who are busy with a neighbour")
 
     def _sally(self, party: list[Subordinate], enemies: Sequence[Enemy], why: str) -> None:
         """The nearest go, until they are enough."""

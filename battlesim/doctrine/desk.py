@@ -13,7 +13,7 @@ _FINISHING = frozenset({"advance", "support", "march", "withdraw", "bridge", "re
 _SAME_PLACE_METRES = 250.0
 _FORESTALLS_METRES = 1000.0  # An order for a place so near says what the written one says.
 _THREAT_METRES = 2500.0  # Troops who await an order go no farther to meet a threat.
-_IN_CONTACT_METRES = 700.0
+_IN_CONTACT_METRES = 450.0
 _RESERVE_IS_UP = 2 * HOUR  # After so long, a reserve is as near its post as it will get.
 
 

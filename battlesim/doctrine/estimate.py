@@ -20,6 +20,7 @@ _RIDES_METRES_A_SECOND = 3.0
 _HORSE_PACE = 1.8  # Times that of foot.
 _TOO_LARGE = 0.5  # Of his men: he writes to the parts of a larger command.
 _DISPUTED_METRES = 700.0
+_BESIDE_METRES = 1000.0
 _A_SHORT_NIGHT = 5 * HOUR  # A battle that ends sooner than this after dusk will not see the dawn.
 
 
@@ -35,6 +36,7 @@ class Enemy(NamedTuple):
     guns: int
     seen: int
     is_moving: bool
+    is_engaged: bool
 
 
 class Estimate:
@@ -81,7 +83,7 @@ class Estimate:
         is_shaken = unit.status == "shaken"
         return Enemy(
             unit.name, (unit.x, unit.y), unit.branch, worth, is_shaken,
-            unit.men, unit.guns, unit.seen, unit.moving,
+            unit.men, unit.guns, unit.seen, unit.moving, unit.engaged,
         )  # fmt: skip
 
     # The enemy
@@ -131,24 +133,24 @@ class Estimate:
         if body.task is None or body.retreating or self.is_unanswered(body):
             return False
         steps = list(body.task.steps())
+        last = steps[-1]
         if body.settled:
-            is_mission = body.is_command and steps[-1].do in ATTACKING
-            attacks = is_mission and bool(self.near(self.aim(body), _DISPUTED_METRES))
-        elif leader := self._leader(steps[-1]):
-            attacks = not self._leader_of(leader) and (not leader.men or self.is_attacking(leader))
-        else:
-            attacks = any(step.do == "advance" for step in steps)
-        return attacks and not (body.by == "himself" and self._is_won(steps[-1]))
+            if not body.is_command or last.do not in ATTACKING:
+                return False
+            aim = self.aim(body)
+            return not self._is_ours(aim) and bool(self.near(aim, _DISPUTED_METRES))
+        if leader := self._leader(last):
+            return not self._leader_of(leader) and (not leader.men or self.is_attacking(leader))
+        if body.is_command and body.by == "himself" and last.do == "advance":
+            return not (isinstance(last.target, Place) and self._is_ours(last.target.at))
+        return any(step.do == "advance" for step in steps)
 
-    def _is_won(self, step: Task) -> bool:
-        """Whether a step leads to an objective that is his already, and that nobody disputes."""
-        place, picture = step.target, self.picture
-        return isinstance(place, Place) and any(
-            each.holder == picture.side
-            and dist(each.at, place.at) <= _DISPUTED_METRES
-            and not self.near(each.at, _DISPUTED_METRES)
-            for each in picture.objectives
-        )
+    def _is_ours(self, at: Point) -> bool:
+        """Whether a place is beside an objective that his side holds, and no nearer another."""
+        nearest = min(self.picture.objectives, key=lambda each: dist(each.at, at), default=None)
+        if nearest is None or nearest.holder != self.picture.side:
+            return False
+        return dist(nearest.at, at) <= _BESIDE_METRES
 
     def is_unanswered(self, body: Subordinate) -> bool:
         """Whether his own last order to it seems to have gone astray."""

@@ -11,7 +11,7 @@ from battlesim.doctrine.estimate import Estimate, apart, worth
 from battlesim.doctrine.fronts import FIELD_METRES, Front, Goal
 from battlesim.doctrine.layout.lines import centre_of, line_up, on_this_bank, onward
 
-_TOO_FAR_METRES = 1500.0  # From where it ought to wait.
+_TOO_FAR_METRES = 800.0  # From where it ought to wait.
 _BEHIND_HIS_OWN_METRES = 800.0
 _SHORT_OF_THE_ENEMYS_METRES = 1800.0
 _QUIET_METRES = 4000.0

@@ -104,6 +104,8 @@ def _fight(estimate: Estimate, desk: Desk, front: Front, once_held: Set[str]) ->
     if front.role != "waiting":
         defence.counter_attack()
     defence.reinforce()
+    if front.role != "waiting":
+        defence.join_in()
     cavalry.charge(estimate, desk, front)
     defence.keep_enough()
     cannonade(estimate, desk, front)

@@ -16,7 +16,7 @@ from battlesim.doctrine.fronts import ROAD_HOME, Front, Goal, lead_in_points
 from battlesim.doctrine.layout.assault import Manner
 from battlesim.doctrine.layout.lines import centre_of, onward
 from battlesim.doctrine.layout.shares import share_out
-from battlesim.doctrine.reserve import last_reserve
+from battlesim.doctrine.reserve import detachment, last_reserve
 
 _PERSISTENCE = 0.15  # In chance: another course must be this much better than the present one.
 _OUTWEIGHED = 3 * HOUR  # For so long past its hour, he waits for the scenario's main attack.
@@ -71,6 +71,12 @@ class Offence:
             if course is main and main.is_contested:
                 course = joined_by(estimate, main, available(estimate, desk, rest, main.goal))
                 course = self._less_the_reserve(course)
+            elif (
+                self._plans
+                and not course.is_contested
+                and self._points_in_view > course.goal.points
+            ):
+                course = replace(course, fresh=detachment(course.fresh, course.goal.at))
             self._launch(course, beaten)
 
     # Choosing

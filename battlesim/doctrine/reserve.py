@@ -1,11 +1,14 @@
 """Which of his troops a chief keeps for the crisis. All of it is ours."""
 
 from collections.abc import Sequence
+from math import dist
 
+from battlesim.core.measures import Point
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.estimate import Estimate, worth
 from battlesim.doctrine.fronts import Front
 
+_FEWEST_TO_DETACH = 3
 _FEWEST_BODIES = 4  # A smaller army keeps none.
 
 
@@ -28,3 +31,12 @@ def last_reserve(
             kept.append(body)
             room -= body.worth
     return kept
+
+
+def detachment(bodies: Sequence[Subordinate], at: Point) -> Sequence[Subordinate]:
+    """Who should go to an empty place: one brigade that a command can spare, horse first."""
+    parts = [part for body in bodies for part in body.below if part.status == "steady"]
+    units = [part for part in parts if part.branch != "guns" and not part.is_command]
+    if len(bodies) != 1 or len(units) < _FEWEST_TO_DETACH:
+        return bodies
+    return [min(units, key=lambda unit: (unit.branch != "horse", dist(unit.at, at)))]

@@ -28,6 +28,8 @@ class Sighting(NamedTuple):
     seen: int
     retreating: bool = False
     moving: bool = False
+    engaged: bool = False
+    """It was in a melee, or exchanging fire."""
 
     @property
     def at(self) -> Point:

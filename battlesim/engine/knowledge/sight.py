@@ -29,10 +29,11 @@ class _Sightings(dict[int, tuple[str, Sighting]]):
         self._now = now
 
     def __missing__(self, row: int) -> tuple[str, Sighting]:
-        unit = self._units[row]
+        unit, lately = self._units[row], self._now // TURN - 1
         facts = (
             unit.name, unit.branch, unit.men, unit.guns, unit.x, unit.y,
-            unit.status, self._now, unit.retreating, unit.moved_in >= self._now // TURN - 1,
+            unit.status, self._now, unit.retreating, unit.moved_in >= lately,
+            unit.melee_in >= lately or min(unit.fired_in, unit.under_fire_in) >= lately,
         )  # fmt: skip
         made = self[row] = unit.name, _new(Sighting, facts)
         return made

@@ -19,12 +19,11 @@ from battlesim.core.protocols.outcomes import (
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import OBEYING, ON_FIELD, Formation
 from battlesim.rules.combat.cohesion.captures import Captures
-from battlesim.rules.combat.cohesion.contest import Contest, Contests, Party
+from battlesim.rules.combat.cohesion.contest import FULLY_IN, Contest, Contests, Party
 from battlesim.rules.combat.cohesion.fire import Firing, Shot
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import States, face_shown
 
-_FULLY_IN = 0.75  # A unit with this share of its men in a contest shares its whole result.
 _BUSY_METRES = 200.0  # Foot with enemy foot this near have no time to form square.
 _PACES_BACK = 80.0  # An attack that stalls stands this far off, and fires.
 
@@ -149,7 +148,7 @@ class Assaults:
         if target.status not in OBEYING:
             margin = max(margin, 1.0)
         self._note(going_in[0], target, contest, margin)
-        defenders = [u for u, share in contest.defenders.items() if share >= _FULLY_IN]
+        defenders = [u for u, share in contest.defenders.items() if share >= FULLY_IN]
         defenders = [unit for unit in defenders if unit not in settled]
         going_in = [unit for unit in going_in if unit not in settled]
         settled.update(going_in, defenders)

@@ -7,13 +7,16 @@ from typing import NamedTuple
 from battlesim.core.measures import direction
 from battlesim.core.protocols.field import Field
 from battlesim.core.units import Unit
-from battlesim.core.words import OBEYING, Cover, Formation
+from battlesim.core.words import OBEYING, Branch, Cover, Formation
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import States, turned_by
 
 _APPROACH_METRES = 150.0  # The ground that the last rush crosses.
 _LEAST_COHESION = 0.05
 _ALL_ROUND = frozenset({"village", "earthwork"})  # A garrison of these has no flank.
+
+FULLY_IN = 0.75
+"""A unit with this share of its men in a contest shares its whole result."""
 
 Party = dict[Unit, float]
 """Units, each with the share of its men who take part."""
@@ -62,8 +65,13 @@ class Contests:
         """
         rule, leader = self._rule, max(going_in, key=self._states.ranks)
         formation = formation or target.formation
-        attackers = self._party(going_in, target, leader.branch == "horse")
-        defenders = self._party([target], leader, target.branch == "horse", target)
+        attackers = self._party(going_in, target, leader.branch)
+        arm = "foot" if target.branch == "guns" else target.branch
+        defenders = self._party([target], leader, arm, target)
+        escort = max(defenders, key=lambda unit: (unit.branch != "guns") * defenders[unit])
+        if target.branch == "guns" and escort is not target and defenders[escort] >= FULLY_IN:
+            # Guns that stand in a line are taken only with that line.
+            target, formation = escort, escort.formation
         cover = self._field.ground.cover(target.at, leader.at)
         is_charge = leader.branch == "horse" and target.branch == "foot"
         most = rule.most_odds if cover == "none" else rule.most_odds_in_cover
@@ -85,9 +93,9 @@ class Contests:
         return Contest(attackers, defenders, factors, cover, rule.stalls if on_foot else 0.0)
 
     def _party(
-        self, engaged: Sequence[Unit], enemy: Unit, mounted: bool, spot: Unit | None = None
+        self, engaged: Sequence[Unit], enemy: Unit, arm: Branch, spot: Unit | None = None
     ) -> Party:
-        """Those who are `engaged`, and their friends who stand near enough to the `enemy`.
+        """Those who are `engaged`, and their friends of one `arm` who are near the `enemy`.
 
         With a `spot`, nearness is reckoned as if the enemy had already closed with that unit.
         """
@@ -99,8 +107,8 @@ class Contests:
             beside = self._field.friends_near(spot, rule.helps_metres + past)
             near = [(max(0.0, metres - past) + rule.contact, unit) for metres, unit in beside]
         for metres, unit in near:
-            helps = unit.status in OBEYING and unit.branch != "guns" and not unit.retreating
-            if helps and unit not in party and (mounted or unit.branch == "foot"):
+            helps = unit.branch == arm and unit.status in OBEYING and not unit.retreating
+            if helps and unit not in party:
                 share = (rule.helps_metres - metres) / (rule.helps_metres - rule.contact)
                 if share > 0 and self._field.can_meet(unit.at, (spot or enemy).at):
                     party[unit] = min(1.0, share)
