@@ -101,6 +101,7 @@ def _fight(estimate: Estimate, desk: Desk, front: Front, once_held: Set[str]) ->
     """What is urgent comes first, and has the first call on his troops."""
     defence = Defence(estimate, desk, front)
     defence.garrison()
+    cannonade(estimate, desk, front)
     if front.role != "waiting":
         defence.counter_attack()
     defence.reinforce()
@@ -108,7 +109,6 @@ def _fight(estimate: Estimate, desk: Desk, front: Front, once_held: Set[str]) ->
         defence.join_in()
     cavalry.charge(estimate, desk, front)
     defence.keep_enough()
-    cannonade(estimate, desk, front)
     offence = Offence(estimate, desk, front, once_held)
     offence.decide()
     cavalry.pursue(estimate, desk, front)
