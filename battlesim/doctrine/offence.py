@@ -67,8 +67,10 @@ class Offence:
             self._break_off(course)
         chosen = uncrossed(estimate, desk, chosen)
         self.main = main = max(chosen, key=self._importance, default=None)
+        # The enemy has nowhere else to go either, though he is yet to be seen.
+        is_all = front.role == "chief" and len(estimate.picture.objectives) == 1
         for course in chosen:
-            if course is main and main.is_contested:
+            if course is main and (main.is_contested or is_all):
                 course = joined_by(estimate, main, available(estimate, desk, rest, main.goal))
                 course = self._less_the_reserve(course)
             elif (

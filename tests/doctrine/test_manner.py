@@ -81,3 +81,9 @@ def test_neither_a_sure_attack_nor_a_written_one_waits_for_the_guns(made):
     result = fought(made, "action-dice")
     assert not cannonades(result)
     assert min(records(result, "melee"), key=lambda melee: melee.t).t < 2 * HOUR
+
+
+def test_the_whole_army_sets_out_for_the_only_objective_before_the_enemy_is_seen():
+    forces = [general((0, -3600)), *division("D", (-900, -3000)), *division("E", (900, -3000))]
+    result = fought(battle(forces, turns=18, **farm()), "action-dice")
+    assert {each.to for each in decisions(result, headquarters="blue HQ", t=0)} == {"D", "E"}
