@@ -86,7 +86,11 @@ class Desk:
 
     def is_in_contact(self, body: Subordinate) -> bool:
         """Whether it is in action, or about to be."""
-        return body.engaged or self._estimate.nearest_enemy(body) <= _IN_CONTACT_METRES
+        estimate = self._estimate
+        return body.engaged or (
+            estimate.nearest_enemy(body) <= _IN_CONTACT_METRES
+            and (not body.is_command or estimate.is_disputed(body, *body.parts))
+        )
 
     def may_send(self, body: Subordinate, to: Point, to_a_threat: bool = False) -> bool:
         """Whether a body may go to a place. One that awaits an order for a set hour may only meet

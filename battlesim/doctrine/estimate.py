@@ -21,6 +21,7 @@ _HORSE_PACE = 1.8  # Times that of foot.
 _TOO_LARGE = 0.5  # Of his men: he writes to the parts of a larger command.
 _DISPUTED_METRES = 700.0
 _BESIDE_METRES = 1000.0
+_STRAYS = 4  # Enemies who are so many times weaker than a command.
 _A_SHORT_NIGHT = 5 * HOUR  # A battle that ends sooner than this after dusk will not see the dawn.
 
 
@@ -137,13 +138,21 @@ class Estimate:
         if body.settled:
             if not body.is_command or last.do not in ATTACKING:
                 return False
-            aim = self.aim(body)
-            return not self._is_ours(aim) and bool(self.near(aim, _DISPUTED_METRES))
+            aim, leader = self.aim(body), self._leader(last)
+            is_left_behind = leader is not None and leader.ordered > body.ordered
+            if is_left_behind or (body.by == "himself" and not body.engaged):
+                return False  # It has halted, and needs a new order.
+            return not self._is_ours(aim) and self.is_disputed(body, aim)
         if leader := self._leader(last):
             return not self._leader_of(leader) and (not leader.men or self.is_attacking(leader))
         if body.is_command and body.by == "himself" and last.do == "advance":
             return not (isinstance(last.target, Place) and self._is_ours(last.target.at))
         return any(step.do == "advance" for step in steps)
+
+    def is_disputed(self, command: Subordinate, *places: Point) -> bool:
+        """Whether enemies are about these places. A few strays do not detain a whole command."""
+        enemies = {enemy for at in places for enemy in self.near(at, _DISPUTED_METRES)}
+        return _STRAYS * worth(enemies) > command.worth
 
     def _is_ours(self, at: Point) -> bool:
         """Whether a place is beside an objective that his side holds, and no nearer another."""

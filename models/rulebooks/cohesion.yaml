@@ -31,6 +31,8 @@ combat:
     levy: 0.85                  # estimate: multiplies worth
     ancien_regime: 0.85         # estimate: the same
     leader: {poor: 0.94, average: 1, good: 1.04, excellent: 1.08}   # ours: the same
+    aim: 0.2                    # estimate: `effectiveness` multiplies worth and the loss that is borne,
+                                # but hits only to this power: winners lost nearly as fast as losers
     general_present: 1.05       # ours: the same, in an assault
     general_risk: 1.2           # estimate: his chance of being hit, over that of the men with him
 
@@ -70,9 +72,10 @@ combat:
     target: {line: 1, column: 1.7, march_column: 1.7, square: 2.5, open_order: 0.25}   # estimate
     enfilade: 2.5               # estimate
     at_horse: 0.7               # estimate
-    at_guns: 0.15               # estimate
+    at_guns: 0.25               # estimate
     attached: 0.6               # estimate: for the light pieces that go with a brigade
     at_rest: 0.6                # estimate: halted troops lie down, or find folds in the ground
+    uphill: 15                  # estimate: shot buries itself; a rise of one in fifteen halves its hits
     reverse_slope: 0.3          # estimate
     cover: {woods: 0.55, village: 0.4, wall: 0.6, earthwork: 0.3}   # sourced: cover takes a third off shot; the steps are ours
 
@@ -119,7 +122,7 @@ combat:
     numbers_power: 0.4          # fitted: the ratio of men counts to this power
     most_odds: 3                # estimate: more men than this to one find no room
     most_odds_in_cover: 1.5     # estimate
-    impetus: 1.08               # fitted: multiplies attacking foot
+    impetus: 1                  # fitted: multiplies attacking foot
     formation: {line: 1, column: 1.05, march_column: 0.4, square: 0.8, open_order: 0.55}   # estimate
     gunners: 0.6                # estimate
     flank: 2.4                  # estimate: multiplies an attack square on the flank
@@ -127,7 +130,7 @@ combat:
     covered_flank: 0.4          # ours: the power to which those count, if a neighbour covers the flank
     cover: {woods: 1.15, village: 1.5, wall: 1.4, earthwork: 2.2}    # estimate: the defender's worth
     stream: 1.25                # estimate
-    slope: 3                    # estimate: a rise of one in ten is worth 1.3
+    slope: 4                    # estimate: a rise of one in ten is worth 1.4
     most_slope: 1.4             # estimate
     luck: 0.25                  # ours: scale of the logistic roll on the log of the odds
     stalls: 0.35                # ours: a closer margin leaves a firefight
@@ -158,7 +161,7 @@ combat:
     seizes_metres: 500          # ours: horse charge unbidden this near
     seizes_chance: 0.75         # ours: at this chance
     cuts_down: 0.12             # estimate: fugitives for each horseman, in a turn
-    takes: 0.45                 # estimate
+    takes: 0.38                 # estimate
     most_loss: 0.35             # estimate: of the fugitives, in a turn
 
   flight:

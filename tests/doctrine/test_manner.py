@@ -5,7 +5,10 @@ from dataclasses import replace
 import pytest
 
 from battlesim.core.measures import HOUR
+from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.systems import Section
+from battlesim.doctrine.desk import Desk
+from battlesim.doctrine.estimate import Estimate
 from tests.doctrine.staffs import (
     FARM,
     battle,
@@ -16,8 +19,10 @@ from tests.doctrine.staffs import (
     fighters,
     fought,
     general,
+    pictures,
     red,
     row,
+    temper,
 )
 from tests.support import advance, records, rulebook
 
@@ -87,3 +92,25 @@ def test_the_whole_army_sets_out_for_the_only_objective_before_the_enemy_is_seen
     forces = [general((0, -3600)), *division("D", (-900, -3000)), *division("E", (900, -3000))]
     result = fought(battle(forces, turns=18, **farm()), "action-dice")
     assert {each.to for each in decisions(result, headquarters="blue HQ", t=0)} == {"D", "E"}
+
+
+def test_a_division_that_has_arrived_is_detained_only_by_a_real_enemy():
+    forces = [general((0, -600)), *division("D", FARM, 3), red("Strays", (600, 450), men=100)]
+    made = battle(forces, turns=1, **farm())
+    seen, *_ = pictures(made)
+    (body,) = seen.subordinates
+    arrived = replace(
+        body, task=Task("advance", Place(FARM)), by="himself", acknowledged=True, settled=True
+    )
+
+    def spare_and_attacking(men, engaged=False):
+        (strays,) = seen.enemies
+        near = strays._replace(x=0, y=450, men=men)
+        picture = replace(seen, enemies=[near])
+        estimate = Estimate(picture, temper())
+        one = replace(arrived, engaged=engaged)
+        return Desk(estimate).is_spare(one), estimate.is_attacking(one)
+
+    assert spare_and_attacking(100) == (True, False)
+    assert spare_and_attacking(4000) == (False, False)
+    assert spare_and_attacking(4000, engaged=True) == (False, True)

@@ -98,12 +98,15 @@ class Field(Protocol):
     def sees(self, unit: Unit, other: Unit) -> bool:
         """Whether ground, light and weather let one unit see another."""
 
-    def aims(self, unit: Unit, weapon: Weapon, reach: float) -> Sequence[Aim]:
+    def aims(
+        self, unit: Unit, weapon: Weapon, reach: float, troops_first: bool = False
+    ) -> Sequence[Aim]:
         """Whom the unit would shoot at: the target ordered, else the nearest that it can.
 
         It needs ammunition and a target in sight, before its front, and not masked by friends.
         There is one aim, or none; or two, when an order that changed within the turn divides its
-        fire. Multiply the activation's share of fire by the aim's.
+        fire. Multiply the activation's share of fire by the aim's. With `troops_first`, it passes
+        over a battery for foot or horse that it can reach.
         """
 
     def full_move(self, unit: Unit, formation: Formation) -> float:

@@ -205,15 +205,17 @@ class Battlefield:
             and gap(unit, other) <= constants.SIGHT_BY_NIGHT
         )
 
-    def aims(self, unit: Unit, weapon: Weapon, reach: float) -> Sequence[Aim]:
+    def aims(
+        self, unit: Unit, weapon: Weapon, reach: float, troops_first: bool = False
+    ) -> Sequence[Aim]:
         if (unit.shot if weapon == "guns" else unit.cartridges) <= 0:
             return _NOBODY
         if not unit.spells:
-            aim = self._aim(unit, unit.intent, weapon, reach + SLACK, 1.0)
+            aim = self._aim(unit, unit.intent, weapon, reach + SLACK, 1.0, troops_first)
             return _NOBODY if aim is None else (aim,)
         by_target: dict[Unit, Aim] = {}
         for intent, share in unit.spells:
-            if aim := self._aim(unit, intent, weapon, reach + SLACK, share):
+            if aim := self._aim(unit, intent, weapon, reach + SLACK, share, troops_first):
                 earlier = by_target.get(aim.target)
                 by_target[aim.target] = aim._replace(
                     share=share + (earlier.share if earlier else 0)
@@ -221,7 +223,13 @@ class Battlefield:
         return list(by_target.values())
 
     def _aim(
-        self, unit: Unit, intent: Intent, weapon: Weapon, reach: float, share: float
+        self,
+        unit: Unit,
+        intent: Intent,
+        weapon: Weapon,
+        reach: float,
+        share: float,
+        troops_first: bool,
     ) -> Aim | None:
         threat = unit.threat
         if threat is None:
@@ -232,13 +240,16 @@ class Battlefield:
                 metres = gap(unit, target)
                 if metres <= reach and self._can_hit(unit, target, metres, weapon):
                     return Aim(target, metres, share)
-        if between <= reach:
-            if threat.status in ON_FIELD and self._can_hit(unit, threat, between, weapon):
-                return Aim(threat, between, share)
-        elif between > reach + _CLOSING_METRES:
+        if between > reach + _CLOSING_METRES:
             return None
-        for metres, target in self._near(self.foes[unit.side], unit, reach):
-            if target is not threat and self._can_hit(unit, target, metres, weapon):
+        is_first = between <= reach and not (troops_first and threat.branch == "guns")
+        if is_first and threat.status in ON_FIELD and self._can_hit(unit, threat, between, weapon):
+            return Aim(threat, between, share)
+        near = self._near(self.foes[unit.side], unit, reach)
+        if troops_first:
+            near.sort(key=lambda found: found[1].branch == "guns")
+        for metres, target in near:
+            if not (is_first and target is threat) and self._can_hit(unit, target, metres, weapon):
                 return Aim(target, metres, share)
         return None
 

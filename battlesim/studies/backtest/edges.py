@@ -13,18 +13,18 @@ from battlesim.core.words import Leader, Quality
 from battlesim.studies.backtest.battle_table import RATINGS
 
 # Measured on the ratings of CDB90, and on none of its outcomes.
-SPREAD = 3.2
-"""The standard deviation of the sum of a row's ratings."""
+MEAN, SPREAD = 1.3, 3.2
+"""The mean and the standard deviation of the sum of a row's ratings. Generals mostly attack when
+they have an edge."""
 LEADERSHIP_SHARE = 0.22
 """The slope of the rating of leadership on that sum, through the origin."""
 
-# Ours: a point is the least edge that a historian remarks on, and a grade is the least that an
-# order of battle does. Half of it is given as quality. The rest is effectiveness: a grade is worth
-# about 1.23, so half of one, shared between the two armies, is its fourth root.
+# Ours, and chosen with the scores in view. An edge is given as effectiveness, which decides who
+# gives way and hardly who bleeds: in the table, winners lose men nearly as fast as losers do.
+_EFFECTIVENESS_A_POINT = 1.17
+_MOST_POINTS = 5
+# Ours: where form is diced, it stands for the same things, so an edge is quality and form instead.
 _GRADES_A_POINT = 0.5
-_EFFECTIVENESS_A_POINT = 1.23**0.25
-_MOST_POINTS = 12
-# Ours: where form is diced, it stands for the same things, so the rest is form instead.
 _FORM_A_POINT = 0.25  # Standard deviations, to the one side and from the other.
 _MOST_FORM = 1.5
 
@@ -46,7 +46,7 @@ class Edge(NamedTuple):
     @classmethod
     def drawn(cls, quantile: float) -> "Edge":
         """The attacker's, if this share of all battles would give him less."""
-        points = NormalDist(0, SPREAD).inv_cdf(quantile)
+        points = NormalDist(MEAN, SPREAD).inv_cdf(quantile)
         return cls(points, points * LEADERSHIP_SHARE)
 
     def of(self, side: str) -> "Edge":
@@ -62,10 +62,10 @@ class Edge(NamedTuple):
         worth = _EFFECTIVENESS_A_POINT ** _within(self.points, _MOST_POINTS)
         return {"effectiveness": round(worth, 3)}
 
-    def for_force(self, arm: str) -> dict[str, str]:
+    def for_force(self, arm: str, dices_form: bool = False) -> dict[str, str]:
         """The grades of one of its forces, where they are not average."""
         grades = {"leader": _graded(_LEADERS, self.leadership)}
-        if arm != "hq":
+        if arm != "hq" and dices_form:
             grades["quality"] = _graded(_QUALITIES, self.points * _GRADES_A_POINT)
         return {key: grade for key, grade in grades.items() if grade != "average"}
 
@@ -81,7 +81,7 @@ class Edge(NamedTuple):
 
 def drawn_edges(runs: int) -> list[Edge]:
     """An edge for each run: the middle of each equal part of the whole spread, so that a few runs
-    favour neither side."""
+    stand for all of it."""
     return [Edge.drawn((run + 0.5) / runs) for run in range(runs)]
 
 

@@ -42,8 +42,8 @@ _POSTS = {"West": -1, "Centre": 0, "East": 1}
 _ONSETS = {"West": "08:00", "East": "10:00", "Centre": "12:00"}  # After an hour's cannonade.
 _RESERVES_GO = "13:00"
 _DEPTHS = {  # Metres north of the posts.
-    "attacker": {"guns": -550, "first": -1200, "second": -1500, "reserve": -2000},
-    "defender": {"first": 0, "guns": 250, "second": 400, "reserve": 1400},
+    "attacker": {"guns": -550, "first": -800, "second": -1050, "reserve": -2000},
+    "defender": {"first": 0, "guns": 60, "second": 400, "reserve": 1400},
 }
 _HEIGHTS = {"rolling": 10, "rugged": 40}
 
@@ -111,6 +111,7 @@ class _Array:
         self._attacks = side == "attacker"
         army, other = (situation.attacker, situation.defender)[:: 1 if self._attacks else -1]
         self._edge = Edge.rated(situation.ratings).of(side)
+        self._dices_form = dices_form
         self._title, self._depths = side.title(), _DEPTHS[side]
         self.spacing = _spacing(army.front_km or other.front_km, scale)
 
@@ -171,7 +172,7 @@ class _Array:
             "parent": f"{self._title} {'HQ' if row == 'reserve' else 'line'}",
             "arm": arm,
             "men": max(1, round(men)),
-            **self._edge.for_force(arm),
+            **self._edge.for_force(arm, self._dices_form),
             "at": [x, self._depths[row]],
             "facing": 0 if self._attacks else 180,
         }

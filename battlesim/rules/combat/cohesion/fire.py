@@ -35,6 +35,7 @@ class Firing:
     def __init__(self, numbers: CohesionNumbers, field: Field, states: States) -> None:
         self._muskets = numbers.musketry
         self._guns = numbers.guns
+        self._troops = numbers.troops
         self._nerve = numbers.nerve
         self._field = field
         self._states = states
@@ -72,7 +73,7 @@ class Firing:
         if unit.shot <= self._guns.saving_turns:
             reach = min(reach, self._guns.saving_metres)
         if reach and near <= reach:
-            for target, metres, part in field.aims(unit, "guns", reach):
+            for target, metres, part in field.aims(unit, "guns", reach, troops_first=True):
                 if target.assaulting is not unit:
                     yield from self._cannonade(unit, target, metres, share * part)
         if (reach := self.musket_reach(unit)) and near <= reach:
@@ -146,7 +147,8 @@ class Firing:
 
     def _steadiness(self, unit: Unit) -> float:
         """Troops who are losing their order fire worse."""
-        return self._states.skill(unit) * (1 + self._states[unit].cohesion) / 2
+        skill = self._states.skill(unit) * unit.effectiveness ** (self._troops.aim - 1)
+        return skill * (1 + self._states[unit].cohesion) / 2
 
     # Small arms
 
@@ -240,6 +242,8 @@ class Firing:
         if metres > rule.canister_metres:
             dx, dy = direction(target.at, unit.at, (0.0, 0.0))
             crest = ground.height(target.x + dx * _CREST_METRES, target.y + dy * _CREST_METRES)
+            if crest and (rise := crest - ground.height(unit.x, unit.y)) > 0:
+                hits /= 1 + rule.uphill * rise / metres
             if crest and crest > ground.height(target.x, target.y) + 1:
                 hits *= rule.reverse_slope
             elif target.moved_in < self._field.turn - 1 and target.formation != "square":

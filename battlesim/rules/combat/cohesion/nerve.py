@@ -175,7 +175,7 @@ class Nerve:
         in_action = is_near and (
             unit.fired_in == turn or unit.moved_in < turn or unit.branch == "horse"
         )
-        state.checked = state.checked + in_action if attacks else 0
+        state.checked = state.checked + in_action if attacks and not seconds_a_defence(unit) else 0
         self._menace(state)
 
     def _menace(self, state: State) -> None:
@@ -239,3 +239,9 @@ class Nerve:
                     yield Become(unit, "spent", "fought out")
                 elif state.cohesion >= rule.rallies:
                     yield Become(unit, "shaken", "rallied")
+
+
+def seconds_a_defence(unit: Unit) -> bool:
+    """Whether it supports a friend who stands on his ground, and so is in no hurry to charge."""
+    leader = unit.intent.follow if unit.intent.do == "support" else None
+    return leader is not None and (leader.intent.done or leader.intent.do not in ATTACKING)

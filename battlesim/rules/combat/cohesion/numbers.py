@@ -51,6 +51,7 @@ class TroopNumbers(Numbers):
     levy: PositiveFloat
     ancien_regime: PositiveFloat
     leader: Annotated[dict[Leader, PositiveFloat], every(Leader)]
+    aim: Share
     general_present: PositiveFloat
     general_risk: NonNegativeFloat
 
@@ -99,6 +100,7 @@ class GunNumbers(Numbers):
     at_guns: NonNegativeFloat
     attached: Share
     at_rest: Share
+    uphill: NonNegativeFloat
     reverse_slope: NonNegativeFloat
     cover: ByShelter
 

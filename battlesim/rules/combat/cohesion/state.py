@@ -87,7 +87,7 @@ class States:
     def ceiling(self, state: State) -> float:
         """The most cohesion that it can now have. Loss, fatigue and each rout lower it."""
         unit, nerve = state.unit, self._nerve
-        lost = unit.casualties / unit.start_men / self._troops.grades[unit.quality].bears
+        lost = unit.casualties / self._bears(unit)
         weary = 1 - nerve.exhaustion * min(unit.fatigue, 1.0)
         return max(0.0, 1 - nerve.wear * lost) * weary * nerve.each_rout**state.routs
 
@@ -100,8 +100,11 @@ class States:
 
     def shock_of(self, unit: Unit, men: float) -> float:
         """The cohesion that losing so many men at once costs a unit."""
-        bears = self._troops.grades[unit.quality].bears
-        return self._nerve.shock * men / unit.start_men / bears
+        return self._nerve.shock * men / self._bears(unit)
+
+    def _bears(self, unit: Unit) -> float:
+        """The men whose loss it will bear."""
+        return unit.start_men * self._troops.grades[unit.quality].bears * unit.effectiveness
 
     def hurt(self, unit: Unit, men: float, cause: str, taken: bool = False) -> Iterator[Outcome]:
         """The loss of some men, and perhaps of the general who is with them."""

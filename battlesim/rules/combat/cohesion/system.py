@@ -15,7 +15,7 @@ from battlesim.rules.combat.cohesion.captures import Captures
 from battlesim.rules.combat.cohesion.collapse import Collapse
 from battlesim.rules.combat.cohesion.fire import Firing
 from battlesim.rules.combat.cohesion.flight import Flight
-from battlesim.rules.combat.cohesion.nerve import Nerve
+from battlesim.rules.combat.cohesion.nerve import Nerve, seconds_a_defence
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers, read_off
 from battlesim.rules.combat.cohesion.state import States
 
@@ -59,6 +59,7 @@ class Cohesion:
         if unit.branch == "horse":
             return numbers.horse.stands_at
         is_feeling_its_way = self.states[unit].checked < numbers.musketry.skirmish_turns
+        is_feeling_its_way &= not seconds_a_defence(unit)
         if unit.formation == "open_order" or is_feeling_its_way:
             return (numbers.musketry.hits[-1][0] + self._firing.musket_reach(unit)) / 2
         return max(self.contact, numbers.musketry.stands_at)
