@@ -44,6 +44,8 @@ class Offence:
             o.points for o in picture.objectives if o.holder == picture.side
         )
         """Of the places that he holds, and those that he has so far chosen to take."""
+        self._is_all = front.role == "chief" and len(picture.objectives) == 1
+        """With one objective, the whole enemy will be there, though he is yet to be seen."""
         self.main: Course | None = None
         """The attack that matters most, once he has decided."""
 
@@ -67,10 +69,8 @@ class Offence:
             self._break_off(course)
         chosen = uncrossed(estimate, desk, chosen)
         self.main = main = max(chosen, key=self._importance, default=None)
-        # The enemy has nowhere else to go either, though he is yet to be seen.
-        is_all = front.role == "chief" and len(estimate.picture.objectives) == 1
         for course in chosen:
-            if course is main and (main.is_contested or is_all):
+            if course is main and (main.is_contested or self._is_all):
                 course = joined_by(estimate, main, available(estimate, desk, rest, main.goal))
                 course = self._less_the_reserve(course)
             elif (
@@ -221,6 +221,7 @@ class Offence:
             bombards=True,
             zero_hour=self._zero_hour(course),
             flank=course.flank,
+            converges=self._is_all and self._plans and not (course.defenders or course.committed),
             beside=tuple(body.name for body in course.committed if body.branch == "foot"),
             at_once=estimate.picture.ends - estimate.now <= course.takes + _DEPLOYING,
         )

@@ -25,6 +25,7 @@ _MET_METRES = 250.0  # One who is this near, it will have met already.
 _DEPLOYS_METRES = 1300.0  # Short of its place.
 _FROM_AFAR_METRES = 3000.0
 _ROUND_THE_FLANK_METRES = 1000.0
+_SWINGS_METRES, _PAST_METRES, _BESIDE_METRES = 1300.0, 300.0, 600.0  # Of a converging wing.
 _SAPPERS_METRES = 1500.0  # Short of the place.
 _IN_REACH_METRES = 2500.0  # Guns are sent against an enemy this near them.
 
@@ -39,6 +40,8 @@ class Manner:
     """The foot wait until then, while the guns do their work."""
     flank: int = 0
     """A wing goes round by his own right (1) or left (-1)."""
+    converges: bool = False
+    """The wings come in on the place from either side."""
     beside: tuple[str, ...] = ()
     """Forces that are already in this attack."""
     at_once: bool = False
@@ -58,6 +61,8 @@ def assault(
     `aim` is None if the order names an enemy, and then all go for him.
     """
     first, second = two_lines(bodies, aim or origin)
+    if manner.converges:
+        first, second = [*first, *second], []
     way = direction(task.via[-1] if task.via else origin, aim or origin, (0.0, 1.0))
     defenders = defenders_of(picture, aim) if aim else []
     led = replace(task, start=manner.zero_hour or task.start)
@@ -68,6 +73,8 @@ def assault(
     if aim is not None:
         posts = line_up(picture.ground, first, aim, way, _front_of(defenders, aim, way))
         shares = {body.name: _share(picture, led, body, post, way) for body, post in posts}
+        if manner.converges and len(first) > 1:
+            shares |= _converge(picture, led, posts, aim, way)
         if manner.flank and defenders and (len(first) > 1 or manner.beside):
             shares = _turn_the_flank(led, posts, defenders, way, manner.flank) | _but(
                 shares, posts, way, manner.flank
@@ -165,6 +172,22 @@ def _turn_the_flank(
         via = *task.via, onward(start, way, depth)
         shares[body.name] = replace(task, target=Place(end), via=via, then=then)
         depth -= body.frontage
+    return shares
+
+
+def _converge(
+    picture: Picture, task: Task, posts: Sequence[tuple[Subordinate, Point]], aim: Point, way: Point
+) -> dict[str, Task]:
+    """Each wing marches past the place, and turns in to a post beside it."""
+    ground, shares = picture.ground, {}
+    for side in (1, -1):
+        outward = onward((0.0, 0.0), right_of(way), side)
+        start = onward(onward(aim, outward, _SWINGS_METRES), way, _PAST_METRES)
+        post = onward(aim, outward, _BESIDE_METRES)
+        for body in _wing(posts, way, side):
+            if is_dry(ground, body.at, start) and is_dry(ground, start, aim):
+                via = *task.via, start
+                shares[body.name] = replace(task, target=Place(post), via=via)
     return shares
 
 
