@@ -50,7 +50,7 @@ combat:
     skirmish_turns: 4           # estimate: an attack that cannot rush the enemy skirmishes first
     skirmish_hits: 10           # estimate: by 1,000 skirmishers
     skirmish_metres: 400        # estimate: between the formed bodies
-    galling: 4.02               # fitted: multiplies the shock of their hits, if no screen answers them
+    galling: 4                  # estimate: multiplies the shock of their hits, if no screen answers them
     rifles: 1.3                 # estimate: multiplies that range and those hits
     skirmishers: {open_order: 0.8, light_infantry: 0.6, skirmishers: 0.3, ordinary: 0.15, ancien_regime: 0.05}   # estimate: of the men
     skirmish_cartridges: 0.15   # estimate: of what volleys use
@@ -61,7 +61,8 @@ combat:
 
   guns:
     scale: 0.486                # fitted: multiplies all hits by guns
-    hits: [[150, 25], [350, 10], [500, 4.5], [800, 2], [1250, 0.5]]  # estimate: [metres, men hit by one gun]
+    hits: [[150, 20], [350, 9], [500, 5.5], [800, 3], [1250, 0.5]]  # estimate: [metres, men hit by one gun]
+    dread: 2                    # fitted: multiplies the shock of round shot
     canister_metres: 400        # estimate
     heavy: 1.2                  # estimate: multiplies the ranges of heavy guns
     light: 0.7                  # estimate: and of the pieces that go with a brigade
@@ -88,6 +89,8 @@ combat:
     shock: 0.548                # fitted: cohesion lost with the whole share that a unit bears
     wear: 0.55                  # estimate: the ceiling falls this far with that share
     each_rout: 0.75             # estimate: multiplies the ceiling
+    gloom: 0.6                  # estimate: of the ceiling, times the share by which more of its side
+                                # has broken on that field than of the enemy
     exhaustion: 0.3             # estimate: of the ceiling, lost to full fatigue
     luck: 0.35                  # ours: spread of the log of each drain
     cannonade_floor: 0.35       # estimate: round shot takes it no lower; troops draw back instead
@@ -97,7 +100,7 @@ combat:
     toil_metres: 1500           # ours: troops who move this near the enemy are formed for battle
     advance: 0.03               # estimate: lost in a turn of that
     bad_ground: 0.04            # estimate: more, through woods, houses or water
-    climb: 0.003                # estimate: more, for each metre climbed
+    climb: 0.004                # estimate: more, for each metre climbed
     advance_floor: 0.65         # ours: those three take it no lower
     menace: 0.0463              # fitted: lost in a turn to as many enemies on a flank
     menace_metres: 800          # estimate
@@ -110,7 +113,7 @@ combat:
     retreat: 0.1                # ours: lost on turning to retreat in sight of the enemy
     general_falls: 0.08         # ours
     recovery: 0.04              # estimate: regained in a turn of rest
-    recovery_under_fire: 0.4    # ours: of that, under fire or with the enemy close; none, with both
+    recovery_under_fire: 0.25   # ours: of that, under fire or with the enemy close; none, with both
     recovery_metres: 400        # ours
     rally: 0.025                # estimate: regained in a turn of rallying
     reforms: 0.8                # ours: below this share of its ceiling, it rests before a new attack
@@ -122,7 +125,7 @@ combat:
     numbers_power: 0.4          # fitted: the ratio of men counts to this power
     most_odds: 3                # estimate: more men than this to one find no room
     most_odds_in_cover: 1.5     # estimate
-    impetus: 1                  # fitted: multiplies attacking foot
+    impetus: 0.92               # fitted: multiplies attacking foot
     formation: {line: 1, column: 1.05, march_column: 0.4, square: 0.8, open_order: 0.55}   # estimate
     gunners: 0.6                # estimate
     flank: 2.4                  # estimate: multiplies an attack square on the flank
@@ -130,7 +133,7 @@ combat:
     covered_flank: 0.4          # ours: the power to which those count, if a neighbour covers the flank
     cover: {woods: 1.15, village: 1.5, wall: 1.4, earthwork: 2.2}    # estimate: the defender's worth
     stream: 1.25                # estimate
-    slope: 4                    # estimate: a rise of one in ten is worth 1.4
+    slope: 6                    # estimate: a rise of one in twenty is worth 1.3
     most_slope: 1.4             # estimate
     luck: 0.25                  # ours: scale of the logistic roll on the log of the odds
     stalls: 0.35                # ours: a closer margin leaves a firefight

@@ -72,14 +72,17 @@ class Assaults:
         if unit.branch == "foot" and enemy.branch == "horse":
             return False
         rule, state = self._rule, self._states[unit]
-        if unit.branch == "horse" and unit.intent.do == "advance" and state.checked > 1:
-            # Fresh horse who are told to attack will try even a square, unless guns are at work.
-            is_left_alone = enemy.under_fire_in < self._field.turn - 1
-            if is_left_alone and state.cohesion >= self._nerve.steady:
-                return True
+        is_eager = unit.branch == "horse" and unit.intent.do == "advance" and state.checked > 1
+        if is_eager and state.cohesion >= self._nerve.steady and self._is_left_to_horse(enemy):
+            return True  # Fresh horse who are told to attack will try even a square.
         least = self._horse.least_wanted if unit.branch == "horse" else rule.least_wanted
         wanted = max(least, rule.wanted - rule.impatience * state.checked)
         return self.chance(unit, enemy) >= wanted
+
+    def _is_left_to_horse(self, enemy: Unit) -> bool:
+        near = self._field.enemies_near(enemy, self._nerve.menace_metres)
+        has_foot = any(unit.branch == "foot" and unit.status in OBEYING for _, unit in near)
+        return not has_foot and enemy.under_fire_in < self._field.turn - 1
 
     def fight(self, units: Iterable[Unit]) -> Iterator[Outcome]:
         """The assaults of those who have closed with a formed enemy, all at the same moment."""

@@ -111,6 +111,8 @@ class Firing:
         strain = self._states.shock_of(target, hits)
         if cause == "volley":
             self._states.track(unit).volleyed_in = self._field.turn
+        elif cause == "round shot":
+            strain *= self._guns.dread
         elif cause == "skirmishing":
             strain *= self._galling(unit, target)
         if target.fired_in < self._field.turn - 1 and target.assaulting is None:

@@ -98,6 +98,7 @@ class Nerve:
 
     def _rout(self, state: State, cause: str) -> Iterator[Outcome]:
         unit = state.unit
+        state.broke_at = state.broke_at or unit.at
         if self._captures.gives_up(unit, is_broken=True):
             yield Become(unit, "destroyed", "surrender", taken=True)
             return
@@ -152,6 +153,8 @@ class Nerve:
                 self._toil(state)
             elif state.cohesion < 1:
                 self._rest(state, near)
+            if state.gloom:
+                state.cohesion = min(state.cohesion, max(self._rule.shaken, states.ceiling(state)))
             state.at = unit.at
 
     def _turn_front(self, state: State, near: float | None) -> None:

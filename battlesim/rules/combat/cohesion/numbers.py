@@ -87,6 +87,7 @@ class GunNumbers(Numbers):
 
     scale: NonNegativeFloat
     hits: Curve
+    dread: PositiveFloat
     canister_metres: PositiveFloat
     heavy: PositiveFloat
     saving_metres: PositiveFloat
@@ -121,6 +122,7 @@ class NerveNumbers(Numbers):
     sheltered: Share
     supported: Share
     each_rout: Share
+    gloom: Share
     exhaustion: Share
     toil_metres: NonNegativeFloat
     advance: Share

@@ -31,6 +31,9 @@ class State:
     """What is yet to be taken from its cohesion, by cause."""
     worst: tuple[float, str] = 0.0, ""
     """The drain that has told on it most of late, and its cause."""
+    gloom: float = 0.0
+    """From 0 to 1: how far its side is having the worst of it."""
+    broke_at: Point | None = None
     routs: int = 0
     routed_in: int = -9
     volleyed_in: int = -9
@@ -85,10 +88,10 @@ class States:
         return men * self.skill(unit) * self[unit].cohesion
 
     def ceiling(self, state: State) -> float:
-        """The most cohesion that it can now have. Loss, fatigue and each rout lower it."""
+        """The most cohesion that it can now have. Loss, fatigue, gloom and each rout lower it."""
         unit, nerve = state.unit, self._nerve
         lost = unit.casualties / self._bears(unit)
-        weary = 1 - nerve.exhaustion * min(unit.fatigue, 1.0)
+        weary = (1 - nerve.exhaustion * min(unit.fatigue, 1.0)) * (1 - nerve.gloom * state.gloom)
         return max(0.0, 1 - nerve.wear * lost) * weary * nerve.each_rout**state.routs
 
     def strain(self, unit: Unit, amount: float, cause: str, danger: Point | None = None) -> None:

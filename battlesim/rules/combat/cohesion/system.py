@@ -17,6 +17,7 @@ from battlesim.rules.combat.cohesion.fire import Firing
 from battlesim.rules.combat.cohesion.flight import Flight
 from battlesim.rules.combat.cohesion.nerve import Nerve, seconds_a_defence
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers, read_off
+from battlesim.rules.combat.cohesion.spirits import dishearten
 from battlesim.rules.combat.cohesion.state import States
 
 
@@ -98,6 +99,7 @@ class Cohesion:
         return list(self._nerve.rally(units))
 
     def end_turn(self, rallies: bool) -> Iterable[Outcome]:
+        dishearten(self.states, self._numbers.collapse.field_metres)
         self._nerve.pass_turn()
         return [
             *self._nerve.rally(self._field.units() if rallies else ()),
