@@ -6,16 +6,20 @@ from typing import ClassVar
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Decision, Picture, Rest, Subordinate
 from battlesim.core.protocols.systems import Numbers
-from battlesim.doctrine import cavalry, gathering, withdrawal
-from battlesim.doctrine.cannonade import cannonade, may_cannonade
-from battlesim.doctrine.defence import Defence
+from battlesim.doctrine import gathering, withdrawal
+from battlesim.doctrine.attack import cavalry
+from battlesim.doctrine.attack.cannonade import cannonade, may_cannonade
+from battlesim.doctrine.attack.offence import Offence
+from battlesim.doctrine.attack.skirmishing import in_the_best_order
+from battlesim.doctrine.defence.counterstrokes import Counterstrokes
+from battlesim.doctrine.defence.garrisons import Garrisons
+from battlesim.doctrine.defence.line import Line
+from battlesim.doctrine.defence.threats import Threats
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.estimate import Estimate, apart
 from battlesim.doctrine.fronts import Front, Mission, chiefs_fronts
 from battlesim.doctrine.layout.assault import Manner
 from battlesim.doctrine.layout.shares import share_out
-from battlesim.doctrine.offence import Offence
-from battlesim.doctrine.skirmishing import in_the_best_order
 from battlesim.doctrine.temper import Temper
 from battlesim.doctrine.watch import rest_after
 
@@ -99,20 +103,23 @@ class Initiative:
 
 def _fight(estimate: Estimate, desk: Desk, front: Front, once_held: Set[str]) -> None:
     """What is urgent comes first, and has the first call on his troops."""
-    defence = Defence(estimate, desk, front)
-    defence.garrison()
+    threats = Threats(estimate, front)
+    line = Line(estimate, desk, front, threats)
+    garrisons = Garrisons(estimate, desk, front, line)
+    counterstrokes = Counterstrokes(estimate, desk, front, threats)
+    garrisons.man()
     cannonade(estimate, desk, front)
     if front.role != "waiting":
-        defence.counter_attack()
-    defence.reinforce()
+        counterstrokes.counter_attack()
+    line.reinforce()
     if front.role != "waiting":
-        defence.join_in()
+        counterstrokes.join_in()
     cavalry.charge(estimate, desk, front)
-    defence.keep_enough()
+    garrisons.keep_enough()
     offence = Offence(estimate, desk, front, once_held)
     offence.decide()
     cavalry.pursue(estimate, desk, front)
-    defence.bring_up_guns()
+    line.bring_up_guns()
     if front.role in ("chief", "mission"):
         main = offence.main
         gathering.close_up(estimate, desk, front, main.goal if main and main.is_contested else None)

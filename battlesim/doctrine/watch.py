@@ -4,7 +4,7 @@ from math import dist
 
 from battlesim.core.measures import HOUR, MINUTE, TURN
 from battlesim.core.protocols.picture import Rest
-from battlesim.doctrine.cannonade import may_cannonade
+from battlesim.doctrine.attack.cannonade import may_cannonade
 from battlesim.doctrine.estimate import AT_HAND, Estimate
 
 _WATCHFUL_METRES = 3000.0

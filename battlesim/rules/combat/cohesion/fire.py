@@ -149,7 +149,7 @@ class Firing:
 
     def _steadiness(self, unit: Unit) -> float:
         """Troops who are losing their order fire worse."""
-        skill = self._states.skill(unit) * unit.effectiveness ** (self._troops.aim - 1)
+        skill: float = self._states.skill(unit) * unit.effectiveness ** (self._troops.aim - 1)
         return skill * (1 + self._states[unit].cohesion) / 2
 
     # Small arms

@@ -5,7 +5,7 @@ from math import dist
 from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Picture
-from battlesim.doctrine.courses import Course
+from battlesim.doctrine.attack.courses import Course
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.estimate import Estimate
 from battlesim.doctrine.layout.lines import centre_of, is_dry, onward

@@ -8,9 +8,9 @@ from math import dist, fsum
 from battlesim.core.measures import HOUR, MINUTE, Point, direction
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.core.units import FORMS_UP
+from battlesim.doctrine.attack.foresight import COMES_UP_METRES
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.estimate import AT_HAND, Enemy, Estimate, apart, worth
-from battlesim.doctrine.foresight import COMES_UP_METRES
 from battlesim.doctrine.fronts import Front, Goal
 from battlesim.doctrine.layout.assault import defenders_of, flank_of
 from battlesim.doctrine.layout.lines import along, centre_of, is_dry, right_of

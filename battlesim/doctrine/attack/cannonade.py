@@ -7,7 +7,7 @@ from battlesim.core.measures import HOUR, MINUTE, Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.core.words import ATTACKING
-from battlesim.doctrine.courses import weigh
+from battlesim.doctrine.attack.courses import weigh
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.estimate import Enemy, Estimate, about, worth
 from battlesim.doctrine.fronts import Front

@@ -7,11 +7,18 @@ from math import dist, fsum, inf
 from battlesim.core.measures import HOUR, MINUTE, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Subordinate
-from battlesim.doctrine.courses import Course, available, by_the_flanks, joined_by, uncrossed, weigh
+from battlesim.doctrine.attack.courses import (
+    Course,
+    available,
+    by_the_flanks,
+    joined_by,
+    uncrossed,
+    weigh,
+)
+from battlesim.doctrine.attack.engineers import awaits_a_bridge
+from battlesim.doctrine.attack.foresight import bound_to_contest, free_to_contest, is_the_key
 from battlesim.doctrine.desk import Desk, forestalls
-from battlesim.doctrine.engineers import awaits_a_bridge
 from battlesim.doctrine.estimate import AT_HAND, Estimate, about, worth
-from battlesim.doctrine.foresight import bound_to_contest, free_to_contest, is_the_key
 from battlesim.doctrine.fronts import ROAD_HOME, Front, Goal, lead_in_points
 from battlesim.doctrine.layout.assault import Manner
 from battlesim.doctrine.layout.lines import centre_of, onward

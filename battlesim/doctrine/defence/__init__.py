@@ -1,0 +1,1 @@
+"""Keeping what a commander has."""

@@ -1,0 +1,115 @@
+"""Striking back at an attacker, and returning to the line. All of it is ours."""
+
+from collections.abc import Sequence
+from math import dist
+
+from battlesim.core.measures import HOUR
+from battlesim.core.orders import Place, Task
+from battlesim.core.protocols.picture import Subordinate
+from battlesim.doctrine.defence.threats import (
+    CLOSED_METRES,
+    MOST_ORDERS,
+    SALLY_METRES,
+    Threats,
+)
+from battlesim.doctrine.desk import Desk
+from battlesim.doctrine.estimate import AT_HAND, Enemy, Estimate, about, apart, worth
+from battlesim.doctrine.fronts import Front
+from battlesim.doctrine.layout.lines import is_dry
+
+_NEXT_DOOR_METRES = 900.0
+
+
+class Counterstrokes:
+    """One commander's, on one front, at one moment."""
+
+    def __init__(self, estimate: Estimate, desk: Desk, front: Front, threats: Threats) -> None:
+        self._estimate = estimate
+        self._temper = estimate.temper
+        self._desk = desk
+        self._front = front
+        self._threats = threats
+
+    def counter_attack(self) -> None:
+        """Fall on an attacker who is spent, or too weak, and then go back to the line."""
+        estimate, desk = self._estimate, self._desk
+        for threat in self._threats.all:
+            target = min(threat.enemies, key=lambda e: (e.branch == "horse", dist(e.at, threat.at)))
+            if target.branch == "horse" or dist(target.at, threat.at) > SALLY_METRES:
+                continue
+            enemies = estimate.near(target.at, AT_HAND)
+            party = [
+                body
+                for body in self._front.bodies
+                if body.branch != "guns"
+                and apart(body, target.at) <= AT_HAND
+                and desk.is_idle(body)
+                and desk.may_send(body, target.at, to_a_threat=True)
+                and is_dry(estimate.picture.ground, body.at, target.at)
+            ]
+            if not party:
+                continue
+            shelter = estimate.shelter(target.at, threat.at)
+            if shelter > 1 or not target.is_shaken:
+                party = [body for body in party if body.branch == "foot"]
+            resistance = worth(enemies) * shelter
+            chance = estimate.chance(worth(party), resistance)
+            if chance >= self._temper.sure_at:
+                is_spent = 2 * sum(e.men for e in enemies if e.is_shaken) >= sum(
+                    e.men for e in enemies
+                )
+                state = "are spent" if is_spent else "are too few"
+                self._sally(party, enemies, f"who {state} ({chance:.0%})")
+            elif (
+                dist(target.at, threat.at) <= CLOSED_METRES
+                and self._threats.danger(threat) >= self._temper.reinforces_at
+            ):
+                unopposed = [
+                    b
+                    for b in party
+                    if b.name not in self._threats.line and self._threats.is_in_line(b)
+                ]
+                self._sally(unopposed, threat.enemies, f"who are busy with {threat.body.name}")
+
+    def join_in(self) -> None:
+        """Foot who have nobody before them fall on an enemy who is busy with their neighbour."""
+        estimate, desk = self._estimate, self._desk
+        for body in self._front.bodies:
+            if body.is_command or body.branch != "foot" or not body.settled or body.engaged:
+                continue
+            near = estimate.near(body.at, _NEXT_DOOR_METRES) if desk.is_idle(body) else ()
+            busy = [
+                enemy
+                for enemy in near
+                if enemy.branch == "foot"
+                and enemy.is_engaged
+                and estimate.shelter(enemy.at, body.at) <= 1
+                and is_dry(estimate.picture.ground, body.at, enemy.at)
+                and desk.may_send(body, enemy.at, to_a_threat=True)
+            ]
+            is_faced = any(
+                e.is_moving
+                and e.branch == "foot"
+                and not e.is_engaged
+                and dist(e.at, body.at) <= CLOSED_METRES
+                for e in near
+            )
+            if busy and not is_faced and estimate.shelter(body.at, busy[0].at) <= 1:
+                self._sally([body], busy, "who are busy with a neighbour")
+
+    def _sally(self, party: list[Subordinate], enemies: Sequence[Enemy], why: str) -> None:
+        """The nearest go, until they are enough."""
+        estimate = self._estimate
+        reason = f"to counter-attack {about(enemies)}, {why}; rather than wait"
+        party.sort(key=lambda body: min(apart(body, enemy.at) for enemy in enemies))
+        strength = 0.0
+        for body in party[:MOST_ORDERS]:
+            enemy = min(enemies, key=lambda enemy: apart(body, enemy.at))
+            until = round(estimate.now + estimate.time_to(body, enemy.at) + HOUR)
+            back = Task("hold", Place(estimate.aim(body) if body.settled else body.at))
+            self._desk.give(
+                body, Task("advance", Place(enemy.at), until=until, then=back), reason, enemy.seen
+            )
+            strength += body.worth
+            if estimate.chance(strength, worth(enemies)) >= self._temper.sure_at:
+                break

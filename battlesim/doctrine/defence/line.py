@@ -1,0 +1,155 @@
+"""Help for a threatened line: reserves and guns. All of it is ours."""
+
+from collections.abc import Sequence, Set
+from math import dist
+
+from battlesim.core.measures import HOUR, Point, direction
+from battlesim.core.orders import Place, Task
+from battlesim.core.protocols.picture import Subordinate
+from battlesim.doctrine.defence.threats import (
+    MOST_ORDERS,
+    SHOULDER_METRES,
+    Threat,
+    Threats,
+)
+from battlesim.doctrine.desk import Desk
+from battlesim.doctrine.estimate import Estimate, about, worth
+from battlesim.doctrine.fronts import Front
+from battlesim.doctrine.layout.lines import along, is_dry, middle, on_this_bank, onward, right_of
+from battlesim.doctrine.reserve import last_reserve
+
+_HELP_COMES_IN = 2 * HOUR
+_OUTPOST = 5  # No body is spent on an enemy who is so many times weaker than itself.
+_CLEAR_METRES = 2000.0  # Troops may leave a written post if no enemy is this near.
+
+
+class Line:
+    """One commander's, on one front, at one moment."""
+
+    def __init__(self, estimate: Estimate, desk: Desk, front: Front, threats: Threats) -> None:
+        self._estimate = estimate
+        self._temper = estimate.temper
+        self._desk = desk
+        self._front = front
+        self._threats = threats
+
+    def reinforce(self) -> None:
+        """Send spare troops where the danger is greatest, until it is small."""
+        wanted_at = self._temper.reinforces_at
+        self._desk.keep(
+            body
+            for body in self._front.bodies
+            if body.task and not body.settled and body.task.target in self._threats.line
+        )
+        threats = [each for each in self._threats.all if self._threats.danger(each) >= wanted_at]
+        if not threats:
+            return
+        troops = [body for body in self._front.bodies if body.branch != "guns"]
+        idle = [body for body in troops if self._desk.is_spare(body)]
+        sent, kept = 0, {body.name for body in last_reserve(self._estimate, self._front, idle)}
+        while threats and sent < MOST_ORDERS:
+            threat = max(threats, key=lambda each: self._threats.danger(each) * worth(each.enemies))
+            danger = self._threats.danger(threat)
+            is_crisis = danger >= self._temper.overrides_at
+            fit = [b for b in troops if _is_fit_to_help(b, threat, is_crisis, kept)]
+            helper = self.helper(threat.at, fit, is_crisis) if danger >= wanted_at else None
+            if helper is None:
+                threats.remove(threat)
+                continue
+            reason = (
+                f"{about(threat.enemies)} threaten {threat.body.name}, "
+                f"with {danger:.0%} to break through"
+            )
+            self._desk.give(helper, _help(helper, threat), reason, threat.seen)
+            threat.strength += helper.worth
+            sent += 1
+
+    def helper(
+        self,
+        at: Point,
+        bodies: Sequence[Subordinate],
+        is_crisis: bool = False,
+        against: Point | None = None,
+    ) -> Subordinate | None:
+        """The spare body that would be there soonest: foot before horse, and his best troops last.
+        In a crisis, troops at a quiet written post will do. One that would still stand `against`
+        the enemy uncovers nothing by going."""
+        estimate, desk, ground = self._estimate, self._desk, self._estimate.picture.ground
+
+        def cost(body: Subordinate) -> float:
+            time = estimate.time_to(body, at) * (1 if is_dry(ground, body.at, at) else 2)
+            return time * (3 if body.branch == "horse" else body.full_worth / body.start_men)
+
+        def may_leave(body: Subordinate) -> bool:
+            is_forward = against is not None and dist(at, against) < dist(body.at, against)
+            return not self._threats.is_in_line(body) or (
+                is_forward and body.name not in self._threats.line
+            )
+
+        free = [body for body in bodies if desk.is_spare(body) and may_leave(body)]
+        if not free and is_crisis:
+            free = [body for body in bodies if self._is_unemployed(body)]
+        able = [
+            body
+            for body in free
+            if desk.may_send(body, at, to_a_threat=True)
+            and estimate.march_by_land(body, at) <= _HELP_COMES_IN
+        ]
+        return min(able, key=cost, default=None)
+
+    def _is_unemployed(self, body: Subordinate) -> bool:
+        is_posted = body.by == "scenario" and body.task is not None and body.task.do == "hold"
+        is_quiet = self._estimate.nearest_enemy(body) > _CLEAR_METRES
+        is_steady = body.status == "steady" and body.settled
+        return is_posted and is_quiet and is_steady and self._desk.may_override(body)
+
+    def bring_up_guns(self) -> None:
+        """Mass the batteries that have nothing to shoot at beside the body that most needs them."""
+        estimate, desk, picture = self._estimate, self._desk, self._estimate.picture
+        if not self._threats.all:
+            return
+        threat = max(self._threats.all, key=lambda each: worth(each.enemies))
+        centre = middle((enemy.at, enemy.worth) for enemy in threat.enemies)
+        way = direction(threat.at, centre, (0.0, 1.0))
+        edge = dict.fromkeys((1, -1), min(threat.body.frontage, SHOULDER_METRES) / 2)
+        for body in self._front.bodies:
+            is_silent = body.branch == "guns" and not estimate.near(
+                body.at, picture.weapons.gun_metres
+            )
+            is_posted = body.settled or (body.task is not None and body.task.do != "hold")
+            if is_silent and is_posted and desk.is_spare(body):
+                side = 1 if along(body.at, threat.at, right_of(way)) >= 0 else -1
+                post = onward(threat.at, right_of(way), side * (edge[side] + body.frontage / 2))
+                post = on_this_bank(picture.ground, post, threat.at, way)
+                if desk.may_send(body, post, to_a_threat=True):
+                    edge[side] += body.frontage
+                    reason = (
+                        f"guns are wanted against {about(threat.enemies)} before {threat.body.name}"
+                    )
+                    desk.give(body, Task("hold", Place(post)), reason, threat.seen)
+
+
+def _help(helper: Subordinate, threat: Threat) -> Task:
+    """A unit seconds another. Horse wait behind a command; foot make its second line, if they
+    come from its rear, and otherwise join its first."""
+    if not helper.is_command and not threat.body.is_command:
+        return Task("support", threat.body.name)
+    centre = middle((enemy.at, enemy.worth) for enemy in threat.enemies)
+    is_behind = along(helper.at, threat.at, direction(threat.at, centre, (0.0, 1.0))) < 0
+    if helper.branch == threat.body.branch == "foot" and threat.body.is_command and is_behind:
+        return Task("support", threat.body.name)
+    if helper.branch == "horse":
+        post = onward(threat.at, direction(centre, threat.at, (0.0, 0.0)), SHOULDER_METRES)
+        return Task("hold", Place(post))
+    return Task("hold" if helper.is_command else "advance", Place(threat.at))
+
+
+def _is_fit_to_help(body: Subordinate, threat: Threat, is_crisis: bool, kept: Set[str]) -> bool:
+    """No great body is spent on a skirmish. Short of a crisis, he keeps his last reserve and those
+    who await orders, and sends horse only against horse."""
+    if body is threat.body or body.worth >= _OUTPOST * worth(threat.enemies):
+        return False
+    if threat.body.branch == "horse" != body.branch and not threat.body.is_command:
+        return False  # Horse can look after themselves, or ride away.
+    is_suited = body.branch != "horse" or any(enemy.branch == "horse" for enemy in threat.enemies)
+    return is_crisis or (is_suited and body.name not in kept and not body.awaited)

@@ -1,0 +1,105 @@
+"""Which enemies stand before which of his bodies, and how dangerous they are. All ours."""
+
+from dataclasses import dataclass
+from itertools import repeat
+from math import dist
+
+from battlesim.core.measures import Point, direction
+from battlesim.core.protocols.picture import Subordinate
+from battlesim.doctrine.estimate import Enemy, Estimate, apart, nearest_part, worth
+from battlesim.doctrine.fronts import Front
+from battlesim.doctrine.layout.lines import along, middle
+
+_THREATENS_METRES = 1500.0  # From his line.
+NEARS_METRES = 2500.0  # An enemy who stands this near must be faced.
+ON_IT_METRES = 300.0
+SHOULDER_METRES = 450.0  # Neighbours this near fight together.
+SALLY_METRES = 1000.0
+CLOSED_METRES = 600.0  # An attacker this near has shown his flanks.
+_FEARS = {"foot": ("foot", "horse"), "guns": ("foot", "horse"), "horse": ("horse",)}
+MOST_ORDERS = 3  # At one sitting: more would be stale before they were written.
+
+
+@dataclass(slots=True)
+class Threat:
+    """Enemies who stand before one of his bodies."""
+
+    body: Subordinate
+    at: Point
+    """Its part that is nearest to them."""
+    enemies: list[Enemy]
+    strength: float
+    """What he has there, or on the way."""
+
+    @property
+    def seen(self) -> int:
+        """When he last had news of them."""
+        return max(enemy.seen for enemy in self.enemies)
+
+
+class Threats:
+    """Those to one commander's line on one front, at one moment."""
+
+    def __init__(self, estimate: Estimate, front: Front) -> None:
+        self._estimate = estimate
+        self._front = front
+        self.all = self._find_threats()
+        self.line = {threat.body.name for threat in self.all}
+        """The bodies that are threatened."""
+
+    def _find_threats(self) -> list[Threat]:
+        estimate = self._estimate
+        before: dict[str, tuple[Subordinate, list[Enemy]]] = {}
+        line = [b for b in self._front.bodies if estimate.nearest_enemy(b) <= _THREATENS_METRES]
+        line = [body for body in line if not body.retreating]
+        posts = {at: body for body in line for at in body.parts or (body.at,)}
+        places = sorted(posts)
+        for enemy in estimate.enemies if line else ():
+            ranges = list(map(dist, places, repeat(enemy.at)))
+            metres = min(ranges)
+            if metres <= (_THREATENS_METRES if enemy.is_moving else CLOSED_METRES):
+                body = posts[places[ranges.index(metres)]]
+                before.setdefault(body.name, (body, []))[1].append(enemy)
+        return [
+            self._threat(body, enemies)
+            for body, enemies in before.values()
+            if not estimate.is_attacking(body)
+            and any(enemy.branch in _FEARS[body.branch] for enemy in enemies)
+            and not (
+                body.task and body.task.do in ("screen", "withdraw", "march") and not body.settled
+            )
+        ]
+
+    def _threat(self, body: Subordinate, enemies: list[Enemy]) -> Threat:
+        estimate, centre = self._estimate, middle((enemy.at, enemy.worth) for enemy in enemies)
+        at = nearest_part(body, centre)
+        strength = body.worth * estimate.shelter(at, centre)
+        for other in self._front.bodies:
+            if other is not body:
+                metres = apart(other, at) if other.settled else dist(estimate.aim(other), at)
+                is_sent = other.task is not None and other.task.target == body.name
+                share = (
+                    1 if is_sent or metres <= SHOULDER_METRES else 0.3 * (metres <= SALLY_METRES)
+                )
+                strength += share * other.worth
+        return Threat(body, at, enemies, strength)
+
+    def danger(self, threat: Threat) -> float:
+        """Its chance of breaking through."""
+        return self._estimate.chance(worth(threat.enemies), threat.strength)
+
+    def is_in_line(self, body: Subordinate) -> bool:
+        """Whether enemies who are near have nobody but this body before them."""
+        if body.name in self.line:
+            return True
+        enemies = self._estimate.near(body.at, NEARS_METRES)
+        if not enemies:
+            return False
+        enemy = min(enemies, key=lambda enemy: dist(enemy.at, body.at))
+        way = direction(body.at, enemy.at, (0.0, 1.0))
+        return not any(
+            along(nearest_part(other, enemy.at), body.at, way) > ON_IT_METRES / 2
+            and apart(other, enemy.at) < dist(body.at, enemy.at)
+            for other in self._front.bodies
+            if other.branch != "guns"
+        )
