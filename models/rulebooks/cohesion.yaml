@@ -37,14 +37,14 @@ combat:
     general_risk: 1.2           # estimate: his chance of being hit, over that of the men with him
 
   musketry:
-    scale: 1.33                 # fitted: multiplies all small-arms hits
+    scale: 1.46                 # fitted: multiplies all small-arms hits
     hits: [[50, 190], [100, 80], [150, 40], [200, 20], [260, 8]]    # estimate: [metres, men hit by 1,000 muskets]
     muskets_a_metre: 3.6        # sourced: two ranks fire, at 0.56 m a file
     overlap: 1.5                # ours: fire converges from a front this many times the target's
     bearing: {line: 1, column: 0.45, march_column: 0, square: 0.35, open_order: 0.5}   # estimate: of a line's muskets
     smoke: 0.75                 # estimate: of the first turn's hits, in each later one
     closing_volley: 0.45        # estimate: turns of point-blank fire that an assault must pass through
-    parting_volley: 1.21        # fitted: and that the winner pours into those who turn away
+    parting_volley: 1.13        # fitted: and that the winner pours into those who turn away
     on_the_move: 0.5            # estimate: of that, given by a line as it closes
     stands_at: 130              # estimate: metres at which a checked attack stands and fires
     skirmish_turns: 4           # estimate: an attack that cannot rush the enemy skirmishes first
@@ -60,9 +60,9 @@ combat:
     cover: {woods: 0.6, village: 0.4, wall: 0.4, earthwork: 0.2}    # sourced: cover halves musketry; the steps are ours
 
   guns:
-    scale: 0.486                # fitted: multiplies all hits by guns
+    scale: 0.446                # fitted: multiplies all hits by guns
     hits: [[150, 20], [350, 9], [500, 5.5], [800, 3], [1250, 0.5]]  # estimate: [metres, men hit by one gun]
-    dread: 2                    # fitted: multiplies the shock of round shot
+    dread: 1.89                 # fitted: multiplies the shock of round shot
     canister_metres: 400        # estimate
     heavy: 1.2                  # estimate: multiplies the ranges of heavy guns
     light: 0.7                  # estimate: and of the pieces that go with a brigade
@@ -86,7 +86,7 @@ combat:
     routs: 0.2                  # ours: below this it runs
     rallies: 0.35               # ours: at this a rallying unit obeys again; if it cannot reach it, it is spent
     scatters: 0.12              # ours: with a lower ceiling, it never stops running
-    shock: 0.548                # fitted: cohesion lost with the whole share that a unit bears
+    shock: 0.493                # fitted: cohesion lost with the whole share that a unit bears
     wear: 0.55                  # estimate: the ceiling falls this far with that share
     each_rout: 0.75             # estimate: multiplies the ceiling
     gloom: 0.6                  # estimate: of the ceiling, times the share by which more of its side
@@ -102,12 +102,12 @@ combat:
     bad_ground: 0.04            # estimate: more, through woods, houses or water
     climb: 0.004                # estimate: more, for each metre climbed
     advance_floor: 0.65         # ours: those three take it no lower
-    menace: 0.0463              # fitted: lost in a turn to as many enemies on a flank
+    menace: 0.0504              # fitted: lost in a turn to as many enemies on a flank
     menace_metres: 800          # estimate
     turned: 1                   # ours: of that, for an enemy toward home whom it has turned to face
     wheeling: 0.05              # estimate: lost in changing front by a radian, under threat
     changes_front: 0.3          # estimate: of a wheel, really made in a turn under threat
-    panic: 0.137                # fitted: lost when a brigade runs beside a unit
+    panic: 0.126                # fitted: lost when a brigade runs beside a unit
     panic_metres: 650           # estimate
     brigade_men: 2400           # ours: the body of men by which panic, menace and support are measured
     retreat: 0.1                # ours: lost on turning to retreat in sight of the enemy
@@ -122,10 +122,10 @@ combat:
   assault:
     contact: 40                 # ours: metres
     helps_metres: 300           # ours: friends count the less, the nearer they are to this far off
-    numbers_power: 0.4          # fitted: the ratio of men counts to this power
+    numbers_power: 0.391        # fitted: the ratio of men counts to this power
     most_odds: 3                # estimate: more men than this to one find no room
     most_odds_in_cover: 1.5     # estimate
-    impetus: 0.92               # fitted: multiplies attacking foot
+    impetus: 1.04               # fitted: multiplies attacking foot
     formation: {line: 1, column: 1.05, march_column: 0.4, square: 0.8, open_order: 0.55}   # estimate
     gunners: 0.6                # estimate
     flank: 2.4                  # estimate: multiplies an attack square on the flank
@@ -176,7 +176,7 @@ combat:
     stragglers: 0.02            # estimate: of a broken or retreating unit who are taken, if it is followed
     followed_metres: 1000       # ours
     cut_off: 3                  # estimate: multiplies both, and the next, with no road home
-    left_behind: 0.14           # fitted: of a unit that breaks; taken if the enemy gains that ground
+    left_behind: 0.156          # fitted: of a unit that breaks; taken if the enemy gains that ground
     slips_away_turns: 6         # ours: within this long
     ring_metres: 900            # ours: a unit is surrounded by the enemies this near,
     ring_degrees: 165           # ours: if they leave no wider gap,
