@@ -3,7 +3,7 @@
 from math import dist, fsum
 
 from battlesim.core.measures import HOUR
-from battlesim.doctrine.estimate import AT_HAND, Estimate, apart
+from battlesim.doctrine.estimate import AT_HAND, Estimate, apart, worth
 from battlesim.doctrine.fronts import Front, Goal
 
 COMES_UP_METRES = 2500.0
@@ -27,6 +27,12 @@ def free_to_contest(estimate: Estimate, front: Front, goal: Goal) -> float:
         if COMES_UP_METRES < dist(enemy.at, goal.at) <= ours + AT_HAND
     )
     return coming + _unaccounted_for(estimate, front)
+
+
+def is_unbeaten(estimate: Estimate, front: Front) -> bool:
+    """Whether the enemy, seen and unseen, could still punish an army that had divided itself."""
+    theirs = worth(estimate.enemies) + _unaccounted_for(estimate, front)
+    return 2 * theirs > worth(front.bodies)
 
 
 def is_the_key(front: Front, goal: Goal) -> bool:

@@ -16,7 +16,12 @@ from battlesim.doctrine.attack.courses import (
     weigh,
 )
 from battlesim.doctrine.attack.engineers import awaits_a_bridge
-from battlesim.doctrine.attack.foresight import bound_to_contest, free_to_contest, is_the_key
+from battlesim.doctrine.attack.foresight import (
+    bound_to_contest,
+    free_to_contest,
+    is_the_key,
+    is_unbeaten,
+)
 from battlesim.doctrine.desk import Desk, forestalls
 from battlesim.doctrine.estimate import AT_HAND, Estimate, about, worth
 from battlesim.doctrine.fronts import ROAD_HOME, Front, Goal, lead_in_points
@@ -170,6 +175,9 @@ class Offence:
             return temper.calls_off_at
         is_late = self._is_late(course)
         if picture.dark and (course.defenders or course.goal.is_enemys) and not is_late:
+            return inf
+        is_luxury = self._has_enough() and course.goal.name not in self._once_held
+        if is_luxury and course.goal.name != ROAD_HOME and is_unbeaten(self._estimate, self._front):
             return inf
         is_content = self._has_enough() or (self._is_ahead and course.goal.is_enemys)
         if is_content or not picture.objectives:

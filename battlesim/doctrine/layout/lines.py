@@ -9,6 +9,7 @@ from battlesim.core.protocols.picture import Subordinate
 
 _LEAST_ROOM, _MOST_ROOM = 1.3, 2.0  # Times the front that a body needs.
 _FIRST_LINE = 0.6  # Of the men.
+_ON_A_BRIDGE_METRES = 60.0
 _NEXT_RANK_METRES = 200.0
 
 
@@ -88,6 +89,10 @@ def line_up(
 
 def on_this_bank(ground: Ground, post: Point, centre: Point, way: Point) -> Point:
     """A post, or a place near `centre` if there is water between them."""
+    if post != centre and any(
+        dist(each.at, centre) <= _ON_A_BRIDGE_METRES for each in ground.crossings
+    ):
+        centre = onward(centre, way, -2 * _ON_A_BRIDGE_METRES)  # A bridge touches both banks.
     if is_dry(ground, centre, post):
         return post
     nearer = middle([(post, 1.0), (centre, 1.0)])

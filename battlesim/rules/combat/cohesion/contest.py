@@ -1,7 +1,7 @@
 """The odds of an assault: a contest of cohesion among all who are on that stretch of front."""
 
 from collections.abc import Mapping, Sequence
-from math import exp, fsum, log
+from math import dist, exp, fsum, log
 from typing import NamedTuple
 
 from battlesim.core.measures import direction
@@ -12,6 +12,7 @@ from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import States, turned_by
 
 _APPROACH_METRES = 150.0  # The ground that the last rush crosses.
+_BRIDGEHEAD_METRES = 120.0
 _LEAST_COHESION = 0.05
 _ALL_ROUND = frozenset({"village", "earthwork"})  # A garrison of these has no flank.
 
@@ -163,13 +164,15 @@ class Contests:
         return best
 
     def _ground(self, unit: Unit, target: Unit) -> float:
-        """The slope of the last rush, and a stream or a marsh in it."""
+        """The slope of the last rush, and a bridge, a stream or a marsh in it."""
         rule, ground = self._rule, self._field.ground
         dx, dy = direction(target.at, unit.at, (0.0, 0.0))
         x, y = target.x + dx * _APPROACH_METRES, target.y + dy * _APPROACH_METRES
         rise = (ground.height(target.x, target.y) - ground.height(x, y)) / _APPROACH_METRES
         factor = min(rule.most_slope, 1 + rule.slope * abs(rise))
         factor = 1 / factor if rise > 0 else factor
+        if any(dist(each.at, target.at) <= _BRIDGEHEAD_METRES for each in ground.crossings):
+            return factor / rule.bridge
         middle = (target.x + x) / 2, (target.y + y) / 2
         wet = any(ground.terrain(*at) in ("stream", "marsh", "water") for at in (middle, (x, y)))
         return factor / rule.stream if wet else factor

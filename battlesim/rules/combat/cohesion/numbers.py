@@ -181,6 +181,7 @@ class AssaultNumbers(Numbers):
     rear: PositiveFloat
     covered_flank: Share
     cover: ByShelter
+    bridge: PositiveFloat
     stream: PositiveFloat
     slope: NonNegativeFloat
     most_slope: PositiveFloat
