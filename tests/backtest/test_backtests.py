@@ -100,7 +100,9 @@ def test_a_written_scenario_replays_a_run_and_is_never_overwritten(command, tabl
     arguments = "backtest", file, "-n", 1, "--workers", 1, "--scenarios", tmp_path / "plain"
     assert command(*arguments)[0] == 0
     found = battlesim.backtest(file, n=1)
-    result = battlesim.run(tmp_path / "plain" / "1-st-privat-1", found.seeds[0])
+    (seed,) = found.seeds
+    written = battlesim.load(tmp_path / "plain" / "1-st-privat-1").with_variant(f"seed {seed}")
+    result = battlesim.run(written, seed)
     attacker = result.sides["attacker"]
     assert found.runs[0][0][:2] == (result.winner, attacker.casualties / attacker.men)
     assert command(*arguments)[0] == 2

@@ -7,7 +7,7 @@ import pytest
 
 import battlesim
 from battlesim.studies.backtest.battle_table import Army, Situation, read_battles
-from battlesim.studies.backtest.edges import LEADERSHIP_SHARE, SPREAD, Edge, drawn_edges
+from battlesim.studies.backtest.edges import LEADERSHIP_SHARE, MEAN, SPREAD, Edge, drawn_edges
 from battlesim.studies.backtest.trials import PlainScenario, Trial
 
 EVEN = Situation(Army(9000), Army(9000))
@@ -25,7 +25,7 @@ def fought(situation=EVEN, rules="cohesion", changes=None):
 def test_the_draws_have_the_spread_of_the_shipped_ratings():
     rated = [Edge.rated(b.situation.ratings) for b in read_battles("cdb90", judged=True).battles]
     points, leadership = zip(*rated, strict=True)
-    assert round(stdev(points), 1) == SPREAD
+    assert (round(sum(points) / len(points), 1), round(stdev(points), 1)) == (MEAN, SPREAD)
     assert (
         round(linear_regression(points, leadership, proportional=True).slope, 2) == LEADERSHIP_SHARE
     )
@@ -33,8 +33,8 @@ def test_the_draws_have_the_spread_of_the_shipped_ratings():
 
 
 @pytest.mark.parametrize("runs", [1, 2, 7, 40])
-def test_the_draws_favour_neither_side(runs):
-    points = [edge.points for edge in drawn_edges(runs)]
+def test_the_draws_lie_evenly_about_the_mean(runs):
+    points = [edge.points - MEAN for edge in drawn_edges(runs)]
     assert points == pytest.approx([-one for one in reversed(points)])
 
 
@@ -61,7 +61,7 @@ def test_a_draw_leaves_what_the_user_has_set():
 def test_the_command_draws_under_cohesion_unless_told_not_to(command, table):
     arguments = "backtest", table(ROW), "-n", 2, "--workers", 1, "--json"
     drawn, plain = (json.loads(command(*arguments, *more)[1]) for more in ([], ["--no-draws"]))
-    assert (drawn["rules"], drawn["edges"], plain["edges"]) == ("cohesion", [-2.16, 2.16], [])
+    assert (drawn["rules"], drawn["edges"], plain["edges"]) == ("cohesion", [-0.86, 3.46], [])
     assert drawn["battles"] != plain["battles"]
     assert ["drawn" in "".join(one["notes"]) for one in (drawn, plain)] == [True, False]
 

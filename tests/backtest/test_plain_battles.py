@@ -62,7 +62,7 @@ def test_each_figure_changes_the_battle(change):
 
 @pytest.mark.parametrize(
     ("rules", "forms", "worths"),
-    [("calibrated", [-1, 1], [1, 1]), ("cohesion", [0, 0], [1 / 1.23, 1.23])],
+    [("calibrated", [-1, 1], [1, 1]), ("cohesion", [0, 0], [1.17**-4, 1.17**4])],
 )
 def test_ratings_favour_the_side_that_they_are_for(rules, forms, worths):
     situation = Situation(USUAL, USUAL, ratings=(-2, 0, -2, *[0] * 7), rated=True)
@@ -71,7 +71,8 @@ def test_ratings_favour_the_side_that_they_are_for(rules, forms, worths):
     for side, grade, worth in zip(("attacker", "defender"), ("poor", "good"), worths, strict=True):
         foot = [unit for unit in setup.forces if (unit.side, unit.arm) == (side, "infantry")]
         found = {(unit.quality, unit.leader, unit.effectiveness) for unit in foot}
-        assert found == {(grade, grade, round(worth, 3))}
+        quality = grade if any(forms) else "average"
+        assert found == {(quality, grade, round(worth, 3))}
 
 
 def wins(table, side, armies, runs):

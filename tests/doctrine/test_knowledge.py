@@ -40,9 +40,14 @@ UNSEEN = {
 def test_an_enemy_whom_nobody_has_seen_or_heard_changes_no_decision(doctrine, rules):
     made = replace(assault_on_the_farm(doctrine), map=ground(WOOD))
 
+    # Once troops break, a reserve at hand steadies its army, whether it has been seen or not.
+    plain = fought(made, rules, seed=3)
+    ended = next(iter(records(plain, "status", status="routing")), plain.records[-1]).t
+
     def orders_given(*more):
         result = fought(replace(made, forces=(*made.forces, *more)), rules, seed=3)
-        return decisions(result), records(result, "order_written")
+        given = decisions(result), records(result, "order_written")
+        return [[one for one in some if one.t < ended] for some in given]
 
     alone = orders_given()
     assert len(alone[0]) > 5

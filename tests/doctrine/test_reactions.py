@@ -56,12 +56,14 @@ def test_no_division_is_spent_on_a_skirmish(men, helped):
     assert bool(decisions(result, to="Main")) == helped
 
 
-def test_a_reserve_division_forms_on_the_front_and_does_not_cross_to_the_enemy():
+def test_a_reserve_division_seconds_the_front_and_does_not_cross_to_the_enemy():
     forces = [general((0, -900)), *division("Front", FARM), *division("Reserve", (900, -1500))]
     forces += row("R", (0, 450), 4, red)
-    result = story(forces, [order("Front", "hold")], turns=2, **farm("blue"))
-    ((_, y),) = sent_to(result, "Reserve")
-    assert abs(y) < 300
+    result = story(forces, [order("Front", "hold")], turns=14, **farm("blue"))
+    first, *_ = records(result, "order_written", to="Reserve")
+    assert (first.do, first.target) == ("support", "Front")
+    reached = {m.unit: m.y for m in records(result, "move") if m.unit.startswith("Reserve")}
+    assert -600 < max(reached.values()) < 300
 
 
 def test_no_reserve_is_sent_to_a_fight_that_a_river_keeps_it_from():

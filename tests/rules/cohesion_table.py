@@ -29,9 +29,9 @@ def battery(at, guns=8, **more):
     return blue("A", at, "foot_artillery", 20 * guns, guns=guns, **more)
 
 
-def changed(section, **changes):
+def changed(section, book=None, **changes):
     """The rulebook, with other numbers in one section of its combat."""
-    book = rulebook("cohesion")
+    book = book or rulebook("cohesion")
     numbers = book.combat.numbers
     part = getattr(numbers, section).model_copy(update=changes)
     return replace(

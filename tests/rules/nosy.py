@@ -54,6 +54,7 @@ QUESTIONS = {
     },
     "Going": {
         "passable": lambda u, e: [u.at],
+        "is_open": lambda u, e: [(u.at, e.at)],
         "straight": lambda u, e: [(u.at, e.at)],
         "walk": lambda u, e: [(u.at, e.at, 300)],
         "route": lambda u, e: [(u.at, e.at)],

@@ -16,7 +16,9 @@ from tests.rules.cohesion_table import (
 from tests.support import advance, ground, records
 
 SEEDS = range(60)
-HEADLONG = changed("assault", wanted=0, least_wanted=0, counter_metres=0)
+HEADLONG = changed(
+    "assault", changed("horse", least_wanted=0), wanted=0, least_wanted=0, counter_metres=0
+)
 """Attackers go in at once, whatever the odds, and defenders wait for them."""
 STRONG = blue(men=3600, quality="good", formation="column")
 HORSE = blue(at=(0, -300), arm="heavy_cavalry", men=1200)

@@ -21,8 +21,6 @@ _WITH_A_FIGHT = 0.2  # or this share, if they have the enemy in sight.
 _SLACK_METRES = 300.0  # A headquarters does not pack up for less.
 _WRONG_WAY = -0.5  # The cosine of 120 degrees.
 _AT_HOME_METRES = 2000.0  # A supply place so near shows no way back.
-_LOOKS_EVERY = 3  # Turns, while his troops stand still.
-_moved_in = attrgetter("moved_in")
 _x, _y, _men = attrgetter("x"), attrgetter("y"), attrgetter("men")
 
 
@@ -36,6 +34,8 @@ class HeadquartersMoves:
             commander: [armies.units[unit] for unit in armies.units_of[name]]
             for name, commander in chain.commanders.items()
         }
+        self._bound_for: dict[Commander, Point] = {}
+        """The other field that each is riding to. He does not turn back on the way."""
         self._leash: dict[Commander, float] = {}
         for commander in self._troops:
             # One that the scenario sets far from its troops stays until they move farther still.
@@ -45,16 +45,8 @@ class HeadquartersMoves:
 
     def move(self) -> None:
         """Each flees if it must, and otherwise keeps up."""
-        turn = self._field.turn
-        for commander, troops in self._troops.items():
-            if not commander.present:
-                continue
-            goal = self._escape(commander)
-            if goal is None and (
-                turn % _LOOKS_EVERY == 1 or max(map(_moved_in, troops), default=0) == turn
-            ):
-                goal = self._keep_up(commander)
-            if goal is not None:
+        for commander in self._troops:
+            if commander.present and (goal := self._escape(commander) or self._keep_up(commander)):
                 self._ride(commander, goal)
 
     def _escape(self, commander: Commander) -> Point | None:
@@ -97,6 +89,9 @@ class HeadquartersMoves:
         if centre is None:
             return None
         apart, leash = dist(centre, commander.at), self._leash[commander]
+        self._bound_for.pop(commander, None)
+        if apart > max(leash, _FIELD_METRES):
+            self._bound_for[commander] = centre
         if apart <= leash + _SLACK_METRES + SLACK:
             self._leash[commander] = max(min(leash, apart), constants.LEASH_METRES)
             return None
@@ -121,7 +116,7 @@ class HeadquartersMoves:
 
     def _main_body(self, commander: Commander) -> Point | None:
         """The middle of his men on one field, by medians, so that no detachment drags him off."""
-        at = commander.at
+        at = self._bound_for.get(commander, commander.at)
         units = [
             unit
             for unit in self._troops[commander]

@@ -144,9 +144,11 @@ class _Questions(_Checker):
     def ground(self) -> Ground:
         return self._view_of(self._field.ground)
 
-    def aims(self, unit: Unit, weapon: Weapon, reach: float) -> Sequence[Aim]:
+    def aims(
+        self, unit: Unit, weapon: Weapon, reach: float, troops_first: bool = False
+    ) -> Sequence[Aim]:
         self._refuse("field.aims()", checks.WEAPON(weapon))
-        return self._field.aims(unit, weapon, reach)
+        return self._field.aims(unit, weapon, reach, troops_first)
 
     def units(self, side: str | None = None) -> Sequence[Unit]:
         return list(self._field.units(self._side("field.units()", side)))
