@@ -40,9 +40,10 @@ UNSEEN = {
 def test_an_enemy_whom_nobody_has_seen_or_heard_changes_no_decision(doctrine, rules):
     made = replace(assault_on_the_farm(doctrine), map=ground(WOOD))
 
-    # Once troops break, a reserve at hand steadies its army, whether it has been seen or not.
+    # Under cohesion, once troops break, a reserve at hand steadies its army even if it is unseen.
     plain = fought(made, rules, seed=3)
-    ended = next(iter(records(plain, "status", status="routing")), plain.records[-1]).t
+    routs = records(plain, "status", status="routing") if rules == "cohesion" else []
+    ended = next(iter(routs), plain.records[-1]).t
 
     def orders_given(*more):
         result = fought(replace(made, forces=(*made.forces, *more)), rules, seed=3)
