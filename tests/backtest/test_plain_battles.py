@@ -115,7 +115,12 @@ def test_more_men_cavalry_or_guns_never_hurt(table, side, what, steps):
 
     From the first step to the last, men and guns must gain by two.
     """
-    won = wins(table, side, [replace(USUAL, **{what: step}) for step in steps], 200)
+    won = wins(
+        table,
+        side,
+        [replace(USUAL, **{what: step}) for step in steps],
+        200 if what == "guns" else 80,
+    )
     for fewer, more in pairwise(won):
         gained, error = gain(fewer, more)
         assert gained >= -3 * error

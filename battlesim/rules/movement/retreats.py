@@ -37,15 +37,20 @@ class Retreats:
         field, (x, y) = self._field, unit.at
         contact, (first, second) = field.tactics.contact, field.sides
         reach = metres + contact
+        near = [
+            enemy
+            for enemy in field.around(second if unit.side == first else first, x, y, reach)
+            if dist(enemy.at, unit.at) <= reach + enemy.berth and enemy.status in OBEYING
+        ]
         enemies = [
             front_of(enemy)
-            for enemy in field.around(second if unit.side == first else first, x, y, reach)
-            if dist(enemy.at, unit.at) <= reach + enemy.berth
-            and (enemy.x - x) * away[0] + (enemy.y - y) * away[1] > -contact - enemy.berth
-            and enemy.status in OBEYING
+            for enemy in near
+            if (enemy.x - x) * away[0] + (enemy.y - y) * away[1] > -contact - enemy.berth
         ]
-        if metres >= _RECOIL and (homeward := self._homeward(unit, away, metres, running, enemies)):
-            return homeward
+        if metres >= _RECOIL and dist(field.home(unit), unit.at) > 2 * metres:
+            way = self._by_a_bridge(unit, away, metres, near) if running else None
+            if way := way or self._homeward(unit, away, metres, running, enemies):
+                return way
         best, gained = None, min(metres / 4, 25.0)
         for heading in fan(away):
             way, made = self._try(unit, heading, metres, enemies)
@@ -55,21 +60,22 @@ class Retreats:
                     break
         return best
 
+    def _by_a_bridge(self, unit: Unit, away: Point, metres: float, near: list[Unit]) -> Way | None:
+        """Fugitives make for the bridge that leads home. It may lie past any of the enemy."""
+        field, home = self._field, self._field.home(unit)
+        dx, dy = direction(unit.at, home, away)
+        if field.can_meet(unit.at, (unit.x + dx * 2 * metres, unit.y + dy * 2 * metres)):
+            return None
+        way = self._going(unit).walk(unit.at, home, metres)
+        for enemy in near:
+            way = short_of(way, front_of(enemy), field.tactics.contact)
+        return way if way.efforts[-1] >= metres - SLACK else None
+
     def _homeward(
         self, unit: Unit, away: Point, metres: float, running: bool, enemies: list[Front]
     ) -> Way | None:
-        """A whole move that slants toward home. Fugitives make for the bridge that leads there."""
-        field, home = self._field, self._field.home(unit)
-        if dist(home, unit.at) <= 2 * metres:
-            return None
-        heading = direction(unit.at, home, away)
-        ahead = unit.x + heading[0] * 2 * metres, unit.y + heading[1] * 2 * metres
-        if running and not field.can_meet(unit.at, ahead):
-            way = self._going(unit).walk(unit.at, home, metres)
-            for front in enemies:
-                way = short_of(way, front, field.tactics.contact)
-            if way.efforts[-1] >= metres - SLACK:
-                return way
+        """A whole move that slants toward home."""
+        heading = direction(unit.at, self._field.home(unit), away)
         heading = _bent(away, heading, _SLANT_IN_A_ROUT if running else _SLANT)
         way, made = self._try(unit, heading, metres, enemies)
         return way if way.efforts[-1] >= metres - SLACK and made > metres / 4 else None
