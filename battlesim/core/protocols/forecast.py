@@ -27,6 +27,8 @@ class Forecast:
     """Multiplies a defender's worth. A cover that is left out counts 1."""
     flank: float = 1.5
     """Multiplies the worth of troops who come in on a flank."""
+    menace: bool = False
+    """Whether an enemy on a flank unnerves troops before he strikes, so that a ring pays."""
     even_odds: float = 1.2
     """The ratio of worth at which an attack succeeds half the time."""
     steepness: float = 3.0

@@ -81,15 +81,12 @@ class Offence:
             self._break_off(course)
         chosen = uncrossed(estimate, desk, chosen)
         self.main = main = max(chosen, key=self._importance, default=None)
+        is_under_way = any(c.committed for c in chosen) or any(g.is_held for g in front.goals)
         for course in chosen:
             if course is main and (main.is_contested or self._is_all):
                 course = joined_by(estimate, main, available(estimate, desk, rest, main.goal))
                 course = self._less_the_reserve(course)
-            elif (
-                self._plans
-                and not course.is_contested
-                and self._points_in_view > course.goal.points
-            ):
+            elif self._plans and is_under_way and not course.is_contested:
                 course = replace(course, fresh=detachment(course.fresh, course.goal.at))
             self._launch(course, beaten)
 
@@ -236,11 +233,13 @@ class Offence:
             bombards=True,
             zero_hour=self._zero_hour(course),
             flank=course.flank,
-            converges=self._is_all and self._plans and not (course.defenders or course.committed),
+            converges=self._converges(course),
             beside=tuple(body.name for body in course.committed if body.branch == "foot"),
             at_once=estimate.picture.ends - estimate.now <= course.takes + _DEPLOYING,
         )
         leaders = [body for body in course.committed if body.branch == "foot"]
+        if not leaders and all(body.branch == "guns" for body in course.fresh):
+            return  # Guns lead no attack.
         if leaders and all(body.branch != "foot" for body in course.fresh):
             shares = {body.name: _follow(body, leaders) for body in course.fresh}
         else:
@@ -251,6 +250,10 @@ class Offence:
         named = {body.name: body for body in course.fresh}
         for name, share in shares.items():
             desk.give(named[name], share, reason, news)
+
+    def _converges(self, course: Course) -> bool:
+        is_blind = not course.defenders and not course.committed
+        return self._is_all and self._plans and is_blind and self._estimate.picture.forecast.menace
 
     def _zero_hour(self, course: Course) -> int | None:
         """When the foot set off, if the guns are first to prepare the way."""

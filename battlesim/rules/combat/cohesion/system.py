@@ -123,6 +123,7 @@ def _forecast(numbers: CohesionNumbers) -> Forecast:
         quality={quality: grade.worth**power for quality, grade in numbers.troops.grades.items()},
         cover={cover: factor**power for cover, factor in assault.cover.items()},
         flank=assault.flank ** (power / 2),
+        menace=nerve.menace > 0,
         even_odds=(1 / assault.impetus / nerve.advance_floor**0.5) ** power,
         steepness=(1 + assault.numbers_power) / 2 / assault.luck,
     )
