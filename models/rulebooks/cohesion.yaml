@@ -75,7 +75,7 @@ combat:
     at_horse: 0.7               # estimate
     at_guns: 0.25               # estimate
     attached: 0.6               # estimate: for the light pieces that go with a brigade
-    at_rest: 0.6                # estimate: halted troops lie down, or find folds in the ground
+    at_rest: 0.7                # estimate: halted troops lie down, or find folds in the ground
     uphill: 15                  # estimate: shot buries itself; a rise of one in fifteen halves its hits
     reverse_slope: 0.3          # estimate
     cover: {woods: 0.55, village: 0.4, wall: 0.6, earthwork: 0.3}   # sourced: cover takes a third off shot; the steps are ours

@@ -33,7 +33,7 @@ def needs_square(unit: Unit, intent: Intent, field: Field, numbers: DrillNumbers
     on_its_way = not intent.done and (intent.goal is not None or intent.follow is not None)
     if idle and on_its_way:
         return False
-    if idle or (on_its_way and horse.moved_in < field.turn - 1):
+    if idle or (on_its_way and not eager and horse.moved_in < field.turn - 1):
         within /= 2
     if between > within or horse.status not in OBEYING or horse.men * 10 < unit.men:
         return False
