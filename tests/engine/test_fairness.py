@@ -60,7 +60,7 @@ def test_mirrored_armies_each_win_half(rules, first):
 @pytest.mark.parametrize("edge", [{"men": 3200}, {"quality": "elite"}], ids=["men", "quality"])
 def test_more_men_and_better_troops_each_help(rules, edge):
     """With 400 battles, an edge that wins 65% of them is missed once in a hundred times."""
-    blue, red = wins(meeting(**edge), rules, range(400 if "quality" in edge else 120))
+    blue, red = wins(meeting(**edge), rules, range(400))
     assert binomtest(blue, blue + red, alternative="greater").pvalue < UNLIKELY
 
 
