@@ -30,7 +30,7 @@ IGNORED = [
 @pytest.fixture(scope="module")
 def village():
     return load("village-assault").with_changes(
-        {"rules": "division-commander", "forces.Brigade E.leader": "average"}
+        {"rules": "division-commander"} | {f"forces.Brigade {x}.leader": "average" for x in "DE"}
     )
 
 
