@@ -2,6 +2,8 @@
 
 A page's folder holds its `page.html`, which extends `base.html`, and may hold `styles/*.css` and
 `scripts/`. Scripts are ES modules that import each other by relative paths; `main.js` is run.
+A script may import another page's, and a style may `@import` one. A page that talks to its server
+fills the block `policy` with `; connect-src 'self'`.
 """
 
 import gzip
@@ -17,6 +19,7 @@ from battlesim.report.outputs import WEB_PAGE
 from battlesim.report.pages.palette import PALETTE
 
 _IMPORTED = re.compile(r'(?<=from ")\.\.?/[^"]+')
+_IMPORTED_STYLE = re.compile(r'@import "([^"]+)";')
 
 
 def render(package: str, **context: object) -> str:
@@ -33,12 +36,12 @@ def render(package: str, **context: object) -> str:
         lstrip_blocks=True,
     )
     environment.filters["packed"] = packed
-    styles = _texts(here, ".css") | _texts(folder / "styles", ".css")
-    modules = {
-        f"page/{name}": _module(name, text) for name, text in _scripts(folder / "scripts").items()
-    }
+    home = package.replace(".", "/")
+    own = (_style(f"{home}/styles/{name}") for name in _texts(folder / "styles", ".css"))
+    styles = [*_texts(here, ".css").values(), *own]
+    modules = _modules(f"{home}/scripts") if (folder / "scripts").is_dir() else {}
     return environment.get_template("page.html").render(
-        palette=PALETTE, styles=styles.values(), modules=modules, **context
+        palette=PALETTE, styles=styles, modules=modules, **context
     )
 
 
@@ -58,17 +61,33 @@ def _texts(folder: Traversable, suffix: str) -> dict[str, str]:
     return {f.name: f.read_text(encoding="utf-8") for f in found if f.name.endswith(suffix)}
 
 
-def _scripts(folder: Traversable) -> dict[str, str]:
-    """The scripts in a folder and below it, by their paths from it."""
-    found = _texts(folder, ".js")
-    for inner in folder.iterdir() if folder.is_dir() else ():
-        found |= {f"{inner.name}/{path}": text for path, text in _scripts(inner).items()}
-    return dict(sorted(found.items()))
+def _read(path: str) -> str:
+    """A file of the package, by a path that begins with `battlesim`."""
+    package, *steps = path.split("/")
+    return files(package).joinpath(*steps).read_text(encoding="utf-8")
 
 
-def _module(name: str, text: str) -> str:
-    """A script as a data URL. That has no folder, so the import map names what it imports."""
-    folder = posixpath.dirname(f"page/{name}")
-    text = _IMPORTED.sub(lambda path: posixpath.normpath(f"{folder}/{path[0]}"), text)
-    source = f"{text}//# sourceURL={name}\n"
-    return f"data:text/javascript;charset=utf-8;base64,{b64encode(source.encode()).decode()}"
+def _beside(path: str, relative: str) -> str:
+    return posixpath.normpath(f"{posixpath.dirname(path)}/{relative}")
+
+
+def _style(path: str) -> str:
+    return _IMPORTED_STYLE.sub(lambda found: _style(_beside(path, found[1])), _read(path))
+
+
+def _modules(folder: str) -> dict[str, str]:
+    """A folder's `main.js` and all that it imports, as data URLs. Those have no folder, so the
+    import map names them: the page's own as `page/PATH`."""
+    modules: dict[str, str] = {}
+
+    def add(path: str) -> str:
+        name = path.replace(folder, "page", 1)
+        if name not in modules:
+            modules[name] = ""  # Scripts may import each other in a circle.
+            text = _IMPORTED.sub(lambda found: add(_beside(path, found[0])), _read(path))
+            source = b64encode(f"{text}//# sourceURL={name}\n".encode()).decode()
+            modules[name] = f"data:text/javascript;charset=utf-8;base64,{source}"
+        return name
+
+    add(f"{folder}/main.js")
+    return modules
