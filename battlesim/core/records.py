@@ -374,7 +374,8 @@ class Rode(Record):
 
 @dataclass(frozen=True, slots=True)
 class Ledgered(Record):
-    """A message's `LedgerEntry`, as it stands when the battle ends."""
+    """A message's `LedgerEntry`, as it stands when the battle ends. `own_delay` is the order's
+    `delay`; the rest of `delayed` is the sender's `order_delay` or `report_delay`."""
 
     kind = "ledger"
     message: str
@@ -391,6 +392,7 @@ class Ledgered(Record):
     reacting: int
     arrived: int | None
     fate: str
+    own_delay: int = 0
 
 
 # Beliefs and decisions

@@ -179,3 +179,16 @@ def test_a_battle_of_two_days_has_a_heading_for_each(tmp_path):
     second = lines.index("Day 2, 22 March 1849")
     assert lines[second + 1] == '00:15 Foot receives "stay", after 30 min.'
     assert "stay 23:45 10 - - 20 - - 00:15+1 obeyed" in lines
+
+
+def test_a_command_from_afar_comes_into_action_once_and_one_on_the_spot_does_not():
+    lines = told(
+        *fight(HOUR, "Ney 1", "Hill 1", "defenders", 300, 100),
+        *(move(3 * HOUR, unit, 9000, 0) for unit in ("Cole 1", "Cole 2")),
+        r.Fired(4 * HOUR, "Cole 1", "Ney 1", "guns", 600, 1),
+        r.Fired(5 * HOUR, "Cole 2", "Ney 1", "guns", 600, 1),
+        r.Fired(5 * HOUR, "Hope 1", "Ney 1", "guns", 600, 1),
+    )
+    assert [line for line in lines if "into action" in line[1]] == [
+        (4 * HOUR, "Cole comes into action near Inn.")
+    ]

@@ -321,13 +321,140 @@ def test_run_with_odds_charts_them_as_it_printed_them(visit, tmp_path):
 
 def test_explain_shows_two_arms_side_by_side_on_one_clock(visit, tmp_path):
     vary = {"sides.french.order_delay": [0, 60]}
-    study = battlesim.study("village-assault", n=6, vary=vary, workers=1, out=tmp_path / "study")
+    battlesim.study("village-assault", n=6, vary=vary, workers=1, out=tmp_path / "study")
     done = command("explain", "study", "--workers", 1, "--replay", "pair.html", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     page = visit(tmp_path / "pair.html", "#t=1800&message=commit")
     shows(page, 1800)
-    expect(page.locator(".cartouche h2")).to_have_text(list(study.arms))
+    expect(page.locator(".cartouche h2")).to_have_text(
+        ["Baseline: french order delay at 0", "What if: french order delay at 60 min"]
+    )
     prompt, slow = page.locator(".dossier").all()
     expect(prompt).not_to_contain_text("Held back")
     expect(slow.get_by_role("row", name="Held back")).to_contain_text("1 h")
     expect(page.locator(".account li", has_text="the two battles part")).to_have_count(2)
+    expect(slow).to_contain_text("the scenario delays every order from")
+    banner = page.locator("#parting")
+    expect(banner).to_be_in_viewport()
+    expect(banner).to_contain_text("in the first alone, a rider leaves")
+    banner.click()
+    shows(page, banner.get_attribute("data-t"))
+    slider, mark = (page.locator(name).bounding_box() for name in ("#scrub", "#parting-mark"))
+    share = page.locator("#scrub").evaluate("scrub => scrub.value / scrub.max")
+    assert mark["x"] == pytest.approx(slider["x"] + share * slider["width"], abs=16)
+
+
+def test_the_keys_work_wherever_the_focus_is(visit, mill):
+    result, path = mill
+    page, shot = visit(path), records(result, "fire")[0].t
+    page.locator(".account button", has_text="opens fire").first.click()
+    shows(page, shot)
+    page.keyboard.press(" ")
+    expect(page.locator("#play")).to_have_text("Pause")
+    page.keyboard.press("Home")
+    moments = page.evaluate("async () => (await import('page/main.js')).panels[0].account.moments")
+    first, second, *_ = sorted({at - START for at in moments if at > START})
+    for key, t in (("n", first), ("PageDown", second), ("p", first)):
+        page.keyboard.press(key)
+        shows(page, t)
+
+    for key in ("f", "ArrowDown", "m", "m"):
+        page.keyboard.press(key)
+    expect(page.locator(".dossier h2")).to_have_text("Blue HQ")
+    for key in ("Tab", "Tab"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("button", name="Close")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.get_by_label("Find a force")).to_be_focused()
+    expect(page.locator(".account [tabindex='0']")).to_have_count(1)
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Escape")
+    expect(page.locator(".dossier")).to_be_hidden()
+
+
+def test_the_slider_is_wide_and_still_and_a_phone_keeps_clock_and_dossier_in_sight(visit, tmp_path):
+    night = "{start: '22:00', end: day 2 02:00}"
+    path = tmp_path / "battle.html"
+    write_replay(path, Showing(battlesim.run(write(tmp_path, scenario_data(night)))))
+    page = visit(path)
+    shows(page, 0)
+    before = page.locator("#scrub").bounding_box()
+    page.keyboard.press("End")
+    expect(page.locator("#clock")).to_have_text("day 2 02:00")
+    assert page.locator("#scrub").bounding_box() == before
+
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.keyboard.press("Home")
+    shows(page, 0)
+    assert page.locator("#scrub").bounding_box()["width"] > 320
+    left, top, right, bottom = figures(page)["Z"]["box"]
+    page.locator(".map").click(position={"x": (left + right) / 2, "y": (top + bottom) / 2})
+    expect(page.locator(".dossier h2")).to_be_in_viewport(ratio=1)
+    page.locator(".strength").scroll_into_view_if_needed()
+    expect(page.locator("#clock")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.filterwarnings("ignore:.*beyond the map")
+def test_what_is_chosen_comes_into_view_and_a_ledger_says_what_held_the_rider(visit, tmp_path):
+    far = """
+    forces: {Far: {parent: Blue HQ, arm: infantry, men: 900, at: [30000, 0]}}
+    sides: {blue: {order_delay: 5, courier_loss: 0}}
+    orders: {commit: {delay: 20}}
+    """
+    result = battlesim.run(write(tmp_path, scenario_data(BATTLE, far), FIELD))
+    write_replay(tmp_path / "battle.html", Showing(result))
+    page = visit(tmp_path / "battle.html", f"#t={records(result, 'fire')[0].t}")
+    page.get_by_label("Find a force").select_option("Far")
+    size = page.locator(".map").bounding_box()
+    middle = [size["width"] / 2, size["height"] / 2]
+    assert figures(page)["Far"]["pixel"] == pytest.approx(middle, abs=2)
+
+    page.locator(".message", has_text="commit:").dispatch_event("click")
+    left = records(result, "order_sent", order="commit")[0].t
+    dossier = page.locator(".dossier")
+    expect(dossier).to_contain_text(f"the rider left at {clock(START, left)}")
+    expect(dossier).to_contain_text(
+        "this order by 20 min (its delay), and every order from Blue HQ"
+    )
+    for name in ("Blue HQ", "Reserve"):
+        assert figures(page)[name]["pixel"] == pytest.approx(middle, rel=1)
+
+
+def test_the_end_shows_the_result_and_the_address_keeps_the_map_alone(visit, mill):
+    result, path = mill
+    page = visit(path, "#eyes=Blue+HQ")
+    expect(page.locator(".result")).to_be_hidden()
+    truly = page.locator(".legend li", has_text="where it truly is")
+    expect(truly).to_be_hidden()
+    page.get_by_label("Outline the truth").check()
+    expect(truly).to_be_visible()
+    for key in ("End", "m"):
+        page.keyboard.press(key)
+    expect(page).to_have_url(re.compile("bare=1"))
+    page.reload()
+    expect(page.locator("aside")).to_be_hidden()
+    expect(page.locator(".result")).to_be_visible()
+    expect(page.locator(".result p")).to_contain_text(result.winner)
+    for name, side in result.sides.items():
+        lost = page.locator(".result").get_by_role("row", name=name).get_by_role("cell").nth(1)
+        expect(lost).to_have_text(f"{side.casualties:,}")
+
+
+@pytest.mark.filterwarnings("ignore:.*beyond the map")
+def test_the_town_of_the_title_is_named_and_no_name_lies_on_another_village(visit, tmp_path):
+    places = """
+    name: The fight at Tiny
+    end: 6:10
+    objectives: {The Inn of the Good Alliance: {}}
+    """
+    field = [
+        ("village", "POINT (0 40000)", "Tiny"),
+        ("place", "POINT (0 5000)", "The Inn of the Good Alliance"),
+        ("village", "POLYGON ((-400 4500, 400 4500, 400 4900, -400 4900, -400 4500))", "Below"),
+    ]
+    path = tmp_path / "battle.html"
+    write_replay(path, Showing(battlesim.run(write(tmp_path, scenario_data(places), field))))
+    assert "Tiny" in [name["text"] for name in names(visit(path, "#wide=1"))]
+    page = visit(path, "#view=0,4700,0.1")
+    (inn,) = (name["box"] for name in names(page) if "Inn" in name["text"])
+    assert inn[3] < page.locator(".map").bounding_box()["height"] / 2 - 20

@@ -1,6 +1,7 @@
 """The report in a study's folder, as its reader finds it."""
 
 import re
+from dataclasses import replace
 from html import unescape
 from xml.etree import ElementTree
 
@@ -210,5 +211,36 @@ def test_bad_input_is_refused(line, tmp_path):
 
 def test_only_whole_paths_are_put_into_words():
     plan = studies.study("ford.yaml", 1, vary={"orders.attack.delay": [0, 5]}).manifest.plan
-    assert plain(plan, "orders.attack.delay=5") == "the delay of “attack” at 5"
+    assert plain(plan, "orders.attack.delay=5") == "the delay of “attack” at 5 min"
     assert plain(plan, "orders.attack.delayed") == "orders.attack.delayed"
+
+
+def test_a_study_of_many_arms_prints_its_tables_and_marks_the_baseline(visit, undrawn, tmp_path):
+    battlesim.study("ford.yaml", 1, changes={"end": "06:10"}, vary={DELAY: range(1, 31)}, out="a")
+    page = visit(tmp_path / "a/report.html")
+    page.emulate_media(media="print")
+    rows = page.locator(".figures").first.locator(".level th")
+    assert rows.first.inner_text() == "french order delay at 1 min (baseline)"
+    assert rows.last.inner_text() == "french order delay at 30 min"
+    assert page.evaluate(
+        "[...document.querySelectorAll('.scrolled')].map(t => t.scrollHeight <= t.clientHeight)"
+    ) == [True, True]
+
+
+def test_the_command_for_the_typical_pair_plays_the_seed_that_is_described(undrawn, tmp_path):
+    found = studies.study("ford.yaml", 12, variants="order-lost", out="a")
+    seed = found.explain(pairs=1).typical.seed
+    assert seed != found.explain().typical.seed
+    write_report(found, tmp_path / "a", evidence.Effort(pairs=1))
+    assert f"Seed {seed} is the only" in said(tmp_path / "a")
+    command = re.findall("<pre><code>(.*)</code>", said(tmp_path / "a"))[-1]
+    assert typed(command).status == 0
+    assert (tmp_path / "pair.html").read_text().count(f"rules, seed {seed}<") == 2
+
+
+def test_a_value_has_its_unit_though_the_study_stored_no_labels():
+    plan = studies.study("ford.yaml", 1, vary={DELAY: [0, 60, "2 h"]}).manifest.plan
+    plan = replace(plan, arms=tuple(replace(arm, labels={}) for arm in plan.arms))
+    assert [plain(plan, f"With {arm.name}, the") for arm in plan.arms] == [
+        f"With french order delay at {value}, the" for value in ("0", "60 min", "2 h")
+    ]

@@ -1,7 +1,7 @@
 """The ledger, and the log's records of messages. No other module writes either."""
 
 from collections.abc import Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from itertools import count
 from math import dist
 
@@ -24,6 +24,7 @@ class Ledger:
         self._field = field
         self._armies = armies
         self._serial = count(1)
+        self._delays: dict[str, int] = {}
         self.entries: list[LedgerEntry] = []
         self.arrivals: dict[str, int | None] = {}
         """When each of the scenario's orders that goes by courier arrived."""
@@ -33,6 +34,7 @@ class Ledger:
     def list_written(self, order: Order) -> None:
         """The scenario has this order, whether or not it is ever sent."""
         if order.carried:
+            self._delays[order.name] = order.delay
             self.arrivals[order.name] = None
 
     def draft(self, order: Order, origin: Origin, share_of: Directive | None = None) -> Directive:
@@ -142,4 +144,7 @@ class Ledger:
                 since_written = entry.delayed + entry.waiting + entry.riding + entry.searching
                 entry.writing = field.now - entry.begun - since_written
         if field.listening:
-            field.records += (r.Ledgered(field.now, *astuple(entry)) for entry in self.entries)
+            field.records += (
+                replace(r.Ledgered(field.now, *astuple(e)), own_delay=self._delays.get(e.name, 0))
+                for e in self.entries
+            )

@@ -26,6 +26,7 @@ _MANY_UNITS = 30
 _MARCH_METRES = 3000.0
 _THERE_METRES = 700.0
 _MOST_DEFENDERS = 2
+_IN_ACTION = 0.1  # Of a command's men. With fewer engaged, only its pickets are.
 _LEAST_SHARE = 0.04  # Of a side's men. A smaller force's marches and orders are passed over.
 _WEIGHTS = {"advance": 2, "support": 2, "withdraw": 2, "reserve": 0.5}  # Of a decision; else 1.
 _LEAST_DECIDED = 0.015  # But a chief's own decision is told of a force as small as this.
@@ -48,7 +49,7 @@ def is_large(records: Sequence[r.Record], lines: Sequence[Line]) -> bool:
 
 
 def outline(records: Sequence[r.Record]) -> list[Line]:
-    """About 45 lines for a day's battle, and half as many again for each further day."""
+    """About 50 lines for a day's battle, and half as many again for each further day."""
     news = _News(records)
     room = 1 + (records[-1].t // DAY) / 2
     kinds = (
@@ -57,6 +58,7 @@ def outline(records: Sequence[r.Record]) -> list[Line]:
         (news.decisions(), 4),
         (news.late_orders(), 2),
         (news.marches(), 4),
+        (news.interventions(), 4),
         (news.attacks(), 10),
         (news.objectives(), 6),
         (news.setbacks(), 2),
@@ -224,6 +226,33 @@ class _News:
         matters = self._commands.share(order.to) >= _LEAST_SHARE
         return _March(order, goal) if matters and min(away, default=0) > _MARCH_METRES else None
 
+    def interventions(self) -> Iterator[_Item]:
+        """Commands that come from afar, or from off the field, into a battle that has begun."""
+        commands = self._commands
+        came: dict[str, r.ForceArrived | r.UnitMoved] = {}
+        at: dict[str, Point] = {}
+        engaged: dict[str, set[str]] = {}
+        told, first_shot = set(), None
+        for record in self._records:
+            if isinstance(record, r.ForceArrived):
+                came[record.force], at[record.force] = record, (record.x, record.y)
+            elif isinstance(record, r.UnitMoved):
+                came.setdefault(record.unit, record)
+                at[record.unit] = record.x, record.y
+            for unit in _fighters(record):
+                first_shot, command = first_shot or record.t, commands.of[unit]
+                engaged.setdefault(command, set()).add(unit)
+                men = sum(commands.men[name] for name in engaged[command])
+                if command in told or men < _IN_ACTION * commands.men[command]:
+                    continue
+                told.add(command)
+                start, share = came[unit], commands.share(command)
+                is_from_afar = start.t > 0 or dist((start.x, start.y), at[unit]) > _MARCH_METRES
+                if is_from_afar and record.t - first_shot >= HOUR and share >= _LEAST_SHARE:
+                    near = self._landmarks.district(at[unit])
+                    text = f"{command} comes into action" + (f" near {near}" if near else "")
+                    yield _Item(share, [(record.t, text)])
+
     def attacks(self) -> Iterator[_Item]:
         """The attacks of commands, weighted by the men that they cost."""
         for action in actions(self._records, self._commands):
@@ -284,6 +313,12 @@ class _News:
                 continue
             if commands.of[who] == who and commands.share(who) >= _LEAST_SHARE:
                 yield _Item(commands.share(who), [(record.t, text)])
+
+
+def _fighters(record: r.Record) -> Sequence[str]:
+    if isinstance(record, r.MeleeFought):
+        return *record.attackers, *record.defenders
+    return (record.unit,) if isinstance(record, r.Fired) else ()
 
 
 def _is_a_pursuit(action: Action) -> bool:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from battlesim import battle
 from battlesim.core import records as r
-from battlesim.core.measures import HOUR
-from battlesim.core.parting import facts, parting
+from battlesim.core.measures import HOUR, clock
 from battlesim.core.result import DRAW, Result
 from battlesim.report.battle.account import MAJOR, Line
 from battlesim.report.battle.outline import outlined_account
@@ -40,6 +39,14 @@ class Showing(NamedTuple):
         """The scenario's sources and notes."""
         return [record for record in self.result.records if isinstance(record, r.Annotated)]
 
+    @property
+    def verdict(self) -> Line:
+        """Who won, and how."""
+        records = self.result.records
+        begun, end = _only(r.BattleBegun, records), _only(r.BattleEnded, records)
+        result = "It is a draw" if end.winner == DRAW else f"The {end.winner} side wins"
+        return Line(end.t, f"{result}, {verdict(end, begun.start)}.", MAJOR)
+
 
 def write_replay(path: Path, *showings: Showing) -> None:
     """Write the replay of one battle, or of two side by side on one clock."""
@@ -49,24 +56,35 @@ def write_replay(path: Path, *showings: Showing) -> None:
 def replay_page(*showings: Showing) -> str:
     """The text of the page."""
     openings = [_only(r.BattleBegun, showing.result.records) for showing in showings]
-    parted = len(showings) == 2 and parting(*(facts(s.result.records) for s in showings))
-    notes = [Line(parted.t, "Here the two battles part.", MAJOR)] if parted else []
+    parted = None
+    if len(showings) == 2:
+        from battlesim.report.replay.pair import parting_line  # One battle needs no study.
+
+        parted = parting_line(*(showing.result for showing in showings))
+    notes = [parted] if parted else []
     return render(
         __name__,
         title=openings[0].scenario,
         date=openings[0].date and datetime.date.fromisoformat(openings[0].date),
         speed=5 if openings[0].duration <= _LONG_BATTLE else 10,
         battles=list(zip(showings, openings, strict=True)),
+        parted=parted,
+        parted_at=parted and clock(openings[0].start, parted.t),
         data=[_battle(showing, notes) for showing in showings],
     )
 
 
 def pair_of(found: "Explanation") -> list[Showing]:
     """Both arms on the seed of the typical pair; if no battle flipped, on the study's first."""
+    from battlesim.report.replay.pair import caption
+
     study = found.study
     seed = study.manifest.seed if found.typical is None else found.typical.seed
     return [
-        Showing(battle.fight(study.scenario(arm), seed, study.manifest.fork, True), arm)
+        Showing(
+            battle.fight(study.scenario(arm), seed, study.manifest.fork, True),
+            caption(study.manifest.plan, study.arms[arm].arm),
+        )
         for arm in (found.against, found.arm)
     ]
 
@@ -89,7 +107,7 @@ def _battle(showing: Showing, notes: Sequence[Line]) -> dict[str, Any]:
     return {
         **_table(list(_shown(records))),
         "account": sorted(
-            [*notes, *outlined_account(records), _verdict(end, begun.start)],
+            [*notes, *outlined_account(records), showing.verdict],
             key=lambda line: line.t,
         ),
         "colours": list(side_colours(sides).values()),
@@ -125,8 +143,3 @@ def _rounded(key: str, value: Any) -> Any:
     if key == "path":
         return [(round(x), round(y)) for x, y in value]
     return round(value) if key in ("x", "y") and value is not None else value
-
-
-def _verdict(end: r.BattleEnded, start: int) -> Line:
-    result = "It is a draw" if end.winner == DRAW else f"The {end.winner} side wins"
-    return Line(end.t, f"{result}, {verdict(end, start)}.", MAJOR)

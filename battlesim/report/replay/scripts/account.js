@@ -18,6 +18,24 @@ export class Account {
       change({ force: null, message: null });
     };
     this.#fill(upTo(Number(chooser.value)));
+    // The whole list is one stop for Tab, and the arrows go through it.
+    element.onkeydown = (event) => {
+      const item = event.target.closest("li");
+      const next = { ArrowUp: item?.previousSibling, ArrowDown: item?.nextSibling }[event.key];
+      if (!next) return;
+      event.preventDefault();
+      next.lastChild.focus();
+    };
+    element.addEventListener("focusin", ({ target }) => this.#stopAt(target.closest("li")));
+  }
+
+  /** When each sentence that is listed happens, on the page's clock. */
+  get moments() {
+    return this.lines.map(({ t }) => this.battle.start + t);
+  }
+
+  #stopAt(item) {
+    for (const other of this.element.children) other.lastChild.tabIndex = other === item ? 0 : -1;
   }
 
   #fill(lines) {
@@ -57,6 +75,9 @@ export class Account {
       item.classList.toggle("later", i >= told);
       item.classList.toggle("fresh", i < told && lines[i].t === lines[told - 1].t);
     });
+    if (!element.contains(document.activeElement)) {
+      this.#stopAt(element.children[Math.max(told - 1, 0)]);
+    }
     // Not under a pointer, where the next sentence to be clicked would slide away.
     if (element.matches(":hover")) return;
     element.scrollTop = (element.children[told - 1]?.offsetTop ?? 0) - element.clientHeight * 0.6;

@@ -61,7 +61,11 @@ export class Dossier {
   draw({ t, commander, force, message }) {
     const order = this.battle.orders.get(message?.name);
     const subject = message ?? force;
-    this.element.hidden = !subject;
+    const { element } = this;
+    const hadFocus = element.contains(document.activeElement);
+    const isOpening = subject && element.hidden;
+    element.hidden = !subject;
+    element.parentElement.classList.toggle("with-dossier", Boolean(subject));
     const parts = !subject
       ? []
       : message
@@ -72,10 +76,14 @@ export class Dossier {
     // Left alone while it says the same, so that what the reader has opened stays open.
     if (panel.textContent === this.#shown) return;
     this.#shown = panel.textContent;
-    this.element.replaceChildren(
+    element.replaceChildren(
       html("button", { type: "button", class: "close", onclick: close }, "Close"),
       panel,
     );
+    // A list keeps the focus, so that its arrows go on to the next force.
+    const takesFocus = isOpening && !document.activeElement.matches("select, .dossier");
+    const next = subject ? element : element.parentElement.querySelector(".find");
+    if (hadFocus || takesFocus) next.focus({ preventScroll: true });
   }
 
   #link(text, changes) {
@@ -119,6 +127,9 @@ export class Dossier {
       force.hq
         ? p(status === "absent" ? "Not yet on the field." : `Its commander ${leader}.`)
         : p(`${number(men)} of ${number(force.men)} men${guns}; ${condition}${standing}.`),
+      status === "absent" &&
+        force.moves.length > 0 &&
+        p("It comes on at ", this.#time(force.moves[0].t), "."),
       taken > 0 && p(`Taken prisoner: ${number(taken)}.`),
       retreats,
       covered && p("It was left to cover the retreat at ", this.#time(covered.t), "."),
@@ -313,6 +324,7 @@ export class Dossier {
         p(
           "Begun at ",
           this.#time(begun),
+          riders.length > 0 && ["; the rider left at ", this.#time(riders[0].left)],
           arrived !== null && [
             "; handed over at ",
             this.#time(arrived),
@@ -321,11 +333,25 @@ export class Dossier {
           ".",
         ),
         html("table", { class: "ledger" }, stages.map(row)),
+        hindrances(message).map((text) => p(text)),
         riders.map(loss),
         p(FATES[fate] ?? "It never arrived."),
       ]),
     ];
   }
+}
+
+/** Why a message's rider did not leave as soon as it was written. */
+function hindrances({ carrying, from, delayed, waiting, own_delay: asked }) {
+  const own = Math.min(asked, delayed);
+  const delays = [
+    own > 0 && `this order by ${span(own)} (its delay)`,
+    delayed > own && `every ${carrying} from ${from} by ${span(delayed - own)} (${carrying}_delay)`,
+  ].filter(Boolean);
+  return [
+    delays.length > 0 && `Held back: the scenario delays ${delays.join(", and ")}.`,
+    waiting > 0 && `It waited because every ADC of ${from} was out.`,
+  ].filter(Boolean);
 }
 
 function wording({ kind, rule, text, purpose, sides, dice }) {

@@ -151,5 +151,14 @@ export class MessageChart extends Chart {
     this.#lines.get(this.#chosen)?.classList.remove("chosen");
     this.#lines.get(moment.message)?.classList.add("chosen");
     this.#chosen = moment.message;
+    const line = this.#lines.get(moment.message)?.getBBox();
+    if (line) this.#scrollTo(line);
+  }
+
+  /** Only the chart scrolls: the page stays with the map. */
+  #scrollTo({ y, height }) {
+    const { scrollTop, clientHeight } = this.element;
+    const isShown = y >= scrollTop && y + height <= scrollTop + clientHeight - HEAD;
+    if (!isShown) this.element.scrollTop = y - LEAST_ROW;
   }
 }

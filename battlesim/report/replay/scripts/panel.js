@@ -3,6 +3,7 @@
 import { Account } from "./account.js";
 import { html } from "./dom.js";
 import { Dossier } from "./dossier.js";
+import { figuresAt } from "./eyes.js";
 import { legendOf } from "./map/legend.js";
 import { Sheet } from "./map/sheet.js";
 import { MessageChart } from "./messages.js";
@@ -25,22 +26,50 @@ export class Panel {
     const part = (name) => element.querySelector(`.${name}`);
     this.battle = battle;
     this.sheet = new Sheet(part("sheet"), battle, framing, { state, change });
+    // What is chosen anywhere but on the map is brought into view.
+    const choose = (changes) => {
+      change(changes);
+      if (changes.force || changes.message) change(this.#revealing(state));
+    };
+    this.account = new Account(part("account"), part("detail"), battle, change);
     this.parts = [
       this.sheet,
-      new Dossier(part("dossier"), battle, change),
-      new Account(part("account"), part("detail"), battle, change),
+      new Dossier(part("dossier"), battle, choose),
+      this.account,
       ...Object.entries(CHARTS)
         .filter(([name]) => part(name))
-        .map(([name, Kind]) => new Kind(part(name), battle, day, change)),
+        .map(([name, Kind]) => new Kind(part(name), battle, day, choose)),
     ];
     part("legend").append(...legendOf(battles));
     this.finder = part("find");
     this.finder.append(...optionsOf(battle.sides, battle.forceList));
-    this.finder.onchange = () => {
-      const force = this.finder.value || null;
-      const at = force && stanceAt(battle.forces.get(force), state.at - battle.start).at;
-      const camera = state.camera && at ? { ...state.camera, x: at[0], y: at[1] } : state.camera;
-      change({ force, message: null, camera });
+    this.finder.onchange = () => choose({ force: this.finder.value || null, message: null });
+  }
+
+  /** The changes that put the chosen force, or the chosen message's ride, on the map. */
+  #revealing(state) {
+    const { battle, sheet } = this;
+    const [t, message] = [state.at - battle.start, battle.messages.get(state.message)];
+    sheet.element.scrollIntoView({ block: "nearest" });
+    if (!message) {
+      const force = battle.forces.get(state.force);
+      const commander = battle.forces.get(state.eyes);
+      const believed = commander?.hq && figuresAt(battle, commander, t);
+      const at = (believed ? believed.find((one) => one.force === force) : stanceAt(force, t))?.at;
+      return { camera: sheet.showing(at ? [at] : []) };
+    }
+    const stretches = message.riders.flatMap((rider) => rider.stretches);
+    const left = Math.min(...message.riders.map((rider) => rider.left));
+    const until = message.arrived ?? stretches.at(-1)?.t ?? battle.end;
+    const then = t >= message.begun && t <= until ? t : left < Infinity ? left : message.begun;
+    const ends = [message.from, message.to].map((name) =>
+      stanceAt(battle.forces.get(name), Math.max(then, 0)),
+    );
+    const points = [...stretches.flatMap(({ path }) => path), ...ends.map(({ at }) => at)];
+    return {
+      at: battle.start + then,
+      playing: false,
+      camera: sheet.showing(points.filter(Boolean), then === t),
     };
   }
 

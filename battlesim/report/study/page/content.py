@@ -13,10 +13,10 @@ from battlesim.report.shell import command
 from battlesim.report.study import explanation_text as words
 from battlesim.report.study.findings import findings
 from battlesim.report.study.page.evidence import Evidence
-from battlesim.report.study.page.names import plain
+from battlesim.report.study.page.names import plain, sampled_values
 from battlesim.studies import Study
 from battlesim.studies.explain.explanation import Explanation
-from battlesim.studies.plan.arms import as_text
+from battlesim.studies.plan.arms import Arm, Plan, as_text
 from battlesim.studies.results import CAVEAT
 from battlesim.studies.stats import formatting
 from battlesim.studies.store.files import CHARTS
@@ -37,28 +37,28 @@ def context(study: Study, evidence: Evidence, folder: str) -> dict[str, Any]:
         "warnings": [spoken(warning) for warning in study.warnings],
         "failures": study.failures[:_MOST_FAILURES],
         "failed": len(study.failures),
-        "tables": formatting.grids(shown, lambda summary: spoken(summary.arm.name)),
+        "tables": formatting.grids(shown, lambda summary: _row_name(plan, summary.arm)),
         "arms_left_out": len(plan.arms) - len(shown),
         "why": found and _why(found),
         "design": list(_design(study)),
         "annotations": _annotations(study),
-        "commands": list(_commands(study, found, folder)),
+        "commands": list(_commands(study, evidence, folder)),
         "charts": CHARTS,
     }
+
+
+def _row_name(plan: Plan, arm: Arm) -> str:
+    is_unmarked = arm.name != "baseline" and any(other.baseline == arm.name for other in plan.arms)
+    return plain(plan, arm.name) + " (baseline)" * is_unmarked
 
 
 def _why(found: Explanation) -> dict[str, Any]:
     plan, pair = found.study.manifest.plan, found.typical
     spoken = partial(plain, plan)
     arm = found.study.arms[found.arm].arm
-    sampled = [
-        f"{setting.path}={plan.worded(setting, float(arm.values[setting.path] or 0))}"
-        for setting in plan.settings
-        if setting.sampled and arm.point is not None
-    ]
     return {
         "arm": spoken(found.arm),
-        "point": spoken(", ".join(sampled)),
+        "point": spoken(", ".join(sampled_values(plan, arm))),
         "against": spoken(found.against),
         "paragraphs": [spoken(paragraph) for paragraph in words.summary(found)],
         "caution": words.CAUTION if found.replayed[found.main] else None,
@@ -103,9 +103,9 @@ def _design(study: Study) -> Iterator[tuple[str, str]]:
     yield "Hash of the inputs", manifest.hash
 
 
-def _commands(study: Study, found: Explanation | None, folder: str) -> Iterator[tuple[str, str]]:
+def _commands(study: Study, evidence: Evidence, folder: str) -> Iterator[tuple[str, str]]:
     """Commands that reproduce the study, each with its purpose. None runs its stored plug-ins."""
-    manifest = study.manifest
+    manifest, found = study.manifest, evidence.explanation
     plugins = [word for plugin in manifest.plugins for word in ("--plugin", plugin.path)]
 
     def typed(verb: str, *more: object) -> str:
@@ -131,5 +131,9 @@ def _commands(study: Study, found: Explanation | None, folder: str) -> Iterator[
         typed("run", "--arm", arm, "--seed", seed),
     )
     if found:
-        pair = "--arm", arm, "--against", found.against, "--replay", "pair.html"
-        yield "Watch a pair of battles side by side", typed("explain", *pair)
+        # Which pair is typical depends on how many are replayed.
+        pair = "--arm", arm, "--against", found.against, "--pairs", evidence.pairs
+        yield (
+            f"Watch {'the typical' if found.typical else 'a'} pair, of seed {seed}, side by side",
+            typed("explain", *pair, "--replay", "pair.html"),
+        )

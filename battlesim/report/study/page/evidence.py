@@ -36,6 +36,8 @@ class Evidence:
     ledgers: Mapping[str, Sequence[LedgerLine]] = field(default_factory=dict)
     battles: int = 0
     gaps: Sequence[str] = ()
+    pairs: int = 0
+    """The most of each way that the explanation was to replay."""
 
 
 def gather(study: Study, effort: Effort | None) -> Evidence:
@@ -55,7 +57,7 @@ def gather(study: Study, effort: Effort | None) -> Evidence:
         return _without(cause(error))
     ledgers = {arm: found.ledgers[arm] for arm in (found.against, found.arm)}
     gaps = [str(mismatch) for mismatch in found.mismatches[:1]]
-    return Evidence(found, ledgers, found.ledger_pairs, gaps)
+    return Evidence(found, ledgers, found.ledger_pairs, gaps, pairs)
 
 
 def cause(error: Exception) -> str:

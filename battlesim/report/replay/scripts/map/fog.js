@@ -48,9 +48,13 @@ export function drawTruth(pen, { battle, view, t, watched }, believed) {
       lines(pen, [thought.get(force), pixel]);
       ink(pen, force.colour, 0.7);
     }
-    placed(pen, pixel, (facing * Math.PI) / 180, () => {
-      box(pen, -width / 2, 0, width, depth);
-      ink(pen, force.colour, 1.3, [1.5, 1.5]);
-    });
+    placed(pen, pixel, (facing * Math.PI) / 180, () =>
+      drawOutline(pen, width, depth, force.colour),
+    );
   }
+}
+
+export function drawOutline(pen, width, depth, colour) {
+  box(pen, -width / 2, 0, width, depth);
+  ink(pen, colour, 1.3, [1.5, 1.5]);
 }

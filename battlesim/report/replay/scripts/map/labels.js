@@ -1,7 +1,7 @@
 // Names on the map. The most important are set first, and one that finds no room is left out.
 
 import { SERIF } from "../dom.js";
-import { between, clamp, distance } from "../view/geometry.js";
+import { between, clamp, distance, overlap } from "../view/geometry.js";
 import { ink, lines, placed } from "./pen.js";
 
 const CELL = 3;
@@ -19,7 +19,7 @@ const SEATS = [
 ];
 const standingOff = (...pixels) => pixels.flatMap((off) => SEATS.map((seat) => [...seat, off]));
 const FAR_SEATS = standingOff(14, 30);
-const FARTHEST_SEATS = standingOff(46, 64, 84, 108);
+const FARTHEST_SEATS = standingOff(46, 64, 84, 108, 136, 170);
 
 export class Lettering {
   #widths = new Map();
@@ -67,8 +67,10 @@ export class Lettering {
    * Set a name beside the box `around`, or `over` it if there is room, turned by `angle`.
    * A `note` goes on a second line. A name that `must` show is set even on top of another.
    * One that is `led` may stand off on a line, and a `great` one well out of a crowd.
+   * It keeps off the boxes in `shun`.
    */
-  write(pen, { text, note, around, size, colour, style = "", angle = 0, over, must, led, great }) {
+  write(pen, { text, note, around, size, colour, style = "", angle = 0, shun = [], ...manner }) {
+    const { over, must, led, great } = manner;
     const [left, top, right, bottom] = around;
     if (right < 0 || bottom < 0 || left > this.view.width || top > this.view.height) return;
     const font = `${style} ${size}px ${SERIF}`;
@@ -93,7 +95,8 @@ export class Lettering {
       ...(led || great ? FAR_SEATS : []),
       ...(great ? FARTHEST_SEATS : []),
     ].filter(Boolean);
-    const seat = seats.find((one) => this.#isFree(boxAt(one))) ?? (must && seats[0]);
+    const fits = (box) => this.#isFree(box) && !shun.some((other) => overlap(box, other));
+    const seat = seats.find((one) => fits(boxAt(one))) ?? (must && seats[0]);
     if (!seat) return;
     const box = boxAt(seat);
     if (seat[2]) {

@@ -6,8 +6,9 @@ import { spaced } from "../words.js";
 import { drawFigure } from "./blocks.js";
 import { paintCover } from "./cover.js";
 import { drawClash, drawShot } from "./fighting.js";
+import { drawOutline } from "./fog.js";
 import { paintCrossing, paintLines } from "./ground.js";
-import { arrow, box, wash } from "./pen.js";
+import { arrow, box, placed, wash } from "./pen.js";
 import { drawObjective } from "./places.js";
 import { Relief } from "./relief.js";
 import { drawRider } from "./riders.js";
@@ -35,6 +36,11 @@ function troops(force, more = {}) {
       SWATCH.scale,
     );
 }
+
+const faded = (draw) => (pen) => {
+  pen.globalAlpha = 0.45;
+  draw(pen);
+};
 
 function ground({ feature, area }) {
   const bounds = [...PATCH[0], ...PATCH[2]];
@@ -87,6 +93,12 @@ export function legendOf(battles) {
     ]),
     ["men left", troops({}, { men: 0.6 })],
     ...statuses.map((status) => [status, troops({}, { status })]),
+    ["where last heard of", faded(troops({})), "of-beliefs"],
+    [
+      "where it truly is",
+      (pen) => placed(pen, [15, 4], 0, () => drawOutline(pen, 24, 8, FAINT)),
+      "of-the-truth",
+    ],
     ["order", rider("order")],
     ["report", rider("report")],
     ...(some("ride", "carrying").includes("ammunition")
@@ -128,9 +140,9 @@ export function legendOf(battles) {
       (pen) => paintCrossing(pen, MIDDLE, 0, by, 0.22),
     ]),
   ];
-  return entries.map(([name, draw]) => {
+  return entries.map(([name, draw, when = ""]) => {
     const canvas = html("canvas", { "aria-hidden": true });
     draw(penFor(canvas, WIDTH, HEIGHT));
-    return html("li", {}, canvas, name);
+    return html("li", { class: when }, canvas, name);
   });
 }

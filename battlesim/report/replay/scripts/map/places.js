@@ -23,7 +23,8 @@ const LETTERS = {
 };
 LETTERS.track = LETTERS.road;
 
-/** Each named place, with the lettering that its feature calls for. */
+/** Each named place, with the lettering that its feature calls for. The battle is called after
+ * those that are `famous`. */
 export function gazetteer(battle, features) {
   const sized = features
     .filter(({ name }) => name)
@@ -34,6 +35,8 @@ export function gazetteer(battle, features) {
   const named = new Map(
     sized.sort((a, b) => a.area - b.area || a.metres - b.metres).map((f) => [f.name, f]),
   );
+  const wordsOf = (text) => ` ${text.split(/[^\p{L}\p{N}]+/u).join(" ")} `;
+  const title = wordsOf(battle.all("battle_begun")[0].scenario);
   const places = battle.all("place").map(({ place, x, y, points }) => {
     const feature = named.get(place);
     const letters = LETTERS[feature?.feature ?? "place"] ?? LETTERS.other;
@@ -43,6 +46,7 @@ export function gazetteer(battle, features) {
       text: place,
       at: [x, y],
       feature,
+      famous: letters.rank <= 2 && title.includes(wordsOf(place)),
       crossing: battle.all("crossing").some(({ name }) => name === place),
       angle: Math.atan(Math.tan(along)),
       holders:
@@ -81,18 +85,30 @@ export function drawPlaces(pen, { battle, view, t, commander }, places) {
   }
 }
 
-export function writePlace(pen, lettering, place) {
+/** The boxes of the objectives and the villages that are large enough to be taken for a name's. */
+export function sitesOf(places, view) {
+  const isPlain = ({ holders, famous, feature, least }) =>
+    holders || famous || (feature?.feature === "village" && feature.metres * view.scale >= least);
+  return places.filter(isPlain).map((place) => {
+    const [x, y] = view.toScreen(place.at);
+    const built = place.feature?.feature === "village" ? place.feature.metres * view.scale : 0;
+    const half = Math.max(built / 3, 10);
+    return { place, box: [x - half, y - half, x + half, y + half] };
+  });
+}
+
+export function writePlace(pen, lettering, place, sites) {
   const { view } = lettering;
-  const { at, feature, holders, least } = place;
+  const { at, feature, holders, famous, least } = place;
   const across = (feature?.metres ?? 0) * view.scale;
-  if (!holders && across < least) return;
+  if (!holders && !famous && across < least) return;
   const [x, y] = view.toScreen(at);
   const clear = Math.max(
     holders ? 8 : 2,
     place.crossing && holders ? 22 : 0,
     feature?.feature === "village" ? Math.min(across / 3, 50) : 0,
   );
-  const emphasis = holders && {
+  const emphasis = (holders || famous) && {
     size: 15,
     style: "small-caps bold",
     colour: INK,
@@ -103,6 +119,8 @@ export function writePlace(pen, lettering, place) {
     ...place,
     ...emphasis,
     around: [x - clear, y - clear, x + clear, y + clear],
+    // A name on another place would be read as that place's.
+    shun: place.over ? [] : sites.filter((site) => site.place !== place).map((site) => site.box),
   });
 }
 

@@ -14,12 +14,13 @@ import { Ground } from "./ground.js";
 import { Lettering } from "./labels.js";
 import { Overview } from "./overview.js";
 import { arrow, box, disc, ink, wash } from "./pen.js";
-import { drawBearings, drawPlaces, gazetteer, writePlace } from "./places.js";
+import { drawBearings, drawPlaces, gazetteer, sitesOf, writePlace } from "./places.js";
 import { drawRiders } from "./riders.js";
 
 const CROWD = 80; // With fewer forces in the picture, a name may stand off on a leading line.
 const MASSED = 0.06; // Pixels a metre. From farther off, a crowd has only its commanders named.
 const SENIOR = 0.04; // Of all the men. In a crowd, a smaller command is named like a unit.
+const INNER = 0.42; // Of the map, from its middle. Farther out, a thing is easily missed.
 const REACH = 9; // Pixels by which a click may miss.
 
 export class Sheet {
@@ -65,6 +66,18 @@ export class Sheet {
   get view() {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     return new View(this.state.camera ?? fitted(this.framing.bounds, width, height), width, height);
+  }
+
+  /** A camera that shows some points: the present one if it does, and will not move by itself. */
+  showing(points, isSteady = true) {
+    const { view, state } = this;
+    if (!points.length) return state.camera;
+    const isWellIn = ([x, y]) =>
+      Math.abs(x / view.width - 0.5) < INNER && Math.abs(y / view.height - 0.5) < INNER;
+    if ((isSteady || state.camera) && points.map(view.toScreen).every(isWellIn))
+      return state.camera;
+    const camera = fitted(boundsOf(points), view.width * 0.8, view.height * 0.8);
+    return { ...camera, scale: Math.min(camera.scale, view.scale) };
   }
 
   #pick(pixel) {
@@ -113,6 +126,8 @@ export class Sheet {
     drawBlows(pen, scene);
     this.#riders = drawRiders(pen, scene);
     this.overview.draw(view, this.figures);
+    const result = this.element.querySelector(".result");
+    if (result) result.hidden = t < battle.end;
     this.#writeNames(pen, view, force);
     const following = this.state.camera ? null : this.state.wide ? "wide" : "close";
     for (const button of this.followers) button.ariaPressed = button.dataset.follow === following;
@@ -141,7 +156,7 @@ export class Sheet {
     lettering.clear(view);
     lettering.reserve(drawBearings(pen, view));
     for (const pinned of this.element.querySelectorAll(
-      ".cartouche, .zoom, .overview:not([hidden])",
+      ".cartouche, .zoom, .overview:not([hidden]), .result:not([hidden])",
     )) {
       const [left, top] = [
         pinned.offsetLeft - canvas.offsetLeft,
@@ -182,12 +197,16 @@ export class Sheet {
     };
     const rest = standing.filter((figure) => !asked(figure) && (figure.force.hq || !massed));
     rest.sort((a, b) => b.force.hq - a.force.hq || b.force.commanded - a.force.commanded);
-    const great = (place) => place.holders || (place.rank === 1 && this.places.length < 60);
+    const { places } = this;
+    const great = (place) =>
+      place.holders || place.famous || (place.rank === 1 && places.length < 60);
+    const sites = sitesOf(places, view);
+    const name = (place) => writePlace(pen, lettering, place, sites);
     this.figures.filter(asked).forEach(write);
     rest.filter(({ force }) => !force.parent).forEach(write);
-    for (const place of this.places) if (great(place)) writePlace(pen, lettering, place);
+    for (const place of places) if (great(place)) name(place);
     rest.filter(({ force }) => force.parent).forEach(write);
-    for (const place of this.places) if (!great(place)) writePlace(pen, lettering, place);
+    for (const place of places) if (!great(place)) name(place);
   }
 }
 

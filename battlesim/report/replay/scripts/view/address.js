@@ -1,7 +1,7 @@
 // The address keeps the moment, so that it can be shared: `#t=5400&eyes=French+HQ`.
 
 const NAMES = ["eyes", "force", "message"];
-const SWITCHES = ["truth", "wide"];
+const SWITCHES = ["truth", "wide", "bare"];
 
 /** `t` is seconds from `start`, as in the log. */
 export function readAddress(start) {
