@@ -37,7 +37,7 @@ def first_over():
 def crossed(end, variant=None, **changes):
     """Who comes over by then, with no Austrian attack, which makes the run short."""
     scenario = aspern().with_variant(variant) if variant else aspern()
-    unopposed = {f"forces.{name}": None for name in COLUMNS} | {"orders.first-charge": None}
+    unopposed = {f"forces.{name}": None for name in COLUMNS}
     changes = {"end": end, "sides.french.courier_loss": 0, **unopposed, **changes}
     units = run(scenario.with_changes(changes)).units
     return {n for n in men("french") if is_over((units[n].x, units[n].y))} - first_over()
@@ -64,6 +64,10 @@ def test_saint_cyr_needs_both_his_order_and_the_bridge():
     assert crossed("20:00") >= SAINT_CYR
     assert not crossed("20:00", **{"orders.saint-cyr-crosses.lost": True}) & SAINT_CYR
     assert not crossed("day 2 12:00", "bridge-lost")
+
+
+def test_the_bridge_is_mended_by_the_pontoniers_or_not_at_all():
+    assert not crossed("20:00", **{"orders.first-mending.lost": True})
 
 
 def test_davout_crosses_only_if_the_bridge_lasts():

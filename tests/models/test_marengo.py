@@ -14,7 +14,7 @@ MARENGO = battlesim.load("marengo-1800")
 # With exact riders, and no Austrians but Nimptsch, only the orders move Desaix.
 COLUMNS = ["O'Reilly", "Frimont", "Hadik", "Kaim", "Morzin", "Reserve artillery", "Ott"]
 EXACT = {"doctrine": "scripted", "courier_loss": 0, "courier_spread": 0, "break_point": 1}
-QUIET = {f"forces.{name}": None for name in COLUMNS} | {"orders.pursuit-horse": None}
+QUIET = {f"forces.{name}": None for name in COLUMNS}
 QUIET |= {f"sides.{side}.{key}": EXACT[key] for side in ("french", "austrian") for key in EXACT}
 
 
@@ -101,6 +101,7 @@ def test_the_pursuit_attacks_a_rearguard_on_the_high_road():
     gone = ["Victor", "Lannes", "Murat", "Monnier", "Bessières"]
     changes = {path: value for path, value in QUIET.items() if path != "forces.Morzin"}
     changes |= {f"forces.{name}": None for name in gone} | {"orders.recall.lost": True}
+    changes |= {"orders.grenadiers.do": "advance", "orders.grenadiers.target": "Marengo"}
     changes |= {"orders.guard-up.target": [8.71, 44.893], "orders.guard-up.sent": "06:00"}
     result = battlesim.run(MARENGO.with_changes(changes))
     assert any("Guard foot" in melee.defenders for melee in records(result, "melee"))

@@ -104,6 +104,16 @@ def test_the_reserve_is_at_mortara_by_noon_in_its_variant_and_never_if_its_order
     assert metres_from(novara(), lost, "Cuneo Brigade", "Novara") < 2500
 
 
+def test_goerger_crosses_at_bereguardo_by_the_bridge_that_the_pontoniers_lay():
+    away = ("d'Aspre", "Appel", "Thurn", "Wocher", "Wimpffen", "Bes", "Perrone", "Duke of Savoy")
+    quiet = {f"forces.{name}": None for name in away}
+    bridged = first_days("1849-03-21 15:00", **quiet)
+    assert len(records(bridged, "event", effect="pontoon")) == 1
+    assert metres_from(novara(), bridged, "Görger", "Borgo San Siro") < 1000
+    unbridged = first_days("1849-03-21 15:00", **quiet, **{"forces.Pontoniers": None})
+    assert metres_from(novara(), unbridged, "Görger", "Borgo San Siro") > 5000
+
+
 def test_at_sforzesca_reinforcements_need_their_order_and_their_ferry():
     def fought(variant=None):
         scenario = sforzesca().with_variant(variant) if variant else sforzesca()
@@ -123,3 +133,5 @@ def test_at_sforzesca_reinforcements_need_their_order_and_their_ferry():
     assert savoia_left(unchanged) < 1000 and is_over(unchanged)
     assert savoia_left(fought("no-savoia")) > 5000
     assert not is_over(fought("ferry-fails"))
+    bridged = fought("pontoons")
+    assert records(bridged, "event", effect="pontoon") and is_over(bridged)

@@ -73,11 +73,19 @@ def test_strengths_are_the_sums_of_the_fact_sheets_rows(command, men, guns):
     assert (sum(f.men for f in forces), sum(f.guns for f in forces)) == (men, guns)
 
 
-def test_the_allies_have_two_chiefs_and_nobody_comes_by_a_timer():
+def test_the_allies_have_two_chiefs_and_no_reinforcement_comes_by_a_timer():
     forces = waterloo().setup.forces
     chiefs = {force.name: force.side for force in forces if force.parent is None}
     assert chiefs == {"Napoleon": "french", "Wellington": "allied", "Blücher": "allied"}
-    assert not any(force.arrives for force in forces)
+    assert [force.name for force in forces if force.arrives] == ["Ney"]  # Drawn up by 11:00.
+
+
+def test_wellington_waits_to_be_attacked_and_then_commands():
+    """With nobody before him, only his order keeps him from La Belle Alliance."""
+    alone = {"forces.Ney": None, "forces.Blücher": None, "end": "14:00"}
+    result = battlesim.run(waterloo().with_changes(alone))
+    attacks = records(result, "decision", headquarters="Wellington", do="advance")
+    assert hour(attacks[0].t) >= 11.5
 
 
 @pytest.mark.parametrize(

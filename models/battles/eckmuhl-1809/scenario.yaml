@@ -17,17 +17,12 @@ sides:
 forces: forces.csv
 
 events:
-  morning-fog: {at: day 2 04:00, weather: fog}
-  fog-lifts: {at: day 2 08:00, weather: clear}
+  morning-fog: {at: day 2 04:00, weather: fog, source: A French summary of the battle, note: The hours are estimates.}
+  fog-lifts: {at: day 2 08:00, weather: clear, source: estimate}
 
+# Only what the sources attest is written. No source gives clock times for the 21st.
 orders:
   # 21 April. Davout feels his way east, and finds Rosenberg.
-  pire-leads:
-    to: Piré
-    do: screen
-    target: [12.035, 48.857]
-    until: "09:00"
-    then: {do: reserve, target: [12.112, 48.838]}
   friant-advances:
     to: Friant
     do: advance
@@ -35,45 +30,34 @@ orders:
     via: [Schneidhart]
     start: "06:00"
     then: {do: hold, target: [12.127, 48.857], start: "11:00"}
+    source: Völderndorff
   saint-hilaire-advances:
     to: Saint-Hilaire
     do: advance
     target: Leierndorf
     via: [Langquaid]
     start: "06:00"
-    then: {do: hold, target: [12.130, 48.846], start: "11:00"}
-  flank-guard: {to: Montbrun, do: screen, target: Dünzling, start: "09:00"}
+    source: Völderndorff
+  flank-guard: {to: Montbrun, do: screen, target: Dünzling, start: "09:00", source: estimate}
   deroy-advances:
     to: Deroy
     do: march
     target: Langquaid
     start: "06:30"
     then: {do: advance, target: Schierling, then: {do: hold}}
-  demont-follows:
-    to: Demont
-    do: march
-    target: Langquaid
-    start: "08:30"
-    then: {do: hold, target: [12.118, 48.833]}
-  cuirassiers-follow:
-    to: Saint-Germain
-    do: march
-    target: Langquaid
-    start: "09:00"
-    then: {do: hold, target: [12.105, 48.834]}
-  crown-prince-follows:
-    to: Crown Prince
-    do: march
-    target: Leierndorf
-    start: "12:00"
-    then: {do: hold}
+    source: Völderndorff
+  demont-follows: &follows
+    {to: Demont, do: march, target: Langquaid, start: "08:30", source: A German history of the campaign}
+  cuirassiers-follow: {<<: *follows, to: Saint-Germain, start: "09:00"}
+  crown-prince-follows: {<<: *follows, to: Crown Prince, target: Leierndorf, start: "12:00"}
   first-attack:
     to: Saint-Hilaire
     do: advance
     target: Unterlaichling
     sent: "13:00"
     until: "17:00"
-    then: {do: withdraw, target: [12.140, 48.847], then: {do: hold}}
+    then: {do: hold, target: [12.140, 48.847]}
+    source: Völderndorff
 
   # Rosenberg draws back to the Laichling heights, and Hohenzollern down the Laaber.
   outposts:
@@ -81,47 +65,29 @@ orders:
     do: screen
     until: "08:30"
     then: {do: withdraw, target: [12.150, 48.849], then: {do: screen}}
-  right-flank:
-    to: Radivojevich
-    do: screen
-    until: "09:30"
-    then: {do: withdraw, target: Luckenpaint, then: {do: hold}}
-  guns-back: {to: Rosenberg's guns, do: hold, target: Bettelberg, start: "08:30"}
-  grill-back: {to: Grill, do: hold, target: Unterlaichling, start: "08:40"}
-  neustadter-back: {to: Neustädter, do: hold, target: Oberlaichling, start: "08:50"}
-  riese-back: {to: Riese, do: hold, target: [12.149, 48.869], start: "09:00"}
+    source: Völderndorff
+  rosenberg-back: {to: Rosenberg, do: hold, target: Unterlaichling, start: "08:00", source: La campagne de 1809}
   rearguard:
     to: Vukassovich
     do: screen
     until: "08:00"
     then: {do: withdraw, target: Schierling, then: {do: hold}}
+    source: Völderndorff
   watch-the-highway:
-    to: Vukassovich
-    do: withdraw
-    target: Lindach
-    then: {do: screen}
-    sent: "11:40"
-  bieber-back: {to: Bieber, do: march, target: Eggmühl, start: "06:30", then: {do: hold}}
-  kayser-back:
-    to: Kayser
-    do: march
-    target: Lindach
-    start: "06:20"
-    then: &north {do: hold, target: Sanding, start: "12:00"}
-  liechtenstein-back:
-    to: A. Liechtenstein
+    {to: Vukassovich, do: withdraw, target: Lindach, then: {do: screen}, sent: "11:40", source: Sloane}
+  bieber-back: {to: Bieber, do: march, target: Eggmühl, start: "06:30", then: {do: hold}, source: La campagne de 1809}
+  hohenzollern-back:
+    to: Hohenzollern
     do: march
     target: Lindach
     start: "06:00"
-    then: *north
-  park-back: {to: Hohenzollern's guns, do: march, target: Lindach, start: "06:10", then: *north}
+    then: {do: reserve, target: Sanding, start: "12:00"}
+    source: Völderndorff
 
   # Charles gathers his reserves, and calls Kolowrat back over the Danube.
-  grenadiers: {to: Rohan, do: hold}
-  lindenau: {to: Lindenau, do: hold}
-  vecsey: {to: Vécsey, do: hold}
-  cuirassiers: {to: J. Liechtenstein, do: march, target: Köfering, start: "14:00", then: {do: hold}}
-  to-hemau: {to: Kolowrat, do: march, target: Hemau, start: "07:00"}
+  grenadiers: {to: Rohan, do: hold, source: La campagne de 1809}
+  cuirassiers: {to: J. Liechtenstein, do: march, target: Köfering, start: "14:00", source: La campagne de 1809}
+  to-hemau: {to: Kolowrat, do: march, target: Hemau, start: "07:00", source: La campagne de 1809}
   kolowrat-back:
     to: Kolowrat
     do: march
@@ -130,7 +96,8 @@ orders:
     start: "20:30"
     copies: 3
     binding: true
-  bellegarde: {to: Bellegarde, do: hold, binding: true}
+    source: La campagne de 1809; Keefe
+  bellegarde: {to: Bellegarde, do: hold, binding: true, source: Spanish Wikipedia, note: He was never sent for.}
 
   # 22 April. Piré has reached Landshut, and Napoleon turns north.
   relief:
@@ -140,6 +107,7 @@ orders:
     then: {do: advance, target: Eggmühl}
     sent: day 2 02:30
     binding: true
+    source: Keefe; Sloane
   lannes-north:
     to: Lannes
     do: march
@@ -147,88 +115,52 @@ orders:
     then: {do: advance, target: Eggmühl, then: {do: advance, target: Alteglofsheim}}
     sent: day 2 03:00
     binding: true
+    source: Keefe
   gudin-turns:
     to: Gudin
     from: Gudin
     do: march
     target: Rogging
     via: [Lindach]
-    then: {do: advance, target: Höhenberg, then: {do: advance, target: Alteglofsheim}}
+    then: {do: advance, target: Höhenberg}
     when: {arrived: Gudin, at: Buchhausen}
+    source: Völderndorff; Wikipedia
   massena-north:
     to: Masséna
     do: march
     target: Lindach
     sent: day 2 03:10
-    start: day 2 09:00              # once Lannes has cleared the road
+    start: day 2 09:00
     binding: true
-  pin: {to: Davout, do: hold, sent: day 2 04:00}
+    source: Rebellion Research
+    note: He starts once Lannes has cleared the road, which is an estimate.
+  pin: {to: Davout, do: hold, sent: day 2 04:00, source: Rebellion Research}
 
-  # Davout attacks when he knows that the relief has come. The signal was by guns, so two riders go.
-  second-attack:
+  # Davout attacks when he knows that the relief has come.
+  second-attack: &signal
     to: Saint-Hilaire
     do: advance
     target: Unterlaichling
-    when: &signal {arrived: Vandamme, at: Lindach}
+    when: {arrived: Vandamme, at: Lindach}
     copies: 2
-  friant-attacks:
-    to: Friant
-    do: advance
-    target: Oberlaichling
-    then: {do: advance, target: Sanding}
-    when: *signal
-    copies: 2
-  bavarians-attack: {to: Lefebvre, do: advance, target: Bettelberg, when: *signal, copies: 2}
+    source: Völderndorff; Wikipedia
+    note: The signal was ten guns. Here it is word that the Württembergers are at Lindach.
+  friant-attacks: {<<: *signal, to: Friant, target: Oberlaichling}
+  bavarians-attack: {<<: *signal, to: Lefebvre, target: Bettelberg}
 
-  # Charles strikes at Davout's left with three columns, at midday.
-  right-column: {to: Kolowrat, do: advance, target: Abbach, sent: day 2 08:00, start: day 2 12:00}
-  centre-column: {to: Lindenau, do: advance, target: Peising, sent: day 2 08:05, start: day 2 12:00}
-  vecsey-leads: {to: Vécsey, do: advance, target: Peising, sent: day 2 08:10, start: day 2 12:00}
-  left-column: {to: Kayser, do: advance, target: Dünzling, sent: day 2 09:00, start: day 2 12:00}
-  left-column-follows:
-    to: A. Liechtenstein
-    do: support
-    target: Kayser
-    sent: day 2 09:10
-    start: day 2 12:00
-
-  # He calls that off when he hears of French on the Landshut highway.
-  kolowrat-halts:
-    to: Kolowrat
+  # Charles strikes at Davout's left with three columns, and retreats when he knows that the bridge is lost.
+  right-column: &midday
+    {to: Kolowrat, do: advance, target: Abbach, sent: day 2 08:00, start: day 2 12:00, source: Keefe; Sloane}
+  centre-column: {<<: *midday, to: Lindenau, target: Peising, sent: day 2 08:05}
+  vecsey-leads: {<<: *midday, to: Vécsey, target: Peising, sent: day 2 08:10}
+  left-column: {<<: *midday, to: Kayser, target: Dünzling, sent: day 2 09:00}
+  retreat:
+    to: Charles
     do: withdraw
     target: Regensburg
     sent: day 2 09:00
-    when: &napoleon {enemy_near: Lindach, within: 1500 m}
-  lindenau-halts:
-    to: Lindenau
-    do: withdraw
-    target: Gebelkofen
-    then: {do: hold}
-    sent: day 2 09:00
-    when: *napoleon
-  vecsey-halts: {to: Vécsey, do: withdraw, target: Gebelkofen, sent: day 2 09:00, when: *napoleon}
-
-  # And he orders the retreat when he hears that the bridge is lost.
-  rosenberg-retires:
-    to: Rosenberg
-    do: withdraw
-    target: Alteglofsheim
-    then: {do: hold}
-    sent: day 2 09:00
-    when: &beaten {lost: Eggmühl}
-  hohenzollern-retires:
-    to: Hohenzollern
-    do: withdraw
-    target: Köfering
-    then: {do: hold}
-    sent: day 2 09:00
-    when: *beaten
-  cuirassiers-cover:
-    to: J. Liechtenstein
-    do: hold
-    target: Alteglofsheim
-    sent: day 2 09:00
-    when: *beaten
+    when: {lost: Eggmühl}
+    source: Völderndorff; Wikipedia
 
 # Napoleon wants the bridge and the road to Regensburg; Charles wants the defile at Abbach.
 objectives:

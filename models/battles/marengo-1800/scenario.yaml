@@ -20,8 +20,9 @@ sides:
 
 forces: forces.csv
 
+# Only what the sources attest is written. Reserves and the French counter-attack are left to the generals.
 orders:
-  # Melas's plan of the night before. The columns share one gate, in this order.
+  # Melas's three columns share one gate, in this order.
   right-column:
     to: O'Reilly
     do: hold
@@ -31,18 +32,22 @@ orders:
       do: advance
       target: Stortigliona
       then: {do: advance, target: Frugarolo, start: "13:00", then: {do: hold}}
+    source: &plan "The armies at Marengo, web.infinito.it; Foscolo"
   advance-guard:
     to: Frimont
     do: hold
     target: [8.6445, 44.9025]
     until: "08:00"
     then: {do: advance, target: Pedrabona}
+    source: Obscure Battles; Foscolo
   first-line:
     to: Hadik
     do: hold
     target: [8.646, 44.9055]
     until: "09:00"
     then: {do: advance, target: Marengo}
+    source: *plan
+    note: &hours The hours are estimates.
   second-line:
     to: Kaim
     do: hold
@@ -50,113 +55,77 @@ orders:
     start: "06:40"
     until: "10:30"
     then: {do: advance, target: Marengo}
-  grenadiers:
+    source: *plan
+    note: *hours
+  grenadiers: {to: Morzin, do: reserve, target: [8.648, 44.9], start: "07:30", source: *plan, note: *hours}
+  cavalry: {to: Elsnitz, do: reserve, target: [8.652, 44.906], start: "08:15", source: *plan, note: *hours}
+  guns: {to: Reserve artillery, do: bombard, target: Marengo, start: "08:30", source: estimate}
+  left-column: {to: Ott, do: advance, target: Castelceriolo, start: "09:00", source: *plan, note: *hours}
+  ott-turns:
+    {to: Ott, from: Ott, do: advance, target: La Barbotta, when: {holds: Castelceriolo}, source: Wikipedia}
+  pursuit: &pursuit
     to: Morzin
-    do: hold
-    target: [8.648, 44.9]
-    start: "07:30"
-    until: "13:30"
-    then: {do: advance, target: Marengo}
-  cavalry: {to: Elsnitz, do: reserve, target: [8.652, 44.906], start: "08:15"}
-  cavalry-follows: {to: Nimptsch, do: reserve, target: [8.647, 44.908], start: "08:30"}
-  guns: {to: Reserve artillery, do: bombard, target: Marengo, start: "08:30"}
-  left-column: {to: Ott, do: advance, target: Castelceriolo, start: "09:00"}
+    do: advance
+    target: San Giuliano
+    when: {holds: Marengo}
+    source: Rose
+    note: Zach's column follows the high road. It is an advance, since a march would halt before any rearguard.
+  pursuit-follows: {<<: *pursuit, to: Kaim, after: Morzin}
+  to-acqui:
+    to: Nimptsch
+    do: march
+    target: Cantalupo
+    sent: "09:00"
+    binding: true
+    source: Rose
+    note: Melas hears of French troops behind him. The hour is an estimate.
 
-  # Melas hears of French troops behind him, and parts with half his reserve of horse.
-  to-acqui: {to: Nimptsch, do: march, target: Cantalupo, sent: "09:00", binding: true}
-
-  # Ott gives up Sale and turns on Lannes; the centre pursues along the high road. That is an
-  # `advance`, since a `march` would halt before any rearguard.
-  ott-turns: {to: Ott, from: Ott, do: advance, target: La Barbotta, when: {holds: Castelceriolo}}
-  ott-follows: {to: Ott, from: Ott, do: advance, target: Villanova, when: {holds: Marengo}}
-  pursuit: {to: Morzin, do: advance, target: San Giuliano, when: {holds: Marengo}}
-  pursuit-follows: {to: Kaim, do: advance, target: San Giuliano, after: Morzin, when: {holds: Marengo}}
-  pursuit-horse: {to: Elsnitz, do: support, target: Morzin, when: {holds: Marengo}}
-
-  # Victor and Lannes hold the line of the Fontanone.
-  victor-holds: {to: Victor, do: hold}
+  # Victor and Lannes hold the line of the Fontanone, and retreat when they know that Marengo is lost.
+  victor-holds: {to: Victor, do: hold, source: *plan}
   outposts:
     to: Gardanne
     do: hold
     until: "08:30"
     then: {do: withdraw, target: [8.672, 44.9], then: {do: hold}}
-  hold-stortigliona: {to: Dampierre, do: hold}
-  hold-marengo: {to: Chambarlhac, do: hold}
-  kellermann-up: {to: Kellermann, do: reserve, target: [8.67, 44.8865], sent: "08:20"}
-  lannes-up: {to: Lannes, from: Lannes, do: hold, target: [8.678, 44.9055], sent: "08:30"}
-  cavalry-waits: {to: Murat, do: hold}
-  champeaux-up: {to: Champeaux, do: hold, target: [8.686, 44.909], sent: "08:30"}
-  watch-sale: {to: J. Rivaud, do: hold}
-
-  # Bonaparte thinks that Melas is slipping away, and sends two divisions to find him.
-  cross-scrivia: {to: Desaix, do: march, target: Rivalta}
-  desaix-south: {to: Desaix, do: march, target: Pozzolo Formigaro, sent: "09:00", delay: 2h 20min}
-  lapoype-north: {to: Lapoype, do: march, target: Po crossing, sent: "09:00"}
-
-  # At 11:00 he knows better. The delay is the part of the recall's two hours that no ride explains.
-  recall:
-    to: Desaix
-    do: advance
-    target: San Giuliano
-    then: {do: advance, target: Marengo}
-    sent: "11:00"
-    delay: 1h 10min
-    binding: true
-  recall-lapoype:
-    to: Lapoype
-    do: march
-    target: San Giuliano
-    sent: "11:05"
-    copies: 2
-    binding: true
-  monnier-up:
-    to: Monnier
-    do: advance
-    target: Castelceriolo
-    sent: "10:50"
-    until: "15:00"
-    then: {do: withdraw, target: San Giuliano Nuovo, then: {do: hold}}
-  guard-up: {to: Consular Guard, do: hold, target: Li Poggi, sent: "10:55"}
-
-  # The retreat and the counter-attack wait on events, not on the clock.
-  victor-retires:
+    source: Obscure Battles; Foscolo
+  hold-stortigliona: {to: Dampierre, do: hold, source: Dampierre's letter; Crowdy}
+  lannes-up:
+    {to: Lannes, from: Lannes, do: hold, target: [8.678, 44.9055], sent: "08:30", source: Wikipedia, note: *hours}
+  watch-sale: {to: J. Rivaud, do: hold, source: Foscolo}
+  victor-retires: &retreat
     to: Victor
     from: Victor
     do: withdraw
     target: San Giuliano
-    then: {do: hold}
     when: {lost: Marengo}
-  lannes-retires:
-    to: Lannes
-    from: Lannes
-    do: withdraw
-    target: [8.752, 44.9]
-    then: {do: hold}
-    when: {lost: Marengo}
-  murat-retires:
-    to: Murat
-    from: Murat
-    do: withdraw
-    target: [8.757, 44.896]
-    then: {do: hold}
-    when: {lost: Marengo}
-  kellermann-charges:
-    to: Kellermann
-    from: Bonaparte
-    do: support
-    target: Musnier
-    when: {arrived: Desaix, at: [8.7695, 44.883]}
+    source: Fondation Napoléon; Rose
+  lannes-retires: {<<: *retreat, to: Lannes, from: Lannes, target: [8.752, 44.9]}
 
-  # The rest of the line follows once Desaix has gained ground along the high road.
-  victor-returns:
-    to: Victor
-    do: advance
-    target: Marengo
-    when: &desaix {arrived: Desaix, at: [8.738, 44.8905]}
-  lannes-returns: {to: Lannes, do: advance, target: La Barbotta, when: *desaix}
-  murat-returns: {to: Murat, do: advance, target: Spinetta, when: *desaix}
-  guard-returns: {to: Consular Guard, do: advance, target: Marengo, when: *desaix}
-  monnier-returns: {to: Monnier, do: advance, target: Castelceriolo, when: *desaix}
+  # Bonaparte thinks that Melas is slipping away, and sends two divisions to find him.
+  cross-scrivia: {to: Desaix, do: march, target: Rivalta, source: Boudet's report}
+  desaix-south:
+    to: Desaix
+    do: march
+    target: Pozzolo Formigaro
+    sent: "09:00"
+    delay: 2h 20min
+    binding: true
+    source: De Cugnac; Boudet's report
+    note: Boudet says only that it came very late. The delay brings it at noon, which is an estimate.
+  lapoype-north: {to: Lapoype, do: march, target: Po crossing, sent: "09:00", binding: true, source: De Cugnac}
+
+  # At 11:00 he knows better.
+  recall:
+    to: Desaix
+    do: march
+    target: San Giuliano
+    sent: "11:00"
+    delay: 1h 10min
+    source: Wikipedia; Boudet's report
+    note: The delay is the part of its estimated two hours that no ride explains.
+  recall-lapoype: {to: Lapoype, do: march, target: San Giuliano, sent: "11:05", copies: 2, source: Lapoype's letter}
+  monnier-up: {to: Monnier, do: advance, target: Castelceriolo, sent: "10:50", source: Monnier's report, note: *hours}
+  guard-up: {to: Consular Guard, do: reserve, target: Li Poggi, sent: "10:55", source: Rose, note: *hours}
 
 # Melas must open the road east. If he takes the field and the French still bar it, it is a draw.
 objectives:
@@ -168,9 +137,8 @@ variants:
   recall-early: {orders.recall.sent: "10:00"}
   recall-late: {orders.recall.delay: +1h}
   recall-lost: {orders.recall.lost: true}
-  melas-keeps-cavalry:              # Nimptsch stays with Elsnitz, and joins the pursuit
+  melas-keeps-cavalry:              # Nimptsch stays with Elsnitz
     orders.to-acqui: null
-    orders.cavalry-follows: null
     forces.Nimptsch.parent: Elsnitz
   to-the-guns:                      # Desaix leaves Rivalta at 10:00, unbidden
     orders.recall.from: Desaix

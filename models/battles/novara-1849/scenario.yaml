@@ -18,8 +18,7 @@ features:
   Ticino bridge: {capacity: 9000}       # these three cleared Pavia in three hours
   Upper pontoons: {capacity: 6500}
   Lower pontoons: {capacity: 6500}
-  Bereguardo crossing: {capacity: 1500, opens: 1849-03-21 10:00}    # ferries
-  Vigevano crossing: {capacity: 300}
+  Vigevano crossing: {capacity: 300}    # a ferry
 
 sides:
   piedmontese: {supply: [Vercelli, Casale, Novara, Stradella]}
@@ -27,19 +26,21 @@ sides:
 
 forces: forces.csv
 
+# Each corps's route is sourced. Most hours of sending are estimates.
 orders:
   # 20 March. The Austrians cross at Pavia in three columns.
-  first-corps-crosses: {to: Wratislaw, do: march, target: Zerbolò, via: [Upper pontoons, Carbonara]}
-  second-corps-crosses: {to: d'Aspre, do: march, target: Gropello, via: [Ticino bridge, San Martino Siccomario], then: {do: hold}}
-  third-corps-crosses: {to: Appel, do: march, target: Carbonara, via: [Ticino bridge, San Martino Siccomario], after: d'Aspre}
+  first-corps-crosses: {to: Wratislaw, do: march, target: Zerbolò, via: [Upper pontoons, Carbonara], source: Embree}
+  second-corps-crosses: {to: d'Aspre, do: march, target: Gropello, via: [Ticino bridge, San Martino Siccomario], source: Embree}
+  third-corps-crosses: {to: Appel, do: march, target: Carbonara, via: [Ticino bridge, San Martino Siccomario], after: d'Aspre, source: Embree}
   fourth-corps-crosses:
     to: Thurn
     do: march
     target: San Martino Siccomario
     via: [Lower pontoons]
     then: {do: advance, target: La Cava}
-  reserve-crosses: {to: Wocher, do: march, target: San Martino Siccomario, via: [Lower pontoons], after: Thurn}
-  guard-pavia: {to: Wimpffen, do: march, target: Pavia, then: {do: hold}}
+    source: Embree
+  reserve-crosses: {to: Wocher, do: march, target: San Martino Siccomario, via: [Lower pontoons], after: Thurn, source: Embree}
+  guard-pavia: {to: Wimpffen, do: march, target: Pavia, then: {do: hold}, source: estimate}
   görger-rejoins:
     to: Görger
     do: march
@@ -47,16 +48,16 @@ orders:
     then:
       do: march
       target: Borgo San Siro
-      via: [Bereguardo crossing]
       start: 1849-03-21 10:00
+    source: Embree
+  bridge-the-ticino: {to: Pontoniers, do: bridge, target: Bereguardo crossing, start: 1849-03-21 07:00, binding: true, source: estimate}
 
   # The Piedmontese feel their way toward Milan, and Ramorino stays south of the Po.
-  to-magenta: {to: Duke of Genoa, do: march, target: Magenta}
-  to-the-ticino: {to: Perrone, do: march, target: Trecate}
-  watch-the-po: {to: Belvedere, do: hold}
-  ramorino-stays: {to: Fanti, do: hold}
-  outpost: {to: Manara, do: screen, target: La Cava}
-  cover-the-bridge: {to: 21st Regiment, do: hold}
+  to-magenta: {to: Duke of Genoa, do: march, target: Magenta, source: Im Zeitalter Kaiser Wilhelms}
+  to-the-ticino: {to: Perrone, do: march, target: Trecate, source: Im Zeitalter Kaiser Wilhelms}
+  watch-the-po: {to: Belvedere, do: hold, source: Embree}
+  ramorino-stays: {to: Fanti, do: hold, source: Embree}
+  outpost: {to: Manara, do: screen, target: La Cava, source: Embree}
   over-the-po:
     to: Gianotti
     from: Gianotti
@@ -64,6 +65,7 @@ orders:
     target: [9.128, 45.095]
     when: {enemy_near: La Cava, within: 1500 m}
     then: {do: hold}
+    source: Notiziario Storico
 
   # The night of the 20th. Once he has the news from Pavia, Chrzanowski turns the army south.
   durando-to-mortara:
@@ -73,6 +75,7 @@ orders:
     when: &news {enemy_near: San Martino Siccomario, within: 12 km}
     copies: 2
     then: {do: hold, target: Before Mortara}
+    source: Moneta
   bes-to-vigevano:
     to: Bes
     do: march
@@ -80,6 +83,7 @@ orders:
     when: *news
     copies: 2
     then: {do: hold, target: Sforzesca}
+    source: Italian Wikipedia
   savoy-to-mortara:
     to: Duke of Savoy
     do: march
@@ -88,6 +92,7 @@ orders:
     copies: 2
     start: 1849-03-21 08:00
     then: {do: hold, target: Behind Mortara}
+    source: Moneta
   perrone-to-vigevano:
     to: Perrone
     do: march
@@ -96,6 +101,7 @@ orders:
     copies: 2
     start: 1849-03-21 08:00
     then: {do: hold, target: [8.856, 45.290]}
+    source: Im Zeitalter Kaiser Wilhelms
   genoa-to-vigevano:
     to: Duke of Genoa
     do: march
@@ -105,6 +111,7 @@ orders:
     copies: 2
     start: 1849-03-21 07:00
     then: {do: hold}
+    source: Im Zeitalter Kaiser Wilhelms
   solaroli-to-the-bridge:
     to: Solaroli
     do: march
@@ -112,6 +119,7 @@ orders:
     when: *news
     start: 1849-03-21 07:00
     then: {do: hold}
+    source: estimate
 
   # 21 March. Radetzky makes for Mortara, with I Corps to cover his right.
   on-vigevano:
@@ -122,6 +130,7 @@ orders:
     copies: 2
     start: 1849-03-21 09:00
     then: {do: hold}
+    source: Im Zeitalter Kaiser Wilhelms
   on-sforzesca:
     to: Schanz
     do: advance
@@ -129,6 +138,7 @@ orders:
     sent: 1849-03-21 12:00
     until: 1849-03-21 18:00
     then: {do: withdraw, target: [8.900, 45.255], then: {do: hold}}
+    source: Italian Wikipedia
   on-gambolò:
     to: Strassoldo
     do: advance
@@ -137,6 +147,7 @@ orders:
     sent: 1849-03-21 12:15
     until: 1849-03-21 18:30
     then: {do: withdraw, target: Gambolò, then: {do: hold}}
+    source: estimate
   on-mortara:
     to: d'Aspre
     do: advance
@@ -145,6 +156,7 @@ orders:
     sent: 1849-03-21 04:05
     copies: 2
     start: 1849-03-21 10:00
+    source: Im Zeitalter Kaiser Wilhelms
   third-corps-follows:
     to: Appel
     do: march
@@ -153,6 +165,7 @@ orders:
     copies: 2
     start: 1849-03-21 11:00
     then: &next-day {do: advance, target: Mortara, start: 1849-03-22 11:30}   # if it still holds
+    source: Im Zeitalter Kaiser Wilhelms
   on-san-giorgio:
     to: Thurn
     do: march
@@ -162,8 +175,9 @@ orders:
     copies: 2
     start: 1849-03-21 09:00
     then: *next-day
-  reserve-follows: {to: Wocher, do: march, target: Garlasco, sent: 1849-03-21 04:20, copies: 2, start: 1849-03-21 11:00}
-  storm-mortara: {to: d'Aspre, from: d'Aspre, do: advance, target: Mortara, sent: 1849-03-21 19:00}
+    source: Im Zeitalter Kaiser Wilhelms
+  reserve-follows: {to: Wocher, do: march, target: Garlasco, sent: 1849-03-21 04:20, copies: 2, start: 1849-03-21 11:00, source: Im Zeitalter Kaiser Wilhelms}
+  storm-mortara: {to: d'Aspre, from: d'Aspre, do: advance, target: Mortara, sent: 1849-03-21 19:00, source: Moneta}
 
   # The night of the 21st. If Mortara is lost, the Piedmontese gather at Novara.
   durando-retreats:
@@ -173,6 +187,7 @@ orders:
     target: Albonese
     when: &mortara-lost {lost: Mortara}
     then: {do: withdraw, target: Cittadella, then: {do: hold, target: Cittadella}}
+    source: Embree
   savoy-retreats:
     to: Duke of Savoy
     from: Duke of Savoy
@@ -180,6 +195,7 @@ orders:
     target: Robbio
     when: *mortara-lost
     then: {do: march, target: Vercelli road, via: [Confienza], start: 1849-03-22 06:00, then: {do: hold, target: Vercelli road}}
+    source: estimate
   perrone-to-novara:
     to: Perrone
     do: march
@@ -189,6 +205,7 @@ orders:
     when: *mortara-lost
     copies: 2
     then: {do: hold, target: Bicocca}
+    source: Embree
   bes-to-novara:
     to: Bes
     do: march
@@ -198,6 +215,7 @@ orders:
     when: *mortara-lost
     copies: 2
     then: {do: hold, target: Right centre}
+    source: Embree
   genoa-to-novara:
     to: Duke of Genoa
     do: march
@@ -207,6 +225,7 @@ orders:
     when: *mortara-lost
     copies: 2
     then: {do: hold, target: San Nazzaro}
+    source: Embree
   solaroli-to-novara:
     to: Solaroli
     do: march
@@ -215,14 +234,14 @@ orders:
     when: *mortara-lost
     start: 1849-03-22 14:00
     then: {do: hold}
+    source: Embree
 
   # 22 March. Once Mortara is his, Radetzky moves north.
-  to-vespolate: {to: d'Aspre, do: march, target: Vespolate, sent: 1849-03-22 08:00, when: &mortara-taken {holds: Mortara}, copies: 2, start: 1849-03-22 11:00}
-  to-borgolavezzaro: {to: Appel, do: march, target: Borgolavezzaro, via: [Mortara], sent: 1849-03-22 08:05, when: *mortara-taken, copies: 2}
-  to-robbio: {to: Thurn, do: march, target: Robbio, sent: 1849-03-22 08:10, when: *mortara-taken, copies: 2}
-  to-albonese: {to: Wocher, do: march, target: Albonese, via: [Mortara], sent: 1849-03-22 08:15, when: *mortara-taken, copies: 2}
-  to-cilavegna: {to: Wratislaw, do: march, target: Cilavegna, via: [Gambolò], sent: 1849-03-22 08:20, when: *mortara-taken, copies: 2}
-  görger-follows: {to: Görger, do: march, target: Cilavegna, via: [Gambolò], sent: 1849-03-22 08:25, when: *mortara-taken, start: 1849-03-22 11:00, then: {do: hold}}
+  to-vespolate: {to: d'Aspre, do: march, target: Vespolate, sent: 1849-03-22 08:00, when: &mortara-taken {holds: Mortara}, copies: 2, start: 1849-03-22 11:00, source: Im Zeitalter Kaiser Wilhelms}
+  to-borgolavezzaro: {to: Appel, do: march, target: Borgolavezzaro, via: [Mortara], sent: 1849-03-22 08:05, when: *mortara-taken, copies: 2, source: estimate}
+  to-robbio: {to: Thurn, do: march, target: Robbio, sent: 1849-03-22 08:10, when: *mortara-taken, copies: 2, source: Im Zeitalter Kaiser Wilhelms}
+  to-albonese: {to: Wocher, do: march, target: Albonese, via: [Mortara], sent: 1849-03-22 08:15, when: *mortara-taken, copies: 2, source: estimate}
+  to-cilavegna: {to: Wratislaw, do: march, target: Cilavegna, via: [Gambolò], sent: 1849-03-22 08:20, when: *mortara-taken, copies: 2, source: estimate}
   to-casale:
     to: Wimpffen
     do: march
@@ -230,6 +249,7 @@ orders:
     sent: 1849-03-22 06:00
     when: *mortara-taken
     then: {do: march, target: Candia, start: 1849-03-23 08:00, then: {do: hold}}
+    source: Bilger
 
   # 23 March. Told that only a rearguard is at Novara, he leaves it to II Corps and turns on Vercelli.
   on-novara:
@@ -241,10 +261,11 @@ orders:
     when: *mortara-taken
     copies: 2
     start: 1849-03-23 08:00
-  third-corps-closes-up: {to: Appel, do: march, target: Vespolate, sent: 1849-03-23 06:05, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00}
-  reserve-closes-up: {to: Wocher, do: march, target: Borgolavezzaro, sent: 1849-03-23 06:10, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00}
-  fourth-corps-on-vercelli: {to: Thurn, do: march, target: Confienza, sent: 1849-03-23 06:15, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00}
-  first-corps-on-vercelli: {to: Wratislaw, do: march, target: Robbio, sent: 1849-03-23 06:20, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00}
+    source: Im Zeitalter Kaiser Wilhelms
+  third-corps-closes-up: {to: Appel, do: march, target: Vespolate, sent: 1849-03-23 06:05, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00, source: Embree}
+  reserve-closes-up: {to: Wocher, do: march, target: Borgolavezzaro, sent: 1849-03-23 06:10, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00, source: estimate}
+  fourth-corps-on-vercelli: {to: Thurn, do: march, target: Confienza, sent: 1849-03-23 06:15, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00, source: Im Zeitalter Kaiser Wilhelms}
+  first-corps-on-vercelli: {to: Wratislaw, do: march, target: Robbio, sent: 1849-03-23 06:20, when: *mortara-taken, copies: 2, start: 1849-03-23 10:00, source: Im Zeitalter Kaiser Wilhelms}
 
   # The guns undeceive him at noon, and Thurn turns toward them without waiting to be told.
   support:
@@ -255,6 +276,7 @@ orders:
     sent: 1849-03-23 12:00
     when: *mortara-taken
     copies: 2
+    source: Embree
   reserve-turns:
     to: Wocher
     do: advance
@@ -263,7 +285,8 @@ orders:
     sent: 1849-03-23 12:30
     when: *mortara-taken
     copies: 2
-  first-corps-turns: {to: Wratislaw, do: march, target: Granozzo, sent: 1849-03-23 13:00, when: *mortara-taken, then: {do: hold}}
+    source: estimate
+  first-corps-turns: {to: Wratislaw, do: march, target: Granozzo, sent: 1849-03-23 13:00, when: *mortara-taken, source: estimate}
   thurn-to-the-guns:
     to: Thurn
     from: Thurn
@@ -273,7 +296,8 @@ orders:
     sent: 1849-03-23 13:00
     when: {arrived: Thurn, at: Confienza}
     then: {do: advance, target: Vercelli road}
-  general-advance: {to: d'Aspre, do: advance, target: Bicocca, sent: 1849-03-23 17:00, when: *mortara-taken}
+    source: Britannica
+  general-advance: {to: d'Aspre, do: advance, target: Bicocca, sent: 1849-03-23 17:00, when: *mortara-taken, source: Britannica}
 
   # The Duke of Genoa counterattacks, and is called back.
   counterattack:
@@ -282,6 +306,7 @@ orders:
     target: Olengo
     sent: 1849-03-23 12:30
     when: {enemy_near: Bicocca, within: 1500 m}
+    source: Embree
   recall:
     to: Duke of Genoa
     do: withdraw
@@ -289,6 +314,7 @@ orders:
     sent: 1849-03-23 14:00
     when: {received: counterattack}
     then: {do: hold, target: Castellazzo}
+    source: Embree
 
 objectives:                     # each army's aim; if both gain it, or neither, losses decide
   Bicocca: {points: 2, held_by: piedmontese}
@@ -298,8 +324,8 @@ objectives:                     # each army's aim; if both gain it, or neither, 
 victory: {loss_points: 0.1}
 
 events:
-  po-bridge-broken: {at: "21:00", destroy: Po bridge}
-  rain: {at: 1849-03-23 06:00, weather: rain}
+  po-bridge-broken: {at: "21:00", destroy: Po bridge, source: estimate}
+  rain: {at: 1849-03-23 06:00, weather: rain, source: estimate}
 
 variants:
   ramorino-holds:               # as he was ordered; if beaten he retires on Mortara

@@ -21,6 +21,7 @@ sides:
 
 forces: forces.csv
 
+# The course of the action is sourced. All its hours are estimates.
 orders:
   # The outpost delays the Austrians at Borgo San Siro, and falls back on Bes.
   outpost:
@@ -28,24 +29,23 @@ orders:
     do: screen
     target: Borgo San Siro
     until: "13:00"
-    then: {do: withdraw, target: Behind Sforzesca, then: {do: reserve}}
-  hold-the-estate: {to: 17th Regiment, do: hold}
-  hold-the-right: {to: 23rd Regiment, do: hold}
-  cover-gambolò: {to: Savoia Regiment, do: march, target: Before Gambolò, sent: "13:00", then: {do: hold}}
+    then: {do: withdraw, target: Behind Sforzesca}
+    source: Italian Wikipedia
+  hold-the-estate: {to: 17th Regiment, do: hold, source: Italian Wikipedia}
+  cover-gambolò: {to: Savoia Regiment, do: march, target: Before Gambolò, sent: "13:00", then: {do: hold}, source: estimate}
 
-  # Wratislaw clears the village, then sends Schanz on Vigevano and Strassoldo on Gambolò.
-  advance-guard: {to: Schanz, do: advance, target: Borgo San Siro}
-  horse-follow: {to: Hussars, do: support, target: Schanz}
-  main-body: {to: Strassoldo, do: advance, target: Borgo San Siro}
-  cross: {to: Görger, do: march, target: Borgo San Siro, via: [Bereguardo crossing], sent: "09:00", then: {do: advance, target: Sforzesca}}
-  # As in the whole campaign, the attacks are given up at dusk.
+  # Wratislaw clears the village, then sends Schanz on Vigevano and Strassoldo on Gambolò, until dusk.
+  advance-guard: {to: Schanz, do: advance, target: Borgo San Siro, source: Italian Wikipedia}
+  main-body: {to: Strassoldo, do: advance, target: Borgo San Siro, source: Italian Wikipedia}
+  cross: {to: Görger, do: march, target: Borgo San Siro, sent: "09:00", source: Embree}
   on-sforzesca:
     to: Schanz
     do: advance
     target: Sforzesca
     sent: "12:45"
     until: "18:00"
-    then: {do: withdraw, target: [8.900, 45.255], then: {do: hold}}
+    then: {do: withdraw, target: [8.900, 45.255]}
+    source: Italian Wikipedia
   on-gambolò:
     to: Strassoldo
     do: advance
@@ -56,7 +56,8 @@ orders:
       target: Before Gambolò
       start: "17:00"
       until: "18:30"
-      then: {do: withdraw, target: Gambolò, then: {do: hold}}
+      then: {do: withdraw, target: Gambolò}
+    source: estimate
 
 objectives:
   Sforzesca: {held_by: piedmontese}
@@ -67,7 +68,9 @@ variants:
     orders.on-gambolò.then: null
   ferry-fails:                  # Görger stays on the east bank
     events.ferry-sunk: {at: "10:30", destroy: Bereguardo crossing}
-  pontoons:                     # he has a bridge in the ferry's place
-    features.Bereguardo crossing.capacity: 6500
+  pontoons:                     # the ferry's boats go into a bridge, which he waits for
+    events.boats-taken: {at: "10:30", destroy: Bereguardo crossing}
+    forces.Pontoniers: {parent: Wratislaw, arm: engineers, men: 200, at: [9.0045, 45.2425]}
+    orders.lay-the-bridge: {to: Pontoniers, do: bridge, target: [9.002, 45.2415], binding: true}
   no-savoia:                    # the call for Perrone's leading regiment goes astray
     orders.cover-gambolò.lost: true
