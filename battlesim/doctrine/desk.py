@@ -6,8 +6,8 @@ from math import dist
 from battlesim.core.measures import HOUR, Point
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Awaited, Decision, Subordinate
-from battlesim.doctrine.estimate import Estimate
 from battlesim.doctrine.layout.lines import is_sapper
+from battlesim.doctrine.situation import Situation
 
 _FINISHING = frozenset({"advance", "support", "march", "withdraw", "bridge", "reserve"})
 _SAME_PLACE_METRES = 250.0
@@ -20,8 +20,8 @@ _RESERVE_IS_UP = 2 * HOUR  # After so long, a reserve is as near its post as it 
 class Desk:
     """Takes one order for each body."""
 
-    def __init__(self, estimate: Estimate) -> None:
-        self._estimate = estimate
+    def __init__(self, situation: Situation) -> None:
+        self._situation = situation
         self.decisions: list[Decision] = []
         self._spoken_for: set[str] = set()
 
@@ -36,14 +36,14 @@ class Desk:
         self._spoken_for.update(body.name for body in bodies)
 
     def _repeats(self, body: Subordinate, task: Task) -> bool:
-        estimate, last = self._estimate, body.task
-        if last is None or last.do != task.do or estimate.is_unanswered(body):
+        situation, last = self._situation, body.task
+        if last is None or last.do != task.do or situation.is_unanswered(body):
             return False
         if isinstance(last.target, Place) and isinstance(task.target, Place):
             is_same = dist(last.target.at, task.target.at) <= _SAME_PLACE_METRES
         else:
             is_same = last.target == task.target
-        is_recent = estimate.now < body.ordered + estimate.lag(body) + HOUR
+        is_recent = situation.now < body.ordered + situation.lag(body) + HOUR
         return is_same and (is_recent or not body.settled)
 
     # Who may be ordered
@@ -54,11 +54,11 @@ class Desk:
             return False
         if body.by not in ("scenario", "superior") or body.task is None:
             return True
-        estimate, (*earlier, last) = self._estimate, body.task.steps()
+        situation, (*earlier, last) = self._situation, body.task.steps()
         if body.settled:
-            return last.do in _FINISHING and not estimate.is_attacking(body)
+            return last.do in _FINISHING and not situation.is_attacking(body)
         if last.do == "reserve" and not earlier and body.acknowledged:
-            return estimate.now > max(body.ordered, last.start or 0) + _RESERVE_IS_UP
+            return situation.now > max(body.ordered, last.start or 0) + _RESERVE_IS_UP
         return False
 
     def may_override(self, body: Subordinate) -> bool:
@@ -67,12 +67,12 @@ class Desk:
 
     def is_idle(self, body: Subordinate) -> bool:
         """Whether it is free and steady, and not busy with an order of his own."""
-        estimate = self._estimate
+        situation = self._situation
         if body.status != "steady" or is_sapper(body) or not self.is_free(body):
             return False
-        if body.task is None or estimate.is_unanswered(body):
+        if body.task is None or situation.is_unanswered(body):
             return True
-        if not body.acknowledged or estimate.is_attacking(body):
+        if not body.acknowledged or situation.is_attacking(body):
             return False
         return body.settled or body.task.do in ("reserve", "support", "hold", "bombard", "advance")
 
@@ -86,16 +86,16 @@ class Desk:
 
     def is_in_contact(self, body: Subordinate) -> bool:
         """Whether it is in action, or about to be."""
-        estimate = self._estimate
+        situation = self._situation
         return body.engaged or (
-            estimate.nearest_enemy(body) <= _IN_CONTACT_METRES
-            and (not body.is_command or estimate.is_disputed(body, *body.parts))
+            situation.nearest_enemy(body) <= _IN_CONTACT_METRES
+            and (not body.is_command or situation.is_disputed(body, *body.parts))
         )
 
     def may_send(self, body: Subordinate, to: Point, to_a_threat: bool = False) -> bool:
         """Whether a body may go to a place. One that awaits an order for a set hour may only meet
         a threat nearby, and nobody is sent where an awaited order would send him."""
-        sector = body.sector or self._estimate.picture.sector
+        sector = body.sector or self._situation.picture.sector
         if sector is not None and dist(sector.at, to) > sector.within:
             return False
         if any(order.due is not None for order in body.awaited) and not (

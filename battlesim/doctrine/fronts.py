@@ -9,8 +9,8 @@ from typing import Literal
 from battlesim.core.measures import Point
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Holding, Subordinate
-from battlesim.doctrine.estimate import AT_HAND, Enemy, Estimate, apart
 from battlesim.doctrine.layout.lines import centre_of
+from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, apart
 
 FIELD_METRES = 6000.0
 """Places farther apart than this are on different fields."""
@@ -49,29 +49,29 @@ class Front:
     `idle` general defends himself, and one who is `waiting` under orders only keeps his line."""
 
 
-def chiefs_fronts(estimate: Estimate) -> list[Front]:
+def chiefs_fronts(situation: Situation) -> list[Front]:
     """The objectives, field by field. With none, the nearest enemy is the goal."""
-    picture = estimate.picture
-    goals = [_goal(estimate, objective) for objective in picture.objectives]
-    goals += _road_home(estimate, goals)
+    picture = situation.picture
+    goals = [_goal(situation, objective) for objective in picture.objectives]
+    goals += _road_home(situation, goals)
     if not picture.objectives:
-        goals += _nearest_enemy(estimate)
+        goals += _nearest_enemy(situation)
     fronts: list[Front] = []
     for goal in goals:
         beside = [f for f in fronts if any(dist(g.at, goal.at) <= FIELD_METRES for g in f.goals)]
         fronts = [front for front in fronts if all(front is not each for each in beside)]
         fronts.append(Front([*(each for front in beside for each in front.goals), goal]))
     if len(fronts) < 2:
-        return [Front(fronts[0].goals if fronts else [], list(estimate.bodies))]
-    for body in estimate.bodies:
-        aim = estimate.aim(body)
+        return [Front(fronts[0].goals if fronts else [], list(situation.bodies))]
+    for body in situation.bodies:
+        aim = situation.aim(body)
         min(fronts, key=lambda front: min(dist(g.at, aim) for g in front.goals)).bodies.append(body)
     return fronts
 
 
-def lead_in_points(estimate: Estimate) -> float:
+def lead_in_points(situation: Situation) -> float:
     """How far he believes that his side is ahead."""
-    picture = estimate.picture
+    picture = situation.picture
     held = [each for each in picture.objectives if each.holder is not None]
     ours = [each for each in held if each.holder == picture.side]
     if picture.needs_all:
@@ -89,45 +89,45 @@ class Mission:
         self._objectives: set[str] = set()
         """Those that have been in his keeping."""
 
-    def front(self, estimate: Estimate) -> Front:
+    def front(self, situation: Situation) -> Front:
         """As things stand."""
         steps = list(self.task.steps()) if self.task else []
         hours = [step.start for step in steps] + [step.until for step in steps[:-1]]
-        is_early = any(hour is not None and hour > estimate.now for hour in hours)
-        is_over = bool(steps) and (steps[-1].until or inf) <= estimate.now
-        bodies = estimate.bodies
+        is_early = any(hour is not None and hour > situation.now for hour in hours)
+        is_over = bool(steps) and (steps[-1].until or inf) <= situation.now
+        bodies = situation.bodies
         if not steps or is_early or is_over or steps[-1].do not in ("advance", "hold"):
             self.is_achieved |= not is_early and all(body.settled for body in bodies)
-            direct = bodies if steps or estimate.picture.is_top else _units(bodies)
+            direct = bodies if steps or situation.picture.is_top else _units(bodies)
             is_idle = not steps or (self.is_achieved and steps[-1].do == "march")
-            return Front(self._kept(estimate), direct, "idle" if is_idle else "waiting")
+            return Front(self._kept(situation), direct, "idle" if is_idle else "waiting")
         is_attack = steps[-1].do == "advance"
-        goals = self._ordered(estimate, steps[-1])
+        goals = self._ordered(situation, steps[-1])
         self.is_achieved |= is_attack and all(goal.is_held for goal in goals)
         if is_attack and not self.is_achieved:
             goals = [replace(goal, is_ordered=True) for goal in goals]
         named = {goal.name for goal in goals}
-        kept = self._kept(estimate)
+        kept = self._kept(situation)
         return Front(goals + [g for g in kept if g.name not in named], bodies, "mission")
 
-    def _ordered(self, estimate: Estimate, step: Task) -> list[Goal]:
+    def _ordered(self, situation: Situation, step: Task) -> list[Goal]:
         if isinstance(step.target, str):
-            at = estimate.picture.quarries.get(step.target)
-            is_formed = at is not None and any(enemy.at == at for enemy in estimate.enemies)
+            at = situation.picture.quarries.get(step.target)
+            is_formed = at is not None and any(enemy.at == at for enemy in situation.enemies)
             return [Goal(step.target, Place(at), 1.0, False, True)] if at and is_formed else []
-        self._post = post = self._post or step.target or Place(centre_of(estimate.bodies))
-        for objective in estimate.picture.objectives:
+        self._post = post = self._post or step.target or Place(centre_of(situation.bodies))
+        for objective in situation.picture.objectives:
             if objective.at == post.at:
-                return [_goal(estimate, objective)]
-        ours = min(apart(body, post.at) for body in estimate.bodies)
-        theirs = min((dist(enemy.at, post.at) for enemy in estimate.enemies), default=inf)
+                return [_goal(situation, objective)]
+        ours = min(apart(body, post.at) for body in situation.bodies)
+        theirs = min((dist(enemy.at, post.at) for enemy in situation.enemies), default=inf)
         is_held = ours < theirs and ours <= _ON_IT_METRES
         is_held |= step.do == "hold" and theirs > _ON_IT_METRES
         return [Goal(post.name or "the ground that he was given", post, 1.0, is_held)]
 
-    def _kept(self, estimate: Estimate) -> list[Goal]:
+    def _kept(self, situation: Situation) -> list[Goal]:
         """The objectives that his foot have stood on and are still near, even if they are lost."""
-        picture, foot = estimate.picture, [b for b in estimate.bodies if b.branch == "foot"]
+        picture, foot = situation.picture, [b for b in situation.bodies if b.branch == "foot"]
         posts = [at for body in foot for at in body.parts or (body.at,)]
         for each in picture.objectives:
             metres = min(map(dist, posts, repeat(each.at))) if posts else inf
@@ -136,7 +136,7 @@ class Mission:
             elif metres > AT_HAND:
                 self._objectives.discard(each.name)
         return [
-            _goal(estimate, each) for each in picture.objectives if each.name in self._objectives
+            _goal(situation, each) for each in picture.objectives if each.name in self._objectives
         ]
 
 
@@ -145,31 +145,31 @@ def _units(bodies: Sequence[Subordinate]) -> list[Subordinate]:
     return [body for body in bodies if not body.is_command]
 
 
-def _goal(estimate: Estimate, objective: Holding) -> Goal:
+def _goal(situation: Situation, objective: Holding) -> Goal:
     name, at, points, holder, seen = objective
-    is_held = holder == estimate.picture.side
+    is_held = holder == situation.picture.side
     return Goal(name, Place(at, name), points, is_held, holder is not None and not is_held, seen)
 
 
-def _nearest_enemy(estimate: Estimate) -> list[Goal]:
+def _nearest_enemy(situation: Situation) -> list[Goal]:
     def metres(enemy: Enemy) -> float:
-        return min(apart(body, enemy.at) for body in estimate.bodies)
+        return min(apart(body, enemy.at) for body in situation.bodies)
 
-    enemy = min(estimate.enemies, key=metres, default=None)
+    enemy = min(situation.enemies, key=metres, default=None)
     if enemy is None:
         return []
     return [Goal(f"the enemy at {enemy.name}", Place(enemy.at), 1.0, False, True, enemy.seen)]
 
 
-def _road_home(estimate: Estimate, goals: Sequence[Goal]) -> list[Goal]:
+def _road_home(situation: Situation, goals: Sequence[Goal]) -> list[Goal]:
     """With most of the army cut off, the enemy on its road is worth as much as any objective."""
-    bodies, home = estimate.bodies, estimate.picture.home
+    bodies, home = situation.bodies, situation.picture.home
     if 2 * sum(body.men for body in bodies if body.cut_off) <= sum(body.men for body in bodies):
         return []
     centre = centre_of(bodies)
     astride = [
         enemy
-        for enemy in estimate.enemies
+        for enemy in situation.enemies
         if dist(enemy.at, home) < dist(centre, home)
         and dist(centre, enemy.at) + dist(enemy.at, home) <= dist(centre, home) + AT_HAND
     ]

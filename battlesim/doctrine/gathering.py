@@ -7,9 +7,9 @@ from battlesim.core.measures import HOUR, MINUTE, TURN, Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Decision, Subordinate
 from battlesim.doctrine.desk import Desk
-from battlesim.doctrine.estimate import Estimate, apart, worth
 from battlesim.doctrine.fronts import FIELD_METRES, Front, Goal
 from battlesim.doctrine.layout.lines import centre_of, line_up, on_this_bank, onward
+from battlesim.doctrine.situation import Situation, apart, worth
 
 _TOO_FAR_METRES = 800.0  # From where it ought to wait.
 _BEHIND_HIS_OWN_METRES = 800.0
@@ -20,55 +20,55 @@ _STILL_FIRING = 30 * MINUTE
 _WITHIN_EARSHOT = 3000.0  # Nearer firing is his own battle.
 
 
-def close_up(estimate: Estimate, desk: Desk, front: Front, attacked: Goal | None) -> None:
+def close_up(situation: Situation, desk: Desk, front: Front, attacked: Goal | None) -> None:
     """Bring spare troops up behind the attack, or behind the place that is most threatened."""
     spare = [body for body in front.bodies if desk.is_spare(body)]
-    goal = (attacked or _most_threatened(estimate, front)) if spare else None
+    goal = (attacked or _most_threatened(situation, front)) if spare else None
     if goal is None:
         return
     back = _BEHIND_HIS_OWN_METRES if goal.is_held else _SHORT_OF_THE_ENEMYS_METRES
     far = [
         body
         for body in spare
-        if dist(estimate.aim(body), goal.at) > back + _TOO_FAR_METRES
+        if dist(situation.aim(body), goal.at) > back + _TOO_FAR_METRES
         and not any(each.is_held and apart(body, each.at) <= back for each in front.goals)
     ]
     if not far:
         return
-    ground, origin = estimate.picture.ground, centre_of(spare)
-    nearest = min(estimate.enemies, key=lambda enemy: dist(enemy.at, goal.at), default=None)
+    ground, origin = situation.picture.ground, centre_of(spare)
+    nearest = min(situation.enemies, key=lambda enemy: dist(enemy.at, goal.at), default=None)
     way = direction(origin, goal.at, (0.0, 1.0))
     if goal.is_held and nearest is not None:
         way = direction(goal.at, nearest.at, way)
     post = onward(goal.at, way, -back)
     post = on_this_bank(ground, post, goal.at, way) if goal.is_held else post
-    far = [body for body in far if _is_worth_moving(estimate, desk, body, post)]
+    far = [body for body in far if _is_worth_moving(situation, desk, body, post)]
     reason = f"to be in reserve at {goal.name}, where the fight will be; rather than stay idle"
     for body, place in line_up(ground, far, post, way):
         desk.give(body, Task("reserve", Place(place)), reason, nearest and nearest.seen)
 
 
-def _most_threatened(estimate: Estimate, front: Front) -> Goal | None:
-    stakes = {g: g.points * worth(estimate.near(g.at, _QUIET_METRES)) for g in front.goals}
+def _most_threatened(situation: Situation, front: Front) -> Goal | None:
+    stakes = {g: g.points * worth(situation.near(g.at, _QUIET_METRES)) for g in front.goals}
     held = [goal for goal in front.goals if goal.is_held and stakes[goal]]
     return max(held or [g for g in front.goals if stakes[g]], key=stakes.__getitem__, default=None)
 
 
-def _is_worth_moving(estimate: Estimate, desk: Desk, body: Subordinate, to: Point) -> bool:
-    in_time = estimate.now + estimate.time_to(body, to) + _TO_BE_OF_USE < estimate.picture.ends
+def _is_worth_moving(situation: Situation, desk: Desk, body: Subordinate, to: Point) -> bool:
+    in_time = situation.now + situation.time_to(body, to) + _TO_BE_OF_USE < situation.picture.ends
     return in_time and desk.may_send(body, to)
 
 
-def change_fields(estimate: Estimate, desk: Desk, fronts: Sequence[Front]) -> None:
+def change_fields(situation: Situation, desk: Desk, fronts: Sequence[Front]) -> None:
     """Move troops from a field where nothing is left to do, to the nearest where something is."""
     if len(fronts) < 2:
         return
-    busy = [front for front in fronts if not _is_quiet(estimate, front)]
+    busy = [front for front in fronts if not _is_quiet(situation, front)]
     goals = [
         goal
         for front in busy
         for goal in front.goals
-        if not goal.is_held or estimate.near(goal.at, _QUIET_METRES)
+        if not goal.is_held or situation.near(goal.at, _QUIET_METRES)
     ]
     for front in fronts if goals else ():
         for body in () if any(front is each for each in busy) else front.bodies:
@@ -77,24 +77,24 @@ def change_fields(estimate: Estimate, desk: Desk, fronts: Sequence[Front]) -> No
                 goal.at, direction(goal.at, body.at, (0.0, 0.0)), _SHORT_OF_THE_ENEMYS_METRES
             )
             may_go = desk.is_spare(body) and not body.awaited
-            if may_go and _is_worth_moving(estimate, desk, body, post):
+            if may_go and _is_worth_moving(situation, desk, body, post):
                 reason = f"his own field is quiet, and troops are wanted at {goal.name}"
                 desk.give(body, Task("march", Place(post)), reason, goal.seen)
 
 
-def _is_quiet(estimate: Estimate, front: Front) -> bool:
+def _is_quiet(situation: Situation, front: Front) -> bool:
     places = [goal.at for goal in front.goals] + [body.at for body in front.bodies]
     is_won = all(goal.is_held for goal in front.goals)
-    return is_won and not any(estimate.near(at, FIELD_METRES) for at in places)
+    return is_won and not any(situation.near(at, FIELD_METRES) for at in places)
 
 
-def march_to_the_guns(estimate: Estimate, front: Front) -> Decision | None:
+def march_to_the_guns(situation: Situation, front: Front) -> Decision | None:
     """A bold general who has nothing to do, and awaits nothing, goes where he hears firing."""
-    picture, temper, firing = estimate.picture, estimate.temper, estimate.picture.gunfire
+    picture, temper, firing = situation.picture, situation.temper, situation.picture.gunfire
     if firing is None or picture.leader not in temper.bold_leaders or picture.awaited:
         return None
     minutes = temper.guns_minutes if front.role == "idle" else temper.override_guns_minutes
-    heard_for, centre = firing.heard - firing.since, centre_of(estimate.bodies)
+    heard_for, centre = firing.heard - firing.since, centre_of(situation.bodies)
     if (
         minutes is None
         or heard_for < minutes * MINUTE
@@ -103,8 +103,8 @@ def march_to_the_guns(estimate: Estimate, front: Front) -> Decision | None:
         return None
     metres = dist(centre, firing.at)
     in_time = picture.now + metres / max(picture.pace, 1.0) * TURN < picture.ends
-    is_idle = all(body.settled and not body.awaited for body in estimate.bodies)
-    is_alone = not estimate.near(centre, _QUIET_METRES) and metres > _WITHIN_EARSHOT
+    is_idle = all(body.settled and not body.awaited for body in situation.bodies)
+    is_alone = not situation.near(centre, _QUIET_METRES) and metres > _WITHIN_EARSHOT
     if not (in_time and is_idle and is_alone):
         return None
     reason = f"he has heard the guns for {heard_for // MINUTE} min; rather than stay idle"

@@ -16,10 +16,10 @@ from battlesim.doctrine.defence.garrisons import Garrisons
 from battlesim.doctrine.defence.line import Line
 from battlesim.doctrine.defence.threats import Threats
 from battlesim.doctrine.desk import Desk
-from battlesim.doctrine.estimate import Estimate, apart
 from battlesim.doctrine.fronts import Front, Mission, chiefs_fronts
 from battlesim.doctrine.layout.assault import Manner
 from battlesim.doctrine.layout.shares import share_out
+from battlesim.doctrine.situation import Situation, apart
 from battlesim.doctrine.temper import Temper
 from battlesim.doctrine.watch import rest_after
 
@@ -44,55 +44,55 @@ class Initiative:
     def pass_down(self, picture: Picture, task: Task) -> Iterable[Decision]:
         """Draw up those whom the order leaves him free to use."""
         self._mission, self._quiet_looks = Mission(task), 0
-        estimate = Estimate(picture, self._temper)
-        desk = Desk(estimate)
+        situation = Situation(picture, self._temper)
+        desk = Desk(situation)
         bodies = [
             body for body in picture.subordinates if _takes_a_share(desk, picture, task, body)
         ]
         if task.do == "withdraw":
-            shares = withdrawal.withdraw(estimate, task, bodies)
+            shares = withdrawal.withdraw(situation, task, bodies)
         elif _is_in_place(task, bodies):
             shares = {b.name: Task(task.do) for b in bodies if b.is_command or not b.settled}
         else:
             shares = share_out(picture, task, bodies, Manner(bombards=True))
-        return [in_the_best_order(estimate, Decision(*share)) for share in shares.items()]
+        return [in_the_best_order(situation, Decision(*share)) for share in shares.items()]
 
     def decide(self, picture: Picture) -> Iterable[Decision]:
-        """Estimate, choose, and then rest until there is news or it is time to look again."""
-        estimate = Estimate(picture, self._temper)
-        desk = Desk(estimate)
-        is_committed = not picture.is_top and not any(map(desk.could_spare, estimate.bodies))
-        is_committed = is_committed and not may_cannonade(estimate)
-        decisions = self._choose(estimate, desk) if estimate.bodies and not is_committed else []
+        """Take stock, choose, and then rest until there is news or it is time to look again."""
+        situation = Situation(picture, self._temper)
+        desk = Desk(situation)
+        is_committed = not picture.is_top and not any(map(desk.could_spare, situation.bodies))
+        is_committed = is_committed and not may_cannonade(situation)
+        decisions = self._choose(situation, desk) if situation.bodies and not is_committed else []
         self._quiet_looks = 0 if decisions else self._quiet_looks + 1
-        self.rest = rest_after(estimate, self._quiet_looks, is_committed)
-        return [in_the_best_order(estimate, decision) for decision in decisions]
+        self.rest = rest_after(situation, self._quiet_looks, is_committed)
+        return [in_the_best_order(situation, decision) for decision in decisions]
 
-    def _choose(self, estimate: Estimate, desk: Desk) -> list[Decision]:
-        picture = estimate.picture
+    def _choose(self, situation: Situation, desk: Desk) -> list[Decision]:
+        picture = situation.picture
         mission = picture.mission
         if picture.is_top and mission and mission.do == "withdraw" and picture.hold == "free":
-            return list(filter(None, [withdrawal.stand_again(estimate)]))
-        if picture.is_top and (decision := withdrawal.quit_the_field(estimate, desk)):
+            return list(filter(None, [withdrawal.stand_again(situation)]))
+        if picture.is_top and (decision := withdrawal.quit_the_field(situation, desk)):
             return [decision]
-        fronts = self._fronts(estimate)
+        fronts = self._fronts(situation)
         self._once_held |= {each.name for each in picture.objectives if each.holder == picture.side}
         for front in fronts:
             if front.bodies:
-                _fight(estimate, desk, front, self._once_held)
-        gathering.change_fields(estimate, desk, fronts)
+                _fight(situation, desk, front, self._once_held)
+        gathering.change_fields(situation, desk, fronts)
         if desk.decisions or not self._may_leave(picture):
             return desk.decisions
-        return list(filter(None, [gathering.march_to_the_guns(estimate, fronts[0])]))
+        return list(filter(None, [gathering.march_to_the_guns(situation, fronts[0])]))
 
-    def _fronts(self, estimate: Estimate) -> list[Front]:
-        picture, mission = estimate.picture, self._mission
-        front = mission.front(estimate)
+    def _fronts(self, situation: Situation) -> list[Front]:
+        picture, mission = situation.picture, self._mission
+        front = mission.front(situation)
         *_, last = mission.task.steps() if mission.task else [None]
         is_done = last is None or (last.do in _FREEING and mission.is_achieved)
         is_done |= last is not None and last.until is not None and last.until <= estimate.now
         is_his_own = picture.hold == "free"
-        return chiefs_fronts(estimate) if picture.is_top and (is_done or is_his_own) else [front]
+        return chiefs_fronts(situation) if picture.is_top and (is_done or is_his_own) else [front]
 
     def _may_leave(self, picture: Picture) -> bool:
         """Whether he could march off on his own account. A reserve is his chief's to move."""
@@ -102,28 +102,30 @@ class Initiative:
         return last is None or last.do in ("march", "advance", "hold")
 
 
-def _fight(estimate: Estimate, desk: Desk, front: Front, once_held: Set[str]) -> None:
+def _fight(situation: Situation, desk: Desk, front: Front, once_held: Set[str]) -> None:
     """What is urgent comes first, and has the first call on his troops."""
-    threats = Threats(estimate, front)
-    line = Line(estimate, desk, front, threats)
-    garrisons = Garrisons(estimate, desk, front, line)
-    counterstrokes = Counterstrokes(estimate, desk, front, threats)
+    threats = Threats(situation, front)
+    line = Line(situation, desk, front, threats)
+    garrisons = Garrisons(situation, desk, front, line)
+    counterstrokes = Counterstrokes(situation, desk, front, threats)
     garrisons.man()
-    cannonade(estimate, desk, front)
+    cannonade(situation, desk, front)
     if front.role != "waiting":
         counterstrokes.counter_attack()
     line.reinforce()
     if front.role != "waiting":
         counterstrokes.join_in()
-    cavalry.charge(estimate, desk, front)
+    cavalry.charge(situation, desk, front)
     garrisons.keep_enough()
-    offence = Offence(estimate, desk, front, once_held)
+    offence = Offence(situation, desk, front, once_held)
     offence.decide()
-    cavalry.pursue(estimate, desk, front)
+    cavalry.pursue(situation, desk, front)
     line.bring_up_guns()
     if front.role in ("chief", "mission"):
         main = offence.main
-        gathering.close_up(estimate, desk, front, main.goal if main and main.is_contested else None)
+        gathering.close_up(
+            situation, desk, front, main.goal if main and main.is_contested else None
+        )
 
 
 def _takes_a_share(desk: Desk, picture: Picture, task: Task, body: Subordinate) -> bool:

@@ -5,27 +5,27 @@ from math import dist
 
 from battlesim.core.measures import Point
 from battlesim.core.protocols.picture import Subordinate
-from battlesim.doctrine.estimate import Estimate, worth
 from battlesim.doctrine.fronts import Front
+from battlesim.doctrine.situation import Situation, worth
 
 _FEWEST_TO_DETACH = 3
 _FEWEST_BODIES = 4  # A smaller army keeps none.
 
 
 def last_reserve(
-    estimate: Estimate, front: Front, idle: Sequence[Subordinate]
+    situation: Situation, front: Front, idle: Sequence[Subordinate]
 ) -> list[Subordinate]:
     """Of the `idle` foot: the best, any that an order may yet call for, and the farthest back."""
     troops = [body for body in front.bodies if body.branch != "guns"]
-    plans = estimate.picture.leader in estimate.temper.planning_leaders
-    if not (estimate.picture.is_top and plans) or len(troops) < _FEWEST_BODIES:
+    plans = situation.picture.leader in situation.temper.planning_leaders
+    if not (situation.picture.is_top and plans) or len(troops) < _FEWEST_BODIES:
         return []
 
     def claim(body: Subordinate) -> tuple[float, float]:
         quality = round(body.full_worth / body.start_men, 1) + bool(body.awaited)
-        return quality, estimate.nearest_enemy(body)
+        return quality, situation.nearest_enemy(body)
 
-    room, kept = estimate.temper.reserve_share * worth(troops), []
+    room, kept = situation.temper.reserve_share * worth(troops), []
     for body in sorted((b for b in idle if b.branch == "foot"), key=claim, reverse=True):
         if body.worth / 2 <= room:
             kept.append(body)

@@ -5,7 +5,7 @@ from math import dist
 from battlesim.core.measures import HOUR, MINUTE, TURN
 from battlesim.core.protocols.picture import Rest
 from battlesim.doctrine.attack.cannonade import may_cannonade
-from battlesim.doctrine.estimate import AT_HAND, Estimate
+from battlesim.doctrine.situation import AT_HAND, Situation
 
 _WATCHFUL_METRES = 3000.0
 _WARNING_METRES = 2000.0  # An enemy who comes this near his troops is news.
@@ -15,31 +15,31 @@ _IN_A_FIGHT = 40 * MINUTE
 _TO_THE_GUNS = 30 * MINUTE
 
 
-def rest_after(estimate: Estimate, quiet_looks: int, is_committed: bool) -> Rest:
+def rest_after(situation: Situation, quiet_looks: int, is_committed: bool) -> Rest:
     """A chief keeps watch. A general looks less often while he has nothing to order,
     and one whose troops are all committed waits to hear that some are done."""
-    picture, bodies, now = estimate.picture, estimate.bodies, estimate.now
+    picture, bodies, now = situation.picture, situation.bodies, situation.now
     if not bodies or is_committed:
         return Rest(now + HOUR, "done")
-    nearest = min(map(estimate.nearest_enemy, bodies))
+    nearest = min(map(situation.nearest_enemy, bodies))
     if picture.is_top:
         if nearest <= _WATCHFUL_METRES or not quiet_looks:
-            wait = max(estimate.patience, _A_QUIET_LOOK) if quiet_looks > 1 else estimate.patience
+            wait = max(situation.patience, _A_QUIET_LOOK) if quiet_looks > 1 else situation.patience
             return Rest(now + wait, "fighting")
         # An enemy whom he has already seen is no news, so he looks again before that one is near.
         spare = (nearest - _WATCHFUL_METRES) / max(picture.pace, 1.0) * TURN
-        return Rest(now + round(max(estimate.patience, min(HOUR, spare))), "sighting")
-    if may_cannonade(estimate):
-        return Rest(now + estimate.patience, "sighting")  # He must halt his foot in good time.
-    wait = estimate.patience * 2 ** min(quiet_looks, 4)
+        return Rest(now + round(max(situation.patience, min(HOUR, spare))), "sighting")
+    if may_cannonade(situation):
+        return Rest(now + situation.patience, "sighting")  # He must halt his foot in good time.
+    wait = situation.patience * 2 ** min(quiet_looks, 4)
     if nearest <= AT_HAND and any(body.engaged for body in bodies):
-        return Rest(now + min(wait, max(_IN_A_FIGHT, estimate.patience)), "fighting")
+        return Rest(now + min(wait, max(_IN_A_FIGHT, situation.patience)), "fighting")
     wait = (
         min(wait, HOUR) if nearest <= AT_HAND else HOUR if nearest <= _WATCHFUL_METRES else _LONGEST
     )
     if (
         picture.gunfire
-        and picture.leader in estimate.temper.bold_leaders
+        and picture.leader in situation.temper.bold_leaders
         and nearest > _WATCHFUL_METRES
     ):
         wait = min(wait, _TO_THE_GUNS)

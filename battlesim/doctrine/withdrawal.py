@@ -8,32 +8,32 @@ from battlesim.core.measures import HOUR, MINUTE, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Decision, Subordinate
 from battlesim.doctrine.desk import Desk
-from battlesim.doctrine.estimate import Enemy, Estimate, about, apart, worth
 from battlesim.doctrine.fronts import FIELD_METRES, lead_in_points
 from battlesim.doctrine.layout.lines import centre_of, middle, onward
 from battlesim.doctrine.layout.shares import share_out
+from battlesim.doctrine.situation import Enemy, Situation, about, apart, worth
 
 _PRESSES_METRES = 3000.0
 _LEAST_METRES = 5000.0  # A retreat goes at least this far.
 _REARGUARD_STANDS = 20 * MINUTE  # After the last of the others has had its order.
 
 
-def quit_the_field(estimate: Estimate, desk: Desk) -> Decision | None:
+def quit_the_field(situation: Situation, desk: Desk) -> Decision | None:
     """If he is far outmatched, and has either lost the fight or nothing to fight for."""
-    picture, temper, bodies = estimate.picture, estimate.temper, estimate.bodies
+    picture, temper, bodies = situation.picture, situation.temper, situation.bodies
     if not picture.may_quit or picture.hold == "binding":
         return None
     if 2 * sum(body.men for body in bodies if body.retreating) > sum(body.men for body in bodies):
         return None  # They have not waited for him.
     centre = centre_of(bodies)
     full = fsum(
-        body.full_worth for body in estimate.forces if dist(body.at, centre) <= FIELD_METRES
+        body.full_worth for body in situation.forces if dist(body.at, centre) <= FIELD_METRES
     )
     lost = (
         1 - worth(b for b in bodies if dist(b.at, centre) <= FIELD_METRES) / full if full else 0.0
     )
     if lost >= temper.beaten_share:
-        holds_on = lead_in_points(estimate) > 0 and picture.ends - estimate.now <= HOUR
+        holds_on = lead_in_points(situation) > 0 and picture.ends - situation.now <= HOUR
         why = None if holds_on else f"{lost:.0%} of his strength is gone"
     else:
         is_free = picture.hold == "free" and not picture.awaited and not picture.objectives
@@ -41,7 +41,7 @@ def quit_the_field(estimate: Estimate, desk: Desk) -> Decision | None:
         why = "he has nothing to hold" if is_free else None
     if why is None or any(body.hold == "binding" for body in bodies):
         return None
-    enemies, danger = _danger(estimate, _PRESSES_METRES)
+    enemies, danger = _danger(situation, _PRESSES_METRES)
     if danger < temper.withdraws_at:
         return None
     way = direction(middle((enemy.at, enemy.men) for enemy in enemies), centre, (0.0, 1.0))
@@ -57,27 +57,27 @@ def quit_the_field(estimate: Estimate, desk: Desk) -> Decision | None:
     )
 
 
-def stand_again(estimate: Estimate) -> Decision | None:
+def stand_again(situation: Situation) -> Decision | None:
     """A retreat of his own ends when he is again a match for those who follow him."""
-    enemies, danger = _danger(estimate, FIELD_METRES)
+    enemies, danger = _danger(situation, FIELD_METRES)
     if not enemies or danger >= 0.5:
         return None
     reason = f"he is again a match for {about(enemies)}; rather than go on retreating"
-    return Decision(estimate.picture.name, Task("hold"), reason, max(e.seen for e in enemies))
+    return Decision(situation.picture.name, Task("hold"), reason, max(e.seen for e in enemies))
 
 
-def withdraw(estimate: Estimate, task: Task, bodies: Sequence[Subordinate]) -> dict[str, Task]:
+def withdraw(situation: Situation, task: Task, bodies: Sequence[Subordinate]) -> dict[str, Task]:
     """The most exposed go first. Of three bodies or more, the freshest stays to cover the rest."""
-    picture = estimate.picture
+    picture = situation.picture
     shares = share_out(picture, task, bodies)
-    going = sorted((b for b in bodies if b.name in shares), key=estimate.nearest_enemy)
+    going = sorted((b for b in bodies if b.name in shares), key=situation.nearest_enemy)
     shares = {body.name: shares[body.name] for body in going}
     fit = [
         body
         for body in going
         if body.status == "steady"
         and body.branch != "guns"
-        and estimate.nearest_enemy(body) <= _PRESSES_METRES
+        and situation.nearest_enemy(body) <= _PRESSES_METRES
     ]
     if len(fit) >= 3:
         name = max(fit, key=lambda body: body.worth / body.start_men).name
@@ -87,10 +87,10 @@ def withdraw(estimate: Estimate, task: Task, bodies: Sequence[Subordinate]) -> d
     return shares
 
 
-def _danger(estimate: Estimate, metres: float) -> tuple[list[Enemy], float]:
+def _danger(situation: Situation, metres: float) -> tuple[list[Enemy], float]:
     """The enemies so near his main body, and their chance against all that could help it."""
-    centre = centre_of(estimate.bodies)
-    bodies = [body for body in estimate.bodies if dist(body.at, centre) <= FIELD_METRES]
-    enemies = [e for e in estimate.enemies if any(apart(b, e.at) <= metres for b in bodies)]
-    allies = [ally for ally in estimate.allies if dist(ally.at, centre) <= FIELD_METRES]
-    return enemies, estimate.chance(worth(enemies), worth(bodies) + worth(allies))
+    centre = centre_of(situation.bodies)
+    bodies = [body for body in situation.bodies if dist(body.at, centre) <= FIELD_METRES]
+    enemies = [e for e in situation.enemies if any(apart(b, e.at) <= metres for b in bodies)]
+    allies = [ally for ally in situation.allies if dist(ally.at, centre) <= FIELD_METRES]
+    return enemies, situation.chance(worth(enemies), worth(bodies) + worth(allies))

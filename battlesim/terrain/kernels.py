@@ -11,8 +11,8 @@ cost it about as much. Both ways give the same answers to the last bit, provided
   make a wild index;
 - returns numbers, and writes anything longer into an array that it is given;
 - keeps to arithmetic, `sqrt` and `floor`, which IEEE 754 fixes (it does not fix `hypot` or `exp`);
-- calls only functions of its own file that are marked `inner`, and reads only its own file's
-  constants: numba's cache on disk goes stale with that file alone.
+- calls only functions that are marked `inner`, and reads only constants, of `terrain`: the cache
+  on disk goes stale with that package alone.
 """
 
 from collections.abc import Callable

@@ -6,6 +6,7 @@ change it. Each file there is therefore given a checksum, and deleted unless it 
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -48,15 +49,26 @@ def _through_cache(function: Callable[..., Any], types: tuple[Any, ...]) -> Any:
     if cached.stats.cache_misses:
         with suppress(OSError):
             for file in folder.glob(pattern):
-                _checksum_file(file).write_bytes(sha256(file.read_bytes()).digest())
+                _checksum_file(file).write_bytes(_checksum(file))
     return cached
 
 
 def _is_intact(file: Path) -> bool:
     try:
-        return _checksum_file(file).read_bytes() == sha256(file.read_bytes()).digest()
+        return _checksum_file(file).read_bytes() == _checksum(file)
     except OSError:
         return False
+
+
+def _checksum(file: Path) -> bytes:
+    return sha256(_sources() + file.read_bytes()).digest()
+
+
+@cache
+def _sources() -> bytes:
+    """numba notices a change in a kernel's own file, but not in a function that it imports."""
+    files = sorted(Path(__file__).parent.rglob("*.py"))
+    return sha256(b"".join(map(Path.read_bytes, files))).digest()
 
 
 def _checksum_file(file: Path) -> Path:

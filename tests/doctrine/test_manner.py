@@ -8,7 +8,7 @@ from battlesim.core.measures import HOUR
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.systems import Section
 from battlesim.doctrine.desk import Desk
-from battlesim.doctrine.estimate import Estimate
+from battlesim.doctrine.situation import Situation
 from tests.doctrine.staffs import (
     FARM,
     battle,
@@ -107,7 +107,7 @@ def test_a_division_that_has_arrived_is_detained_only_by_a_real_enemy():
         (strays,) = seen.enemies
         near = strays._replace(x=0, y=450, men=men)
         picture = replace(seen, enemies=[near])
-        estimate = Estimate(picture, temper())
+        estimate = Situation(picture, temper())
         one = replace(arrived, engaged=engaged)
         return Desk(estimate).is_spare(one), estimate.is_attacking(one)
 

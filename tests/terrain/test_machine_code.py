@@ -3,7 +3,6 @@
 import errno
 import os
 import pickle
-from hashlib import sha256
 from pathlib import Path
 
 import numba
@@ -65,7 +64,7 @@ def test_a_damaged_file_is_replaced(cache, ending, damage):
 def test_an_intact_index_that_cannot_be_loaded_is_replaced(cache):
     (index,) = cache.glob("*.nbi")
     index.write_bytes(pickle.dumps(numba.__version__) + b"ca_module_that_moved\nTable\n.")
-    Path(f"{index}.sha256").write_bytes(sha256(index.read_bytes()).digest())
+    Path(f"{index}.sha256").write_bytes(machine_code._checksum(index))
     assert [loaded_from_cache() for _ in range(3)] == [False, False, True]
 
 
@@ -96,3 +95,10 @@ def test_numba_still_heeds_the_options_that_it_does_not_document():
     usual, bare = code(), code(**machine_code.OPTIONS)
     for part in ("NRT_adapt_ndarray_from_python", "cfunc."):
         assert part in usual and part not in bare
+
+
+def test_a_change_anywhere_in_the_terrains_source_compiles_afresh(cache, monkeypatch):
+    assert loaded_from_cache()
+    monkeypatch.setattr(machine_code, "_sources", lambda: b"edited")
+    assert not loaded_from_cache()
+    assert loaded_from_cache()

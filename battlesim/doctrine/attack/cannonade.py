@@ -9,9 +9,9 @@ from battlesim.core.protocols.picture import Subordinate
 from battlesim.core.words import ATTACKING
 from battlesim.doctrine.attack.courses import weigh
 from battlesim.doctrine.desk import Desk
-from battlesim.doctrine.estimate import Enemy, Estimate, about, worth
 from battlesim.doctrine.fronts import Front
 from battlesim.doctrine.layout.lines import centre_of, is_dry, is_sapper, onward, right_of
+from battlesim.doctrine.situation import Enemy, Situation, about, worth
 
 _WORTH_AN_HOUR = 0.15  # Of his own strength: what his guns must destroy in that time.
 _AMPLE = 0.95  # A chance for which the guns need do no more.
@@ -20,49 +20,49 @@ _LONG_RANGE, _SHORT_RANGE, _OUT_OF_RANGE = 0.9, 0.6, 1.4  # Of the guns' reach.
 _BEARINGS = 0, 25, -25, 50, -50  # Degrees off the straight way, at which he looks for a post.
 
 
-def may_cannonade(estimate: Estimate) -> bool:
+def may_cannonade(situation: Situation) -> bool:
     """Whether he is sent to attack, with batteries that are worth waiting for, and time to wait.
 
     A written attack is made at its hour.
     """
-    picture, mission = estimate.picture, estimate.picture.mission
+    picture, mission = situation.picture, situation.picture.mission
     if mission is None or mission.do not in ATTACKING or picture.hold != "free":
         return False
-    guns = sum(body.guns for body in estimate.bodies if body.branch == "guns")
-    is_deadly = picture.forecast.cannonade * guns > _WORTH_AN_HOUR * worth(estimate.bodies)
-    has_time = estimate.deadline - estimate.now > estimate.temper.last_minutes * MINUTE + HOUR
-    return is_deadly and has_time and not any(body.is_command for body in estimate.bodies)
+    guns = sum(body.guns for body in situation.bodies if body.branch == "guns")
+    is_deadly = picture.forecast.cannonade * guns > _WORTH_AN_HOUR * worth(situation.bodies)
+    has_time = situation.deadline - situation.now > situation.temper.last_minutes * MINUTE + HOUR
+    return is_deadly and has_time and not any(body.is_command for body in situation.bodies)
 
 
-def cannonade(estimate: Estimate, desk: Desk, front: Front) -> None:
+def cannonade(situation: Situation, desk: Desk, front: Front) -> None:
     """Keep his troops out of range while the guns work, until the attack is sure or it is late.
 
     A general in support only lends his guns: his troops keep behind their leader as it is.
     """
-    if not may_cannonade(estimate):
+    if not may_cannonade(situation):
         return
     his = [body for body in front.bodies if body.hold == "free" and desk.may_override(body)]
     goal = next((goal for goal in front.goals if goal.is_ordered and not goal.is_held), None)
-    course = goal and weigh(estimate, desk, front, goal, 0.0)
+    course = goal and weigh(situation, desk, front, goal, 0.0)
     if course and course.chance < _AMPLE:
         enemies, instead = course.defenders, f"attack {course}"
         troops = [body for body in his if body.branch != "guns" and not is_sapper(body)]
     elif front.role == "waiting":
-        enemies, instead = estimate.near(centre_of(front.bodies), _SUPPORTS_METRES), "follow"
+        enemies, instead = situation.near(centre_of(front.bodies), _SUPPORTS_METRES), "follow"
         troops = []
     else:
         return
     if all(enemy.branch == "guns" for enemy in enemies):
         return  # A duel with bare guns gains him nothing.
     guns = [body for body in his if body.branch == "guns"]
-    posts = [(body, post) for body in guns if (post := _battery(estimate, body, enemies))]
+    posts = [(body, post) for body in guns if (post := _battery(situation, body, enemies))]
     if not posts:
         return
     reason = f"to let the guns wear down {about(enemies)}; rather than {instead}"
     news = max(enemy.seen for enemy in enemies)
-    troops.sort(key=estimate.nearest_enemy)
-    for body, post in [*((body, _refuge(estimate, body, enemies)) for body in troops), *posts]:
-        if body.task == (task := Task("hold", Place(post))) and not estimate.is_unanswered(body):
+    troops.sort(key=situation.nearest_enemy)
+    for body, post in [*((body, _refuge(situation, body, enemies)) for body in troops), *posts]:
+        if body.task == (task := Task("hold", Place(post))) and not situation.is_unanswered(body):
             desk.keep([body])
         else:
             desk.give(body, task, reason, news)
@@ -74,9 +74,9 @@ def _held(body: Subordinate) -> list[Point]:
     return [task.target.at] if task and task.do == "hold" and isinstance(task.target, Place) else []
 
 
-def _refuge(estimate: Estimate, body: Subordinate, enemies: Sequence[Enemy]) -> Point:
+def _refuge(situation: Situation, body: Subordinate, enemies: Sequence[Enemy]) -> Point:
     """A place out of gunshot. One that it has already will do."""
-    reach = estimate.picture.weapons.gun_metres
+    reach = situation.picture.weapons.gun_metres
     for post in _held(body):
         if all(dist(enemy.at, post) > reach for enemy in enemies):
             return post
@@ -84,9 +84,9 @@ def _refuge(estimate: Estimate, body: Subordinate, enemies: Sequence[Enemy]) -> 
     return onward(nearest.at, direction(nearest.at, body.at, (0.0, 1.0)), _OUT_OF_RANGE * reach)
 
 
-def _battery(estimate: Estimate, guns: Subordinate, enemies: Sequence[Enemy]) -> Point | None:
+def _battery(situation: Situation, guns: Subordinate, enemies: Sequence[Enemy]) -> Point | None:
     """A place from which the enemy shows and is in range, and that fewest of his guns can reach."""
-    ground, reach = estimate.picture.ground, estimate.picture.weapons.gun_metres
+    ground, reach = situation.picture.ground, situation.picture.weapons.gun_metres
     posts = _held(guns)
     for share in (_LONG_RANGE, _SHORT_RANGE):
         target = min(enemies, key=lambda enemy: dist(enemy.at, guns.at)).at

@@ -6,9 +6,9 @@ from battlesim.core.measures import MINUTE
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.desk import Desk
-from battlesim.doctrine.estimate import Enemy, Estimate, apart, worth
 from battlesim.doctrine.fronts import FIELD_METRES, Front
 from battlesim.doctrine.layout.lines import centre_of, is_dry
+from battlesim.doctrine.situation import Enemy, Situation, apart, worth
 
 _CHARGE_METRES = 1500.0
 _SUPPORT_METRES = 500.0  # Enemies this near the target have their say.
@@ -18,7 +18,7 @@ _FRESH_NEWS = 30 * MINUTE
 _BEATEN = 0.5  # Of the men whom he sees: with so many running, the whole army follows up.
 
 
-def charge(estimate: Estimate, desk: Desk, front: Front) -> None:
+def charge(situation: Situation, desk: Desk, front: Front) -> None:
     """Send idle horse at an enemy who is exposed, and have them come back."""
     charged = {
         b.task.target for b in front.bodies if b.task and b.branch == "horse" and not b.settled
@@ -28,18 +28,18 @@ def charge(estimate: Estimate, desk: Desk, front: Front) -> None:
             continue
         chances = [
             (chance, enemy)
-            for enemy in estimate.near(horse.at, _CHARGE_METRES)
+            for enemy in situation.near(horse.at, _CHARGE_METRES)
             if enemy.name not in charged
-            and enemy.seen >= estimate.now - _FRESH_NEWS
-            and (chance := _chance(estimate, horse, enemy)) >= estimate.temper.charges_at
+            and enemy.seen >= situation.now - _FRESH_NEWS
+            and (chance := _chance(situation, horse, enemy)) >= situation.temper.charges_at
             and desk.may_send(horse, enemy.at, to_a_threat=True)
-            and estimate.shelter(enemy.at, horse.at) <= 1
-            and is_dry(estimate.picture.ground, horse.at, enemy.at)
+            and situation.shelter(enemy.at, horse.at) <= 1
+            and is_dry(situation.picture.ground, horse.at, enemy.at)
         ]
         if chances:
             chance, enemy = max(chances)
             charged.add(enemy.name)
-            until = round(estimate.now + estimate.time_to(horse, enemy.at) + _LASTS)
+            until = round(situation.now + situation.time_to(horse, enemy.at) + _LASTS)
             back = Task("reserve", Place(horse.at))
             state = "shaken" if enemy.is_shaken else "exposed"
             reason = f"to charge {enemy.name}, who is {state} ({chance:.0%}); rather than wait"
@@ -48,27 +48,27 @@ def charge(estimate: Estimate, desk: Desk, front: Front) -> None:
             )
 
 
-def _chance(estimate: Estimate, horse: Subordinate, enemy: Enemy) -> float:
-    squares = _STEADY_FOOT if estimate.picture.weapons.squares else 1
+def _chance(situation: Situation, horse: Subordinate, enemy: Enemy) -> float:
+    squares = _STEADY_FOOT if situation.picture.weapons.squares else 1
     resistance = fsum(
         each.worth * (squares if each.branch == "foot" and not each.is_shaken else 1)
-        for each in estimate.near(enemy.at, _SUPPORT_METRES)
+        for each in situation.near(enemy.at, _SUPPORT_METRES)
     )
-    return estimate.chance(horse.worth, resistance)
+    return situation.chance(horse.worth, resistance)
 
 
-def pursue(estimate: Estimate, desk: Desk, front: Front) -> None:
+def pursue(situation: Situation, desk: Desk, front: Front) -> None:
     """Horse ride after fugitives who have nobody to cover them. After a victory the foot follow."""
-    if not estimate.fugitives or not front.bodies:
+    if not situation.fugitives or not front.bodies:
         return
-    centre, reach = centre_of(front.bodies), estimate.temper.pursuit_metres
+    centre, reach = centre_of(front.bodies), situation.temper.pursuit_metres
     fugitives = [
         each
-        for each in estimate.fugitives
-        if each.seen >= estimate.now - _FRESH_NEWS and dist(each.at, centre) <= FIELD_METRES
+        for each in situation.fugitives
+        if each.seen >= situation.now - _FRESH_NEWS and dist(each.at, centre) <= FIELD_METRES
     ]
     running = sum(each.men for each in fugitives)
-    standing = sum(enemy.men for enemy in estimate.near(centre, FIELD_METRES))
+    standing = sum(enemy.men for enemy in situation.near(centre, FIELD_METRES))
     is_victory = running >= _BEATEN * (running + standing) and front.role != "waiting"
     for body in front.bodies:
         rides = body.branch == "horse" or (is_victory and body.branch == "foot")
@@ -78,11 +78,11 @@ def pursue(estimate: Estimate, desk: Desk, front: Front) -> None:
             each
             for each in fugitives
             if apart(body, each.at) <= (reach if body.branch == "horse" else reach / 2)
-            and 2 * worth(estimate.near(each.at, 2 * _SUPPORT_METRES)) < body.worth
+            and 2 * worth(situation.near(each.at, 2 * _SUPPORT_METRES)) < body.worth
             and desk.may_send(body, each.at, to_a_threat=True)
         ]
         if quarry := min(prey, key=lambda each: dist(each.at, body.at), default=None):
-            until = round(estimate.now + estimate.time_to(body, quarry.at) + 2 * _LASTS)
+            until = round(situation.now + situation.time_to(body, quarry.at) + 2 * _LASTS)
             back = None if is_victory else Task("reserve", Place(body.at))
             whom = "the enemy is beaten" if is_victory else "nobody covers him"
             reason = f"to pursue {quarry.name}, since {whom}; rather than let him rally"

@@ -10,10 +10,10 @@ from battlesim.core.protocols.picture import Subordinate
 from battlesim.core.units import FORMS_UP
 from battlesim.doctrine.attack.foresight import COMES_UP_METRES
 from battlesim.doctrine.desk import Desk
-from battlesim.doctrine.estimate import AT_HAND, Enemy, Estimate, apart, worth
 from battlesim.doctrine.fronts import Front, Goal
 from battlesim.doctrine.layout.assault import defenders_of, flank_of
 from battlesim.doctrine.layout.lines import along, centre_of, is_dry, right_of
+from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, apart, worth
 
 _AMPLE = 0.95  # A chance for which no more troops are needed.
 _IN_THE_WAY_METRES = 700.0
@@ -55,56 +55,58 @@ class Course:
         return f"{self.goal.name}{way} ({self.chance:.0%})"
 
 
-def weigh(estimate: Estimate, desk: Desk, front: Front, goal: Goal, unseen: float) -> Course | None:
+def weigh(
+    situation: Situation, desk: Desk, front: Front, goal: Goal, unseen: float
+) -> Course | None:
     """A frontal attack with as many as it needs, the nearest first. None if nobody can make it.
 
     `unseen` is the worth that he fears to find there, besides what he knows of.
     """
-    committed = [body for body in front.bodies if is_bound_for(estimate, body, goal, front)]
-    at_hand = available(estimate, desk, front, goal)
+    committed = [body for body in front.bodies if is_bound_for(situation, body, goal, front)]
+    at_hand = available(situation, desk, front, goal)
     troops = [body for body in at_hand if body.branch != "guns"]
     if not committed and not troops:
         return None
     origin = centre_of(committed or troops)
-    defenders, resistance = _resistance(estimate, front, goal.at, origin)
+    defenders, resistance = _resistance(situation, front, goal.at, origin)
     resistance += unseen
     in_view = any(apart(body, goal.at) <= _IN_VIEW_METRES for body in front.bodies)
     is_unknown = goal.is_enemys and not defenders and not in_view
     course = Course(goal, committed, (), defenders, resistance, 0.0, 0.0)
-    course = joined_by(estimate, course, ())
+    course = joined_by(situation, course, ())
     for body in at_hand if resistance else troops:
         has_troops = any(each.branch != "guns" for each in (*committed, *course.fresh))
         if course.chance >= _AMPLE and has_troops and not is_unknown:
             break
-        course = joined_by(estimate, course, [body])
+        course = joined_by(situation, course, [body])
     return course
 
 
-def joined_by(estimate: Estimate, course: Course, more: Sequence[Subordinate]) -> Course:
+def joined_by(situation: Situation, course: Course, more: Sequence[Subordinate]) -> Course:
     """The same course, with more troops."""
     fresh, at = [*course.fresh, *more], course.goal.at
     party = {body.name for body in (*course.committed, *fresh)}
-    neighbours = [ally for ally in estimate.allies if dist(ally.at, at) <= COMES_UP_METRES]
+    neighbours = [ally for ally in situation.allies if dist(ally.at, at) <= COMES_UP_METRES]
     beside = [
         body
-        for body in estimate.bodies
+        for body in situation.bodies
         if body.name not in party
         and apart(body, at) <= COMES_UP_METRES
-        and (body.engaged or estimate.is_attacking(body))
+        and (body.engaged or situation.is_attacking(body))
     ]
     strength = worth(course.committed) + worth(fresh) + worth(neighbours) + worth(beside) / 2
-    strength *= 1 + (estimate.picture.forecast.flank - 1) * _ON_THE_FLANK * abs(course.flank)
-    times = [estimate.time_to(body, at) * body.men for body in fresh]
+    strength *= 1 + (situation.picture.forecast.flank - 1) * _ON_THE_FLANK * abs(course.flank)
+    times = [situation.time_to(body, at) * body.men for body in fresh]
     takes = fsum(times) / sum(body.men for body in (*fresh, *course.committed)) if times else 0.0
     takes += _FLANK_MARCH * abs(course.flank)
     return replace(
-        course, fresh=fresh, chance=estimate.chance(strength, course.resistance), takes=takes
+        course, fresh=fresh, chance=situation.chance(strength, course.resistance), takes=takes
     )
 
 
-def by_the_flanks(estimate: Estimate, course: Course) -> list[Course]:
+def by_the_flanks(situation: Situation, course: Course) -> list[Course]:
     """The same attack with a wing going round, on each side where there is room."""
-    picture, at = estimate.picture, course.goal.at
+    picture, at = situation.picture, course.goal.at
     foot = [body for body in course.fresh if body.branch == "foot"]
     defenders = defenders_of(picture, at)
     pins = any(body.branch == "foot" for body in course.committed)
@@ -112,25 +114,25 @@ def by_the_flanks(estimate: Estimate, course: Course) -> list[Course]:
         not foot
         or len(foot) + pins < 2
         or not defenders
-        or picture.leader not in estimate.temper.planning_leaders
+        or picture.leader not in situation.temper.planning_leaders
     ):
         return []
-    if any(estimate.nearest_enemy(body) < FORMS_UP for body in foot):
+    if any(situation.nearest_enemy(body) < FORMS_UP for body in foot):
         return []  # Too late to manoeuvre.
     origin = centre_of(foot)
     way, courses = direction(origin, at, (0.0, 1.0)), []
     for side in (1, -1):
         end, start = flank_of(defenders, way, side)
-        is_open = not any(dist(e.at, start) < dist(end, start) - 1 for e in estimate.enemies)
+        is_open = not any(dist(e.at, start) < dist(end, start) - 1 for e in situation.enemies)
         if is_open and is_dry(picture.ground, origin, start) and is_dry(picture.ground, start, end):
-            turned = joined_by(estimate, replace(course, flank=side), ())
+            turned = joined_by(situation, replace(course, flank=side), ())
             # The nearer end is the sooner reached.
             detour = (dist(origin, start) + dist(start, at) - dist(origin, at)) / picture.pace
             courses.append(replace(turned, takes=turned.takes + detour * MINUTE))
     return courses
 
 
-def uncrossed(estimate: Estimate, desk: Desk, courses: Sequence[Course]) -> list[Course]:
+def uncrossed(situation: Situation, desk: Desk, courses: Sequence[Course]) -> list[Course]:
     """The same marches on empty places, with bodies exchanged where that shortens them."""
     courses = list(courses)
     empty = [i for i, c in enumerate(courses) if len(c.fresh) == 1 and not c.defenders]
@@ -144,39 +146,39 @@ def uncrossed(estimate: Estimate, desk: Desk, courses: Sequence[Course]) -> list
             and desk.may_send(first, other.goal.at)
             and desk.may_send(second, one.goal.at)
         ):
-            courses[i] = joined_by(estimate, replace(one, fresh=()), [second])
-            courses[j] = joined_by(estimate, replace(other, fresh=()), [first])
+            courses[i] = joined_by(situation, replace(one, fresh=()), [second])
+            courses[j] = joined_by(situation, replace(other, fresh=()), [first])
     return courses
 
 
-def is_bound_for(estimate: Estimate, body: Subordinate, goal: Goal, front: Front) -> bool:
+def is_bound_for(situation: Situation, body: Subordinate, goal: Goal, front: Front) -> bool:
     """Whether a body is attacking this goal, and no other that is nearer its aim."""
-    aim = estimate.aim(body)
+    aim = situation.aim(body)
     reach = AT_HAND + (body.frontage if body.is_command else 0.0)
-    if dist(aim, goal.at) > reach or not estimate.is_attacking(body):
+    if dist(aim, goal.at) > reach or not situation.is_attacking(body):
         return False
     return goal is min(front.goals, key=lambda g: dist(g.at, aim))
 
 
-def available(estimate: Estimate, desk: Desk, front: Front, goal: Goal) -> list[Subordinate]:
+def available(situation: Situation, desk: Desk, front: Front, goal: Goal) -> list[Subordinate]:
     """Those who could be sent against a goal and get there in time, the soonest first."""
-    left = estimate.picture.ends - estimate.now
+    left = situation.picture.ends - situation.now
     bodies = [
         body
         for body in front.bodies
         if desk.is_idle(body)
         and not _has_a_fight_of_its_own(desk, body, goal)
-        and not _is_preparing(estimate, body, goal)
+        and not _is_preparing(situation, body, goal)
         and desk.may_send(body, goal.at, to_a_threat=front.role != "chief")
-        and estimate.time_to(body, goal.at) < left
+        and situation.time_to(body, goal.at) < left
     ]
     return sorted(bodies, key=lambda body: (body.branch == "guns", dist(body.at, goal.at)))
 
 
-def _is_preparing(estimate: Estimate, body: Subordinate, goal: Goal) -> bool:
+def _is_preparing(situation: Situation, body: Subordinate, goal: Goal) -> bool:
     """Whether these are guns that he has already set to work on a goal's defenders."""
     is_firing = body.by == "himself" and body.task is not None and body.task.do == "bombard"
-    return is_firing and not body.settled and dist(estimate.aim(body), goal.at) <= AT_HAND
+    return is_firing and not body.settled and dist(situation.aim(body), goal.at) <= AT_HAND
 
 
 def _has_a_fight_of_its_own(desk: Desk, body: Subordinate, goal: Goal) -> bool:
@@ -187,12 +189,12 @@ def _has_a_fight_of_its_own(desk: Desk, body: Subordinate, goal: Goal) -> bool:
 
 
 def _resistance(
-    estimate: Estimate, front: Front, at: Point, origin: Point
+    situation: Situation, front: Front, at: Point, origin: Point
 ) -> tuple[list[Enemy], float]:
     """Those who stand about a place or in the way to it, and what they and their reserves weigh."""
     way, length = direction(origin, at, (0.0, 1.0)), dist(origin, at)
     defenders, weights = [], []
-    for enemy in estimate.enemies:
+    for enemy in situation.enemies:
         metres = dist(enemy.at, at)
         is_in_the_way = (
             0 < along(enemy.at, origin, way) < length
@@ -202,7 +204,7 @@ def _resistance(
             metres <= AT_HAND and all(dist(enemy.at, g.at) >= metres / 2 for g in front.goals)
         ):
             defenders.append(enemy)
-            weights.append(enemy.worth * estimate.shelter(enemy.at, origin))
+            weights.append(enemy.worth * situation.shelter(enemy.at, origin))
         elif metres <= COMES_UP_METRES:
             weights.append(enemy.worth / 2)
     return defenders, fsum(weights)

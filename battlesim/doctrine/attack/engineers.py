@@ -7,22 +7,22 @@ from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Picture
 from battlesim.doctrine.attack.courses import Course
 from battlesim.doctrine.desk import Desk
-from battlesim.doctrine.estimate import Estimate
 from battlesim.doctrine.layout.lines import centre_of, is_dry, onward
+from battlesim.doctrine.situation import Situation
 
 _PACES = 100.0  # Metres between the points at which a march is looked over for water.
 _DETOUR_METRES = 6000.0  # A crossing that adds less than this to the march will do.
 
 
-def awaits_a_bridge(estimate: Estimate, desk: Desk, course: Course) -> bool:
+def awaits_a_bridge(situation: Situation, desk: Desk, course: Course) -> bool:
     """Whether an attack must wait for the engineers. They are set to work, if they are not yet."""
-    sappers = [body for body in estimate.bodies if body.has_engineers]
+    sappers = [body for body in situation.bodies if body.has_engineers]
     bridging = [body for body in sappers if body.task is not None and body.task.do == "bridge"]
     if bridging:
         return not all(body.settled for body in bridging)
     free = [body for body in sappers if desk.is_free(body)]
     party = course.fresh or course.committed
-    site = _site(estimate.picture, centre_of(party), course.goal.at) if free and party else None
+    site = _site(situation.picture, centre_of(party), course.goal.at) if free and party else None
     if site is not None:
         reason = f"the river bars the way to {course.goal.name}, and no crossing is near"
         desk.give(free[0], Task("bridge", Place(site)), reason)

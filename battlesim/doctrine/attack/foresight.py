@@ -3,35 +3,35 @@
 from math import dist, fsum
 
 from battlesim.core.measures import HOUR
-from battlesim.doctrine.estimate import AT_HAND, Estimate, apart, worth
 from battlesim.doctrine.fronts import Front, Goal
+from battlesim.doctrine.situation import AT_HAND, Situation, apart, worth
 
 COMES_UP_METRES = 2500.0
 """Enemies this near a place are counted among its defenders, at half their worth."""
 _TO_TAKE_IN_TURN = 2 * HOUR  # For each place. With less time left, he must divide his army.
 
 
-def _unaccounted_for(estimate: Estimate, front: Front) -> float:
+def _unaccounted_for(situation: Situation, front: Front) -> float:
     """He supposes the enemy to be as strong as himself; the less so, the longer he sees fewer."""
-    seen = sum(enemy.men for enemy in estimate.picture.enemies)
-    doubt = 1 - estimate.now / estimate.picture.ends
+    seen = sum(enemy.men for enemy in situation.picture.enemies)
+    doubt = 1 - situation.now / situation.picture.ends
     return doubt * max(0, sum(body.start_men for body in front.bodies) - seen)
 
 
-def free_to_contest(estimate: Estimate, front: Front, goal: Goal) -> float:
+def free_to_contest(situation: Situation, front: Front, goal: Goal) -> float:
     """The worst that he could meet at a place: the unseen, and all who could get there in time."""
     ours = min(apart(body, goal.at) for body in front.bodies)
     coming = fsum(
         enemy.worth
-        for enemy in estimate.enemies
+        for enemy in situation.enemies
         if COMES_UP_METRES < dist(enemy.at, goal.at) <= ours + AT_HAND
     )
-    return coming + _unaccounted_for(estimate, front)
+    return coming + _unaccounted_for(situation, front)
 
 
-def is_unbeaten(estimate: Estimate, front: Front) -> bool:
+def is_unbeaten(situation: Situation, front: Front) -> bool:
     """Whether the enemy, seen and unseen, could still punish an army that had divided itself."""
-    theirs = worth(estimate.enemies) + _unaccounted_for(estimate, front)
+    theirs = worth(situation.enemies) + _unaccounted_for(situation, front)
     return 2 * theirs > worth(front.bodies)
 
 
@@ -42,19 +42,19 @@ def is_the_key(front: Front, goal: Goal) -> bool:
     return goal is min(front.goals, key=lambda one: fsum(dist(one.at, g.at) for g in front.goals))
 
 
-def bound_to_contest(estimate: Estimate, front: Front, goal: Goal) -> float:
+def bound_to_contest(situation: Situation, front: Front, goal: Goal) -> float:
     """Those who could be at a place as soon as he could, and its share of the unseen."""
     wanted = [each for each in front.goals if not each.is_held]
     ours = min(apart(body, goal.at) for body in front.bodies)
-    is_pressed = estimate.deadline - estimate.now < len(wanted) * _TO_TAKE_IN_TURN
+    is_pressed = situation.deadline - situation.now < len(wanted) * _TO_TAKE_IN_TURN
     if ours <= AT_HAND or is_pressed:
         return 0.0
     coming = fsum(
         enemy.worth / (2 if metres <= COMES_UP_METRES else 1)
-        for enemy in estimate.enemies
+        for enemy in situation.enemies
         if AT_HAND < (metres := dist(enemy.at, goal.at)) <= ours + AT_HAND
         and goal is min(front.goals, key=lambda each: dist(each.at, enemy.at))
     )
     if len(wanted) == 1:
         return coming  # The unseen keep him from dividing his army, not from attacking.
-    return coming + _unaccounted_for(estimate, front) / len(wanted)
+    return coming + _unaccounted_for(situation, front) / len(wanted)

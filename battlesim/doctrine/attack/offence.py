@@ -23,12 +23,12 @@ from battlesim.doctrine.attack.foresight import (
     is_unbeaten,
 )
 from battlesim.doctrine.desk import Desk, forestalls
-from battlesim.doctrine.estimate import AT_HAND, Estimate, about, worth
 from battlesim.doctrine.fronts import ROAD_HOME, Front, Goal, lead_in_points
 from battlesim.doctrine.layout.assault import Manner
 from battlesim.doctrine.layout.lines import centre_of, onward
 from battlesim.doctrine.layout.shares import share_out
 from battlesim.doctrine.reserve import detachment, last_reserve
+from battlesim.doctrine.situation import AT_HAND, Situation, about, worth
 
 _PERSISTENCE = 0.15  # In chance: another course must be this much better than the present one.
 _OUTWEIGHED = 3 * HOUR  # For so long past its hour, he waits for the scenario's main attack.
@@ -43,14 +43,14 @@ class Offence:
     """One commander's attacks on one front, at one moment. `once_held` names the places that have
     been his side's."""
 
-    def __init__(self, estimate: Estimate, desk: Desk, front: Front, once_held: Set[str]) -> None:
+    def __init__(self, situation: Situation, desk: Desk, front: Front, once_held: Set[str]) -> None:
         self._once_held = once_held
-        self._estimate = estimate
-        self._temper = estimate.temper
+        self._situation = situation
+        self._temper = situation.temper
         self._desk = desk
         self._front = front
-        self._is_ahead = front.role == "chief" and lead_in_points(estimate) > 0
-        picture = estimate.picture
+        self._is_ahead = front.role == "chief" and lead_in_points(situation) > 0
+        picture = situation.picture
         self._plans = front.role == "chief" and picture.leader in self._temper.planning_leaders
         self._points_in_view = fsum(
             o.points for o in picture.objectives if o.holder == picture.side
@@ -63,7 +63,7 @@ class Offence:
 
     def decide(self) -> None:
         """Take the best course, and then the best that the remaining troops allow."""
-        estimate, desk, front = self._estimate, self._desk, self._front
+        situation, desk, front = self._situation, self._desk, self._front
         goals = [goal for goal in front.goals if not goal.is_held and self._is_his_to_take(goal)]
         chosen: list[Course] = []
         beaten: list[Course] = []
@@ -79,12 +79,12 @@ class Offence:
             rest = replace(rest, bodies=[b for b in rest.bodies if not _among(b, best.fresh)])
         for course in beaten:
             self._break_off(course)
-        chosen = uncrossed(estimate, desk, chosen)
+        chosen = uncrossed(situation, desk, chosen)
         self.main = main = max(chosen, key=self._importance, default=None)
         is_under_way = any(c.committed for c in chosen) or any(g.is_held for g in front.goals)
         for course in chosen:
             if course is main and (main.is_contested or self._is_all):
-                course = joined_by(estimate, main, available(estimate, desk, rest, main.goal))
+                course = joined_by(situation, main, available(situation, desk, rest, main.goal))
                 course = self._less_the_reserve(course)
             elif self._plans and is_under_way and not course.is_contested:
                 course = replace(course, fresh=detachment(course.fresh, course.goal.at))
@@ -94,29 +94,29 @@ class Offence:
 
     def _courses(self, front: Front, goals: Sequence[Goal]) -> list[Course]:
         weighed = (
-            weigh(self._estimate, self._desk, front, goal, self._unseen(goal)) for goal in goals
+            weigh(self._situation, self._desk, front, goal, self._unseen(goal)) for goal in goals
         )
         return [course for course in weighed if course is not None]
 
     def _unseen(self, goal: Goal) -> float:
         """The worth that he expects to meet at a place, besides what he knows to be about it."""
-        estimate, front = self._estimate, self._front
+        situation, front = self._situation, self._front
         if front.role != "chief" or goal.name in self._once_held or goal.name == ROAD_HOME:
             return 0.0
         if self._has_enough() or (self._is_ahead and goal.is_enemys):
-            return free_to_contest(estimate, front, goal)
-        return bound_to_contest(estimate, front, goal) if self._plans else 0.0
+            return free_to_contest(situation, front, goal)
+        return bound_to_contest(situation, front, goal) if self._plans else 0.0
 
     def _has_enough(self) -> bool:
         """Whether the places in view would win the day, so that any other is a luxury."""
-        picture = self._estimate.picture
+        picture = self._situation.picture
         is_most = 2 * self._points_in_view > fsum(each.points for each in picture.objectives)
         return self._plans and is_most and not picture.needs_all
 
     def _is_his_to_take(self, goal: Goal) -> bool:
         """He does not forestall an order that he awaits, or the scenario's main attack. While most
         of his men have written orders, he goes for no place that those leave alone."""
-        picture, front = self._estimate.picture, self._front
+        picture, front = self._situation.picture, self._front
         if front.role != "chief":
             return True
         if any(forestalls(order, centre_of(front.bodies), goal.at) for order in picture.awaited):
@@ -136,10 +136,12 @@ class Offence:
         is_written = 2 * worth(
             b for b in front.bodies if b.hold != "free" and not self._desk.is_free(b)
         ) > worth(front.bodies)
-        return not is_written or any(dist(self._estimate.aim(b), goal.at) <= AT_HAND for b in begun)
+        return not is_written or any(
+            dist(self._situation.aim(b), goal.at) <= AT_HAND for b in begun
+        )
 
     def _is_yet_to_attack(self, body: Subordinate) -> bool:
-        now = self._estimate.now
+        now = self._situation.now
         if body.by == "scenario" and body.task and (body.task.start or 0) > now:
             return _attacks(body.task)
         hours = [order.due for order in body.awaited if _attacks(order.task)]
@@ -163,7 +165,7 @@ class Offence:
         """The least chance for which he would take a course."""
         temper, picture, is_chief = (
             self._temper,
-            self._estimate.picture,
+            self._situation.picture,
             self._front.role == "chief",
         )
         if course.goal.is_ordered or (course.committed and not is_chief):
@@ -174,7 +176,11 @@ class Offence:
         if picture.dark and (course.defenders or course.goal.is_enemys) and not is_late:
             return inf
         is_luxury = self._has_enough() and course.goal.name not in self._once_held
-        if is_luxury and course.goal.name != ROAD_HOME and is_unbeaten(self._estimate, self._front):
+        if (
+            is_luxury
+            and course.goal.name != ROAD_HOME
+            and is_unbeaten(self._situation, self._front)
+        ):
             return inf
         is_content = self._has_enough() or (self._is_ahead and course.goal.is_enemys)
         if is_content or not picture.objectives:
@@ -189,12 +195,12 @@ class Offence:
 
     def _is_late(self, course: Course) -> bool:
         """Whether this is the last chance."""
-        left = self._estimate.deadline - self._estimate.now
+        left = self._situation.deadline - self._situation.now
         return left <= course.takes + self._temper.last_minutes * MINUTE
 
     def _less_the_reserve(self, course: Course) -> Course:
         """A chief keeps his best troops back, until they can decide the day or it is late."""
-        estimate = self._estimate
+        situation = self._situation
         if (self._is_late(course) and not self._is_ahead) or self._is_ripe(course):
             return course
         foot = [body for body in course.fresh if body.branch == "foot"]
@@ -203,17 +209,17 @@ class Offence:
             # He has yet to see how the enemy stands, and keeps a body with which to turn him.
             going = [body for body in course.fresh if body is not foot[-1]]
             return replace(course, fresh=going)
-        kept = last_reserve(estimate, self._front, course.fresh)
+        kept = last_reserve(situation, self._front, course.fresh)
         going = [body for body in course.fresh if not _among(body, kept)]
         if not course.committed and all(body.branch != "foot" for body in going):
             return course
-        without = joined_by(estimate, replace(course, fresh=()), going)
+        without = joined_by(situation, replace(course, fresh=()), going)
         return course if without.chance < self._temper.attacks_at <= course.chance else without
 
     def _is_ripe(self, course: Course) -> bool:
         """Whether the fight has come to its crisis, and the reserve would win it."""
-        estimate, at = self._estimate, course.goal.at
-        broken = sum(each.men for each in estimate.fugitives if dist(each.at, at) <= AT_HAND)
+        situation, at = self._situation, course.goal.at
+        broken = sum(each.men for each in situation.fugitives if dist(each.at, at) <= AT_HAND)
         shaken = broken + sum(enemy.men for enemy in course.defenders if enemy.is_shaken)
         wavers = shaken >= _WAVERING * (broken + sum(enemy.men for enemy in course.defenders))
         flags = worth(course.committed) < (1 - _WAVERING) * fsum(
@@ -224,10 +230,10 @@ class Offence:
     # Ordering
 
     def _launch(self, course: Course, beaten: Sequence[Course]) -> None:
-        estimate, desk = self._estimate, self._desk
-        if awaits_a_bridge(estimate, desk, course) or not course.fresh:
+        situation, desk = self._situation, self._desk
+        if awaits_a_bridge(situation, desk, course) or not course.fresh:
             return
-        ways = [course] if self._is_late(course) else [course, *by_the_flanks(estimate, course)]
+        ways = [course] if self._is_late(course) else [course, *by_the_flanks(situation, course)]
         course, *others = sorted(ways, key=lambda way: way.merit, reverse=True)
         manner = Manner(
             bombards=True,
@@ -235,7 +241,7 @@ class Offence:
             flank=course.flank,
             converges=self._converges(course),
             beside=tuple(body.name for body in course.committed if body.branch == "foot"),
-            at_once=estimate.picture.ends - estimate.now <= course.takes + _DEPLOYING,
+            at_once=situation.picture.ends - situation.now <= course.takes + _DEPLOYING,
         )
         leaders = [body for body in course.committed if body.branch == "foot"]
         if not leaders and all(body.branch == "guns" for body in course.fresh):
@@ -244,7 +250,7 @@ class Offence:
             shares = {body.name: _follow(body, leaders) for body in course.fresh}
         else:
             task = Task("advance", course.goal.place)
-            shares = share_out(estimate.picture, task, course.fresh, manner)
+            shares = share_out(situation.picture, task, course.fresh, manner)
         reason = _reason(course, [*others[:1], *beaten[:2]], self._front)
         news = max((enemy.seen for enemy in course.defenders), default=course.goal.seen)
         named = {body.name: body for body in course.fresh}
@@ -253,14 +259,14 @@ class Offence:
 
     def _converges(self, course: Course) -> bool:
         is_blind = not course.defenders and not course.committed
-        return self._is_all and self._plans and is_blind and self._estimate.picture.forecast.menace
+        return self._is_all and self._plans and is_blind and self._situation.picture.forecast.menace
 
     def _zero_hour(self, course: Course) -> int | None:
         """When the foot set off, if the guns are first to prepare the way."""
-        estimate, preparation = self._estimate, self._temper.preparation_minutes * MINUTE
+        situation, preparation = self._situation, self._temper.preparation_minutes * MINUTE
         guns = [body for body in course.fresh if body.branch == "guns"]
-        has_time = estimate.deadline - estimate.now > course.takes + preparation + 2 * HOUR
-        if estimate.picture.leader not in self._temper.planning_leaders:
+        has_time = situation.deadline - situation.now > course.takes + preparation + 2 * HOUR
+        if situation.picture.leader not in self._temper.planning_leaders:
             return None
         if course.committed or not course.defenders or course.chance >= self._temper.sure_at:
             return None
@@ -268,17 +274,17 @@ class Offence:
         outguns = sum(b.guns for b in guns) >= sum(enemy.guns for enemy in course.defenders)
         if not (has_time and has_guns and outguns and preparation):
             return None
-        return round(estimate.now + min(estimate.lag(body) for body in guns) + preparation)
+        return round(situation.now + min(situation.lag(body) for body in guns) + preparation)
 
     def _break_off(self, course: Course) -> None:
         """Call back those whom he has sent on an attack that can no longer succeed."""
-        estimate, at = self._estimate, course.goal.at
+        situation, at = self._situation, course.goal.at
         reason = f"the attack on {course} is hopeless against {about(course.defenders)}"
         for body in course.committed:
             if body.by == "himself" and self._desk.is_free(body) and body.acknowledged:
                 back = max(0.0, _FALLS_BACK_METRES - dist(body.at, at))
                 post = Place(onward(body.at, direction(at, body.at, (0.0, 0.0)), back))
-                news = max((enemy.seen for enemy in course.defenders), default=estimate.now)
+                news = max((enemy.seen for enemy in course.defenders), default=situation.now)
                 self._desk.give(
                     body, Task("withdraw", post) if back else Task("hold"), reason, news
                 )

@@ -5,26 +5,26 @@ from math import dist
 
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Decision, Subordinate
-from battlesim.doctrine.estimate import Estimate
+from battlesim.doctrine.situation import Situation
 
 _AT_HAND_METRES = 5000.0  # Farther than this is a march, and is made in column.
 
 
-def in_the_best_order(estimate: Estimate, decision: Decision) -> Decision:
+def in_the_best_order(situation: Situation, decision: Decision) -> Decision:
     """A first line goes forward as skirmishers if that is forecast to do better, and no order
     names another formation. Its supports stay formed."""
-    picture = estimate.picture
+    picture = situation.picture
     if not picture.forecast.open_order:
         return decision
-    bodies = (*picture.subordinates, *estimate.bodies)
+    bodies = (*picture.subordinates, *situation.bodies)
     body = next((each for each in bodies if each.name == decision.to), None)
     if body is None or body.is_command or body.branch != "foot":
         return decision
-    return decision._replace(task=_opened(estimate, body, decision.task))
+    return decision._replace(task=_opened(situation, body, decision.task))
 
 
-def _opened(estimate: Estimate, body: Subordinate, task: Task) -> Task:
-    task = replace(task, then=task.then and _opened(estimate, body, task.then))
+def _opened(situation: Situation, body: Subordinate, task: Task) -> Task:
+    task = replace(task, then=task.then and _opened(situation, body, task.then))
     is_far = isinstance(task.target, Place) and dist(body.at, task.target.at) > _AT_HAND_METRES
     if task.do != "advance" or task.formation or is_far:
         return task

@@ -13,9 +13,9 @@ from battlesim.doctrine.defence.threats import (
     Threats,
 )
 from battlesim.doctrine.desk import Desk
-from battlesim.doctrine.estimate import AT_HAND, Enemy, Estimate, about, apart, worth
 from battlesim.doctrine.fronts import Front
 from battlesim.doctrine.layout.lines import is_dry
+from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, about, apart, worth
 
 _NEXT_DOOR_METRES = 900.0
 
@@ -23,21 +23,21 @@ _NEXT_DOOR_METRES = 900.0
 class Counterstrokes:
     """One commander's, on one front, at one moment."""
 
-    def __init__(self, estimate: Estimate, desk: Desk, front: Front, threats: Threats) -> None:
-        self._estimate = estimate
-        self._temper = estimate.temper
+    def __init__(self, situation: Situation, desk: Desk, front: Front, threats: Threats) -> None:
+        self._situation = situation
+        self._temper = situation.temper
         self._desk = desk
         self._front = front
         self._threats = threats
 
     def counter_attack(self) -> None:
         """Fall on an attacker who is spent, or too weak, and then go back to the line."""
-        estimate, desk = self._estimate, self._desk
+        situation, desk = self._situation, self._desk
         for threat in self._threats.all:
             target = min(threat.enemies, key=lambda e: (e.branch == "horse", dist(e.at, threat.at)))
             if target.branch == "horse" or dist(target.at, threat.at) > SALLY_METRES:
                 continue
-            enemies = estimate.near(target.at, AT_HAND)
+            enemies = situation.near(target.at, AT_HAND)
             party = [
                 body
                 for body in self._front.bodies
@@ -45,15 +45,15 @@ class Counterstrokes:
                 and apart(body, target.at) <= AT_HAND
                 and desk.is_idle(body)
                 and desk.may_send(body, target.at, to_a_threat=True)
-                and is_dry(estimate.picture.ground, body.at, target.at)
+                and is_dry(situation.picture.ground, body.at, target.at)
             ]
             if not party:
                 continue
-            shelter = estimate.shelter(target.at, threat.at)
+            shelter = situation.shelter(target.at, threat.at)
             if shelter > 1 or not target.is_shaken:
                 party = [body for body in party if body.branch == "foot"]
             resistance = worth(enemies) * shelter
-            chance = estimate.chance(worth(party), resistance)
+            chance = situation.chance(worth(party), resistance)
             if chance >= self._temper.sure_at:
                 is_spent = 2 * sum(e.men for e in enemies if e.is_shaken) >= sum(
                     e.men for e in enemies
@@ -73,18 +73,18 @@ class Counterstrokes:
 
     def join_in(self) -> None:
         """Foot who have nobody before them fall on an enemy who is busy with their neighbour."""
-        estimate, desk = self._estimate, self._desk
+        situation, desk = self._situation, self._desk
         for body in self._front.bodies:
             if body.is_command or body.branch != "foot" or not body.settled or body.engaged:
                 continue
-            near = estimate.near(body.at, _NEXT_DOOR_METRES) if desk.is_idle(body) else ()
+            near = situation.near(body.at, _NEXT_DOOR_METRES) if desk.is_idle(body) else ()
             busy = [
                 enemy
                 for enemy in near
                 if enemy.branch == "foot"
                 and enemy.is_engaged
-                and estimate.shelter(enemy.at, body.at) <= 1
-                and is_dry(estimate.picture.ground, body.at, enemy.at)
+                and situation.shelter(enemy.at, body.at) <= 1
+                and is_dry(situation.picture.ground, body.at, enemy.at)
                 and desk.may_send(body, enemy.at, to_a_threat=True)
             ]
             is_faced = any(
@@ -94,22 +94,22 @@ class Counterstrokes:
                 and dist(e.at, body.at) <= CLOSED_METRES
                 for e in near
             )
-            if busy and not is_faced and estimate.shelter(body.at, busy[0].at) <= 1:
+            if busy and not is_faced and situation.shelter(body.at, busy[0].at) <= 1:
                 self._sally([body], busy, "who are busy with a neighbour")
 
     def _sally(self, party: list[Subordinate], enemies: Sequence[Enemy], why: str) -> None:
         """The nearest go, until they are enough."""
-        estimate = self._estimate
+        situation = self._situation
         reason = f"to counter-attack {about(enemies)}, {why}; rather than wait"
         party.sort(key=lambda body: min(apart(body, enemy.at) for enemy in enemies))
         strength = 0.0
         for body in party[:MOST_ORDERS]:
             enemy = min(enemies, key=lambda enemy: apart(body, enemy.at))
-            until = round(estimate.now + estimate.time_to(body, enemy.at) + HOUR)
-            back = Task("hold", Place(estimate.aim(body) if body.settled else body.at))
+            until = round(situation.now + situation.time_to(body, enemy.at) + HOUR)
+            back = Task("hold", Place(situation.aim(body) if body.settled else body.at))
             self._desk.give(
                 body, Task("advance", Place(enemy.at), until=until, then=back), reason, enemy.seen
             )
             strength += body.worth
-            if estimate.chance(strength, worth(enemies)) >= self._temper.sure_at:
+            if situation.chance(strength, worth(enemies)) >= self._temper.sure_at:
                 break

@@ -14,9 +14,9 @@ from battlesim.doctrine.defence.threats import (
     SHOULDER_METRES,
 )
 from battlesim.doctrine.desk import Desk
-from battlesim.doctrine.estimate import AT_HAND, Enemy, Estimate, apart, nearest_part, worth
 from battlesim.doctrine.fronts import Front, Goal, lead_in_points
 from battlesim.doctrine.layout.lines import along, right_of
+from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, apart, nearest_part, worth
 
 _COVETS_METRES = 4000.0  # An enemy this near a place calls for a garrison.
 
@@ -24,9 +24,9 @@ _COVETS_METRES = 4000.0  # An enemy this near a place calls for a garrison.
 class Garrisons:
     """One commander's, on one front, at one moment."""
 
-    def __init__(self, estimate: Estimate, desk: Desk, front: Front, line: Line) -> None:
-        self._estimate = estimate
-        self._temper = estimate.temper
+    def __init__(self, situation: Situation, desk: Desk, front: Front, line: Line) -> None:
+        self._situation = situation
+        self._temper = situation.temper
         self._desk = desk
         self._front = front
         self._line = line
@@ -34,7 +34,7 @@ class Garrisons:
 
     def man(self) -> None:
         """Keep a body on each place that the enemy could reach, or send one."""
-        objectives = {objective.name for objective in self._estimate.picture.objectives}
+        objectives = {objective.name for objective in self._situation.picture.objectives}
         for goal in self._held:
             enemies = self._coming_for(goal, _COVETS_METRES)
             if enemies and goal.name in objectives:
@@ -42,17 +42,17 @@ class Garrisons:
 
     def _coming_for(self, goal: Goal, metres: float) -> list[Enemy]:
         """The enemies near a place, but for those who stand on one that he must yet take."""
-        estimate, front = self._estimate, self._front
-        is_content = front.role != "chief" or lead_in_points(estimate) > 0
+        situation, front = self._situation, self._front
+        is_content = front.role != "chief" or lead_in_points(situation) > 0
         wanted = [] if is_content else [each.at for each in front.goals if not each.is_held]
         return [
             enemy
-            for enemy in estimate.near(goal.at, metres)
+            for enemy in situation.near(goal.at, metres)
             if enemy.is_moving or all(dist(enemy.at, at) > dist(enemy.at, goal.at) for at in wanted)
         ]
 
     def _man_one(self, goal: Goal, enemies: Sequence[Enemy]) -> None:
-        estimate, desk = self._estimate, self._desk
+        situation, desk = self._situation, self._desk
         troops = [body for body in self._front.bodies if body.branch != "guns"]
         troops.sort(key=lambda body: (body.branch != "foot", apart(body, goal.at)))
         closest = min(enemies, key=lambda enemy: dist(enemy.at, goal.at))
@@ -60,18 +60,20 @@ class Garrisons:
         if any(b.status == "steady" and _covers(b, goal.at, closest.at) for b in ahead):
             return
         for body in troops:
-            is_there = apart(body, goal.at) <= ON_IT_METRES and not estimate.is_attacking(body)
-            if is_there or (not body.settled and dist(estimate.aim(body), goal.at) <= ON_IT_METRES):
+            is_there = apart(body, goal.at) <= ON_IT_METRES and not situation.is_attacking(body)
+            if is_there or (
+                not body.settled and dist(situation.aim(body), goal.at) <= ON_IT_METRES
+            ):
                 desk.keep([body])
                 return
-        if any(dist(ally.at, goal.at) <= ON_IT_METRES for ally in estimate.allies):
+        if any(dist(ally.at, goal.at) <= ON_IT_METRES for ally in situation.allies):
             return
         coming = [enemy for enemy in enemies if enemy.is_moving and enemy.branch != "guns"]
         nearest = min(coming, key=lambda enemy: dist(enemy.at, goal.at), default=None)
         if nearest is None or any(_covers(body, goal.at, nearest.at) for body in troops):
             return
         is_urgent = dist(nearest.at, goal.at) <= SALLY_METRES
-        is_open = estimate.shelter(goal.at, nearest.at) <= 1  # Horse hold no houses.
+        is_open = situation.shelter(goal.at, nearest.at) <= 1  # Horse hold no houses.
         fit = [
             b for b in troops if (is_urgent or not b.awaited) and (is_open or b.branch == "foot")
         ]
@@ -82,16 +84,16 @@ class Garrisons:
 
     def keep_enough(self) -> None:
         """Leave by each place as many as would keep it from those who are coming for it."""
-        estimate, wanted = self._estimate, [g for g in self._front.goals if not g.is_held]
+        situation, wanted = self._situation, [g for g in self._front.goals if not g.is_held]
         for goal in self._held:
             coming = worth(
                 enemy
-                for enemy in estimate.near(goal.at, _COVETS_METRES)
+                for enemy in situation.near(goal.at, _COVETS_METRES)
                 if _is_bound_for(enemy, goal, wanted)
             )
             strength, bodies = 0.0, self._front.bodies if coming else []
             for body in sorted(bodies, key=lambda body: apart(body, goal.at)):
-                is_safe = estimate.chance(coming, strength) < self._temper.reinforces_at
+                is_safe = situation.chance(coming, strength) < self._temper.reinforces_at
                 if is_safe or apart(body, goal.at) > AT_HAND:
                     break
                 strength += body.worth

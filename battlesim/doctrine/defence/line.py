@@ -13,10 +13,10 @@ from battlesim.doctrine.defence.threats import (
     Threats,
 )
 from battlesim.doctrine.desk import Desk
-from battlesim.doctrine.estimate import Estimate, about, worth
 from battlesim.doctrine.fronts import Front
 from battlesim.doctrine.layout.lines import along, is_dry, middle, on_this_bank, onward, right_of
 from battlesim.doctrine.reserve import last_reserve
+from battlesim.doctrine.situation import Situation, about, worth
 
 _HELP_COMES_IN = 2 * HOUR
 _OUTPOST = 5  # No body is spent on an enemy who is so many times weaker than itself.
@@ -26,9 +26,9 @@ _CLEAR_METRES = 2000.0  # Troops may leave a written post if no enemy is this ne
 class Line:
     """One commander's, on one front, at one moment."""
 
-    def __init__(self, estimate: Estimate, desk: Desk, front: Front, threats: Threats) -> None:
-        self._estimate = estimate
-        self._temper = estimate.temper
+    def __init__(self, situation: Situation, desk: Desk, front: Front, threats: Threats) -> None:
+        self._situation = situation
+        self._temper = situation.temper
         self._desk = desk
         self._front = front
         self._threats = threats
@@ -46,7 +46,7 @@ class Line:
             return
         troops = [body for body in self._front.bodies if body.branch != "guns"]
         idle = [body for body in troops if self._desk.is_spare(body)]
-        sent, kept = 0, {body.name for body in last_reserve(self._estimate, self._front, idle)}
+        sent, kept = 0, {body.name for body in last_reserve(self._situation, self._front, idle)}
         while threats and sent < MOST_ORDERS:
             threat = max(threats, key=lambda each: self._threats.danger(each) * worth(each.enemies))
             danger = self._threats.danger(threat)
@@ -74,10 +74,10 @@ class Line:
         """The spare body that would be there soonest: foot before horse, and his best troops last.
         In a crisis, troops at a quiet written post will do. One that would still stand `against`
         the enemy uncovers nothing by going."""
-        estimate, desk, ground = self._estimate, self._desk, self._estimate.picture.ground
+        situation, desk, ground = self._situation, self._desk, self._situation.picture.ground
 
         def cost(body: Subordinate) -> float:
-            time = estimate.time_to(body, at) * (1 if is_dry(ground, body.at, at) else 2)
+            time = situation.time_to(body, at) * (1 if is_dry(ground, body.at, at) else 2)
             return time * (3 if body.branch == "horse" else body.full_worth / body.start_men)
 
         def may_leave(body: Subordinate) -> bool:
@@ -93,19 +93,19 @@ class Line:
             body
             for body in free
             if desk.may_send(body, at, to_a_threat=True)
-            and estimate.march_by_land(body, at) <= _HELP_COMES_IN
+            and situation.march_by_land(body, at) <= _HELP_COMES_IN
         ]
         return min(able, key=cost, default=None)
 
     def _is_unemployed(self, body: Subordinate) -> bool:
         is_posted = body.by == "scenario" and body.task is not None and body.task.do == "hold"
-        is_quiet = self._estimate.nearest_enemy(body) > _CLEAR_METRES
+        is_quiet = self._situation.nearest_enemy(body) > _CLEAR_METRES
         is_steady = body.status == "steady" and body.settled
         return is_posted and is_quiet and is_steady and self._desk.may_override(body)
 
     def bring_up_guns(self) -> None:
         """Mass the batteries that have nothing to shoot at beside the body that most needs them."""
-        estimate, desk, picture = self._estimate, self._desk, self._estimate.picture
+        situation, desk, picture = self._situation, self._desk, self._situation.picture
         if not self._threats.all:
             return
         threat = max(self._threats.all, key=lambda each: worth(each.enemies))
@@ -113,7 +113,7 @@ class Line:
         way = direction(threat.at, centre, (0.0, 1.0))
         edge = dict.fromkeys((1, -1), min(threat.body.frontage, SHOULDER_METRES) / 2)
         for body in self._front.bodies:
-            is_silent = body.branch == "guns" and not estimate.near(
+            is_silent = body.branch == "guns" and not situation.near(
                 body.at, picture.weapons.gun_metres
             )
             is_posted = body.settled or (body.task is not None and body.task.do != "hold")

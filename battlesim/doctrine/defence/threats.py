@@ -6,9 +6,9 @@ from math import dist
 
 from battlesim.core.measures import Point, direction
 from battlesim.core.protocols.picture import Subordinate
-from battlesim.doctrine.estimate import Enemy, Estimate, apart, nearest_part, worth
 from battlesim.doctrine.fronts import Front
 from battlesim.doctrine.layout.lines import along, middle
+from battlesim.doctrine.situation import Enemy, Situation, apart, nearest_part, worth
 
 _THREATENS_METRES = 1500.0  # From his line.
 NEARS_METRES = 2500.0  # An enemy who stands this near must be faced.
@@ -40,21 +40,21 @@ class Threat:
 class Threats:
     """Those to one commander's line on one front, at one moment."""
 
-    def __init__(self, estimate: Estimate, front: Front) -> None:
-        self._estimate = estimate
+    def __init__(self, situation: Situation, front: Front) -> None:
+        self._situation = situation
         self._front = front
         self.all = self._find_threats()
         self.line = {threat.body.name for threat in self.all}
         """The bodies that are threatened."""
 
     def _find_threats(self) -> list[Threat]:
-        estimate = self._estimate
+        situation = self._situation
         before: dict[str, tuple[Subordinate, list[Enemy]]] = {}
-        line = [b for b in self._front.bodies if estimate.nearest_enemy(b) <= _THREATENS_METRES]
+        line = [b for b in self._front.bodies if situation.nearest_enemy(b) <= _THREATENS_METRES]
         line = [body for body in line if not body.retreating]
         posts = {at: body for body in line for at in body.parts or (body.at,)}
         places = sorted(posts)
-        for enemy in estimate.enemies if line else ():
+        for enemy in situation.enemies if line else ():
             ranges = list(map(dist, places, repeat(enemy.at)))
             metres = min(ranges)
             if metres <= (_THREATENS_METRES if enemy.is_moving else CLOSED_METRES):
@@ -63,7 +63,7 @@ class Threats:
         return [
             self._threat(body, enemies)
             for body, enemies in before.values()
-            if not estimate.is_attacking(body)
+            if not situation.is_attacking(body)
             and any(enemy.branch in _FEARS[body.branch] for enemy in enemies)
             and not (
                 body.task and body.task.do in ("screen", "withdraw", "march") and not body.settled
@@ -71,12 +71,12 @@ class Threats:
         ]
 
     def _threat(self, body: Subordinate, enemies: list[Enemy]) -> Threat:
-        estimate, centre = self._estimate, middle((enemy.at, enemy.worth) for enemy in enemies)
+        situation, centre = self._situation, middle((enemy.at, enemy.worth) for enemy in enemies)
         at = nearest_part(body, centre)
-        strength = body.worth * estimate.shelter(at, centre)
+        strength = body.worth * situation.shelter(at, centre)
         for other in self._front.bodies:
             if other is not body:
-                metres = apart(other, at) if other.settled else dist(estimate.aim(other), at)
+                metres = apart(other, at) if other.settled else dist(situation.aim(other), at)
                 is_sent = other.task is not None and other.task.target == body.name
                 share = (
                     1 if is_sent or metres <= SHOULDER_METRES else 0.3 * (metres <= SALLY_METRES)
@@ -86,13 +86,13 @@ class Threats:
 
     def danger(self, threat: Threat) -> float:
         """Its chance of breaking through."""
-        return self._estimate.chance(worth(threat.enemies), threat.strength)
+        return self._situation.chance(worth(threat.enemies), threat.strength)
 
     def is_in_line(self, body: Subordinate) -> bool:
         """Whether enemies who are near have nobody but this body before them."""
         if body.name in self.line:
             return True
-        enemies = self._estimate.near(body.at, NEARS_METRES)
+        enemies = self._situation.near(body.at, NEARS_METRES)
         if not enemies:
             return False
         enemy = min(enemies, key=lambda enemy: dist(enemy.at, body.at))

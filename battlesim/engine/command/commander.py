@@ -14,7 +14,7 @@ from battlesim.core.setup import Force
 from battlesim.core.words import Leader, Status
 from battlesim.engine import constants
 from battlesim.engine.command import binding_orders
-from battlesim.engine.command.correspondent import Correspondent
+from battlesim.engine.command.correspondent import ROUTINE, Correspondent
 from battlesim.engine.command.ledger import Ledger
 from battlesim.engine.command.messages import Message
 from battlesim.engine.command.post import Post
@@ -103,6 +103,13 @@ class Commander(Correspondent):
         by_leader = constants.STAFF_TIME[self.headquarters.leader]
         return by_leader if staff.staff_time is None else staff.staff_time
 
+    @property
+    def is_watchful(self) -> bool:
+        """Whether he looks about him in every turn. A general at rest leaves that to his troops."""
+        if self.parent is None or self._inbox or self.cause_to_report == "contact":
+            return True
+        return self._rest is None or self._field.now >= self._rest.until
+
     def state(self) -> Return:
         headquarters = self.headquarters
         status: Status = "steady" if headquarters.present else "absent"
@@ -149,8 +156,8 @@ class Commander(Correspondent):
         if about is None or self.headquarters.fallen:
             return
         if not self.force.staff.instant_messages:
-            on_the_road = last is not None and last.riders > 0
-            wait = constants.REPEAT_AFTER if on_the_road else constants.REPORT_INTERVAL
+            can_wait = about == ROUTINE or (last is not None and last.riders > 0)
+            wait = constants.REPEAT_AFTER if can_wait else constants.REPORT_INTERVAL
             if now < self.last_report + wait or 2 * self.aides.count >= self.aides.capacity:
                 return  # Half of his ADCs are kept for orders.
         self.cause_to_report = None

@@ -22,6 +22,9 @@ from battlesim.engine.knowledge.foresight import Foresight, Ties
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
+ROUTINE = "enemy still in sight"
+"""The least of causes for a report."""
+
 
 class Correspondent(ABC):
     """One force, as a party to the command network."""
@@ -173,7 +176,8 @@ class Correspondent(ABC):
 
     def has_news(self, about: str) -> None:
         """Have word sent upward, when a report is next due."""
-        self.cause_to_report = self.cause_to_report or about
+        if self.cause_to_report in (None, ROUTINE):
+            self.cause_to_report = about
 
     def report(self, to: Party, about: str, awaited_by: Party | None = None) -> Message:
         """Send what it knows, by a rider."""

@@ -18,7 +18,7 @@ from battlesim.engine import constants
 from battlesim.engine.knowledge.awaited import AwaitedOrders
 from battlesim.engine.knowledge.beliefs import Beliefs, Directive
 from battlesim.engine.knowledge.foresight import Foresight, Ties
-from battlesim.engine.knowledge.returns import WRITTEN, Summary, entry_of, last_order
+from battlesim.engine.knowledge.returns import WRITTEN, Muster, entry_of, last_order
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
@@ -86,7 +86,7 @@ class PictureMaker:
         field, beliefs, force, own = self._field, self._beliefs, self._force, self._headquarters
         at, now, depots = (own.x, own.y), field.now, field.depots[own.side]
         lore, to_come = self._lore, self._foresight.to_come
-        returns = Summary(
+        returns = Muster(
             self._chiefs, now, beliefs, lore.forecast, self._sent,
             to_come, unwritten, self._awaited, lambda name: self.hold_on(name, mission, passing),
         )  # fmt: skip

@@ -16,7 +16,7 @@ class RestWatcher:
         self, rest: Rest, beliefs: Beliefs, units: Sequence[str], own: Headquarters
     ) -> None:
         self._own = own
-        self._until, self._unless, self._within = rest
+        self.until, self._unless, self._within = rest
         self._beliefs = beliefs
         self._units = units
         self._checked_in = -1
@@ -29,7 +29,7 @@ class RestWatcher:
             if self._checked_in == now // TURN:
                 return False
             self._checked_in = now // TURN
-        if now >= self._until or 2 * self._count_near() > 3 * self._near:
+        if now >= self.until or 2 * self._count_near() > 3 * self._near:
             return True
         before, self._facts = self._facts, self._read_facts()
         # That a unit has begun on an order, or ceased firing, is no news.

@@ -69,7 +69,7 @@ def last_order(sent: Mapping[str, Directive], beliefs: Beliefs, name: str) -> Di
 
 
 @dataclass(slots=True)
-class Summary:
+class Muster:
     """Of one moment. `chiefs` are the commander and then his superiors."""
 
     chiefs: Sequence[str]

@@ -19,6 +19,7 @@ _FIELD_METRES = 6000.0  # Troops farther apart than this are on different fields
 _WITH_HIM = 0.4  # He stays on a field that has this share of his men,
 _WITH_A_FIGHT = 0.2  # or this share, if they have the enemy in sight.
 _SLACK_METRES = 300.0  # A headquarters does not pack up for less.
+_PACKS_UP_EVERY = 2  # Turns.
 _WRONG_WAY = -0.5  # The cosine of 120 degrees.
 _AT_HOME_METRES = 2000.0  # A supply place so near shows no way back.
 _x, _y, _men = attrgetter("x"), attrgetter("y"), attrgetter("men")
@@ -36,6 +37,7 @@ class HeadquartersMoves:
         }
         self._bound_for: dict[Commander, Point] = {}
         """The other field that each is riding to. He does not turn back on the way."""
+        self._riding: set[Commander] = set()
         self._leash: dict[Commander, float] = {}
         for commander in self._troops:
             # One that the scenario sets far from its troops stays until they move farther still.
@@ -45,9 +47,16 @@ class HeadquartersMoves:
 
     def move(self) -> None:
         """Each flees if it must, and otherwise keeps up."""
+        may_pack_up = self._field.turn % _PACKS_UP_EVERY == 0
+        riding, self._riding = self._riding, set()
         for commander in self._troops:
-            if commander.present and (goal := self._escape(commander) or self._keep_up(commander)):
+            goal = self._escape(commander) if commander.present else None
+            if goal is None and commander.present and (may_pack_up or commander in riding):
+                goal = self._keep_up(commander)
+            if goal is not None:
                 self._ride(commander, goal)
+                if commander.at != goal:
+                    self._riding.add(commander)
 
     def _escape(self, commander: Commander) -> Point | None:
         field, at = self._field, commander.at

@@ -52,6 +52,9 @@ class Observer:
         """Look and listen. One whose orders await something does not put his telescope down."""
         field, eyes, beliefs, at = self._field, self._eyes, self._beliefs, self.force.at
         now, sweeps = field.now, sweeps or bool(self.force.unwritten)
+        beliefs.listen(firing, at, now)
+        if not sweeps and self._commander is not None and not self._commander.is_watchful:
+            return
         sight = field.sight if sweeps and self._commander is not None else eyes.glance
 
         enemies, friends = beliefs.enemies, beliefs.friends
@@ -68,7 +71,6 @@ class Observer:
         for number in eyes.objectives_known_at(at, sight):
             if beliefs.note_holding(eyes.holdings[number]) and self._commander is not None:
                 self._commander.has_news("objective")
-        beliefs.listen(firing, at, now)
         if field.listening:
             self._record_picture(now)
 

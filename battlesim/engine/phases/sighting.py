@@ -1,9 +1,12 @@
 """The sighting phase: what each unit and each headquarters sees and hears, and who reports it."""
 
 from battlesim.core.measures import TURN
+from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
 from battlesim.engine import constants
+from battlesim.engine.command.brigade import Brigade
 from battlesim.engine.command.chain import Chain
+from battlesim.engine.command.correspondent import ROUTINE
 from battlesim.engine.knowledge.gunfire import Firing
 from battlesim.engine.knowledge.sight import Eyes
 from battlesim.engine.phases.observer import Observer, Returns
@@ -72,8 +75,19 @@ class Lookout:
                     if brigade.last_contact < lull:
                         brigade.has_news("contact")
                     elif brigade.last_word <= overdue:
-                        brigade.has_news("enemy still in sight")
+                        self._send_routine_word(brigade, threat)
                     brigade.last_contact = turn
+
+    def _send_routine_word(self, brigade: Brigade, threat: Unit) -> None:
+        """A general who has both parties in view needs no report, and sends his own."""
+        beliefs, now = brigade.parent.beliefs, self._field.now
+        assert beliefs is not None
+        enemy, lately = beliefs.enemies.get(threat.name), now - constants.REPORT_INTERVAL
+        if enemy is None or min(enemy.seen, beliefs.friends[brigade.name].seen) < lately:
+            brigade.has_news(ROUTINE)
+        else:
+            brigade.parent.has_news(ROUTINE)
+            brigade.last_word = now
 
     def _send_reports(self) -> None:
         """A unit tells its commander by word of mouth if he is at hand, and else by a rider."""

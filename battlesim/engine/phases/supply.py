@@ -1,10 +1,12 @@
 """Ammunition, the trains that bring more, and the lines of supply that they need."""
 
-from math import dist
+from collections.abc import Sequence
+from itertools import repeat
+from math import dist, hypot
 from typing import NamedTuple
 
-from battlesim.core.measures import TURN, Point
-from battlesim.core.protocols.ground import Ground, Way
+from battlesim.core.measures import TURN, Point, direction
+from battlesim.core.protocols.ground import AVOID_METRES, Ground, Way
 from battlesim.core.records import Rode, SupplyChanged
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING, ON_FIELD, Weapon
@@ -14,6 +16,7 @@ from battlesim.engine.schedule import Life
 from battlesim.engine.world.battlefield import Battlefield
 
 _CELL = 500.0
+_LAST_STAGE_METRES = 1500.0  # Wagons that reach one unit go on so far to its neighbours.
 _AT_HAND_METRES = 700.0  # A train this near has found its unit.
 _MASKED_METRES = 500.0  # A friend this near an enemy, and nearer the depot, masks him.
 
@@ -72,8 +75,12 @@ class Supply:
         field = self._field
         self._traces += 1
         for side, depots in self._field.depots.items():
+            served: list[Point] = []
             for unit in field.units(side) if depots else ():
-                supplied = self.line_to(side, unit.at) is not None
+                supplied = self._is_beside(served, side, unit.at)
+                if not supplied and (way := self.line_to(side, unit.at)):
+                    supplied = True
+                    served.append(way.points[-1])
                 if supplied == unit.supplied:
                     continue
                 unit.supplied = supplied
@@ -83,6 +90,22 @@ class Supply:
                 else:
                     self._cut_off_since[unit] = field.now
                     self._chain.brigades[unit.name].has_news("cut off")
+
+    def _is_beside(self, served: Sequence[Point], side: str, at: Point) -> bool:
+        """Whether wagons could come straight on from the nearest place that they reach."""
+        ranges = list(map(dist, served, repeat(at)))
+        if not ranges or (metres := min(ranges)) > _LAST_STAGE_METRES:
+            return False
+        start = served[ranges.index(metres)]
+        if metres > AVOID_METRES:
+            (dx, dy), stage = direction(start, at, (0.0, 0.0)), metres - AVOID_METRES
+            for x, y in self._blockers(side):
+                ahead = (x - start[0]) * dx + (y - start[1]) * dy
+                if -AVOID_METRES < ahead < metres:
+                    ahead = min(max(ahead, 0.0), stage)
+                    if hypot(start[0] + ahead * dx - x, start[1] + ahead * dy - y) < AVOID_METRES:
+                        return False
+        return self._field.can_meet(start, at)
 
     def is_disheartened(self, unit: Unit) -> bool:
         """Whether a unit has been cut off for long enough to fight the worse for it."""
@@ -138,18 +161,23 @@ class Supply:
         """Bring ammunition to a unit. If the enemy takes the wagons, more are sent."""
         field, side = self._field, unit.side
         at: Point | None = None
+        way: Way | None = None
         if not self._field.depots[side]:
             yield field.env.timeout(constants.CAISSONS_COME_IN)
             at = unit.at
         while unit.status in ON_FIELD and (at is None or not self._at_hand(at, unit)):
             yield field.env.timeout(TURN)
-            way = self._from_the_park(unit) if at is None else self._open_way(side, at, unit.at)
+            if at is None:
+                way = self._from_the_park(unit)
+            elif way is None or field.turn % constants.SUPPLY_TRACED_EVERY == 0:
+                way = self._open_way(side, at, unit.at)
             if way is not None:
                 pace = constants.TRAIN_METRES_A_TURN * field.sky.pace(field.now)
                 stretch = field.traffic.up_to_shut_gate(way, field.now).until(
                     pace / constants.WAGONS["road"]
                 )
-                at = unit.at if stretch is way else stretch.points[-1]
+                at = stretch.points[-1]
+                way = None if stretch is way else way.beyond(stretch.efforts[-1])
                 if field.listening:
                     name, path = f"{unit.name}: train", tuple(stretch.points)
                     field.record(Rode(field.now, name, side, "ammunition", field.now - TURN, path))

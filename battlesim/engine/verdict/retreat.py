@@ -14,7 +14,7 @@ from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.engine.command.chain import Chain
 from battlesim.engine.command.commander import Commander
-from battlesim.engine.constants import HELP_METRES
+from battlesim.engine.constants import HELP_METRES, HELP_METRES_A_TURN
 from battlesim.engine.knowledge.beliefs import News
 from battlesim.engine.verdict.breaks import Breaks, Verdict
 from battlesim.engine.verdict.strength import share_lost
@@ -275,7 +275,12 @@ class Retreats:
             return False
         if not on_field or self._has_lost_a_decisive_command(side, for_good=True):
             return True
-        help_to_come = sum(unit.men for unit in self._reserves(side))
+        reach = _RESCUERS_METRES + (field.setup.turns - field.turn) * HELP_METRES_A_TURN
+        help_to_come = sum(
+            unit.men
+            for unit in self._reserves(side)
+            if any(dist(unit.at, other.at) <= reach for other in on_field)
+        )
         return help_to_come < _RESCUERS_SHARE * sum(u.start_men for u in on_field)
 
 

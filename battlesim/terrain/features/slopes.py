@@ -11,9 +11,9 @@ from shapely.geometry.base import BaseGeometry
 from battlesim.core.measures import Point
 from battlesim.core.words import Branch
 from battlesim.terrain.arrays import Floats
+from battlesim.terrain.features.climbing import TILE, Slopes
 from battlesim.terrain.features.relief import Relief
 from battlesim.terrain.features.shapes import STEEP_FOR_GUNS, STEEP_FOR_HORSE, merged
-from battlesim.terrain.features.tracing import TILE, Slopes
 
 
 class Climber(NamedTuple):

@@ -8,10 +8,10 @@ import numpy as np
 
 from battlesim.core.measures import Point
 from battlesim.core.protocols.ground import AVOID_METRES, Way
-from battlesim.terrain.features.tracing import BEND
 from battlesim.terrain.routing.dangers import Dangers
 from battlesim.terrain.routing.finder import Finder
 from battlesim.terrain.routing.pace import joined
+from battlesim.terrain.routing.pulling import BEND
 from battlesim.terrain.routing.searching import DANGER_COST, Threat
 
 LEAD = 1500.0

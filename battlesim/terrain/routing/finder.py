@@ -3,10 +3,10 @@
 from battlesim.core.measures import Point
 from battlesim.core.protocols.ground import Way
 from battlesim.terrain.arrays import EntryNodes
-from battlesim.terrain.features.tracing import entry_costs, pull
 from battlesim.terrain.routing.mesh import MOST_ENTRIES
 from battlesim.terrain.routing.network import NO_THREAT, EdgeMasks, Network
 from battlesim.terrain.routing.pace import Pace
+from battlesim.terrain.routing.pulling import entry_costs, pull
 from battlesim.terrain.routing.searching import NOWHERE, around, best_region
 
 BREADTHS = (2, 48, MOST_ENTRIES)

@@ -7,8 +7,9 @@ from math import dist, inf
 from battlesim.core.measures import Point
 from battlesim.core.protocols.ground import Way, straight_way
 from battlesim.terrain.features.areas import Areas
+from battlesim.terrain.features.climbing import steady_effort
 from battlesim.terrain.features.crossings import Waters
-from battlesim.terrain.features.tracing import line_cost, steady_effort
+from battlesim.terrain.features.tracing import line_cost
 from battlesim.terrain.routing.dangers import Dangers
 from battlesim.terrain.routing.detours import way_round
 from battlesim.terrain.routing.finder import Finder
@@ -18,6 +19,8 @@ from battlesim.terrain.routing.wagons import Wagons
 
 GOOD_ENOUGH = 75.0
 """Troops walk straight without a thought if the ground adds no more effort than this."""
+GENTLE = 0.04
+"""Nor do they go round slopes that add no more than this to each metre."""
 EITHER_BANK = 50.0
 """A goal that cannot be stood on is reached from either side, if one is no farther by this."""
 
@@ -99,14 +102,15 @@ class MapGoing:
         """The first `effort` of the straight line, or of the way by the mesh if that is better.
 
         The mesh is not searched if it could gain no more than `slack`. Nor do troops leave the
-        straight line to save less than that on slopes, where some bend always saves a little.
+        straight line for `GENTLE` slopes, on which some bend always saves a little.
         """
         pace = self._pace(manner)
         cost, for_slopes, least_for_slopes = pace.cost(start, goal)
         if cost == inf and not (pace.passable(*start) and pace.passable(*goal)):
             return None
-        to_beat = cost - min(for_slopes - least_for_slopes, slack)
-        worth_it = to_beat > dist(start, goal) * pace.least + least_for_slopes + slack
+        metres = dist(start, goal)
+        to_beat = cost - min(for_slopes - least_for_slopes, slack + GENTLE * metres)
+        worth_it = to_beat > metres * pace.least + least_for_slopes + slack
         if worth_it and (way := self.finder(manner).way(start, goal, effort, to_beat)):
             return way
         line = pace.line(start, goal)

@@ -11,7 +11,8 @@ from scipy.sparse.csgraph import connected_components
 from battlesim.core.measures import Point
 from battlesim.terrain.arrays import EntryNodes, Floats, Ints, Singles
 from battlesim.terrain.features.areas import Areas
-from battlesim.terrain.features.tracing import Slopes, fill_ups_and_downs, split_by_mask
+from battlesim.terrain.features.climbing import Slopes, fill_ups_and_downs
+from battlesim.terrain.features.tracing import split_by_mask
 from battlesim.terrain.routing.mesh import Mesh
 from battlesim.terrain.routing.searching import Heuristic, Threat, search
 

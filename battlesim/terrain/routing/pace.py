@@ -14,14 +14,8 @@ from battlesim.core.protocols.ground import Surface, Way, new_way
 from battlesim.terrain.arrays import Floats
 from battlesim.terrain.features import shapes as bit
 from battlesim.terrain.features.areas import Areas
-from battlesim.terrain.features.tracing import (
-    Slopes,
-    WayBuffer,
-    add_slopes,
-    line_cost,
-    slope_cost,
-    trace,
-)
+from battlesim.terrain.features.climbing import Slopes, add_slopes, slope_cost
+from battlesim.terrain.features.tracing import WayBuffer, line_cost, trace
 
 OFF_ROAD_WEIGHT = 1.5
 """What a column that keeps to the roads reckons effort off them at."""

@@ -10,12 +10,12 @@ import numpy as np
 from battlesim.core.measures import Point
 from battlesim.core.protocols.ground import AVOID_METRES, Way
 from battlesim.terrain.arrays import Floats, Ints, PathBuffer
-from battlesim.terrain.features.tracing import pull
 from battlesim.terrain.kernels import Kernel, inner
 from battlesim.terrain.routing.dangers import holds_source
 from battlesim.terrain.routing.finder import Finder
 from battlesim.terrain.routing.network import NO_THREAT, Network
 from battlesim.terrain.routing.pace import joined
+from battlesim.terrain.routing.pulling import pull
 from battlesim.terrain.routing.searching import Threat, threatens
 
 FIRM = 1.1

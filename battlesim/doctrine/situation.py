@@ -40,7 +40,7 @@ class Enemy(NamedTuple):
     is_engaged: bool
 
 
-class Estimate:
+class Situation:
     """Of one moment."""
 
     def __init__(self, picture: Picture, temper: Temper) -> None:
