@@ -90,7 +90,7 @@ class Initiative:
         front = mission.front(situation)
         *_, last = mission.task.steps() if mission.task else [None]
         is_done = last is None or (last.do in _FREEING and mission.is_achieved)
-        is_done |= last is not None and last.until is not None and last.until <= estimate.now
+        is_done |= last is not None and last.until is not None and last.until <= situation.now
         is_his_own = picture.hold == "free"
         return chiefs_fronts(situation) if picture.is_top and (is_done or is_his_own) else [front]
 
