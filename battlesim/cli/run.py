@@ -13,6 +13,7 @@ from battlesim.core.wording import listed
 if TYPE_CHECKING:
     from battlesim.battle import Staging
     from battlesim.core.result import Result
+    from battlesim.scenario import Scenario
     from battlesim.studies import Study
     from battlesim.studies.explain.odds import Odds
 
@@ -105,7 +106,7 @@ def run(
     if as_json:
         _print_json(result, forks, chances)
     else:
-        _print_text(result, forks, chances, full)
+        _print_text(result, staged.scenario, forks, chances, full)
     if stored is not None and staged == original:
         _check_row(*stored, staged, result)
 
@@ -160,13 +161,15 @@ def _print_json(result: "Result", forks: list[_Forked], odds: "Odds | None") -> 
     options.print_json(told)
 
 
-def _print_text(result: "Result", forks: list[_Forked], odds: "Odds | None", full: bool) -> None:
+def _print_text(
+    result: "Result", scenario: "Scenario", forks: list[_Forked], odds: "Odds | None", full: bool
+) -> None:
     from rich.console import Console
 
     from battlesim.report.battle.text import battle_text
 
     console = Console(highlight=False)
-    console.print(battle_text(result, full))
+    console.print(battle_text(result, full, scenario.setup.outcomes))
     if forks:
         dice = ", then ".join(f"those of seed {fork.seed} up to {fork.time}" for fork in forks)
         console.print(

@@ -57,7 +57,7 @@ class ForceListed(Record):
 
 @dataclass(frozen=True, slots=True)
 class Annotated(Record):
-    """The scenario's source and note for a `force`, an `order`, an `event` or an `objective`."""
+    """The scenario's source and note for a `force`, `order`, `event`, `objective` or `outcome`."""
 
     kind = "annotation"
     about: str

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from battlesim.core.named_outcomes import OutcomeValue
 from battlesim.core.records import Record
 from battlesim.core.words import Status
 
@@ -88,6 +89,8 @@ class Result:
     sides: Mapping[str, SideResult]
     objectives: Mapping[str, str | None]
     """Who holds each."""
+    outcomes: Mapping[str, OutcomeValue]
+    """Each of the scenario's, by name."""
     units: Mapping[str, UnitResult] = field(repr=False)
     arrivals: Mapping[str, int | None] = field(repr=False)
     """When each written order that goes by courier arrived; None if it did not."""
@@ -110,6 +113,7 @@ class Result:
             "decided": self.decided,
             "sides": {name: asdict(side) for name, side in self.sides.items()},
             "objectives": dict(self.objectives),
+            "outcomes": dict(self.outcomes),
             "units": {name: asdict(unit) for name, unit in self.units.items()},
             "ledger": [asdict(entry) for entry in self.ledger],
         }

@@ -10,6 +10,7 @@ from typing import Literal
 
 from battlesim.core.maps import Map
 from battlesim.core.measures import TURN, Point
+from battlesim.core.named_outcomes import NamedOutcome
 from battlesim.core.orders import Order, Place
 from battlesim.core.words import Arm, Fatigue, Formation, Leader, Quality, Trait, Weather
 
@@ -136,7 +137,7 @@ class Victory:
 class Annotation:
     """The `source` and the `note` that the scenario gives for the entry `name`."""
 
-    about: Literal["force", "order", "event", "objective"]
+    about: Literal["force", "order", "event", "objective", "outcome"]
     name: str
     source: str | None = None
     note: str | None = None
@@ -166,6 +167,8 @@ class Setup:
     """Sunrise and sunset in seconds after midnight. None: always day."""
     annotations: tuple[Annotation, ...] = field(default=(), compare=False)
     """For readers alone: two setups that differ only in these are the same battle."""
+    outcomes: tuple[NamedOutcome, ...] = ()
+    """In the order of the file. They have no effect on the battle."""
 
     @property
     def turns(self) -> int:

@@ -39,6 +39,7 @@ from battlesim.engine.preamble import order_of_battle, preamble
 from battlesim.engine.schedule import Life, phase
 from battlesim.engine.verdict.breaks import Verdict
 from battlesim.engine.verdict.objectives import Objectives
+from battlesim.engine.verdict.outcomes import OutcomeWatch
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 from battlesim.engine.world.events import schedule_events
@@ -103,6 +104,7 @@ class Battle:
         self._lookout = Lookout(field, armies, chain, eyes, witnesses)
         self._objectives = Objectives(field, chain, eyes)
         self.judge = Judge(field, armies, chain, self._objectives, umpire, day)
+        self._outcomes = OutcomeWatch(field, armies, self._objectives, self.judge.breaks)
         self._life = field.env.process(self._fight())
 
     # The order of the phases
@@ -116,6 +118,7 @@ class Battle:
         self._logistics.play()
         yield from phase(env, "sighting")
         self._lookout.play(self.umpire.take_firing())
+        self._outcomes.look(())
         for turn in range(1, field.setup.turns + 1):
             yield from phase(env, "reinforcements", TURN)
             field.turn = turn
@@ -130,10 +133,13 @@ class Battle:
             yield from phase(env, "logistics")
             self._logistics.play()
             yield from phase(env, "sighting")
-            self._objectives.check(self.umpire.take_marches())
+            marches = self.umpire.take_marches()
+            self._objectives.check(marches)
             self._lookout.play(self.umpire.take_firing())
             yield from phase(env, "victory")
-            if verdict := self.judge.play():
+            verdict = self.judge.play()
+            self._outcomes.look(marches)
+            if verdict:
                 return verdict
         return self.judge.at_the_end()
 
@@ -227,6 +233,7 @@ class Battle:
                 for side, men in field.setup.men.items()
             },
             objectives=field.holders,
+            outcomes=self._outcomes.values(verdict, self._ledger.receipts),
             units={
                 u.name: UnitResult(
                     u.side, u.start_men, u.casualties - u.strays, u.status,

@@ -17,7 +17,11 @@ from battlesim.scenario.resolve.force_names import ForceNames
 
 _SIGNED = frozenset({"facing", "form", "plain"})
 """The numbers that may be below zero, so that a plus before one is no attempt at a shift."""
-_NAMING_FORCES = {"orders": ("to", "from"), "events": ("fall",)}
+_NAMING_FORCES = {
+    "orders": ("to", "from"),
+    "events": ("fall",),
+    "outcomes": ("losses", "arrives", "fights", "breaks"),
+}
 """An entry goes with the force that it names under one of these keys."""
 
 
@@ -131,6 +135,10 @@ def _removed(entries: Entries, change: Change, slot: Slot) -> tuple[Entries, set
                     force_names.one(key_paths.value_at(entry, [k])) in gone["forces"] for k in keys
                 )
             }
+    if "orders" in gone and isinstance(outcomes := entries.get("outcomes"), Entries):
+        awaited = {name: key_paths.value_at(outcomes, [name, "received"]) for name in outcomes}
+        unread = {name for name, order in awaited.items() if str(order) in gone["orders"]}
+        gone["outcomes"] = unread | gone.get("outcomes", set())
     for section, names in gone.items():
         if isinstance(entries.get(section), Entries):
             entries = entries.changed(section, entries[section].without(*names))

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 _REPEATED_FORCE = "to repeat a name under another parent, write the key as Parent/Name"
 _A_STUDY = "this is a study, not a scenario: use `study`"
+_AS_WRITTEN = ("variants", "outcomes")
 _FROM_MIDNIGHT = (["start"], ["sunrise"], ["sunset"])
 
 
@@ -181,6 +182,13 @@ class Scenario:
         """The scenario under another rulebook. Earlier `rules.*` overrides apply on top of it."""
         return self.with_changes({"rules": os.fspath(name_or_path)}, source)
 
+    def with_entries(self, section: str, added: Entries) -> "Scenario":
+        """The scenario with more entries in a section. One that has the same name is replaced."""
+        merged = (self._draft.entries.get(section) or Entries(added.origin)).without()
+        for name, entry in added.items():
+            merged.put(name, entry, added.origins[name])
+        return self._changed([Change(section, merged, added.origin)])
+
     def _changed(self, changes: Iterable[Change]) -> "Scenario":
         draft, changes = self._draft.copy(), list(changes)
         try:
@@ -265,7 +273,7 @@ class Scenario:
         return self._value_in(self._draft.slot(change))
 
     def _value_in(self, slot: Slot) -> Any:
-        if slot.keys[0] == "variants":
+        if slot.keys[0] in _AS_WRITTEN:
             return deepcopy(slot.given)
         found = deepcopy(key_paths.value_at(self._settings, slot.keys))
         since = 0 if slot.keys in _FROM_MIDNIGHT else self.setup.start
@@ -279,5 +287,5 @@ class Scenario:
         if change.path.startswith("rules."):
             return None
         slot = self._draft.slot(change)
-        measure = measure_of(slot)
+        measure = None if slot.keys[0] in _AS_WRITTEN else measure_of(slot)
         return "time_of_day" if slot.keys in _FROM_MIDNIGHT else measure.value if measure else None

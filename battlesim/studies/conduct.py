@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from battlesim.battle import ForkTime
 from battlesim.core import plugins
@@ -23,7 +24,8 @@ from battlesim.studies.stats.summary import summarise, widest_interval
 from battlesim.studies.store.files import is_stored_study
 from battlesim.studies.store.folder import Store
 from battlesim.studies.store.manifest import Manifest
-from battlesim.studies.store.runs import Columns, Tally, joined, without_failures
+from battlesim.studies.store.runs import Columns, joined, without_failures
+from battlesim.studies.store.tally import Tally
 from battlesim.studies.workers.cluster import Cluster
 from battlesim.studies.workers.dispatch import Dispatcher
 from battlesim.studies.workers.fighting import BattleRunner, Job, Measure, Row
@@ -45,6 +47,7 @@ def study(
     changes: Mapping[str, Any] | None = None,
     vary: Mapping[str, Iterable[Any]] | None = None,
     sample: Mapping[str, Any] | None = None,
+    outcomes: Mapping[str, Mapping[str, Any]] | None = None,
     fork_at: ForkTime | None = None,
     fork_seed: int | None = None,
     precision: float | None = None,
@@ -65,6 +68,8 @@ def study(
     is a clock time and a number is seconds from the start.
 
     Each of `measures` is a function of a battle's `Result`, and becomes a column of the runs.
+    One that gives numbers or flags is summarised as an outcome is.
+
     The battles are fought in this process, unless `workers` asks for several, or `scheduler`
     gives the address of a Dask cluster. With `out`, the runs are kept in that folder as they
     finish, and the same call later fights only what is missing or has failed.
@@ -79,6 +84,7 @@ def study(
         "set": ("changes", changes),
         "vary": ("vary", vary),
         "sample": ("sample", sample),
+        "outcomes": ("outcomes", outcomes),
         "fork_at": ("fork_at", fork_at),
         "fork_seed": ("fork_seed", fork_seed),
         "precision": ("precision", precision),
@@ -155,7 +161,7 @@ def _read(
 ) -> Study | None:
     """The stored runs that `size` asks for; or None, if battles are to be fought."""
     old = stored.manifest
-    n = _replications(size, lambda n: Tally(old.plan, stored.runs, old.seed, n))
+    n = _replications(size, lambda n: _tally(old, stored.runs, n))
     found = Study.of(replace(old, **size._replace(replications=n)._asdict()), [stored.runs])
     if found.tally.finished.all():
         return found
@@ -278,7 +284,11 @@ class _RunCollector:
         return self._tally(n)
 
     def _tally(self, n: int) -> Tally:
-        return Tally(self._manifest.plan, joined(self._parts), self._manifest.seed, n)
+        return _tally(self._manifest, joined(self._parts), n)
+
+
+def _tally(manifest: Manifest, runs: pa.Table, n: int) -> Tally:
+    return Tally(manifest.plan, runs, replace(manifest, replications=n).seeds, manifest.measures)
 
 
 def _check(measures: Mapping[str, Measure], workers: int | None, scheduler: str | None) -> None:

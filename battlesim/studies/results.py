@@ -57,9 +57,7 @@ class Study(StudyRows):
     @classmethod
     def of(cls, manifest: Manifest, parts: Sequence[pa.Table]) -> "Study":
         """The study that these runs make up."""
-        return cls(
-            manifest, in_order(manifest.plan, joined(parts), manifest.seed, manifest.replications)
-        )
+        return cls(manifest, in_order(manifest.plan, joined(parts), manifest.seeds))
 
     @property
     def summary(self) -> pa.Table:
@@ -163,4 +161,5 @@ class Study(StudyRows):
         if self.failures:
             notes.append(f"Failed, and left out: {len(self.failures):,}. See .failures.")
         notes += [f"Warning: {warning}." for warning in self.warnings]
-        return formatting.as_html(self.heading, list(self.arms.values())[:_ARMS_SHOWN], notes)
+        shown = list(self.arms.values())[:_ARMS_SHOWN]
+        return formatting.as_html(self.heading, self.tally, shown, notes)

@@ -50,7 +50,7 @@ def check_all_rows(old: Study, dispatcher: Dispatcher, watcher: Watcher, folder:
 def _finished(old: Study) -> Sequence[Job]:
     """The jobs of the finished battles, seed by seed, so that every arm is tried early."""
     found = np.argwhere(old.tally.finished.T).tolist()
-    return [Job(arm, old.manifest.seed + offset) for offset, arm in found]
+    return [Job(arm, old.manifest.seeds[offset]) for offset, arm in found]
 
 
 def _first_change(old: Study, rows: Iterable[Row]) -> str | None:

@@ -15,7 +15,8 @@ from battlesim.core.result import Result
 from battlesim.scenario import Scenario
 from battlesim.studies.stats.summary import Summary, summarise
 from battlesim.studies.store.manifest import Manifest
-from battlesim.studies.store.runs import Tally, later_fields
+from battlesim.studies.store.runs import later_fields
+from battlesim.studies.store.tally import Tally
 
 _ARMS_NAMED = 12
 
@@ -30,7 +31,7 @@ class StudyRows:
     @cached_property
     def tally(self) -> Tally:
         """The runs as arrays of arms by seeds."""
-        return Tally(self.manifest.plan, self.runs, self.manifest.seed, self.manifest.replications)
+        return Tally(self.manifest.plan, self.runs, self.manifest.seeds, self.manifest.measures)
 
     @cached_property
     def arms(self) -> Mapping[str, Summary]:
@@ -78,8 +79,8 @@ class StudyRows:
 
     def mismatch(self, arm: int, seed: int, cells: Mapping[str, Any]) -> str | None:
         """How a replay's cells differ from its stored row, if there is one and they do."""
-        fought, offset = self.tally.fought, seed - self.manifest.seed
-        if not (0 <= offset < fought.shape[1] and fought[arm, offset]):
+        fought, offset = self.tally.fought, self.tally.offsets.get(seed)
+        if offset is None or not fought[arm, offset]:
             return None
         index = np.count_nonzero(fought[:arm]) + np.count_nonzero(fought[arm, :offset])
         (row,) = self.runs.slice(index, 1).to_pylist()

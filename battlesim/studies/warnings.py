@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from battlesim.studies.store.runs import Tally
+from battlesim.studies.store.tally import Tally
 from battlesim.studies.workers.fighting import UNSENT
 
 OFTEN = 0.2

@@ -28,6 +28,8 @@ class Ledger:
         self.entries: list[LedgerEntry] = []
         self.arrivals: dict[str, int | None] = {}
         """When each of the scenario's orders that goes by courier arrived."""
+        self.receipts: dict[str, int] = {}
+        """The same for all that have come, by courier or not."""
         self.anticipated: list[str] = []
         """The scenario's orders whose recipient a commander had already sent there."""
 
@@ -109,6 +111,7 @@ class Ledger:
 
     def received(self, order: Order, in_force: Directive | None) -> None:
         """One of the scenario's orders has reached a force, which was under `in_force`."""
+        self.receipts.setdefault(order.name, self._field.now)
         if order.name in self.arrivals:
             self.arrivals[order.name] = self._field.now
         if in_force is not None and in_force.origin == "initiative":

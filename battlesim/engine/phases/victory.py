@@ -29,18 +29,18 @@ class Judge:
         self._objectives = objectives
         self._umpire = umpire
         self._pursuit = day.numbers.pursuit
-        self._breaks = Breaks(field, armies, chain, day)
+        self.breaks = Breaks(field, armies, chain, day)
         self._retreats = None
         if getattr(field.tactics, "fights_on", False):
             worth = getattr(field.tactics, "worth", _men)
-            self._retreats = Retreats(field, chain, self._breaks, worth)
+            self._retreats = Retreats(field, chain, self.breaks, worth)
 
     def play(self) -> Verdict | None:
         """The verdict, if the battle ends with this turn."""
         collapses, self._umpire.collapses = self._umpire.collapses, []
         if self._retreats is not None:
             return self._retreats.check(collapses)
-        verdict = self._breaks.check()
+        verdict = self.breaks.check()
         if verdict is not None and verdict.winner != DRAW and self._pursuit:
             # The battle stops here, so the pursuit is reckoned and not fought.
             for unit, men in self.overtaken(self._field.opponent[verdict.winner]).items():
@@ -71,15 +71,15 @@ class Judge:
             for unit in self._field.units()
             if unit.status == "steady" and (unit.side == side or not unit.retreating)
         ]
-        return overtaken(self._field, self._breaks.strength[side].units, fresh)
+        return overtaken(self._field, self.breaks.strength[side].units, fresh)
 
     def casualties(self, side: str) -> int:
         """A side's losses so far."""
-        return sum(unit.casualties - unit.strays for unit in self._breaks.strength[side].units)
+        return sum(unit.casualties - unit.strays for unit in self.breaks.strength[side].units)
 
     def prisoners(self, side: str) -> int:
         """Those of them who were taken."""
-        return sum(unit.prisoners for unit in self._breaks.strength[side].units)
+        return sum(unit.prisoners for unit in self.breaks.strength[side].units)
 
     def points(self, side: str) -> float:
         """A side's points as things stand."""

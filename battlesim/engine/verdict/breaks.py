@@ -32,6 +32,8 @@ class Breaks:
         self._chain = chain
         self._day = day
         self.strength = {side: Strength(side, field, armies) for side in field.sides}
+        self.latest: dict[str, int] = {}
+        """When each side or command last gave way."""
         self.of_side = {s.name: day.break_point(s.name, s.break_point) for s in field.setup.sides}
         self._of_command = {
             commander: self._break_point(commander.force)
@@ -76,6 +78,7 @@ class Breaks:
 
     def record(self, force: str, side: str, share: float, cause: str) -> None:
         """A side or a command has given way."""
+        self.latest[force] = self._field.now
         self._field.record(Broke(self._field.now, force, side, round(share, 3), cause))
 
     def check(self) -> Verdict | None:

@@ -14,6 +14,8 @@ from battlesim.engine.command.chain import Chain
 from battlesim.engine.knowledge.sight import Eyes
 from battlesim.engine.world.battlefield import Battlefield
 
+Marches = Sequence[tuple[Unit, Way]]
+
 
 class Objectives:
     """Those of one battle."""
@@ -26,23 +28,26 @@ class Objectives:
             if objective.held_by is not None:
                 field.record(ObjectiveHeld(field.now, objective.name, objective.held_by, None))
 
-    def check(self, marches: Sequence[tuple[Unit, Way]]) -> None:
+    def check(self, marches: Marches) -> None:
         """Give each to the side that stands on it, or has marched over it, unopposed."""
+        for objective in self._field.setup.objectives:
+            if taker := self.taker(objective.at, self._field.holders[objective.name], marches):
+                self._hand_over(objective, taker)
+
+    def taker(self, at: Point, holder: str | None, marches: Marches) -> Unit | None:
+        """The unit that now takes a place from its holder, if one does."""
         field = self._field
-        for objective in field.setup.objectives:
-            at, holder = objective.at, field.holders[objective.name]
-            takers = [
-                taker
-                for side in field.sides
-                if side != holder
-                and (
-                    taker := self._at(side, at, constants.STANDS_ON_METRES)
-                    or _passed(side, at, marches)
-                )
-                and not self._at(field.opponent[side], at, constants.OPPOSES_METRES)
-            ]
-            if len(takers) == 1:
-                self._hand_over(objective, takers[0])
+        takers = [
+            taker
+            for side in field.sides
+            if side != holder
+            and (
+                taker := self._at(side, at, constants.STANDS_ON_METRES)
+                or _passed(side, at, marches)
+            )
+            and not self._at(field.opponent[side], at, constants.OPPOSES_METRES)
+        ]
+        return takers[0] if len(takers) == 1 else None
 
     def points(self, side: str) -> float:
         """What a side holds."""
@@ -66,11 +71,14 @@ class Objectives:
         return None
 
 
-def _passed(side: str, at: Point, marches: Sequence[tuple[Unit, Way]]) -> Unit | None:
-    within = constants.STANDS_ON_METRES
+def passes(way: Way, at: Point, within: float) -> bool:
+    """Whether a march comes this near to a point."""
+    return dist(way.points[0], at) <= way.efforts[-1] + within and way.nearest(at)[0] <= within
+
+
+def _passed(side: str, at: Point, marches: Marches) -> Unit | None:
     for unit, way in marches:
-        near = unit.side == side and dist(way.points[0], at) <= way.efforts[-1] + within
-        if near and way.nearest(at)[0] <= within and _counts(unit):
+        if unit.side == side and passes(way, at, constants.STANDS_ON_METRES) and _counts(unit):
             return unit
     return None
 

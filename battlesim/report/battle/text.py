@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from battlesim.core.measures import DAY, MINUTE, TURN, clock
+from battlesim.core.named_outcomes import NamedOutcome
 from battlesim.core.records import BattleBegun, BattleEnded
 from battlesim.core.result import DRAW, STAGES, LedgerEntry, Result
 from battlesim.core.wording import count
@@ -24,7 +25,7 @@ _MOST_ORDERS = 8
 _MOST_COMMANDS = 4
 
 
-def battle_text(result: Result, full: bool = False) -> Group:
+def battle_text(result: Result, full: bool = False, outcomes: Sequence[NamedOutcome] = ()) -> Group:
     """The whole print-out. Unless `full`, a long account and a long ledger are cut short."""
     begun = next(record for record in result.records if isinstance(record, BattleBegun))
     title = Text(f"{result.scenario} (rules: {result.rules}, seed {result.seed})", style="bold")
@@ -32,8 +33,20 @@ def battle_text(result: Result, full: bool = False) -> Group:
         *_account(result, begun, full),
         *_ledger(result, begun.start, full),
         *_outcome(result, begun.start),
+        *(Text(_answer(each, result, begun.start)) for each in outcomes),
     )
     return Group(title, *parts)
+
+
+def _answer(outcome: NamedOutcome, result: Result, start: int) -> str:
+    value = result.outcomes[outcome.name]
+    if value is None:
+        told = "never"
+    elif outcome.kind == "chance":
+        told = "yes" if value else "no"
+    else:
+        told = clock(start, value) if outcome.kind == "time" else f"{value:,}"
+    return f"{outcome.name}: {told}"
 
 
 def _account(result: Result, begun: BattleBegun, full: bool) -> Iterator[RenderableType]:

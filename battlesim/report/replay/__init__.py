@@ -79,7 +79,7 @@ def pair_of(found: "Explanation") -> list[Showing]:
     from battlesim.report.replay.pair import caption
 
     study = found.study
-    seed = study.manifest.seed if found.typical is None else found.typical.seed
+    seed = study.manifest.seeds[0] if found.typical is None else found.typical.seed
     return [
         Showing(
             battle.fight(study.scenario(arm), seed, study.manifest.fork, True),

@@ -10,6 +10,7 @@ from math import fsum
 
 from battlesim.core.wording import capital, count, listed
 from battlesim.report.study.causes import why_alike
+from battlesim.report.study.outcome_findings import outcome_findings
 from battlesim.studies import Study
 from battlesim.studies.stats import family
 from battlesim.studies.stats.curves import TEN_MINUTES, Curve
@@ -43,7 +44,10 @@ def findings(study: Study) -> list[str]:
         told.append(_chances(study, among))
     if len(study.curves) <= MOST_TOLD:
         told += [_curve(study, curve, among) for curve in study.curves]
-    return told
+    clear, unclear = outcome_findings(study)
+    # When no chance to win has clearly moved, an outcome that has is the news.
+    is_news = not any(found.sign for group in groups for found in _effects_told(group))
+    return [*clear, *told, *unclear] if is_news else [*told, *clear, *unclear]
 
 
 def comparisons(study: Study) -> list[list[Comparison]]:

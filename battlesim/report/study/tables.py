@@ -44,7 +44,7 @@ def _arms(study: Study) -> Iterator[Table]:
             return f"{text} (baseline)" if text else "baseline"
         return text
 
-    for title, (headings, lines) in formatting.grids(shown, label).items():
+    for title, (headings, lines) in formatting.grids(study.tally, shown, label).items():
         table = layout.table(f"{title}, by {lone}" if lone else title, ["", *headings])
         for summary, of_arm in zip(shown, lines, strict=True):
             if summary.arm.baseline is None and len(plan.rulebooks) > 1:
@@ -135,6 +135,8 @@ def _footnote(study: Study) -> str:
         notes.append("Each change is from the baseline, paired by seed.")
         if not study.tally.finished.all():
             notes.append("A change counts only the seeds that both arms finished.")
+    if any(asked.kind == "time" for asked in study.tally.outcomes.values()):
+        notes.append(formatting.NEVER)
     if family.comparisons(study.tally) > 1:
         notes.append(formatting.ALONE)
         notes.append("The findings allow for all the arms, sides and settings compared.")

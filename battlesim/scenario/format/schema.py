@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, Optional
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from battlesim.core.named_outcomes import NamedOutcome
 from battlesim.core.orders import Condition, Order
 from battlesim.core.setup import Arrival, Event, Force, Objective, Setup, Side, Victory
 from battlesim.core.words import Arm, Do, Fatigue, FeatureKind, Formation, Leader, Quality, Weather
@@ -238,6 +239,23 @@ class EventSpec(AnnotatedSpec):
     fall: Text | None = None
 
 
+class OutcomeSpec(AnnotatedSpec):
+    losses: Text | None = None
+    without: Annotated[list[Text], OneOrMore] = []
+    wins: Text | None = None
+    holds: Position | None = None
+    takes: Position | None = None
+    side: Text | None = None
+    time: Time | None = None
+    arrives: Text | None = None
+    at: Position | None = None
+    within: Distance = default_of(NamedOutcome, "within")
+    fights: Text | None = None
+    breaks: Text | None = None
+    received: Text | None = None
+    by: Time | None = None
+
+
 class VictorySpec(Spec):
     needs: Annotated[Literal["points", "all"], Spoken()] = "points"
     loss_points: Points = default_of(Victory, "loss_points")
@@ -262,4 +280,5 @@ class ScenarioSpec(Spec):
     objectives: dict[Name, ObjectiveSpec] = {}
     events: dict[Name, EventSpec] = {}
     victory: VictorySpec | None = None
+    outcomes: dict[Name, OutcomeSpec] = {}
     variants: dict[Name, dict[str, Any]] = {}

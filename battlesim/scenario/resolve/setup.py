@@ -32,6 +32,7 @@ from battlesim.scenario.resolve.context import Names, Reading
 from battlesim.scenario.resolve.daylight import LATITUDE, sun_times
 from battlesim.scenario.resolve.forces import Forces
 from battlesim.scenario.resolve.orders import read_orders
+from battlesim.scenario.resolve.outcomes import read_outcomes
 from battlesim.scenario.resolve.warnings import add_warnings
 
 _EFFECTS = get_args(get_type_hints(Event)["effect"])
@@ -95,6 +96,7 @@ def resolve(reading: Reading, name: str) -> Resolved:
     objectives, passages = _objectives(reading), _passages(reading)
     events = tuple(_event(reading, forces, *named) for named in sorted(spec.events.items()))
     victory, daylight = _victory(reading), _daylight(reading)
+    outcomes = read_outcomes(reading, forces, orders)
     _check_extent(reading)
     reading.problems.raise_any()
     setup = Setup(
@@ -114,6 +116,7 @@ def resolve(reading: Reading, name: str) -> Resolved:
         spec.weather,
         daylight,
         _annotations(spec),
+        outcomes,
     )
     add_warnings(reading, setup)
     map_settings = spec.map.model_dump() if spec.map else None

@@ -165,7 +165,7 @@ def explain(
     one, other = (manifest.plan.arms[number] for number in numbers)
     side = (one if one.baseline or not other.baseline else other).side
     cells = tally.paired(numbers)
-    seeds = (cells[1][0] + manifest.seed).tolist()
+    seeds = [manifest.seeds[offset] for offset in cells[1][0]]
     if not seeds:
         raise InputError(f"no seed was finished in both {one.name!r} and {other.name!r}")
     outcomes = list(tally.wins)
@@ -297,7 +297,7 @@ def _typical(
         return None
     (enemy,) = lost.keys() - {side}
     now, then = (lost[side][arm] - lost[enemy][arm] for arm in arms)
-    seeds.sort(key=lambda seed: now[seed - manifest.seed] - then[seed - manifest.seed])
+    seeds.sort(key=lambda seed: (now - then)[study.tally.offsets[seed]])
     seed = seeds[(len(seeds) - 1) // 2]
     results = [fight(manifest.inputs.scenario(arm), seed, manifest.fork, True) for arm in arms]
     told = [[f for f in facts(b.records) if not isinstance(f, r.BattleEnded)] for b in results]

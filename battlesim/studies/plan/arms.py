@@ -7,6 +7,7 @@ from pathlib import PureWindowsPath
 from typing import Any, Literal
 
 from battlesim.core.measures import MINUTE, clock, span
+from battlesim.core.named_outcomes import OutcomeKind
 
 Kind = Literal["duration", "time", "number", "flag", "text"]
 Method = Literal["latin-hypercube", "sobol", "sobol-indices"]
@@ -23,6 +24,19 @@ class Setting:
     """The side that it concerns, whose fortunes the findings follow."""
     sampled: tuple[float, float] | None = None
     """The range that it is sampled over."""
+
+
+@dataclass(frozen=True)
+class Asked:
+    """An outcome or a measure that a study follows. Its column of the runs has its name."""
+
+    name: str
+    kind: OutcomeKind
+    side: str | None = None
+    """The side whose fortunes it tells, if that is known."""
+    more_is_better: bool = True
+    most: int | None = None
+    """Of losses, the most men that any arm has to lose."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +63,8 @@ class Arm:
     """Its place in the sample."""
     labels: Mapping[str, str] = field(default_factory=dict)
     """Each varied value as it was read, with its unit. Version 0.1 stored none."""
+    hours: tuple[int, int] = (0, 0)
+    """Its `start` and its `end`, in seconds from the baseline's start. Version 0.1 stored none."""
 
     def label(self, path: str) -> str:
         """The value of a varied path, for people to read."""
@@ -76,6 +92,8 @@ class Plan:
     """Every written order that goes by courier in any arm."""
     method: Method | None = None
     warnings: tuple[str, ...] = ()
+    outcomes: tuple[Asked, ...] = ()
+    """Those of any arm."""
 
     @property
     def rulebooks(self) -> list[str]:

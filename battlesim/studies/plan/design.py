@@ -24,6 +24,8 @@ from battlesim.studies.plan.arms import Method
 DEFAULT_REPLICATIONS = 200
 MOST_BATTLES = 10_000_000
 _LARGEST_SEED = 2**62
+_FOR_THE_SCENARIO = ("outcomes",)
+_ALSO_IN_SCENARIOS = {"format", "rules", "variants", *_FOR_THE_SCENARIO}
 
 
 def _names(value: Any) -> Any:
@@ -64,6 +66,7 @@ class StudyFile(_Strict):
     variants: Names = []
     vary: dict[str, list[Any]] = {}
     sample: Sample | None = None
+    outcomes: dict[str, Any] = {}
     fork_at: str | None = None
     fork_seed: StrictInt | None = Field(None, ge=-_LARGEST_SEED, le=_LARGEST_SEED)
 
@@ -118,7 +121,7 @@ class Design:
 def design(source: Scenario | str | os.PathLike[str], choices: Choices) -> Design:
     """The checked design of a study of `source`, which is a scenario or a study file.
 
-    `choices` add to a file's `set`, `vary` and `variants`, and replace its other keys.
+    `choices` add to a file's mappings and its `variants`, and replace its other keys.
     """
     entries = None if isinstance(source, Scenario) else _study_file(os.fspath(source))
     from_file = entries is not None
@@ -135,6 +138,8 @@ def design(source: Scenario | str | os.PathLike[str], choices: Choices) -> Desig
         scenario = _named_in(entries, asked.scenario) if from_file else load(source)
     if not asked.rules and "rules" not in asked.set:
         scenario = scenario.suited_to(stored)
+    for section in filter(entries.get, _FOR_THE_SCENARIO):
+        scenario = scenario.with_entries(section, entries[section])
     entries = _unbracketed(entries, scenario)
     _, fork_at = choices.get("fork_at", ("", None))
     if is_elapsed(fork_at):  # Only from Python: in a file, `1200` is noon.
@@ -198,7 +203,7 @@ def _study_file(name: str) -> Entries | None:
     path = Path(name)
     if os.path.isfile(path):  # noqa: PTH113 - unlike Path.is_file, it never raises.
         entries = read_yaml(path)
-        ours = entries.keys() & (StudyFile.model_fields.keys() - {"format", "rules", "variants"})
+        ours = entries.keys() & (StudyFile.model_fields.keys() - _ALSO_IN_SCENARIOS)
         return entries if "scenario" in entries or (ours and "sides" not in entries) else None
     if _is_battle(path):
         return None
@@ -245,7 +250,8 @@ def _overlaid(entries: Entries, key: str, value: Any, origin: Origin) -> Entries
         lazy = range, Iterator, KeysView, ValuesView
         value = {path: list(v) if isinstance(v, lazy) else v for path, v in value.items()}
     value, old = written(value, origin), entries.get(key)
-    if key in ("set", "vary") and isinstance(old, Entries) and isinstance(value, Entries):
+    is_added = key in ("set", "vary", *_FOR_THE_SCENARIO)
+    if is_added and isinstance(old, Entries) and isinstance(value, Entries):
         for path, given in value.items():
             old = old.changed(path, given, origin)
         value = old

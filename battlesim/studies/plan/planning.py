@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 from math import prod
 from typing import Any
 
 from battlesim.battle import Past
 from battlesim.core.errors import InputError
+from battlesim.core.setup import Setup
 from battlesim.inputs.entries import Entries, TypedList
 from battlesim.scenario import Scenario, library
 from battlesim.studies.plan import concerns, sampling
-from battlesim.studies.plan.arms import Arm, Plan, Setting, as_text, described
+from battlesim.studies.plan.arms import Arm, Asked, Plan, Setting, as_text, described
 from battlesim.studies.plan.design import Design, check_battles
 from battlesim.studies.plan.settings import Range, as_typed, kind_of, value_of
 from battlesim.studies.plan.value_lists import check_list, label
@@ -52,6 +54,7 @@ class _Planner:
         self._goes_on = False
         self._names: Counter[str] = Counter()
         self._orders: set[str] = set()
+        self._outcomes: dict[str, Asked] = {}
         self._warnings = dict.fromkeys(design.warnings)
         self._touched: dict[str, set[str]] = {path: set() for path in self._vary}
         """The sides that each varied path has been seen to change."""
@@ -80,6 +83,7 @@ class _Planner:
             tuple(sorted(self._orders)),
             sample.method if sample else None,
             tuple(warnings),
+            tuple(self._outcomes.values()),
         )
         return plan, self._inputs
 
@@ -212,12 +216,28 @@ class _Planner:
                 concerns.orders_retimed(against, setup),
                 point,
                 labels,
+                (setup.start - first.start, setup.start - first.start + setup.duration),
             )
         )
         self._inputs.add(scenario)
+        self._add_outcomes(setup, name)
         self._orders.update(order.name for order in setup.orders if order.carried)
         self._warnings.update(dict.fromkeys(scenario.warnings))
         return name
+
+    def _add_outcomes(self, setup: Setup, arm: str) -> None:
+        for outcome in setup.outcomes:
+            name, kind = outcome.name, outcome.kind
+            known = self._outcomes.get(name) or Asked(
+                name, kind, outcome.side, outcome.more_is_better
+            )
+            if known.kind != kind:
+                cause = f"is a {kind} in the arm {arm!r}, and a {known.kind} in another"
+                raise InputError(f"the outcome {name!r} {cause}; give each its own name")
+            if kind == "number":
+                men = sum(force.men for force in setup.forces if force.name in outcome.units)
+                known = replace(known, most=max(men, known.most or 0))
+            self._outcomes[name] = known
 
     def _unique(self, name: str) -> str:
         self._names[name] += 1

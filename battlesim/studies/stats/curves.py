@@ -1,4 +1,4 @@
-"""How the chance to win responds to a varied delay, or to the varied time of an order."""
+"""How the chance to win and the outcomes respond to a varied delay, or to a varied time."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,9 +9,10 @@ import numpy as np
 
 from battlesim.core.measures import MINUTE
 from battlesim.studies.plan.arms import Arm, Setting
-from battlesim.studies.stats import family, intervals
-from battlesim.studies.stats.intervals import Estimate, Flags
-from battlesim.studies.store.runs import Tally
+from battlesim.studies.stats import family, intervals, outcomes
+from battlesim.studies.stats.intervals import Estimate, Flags, Numbers
+from battlesim.studies.stats.outcomes import Response
+from battlesim.studies.store.tally import Tally
 
 TEN_MINUTES = 10 * MINUTE
 
@@ -47,6 +48,7 @@ class Curve:
     adjusted: Estimate
     """The same for the setting's side, allowing for all the study's comparisons."""
     tipping: Tipping | None
+    outcomes: Mapping[str, Response]
 
     @property
     def step(self) -> float:
@@ -61,6 +63,7 @@ class Curve:
         points = [
             {"arm": arm.name, "seconds": seconds}
             | {"wins": {who: rates[at].as_json("rate") for who, rates in self.wins.items()}}
+            | {"outcomes": {n: r.points[at].as_json("value") for n, r in self.outcomes.items()}}
             for at, (arm, seconds) in enumerate(zip(self.arms, self.seconds, strict=True))
         ]
         return {
@@ -70,6 +73,7 @@ class Curve:
             "points": points,
             "ten_minutes": {who: e.as_json("difference") for who, e in self.ten_minutes.items()},
             "adjusted": self.adjusted.as_json("difference"),
+            "outcomes": {name: response.as_json() for name, response in self.outcomes.items()},
             "favourite_changes": self.tipping and dict(vars(self.tipping)),
         }
 
@@ -88,7 +92,7 @@ def _curve(tally: Tally, series: family.Series, among: int) -> Curve:
     seconds, numbers, side = list(series.arms), list(series.arms.values()), series.setting.side
     pairs = tally.paired(numbers)
     wins = {who: won[pairs] for who, won in tally.wins.items()}
-    adjusted = _slope(seconds, wins[side], among)
+    adjusted = intervals.slope(wins[side], _weights(seconds), among)
     tip = tipping(seconds, {side: wins[side] for side in tally.plan.sides}, among)
     # Level chances cross by luck, so a crossing needs clear leads or a clear slope to support it.
     is_supported = tip and (tip.clear or adjusted.sign == (1 if tip.after == side else -1))
@@ -98,18 +102,18 @@ def _curve(tally: Tally, series: family.Series, among: int) -> Curve:
         [tally.plan.arms[number] for number in numbers],
         seconds,
         {who: [intervals.rate(row) for row in won] for who, won in wins.items()},
-        {who: _slope(seconds, won, 1) for who, won in wins.items()},
+        {who: intervals.slope(won, _weights(seconds)) for who, won in wins.items()},
         adjusted,
         tip if is_supported else None,
+        outcomes.responses(tally, numbers, _weights(seconds), among),
     )
 
 
-def _slope(seconds: Sequence[float], won: Flags, among: int) -> Estimate:
-    if len(seconds) == 2:  # The same test as the change between the two arms.
-        change = intervals.rate_difference(won[1], won[0], among)
-        return change.times(TEN_MINUTES / (seconds[1] - seconds[0]))
+def _weights(seconds: Sequence[float]) -> Numbers:
+    """What each arm counts for in the least-squares slope, for ten minutes."""
     centred = np.array(seconds) - np.mean(seconds)
-    return intervals.contrast(won, centred / (centred @ centred) * TEN_MINUTES, among)
+    weights: Numbers = centred / (centred @ centred) * TEN_MINUTES
+    return weights
 
 
 def tipping(seconds: Sequence[float], wins: Mapping[str, Flags], among: int = 1) -> Tipping | None:

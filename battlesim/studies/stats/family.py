@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from battlesim.core.result import DRAW
 from battlesim.studies.plan.arms import Plan, Setting
-from battlesim.studies.store.runs import Tally
+from battlesim.studies.store.tally import Tally
 
 
 class Series(NamedTuple):
@@ -26,7 +26,8 @@ class Series(NamedTuple):
 
 
 def comparisons(tally: Tally) -> int:
-    """How many changes, slopes and sampled effects the study could call clear.
+    """How many changes, slopes and sampled effects the study could call clear, in a chance to win
+    or in an outcome.
 
     A study with none of these can only name each rulebook's favourite.
     """
@@ -34,7 +35,8 @@ def comparisons(tally: Tally) -> int:
     changes = sum(arm.baseline is not None and arm.point is None for arm in plan.arms)
     slopes = sum(not _is_one_change(plan, one) for one in series(plan))
     effects = len(samples(plan)) * sum(setting.sampled is not None for setting in plan.settings)
-    return changes * _sides(tally) + slopes + effects or len(plan.arms)
+    of_outcomes = (changes + slopes) * len(tally.named)
+    return changes * _sides(tally) + slopes + effects + of_outcomes or len(plan.arms)
 
 
 def comparisons_for(tally: Tally, name: str, against: str) -> int:
@@ -43,7 +45,7 @@ def comparisons_for(tally: Tally, name: str, against: str) -> int:
     is_planned = (one.baseline == against or other.baseline == name) and (
         one.point is None and other.point is None
     )
-    every_pair = comb(len(tally.plan.arms), 2) * _sides(tally)
+    every_pair = comb(len(tally.plan.arms), 2) * (_sides(tally) + len(tally.named))
     return comparisons(tally) + (0 if is_planned else every_pair)
 
 

@@ -1,16 +1,24 @@
 """Estimates as people read them, for the terminal and for a notebook."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from html import escape
-from math import ceil, floor
+from math import ceil, floor, log10
 
+from battlesim.core.measures import MINUTE, clock
+from battlesim.studies.plan.arms import Asked
 from battlesim.studies.stats.intervals import Estimate
+from battlesim.studies.stats.outcomes import Level, Shift
 from battlesim.studies.stats.summary import Summary
+from battlesim.studies.store.tally import DECIDED, MARGIN, Tally
 
 FINE_FROM = 1000
 """From this many battles on, tenths of a point mean something."""
 _FINEST = 3
+_MOST_DIGITS = 9
+_HEADINGS = {"number": ["mean"], "chance": ["chance, %"], "time": ["mean time", "happens, %"]}
 ALONE = "Each bracket stands alone: of twenty changes that do nothing, expect one to miss zero."
+NEVER = "In a mean time, never counts as the scenario's end."
 
 Line = tuple[str, list[str]]
 """A label, and its cells."""
@@ -64,6 +72,54 @@ def men(estimate: Estimate, signed: bool = False) -> str:
     return "{} [{}, {}]".format(*(_figure(x, 0, signed) for x in numbers))
 
 
+def figures(
+    asked: Asked, estimate: Estimate, n: int, start: int | None = None
+) -> tuple[str, str, str]:
+    """An outcome's value, low and high: hundredths, numbers or times of day.
+
+    Without the `start` of the battle it is a change, which has a sign, and times are minutes.
+    """
+    if asked.kind == "chance":
+        return points(estimate, n, signed=start is None)
+    numbers = [estimate.value or 0, estimate.low, estimate.high]
+    if asked.kind == "time" and start is not None:
+        value, low, high = (clock(start, t) for t in numbers)
+        return value, low, high
+    if asked.kind == "time":
+        numbers = [seconds / MINUTE for seconds in numbers]
+    # Two figures of the width, and at least one of an end that is clear of zero.
+    finest = (numbers[2] - numbers[1]) / 10
+    if start is None and estimate.sign:
+        finest = min(finest, *map(abs, numbers))
+    digits = min(max(-floor(log10(finest)), 0), _MOST_DIGITS) if finest > 0 else 0
+    value, low, high = (_figure(x, digits, start is None) for x in numbers)
+    return value, low, high
+
+
+def bracketed(asked: Asked, estimate: Estimate, n: int, start: int | None = None) -> str:
+    """`figures` as a cell: `12:10 [11:55, 12:25]`."""
+    if estimate.value is None:
+        return "-"
+    return "{} [{}, {}]".format(*figures(asked, estimate, n, start))
+
+
+def outcome_lines(summary: Summary, label: str, asked: Asked, start: int) -> Iterator[Line]:
+    """The arm's mean of one outcome, and under it the change from its baseline."""
+    level: Level = summary.outcomes[asked.name]
+    happened = [share(level.happened, level.n)] if level.happened else []
+    yield label, [bracketed(asked, level, level.n, start), *happened]
+    if change := summary.versus_baseline:
+        shift: Shift = change.outcomes[asked.name]
+        happened = [share(shift.happened, shift.pairs, signed=True)] if shift.happened else []
+        unit = " min" * (asked.kind == "time" and shift.value is not None)
+        yield "  change", [bracketed(asked, shift, shift.pairs) + unit, *happened]
+
+
+def margin_lines(summary: Summary, label: str) -> Iterator[Line]:
+    """How the arm's battles ended."""
+    yield label, [share(each, summary.n) for each in summary.outcomes[MARGIN].shares.values()]
+
+
 def chance_lines(summary: Summary, label: str) -> Iterator[Line]:
     """The arm's chances, and under them the change from its baseline."""
     yield label, [share(estimate, summary.n) for estimate in summary.wins.values()]
@@ -79,26 +135,33 @@ def loss_lines(summary: Summary, label: str) -> Iterator[Line]:
 
 
 def grids(
-    summaries: Sequence[Summary], label: Callable[[Summary], str]
+    tally: Tally, summaries: Sequence[Summary], label: Callable[[Summary], str]
 ) -> Mapping[str, tuple[list[str], list[list[Line]]]]:
     """By title, each table's headings and the lines of each arm."""
+
+    def of_arms(lines: Callable[[Summary, str], Iterator[Line]]) -> list[list[Line]]:
+        return [list(lines(summary, label(summary))) for summary in summaries]
+
     first = summaries[0]
-    return {
-        "Chance to win, %": (
-            list(first.wins),
-            [list(chance_lines(summary, label(summary))) for summary in summaries],
-        ),
-        "Men lost, on average": (
-            list(first.casualties),
-            [list(loss_lines(summary, label(summary))) for summary in summaries],
-        ),
+    found = {
+        "Chance to win, %": (list(first.wins), of_arms(chance_lines)),
+        "Men lost, on average": (list(first.casualties), of_arms(loss_lines)),
     }
+    for name, asked in tally.outcomes.items():
+        lines = partial(outcome_lines, asked=asked, start=tally.plan.start)
+        if asked in tally.named:
+            found[f"“{name}”"] = _HEADINGS[asked.kind], of_arms(lines)
+        elif name == MARGIN:
+            found["How it ended, %"] = list(first.outcomes[name].shares), of_arms(margin_lines)
+        elif name == DECIDED:
+            found["When the loser gave way"] = _HEADINGS[asked.kind], of_arms(lines)
+    return found
 
 
-def as_html(heading: str, summaries: Sequence[Summary], notes: Sequence[str]) -> str:
+def as_html(heading: str, tally: Tally, summaries: Sequence[Summary], notes: Sequence[str]) -> str:
     """The tables, for a notebook."""
     html = [f"<p><b>{escape(heading)}</b></p>"]
-    for title, (headings, arms) in grids(summaries, lambda summary: summary.arm.name).items():
+    for title, (headings, arms) in grids(tally, summaries, lambda each: each.arm.name).items():
         html.append(f"<table><tr>{_cells('th', title, headings)}</tr>")
         html += [f"<tr>{_cells('td', *line)}</tr>" for lines in arms for line in lines]
         html.append("</table>")

@@ -54,12 +54,25 @@ class Estimate:
 
 def rate(happened: Flags) -> Estimate:
     """A share of battles, with Wilson's score interval."""
-    n, hits = len(happened), int(happened.sum())
+    return _wilson(int(happened.sum()), len(happened), Z)
+
+
+def _wilson(hits: float, n: int, z: float) -> Estimate:
     if not n:
         return Estimate(None, 0.0, 1.0)
-    centre = (hits + Z * Z / 2) / (n + Z * Z)
-    reach = Z * sqrt(hits * (n - hits) / n + Z * Z / 4) / (n + Z * Z)
+    centre = (hits + z * z / 2) / (n + z * z)
+    reach = z * sqrt(hits * (n - hits) / n + z * z / 4) / (n + z * z)
     return Estimate(hits / n, centre - reach if hits else 0.0, centre + reach if hits < n else 1.0)
+
+
+def bounded(mean: Estimate, n: int, least: float, most: float, among: int = 1) -> Estimate:
+    """The interval of a mean, no wider than if every one of its values were `least` or `most`."""
+    if mean.value is None or most <= least:
+        return mean
+    share = min(max((mean.value - least) / (most - least), 0.0), 1.0)
+    widest = _wilson(n * share, n, _z(among)).times(most - least)
+    low, high = max(mean.low, least + widest.low), min(mean.high, least + widest.high)
+    return Estimate(mean.value, min(low, mean.value), max(high, mean.value))
 
 
 def rate_difference(after: Flags, before: Flags, among: int = 1) -> Estimate:
@@ -147,6 +160,21 @@ def contrast(happened: Flags, weights: Numbers, among: int = 1) -> Estimate:
     reach = z * sqrt(np.average((padded - centre) ** 2, weights=counts) / counts.sum())
     low, high = max(centre - reach, -extreme), min(centre + reach, extreme)
     return Estimate(value, min(low, value), max(high, value))
+
+
+def slope(happened: Flags, weights: Numbers, among: int = 1) -> Estimate:
+    """A `contrast` along a curve. For two arms, it is the same test as the change between them."""
+    if len(weights) == 2:
+        return rate_difference(happened[1], happened[0], among).times(float(weights[1]))
+    return contrast(happened, weights, among)
+
+
+def mean_contrast(values: Numbers, weights: Numbers, widest: float, among: int = 1) -> Estimate:
+    """A `contrast` of numbers, no two of which can differ by more than `widest`."""
+    scale = float(weights[weights > 0].sum())
+    by_seed = weights @ (values - values[0]) / scale
+    found = _mean(by_seed, -widest, widest, values.ravel(), among)
+    return bounded(found, len(by_seed), -widest, widest, among).times(scale)
 
 
 def plane(happened: Flags, positions: Numbers, among: int = 1) -> list[Estimate]:

@@ -12,7 +12,7 @@ from battlesim.studies.plan import sampling
 from battlesim.studies.plan.arms import Arm, Setting
 from battlesim.studies.stats import family, intervals
 from battlesim.studies.stats.intervals import Estimate, Numbers
-from battlesim.studies.store.runs import Tally
+from battlesim.studies.store.tally import Tally
 
 _UNMEASURED = Estimate(None, 0.0, 1.0)
 _ROUNDING = 1e-9

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from battlesim.studies.plan.arms import Arm
-from battlesim.studies.stats import family, intervals
+from battlesim.studies.plan.arms import Arm, Asked
+from battlesim.studies.stats import family, intervals, outcomes
 from battlesim.studies.stats.intervals import Estimate
-from battlesim.studies.store.runs import Tally
+from battlesim.studies.stats.outcomes import Level, Scale, Shift
+from battlesim.studies.store.tally import Tally
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Change:
     runs_to_tell: int | None
     """About how many replications would tell the effect that is `sought` in the chance of the
     arm's side. None if it is clear already, or if no pair gives a sign of any effect on it."""
+    outcomes: Mapping[str, Shift]
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -41,6 +43,7 @@ class Change:
             "comparisons": self.comparisons,
             "adjusted": _as_json(self.adjusted, "difference"),
             "runs_to_tell": self.runs_to_tell,
+            "outcomes": _as_json(self.outcomes, "difference"),
         }
 
 
@@ -53,6 +56,7 @@ class Summary:
     failed: int
     wins: Mapping[str, Estimate]
     casualties: Mapping[str, Estimate]
+    outcomes: Mapping[str, Level]
     versus_baseline: Change | None
 
     def as_json(self) -> dict[str, Any]:
@@ -66,6 +70,7 @@ class Summary:
             "failed": self.failed,
             "wins": _as_json(self.wins, "rate"),
             "casualties": _as_json(self.casualties, "mean"),
+            "outcomes": _as_json(self.outcomes, "value"),
             "versus_baseline": self.versus_baseline and self.versus_baseline.as_json(),
         }
 
@@ -80,12 +85,15 @@ class Summary:
             for who, level in levels.items():
                 row |= _flat(f"{who}_{what}", level)
                 row |= _flat(f"{who}_{what}_change", changes.get(who))
+        for name, outcome in self.outcomes.items():
+            row |= _flat(f"{name}_mean", outcome)
+            row |= _flat(f"{name}_mean_change", change.outcomes[name] if change else None)
         return row
 
 
 def summarise(tally: Tally) -> list[Summary]:
     """Every arm, in the plan's order. A failed battle counts for nothing."""
-    summaries, among = [], family.comparisons(tally)
+    summaries, among, scales = [], family.comparisons(tally), outcomes.scales(tally)
     for number, arm in enumerate(tally.plan.arms):
         finished = tally.finished[number]
         n = int(finished.sum())
@@ -99,13 +107,16 @@ def summarise(tally: Tally) -> list[Summary]:
                     side: intervals.mean(lost[number, finished], 0.0, float(arm.men[side]))
                     for side, lost in tally.casualties.items()
                 },
-                None if arm.baseline is None else _change(tally, arm, arm.baseline, among),
+                {a.name: outcomes.level(tally, a, scale, number) for a, scale in scales.items()},
+                None if arm.baseline is None else _change(tally, arm, arm.baseline, among, scales),
             )
         )
     return summaries
 
 
-def _change(tally: Tally, arm: Arm, baseline: str, among: int) -> Change:
+def _change(
+    tally: Tally, arm: Arm, baseline: str, among: int, scales: Mapping[Asked, Scale]
+) -> Change:
     numbers = tally.number[arm.name], tally.number[baseline]
     other, pairs = tally.plan.arms[numbers[1]], tally.paired(numbers)
     won = {who: flags[pairs] for who, flags in tally.wins.items()}
@@ -130,6 +141,7 @@ def _change(tally: Tally, arm: Arm, baseline: str, among: int) -> Change:
         int(flipped.sum()),
         int(differing.sum()),
         runs,
+        {a.name: outcomes.shift(tally, a, scale, numbers, among) for a, scale in scales.items()},
     )
 
 

@@ -109,6 +109,11 @@ class Manifest:
         return Size(self.cap or self.replications, self.precision, self.cap)
 
     @property
+    def seeds(self) -> Sequence[int]:
+        """That of each replication."""
+        return range(self.seed, self.seed + self.replications)
+
+    @property
     def is_of_this_build(self) -> bool:
         """Whether this build fought the study. If not, a battle may replay otherwise."""
         return self.build == this_build()

@@ -1,8 +1,7 @@
-"""The table of runs, one row a battle, and the same facts as arrays for the statistics."""
+"""The table of runs, one row a battle."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +10,6 @@ from numpy.typing import NDArray
 
 from battlesim.core.errors import InputError
 from battlesim.core.measures import MINUTE, clock
-from battlesim.core.result import DRAW
 from battlesim.studies.plan.arms import Plan, Setting, Value
 from battlesim.studies.workers.fighting import Row
 
@@ -22,6 +20,9 @@ _SETTING_TYPES = {
     "flag": pa.bool_(),
     "text": pa.string(),
 }
+_OUTCOME_TYPES = {"number": pa.int64(), "chance": pa.bool_(), "time": pa.int64()}
+_WITHOUT_ITS_SUBJECT = {"number": 0, "chance": False, "time": None}
+"""An outcome in an arm that has removed its force or its order."""
 
 
 class Columns:
@@ -48,12 +49,14 @@ class Columns:
             fields.append((f"{order}_arrived", pa.int64()))
             fields.append((f"{order}_fate", pa.string()))
             fields.append((f"{order}_anticipated", pa.bool_()))
+        fields += [(outcome.name, _OUTCOME_TYPES[outcome.kind]) for outcome in plan.outcomes]
         fields += [*((name, pa.null()) for name in measures), ("error", pa.string())]
         for name, uses in Counter(name for name, _ in fields).items():
             if uses > 1:
                 raise InputError(f"the runs already have a column {name!r}; choose another name")
         self.schema = pa.schema(fields)
         self._of_arm = _arm_cells(plan)
+        self._unasked = {o.name: _WITHOUT_ITS_SUBJECT[o.kind] for o in plan.outcomes}
 
     def keep_to(self, stored: pa.Table) -> None:
         """Drop the columns that `stored` lacks: a study keeps those that it was begun with."""
@@ -62,6 +65,7 @@ class Columns:
     def table(self, rows: Sequence[Row]) -> pa.Table:
         """The rows of a chunk, as a table."""
         whole = [{**self._of_arm[job.arm], "seed": job.seed, **cells} for job, cells in rows]
+        whole = [row if "error" in row else self._unasked | row for row in whole]
         columns = {}
         for field in self.schema:
             kind = None if field.type == pa.null() else field.type
@@ -120,48 +124,15 @@ def without_failures(runs: pa.Table, battles: Collection[tuple[str, int]]) -> pa
     return runs.filter([error is None or (arm, seed) not in battles for arm, seed, error in rows])
 
 
-def in_order(plan: Plan, runs: pa.Table, seed: int, n: int) -> pa.Table:
-    """The first `n` replications, by arm and then by seed."""
-    seeds = runs["seed"].to_numpy()
-    order = np.lexsort((seeds, _arm_numbers(plan, runs)))
-    return runs.take(order[seeds[order] - seed < n])
+def in_order(plan: Plan, runs: pa.Table, seeds: Sequence[int]) -> pa.Table:
+    """The runs that have these seeds, by arm and then by seed."""
+    its = runs["seed"].to_numpy()
+    order = np.lexsort((its, arm_numbers(plan, runs)))
+    return runs.take(order[np.isin(its[order], np.asarray(seeds, np.int64))])
 
 
-class Tally:
-    """Arrays with a row for each arm and a column for each of the first `n` seeds."""
-
-    def __init__(self, plan: Plan, runs: pa.Table, seed: int, n: int) -> None:
-        self.plan = plan
-        self.number = {arm.name: number for number, arm in enumerate(plan.arms)}
-        self._runs = runs
-        self._shape = len(plan.arms), n
-        replications = runs["seed"].to_numpy() - seed
-        self._wanted = replications < n
-        self._cells = _arm_numbers(plan, runs)[self._wanted], replications[self._wanted]
-        self.fought = self._spread(pc.is_valid(runs["seed"]), False)
-        self.finished = self._spread(pc.is_null(runs["error"]), False)
-        self.wins = {who: self.equal("winner", who) for who in (*plan.sides, DRAW)}
-        self.casualties: dict[str, NDArray[np.float64]] = {
-            side: self._spread(runs[f"{side}_casualties"], 0).astype(np.float64)
-            for side in plan.sides
-        }
-
-    def equal(self, column: str, value: object) -> NDArray[np.bool_]:
-        """Where `column` holds `value`."""
-        return self._spread(pc.equal(self._runs[column], value), False)
-
-    def paired(self, arms: Sequence[int]) -> tuple[NDArray[np.intp], ...]:
-        """An index that picks these arms, and the seeds that all of them finished."""
-        rows = np.array(arms, np.intp)
-        return np.ix_(rows, np.flatnonzero(self.finished[rows].all(axis=0)))
-
-    def _spread(self, column: pa.ChunkedArray, blank: Any) -> NDArray[Any]:
-        grid = np.full(self._shape, blank)
-        grid[self._cells] = pc.fill_null(column, blank).to_numpy()[self._wanted]
-        return grid
-
-
-def _arm_numbers(plan: Plan, runs: pa.Table) -> NDArray[np.int32]:
+def arm_numbers(plan: Plan, runs: pa.Table) -> NDArray[np.int32]:
+    """The index of each row's arm."""
     numbers: NDArray[np.int32] = pc.index_in(
         runs["arm"], pa.array([arm.name for arm in plan.arms])
     ).to_numpy()

@@ -126,7 +126,7 @@ class PickledRunner:
 
 
 def cells_of(result: Result, setup: Setup) -> dict[str, Any]:
-    """The cells that every row has: the outcome, the losses and each carried order's fate."""
+    """The cells that every row has: the verdict, the losses, the orders' fates, the outcomes."""
     cells: dict[str, Any] = {
         "winner": result.winner,
         "turns": result.turns,
@@ -143,7 +143,7 @@ def cells_of(result: Result, setup: Setup) -> dict[str, Any]:
             cells[f"{order.name}_arrived"] = result.arrivals.get(order.name)
             cells[f"{order.name}_fate"] = fates.get(order.name, UNSENT)
             cells[f"{order.name}_anticipated"] = order.name in result.anticipated
-    return cells
+    return cells | dict(result.outcomes)
 
 
 def _cell(name: str, value: object) -> object:

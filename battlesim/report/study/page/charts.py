@@ -1,12 +1,10 @@
 """Which charts a study gets, and what goes into each."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from math import ceil, fsum
-from typing import NamedTuple
 
 import numpy as np
-from matplotlib.figure import Figure
 
 from battlesim.core.measures import MINUTE
 from battlesim.core.result import DRAW, STAGES
@@ -14,10 +12,10 @@ from battlesim.core.wording import capital, count
 from battlesim.report.pages.palette import PALETTE, side_colours
 from battlesim.report.study.explanation_tables import ledger_label
 from battlesim.report.study.findings import comparisons, effect, largest_first
-from battlesim.report.study.page import drawing
+from battlesim.report.study.page import drawing, question_charts
 from battlesim.report.study.page.drawing import Bar, Panel, Row, Style
 from battlesim.report.study.page.evidence import Evidence, cause
-from battlesim.report.study.page.files import DrawnChart
+from battlesim.report.study.page.files import Chart, DrawnChart
 from battlesim.report.study.page.names import plain
 from battlesim.studies import Study
 from battlesim.studies.stats import family, formatting
@@ -36,13 +34,6 @@ _STAGES = {
 }
 
 
-class _Chart(NamedTuple):
-    name: str
-    caption: str
-    alt: str
-    draw: Callable[[], Figure]
-
-
 def drawn(study: Study, evidence: Evidence) -> tuple[list[DrawnChart], list[str]]:
     """The pictures, and a sentence for each section whose charts could not be drawn."""
     sections = _Sections(study, evidence)
@@ -51,6 +42,7 @@ def drawn(study: Study, evidence: Evidence) -> tuple[list[DrawnChart], list[str]
         "curves": sections.curves(),
         "sensitivity": sections.samples(),
         "comparisons": sections.comparisons(),
+        "outcomes": question_charts.outcomes(study),
         "losses": sections.losses(),
         "orders": sections.order_time(),
     }.items():
@@ -76,7 +68,7 @@ class _Sections:
         allowed = formatting.allowing(family.comparisons(study.tally))
         self._marks = f"A line is a 95% interval{allowed}; a hollow mark cannot be told from zero."
 
-    def curves(self) -> Iterator[_Chart]:
+    def curves(self) -> Iterator[Chart]:
         settings = list(dict.fromkeys(curve.setting for curve in self._study.curves))
         for number, setting in enumerate(settings, 1):
             curves = [curve for curve in self._study.curves if curve.setting == setting]
@@ -87,7 +79,7 @@ class _Sections:
             caption = "Each dot is an arm, and each band its side's 95% interval."
             if any(panel.mark for panel in panels):
                 caption += " At the dashed line the two chances cross."
-            yield _Chart(
+            yield Chart(
                 f"curve-{number}",
                 caption + _some(len(shown), len(curves), "the first {}", "curves"),
                 f"{title}. {' '.join(map(self._curve_in_words, shown))}",
@@ -122,7 +114,7 @@ class _Sections:
         held = f" under {self._plain(curve.held)}" if curve.held else ""
         return f"The {side} chance{held}, %: {'; '.join(points)}."
 
-    def comparisons(self) -> Iterator[_Chart]:
+    def comparisons(self) -> Iterator[Chart]:
         if groups := comparisons(self._study):
             several = len(self._plan.rulebooks) > 1
             most = max(1, _MOST_ROWS // (len(self._plan.rulebooks) + several))
@@ -158,7 +150,7 @@ class _Sections:
             title = "Each side's chance to win"
             yield _forest("chances", title, "Battles won, %", rows, caption, signed=False)
 
-    def samples(self) -> Iterator[_Chart]:
+    def samples(self) -> Iterator[Chart]:
         samples = self._study.sensitivities
         if not samples:
             return
@@ -205,7 +197,7 @@ class _Sections:
             yield _forest("sobol", title, "Share of the variance, %", indices, caption)
         yield self._scatter(samples[0])
 
-    def _scatter(self, sample: Sensitivity) -> _Chart:
+    def _scatter(self, sample: Sensitivity) -> Chart:
         side = sample.arms[0].side
         settings = [influence.setting for influence in sample.influences[side]]
         chances = {
@@ -222,7 +214,7 @@ class _Sections:
         ]
         title = f"The {side} chance in each of {count(len(sample.arms), 'sampled arm')}"
         title += f" ({self._plain(sample.held)})" if sample.held else ""
-        return _Chart(
+        return Chart(
             "sample",
             "Every panel has the same arms, spread along one setting while the others vary too."
             + _some(len(panels), len(settings), "the {} strongest", "settings"),
@@ -230,7 +222,7 @@ class _Sections:
             partial(drawing.scatters, title, panels),
         )
 
-    def losses(self) -> Iterator[_Chart]:
+    def losses(self) -> Iterator[Chart]:
         tally, last = self._study.tally, len(self._finished) - 1
         picks = np.linspace(0, last, min(last + 1, _MOST_HISTOGRAMS)).round().astype(int)
         names = [self._finished[at].arm.name for at in picks]
@@ -250,7 +242,7 @@ class _Sections:
             for style, samples in lost.items()
             for label, men in zip(labels, samples, strict=True)
         )
-        yield _Chart(
+        yield Chart(
             "losses",
             "The taller the bar, the more battles ended with such losses."
             + _some(len(names), last + 1, "{}, evenly spaced,", "arms"),
@@ -258,7 +250,7 @@ class _Sections:
             partial(drawing.histograms, title, labels, lost),
         )
 
-    def order_time(self) -> Iterator[_Chart]:
+    def order_time(self) -> Iterator[Chart]:
         bars, cut = [], False
         for arm, ledger in self._evidence.ledgers.items():
             lines = sorted(ledger, key=lambda line: (line.order is None, line.side))
@@ -272,7 +264,7 @@ class _Sections:
         if not bars:
             return
         title = "Where an order's time went"
-        yield _Chart(
+        yield Chart(
             "order-time",
             f"Means for the orders that arrived, in {count(self._evidence.battles, 'replay')} of "
             "each arm shown. A name in quotes is one of the scenario's written orders."
@@ -285,13 +277,13 @@ class _Sections:
 
 def _forest(
     name: str, title: str, axis: str, rows: Sequence[Row], caption: str, signed: bool = True
-) -> _Chart:
+) -> Chart:
     told = " ".join(
         f"{row.label} ({row.style.name}): {row.figures};" if row.style else f"{row.label}:"
         for row in rows
     )
     draw = partial(drawing.forest, title, axis, rows, signed)
-    return _Chart(name, caption, f"{title}. {axis}. {told}", draw)
+    return Chart(name, caption, f"{title}. {axis}. {told}", draw)
 
 
 def _bar_in_words(bar: Bar) -> str:

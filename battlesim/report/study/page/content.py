@@ -37,7 +37,9 @@ def context(study: Study, evidence: Evidence, folder: str) -> dict[str, Any]:
         "warnings": [spoken(warning) for warning in study.warnings],
         "failures": study.failures[:_MOST_FAILURES],
         "failed": len(study.failures),
-        "tables": formatting.grids(shown, lambda summary: _row_name(plan, summary.arm)),
+        "tables": formatting.grids(
+            study.tally, shown, lambda summary: _row_name(plan, summary.arm)
+        ),
         "arms_left_out": len(plan.arms) - len(shown),
         "why": found and _why(found),
         "design": list(_design(study)),
@@ -125,7 +127,7 @@ def _commands(study: Study, evidence: Evidence, folder: str) -> Iterator[tuple[s
         )
     yield "Make this report again, replaying more of its battles", typed("report")
     arm = found.arm if found else manifest.plan.arms[0].name
-    seed = found.typical.seed if found and found.typical else manifest.seed
+    seed = found.typical.seed if found and found.typical else manifest.seeds[0]
     yield (
         "Fight one of its battles again, and check it against its stored row",
         typed("run", "--arm", arm, "--seed", seed),

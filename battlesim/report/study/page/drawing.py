@@ -10,14 +10,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import ceil
 from typing import Any, NamedTuple
 
+import matplotlib.axis
 import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, MultipleLocator
 
+from battlesim.core.measures import DAY, MINUTE
 from battlesim.report.pages.palette import PALETTE
 from battlesim.studies.stats.intervals import Estimate, Numbers
 
@@ -43,6 +45,7 @@ _STYLE: dict[Any, Any] = {
 _WIDTH, _DPI = 10.0, 160
 _ABOVE, _BELOW, _EDGE = 0.95, 0.7, 0.15
 _LETTER, _LONGEST_LINE = 0.078, 42
+_CLOCK_STEPS = [minutes * MINUTE for minutes in (1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720)]
 _GAP = "\N{NO-BREAK SPACE}"
 """An SVG's viewer drops plain spaces at the ends of a text."""
 
@@ -53,6 +56,15 @@ class Style(NamedTuple):
     name: str
     colour: str
     marker: str
+
+
+class Axis(NamedTuple):
+    """How a quantity's values are written. Seconds get round times, counted from `start`."""
+
+    label: str
+    worded: Callable[[float], str]
+    is_seconds: bool = False
+    start: int = 0
 
 
 class Row(NamedTuple):
@@ -110,6 +122,50 @@ def forest(title: str, axis: str, rows: Sequence[Row], signed: bool) -> Figure:
     axes.set_xlabel(axis)
     _style_legend(figure, list(dict.fromkeys(row.style for row in rows if row.style)))
     return figure
+
+
+def estimates(title: str, axis: Axis, rows: Sequence[Row], mark: float | None = None) -> Figure:
+    """Any quantity with its intervals. `mark` is a value to rule a line at."""
+    labels = [(row.label, row.estimate is None) for row in rows]
+    right = 0.4 + _LETTER * max(len(row.figures) for row in rows)
+    figure, (axes,) = _labelled_rows(title, labels, 0.36, right)
+    for y, (_, estimate, style, figures) in enumerate(rows):
+        if estimate and style and estimate.value is not None:
+            axes.plot([estimate.low, estimate.high], [y, y], color=style.colour, lw=2)
+            axes.plot(estimate.value, y, style.marker, color=style.colour, ms=8)
+            _beside(axes, y, figures)
+    if mark is not None:
+        axes.axvline(mark, color=INK, lw=1, zorder=1)
+    _graduate(axes.xaxis, axis)
+    return figure
+
+
+def response(
+    title: str, along: Axis, up: Axis, lines: Mapping[Style, Mapping[float, Estimate]]
+) -> Figure:
+    """Any quantity against a setting: a line for each style, with its interval as a band."""
+    figure = _titled_figure(title, 3.5)
+    axes = _axes(figure, 1.1, _ABOVE, _WIDTH - 1.5, 3.5)
+    for style, points in lines.items():
+        value, low, high = np.array([(e.value, e.low, e.high) for e in points.values()], float).T
+        axes.fill_between(list(points), low, high, color=style.colour, alpha=0.16, lw=0)
+        axes.plot(list(points), value, color=style.colour, marker=style.marker)
+    axes.grid(axis="y")
+    _graduate(axes.xaxis, along)
+    _graduate(axes.yaxis, up)
+    if len(lines) > 1:
+        _style_legend(figure, list(lines))
+    return figure
+
+
+def _graduate(ruler: matplotlib.axis.Axis, axis: Axis) -> None:
+    ruler.set_label_text(_fitted(axis.label, 100))
+    ruler.set_major_formatter(lambda value, _: axis.worded(value))
+    if axis.is_seconds:
+        low, high = ruler.get_view_interval()
+        fitting = (step for step in _CLOCK_STEPS if abs(high - low) <= 7 * step)
+        step = next(fitting, DAY * ceil(abs(high - low) / 7 / DAY))
+        ruler.set_major_locator(MultipleLocator(step, -axis.start % step))
 
 
 def curves(title: str, axis: str, panels: Sequence[Panel]) -> Figure:

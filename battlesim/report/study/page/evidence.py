@@ -85,7 +85,7 @@ def _affordable(study: Study) -> int:
     name = study.manifest.plan.arms[arm].name
     study.scenario(name)  # Reading it is no part of the cost of a battle.
     began = perf_counter()
-    study.replay(name, study.manifest.seed + offset)
+    study.replay(name, study.manifest.seeds[offset])
     a_pair_of_each_way = (perf_counter() - began) * 2 * len(WAYS)
     wanted = min(max(len(study.runs) // _BATTLES_A_PAIR, _FEWEST), _MOST)
     return wanted if wanted * a_pair_of_each_way <= _SECONDS else int(_SECONDS / a_pair_of_each_way)
@@ -95,7 +95,8 @@ def _of_one_arm(study: Study, most: int) -> Evidence:
     """The order ledger of a study with one arm, which has no difference to explain."""
     (arm,) = study.arms
     digests = []
-    for seed in (np.flatnonzero(study.tally.finished[0])[:most] + study.manifest.seed).tolist():
+    for offset in np.flatnonzero(study.tally.finished[0])[:most]:
+        seed = study.manifest.seeds[offset]
         result = study.replay(arm, seed)
         if how := study.mismatch(0, seed, cells_of(result, study.scenario(arm).setup)):
             return _without(str(Mismatch(arm, seed, how)))

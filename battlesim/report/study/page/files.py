@@ -2,16 +2,28 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from battlesim.studies.errors import StudyError
 from battlesim.studies.store.files import CHARTS, PAGE, write_whole
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 _OURS = re.compile(
-    r"(chances|changes|losses|order-time|sample|sensitivity|sobol|curve-\d+)\.(svg|png)"
+    r"(chances|changes|losses|order-time|sample|sensitivity|sobol|(curve|outcome)-\d+)\.(svg|png)"
 )
+
+
+class Chart(NamedTuple):
+    """A chart that is yet to be drawn."""
+
+    name: str
+    caption: str
+    alt: str
+    draw: Callable[[], "Figure"]
 
 
 class DrawnChart(NamedTuple):
