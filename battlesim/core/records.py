@@ -53,6 +53,7 @@ class ForceListed(Record):
     guns: int
     quality: str
     leader: str
+    contingent: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -90,6 +90,8 @@ class Force:
     effectiveness: float = 1.0
     fatigue: Fatigue = "fresh"
     sector: Sector | None = None
+    contingent: str | None = None
+    """The ally, within its side, whose name and shade it is shown in."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -44,7 +44,9 @@ def preamble(setup: Setup, rules: str, seed: int, t: int) -> Iterator[r.Record]:
 def order_of_battle(setup: Setup, t: int) -> Iterator[r.Record]:
     """Every force, whether or not it has arrived."""
     for f in setup.forces:
-        yield r.ForceListed(t, f.name, f.side, f.parent, f.arm, f.men, f.guns, f.quality, f.leader)
+        yield r.ForceListed(
+            t, f.name, f.side, f.parent, f.arm, f.men, f.guns, f.quality, f.leader, f.contingent
+        )
 
 
 def _map_records(map: Map, ground: Ground, t: int) -> Iterator[r.Record]:

@@ -53,7 +53,7 @@ _SPECIAL = (
     Column("lat", "degrees", "latitude"),
     Column("source", "remark", "sources"),
     Column("note", "remark", "notes"),
-    *map(_extra, ("turnout", "effectiveness", "fatigue", "sector")),
+    *map(_extra, ("turnout", "effectiveness", "fatigue", "sector", "contingent")),
 )
 
 

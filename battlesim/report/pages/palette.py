@@ -1,6 +1,7 @@
 """The colours of every page and chart. In a page's styles each is a variable: `var(--ink)`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import cycle
 
 # The blue and the red are darkened from Okabe and Ito's blue and vermilion, which readers with any
 # of the common colour blindnesses tell apart. They also differ in lightness, for grey print.
@@ -15,6 +16,15 @@ PALETTE = {
     "gold": "#e8ad1c",
 }
 
+# Contingents keep their side's hue, and differ from it in lightness.
+_SHADES = {
+    PALETTE["blue"]: ("#3f8fc9", "#0a2340", "#6f86a6"),
+    PALETTE["red"]: ("#5c2406", "#d98a2b", "#a3705a"),
+}
+
+TroopColours = dict[tuple[str, str | None], str]
+"""By side and contingent, which is None for the side's own troops."""
+
 _BLUE, _RED = ("blue", "fren", "fran"), ("red",)
 
 
@@ -25,3 +35,16 @@ def side_colours(sides: Sequence[str]) -> dict[str, str]:
     )
     colours = ("red", "blue") if second > first else ("blue", "red")
     return {side: PALETTE[colour] for side, colour in zip(sides, colours, strict=True)}
+
+
+def troop_colours(sides: Sequence[str], troops: Iterable[tuple[str, str | None]]) -> TroopColours:
+    """The colour of each side, and of each `(side, contingent)` among `troops`.
+
+    A side's fourth contingent has its first one's shade again.
+    """
+    present, found = set(troops), TroopColours()
+    for side, colour in side_colours(sides).items():
+        names = sorted(name for own, name in present if own == side and name)
+        found[side, None] = colour
+        found.update(zip([(side, name) for name in names], cycle(_SHADES[colour])))
+    return found

@@ -13,7 +13,7 @@ from battlesim.report.battle.account import MAJOR, Line
 from battlesim.report.battle.outline import outlined_account
 from battlesim.report.battle.reverses import verdict
 from battlesim.report.pages import render, write_page
-from battlesim.report.pages.palette import side_colours
+from battlesim.report.pages.palette import side_colours, troop_colours
 
 if TYPE_CHECKING:
     from battlesim.studies.explain.explanation import Explanation
@@ -111,8 +111,17 @@ def _battle(showing: Showing, notes: Sequence[Line]) -> dict[str, Any]:
             key=lambda line: line.t,
         ),
         "colours": list(side_colours(sides).values()),
+        "contingents": _contingents(sides, records),
         "odds": odds,
     }
+
+
+def _contingents(sides: Sequence[str], records: Sequence[r.Record]) -> list[dict[str, str]]:
+    troops = ((each.side, each.contingent) for each in records if isinstance(each, r.ForceListed))
+    colours = troop_colours(sides, troops).items()
+    return [
+        {"side": side, "name": name, "colour": colour} for (side, name), colour in colours if name
+    ]
 
 
 def _shown(records: Sequence[r.Record]) -> Iterable[r.Record]:

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import floor, log10
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from matplotlib.ticker import MaxNLocator
 from battlesim.core.measures import Point, clock
 from battlesim.core.orders import Place
 from battlesim.report.outputs import PICTURE
-from battlesim.report.pages.palette import side_colours
+from battlesim.report.pages.palette import TroopColours, troop_colours
 from battlesim.report.start_map.armies import army_keys, block_of, draw_forces, name_forces
 from battlesim.report.start_map.ground import INK, PAPER, draw_crossings, draw_features, draw_relief
 from battlesim.report.start_map.labels import Labels, shortened
@@ -61,7 +61,8 @@ def start_map(scenario: Scenario) -> Figure:
     setup, frame = start.setup, _frame(start)
     close = _close_up(start, frame)
     figure, axes, beside = _page(frame, close)
-    colours = side_colours([side.name for side in setup.sides])
+    troops = ((force.side, force.contingent) for force in setup.forces)
+    colours = troop_colours([side.name for side in setup.sides], troops)
     ground = _draw(axes, start, frame, colours, close)
     _legend(axes, army_keys(start, colours) + ground)
     _locator(figure, start, frame)
@@ -81,7 +82,7 @@ def _draw(
     axes: Axes,
     start: StartingPosition,
     frame: Bounds,
-    colours: Mapping[str, str],
+    colours: TroopColours,
     close: Bounds | None,
 ) -> list[Artist]:
     """Draw the ground and the armies, and give the ground's legend keys. Names in `close` are
@@ -220,12 +221,12 @@ def _draw_objectives(
     axes: Axes,
     labels: Labels,
     start: StartingPosition,
-    colours: Mapping[str, str],
+    colours: TroopColours,
     window: shapely.Polygon,
 ) -> None:
     objectives = [objective for objective in start.setup.objectives if _is_in(window, objective.at)]
     for objective in objectives:
-        fill = colours.get(objective.held_by or "", "#f0e442")
+        fill = colours.get((objective.held_by or "", None), "#f0e442")
         axes.plot(*objective.at, "*", ms=17, mfc=fill, mec=INK, mew=0.8, zorder=5)
     stars = [labels.keep_clear(labels.box(objective.at, 15)) for objective in objectives]
     for objective, box in zip(objectives, stars, strict=True):

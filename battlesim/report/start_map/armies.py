@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from battlesim.core.measures import clock
 from battlesim.core.setup import Force
 from battlesim.core.units import Unit
+from battlesim.report.pages.palette import TroopColours
 from battlesim.report.start_map.ground import INK
 from battlesim.report.start_map.labels import Labels, shortened
 from battlesim.scenario.start.position import StartingPosition
@@ -43,15 +44,16 @@ def draw_forces(
     axes: Axes,
     labels: Labels,
     start: StartingPosition,
-    colours: Mapping[str, str],
+    colours: TroopColours,
     forces: Sequence[Force],
 ) -> dict[str, Bbox]:
     """Draw units as blocks and headquarters as flags, and give the pixels that each covers."""
     west, east = axes.get_xlim()
     pixel, boxes = (east - west) / axes.bbox.width, {}
     shapes: list[tuple[Corners, str, str]] = []
-    for unit in (start.units[force.name] for force in forces if force.arm != "hq"):
-        block, colour = block_of(unit, pixel), colours[unit.side]
+    for force in (force for force in forces if force.arm != "hq"):
+        unit = start.units[force.name]
+        block, colour = block_of(unit, pixel), colours[force.side, force.contingent]
         fill = colour + "50" * (unit.name in start.later)
         nose = _at(unit, [(-4 * pixel, 0), (0, 7 * pixel), (4 * pixel, 0)])
         shapes += [(block, fill, colour), (nose, fill, colour)]
@@ -66,7 +68,7 @@ def draw_forces(
     blocks = PolyCollection(corners, fc=fills, ec=edges, lw=0.7, zorder=6, gid="units")
     axes.add_collection(blocks, autolim=False)
     for force in (force for force in forces if force.arm == "hq"):
-        size, colour = 20 if force.parent else 28, colours[force.side]
+        size, colour = 20 if force.parent else 28, colours[force.side, force.contingent]
         fill = "white" if force.name in start.later else colour
         axes.plot(*force.at, marker=_FLAG, ms=size, mfc=fill, mec=INK, mew=0.7, zorder=7)
         top = np.add(force.at, np.multiply((0.75, 1.0), size * pixel))
@@ -77,7 +79,7 @@ def draw_forces(
 def name_forces(
     labels: Labels,
     start: StartingPosition,
-    colours: Mapping[str, str],
+    colours: TroopColours,
     forces: Iterable[Force],
     boxes: Mapping[str, Bbox],
 ) -> None:
@@ -92,16 +94,21 @@ def name_forces(
             earliest = "from " * (force.arrives.chance < 1)
             name += f" ({earliest}{clock(start.setup.start, force.arrives.t)})"
         behind = (-unit.fx, -unit.fy) if unit else (0, -1)
-        font = {"color": colours[force.side], "weight": "normal" if unit else "bold"}
+        font = {
+            "color": colours[force.side, force.contingent],
+            "weight": "normal" if unit else "bold",
+        }
         labels.write(name, boxes[force.name], behind, size=7 if unit else 7.5, **font)
 
 
-def army_keys(start: StartingPosition, colours: Mapping[str, str]) -> list[Artist]:
+def army_keys(start: StartingPosition, colours: TroopColours) -> list[Artist]:
     """The armies' part of the legend."""
     keys: list[Artist] = []
-    for side, colour in colours.items():
-        men = sum(unit.men for unit in start.units.values() if unit.side == side)
-        keys.append(Patch(color=colour, label=f"{shortened(side, 22)}\n{men:,} men"))
+    for (side, contingent), colour in colours.items():
+        troops = (f for f in start.setup.forces if (f.side, f.contingent) == (side, contingent))
+        if men := sum(force.men for force in troops):
+            name = shortened(contingent or side, 22)
+            keys.append(Patch(color=colour, label=f"{name}\n{men:,} men"))
     grey, branches = "#6d665c", {unit.branch for unit in start.units.values()}
     block = Outline([(-2, -1), (2, -1), (2, 1), (-2, 1), (-2, -1)], closed=True)
     hole = Outline(np.flipud(Outline.circle(radius=0.5).vertices), closed=True)

@@ -39,6 +39,7 @@ HINTS = {
     "effectiveness": "What its men are worth in combat, beyond `quality`: 1. Inherited.",
     "fatigue": "How tired it starts. Inherited.",
     "sector": "No doctrine sends its troops beyond this: {at: Auerstedt, within: 8 km}.",
+    "contingent": "An ally's name, such as Prussians. Maps give it its own shade. Inherited.",
     "SectorSpec.at": "The middle of the sector: a place's name, or [x, y].",
     "SectorSpec.within": "How far from its middle the sector reaches: 8 km.",
     "source": "Where this comes from. It is shown in replays and reports.",

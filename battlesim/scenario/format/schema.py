@@ -182,6 +182,7 @@ class ForceSpec(AnnotatedSpec, TroopsSpec, StaffSpec):
     stays_until: Time | None = None
     fatigue: Annotated[Fatigue, Spoken()] | None = None
     sector: SectorSpec | None = None
+    contingent: Text | None = None
 
 
 FOR_HEADQUARTERS = (*StaffSpec.model_fields, "break_point", "decisive", "stays_until", "sector")

@@ -115,6 +115,7 @@ class Forces:
             effectiveness=spec.effectiveness or effectiveness,
             fatigue=spec.fatigue or (parent.fatigue if parent else "fresh"),
             sector=self._sector(spec, [*keys, "sector"]),
+            contingent=spec.contingent or (parent.contingent if parent else None),
         )
 
     def _sector(self, spec: ForceSpec, keys: Keys) -> Sector | None:

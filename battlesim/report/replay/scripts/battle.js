@@ -53,7 +53,7 @@ export const inkOf = (colour) => `color-mix(in srgb, ${colour} 72%, black)`;
 class Battle {
   #kinds = new Map();
 
-  constructor({ keys, rows, account, colours, odds }) {
+  constructor({ keys, rows, account, colours, contingents = [], odds }) {
     const records = rows.map((row) => {
       const record = { kind: row[0] };
       keys[row[0]].forEach((key, i) => {
@@ -69,6 +69,7 @@ class Battle {
     this.end = records.at(-1).t;
     this.sides = opening.sides;
     this.colours = new Map(this.sides.map((side, i) => [side, colours[i]]));
+    this.contingents = contingents;
     this.account = account.map(([t, text, rank]) => ({ t, text, rank }));
     this.odds = odds;
     this.#muster(records);
@@ -96,7 +97,9 @@ class Battle {
     this.forces = new Map();
     for (const listed of this.all("force")) {
       const lists = Object.fromEntries([...LISTS].map((list) => [list, []]));
-      const [name, colour] = [listed.force, this.colours.get(listed.side)];
+      const isItsOwn = ({ side, name }) => side === listed.side && name === listed.contingent;
+      const colour = this.contingents.find(isItsOwn)?.colour ?? this.colours.get(listed.side);
+      const name = listed.force;
       const more = { name, colour, hq: listed.arm === "hq", index: this.forces.size, below: [] };
       this.forces.set(name, { ...listed, ...lists, ...more, ink: inkOf(colour) });
     }

@@ -118,7 +118,7 @@ export class Dossier {
       html(
         "p",
         { class: "faint" },
-        `${force.side}, ${kind}`,
+        `${force.contingent ? `${force.contingent} (${force.side})` : force.side}, ${kind}`,
         force.parent && [", under ", this.#force(force.parent)],
       ),
       commander &&

@@ -66,7 +66,7 @@ function ground({ feature, area }) {
 /** The entries for what the page's battles have, and no others. */
 export function legendOf(battles) {
   const all = (kind) => battles.flatMap((battle) => battle.all(kind));
-  const [{ sides, colours }] = battles;
+  const [{ sides, colours, contingents }] = battles;
   const some = (kind, key) => [...new Set(all(kind).map((record) => record[key]))].sort();
   const arms = some("force", "arm").map((arm) => (arm.endsWith("artillery") ? "artillery" : arm));
   const statuses = some("status", "status").filter((one) => !["steady", "fled"].includes(one));
@@ -83,6 +83,7 @@ export function legendOf(battles) {
   };
   const entries = [
     ...sides.map((side) => [side, swatch(colours.get(side))]),
+    ...contingents.map(({ name, colour }) => [name, swatch(colour)]),
     ["headquarters", troops({ hq: true, parent: true })],
     ...[...new Set(arms)]
       .filter((arm) => arm !== "hq")
