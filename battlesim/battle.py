@@ -189,21 +189,21 @@ def _elapsed(time: Real | timedelta) -> int:
     return int(seconds)
 
 
-def fork_time(setup: Setup, time: object) -> int:
-    """A `ForkTime` as seconds from the start."""
+def fork_time(setup: Setup, time: object, purpose: str = "fork") -> int:
+    """A `ForkTime` as seconds from the start. An error says that one cannot do `purpose` then."""
     if is_elapsed(time):
         return _elapsed(time)
     try:
         seconds, date = clock_time(time)
     except ValueError as error:
-        raise InputError(f"cannot fork: {error}") from None
+        raise InputError(f"cannot {purpose}: {error}") from None
     if date is not None:
         if setup.date is None:
-            raise InputError(f"cannot fork at {time}: the scenario has no date")
+            raise InputError(f"cannot {purpose} at {time}: the scenario has no date")
         seconds += (date - setup.date).days * DAY
     t = seconds - setup.start
     if t < 0:
-        cause = f"cannot fork at {time}: the battle starts at {clock(setup.start, 0)}"
+        cause = f"cannot {purpose} at {time}: the battle starts at {clock(setup.start, 0)}"
         if t + DAY <= setup.duration:
             cause += f"; for the next day write {Clock(seconds + DAY)}"
         raise InputError(cause)

@@ -57,7 +57,7 @@ def check(
     if problems:
         raise InputError(*problems)
     if picture is not None:
-        from battlesim.report.start_map import write_start_map
+        from battlesim.report.printed_map.start import write_start_map
 
         write_start_map(checked, picture)
     contents = _contents(checked)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 import typer
 
 from battlesim.cli import batches, options
+from battlesim.cli.figure import asked_for
 from battlesim.core.errors import InputError, Problem
 from battlesim.core.measures import clock
 from battlesim.core.wording import listed
@@ -47,6 +48,19 @@ def run(
     replay: Annotated[
         Path | None, typer.Option(metavar="OUT.html", help="Write a page that plays the battle.")
     ] = None,
+    export: Annotated[
+        Path | None,
+        typer.Option(metavar="OUT.geojson", help="Write the troops' positions, turn by turn."),
+    ] = None,
+    figure: Annotated[
+        Path | None, typer.Option(metavar="OUT.svg", help="Draw a moment, as SVG, PNG or PDF.")
+    ] = None,
+    at: Annotated[
+        str | None, typer.Option("--at", metavar="TIME", help="The moment of --figure.")
+    ] = None,
+    commander: Annotated[
+        str | None, typer.Option("--as", metavar="COMMANDER", help="Draw it as he believes it.")
+    ] = None,
     full: Annotated[
         bool, typer.Option("--full", help="Print every event and every message.")
     ] = False,
@@ -68,29 +82,37 @@ def run(
     from battlesim.battle import fight
     from battlesim.cli import guard
     from battlesim.report.battle.log import write_log
-    from battlesim.report.outputs import LOG, WEB_PAGE
+    from battlesim.report.battle.positions import write_positions
+    from battlesim.report.outputs import LOG, PICTURE, POSITIONS, WEB_PAGE
 
     if full and as_json:
         raise InputError("--full lengthens the account, and --json prints none")
-    for flag, value, needed, given in (
+    _check_companions(
         ("--fork-seed", fork_seed, "--fork-at", fork_at is not None),
         ("-n", n, "--odds; for many battles, use `battlesim study`", odds),
         ("--workers", workers, "--odds", odds),
-    ):
-        if value is not None and not given:
-            raise InputError(f"{flag} goes with {needed}")
-    guard.check_outputs((LOG, log), (WEB_PAGE, replay))
+        ("--figure", figure, "--at, the time to draw", at is not None),
+        ("--at", at, "--figure", figure is not None),
+        ("--as", commander, "--figure", figure is not None),
+    )
+    guard.check_outputs((LOG, log), (WEB_PAGE, replay), (POSITIONS, export), (PICTURE, figure))
     with guard.recording_inputs() as inputs:
         options.load_plugins(plugin)
         original, stored = _source(scenario, seed, arm, stored_plugins)
         changes = options.parse_sets(set_)
         staged = original.changed(rules, variant or (), changes, fork_at, fork_seed)
-    inputs.protect([log, replay])
+    outputs = [log, replay, export, figure]
+    inputs.protect(outputs)
+    picture = figure and asked_for(figure, staged.scenario, str(at), commander)
     for warning in staged.scenario.warnings:
         options.warn(warning)
-    result = fight(*staged, records=bool(log or replay) or odds or not as_json)
+    result = fight(*staged, records=any(outputs) or odds or not as_json)
     if log is not None:
         write_log(result.records, log)
+    if export is not None:
+        write_positions(result.records, export)
+    if picture:
+        picture.write(result)
     chances = None
     if odds:
         from battlesim.studies.explain.odds import odds_of
@@ -109,6 +131,13 @@ def run(
         _print_text(result, staged.scenario, forks, chances, full)
     if stored is not None and staged == original:
         _check_row(*stored, staged, result)
+
+
+def _check_companions(*flags: tuple[str, object, str, bool]) -> None:
+    """Each is a flag and its value, then the flag that it needs and whether that was given."""
+    for flag, value, needed, given in flags:
+        if value is not None and not given:
+            raise InputError(f"{flag} goes with {needed}")
 
 
 def _source(

@@ -28,7 +28,8 @@ class Record:
 
 @dataclass(frozen=True, slots=True)
 class BattleBegun(Record):
-    """`start` is seconds after midnight."""
+    """`start` is seconds after midnight. `projection` is the PROJ string of the log's metres, or
+    None on a local map."""
 
     kind = "battle_begun"
     scenario: str
@@ -38,6 +39,7 @@ class BattleBegun(Record):
     duration: int
     date: str | None
     sides: tuple[str, str]
+    projection: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

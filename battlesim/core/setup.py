@@ -171,6 +171,8 @@ class Setup:
     """For readers alone: two setups that differ only in these are the same battle."""
     outcomes: tuple[NamedOutcome, ...] = ()
     """In the order of the file. They have no effect on the battle."""
+    projection: str | None = field(default=None, compare=False)
+    """Where on the earth its metres lie, as a PROJ string. None on a local map."""
 
     @property
     def turns(self) -> int:

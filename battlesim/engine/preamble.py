@@ -26,7 +26,8 @@ def preamble(setup: Setup, rules: str, seed: int, t: int) -> Iterator[r.Record]:
     """The battle, its sky, its notes, its named places and its map."""
     date = setup.date.isoformat() if setup.date else None
     sides = setup.sides[0].name, setup.sides[1].name
-    yield r.BattleBegun(t, setup.name, rules, seed, setup.start, setup.duration, date, sides)
+    hours = setup.start, setup.duration
+    yield r.BattleBegun(t, setup.name, rules, seed, *hours, date, sides, setup.projection)
     yield r.SkyNoted(t, setup.weather, Sky(setup).is_dark(0))
     for each in setup.annotations:
         yield r.Annotated(t, each.about, each.name, each.source, each.note)

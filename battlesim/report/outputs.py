@@ -53,6 +53,7 @@ class Format(NamedTuple):
 
 LOG = Format("the log", "JSON Lines", (".jsonl", ".ndjson", ".log", ".txt", ""))
 WEB_PAGE = Format("the page", "HTML", (".html", ".htm", ""))
+POSITIONS = Format("the export", "GeoJSON", (".geojson", ".json"))
 PICTURE = Format("the map", "a picture", (".png", ".svg", ".pdf"))
 
 

@@ -8,7 +8,7 @@ from matplotlib.image import imread
 from matplotlib.text import Text
 
 from battlesim.report.pages.palette import PALETTE
-from battlesim.report.start_map import start_map
+from battlesim.report.printed_map.start import start_map
 from battlesim.scenario import library, load
 from battlesim.scenario.start.ground_warnings import ground_warnings
 from tests.cli.test_commands import command  # noqa: F401 - a fixture

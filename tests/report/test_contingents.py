@@ -1,11 +1,11 @@
 """An ally within a side has its own name and shade."""
 
 import pytest
+from battlesim.report.start_map import start_map
 from playwright.sync_api import expect
 
 import battlesim
 from battlesim.report.replay import Showing, write_replay
-from battlesim.report.start_map import start_map
 
 ALLIES = """
 start: "06:00"

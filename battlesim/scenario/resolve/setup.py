@@ -99,6 +99,7 @@ def resolve(reading: Reading, name: str) -> Resolved:
     outcomes = read_outcomes(reading, forces, orders)
     _check_extent(reading)
     reading.problems.raise_any()
+    projection = reading.loaded_map.projection
     setup = Setup(
         spec.name or name,
         reading.start,
@@ -117,6 +118,7 @@ def resolve(reading: Reading, name: str) -> Resolved:
         daylight,
         _annotations(spec),
         outcomes,
+        projection.plane if projection.middle else None,
     )
     add_warnings(reading, setup)
     map_settings = spec.map.model_dump() if spec.map else None

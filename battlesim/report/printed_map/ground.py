@@ -1,4 +1,4 @@
-"""The ground, as `check --map` draws it: relief, then areas, water, roads and crossings."""
+"""The ground, on a printed map: relief, then areas, water, roads and crossings."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple

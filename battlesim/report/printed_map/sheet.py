@@ -1,6 +1,7 @@
-"""A picture of the starting position. Import it only to draw one: it imports matplotlib."""
+"""The page of a printed map: its frame, its ground, its legend and its caption."""
 
 import io
+import textwrap
 import warnings
 from collections.abc import Sequence
 from math import floor, log10
@@ -17,25 +18,42 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from battlesim.core.measures import Point, clock
+from battlesim.core.measures import Point
 from battlesim.core.orders import Place
 from battlesim.report.outputs import PICTURE
 from battlesim.report.pages.palette import TroopColours, troop_colours
-from battlesim.report.start_map.armies import army_keys, block_of, draw_forces, name_forces
-from battlesim.report.start_map.ground import INK, PAPER, draw_crossings, draw_features, draw_relief
-from battlesim.report.start_map.labels import Labels, shortened
-from battlesim.scenario import Scenario
+from battlesim.report.printed_map.armies import (
+    army_keys,
+    block_of,
+    draw_arrows,
+    draw_forces,
+    name_forces,
+)
+from battlesim.report.printed_map.ground import (
+    INK,
+    PAPER,
+    draw_crossings,
+    draw_features,
+    draw_relief,
+)
+from battlesim.report.printed_map.labels import Labels, shortened
+from battlesim.report.printed_map.scene import Scene
 from battlesim.scenario.maps.loaded_map import Bounds
 from battlesim.scenario.maps.projections import LOCAL, label
-from battlesim.scenario.resolve.warnings import steps
-from battlesim.scenario.start.position import StartingPosition, starting_position
 from battlesim.terrain.sight.skyline import POST
 
-_STYLE = {"text.parse_math": False, "text.color": INK, "font.size": 9, "svg.hashsalt": "map"}
+_STYLE = {
+    "text.parse_math": False,
+    "text.color": INK,
+    "font.size": 9,
+    "svg.hashsalt": "map",
+    "pdf.fonttype": 42,
+}
 _DPI = 150
 _LONG_SIDE, _SHORT_SIDE = 10.5, 6.5
 """Inches of the map: at most, and at least."""
 _LEFT, _BELOW, _ABOVE, _LEGEND = 0.55, 0.6, 0.85, 2.5
+_LETTERS_AN_INCH, _LINE = 11.5, 0.2
 _SURROUNDS = 2500.0
 """Metres round the action that are shown, at least, where the map has them."""
 _MOST_NAMED = 80
@@ -46,33 +64,31 @@ _WATERS = frozenset({"river", "stream", "lake", "marsh"})
 _NAMED_FIRST = ("village", "bridge", "ford", "hill", "place", "river", "lake", "woods")
 
 
-def write_start_map(scenario: Scenario, path: Path) -> None:
+def write_map(scene: Scene, path: Path) -> None:
     """Write a PNG, SVG or PDF file, as its suffix says. Nothing is written if drawing fails."""
     picture = io.BytesIO()
     with matplotlib.style.context(_STYLE, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        start_map(scenario).savefig(picture, format=path.suffix[1:].lower())
+        drawn(scene).savefig(picture, format=path.suffix[1:].lower())
     PICTURE.write(path, picture.getvalue())
 
 
-def start_map(scenario: Scenario) -> Figure:
+def drawn(scene: Scene) -> Figure:
     """The figure. Its first axes are the map, in metres, and its second any close-up."""
-    start = starting_position(scenario)
-    setup, frame = start.setup, _frame(start)
-    close = _close_up(start, frame)
-    figure, axes, beside = _page(frame, close)
+    setup, frame = scene.setup, _frame(scene)
+    close = _close_up(scene, frame)
+    figure, axes, beside = _page(frame, close, scene.caption)
     troops = ((force.side, force.contingent) for force in setup.forces)
     colours = troop_colours([side.name for side in setup.sides], troops)
-    ground = _draw(axes, start, frame, colours, close)
-    _legend(axes, army_keys(start, colours) + ground)
-    _locator(figure, start, frame)
-    when = f"{setup.date}, " * bool(setup.date) + clock(setup.start, 0)
+    ground = _draw(axes, scene, frame, colours, close)
+    _legend(axes, army_keys(scene, colours) + ground)
+    _locator(figure, scene, frame)
     title = shortened(setup.name, 60)
     above: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
     axes.annotate(title, (0, 1), (0, 27), size=17, family="serif", weight="bold", **above)
-    axes.annotate(f"Starting position, {when}", (0, 1), (0, 10), size=10, **above)
+    axes.annotate(scene.subtitle, (0, 1), (0, 10), size=10, **above)
     if close is not None and beside is not None:
-        _draw(beside, start, close, colours, None)
+        _draw(beside, scene, close, colours, None)
         beside.annotate("The framed part, larger", (0, 1), (0, 10), size=10, **above)
         axes.plot(*shapely.box(*close).exterior.xy, color=INK, lw=0.9, zorder=5)
     return figure
@@ -80,33 +96,34 @@ def start_map(scenario: Scenario) -> Figure:
 
 def _draw(
     axes: Axes,
-    start: StartingPosition,
+    scene: Scene,
     frame: Bounds,
     colours: TroopColours,
     close: Bounds | None,
 ) -> list[Artist]:
     """Draw the ground and the armies, and give the ground's legend keys. Names in `close` are
     left to the close-up, but for its objectives and commanders in chief."""
-    setup, labels, window = start.setup, Labels(axes), shapely.box(*frame)
+    setup, labels, window = scene.setup, Labels(axes), shapely.box(*frame)
     in_view = [f for f in setup.map.features if f.geometry.dwithin(window, 200)]
-    keys = draw_features(axes, in_view) + draw_crossings(axes, start.ground.crossings)
+    keys = draw_features(axes, in_view) + draw_crossings(axes, scene.ground.crossings)
     if setup.map.elevation is not None or any(f.kind == "hill" for f in setup.map.features):
         cell = setup.map.elevation.cell if setup.map.elevation else POST
-        keys += draw_relief(axes, start.ground, frame, cell)
-    _rule_edges(axes, start, frame)
+        keys += draw_relief(axes, scene.ground, frame, cell)
+    _rule_edges(axes, scene, frame)
     _scale_and_north(axes, labels, frame)
-    forces = [force for force in setup.forces if _is_in(window, force.at)]
-    boxes = draw_forces(axes, labels, start, colours, forces)
-    _draw_objectives(axes, labels, start, colours, window)
+    draw_arrows(axes, colours, scene.arrows)
+    pieces = [piece for piece in scene.pieces if _is_in(window, piece.at)]
+    boxes = draw_forces(axes, labels, colours, pieces)
+    _draw_objectives(axes, labels, scene, colours, window)
     rest = window if close is None else window.difference(shapely.box(*close))
-    named = [force for force in forces if force.parent is None or _is_in(rest, force.at)]
-    are_few = sum(force.arm != "hq" for force in forces) <= _MOST_NAMED
-    units = [force for force in named if force.arm != "hq" and are_few]
-    places = _places(start, rest)
+    named = [piece for piece in pieces if piece.is_chief or _is_in(rest, piece.at)]
+    are_few = sum(piece.branch != "hq" for piece in pieces) <= _MOST_NAMED
+    units = [piece for piece in named if piece.branch != "hq" and are_few]
+    places = _places(scene, rest)
     # A reader finds his way by the towns, so they come before all but the generals.
-    name_forces(labels, start, colours, (force for force in named if force.arm == "hq"), boxes)
+    name_forces(labels, colours, (piece for piece in named if piece.branch == "hq"), boxes)
     _name_places(axes, labels, [each for each in places if "village" in each[1]])
-    name_forces(labels, start, colours, units, boxes)
+    name_forces(labels, colours, units, boxes)
     _name_places(axes, labels, [each for each in places if "village" not in each[1]])
     return keys
 
@@ -115,10 +132,13 @@ def _is_in(window: shapely.Geometry, at: Point) -> bool:
     return bool(shapely.contains_xy(window, *at))
 
 
-def _close_up(start: StartingPosition, frame: Bounds) -> Bounds | None:
+def _close_up(scene: Scene, frame: Bounds) -> Bounds | None:
     """A square round the largest crowd of units, if the map shows them too small to read."""
-    picket = np.median([unit.men for unit in start.units.values()]) / 10
-    spots = shapely.points([unit.at for unit in start.units.values() if unit.men >= picket])
+    if len(scene.units) < _CROWD:
+        return None
+    picket = np.median([unit.men for unit in scene.units]) / 10
+    crowd = scene.focus or [unit.at for unit in scene.units if unit.men >= picket]
+    spots = shapely.points(crowd)
     blobs = shapely.get_parts(shapely.union_all(shapely.buffer(spots, _CROWD_METRES / 2)))
     blob_of, _ = shapely.STRtree(spots).query(blobs, "contains")
     sizes = np.bincount(blob_of)
@@ -130,50 +150,53 @@ def _close_up(start: StartingPosition, frame: Bounds) -> Bounds | None:
     return x - side / 2, y - side / 2, x + side / 2, y + side / 2
 
 
-def _frame(start: StartingPosition) -> Bounds:
+def _frame(scene: Scene) -> Bounds:
     """All the action, and as much of the map round it as leaves the units large enough to see."""
-    setup = start.setup
-    targets = [task.target for order in setup.orders for _, task in steps(order)]
-    action = np.array(
-        [
-            *(force.at for force in setup.forces),
-            *(corner for unit in start.units.values() for corner in block_of(unit, 0.0)),
-            *(objective.at for objective in setup.objectives),
-            *(target.at for target in targets if isinstance(target, Place)),
-        ]
-    )
+    points = [
+        *(piece.at for piece in scene.pieces),
+        *(corner for unit in scene.units for corner in block_of(unit, 0.0)),
+        *(objective.at for objective in scene.objectives),
+        *scene.also_shown,
+    ]
+    action = np.array(points or [force.at for force in scene.setup.forces])
     low, high = action.min(axis=0), action.max(axis=0)
     size = max((high - low).max(), 1000.0)
-    drawn = np.reshape(start.loaded_map.bounds or (*low, *high), (2, 2))
-    room, margin = max(size / 2, _SURROUNDS), size * 0.1
-    low = np.minimum(low - margin, np.maximum(drawn[0], low - room))
-    high = np.maximum(high + margin, np.minimum(drawn[1], high + room))
+    mapped = np.reshape(scene.loaded_map.bounds or (*low, *high), (2, 2))
+    room, margin = max(size * scene.surroundings, _SURROUNDS), size * 0.1
+    low = np.minimum(low - margin, np.maximum(mapped[0], low - room))
+    high = np.maximum(high + margin, np.minimum(mapped[1], high + room))
     half = np.maximum(high - low, (high - low).max() * _SHORT_SIDE / _LONG_SIDE) / 2
     (west, south), (east, north) = (low + high) / 2 - half, (low + high) / 2 + half
     return west, south, east, north
 
 
-def _page(frame: Bounds, close: Bounds | None) -> tuple[Figure, Axes, Axes | None]:
-    """The map, room for its legend, and then a close-up as tall as the map."""
+def _page(frame: Bounds, close: Bounds | None, caption: str) -> tuple[Figure, Axes, Axes | None]:
+    """The map, room for its legend, and then a close-up as tall as the map; and a caption below."""
     inches = _LONG_SIDE / max(frame[2] - frame[0], frame[3] - frame[1])
     wide, tall = (frame[2] - frame[0]) * inches, (frame[3] - frame[1]) * inches
     first = _LEFT + wide + _LEGEND
-    width, height = first + (tall + _LEFT) * (close is not None), _BELOW + tall + _ABOVE
+    width = first + (tall + _LEFT) * (close is not None)
+    lines = textwrap.wrap(caption, int((width - 2 * _LEFT) * _LETTERS_AN_INCH))
+    below = _BELOW + _LINE * len(lines)
+    height = below + tall + _ABOVE
     figure = Figure((width, height), _DPI, facecolor="white")
     FigureCanvasAgg(figure)
+    if lines:
+        corner = _LEFT / width, 0.12 / height
+        figure.text(*corner, "\n".join(lines), family="serif", size=11, va="bottom", gid="caption")
 
     def panel(left: float, across: float, bounds: Bounds) -> Axes:
-        axes = figure.add_axes((left / width, _BELOW / height, across / width, tall / height))
+        axes = figure.add_axes((left / width, below / height, across / width, tall / height))
         axes.set(xlim=bounds[::2], ylim=bounds[1::2], facecolor=PAPER, autoscale_on=False)
         return axes
 
     return figure, panel(_LEFT, wide, frame), close and panel(first + _LEFT / 2, tall, close)
 
 
-def _rule_edges(axes: Axes, start: StartingPosition, frame: Bounds) -> None:
+def _rule_edges(axes: Axes, scene: Scene, frame: Bounds) -> None:
     """A grid in the scenario's own coordinates, so that a position can be read off the picture."""
     west, south, east, north = frame
-    projection = start.loaded_map.projection
+    projection = scene.loaded_map.projection
     xs, ys = np.linspace(west, east, 20), np.linspace(south, north, 20)
     across, up = projection.unflatten(projection.crs, *np.meshgrid(xs, ys))
     for axis, metres, own, edge in (
@@ -220,11 +243,11 @@ def _scale_and_north(axes: Axes, labels: Labels, frame: Bounds) -> None:
 def _draw_objectives(
     axes: Axes,
     labels: Labels,
-    start: StartingPosition,
+    scene: Scene,
     colours: TroopColours,
     window: shapely.Polygon,
 ) -> None:
-    objectives = [objective for objective in start.setup.objectives if _is_in(window, objective.at)]
+    objectives = [objective for objective in scene.objectives if _is_in(window, objective.at)]
     for objective in objectives:
         fill = colours.get((objective.held_by or "", None), "#f0e442")
         axes.plot(*objective.at, "*", ms=17, mfc=fill, mec=INK, mew=0.8, zorder=5)
@@ -235,16 +258,14 @@ def _draw_objectives(
         )
 
 
-def _places(
-    start: StartingPosition, window: shapely.Geometry
-) -> list[tuple[Place, frozenset[str]]]:
+def _places(scene: Scene, window: shapely.Geometry) -> list[tuple[Place, frozenset[str]]]:
     """The places to name, with their kinds, most telling first. A town's streets would bury the
     map, so roads are named only where there are few."""
-    done = {objective.name for objective in start.setup.objectives}
+    done = {objective.name for objective in scene.objectives}
     places = []
-    for place in start.setup.places:
+    for place in scene.setup.places:
         if place.name and place.name not in done and _is_in(window, place.at):
-            kinds = start.loaded_map.kinds.get(place.name, frozenset({"place"}))
+            kinds = scene.loaded_map.kinds.get(place.name, frozenset({"place"}))
             rank = next((i for i, kind in enumerate(_NAMED_FIRST) if kind in kinds), None)
             is_road = kinds <= {"road", "track"}
             places.append((len(_NAMED_FIRST) + is_road if rank is None else rank, place, kinds))
@@ -275,18 +296,18 @@ def _legend(axes: Axes, keys: Sequence[Artist]) -> None:
     axes.legend(keys, texts, frameon=False, labelspacing=0.65, fontsize=8.5, **place)
 
 
-def _locator(figure: Figure, start: StartingPosition, frame: Bounds) -> None:
+def _locator(figure: Figure, scene: Scene, frame: Bounds) -> None:
     """The whole map, small, where the picture shows under half of it."""
-    if start.loaded_map.bounds is None or not start.setup.map.features:
+    if scene.loaded_map.bounds is None or not scene.setup.map.features:
         return
-    whole, shown = shapely.box(*start.loaded_map.bounds), shapely.box(*frame)
+    whole, shown = shapely.box(*scene.loaded_map.bounds), shapely.box(*frame)
     if whole.intersection(shown).area >= whole.area / 2:
         return
     width, height = figure.get_size_inches()
     side = _LEGEND - 0.6
     left = figure.axes[0].get_position().x1 + 0.3 / width
-    axes = figure.add_axes((left, _BELOW / height, side / width, 1.6 / height))
-    draw_features(axes, start.setup.map.features, weight=0.3)
+    axes = figure.add_axes((left, figure.axes[0].get_position().y0, side / width, 1.6 / height))
+    draw_features(axes, scene.setup.map.features, weight=0.3)
     axes.plot(*shown.exterior.xy, color=INK, lw=1, zorder=5)
     west, south, east, north = whole.union(shown).bounds
     axes.set(xlim=(west, east), ylim=(south, north), xticks=[], yticks=[], facecolor=PAPER)

@@ -1,0 +1,1 @@
+"""Maps for print: the starting position, or any moment. Its modules import matplotlib."""
