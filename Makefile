@@ -44,7 +44,8 @@ calibrate: $(VENV)/installed
 	$(BIN)/battlesim calibrate cdb90 --settings 64 --out build/calibration
 
 history: $(VENV)/installed
-	$(BIN)/python -m benchmarks.history
+	for record in models/battles/*/record.yaml; do $(BIN)/battlesim compare $$(dirname $$record) $(ARGS) || exit; done
+	$(BIN)/python -m benchmarks.dispatches
 
 pictures: $(VENV)/installed-dev
 	$(BIN)/python -m docs.pictures.take

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from battlesim.scenario import Scenario, load
     from battlesim.studies import Study, StudyError
     from battlesim.studies.backtest.conduct import Backtest, backtest
+    from battlesim.studies.comparing import compare
 
 __all__ = [
     "Backtest",
@@ -21,6 +22,7 @@ __all__ = [
     "Study",
     "StudyError",
     "backtest",
+    "compare",
     "load",
     "load_plugin",
     "run",
@@ -36,6 +38,7 @@ _HOMES = {
     "Study": "studies",
     "StudyError": "studies",
     "backtest": "studies.backtest.conduct",
+    "compare": "studies.comparing",
     "load": "scenario",
     "load_plugin": "core.plugins",
     "run": "battle",

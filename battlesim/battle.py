@@ -44,12 +44,22 @@ class Fork:
     """If that battle was itself a fork."""
 
     @classmethod
+    def at(cls, t: int, original: Scenario, seed: int, fork: "Fork | None" = None) -> "Fork":
+        """Like `of`, for a scenario whose disputed values are yet to be drawn."""
+        return cls.of(t, original.drawn(first_seed(seed, fork)).setup, seed, fork)
+
+    @classmethod
     def of(cls, t: int, original: Setup, seed: int, fork: "Fork | None" = None) -> "Fork":
         """At `t`, in the battle that `fight` gives for that scenario, `seed` and `fork`."""
         found = cls(t, seed, original.orders, original.duration, fork)
         while found.earlier is not None and found.earlier.t >= t:
             found = replace(found.earlier, t=t)
         return found
+
+
+def first_seed(seed: int, fork: Fork | None) -> int:
+    """The seed that a battle began with, and so drew its disputed values with."""
+    return seed if fork is None else first_seed(fork.seed, fork.earlier)
 
 
 class Sources(NamedTuple):
@@ -82,12 +92,15 @@ class Staging(NamedTuple):
         fork_at: ForkTime | None,
         fork_seed: int | None,
         sources: Sources = FLAGS,
+        disputes: bool = True,
     ) -> "Staging":
         """As `run` takes them. A change to what came before a fork raises `InputError`."""
         original, seed, fork = self
         changed = altered(original, rules, variants, changes, sources)
+        if not disputes:
+            original, changed = original.undisputed, changed.undisputed
         if fork_at is not None:
-            fork = Fork.of(fork_time(original.setup, fork_at), original.setup, seed, fork)
+            fork = Fork.at(fork_time(original.setup, fork_at), original, seed, fork)
             seed = seed + 1 if fork_seed is None else _whole(fork_seed)
         elif fork_seed is not None:
             raise InputError("fork_seed gives the dice after a fork, and needs fork_at")
@@ -106,10 +119,12 @@ def run(
     changes: Mapping[str, Any] | None = None,
     fork_at: ForkTime | None = None,
     fork_seed: int | None = None,
+    disputes: bool = True,
 ) -> Result:
     """Fight one battle. The same scenario, rules and seed always give the same result.
 
     Without `records` the result is the same, but for its empty `records`, and comes sooner.
+    The seed draws the scenario's disputed values; without `disputes`, the plain ones stand.
 
     With `fork_at`, the battle of `seed` is taken as it stood then, and goes on with the dice of
     `fork_seed` (the seed plus one). `variant` and `changes` then apply to the continuation, and
@@ -119,7 +134,7 @@ def run(
     original = scenario if isinstance(scenario, Scenario) else load(scenario)
     variants = [] if variant is None else [str(variant)]
     staged = Staging(original, _whole(seed))
-    staged = staged.changed(rules, variants, changes, fork_at, fork_seed, ARGUMENTS)
+    staged = staged.changed(rules, variants, changes, fork_at, fork_seed, ARGUMENTS, disputes)
     for warning in staged.scenario.warnings:
         warnings.warn(warning, UserWarning, stacklevel=2)
     return fight(*staged, records)
@@ -154,10 +169,11 @@ def fight(scenario: Scenario, seed: int, fork: Fork | None, records: bool) -> Re
 
 def _begun(scenario: Scenario, seed: int, fork: Fork | None, records: bool) -> Battle:
     if fork is None:
-        return Battle(scenario.setup, scenario.rulebook, scenario.doctrines, seed, records)
+        drawn = scenario.drawn(seed)
+        return Battle(drawn.setup, drawn.rulebook, drawn.doctrines, seed, records)
     battle = _played_to(scenario, fork, records)
     battle.field.dice.seed = seed
-    battle.foresight.expect(scenario.setup.orders, scenario.setup.duration)
+    battle.foresight.expect(battle.field.setup.orders, scenario.setup.duration)
     return battle
 
 

@@ -17,11 +17,21 @@ with the default staff, so no rulebook comes into it. The sources:
 import csv
 import json
 import tempfile
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
+import numpy as np
+from rich.console import Console
+from rich.table import Table
+
 import battlesim
+from battlesim.core.measures import span
+from battlesim.report.layout import table
+
+RIDES = 100
 
 _UNFIT = frozenset({"disputed", "misaddressed"})
 _SLOWEST_KMH = 2  # The scenario lasts long enough for a rider of this pace, and an hour more.
@@ -76,6 +86,45 @@ def rides(dispatch: Dispatch, seeds: range) -> list[int]:
     return [seconds for seconds in came if seconds is not None]
 
 
+class Ridden(NamedTuple):
+    """A real dispatch, and the 5th, 50th and 95th percentiles of its simulated rides."""
+
+    real: Dispatch
+    low: float
+    middle: float
+    high: float
+
+    @classmethod
+    def of(cls, real: Dispatch, seconds: Sequence[int]) -> "Ridden":
+        return cls(real, *np.quantile(seconds, [0.05, 0.5, 0.95]))
+
+    @property
+    def ratio(self) -> float:
+        return self.middle / self.real.seconds
+
+
+def score(ridden: Sequence[Ridden]) -> tuple[float, int, int]:
+    """The median ratio, and how many are within a factor of two, and within the simulated range."""
+    near = sum(1 / 2 <= each.ratio <= 2 for each in ridden)
+    inside = sum(each.low <= each.real.seconds <= each.high for each in ridden)
+    return median(each.ratio for each in ridden), near, inside
+
+
+def _tables(ridden: Sequence[Ridden]) -> tuple[Table, Table]:
+    each = table("Dispatches", ["", "km", "took", "simulated [5%, 95%]", "ratio"])
+    for one in ridden:
+        real = one.real
+        name = f"{real.sender} to {real.recipient}" + f" ({real.flag})" * bool(real.flag)
+        rides = f"{span(one.middle)} [{span(one.low)}, {span(one.high)}]"
+        each.add_row(name, f"{real.km:g}", span(real.seconds), rides, f"{one.ratio:.2f}")
+    sums = table("In sum", ["", "rows", "median ratio", "within a factor of 2", "inside"])
+    sound = [one for one in ridden if one.real.is_sound]
+    for label, some in ("all", ridden), ("neither disputed nor misaddressed", sound):
+        ratio, near, inside = score(some)
+        sums.add_row(label, str(len(some)), f"{ratio:.2f}", str(near), str(inside))
+    return each, sums
+
+
 def _written(dispatch: Dispatch, folder: Path) -> Path:
     """A scenario that starts as the dispatch is dated. The enemy is out of everybody's way."""
     ends = [[0, 0], [dispatch.km * 1000, 0]]
@@ -101,3 +150,7 @@ def _written(dispatch: Dispatch, folder: Path) -> Path:
     }
     (folder / "scenario.yaml").write_text(json.dumps(scenario))
     return folder
+
+
+if __name__ == "__main__":
+    Console().print(*_tables([Ridden.of(d, rides(d, range(RIDES))) for d in dispatches()]))

@@ -23,7 +23,7 @@ SHELLS = ("console", "sh", "")
 RUN_ELSEWHERE = ("make ", "pip ", "dask ", "python -m benchmarks.", "git ")
 """`.ci/run` and tests/studies/test_cluster.py stand for these."""
 
-_MANY = ("study", "backtest", "calibrate")
+_MANY = ("study", "compare", "backtest", "calibrate")
 _FOUR_BATTLES = ROOT / "tests/release/format-1/battles.csv"
 _LARGE = 30
 """A battle of more forces than this takes seconds."""

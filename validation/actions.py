@@ -8,7 +8,7 @@ from battlesim.core.measures import HOUR, TURN
 from battlesim.core.result import Result, SideResult
 from battlesim.core.setup import Setup
 from battlesim.scenario import library
-from benchmarks.record import RECORD_FILE, History, read_record
+from battlesim.scenario.record import RECORD_FILE, History, read_record
 from validation.runner import Finding, Runner
 
 UNCONTESTED = ("hollabrunn-1805",)
@@ -58,7 +58,7 @@ def begin(runner: Runner, name: str, seeds: range) -> Iterator[Run]:
 def history_of(runner: Runner, name: str) -> History:
     """One action's record."""
     path = library.actions()[name]
-    return read_record(path.with_name(RECORD_FILE), runner.load(path).setup)
+    return read_record(path.with_name(RECORD_FILE), runner.load(path))
 
 
 def fight(runner: Runner, names: Sequence[str], n: int) -> Iterator[Action]:

@@ -8,7 +8,6 @@ from battlesim.core import records as r
 from battlesim.core.result import Result
 from battlesim.core.setup import Setup
 from battlesim.scenario import library
-from benchmarks.record import under
 from validation.runner import Finding, Runner
 
 BATTLES = ("waterloo-1815", "marengo-1800", "aspern-essling-1809")
@@ -81,7 +80,7 @@ def waterloo(runner: Runner, _: Sequence[str], n: int) -> Iterator[Finding]:
 
 def _emperor(result: Result, setup: Setup) -> tuple[bool, bool]:
     """Handing on a written order is no decision, and a cannonade is no fight."""
-    guard = under(setup, ["Old Guard", "Young Guard"])
+    guard = setup.under("Old Guard", "Young Guard")
     decides = any(
         isinstance(order, r.OrderWritten) and (order.sender, order.origin) == _HIS_OWN
         for order in result.records

@@ -11,6 +11,7 @@ import typer
 from battlesim.cli.backtest import backtest, calibrate
 from battlesim.cli.batches import stopping
 from battlesim.cli.check import check
+from battlesim.cli.compare import compare
 from battlesim.cli.explain import explain
 from battlesim.cli.listing import list_models
 from battlesim.cli.new import new
@@ -28,7 +29,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (list_models, new, check, run, study, explain, report, backtest, calibrate):
+for command in (list_models, new, check, run, study, explain, report, compare, backtest, calibrate):
     app.command("list" if command is list_models else None)(stopping()(command))
 
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,6 +12,9 @@ from battlesim.core.errors import InputError, Problem
 
 if TYPE_CHECKING:
     from battlesim.studies import Study
+    from battlesim.studies.results import Failure
+
+_FAILURES_SHOWN = 5
 
 WorkersOption = Annotated[
     int | None, typer.Option("--workers", help="Processes to use (one for each core).")
@@ -55,6 +58,14 @@ def opened(folder: str, stored_plugins: bool) -> "Study":
             raise InputError(Problem("this study keeps no plug-ins", "--stored-plugins"))
         plugins.restore(study.manifest.plugins)
     return study
+
+
+def report_failures(failures: "Sequence[Failure]") -> None:
+    """Name the first few battles that failed, on standard error."""
+    for arm, seed, error in failures[:_FAILURES_SHOWN]:
+        print(f"error: the battle of {arm!r} with seed {seed} failed: {error}", file=sys.stderr)
+    if (more := len(failures) - _FAILURES_SHOWN) > 0:
+        print(f"error: {more:,} more battles failed; --json lists them all", file=sys.stderr)
 
 
 @contextmanager

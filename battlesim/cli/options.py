@@ -33,6 +33,9 @@ PluginOption = Annotated[
     list[Path] | None,
     typer.Option("--plugin", metavar="FILE.py", help="Your own rule systems and doctrines."),
 ]
+NoDisputesOption = Annotated[
+    bool, typer.Option("--no-disputes", help="Keep the plain values of what is `disputed`.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 
 
@@ -65,7 +68,9 @@ def scenario_from(
     from battlesim.scenario import load
 
     changes = parse_sets(sets)
-    return altered(load(name), rules, list(variants or ()), changes)
+    scenario = altered(load(name), rules, list(variants or ()), changes)
+    _ = scenario.disputes  # They are checked on first use.
+    return scenario
 
 
 def print_json(value: object) -> None:

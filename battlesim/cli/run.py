@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from battlesim.battle import Staging
     from battlesim.core.result import Result
     from battlesim.scenario import Scenario
+    from battlesim.scenario.ranges import Value
+    from battlesim.scenario.record import RecordedEvent
     from battlesim.studies import Study
     from battlesim.studies.explain.odds import Odds
 
@@ -40,6 +42,7 @@ def run(
     rules: options.RulesOption = None,
     variant: options.VariantOption = None,
     set_: options.SetOption = None,
+    no_disputes: options.NoDisputesOption = False,
     plugin: options.PluginOption = None,
     as_json: options.JsonOption = False,
     log: Annotated[
@@ -100,7 +103,10 @@ def run(
         options.load_plugins(plugin)
         original, stored = _source(scenario, seed, arm, stored_plugins)
         changes = options.parse_sets(set_)
-        staged = original.changed(rules, variant or (), changes, fork_at, fork_seed)
+        staged = original.changed(
+            rules, variant or (), changes, fork_at, fork_seed, disputes=not no_disputes
+        )
+        recorded = _recorded(original.scenario, staged.scenario) if replay else ()
     outputs = [log, replay, export, figure]
     inputs.protect(outputs)
     picture = figure and asked_for(figure, staged.scenario, str(at), commander)
@@ -124,11 +130,11 @@ def run(
 
         dice = ", and ".join(f"of seed {fork.fork_seed} after {fork.time}" for fork in forks)
         label = f"Dice {dice}" if forks else ""
-        write_replay(replay, Showing(result, label, chances))
+        write_replay(replay, Showing(result, label, chances, recorded))
     if as_json:
-        _print_json(result, forks, chances)
+        _print_json(result, _draws(staged), forks, chances)
     else:
-        _print_text(result, staged.scenario, forks, chances, full)
+        _print_text(result, staged, forks, chances, full)
     if stored is not None and staged == original:
         _check_row(*stored, staged, result)
 
@@ -159,6 +165,20 @@ def _source(
     return Staging(study.manifest.scenario(number), seed, study.manifest.fork), (study, number)
 
 
+def _recorded(original: "Scenario", fought: "Scenario") -> "list[RecordedEvent]":
+    """The events of the record beside a scenario. A faulty record stops no battle."""
+    from battlesim.scenario.record import read_record, record_beside
+
+    try:
+        path = record_beside(original)
+        events = read_record(path, original).events if path else ()
+    except InputError as error:
+        options.warn(f"the replay leaves the record out: {error.problems[0]}")
+        return []
+    moved = original.setup.start - fought.setup.start
+    return [event._replace(t=event.t + moved) for event in events if event.t + moved >= 0]
+
+
 def _check_row(study: "Study", arm: int, staged: "Staging", result: "Result") -> None:
     """Warn if a replay differs from its stored row. With the study's own build, also fail."""
     from battlesim.studies.workers.fighting import cells_of
@@ -167,6 +187,15 @@ def _check_row(study: "Study", arm: int, staged: "Staging", result: "Result") ->
         options.warn(f"this replay {cause}. The study was fought with {study.manifest.build}")
         if study.manifest.is_of_this_build:
             raise typer.Exit(1)
+
+
+def _draws(staged: "Staging") -> "dict[str, Value]":
+    """The disputed values that the battle was fought with, as a study's runs would have them."""
+    from battlesim.battle import first_seed
+    from battlesim.studies.workers.fighting import drawn_cells
+
+    scenario, seed = staged.scenario, first_seed(staged.seed, staged.fork)
+    return drawn_cells(scenario.disputes, scenario, scenario.drawn(seed), seed)
 
 
 def _forks(staged: "Staging") -> list[_Forked]:
@@ -178,8 +207,10 @@ def _forks(staged: "Staging") -> list[_Forked]:
     return forks[::-1]
 
 
-def _print_json(result: "Result", forks: list[_Forked], odds: "Odds | None") -> None:
-    told = result.as_json()
+def _print_json(
+    result: "Result", draws: "dict[str, Value]", forks: list[_Forked], odds: "Odds | None"
+) -> None:
+    told = result.as_json() | ({"disputed": draws} if draws else {})
     if forks:
         *earlier, last = (fork._asdict() for fork in forks)
         told["fork"] = {**last, "earlier": earlier}
@@ -191,14 +222,16 @@ def _print_json(result: "Result", forks: list[_Forked], odds: "Odds | None") -> 
 
 
 def _print_text(
-    result: "Result", scenario: "Scenario", forks: list[_Forked], odds: "Odds | None", full: bool
+    result: "Result", staged: "Staging", forks: list[_Forked], odds: "Odds | None", full: bool
 ) -> None:
     from rich.console import Console
 
     from battlesim.report.battle.text import battle_text
 
     console = Console(highlight=False)
-    console.print(battle_text(result, full, scenario.setup.outcomes))
+    console.print(battle_text(result, full, staged.scenario.setup.outcomes))
+    for path, value in _draws(staged).items():
+        print(f"Disputed, and drawn by this seed: {path}={value}")
     if forks:
         dice = ", then ".join(f"those of seed {fork.seed} up to {fork.time}" for fork in forks)
         console.print(

@@ -9,6 +9,7 @@ import typer
 from battlesim.cli import batches
 from battlesim.cli.options import (
     JsonOption,
+    NoDisputesOption,
     PluginOption,
     SetOption,
     VariantOption,
@@ -21,8 +22,6 @@ from battlesim.report.shell import command
 
 if TYPE_CHECKING:
     from battlesim.studies import Study
-
-_FAILURES_SHOWN = 5
 
 
 def study(
@@ -54,6 +53,7 @@ def study(
         float | None,
         typer.Option("--precision", help="Go on until each change in a chance is known this well."),
     ] = None,
+    no_disputes: NoDisputesOption = False,
     fork_at: batches.ForkAtOption = None,
     fork_seed: batches.ForkSeedOption = None,
     workers: batches.WorkersOption = None,
@@ -88,6 +88,7 @@ def study(
         "variants": ("--variant", variants),
         "set": ("--set", parse_sets(sets)),
         "vary": ("--vary", varied),
+        "disputes": ("--no-disputes", False if no_disputes else None),
         "fork_at": ("--fork-at", fork_at),
         "fork_seed": ("--fork-seed", fork_seed),
         "precision": ("--precision", precision),
@@ -98,6 +99,7 @@ def study(
         *(("--vary", vary), ("--fork-at", [fork_at]), ("--fork-seed", [fork_seed])),
     ):
         typed += [word for v in values or () if v is not None for word in (flag, str(v))]
+    typed += ["--no-disputes"] * no_disputes
     if scheduler is None:
         workers = batches.or_all_cores(workers)
     with batches.stopping(
@@ -112,7 +114,7 @@ def study(
         Console(highlight=False).print(study_report(found))
         if out is not None and len(found.arms) > 1:
             print(f"For why the arms differ: {command('explain', out)}")
-    _report_failures(found)
+    batches.report_failures(found.failures)
     if found.saved_in is not None:
         _leave_report(found, found.saved_in, quietly=as_json)
     if found.failures:
@@ -137,10 +139,3 @@ def _leave_report(found: "Study", out: Path, quietly: bool) -> None:
     with batches.stopping(f". The runs are in {out}, and `battlesim report` writes their report"):
         if leave_report(found, out, warn) and not quietly:
             print(f"The report is in {out / PAGE}")
-
-
-def _report_failures(found: "Study") -> None:
-    for arm, seed, error in found.failures[:_FAILURES_SHOWN]:
-        print(f"error: the battle of {arm!r} with seed {seed} failed: {error}", file=sys.stderr)
-    if (more := len(found.failures) - _FAILURES_SHOWN) > 0:
-        print(f"error: {more:,} more battles failed; --json lists them all", file=sys.stderr)

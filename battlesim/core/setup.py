@@ -179,6 +179,13 @@ class Setup:
         """How many are played if nobody breaks: every whole one, and at least one."""
         return max(1, self.duration // TURN)
 
+    def under(self, *names: str) -> set[str]:
+        """Those forces, and all that are below them."""
+        found = set(names)
+        while more := {force.name for force in self.forces if force.parent in found} - found:
+            found |= more
+        return found
+
     @property
     def men(self) -> dict[str, int]:
         """Each side's, whether they have arrived or not."""

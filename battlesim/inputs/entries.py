@@ -1,6 +1,7 @@
 """Data as the user wrote it, which remembers where each key was written."""
 
 import datetime
+import json
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -104,6 +105,11 @@ def holds(container: object, key: str | int) -> bool:
 def dotted(keys: Keys) -> str:
     """The override path of `keys`."""
     return ".".join(map(str, keys))
+
+
+def as_text(value: Any) -> str:
+    """A value as it would be typed after `--set PATH=`."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def shown(value: object) -> str:

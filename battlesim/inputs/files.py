@@ -102,6 +102,11 @@ class Files:
         self._home = home
         self._kept: dict[tuple[Path | None, str], File] = {}
 
+    @property
+    def home(self) -> Path | None:
+        """The scenario's folder."""
+        return self._home
+
     def copy(self) -> "Files":
         """The same files; what the copy goes on to read is its own."""
         copy = Files(self._home)

@@ -22,6 +22,7 @@ MOST_ENTRIES = {
     "events": 10_000,
     "variants": 1000,
     "outcomes": 1000,
+    "disputed": 1000,
 }
 MOST_VALUES = 1_000_000
 """Values in a YAML file, with its aliases written out."""

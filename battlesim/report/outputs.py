@@ -54,6 +54,7 @@ class Format(NamedTuple):
 LOG = Format("the log", "JSON Lines", (".jsonl", ".ndjson", ".log", ".txt", ""))
 WEB_PAGE = Format("the page", "HTML", (".html", ".htm", ""))
 POSITIONS = Format("the export", "GeoJSON", (".geojson", ".json"))
+CHART = Format("the chart", "a picture", (".png", ".svg"))
 PICTURE = Format("the map", "a picture", (".png", ".svg", ".pdf"))
 
 

@@ -1,20 +1,23 @@
 """A scenario as written, with its overrides so far and all that it has read from files."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from battlesim.core.errors import InputError
 from battlesim.core.protocols.systems import Rulebook
 from battlesim.inputs import key_paths
-from battlesim.inputs.entries import Entries
+from battlesim.inputs.entries import Entries, Keys
 from battlesim.inputs.files import Files
 from battlesim.inputs.key_paths import Change
+from battlesim.inputs.quantities import is_shift
 from battlesim.inputs.validation import Problems
+from battlesim.scenario.disputes import DISPUTED
 from battlesim.scenario.force_table import read_forces, table_names
 from battlesim.scenario.format.fields import text
 from battlesim.scenario.format.schema import DEFAULT_RULES, MapSpec
 from battlesim.scenario.maps.loaded_map import LoadedMap
-from battlesim.scenario.overrides import overridden, slot_of
+from battlesim.scenario.overrides import measure_of, overridden, redisputed, slot_of
 from battlesim.scenario.resolve.afternoon import SettledTimes
 from battlesim.scenario.resolve.context import Reading
 from battlesim.scenario.resolve.setup import Resolved, resolve, shape_of
@@ -55,15 +58,25 @@ class Draft:
                 if change.path.startswith("rules."):
                     self.rules, self.rulebook = self.read_rules().changed(change, self.files), None
                     self.rule_changes += (change,)
+                    if disputed := self.disputed():
+                        keys = change.path.split(".")
+                        self.entries = redisputed(self.entries, change, keys, disputed, None)
                 else:
                     self._apply(change)
         problems.raise_any()
 
     def _apply(self, change: Change) -> None:
         slot = self.slot(change)
+        # Disputes of the rules stay on top of another rulebook, as overrides of them do.
+        disputed = {} if slot.keys[0] in (DISPUTED, "rules") else self.disputed()
         self.entries, removed = overridden(
             self.entries, change, slot, lambda: self._resolved().setup.daylight
         )
+        if disputed:
+            shifted = measure_of(slot) if is_shift(change.read_as(slot.shape)) else None
+            self.entries = redisputed(self.entries, change, slot.keys, disputed, shifted)
+            gone = [path for path, keys in disputed.items() if tuple(keys[:2]) in removed]
+            self.entries = self.entries.changed(DISPUTED, self.entries[DISPUTED].without(*gone))
         self.removed |= removed
         if slot.keys[0] == "rules":
             self.rules = self.rulebook = self.former_rules = None
@@ -79,6 +92,19 @@ class Draft:
         if change.path.startswith("features."):
             self.read_map()
         return slot_of(change, self.entries, self.loaded_map.kinds if self.loaded_map else ())
+
+    def disputed(self) -> dict[str, Keys]:
+        """The keys that each disputed path names. One that names nothing is reported elsewhere."""
+        if not isinstance(entries := self.entries.get(DISPUTED), Entries):
+            return {}
+        found: dict[str, Keys] = {}
+        for path in entries:
+            with suppress(InputError):
+                change = Change(path, None, entries.origins[path])
+                found[path] = (
+                    path.split(".") if path.startswith("rules.") else self.slot(change).keys
+                )
+        return found
 
     def finish(self) -> tuple[Resolved, Rulebook]:
         """Check everything. Raises one `InputError` with all that is wrong."""

@@ -1,6 +1,6 @@
 """Overrides, applied to a scenario as it is written."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from battlesim.core.orders import Order
@@ -11,6 +11,7 @@ from battlesim.inputs.entries import Entries, Keys
 from battlesim.inputs.key_paths import Change, Slot
 from battlesim.inputs.names import Spellings, keyword
 from battlesim.inputs.quantities import Clock
+from battlesim.scenario.disputes import DISPUTED, ONE_OF, values_of
 from battlesim.scenario.format.fields import LONGEST, Measure, measure_in
 from battlesim.scenario.format.schema import ScenarioSpec, default_of
 from battlesim.scenario.resolve.force_names import ForceNames
@@ -66,6 +67,45 @@ def overridden(
     if value is None:
         return _removed(entries, change, slot)
     return key_paths.put(entries, ScenarioSpec, keys, value, change.origin), set()
+
+
+def redisputed(
+    entries: Entries,
+    change: Change,
+    keys: Keys,
+    disputed: Mapping[str, Keys],
+    shifted: Measure | None,
+) -> Entries:
+    """The disputes after a change at `keys`: a shift moves one, and any other value settles it.
+
+    `disputed` has the keys that each dispute's path names. `shifted` is None but for a shift.
+    """
+    left: Entries = entries[DISPUTED]
+    for path, its in disputed.items():
+        if shifted and _of_time(its) == _of_time(keys):
+            left = left.changed(path, _moved(left[path], change, shifted))
+        elif not shifted and list(its[: len(keys)]) == list(keys):
+            left = left.without(path)
+        elif len(keys) > len(its) and list(keys[: len(its)]) == list(its):
+            raise change.error(f"{path} is disputed as a whole, and each draw would undo this")
+    return entries.changed(DISPUTED, left)
+
+
+def _of_time(keys: Keys) -> Keys:
+    """`arrives: TIME` is short for `arrives: {from: TIME}`."""
+    return [*keys, "from"] if keys[-1] == "arrives" else list(keys)
+
+
+def _moved(dispute: Any, change: Change, measure: Measure) -> Any:
+    """A value that is itself a shift follows the plain one, which has been moved already."""
+    shift = change.read_as(Any)
+    values = [
+        value
+        if value is None or quantities.is_shift(value)
+        else _shifted(change, measure, value, shift)
+        for value in values_of(dispute)
+    ]
+    return dispute.changed(ONE_OF, values) if isinstance(dispute, Entries) else values
 
 
 def _would_add(slot: Slot, value: Any) -> bool:

@@ -19,6 +19,7 @@ from battlesim.inputs.limits import LARGEST_YAML
 from battlesim.inputs.names import tidy
 from battlesim.inputs.yaml_file import parse_yaml
 from battlesim.scenario import library, values
+from battlesim.scenario.disputes import DISPUTED, Dispute, read_disputes
 from battlesim.scenario.doctrines import load_doctrines
 from battlesim.scenario.draft import Draft
 from battlesim.scenario.format.fields import Measure
@@ -27,6 +28,7 @@ from battlesim.scenario.former_rules import advice, former_rules, rescaled, unde
 from battlesim.scenario.handing_back import RulebookName, is_same, without_defaults
 from battlesim.scenario.ignored import ignored_warnings
 from battlesim.scenario.overrides import measure_of
+from battlesim.scenario.ranges import as_typed
 from battlesim.scenario.resolve.warnings import Writing, resequenced, writing
 from battlesim.terrain import road_graph
 
@@ -35,7 +37,7 @@ if TYPE_CHECKING:
 
 _REPEATED_FORCE = "to repeat a name under another parent, write the key as Parent/Name"
 _A_STUDY = "this is a study, not a scenario: use `study`"
-_AS_WRITTEN = ("variants", "outcomes")
+_AS_WRITTEN = ("variants", "outcomes", DISPUTED)
 _FROM_MIDNIGHT = (["start"], ["sunrise"], ["sunset"])
 
 
@@ -52,6 +54,7 @@ def load(name_or_path: str | os.PathLike[str]) -> "Scenario":
     draft = Draft(name, entries, Files(path.parent), entries.warnings, former_rules(path, entries))
     scenario = Scenario(draft, {})
     scenario = scenario.suited_to(entries["variants"][name] for name in scenario.variants)
+    _ = scenario.disputes  # They are checked on first use.
     # The files that variants name are read now, as the scenario may be far from them later.
     for variant in scenario.variants:
         if any(map(_may_name_a_file, entries["variants"][variant])):
@@ -109,6 +112,11 @@ class Scenario:
         return self.setup.name
 
     @property
+    def folder(self) -> Path | None:
+        """Where its file is. One that a study has stored has none."""
+        return self._draft.files.home
+
+    @property
     def setup(self) -> Setup:
         """The battle, with every name resolved and every default filled."""
         return self._resolved.setup
@@ -151,8 +159,40 @@ class Scenario:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A hash of the setup and the rulebook, whatever the order and spelling of the files."""
-        return values.fingerprint(self.setup, self.rulebook)
+        """A hash of the setup and the rulebook, whatever the order and spelling of the files, and
+        of the disputes as they are written."""
+        return values.fingerprint(self.setup, self.rulebook, as_typed(self._disputed))
+
+    @property
+    def _disputed(self) -> Entries:
+        entries: Entries = self._draft.entries.get(DISPUTED) or Entries(self._draft.entries.origin)
+        return entries.filled()
+
+    @property
+    def disputed(self) -> tuple[str, ...]:
+        """The paths that each seed draws afresh."""
+        return tuple(self._disputed)
+
+    @cached_property
+    def disputes(self) -> tuple[Dispute, ...]:
+        """The range or the choices of each."""
+        if not self._disputed:
+            return ()
+        return read_disputes(self._draft.entries, self.undisputed._changed, self.setup.start)
+
+    @cached_property
+    def undisputed(self) -> "Scenario":
+        """The scenario with its plain values, whatever the seed."""
+        if not self._disputed:
+            return self
+        return self._changed([Change(DISPUTED, None, self._draft.entries.origin)])
+
+    def drawn(self, seed: int) -> "Scenario":
+        """The scenario with the disputed values that this seed draws, and nothing left to draw."""
+        if not self.disputes:
+            return self
+        origin = Origin(f"the disputed values of seed {seed}")
+        return self.undisputed._changed(Change(d.path, d.draw(seed), origin) for d in self.disputes)
 
     def with_changes(
         self, changes: Mapping[str, Any], source: str | Origin = "with_changes"
@@ -235,11 +275,14 @@ class Scenario:
         return change._replace(value=without_defaults(new, present, slot.given)), None
 
     def _pins(self, slot: Slot, is_idle: bool) -> bool:
-        """Whether to write out a value that is so far a default, so that it follows no other.
+        """Whether to write out a value that is so far a default, so that it follows no other; or
+        one that is disputed, so that it is no longer drawn.
 
         To write out a position moves the forces that are drawn up round it, so that is done only
         where something else changes too.
         """
+        if slot.keys in self._draft.disputed().values():
+            return True
         if slot.given is not None:
             return False
         if slot.keys[0] == "forces" and len(slot.keys) == 3:

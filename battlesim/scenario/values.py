@@ -139,11 +139,11 @@ def _condition(when: Condition) -> dict[str, Any]:
     return {when.kind: when.subject or place or True, **extras.get(when.kind, {})}
 
 
-def fingerprint(setup: Setup, rulebook: Rulebook) -> str:
+def fingerprint(setup: Setup, rulebook: Rulebook, disputed: object = None) -> str:
     """A hash that is the same wherever the setup and the rulebook's name and numbers are."""
     sections = (rulebook.command, rulebook.movement, rulebook.combat)
     systems = [(section.system.name, section.numbers) for section in sections]
-    content = setup, rulebook.name, systems, rulebook.calibration
+    content = setup, rulebook.name, systems, rulebook.calibration, disputed
     return sha256(json.dumps(_plain(content), sort_keys=True).encode()).hexdigest()
 
 

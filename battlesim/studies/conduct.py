@@ -48,6 +48,8 @@ def study(
     vary: Mapping[str, Iterable[Any]] | None = None,
     sample: Mapping[str, Any] | None = None,
     outcomes: Mapping[str, Mapping[str, Any]] | None = None,
+    disputed: Mapping[str, Any] | None = None,
+    disputes: bool | None = None,
     fork_at: ForkTime | None = None,
     fork_seed: int | None = None,
     precision: float | None = None,
@@ -85,6 +87,8 @@ def study(
         "vary": ("vary", vary),
         "sample": ("sample", sample),
         "outcomes": ("outcomes", outcomes),
+        "disputed": ("disputed", disputed),
+        "disputes": ("disputes", disputes),
         "fork_at": ("fork_at", fork_at),
         "fork_seed": ("fork_seed", fork_seed),
         "precision": ("precision", precision),
@@ -129,7 +133,7 @@ def conduct(
             if is_in_place and not measures and (found := _read(stored, size, source, watcher)):
                 return found
             manifest = stored.manifest.renewed(size, measures, keeps_arm_names=is_in_place)
-        runner = BattleRunner(manifest.inputs, dict(measures), manifest.forks)
+        runner = manifest.runner(measures)
         executor = stack.enter_context(closing(_executor(runner, workers, scheduler, watcher)))
         collector = _RunCollector(manifest, Dispatcher(executor), watcher)
         store = None if out is None else Store(out)

@@ -17,6 +17,7 @@ from battlesim.studies.explain.explanation import MOST_REPLAYED, Explanation, ex
 from battlesim.studies.rows import StudyRows
 from battlesim.studies.stats import formatting
 from battlesim.studies.stats.curves import Curve, curves
+from battlesim.studies.stats.disputes import Ranking, rankings
 from battlesim.studies.stats.sensitivity import Sensitivity, sensitivities
 from battlesim.studies.stats.summary import widest_interval
 from battlesim.studies.store.files import MANIFEST
@@ -25,7 +26,6 @@ from battlesim.studies.store.manifest import Manifest
 from battlesim.studies.store.runs import Columns, arm_table, in_order, joined
 from battlesim.studies.warnings import order_warnings
 
-CAVEAT = "Intervals are 95%, and cover the luck of the dice, not the faults of the model."
 _ARMS_SHOWN = 60
 
 
@@ -75,6 +75,16 @@ class Study(StudyRows):
     def sensitivities(self) -> Sequence[Sensitivity]:
         """Which of the sampled settings matter."""
         return sensitivities(self.tally)
+
+    @cached_property
+    def rankings(self) -> Sequence[Ranking]:
+        """Which of the disputed inputs move each effect."""
+        return rankings(self.tally)
+
+    @property
+    def caveat(self) -> str:
+        """What the intervals cover."""
+        return formatting.caveat(len(self.manifest.plan.drawn))
 
     @cached_property
     def failures(self) -> Sequence[Failure]:
@@ -147,6 +157,8 @@ class Study(StudyRows):
             "arms": [summary.as_json() for summary in self.arms.values()],
             "curves": [curve.as_json() for curve in self.curves],
             "sensitivity": [sample.as_json() for sample in self.sensitivities],
+            "disputed": {dispute.path: str(dispute) for dispute in self.manifest.plan.drawn},
+            "dispute_rankings": [ranking.as_json() for ranking in self.rankings],
             "failures": [failure._asdict() for failure in self.failures],
             "warnings": list(self.warnings),
         }
@@ -155,7 +167,7 @@ class Study(StudyRows):
         return f"<Study of {self.heading}>"
 
     def _repr_html_(self) -> str:
-        notes = [f"Each change is from the baseline, paired by seed. {CAVEAT}"]
+        notes = [f"Each change is from the baseline, paired by seed. {self.caveat}"]
         if len(self.arms) > _ARMS_SHOWN:
             notes.append(f"These are the first {_ARMS_SHOWN} arms; .summary has them all.")
         if self.failures:

@@ -7,7 +7,6 @@ import pytest
 from scipy.stats import binom
 
 import battlesim
-from benchmarks.record import under
 from tests.support import records
 from validation.large_battles import closings
 
@@ -36,7 +35,7 @@ def place(name):
 
 def nearest(result, command, name):
     """How near the command's nearest unit is to a place, at the end."""
-    units = under(waterloo().setup, [command])
+    units = waterloo().setup.under(command)
     return min(dist((u.x, u.y), place(name)) for key, u in result.units.items() if key in units)
 
 
@@ -69,7 +68,7 @@ def recalled(variant=None, end="21:30", **settings):
 )
 def test_strengths_are_the_sums_of_the_fact_sheets_rows(command, men, guns):
     setup = waterloo().setup
-    forces = [force for force in setup.forces if force.name in under(setup, [command])]
+    forces = [force for force in setup.forces if force.name in setup.under(command)]
     assert (sum(f.men for f in forces), sum(f.guns for f in forces)) == (men, guns)
 
 
@@ -171,13 +170,13 @@ def test_napoleon_decides_something():
 
 @pytest.mark.statistics
 def test_the_old_or_the_young_guard_fights():
-    guard = under(waterloo().setup, ["Old Guard", "Young Guard"])
+    guard = waterloo().setup.under("Old Guard", "Young Guard")
     assert_as_often_as(0.7, [not guard.isdisjoint(closings(day)) for day in whole_days()])
 
 
 @pytest.mark.statistics
 def test_the_six_divisions_of_horse_charge_more_than_once_each():
     names = ["Kellermann", "Milhaud", "Lefebvre-Desnouettes", "Guyot"]
-    horse = under(waterloo().setup, names)
+    horse = waterloo().setup.under(*names)
     melees = [melee for day in whole_days() for melee in records(day, "melee")]
     assert sum(len(horse.intersection(melee.attackers)) for melee in melees) > 6 * DAYS

@@ -79,7 +79,7 @@ def test_each_rulebook_has_a_page_and_runs_every_invented_battle(name):
     assert (pages.ROOT / "docs/reference/rulebooks" / f"{name}.md").is_file()
     for battle, file in library.battles().items():
         if (file.parent / "record.yaml").exists():
-            continue  # The real ones are long, and `benchmarks.history` fights them.
+            continue  # The real ones are long, and `make history` fights them.
         result = battlesim.run(battle, rules=name, records=False)
         assert result.rules == name
         assert sum(side.casualties for side in result.sides.values()) > 0

@@ -14,8 +14,8 @@ from battlesim.core.wording import listed
 from battlesim.report.battle.account import MAJOR, Line, abridged, account
 from battlesim.report.layout import spaced, table, timeline
 from battlesim.studies.explain.odds import Odds, TurningPoint
-from battlesim.studies.results import CAVEAT
 from battlesim.studies.stats import formatting
+from battlesim.studies.stats.formatting import caveat
 
 _MOST_LINES = 6
 _MOST_NAMED = 4
@@ -38,7 +38,7 @@ def odds_report(odds: Odds, result: Result) -> RenderableType:
         for point in odds.turning_points
     ]
     none = f"No swing is large enough to be told from noise with {odds.runs:,} runs a moment."
-    note = f"Each moment was continued {odds.runs:,} times with fresh dice. {CAVEAT}"
+    note = f"Each moment was continued {odds.runs:,} times with fresh dice. {caveat()}"
     return spaced(chances, *(points or [Text(none)]), Text(note, style="dim"))
 
 

@@ -16,6 +16,7 @@ from battlesim.report.pages import render, write_page
 from battlesim.report.pages.palette import side_colours, troop_colours
 
 if TYPE_CHECKING:
+    from battlesim.scenario.record import RecordedEvent
     from battlesim.studies.explain.explanation import Explanation
     from battlesim.studies.explain.odds import Odds
 
@@ -33,6 +34,17 @@ class Showing(NamedTuple):
     result: Result
     caption: str = ""
     odds: "Odds | None" = None
+    record: "Sequence[RecordedEvent]" = ()
+    """What happened in the real battle."""
+
+    @property
+    def recorded(self) -> list[Line]:
+        """Those of the record's events that fall within this battle."""
+        return [
+            Line(e.t, f"In the record: {e.name}{f' ({e.source})' if e.source else ''}.", MAJOR)
+            for e in self.record
+            if e.t <= self.verdict.t
+        ]
 
     @property
     def annotations(self) -> list[r.Annotated]:
@@ -70,6 +82,7 @@ def replay_page(*showings: Showing) -> str:
         battles=list(zip(showings, openings, strict=True)),
         parted=parted,
         parted_at=parted and clock(openings[0].start, parted.t),
+        recorded=[(line, clock(openings[0].start, line.t)) for line in showings[0].recorded],
         data=[_battle(showing, notes) for showing in showings],
     )
 
@@ -107,7 +120,7 @@ def _battle(showing: Showing, notes: Sequence[Line]) -> dict[str, Any]:
     return {
         **_table(list(_shown(records))),
         "account": sorted(
-            [*notes, *outlined_account(records), showing.verdict],
+            [*notes, *showing.recorded, *outlined_account(records), showing.verdict],
             key=lambda line: line.t,
         ),
         "colours": list(side_colours(sides).values()),

@@ -10,10 +10,13 @@ from math import fsum
 
 from battlesim.core.wording import capital, count, listed
 from battlesim.report.study.causes import why_alike
-from battlesim.report.study.outcome_findings import outcome_findings
+from battlesim.report.study.dispute_findings import dispute_finding
+from battlesim.report.study.outcome_findings import outcome_findings, shifts
 from battlesim.studies import Study
+from battlesim.studies.plan.arms import Arm, Asked
 from battlesim.studies.stats import family
 from battlesim.studies.stats.curves import TEN_MINUTES, Curve
+from battlesim.studies.stats.disputes import Ranking
 from battlesim.studies.stats.formatting import (
     FINE_FROM,
     allowing,
@@ -47,7 +50,30 @@ def findings(study: Study) -> list[str]:
     clear, unclear = outcome_findings(study)
     # When no chance to win has clearly moved, an outcome that has is the news.
     is_news = not any(found.sign for group in groups for found in _effects_told(group))
-    return [*clear, *told, *unclear] if is_news else [*told, *clear, *unclear]
+    told = [*clear, *told, *unclear] if is_news else [*told, *clear, *unclear]
+    ranking = leading_ranking(study)
+    return [*told, dispute_finding(study, ranking)] if ranking else told
+
+
+def leading(study: Study) -> tuple[Arm, Asked | None] | None:
+    """The arm of the main finding, and its outcome if that is not the winner."""
+    if not (groups := largest_first(comparisons(study))):
+        return None
+    if not any(found.sign for found in _effects_told(groups[0])):
+        for asked in study.tally.named:
+            for summary, shift in shifts(study, asked)[:1]:
+                if shift.adjusted.sign:
+                    return summary.arm, asked
+    summary, _ = max(groups[0], key=lambda comparison: abs(effect(comparison).value or 0))
+    return summary.arm, None
+
+
+def leading_ranking(study: Study) -> Ranking | None:
+    """The disputed inputs, by how far they move the main finding."""
+    if not study.manifest.plan.drawn:
+        return None
+    main = leading(study) or (study.manifest.plan.arms[0], None)
+    return next((each for each in study.rankings if (each.arm, each.asked) == main), None)
 
 
 def comparisons(study: Study) -> list[list[Comparison]]:

@@ -8,7 +8,7 @@ from battlesim.studies import Study
 from battlesim.studies.plan.arms import Asked
 from battlesim.studies.stats import family, formatting
 from battlesim.studies.stats.curves import TEN_MINUTES, Curve
-from battlesim.studies.stats.formatting import allowing, figures, in_points
+from battlesim.studies.stats.formatting import allowing, figures, in_units
 from battlesim.studies.stats.intervals import Estimate
 from battlesim.studies.stats.outcomes import Shift
 from battlesim.studies.stats.summary import Summary
@@ -40,13 +40,6 @@ def shifts(study: Study, asked: Asked) -> list[tuple[Summary, Shift]]:
 def stated(asked: Asked, level: Estimate, n: int, start: int) -> str:
     """`45%`, `2,100` or `12:10`."""
     return figures(asked, level, n, start)[0] + "%" * (asked.kind == "chance")
-
-
-def in_units(asked: Asked, figure: str) -> str:
-    """The size of a change: `12 points`, `300 men`, `25 min`."""
-    if asked.kind == "chance":
-        return in_points(figure)
-    return figure + (" min" if asked.kind == "time" else " men" * (asked.most is not None))
 
 
 def change_in_words(asked: Asked, change: Estimate, n: int, among: int) -> str:

@@ -7,9 +7,16 @@ from rich.table import Table
 from rich.text import Text
 
 from battlesim.report import layout
-from battlesim.report.study.findings import MOST_TOLD, comparisons, effect, findings, step_in_words
+from battlesim.report.study import dispute_findings
+from battlesim.report.study.findings import (
+    MOST_TOLD,
+    comparisons,
+    effect,
+    findings,
+    leading_ranking,
+    step_in_words,
+)
 from battlesim.studies import Study
-from battlesim.studies.results import CAVEAT
 from battlesim.studies.stats import family, formatting
 from battlesim.studies.stats.intervals import Estimate
 from battlesim.studies.stats.summary import Summary
@@ -25,6 +32,7 @@ def study_report(study: Study) -> RenderableType:
         *_rulebooks(study),
         *_curves(study),
         *_samples(study),
+        *_disputes(study),
         *(Text(finding, style="bold") for finding in findings(study)),
         Text(_footnote(study), style="dim"),
     )
@@ -123,6 +131,19 @@ def _samples(study: Study) -> Iterator[Table]:
         yield table
 
 
+def _disputes(study: Study) -> Iterator[Table]:
+    if (ranking := leading_ranking(study)) is None:
+        return
+    asked = dispute_findings.quantity(ranking)
+    unit = formatting.in_units(asked, "").strip()
+    title = f"The disputed inputs, by how far they move {dispute_findings.subject(ranking)}"
+    table = layout.table(title, ["", "from, to", unit or "change"])
+    for sway in ranking.sways:
+        cells = dispute_findings.ends(sway), formatting.bracketed(asked, sway.change, 0)
+        table.add_row(*map(Text, (sway.dispute.path, *cells)))
+    yield table
+
+
 def _index(index: Estimate) -> str:
     if index.value is None:
         return "not measured"
@@ -130,7 +151,7 @@ def _index(index: Estimate) -> str:
 
 
 def _footnote(study: Study) -> str:
-    notes = [CAVEAT]
+    notes = [study.caveat]
     if comparisons(study):
         notes.append("Each change is from the baseline, paired by seed.")
         if not study.tally.finished.all():

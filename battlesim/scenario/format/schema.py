@@ -282,4 +282,5 @@ class ScenarioSpec(Spec):
     events: dict[Name, EventSpec] = {}
     victory: VictorySpec | None = None
     outcomes: dict[Name, OutcomeSpec] = {}
+    disputed: dict[Name, Any] = {}
     variants: dict[Name, dict[str, Any]] = {}

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from battlesim.battle import Fork
+from battlesim.battle import Fork, first_seed
 from battlesim.core.errors import InputError
 from battlesim.core.measures import TURN, clock
 from battlesim.core.result import DRAW, Result
@@ -99,7 +99,8 @@ def odds_of(
     times = [first, *range(first // TURN * TURN + TURN, end + 1, TURN)]
     inputs = Inputs()
     inputs.add(scenario)
-    runner = _ForkRunner(inputs, {}, tuple(Fork.of(t, scenario.setup, seed, fork) for t in times))
+    setup = scenario.drawn(first_seed(seed, fork)).setup
+    runner = _ForkRunner(inputs, {}, tuple(Fork.of(t, setup, seed, fork) for t in times))
     with (
         watching(progress) as watcher,
         closing(local_executor(runner, workers, watcher.notify)) as executor,

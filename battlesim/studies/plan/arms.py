@@ -1,17 +1,16 @@
 """What a study compares: its arms, as plain data that is stored with the runs."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import PureWindowsPath
 from typing import Any, Literal
 
-from battlesim.core.measures import MINUTE, clock, span
 from battlesim.core.named_outcomes import OutcomeKind
+from battlesim.inputs.entries import as_text
+from battlesim.scenario.disputes import Dispute
+from battlesim.scenario.ranges import Kind, Value, worded
 
-Kind = Literal["duration", "time", "number", "flag", "text"]
 Method = Literal["latin-hypercube", "sobol", "sobol-indices"]
-Value = float | bool | str | None
 
 
 @dataclass(frozen=True)
@@ -65,6 +64,8 @@ class Arm:
     """Each varied value as it was read, with its unit. Version 0.1 stored none."""
     hours: tuple[int, int] = (0, 0)
     """Its `start` and its `end`, in seconds from the baseline's start. Version 0.1 stored none."""
+    drawn: tuple[str, ...] = ()
+    """The disputed paths that each seed draws afresh."""
 
     def label(self, path: str) -> str:
         """The value of a varied path, for people to read."""
@@ -94,10 +95,18 @@ class Plan:
     warnings: tuple[str, ...] = ()
     outcomes: tuple[Asked, ...] = ()
     """Those of any arm."""
+    disputes: tuple[Dispute, ...] = ()
+    """Each as the scenario has it, or else the first arm that does."""
 
     @property
     def rulebooks(self) -> list[str]:
         return list(dict.fromkeys(arm.rules for arm in self.arms))
+
+    @property
+    def drawn(self) -> list[Dispute]:
+        """The disputes that the seeds of some arm draw."""
+        paths = {path for arm in self.arms for path in arm.drawn} if self.disputes else ()
+        return [dispute for dispute in self.disputes if dispute.path in paths]
 
     def held(self, arm: Arm, but: str | None = None) -> str:
         """What tells `arm` from the others, apart from its point and the varied path `but`."""
@@ -117,11 +126,7 @@ class Plan:
 
     def worded(self, setting: Setting, value: float) -> str:
         """A value of `setting` for people to read."""
-        if setting.kind == "time":
-            return clock(self.start, value)
-        if setting.kind == "duration":
-            return span(value) if abs(value) >= 2 * MINUTE or not value else f"{value:.0f} s"
-        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+        return worded(setting.kind, value, self.start)
 
 
 def _choices(arm: Arm) -> object:
@@ -135,8 +140,3 @@ def described(rules: str | None, variant: str | None, labels: Mapping[str, str])
     """An arm's name: its rulebook, its variant and each varied path with its value."""
     parts = rules, variant, *(f"{path}={label}" for path, label in labels.items())
     return ", ".join(part for part in parts if part)
-
-
-def as_text(value: Any) -> str:
-    """A value as it would be typed after `--set PATH=`."""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

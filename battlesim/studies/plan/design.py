@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, KeysView, Mapping, ValuesView
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -24,7 +25,7 @@ from battlesim.studies.plan.arms import Method
 DEFAULT_REPLICATIONS = 200
 MOST_BATTLES = 10_000_000
 _LARGEST_SEED = 2**62
-_FOR_THE_SCENARIO = ("outcomes",)
+_FOR_THE_SCENARIO = ("outcomes", "disputed")
 _ALSO_IN_SCENARIOS = {"format", "rules", "variants", *_FOR_THE_SCENARIO}
 
 
@@ -67,6 +68,8 @@ class StudyFile(_Strict):
     vary: dict[str, list[Any]] = {}
     sample: Sample | None = None
     outcomes: dict[str, Any] = {}
+    disputed: dict[str, Any] = {}
+    disputes: bool = True
     fork_at: str | None = None
     fork_seed: StrictInt | None = Field(None, ge=-_LARGEST_SEED, le=_LARGEST_SEED)
 
@@ -94,16 +97,16 @@ class Design:
         """How many replications are to be fought."""
         return _size(self.entries)
 
-    @property
+    @cached_property
     def fork(self) -> Fork | None:
         """The fork that every battle continues from, if there is one."""
         if self.asked.fork_at is None:
             return None
-        setup = self.scenario.setup
         try:
-            return Fork.of(fork_time(setup, self.asked.fork_at), setup, self.asked.seed)
+            t = fork_time(self.scenario.setup, self.asked.fork_at)
         except InputError as error:
             raise self.error(["fork_at"], str(error)) from None
+        return Fork.at(t, self.scenario, self.asked.seed)
 
     @property
     def first_seed(self) -> int:
@@ -140,6 +143,8 @@ def design(source: Scenario | str | os.PathLike[str], choices: Choices) -> Desig
         scenario = scenario.suited_to(stored)
     for section in filter(entries.get, _FOR_THE_SCENARIO):
         scenario = scenario.with_entries(section, entries[section])
+    if not asked.disputes:
+        scenario = scenario.undisputed
     entries = _unbracketed(entries, scenario)
     _, fork_at = choices.get("fork_at", ("", None))
     if is_elapsed(fork_at):  # Only from Python: in a file, `1200` is noon.

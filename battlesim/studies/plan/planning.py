@@ -11,12 +11,13 @@ from typing import Any
 from battlesim.battle import Past
 from battlesim.core.errors import InputError
 from battlesim.core.setup import Setup
-from battlesim.inputs.entries import Entries, TypedList
+from battlesim.inputs.entries import Entries, TypedList, as_text
 from battlesim.scenario import Scenario, library
+from battlesim.scenario.ranges import as_typed, kind_of, value_of
 from battlesim.studies.plan import concerns, sampling
-from battlesim.studies.plan.arms import Arm, Asked, Plan, Setting, as_text, described
+from battlesim.studies.plan.arms import Arm, Asked, Plan, Setting, described
 from battlesim.studies.plan.design import Design, check_battles
-from battlesim.studies.plan.settings import Range, as_typed, kind_of, value_of
+from battlesim.studies.plan.settings import Range
 from battlesim.studies.plan.value_lists import check_list, label
 from battlesim.studies.workers.inputs import Inputs
 
@@ -55,6 +56,7 @@ class _Planner:
         self._names: Counter[str] = Counter()
         self._orders: set[str] = set()
         self._outcomes: dict[str, Asked] = {}
+        self._disputes = {dispute.path: dispute for dispute in design.scenario.disputes}
         self._warnings = dict.fromkeys(design.warnings)
         self._touched: dict[str, set[str]] = {path: set() for path in self._vary}
         """The sides that each varied path has been seen to change."""
@@ -84,6 +86,7 @@ class _Planner:
             sample.method if sample else None,
             tuple(warnings),
             tuple(self._outcomes.values()),
+            tuple(self._disputes.values()),
         )
         return plan, self._inputs
 
@@ -118,7 +121,8 @@ class _Planner:
             scenario = scenario.with_variant(variant, entries.origin_of(["variants"]))
         if book is not None:
             scenario = scenario.with_rules(book, entries.origin_of(["rules"]))
-        return scenario.with_changes(entries["set"]) if entries.get("set") else scenario
+        scenario = scenario.with_changes(entries["set"]) if entries.get("set") else scenario
+        return scenario if self._design.asked.disputes else scenario.undisputed
 
     def _past_under(self, book: str | None) -> Past | None:
         design, fork = self._design, self._design.fork
@@ -168,7 +172,7 @@ class _Planner:
             with suppress(InputError):  # It may be valid only with another varied value.
                 changed = plain.with_changes({path: value}, self._vary.origins[path])
                 self._touched[path] |= concerns.sides_changed(plain.setup, changed.setup)
-                if changed.fingerprint == plain.fingerprint:
+                if changed.undisputed.fingerprint == plain.undisputed.fingerprint:
                     own.append(index)
         return own[0] if own else 0
 
@@ -217,10 +221,13 @@ class _Planner:
                 point,
                 labels,
                 (setup.start - first.start, setup.start - first.start + setup.duration),
+                () if self._past else scenario.disputed,  # A fork keeps its one seed's draws.
             )
         )
         self._inputs.add(scenario)
         self._add_outcomes(setup, name)
+        if point is None:  # Checking them is slow, and a sample has thousands of arms.
+            self._disputes |= {d.path: d for d in scenario.disputes if d.path not in self._disputes}
         self._orders.update(order.name for order in setup.orders if order.carried)
         self._warnings.update(dict.fromkeys(scenario.warnings))
         return name

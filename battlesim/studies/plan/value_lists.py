@@ -7,12 +7,11 @@ from itertools import pairwise
 from typing import Any
 
 from battlesim.core.errors import InputError
-from battlesim.inputs.entries import Entries, TypedList
+from battlesim.inputs.entries import Entries, TypedList, as_text
 from battlesim.inputs.names import folded
 from battlesim.inputs.quantities import Clock
 from battlesim.scenario import Scenario
-from battlesim.studies.plan.arms import as_text
-from battlesim.studies.plan.settings import as_typed, value_of
+from battlesim.scenario.ranges import as_typed, value_of
 
 _BARE = re.compile(r"[-+]?[0-9.][0-9.,:' ]*")
 _UNIT = re.compile(r"[-+]?[0-9.][0-9.,:' ]*?( ?[a-z%][a-z/.]*)(?: ?[0-9].*)?")

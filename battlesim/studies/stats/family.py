@@ -29,14 +29,16 @@ def comparisons(tally: Tally) -> int:
     """How many changes, slopes and sampled effects the study could call clear, in a chance to win
     or in an outcome.
 
-    A study with none of these can only name each rulebook's favourite.
+    A study with none of these can only name each rulebook's favourite. The disputes are ranked for
+    one effect alone.
     """
     plan = tally.plan
     changes = sum(arm.baseline is not None and arm.point is None for arm in plan.arms)
     slopes = sum(not _is_one_change(plan, one) for one in series(plan))
     effects = len(samples(plan)) * sum(setting.sampled is not None for setting in plan.settings)
     of_outcomes = (changes + slopes) * len(tally.named)
-    return changes * _sides(tally) + slopes + effects + of_outcomes or len(plan.arms)
+    planned = changes * _sides(tally) + slopes + effects + of_outcomes or len(plan.arms)
+    return planned + len(plan.drawn)
 
 
 def comparisons_for(tally: Tally, name: str, against: str) -> int:

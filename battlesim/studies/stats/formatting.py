@@ -6,6 +6,7 @@ from html import escape
 from math import ceil, floor, log10
 
 from battlesim.core.measures import MINUTE, clock
+from battlesim.core.wording import count
 from battlesim.studies.plan.arms import Asked
 from battlesim.studies.stats.intervals import Estimate
 from battlesim.studies.stats.outcomes import Level, Shift
@@ -39,6 +40,13 @@ def points(estimate: Estimate, n: int, signed: bool = False) -> tuple[str, str, 
 
     value, low, high = (_figure(x, enough(x), signed) for x in numbers)
     return value, low, high
+
+
+def caveat(disputes: int = 0) -> str:
+    """What intervals cover, when each seed draws this many disputed inputs."""
+    ranges = f" and the range of {count(disputes, 'disputed input')}" if disputes else ""
+    covered = f"the luck of the dice{ranges}"
+    return f"Intervals are 95%, and cover {covered}, not the faults of the model."
 
 
 def in_points(figure: str) -> str:
@@ -94,6 +102,13 @@ def figures(
     digits = min(max(-floor(log10(finest)), 0), _MOST_DIGITS) if finest > 0 else 0
     value, low, high = (_figure(x, digits, start is None) for x in numbers)
     return value, low, high
+
+
+def in_units(asked: Asked, figure: str) -> str:
+    """The size of a change: `12 points`, `300 men`, `25 min`."""
+    if asked.kind == "chance":
+        return in_points(figure)
+    return figure + (" min" if asked.kind == "time" else " men" * (asked.most is not None))
 
 
 def bracketed(asked: Asked, estimate: Estimate, n: int, start: int | None = None) -> str:

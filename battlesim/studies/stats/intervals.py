@@ -177,6 +177,19 @@ def mean_contrast(values: Numbers, weights: Numbers, widest: float, among: int =
     return bounded(found, len(by_seed), -widest, widest, among).times(scale)
 
 
+def trend(positions: Numbers, values: Numbers, widest: float, among: int = 1) -> Estimate:
+    """The change in a mean from position 0 to position 1, on the best straight line.
+
+    Each seed has one position and one value, and no two values can differ by more than `widest`.
+    The slope is a mean of one term a seed, so its interval holds whatever their scatter.
+    """
+    if len(values) < 3 or not positions.var():
+        return Estimate(None, -widest, widest)
+    weights = (positions - positions.mean()) / positions.var()
+    terms, most = weights * (values - values.mean()), widest * float(np.abs(weights).max())
+    return _mean(terms, -most, most, terms, among).within(widest)
+
+
 def plane(happened: Flags, positions: Numbers, among: int = 1) -> list[Estimate]:
     """The slopes of the plane that best fits the arms' rates: one for each column of `positions`.
 

@@ -104,7 +104,7 @@ def summarise(tally: Tally) -> list[Summary]:
                 int(tally.fought[number].sum()) - n,
                 {who: intervals.rate(won[number, finished]) for who, won in tally.wins.items()},
                 {
-                    side: intervals.mean(lost[number, finished], 0.0, float(arm.men[side]))
+                    side: intervals.mean(lost[number, finished], 0.0, _most_lost(tally, arm, side))
                     for side, lost in tally.casualties.items()
                 },
                 {a.name: outcomes.level(tally, a, scale, number) for a, scale in scales.items()},
@@ -132,7 +132,9 @@ def _change(
         len(flipped),
         {who: intervals.rate_difference(now, then) for who, (now, then) in won.items()},
         {
-            side: intervals.mean_difference(now, then, -other.men[side], arm.men[side])
+            side: intervals.mean_difference(
+                now, then, -_most_lost(tally, other, side), _most_lost(tally, arm, side)
+            )
             for side, (now, then) in lost.items()
         },
         among,
@@ -143,6 +145,11 @@ def _change(
         runs,
         {a.name: outcomes.shift(tally, a, scale, numbers, among) for a, scale in scales.items()},
     )
+
+
+def _most_lost(tally: Tally, arm: Arm, side: str) -> float:
+    """A disputed strength may give a side more men to lose than its plain one."""
+    return float(tally.casualties[side][tally.number[arm.name]].max(initial=arm.men[side]))
 
 
 def favourite(tally: Tally, name: str, among: int) -> str | None:

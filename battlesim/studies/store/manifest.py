@@ -1,7 +1,7 @@
 """What a study is, apart from its runs: the content of `study.json`."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Any
@@ -24,6 +24,7 @@ from battlesim.studies.plan.planning import planned
 from battlesim.studies.store import privacy
 from battlesim.studies.store.files import MANIFEST
 from battlesim.studies.store.folder import Store
+from battlesim.studies.workers.fighting import BattleRunner, Measure
 from battlesim.studies.workers.inputs import Inputs, edits, named_by
 
 _PLAN = TypeAdapter(Plan)
@@ -151,6 +152,12 @@ class Manifest:
     def forks(self) -> Sequence[Fork]:
         """Each arm's fork; empty if the study is not of a fork."""
         return [self.fork] * len(self.plan.arms) if self.fork else ()
+
+    def runner(self, measures: Mapping[str, Measure]) -> BattleRunner:
+        """What fights its battles. A path that is both varied and disputed has one column."""
+        kinds = {setting.path: setting.kind for setting in self.plan.settings}
+        disputes = [d for d in self.plan.disputes if kinds.get(d.path, d.kind) == d.kind]
+        return BattleRunner(self.inputs, dict(measures), self.forks, disputes)
 
     @property
     def _plain_fork(self) -> Any:

@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from battlesim.core.errors import InputError
-from battlesim.core.measures import MINUTE, clock
-from battlesim.studies.plan.arms import Plan, Setting, Value
+from battlesim.scenario.ranges import Value, as_written
+from battlesim.studies.plan.arms import Plan
 from battlesim.studies.workers.fighting import Row
 
 _SETTING_TYPES = {
@@ -32,9 +32,11 @@ class Columns:
     """
 
     def __init__(self, plan: Plan, measures: Collection[str], stored: bool = False) -> None:
+        varied = {setting.path: setting.kind for setting in plan.settings}
         fields = [
             *_arm_fields(plan),
             ("seed", pa.int64()),
+            *((d.path, _SETTING_TYPES[d.kind]) for d in plan.disputes if d.path not in varied),
             ("winner", pa.string()),
             ("turns", pa.int64()),
             ("end_reason", pa.string()),
@@ -97,7 +99,7 @@ def _arm_fields(plan: Plan) -> list[tuple[str, pa.DataType]]:
 def _arm_cells(plan: Plan) -> list[dict[str, Value]]:
     return [
         {"arm": arm.name, "rules": arm.rules, "variant": arm.variant}
-        | {s.path: _as_written(plan, s, arm.values[s.path]) for s in plan.settings}
+        | {s.path: as_written(s.kind, arm.values[s.path], plan.start) for s in plan.settings}
         for arm in plan.arms
     ]
 
@@ -137,10 +139,3 @@ def arm_numbers(plan: Plan, runs: pa.Table) -> NDArray[np.int32]:
         runs["arm"], pa.array([arm.name for arm in plan.arms])
     ).to_numpy()
     return numbers
-
-
-def _as_written(plan: Plan, setting: Setting, value: Value) -> Value:
-    """A setting's value as a scenario has it: durations in minutes, and clock times."""
-    if value is None or setting.kind not in ("duration", "time"):
-        return value
-    return float(value) / MINUTE if setting.kind == "duration" else clock(plan.start, float(value))

@@ -1,6 +1,6 @@
 """A study's runs as arrays, for the statistics."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -98,6 +98,13 @@ class Tally:
         """An index that picks these arms, and the seeds that all of them finished."""
         rows = np.array(arms, np.intp)
         return np.ix_(rows, np.flatnonzero(self.finished[rows].all(axis=0)))
+
+    def pair(
+        self, arm: int, other: int, read: Callable[["Tally"], NDArray[Any]]
+    ) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The two rows of what is `read` whose difference is the effect of `arm`."""
+        found = read(self)
+        return found[arm], found[other]
 
     def _spread(self, column: pa.ChunkedArray, blank: Any) -> NDArray[Any]:
         grid = np.full(self._shape, blank)

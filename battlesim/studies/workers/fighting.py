@@ -9,12 +9,15 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from battlesim.battle import Fork, fight
+from battlesim.battle import Fork, fight, first_seed
 from battlesim.core import plugins
 from battlesim.core.errors import InputError
 from battlesim.core.result import Result
 from battlesim.core.setup import Setup
+from battlesim.inputs.entries import as_text
 from battlesim.scenario import Scenario
+from battlesim.scenario.disputes import Dispute
+from battlesim.scenario.ranges import Value, as_written, value_of
 from battlesim.studies.absolute_paths import without_folders
 from battlesim.studies.build import Build, this_build
 from battlesim.studies.workers.inputs import Inputs
@@ -60,6 +63,8 @@ class BattleRunner:
     measures: Mapping[str, Measure]
     forks: Sequence[Fork] = ()
     """For each arm, if a job's seed gives the dice only from a fork on."""
+    disputes: Sequence[Dispute] = ()
+    """Those that are columns of the runs."""
     records: ClassVar[bool] = False
     """Whether battles keep their records even without measures."""
 
@@ -95,14 +100,18 @@ class BattleRunner:
 
     def _row(self, job: Job) -> Row:
         scenario, fork = self.scenario(job.arm), self.forks[job.arm] if self.forks else None
+        seed = first_seed(job.seed, fork)
         try:
-            result = fight(scenario, job.seed, fork, self.records or bool(self.measures))
+            result = fight(
+                drawn := scenario.drawn(seed), job.seed, fork, self.records or bool(self.measures)
+            )
             measured = self.extra_cells(result)
         except InputError:
             raise
         except Exception as error:
             return failure(job, f"{type(error).__name__}: {error}")
-        return Row(job, cells_of(result, scenario.setup) | measured)
+        draws = drawn_cells(self.disputes, scenario, drawn, seed)
+        return Row(job, cells_of(result, drawn.setup) | draws | measured)
 
 
 @dataclass(frozen=True)
@@ -144,6 +153,21 @@ def cells_of(result: Result, setup: Setup) -> dict[str, Any]:
             cells[f"{order.name}_fate"] = fates.get(order.name, UNSENT)
             cells[f"{order.name}_anticipated"] = order.name in result.anticipated
     return cells | dict(result.outcomes)
+
+
+def drawn_cells(
+    disputes: Sequence[Dispute], scenario: Scenario, drawn: Scenario, seed: int
+) -> dict[str, Value]:
+    """The value that each disputed path has in `drawn`, whether by the draw or by a setting."""
+    own, start = {dispute.path: dispute for dispute in scenario.disputes}, drawn.setup.start
+    cells: dict[str, Value] = {}
+    for dispute in disputes:
+        path, kind = dispute.path, dispute.kind
+        value = value_of(drawn, path, start)
+        if kind == "text" and (path in own or value is not None):
+            value = as_text(own[path].draw(seed) if path in own else value)
+        cells[path] = as_written(kind, value, start)
+    return cells
 
 
 def _cell(name: str, value: object) -> object:

@@ -2,5 +2,5 @@
 winner: defender
 hours: 5  # estimate
 losses:
-  attacker: {men: 7000, basis: see ../README.md}
-  defender: {men: 5916, prisoners: 1000, basis: see ../README.md}
+  attacker: {men: 7000, source: see ../README.md}
+  defender: {men: 5916, prisoners: 1000, source: see ../README.md}

@@ -2,5 +2,5 @@
 winner: attacker
 hours: 1.75  # estimate
 losses:
-  attacker: {men: 1238, basis: see ../README.md}
-  defender: {men: 2060, basis: see ../README.md}
+  attacker: {men: 1238, source: see ../README.md}
+  defender: {men: 2060, source: see ../README.md}

@@ -2,5 +2,5 @@
 winner: defender
 hours: 2  # estimate
 losses:
-  attacker: {men: 2456, basis: see ../README.md}
-  defender: {men: 420, basis: see ../README.md}
+  attacker: {men: 2456, source: see ../README.md}
+  defender: {men: 420, source: see ../README.md}

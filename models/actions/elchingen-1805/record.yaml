@@ -2,5 +2,5 @@
 winner: attacker
 hours: 6  # estimate
 losses:
-  attacker: {men: 854, basis: see ../README.md}
-  defender: {men: 6000, prisoners: 4000, basis: see ../README.md}
+  attacker: {men: 854, source: see ../README.md}
+  defender: {men: 6000, prisoners: 4000, source: see ../README.md}

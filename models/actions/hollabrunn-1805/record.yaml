@@ -2,5 +2,5 @@
 winner: attacker
 hours: 6  # estimate
 losses:
-  attacker: {men: 1200, basis: see ../README.md}
-  defender: {men: 3000, prisoners: 1448, basis: see ../README.md}
+  attacker: {men: 1200, source: see ../README.md}
+  defender: {men: 3000, prisoners: 1448, source: see ../README.md}

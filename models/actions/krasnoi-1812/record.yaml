@@ -2,5 +2,5 @@
 winner: defender
 hours: 4.5  # estimate
 losses:
-  attacker: {men: 500, basis: see ../README.md}
-  defender: {men: 1500, basis: see ../README.md}
+  attacker: {men: 500, source: see ../README.md}
+  defender: {men: 1500, source: see ../README.md}

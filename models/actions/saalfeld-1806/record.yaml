@@ -2,5 +2,5 @@
 winner: attacker
 hours: 5  # estimate
 losses:
-  attacker: {men: 172, basis: see ../README.md}
-  defender: {men: 2700, prisoners: 1800, basis: see ../README.md}
+  attacker: {men: 172, source: see ../README.md}
+  defender: {men: 2700, prisoners: 1800, source: see ../README.md}

@@ -45,6 +45,11 @@ export function connect({ day: [first, last], state, change }, panels) {
     control("parting").onclick = () => go(at);
     control("parting-mark").style.setProperty("--share", (at - first) / (last - first));
   }
+  for (const mark of document.querySelectorAll(".recorded")) {
+    const at = panels[0].battle.start + Number(mark.dataset.t);
+    mark.onclick = () => go(at);
+    mark.style.setProperty("--share", (at - first) / (last - first));
+  }
   scrub.oninput = () => change({ at: first + Number(scrub.value) });
   eyes.onchange = () => change({ eyes: eyes.value || null });
   truth.onchange = () => change({ truth: truth.checked });

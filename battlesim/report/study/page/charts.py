@@ -43,6 +43,7 @@ def drawn(study: Study, evidence: Evidence) -> tuple[list[DrawnChart], list[str]
         "sensitivity": sections.samples(),
         "comparisons": sections.comparisons(),
         "outcomes": question_charts.outcomes(study),
+        "disputes": question_charts.disputes(study),
         "losses": sections.losses(),
         "orders": sections.order_time(),
     }.items():

@@ -9,6 +9,7 @@ from battlesim.core.errors import InputError
 from battlesim.core.measures import clock
 from battlesim.core.setup import Annotation
 from battlesim.core.wording import capital
+from battlesim.inputs.entries import as_text
 from battlesim.report.shell import command
 from battlesim.report.study import explanation_text as words
 from battlesim.report.study.findings import findings
@@ -16,8 +17,7 @@ from battlesim.report.study.page.evidence import Evidence
 from battlesim.report.study.page.names import plain, sampled_values
 from battlesim.studies import Study
 from battlesim.studies.explain.explanation import Explanation
-from battlesim.studies.plan.arms import Arm, Plan, as_text
-from battlesim.studies.results import CAVEAT
+from battlesim.studies.plan.arms import Arm, Plan
 from battlesim.studies.stats import formatting
 from battlesim.studies.store.files import CHARTS
 
@@ -33,7 +33,7 @@ def context(study: Study, evidence: Evidence, folder: str) -> dict[str, Any]:
         "title": plan.title,
         "heading": capital(study.heading.removeprefix(f"{plan.title} ")),
         "findings": [spoken(finding) for finding in findings(study)],
-        "caveat": CAVEAT,
+        "caveat": study.caveat,
         "warnings": [spoken(warning) for warning in study.warnings],
         "failures": study.failures[:_MOST_FAILURES],
         "failed": len(study.failures),
@@ -94,6 +94,8 @@ def _design(study: Study) -> Iterator[tuple[str, str]]:
         else:
             values = dict.fromkeys(as_text(arm.settings[setting.path]) for arm in plan.arms)
             yield "Varied", f"{setting.path} = {', '.join(values)}"
+    for dispute in plan.drawn:
+        yield "Disputed", f"{dispute.path}: {dispute}"
     if study.forked:
         yield "Fork", study.forked
     yield "Seeds", f"{manifest.seed} to {manifest.seed + manifest.replications - 1}, in every arm"

@@ -74,6 +74,8 @@ class Row(NamedTuple):
     estimate: Estimate | None = None
     style: Style | None = None
     figures: str = ""
+    record: float | None = None
+    """What really happened, to be marked beside it."""
 
 
 class Panel(NamedTuple):
@@ -109,7 +111,7 @@ def forest(title: str, axis: str, rows: Sequence[Row], signed: bool) -> Figure:
     """Shares, in hundredths, with their intervals. If `signed`, one that may be zero is hollow."""
     labels = [(row.label, row.estimate is None) for row in rows]
     figure, (axes,) = _labelled_rows(title, labels, 0.36, right=1.75)
-    for y, (_, estimate, style, figures) in enumerate(rows):
+    for y, (_, estimate, style, figures, _) in enumerate(rows):
         if estimate and style and estimate.value is not None:
             axes.plot([100 * estimate.low, 100 * estimate.high], [y, y], color=style.colour, lw=2)
             face = _PAGE if signed and not estimate.sign else style.colour
@@ -129,11 +131,18 @@ def estimates(title: str, axis: Axis, rows: Sequence[Row], mark: float | None = 
     labels = [(row.label, row.estimate is None) for row in rows]
     right = 0.4 + _LETTER * max(len(row.figures) for row in rows)
     figure, (axes,) = _labelled_rows(title, labels, 0.36, right)
-    for y, (_, estimate, style, figures) in enumerate(rows):
-        if estimate and style and estimate.value is not None:
+    for y, (_, estimate, style, figures, record) in enumerate(rows):
+        if estimate and style:
             axes.plot([estimate.low, estimate.high], [y, y], color=style.colour, lw=2)
-            axes.plot(estimate.value, y, style.marker, color=style.colour, ms=8)
+            if estimate.value is not None:
+                axes.plot(estimate.value, y, style.marker, color=style.colour, ms=8)
             _beside(axes, y, figures)
+        if record is not None:
+            axes.plot(record, y, "D", color=INK, mfc=PALETTE["gold"], ms=8)
+    if any(row.record is not None for row in rows):
+        signs = [("D", PALETTE["gold"], ""), ("o", INK, "-")]
+        lines = [Line2D([], [], color=INK, marker=m, mfc=face, ls=ls) for m, face, ls in signs]
+        _legend(figure, lines, ["the record", "the runs, and their median"])
     if mark is not None:
         axes.axvline(mark, color=INK, lw=1, zorder=1)
     _graduate(axes.xaxis, axis)

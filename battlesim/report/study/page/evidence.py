@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from battlesim.core.errors import InputError
-from battlesim.report.study.findings import comparisons, effect, largest_first
+from battlesim.report.study.findings import leading
 from battlesim.studies import Study, StudyError
 from battlesim.studies.explain.differences import WAYS, LedgerLine, ledger
 from battlesim.studies.explain.digest import digest
@@ -50,8 +50,9 @@ def gather(study: Study, effort: Effort | None) -> Evidence:
             return _without("these battles take long to replay; `battlesim report` will do it")
         if len(study.arms) == 1:
             return _of_one_arm(study, pairs)
+        main = leading(study)
         found = study.explain(
-            _leading(study), pairs=pairs, workers=workers, progress=effort is not None
+            main and main[0].name, pairs=pairs, workers=workers, progress=effort is not None
         )
     except Exception as error:  # A plug-in may raise anything.
         return _without(cause(error))
@@ -65,14 +66,6 @@ def cause(error: Exception) -> str:
     if isinstance(error, InputError):
         return "; ".join(map(str, error.problems))
     return str(error) if isinstance(error, StudyError) else f"{type(error).__name__}: {error}"
-
-
-def _leading(study: Study) -> str | None:
-    """The arm of the first change that the findings tell, under the rulebook that it moves most."""
-    if not (groups := largest_first(comparisons(study))):
-        return None
-    summary, _ = max(groups[0], key=lambda comparison: abs(effect(comparison).value or 0))
-    return summary.arm.name
 
 
 def _without(reason: str) -> Evidence:

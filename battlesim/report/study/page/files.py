@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _OURS = re.compile(
-    r"(chances|changes|losses|order-time|sample|sensitivity|sobol|(curve|outcome)-\d+)\.(svg|png)"
+    r"(chances|changes|losses|order-time|sample|sensitivity|sobol|disputes|(curve|outcome)-\d+)\.(svg|png)"
 )
 
 

@@ -3,7 +3,8 @@
 import re
 
 from battlesim.core.wording import whose
-from battlesim.studies.plan.arms import Arm, Plan, as_text
+from battlesim.inputs.entries import as_text
+from battlesim.studies.plan.arms import Arm, Plan
 
 _FORCE_KEYS = {"men": "strength", "arrives": "arrival"}
 _BARE_NUMBER = r"[-+]?\d+(?:\.\d+)?(?![\w%:]|\.\d| ?(?:s|sec|m|min|h|hours?|minutes?|km)\b)"
@@ -11,7 +12,8 @@ _BARE_NUMBER = r"[-+]?\d+(?:\.\d+)?(?![\w%:]|\.\d| ?(?:s|sec|m|min|h|hours?|minu
 
 def plain(plan: Plan, text: str) -> str:
     """`sides.french.order_delay=60` becomes `french order delay at 60 min`."""
-    paths = sorted((setting.path for setting in plan.settings), key=len, reverse=True)
+    named = [*(setting.path for setting in plan.settings), *(d.path for d in plan.disputes)]
+    paths = sorted(named, key=len, reverse=True)
     known = "|".join(re.escape(path) for path in paths if "." in path)
 
     def spoken(found: re.Match[str]) -> str:
@@ -37,7 +39,7 @@ def _with_unit(plan: Plan, path: str, number: str) -> str:
     for arm in plan.arms:
         if path in arm.labels and as_text(arm.settings[path]) == number:
             return arm.labels[path]
-    kind = next(setting.kind for setting in plan.settings if setting.path == path)
+    kind = next((setting.kind for setting in plan.settings if setting.path == path), None)
     is_minutes = kind == "duration" or (kind == "time" and number[0] in "+-")
     return f"{number} min" if is_minutes and float(number) else number
 

@@ -1,4 +1,4 @@
-"""The charts of a study's own questions: its outcomes."""
+"""The charts of a study's own questions: its outcomes and its disputed inputs."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -6,16 +6,18 @@ from itertools import cycle
 
 from matplotlib.figure import Figure
 
-from battlesim.core.measures import clock
+from battlesim.core.measures import MINUTE, clock
 from battlesim.core.wording import capital
 from battlesim.report.pages.palette import PALETTE, side_colours
+from battlesim.report.study import dispute_findings
+from battlesim.report.study.findings import leading_ranking
 from battlesim.report.study.page import drawing
 from battlesim.report.study.page.drawing import Axis, Row, Style
 from battlesim.report.study.page.files import Chart
 from battlesim.report.study.page.names import plain
 from battlesim.studies import Study
 from battlesim.studies.plan.arms import Asked, Plan, Setting
-from battlesim.studies.stats import formatting
+from battlesim.studies.stats import family, formatting
 from battlesim.studies.stats.curves import Curve
 
 _MOST_OUTCOMES, _MOST_ROWS = 12, 24
@@ -31,6 +33,32 @@ def outcomes(study: Study) -> Iterator[Chart]:
             caption, alt, draw = _curves(study, asked, curves) if is_curved else _arms(study, asked)
             caption += f" {formatting.NEVER}" * (asked.kind == "time")
             yield Chart(f"outcome-{number}", caption, alt, draw)
+
+
+def disputes(study: Study) -> Iterator[Chart]:
+    """The disputed inputs, by how far they move the main finding."""
+    if (ranking := leading_ranking(study)) is None:
+        return
+    plan, asked = study.manifest.plan, dispute_findings.quantity(ranking)
+    rows = [
+        Row(
+            f"{plain(plan, sway.dispute.path)}, {dispute_findings.ends(sway)}",
+            sway.adjusted,
+            style_of(plan, asked),
+            formatting.bracketed(asked, sway.adjusted, 0),
+        )
+        for sway in ranking.sways[:_MOST_ROWS]
+        if sway.adjusted.value is not None
+    ]
+    title = f"What moves {plain(plan, dispute_findings.subject(ranking))}"
+    unit = {"chance": 100, "time": 1 / MINUTE}.get(asked.kind, 1)
+    label = f"{capital(formatting.in_units(asked, '').strip() or 'change')}, across the dispute"
+    axis = Axis(label, lambda change: f"{unit * change:z,.4g}", asked.kind == "time")
+    allowed = formatting.allowing(family.comparisons(study.tally))
+    caption = f"The first is the one most worth settling. A line is a 95% interval{allowed}."
+    alt = f"{title}. {'; '.join(f'{row.label}: {row.figures}' for row in rows)}."
+    if rows:
+        yield Chart("disputes", caption, alt, partial(drawing.estimates, title, axis, rows, 0))
 
 
 def outcome_axis(plan: Plan, asked: Asked) -> Axis:

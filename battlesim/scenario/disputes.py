@@ -1,0 +1,127 @@
+"""Disputed inputs: the range or the choices of each, and the value that a seed draws."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import sqrt
+from typing import Any
+
+from battlesim.core.dice import Dice
+from battlesim.core.errors import InputError
+from battlesim.core.measures import MINUTE
+from battlesim.core.wording import listed
+from battlesim.inputs.entries import Entries, as_text
+from battlesim.inputs.key_paths import Change
+from battlesim.inputs.validation import Problems
+from battlesim.scenario.ranges import Kind, Settings, Span, as_typed, kind_of, value_of, worded
+
+DISPUTED, ONE_OF = "disputed", "one_of"
+
+_BEYOND_DISPUTE = (
+    "format",
+    "name",
+    "date",
+    "start",
+    "end",
+    "map",
+    "outcomes",
+    "variants",
+    DISPUTED,
+)
+"""Every battle of a study has one clock, one map and one list of questions."""
+_FORMS = "[low, high], [low, likeliest, high] or {one_of: [A, B]}"
+
+Trial = Callable[[Sequence[Change]], Settings]
+"""Gives the scenario with these changes, and with nothing disputed."""
+
+
+@dataclass(frozen=True)
+class Dispute:
+    """A setting that the sources disagree on. It has a `span`, or else `choices`."""
+
+    path: str
+    kind: Kind
+    span: Span | None = None
+    likeliest: float | None = None
+    choices: tuple[Any, ...] = ()
+    """As `--set` would take them."""
+
+    def share(self, seed: int) -> float:
+        """Where a seed's draw lies, from 0 at the low end or the first choice, up to 1."""
+        luck = Dice(seed).uniform(self.path, DISPUTED)
+        if self.span is None or self.likeliest is None or self.span.low == self.span.high:
+            return luck
+        peak = (self.likeliest - self.span.low) / (self.span.high - self.span.low)
+        return sqrt(luck * peak) if luck < peak else 1 - sqrt((1 - luck) * (1 - peak))
+
+    def draw(self, seed: int) -> Any:
+        """A seed's value, as an override."""
+        share = self.share(seed)
+        if self.span is None:
+            return self.choices[int(share * len(self.choices))]
+        # A study's runs give times to the minute, and so must be able to give the draw.
+        return self.span.override(self.span.at(share, MINUTE if self.kind == "time" else 1))
+
+    def __str__(self) -> str:
+        if self.span is None:
+            return listed([as_text(choice) for choice in self.choices], "or")
+        kind, low, high, _, start = self.span
+        told = f"{worded(kind, low, start)} to {worded(kind, high, start)}"
+        if self.likeliest is None:
+            return told
+        return f"{told}, likeliest {worded(kind, self.likeliest, start)}"
+
+
+def read_disputes(entries: Entries, trial: Trial, start: int) -> tuple[Dispute, ...]:
+    """A scenario's disputes. All the low ends are tried together, and so are the high ones."""
+    disputed, problems = (entries.get(DISPUTED) or Entries(entries.origin)).filled(), Problems()
+    for path, given in disputed.items():
+        if cause := _fault(path, given):
+            problems.found.append(entries.problem([DISPUTED, path], cause))
+    problems.raise_any()
+    ranges = {path: given for path, given in disputed.items() if isinstance(given, list)}
+    low, middle, high = (
+        trial([Change(path, ends[at], disputed.origins[path]) for path, ends in ranges.items()])
+        for at in (0, 1, -1)
+    )
+    found = []
+    for path, given in disputed.items():
+        with problems.gathered():
+            if path in ranges:
+                likeliest = middle if len(given) == 3 else None
+                found.append(_ranged(entries, path, (low, likeliest, high), start))
+            else:
+                origin, choices = disputed.origins[path], given[ONE_OF]
+                tried = [trial([Change(path, choice, origin)]) for choice in choices]
+                kind = kind_of(tried[0], path, [value_of(each, path, start) for each in tried])
+                found.append(Dispute(path, kind, choices=tuple(map(as_typed, choices))))
+    problems.raise_any()
+    return tuple(found)
+
+
+def values_of(given: Any) -> list[Any]:
+    """The ends or the choices of a dispute as it is written; none if it is misshapen."""
+    values = given.get(ONE_OF) if isinstance(given, Entries) and len(given) == 1 else given
+    return values if isinstance(values, list) else []
+
+
+def _fault(path: str, given: Any) -> str | None:
+    head, *rest = path.split(".")
+    if head in _BEYOND_DISPUTE or path == "forces" or (head == "rules" and len(rest) < 2):
+        return "this cannot be disputed; compare its values in a study, with --vary"
+    count = len(values_of(given))
+    if count < 2 or (count > 3 and isinstance(given, list)):
+        return f"expected {_FORMS}"
+    return None
+
+
+def _ranged(
+    entries: Entries, path: str, tried: tuple[Settings, Settings | None, Settings], start: int
+) -> Dispute:
+    low, middle, high = tried
+    if (span := Span.between(low, high, path, start)) is None:
+        cause = "only numbers, durations and times have a range; write {one_of: [A, B]}"
+        raise InputError(entries.problem([DISPUTED, path], cause))
+    likeliest = None if middle is None else float(value_of(middle, path, start) or 0)
+    if not span.low <= (span.low if likeliest is None else likeliest) <= span.high:
+        raise InputError(entries.problem([DISPUTED, path], "the values must go from low to high"))
+    return Dispute(path, span.kind, span, likeliest)
