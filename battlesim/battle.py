@@ -161,13 +161,14 @@ def fight(scenario: Scenario, seed: int, fork: Fork | None, records: bool) -> Re
     collecting = gc.isenabled()
     gc.disable()
     try:
-        return _begun(scenario, seed, fork, records).result()
+        return begun(scenario, seed, fork, records).result()
     finally:
         if collecting:
             gc.enable()
 
 
-def _begun(scenario: Scenario, seed: int, fork: Fork | None, records: bool) -> Battle:
+def begun(scenario: Scenario, seed: int, fork: Fork | None, records: bool) -> Battle:
+    """The battle that `fight` would finish: at its start, or else at the fork."""
     if fork is None:
         drawn = scenario.drawn(seed)
         return Battle(drawn.setup, drawn.rulebook, drawn.doctrines, seed, records)
@@ -178,7 +179,7 @@ def _begun(scenario: Scenario, seed: int, fork: Fork | None, records: bool) -> B
 
 
 def _played_to(scenario: Scenario, fork: Fork, records: bool) -> Battle:
-    battle = _begun(scenario, fork.seed, fork.earlier, records)
+    battle = begun(scenario, fork.seed, fork.earlier, records)
     battle.foresight.expect(fork.orders, fork.ends)
     battle.play_until(fork.t)
     return battle

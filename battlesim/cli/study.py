@@ -53,6 +53,12 @@ def study(
         float | None,
         typer.Option("--precision", help="Go on until each change in a chance is known this well."),
     ] = None,
+    given: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--given", metavar="OUTCOME", help="Keep only the seeds whose baseline has this."
+        ),
+    ] = None,
     no_disputes: NoDisputesOption = False,
     fork_at: batches.ForkAtOption = None,
     fork_seed: batches.ForkSeedOption = None,
@@ -89,6 +95,7 @@ def study(
         "set": ("--set", parse_sets(sets)),
         "vary": ("--vary", varied),
         "disputes": ("--no-disputes", False if no_disputes else None),
+        "given": ("--given", given or None),
         "fork_at": ("--fork-at", fork_at),
         "fork_seed": ("--fork-seed", fork_seed),
         "precision": ("--precision", precision),
@@ -96,7 +103,8 @@ def study(
     typed = [str(Path(source)) if Path(source).is_absolute() else source]
     for flag, values in (
         *(("--seed", [seed]), ("--rules", rules), ("--variant", variants), ("--set", sets)),
-        *(("--vary", vary), ("--fork-at", [fork_at]), ("--fork-seed", [fork_seed])),
+        *(("--vary", vary), ("--given", given)),
+        *(("--fork-at", [fork_at]), ("--fork-seed", [fork_seed])),
     ):
         typed += [word for v in values or () if v is not None for word in (flag, str(v))]
     typed += ["--no-disputes"] * no_disputes

@@ -26,7 +26,8 @@ class Build(NamedTuple):
 @cache
 def this_build() -> Build:
     """The running build. A checkout and the wheel that is made from it give the same."""
-    files = [_PACKAGE / "battle.py", _PACKAGE / "studies" / "workers" / "fighting.py"]
+    files = [_PACKAGE / "battle.py"]
+    files += [_PACKAGE / "studies" / "workers" / name for name in ("fighting.py", "controls.py")]
     files += [file for layer in _DECIDING for file in (_PACKAGE / layer).rglob("*.py")]
     files += library.doctrines().values()
     hashes = sorted(sha256(file.read_text(encoding="utf-8").encode()).digest() for file in files)

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic
 
 from rich.console import Console
 from rich.progress import (
@@ -13,22 +14,45 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 
+from battlesim.core.measures import span
+
+_TIMED_SECONDS, _LONG_SECONDS = 5.0, 120.0
+
 
 class Watcher:
     """Shows a study's progress and notices. Without a bar, notices are Python warnings."""
 
     def __init__(self, bar: Progress | None) -> None:
         self._bar = bar
+        self._first: tuple[float, float] | None = None
+        """When the first rows came, and how many were then done. Workers take time to start."""
+        self._has_forecast = False
 
-    def expect(self, done: int, total: int) -> None:
+    def expect(self, done: int, total: int, what: str = "battles") -> None:
         if self._bar is not None:
-            self._bar.update(self._bar.task_ids[0], completed=done, total=total, refresh=True)
+            task = self._bar.task_ids[0]
+            self._bar.update(task, completed=done, total=total, description=what, refresh=True)
             self._bar.tasks[0].finished_time = None  # A precision may ask for more.
             self._bar.start()
+            self._first = None
 
     def advance(self, battles: int) -> None:
         if self._bar is not None:
             self._bar.update(self._bar.task_ids[0], advance=battles, refresh=True)
+            self._forecast(self._bar)
+
+    def _forecast(self, bar: Progress) -> None:
+        """Say once how long a long study will take. A log or a notebook may not show the bar."""
+        task, now = bar.tasks[0], monotonic()
+        since, done = self._first = self._first or (now, task.completed)
+        if self._has_forecast or now - since < _TIMED_SECONDS:
+            return
+        left = task.remaining or 0
+        seconds = left * (now - since) / max(task.completed - done, 1)
+        if seconds >= _LONG_SECONDS:
+            self._has_forecast = True
+            told = f"At this pace, the {left:,.0f} that are left will take about {span(seconds)}."
+            bar.console.print(told, soft_wrap=True)
 
     def notify(self, text: str) -> None:
         if self._bar is None:
@@ -44,7 +68,7 @@ def watching(shown: bool) -> Iterator[Watcher]:
         yield Watcher(None)
         return
     bar = Progress(
-        "battles",
+        "{task.description}",
         BarColumn(),
         MofNCompleteColumn(),
         TimeElapsedColumn(),
@@ -54,7 +78,7 @@ def watching(shown: bool) -> Iterator[Watcher]:
         redirect_stdout=False,
         redirect_stderr=False,
     )
-    bar.add_task("")
+    bar.add_task("battles")
     try:
         yield Watcher(bar)
     finally:

@@ -14,12 +14,13 @@ from battlesim.core.errors import InputError, Problem
 from battlesim.core.wording import count
 from battlesim.studies.build import this_build
 from battlesim.studies.explain.explanation import MOST_REPLAYED, Explanation, explain
+from battlesim.studies.plan.given import in_words
 from battlesim.studies.rows import StudyRows
 from battlesim.studies.stats import formatting
 from battlesim.studies.stats.curves import Curve, curves
 from battlesim.studies.stats.disputes import Ranking, rankings
 from battlesim.studies.stats.sensitivity import Sensitivity, sensitivities
-from battlesim.studies.stats.summary import widest_interval
+from battlesim.studies.stats.summary import half_widths
 from battlesim.studies.store.files import MANIFEST
 from battlesim.studies.store.folder import Store
 from battlesim.studies.store.manifest import Manifest
@@ -57,7 +58,8 @@ class Study(StudyRows):
     @classmethod
     def of(cls, manifest: Manifest, parts: Sequence[pa.Table]) -> "Study":
         """The study that these runs make up."""
-        return cls(manifest, in_order(manifest.plan, joined(parts), manifest.seeds))
+        runs = in_order(manifest.plan, joined(parts), manifest.seeds, manifest.arm_counts)
+        return cls(manifest, runs)
 
     @property
     def summary(self) -> pa.Table:
@@ -92,14 +94,34 @@ class Study(StudyRows):
         failed = self.runs.select(Failure._fields).filter(pc.is_valid(self.runs["error"]))
         return [Failure(**row) for row in failed.to_pylist()]
 
+    @property
+    def missing(self) -> int:
+        """How many battles are still to fight."""
+        return sum(self.manifest.arm_counts) - len(self.runs)
+
+    @property
+    def pairing(self) -> str:
+        """What each change is measured from."""
+        if not self.manifest.plan.given:
+            return "Each change is from the baseline, paired by seed."
+        return (
+            "Each change is from its control: the baseline's own orders, with the same fresh dice "
+            "as the arm from the moment that the two part."
+        )
+
+    @property
+    def yardstick(self) -> str:
+        """The same, as a sentence names it."""
+        return "its control" if self.manifest.plan.given else "the baseline"
+
     @cached_property
     def warnings(self) -> Sequence[str]:
         """Reasons to doubt that the study measured what it set out to."""
         manifest, found = self.manifest, order_warnings(self.tally)
-        if missing := int((~self.tally.fought).sum()):
+        if missing := self.missing:
             found.append(f"the study is unfinished: {missing:,} battles are still to fight")
         elif manifest.precision:
-            reached = widest_interval(list(self.arms.values()))
+            reached = max(half_widths(list(self.arms.values())).values(), default=0.0)
             if reached > manifest.precision:
                 found.append(
                     f"the cap of {manifest.replications:,} replications was reached at a precision "
@@ -119,10 +141,13 @@ class Study(StudyRows):
         rules = (
             plan.rulebooks[0] if len(plan.rulebooks) == 1 else f"{len(plan.rulebooks)} rulebooks"
         )
-        battles = count(n, "battle")
+        battles = "up to " * bool(self.manifest.counts) + count(n, "battle")
         if len(plan.arms) > 1:
             battles += f" in each of {len(plan.arms):,} arms"
         told = f"{plan.title} under {rules}: {battles}, from seed {seed}"
+        if plan.given:
+            tried = f"{len(self.manifest.seeds):,} of {count(self.manifest.seeds_tried, 'seed')}"
+            told += f", given {in_words(plan.given)}, which the baseline has in {tried}"
         return f"{told}. {self.forked}" if self.forked else told
 
     def explain(
@@ -148,12 +173,17 @@ class Study(StudyRows):
 
     def as_json(self) -> dict[str, Any]:
         """What `battlesim study --json` prints."""
-        fork = self.manifest.fork
+        manifest, fork = self.manifest, self.manifest.fork
+        given = None
+        if conditions := [str(condition) for condition in manifest.plan.given]:
+            kept, tried = len(manifest.seeds), manifest.seeds_tried
+            given = {"outcomes": conditions, "kept": kept, "tried": tried}
         return {
             "scenario": self.manifest.plan.title,
             "seed": self.manifest.seed,
             "fork": fork and {"t": fork.t, "seed": fork.seed},
             "replications": self.manifest.replications,
+            "given": given,
             "arms": [summary.as_json() for summary in self.arms.values()],
             "curves": [curve.as_json() for curve in self.curves],
             "sensitivity": [sample.as_json() for sample in self.sensitivities],
@@ -167,7 +197,7 @@ class Study(StudyRows):
         return f"<Study of {self.heading}>"
 
     def _repr_html_(self) -> str:
-        notes = [f"Each change is from the baseline, paired by seed. {self.caveat}"]
+        notes = [f"{self.pairing} {self.caveat}"]
         if len(self.arms) > _ARMS_SHOWN:
             notes.append(f"These are the first {_ARMS_SHOWN} arms; .summary has them all.")
         if self.failures:

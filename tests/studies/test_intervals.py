@@ -1,6 +1,7 @@
 """Intervals against published figures, against exact sums, and against simulated truths."""
 
 from math import sqrt
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -23,6 +24,12 @@ def drawn_pairs(random, n, gained, lost):
     level = (1 - gained - lost) / 2
     ends = random.choice(4, n, p=[level, gained, lost, level])
     return ends < 2, ends % 2 == 0
+
+
+def plan_of(changes):
+    baselines = [None, *["0"] * changes]
+    arms = [SimpleNamespace(name=str(n), baseline=its) for n, its in enumerate(baselines)]
+    return SimpleNamespace(arms=arms)
 
 
 def about_95_percent(covered):
@@ -105,15 +112,18 @@ def test_stopping_at_a_precision_keeps_the_coverage(gained, lost):
         def estimate(n, after=after, before=before):
             return intervals.rate_difference(after[:n], before[:n])
 
-        n = precision.replications(0.03, 3000, lambda n: estimate(n).half_width)
+        _, n = precision.counts(plan_of(1), 0.03, 3000, lambda n: {1: estimate(n[1]).half_width})
         assert n >= 200
         assert estimate(n).half_width <= 0.03
         covered.append(estimate(n).low <= gained - lost <= estimate(n).high)
     assert about_95_percent(covered)
 
 
-def test_a_precision_out_of_reach_stops_at_the_cap():
-    assert precision.replications(0.001, 730, lambda n: 1 / sqrt(n)) == 730
+def test_each_arm_stops_on_its_own_or_at_the_cap_and_the_baseline_with_the_last():
+    def half_widths(counts):
+        return {arm: spread / sqrt(counts[arm]) for arm, spread in ((1, 0.1), (2, 0.59), (3, 9))}
+
+    assert precision.counts(plan_of(3), 0.03, 730, half_widths) == [730, 200, 400, 730]
 
 
 MEN, STUDIES = 3300, 500

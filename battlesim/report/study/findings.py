@@ -51,8 +51,25 @@ def findings(study: Study) -> list[str]:
     # When no chance to win has clearly moved, an outcome that has is the news.
     is_news = not any(found.sign for group in groups for found in _effects_told(group))
     told = [*clear, *told, *unclear] if is_news else [*told, *clear, *unclear]
+    told[1:1] = _of_luck(study)
     ranking = leading_ranking(study)
     return [*told, dispute_finding(study, ranking)] if ranking else told
+
+
+def _of_luck(study: Study) -> list[str]:
+    """Under `given`, why the arm's own battles are no measure of its effect."""
+    if not study.manifest.plan.given or not (main := leading(study)):
+        return []
+    summary, side = study.arms[main[0].name], main[0].side
+    own, baseline, control = (
+        points(each.wins[side], each.n)[0]
+        for each in (summary, study.arms[main[0].baseline or ""], summary.trial[1])
+    )
+    return [
+        f"On the seeds that were kept, the {side} side wins {baseline}% in the baseline, and "
+        f"{own}% with {main[0].change}. That is no finding by itself: with no change at all, but "
+        f"fresh dice from the moment that the two part, it wins {control}%."
+    ]
 
 
 def leading(study: Study) -> tuple[Arm, Asked | None] | None:
@@ -171,7 +188,7 @@ def _change(study: Study, comparison: Comparison) -> str:
     battles = "battles" if is_whole else f"the {count(change.pairs, 'battle')} that have a pair"
     opening = (
         f"With {arm.change}, the {side} side wins {now}% of {battles}, "
-        f"against {then}% in the baseline"
+        f"against {then}% in {study.yardstick}"
     )
     if found.sign:
         return f"{opening}: {_more_or_less(found, change)}."

@@ -76,7 +76,7 @@ def _of_outcome(study: Study, asked: Asked) -> Iterator[tuple[bool, str]]:
     arm, sign = summary.arm, shift.adjusted.sign
     under = f" under {arm.rules}" * (len(study.manifest.plan.rulebooks) > 1)
     told = (
-        f"With {arm.change}{under}, {shift_in_words(asked, shift, start, among, 'the baseline')}."
+        f"With {arm.change}{under}, {shift_in_words(asked, shift, start, among, study.yardstick)}."
     )
     if shift.higher != shift.lower and asked.kind != "chance":
         way = ("sooner", "later") if asked.kind == "time" else ("lower", "higher")
@@ -96,9 +96,8 @@ def _of_outcome(study: Study, asked: Asked) -> Iterator[tuple[bool, str]]:
 
 def _how_often(study: Study, asked: Asked, summary: Summary) -> str:
     """For a time that did not always come."""
-    levels = (
-        each.outcomes[asked.name] for each in (summary, study.arms[summary.arm.baseline or ""])
-    )
+    pair = summary.trial or (summary, study.arms[summary.arm.baseline or ""])
+    levels = (each.outcomes[asked.name] for each in pair)
     rates = [level.happened for level in levels if level.happened]
     if all(rate.value == 1 for rate in rates):
         return ""

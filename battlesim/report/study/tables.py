@@ -153,8 +153,8 @@ def _index(index: Estimate) -> str:
 def _footnote(study: Study) -> str:
     notes = [study.caveat]
     if comparisons(study):
-        notes.append("Each change is from the baseline, paired by seed.")
-        if not study.tally.finished.all():
+        notes.append(study.pairing)
+        if study.missing or study.failures or study.manifest.counts:
             notes.append("A change counts only the seeds that both arms finished.")
     if any(asked.kind == "time" for asked in study.tally.outcomes.values()):
         notes.append(formatting.NEVER)

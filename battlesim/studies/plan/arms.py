@@ -9,6 +9,7 @@ from battlesim.core.named_outcomes import OutcomeKind
 from battlesim.inputs.entries import as_text
 from battlesim.scenario.disputes import Dispute
 from battlesim.scenario.ranges import Kind, Value, worded
+from battlesim.studies.plan.given import Condition
 
 Method = Literal["latin-hypercube", "sobol", "sobol-indices"]
 
@@ -97,6 +98,7 @@ class Plan:
     """Those of any arm."""
     disputes: tuple[Dispute, ...] = ()
     """Each as the scenario has it, or else the first arm that does."""
+    given: tuple[Condition, ...] = ()
 
     @property
     def rulebooks(self) -> list[str]:

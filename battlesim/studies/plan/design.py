@@ -18,7 +18,7 @@ from battlesim.inputs.quantities import Clock, whole
 from battlesim.inputs.validation import validated
 from battlesim.inputs.yaml_file import read_yaml
 from battlesim.scenario import Scenario, library, load
-from battlesim.scenario.format.fields import Format
+from battlesim.scenario.format.fields import Format, OneOrMore, Text
 from battlesim.studies.plan import precision
 from battlesim.studies.plan.arms import Method
 
@@ -70,6 +70,7 @@ class StudyFile(_Strict):
     outcomes: dict[str, Any] = {}
     disputed: dict[str, Any] = {}
     disputes: bool = True
+    given: Annotated[list[Text], OneOrMore] = []
     fork_at: str | None = None
     fork_seed: StrictInt | None = Field(None, ge=-_LARGEST_SEED, le=_LARGEST_SEED)
 
@@ -124,7 +125,7 @@ class Design:
 def design(source: Scenario | str | os.PathLike[str], choices: Choices) -> Design:
     """The checked design of a study of `source`, which is a scenario or a study file.
 
-    `choices` add to a file's mappings and its `variants`, and replace its other keys.
+    `choices` add to a file's mappings, `variants` and `given`, and replace its other keys.
     """
     entries = None if isinstance(source, Scenario) else _study_file(os.fspath(source))
     from_file = entries is not None
@@ -260,6 +261,10 @@ def _overlaid(entries: Entries, key: str, value: Any, origin: Origin) -> Entries
         for path, given in value.items():
             old = old.changed(path, given, origin)
         value = old
+    elif key == "given" and old and isinstance(value, str | list):
+        value = [
+            name for some in (old, value) for name in (some if isinstance(some, list) else [some])
+        ]
     elif key == "variants" and old and isinstance(_names(value), list):
         value = [*_names(old), *(name for name in _names(value) if name not in _names(old))]
     return entries.changed(key, value, origin)
@@ -274,6 +279,10 @@ def _checked(design: Design) -> Design:
             raise design.error(["vary", path], "has no values")
     if sample is not None:
         _check_sample(design, sample)
+    if asked.given and sample is not None:
+        raise design.error(["given"], "cannot go with a sample; list the values under `vary`")
+    if asked.given and len(library.with_all(asked.rules)) > 1:
+        raise design.error(["given"], "takes one rulebook, as each would keep other seeds")
     return design
 
 

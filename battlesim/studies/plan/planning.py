@@ -17,6 +17,7 @@ from battlesim.scenario.ranges import as_typed, kind_of, value_of
 from battlesim.studies.plan import concerns, sampling
 from battlesim.studies.plan.arms import Arm, Asked, Plan, Setting, described
 from battlesim.studies.plan.design import Design, check_battles
+from battlesim.studies.plan.given import Condition
 from battlesim.studies.plan.settings import Range
 from battlesim.studies.plan.value_lists import check_list, label
 from battlesim.studies.workers.inputs import Inputs
@@ -87,8 +88,18 @@ class _Planner:
             tuple(warnings),
             tuple(self._outcomes.values()),
             tuple(self._disputes.values()),
+            self._given(),
         )
         return plan, self._inputs
+
+    def _given(self) -> tuple[Condition, ...]:
+        if not (typed := self._design.asked.given):
+            return ()
+        outcomes = self._inputs.scenario(0).setup.outcomes
+        try:
+            return tuple(dict.fromkeys(Condition.read(name, outcomes) for name in typed))
+        except ValueError as error:
+            raise self._design.error(["given"], str(error)) from None
 
     def _check_size(self) -> None:
         design, sample = self._design, self._design.asked.sample

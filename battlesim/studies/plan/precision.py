@@ -1,7 +1,9 @@
-"""When a study that asks for a precision may stop."""
+"""When each arm of a study that asks for a precision may stop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from math import ceil
+
+from battlesim.studies.plan.arms import Plan
 
 FEWEST = 200
 """Fewer pairs than this could look tight by luck."""
@@ -10,14 +12,27 @@ CAP = 10_000
 _STEP = 50
 
 
-def replications(precision: float, cap: int, half_width_after: Callable[[int], float]) -> int:
-    """Ask for more and more replications until the interval is tight enough, or `cap` is reached.
+def counts(
+    plan: Plan,
+    precision: float,
+    cap: int,
+    half_widths_after: Callable[[Sequence[int]], Mapping[int, float]],
+) -> list[int]:
+    """Ask for more replications of each arm until its interval is tight enough, or up to `cap`.
 
     The rule looks at the width alone, never at whether an effect has appeared. Its steps depend on
     the rows alone, so a resumed study stops where an unbroken one would.
     """
-    n = FEWEST
-    while (half_width := half_width_after(n)) > precision and n < cap:
-        needed = min(n * (half_width / precision) ** 2, 2 * n)
-        n = min(max(ceil(needed / _STEP) * _STEP, n + _STEP), cap)
-    return n
+    number = {arm.name: index for index, arm in enumerate(plan.arms)}
+    found, is_growing = [FEWEST] * len(plan.arms), True
+    while is_growing:
+        before = list(found)
+        for arm, half_width in half_widths_after(before).items():
+            if half_width > precision:
+                n = before[arm]
+                needed = min(n * (half_width / precision) ** 2, 2 * n)
+                found[arm] = min(max(ceil(needed / _STEP) * _STEP, n + _STEP), cap)
+                baseline = number[plan.arms[arm].baseline or plan.arms[arm].name]
+                found[baseline] = max(found[baseline], found[arm])
+        is_growing = found != before
+    return found

@@ -76,15 +76,11 @@ def _effects(tally: Tally, arm: Arm, asked: Asked | None) -> tuple[Numbers, floa
     """Each seed's effect, or NaN; and the most by which two of them can differ."""
     number = tally.number[arm.name]
     scale = Scale(True) if asked is None else Scale.of(tally, asked)
-
-    def read(its: Tally) -> Numbers:
-        won: Numbers = np.where(its.finished, its.wins[arm.side], np.nan)
-        return won if asked is None else its.values(asked)
-
-    if arm.baseline is None:
-        return read(tally)[number], scale.most - scale.least
-    now, then = tally.pair(number, tally.number[arm.baseline], read)
-    return now - then, 2 * (scale.most - scale.least)
+    pair = tally.pair(number, tally.number[arm.baseline or arm.name])
+    now, then = pair.values(asked) if asked else pair.wins(arm.side).astype(np.float64)
+    effects = np.full(len(tally.seeds), np.nan)
+    effects[pair.both] = now - then if arm.baseline else now
+    return effects, (scale.most - scale.least) * (2 if arm.baseline else 1)
 
 
 def sway(dispute: Dispute, shares: Numbers, effects: Numbers, widest: float, among: int) -> Sway:

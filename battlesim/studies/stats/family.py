@@ -52,8 +52,11 @@ def comparisons_for(tally: Tally, name: str, against: str) -> int:
 
 
 def series(plan: Plan) -> Iterator[Series]:
-    """One for each varied duration or time, under each combination of everything else."""
-    for setting in plan.settings:
+    """One for each varied duration or time, under each combination of everything else.
+
+    Under `given` there are none, as each arm is measured against a control of its own.
+    """
+    for setting in () if plan.given else plan.settings:
         if setting.kind not in ("duration", "time") or setting.sampled:
             continue
         alike: dict[str, dict[float, int]] = defaultdict(dict)
@@ -77,7 +80,7 @@ def samples(plan: Plan) -> dict[str, list[int]]:
 
 def _sides(tally: Tally) -> int:
     """With no draws, one side's change is the other's reversed, and so the same comparison."""
-    return 2 if tally.wins[DRAW].any() else 1
+    return 2 if any(each.wins[DRAW].any() for each in (tally, *tally.trials)) else 1
 
 
 def _is_one_change(plan: Plan, one: Series) -> bool:

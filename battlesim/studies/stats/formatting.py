@@ -16,6 +16,7 @@ from battlesim.studies.store.tally import DECIDED, MARGIN, Tally
 FINE_FROM = 1000
 """From this many battles on, tenths of a point mean something."""
 _FINEST = 3
+_TRIAL = "  with fresh dice", "  its control"
 _MOST_DIGITS = 9
 _HEADINGS = {"number": ["mean"], "chance": ["chance, %"], "time": ["mean time", "happens, %"]}
 ALONE = "Each bracket stands alone: of twenty changes that do nothing, expect one to miss zero."
@@ -155,7 +156,12 @@ def grids(
     """By title, each table's headings and the lines of each arm."""
 
     def of_arms(lines: Callable[[Summary, str], Iterator[Line]]) -> list[list[Line]]:
-        return [list(lines(summary, label(summary))) for summary in summaries]
+        found = []
+        for summary in summaries:
+            level, *change = lines(summary, label(summary))
+            trial = (next(lines(*each)) for each in zip(summary.trial, _TRIAL, strict=False))
+            found.append([level, *trial, *change])
+        return found
 
     first = summaries[0]
     found = {

@@ -10,7 +10,7 @@ from battlesim.core.result import Margin
 from battlesim.studies.plan.arms import Asked
 from battlesim.studies.stats import intervals
 from battlesim.studies.stats.intervals import Estimate, Numbers
-from battlesim.studies.store.tally import MARGIN, Tally
+from battlesim.studies.store.tally import MARGIN, Pairing, Tally
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ class Scale(NamedTuple):
         if asked.kind == "time":
             starts, ends = zip(*(arm.hours for arm in tally.plan.arms), strict=True)
             return cls(False, min(starts), max(ends))
-        values = tally.values(asked)
+        values = np.array([each.values(asked) for each in (tally, *tally.trials)])
         seen = values[~np.isnan(values)]
         least, most = (float(seen.min()), float(seen.max())) if seen.size else (0.0, 0.0)
         if asked.most is not None:
@@ -127,13 +127,13 @@ def level(tally: Tally, asked: Asked, scale: Scale, arm: int) -> Level:
     return Level(mean.value, mean.low, mean.high, int(known.sum()), happened, shares)
 
 
-def shift(tally: Tally, asked: Asked, scale: Scale, arms: tuple[int, int], among: int) -> Shift:
-    """The first of `arms`, less the second."""
-    values = tally.values(asked)[arms, :]
+def shift(pair: Pairing, asked: Asked, scale: Scale, among: int) -> Shift:
+    """The first of a pair, less the second."""
+    values = pair.values(asked)
     known, happened = ~np.isnan(values).any(axis=0), None
     now, then = values[:, known]
     if asked.kind == "time":
-        happened = intervals.rate_difference(*~tally.equal(asked.name, None)[arms, :][:, known])
+        happened = intervals.rate_difference(*pair.happened(asked)[:, known])
     change = scale.difference(now, then)
     return Shift(
         change.value,

@@ -1,7 +1,7 @@
 """Each arm's chances and losses, and how they differ from its baseline's on the same seeds."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,8 @@ from battlesim.studies.stats import family, intervals, outcomes
 from battlesim.studies.stats.intervals import Estimate
 from battlesim.studies.stats.outcomes import Level, Scale, Shift
 from battlesim.studies.store.tally import Tally
+
+_TRIAL = "fresh", "control"
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,9 @@ class Summary:
     wins: Mapping[str, Estimate]
     casualties: Mapping[str, Estimate]
     outcomes: Mapping[str, Level]
-    versus_baseline: Change | None
+    versus_baseline: Change | None = None
+    trial: Sequence["Summary"] = ()
+    """Under `given`: the arm with fresh dice, and its control. The change is between these two."""
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -68,10 +72,16 @@ class Summary:
             "baseline": self.arm.baseline,
             "n": self.n,
             "failed": self.failed,
+            **self._figures(),
+            **{key: each._figures() for key, each in zip(_TRIAL, self.trial, strict=False)},
+            "versus_baseline": self.versus_baseline and self.versus_baseline.as_json(),
+        }
+
+    def _figures(self) -> dict[str, Any]:
+        return {
             "wins": _as_json(self.wins, "rate"),
             "casualties": _as_json(self.casualties, "mean"),
             "outcomes": _as_json(self.outcomes, "value"),
-            "versus_baseline": self.versus_baseline and self.versus_baseline.as_json(),
         }
 
     def as_row(self) -> dict[str, Any]:
@@ -95,32 +105,38 @@ def summarise(tally: Tally) -> list[Summary]:
     """Every arm, in the plan's order. A failed battle counts for nothing."""
     summaries, among, scales = [], family.comparisons(tally), outcomes.scales(tally)
     for number, arm in enumerate(tally.plan.arms):
-        finished = tally.finished[number]
-        n = int(finished.sum())
-        summaries.append(
-            Summary(
-                arm,
-                n,
-                int(tally.fought[number].sum()) - n,
-                {who: intervals.rate(won[number, finished]) for who, won in tally.wins.items()},
-                {
-                    side: intervals.mean(lost[number, finished], 0.0, _most_lost(tally, arm, side))
-                    for side, lost in tally.casualties.items()
-                },
-                {a.name: outcomes.level(tally, a, scale, number) for a, scale in scales.items()},
-                None if arm.baseline is None else _change(tally, arm, arm.baseline, among, scales),
-            )
-        )
+        summary = _levels(tally, number, scales)
+        if arm.baseline is not None:
+            change = _change(tally, arm, arm.baseline, among, scales)
+            trial = [_levels(fresh, number, scales) for fresh in tally.trials]
+            summary = replace(summary, versus_baseline=change, trial=trial)
+        summaries.append(summary)
     return summaries
+
+
+def _levels(tally: Tally, number: int, scales: Mapping[Asked, Scale]) -> Summary:
+    arm, finished = tally.plan.arms[number], tally.finished[number]
+    n = int(finished.sum())
+    return Summary(
+        arm,
+        n,
+        int(tally.fought[number].sum()) - n,
+        {who: intervals.rate(won[number, finished]) for who, won in tally.wins.items()},
+        {
+            side: intervals.mean(lost[number, finished], 0.0, _most_lost(tally, arm, side))
+            for side, lost in tally.casualties.items()
+        },
+        {a.name: outcomes.level(tally, a, scale, number) for a, scale in scales.items()},
+    )
 
 
 def _change(
     tally: Tally, arm: Arm, baseline: str, among: int, scales: Mapping[Asked, Scale]
 ) -> Change:
     numbers = tally.number[arm.name], tally.number[baseline]
-    other, pairs = tally.plan.arms[numbers[1]], tally.paired(numbers)
-    won = {who: flags[pairs] for who, flags in tally.wins.items()}
-    lost = {side: men[pairs] for side, men in tally.casualties.items()}
+    other, pair = tally.plan.arms[numbers[1]], tally.pair(*numbers)
+    won = {who: pair.wins(who) for who in tally.wins}
+    lost = {side: pair.casualties(side) for side in tally.casualties}
     adjusted = {side: intervals.rate_difference(won[side][0], won[side][1], among) for side in lost}
     flips = {who: now != then for who, (now, then) in won.items()}
     flipped = np.any([*flips.values()], axis=0)
@@ -143,13 +159,14 @@ def _change(
         int(flipped.sum()),
         int(differing.sum()),
         runs,
-        {a.name: outcomes.shift(tally, a, scale, numbers, among) for a, scale in scales.items()},
+        {a.name: outcomes.shift(pair, a, scale, among) for a, scale in scales.items()},
     )
 
 
 def _most_lost(tally: Tally, arm: Arm, side: str) -> float:
     """A disputed strength may give a side more men to lose than its plain one."""
-    return float(tally.casualties[side][tally.number[arm.name]].max(initial=arm.men[side]))
+    rows = (each.casualties[side][tally.number[arm.name]] for each in (tally, *tally.trials))
+    return float(max(lost.max(initial=arm.men[side]) for lost in rows))
 
 
 def favourite(tally: Tally, name: str, among: int) -> str | None:
@@ -165,11 +182,15 @@ def sought(effect: Estimate) -> float:
     return effect.value or effect.half_width / 2
 
 
-def widest_interval(summaries: list[Summary]) -> float:
-    """The largest half-width of a change in a rate; with nothing to compare, of a rate."""
-    changes = [s.versus_baseline.wins for s in summaries if s.versus_baseline]
-    rates = changes or [summary.wins for summary in summaries]
-    return max(estimate.half_width for wins in rates for estimate in wins.values())
+def half_widths(summaries: Sequence[Summary]) -> dict[int, float]:
+    """By number, each changed arm's largest half-width of a change in a chance to win. With
+    nothing to compare, each arm's of a chance. More seeds cannot help one whose battles all fail.
+    """
+    changes = {n: s.versus_baseline for n, s in enumerate(summaries) if s.versus_baseline}
+    rates = {n: change.wins for n, change in changes.items() if change.pairs}
+    if not changes:
+        rates = {n: summary.wins for n, summary in enumerate(summaries) if summary.n}
+    return {n: max(each.half_width for each in wins.values()) for n, wins in rates.items()}
 
 
 def _as_json(estimates: Mapping[str, Estimate], key: str) -> dict[str, Any]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
 from battlesim.battle import Fork
@@ -24,6 +26,7 @@ from battlesim.studies.plan.planning import planned
 from battlesim.studies.store import privacy
 from battlesim.studies.store.files import MANIFEST
 from battlesim.studies.store.folder import Store
+from battlesim.studies.workers.controls import ControlledRunner
 from battlesim.studies.workers.fighting import BattleRunner, Measure
 from battlesim.studies.workers.inputs import Inputs, edits, named_by
 
@@ -50,6 +53,11 @@ class Manifest:
     fork: Fork | None
     command: tuple[str, ...] = ()
     """If it was typed, the arguments that say what is compared."""
+    counts: tuple[int, ...] = ()
+    """Each arm's replications, if they are not all the same."""
+    kept: tuple[int, ...] = ()
+    tried: int = 0
+    """Under `given`: the seeds that have matched so far, and how many were tried."""
 
     @classmethod
     def new(cls, design: Design, measures: Iterable[str], command: Sequence[str]) -> "Manifest":
@@ -67,6 +75,7 @@ class Manifest:
         used = plugins.behind({name for arm in arms for name in named_by(self.scenario(arm))})
         inputs = self.inputs if self.is_of_this_build else self.inputs.reread()
         ours = replace(self, build=this_build(), measures=(*measures,), plugins=used)
+        ours = replace(ours, counts=(), kept=(), tried=0)
         return replace(ours, inputs=inputs, **size._asdict()).without_folders(keeps_arm_names)
 
     def without_folders(self, keeps_arm_names: bool) -> "Manifest":
@@ -99,6 +108,9 @@ class Manifest:
                 tuple(Plugin(**plugin) for plugin in stored["plugins"]),
                 _FORK.validate_python(stored["fork"]),
                 tuple(map(str, stored["command"])),
+                tuple(map(int, stored.get("counts", ()))),
+                tuple(map(int, stored.get("kept", ()))),
+                int(stored.get("tried", 0)),
             )
         except (KeyError, TypeError, ValueError) as error:
             cause = f"is damaged ({type(error).__name__}: {str(error).splitlines()[0]})"
@@ -112,7 +124,30 @@ class Manifest:
     @property
     def seeds(self) -> Sequence[int]:
         """That of each replication."""
+        if self.plan.given:
+            return self.kept[: self.replications]
         return range(self.seed, self.seed + self.replications)
+
+    @property
+    def seeds_tried(self) -> int:
+        """Under `given`, how many it took to find `seeds`."""
+        is_whole = len(self.kept) >= self.replications
+        return self.seeds[-1] - self.seed + 1 if is_whole else self.tried
+
+    @property
+    def arm_counts(self) -> Sequence[int]:
+        """Each arm's replications."""
+        return self.counts or [self.replications] * len(self.plan.arms)
+
+    @property
+    def wanted(self) -> NDArray[np.bool_]:
+        """Which of `seeds` each arm is to fight."""
+        return np.arange(len(self.seeds)) < np.array(self.arm_counts)[:, None]
+
+    def sized(self, counts: Sequence[int]) -> "Manifest":
+        """The same study, with so many replications in each arm."""
+        uneven = tuple(counts) if len({*counts}) > 1 else ()
+        return replace(self, replications=max(counts), counts=uneven)
 
     @property
     def is_of_this_build(self) -> bool:
@@ -146,7 +181,7 @@ class Manifest:
         """A hash of the inputs that decide a row, and so not of the number of replications."""
         names = [arm.name for arm in self.plan.arms]
         decisive = self.seed, names, self.inputs.fingerprints, sorted(self.measures), self._code
-        return sha256(json.dumps([*decisive, self._plain_fork]).encode()).hexdigest()
+        return sha256(json.dumps([*decisive, self._plain_fork, *self._given]).encode()).hexdigest()
 
     @property
     def forks(self) -> Sequence[Fork]:
@@ -157,7 +192,8 @@ class Manifest:
         """What fights its battles. A path that is both varied and disputed has one column."""
         kinds = {setting.path: setting.kind for setting in self.plan.settings}
         disputes = [d for d in self.plan.disputes if kinds.get(d.path, d.kind) == d.kind]
-        return BattleRunner(self.inputs, dict(measures), self.forks, disputes)
+        kind = ControlledRunner if self.plan.given else BattleRunner
+        return kind(self.inputs, dict(measures), self.forks, disputes)
 
     @property
     def _plain_fork(self) -> Any:
@@ -167,6 +203,10 @@ class Manifest:
     def _origin(self) -> str:
         fork = self.fork
         return f"of seed {fork.seed} at {clock(self.plan.start, fork.t)}" if fork else "absent"
+
+    @property
+    def _given(self) -> list[str]:
+        return sorted(map(str, self.plan.given))
 
     @property
     def _code(self) -> list[str]:
@@ -181,6 +221,9 @@ class Manifest:
             "seed": self.seed,
             "fork": self._plain_fork,
             "replications": self.replications,
+            "counts": self.counts,
+            "kept": self.kept,
+            "tried": self.tried,
             "precision": self.precision,
             "cap": self.cap,
             "measures": self.measures,
@@ -198,6 +241,7 @@ class Manifest:
             for what, old, now in (
                 ("first seed after the fork" if self.fork else "seed", self.seed, new.seed),
                 ("list of rulebooks", _some(self.plan.rulebooks), _some(new.plan.rulebooks)),
+                ("`given`", _some(self._given), _some(new._given)),
                 ("list of measures", _some(sorted(self.measures)), _some(sorted(new.measures))),
             )
             if old != now

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import product
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from battlesim.core.errors import InputError
 from battlesim.scenario.ranges import Value, as_written
 from battlesim.studies.plan.arms import Plan
+from battlesim.studies.workers.controls import CONTROL, FRESH, PARTED
 from battlesim.studies.workers.fighting import Row
 
 _SETTING_TYPES = {
@@ -52,7 +54,13 @@ class Columns:
             fields.append((f"{order}_fate", pa.string()))
             fields.append((f"{order}_anticipated", pa.bool_()))
         fields += [(outcome.name, _OUTCOME_TYPES[outcome.kind]) for outcome in plan.outcomes]
-        fields += [*((name, pa.null()) for name in measures), ("error", pa.string())]
+        measured = dict.fromkeys(measures, pa.null())
+        fields += measured.items()
+        prefixes = (FRESH, CONTROL) if plan.given else ()
+        fields += [(PARTED, pa.int64())] * bool(plan.given)
+        for prefix in prefixes:
+            fields += [(prefix + n, kind) for n, kind in (verdict_fields(plan) | measured).items()]
+        fields.append(("error", pa.string()))
         for name, uses in Counter(name for name, _ in fields).items():
             if uses > 1:
                 raise InputError(f"the runs already have a column {name!r}; choose another name")
@@ -67,7 +75,9 @@ class Columns:
     def table(self, rows: Sequence[Row]) -> pa.Table:
         """The rows of a chunk, as a table."""
         whole = [{**self._of_arm[job.arm], "seed": job.seed, **cells} for job, cells in rows]
-        whole = [row if "error" in row else self._unasked | row for row in whole]
+        for row, prefix in product(whole, ("", FRESH, CONTROL)):
+            for name, value in self._unasked.items() if f"{prefix}winner" in row else ():
+                row.setdefault(prefix + name, value)
         columns = {}
         for field in self.schema:
             kind = None if field.type == pa.null() else field.type
@@ -82,6 +92,15 @@ def later_fields(plan: Plan) -> dict[str, pa.DataType]:
     """The columns that a study of version 0.1 lacks."""
     prisoners = {f"{side}_prisoners": pa.int64() for side in plan.sides}
     return {"margin": pa.string(), "decided": pa.int64(), **prisoners}
+
+
+def verdict_fields(plan: Plan) -> dict[str, pa.DataType]:
+    """The columns that say how a battle came out."""
+    return (
+        {"winner": pa.string(), **later_fields(plan)}
+        | {f"{side}_casualties": pa.int64() for side in plan.sides}
+        | {outcome.name: _OUTCOME_TYPES[outcome.kind] for outcome in plan.outcomes}
+    )
 
 
 def arm_table(plan: Plan) -> pa.Table:
@@ -126,11 +145,16 @@ def without_failures(runs: pa.Table, battles: Collection[tuple[str, int]]) -> pa
     return runs.filter([error is None or (arm, seed) not in battles for arm, seed, error in rows])
 
 
-def in_order(plan: Plan, runs: pa.Table, seeds: Sequence[int]) -> pa.Table:
-    """The runs that have these seeds, by arm and then by seed."""
-    its = runs["seed"].to_numpy()
-    order = np.lexsort((its, arm_numbers(plan, runs)))
-    return runs.take(order[np.isin(its[order], np.asarray(seeds, np.int64))])
+def in_order(plan: Plan, runs: pa.Table, seeds: Sequence[int], counts: Sequence[int]) -> pa.Table:
+    """By arm and then by seed, each arm's runs that have the first so many of `seeds`."""
+    its, arms, wanted = (
+        runs["seed"].to_numpy(),
+        arm_numbers(plan, runs),
+        np.asarray(seeds, np.int64),
+    )
+    is_wanted = np.isin(its, wanted) & (np.searchsorted(wanted, its) < np.asarray(counts)[arms])
+    order = np.lexsort((its, arms))
+    return runs.take(order[is_wanted[order]])
 
 
 def arm_numbers(plan: Plan, runs: pa.Table) -> NDArray[np.int32]:

@@ -1,8 +1,9 @@
 """A study's runs as arrays, for the statistics."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,8 @@ from numpy.typing import NDArray
 
 from battlesim.core.result import DRAW
 from battlesim.studies.plan.arms import Asked, Plan
-from battlesim.studies.store.runs import arm_numbers
+from battlesim.studies.store.runs import arm_numbers, verdict_fields
+from battlesim.studies.workers.controls import CONTROL, FRESH
 
 MARGIN, DECIDED = "margin", "decided"
 _BY_DEFAULT = Asked(MARGIN, "chance"), Asked(DECIDED, "time")
@@ -99,14 +101,53 @@ class Tally:
         rows = np.array(arms, np.intp)
         return np.ix_(rows, np.flatnonzero(self.finished[rows].all(axis=0)))
 
-    def pair(
-        self, arm: int, other: int, read: Callable[["Tally"], NDArray[Any]]
-    ) -> tuple[NDArray[Any], NDArray[Any]]:
-        """The two rows of what is `read` whose difference is the effect of `arm`."""
-        found = read(self)
-        return found[arm], found[other]
+    def pair(self, arm: int, other: int) -> "Pairing":
+        """The battles whose difference is the effect of `arm`. Under `given`, they are not its own
+        and the baseline's, but its trial."""
+        both = self.finished[arm] & self.finished[other]
+        if self.trials and arm:
+            return Pairing([(each, arm) for each in self.trials], both)
+        return Pairing([(self, arm), (self, other)], both)
+
+    @cached_property
+    def trials(self) -> Sequence["Tally"]:
+        """Under `given`: each changed arm with fresh dice, and its control."""
+        if not self.plan.given:
+            return ()
+        plan = replace(self.plan, given=())
+        baseline = plan.arms[0]
+        controls = tuple(replace(arm, men=baseline.men, hours=baseline.hours) for arm in plan.arms)
+        return self._of(FRESH, plan), self._of(CONTROL, replace(plan, arms=controls))
+
+    def _of(self, prefix: str, plan: Plan) -> "Tally":
+        names = [*verdict_fields(plan), *self._measures]
+        columns = {name: self._runs[name] for name in ("arm", "seed", "error")}
+        columns |= {name: self._runs[prefix + name] for name in names}
+        return Tally(plan, pa.table(columns), self.seeds, self._measures)
 
     def _spread(self, column: pa.ChunkedArray, blank: Any) -> NDArray[Any]:
         grid = np.full(self._shape, blank)
         grid[self._cells] = pc.fill_null(column, blank).to_numpy()[self._wanted]
         return grid
+
+
+class Pairing(NamedTuple):
+    """Two sets of battles, each a tally's row. Methods give two rows, over the seeds of `both`."""
+
+    rows: Sequence[tuple[Tally, int]]
+    both: NDArray[np.bool_]
+
+    def wins(self, who: str) -> NDArray[np.bool_]:
+        return np.array([tally.wins[who][row, self.both] for tally, row in self.rows])
+
+    def casualties(self, side: str) -> NDArray[np.float64]:
+        return np.array([tally.casualties[side][row, self.both] for tally, row in self.rows])
+
+    def values(self, asked: Asked) -> NDArray[np.float64]:
+        return np.array([tally.values(asked)[row, self.both] for tally, row in self.rows])
+
+    def happened(self, asked: Asked) -> NDArray[np.bool_]:
+        """Where a time came at all."""
+        return ~np.array(
+            [tally.equal(asked.name, None)[row, self.both] for tally, row in self.rows]
+        )

@@ -98,20 +98,21 @@ class BattleRunner:
         """The cells that a row has besides those of `cells_of`: here, the measures."""
         return {name: _cell(name, of(result)) for name, of in self.measures.items()}
 
-    def _row(self, job: Job) -> Row:
+    def cells(self, job: Job) -> dict[str, Any]:
+        """Fight one battle, and give its row."""
         scenario, fork = self.scenario(job.arm), self.forks[job.arm] if self.forks else None
-        seed = first_seed(job.seed, fork)
+        drawn = scenario.drawn(seed := first_seed(job.seed, fork))
+        result = fight(drawn, job.seed, fork, self.records or bool(self.measures))
+        draws = drawn_cells(self.disputes, scenario, drawn, seed)
+        return cells_of(result, drawn.setup) | draws | self.extra_cells(result)
+
+    def _row(self, job: Job) -> Row:
         try:
-            result = fight(
-                drawn := scenario.drawn(seed), job.seed, fork, self.records or bool(self.measures)
-            )
-            measured = self.extra_cells(result)
+            return Row(job, self.cells(job))
         except InputError:
             raise
         except Exception as error:
             return failure(job, f"{type(error).__name__}: {error}")
-        draws = drawn_cells(self.disputes, scenario, drawn, seed)
-        return Row(job, cells_of(result, drawn.setup) | draws | measured)
 
 
 @dataclass(frozen=True)
@@ -134,25 +135,25 @@ class PickledRunner:
         return runner
 
 
-def cells_of(result: Result, setup: Setup) -> dict[str, Any]:
-    """The cells that every row has: the verdict, the losses, the orders' fates, the outcomes."""
-    cells: dict[str, Any] = {
-        "winner": result.winner,
-        "turns": result.turns,
-        "end_reason": result.end_reason,
-        "margin": result.margin,
-        "decided": result.decided,
-    }
+def verdict_cells(result: Result) -> dict[str, Any]:
+    """How a battle came out: the verdict, the losses and the outcomes."""
+    cells = {"winner": result.winner, "margin": result.margin, "decided": result.decided}
     for name, side in result.sides.items():
         cells[f"{name}_casualties"] = side.casualties
         cells[f"{name}_prisoners"] = side.prisoners
+    return cells | dict(result.outcomes)
+
+
+def cells_of(result: Result, setup: Setup) -> dict[str, Any]:
+    """The cells that every row has: how the battle came out, and each carried order's fate."""
+    cells = verdict_cells(result) | {"turns": result.turns, "end_reason": result.end_reason}
     fates = {entry.name: entry.fate for entry in result.ledger if entry.kind == "order"}
     for order in setup.orders:
         if order.carried:
             cells[f"{order.name}_arrived"] = result.arrivals.get(order.name)
             cells[f"{order.name}_fate"] = fates.get(order.name, UNSENT)
             cells[f"{order.name}_anticipated"] = order.name in result.anticipated
-    return cells | dict(result.outcomes)
+    return cells
 
 
 def drawn_cells(

@@ -133,9 +133,9 @@ class _Sections:
             yield _forest(
                 "changes",
                 "What each change does to the chance to win",
-                "Points gained or lost against the baseline",
+                f"Points gained or lost against {self._study.yardstick}",
                 rows,
-                "Each battle is paired with the baseline's of the same seed. "
+                f"{self._study.pairing} "
                 + self._marks
                 + _some(most, len(groups), "the {} largest", "changes"),
             )

@@ -18,6 +18,7 @@ from battlesim.report.study.page.names import plain, sampled_values
 from battlesim.studies import Study
 from battlesim.studies.explain.explanation import Explanation
 from battlesim.studies.plan.arms import Arm, Plan
+from battlesim.studies.plan.given import in_words
 from battlesim.studies.stats import formatting
 from battlesim.studies.store.files import CHARTS
 
@@ -98,7 +99,13 @@ def _design(study: Study) -> Iterator[tuple[str, str]]:
         yield "Disputed", f"{dispute.path}: {dispute}"
     if study.forked:
         yield "Fork", study.forked
-    yield "Seeds", f"{manifest.seed} to {manifest.seed + manifest.replications - 1}, in every arm"
+    if plan.given:
+        last = manifest.seed + manifest.seeds_tried - 1
+        yield "Seeds", f"Those from {manifest.seed} to {last} that have {in_words(plan.given)}"
+        yield "Control", study.pairing
+    else:
+        arms = "as far as each arm needed" if manifest.counts else "in every arm"
+        yield "Seeds", f"{manifest.seed} to {manifest.seeds[-1]}, {arms}"
     if manifest.precision:
         yield "Precision sought", f"{manifest.precision:g}"
     if manifest.plugins:
@@ -129,7 +136,9 @@ def _commands(study: Study, evidence: Evidence, folder: str) -> Iterator[tuple[s
         )
     yield "Make this report again, replaying more of its battles", typed("report")
     arm = found.arm if found else manifest.plan.arms[0].name
-    seed = found.typical.seed if found and found.typical else manifest.seeds[0]
+    seed = (
+        found.typical.seed if found and found.typical else next(iter(manifest.seeds), manifest.seed)
+    )
     yield (
         "Fight one of its battles again, and check it against its stored row",
         typed("run", "--arm", arm, "--seed", seed),
