@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from battlesim.core.errors import InputError
     from battlesim.core.plugins import load_plugin
     from battlesim.core.result import Result
+    from battlesim.game.game import Game, play
     from battlesim.report.study.page import study
     from battlesim.scenario import Scenario, load
     from battlesim.studies import Study, StudyError
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Backtest",
+    "Game",
     "InputError",
     "Result",
     "Scenario",
@@ -25,6 +27,7 @@ __all__ = [
     "compare",
     "load",
     "load_plugin",
+    "play",
     "run",
     "study",
 ]
@@ -32,6 +35,7 @@ __all__ = [
 # Each name is imported when it is first used, so that `battlesim --help` starts quickly.
 _HOMES = {
     "Backtest": "studies.backtest.conduct",
+    "Game": "game.game",
     "InputError": "core.errors",
     "Result": "core.result",
     "Scenario": "scenario",
@@ -41,6 +45,7 @@ _HOMES = {
     "compare": "studies.comparing",
     "load": "scenario",
     "load_plugin": "core.plugins",
+    "play": "game.game",
     "run": "battle",
     "study": "report.study.page",
 }

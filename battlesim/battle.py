@@ -101,7 +101,7 @@ class Staging(NamedTuple):
             original, changed = original.undisputed, changed.undisputed
         if fork_at is not None:
             fork = Fork.at(fork_time(original.setup, fork_at), original, seed, fork)
-            seed = seed + 1 if fork_seed is None else _whole(fork_seed)
+            seed = seed + 1 if fork_seed is None else whole_seed(fork_seed)
         elif fork_seed is not None:
             raise InputError("fork_seed gives the dice after a fork, and needs fork_at")
         if fork is not None and (changed is not original or fork_at is not None):
@@ -133,7 +133,7 @@ def run(
     """
     original = scenario if isinstance(scenario, Scenario) else load(scenario)
     variants = [] if variant is None else [str(variant)]
-    staged = Staging(original, _whole(seed))
+    staged = Staging(original, whole_seed(seed))
     staged = staged.changed(rules, variants, changes, fork_at, fork_seed, ARGUMENTS, disputes)
     for warning in staged.scenario.warnings:
         warnings.warn(warning, UserWarning, stacklevel=2)
@@ -185,7 +185,8 @@ def _played_to(scenario: Scenario, fork: Fork, records: bool) -> Battle:
     return battle
 
 
-def _whole(seed: Any) -> int:
+def whole_seed(seed: Any) -> int:
+    """A seed as a user gave it in Python."""
     if isinstance(seed, bool) or not hasattr(seed, "__index__"):
         raise InputError(f"a seed is a whole number, but got {seed!r}")
     return int(seed)
@@ -196,12 +197,12 @@ def is_elapsed(time: object) -> TypeGuard[Real | timedelta]:
     return isinstance(time, Real | timedelta) and not isinstance(time, bool)
 
 
-def _elapsed(time: Real | timedelta) -> int:
+def _elapsed(time: Real | timedelta, purpose: str) -> int:
     seconds = time.total_seconds() if isinstance(time, timedelta) else cast("float", time)
     if seconds < 0 or seconds > LONGEST or seconds % 1 != 0:
         raise InputError(
-            f"cannot fork at {time}: expected whole seconds from the start, from 0 up to a year, "
-            'or a clock time as text, such as "06:30"'
+            f"cannot {purpose} at {time}: expected whole seconds from the start, "
+            'from 0 up to a year, or a clock time as text, such as "06:30"'
         )
     return int(seconds)
 
@@ -209,7 +210,7 @@ def _elapsed(time: Real | timedelta) -> int:
 def fork_time(setup: Setup, time: object, purpose: str = "fork") -> int:
     """A `ForkTime` as seconds from the start. An error says that one cannot do `purpose` then."""
     if is_elapsed(time):
-        return _elapsed(time)
+        return _elapsed(time, purpose)
     try:
         seconds, date = clock_time(time)
     except ValueError as error:

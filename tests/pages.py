@@ -4,6 +4,7 @@ import io
 import os
 import re
 import shlex
+import socket
 import subprocess
 import sys
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
@@ -76,6 +77,18 @@ def large_battles_cut_short():
         yield
 
 
+@contextmanager
+def servers_stopped():
+    """A command that serves a page takes any free port, opens no browser, and returns at once."""
+    listen = socket.create_server
+    with (
+        mock.patch("socket.create_server", lambda address: listen((address[0], 0))),
+        mock.patch("uvicorn.Server.run"),
+        mock.patch("webbrowser.open"),
+    ):
+        yield
+
+
 def blocks(page):
     """The language, the title and the text of each fenced block of a page."""
     text = (ROOT / page).read_text(encoding="utf-8")
@@ -97,7 +110,7 @@ def follow(page, folder):
     Studies are cut to a few battles. Returns what each printed, by its arguments or its text.
     """
     printed = {}
-    with chdir(folder), own_plugins(), large_battles_cut_short():
+    with chdir(folder), own_plugins(), large_battles_cut_short(), servers_stopped():
         for language, title, text in blocks(page):
             if title:
                 Path(title).write_text(

@@ -15,6 +15,7 @@ from battlesim.cli.compare import compare
 from battlesim.cli.explain import explain
 from battlesim.cli.listing import list_models
 from battlesim.cli.new import new
+from battlesim.cli.play import play
 from battlesim.cli.report import report
 from battlesim.cli.run import run
 from battlesim.cli.study import study
@@ -29,7 +30,19 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (list_models, new, check, run, study, explain, report, compare, backtest, calibrate):
+for command in (
+    list_models,
+    new,
+    check,
+    run,
+    play,
+    study,
+    explain,
+    report,
+    compare,
+    backtest,
+    calibrate,
+):
     app.command("list" if command is list_models else None)(stopping()(command))
 
 

@@ -74,6 +74,13 @@ class Order:
     binding: bool = False
     unforeseen: bool = False
     """No commander knows of it before it is sent."""
+    stands_for: str | None = None
+    """The draft that a player has sent it for. Whoever waits on that waits on this."""
+
+    @property
+    def names(self) -> set[str]:
+        """Those that its receipt answers for."""
+        return {self.name, self.stands_for or self.name}
 
     @property
     def standing(self) -> bool:

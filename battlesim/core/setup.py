@@ -12,6 +12,7 @@ from battlesim.core.maps import Map
 from battlesim.core.measures import TURN, Point
 from battlesim.core.named_outcomes import NamedOutcome
 from battlesim.core.orders import Order, Place
+from battlesim.core.play import Play
 from battlesim.core.words import Arm, Fatigue, Formation, Leader, Quality, Trait, Weather
 
 
@@ -173,6 +174,8 @@ class Setup:
     """In the order of the file. They have no effect on the battle."""
     projection: str | None = field(default=None, compare=False)
     """Where on the earth its metres lie, as a PROJ string. None on a local map."""
+    play: Play | None = None
+    """Of a saved game."""
 
     @property
     def turns(self) -> int:

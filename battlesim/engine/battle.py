@@ -1,6 +1,6 @@
 """One battle: it builds the engine's parts, and is the one place that says what happens first."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from math import inf
 from typing import Any, cast
 
@@ -12,11 +12,12 @@ from battlesim.core.orders import Order
 from battlesim.core.protocols.picture import Holding
 from battlesim.core.protocols.systems import Activation, Rulebook, Section
 from battlesim.core.records import BattleEnded
-from battlesim.core.result import Result, SideResult, UnitResult
+from battlesim.core.result import LedgerEntry, Result, SideResult, UnitResult
 from battlesim.core.setup import Setup
 from battlesim.engine.calibration import Day
 from battlesim.engine.command.chain import Chain
 from battlesim.engine.command.ledger import Ledger
+from battlesim.engine.command.players import Players
 from battlesim.engine.command.post import Post
 from battlesim.engine.command.written_orders import WrittenOrders
 from battlesim.engine.knowledge.foresight import Foresight
@@ -86,7 +87,8 @@ class Battle:
         self.chain = chain = Chain(
             field, armies, self.foresight, ledger, post, eyes, minds, holdings
         )
-        self._orders = WrittenOrders(field, chain, ledger, post)
+        self._orders = WrittenOrders(field, chain, self.foresight, ledger, post)
+        self.players = Players(field, chain, self.foresight, self._orders, doctrines)
 
         supply = Supply(field, chain)
         self.umpire = umpire = Umpire(field, chain, supply, day.numbers.casualties)
@@ -174,15 +176,23 @@ class Battle:
         """Whether the battle has ended."""
         return self._life.processed
 
+    @property
+    def messages(self) -> Sequence[LedgerEntry]:
+        """The ledger so far."""
+        return self._ledger.entries
+
     def play_until(self, t: float) -> None:
         """Play all that happens by `t`, with the turn that ends then, unless the battle ends first.
 
-        Unforeseen orders are sent after everything else of their moment, as the clock moves on.
+        Unforeseen orders, and players' letters and rides, come after everything else of their
+        moment, as the clock moves on.
         """
-        while not self.over and (sent := self._orders.next_unforeseen()) is not None and sent < t:
-            self._run_clock(sent)
+        orders, players = self._orders, self.players
+        while not self.over and (due := min(orders.next_unforeseen(), players.next_due())) < t:
+            self._run_clock(due)
             if not self.over:
-                self._orders.send_unforeseen()
+                orders.send_unforeseen()
+                players.act()
         self._run_clock(t)
 
     def hand_order(self, order: Order) -> None:

@@ -117,9 +117,9 @@ class Files:
         """Keep all that `other` has read."""
         self._kept.update(other._kept)
 
-    def supply(self, name: str, deflated: bytes) -> None:
-        """Keep a file that is on no disk, for a scenario that has no folder."""
-        self._kept[None, name] = File(name, Path(name), deflated)
+    def supply(self, name: str, deflated: bytes, folder: Path | None = None) -> None:
+        """Keep a file that is on no disk, for a scenario in `folder`, or one that has none."""
+        self._kept[folder, name] = File(name, Path(name), deflated)
 
     def has(self, name: str, origin: Origin) -> bool:
         """Whether `name`, written at `origin`, names a file."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from battlesim.core.errors import InputError, Problem, unknown
+from battlesim.core.play import STAFF_DOCTRINE
 from battlesim.core.protocols.systems import Rulebook, Section
 from battlesim.core.setup import Setup
 from battlesim.inputs import key_paths
@@ -19,6 +20,7 @@ from battlesim.inputs.limits import LARGEST_YAML
 from battlesim.inputs.names import tidy
 from battlesim.inputs.yaml_file import parse_yaml
 from battlesim.scenario import library, values
+from battlesim.scenario.carried_files import unpacked
 from battlesim.scenario.disputes import DISPUTED, Dispute, read_disputes
 from battlesim.scenario.doctrines import load_doctrines
 from battlesim.scenario.draft import Draft
@@ -37,7 +39,7 @@ if TYPE_CHECKING:
 
 _REPEATED_FORCE = "to repeat a name under another parent, write the key as Parent/Name"
 _A_STUDY = "this is a study, not a scenario: use `study`"
-_AS_WRITTEN = ("variants", "outcomes", DISPUTED)
+_AS_WRITTEN = ("variants", "outcomes", DISPUTED, "game")
 _FROM_MIDNIGHT = (["start"], ["sunrise"], ["sunset"])
 
 
@@ -51,7 +53,8 @@ def load(name_or_path: str | os.PathLike[str]) -> "Scenario":
     if "scenario" in entries and "sides" not in entries:
         raise InputError(Problem(_A_STUDY, file.source))
     name = path.parent.name if path.name == library.SCENARIO_FILE else path.stem
-    draft = Draft(name, entries, Files(path.parent), entries.warnings, former_rules(path, entries))
+    files, former = Files(path.parent), former_rules(path, entries)
+    draft = Draft(name, unpacked(entries, files), files, entries.warnings, former)
     scenario = Scenario(draft, {})
     scenario = scenario.suited_to(entries["variants"][name] for name in scenario.variants)
     _ = scenario.disputes  # They are checked on first use.
@@ -129,7 +132,8 @@ class Scenario:
     @cached_property
     def doctrines(self) -> Mapping[str, Section]:
         """Each doctrine that a force follows, by name."""
-        return load_doctrines({force.staff.doctrine for force in self.setup.forces})
+        named = {force.staff.doctrine for force in self.setup.forces}
+        return load_doctrines(named | {STAFF_DOCTRINE} if self.setup.play else named)
 
     @property
     def roads(self) -> "RoadGraph":

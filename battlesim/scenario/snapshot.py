@@ -79,8 +79,8 @@ class Archive:
         origin, files = Origin(source), Files()
         for name, key in snapshot["files"].items():
             files.supply(name, _decoded(self.contents[key]))
-        entries: Entries = written(_upgraded(_spelt(snapshot["scenario"])), origin)
-        book: Entries = written(_spelt(snapshot["rules"]), origin)
+        entries: Entries = written(_upgraded(respelt(snapshot["scenario"])), origin)
+        book: Entries = written(respelt(snapshot["rules"]), origin)
         labels = "name", "title", "author"
         rules = RulesDraft(book["name"], book["title"], book["author"], book.without(*labels))
         ground = entries.get("map"), snapshot["files"]
@@ -116,14 +116,15 @@ def _plain(value: Any) -> Any:
     return {_SPELLING: str(value)} if hasattr(value, "spelling") else value
 
 
-def _spelt(value: Any) -> Any:
+def respelt(value: Any) -> Any:
+    """A part of a snapshot, with its numbers as they were read."""
     if isinstance(value, list):
-        return [_spelt(item) for item in value]
+        return [respelt(item) for item in value]
     if not isinstance(value, dict):
         return value
     if list(value) == [_SPELLING] and isinstance(value[_SPELLING], str):
         return scalar(value[_SPELLING])
-    return {key: _spelt(item) for key, item in value.items()}
+    return {key: respelt(item) for key, item in value.items()}
 
 
 def _upgraded(value: Any, key: str = "") -> Any:

@@ -73,7 +73,7 @@ def _stored_change(change: Change, draft: Draft) -> Stored:
     if change.value is None or is_shipped:
         return Stored(change.value, {})
     if change.path == "rules":
-        return _stored_rulebook(
+        return stored_rulebook(
             RulesDraft.read(str(change.read_as(Text)), change.origin, draft.files)
         )
     if part := _SECTIONS.get(change.path):
@@ -81,7 +81,7 @@ def _stored_change(change: Change, draft: Draft) -> Stored:
     return Stored(change.value, {})
 
 
-def _stored_rulebook(rules: RulesDraft) -> Stored:
+def stored_rulebook(rules: RulesDraft) -> Stored:
     """A file that borrows nothing. A rulebook is named after its file."""
     whole = {"title": rules.title, "author": rules.author, **rules.sections}
     content = zlib.compress(json.dumps(whole, ensure_ascii=False).encode())

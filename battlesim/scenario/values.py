@@ -120,7 +120,7 @@ def _force(force: Force) -> dict[str, Any]:
 
 def _order(order: Order) -> dict[str, Any]:
     changed = {"from": order.sender, "when": order.when and _condition(order.when)}
-    return _shallow(order, "name", "sender", "task") | _task(order.task) | changed
+    return _shallow(order, "name", "sender", "task", "stands_for") | _task(order.task) | changed
 
 
 def _task(task: Task) -> dict[str, Any]:

@@ -4,13 +4,18 @@ import io
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 
 import battlesim
 from battlesim.core.records import Fired, MeleeFought, Record, Rode
+from battlesim.game.web.app import game_app
+from battlesim.game.web.table import Table
 from battlesim.report.replay import Showing, write_replay
+from battlesim.server.site import Site, new_token
 from tests.browser import chromium, open_page
+from tests.serving import served
 
 HERE = Path(__file__).parent
 BATTLE, SEED = "marengo-1800", 0
@@ -39,6 +44,20 @@ def save(screenshot: bytes, name: str) -> None:
     picture.quantize(256, Image.Quantize.FASTOCTREE).save(HERE / name, optimize=True)
 
 
+def game_picture(browser: Any, folder: Path) -> None:
+    """Bonaparte, with the order that recalls Desaix in hand."""
+    table = Table(
+        battlesim.play(BATTLE, SEED, "Bonaparte", from_time="11:00"), folder / "game.yaml"
+    )
+    with served(Site(game_app(table), {"Bonaparte": new_token()})) as site:
+        page = browser.new_page(viewport={"width": 1440, "height": 900}, device_scale_factor=1.25)
+        page.goto(site.address("Bonaparte"))
+        page.locator("#to").select_option('"Desaix"')
+        page.locator("#where").select_option(label="San Giuliano")
+        page.wait_for_selector("#preview b")
+        save(page.screenshot(), "play.png")
+
+
 def main() -> None:
     """Write each picture beside this file."""
     result = battlesim.run(BATTLE, SEED)
@@ -50,6 +69,7 @@ def main() -> None:
         )
         page.wait_for_selector("body[data-shown]")
         save(page.screenshot(), "replay.png")
+        game_picture(browser, Path(folder))
         battlesim.study(STUDY, workers=2, out=Path(folder, STUDY))
         page, _ = open_page(browser, Path(folder, STUDY, "report.html"), device_scale_factor=1.25)
         page.set_viewport_size({"width": 1060, "height": 900})

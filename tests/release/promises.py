@@ -27,6 +27,7 @@ from battlesim.cli.app import app
 from battlesim.core import errors, plugins, records, result, units
 from battlesim.core.protocols import field, ground, picture
 from battlesim.core.protocols.systems import Calibration
+from battlesim.game import inbox, order_book
 from battlesim.scenario.doctrines import doctrine_names
 from battlesim.scenario.format.schema import ScenarioSpec
 from battlesim.studies import results
@@ -43,7 +44,7 @@ FORMAT_1 = Path(__file__).with_name("format-1")
 
 _PUBLIC = battlesim, battlesim.extend
 _HOMES = errors, field, ground, picture, records, result, units
-_HOMES += explanation, intervals, results, summary, scores
+_HOMES += explanation, intervals, results, summary, scores, inbox, order_book
 """Of the types that users read but cannot import."""
 _BY_NAME = {
     *("sides", "units", "objectives", "men", "features", "wins", "casualties", "settings"),

@@ -16,7 +16,7 @@ from battlesim.engine import constants
 from battlesim.engine.command import binding_orders
 from battlesim.engine.command.correspondent import ROUTINE, Correspondent
 from battlesim.engine.command.ledger import Ledger
-from battlesim.engine.command.messages import Message
+from battlesim.engine.command.messages import Heard, Message
 from battlesim.engine.command.post import Post
 from battlesim.engine.command.sectors import keeps_within
 from battlesim.engine.knowledge.beliefs import Beliefs, Directive, News, Return
@@ -62,6 +62,11 @@ class Commander(Correspondent):
         self.beliefs = beliefs
         self._doctrine = doctrine
         self.takes_initiative = getattr(doctrine, "takes_initiative", True)
+        self.is_played = False
+        self.heard: list[Heard] | None = None
+        """Kept only for one who is to be played."""
+        self.station: Point | None = None
+        """Where his player has sent him. None: he follows his troops."""
         self.below: dict[str, Correspondent] = {}
         """All the forces under him, at any depth."""
         self.allies: list[Commander] = []
@@ -130,9 +135,24 @@ class Commander(Correspondent):
             if isinstance(subordinate := self.below[name], Commander):
                 yield from subordinate.commands()
 
+    def give_to_player(self, staff: Doctrine) -> None:
+        """From now on he decides nothing, and `staff` shares out only his orders to himself."""
+        self.is_played, self._doctrine = True, staff
+        self.takes_initiative = True  # So that his troops report an order carried out.
+
     # The inbox
 
+    def hear(self, sender: str, about: str, news: News) -> None:
+        """Take a report by word of mouth."""
+        if self.heard is not None:
+            self.heard.append(Heard(self._field.now, sender, about, news))
+        self.learn(news)
+        self.has_news(about)
+
     def receive(self, message: Message) -> None:
+        if self.heard is not None:
+            now, sender = self._field.now, message.sender.name
+            self.heard.append(Heard(now, sender, message.about, message.news, message))
         super().receive(message)
         if message.directive is not None:
             return
@@ -204,6 +224,14 @@ class Commander(Correspondent):
         assert message.directive is not None
         message.replaces = self.orders_known.get(message.recipient.name)
         self.orders_known[message.recipient.name] = message.directive
+        self._lay_on_desk(message)
+
+    def write_letter(self, name: str, to: "Commander") -> None:
+        """A player's letter takes his pen as an order does, and then goes as a report."""
+        entry = self._ledger.open(name, self.name, to.name, is_order=False)
+        self._lay_on_desk(Message(entry, self, to, News(), about="letter"))
+
+    def _lay_on_desk(self, message: Message) -> None:
         if self.force.staff.instant_messages:
             self._send(message)
         else:
@@ -239,7 +267,9 @@ class Commander(Correspondent):
         self._send(message)
 
     def _send(self, message: Message) -> None:
-        if message.recipient.beliefs is not None:
+        if message.directive is None:
+            message.news = self.news()
+        elif message.recipient.beliefs is not None:
             known = self.beliefs.as_news(self._field.now)
             message.news = News(sightings=known.sightings, holdings=known.holdings)
         self._post.send(message)
@@ -264,6 +294,9 @@ class Commander(Correspondent):
             self._ledger.settle(directive, entry, "superseded")
             return
         self._ledger.settle(directive, entry, "obeyed")
+        is_his_own = directive.origin == "written" and directive.order.sender == self.name
+        if self.is_played and not is_his_own:
+            return
         for message in [message for message in self._desk if not _is_written(message)]:
             self._desk.remove(message)
             self.orders_known.pop(message.recipient.name, None)
@@ -341,4 +374,4 @@ class Commander(Correspondent):
 
 
 def _is_written(message: Message) -> bool:
-    return message.directive is not None and message.directive.origin == "written"
+    return message.directive is None or message.directive.origin == "written"

@@ -153,10 +153,10 @@ class Correspondent(ABC):
         """Obey an order, unless a later one has come first, or it is bound or past obeying."""
         order = directive.order
         if directive.origin in ("standing", "written"):
-            self.receipts |= {order.name}
+            self.receipts |= order.names
             self._ledger.received(order, self.directive)
             if self.beliefs is not None:
-                self.beliefs.receipts.add(order.name)
+                self.beliefs.receipts |= order.names
         self._ties.note(self.name, directive)
         bound = directive.serves is None and self._ties.binding_on(self.name)
         if self.quit or not self.can_obey or bound:

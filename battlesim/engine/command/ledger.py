@@ -111,7 +111,8 @@ class Ledger:
 
     def received(self, order: Order, in_force: Directive | None) -> None:
         """One of the scenario's orders has reached a force, which was under `in_force`."""
-        self.receipts.setdefault(order.name, self._field.now)
+        for name in order.names:
+            self.receipts.setdefault(name, self._field.now)
         if order.name in self.arrivals:
             self.arrivals[order.name] = self._field.now
         if in_force is not None and in_force.origin == "initiative":

@@ -1,7 +1,7 @@
 """An order or a report on its way, and what a courier needs of those at either end."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from simpy import PriorityResource
 
@@ -62,3 +62,13 @@ class Message:
     """Whose conditional order waits for this report, so that it is passed on at once."""
     riders: int = 0
     """Copies still on their way."""
+
+
+class Heard(NamedTuple):
+    """What has reached a commander. Only a rider's `message` has a line in the ledger."""
+
+    t: int
+    sender: str
+    about: str
+    news: News
+    message: Message | None = None

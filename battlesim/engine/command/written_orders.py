@@ -1,9 +1,12 @@
 """The scenario's written orders: each is handed to its sender when its hour comes."""
 
+from math import inf
+
 from battlesim.core.orders import Order
 from battlesim.engine.command.chain import Chain
 from battlesim.engine.command.ledger import Ledger
 from battlesim.engine.command.post import Post
+from battlesim.engine.knowledge.foresight import Foresight
 from battlesim.engine.schedule import Life
 from battlesim.engine.world.battlefield import Battlefield
 
@@ -11,9 +14,12 @@ from battlesim.engine.world.battlefield import Battlefield
 class WrittenOrders:
     """Those of one battle, with any that are added as it is played."""
 
-    def __init__(self, field: Battlefield, chain: Chain, ledger: Ledger, post: Post) -> None:
+    def __init__(
+        self, field: Battlefield, chain: Chain, foresight: Foresight, ledger: Ledger, post: Post
+    ) -> None:
         self._field = field
         self._chain = chain
+        self._foresight = foresight
         self._ledger = ledger
         self._post = post
         self.orders: dict[str, Order] = {}
@@ -42,13 +48,13 @@ class WrittenOrders:
             delay = order.delay and order.delay - field.now
             self._post.give(directive, chain[order.sender], chain[order.to], delay)
 
-    def next_unforeseen(self) -> int | None:
-        """When the next unforeseen order is to be sent."""
-        return min(self._unforeseen, default=None)
+    def next_unforeseen(self) -> float:
+        """When the next unforeseen order is to be sent; infinity if none is."""
+        return min(self._unforeseen, default=inf)
 
     def send_unforeseen(self) -> None:
         """Hand their senders the unforeseen orders of this moment."""
-        for order in self._by_lot(self._unforeseen.pop(self._field.now)):
+        for order in self._by_lot(self._unforeseen.pop(self._field.now, [])):
             self._hand_to_sender(order)
 
     def _by_lot(self, orders: list[Order]) -> list[Order]:
@@ -60,6 +66,8 @@ class WrittenOrders:
         self._hand_to_sender(order)
 
     def _hand_to_sender(self, order: Order) -> None:
+        if order.name in self._foresight.withheld:
+            return
         sender, recipient = self._chain[order.sender], self._chain[order.to]
         if order.when is None:
             sender.issue(order, recipient, "written")

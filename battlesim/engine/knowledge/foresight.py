@@ -13,6 +13,8 @@ class Foresight:
 
     def __init__(self, setup: Setup) -> None:
         self._written_at: dict[str, int] = {}
+        self.withheld: set[str] = set()
+        """The orders that have become a player's drafts, and so are never sent."""
         self.expect(setup.orders, setup.duration)
 
     def expect(self, orders: Iterable[Order], ends: int) -> None:
@@ -25,8 +27,16 @@ class Foresight:
         self.binding: dict[str, list[Order]] = {}
         """By recipient."""
         for order in orders:
-            if not order.unforeseen or order.name in self._written_at:
+            is_known = not order.unforeseen or order.name in self._written_at
+            if is_known and order.name not in self.withheld:
                 self._add(order)
+
+    def withhold(self, order: Order) -> None:
+        """Nobody is to expect this order any more."""
+        self.withheld.add(order.name)
+        for expected in (self.to_come, self.not_in_hand, self.binding):
+            if left := [other for other in expected.pop(order.to, ()) if other.name != order.name]:
+                expected[order.to] = left
 
     def note_written(self, order: Order, now: int) -> None:
         """A written order's sender has taken up his pen, so it is no longer unforeseen."""

@@ -46,11 +46,11 @@ class HeadquartersMoves:
             self._leash[commander] = max(apart, constants.LEASH_METRES)
 
     def move(self) -> None:
-        """Each flees if it must, and otherwise keeps up."""
+        """Each flees if it must, and otherwise goes where its player says, or keeps up."""
         may_pack_up = self._field.turn % _PACKS_UP_EVERY == 0
         riding, self._riding = self._riding, set()
         for commander in self._troops:
-            goal = self._escape(commander) if commander.present else None
+            goal = (self._escape(commander) or commander.station) if commander.present else None
             if goal is None and commander.present and (may_pack_up or commander in riding):
                 goal = self._keep_up(commander)
             if goal is not None:

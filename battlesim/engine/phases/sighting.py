@@ -97,8 +97,8 @@ class Lookout:
             if about is None:
                 continue
             if self._eyes.shows(commander.at, brigade.at, hail):
-                commander.learn(brigade.news(in_passing=about not in ("contact", "arrived")))
-                commander.has_news(about)
+                news = brigade.news(in_passing=about not in ("contact", "arrived"))
+                self._chain.commanders[commander.name].hear(brigade.name, about, news)
             elif (
                 now >= brigade.last_report + constants.REPORT_INTERVAL
                 or brigade.force.staff.instant_messages

@@ -8,7 +8,7 @@ from battlesim.core.measures import COMPASS, Point, bearing
 from battlesim.core.words import LONG_FEATURES
 
 _NEAR_METRES = 700.0
-_VERBS = {
+VERBS = {
     "advance": ("advance", "on"),
     "support": ("support", ""),
     "hold": ("hold", ""),
@@ -69,7 +69,7 @@ class Landmarks:
 
     def task(self, order: r.OrderWritten) -> str:
         """An order's task in words: `advance on Mill`."""
-        (verb, preposition), target = _VERBS[order.do], self.target(order)
+        (verb, preposition), target = VERBS[order.do], self.target(order)
         return " ".join(word for word in (verb, preposition, target) if word) if target else verb
 
     def ordering(self, order: r.OrderWritten) -> str:

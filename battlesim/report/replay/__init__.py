@@ -118,18 +118,19 @@ def _battle(showing: Showing, notes: Sequence[Line]) -> dict[str, Any]:
         known = {s: dict.fromkeys(("rate", "low", "high"), int(s == end.winner)) for s in sides}
         odds["points"].append({"t": end.t, "wins": known})
     return {
-        **_table(list(_shown(records))),
+        **table_of(list(_shown(records))),
         "account": sorted(
             [*notes, *showing.recorded, *outlined_account(records), showing.verdict],
             key=lambda line: line.t,
         ),
         "colours": list(side_colours(sides).values()),
-        "contingents": _contingents(sides, records),
+        "contingents": contingents_of(sides, records),
         "odds": odds,
     }
 
 
-def _contingents(sides: Sequence[str], records: Sequence[r.Record]) -> list[dict[str, str]]:
+def contingents_of(sides: Sequence[str], records: Sequence[r.Record]) -> list[dict[str, str]]:
+    """Each contingent of the forces that are listed, with its colour."""
     troops = ((each.side, each.contingent) for each in records if isinstance(each, r.ForceListed))
     colours = troop_colours(sides, troops).items()
     return [
@@ -148,7 +149,7 @@ def _shown(records: Sequence[r.Record]) -> Iterable[r.Record]:
             yield record
 
 
-def _table(records: Iterable[r.Record]) -> dict[str, Any]:
+def table_of(records: Iterable[r.Record]) -> dict[str, Any]:
     """The lines of the log, with each kind's keys written only once."""
     keys: dict[str, list[str]] = {}
     rows = []

@@ -262,6 +262,35 @@ class VictorySpec(Spec):
     loss_points: Points = default_of(Victory, "loss_points")
 
 
+class LetterSpec(Spec):
+    sender: Text = Field(alias="from")
+    to: Text
+    sent: Time
+    text: Prose
+
+
+class MoveSpec(Spec):
+    by: Text
+    sent: Time
+    to: Position | None = None
+
+
+class GameSpec(Spec):
+    seed: int = 0
+    clock: Time | None = None
+    played: dict[Name, Time]
+    drafts: dict[Name, Text | None] = {}
+    """Each with the order that was sent for it, if one was."""
+    given: dict[Name, Time] = {}
+    """When the players gave each of their orders."""
+    letters: dict[Name, LetterSpec] = {}
+    moves: dict[Name, MoveSpec] = {}
+    stops: list[Time] = []
+    """Where the clock has stood before."""
+    carried: dict[Name, str] = {}
+    """The files that it names, deflated, in base 64. `load` takes them out."""
+
+
 class ScenarioSpec(Spec):
     format: Format = 1
     name: Text | None = None
@@ -283,4 +312,5 @@ class ScenarioSpec(Spec):
     victory: VictorySpec | None = None
     outcomes: dict[Name, OutcomeSpec] = {}
     disputed: dict[Name, Any] = {}
+    game: GameSpec | None = None
     variants: dict[Name, dict[str, Any]] = {}

@@ -31,6 +31,7 @@ from battlesim.scenario.resolve.afternoon import HALF_A_DAY, TimeAt, both_meanin
 from battlesim.scenario.resolve.context import Names, Reading
 from battlesim.scenario.resolve.daylight import LATITUDE, sun_times
 from battlesim.scenario.resolve.forces import Forces
+from battlesim.scenario.resolve.game import read_game
 from battlesim.scenario.resolve.orders import read_orders
 from battlesim.scenario.resolve.outcomes import read_outcomes
 from battlesim.scenario.resolve.warnings import add_warnings
@@ -92,7 +93,7 @@ def resolve(reading: Reading, name: str) -> Resolved:
     _check_times(reading)
     sides = _sides(reading)
     forces = Forces(reading)
-    orders = read_orders(reading, forces)
+    play, orders = read_game(reading, forces, read_orders(reading, forces))
     objectives, passages = _objectives(reading), _passages(reading)
     events = tuple(_event(reading, forces, *named) for named in sorted(spec.events.items()))
     victory, daylight = _victory(reading), _daylight(reading)
@@ -119,6 +120,7 @@ def resolve(reading: Reading, name: str) -> Resolved:
         _annotations(spec),
         outcomes,
         projection.plane if projection.middle else None,
+        play=play,
     )
     add_warnings(reading, setup)
     map_settings = spec.map.model_dump() if spec.map else None

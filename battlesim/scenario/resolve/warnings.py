@@ -33,7 +33,8 @@ def add_warnings(reading: Reading, setup: Setup) -> None:
         *_after_the_end(reading, setup),
     ):
         reading.warn(keys, cause)
-    _at_one_moment(reading, setup.orders)
+    drafts = {name for each in setup.play.played for name in each.drafts} if setup.play else ()
+    _at_one_moment(reading, (order for order in setup.orders if order.name not in drafts))
 
 
 def few(found: Sequence[KeyedWarning], what: str) -> Iterator[KeyedWarning]:

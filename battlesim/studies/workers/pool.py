@@ -75,15 +75,18 @@ class _Worker:
 
 
 class Pool:
-    """Up to `size` processes, started when needed, by the program's own start method."""
+    """Up to `size` processes, started when needed, by `method` or the program's own."""
 
-    def __init__(self, pickled: PickledRunner, size: int, notify: Notify) -> None:
+    def __init__(
+        self, pickled: PickledRunner, size: int, notify: Notify, method: str | None = None
+    ) -> None:
         if sys.platform == "win32" and size > MOST_ON_WINDOWS:
             notify(f"using {MOST_ON_WINDOWS} workers, not {size}: that is the most on Windows")
             size = MOST_ON_WINDOWS
         self.size = size
         self._pickled = pickled
         self._notify = notify
+        self._method = method
         self._workers: list[_Worker] = []
         self._failed_starts = 0
 
@@ -119,7 +122,7 @@ class Pool:
 
     def _start_worker(self) -> _Worker:
         # Asking for the default context by name leaves the program free to choose one later.
-        method = multiprocessing.get_start_method(allow_none=True)
+        method = self._method or multiprocessing.get_start_method(allow_none=True)
         context = multiprocessing.get_context(method or multiprocessing.get_all_start_methods()[0])
         ours, theirs = context.Pipe()
         process = context.Process(target=_work, args=(theirs,), daemon=True)  # type: ignore[attr-defined]
@@ -149,10 +152,12 @@ class Pool:
         )
 
 
-def local_executor(runner: BattleRunner, workers: int, notify: Notify) -> Executor:
+def local_executor(
+    runner: BattleRunner, workers: int, notify: Notify, method: str | None = None
+) -> Executor:
     """A pool of `workers` processes; or, for one worker, this process."""
     check_workers(workers)
-    return Pool(runner.pickled(), workers, notify) if workers > 1 else InProcess(runner)
+    return Pool(runner.pickled(), workers, notify, method) if workers > 1 else InProcess(runner)
 
 
 def check_workers(workers: object) -> None:

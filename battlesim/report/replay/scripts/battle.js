@@ -50,7 +50,7 @@ const LISTS = new Set(Object.values(FILES).map(([list]) => list));
 /** A side's colour, dark enough for small letters. */
 export const inkOf = (colour) => `color-mix(in srgb, ${colour} 72%, black)`;
 
-class Battle {
+export class Battle {
   #kinds = new Map();
 
   constructor({ keys, rows, account, colours, contingents = [], odds }) {

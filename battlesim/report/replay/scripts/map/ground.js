@@ -89,7 +89,6 @@ export class Ground {
   #timer;
 
   constructor(battle, redraw) {
-    this.battle = battle;
     this.redraw = redraw;
     this.relief = battle.all("relief").map((record) => new Relief(record))[0];
     this.features = battle.all("feature").map((f) => ({ ...f, bounds: boundsOf(f.lines.flat()) }));
@@ -98,6 +97,11 @@ export class Ground {
       const middle = [(west + east) / 2, (south + north) / 2];
       village.angle = this.#nearest(["road", "track"], middle, (east - west) / 2).angle;
     }
+    this.update(battle);
+  }
+
+  update(battle) {
+    this.battle = battle;
     const pontoons = battle.all("event").filter(({ effect }) => effect === "pontoon");
     this.crossings = [
       ...battle.all("crossing"),

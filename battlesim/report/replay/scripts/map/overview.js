@@ -20,9 +20,13 @@ export class Overview {
   constructor(canvas, battle, features, go) {
     this.canvas = canvas;
     this.features = features;
+    this.update(battle);
+    canvas.onclick = ({ offsetX, offsetY }) => go(this.view.toGround([offsetX, offsetY]));
+  }
+
+  update(battle) {
     const moves = battle.forceList.flatMap((force) => force.moves);
     this.bounds = boundsOf(moves.map(({ x, y }) => [x, y]));
-    canvas.onclick = ({ offsetX, offsetY }) => go(this.view.toGround([offsetX, offsetY]));
   }
 
   /** `figures` are those of the map, so it gives away nothing that a commander does not know. */

@@ -30,7 +30,8 @@ export class Sheet {
   /** The forces as last drawn, each with its `pixel` and its `box`. */
   figures = [];
 
-  constructor(element, battle, framing, { state, change }) {
+  /** `click` is told what was picked and the pixel, in place of choosing it. */
+  constructor(element, battle, framing, { state, change, click }) {
     Object.assign(this, { element, battle, framing, state });
     this.canvas = element.querySelector(".map");
     this.ground = new Ground(battle, () => change({}));
@@ -53,14 +54,25 @@ export class Sheet {
     steer(this.canvas, {
       view: () => this.view,
       move: (camera) => change({ camera }),
-      click: (pixel) => change({ force: null, message: null, ...this.#pick(pixel) }),
+      click: (pixel) =>
+        click
+          ? click(this.pick(pixel), pixel)
+          : change({ force: null, message: null, ...this.pick(pixel) }),
       hover: (pixel) => {
-        const picked = this.#pick(pixel);
+        const picked = this.pick(pixel);
         this.canvas.style.cursor = picked ? "pointer" : "";
         if (picked?.force !== this.#hovered) change({});
         this.#hovered = picked?.force;
       },
     });
+  }
+
+  /** Go on with later records of the same battle. */
+  update(battle) {
+    this.battle = battle;
+    this.ground.update(battle);
+    this.overview.update(battle);
+    this.places = gazetteer(battle, this.ground.features);
   }
 
   get view() {
@@ -80,7 +92,8 @@ export class Sheet {
     return { ...camera, scale: Math.min(camera.scale, view.scale) };
   }
 
-  #pick(pixel) {
+  /** The force or the message at a pixel. */
+  pick(pixel) {
     const [x, y] = pixel;
     const miss = ([left, top, right, bottom]) =>
       distance(pixel, [clamp(x, left, right), clamp(y, top, bottom)]) +

@@ -1,0 +1,1 @@
+"""Taking command: a battle in which players decide for some of the commanders."""
