@@ -148,6 +148,13 @@ objectives:
   Essling: {points: 1, held_by: french}
   Breitenlee: {points: 1, held_by: austrian}
 
+outcomes:
+  Aspern at first light: {holds: Aspern, side: french, time: day 2 04:00}
+  Essling holds: {holds: Essling, side: french, time: day 2 20:00}
+  Lannes breaks through: {takes: Breitenlee, side: french, by: day 2 20:00}
+  Davout is across: {arrives: Davout, at: Mühlau, by: day 2 20:00}
+  Masséna's losses: {losses: Masséna}
+
 variants:
   davout-crosses: &lasts        # the bridge lasts through the 22nd, so Lannes is not stopped
     events.third-break: null

@@ -169,6 +169,13 @@ objectives:
   Alteglofsheim: {points: 1, held_by: austrian}
   Abbach: {points: 1, held_by: french}
 
+outcomes:
+  Davout gives way: {breaks: Davout, by: day 2 14:00, note: Before the hour at which Napoleon attacked.}
+  Davout's losses: {losses: Davout}
+  Rosenberg holds overnight: {holds: Unterlaichling, side: austrian, time: day 2 06:00}
+  Eggmühl falls: {takes: Eggmühl, side: french}
+  Charles reaches Abbach: {takes: Abbach, side: austrian, by: day 2 21:00}
+
 variants:
   equal-commanders:                 # Davout's commanders are no better than Rosenberg's
     forces.Davout.leader: average

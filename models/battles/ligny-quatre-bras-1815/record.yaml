@@ -3,8 +3,8 @@
 winner: french
 margin: retreat
 losses:
-  french: {men: 15000, basis: "Rose's 11,000 at Ligny, where others count 7,000 to 13,000; Siborne's 4,000 at Quatre Bras"}
-  allied: {men: 20500, basis: "the usual 16,000 at Ligny, where others count 12,000 to 25,000; 4,500 at Quatre Bras"}
+  french: {men: 15000, source: "Rose's 11,000 at Ligny, where others count 7,000 to 13,000; Siborne's 4,000 at Quatre Bras"}
+  allied: {men: 20500, source: "the usual 16,000 at Ligny, where others count 12,000 to 25,000; 4,500 at Quatre Bras"}
 events:
   Gérard reaches the field: {arrives: Gérard, at: Naveau, within: 1000 m, time: "13:30", source: estimate}
   Bachelu attacks: {fights: Bachelu, time: "14:00", source: "Siborne; Belloc has 14:30"}
@@ -13,7 +13,6 @@ events:
   Gémioncourt falls: {holds: Gémioncourt, side: french, time: "15:00", source: "Siborne; Belloc"}
   Picton comes into action: {fights: Picton, time: "15:00", source: "Belloc; Rose"}
   Jérôme comes into action: {fights: Jérôme, time: "15:00", source: "Belloc; Rose"}
-  Ney has the order to attack: {received: ney-attacks, time: "15:50", source: Belloc}
   Pirch II counter-attacks: {fights: Pirch II, time: "16:00", source: Siborne}
   D'Erlon has the pencil note: {received: pencil-note, time: "16:10", source: Revue des Deux Mondes}
   D'Erlon has the recall: {received: recall, time: "18:00", source: "Belloc; Rose. Siborne has nearly 19:00"}

@@ -66,6 +66,13 @@ orders:
   jacquinot-stays: {<<: *left-behind, to: Jacquinot}
 
   # Quatre Bras
+  ney-attacks:
+    to: Ney
+    start: "13:30"
+    do: advance
+    target: Quatre Bras
+    source: Soult's letter to Ney; Siborne
+    note: The morning's order. Those of 14:00 and 15:15 repeat it, and are left out.
   reille-advances:
     to: Reille
     sent: "11:00"
@@ -74,15 +81,14 @@ orders:
     target: Frasnes
     then: {do: advance, target: Quatre Bras, start: "13:30"}
     source: Siborne; Belloc
-  ney-attacks:
-    to: Ney
-    sent: "14:00"
-    do: advance
-    target: Quatre Bras
-    source: Siborne; Belloc
-    note: Soult's order to attack, and then wheel on the Prussians.
-  guiton-comes: {to: Guiton, start: "13:00", do: march, target: Frasnes, source: Clayton, note: &hour The hour is an estimate.}
-  kellermann-stays: {to: Kellermann, start: "13:00", do: hold, target: Liberchies, binding: true, source: Clayton, note: *hour}
+  guiton-comes:
+    to: Guiton
+    do: march
+    target: Liberchies
+    then: {do: march, target: Frasnes, start: "15:00"}
+    source: Clayton
+    note: &hour The hour is an estimate.
+  kellermann-waits: {to: Kellermann, do: hold, target: Liberchies, source: Clayton}
   spare-the-guard: {to: Lefebvre-Desnouettes, do: hold, binding: true, source: Siborne}
 
   perponcher-stands: {to: Perponcher, do: hold, source: Siborne}
@@ -117,12 +123,21 @@ orders:
   thielmann-comes: {to: Thielmann, do: hold, target: [4.613, 50.520], source: Siborne}
   bülow-comes: {to: Bülow, do: march, target: Trois Burettes, source: Siborne}
 
+outcomes:
+  Napoleon wins at Ligny: {holds: Bussy, side: french}
+  Ney wins at Quatre Bras: {holds: Quatre Bras, side: french}
+  Blücher gives way: {breaks: Blücher, by: "21:30"}
+  d'Erlon fights: {fights: d'Erlon, by: "21:30"}
+  Prussian losses: {losses: Blücher}
+  Wellington's losses: {losses: Wellington}
+
 variants:
   derlon-to-ligny:              # Ney's recall never reaches him
     orders.recall.lost: true
   derlon-with-ney:              # nor, here, does the pencil note
     orders.pencil-note.lost: true
   ney-at-eleven:                # Reille closes up in the morning, and attacks three hours sooner
+    orders.ney-attacks.start: -3h
     orders.reille-advances.sent: -3h
     orders.reille-advances.start: -3h
     orders.reille-advances.then.start: -3h

@@ -133,6 +133,13 @@ objectives:
   Castelceriolo: {points: 1, held_by: french}
   San Giuliano: {points: 2, held_by: french}
 
+outcomes:
+  driven back: {takes: Marengo, side: austrian, by: "17:00", note: The French lose Marengo before the hour at which Desaix came.}
+  Desaix is up: {arrives: Desaix, at: San Giuliano}
+  Desaix in daylight: {fights: Desaix, by: "20:00"}
+  the road is barred: {holds: San Giuliano, side: french}
+  Austrian collapse: {breaks: austrian}
+
 variants:
   recall-early: {orders.recall.sent: "10:00"}
   recall-late: {orders.recall.delay: +1h}

@@ -327,6 +327,13 @@ events:
   po-bridge-broken: {at: "21:00", destroy: Po bridge, source: estimate}
   rain: {at: 1849-03-23 06:00, weather: rain, source: estimate}
 
+outcomes:
+  Mortara holds overnight: {holds: Mortara, side: piedmontese, time: 1849-03-22 06:00}
+  II Corps is beaten alone: {breaks: d'Aspre, by: 1849-03-23 16:00}
+  the Bicocca holds: {holds: Bicocca, side: piedmontese}
+  Milan falls: {takes: Milan, side: piedmontese, by: 1849-03-23 20:00}
+  Thurn in time: {arrives: Thurn, at: Agogna bridge, by: 1849-03-23 19:00}
+
 variants:
   ramorino-holds:               # as he was ordered; if beaten he retires on Mortara
     forces.Ramorino.at: [9.100, 45.139]

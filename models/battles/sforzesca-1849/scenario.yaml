@@ -62,6 +62,10 @@ orders:
 objectives:
   Sforzesca: {held_by: piedmontese}
 
+outcomes:
+  Bes is driven back: {takes: Sforzesca, side: austrian, by: "19:00", note: An Austrian account says that he was.}
+  Görger is up: {arrives: Görger, at: Borgo San Siro}
+
 variants:
   all-on-sforzesca:             # Strassoldo follows Schanz, and leaves Gambolò alone
     orders.on-gambolò.target: Sforzesca

@@ -217,6 +217,15 @@ orders:
   Picton stands: {to: Picton, do: hold, source: Siborne}
   Perponcher stands: {to: Perponcher, do: hold, source: Siborne}
 
+outcomes:
+  Hougoumont holds: {holds: Hougoumont, side: allied}
+  La Haye Sainte falls: {takes: La Haye Sainte, side: french}
+  Plancenoit falls: {takes: Plancenoit, side: allied}
+  Bülow in action: {fights: Bülow}
+  Wellington gives way: {breaks: Wellington, by: "21:30"}
+  Wellington's losses: {losses: Wellington}
+  Grouchy reaches the field: {arrives: Grouchy, at: Bois de Paris, within: 2 km, by: "21:30"}
+
 variants:
   early-recall:                 # in answer to Grouchy's report of the evening before
     orders.recall.sent: "02:30"
