@@ -89,7 +89,7 @@ combat:
     formations: {march_column: 1, square: 1, open_order: 2} # ours: the most dice in each
     cartridges: 1               # ours: turns of ammunition that it takes
 
-  rally:
+  rally:                        # ours: a unit rolls its combat die
     needs: 6                    # sourced
     clear: 1                    # sourced: no enemy within this many squares
     commander: {poor: 6, average: 8, good: 10, excellent: 12}   # sourced, as for roll-offs

@@ -151,6 +151,7 @@ combat:
     clear: 75                   # ours: a spent unit retires this far from the enemy
 
   tactics:                      # ours; odds are the hits expected in a melee, given to taken
+    hold_fire: true             # foot keep their first volley while attackers come on at long range
     too_far: 80                 # nobody thinks of charging formed troops from farther off
     upper_hand: 2               # foot go in at these odds
     patience: 3                 # turns of standing off, after which lower odds will do

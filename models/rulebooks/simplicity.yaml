@@ -36,6 +36,7 @@ movement:
 combat:
   system: disorder-points
   scale: 40                     # ours: metres to the centimetre; distances below are in cm
+  by_size: true                 # ours: dice and points go by size; the author has all units alike
   standard: {foot: 2400, horse: 1200, guns: 24}     # ours: a brigade, or a corps' massed guns
   removed_at: 4                 # sourced
   shaken_at: 2                  # ours

@@ -20,6 +20,7 @@ from tests.support import (
     rulebook,
     table,
     unit,
+    with_numbers,
 )
 
 LIGHT = {"arm": "light_cavalry", "men": 1200}
@@ -170,6 +171,15 @@ def test_dice_go_by_size_and_share_and_a_brigades_own_guns_add_theirs():
     duel = Duel({"men": 7200, "guns": 6}, apart=300).fire(share=2)
     assert (duel.dice("A", "skirmishing"), duel.dice("A", "gunfire")) == (24, 2)
     assert (duel.a.cartridges, duel.a.shot) == (10, 38)
+
+
+@pytest.mark.parametrize("troops", [{"men": 7200, "guns": 6}, {"men": 600}, GUNS | {"guns": 6}])
+def test_with_size_switched_off_every_unit_is_a_standard_one(troops):
+    alike = with_numbers(rulebook("simplicity"), "combat", by_size=False)
+    duel = Duel(troops, apart=300, rules=alike).fire()
+    assert duel.dice("A", "skirmishing") + duel.dice("A", "gunfire") == 4
+    assert duel.disorder(duel.a, 3).a.status == "shaken"
+    assert duel.disorder(duel.a, 1).a.status == "destroyed"
 
 
 def test_a_large_unit_fires_as_so_many_standard_ones():

@@ -182,6 +182,12 @@ def test_a_march_column_that_is_charged_deploys_if_the_order_arrives(arrives, fo
     assert formation_in_melee(battle, "8th") == formation
 
 
+def test_a_reaction_to_a_charge_costs_no_volley():
+    forces = [blue(formation="column"), red("8th", (0, 500), formation="march_column")]
+    battle = bound(forces, [advance("A", "8th")], {("8th", "reaction"): [True]})
+    assert "40 m: 4 stands x 3 volleys" in rulings(battle, "8th", "musketry")[0]
+
+
 def test_infantry_that_is_charged_by_horse_reacts_by_forming_square():
     forces = [blue("H", (0, 0), "light_cavalry", 1200, formation="line"), red(at=(0, 400))]
     battle = bound(forces, [advance("H", "B")], {("B", "reaction"): [True], ("H", "morale"): [1]})

@@ -140,6 +140,21 @@ def test_a_first_volley_at_long_range_is_wasted_and_moving_leaves_the_smoke_behi
     assert shots(play(battle))[1] == "dice 6, die range 4 (3, short range +1)"
 
 
+def test_foot_hold_their_fire_only_while_attackers_come_on_at_long_range():
+    def opens(*moves):
+        """The turn of A's first volley, and whether it has the bonus, if B moves in these turns."""
+        battle = shoot(blue(), red(men=8000), orders=[advance("B", (0, 0))], turns=0)
+        attacker = battle.armies.units["B"]
+        for turn, y in enumerate(moves, 1):
+            if y != attacker.y:
+                attacker.y, attacker.moved_in = y, turn
+            play(battle)
+        return records(battle, "fire", unit="A")[0].t // 600, "first volley" in shots(battle)[0]
+
+    assert opens(380, 280, 180) == (3, True)
+    assert opens(380, 380, 180) == (2, False)
+
+
 def test_troops_who_could_hit_nothing_wait_for_the_smoke_to_clear():
     battle = shoot(blue(), red(men=8000), map=patch("village", 300), turns=3)
     assert [fire.t for fire in records(battle, "fire")] == [600, 1800]

@@ -16,7 +16,7 @@ from tests.rules.volley_table import (
     volleys,
     wound,
 )
-from tests.support import advance, ground, order, play, records, table
+from tests.support import advance, ground, order, play, records, rulebook, table, with_numbers
 
 
 def under_fire(target, *losses, morale=(), rally=(), rules=None, dice=6, **more):
@@ -38,7 +38,10 @@ def test_an_advancing_column_of_72_that_loses_8_and_rolls_6_halts():
         blue("A2", (50, 0)),
         red(at=(0, 650), men=2400, formation="column"),
     ]
-    battle = play(table(forces, [advance("B", (0, 0))], rolls=rolls))
+    ogre = rulebook("corsican-ogre")  # In the article, the Austrians choose to fire at once.
+    at_once = ogre.combat.numbers.tactics.model_copy(update={"hold_fire": False})
+    rules = with_numbers(ogre, "combat", tactics=at_once)
+    battle = play(table(forces, [advance("B", (0, 0))], rules=rules, rolls=rolls))
     column = battle.armies.units["B"]
     assert rulings(battle, "B", "casualties") == ["hits 11, figures lost 8 of 72"]
     assert rulings(battle, "B", "morale") == [

@@ -1,5 +1,5 @@
-# An invented teaching scenario. A French division attacks a village, and calls up its reserve by
-# courier. The first line cannot take the village alone, and will not stand before it for long.
+# A teaching scenario, after the example game of Division Commander, by "S". A French division attacks a village,
+# and calls up its reserve by courier. The first line cannot take the village alone, or stand before it for long.
 format: 1
 name: Village assault
 start: "06:00"
@@ -37,3 +37,11 @@ objectives:
 variants:
   order-lost: {orders.commit.lost: true}
   perfect-staff: {sides.french.instant_messages: true}
+  authors-game:                 # his rules and his grades; D holds till dark, which is turn 15
+    rules: division-commander
+    forces.Brigade C.quality: average
+    forces.Brigade D.quality: good
+    forces.Brigade D.leader: average
+    orders.defend.until: "08:30"
+    orders.defend.then: {do: withdraw, target: [2000, 0]}
+    outcomes.held till dark: {holds: Village, side: british, time: "08:30"}

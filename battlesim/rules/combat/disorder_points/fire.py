@@ -37,10 +37,9 @@ class Firing:
                 continue
             sheet = roster[unit]
             if sheet.musket_reach:
-                self._shoot(unit, "small_arms", sheet.musket_reach, sheet.foot * unit.muster, share)
+                self._shoot(unit, "small_arms", sheet.musket_reach, share)
             if sheet.gun_reach:
-                size = unit.guns / roster.numbers.standard.guns * unit.muster / unit.start_men
-                self._shoot(unit, "guns", sheet.gun_reach, size, share)
+                self._shoot(unit, "guns", sheet.gun_reach, share)
         outcomes, self._outcomes = self._outcomes, []
         for target, causes in self._taken.items():
             cause = max(causes, key=causes.__getitem__)
@@ -48,8 +47,9 @@ class Firing:
         self._taken.clear()
         return outcomes
 
-    def _shoot(self, unit: Unit, weapon: Weapon, reach: float, size: float, share: float) -> None:
+    def _shoot(self, unit: Unit, weapon: Weapon, reach: float, share: float) -> None:
         field, rule, purpose = self._field, self._rule, _PURPOSES[weapon]
+        size = self._roster.firing_size(unit, weapon)
         for target, metres, part in field.aims(unit, weapon, reach):
             count = self._dice.whole(unit.name, f"{purpose} dice", rule.dice * size * share * part)
             modifiers = self._modifiers(unit, weapon, target)

@@ -105,6 +105,7 @@ class DisorderNumbers(Numbers):
     """The whole `combat` section."""
 
     scale: PositiveFloat
+    by_size: bool = True
     standard: Standard
     removed_at: PositiveInt
     shaken_at: PositiveFloat

@@ -7,6 +7,7 @@ from battlesim.core.measures import SLACK
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.outcomes import Become, LeaderHit, Loss, Outcome
 from battlesim.core.units import Unit
+from battlesim.core.words import Weapon
 from battlesim.rules.combat.disorder_points.numbers import DisorderNumbers, Range, Troops
 from battlesim.rules.combat.waiting import Waits
 
@@ -49,7 +50,9 @@ class Roster(dict[Unit, Sheet]):
             foot = (1 - mounted) / standard.foot
             size = foot + mounted / standard.horse
         muskets = ranges["rifles" if "rifles" in unit.traits else "muskets"] if foot else 0.0
-        guns = ranges[_calibre(unit)] if unit.guns else 0.0
+        # Where all units are alike, a brigade's four dice include its own guns.
+        has_guns = unit.guns and (self.numbers.by_size or unit.branch == "guns")
+        guns = ranges[_calibre(unit)] if has_guns else 0.0
         muskets, guns = muskets * self.numbers.scale, guns * self.numbers.scale
         reach = guns if unit.branch == "guns" else muskets
         stands_at = reach * self.numbers.tactics.stand_at if reach else self.horse_wait
@@ -58,7 +61,15 @@ class Roster(dict[Unit, Sheet]):
 
     def size(self, unit: Unit) -> float:
         """How many standard units a unit amounts to."""
-        return self[unit].size * unit.muster
+        return self[unit].size * unit.muster if self.numbers.by_size else 1.0
+
+    def firing_size(self, unit: Unit, weapon: Weapon) -> float:
+        """How many standard units its muskets, or its guns, amount to."""
+        if not self.numbers.by_size:
+            return 1.0
+        if weapon == "guns":
+            return unit.guns / self.numbers.standard.guns * unit.muster / unit.start_men
+        return self[unit].foot * unit.muster
 
     def troops(self, unit: Unit) -> Troops:
         """A unit's grade as it fights now."""

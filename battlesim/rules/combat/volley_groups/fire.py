@@ -8,7 +8,7 @@ from battlesim.core.protocols.field import Aim
 from battlesim.core.protocols.outcomes import Fire, Outcome
 from battlesim.core.protocols.systems import Activation
 from battlesim.core.units import Unit, aspect
-from battlesim.core.words import OBEYING, ON_FIELD, Weapon
+from battlesim.core.words import ATTACKING, OBEYING, ON_FIELD, Weapon
 from battlesim.rules.combat.volley_groups.arithmetic import bounced, scores, volley_groups
 from battlesim.rules.combat.volley_groups.lines_of_fire import crossing_aim, next_back
 from battlesim.rules.combat.volley_groups.numbers import modifier_table
@@ -73,12 +73,26 @@ class Firing:
         unit = sheet.unit
         if sheet.long and unit.cartridges > 0:
             aims, modifiers = self._aims(sheet, "small_arms", sheet.long)
+            if self._holds_fire(sheet, aims):
+                self._field.note(unit.name, "hold fire", "keeps its first volley for short range")
+                aims = ()
             for aim in aims:
                 self._volley(sheet, aim, share * aim.share, [*modifiers])
         if sheet.gun_reach and unit.shot > 0 and unit.formation != "march_column":
             aims, modifiers = self._aims(sheet, "guns", sheet.gun_reach)
             for aim in aims:
                 self._salvo(sheet, aim, share * aim.share, [*modifiers])
+
+    def _holds_fire(self, sheet: Sheet, aims: Sequence[Aim]) -> bool:
+        """Whether foot who have yet to fire will wait for attackers who are still coming on."""
+        if not (aims and sheet.opened_in == NEVER and self._numbers.tactics.hold_fire):
+            return False
+        return sheet.unit.branch == "foot" and all(
+            aim.metres > sheet.short + SLACK
+            and aim.target.intent.do in ATTACKING
+            and aim.target.moved_in == self._field.turn
+            for aim in aims
+        )
 
     def _aims(
         self, sheet: Sheet, weapon: Weapon, reach: float

@@ -187,8 +187,9 @@ class MoraleNumbers(Numbers):
 
 
 class TacticsNumbers(Numbers):
-    """When attackers go in."""
+    """When attackers go in, and when defenders open fire."""
 
+    hold_fire: bool = False
     too_far: PositiveFloat
     upper_hand: NonNegativeFloat
     patience: NonNegativeInt
