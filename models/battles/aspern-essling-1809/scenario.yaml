@@ -155,6 +155,13 @@ outcomes:
   Davout is across: {arrives: Davout, at: Mühlau, by: day 2 20:00}
   Masséna's losses: {losses: Masséna}
 
+# Each seed draws these. The ranges are our reading of the sources' disagreements.
+disputed:
+  sides.austrian.turnout: [79%, 100%, 114%]               # counts run from 75,000 to 109,000, taken as without Reuss
+  sides.french.turnout: [89%, 100%, 111%]                 # from 60,000 to 75,000 crossed
+  features.Great bridge.capacity: [3250, 4500, 6500]      # from half of a sound bridge's figure to all of it
+  events.fire-ships.at: [day 2 08:10, day 2 08:50]        # Napoleon heard of it at about 09:00
+
 variants:
   davout-crosses: &lasts        # the bridge lasts through the 22nd, so Lannes is not stopped
     events.third-break: null

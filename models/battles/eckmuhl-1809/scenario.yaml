@@ -176,6 +176,12 @@ outcomes:
   Eggmühl falls: {takes: Eggmühl, side: french}
   Charles reaches Abbach: {takes: Abbach, side: austrian, by: day 2 21:00}
 
+# Each seed draws these. The ranges are our reading of the sources' disagreements.
+disputed:
+  forces.Davout.turnout: [80%, 100%, 100%]                # 36,000 to 46,000, taken as without the Crown Prince
+  forces.Rosenberg.turnout: [89%, 100%]                   # 16,000 to 18,000
+  orders.relief.sent: [day 2 02:00, day 2 02:30, day 2 03:00]
+
 variants:
   equal-commanders:                 # Davout's commanders are no better than Rosenberg's
     forces.Davout.leader: average

@@ -140,6 +140,13 @@ outcomes:
   the road is barred: {holds: San Giuliano, side: french}
   Austrian collapse: {breaks: austrian}
 
+# Each seed draws these. The ranges are our reading of the sources' disagreements.
+disputed:
+  sides.austrian.turnout: [96%, 100%]                     # 30,000 to 31,000
+  features.Bridgehead.capacity: [6000, 7000, 9500]        # "three hours or more"
+  orders.desaix-south.delay: [110 min, 140 min, 170 min]  # Boudet gives no hour for either order
+  orders.recall.delay: [40 min, 70 min, 100 min]
+
 variants:
   recall-early: {orders.recall.sent: "10:00"}
   recall-late: {orders.recall.delay: +1h}

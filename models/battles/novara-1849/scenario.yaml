@@ -334,6 +334,11 @@ outcomes:
   Milan falls: {takes: Milan, side: piedmontese, by: 1849-03-23 20:00}
   Thurn in time: {arrives: Thurn, at: Agogna bridge, by: 1849-03-23 19:00}
 
+# Each seed draws these. The ranges are our reading of the sources' disagreements.
+disputed:
+  sides.austrian.turnout: [98%, 105%]                     # 70,000 to 75,000
+  sides.piedmontese.turnout: [95%, 105%]                  # 45,000 to 50,000 stood at Novara
+
 variants:
   ramorino-holds:               # as he was ordered; if beaten he retires on Mortara
     forces.Ramorino.at: [9.100, 45.139]

@@ -66,6 +66,11 @@ outcomes:
   Bes is driven back: {takes: Sforzesca, side: austrian, by: "19:00", note: An Austrian account says that he was.}
   Görger is up: {arrives: Görger, at: Borgo San Siro}
 
+# Each seed draws these. The ranges are our reading of the sources' disagreements.
+disputed:
+  features.Bereguardo crossing.capacity: [1000, 1500, 2500]     # both are estimates
+  orders.on-sforzesca.sent: ["12:15", "13:15"]
+
 variants:
   all-on-sforzesca:             # Strassoldo follows Schanz, and leaves Gambolò alone
     orders.on-gambolò.target: Sforzesca

@@ -226,6 +226,14 @@ outcomes:
   Wellington's losses: {losses: Wellington}
   Grouchy reaches the field: {arrives: Grouchy, at: Bois de Paris, within: 2 km, by: "21:30"}
 
+# Each seed draws these. The ranges are our reading of the sources' disagreements.
+disputed:
+  forces.Ney.turnout: [95%, 105%]                         # no army's strength on the 18th was returned by brigades
+  forces.Wellington.turnout: [95%, 105%]
+  forces.Blücher.turnout: [95%, 105%]
+  orders.recall.delay: [0 min, 0 min, 60 min]             # dated 13:00, it may not have left until 14:00
+  orders.Vandamme marches.start: ["07:00", "09:00", "09:00"]    # Siborne has 09:00, and others 07:00 or 08:00
+
 variants:
   early-recall:                 # in answer to Grouchy's report of the evening before
     orders.recall.sent: "02:30"
