@@ -62,6 +62,7 @@ orders:
     when: {received: recall}
     binding: true
     do: hold
+    target: Turning point
     source: Siborne; Rose
   jacquinot-stays: {<<: *left-behind, to: Jacquinot}
 
@@ -130,6 +131,14 @@ outcomes:
   d'Erlon fights: {fights: d'Erlon, by: "21:30"}
   Prussian losses: {losses: Blücher}
   Wellington's losses: {losses: Wellington}
+
+# Each seed draws these. The ranges are our reading of the sources' disagreements.
+disputed:
+  forces.Blücher.turnout: [99%, 103%]                     # Siborne has 83,417, and Rose 87,000
+  orders.reille-advances.then.start: ["13:30", "13:30", "14:00"]    # Belloc has Ney attack half an hour later
+  orders.to-frasnes.start: ["12:15", "13:00", "14:00"]    # he left Gosselies after 13:00, at 14:00, or at 15:00
+  orders.pencil-note.sent: ["15:15", "15:45"]
+  orders.recall.sent: ["17:00", "17:15", "18:15"]         # Siborne has it come an hour later than Belloc does
 
 variants:
   derlon-to-ligny:              # Ney's recall never reaches him
