@@ -136,6 +136,8 @@ class Unit:
     shot: float = inf
     """Turns of gunfire left."""
     supplied: bool = True
+    encircled: bool = False
+    """It is the enemy who keeps it from being `supplied`, and not only a broken bridge."""
     effectiveness: float = 1.0
     """What its men are worth in combat, beyond their `quality`."""
     fatigue: float = 0.0

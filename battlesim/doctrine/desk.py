@@ -74,6 +74,9 @@ class Desk:
             return True
         if not body.acknowledged or situation.is_attacking(body):
             return False
+        is_new = body.by == "himself" and situation.now < body.ordered + situation.lag(body) + HOUR
+        if is_new and body.task.do == "hold" and not body.settled:
+            return False  # Order and counter-order would keep it from both places.
         return body.settled or body.task.do in ("reserve", "support", "hold", "bombard", "advance")
 
     def could_spare(self, body: Subordinate) -> bool:

@@ -13,8 +13,9 @@ from battlesim.doctrine.layout.lines import centre_of
 from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, apart
 
 FIELD_METRES = 6000.0
-"""Places farther apart than this are on different fields."""
+"""Troops farther off than this are on another field."""
 ROAD_HOME = "the road home, which is cut"
+_ONE_DAYS_FIGHT = 8000.0  # Objectives farther apart than this are on different fields.
 _ON_IT_METRES = 400.0
 _GARRISONS_METRES = 200.0
 
@@ -58,7 +59,7 @@ def chiefs_fronts(situation: Situation) -> list[Front]:
         goals += _nearest_enemy(situation)
     fronts: list[Front] = []
     for goal in goals:
-        beside = [f for f in fronts if any(dist(g.at, goal.at) <= FIELD_METRES for g in f.goals)]
+        beside = [f for f in fronts if any(dist(g.at, goal.at) <= _ONE_DAYS_FIGHT for g in f.goals)]
         fronts = [front for front in fronts if all(front is not each for each in beside)]
         fronts.append(Front([*(each for front in beside for each in front.goals), goal]))
     if len(fronts) < 2:
@@ -85,6 +86,8 @@ class Mission:
     def __init__(self, task: Task | None) -> None:
         self.task = task
         self.is_achieved = False
+        self._has_failed = False
+        """His troops have given way, so he tries again only if he has some chance."""
         self._post: Place | None = None
         self._objectives: set[str] = set()
         """Those that have been in his keeping."""
@@ -102,27 +105,35 @@ class Mission:
             is_idle = not steps or (self.is_achieved and steps[-1].do == "march")
             return Front(self._kept(situation), direct, "idle" if is_idle else "waiting")
         is_attack = steps[-1].do == "advance"
-        goals = self._ordered(situation, steps[-1])
+        places = [step.target for step in steps if isinstance(step.target, Place)]
+        goals = self._ordered(
+            situation, steps[-1].target or (places[-1] if places else None), is_attack
+        )
         self.is_achieved |= is_attack and all(goal.is_held for goal in goals)
-        if is_attack and not self.is_achieved:
+        self._has_failed |= 2 * sum(b.men for b in bodies if b.retreating) > sum(
+            b.men for b in bodies
+        )
+        if is_attack and not (self.is_achieved or self._has_failed):
             goals = [replace(goal, is_ordered=True) for goal in goals]
         named = {goal.name for goal in goals}
         kept = self._kept(situation)
         return Front(goals + [g for g in kept if g.name not in named], bodies, "mission")
 
-    def _ordered(self, situation: Situation, step: Task) -> list[Goal]:
-        if isinstance(step.target, str):
-            at = situation.picture.quarries.get(step.target)
+    def _ordered(
+        self, situation: Situation, target: Place | str | None, is_attack: bool
+    ) -> list[Goal]:
+        if isinstance(target, str):
+            at = situation.picture.quarries.get(target)
             is_formed = at is not None and any(enemy.at == at for enemy in situation.enemies)
-            return [Goal(step.target, Place(at), 1.0, False, True)] if at and is_formed else []
-        self._post = post = self._post or step.target or Place(centre_of(situation.bodies))
+            return [Goal(target, Place(at), 1.0, False, True)] if at and is_formed else []
+        self._post = post = self._post or target or Place(_his_ground(situation))
         for objective in situation.picture.objectives:
             if objective.at == post.at:
                 return [_goal(situation, objective)]
         ours = min(apart(body, post.at) for body in situation.bodies)
         theirs = min((dist(enemy.at, post.at) for enemy in situation.enemies), default=inf)
         is_held = ours < theirs and ours <= _ON_IT_METRES
-        is_held |= step.do == "hold" and theirs > _ON_IT_METRES
+        is_held |= not is_attack and theirs > _ON_IT_METRES
         return [Goal(post.name or "the ground that he was given", post, 1.0, is_held)]
 
     def _kept(self, situation: Situation) -> list[Goal]:
@@ -138,6 +149,12 @@ class Mission:
         return [
             _goal(situation, each) for each in picture.objectives if each.name in self._objectives
         ]
+
+
+def _his_ground(situation: Situation) -> Point:
+    """The middle of the troops about him. Those far off have yet to come up."""
+    first = min(situation.bodies, key=lambda body: apart(body, situation.picture.at))
+    return centre_of(body for body in situation.bodies if apart(body, first.at) <= 2 * AT_HAND)
 
 
 def _units(bodies: Sequence[Subordinate]) -> list[Subordinate]:

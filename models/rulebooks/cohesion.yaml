@@ -86,8 +86,8 @@ combat:
     routs: 0.2                  # ours: below this it runs
     rallies: 0.35               # ours: at this a rallying unit obeys again; if it cannot reach it, it is spent
     scatters: 0.12              # ours: with a lower ceiling, it never stops running
-    shock: 0.493                # fitted: cohesion lost with the whole share that a unit bears
-    wear: 0.55                  # estimate: the ceiling falls this far with that share
+    shock: 0.46                 # fitted: cohesion lost with the whole share that a unit bears
+    wear: 0.52                  # estimate: the ceiling falls this far with that share
     each_rout: 0.75             # estimate: multiplies the ceiling
     gloom: 0.6                  # estimate: of the ceiling, times the share by which more of its side
                                 # has broken on that field than of the enemy
@@ -101,7 +101,7 @@ combat:
     advance: 0.03               # estimate: lost in a turn of that
     bad_ground: 0.04            # estimate: more, through woods, houses or water
     climb: 0.004                # estimate: more, for each metre climbed
-    advance_floor: 0.65         # ours: those three take it no lower
+    advance_floor: 0.65         # ours: those two take it no lower; a climb, to `shaken`
     menace: 0.0504              # fitted: lost in a turn to as many enemies on a flank
     menace_metres: 800          # estimate
     turned: 1                   # ours: of that, for an enemy toward home whom it has turned to face
@@ -110,7 +110,7 @@ combat:
     panic: 0.126                # fitted: lost when a brigade runs beside a unit
     panic_metres: 650           # estimate
     brigade_men: 2400           # ours: the body of men by which panic, menace and support are measured
-    retreat: 0.1                # ours: lost on turning to retreat in sight of the enemy
+    retreat: 0.05               # ours: lost on turning to retreat in sight of the enemy, with its gloom again
     general_falls: 0.08         # ours
     recovery: 0.04              # estimate: regained in a turn of rest
     recovery_under_fire: 0.25   # ours: of that, under fire or with the enemy close; none, with both
@@ -134,18 +134,18 @@ combat:
     cover: {woods: 1.15, village: 1.5, wall: 1.4, earthwork: 2.2}    # estimate: the defender's worth
     bridge: 1.8                 # estimate: the worth of troops who hold a bridge or a ford
     stream: 1.25                # estimate
-    slope: 6                    # estimate: a rise of one in twenty is worth 1.3
+    slope: 6                    # estimate: a rise of one in twenty is worth 1.3; against horse, both twice over
     most_slope: 1.4             # estimate
     luck: 0.25                  # ours: scale of the logistic roll on the log of the odds
-    stalls: 0.35                # ours: a closer margin leaves a firefight
+    stalls: 0.45                # fitted: a closer margin leaves a firefight
     wanted: 0.6                 # ours: the chance at which an attack goes in at once
     impatience: 0.07             # ours: less, for each turn that it has stood before the enemy
     least_wanted: 0.03          # ours
     counter_metres: 160         # estimate: defenders in the open charge an attacker this near,
     counter_chance: 0.55        # ours: at this chance
     winner_drain: 0.1           # estimate
-    loser_drain: 0.2            # estimate
-    margin_drain: 0.35          # estimate: more, for a margin of 1 or over
+    loser_drain: 0.15           # estimate
+    margin_drain: 0.4           # estimate: more, for a margin of 1 or over
     winner_loss: 0.006          # estimate: of the men engaged
     loser_loss: 0.02            # estimate: twice that, for a margin of 1 or over
     street_fighting: 2          # estimate: multiplies both, in cover
@@ -155,7 +155,7 @@ combat:
   horse:
     horseman: 2.5               # estimate: in infantrymen, in a contest
     heavy: 1.15                 # estimate
-    against: {line: 0.7, column: 0.8, march_column: 2.5, square: 0.2, open_order: 2.5}   # estimate: foot in each formation
+    against: {line: 0.55, column: 0.7, march_column: 2.5, square: 0.2, open_order: 2.5}   # estimate: foot in each formation
     in_cover: 0.7               # estimate
     most_odds: 1.2              # ours: no more horse than this can get at foot
     forms_square: 0.9           # estimate: chance that steady foot who see the charge are in time
@@ -164,20 +164,21 @@ combat:
     least_wanted: 0.2           # ours: once they are no longer fresh, they charge at no less
     seizes_metres: 500          # ours: horse charge unbidden this near
     seizes_chance: 0.75         # ours: at this chance
-    cuts_down: 0.12             # estimate: fugitives for each horseman, in a turn
-    takes: 0.38                 # estimate
-    most_loss: 0.35             # estimate: of the fugitives, in a turn
+    cuts_down: 0.13             # estimate: fugitives for each horseman, in a turn
+    takes: 0.3                  # estimate
+    most_loss: 0.3              # estimate: of the fugitives, in a turn
 
   flight:
     runs_turns: 2               # estimate: routers run at least this long
     safe_metres: 700            # estimate: and until no formed enemy is this near
     pursuit_metres: 900         # ours: horse ride after fugitives this near
     overtaken_metres: 200       # ours
-    overtaken: 0.08             # estimate: of fugitives who are taken, with an enemy that near
-    stragglers: 0.02            # estimate: of a broken or retreating unit who are taken, if it is followed
+    overtaken: 0.03             # estimate: of fugitives who are taken, with an enemy that near
+    stragglers: 0.006           # estimate: of a broken or retreating unit who are taken, if it is followed
+    by_horse: 3                 # estimate: multiplies both, if horse are among those who follow
     followed_metres: 1000       # ours
-    cut_off: 3                  # estimate: multiplies both, and the next, with no road home
-    left_behind: 0.156          # fitted: of a unit that breaks; taken if the enemy gains that ground
+    cut_off: 4                  # estimate: multiplies both, and the next, with no road home
+    left_behind: 0.08           # estimate: of a unit that breaks; taken if the enemy gains that ground
     slips_away_turns: 6         # ours: within this long
     ring_metres: 900            # ours: a unit is surrounded by the enemies this near,
     ring_degrees: 165           # ours: if they leave no wider gap,
@@ -187,6 +188,7 @@ combat:
 
   collapse:
     fresh: 0.15                 # estimate: a command with less of its men fresh gives way
+    outlasted: 3                # sourced: or with twice that, if the enemy has more in hand; this ratio is ours
     broken: 0.45                # ours: if this share no longer stands
     broken_if_outflanked: 0.2   # ours: or this, with its flank turned or its road cut
     outmatched: 1.4             # ours: and the enemy about it is this many times its worth

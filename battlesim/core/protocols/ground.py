@@ -185,6 +185,8 @@ class Going(Protocol):
 
 
 AVOID_METRES = 500.0
+DRY_SHOD: Mapping[Surface, float] = {"stream": 0.0, "marsh": 0.0}
+"""Speeds under which a line is open only if it is over firm ground."""
 
 
 Points = NDArray[np.float64]

@@ -29,7 +29,7 @@ class Sighting(NamedTuple):
     retreating: bool = False
     moving: bool = False
     engaged: bool = False
-    """It was in a melee, or exchanging fire."""
+    """It was in a melee, or exchanging fire at close range."""
 
     @property
     def at(self) -> Point:
@@ -138,7 +138,7 @@ class Subordinate:
     retreating: bool = False
     """It has given way, and heeds no orders meanwhile. Of a command: most of its men have."""
     cut_off: bool = False
-    """It has no road to its supply. Of a command: most of its men have none."""
+    """The enemy is on its road to its supply. Of a command: on that of most of its men."""
     sector: Sector | None = None
     below: Sequence["Subordinate"] = ()
     """The parts of a command, to which a top commander may write over its head. They are given

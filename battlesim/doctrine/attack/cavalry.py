@@ -13,6 +13,7 @@ from battlesim.doctrine.situation import Enemy, Situation, apart, worth
 _CHARGE_METRES = 1500.0
 _SUPPORT_METRES = 500.0  # Enemies this near the target have their say.
 _STEADY_FOOT = 3  # Times their worth, against horse alone.
+_FOR_ITS_GENERAL = 5  # No whole command is sent at an enemy who is so many times weaker.
 _LASTS = 30 * MINUTE
 _FRESH_NEWS = 30 * MINUTE
 _BEATEN = 0.5  # Of the men whom he sees: with so many running, the whole army follows up.
@@ -54,7 +55,8 @@ def _chance(situation: Situation, horse: Subordinate, enemy: Enemy) -> float:
         each.worth * (squares if each.branch == "foot" and not each.is_shaken else 1)
         for each in situation.near(enemy.at, _SUPPORT_METRES)
     )
-    return situation.chance(horse.worth, resistance)
+    is_beneath_him = horse.is_command and horse.worth > _FOR_ITS_GENERAL * resistance
+    return 0.0 if is_beneath_him else situation.chance(horse.worth, resistance)
 
 
 def pursue(situation: Situation, desk: Desk, front: Front) -> None:
@@ -70,6 +72,7 @@ def pursue(situation: Situation, desk: Desk, front: Front) -> None:
     running = sum(each.men for each in fugitives)
     standing = sum(enemy.men for enemy in situation.near(centre, FIELD_METRES))
     is_victory = running >= _BEATEN * (running + standing) and front.role != "waiting"
+    chased = {body.task.target for body in front.bodies if body.task and not body.settled}
     for body in front.bodies:
         rides = body.branch == "horse" or (is_victory and body.branch == "foot")
         if not rides or not desk.is_idle(body):
@@ -77,11 +80,13 @@ def pursue(situation: Situation, desk: Desk, front: Front) -> None:
         prey = [
             each
             for each in fugitives
-            if apart(body, each.at) <= (reach if body.branch == "horse" else reach / 2)
+            if each.name not in chased
+            and apart(body, each.at) <= (reach if body.branch == "horse" else reach / 2)
             and 2 * worth(situation.near(each.at, 2 * _SUPPORT_METRES)) < body.worth
             and desk.may_send(body, each.at, to_a_threat=True)
         ]
         if quarry := min(prey, key=lambda each: dist(each.at, body.at), default=None):
+            chased.add(quarry.name)
             until = round(situation.now + situation.time_to(body, quarry.at) + 2 * _LASTS)
             back = None if is_victory else Task("reserve", Place(body.at))
             whom = "the enemy is beaten" if is_victory else "nobody covers him"

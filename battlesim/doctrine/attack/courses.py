@@ -8,6 +8,7 @@ from math import dist, fsum
 from battlesim.core.measures import HOUR, MINUTE, Point, direction
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.core.units import FORMS_UP
+from battlesim.core.words import ATTACKING
 from battlesim.doctrine.attack.foresight import COMES_UP_METRES
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import Front, Goal
@@ -153,6 +154,8 @@ def uncrossed(situation: Situation, desk: Desk, courses: Sequence[Course]) -> li
 
 def is_bound_for(situation: Situation, body: Subordinate, goal: Goal, front: Front) -> bool:
     """Whether a body is attacking this goal, and no other that is nearer its aim."""
+    if body.task and body.task.until and body.task.then and body.task.then.do not in ATTACKING:
+        return False  # A charge or a sally, from which it is to come back.
     aim = situation.aim(body)
     reach = AT_HAND + (body.frontage if body.is_command else 0.0)
     if dist(aim, goal.at) > reach or not situation.is_attacking(body):

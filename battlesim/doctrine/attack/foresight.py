@@ -1,21 +1,25 @@
 """What a chief supposes of the enemy whom he does not yet have before him. All of it is ours."""
 
+from collections.abc import Sequence
 from math import dist, fsum
 
 from battlesim.core.measures import HOUR
-from battlesim.doctrine.fronts import Front, Goal
+from battlesim.core.protocols.picture import Subordinate
+from battlesim.doctrine.fronts import FIELD_METRES, Front, Goal
 from battlesim.doctrine.situation import AT_HAND, Situation, apart, worth
 
 COMES_UP_METRES = 2500.0
 """Enemies this near a place are counted among its defenders, at half their worth."""
+_WITH_NONE_SEEN = 2 / 3  # Of the battle: by then he no longer believes in an enemy.
 _TO_TAKE_IN_TURN = 2 * HOUR  # For each place. With less time left, he must divide his army.
 
 
-def _unaccounted_for(situation: Situation, front: Front) -> float:
+def _unaccounted_for(situation: Situation, bodies: Sequence[Subordinate]) -> float:
     """He supposes the enemy to be as strong as himself; the less so, the longer he sees fewer."""
     seen = sum(enemy.men for enemy in situation.picture.enemies)
-    doubt = 1 - situation.now / situation.picture.ends
-    return doubt * max(0, sum(body.start_men for body in front.bodies) - seen)
+    doubts_for = situation.picture.ends * (1 if seen else _WITH_NONE_SEEN)
+    doubt = max(0.0, 1 - situation.now / doubts_for)
+    return doubt * max(0, sum(body.start_men for body in bodies) - seen)
 
 
 def free_to_contest(situation: Situation, front: Front, goal: Goal) -> float:
@@ -26,12 +30,12 @@ def free_to_contest(situation: Situation, front: Front, goal: Goal) -> float:
         for enemy in situation.enemies
         if COMES_UP_METRES < dist(enemy.at, goal.at) <= ours + AT_HAND
     )
-    return coming + _unaccounted_for(situation, front)
+    return coming + _unaccounted_for(situation, front.bodies)
 
 
 def is_unbeaten(situation: Situation, front: Front) -> bool:
     """Whether the enemy, seen and unseen, could still punish an army that had divided itself."""
-    theirs = worth(situation.enemies) + _unaccounted_for(situation, front)
+    theirs = worth(situation.enemies) + _unaccounted_for(situation, front.bodies)
     return 2 * theirs > worth(front.bodies)
 
 
@@ -49,6 +53,8 @@ def bound_to_contest(situation: Situation, front: Front, goal: Goal) -> float:
     is_pressed = situation.deadline - situation.now < len(wanted) * _TO_TAKE_IN_TURN
     if ours <= AT_HAND or is_pressed:
         return 0.0
+    if goal.is_enemys and ours > FIELD_METRES:
+        return _unaccounted_for(situation, situation.bodies) / 2  # It is no errand for a few.
     coming = fsum(
         enemy.worth / (2 if metres <= COMES_UP_METRES else 1)
         for enemy in situation.enemies
@@ -57,4 +63,4 @@ def bound_to_contest(situation: Situation, front: Front, goal: Goal) -> float:
     )
     if len(wanted) == 1:
         return coming  # The unseen keep him from dividing his army, not from attacking.
-    return coming + _unaccounted_for(situation, front) / len(wanted)
+    return coming + _unaccounted_for(situation, front.bodies) / len(wanted)

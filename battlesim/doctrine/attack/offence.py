@@ -83,6 +83,8 @@ class Offence:
         self.main = main = max(chosen, key=self._importance, default=None)
         is_under_way = any(c.committed for c in chosen) or any(g.is_held for g in front.goals)
         for course in chosen:
+            if self._prospers_as_written(course):
+                continue
             if course is main and (main.is_contested or self._is_all):
                 course = joined_by(situation, main, available(situation, desk, rest, main.goal))
                 course = self._less_the_reserve(course)
@@ -200,21 +202,34 @@ class Offence:
 
     def _less_the_reserve(self, course: Course) -> Course:
         """A chief keeps his best troops back, until they can decide the day or it is late."""
-        situation = self._situation
-        if (self._is_late(course) and not self._is_ahead) or self._is_ripe(course):
+        situation, temper, goal = self._situation, self._temper, course.goal
+        swing = (1 + goal.is_enemys) * goal.points
+        would_decide = lead_in_points(situation) + swing > 0 or not situation.picture.objectives
+        is_late = self._is_late(course)
+        if (is_late and not self._is_ahead) or (would_decide and self._is_ripe(course)):
             return course
         foot = [body for body in course.fresh if body.branch == "foot"]
         in_all = len(foot) + sum(body.branch == "foot" for body in course.committed)
         if foot and course.resistance and not course.defenders and in_all >= _ENOUGH_TO_MANOEUVRE:
             # He has yet to see how the enemy stands, and keeps a body with which to turn him.
-            going = [body for body in course.fresh if body is not foot[-1]]
-            return replace(course, fresh=going)
+            return replace(course, fresh=[body for body in course.fresh if body is not foot[-1]])
         kept = last_reserve(situation, self._front, course.fresh)
         going = [body for body in course.fresh if not _among(body, kept)]
-        if not course.committed and all(body.branch != "foot" for body in going):
-            return course
         without = joined_by(situation, replace(course, fresh=()), going)
-        return course if without.chance < self._temper.attacks_at <= course.chance else without
+        is_led = course.committed or any(body.branch == "foot" for body in going)
+        if not kept or (is_led and without.chance >= temper.attacks_at):
+            return without
+        if would_decide and (not is_led or course.chance >= temper.attacks_at):
+            return course
+        goes_on = is_late or (course.committed and without.chance >= temper.calls_off_at)
+        return without if goes_on else replace(without, fresh=())
+
+    def _prospers_as_written(self, course: Course) -> bool:
+        """Whether it is an attack of the scenario's, and needs no help."""
+        if not course.committed or any(body.by != "scenario" for body in course.committed):
+            return False
+        alone = joined_by(self._situation, replace(course, fresh=()), ())
+        return alone.chance >= self._temper.sure_at
 
     def _is_ripe(self, course: Course) -> bool:
         """Whether the fight has come to its crisis, and the reserve would win it."""

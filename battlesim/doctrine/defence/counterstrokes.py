@@ -9,15 +9,26 @@ from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.defence.threats import (
     CLOSED_METRES,
     MOST_ORDERS,
+    NEARS_METRES,
     SALLY_METRES,
     Threats,
 )
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import Front
 from battlesim.doctrine.layout.lines import is_dry
-from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, about, apart, worth
+from battlesim.doctrine.situation import (
+    AT_HAND,
+    Enemy,
+    Situation,
+    about,
+    apart,
+    nearest_part,
+    worth,
+)
 
 _NEXT_DOOR_METRES = 900.0
+_A_HEIGHT_METRES = 5.0
+_A_RUSH_METRES = 450.0
 
 
 class Counterstrokes:
@@ -45,7 +56,7 @@ class Counterstrokes:
                 and apart(body, target.at) <= AT_HAND
                 and desk.is_idle(body)
                 and desk.may_send(body, target.at, to_a_threat=True)
-                and is_dry(situation.picture.ground, body.at, target.at)
+                and self._keeps_its_ground(body, target)
             ]
             if not party:
                 continue
@@ -69,7 +80,8 @@ class Counterstrokes:
                     for b in party
                     if b.name not in self._threats.line and self._threats.is_in_line(b)
                 ]
-                self._sally(unopposed, threat.enemies, f"who are busy with {threat.body.name}")
+                if self._is_prudent(unopposed, target):
+                    self._sally(unopposed, threat.enemies, f"who are busy with {threat.body.name}")
 
     def join_in(self) -> None:
         """Foot who have nobody before them fall on an enemy who is busy with their neighbour."""
@@ -84,7 +96,8 @@ class Counterstrokes:
                 if enemy.branch == "foot"
                 and enemy.is_engaged
                 and situation.shelter(enemy.at, body.at) <= 1
-                and is_dry(situation.picture.ground, body.at, enemy.at)
+                and self._keeps_its_ground(body, enemy)
+                and self._is_prudent([body], enemy)
                 and desk.may_send(body, enemy.at, to_a_threat=True)
             ]
             is_faced = any(
@@ -96,6 +109,26 @@ class Counterstrokes:
             )
             if busy and not is_faced and situation.shelter(body.at, busy[0].at) <= 1:
                 self._sally([body], busy, "who are busy with a neighbour")
+
+    def _keeps_its_ground(self, body: Subordinate, enemy: Enemy) -> bool:
+        """Troops cross no river to strike, leave no cover while more enemies are coming on, and no
+        height unless he is near or spent."""
+        situation = self._situation
+        ground, at = situation.picture.ground, nearest_part(body, enemy.at)
+        is_leaving_cover = situation.shelter(at, enemy.at) > situation.shelter(enemy.at, at)
+        if is_leaving_cover and 2 * worth(situation.near(at, NEARS_METRES)) > body.worth:
+            return False
+        is_below = ground.height(*at) - ground.height(*enemy.at) > _A_HEIGHT_METRES
+        is_far = dist(at, enemy.at) > _A_RUSH_METRES
+        return is_dry(ground, body.at, enemy.at) and not (
+            is_below and is_far and not enemy.is_shaken
+        )
+
+    def _is_prudent(self, party: Sequence[Subordinate], busy: Enemy) -> bool:
+        """Whether they, and the friend who holds him in front, are a match for his supports too."""
+        situation = self._situation
+        strength = worth(party) * situation.picture.forecast.flank + busy.worth
+        return situation.chance(strength, worth(situation.near(busy.at, _NEXT_DOOR_METRES))) >= 0.5
 
     def _sally(self, party: list[Subordinate], enemies: Sequence[Enemy], why: str) -> None:
         """The nearest go, until they are enough."""

@@ -41,7 +41,11 @@ class Line:
             for body in self._front.bodies
             if body.task and not body.settled and body.task.target in self._threats.line
         )
-        threats = [each for each in self._threats.all if self._threats.danger(each) >= wanted_at]
+        threats = [
+            each
+            for each in self._threats.all
+            if self._threats.danger(each) >= wanted_at and not self._is_an_outpost(each)
+        ]
         if not threats:
             return
         troops = [body for body in self._front.bodies if body.branch != "guns"]
@@ -63,6 +67,14 @@ class Line:
             self._desk.give(helper, _help(helper, threat), reason, threat.seen)
             threat.strength += helper.worth
             sent += 1
+
+    def _is_an_outpost(self, threat: Threat) -> bool:
+        """Whether it is a few men who guard no goal, and can only give warning."""
+        if any(dist(goal.at, threat.at) <= SHOULDER_METRES for goal in self._front.goals):
+            return False
+        return _OUTPOST * threat.strength < worth(
+            threat.enemies
+        ) and 2 * _OUTPOST * threat.strength < worth(self._front.bodies)
 
     def helper(
         self,
@@ -139,7 +151,7 @@ def _help(helper: Subordinate, threat: Threat) -> Task:
     if helper.branch == threat.body.branch == "foot" and threat.body.is_command and is_behind:
         return Task("support", threat.body.name)
     if helper.branch == "horse":
-        post = onward(threat.at, direction(centre, threat.at, (0.0, 0.0)), SHOULDER_METRES)
+        post = onward(threat.body.at, direction(centre, threat.at, (0.0, 0.0)), SHOULDER_METRES)
         return Task("hold", Place(post))
     return Task("hold" if helper.is_command else "advance", Place(threat.at))
 

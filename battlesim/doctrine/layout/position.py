@@ -8,6 +8,7 @@ from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Picture, Subordinate
 from battlesim.core.words import Do
+from battlesim.doctrine.layout.ground import best_ground
 from battlesim.doctrine.layout.lines import (
     along,
     line_up,
@@ -35,6 +36,7 @@ def position(
     """A line on the place, with guns on its wings and the rest behind.
 
     If the second line `supports`, it goes in by itself, for want of a commander who would send it.
+    One who would also picks the ground for his line.
     """
     ground = picture.ground
     way = direction(task.via[-1] if task.via else origin, aim, (0.0, 1.0))
@@ -43,6 +45,12 @@ def position(
         way = direction(aim, min(enemies, key=lambda at: dist(at, aim)), way)
     first, _ = two_lines(bodies, aim)
     posts = line_up(ground, first, aim, way)
+    if task.do == "hold" and not supports:
+        is_fixed = any(each.at == aim for each in picture.objectives)
+        posts = [
+            (body, post if is_fixed and post == aim else best_ground(picture, post, way))
+            for body, post in posts
+        ]
     shares = {body.name: at_post(task, post) for body, post in posts}
     guns = [body for body in bodies if body.branch == "guns"]
     for body, post in _between(posts, guns, aim, way):

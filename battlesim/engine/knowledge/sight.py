@@ -11,13 +11,14 @@ import numpy as np
 from battlesim.core.measures import TURN, Point
 from battlesim.core.protocols.ground import Rows
 from battlesim.core.protocols.picture import Holding, Sighting
-from battlesim.core.units import Unit
+from battlesim.core.units import Unit, gap
 from battlesim.core.words import OBEYING
 from battlesim.engine import constants
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
 _CAVALRY_METRES = 700.0
+_MUSKETRY_METRES = 400.0
 _new = tuple.__new__  # Makes a named tuple of all its fields, in a third of the time.
 
 
@@ -30,10 +31,15 @@ class _Sightings(dict[int, tuple[str, Sighting]]):
 
     def __missing__(self, row: int) -> tuple[str, Sighting]:
         unit, lately = self._units[row], self._now // TURN - 1
+        engaged = unit.melee_in >= lately or (
+            min(unit.fired_in, unit.under_fire_in) >= lately
+            and unit.threat is not None
+            and gap(unit, unit.threat) <= _MUSKETRY_METRES
+        )
         facts = (
             unit.name, unit.branch, unit.men, unit.guns, unit.x, unit.y,
             unit.status, self._now, unit.retreating, unit.moved_in >= lately,
-            unit.melee_in >= lately or min(unit.fired_in, unit.under_fire_in) >= lately,
+            engaged,
         )  # fmt: skip
         made = self[row] = unit.name, _new(Sighting, facts)
         return made

@@ -124,7 +124,7 @@ class Retreats:
                     self._step_back(unit)
             if pressed:
                 self._falling_back[commander] = now, troops
-            elif now - since >= _REFORMS_AFTER and not commander.quit:
+            elif now - since >= _REFORMS_AFTER and not commander.quit and _can_stand(troops):
                 del self._falling_back[commander]
                 self._stand(commander.name, commander.side, troops)
 
@@ -226,17 +226,24 @@ class Retreats:
         return home, (home[0] + dx * _PAST_HOME_METRES, home[1] + dy * _PAST_HOME_METRES)
 
     def _is_rescued(self, side: str, at_hand: dict[str, list[Unit]]) -> bool:
-        """Whether fresh troops have come up, with whom the army is again near a match."""
+        """Whether fresh troops have come up, with whom it is near a match for its pursuers."""
         defeat, troops = self._defeats[side], at_hand[side]
         if defeat.by_choice:
             return not any(map(self._chain.is_leaving, defeat.units))
-        fresh = sum(unit.men for unit in self._rescuers(side))
-        if fresh < _RESCUERS_SHARE * sum(unit.start_men for unit in troops):
+        rescuers = self._rescuers(side)
+        if sum(unit.men for unit in rescuers) < _RESCUERS_SHARE * sum(
+            unit.start_men for unit in troops
+        ):
             return False
         if self._has_lost_a_decisive_command(side, for_good=True):
             return False
         ours, theirs = (
-            fsum(self._worth(unit) for unit in at_hand[each] if unit.status in OBEYING)
+            fsum(
+                self._worth(unit)
+                for unit in at_hand[each]
+                if unit.status in OBEYING
+                and any(dist(unit.at, other.at) <= _RESCUERS_METRES for other in rescuers)
+            )
             for each in (side, self._field.opponent[side])
         )
         bearable = share_lost(troops) < self._breaks.of_side[side]
@@ -282,6 +289,10 @@ class Retreats:
             if any(dist(unit.at, other.at) <= reach for other in on_field)
         )
         return help_to_come < _RESCUERS_SHARE * sum(u.start_men for u in on_field)
+
+
+def _can_stand(troops: Iterable[Unit]) -> bool:
+    return any(unit.status == "steady" for unit in troops)
 
 
 def _has_reserves(troops: Sequence[Unit]) -> bool:

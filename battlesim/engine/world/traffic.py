@@ -60,6 +60,9 @@ class Traffic:
         self._held_by: dict[Unit, tuple[Unit, int]] = {}
         """The column whose tail each has to wait for, and the turn in which it last had to."""
         self._down_since: dict[str, int] = {}
+        self._strung_out: dict[Unit, float] = {}
+        """The seconds by which a column's head leads its last man, since it passed a gate. It has
+        waited for him once, and so streams through the next gate without waiting again."""
 
     def through_gates(self, unit: Unit, way: Way, allowance: float, now: int) -> Way:
         """As much of `way` as the unit covers in the turn that ends `now`, queuing as it must."""
@@ -124,7 +127,9 @@ class Traffic:
             self._strides.pop(unit, None)
         if way.gates and (booked := self._booked.get(unit)):
             for _, gate in way.gates:
-                booked.pop(gate, None)
+                if booking := booked.pop(gate, None):
+                    passing = booking.ends - booking.begins
+                    self._strung_out[unit] = max(passing, self._strung_out.get(unit, 0.0))
             if not booked:
                 del self._booked[unit]
 
@@ -139,7 +144,8 @@ class Traffic:
                 load = foot + horse * constants.HORSEMAN_AS_MEN + unit.guns * constants.GUN_AS_MEN
                 hours = load / constants.CROSSING_MEN_AN_HOUR
             queue = gate, unit.side
-            begins = max(reached, self._free_at.get(queue, reached), self.opens.get(gate, reached))
+            came = reached - min(self._strung_out.get(unit, 0.0), hours * HOUR)
+            begins = max(came, self._free_at.get(queue, came), self.opens.get(gate, came))
             booked[gate] = _Booking(unit.intent, now, unit.at, begins, begins + hours * HOUR)
             self._free_at[queue] = booked[gate].ends
         booking = booked[gate]
@@ -151,6 +157,7 @@ class Traffic:
         if not usable:
             self._down_since.setdefault(gate, now)
         elif (fell := self._down_since.pop(gate, None)) is not None:
+            self._strung_out.clear()  # Nobody's head has gone on over a broken bridge.
             for queue, free_at in self._free_at.items():
                 if queue[0] == gate and free_at > fell:
                     self._free_at[queue] += now - fell
@@ -159,7 +166,13 @@ class Traffic:
                     booking.put_off(now - fell)
 
     def drop_leavers(self, now: int) -> None:
-        """As a turn opens: those who have run, or gone elsewhere, lose their places."""
+        """As a turn opens: those who have run, or gone elsewhere, lose their places. A column
+        that has halted closes up."""
+        for unit in list(self._strung_out):
+            if unit.moved_in < now // TURN - 1 and unit not in self._booked:
+                self._strung_out[unit] -= TURN
+            if self._strung_out[unit] <= 0 or unit.formation != "march_column":
+                del self._strung_out[unit]
         for unit, booked in list(self._booked.items()):
             for gate, booking in list(booked.items()):
                 gone_elsewhere = booking.asked < now - TURN and (

@@ -273,7 +273,7 @@ class Drill:
             return self._attack(unit, intent, goal, (), near)  # It passes through the first line.
         foe = leader.threat
         if foe is not None and self._is_engaged(leader) and _is_wanted(unit, leader, foe):
-            return self._attack(unit, intent, foe.at, (), near)
+            return self._join(unit, intent, leader, foe, near)
         if goal is None and foe is not None and leader.moved_in < self._field.turn - 1:
             return self._stand_behind(unit, intent, leader, foe)
         if goal is None or led.via or dist(unit.at, leader.at) > numbers.deploy:
@@ -292,6 +292,24 @@ class Drill:
             return plan  # An enemy of its own is in the way.
         plan.stop, plan.may_assault = max(plan.stop, behind), False
         return plan if dist(unit.at, plan.goal) > plan.stop + SLACK else None
+
+    def _join(
+        self, unit: Unit, intent: Intent, leader: Unit, foe: Unit, near: float
+    ) -> MovePlan | None:
+        """Go into the leader's fight. Foot who second a defence come up no farther than his line,
+        and so keep the ground that he has chosen."""
+        plan = self._attack(unit, intent, foe.at, (), near)
+        stands = leader.intent.done or leader.intent.do not in ATTACKING
+        if (
+            unit.branch == "foot"
+            and stands
+            and dist(leader.at, leader.intent.goal or leader.at) <= AT_POST
+        ):
+            plan.stop = max(plan.stop, gap(leader, foe))
+            plan.may_assault = (
+                plan.may_assault and plan.enemy is not None and plan.enemy.status != "steady"
+            )
+        return plan if plan.enemy or dist(unit.at, plan.goal) > plan.stop + SLACK else None
 
     def _stand_behind(self, unit: Unit, intent: Intent, leader: Unit, foe: Unit) -> MovePlan | None:
         """The second line of a leader who stands before the enemy."""

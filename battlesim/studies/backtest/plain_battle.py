@@ -202,7 +202,7 @@ def _features(situation: Situation, spacing: int) -> Iterator[Data]:
     yield _feature("place", "Point", [-1600, -2000], name="Attacker's camp")
     yield _feature("place", "Point", [1600, 1400], name="Defender's camp")
     if height := _HEIGHTS.get(situation.relief or ""):
-        yield _area("hill", 0, 250, spacing + 900, 500, height=height)
+        yield _area("hill", 0, 80, spacing + 900, 500, height=height)  # His line is on its brow.
     for at in _POSTS.values():
         x = at * spacing
         if situation.feature == "urban":

@@ -151,8 +151,7 @@ class Assaults:
         if target.status not in OBEYING:
             margin = max(margin, 1.0)
         self._note(going_in[0], target, contest, margin)
-        defenders = [u for u, share in contest.defenders.items() if share >= FULLY_IN]
-        defenders = [unit for unit in defenders if unit not in settled]
+        defenders = [u for u in self._at_stake(target, going_in[0], contest) if u not in settled]
         going_in = [unit for unit in going_in if unit not in settled]
         settled.update(going_in, defenders)
         for unit in going_in:
@@ -171,6 +170,17 @@ class Assaults:
         else:
             yield Melee(going_in, defenders, "defenders")
             yield from self._beat(defenders, going_in, excess, contest, attack_won=False)
+
+    def _at_stake(self, target: Unit, attacker: Unit, contest: Contest) -> list[Unit]:
+        """The defenders who share the result. A garrison is not beaten with troops who stand
+        outside it, nor are other foot ridden down with the target of a charge."""
+        party = [unit for unit, share in contest.defenders.items() if share >= FULLY_IN]
+        if attacker.branch == "horse" and target.branch == "foot":
+            return [target]
+        cover = self._field.ground.cover
+        if contest.cover == "none":
+            return [u for u in party if u is target or cover(u.at, attacker.at) == "none"]
+        return party
 
     def _stall(
         self, going_in: list[Unit], defenders: list[Unit], target: Unit, contest: Contest
@@ -192,8 +202,9 @@ class Assaults:
         attack_won: bool,
     ) -> Iterator[Outcome]:
         rule, states, victor = self._rule, self._states, winners[0]
-        yield from self._bleed(winners, rule.winner_loss, contest)
-        for unit in winners:
+        is_beaten_off = not attack_won and losers[0].branch == "horse" != victor.branch
+        yield from self._bleed(winners, rule.winner_loss / (3 if is_beaten_off else 1), contest)
+        for unit in () if is_beaten_off else winners:
             drain = self._horse.blown if unit.branch == "horse" else rule.winner_drain
             exposed = unit.branch == "horse" or attack_won
             states.strain(unit, drain if exposed else drain / 3, "disorder", losers[0].at)

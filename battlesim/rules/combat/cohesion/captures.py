@@ -35,11 +35,15 @@ class Captures:
         self._dropped: list[_Dropped] = []
 
     def gives_up(self, unit: Unit, is_broken: bool) -> bool:
-        """They may, if ringed by enemies who face them, and far outmatch them and their friends."""
+        """They may, if ringed by enemies who face them, and far outmatch them and their friends.
+        A garrison holds out until it breaks, or has no cartridges."""
         rule, worth = self._rule, self._states.worth
         near = formed_enemies(self._field, unit, rule.ring_metres)
         ring = [e for _, e in near if (unit.x - e.x) * e.fx + (unit.y - e.y) * e.fy > 0]
         if len(ring) < 2:
+            return False
+        is_housed = self._field.ground.cover(unit.at, ring[0].at) in ("village", "earthwork")
+        if is_housed and unit.cartridges > 0 and not is_broken:
             return False
         ways = sorted(bearing(enemy.x - unit.x, enemy.y - unit.y) for enemy in ring)
         if max(b - a for a, b in pairwise([*ways, ways[0] + 360])) > rule.ring_degrees:
@@ -56,7 +60,7 @@ class Captures:
         unit = state.unit
         at = state.at if unit.melee_in == self._field.turn else unit.at  # It has been thrown back.
         share = self._rule.left_behind / (2 if unit.branch == "horse" else 1)
-        share = min(1.0, share * (1 if unit.supplied else self._rule.cut_off))
+        share = min(1.0, share * (self._rule.cut_off if unit.encircled else 1))
         self._dropped.append(_Dropped(unit, at, unit.men * share, self._field.turn))
 
     def round_up(self) -> Iterator[Outcome]:

@@ -55,38 +55,48 @@ class Collapse:
             or any(dist(unit.at, other.at) <= rule.field_metres for other in worn)
         ]
         men = sum(unit.start_men for unit in troops)
-        if sum(unit.men for unit in troops if self._nerve.is_fresh(unit)) >= rule.fresh * men:
+        fresh = sum(unit.men for unit in troops if self._nerve.is_fresh(unit))
+        if fresh >= 2 * rule.fresh * men:
             return None
         standing = [unit for unit in troops if unit.status in OBEYING and not unit.retreating]
         broken = 1 - sum(unit.men + unit.stragglers for unit in standing) / men
         if not standing or broken < min(rule.broken, rule.broken_if_outflanked):
             return None
         middle = _middle(standing)
-        if any(dist(unit.at, middle) > rule.field_metres for unit in standing):
+        spread = max(dist(unit.at, middle) for unit in standing)
+        if spread > rule.field_metres:
             return None  # It is on several fields, and its parts are judged one by one.
-        if self._is_covered(standing[0].side, middle, men) or self._is_a_match(standing, middle):
+        reach = max(rule.flank_metres, spread + rule.covered_metres)  # An army looks farther.
+        side = standing[0].side
+        if fresh >= rule.fresh * men and not self._is_outlasted(side, middle, reach):
+            return None
+        if self._is_covered(side, middle, men) or self._is_a_match(side, middle, reach):
             return None
         if broken >= rule.broken:
             return "nothing fresh"
-        if 2 * sum(unit.men for unit in standing if not unit.supplied) > men * (1 - broken):
+        if 2 * sum(unit.men for unit in standing if unit.encircled) > men * (1 - broken):
             return "road cut"
-        return "outflanked" if self._is_turned(standing[0], middle, men) else None
+        return "outflanked" if self._is_turned(standing[0], middle, reach, men) else None
 
     def _is_covered(self, side: str, middle: Point, men: int) -> bool:
         """Whether a fresh line of other troops stands by."""
         rule = self._rule
-        fresh = sum(
-            unit.men
-            for unit in self._field.around(side, *middle, rule.covered_metres)
-            if unit.branch != "guns"
-            and dist(unit.at, middle) <= rule.covered_metres
-            and self._nerve.is_fresh(unit)
-        )
-        return fresh >= rule.covered_share * men
+        return self._fresh_about(side, middle, rule.covered_metres) >= rule.covered_share * men
 
-    def _is_a_match(self, standing: Sequence[Unit], middle: Point) -> bool:
+    def _is_outlasted(self, side: str, middle: Point, metres: float) -> bool:
+        """Whether the enemy about it has far more fresh troops than its own side has."""
+        fresh = {each: self._fresh_about(each, middle, metres) for each in self._field.sides}
+        return self._rule.outlasted * fresh.pop(side) <= sum(fresh.values())
+
+    def _fresh_about(self, side: str, at: Point, metres: float) -> int:
+        return sum(
+            unit.men
+            for unit in self._field.around(side, *at, metres)
+            if unit.branch != "guns" and dist(unit.at, at) <= metres and self._nerve.is_fresh(unit)
+        )
+
+    def _is_a_match(self, side: str, middle: Point, metres: float) -> bool:
         """Whether the enemy about it is no better off: then both stay, exhausted."""
-        side, metres = standing[0].side, self._rule.flank_metres
         worth = dict.fromkeys(self._field.sides, 0.0)
         for each in worth:
             worth[each] = fsum(
@@ -98,17 +108,17 @@ class Collapse:
             )
         return worth.pop(side) * self._rule.outmatched >= fsum(worth.values())
 
-    def _is_turned(self, unit: Unit, middle: Point, men: int) -> bool:
+    def _is_turned(self, unit: Unit, middle: Point, metres: float, men: int) -> bool:
         """Whether enough steady enemies are level with a command's middle, or nearer its home."""
         rule, field = self._rule, self._field
         hx, hy = direction(middle, field.home(unit), (0.0, 0.0))
         (enemy_side,) = (side for side in field.sides if side != unit.side)
         behind = fsum(
             self._states.ranks(enemy)
-            for enemy in field.around(enemy_side, *middle, rule.flank_metres)
+            for enemy in field.around(enemy_side, *middle, metres)
             if enemy.status == "steady"
             and enemy.branch != "guns"
-            and dist(enemy.at, middle) <= rule.flank_metres
+            and dist(enemy.at, middle) <= metres
             and (enemy.x - middle[0]) * hx + (enemy.y - middle[1]) * hy > -_LEVEL_METRES
         )
         return behind >= rule.flank_share * men

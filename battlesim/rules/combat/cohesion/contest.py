@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from battlesim.core.measures import direction
 from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.ground import DRY_SHOD
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING, Branch, Cover, Formation
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
@@ -14,6 +15,7 @@ from battlesim.rules.combat.cohesion.state import States, turned_by
 _APPROACH_METRES = 150.0  # The ground that the last rush crosses.
 _BRIDGEHEAD_METRES = 120.0
 _LEAST_COHESION = 0.05
+
 _ALL_ROUND = frozenset({"village", "earthwork"})  # A garrison of these has no flank.
 
 FULLY_IN = 0.75
@@ -170,9 +172,10 @@ class Contests:
         x, y = target.x + dx * _APPROACH_METRES, target.y + dy * _APPROACH_METRES
         rise = (ground.height(target.x, target.y) - ground.height(x, y)) / _APPROACH_METRES
         factor = min(rule.most_slope, 1 + rule.slope * abs(rise))
-        factor = 1 / factor if rise > 0 else factor
+        if rise > 0:
+            factor **= -2 if unit.branch == "horse" else -1
         if any(dist(each.at, target.at) <= _BRIDGEHEAD_METRES for each in ground.crossings):
             return factor / rule.bridge
-        middle = (target.x + x) / 2, (target.y + y) / 2
-        wet = any(ground.terrain(*at) in ("stream", "marsh", "water") for at in (middle, (x, y)))
-        return factor / rule.stream if wet else factor
+        if self._field.ground.going(DRY_SHOD).is_open(target.at, (x, y)):
+            return factor
+        return factor / rule.stream ** (2 if unit.branch == "horse" else 1)

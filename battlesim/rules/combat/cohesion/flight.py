@@ -147,7 +147,9 @@ class Flight:
             yield Become(unit, "destroyed", "surrender", taken=True)
             return
         if not self._has_friends(unit, self._recoil):
-            yield from self._lose_prisoners(unit, rule.overtaken if is_close else rule.stragglers)
+            yield from self._lose_prisoners(
+                unit, rule.overtaken if is_close else rule.stragglers, near
+            )
         yield Retreat(unit, state.danger, metres)
 
     def _fall_behind(self, state: State) -> Iterator[Outcome]:
@@ -159,10 +161,13 @@ class Flight:
         if unit.status == "shaken" and self._gives_up(unit):
             yield Become(unit, "destroyed", "surrender", taken=True)
         elif _is_retiring(unit):
-            yield from self._lose_prisoners(unit, rule.stragglers * (1 - state.cohesion))
+            yield from self._lose_prisoners(unit, rule.stragglers * (1 - state.cohesion), near)
 
-    def _lose_prisoners(self, unit: Unit, share: float) -> Iterator[Outcome]:
-        share *= 1 if unit.supplied else self._rule.cut_off
+    def _lose_prisoners(
+        self, unit: Unit, share: float, near: list[tuple[float, Unit]]
+    ) -> Iterator[Outcome]:
+        share *= self._rule.by_horse if any(enemy.branch == "horse" for _, enemy in near) else 1
+        share *= self._rule.cut_off if unit.encircled else 1
         share /= 2 if unit.branch == "horse" else 1
         yield from self._states.hurt(unit, unit.men * min(share, 1.0), "pursuit", taken=True)
 

@@ -45,11 +45,10 @@ class Nerve:
         routed = []
         for state, (drain, cause) in drains:
             unit = state.unit
-            floor = (
-                min(state.cohesion, self._rule.cannonade_floor) if cause == "round shot" else 0.0
-            )
+            breaks_none = cause in ("round shot", "disorder")
+            floor = min(state.cohesion, self._rule.cannonade_floor) if breaks_none else 0.0
             state.worst = max((drain, cause), (state.worst[0] * _REMEMBERED, state.worst[1]))
-            has_had_enough = 0 < floor > state.cohesion - drain
+            has_had_enough = cause == "round shot" and floor > state.cohesion - drain
             state.cohesion = min(max(floor, state.cohesion - drain), states.ceiling(state))
             if state.cohesion < self._rule.routs and unit.status in (*OBEYING, "rallying"):
                 routed.append(state)
@@ -146,7 +145,8 @@ class Nerve:
                 states.strain(unit, self._rule.general_falls, "general fallen")
             near = dist(unit.at, unit.threat.at) if unit.threat else None
             if unit.retreating and not state.was_retreating and unit.threat is not None:
-                states.strain(unit, self._rule.retreat, "retreat", unit.threat.at)
+                dismay = self._rule.retreat + self._rule.gloom * state.gloom
+                states.strain(unit, dismay, "retreat", unit.threat.at)
             state.was_retreating = unit.retreating
             self._turn_front(state, near)
             if unit.moved_in == field.turn and near is not None and near <= self._rule.toil_metres:
@@ -173,7 +173,7 @@ class Nerve:
             state.front = (y, -x) if is_about else direction((0.0, 0.0), blend, facing)
             if unit.branch == "foot" and unit.formation != "square":
                 disorder = rule.wheeling * dist((x, y), state.front)
-                self._states.strain(unit, disorder, "change of front")
+                _disorder(state, disorder, rule.steady)
         is_near = unit.threat is not None and gap(unit, unit.threat) < rule.stands_off - SLACK
         in_action = is_near and (
             unit.fired_in == turn or unit.moved_in < turn or unit.branch == "horse"
@@ -210,13 +210,14 @@ class Nerve:
     def _toil(self, state: State) -> None:
         """An advance near the enemy disorders troops, down to a floor."""
         unit, rule, ground = state.unit, self._rule, self._field.ground
-        if state.cohesion <= rule.advance_floor or unit.branch == "guns":
+        if unit.branch == "guns":
             return
         drain = rule.advance * min(1.0, dist(state.at, unit.at) / 300)
         if unit.formation != "open_order" and ground.terrain(unit.x, unit.y) in _BAD_GROUND:
             drain += rule.bad_ground
-        drain += rule.climb * max(0.0, ground.height(unit.x, unit.y) - ground.height(*state.at))
-        state.cohesion = max(rule.advance_floor, state.cohesion - drain)
+        _disorder(state, drain, rule.advance_floor)
+        climbed = ground.height(unit.x, unit.y) - ground.height(*state.at)
+        _disorder(state, rule.climb * max(0.0, climbed), rule.shaken)
 
     def _rest(self, state: State, near: float | None) -> None:
         unit, rule, turn = state.unit, self._rule, self._field.turn
@@ -242,6 +243,11 @@ class Nerve:
                     yield Become(unit, "spent", "fought out")
                 elif state.cohesion >= rule.rallies:
                     yield Become(unit, "shaken", "rallied")
+
+
+def _disorder(state: State, drain: float, floor: float) -> None:
+    """Marching and wheeling weaken troops for the next blow, but break none."""
+    state.cohesion = max(state.cohesion - drain, min(state.cohesion, floor))
 
 
 def seconds_a_defence(unit: Unit) -> bool:

@@ -211,6 +211,7 @@ class FlightNumbers(Numbers):
     overtaken_metres: NonNegativeFloat
     overtaken: Share
     stragglers: Share
+    by_horse: PositiveFloat
     followed_metres: NonNegativeFloat
     cut_off: NonNegativeFloat
     left_behind: Share
@@ -231,6 +232,7 @@ class CollapseNumbers(Numbers):
     field_metres: PositiveFloat
     flank_metres: PositiveFloat
     flank_share: Share
+    outlasted: PositiveFloat
     outmatched: PositiveFloat
     covered_metres: NonNegativeFloat
     covered_share: Share
