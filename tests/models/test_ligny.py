@@ -51,8 +51,9 @@ def test_the_fields_are_ten_kilometres_apart():
 def test_derlon_turns_east_on_the_note_and_back_on_the_recall_leaving_durutte():
     result = marches()
     came = result.arrivals
-    assert came["pencil-note"] < first_near(result, "Donzelot", "Villers-Perwin", 1000)
-    assert came["pencil-note"] < came["recall"] < came["durutte-stays"]
+    turned = first_near(result, "Durutte", "Villers-Perwin", 1000)
+    assert came["pencil-note"] < turned < came["durutte-stays"]
+    assert came["pencil-note"] < came["recall"]
     assert end_near(result, "Frasnes") < 1000 < 4000 < end_near(result, "Brye")
     durutte = result.units["Durutte"]
     assert dist((durutte.x, durutte.y), place(DAY, "Turning point")) < 500

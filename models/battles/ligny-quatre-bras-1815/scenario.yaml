@@ -38,6 +38,7 @@ orders:
     from: Napoleon
     to: d'Erlon
     sent: "15:30"
+    courier_via: [Mellet, Roman crossing]
     unforeseen: true
     binding: true
     do: march
