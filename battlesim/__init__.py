@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from battlesim.core.result import Result
     from battlesim.game.game import Game, play
     from battlesim.report.study.page import study
+    from battlesim.report.study.search import search
     from battlesim.scenario import Scenario, load
     from battlesim.studies import Study, StudyError
     from battlesim.studies.backtest.conduct import Backtest, backtest
@@ -29,6 +30,7 @@ __all__ = [
     "load_plugin",
     "play",
     "run",
+    "search",
     "study",
 ]
 
@@ -47,6 +49,7 @@ _HOMES = {
     "load_plugin": "core.plugins",
     "play": "game.game",
     "run": "battle",
+    "search": "report.study.search",
     "study": "report.study.page",
 }
 

@@ -137,4 +137,6 @@ def _cheaply(line):
     if line.split()[1] == "calibrate":
         line = line.replace("cdb90", shlex.quote(str(_FOUR_BATTLES)))
         line += " --settings 8 --folds 2 --check-runs 2"
+    if line.split()[1] == "search":
+        line += " --budget 20"
     return f"{line} -n 2" if line.split()[1] in _MANY or "--odds" in line else line

@@ -18,6 +18,7 @@ from battlesim.cli.new import new
 from battlesim.cli.play import play
 from battlesim.cli.report import report
 from battlesim.cli.run import run
+from battlesim.cli.search import search
 from battlesim.cli.study import study
 from battlesim.core.errors import InputError
 
@@ -40,6 +41,7 @@ for command in (
     explain,
     report,
     compare,
+    search,
     backtest,
     calibrate,
 ):

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -18,6 +19,9 @@ _FAILURES_SHOWN = 5
 
 WorkersOption = Annotated[
     int | None, typer.Option("--workers", help="Processes to use (one for each core).")
+]
+SchedulerOption = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Fight on this Dask cluster.")
 ]
 ForkAtOption = Annotated[
     str | None,
@@ -66,6 +70,11 @@ def report_failures(failures: "Sequence[Failure]") -> None:
         print(f"error: the battle of {arm!r} with seed {seed} failed: {error}", file=sys.stderr)
     if (more := len(failures) - _FAILURES_SHOWN) > 0:
         print(f"error: {more:,} more battles failed; --json lists them all", file=sys.stderr)
+
+
+def resuming(out: Path | None) -> str:
+    """What to add to the message of a command that is stopped."""
+    return f". The finished battles are in {out}, and the same command resumes" if out else ""
 
 
 @contextmanager

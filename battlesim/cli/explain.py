@@ -20,6 +20,10 @@ def explain(
         str | None,
         typer.Option("--against", metavar="NAME", help="The arm to compare with (its baseline)."),
     ] = None,
+    outcome: Annotated[
+        str | None,
+        typer.Option("--outcome", metavar="NAME", help="What to explain: `winner`, or an outcome."),
+    ] = None,
     pairs: Annotated[
         int | None,
         typer.Option("--pairs", help="The most pairs to replay, of each way that they end (100)."),
@@ -49,7 +53,12 @@ def explain(
     for warning in study.warnings:
         options.warn(warning)
     found = study.explain(
-        arm, against, pairs=pairs, workers=batches.or_all_cores(workers), progress=True
+        arm,
+        against,
+        outcome=outcome,
+        pairs=pairs,
+        workers=batches.or_all_cores(workers),
+        progress=True,
     )
     for mismatch in found.mismatches[:_MISMATCHES_SHOWN]:
         options.warn(str(mismatch))

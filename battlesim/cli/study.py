@@ -63,10 +63,7 @@ def study(
     fork_at: batches.ForkAtOption = None,
     fork_seed: batches.ForkSeedOption = None,
     workers: batches.WorkersOption = None,
-    scheduler: Annotated[
-        str | None,
-        typer.Option("--scheduler", metavar="ADDRESS", help="Fight on this Dask cluster."),
-    ] = None,
+    scheduler: batches.SchedulerOption = None,
     out: Annotated[
         Path | None,
         typer.Option("--out", metavar="FOLDER", help="Keep the runs and a report here; resume."),
@@ -110,9 +107,7 @@ def study(
     typed += ["--no-disputes"] * no_disputes
     if scheduler is None:
         workers = batches.or_all_cores(workers)
-    with batches.stopping(
-        f". The finished battles are in {out}, and the same command resumes" if out else ""
-    ):
+    with batches.stopping(batches.resuming(out)):
         found = conduct(source, choices, {}, workers, scheduler, out, True, typed)
     for warning in found.warnings:
         warn(warning)

@@ -27,10 +27,15 @@ class Watcher:
         self._first: tuple[float, float] | None = None
         """When the first rows came, and how many were then done. Workers take time to start."""
         self._has_forecast = False
+        self._foreseen = self._afterwards = 0
+
+    def foresee(self, total: int, afterwards: int) -> None:
+        """Battles that are asked for round by round will come to `total`, and more will follow."""
+        self._foreseen, self._afterwards = total, afterwards
 
     def expect(self, done: int, total: int, what: str = "battles") -> None:
         if self._bar is not None:
-            task = self._bar.task_ids[0]
+            task, total = self._bar.task_ids[0], max(total, self._foreseen)
             self._bar.update(task, completed=done, total=total, description=what, refresh=True)
             self._bar.tasks[0].finished_time = None  # A precision may ask for more.
             self._bar.start()
@@ -47,7 +52,7 @@ class Watcher:
         since, done = self._first = self._first or (now, task.completed)
         if self._has_forecast or now - since < _TIMED_SECONDS:
             return
-        left = task.remaining or 0
+        left = (task.remaining or 0) + self._afterwards
         seconds = left * (now - since) / max(task.completed - done, 1)
         if seconds >= _LONG_SECONDS:
             self._has_forecast = True

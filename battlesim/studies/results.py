@@ -14,6 +14,7 @@ from battlesim.core.errors import InputError, Problem
 from battlesim.core.wording import count
 from battlesim.studies.build import this_build
 from battlesim.studies.explain.explanation import MOST_REPLAYED, Explanation, explain
+from battlesim.studies.explain.subject import Names
 from battlesim.studies.plan.given import in_words
 from battlesim.studies.rows import StudyRows
 from battlesim.studies.stats import formatting
@@ -155,6 +156,7 @@ class Study(StudyRows):
         arm: str | None = None,
         against: str | None = None,
         *,
+        outcome: str | None = None,
         pairs: int | None = None,
         workers: int = 1,
         progress: bool = False,
@@ -162,10 +164,11 @@ class Study(StudyRows):
         """Which battles flipped between two arms, and which orders and fights differed in them.
 
         By default `arm` is the one that differs most from its baseline, and `against` is that
-        baseline. Up to `pairs` (100) are replayed of each way that a pair can end.
+        baseline. Up to `pairs` (100) are replayed of each way that a pair can end. `outcome` is
+        what to explain: by default the `winner`, unless only another has clearly changed.
         """
         most = MOST_REPLAYED if pairs is None else pairs
-        return explain(self, arm, against, most, workers, progress)
+        return explain(self, Names(arm, against, outcome), most, workers, progress)
 
     def to_pandas(self) -> Any:
         """The runs as a DataFrame. This needs pandas."""

@@ -5,8 +5,9 @@ from rich.console import Console
 
 import battlesim
 from battlesim.core import records as r
+from battlesim.core.commands import Commands
 from battlesim.report.battle.account import MAJOR, account
-from battlesim.report.battle.actions import Commands, actions
+from battlesim.report.battle.actions import actions
 from battlesim.report.battle.outline import is_large, outline, outlined_account
 from battlesim.report.battle.text import battle_text
 

@@ -1,6 +1,7 @@
 """`battlesim explain`: which battles flipped, and what differed in them."""
 
 import json
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -12,11 +13,13 @@ from battlesim import InputError, Study, load, run, study
 from battlesim.core import records as r
 from battlesim.core.parting import parting
 from battlesim.report.study.explanation_text import contrasted, summary
+from battlesim.report.study.story_text import story_text
 from battlesim.studies.explain.differences import differences
 from battlesim.studies.explain.digest import Delivery, Digest, Fight, OrderKey, digest
 from tests.engine.stage import BATTLE, FIELD, scenario_data, write
 from tests.pages import battlesim
 from tests.studies.ford import write_ford
+from tests.studies.road import write_road
 
 # Nobody can stop the Guard, so that only the hour of its order decides whether it takes the ford.
 SURE = {
@@ -253,3 +256,39 @@ def test_two_records_of_one_kind_are_told_apart(record, change, first, second):
     one, other = contrasted(parting([record], [replace(record, **change)]))
     assert one.endswith(first)
     assert other.endswith(second)
+
+
+def test_the_story_goes_from_the_order_to_the_result(found):
+    order, command, fight, result = story_text(found)
+    times = re.findall(r"(\d\d):(\d\d)", order)
+    late, prompt = (60 * int(hours) + int(minutes) for hours, minutes in times)
+    assert re.match(
+        r'In the \d+ replayed pairs that went worse .* "attack" (never )?reached', order
+    )
+    assert late - prompt == pytest.approx(95, abs=5)
+    assert re.match("Guard (never )?came into action near Ford", command)
+    assert fight.startswith("The fighting changed most near Ford, where the british side lost")
+    assert f"ended with Ford in none of them, against {found.ways['worse']}" in fight
+    assert result.startswith("Over all 12 pairs, the french side wins 0%, against")
+
+
+def test_it_explains_an_outcome_when_the_winner_is_the_same(tmp_path):
+    road = load(write_road(tmp_path)).with_changes({"outcomes.at the inn": None})
+    late = study(road, n=10, vary={"orders.go.sent": ["06:00", "07:15"]}, changes={"end": "09:20"})
+    found = late.explain(pairs=2)
+    assert (found.asked.name, found.flips, found.ways["worse"]) == ("in time", [], 10)
+    assert story_text(found)[0] == (
+        'In the 2 replayed pairs in which “in time” was lost, the order "go" reached Van at 07:21, '
+        "instead of at 06:06."
+    )
+    read = late.explain(outcome="read", pairs=1)
+    assert "“read” comes at 07:21 on average, against 06:06" in story_text(read)[-1]
+    assert late.explain(outcome="winner", pairs=1).ways["same"] == 10
+    with pytest.raises(InputError, match="unknown outcome 'red'; did you mean 'read'"):
+        late.explain(outcome="red")
+
+
+def test_the_report_of_a_slow_battle_has_its_explanation(ford, tmp_path, monkeypatch):
+    monkeypatch.setattr("battlesim.report.study.page.evidence._SECONDS", 0)
+    study(ford.with_changes(SURE), n=2, variants="order-lost", out=tmp_path)
+    assert "never reached Guard" in (tmp_path / "report.html").read_text()

@@ -13,10 +13,11 @@ from statistics import mode
 from typing import NamedTuple
 
 from battlesim.core import records as r
+from battlesim.core.commands import Commands
 from battlesim.core.measures import DAY, HOUR, Point, clock, span
 from battlesim.core.wording import listed, whose
 from battlesim.report.battle.account import MAJOR, MINOR, NOTABLE, Line, account
-from battlesim.report.battle.actions import Action, Commands, actions
+from battlesim.report.battle.actions import Action, actions
 from battlesim.report.battle.landmarks import Landmarks
 from battlesim.report.battle.reverses import reverses
 

@@ -9,13 +9,13 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from battlesim.core.commands import Commands
 from battlesim.core.measures import DAY, MINUTE, TURN, clock
 from battlesim.core.named_outcomes import NamedOutcome
 from battlesim.core.records import BattleBegun, BattleEnded
 from battlesim.core.result import DRAW, STAGES, LedgerEntry, Result
 from battlesim.core.wording import count
 from battlesim.report.battle.account import abridged, account
-from battlesim.report.battle.actions import Commands
 from battlesim.report.battle.outline import is_large, outline
 from battlesim.report.battle.reverses import verdict
 from battlesim.report.layout import STAGE_HEADINGS, timeline

@@ -2,19 +2,14 @@
 
 from battlesim.inputs.entries import as_text
 from battlesim.studies import Study
-from battlesim.studies.plan.arms import Asked
 from battlesim.studies.stats import family, formatting
 from battlesim.studies.stats.disputes import Ranking, Sway
 
 
-def quantity(ranking: Ranking) -> Asked:
-    """What is moved, as an outcome."""
-    return ranking.asked or Asked(f"the {ranking.arm.side} chance", "chance", ranking.arm.side)
-
-
 def subject(ranking: Ranking) -> str:
     """`the effect of order-lost on the french chance`."""
-    what = f"“{ranking.asked.name}”" if ranking.asked else quantity(ranking).name
+    name = ranking.asked.name
+    what = f"the {name} chance" if ranking.asked.is_win else f"“{name}”"
     return f"the effect of {ranking.arm.name} on {what}" if ranking.arm.baseline else what
 
 
@@ -27,7 +22,7 @@ def ends(sway: Sway) -> str:
 
 def dispute_finding(study: Study, ranking: Ranking) -> str:
     """A sentence on the first in a ranking."""
-    first, asked = ranking.sways[0], quantity(ranking)
+    first, asked = ranking.sways[0], ranking.asked
     if first.adjusted.value is None:
         return "There are too few battles to rank the disputed inputs."
     value, low, high = formatting.figures(asked, first.adjusted, 0)

@@ -11,6 +11,7 @@ from battlesim.core.result import STAGES
 from battlesim.core.wording import count
 from battlesim.report.layout import STAGE_HEADINGS, spaced, table, timeline
 from battlesim.report.study import explanation_text as words
+from battlesim.report.study.story_text import story_text
 from battlesim.studies.explain.differences import Finding, LedgerLine
 from battlesim.studies.explain.digest import Fight, OrderKey
 from battlesim.studies.explain.explanation import Explanation
@@ -23,6 +24,7 @@ def explanation_report(found: Explanation) -> RenderableType:
     flipped = found.replayed[found.main]
     return spaced(
         Text(words.heading(found), style="bold"),
+        Text(" ".join(story_text(found)), style="bold"),
         *map(Text, words.summary(found)),
         *_totals(found, "Orders that came", found.orders),
         *_totals(found, "Units that fought", found.fights),
@@ -36,7 +38,8 @@ def _totals(found: Explanation, what: str, findings: Sequence[Finding]) -> Itera
     if not findings:
         return
     ways = dict(words.ways(found))
-    title = f"{what} differently: pairs, by how they went for the {found.side} side"
+    by = f"“{found.asked.name}”" if found.asked else f"how they went for the {found.side} side"
+    title = f"{what} differently: pairs, by {by}"
     totals = table(title, ["", "", *ways.values()])
     for finding in findings[:_MOST_ROWS]:
         label = _label(finding.what)

@@ -11,12 +11,10 @@ from battlesim.core.result import DRAW, Result
 from battlesim.core.wording import capital, count, listed
 from battlesim.report.battle.account import MAJOR, MINOR, Line, abridged, account
 from battlesim.report.shell import command
+from battlesim.report.study.story_text import direction, story_text, went
 from battlesim.studies.explain.differences import Finding, Total, Way
 from battlesim.studies.explain.digest import UNWRITTEN, Fight, OrderKey
 from battlesim.studies.explain.explanation import Explanation, Pair
-from battlesim.studies.stats.family import comparisons_for
-from battlesim.studies.stats.formatting import change_in_points
-from battlesim.studies.stats.intervals import rate_difference
 
 CAUTION = (
     "These are counts from the records, not proofs of cause. Once two battles part they meet other "
@@ -55,7 +53,7 @@ def summary(found: Explanation) -> list[str]:
     main, replayed = found.main, found.replayed[found.main]
     if not replayed:
         return told
-    flips = f"the {count(found.ways[main], 'pair')} that went {main} for the {found.side} side"
+    flips = f"the {count(found.ways[main], 'pair')} {went(found, main)}"
     if replayed < found.ways[main]:
         flips = f"a sample of {replayed:,} of {flips}"
     orders = [_of_order(found, finding) for finding in _common(found, found.orders)]
@@ -70,24 +68,21 @@ def summary(found: Explanation) -> list[str]:
 
 
 def _flips(found: Explanation) -> str:
-    if not found.flips:
-        return f"Of {count(found.pairs, 'pair')} of battles, none has another winner."
-    ways = [f"{f.pairs:,} from {_outcome(f.was)} to {_outcome(f.now)}" for f in found.flips]
-    flipped = found.pairs - found.ways["same"]
-    # The two arms were picked from all the study's, by the program or by a reader of its tables.
-    tally = found.study.tally
-    among = comparisons_for(tally, found.arm, found.against)
-    pairs = tally.paired([tally.number[found.arm], tally.number[found.against]])
-    now, then = tally.wins[found.side][pairs]
-    change = rate_difference(now, then, among)
-    told = (
-        f"Of {count(found.pairs, 'pair')} of battles, each pair with one seed, {flipped:,} "
-        f"flipped: {listed(ways)}. The {found.side} chance to win changes by "
-        f"{change_in_points(change, found.pairs, among)}"
-    )
-    if change.sign:
-        return f"{told}."
-    return f"{told}, which cannot be told from zero: the flips may be no more than reshuffled luck."
+    pairs = f"Of {count(found.pairs, 'pair')} of battles"
+    if found.asked is not None:
+        ways = [f"{n:,} {went(found, way)}" for way, n in found.ways.items() if n]
+        told = f"{pairs}, each pair with one seed, there are {listed(ways)}."
+    elif not found.flips:
+        return f"{pairs}, none has another winner."
+    else:
+        ways = [f"{f.pairs:,} from {_outcome(f.was)} to {_outcome(f.now)}" for f in found.flips]
+        flipped = found.pairs - found.ways["same"]
+        told = f"{pairs}, each pair with one seed, {flipped:,} flipped: {listed(ways)}."
+    if found.study.manifest.plan.given:
+        return f"{told} These seeds were kept for their result, so luck alone would move some."
+    if found.shift.adjusted.sign or found.ways["same"] == found.pairs:
+        return told
+    return f"{told} The change cannot be told from zero, so this may be only reshuffled luck."
 
 
 def _common(found: Explanation, findings: Sequence[Finding]) -> list[Finding]:
@@ -144,7 +139,7 @@ def _elsewhere(found: Explanation, finding: Finding) -> str:
         return ""
     subject = "The unit" if isinstance(finding.what, Fight) else "It"
     was = "late or missing" if finding.setback else "early or extra"
-    pairs, others = finding.pairs("same"), f"{count(n, 'replayed pair')} that did not flip"
+    pairs, others = finding.pairs("same"), f"{count(n, 'replayed pair')} {went(found, 'same')}"
     some = "all" if pairs == n > 2 else f"{pairs or 'none'} of"
     return f" {subject} was {'also ' * bool(pairs)}{was} in {some} {others}."
 
@@ -186,7 +181,8 @@ def fight_place(fight: Fight) -> str:
 def choice(found: Explanation, pair: Pair) -> str:
     """Which pair is typical, by what rule, and when its battles part."""
     start, main = found.study.manifest.plan.start, found.main
-    flips = f"{count(pair.among, 'replayed pair')} that went {main}"
+    way = went(found, main) if found.asked else f"that went {main}"
+    flips = f"{count(pair.among, 'replayed pair')} {way}"
     if (shown := pair.showing) and isinstance(shown.what, Fight):
         did = "missed or came later to" if shown.setback else "joined or came earlier to"
         flips += f" and in which {shown.what.unit} {did} the fighting {fight_place(shown.what)}"
@@ -323,7 +319,8 @@ def commands(found: Explanation, pair: Pair, folder: str) -> Mapping[str, str]:
 def as_json(found: Explanation, folder: str) -> dict[str, Any]:
     """The facts, with their sentences and the commands."""
     facts = found.as_json()
-    facts["findings"] = summary(found)
+    facts["story"] = story_text(found)
+    facts["findings"] = [" ".join(facts["story"]), *summary(found)]
     if (pair := found.typical) is not None:
         facts["typical"]["rule"] = choice(found, pair)
         events, replays = sequels(found, pair), commands(found, pair, folder)
@@ -338,7 +335,8 @@ def ways(found: Explanation) -> Iterator[tuple[Way, str]]:
     other: Way = "better" if found.main == "worse" else "worse"
     for way in (found.main, other, "same"):
         if found.replayed[way]:
-            yield way, f"{way}\nof {found.replayed[way]:,}"
+            label = direction(found.asked, way) if found.asked else way
+            yield way, f"{label}\nof {found.replayed[way]:,}"
 
 
 def _outcome(winner: str) -> str:

@@ -72,8 +72,8 @@ def _of_luck(study: Study) -> list[str]:
     ]
 
 
-def leading(study: Study) -> tuple[Arm, Asked | None] | None:
-    """The arm of the main finding, and its outcome if that is not the winner."""
+def leading(study: Study) -> tuple[Arm, Asked] | None:
+    """The arm of the main finding, and what that is of."""
     if not (groups := largest_first(comparisons(study))):
         return None
     if not any(found.sign for found in _effects_told(groups[0])):
@@ -82,14 +82,15 @@ def leading(study: Study) -> tuple[Arm, Asked | None] | None:
                 if shift.adjusted.sign:
                     return summary.arm, asked
     summary, _ = max(groups[0], key=lambda comparison: abs(effect(comparison).value or 0))
-    return summary.arm, None
+    return summary.arm, Asked.win(summary.arm.side)
 
 
 def leading_ranking(study: Study) -> Ranking | None:
     """The disputed inputs, by how far they move the main finding."""
     if not study.manifest.plan.drawn:
         return None
-    main = leading(study) or (study.manifest.plan.arms[0], None)
+    first = study.manifest.plan.arms[0]
+    main = leading(study) or (first, Asked.win(first.side))
     return next((each for each in study.rankings if (each.arm, each.asked) == main), None)
 
 

@@ -134,7 +134,7 @@ def _samples(study: Study) -> Iterator[Table]:
 def _disputes(study: Study) -> Iterator[Table]:
     if (ranking := leading_ranking(study)) is None:
         return
-    asked = dispute_findings.quantity(ranking)
+    asked = ranking.asked
     unit = formatting.in_units(asked, "").strip()
     title = f"The disputed inputs, by how far they move {dispute_findings.subject(ranking)}"
     table = layout.table(title, ["", "from, to", unit or "change"])

@@ -1,13 +1,15 @@
 """One battle's records, boiled down to when each order came and who fought where."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import dist
 from typing import NamedTuple
 
 from battlesim.core import records as r
+from battlesim.core.commands import Commands
 from battlesim.core.measures import TURN, Point
-from battlesim.core.result import LedgerEntry, Result
+from battlesim.core.result import LedgerEntry, Result, UnitResult
 
 NEAR_METRES = 1000.0
 UNWRITTEN = "not written"
@@ -55,6 +57,12 @@ class Digest:
     sides: Mapping[str, str]
     """Each force's."""
     ledger: Sequence[tuple[OrderKey, LedgerEntry]]
+    losses: Mapping[tuple[str | None, str], int] = field(default_factory=dict)
+    """By the place of the fight, and by side."""
+    units: Mapping[str, UnitResult] = field(default_factory=dict)
+    holders: Mapping[str, str | None] = field(default_factory=dict)
+    commands: Mapping[str, str] = field(default_factory=dict)
+    """The corps, or the like, that each force is part of."""
 
 
 def digest(result: Result) -> Digest:
@@ -69,8 +77,9 @@ def digest(result: Result) -> Digest:
 
     chains = {force: chain(force) for force in forces}
     sides = {name: force.side for name, force in forces.items()}
-    orders, fights = _orders(records, keys), _fights(records)
-    return Digest(result.turns * TURN, orders, fights, chains, sides, ledger)
+    orders, (fights, losses) = _orders(records, keys), _fights(records, sides)
+    ending = losses, result.units, result.objectives, Commands(records).of
+    return Digest(result.turns * TURN, orders, fights, chains, sides, ledger, *ending)
 
 
 def _key(order: r.OrderWritten) -> OrderKey:
@@ -99,19 +108,25 @@ def _orders(records: Sequence[r.Record], keys: Mapping[str, OrderKey]) -> dict[O
     return found
 
 
-def _fights(records: Sequence[r.Record]) -> dict[Fight, int]:
+def _fights(
+    records: Sequence[r.Record], sides: Mapping[str, str]
+) -> tuple[dict[Fight, int], Counter[tuple[str | None, str]]]:
+    """When each fight was joined; and the losses, each put down to its unit's latest fight."""
     # The middle of a road or a river is no landmark.
     lines = {f.name for f in records if isinstance(f, r.FeatureMapped) and not f.area}
     listed = (record for record in records if isinstance(record, r.PlaceListed))
     places = [place for place in listed if place.points is not None or place.place not in lines]
     at: dict[str, Point] = {}
     found: dict[Fight, int] = {}
+    latest: dict[str, str | None] = {}
+    losses: Counter[tuple[str | None, str]] = Counter()
 
     def join(unit: str, enemy: str, t: int) -> None:
         between = (at[unit][0] + at[enemy][0]) / 2, (at[unit][1] + at[enemy][1]) / 2
         ranked = ((p.points is None, dist((p.x, p.y), between), p.place) for p in places)
         near = min((rank for rank in ranked if rank[1] <= NEAR_METRES), default=None)
         found.setdefault(Fight(unit, near[2], None) if near else Fight(unit, None, enemy), t)
+        latest[unit] = latest[enemy] = near[2] if near else None
 
     for record in records:
         match record:
@@ -119,9 +134,11 @@ def _fights(records: Sequence[r.Record]) -> dict[Fight, int]:
                 at[record.unit] = record.x, record.y
             case r.Fired():
                 join(record.unit, record.target, record.t)
+            case r.MenLost():
+                losses[latest.get(record.unit), sides[record.unit]] += record.men
             case r.MeleeFought():
                 for unit in record.attackers:
                     join(unit, record.defenders[0], record.t)
                 for unit in record.defenders:
                     join(unit, record.attackers[0], record.t)
-    return found
+    return found, losses

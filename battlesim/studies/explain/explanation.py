@@ -21,9 +21,13 @@ from battlesim.scenario import Scenario
 from battlesim.studies.explain import differences as d
 from battlesim.studies.explain.differences import Difference, Finding, LedgerLine, Way
 from battlesim.studies.explain.digest import Digest, Fight, OrderKey, digest
+from battlesim.studies.explain.story import Story, story
+from battlesim.studies.explain.subject import Names, subject
+from battlesim.studies.plan.arms import Asked
 from battlesim.studies.progress import watching
 from battlesim.studies.rows import StudyRows
-from battlesim.studies.stats.intervals import Estimate, rate_difference
+from battlesim.studies.stats.intervals import Estimate
+from battlesim.studies.stats.outcomes import Shift
 from battlesim.studies.workers.dispatch import Dispatcher
 from battlesim.studies.workers.fighting import BattleRunner, Job
 from battlesim.studies.workers.pool import local_executor
@@ -79,8 +83,13 @@ class Explanation:
     arm: str
     against: str
     side: str
-    change: Estimate
-    """In that side's chance to win."""
+    asked: Asked | None
+    """The outcome that is explained, unless that is the side's chance to win."""
+    shift: Shift
+    comparisons: int
+    """How many the shift was chosen among."""
+    story: Story | None
+    """Of the replayed pairs of the `main` way; or, if there are none, of the others."""
     flips: Sequence[Flip]
     ways: Mapping[Way, int]
     """How many of all the pairs end each way."""
@@ -110,8 +119,9 @@ class Explanation:
             "arm": self.arm,
             "against": self.against,
             "side": self.side,
+            "outcome": self.asked and self.asked.name,
             "pairs": self.pairs,
-            "change": self.change.as_json("difference"),
+            "change": Estimate.as_json(self.shift, "difference"),
             "flips": [flip._asdict() for flip in self.flips],
             "ways": dict(self.ways),
             "replayed": dict(self.replayed),
@@ -154,23 +164,22 @@ class _DigestRunner(BattleRunner):
         return self.inputs.scenario(arm)
 
 
-def explain(
-    study: StudyRows, arm: str | None, against: str | None, most: int, workers: int, progress: bool
-) -> Explanation:
+def explain(study: StudyRows, names: Names, most: int, workers: int, progress: bool) -> Explanation:
     """Compare two arms, replaying the first `most` pairs of each way: a fair sample of them."""
     if isinstance(most, bool) or not isinstance(most, int) or most < 1:
         raise InputError(f"the pairs to replay must be a whole number, at least 1, not {most!r}")
     manifest, tally = study.manifest, study.tally
-    numbers = _chosen(study, arm, against)
+    numbers, side, asked, shift, among = subject(study, names)
     one, other = (manifest.plan.arms[number] for number in numbers)
-    side = (one if one.baseline or not other.baseline else other).side
     cells = tally.paired(numbers)
     seeds = [manifest.seeds[offset] for offset in cells[1][0]]
     if not seeds:
         raise InputError(f"no seed was finished in both {one.name!r} and {other.name!r}")
-    outcomes = list(tally.wins)
-    winners = np.stack([tally.wins[who][cells] for who in outcomes]).argmax(axis=0)
-    worth = np.array([2 if who == side else int(who == DRAW) for who in outcomes])[winners]
+    verdicts = list(tally.wins)
+    winners = np.stack([tally.wins[who][cells] for who in verdicts]).argmax(axis=0)
+    worth = np.array([2 if who == side else int(who == DRAW) for who in verdicts])[winners]
+    if not asked.is_win:
+        worth = tally.values(asked)[cells] * (1 if asked.more_is_better else -1)
     signs = np.sign(worth[0] - worth[1]).tolist()
     by_way = {
         way: [seed for seed, its in zip(seeds, signs, strict=True) if its == sign]
@@ -186,14 +195,19 @@ def explain(
     found = d.findings({way: list(pairs.values()) for way, pairs in compared.items()}, main)
     fights = [finding for finding in found if isinstance(finding.what, Fight)]
     sample = [digests[seed] for seed in seeds[:most] if seed in digests]
+    told = [digests[seed] for seed in compared[main] or compared["same"]]
+    setups = study.scenario(one.name).setup, study.scenario(other.name).setup
     flips = Counter((was, now) for now, was in winners.T.tolist() if now != was).most_common()
     return Explanation(
         study,
         one.name,
         other.name,
         side,
-        rate_difference(*tally.wins[side][cells]),
-        [Flip(outcomes[was], outcomes[now], pairs) for (was, now), pairs in flips],
+        None if asked.is_win else asked,
+        shift,
+        among,
+        story(told, setups, side) if told else None,
+        [Flip(verdicts[was], verdicts[now], pairs) for (was, now), pairs in flips],
         {way: len(of_way) for way, of_way in by_way.items()},
         main,
         {way: len(pairs) for way, pairs in compared.items()},
@@ -210,41 +224,6 @@ def _leading(fights: Iterable[Finding], main: Way, side: str) -> Finding | None:
     """The side's fight that most often differed after an order had; or else most often."""
     seen = [finding for finding in fights if main in finding.ways and finding.side == side]
     return max(seen, key=lambda finding: sum(finding.ways[main].orders.values()), default=None)
-
-
-def _chosen(study: StudyRows, arm: str | None, against: str | None) -> tuple[int, int]:
-    """The two arms' numbers. One that is not named is chosen for the greatest change in wins."""
-    arms, tally = study.manifest.plan.arms, study.tally
-    if len(arms) == 1:
-        raise InputError(
-            "this study has one arm, so there is nothing to compare; "
-            "make one with --vary, --variant or several --rules"
-        )
-    one, other = (None if name is None else study.arm_number(name) for name in (arm, against))
-    if one is not None and other is not None:
-        if one == other:
-            raise InputError(f"an arm cannot be explained against itself: {arms[one].name!r}")
-        return one, other
-    planned = [(n, tally.number[a.baseline]) for n, a in enumerate(arms) if a.baseline]
-    everybody = range(len(arms))
-    if one is not None:
-        choices = [(a, b) for a, b in planned if a == one]
-        choices = choices or [(b, a) for a, b in planned if b == one]
-        choices = choices or [(one, n) for n in everybody if n != one]
-    elif other is not None:
-        choices = [(a, b) for a, b in planned if b == other]
-        choices = choices or [(n, other) for n in everybody if n != other]
-    else:
-        choices = planned or [(n, 0) for n in everybody[1:]]
-
-    def size(pair: tuple[int, int]) -> tuple[float, int]:
-        cells = tally.paired(pair)
-        if not cells[1].size:
-            return -1.0, 0
-        swings = [np.diff(won[cells].astype(int), axis=0) for won in tally.wins.values()]
-        return max(abs(float(s.mean())) for s in swings), sum(int(abs(s).sum()) for s in swings)
-
-    return max(choices, key=size)
 
 
 def _replayed(

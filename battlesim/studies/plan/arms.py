@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import PureWindowsPath
 from typing import Any, Literal
 
-from battlesim.core.named_outcomes import OutcomeKind
+from battlesim.core.named_outcomes import NamedOutcome, OutcomeKind
+from battlesim.core.setup import Setup
 from battlesim.inputs.entries import as_text
 from battlesim.scenario.disputes import Dispute
 from battlesim.scenario.ranges import Kind, Value, worded
@@ -37,6 +38,20 @@ class Asked:
     more_is_better: bool = True
     most: int | None = None
     """Of losses, the most men that any arm has to lose."""
+    is_win: bool = False
+    """Whether it is no column, but the chance of `side` to win."""
+
+    @classmethod
+    def of(cls, outcome: NamedOutcome, setup: Setup) -> "Asked":
+        """One of a scenario's outcomes."""
+        men = sum(force.men for force in setup.forces if force.name in outcome.units)
+        most = men if outcome.kind == "number" else None
+        return cls(outcome.name, outcome.kind, outcome.side, outcome.more_is_better, most)
+
+    @classmethod
+    def win(cls, side: str) -> "Asked":
+        """A side's chance to win, as if it were an outcome."""
+        return cls(side, "chance", side, is_win=True)
 
 
 @dataclass(frozen=True)

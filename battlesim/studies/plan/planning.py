@@ -244,18 +244,13 @@ class _Planner:
         return name
 
     def _add_outcomes(self, setup: Setup, arm: str) -> None:
-        for outcome in setup.outcomes:
-            name, kind = outcome.name, outcome.kind
-            known = self._outcomes.get(name) or Asked(
-                name, kind, outcome.side, outcome.more_is_better
-            )
-            if known.kind != kind:
-                cause = f"is a {kind} in the arm {arm!r}, and a {known.kind} in another"
-                raise InputError(f"the outcome {name!r} {cause}; give each its own name")
-            if kind == "number":
-                men = sum(force.men for force in setup.forces if force.name in outcome.units)
-                known = replace(known, most=max(men, known.most or 0))
-            self._outcomes[name] = known
+        for asked in (Asked.of(outcome, setup) for outcome in setup.outcomes):
+            known = self._outcomes.setdefault(asked.name, asked)
+            if known.kind != asked.kind:
+                cause = f"is a {asked.kind} in the arm {arm!r}, and a {known.kind} in another"
+                raise InputError(f"the outcome {asked.name!r} {cause}; give each its own name")
+            if (asked.most or 0) > (known.most or 0):
+                self._outcomes[asked.name] = replace(known, most=asked.most)
 
     def _unique(self, name: str) -> str:
         self._names[name] += 1

@@ -33,20 +33,17 @@ class Sway(NamedTuple):
 
 
 class Ranking(NamedTuple):
-    """The disputes, by how far they move an arm's effect; or, for a lone baseline, its result.
-
-    `asked` is the outcome. Without one, it is the chance of the arm's side to win.
-    """
+    """The disputes, by how far they move an arm's effect; or, for a lone baseline, its result."""
 
     arm: Arm
-    asked: Asked | None
+    asked: Asked
     sways: Sequence[Sway]
 
     def as_json(self) -> dict[str, Any]:
         return {
             "arm": self.arm.name,
-            "outcome": self.asked and self.asked.name,
-            "side": self.asked.side if self.asked else self.arm.side,
+            "outcome": None if self.asked.is_win else self.asked.name,
+            "side": self.asked.side,
             "disputes": [sway.as_json() for sway in self.sways],
         }
 
@@ -59,7 +56,7 @@ def rankings(tally: Tally) -> list[Ranking]:
     among, found = family.comparisons(tally), []
     for arm in arms or [arm for arm in plan.arms if not arm.baseline]:
         drawn = {*arm.drawn, *plan.arms[tally.number[arm.baseline or arm.name]].drawn}
-        for asked in (None, *tally.named) if drawn else ():
+        for asked in (Asked.win(arm.side), *tally.named) if drawn else ():
             effects, widest = _effects(tally, arm, asked)
             known = ~np.isnan(effects)
             sways = [
@@ -72,12 +69,11 @@ def rankings(tally: Tally) -> list[Ranking]:
     return found
 
 
-def _effects(tally: Tally, arm: Arm, asked: Asked | None) -> tuple[Numbers, float]:
+def _effects(tally: Tally, arm: Arm, asked: Asked) -> tuple[Numbers, float]:
     """Each seed's effect, or NaN; and the most by which two of them can differ."""
-    number = tally.number[arm.name]
-    scale = Scale(True) if asked is None else Scale.of(tally, asked)
-    pair = tally.pair(number, tally.number[arm.baseline or arm.name])
-    now, then = pair.values(asked) if asked else pair.wins(arm.side).astype(np.float64)
+    scale = Scale.of(tally, asked)
+    pair = tally.pair(tally.number[arm.name], tally.number[arm.baseline or arm.name])
+    now, then = pair.values(asked)
     effects = np.full(len(tally.seeds), np.nan)
     effects[pair.both] = now - then if arm.baseline else now
     return effects, (scale.most - scale.least) * (2 if arm.baseline else 1)

@@ -13,6 +13,7 @@ from battlesim.studies.errors import StudyError
 
 MANIFEST, RUNS, SUMMARY = "study.json", "runs", "summary.csv"
 PAGE, CHARTS = "report.html", "report-charts"
+SEARCH = "search.json", "search.svg", "search.png"
 FIGHTS, RECORD, RULEBOOK = "fights.jsonl", "calibration.json", "fitted.yaml"
 LOCK = ".lock"
 
@@ -52,7 +53,7 @@ class Layout(NamedTuple):
             yield from (folder / name).glob("*")
 
 
-STUDY = Layout("study", MANIFEST, b"", (RUNS, SUMMARY, PAGE, CHARTS))
+STUDY = Layout("study", MANIFEST, b"", (RUNS, SUMMARY, PAGE, CHARTS, *SEARCH))
 # A line end comes before each of its entries, and that tells it from a battle's log.
 CALIBRATION = Layout("calibration", FIGHTS, rb"\Z|\r?\n", (RECORD, RULEBOOK))
 

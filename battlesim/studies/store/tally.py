@@ -34,7 +34,7 @@ class Tally:
         self._wanted = np.isin(its, wanted)
         offsets = np.searchsorted(wanted, its[self._wanted])
         self._cells = arm_numbers(plan, runs)[self._wanted], offsets
-        self._values: dict[str, NDArray[np.float64]] = {}
+        self._values: dict[Asked, NDArray[np.float64]] = {}
         self._flags: dict[tuple[str, object], NDArray[np.bool_]] = {}
         self.fought = self._spread(pc.is_valid(runs["seed"]), False)
         self.finished = self._spread(pc.is_null(runs["error"]), False)
@@ -82,11 +82,13 @@ class Tally:
 
         A time counts from the baseline's start, and one that never came is the arm's `end`.
         """
-        if asked.name not in self._values:
-            self._values[asked.name] = np.where(self.finished, self._numbers(asked), np.nan)
-        return self._values[asked.name]
+        if asked not in self._values:
+            self._values[asked] = np.where(self.finished, self._numbers(asked), np.nan)
+        return self._values[asked]
 
     def _numbers(self, asked: Asked) -> NDArray[np.float64]:
+        if asked.is_win:
+            return self.wins[asked.name].astype(np.float64)
         if asked.name == MARGIN and asked not in self.named:
             return self.equal(MARGIN, "rout").astype(np.float64)
         numbers = self._spread(pc.cast(self._runs[asked.name], pa.float64(), safe=False), np.nan)

@@ -15,8 +15,10 @@ from battlesim.report.study import explanation_text as words
 from battlesim.report.study.findings import findings
 from battlesim.report.study.page.evidence import Evidence
 from battlesim.report.study.page.names import plain, sampled_values
+from battlesim.report.study.story_text import story_text
 from battlesim.studies import Study
 from battlesim.studies.explain.explanation import Explanation
+from battlesim.studies.explain.subject import WINNER
 from battlesim.studies.plan.arms import Arm, Plan
 from battlesim.studies.plan.given import in_words
 from battlesim.studies.stats import formatting
@@ -63,7 +65,7 @@ def _why(found: Explanation) -> dict[str, Any]:
         "arm": spoken(found.arm),
         "point": spoken(", ".join(sampled_values(plan, arm))),
         "against": spoken(found.against),
-        "paragraphs": [spoken(paragraph) for paragraph in words.summary(found)],
+        "paragraphs": [*map(spoken, (" ".join(story_text(found)), *words.summary(found)))],
         "caution": words.CAUTION if found.replayed[found.main] else None,
         "choice": pair and spoken(words.choice(found, pair)),
         "days": [
@@ -145,7 +147,16 @@ def _commands(study: Study, evidence: Evidence, folder: str) -> Iterator[tuple[s
     )
     if found:
         # Which pair is typical depends on how many are replayed.
-        pair = "--arm", arm, "--against", found.against, "--pairs", evidence.pairs
+        pair: tuple[object, ...] = (
+            "--arm",
+            arm,
+            "--against",
+            found.against,
+            "--pairs",
+            evidence.pairs,
+        )
+        outcome = found.asked.name if found.asked else WINNER
+        pair += ("--outcome", outcome) if study.tally.named else ()
         yield (
             f"Watch {'the typical' if found.typical else 'a'} pair, of seed {seed}, side by side",
             typed("explain", *pair, "--replay", "pair.html"),

@@ -23,7 +23,7 @@ from battlesim.core.measures import DAY, MINUTE
 from battlesim.report.pages.palette import PALETTE
 from battlesim.studies.stats.intervals import Estimate, Numbers
 
-INK, FAINT, _RULE, _PAGE = (PALETTE[name] for name in ("ink", "faint", "rule", "page"))
+INK, FAINT, _RULE, _PAGE, _GOLD = (PALETTE[n] for n in ("ink", "faint", "rule", "page", "gold"))
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "font.family": "serif",
@@ -138,9 +138,9 @@ def estimates(title: str, axis: Axis, rows: Sequence[Row], mark: float | None = 
                 axes.plot(estimate.value, y, style.marker, color=style.colour, ms=8)
             _beside(axes, y, figures)
         if record is not None:
-            axes.plot(record, y, "D", color=INK, mfc=PALETTE["gold"], ms=8)
+            axes.plot(record, y, "D", color=INK, mfc=_GOLD, ms=8)
     if any(row.record is not None for row in rows):
-        signs = [("D", PALETTE["gold"], ""), ("o", INK, "-")]
+        signs = [("D", _GOLD, ""), ("o", INK, "-")]
         lines = [Line2D([], [], color=INK, marker=m, mfc=face, ls=ls) for m, face, ls in signs]
         _legend(figure, lines, ["the record", "the runs, and their median"])
     if mark is not None:
@@ -164,6 +164,36 @@ def response(
     _graduate(axes.yaxis, up)
     if len(lines) > 1:
         _style_legend(figure, list(lines))
+    return figure
+
+
+def trials(
+    title: str,
+    axes_of: tuple[Axis, Axis],
+    style: Style,
+    dots: Sequence[tuple[float, Estimate, int]],
+    answer: tuple[float, Estimate] | None,
+    rules: Mapping[str, float],
+) -> Figure:
+    """A dot for each place, estimate and count; an `answer` with its interval; and level lines."""
+    figure = _titled_figure(title, 3.5)
+    axes = _axes(figure, 1.1, _ABOVE, _WIDTH - 1.5, 3.5)
+    most = max(n for _, _, n in dots)
+    for x, level, n in dots:
+        axes.plot([x, x], [level.low, level.high], color=style.colour, lw=1, alpha=0.3)
+        size = 3 + 7 * (n / most) ** 0.5
+        axes.plot(x, level.value or 0, style.marker, color=style.colour, ms=size, alpha=0.75)
+    signs = {"a trial: the larger, the more battles": axes.lines[1]}
+    if answer is not None:
+        x, level = answer
+        axes.plot([x, x], [level.low, level.high], color=INK, lw=2)
+        (signs["on fresh seeds"],) = axes.plot(x, level.value or 0, "D", color=INK, mfc=_GOLD, ms=9)
+    for (name, value), dashes in zip(rules.items(), ("--", ":"), strict=False):
+        signs[name] = axes.axhline(value, color=INK, lw=1, ls=dashes)
+    axes.grid(axis="y")
+    _graduate(axes.xaxis, axes_of[0])
+    _graduate(axes.yaxis, axes_of[1])
+    _legend(figure, list(signs.values()), list(signs))
     return figure
 
 

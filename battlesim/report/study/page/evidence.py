@@ -13,12 +13,14 @@ from battlesim.studies import Study, StudyError
 from battlesim.studies.explain.differences import WAYS, LedgerLine, ledger
 from battlesim.studies.explain.digest import digest
 from battlesim.studies.explain.explanation import MOST_REPLAYED, Explanation, Mismatch
+from battlesim.studies.explain.subject import WINNER
 from battlesim.studies.workers.fighting import cells_of
 
 _FEWEST, _MOST, _BATTLES_A_PAIR = 5, 20, 80
 """Pairs of each way that are replayed unasked: more for a larger study."""
 _SECONDS = 10.0
-"""What replays may add to a study."""
+"""What replays may add to a study, unless the battles are so slow that `_ALWAYS` takes longer."""
+_ALWAYS = 3
 
 
 class Effort(NamedTuple):
@@ -46,13 +48,13 @@ def gather(study: Study, effort: Effort | None) -> Evidence:
         return Evidence()
     try:
         pairs, workers = effort or Effort(_affordable(study))
-        if not pairs:
-            return _without("these battles take long to replay; `battlesim report` will do it")
         if len(study.arms) == 1:
             return _of_one_arm(study, pairs)
-        main = leading(study)
+        name = outcome = None
+        if main := leading(study):
+            name, outcome = main[0].name, WINNER if main[1].is_win else main[1].name
         found = study.explain(
-            main and main[0].name, pairs=pairs, workers=workers, progress=effort is not None
+            name, outcome=outcome, pairs=pairs, workers=workers, progress=effort is not None
         )
     except Exception as error:  # A plug-in may raise anything.
         return _without(cause(error))
@@ -81,7 +83,9 @@ def _affordable(study: Study) -> int:
     study.replay(name, study.manifest.seeds[offset])
     a_pair_of_each_way = (perf_counter() - began) * 2 * len(WAYS)
     wanted = min(max(len(study.runs) // _BATTLES_A_PAIR, _FEWEST), _MOST)
-    return wanted if wanted * a_pair_of_each_way <= _SECONDS else int(_SECONDS / a_pair_of_each_way)
+    if wanted * a_pair_of_each_way <= _SECONDS:
+        return wanted
+    return max(int(_SECONDS / a_pair_of_each_way), _ALWAYS)
 
 
 def _of_one_arm(study: Study, most: int) -> Evidence:

@@ -39,7 +39,7 @@ def disputes(study: Study) -> Iterator[Chart]:
     """The disputed inputs, by how far they move the main finding."""
     if (ranking := leading_ranking(study)) is None:
         return
-    plan, asked = study.manifest.plan, dispute_findings.quantity(ranking)
+    plan, asked = study.manifest.plan, ranking.asked
     rows = [
         Row(
             f"{plain(plan, sway.dispute.path)}, {dispute_findings.ends(sway)}",

@@ -1,0 +1,1 @@
+"""Searching for the best order: the candidates, how runs are spent on them, and the check."""
