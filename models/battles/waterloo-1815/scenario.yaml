@@ -259,6 +259,7 @@ variants:
   zieten-at-dawn:               # the nearest Prussian corps does not wait for the farthest
     orders.Zieten marches.sent: "00:10"
     orders.Zieten marches.start: "04:00"
+    orders.Zieten joins Wellington.start: "11:00"
   instant-messages:
     sides.french.instant_messages: true
     sides.allied.instant_messages: true
