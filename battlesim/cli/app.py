@@ -12,6 +12,7 @@ from battlesim.cli.backtest import backtest, calibrate
 from battlesim.cli.batches import stopping
 from battlesim.cli.check import check
 from battlesim.cli.compare import compare
+from battlesim.cli.edit import edit
 from battlesim.cli.explain import explain
 from battlesim.cli.listing import list_models
 from battlesim.cli.new import new
@@ -34,6 +35,7 @@ app = typer.Typer(
 for command in (
     list_models,
     new,
+    edit,
     check,
     run,
     play,

@@ -40,6 +40,7 @@ def check(
     """Check a scenario and all its variants, and say what is in it."""
     from battlesim.cli import guard
     from battlesim.report.outputs import PICTURE
+    from battlesim.scenario.checking import warnings_of
 
     guard.check_outputs((PICTURE, picture))
     with guard.recording_inputs() as inputs:
@@ -48,7 +49,7 @@ def check(
         # Variants come before any other change, so each is tried on the file as it is written.
         is_changed = rules or variant or sets
         as_written = scenario_from(scenario, None, None, None) if is_changed else checked
-        warnings = _warnings(checked)
+        warnings = warnings_of(checked)
         added, problems = _try_variants(as_written, warnings, is_checked=as_written is checked)
     inputs.protect([picture])
     warnings += added
@@ -67,30 +68,15 @@ def check(
         print("\n".join(_account(checked, contents, len(warnings))))
 
 
-def _warnings(scenario: "Scenario") -> list[str]:
-    if not scenario.setup.map.features and scenario.setup.map.elevation is None:
-        return list(scenario.warnings)
-    from battlesim.scenario.start.ground_warnings import ground_warnings
-
-    return [*scenario.warnings, *ground_warnings(scenario)]
-
-
 def _try_variants(
     scenario: "Scenario", said: list[str], is_checked: bool
 ) -> tuple[list[str], list[Problem]]:
     """The warnings that variants add to the scenario's own and those `said`, and their errors."""
-    warnings: list[str] = []
-    problems: list[Problem] = []
-    skip = {*said, *(() if is_checked or not scenario.variants else _warnings(scenario))}
-    for name in scenario.variants:
-        try:
-            added = _warnings(scenario.with_variant(name))
-            warnings += [f"{each} (in variant {name})" for each in added if each not in skip]
-        except InputError as error:
-            problems += [
-                Problem(f"{p.cause} (in variant {name})", p.source, p.line) for p in error.problems
-            ]
-    return warnings, problems
+    from battlesim.scenario.checking import variant_findings, warnings_of
+
+    skip = {*said, *(() if is_checked or not scenario.variants else warnings_of(scenario))}
+    found = [each for name in scenario.variants for each in variant_findings(scenario, name, skip)]
+    return [w for w in found if isinstance(w, str)], [p for p in found if isinstance(p, Problem)]
 
 
 def _contents(scenario: "Scenario") -> dict[str, Any]:

@@ -35,10 +35,15 @@ def preamble(setup: Setup, rules: str, seed: int, t: int) -> Iterator[r.Record]:
     for place in setup.places:
         name = place.name or ""
         yield r.PlaceListed(t, name, *place.at, points.get(name))
-    if setup.map.features or setup.map.elevation is not None:
-        ground = compile_map(setup.map)
+    yield from map_records(setup.map, t)
+
+
+def map_records(map: Map, t: int) -> Iterator[r.Record]:
+    """The features, the crossings and the relief."""
+    if map.features or map.elevation is not None:
+        ground = compile_map(map)
         if ground not in _mapped:
-            _mapped[ground] = list(_map_records(setup.map, ground, t))
+            _mapped[ground] = list(_map_records(map, ground, t))
         yield from (record if record.t == t else replace(record, t=t) for record in _mapped[ground])
 
 

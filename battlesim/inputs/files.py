@@ -121,18 +121,25 @@ class Files:
         """Keep a file that is on no disk, for a scenario in `folder`, or one that has none."""
         self._kept[folder, name] = File(name, Path(name), deflated)
 
+    def keep(self, name: str, origin: Origin, file: File) -> None:
+        """Have `name`, written at `origin`, mean this file, whatever the disk holds."""
+        self._kept[origin.folder, name] = file._replace(content=zlib.compress(file.content, 1))
+
+    def holds(self, name: str, origin: Origin) -> bool:
+        """Whether `name`, written at `origin`, has been read or kept."""
+        return (origin.folder, name) in self._kept
+
     def has(self, name: str, origin: Origin) -> bool:
         """Whether `name`, written at `origin`, names a file."""
-        return (origin.folder, name) in self._kept or self._find(name, origin) is not None
+        return self.holds(name, origin) or self._find(name, origin) is not None
 
     def read(self, name: str, origin: Origin, largest: int | None = None) -> File:
         """The file called `name` at `origin`: relative to that, or else to the scenario."""
-        key = origin.folder, name
-        if kept := self._kept.get(key):
+        if kept := self._kept.get((origin.folder, name)):
             return kept._replace(content=zlib.decompress(kept.content))
         path = self._find(name, origin) or Path(origin.folder or "", name)
         file = read_file(path, origin, largest)
-        self._kept[key] = file._replace(content=zlib.compress(file.content, level=1))
+        self.keep(name, origin, file)
         return file
 
     def read_with(

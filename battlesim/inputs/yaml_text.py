@@ -16,9 +16,18 @@ _ON_ONE_LINE = 2  # Mappings this deep, such as one force or one order.
 
 def yaml_text(data: Mapping[str, Any]) -> str:
     """The text of a file."""
+    return _emitted(data, 0)
+
+
+def one_line(value: Any) -> str:
+    """A value as it may stand anywhere, even inside brackets."""
+    return _emitted([value], _ON_ONE_LINE).strip()[1:-1]
+
+
+def _emitted(data: Any, depth: int) -> str:
     yaml, text = YAML(typ="safe", pure=True), StringIO()
     yaml.width = maxsize
-    document = events.DocumentStartEvent(), *_events(data, 0), events.DocumentEndEvent()
+    document = events.DocumentStartEvent(), *_events(data, depth), events.DocumentEndEvent()
     yaml.emit((events.StreamStartEvent(), *document, events.StreamEndEvent()), text)
     return text.getvalue()
 

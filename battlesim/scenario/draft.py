@@ -154,7 +154,7 @@ class Draft:
     def _read_table(self) -> None:
         if names := table_names(self.entries.get("forces")):
             origin = self.entries.origin_of(["forces"])
-            forces, self.table_warnings = read_forces(names, origin, self.files)
+            forces, self.table_warnings, *_ = read_forces(names, origin, self.files)
             self.entries = self.entries.changed("forces", forces)
 
     def _read_map(self, spec: MapSpec | None) -> LoadedMap:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Sequence
 from contextlib import suppress
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from battlesim.core.errors import InputError
 from battlesim.core.words import ARTILLERY, Arm
@@ -13,7 +13,7 @@ from battlesim.inputs.entries import Entries, Origin, scalar, written
 from battlesim.inputs.files import Files
 from battlesim.inputs.limits import LARGEST_TABLE
 from battlesim.inputs.names import Spellings, Vocabulary
-from battlesim.inputs.tables import Column, Row, Value, read_table, sheet_named
+from battlesim.inputs.tables import Column, Layout, Row, Value, read_table, sheet_named
 from battlesim.inputs.validation import Problems, validated
 from battlesim.inputs.yaml_file import parse_value
 from battlesim.scenario.format import synonyms
@@ -72,7 +72,7 @@ COLUMNS = tuple(
 )
 _AXES = (("x", "y"), ("lon", "lat"))
 _PAIR = re.compile(r"\(?(-?[0-9.]+) ?[,;] ?(-?[0-9.]+)\)?")
-_ARMS = Vocabulary(("hq", *get_args(Arm)), synonyms.ARMS)
+ARMS = Vocabulary(("hq", *get_args(Arm)), synonyms.ARMS)
 _NEVER_ZERO = (
     *("at", "arrives", "stays_until", "doctrine", "leader", "quality", "formation", "traits"),
     *("break_point", "courier_speed", "turnout", "effectiveness", "fatigue", "sector"),
@@ -86,15 +86,36 @@ def table_names(forces: object) -> list[str]:
     return names if all(isinstance(name, str) for name in names) else []
 
 
+class ForceRow(NamedTuple):
+    """Where a force is written, and what its `name` cell says."""
+
+    table: str
+    number: int
+    name: str
+
+
+class ForceTables(NamedTuple):
+    """`forces` and `rows` are by name, and `layouts` by table."""
+
+    forces: Entries
+    warnings: tuple[str, ...]
+    rows: dict[str, ForceRow]
+    layouts: dict[str, Layout]
+
+
 def read_forces(
-    names: Sequence[str], named_at: Origin, files: Files
-) -> tuple[Entries, tuple[str, ...]]:
-    """The forces by name, and warnings. A name that repeats becomes `Parent/Name`."""
-    tables, problems = [], Problems()
-    for name, sheet in map(sheet_named, dict.fromkeys(names)):
+    names: Sequence[str], named_at: Origin, files: Files, may_be_empty: bool = False
+) -> ForceTables:
+    """A name that repeats becomes `Parent/Name`."""
+    by_name, problems = {}, Problems()
+    for each in dict.fromkeys(names):
         with problems.gathered():
-            tables.append(read_table(files.read(name, named_at, LARGEST_TABLE), COLUMNS, sheet))
+            name, sheet = sheet_named(each)
+            file = files.read(name, named_at, LARGEST_TABLE)
+            by_name[each] = read_table(file, COLUMNS, sheet, may_be_empty)
     problems.raise_any()
+    tables = list(by_name.values())
+    homes = {row.origin: name for name, table in by_name.items() for row in table.rows}
     rows = [row for table in tables for row in table.rows]
     named = {row.cells.get("name") for row in rows}
     rows = [row._replace(cells=_without_fillers(row.cells, named)) for row in rows]
@@ -115,7 +136,12 @@ def read_forces(
                 raise InputError(row.origin.problem(cause))
             forces.put(key, _force(row), row.origin)
     problems.raise_any()
-    return forces, tuple(warning for table in tables for warning in table.warnings)
+    return ForceTables(
+        forces,
+        tuple(warning for table in tables for warning in table.warnings),
+        {k: ForceRow(homes[r.origin], r.number, str(r.cells["name"])) for k, r in first.items()},
+        {name: table.layout for name, table in by_name.items()},
+    )
 
 
 def _without_fillers(cells: dict[str, Value], names: Container[object]) -> dict[str, Value]:
@@ -125,7 +151,7 @@ def _without_fillers(cells: dict[str, Value], names: Container[object]) -> dict[
         return cells
     arm = None
     with suppress(ValueError):  # A doubtful arm is reported with the rest of the scenario.
-        arm = _ARMS.meaning(str(cells.get("arm")))
+        arm = ARMS.meaning(str(cells.get("arm")))
     fillers = {*_NEVER_ZERO, *(FOR_UNITS if arm == "hq" else FOR_HEADQUARTERS)}
     if arm in ARTILLERY:
         fillers.add("men")

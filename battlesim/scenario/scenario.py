@@ -14,7 +14,7 @@ from battlesim.core.protocols.systems import Rulebook, Section
 from battlesim.core.setup import Setup
 from battlesim.inputs import key_paths
 from battlesim.inputs.entries import Entries, Origin, written
-from battlesim.inputs.files import Files, read_file
+from battlesim.inputs.files import File, Files, read_file
 from battlesim.inputs.key_paths import Change, Slot
 from battlesim.inputs.limits import LARGEST_YAML
 from battlesim.inputs.names import tidy
@@ -29,6 +29,7 @@ from battlesim.scenario.format.schema import FOR_HEADQUARTERS, FOR_UNITS
 from battlesim.scenario.former_rules import advice, former_rules, rescaled, under_former_rules
 from battlesim.scenario.handing_back import RulebookName, is_same, without_defaults
 from battlesim.scenario.ignored import ignored_warnings
+from battlesim.scenario.maps.loaded_map import LoadedMap
 from battlesim.scenario.overrides import measure_of
 from battlesim.scenario.ranges import as_typed
 from battlesim.scenario.resolve.warnings import Writing, resequenced, writing
@@ -49,12 +50,26 @@ def load(name_or_path: str | os.PathLike[str]) -> "Scenario":
     Raises `InputError`, with every problem that it can find.
     """
     file = read_file(_located(os.fspath(name_or_path)), largest=LARGEST_YAML)
-    entries, path = parse_yaml(file, {"forces": _REPEATED_FORCE}), file.path
+    return scenario_of(scenario_entries(file), file.path, Files(file.path.parent))
+
+
+def scenario_entries(file: File) -> Entries:
+    """A scenario file as it is written."""
+    entries = parse_yaml(file, {"forces": _REPEATED_FORCE})
     if "scenario" in entries and "sides" not in entries:
         raise InputError(Problem(_A_STUDY, file.source))
+    return entries
+
+
+def scenario_of(
+    entries: Entries, path: Path, files: Files, loaded_map: LoadedMap | None = None
+) -> "Scenario":
+    """The scenario of the file at `path`. `loaded_map` is its map, if that has been read."""
     name = path.parent.name if path.name == library.SCENARIO_FILE else path.stem
-    files, former = Files(path.parent), former_rules(path, entries)
-    draft = Draft(name, unpacked(entries, files), files, entries.warnings, former)
+    draft = Draft(
+        name, unpacked(entries, files), files, entries.warnings, former_rules(path, entries)
+    )
+    draft.loaded_map = loaded_map
     scenario = Scenario(draft, {})
     scenario = scenario.suited_to(entries["variants"][name] for name in scenario.variants)
     _ = scenario.disputes  # They are checked on first use.

@@ -68,7 +68,7 @@ def _changed_map(changes: list[Change], draft: Draft) -> Stored:
 
 def _stored_change(change: Change, draft: Draft) -> Stored:
     if change.path == "forces" and (names := table_names(change.read_as(Any))):
-        return Stored(read_forces(names, change.origin, draft.files)[0], {})
+        return Stored(read_forces(names, change.origin, draft.files).forces, {})
     is_shipped = isinstance(change.value, str) and change.value in library.rulebooks()
     if change.value is None or is_shipped:
         return Stored(change.value, {})

@@ -79,6 +79,15 @@ class Row(NamedTuple):
     cells: dict[str, Value]
 
 
+class Layout(NamedTuple):
+    """The header's row number, and where each column that was read stands, from 0. A workbook has
+    no `delimiter`."""
+
+    header: int
+    delimiter: str | None
+    positions: Mapping[str, tuple[int, ...]]
+
+
 class Table(NamedTuple):
     """A table's rows. `origin` is the header's, and `columns` are the known ones that it has."""
 
@@ -86,6 +95,7 @@ class Table(NamedTuple):
     columns: list[str]
     rows: list[Row]
     warnings: tuple[str, ...]
+    layout: Layout
 
 
 def sheet_named(name: str) -> tuple[str, str | None]:
@@ -94,7 +104,9 @@ def sheet_named(name: str) -> tuple[str, str | None]:
     return (found[1], found[2]) if found else (name, None)
 
 
-def read_table(file: File, columns: Sequence[Column], sheet: str | None = None) -> Table:
+def read_table(
+    file: File, columns: Sequence[Column], sheet: str | None = None, may_be_empty: bool = False
+) -> Table:
     """The rows under the header. Raises one `InputError` for all that is wrong or in doubt.
 
     Of a workbook's sheets, the one with the required columns is read unless `sheet` names one.
@@ -111,7 +123,14 @@ def read_table(file: File, columns: Sequence[Column], sheet: str | None = None) 
         raise InputError(file.origin().problem(f"{cause}; {fix}"))
     best = max(fits, key=fits.__getitem__)
     header, lines = headers[best]
-    return _TableReader(grids[best], header, headings).table(lines)
+    return _TableReader(grids[best], header, headings).table(lines, may_be_empty)
+
+
+def columns_headed(row: Sequence[Cell], columns: Sequence[Column]) -> dict[int, str]:
+    """The names of the columns that a row would be the headings of, by position."""
+    headings = _Headings(columns)
+    extras = {n: c for n, cell in enumerate(row) if (c := headings.extras.get(_heading(cell)))}
+    return {n: column.name for n, column in (extras | headings.known(row)).items()}
 
 
 def _text(cell: Cell) -> str:
@@ -175,8 +194,10 @@ class _TableReader:
         self._problems = Problems()
         self._unread: set[int] = set()
         self._extras: set[int] = set()
+        self._positions: dict[str, tuple[int, ...]] = {c.name: (n,) for n, c in self._known.items()}
+        self._layout = Layout(header[0], grid.delimiter, self._positions)
 
-    def table(self, lines: Iterator[Line]) -> Table:
+    def table(self, lines: Iterator[Line], may_be_empty: bool) -> Table:
         self._check_header()
         body = list(islice(lines, MOST_ROWS + 1))
         if len(body) > MOST_ROWS:
@@ -184,7 +205,7 @@ class _TableReader:
             raise InputError(self._grid.origin.problem(cause))
         self._check_widths(body)
         given = {number: cells for number, row in body if (cells := self._given(row))}
-        if not given:
+        if not given and not may_be_empty:
             raise InputError(self._top.problem("there are no rows under this header"))
         rows = {number: Row(number, self._grid.row(number), {}) for number in given}
         numbers = _NumberReader(list(self._known.values()), given, self._grid.delimiter)
@@ -198,7 +219,7 @@ class _TableReader:
         passed_over = self._add_extras(rows, dict(body))
         names = [column.name for column in self._known.values()]
         warnings = (*self._grid.warnings, *passed_over, *self._warnings())
-        return Table(self._top, names, list(rows.values()), warnings)
+        return Table(self._top, names, list(rows.values()), warnings, self._layout)
 
     def _add_extras(
         self, rows: Mapping[int, Row], lines: Mapping[int, Sequence[Cell]]
@@ -214,6 +235,7 @@ class _TableReader:
             try:
                 _add_extra(column, cells, rows)
                 taken.add(column)
+                self._positions[column.name] = (*self._positions.get(column.name, ()), n)
             except InputError as error:
                 cause = f"the column {shown(_text(heading))} is not read: {error.problems[0].cause}"
                 warnings.append(str(replace(error.problems[0], cause=cause)))

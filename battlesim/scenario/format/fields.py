@@ -163,11 +163,13 @@ def _coordinates(value: object) -> Point:
     return LonLat(lon, lat)
 
 
-def _position(value: object) -> str | Point:
+def position(value: object) -> str | Point:
+    """A place's name, or coordinates."""
     return _coordinates(value) if isinstance(value, list | dict) else text(value)
 
 
-def _one_or_more_positions(value: object) -> object:
+def one_or_more_positions(value: object) -> list[Any]:
+    """A list of positions, of which one may have been written alone."""
     if not isinstance(value, list):
         return [value]
     is_point = len(value) == 2 and all(isinstance(part, int | float) for part in value)
@@ -208,9 +210,9 @@ Name = Annotated[str, BeforeValidator(_key)]
 Traits = Annotated[list[Annotated[Trait, Spoken()]], BeforeValidator(_traits), _OrText()]
 Coordinates = Annotated[Point, PlainValidator(_coordinates), WithJsonSchema({"anyOf": _POINT_JSON})]
 Position = Annotated[
-    str | Point, PlainValidator(_position), WithJsonSchema({"anyOf": [TEXT_JSON, *_POINT_JSON]})
+    str | Point, PlainValidator(position), WithJsonSchema({"anyOf": [TEXT_JSON, *_POINT_JSON]})
 ]
-Positions = Annotated[list[Position], BeforeValidator(_one_or_more_positions)]
+Positions = Annotated[list[Position], BeforeValidator(one_or_more_positions)]
 Date = Annotated[
     datetime.date,
     PlainValidator(quantities.date),

@@ -42,12 +42,12 @@ def read_geojson(file: File) -> Layer:
     text, warnings = file.decoded()
     for data in _documents(text, file.source):
         members += _members(data, file.source)
-        systems.add(_crs(data))
+        systems.add(declared_crs(data))
     items, causes = [], []
     for number, member in enumerate(members, 1):
         try:
             items.append(_item(member))
-            systems.update((_crs(member), _crs(member.get("geometry"))))
+            systems.update((declared_crs(member), declared_crs(member.get("geometry"))))
         except ValueError as error:
             causes.append(f"feature {number}: {error}")
     refuse_features(file.source, causes)
@@ -97,7 +97,8 @@ def _skip(text: str, position: int) -> int:
     return gap.end() if gap else position
 
 
-def _crs(owner: Any) -> str | None:
+def declared_crs(owner: Any) -> str | None:
+    """What a collection, a feature or a geometry gives as its `crs`."""
     member = owner.get("crs") if isinstance(owner, dict) else None
     if isinstance(member, dict) and isinstance(properties := member.get("properties"), dict):
         member = properties.get("name") or properties.get("code") or member

@@ -1,7 +1,7 @@
 // Troops and headquarters, as a staff officer would draw them.
 
 import { INK, PAGE } from "../dom.js";
-import { clamp, scatter } from "../view/geometry.js";
+import { boundsOf, clamp, scatter } from "../view/geometry.js";
 import { box, cross, disc, ink, lines, placed, symbol, wash } from "./pen.js";
 
 // Metres from front to rear. A battle knows only fronts, so depths are for the eye alone.
@@ -174,4 +174,17 @@ function drawFlag(pen, { force }, pixel, scale) {
     disc(pen, 0, 0, 1.8);
     wash(pen, INK);
   });
+}
+
+/** A figure with the pixel of its front's middle, and the box that it fills. */
+export function onScreen(figure, view) {
+  const [x, y] = view.toScreen(figure.at);
+  if (figure.force.hq) return { ...figure, pixel: [x, y], box: [x - 2, y - 17, x + 11, y + 2] };
+  const [width, depth] = sizeOf(figure, view.scale);
+  const angle = (figure.facing * Math.PI) / 180;
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const corners = [-width / 2, width / 2].flatMap((along) =>
+    [-2, depth + 3].map((back) => [x + along * cos - back * sin, y + along * sin + back * cos]),
+  );
+  return { ...figure, pixel: [x, y], box: boundsOf(corners) };
 }

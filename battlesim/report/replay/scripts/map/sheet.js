@@ -7,7 +7,7 @@ import { isOnField } from "../stance.js";
 import { fitted, steer, View } from "../view/camera.js";
 import { boundsOf, clamp, distance, overlap } from "../view/geometry.js";
 import { HOUR, MINUTE, span } from "../words.js";
-import { drawFigure, sizeOf } from "./blocks.js";
+import { drawFigure, onScreen } from "./blocks.js";
 import { drawAssaults, drawBlows, drawForcedMoves, drawSmoke } from "./fighting.js";
 import { drawFog, drawTruth, skyAt } from "./fog.js";
 import { Ground } from "./ground.js";
@@ -221,17 +221,4 @@ export class Sheet {
     rest.filter(({ force }) => force.parent).forEach(write);
     for (const place of places) if (!great(place)) name(place);
   }
-}
-
-/** A figure with the pixel of its front's middle, and the box that it fills. */
-function onScreen(figure, view) {
-  const [x, y] = view.toScreen(figure.at);
-  if (figure.force.hq) return { ...figure, pixel: [x, y], box: [x - 2, y - 17, x + 11, y + 2] };
-  const [width, depth] = sizeOf(figure, view.scale);
-  const angle = (figure.facing * Math.PI) / 180;
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  const corners = [-width / 2, width / 2].flatMap((along) =>
-    [-2, depth + 3].map((back) => [x + along * cos - back * sin, y + along * sin + back * cos]),
-  );
-  return { ...figure, pixel: [x, y], box: boundsOf(corners) };
 }

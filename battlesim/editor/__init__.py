@@ -1,0 +1,1 @@
+"""`battlesim edit`: a scenario drawn in the browser, and saved in its own files."""

@@ -1,0 +1,1 @@
+"""Changing part of a user's file, and leaving every other byte as it was."""
