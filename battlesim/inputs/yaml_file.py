@@ -30,6 +30,7 @@ from battlesim.inputs.entries import (
 from battlesim.inputs.files import File, read_file
 from battlesim.inputs.limits import LARGEST_YAML, MOST_ENTRIES, MOST_VALUES
 from battlesim.inputs.names import pasted, tidy
+from battlesim.inputs.yaml_size import line_past
 
 _TEXT_TAG = "tag:yaml.org,2002:str"
 _FORMAT = 1  # The latest file format that can be read.
@@ -45,6 +46,10 @@ def read_yaml(path: str | os.PathLike[str]) -> Entries:
 def parse_yaml(file: File, hints: Mapping[str, str] | None = None) -> Entries:
     """Like `read_yaml`. `hints` has advice on duplicates, by the path of the mapping."""
     text, warnings = file.decoded()
+    if (line := line_past(text, MOST_VALUES)) is not None:
+        raise InputError(
+            file.origin(1 + line).problem(f"the file has more than {MOST_VALUES:,} values")
+        )
     data = _Reader(pasted(text), file.origin(1), hints).read()
     if not isinstance(data, Entries):
         cause = f"expected lines of `key: value`, not {shown(data)}"

@@ -1,5 +1,6 @@
 import pytest
 
+from battlesim import InputError
 from battlesim.inputs.yaml_file import read_yaml
 from tests.scenario.mill import refusal
 
@@ -44,3 +45,14 @@ def test_bad_yaml_is_refused_with_its_place(tmp_path, content, said):
 def test_aliases_cannot_multiply_without_end(tmp_path):
     lines = [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, 12)]
     assert "aliases expand" in refusal(read, tmp_path, "\n".join(["a0: &a0 x", *lines]))
+
+
+def test_a_file_past_the_limit_on_values_is_refused_without_being_read(tmp_path, monkeypatch):
+    monkeypatch.setattr("battlesim.inputs.yaml_file.MOST_VALUES", 9)
+    text = "a: {b: 1, c: [2, '3, 4, 5', {d: }]}  # 6, 7\ne: 8\n"
+    (file := tmp_path / "long.yaml").write_text(text)
+    assert read_yaml(file)["e"] == 8
+    file.write_text(text + "f: 9\n")
+    monkeypatch.setattr("battlesim.inputs.yaml_file._Reader", None)
+    with pytest.raises(InputError, match="line 3: the file has more than 9 values"):
+        read_yaml(file)
