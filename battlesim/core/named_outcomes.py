@@ -23,8 +23,8 @@ class NamedOutcome:
     units: frozenset[str] = frozenset()
     """Those of the force or the side."""
     place: Place | None = None
-    within: float = 500.0
-    """Metres from the place at which a force has arrived. Ours."""
+    within: float | None = None
+    """Metres from the place at which a force has arrived, or from an enemy whom it fights."""
     t: int | None = None
     """When the place is to be held, or by when the thing is to have happened."""
 

@@ -83,6 +83,13 @@ def test_a_fight_is_as_its_records_tell_and_is_not_changed(ford, rules):
     }
 
 
+def test_a_distant_cannonade_is_no_fight_within_musket_shot(road):
+    guns = {"parent": "French HQ", "arm": "foot_artillery", "guns": 8, "at": [9000, 8400]}
+    firing = road.with_changes({"forces.Guns": guns, "end": "06:30"})
+    assert answer(firing, fights="Guns") == answer(firing, fights="Guns", within="1 km") == 600
+    assert answer(firing, fights="Guns", within="200 m") is None
+
+
 def _by(record):
     return record.kind, getattr(record, "unit", None)
 

@@ -6,6 +6,7 @@ from math import dist
 from battlesim.core.measures import TURN
 from battlesim.core.named_outcomes import NamedOutcome, OutcomeValue
 from battlesim.core.orders import Place
+from battlesim.core.units import Unit, gap
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.engine.verdict.breaks import Breaks, Verdict
 from battlesim.engine.verdict.objectives import Marches, Objectives, passes
@@ -91,11 +92,11 @@ class OutcomeWatch:
             case "takes":
                 return place in self._taken and self._holders[place] == outcome.side
             case "fights":
-                return turn > 0 and any(turn in (unit.fired_in, unit.melee_in) for unit in units)
+                return turn > 0 and any(_fights(unit, turn, outcome.within) for unit in units)
             case "breaks":
                 return self._has_given_way(outcome)
         there = (unit for unit in units if unit.status in ON_FIELD)
-        if place is None:
+        if place is None or outcome.within is None:
             return any(there)
         return any(dist(unit.at, place.at) <= outcome.within for unit in there) or any(
             unit.name in outcome.units and passes(way, place.at, outcome.within)
@@ -114,3 +115,10 @@ class OutcomeWatch:
             at_hand = self._breaks.strength[side].at_hand()
             return any(unit.name in outcome.units and unit.status != "absent" for unit in at_hand)
         return bool(units) and not any(u.status in OBEYING or u.status == "absent" for u in units)
+
+
+def _fights(unit: Unit, turn: int, within: float | None) -> bool:
+    if unit.melee_in == turn:
+        return True
+    is_near = within is None or (unit.threat is not None and gap(unit, unit.threat) <= within)
+    return unit.fired_in == turn and is_near

@@ -23,8 +23,8 @@ def ends(sway: Sway) -> str:
 def dispute_finding(study: Study, ranking: Ranking) -> str:
     """A sentence on the first in a ranking."""
     first, asked = ranking.sways[0], ranking.asked
-    if first.adjusted.value is None:
-        return "There are too few battles to rank the disputed inputs."
+    if ranking.is_blank:
+        return f"The disputed inputs cannot be ranked: {subject(ranking)} varies in too few seeds."
     value, low, high = formatting.figures(asked, first.adjusted, 0)
     allowed = formatting.allowing(family.comparisons(study.tally))
     size = f"{formatting.in_units(asked, value)} (95% interval {low} to {high}{allowed})"

@@ -70,8 +70,8 @@ def summary(found: Explanation) -> list[str]:
 def _flips(found: Explanation) -> str:
     pairs = f"Of {count(found.pairs, 'pair')} of battles"
     if found.asked is not None:
-        ways = [f"{n:,} {went(found, way)}" for way, n in found.ways.items() if n]
-        told = f"{pairs}, each pair with one seed, there are {listed(ways)}."
+        ways = [f"{direction(found.asked, way)} in {n:,}" for way, n in found.ways.items() if n]
+        told = f"{pairs}, each pair with one seed, “{found.asked.name}” was {listed(ways)}."
     elif not found.flips:
         return f"{pairs}, none has another winner."
     else:

@@ -19,16 +19,15 @@ _DIRECTIONS = {
 
 def direction(asked: Asked, way: Way) -> str:
     """Which way an outcome moves in the pairs of that way."""
-    return (
-        way if way == "same" else _DIRECTIONS[asked.kind][(way == "better") == asked.more_is_better]
-    )
+    if way == "same":
+        return "the same"
+    return _DIRECTIONS[asked.kind][(way == "better") == asked.more_is_better]
 
 
 def went(found: Explanation, way: Way) -> str:
     """What follows `the pairs`: `that went worse for the french side`."""
     if found.asked is not None:
-        moved = "the same" if way == "same" else direction(found.asked, way)
-        return f"in which “{found.asked.name}” was {moved}"
+        return f"in which “{found.asked.name}” was {direction(found.asked, way)}"
     return "that did not flip" if way == "same" else f"that went {way} for the {found.side} side"
 
 
@@ -85,9 +84,9 @@ def _contrast(timings: tuple[Timing, Timing], pairs: int, start: int, did: str) 
     if now == then:
         return f"{did}{now} in both battles" if timings[0].t is not None else f"never {did}"
     if timings[0].t is None:
-        return f"never {did}, as otherwise it did{then}"
+        return f"never {did}, but otherwise did{then}"
     if timings[1].t is None:
-        return f"{did}{now}, as otherwise it never did"
+        return f"{did}{now}, but otherwise never"
     return f"{did}{now}, instead of{then}"
 
 

@@ -132,7 +132,7 @@ def _samples(study: Study) -> Iterator[Table]:
 
 
 def _disputes(study: Study) -> Iterator[Table]:
-    if (ranking := leading_ranking(study)) is None:
+    if (ranking := leading_ranking(study)) is None or ranking.is_blank:
         return
     asked = ranking.asked
     unit = formatting.in_units(asked, "").strip()

@@ -6,7 +6,6 @@ from typing import Annotated, Any, ClassVar, Literal, Optional
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from battlesim.core.named_outcomes import NamedOutcome
 from battlesim.core.orders import Condition, Order
 from battlesim.core.setup import Arrival, Event, Force, Objective, Setup, Side, Victory
 from battlesim.core.words import Arm, Do, Fatigue, FeatureKind, Formation, Leader, Quality, Weather
@@ -250,7 +249,7 @@ class OutcomeSpec(AnnotatedSpec):
     time: Time | None = None
     arrives: Text | None = None
     at: Position | None = None
-    within: Distance = default_of(NamedOutcome, "within")
+    within: Distance | None = None
     fights: Text | None = None
     breaks: Text | None = None
     received: Text | None = None

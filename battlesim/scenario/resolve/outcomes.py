@@ -12,11 +12,12 @@ from battlesim.scenario.resolve.context import Reading
 from battlesim.scenario.resolve.forces import Forces
 
 _QUESTIONS = get_args(Question)
+_ARRIVED_METRES = 500.0  # Ours.
 _GOES_WITH = {
     "side": ("holds", "takes"),
     "time": ("holds",),
     "at": ("arrives",),
-    "within": ("arrives",),
+    "within": ("arrives", "fights"),
     "without": ("losses",),
     "by": ("takes", "arrives", "fights", "breaks", "received"),
 }
@@ -59,7 +60,8 @@ class _Reader:
                 reading.wrong([*keys, "without"], f"{other!r} is no part of {given!r}")
             units -= left_out
         place = reading.position(spec.at, [*keys, "at"]) if spec.at else None
-        return NamedOutcome(name, asks, side, force, units, place, spec.within, t)
+        within = spec.within or (_ARRIVED_METRES if place else None)
+        return NamedOutcome(name, asks, side, force, units, place, within, t)
 
     def _question(self, spec: OutcomeSpec, keys: Keys) -> Question | None:
         asked: list[Question] = [each for each in _QUESTIONS if getattr(spec, each) is not None]

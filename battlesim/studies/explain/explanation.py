@@ -94,7 +94,7 @@ class Explanation:
     ways: Mapping[Way, int]
     """How many of all the pairs end each way."""
     main: Way
-    """The commoner way to flip."""
+    """The commoner way to flip; or the way that the outcome's mean has gone."""
     replayed: Mapping[Way, int]
     """How many of each the findings rest on."""
     orders: Sequence[Finding]
@@ -185,7 +185,10 @@ def explain(study: StudyRows, names: Names, most: int, workers: int, progress: b
         way: [seed for seed, its in zip(seeds, signs, strict=True) if its == sign]
         for way, sign in zip(d.WAYS, (-1, 1, 0), strict=True)
     }
-    main: Way = "better" if len(by_way["better"]) > len(by_way["worse"]) else "worse"
+    lead = len(by_way["better"]) - len(by_way["worse"])
+    if not asked.is_win and shift.value:  # The story must be of the way that the mean has gone.
+        lead = 1 if (shift.value > 0) == asked.more_is_better else -1
+    main: Way = "better" if lead > 0 else "worse"
     wanted = sorted(seed for of_way in by_way.values() for seed in of_way[:most])
     digests, mismatches = _replayed(study, numbers, wanted, workers, progress)
     compared = {

@@ -39,6 +39,11 @@ class Ranking(NamedTuple):
     asked: Asked
     sways: Sequence[Sway]
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether the seeds are too few or too alike to show anything."""
+        return not any(sway.change.value for sway in self.sways)
+
     def as_json(self) -> dict[str, Any]:
         return {
             "arm": self.arm.name,

@@ -138,7 +138,7 @@ def estimates(title: str, axis: Axis, rows: Sequence[Row], mark: float | None = 
                 axes.plot(estimate.value, y, style.marker, color=style.colour, ms=8)
             _beside(axes, y, figures)
         if record is not None:
-            axes.plot(record, y, "D", color=INK, mfc=_GOLD, ms=8)
+            axes.plot(record, y - 0.24, "D", color=INK, mfc=_GOLD, ms=7)
     if any(row.record is not None for row in rows):
         signs = [("D", _GOLD, ""), ("o", INK, "-")]
         lines = [Line2D([], [], color=INK, marker=m, mfc=face, ls=ls) for m, face, ls in signs]

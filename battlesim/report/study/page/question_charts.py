@@ -37,7 +37,7 @@ def outcomes(study: Study) -> Iterator[Chart]:
 
 def disputes(study: Study) -> Iterator[Chart]:
     """The disputed inputs, by how far they move the main finding."""
-    if (ranking := leading_ranking(study)) is None:
+    if (ranking := leading_ranking(study)) is None or ranking.is_blank:
         return
     plan, asked = study.manifest.plan, ranking.asked
     rows = [
@@ -57,8 +57,7 @@ def disputes(study: Study) -> Iterator[Chart]:
     allowed = formatting.allowing(family.comparisons(study.tally))
     caption = f"The first is the one most worth settling. A line is a 95% interval{allowed}."
     alt = f"{title}. {'; '.join(f'{row.label}: {row.figures}' for row in rows)}."
-    if rows:
-        yield Chart("disputes", caption, alt, partial(drawing.estimates, title, axis, rows, 0))
+    yield Chart("disputes", caption, alt, partial(drawing.estimates, title, axis, rows, 0))
 
 
 def outcome_axis(plan: Plan, asked: Asked) -> Axis:
