@@ -17,12 +17,13 @@ FOOT = ("Donzelot", "Marcognet", "Quiot")
 
 
 @cache
-def marches(variant=None, keep=(), note_delay=0):
+def marches(variant=None, keep=(), **note):
     """The day with exact riders, and nobody else on the roads but those kept."""
     others = {*NEYS, *NAPOLEONS, "Lobau", "Wellington", "Zieten", "Pirch", "Thielmann"} - {*keep}
     changes = {f"forces.{name}": None for name in others}
     changes |= {"sides.french.courier_loss": 0, "sides.french.courier_spread": 0}
-    changes |= {"orders.pencil-note.delay": note_delay, "sides.allied.doctrine": "scripted"}
+    changes |= {f"orders.pencil-note.{key}": value for key, value in note.items()}
+    changes |= {"sides.allied.doctrine": "scripted"}
     changes |= {"orders.ney-attacks": None, "forces.Ney.doctrine": "scripted"}
     changes |= {"forces.Napoleon.doctrine": "scripted"}
     return battlesim.run((DAY.with_variant(variant) if variant else DAY).with_changes(changes))
@@ -63,14 +64,20 @@ def test_without_the_recall_he_goes_on_to_ligny():
     assert end_near(marches("derlon-to-ligny"), "Brye") < 1500
 
 
-def test_without_the_note_he_stays_with_ney_who_writes_no_recall():
-    result = marches("derlon-with-ney")
+def test_he_fights_at_quatre_bras_if_the_note_is_never_written():
+    gone = {f"forces.{name}": None for name in (*NEYS, *NAPOLEONS, "Lobau", "Blücher")}
+    day = DAY.with_variant("derlon-with-ney").with_changes(gone | {"sides.french.courier_loss": 0})
+    assert battlesim.run(day).outcomes["d'Erlon fights"]
+
+
+def test_if_the_note_is_lost_he_does_not_turn_and_ney_writes_no_recall():
+    result = marches(lost=True)
     assert not any(first_near(result, unit, "Villers-Perwin", 1000) for unit in FOOT)
     assert not records(result, "order_written", order="recall")
 
 
 def test_ney_cannot_recall_him_before_the_note_has_come():
-    result = marches(note_delay="2h")
+    result = marches(delay="2h")
     [written] = records(result, "order_written", order="recall")
     assert written.t > result.arrivals["pencil-note"] > marches().arrivals["recall"]
 

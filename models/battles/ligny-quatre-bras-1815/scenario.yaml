@@ -144,8 +144,12 @@ disputed:
 variants:
   derlon-to-ligny:              # Ney's recall never reaches him
     orders.recall.lost: true
-  derlon-with-ney:              # nor, here, does the pencil note
-    orders.pencil-note.lost: true
+  derlon-with-ney:              # the pencil note is never written, and he goes on from Frasnes into the fight
+    orders.to-frasnes.then: {do: advance, target: Quatre Bras}
+    orders.pencil-note: null
+    orders.recall: null
+    orders.durutte-stays: null
+    orders.jacquinot-stays: null
   ney-at-eleven:                # Reille closes up in the morning, and attacks three hours sooner
     orders.ney-attacks.start: -3h
     orders.reille-advances.sent: -3h
