@@ -1,10 +1,10 @@
 """An ally within a side has its own name and shade."""
 
 import pytest
-from battlesim.report.start_map import start_map
 from playwright.sync_api import expect
 
 import battlesim
+from battlesim.report.printed_map.start import start_map
 from battlesim.report.replay import Showing, write_replay
 
 ALLIES = """
