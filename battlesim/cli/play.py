@@ -18,6 +18,7 @@ def play(
             help="A scenario file or folder, a shipped battle, or a saved game.",
         ),
     ],
+    more: Annotated[list[str] | None, typer.Argument(metavar="COMMANDER", hidden=True)] = None,
     commands: Annotated[
         list[str] | None,
         typer.Option("--as", metavar="COMMANDER", help="Whom to play. Repeat it for each player."),
@@ -55,6 +56,9 @@ def play(
     from battlesim.game.web import hosting, keeping
     from battlesim.studies.workers.pool import check_workers
 
+    if more and not commands:
+        raise InputError(f"name a commander after --as, as in --as {more[0]!r}")
+    commands = [*(commands or ()), *(more or ())]  # `--as A B` is `--as A --as B`.
     check_workers(workers := batches.or_all_cores(workers))
     tunnel = tunnel and hosting.origin_of(tunnel)
     options.load_plugins(plugin)
@@ -64,7 +68,7 @@ def play(
         raise InputError("a saved game goes on as it is; to alter it or begin again, name a battle")
     for warning in found.warnings:
         options.warn(warning)
-    game = games.play(found, seed, commands or (), from_time=from_time, disputes=not no_disputes)
+    game = games.play(found, seed, commands, from_time=from_time, disputes=not no_disputes)
     if is_saved and save is None:
         path = Path(scenario)
         kept = keeping.Kept(game, path / "scenario.yaml" if path.is_dir() else path, True)

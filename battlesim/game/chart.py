@@ -6,7 +6,7 @@ He is not told how troops face or are formed: that is guessed here, for the eye 
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from math import dist
+from math import dist, fsum, inf
 from typing import NamedTuple
 
 from battlesim.core import records as r
@@ -22,7 +22,8 @@ Known = Return | Sighting
 
 _ARMS = {"foot": "infantry", "horse": "light_cavalry", "guns": "foot_artillery"}
 _OF_THE_GROUND = (r.FeatureMapped, r.CrossingMapped, r.ReliefMapped, r.SkyNoted)
-_FACING_METRES = 1500.0  # Troops this near the enemy are drawn facing him, even on the move.
+_FACING_METRES = 2500.0  # Troops who move this near the enemy are drawn facing him,
+_WHEELS_METRES = 600.0  # and so are those who stand this near.
 _STIRRED_METRES = 50.0
 _LEAST_WHEEL = 20.0
 
@@ -50,7 +51,7 @@ class Chart:
     """`look` brings it up to date."""
 
     def __init__(self, commander: Commander, armies: Armies, goals: Sequence[Point]) -> None:
-        """Troops who know of no enemy are drawn facing the nearest of the `goals`."""
+        """Troops who know of no enemy are drawn facing the `goals`."""
         self._commander, self._armies, self._goals = commander, armies, goals
         self._records: list[r.Record] = []
         self._known: dict[str, Known] = {}
@@ -155,16 +156,29 @@ class Chart:
             )
 
     def _facing(self, known: Known, last: _Mark | None) -> float:
+        """Toward the mass of the other side, if that is near; or else the way that it has gone."""
         beliefs, at = self._commander.beliefs, (known.x, known.y)
-        others = beliefs.friends if isinstance(known, Sighting) else beliefs.enemies
-        foes = [(o.x, o.y) for o in others.values() if o.men and o.status in OBEYING]
-        toward = min(sorted(foes) or self._goals, key=lambda foe: dist(foe, at), default=at)
-        is_close = bool(foes) and dist(toward, at) <= _FACING_METRES
-        if last is not None and not is_close:
-            if dist(last.at, at) < _STIRRED_METRES:
-                return last.facing
-            toward = 2 * at[0] - last.at[0], 2 * at[1] - last.at[1]
-        facing = float(round(bearing(toward[0] - at[0], toward[1] - at[1])))
+        is_enemy = isinstance(known, Sighting)
+        given = None if is_enemy else self._armies.forces[known.name].facing
+        if last is None and given is not None:
+            return given
+        others = (beliefs.friends if is_enemy else beliefs.enemies).values()
+        foes = [((o.x, o.y), o.men) for o in others if o.men and o.status in OBEYING]
+        nearest = min((dist(foe, at) for foe, _ in foes), default=inf)
+        has_stirred = last is not None and dist(last.at, at) >= _STIRRED_METRES
+        if last is not None and not has_stirred and nearest > _WHEELS_METRES:
+            return last.facing
+        if last is not None and nearest > _FACING_METRES:
+            pull = at[0] - last.at[0], at[1] - last.at[1]
+        else:
+            pull = _pull(at, foes or [(goal, 1) for goal in self._goals])
+        facing = float(round(bearing(*pull)))
         if last is not None and abs((facing - last.facing + 180) % 360 - 180) < _LEAST_WHEEL:
             return last.facing
         return facing
+
+
+def _pull(at: Point, masses: Sequence[tuple[Point, int]]) -> Point:
+    """The way to some bodies of men, of which the nearer count for more."""
+    weighted = [(x - at[0], y - at[1], men / (1 + dist(at, (x, y)) ** 2)) for (x, y), men in masses]
+    return fsum(dx * w for dx, _, w in weighted), fsum(dy * w for _, dy, w in weighted)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from math import inf
 from numbers import Real
@@ -25,6 +26,8 @@ from battlesim.game.inbox import Dispatch
 from battlesim.game.order_book import Deed, Line
 from battlesim.game.vetting import Vetting
 from battlesim.inputs.entries import shown
+from battlesim.inputs.files import read_file
+from battlesim.inputs.limits import LARGEST_YAML
 from battlesim.inputs.names import Spellings, tidy
 from battlesim.report.outputs import Format
 from battlesim.scenario import Scenario, load
@@ -203,6 +206,7 @@ class Game:
         name, used = self.headquarters(commander).name, dict(self._play.sent_for)
         withheld = self._battle.foresight.withheld.difference(used)
         drafts = (o for o in self.setup.orders if o.sender == name and o.name in withheld)
+        drafts = (order for order in drafts if (order.sent or 0) < self.setup.turns * TURN)
         return sorted(drafts, key=lambda order: inf if order.sent is None else order.sent)
 
     # Acting
@@ -217,6 +221,16 @@ class Game:
         self._added[name] = entry
         self._adopt(drawn)
         return name
+
+    def send_drafts(self, commander: str) -> None:
+        """Give every draft as it is written, each to go at its hour."""
+        before = self._play
+        try:
+            for draft in self.drafts(commander):
+                self.order(commander, draft=draft)
+        except InputError:
+            self._change(before)
+            raise
 
     def preview(self, commander: str, /, *, draft: str | None = None, **order: Any) -> Line:
         """The line that `order` would add to his book, with when it should arrive."""
@@ -435,4 +449,7 @@ def _deeds_of(scenario: Scenario) -> list[Deed]:
 
 def is_saved_game(path: Path) -> bool:
     """Whether a file has a `game` key, as `Game.save` writes one."""
-    return re.search(rb"^game:", path.read_bytes(), re.MULTILINE) is not None
+    with suppress(InputError):
+        text = read_file(path, largest=LARGEST_YAML).text()
+        return re.search(r"^game:", text, re.MULTILINE) is not None
+    return False

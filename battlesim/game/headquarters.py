@@ -13,12 +13,19 @@ from battlesim.game.inbox import STAFF, Dispatch, Inbox, Sentence
 from battlesim.game.order_book import Deed, OrderBook
 from battlesim.game.words import Words
 
-_EVENTS = {
+_WORKS = {
     "destroy": "{} is down.",
     "repair": "{} can be crossed again.",
     "pontoon": "A bridge has been laid: {}.",
-    "weather": "The weather has changed: it is now {}.",
-    "light": "It is {}.",
+}
+_SKIES = {
+    "clear": "The weather has cleared.",
+    "rain": "It has come on to rain.",
+    "mud": "The ground is deep in mud.",
+    "fog": "Fog has come down.",
+    "snow": "It has come on to snow.",
+    "night": "Night has fallen.",
+    "day": "It is getting light.",
 }
 
 
@@ -48,7 +55,7 @@ class Headquarters:
         happened = [record for record in records if isinstance(record, r.Happened)]
         events = self.chart.look(field.now, happened)
         notes = [
-            *(Sentence(_EVENTS[event.effect].format(event.subject), True) for event in events),
+            *(map(_told, events)),
             *self._of_himself(),
             *self.book.look(deeds, records),
         ]
@@ -88,3 +95,9 @@ class Headquarters:
                     f"Your draft is ready, if you want it: {who} to {self.words.task(draft.task)}."
                 )
                 self.inbox.tell(Dispatch(now, STAFF, now, text, True, draft=draft.name))
+
+
+def _told(event: r.Happened) -> Sentence:
+    if event.x is None or event.y is None:
+        return Sentence(_SKIES[event.subject], True)
+    return Sentence(_WORKS[event.effect].format(event.subject), True, (event.x, event.y))

@@ -18,6 +18,7 @@ STAFF = "Your staff"
 
 _ONE_BODY_METRES = 1500.0
 _FRONT_METRES = 2500.0
+_CLOSE_METRES = 800.0
 _MOST_BODIES = 3
 _OF_A_UNIT = {
     "arrived": "I have reached the field, {where}, and am at your orders.",
@@ -54,6 +55,7 @@ _STATES = {
     "spent": ("can do no more", "can do no more"),
     "fled": ("has left the field", "have left the field"),
     "destroyed": ("is destroyed", "are destroyed"),
+    "falling back": ("is falling back", "are falling back"),
     "arrived": ("has reached the field", "have reached the field"),
 }
 _CALM = ("steady", "shaken", "rallying", "fled")
@@ -97,7 +99,9 @@ class Inbox:
         self._sighted: dict[str, int] = {}
         """When he last knew of each enemy."""
         self._running: set[str] = set()
-        self._states = {name: known.status for name, known in self._beliefs.friends.items()}
+        self._pressing: dict[str, int] = {}
+        """When he last knew each friend to be in action, or each enemy to be closing."""
+        self._states = {name: state_of(known) for name, known in self._beliefs.friends.items()}
         self._holders = {name: held.holder for name, held in self._beliefs.holdings.items()}
         self._intercepts: set[Intercept] = set()
         self._cannonade: int | None = None
@@ -160,9 +164,9 @@ class Inbox:
         if form is None:
             return []
         urgent = cause in _URGENT or (is_unit and cause == "order carried out")
-        state = "steady" if cause == "arrived" else cause
-        if is_unit and self._states.get(own.name) != own.status == state:
-            self._states[own.name], urgent = own.status, cause not in ("steady", "rallying")
+        state = "steady" if cause in ("arrived", "formed again") else cause
+        if is_unit and self._states.get(own.name) != state_of(own) == state:
+            self._states[own.name], urgent = state, cause not in ("steady", "rallying")
         at = own.x, own.y
         return [Sentence(form.format(where=self._words.where(at), men=about(own.men)), urgent, at)]
 
@@ -201,8 +205,11 @@ class Inbox:
         """Only what he has come to believe: a report may be older than what he knows."""
         beliefs = self._beliefs
         enemies = sorted(e for e in news.sightings if beliefs.enemies.get(e.name) == e)
-        yield from self._of_enemies(list(dict.fromkeys(enemies)), now)
-        yield from self._of_friends(s for s in news.returns if beliefs.friends.get(s.name) is s)
+        enemies = list(dict.fromkeys(enemies))
+        friends = [each for each in news.returns if beliefs.friends.get(each.name) is each]
+        yield from self._of_enemies(enemies, now)
+        yield from self._of_the_fighting(enemies, friends, now)
+        yield from self._of_friends(friends)
         for name, at, points, holder, _ in sorted(news.holdings, key=lambda held: held.name):
             if points and self._holders[name] != holder == beliefs.holdings[name].holder:
                 self._holders[name] = holder
@@ -234,6 +241,40 @@ class Inbox:
                 f"Of the enemy, {names} {verb} running, {self._words.where(at)}.", True, at
             )
 
+    def _of_the_fighting(
+        self, enemies: Sequence[Sighting], friends: Sequence[Return], now: int
+    ) -> Iterator[Sentence]:
+        """An attack on his troops, and their coming into action: each once, until after a lull."""
+        his = self._units_of[self._commander.name]
+        posts = [
+            (s.x, s.y)
+            for s in self._beliefs.friends.values()
+            if s.name in his and s.status in OBEYING
+        ]
+        closing = [
+            enemy
+            for enemy in enemies
+            if enemy.moving and enemy.status in OBEYING and not enemy.retreating
+            if any(dist(enemy.at, post) <= _CLOSE_METRES for post in posts)
+        ]
+        engaged = sorted((s for s in friends if s.engaged and s.name in his), key=lambda s: s.name)
+        coming = [enemy for enemy in closing if self._is_new_pressure(enemy, now)]
+        fighting = [unit for unit in engaged if self._is_new_pressure(unit, now)]
+        fighting = [unit for unit in fighting if unit.status == "steady"]  # Worse is told apart.
+        if coming:
+            at = middle([enemy.at for enemy in _bodies(coming)[0]])
+            where = self._words.where(at)
+            text = f"The enemy is moving close to our troops {where}, with {strength(coming)}."
+            yield Sentence(text, True, at)
+        if fighting:
+            at, names = (fighting[0].x, fighting[0].y), several([unit.name for unit in fighting])
+            verb = "is" if len(fighting) == 1 else "are"
+            yield Sentence(f"{names} {verb} in action, {self._words.where(at)}.", True, at)
+
+    def _is_new_pressure(self, known: Sighting | Return, now: int) -> bool:
+        last, self._pressing[known.name] = self._pressing.get(known.name), now
+        return last is None or last < now - HOUR
+
     def _body(self, body: Sequence[Sighting]) -> str:
         moving = 2 * sum(enemy.men for enemy in body if enemy.moving) > sum(e.men for e in body)
         where = self._words.where(middle([enemy.at for enemy in body]))
@@ -243,10 +284,10 @@ class Inbox:
         changed: dict[str, list[Return]] = {}
         for known in sorted(returns, key=lambda known: known.name):
             before = self._states.get(known.name)
-            self._states[known.name] = known.status
-            if _is_unit(known) and known.status not in (before, "absent"):
-                has_come = before in ("absent", None) and known.status == "steady"
-                changed.setdefault("arrived" if has_come else known.status, []).append(known)
+            state = self._states[known.name] = state_of(known)
+            if _is_unit(known) and state not in (before, "absent"):
+                has_come = before in ("absent", None) and state == "steady"
+                changed.setdefault("arrived" if has_come else state, []).append(known)
         for state, units in changed.items():
             at, names = (units[0].x, units[0].y), several([unit.name for unit in units])
             if state == "arrived" and units[0].name not in self._commander.below:
@@ -261,6 +302,11 @@ class Inbox:
             self._cannonade, words = began, self._words
             text = f"Firing is heard to the {words.quarter(firing.at)}, {words.where(firing.at)}."
             yield Sentence(text, True, firing.at)
+
+
+def state_of(known: Return) -> str:
+    """A force's status, unless it has given way in good order."""
+    return "falling back" if known.retreating and known.status in OBEYING else known.status
 
 
 def _is_unit(known: Return) -> bool:

@@ -3,7 +3,7 @@
 A rider who is lost or taken just never comes back.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import dist
 from typing import Literal, NamedTuple
 
@@ -25,6 +25,11 @@ from battlesim.game.words import Words
 Deed = Order | Letter | Ride
 Stage = Literal["waiting", "writing", "riding", "overdue", "received", "done", "replaced"]
 
+_SINCE = {
+    "received": ".",
+    "done": ", and carried out.",
+    "replaced": ". A later order has replaced it.",
+}
 _OVERDUE = 2 * TURN  # Ours: after his rider should have been back.
 _MOST_OF_THEM = 2 / 3
 _THERE_METRES = 50.0
@@ -91,28 +96,33 @@ class OrderBook:
 
     def lines(self, deeds: Sequence[Deed]) -> list[Line]:
         """His own among the players' `deeds`, which are in the order that they are due."""
-        lines, pen_free, own = [], 0, list(self._own(deeds))
-        staff = self._commander.force.staff
-        for deed in own:
-            if isinstance(deed, Ride):
-                later = (
-                    o for o in own if isinstance(o, Ride) and deed.sent < o.sent < self._field.now
-                )
-                lines.append(self._move(deed, any(later)))
-                continue
-            errand = self._errands.get(deed.name)
-            if errand is None and deed.to != deed.sender and not self._awaits_news(deed):
-                begun = self._entries[deed.name].begun if deed.name in self._entries else deed.sent
-                pen_free = max(
-                    max(pen_free, begun or 0) + self._commander.staff_time, self._field.now
-                )
-                delay = staff.order_delay if isinstance(deed, Order) else staff.report_delay
-                errand = self._errand(deed.to, pen_free + (0 if staff.instant_messages else delay))
-            elif errand is not None:
-                entry = self._entries[deed.name]
+        own, now = list(self._own(deeds)), self._field.now
+        last_ride = max((d.sent for d in own if isinstance(d, Ride) and d.sent < now), default=0)
+        errands = self._errands | dict(self._to_come(d for d in own if not isinstance(d, Ride)))
+        return [
+            self._move(deed, deed.sent < last_ride)
+            if isinstance(deed, Ride)
+            else self._message(deed, errands.get(deed.name))
+            for deed in own
+        ]
+
+    def _to_come(self, deeds: Iterable[Order | Letter]) -> Iterator[tuple[str, _Errand]]:
+        """The rides that he expects, as each message has its turn of the pen."""
+        commander, staff, pen_free = self._commander, self._commander.force.staff, 0
+        for deed in deeds:
+            entry = self._entries.get(deed.name)
+            if entry is not None and deed.name in self._errands:
                 pen_free = max(pen_free, entry.begun + entry.writing)
-            lines.append(self._message(deed, errand))
-        return lines
+            elif self._can_write and deed.to != deed.sender and not self._awaits_news(deed):
+                begun = max(pen_free, entry.begun if entry else deed.sent or 0)
+                pen_free = begun + commander.staff_time
+                delay = staff.order_delay if isinstance(deed, Order) else staff.report_delay
+                left = pen_free + (0 if staff.instant_messages else delay)
+                yield deed.name, self._errand(deed.to, max(left, self._field.now))
+
+    @property
+    def _can_write(self) -> bool:
+        return self._commander.present and not self._commander.headquarters.fallen
 
     def _own(self, deeds: Iterable[Deed]) -> Iterator[Deed]:
         name = self._commander.name
@@ -195,45 +205,52 @@ class OrderBook:
         return entry.arrived
 
     def _message(self, deed: Order | Letter, errand: _Errand | None) -> Line:
-        words, sent, now = self._words, deed.sent or 0, self._field.now
-        stage = self._stages.get(deed.name, "waiting")
-        due = errand and errand.due
-        arrives = f"It should arrive about {words.time(due)}." if due is not None else ""
-        if errand and not arrives:
-            arrives = "You do not know how far he has to ride."
-        receipt = self._receipt(deed.name)
-        received = "Received" if receipt is None else f"Received at {words.time(receipt)}"
-        if deed.to == deed.sender:
-            received, arrives = "Shared out by your staff", "Your staff will share it out."
-        left = words.time(errand.left) if errand else ""
-        if isinstance(deed, Order) and deed.when and stage == "waiting":
-            opening = f"To be written when {words.condition(deed.when)}."
-        else:
-            opening = f"To be written at {words.time(sent)}." if sent >= now + MINUTE else ""
-        fates: Mapping[Stage, str] = {
-            "waiting": f"{opening} {arrives}",
-            "writing": f"Being written, or waiting for a rider. {arrives}",
-            "riding": f"The rider left at {left}. "
-            + ("No word yet." if due is not None and due < now else arrives),
-            "overdue": f"The rider left at {left}, and should have been back by now.",
-            "received": f"{received}.",
-            "done": f"{received}, and carried out.",
-            "replaced": f"{received}. A later order has replaced it.",
-        }
+        sent, stage = deed.sent or 0, self._stages.get(deed.name, "waiting")
         is_order = isinstance(deed, Order)
         return Line(
             deed.name,
             "order" if is_order else "letter",
             deed.to,
-            f"{capital(words.task(deed.task))}." if isinstance(deed, Order) else deed.text,
+            f"{capital(self._words.task(deed.task))}." if isinstance(deed, Order) else deed.text,
             sent,
             stage,
-            fates[stage].strip(),
-            sent >= now and not self._battle.over,
-            due,
-            errand and errand.left,
+            self._fate(deed, stage, errand).strip(),
+            sent >= self._field.now and not self._battle.over,
+            errand.due if errand else None,
+            errand.left if errand else None,
             errand.route if errand else (),
         )
+
+    def _fate(self, deed: Order | Letter, stage: Stage, errand: _Errand | None) -> str:
+        words, sent = self._words, deed.sent or 0
+        if stage in _SINCE:
+            receipt = self._receipt(deed.name)
+            at = "" if receipt is None else f" at {words.time(receipt)}"
+            came = "Shared out by your staff" if deed.to == deed.sender else f"Received{at}"
+            return came + _SINCE[stage]
+        outlook = self._outlook(deed, errand)
+        if errand is not None and stage in ("riding", "overdue"):
+            left = f"The rider left at {words.time(errand.left)}"
+            is_overdue = stage == "overdue"
+            return (
+                f"{left}, and should have been back by now." if is_overdue else f"{left}. {outlook}"
+            )
+        if stage == "writing":
+            return f"Being written, or waiting for a rider. {outlook}"
+        if isinstance(deed, Order) and deed.when:
+            return f"To be written when {words.condition(deed.when)}."
+        is_later = sent >= self._field.now + MINUTE
+        return f"To be written at {words.time(sent)}. {outlook}" if is_later else outlook
+
+    def _outlook(self, deed: Order | Letter, errand: _Errand | None) -> str:
+        if errand is None:
+            can_share = self._can_write and deed.to == deed.sender
+            return "Your staff will share it out." if can_share else "Nothing can be written yet."
+        if errand.due is None:
+            return "You do not know how far he has to ride."
+        if errand.due < self._field.now:
+            return "No word yet."
+        return f"It should arrive about {self._words.time(errand.due)}."
 
     def _move(self, ride: Ride, is_replaced: bool) -> Line:
         commander, now = self._commander, self._field.now

@@ -22,7 +22,7 @@ class Words:
     def __init__(self, commander: Commander, start: int, sheet: Sequence[Record]) -> None:
         self._commander, self._start = commander, start
         self._landmarks = Landmarks(sheet)
-        self._is_bare = self._landmarks.whereabouts((0, 0)).startswith("(")
+        self._is_bare = self._landmarks.is_empty
         self._names = {(p.x, p.y): p.place for p in sheet if isinstance(p, PlaceListed)}
 
     def time(self, t: float) -> str:

@@ -10,8 +10,9 @@ import pytest
 from playwright.sync_api import expect
 
 import battlesim
+from battlesim.game.web.keeping import claimed
 from tests.game.mill import at, write
-from tests.pages import typed
+from tests.pages import servers_stopped, typed
 
 expect.set_options(timeout=30_000)
 
@@ -29,8 +30,7 @@ ON_THE_MAP = """async (name) => {
 @contextmanager
 def playing(folder, *commands):
     """The command in a process of its own, which is killed at the end. Gives its addresses."""
-    players = [word for name in commands for word in ("--as", name)]
-    arguments = ["play", "mill", *players, "--seed", "1", "--no-browser", "--workers", "1"]
+    arguments = ["play", "mill", "--as", *commands, "--seed", "1", "--no-browser", "--workers", "1"]
     command = [sys.executable, "-m", "battlesim", *arguments]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
         try:
@@ -169,6 +169,26 @@ def test_one_player_can_do_everything_by_keyboard_and_names_stay_text(visit, tmp
         keys.press("u")
         shows(page, "06:00")
         assert page.locator("img").count() == 0
+
+
+def test_the_same_command_goes_on_with_its_game_and_any_other_begins_a_new_one(
+    tmp_path, monkeypatch
+):
+    def saved_in(arguments):
+        with servers_stopped():
+            said = typed(f"battlesim play {arguments} --no-browser")
+        return re.search(r"(It is|Going on from) .*saved in (\S+)\.yaml", said.err).groups()
+
+    monkeypatch.chdir(write(tmp_path / "mill").parent)
+    assert saved_in("mill --as Ney") == ("It is", "the-mill-ney")
+    assert saved_in("mill --as Ney --seed 2") == ("It is", "the-mill-ney-2")
+    assert saved_in("mill --as Ney") == ("Going on from", "the-mill-ney")
+    assert saved_in("mill --as Ney --new") == ("It is", "the-mill-ney-3")
+    assert saved_in("mill --as Ney") == ("Going on from", "the-mill-ney-3")
+    assert saved_in("the-mill-ney-2.yaml") == ("Going on from", "the-mill-ney-2")
+    assert (tmp_path / ".the-mill-ney.yaml.addresses").stat().st_mode & 0o077 == 0
+    with claimed(tmp_path / "the-mill-ney.yaml"):
+        assert "another `battlesim play` has" in typed("battlesim play the-mill-ney.yaml").err
 
 
 @pytest.mark.parametrize(

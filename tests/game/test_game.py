@@ -77,6 +77,15 @@ def test_a_lost_rider_just_does_not_come_back(mill):
     assert "The rider who left for Reserve at 06:05 should have been back" in said(game)
 
 
+def test_a_general_who_has_not_come_cannot_say_when_his_order_will_arrive(mill):
+    game = battlesim.play(mill.with_changes({"forces.Ney.arrives": "06:30"}), 1, "Ney")
+    name = game.order("Ney", to="Horse", do="hold")
+    assert (line(game, name).due, line(game, name).fate) == (None, "Nothing can be written yet.")
+    game.advance(minutes=30)
+    assert line(game, name).due > at("6:30")
+    assert "You have reached the field" in said(game)
+
+
 def test_a_draft_goes_at_its_hour_without_its_mishap_and_answers_those_who_wait_on_it(game):
     name = game.order("Ney", draft="summons")
     assert "summons" not in game.drafts("Ney")
@@ -150,6 +159,15 @@ def test_dispatches_tell_of_the_enemy_in_round_numbers_and_by_places(game):
     game.advance(minutes=30)
     report = next(dispatch for dispatch in game.dispatches("Ney") if dispatch.sender == "Foy")
     assert "I have some 4,800 men in hand " in report.text
+
+
+def test_an_attack_on_his_troops_is_news_once(mill):
+    game = battlesim.play(mill, 1, ["Kray", "Ney"])
+    game.order("Ney", to="First", do="advance", target="Mill")
+    game.finish()
+    for words in ("moving close to our troops", "Garrison is in action, near Mill"):
+        assert any(each.urgent and words in each.text for each in game.dispatches("Kray"))
+    assert said(game, "Kray").count("Garrison is in action") == 1
 
 
 @pytest.mark.parametrize(

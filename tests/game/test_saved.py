@@ -96,6 +96,21 @@ def test_the_history_of_a_saved_game_is_the_scenario_as_written(mill, tmp_path):
     assert history.with_variant("late").fingerprint == mill.with_variant("late").fingerprint
 
 
+def test_a_what_if_may_take_a_draft_away(mill):
+    saved = played(mill, 0).scenario
+    assert saved.warnings == ()
+    for change in ({"orders.attack": None}, {"orders.attack.sent": None}):
+        warnings = "\n".join(saved.with_changes(change).warnings)
+        assert "game.drafts.attack: no played commander has such an order" in warnings
+
+
+def test_a_saved_game_can_be_forked_before_and_after_a_player_takes_over(mill):
+    game = played(mill, 0, from_time="06:25")
+    result = game.finish()
+    for time in ("06:10", "07:00"):
+        assert battlesim.run(game.scenario, 0, fork_at=time, fork_seed=0) == result
+
+
 def test_on_a_real_map_a_position_is_metres_or_degrees_and_is_saved_exactly(tmp_path):
     scenario = battlesim.load("sforzesca-1849")
     chief, unit = next((f.parent, f.name) for f in scenario.setup.forces if f.men)
@@ -131,7 +146,6 @@ def test_only_a_saved_game_is_overwritten(mill, tmp_path):
         ("    Ney: ", "    Nay: ", r"line \d+: game.played.Nay: .*did you mean 'Ney'"),
         ("to: Wrede", "to: Kray", "another commander of his own side"),
         ("by: Ney", "by: Horse", "'Horse' is a unit"),
-        ("    attack: null", "    stand: null", "can be a draft"),
         ("<stored map>: eA", "<stored map>: AA", "game.carried.<stored map>: this is damaged"),
     ],
 )

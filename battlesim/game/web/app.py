@@ -107,8 +107,7 @@ def _add_orders(app: FastAPI, table: Table) -> None:
     @app.post("/drafts")
     def send_drafts(holder: Holder) -> Response:
         with table.acting(holder) as game:
-            for name in game.drafts(holder):
-                game.order(holder, draft=name)
+            game.send_drafts(holder)
         return _view(table, holder)
 
     @app.post("/letter")

@@ -59,7 +59,7 @@ def _names(game: Game) -> Iterator[Path]:
 
 def _if_the_same(path: Path, game: Game) -> Game | None:
     """The saved game, if it began as this one does."""
-    with suppress(InputError, OSError):
+    with suppress(InputError):
         if is_saved_game(path) and _beginning(saved := load(path)) == _beginning(game.scenario):
             return play(saved, commands=game.commands)
     return None

@@ -62,10 +62,8 @@ class Table:
     def acting(self, commander: str) -> Iterator[Game]:
         """The game, for a player to give orders in. It is saved afterwards."""
         with self.reading(commander) as game:
-            try:
-                yield game
-            finally:  # Of several orders, some may have been given.
-                self._changed()
+            yield game
+            self._changed()
 
     def wait(self, commander: str, now: int, minutes: int | None, for_news: bool) -> None:
         """He is ready: for some minutes, for news, or else for the end. He has seen it `now`."""

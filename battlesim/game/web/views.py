@@ -9,10 +9,11 @@ from battlesim.core.orders import Order
 from battlesim.core.wording import capital, listed
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.engine.knowledge.returns import last_order
+from battlesim.game.chart import Known
 from battlesim.game.forms import order_form, task_form
 from battlesim.game.game import Game
 from battlesim.game.headquarters import Headquarters
-from battlesim.game.inbox import Dispatch
+from battlesim.game.inbox import Dispatch, state_of
 from battlesim.game.order_book import Line
 from battlesim.game.words import middle, strength
 from battlesim.report.pages.palette import side_colours
@@ -20,6 +21,8 @@ from battlesim.report.replay import Showing, contingents_of, table_of
 
 Json = dict[str, Any]
 
+_MOST_NAMED = 3
+_SMOKE_HANGS = 3 * TURN
 _NOT_DRAWN = (r.Rolled, r.Ruling, r.Annotated, r.Decided, r.Halted, r.SupplyChanged)
 
 
@@ -40,6 +43,7 @@ def player(game: Game, commander: str) -> Json:
     """All that he knows."""
     own = game.headquarters(commander)
     beliefs, words = own.commander.beliefs, own.words
+    known: list[Known] = [*beliefs.friends.values(), *beliefs.enemies.values()]
     orders = {order.name: order for order in game.setup.orders}
     return {
         "now": game.now,
@@ -56,10 +60,13 @@ def player(game: Game, commander: str) -> Json:
         ],
         "friends": [
             {"name": force.name, "hq": force.arm == "hq"}
-            | {"at": (known := beliefs.friends.get(force.name)) and _rounded((known.x, known.y))}
+            | {"at": (last := beliefs.friends.get(force.name)) and _rounded((last.x, last.y))}
             for force in game.setup.forces
             if force.side == own.commander.side and force.name != commander
         ],
+        "in_action": sorted(
+            each.name for each in known if each.engaged and each.seen >= game.now - _SMOKE_HANGS
+        ),
         "dispatches": [_dispatch(each) for each in own.inbox.dispatches],
         "book": [line(each, orders.get(each.name)) for each in game.order_book(commander)],
         "drafts": [_draft(own, order) for order in game.unsent(commander)],
@@ -110,10 +117,12 @@ def _aim(game: Game, own: Headquarters) -> str:
     worth = sorted((o for o in setup.objectives if o.points), key=lambda o: -o.points)
     if not worth:
         return f"Drive the enemy from the field by {ends}."
+    names = [objective.name for objective in worth]
     if setup.victory.needs_all or len(worth) == 1:
-        held = listed([objective.name for objective in worth])
+        held = listed(names) if len(names) <= _MOST_NAMED else "all the starred places"
     else:
-        held = "the most points: " + listed([f"{o.name} ({o.points:g})" for o in worth])
+        best = f", above all {names[0]}" if worth[0].points > worth[1].points else ""
+        held = f"more of the starred places{best}"
     return f"Drive the enemy from the field, or at {ends} hold {held}."
 
 
@@ -135,7 +144,7 @@ def _forces(own: Headquarters, name: str, depth: int) -> Iterator[Json]:
         "men": sum(unit.men for unit in (units if is_absent else fit)),
         "guns": sum(armies.forces[unit.name].guns for unit in (units if is_absent else fit)),
         "engineers": any(armies.forces[unit.name].arm == "engineers" for unit in fit),
-        "status": "absent" if is_absent else friends[name].status,
+        "status": "absent" if is_absent else state_of(friends[name]),
         "seen": max(0, *(unit.seen for unit in units or [friends[name]])),
         "at": _rounded(middle([(unit.x, unit.y) for unit in fit or [friends[name]]])),
         "doing": last and own.words.task(last.order.task),

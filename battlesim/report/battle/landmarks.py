@@ -40,6 +40,11 @@ class Landmarks:
         self._all = {name: at for name, at in places.items() if name not in lines}
         self._famous = {name: at for name, at in places.items() if name in famous}
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether there is no place to go by."""
+        return not self._all
+
     def near(self, at: Point) -> str | None:
         """The nearest place, if it is near."""
         return _nearest(self._all, at, _NEAR_METRES)

@@ -1,6 +1,6 @@
 """A saved game's `game` key: its names resolved, and its sense checked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from battlesim.core.orders import Order
@@ -21,9 +21,7 @@ def read_game(
         return None, orders
     reader = _Reader(reading, forces, spec)
     by_name = {order.name: order for order in orders}
-    for name in sorted(spec.drafts.keys() - by_name.keys()):  # A what-if may have removed it.
-        reading.warn(["game", "drafts", name], "there is no such order")
-    drafts = [by_name[name] for name in sorted(spec.drafts) if name in by_name]
+    drafts = list(reader.drafts(spec.drafts, by_name))
     played = reader.played(drafts)
     letters = (reader.letter(*named) for named in sorted(spec.letters.items()))
     rides = (reader.ride(*named) for named in sorted(spec.moves.items()))
@@ -54,11 +52,16 @@ class _Reader:
             if commander := self._commander(name, keys):
                 self._since[commander.name] = self.time(time, keys)
 
+    def drafts(self, names: Iterable[str], orders: Mapping[str, Order]) -> Iterator[Order]:
+        """A what-if may have removed one, or given it to another sender, so that is no error."""
+        for name in sorted(names):
+            if name in orders and orders[name].sender in self._since and not orders[name].standing:
+                yield orders[name]
+            else:
+                cause = "no played commander has such an order to send, so this is passed over"
+                self._reading.warn(["game", "drafts", name], cause)
+
     def played(self, drafts: Sequence[Order]) -> tuple[Played, ...]:
-        for draft in drafts:
-            if draft.sender not in self._since or draft.standing:
-                cause = "only an order that a played commander has yet to send can be a draft"
-                self._reading.wrong(["game", "drafts", draft.name], cause)
         return tuple(
             Played(name, since, tuple(draft.name for draft in drafts if draft.sender == name))
             for name, since in sorted(self._since.items())

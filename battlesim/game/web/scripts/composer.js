@@ -310,7 +310,7 @@ export class Composer {
     byId("waypoint").disabled = !this.page.field.locate(step.target) || step.do === "support";
     byId("then").disabled = this.#steps.some((one) => this.#lacks(one));
     fill(byId("start"), this.#hours("At once", step.start), keyOf(step.start));
-    fill(byId("until"), this.#hours("It is done", step.until), keyOf(step.until));
+    fill(byId("until"), this.#hours("No set hour", step.until), keyOf(step.until));
     byId("formation").value = step.formation ?? "";
     byId("copies").parentElement.hidden = force.name === this.page.view.commander;
     say(byId("send"), isRide ? "Ride" : "Send the order");

@@ -1,8 +1,20 @@
 // The player's map: the replay's sheet, drawn from his beliefs, with his orders marked over it.
 
-import { drawMarks } from "./marks.js";
+import { drawMarks, drawSmoke } from "./marks.js";
 import { battleOf, byId, eachFrame, steerByKeys } from "./parts.js";
-import { boundsOf, clamp, distance, legendOf, MINUTE, overlap, Sheet, say } from "./replay.js";
+import {
+  boundsOf,
+  clamp,
+  distance,
+  html,
+  legendOf,
+  MINUTE,
+  overlap,
+  penFor,
+  placed,
+  Sheet,
+  say,
+} from "./replay.js";
 
 const AT_HAND = 5500; // Metres from him within which the camera first takes everything in.
 const MARGIN = 350; // Metres.
@@ -10,6 +22,17 @@ const PLAYS_IN = [350, 1600]; // The least and the most milliseconds that a run 
 const A_MINUTE = 25; // Milliseconds.
 const SNAPS = { objective: 15, other: 11 }; // Pixels within which a click means a named place.
 const LONG = ["road", "track", "river", "stream"];
+
+const NEVER_SHOWN = ["report", "fire", "assault", "melee", "forced move"];
+
+/** The replay's legend, as far as it holds for a general's own map. */
+function keyTo(battle) {
+  const canvas = html("canvas", { "aria-hidden": true });
+  const pen = penFor(canvas, 30, 17);
+  placed(pen, [15, 17], 0, () => drawSmoke(pen, 18, 0));
+  const entries = legendOf([battle]).filter((entry) => !NEVER_SHOWN.includes(entry.textContent));
+  return [...entries, html("li", {}, canvas, "in action")];
+}
 
 export class Field {
   state = { camera: null, wide: false };
@@ -48,7 +71,7 @@ export class Field {
   show(view, before) {
     const { page, sheet } = this;
     sheet.update(battleOf(page.sheet.colours, [page.sheet, view.chart]));
-    document.querySelector(".legend").replaceChildren(...legendOf([sheet.battle]));
+    document.querySelector(".legend").replaceChildren(...keyTo(sheet.battle));
     if (view.now !== before?.now) this.noted = null;
     if (!this.framing.bounds || this.#hasLeftTheFrame()) this.#frame();
     const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -56,6 +79,11 @@ export class Field {
       const takes = clamp(((view.now - before.now) / MINUTE) * A_MINUTE, ...PLAYS_IN);
       this.#run = { from: before.now, began: performance.now(), takes };
     } else if (view.now !== before?.now) this.#run = null;
+    this.redraw();
+  }
+
+  zoom(factor) {
+    this.state.camera = this.sheet.view.zoomed(factor);
     this.redraw();
   }
 

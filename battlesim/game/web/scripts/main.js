@@ -101,10 +101,13 @@ const KEYS = {
   h: () => wait({ minutes: 60 }),
   u: () => page.view.can_take_back && byId("take-back").click(),
   o: () => byId("to").focus(),
+  "+": () => page.field?.zoom(1.5),
+  "-": () => page.field?.zoom(0.667),
   m: () => page.field?.sheet.canvas.focus(),
 };
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || byId("sure").open) return;
+  const isModified = event.ctrlKey || event.metaKey || event.altKey;
+  if (isModified || event.repeat || event.defaultPrevented || byId("sure").open) return;
   if (event.key === "Escape") page.composer?.clear();
   else if (KEYS[event.key] && !event.target.matches("select, textarea")) {
     event.preventDefault();

@@ -13,6 +13,8 @@ import {
   PAGE,
   partOf,
   penFor,
+  placed,
+  scatter,
   wash,
 } from "./replay.js";
 
@@ -33,11 +35,20 @@ export function drawMarks(canvas, field, t) {
       .filter(Boolean)
       .map(view.toScreen);
 
+  for (const { force, pixel, facing, age, frontage } of sheet.figures) {
+    if (!page.view.in_action.includes(force.name)) continue;
+    pen.globalAlpha = age ? 0.55 : 0.9;
+    const width = clamp(frontage * view.scale, 12, 90);
+    placed(pen, pixel, (facing * Math.PI) / 180, () => drawSmoke(pen, width, force.index));
+  }
+
   const orders = page.view.book.filter(({ kind }) => kind === "order");
   for (const { to, task, stage } of new Map(orders.map((line) => [line.to, line])).values()) {
     if (!LIVE.includes(stage)) continue;
-    pen.globalAlpha = 0.75;
-    drawWay(pen, wayOf(to, stepsOf(task)), colour, 1.8, stage === "received" ? [] : [6, 5]);
+    const way = wayOf(to, stepsOf(task));
+    pen.globalAlpha = 0.85;
+    drawWay(pen, way, PAGE, 4.5);
+    drawWay(pen, way, colour, 2.4, stage === "received" ? [] : [7, 5]);
   }
   const ride = page.view.book.findLast(({ kind }) => kind === "move");
   if (ride?.due) drawWay(pen, wayOf(field.headquarters, [{ target: ride.goal }]), INK, 1.2, [2, 4]);
@@ -61,6 +72,17 @@ export function drawMarks(canvas, field, t) {
     ink(pen, INK, 2, [5, 4]);
   }
   if (sheet.canvas.matches(":focus-visible")) drawSights(pen, view.width / 2, view.height / 2);
+}
+
+/** A bank of smoke before a front that is so many pixels wide. */
+export function drawSmoke(pen, width, luck) {
+  const puffs = Math.ceil(width / 6) + 1;
+  for (let n = 0; n < puffs; n++) {
+    const [x, y] = [(n / (puffs - 1) - 0.5) * width, -7 - 3 * scatter(luck, n)];
+    disc(pen, x, y, 3 + 2 * scatter(luck, n, 1));
+    wash(pen, "white");
+    ink(pen, "rgb(43 34 24 / 35%)", 0.6);
+  }
 }
 
 function drawWay(pen, way, colour, width, dashes) {

@@ -25,11 +25,11 @@ const estimate = (write, { value, low, high }) => [
   html("small", {}, `${write(low)} to ${write(high)}`),
 ];
 
-const compared = (heading, { played, written, change }, write, writeChange = write) =>
+const compared = (heading, { played, written, change }, write) =>
   row(heading, [
     estimate(write, played),
     estimate(write, written),
-    estimate(signed(writeChange), change),
+    estimate(signed(write), change),
   ]);
 
 export class Refight {
@@ -71,10 +71,9 @@ export class Refight {
     );
     say(byId("finding"), wins && !running ? finding(wins.change) : "");
     if (!wins) return table.replaceChildren();
-    const points = (share) => `${Math.round(share * 100)}`;
     table.replaceChildren(
       row("", ["Your orders", "As written", "Difference"], "th"),
-      compared(`${capital(side)} wins`, wins, percent, points),
+      compared(`${capital(side)} wins`, wins, percent),
       ...Object.entries(losses).map(([name, men]) =>
         compared(`${capital(name)} losses`, men, number),
       ),
