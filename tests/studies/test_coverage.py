@@ -18,6 +18,8 @@ from battlesim.studies import Study
 from tests.studies.ford import write_ford
 from tests.studies.test_placebos import CLAIM
 
+pytestmark = pytest.mark.statistics
+
 END, N = 5400, 60
 OUTCOMES = {
     "lost": {"losses": "Guard"},
@@ -99,8 +101,8 @@ def holds(estimate, truth):
 
 
 @pytest.mark.parametrize("mode", ASKED)
-@pytest.mark.parametrize("tries", [30, pytest.param(300, marks=pytest.mark.statistics)])
-def test_intervals_cover_the_truth(real, mode, tries):
+def test_intervals_cover_the_truth(real, mode):
+    tries = 300
     (true, sway), covered = truths(mode, 0.5), []
     for study in studies(real, mode, 0.5, tries):
         baseline, arm = study.arms.values()
@@ -117,12 +119,12 @@ def test_intervals_cover_the_truth(real, mode, tries):
 
 
 @pytest.mark.parametrize("mode", ASKED)
-@pytest.mark.parametrize("tries", [20, pytest.param(200, marks=pytest.mark.statistics)])
-def test_at_most_one_placebo_in_twenty_has_a_finding(real, mode, tries):
+def test_at_most_one_placebo_in_twenty_has_a_finding(real, mode):
+    tries = 200
     claims = saved = 0
     for study in studies(real, mode, 0, tries):
         told = " ".join(findings(study))
-        words = "fewer (", "men more (", "sooner (", "later (", "most moves"
+        words = "fewer (", "men more (", "sooner (", "later (", "most moves", "than luck would give"
         claims += bool(CLAIM.search(told)) or any(word in told for word in words)
         saved += study.arms["stronger"].wins["french"].value
     print(f"{mode}: {claims / tries:.1%} have a finding; the arm wins {saved / tries:.0%}")

@@ -275,13 +275,13 @@ def test_the_story_goes_from_the_order_to_the_result(found):
 def test_it_explains_an_outcome_when_the_winner_is_the_same(tmp_path):
     road = load(write_road(tmp_path)).with_changes({"outcomes.at the inn": None})
     late = study(road, n=10, vary={"orders.go.sent": ["06:00", "07:15"]}, changes={"end": "09:20"})
-    found = late.explain(pairs=2)
-    assert (found.asked.name, found.flips, found.ways["worse"]) == ("in time", [], 10)
+    found = late.explain(outcome="in time", pairs=2)
+    assert (found.flips, found.ways["worse"]) == ([], 10)
     assert story_text(found)[0] == (
         'In the 2 replayed pairs in which “in time” was lost, the order "go" reached Van at 07:21, '
         "instead of at 06:06."
     )
-    read = late.explain(outcome="read", pairs=1)
+    read = late.explain(pairs=1)  # The first that has clearly changed.
     assert "“read” comes at 07:21 on average, against 06:06" in story_text(read)[-1]
     assert late.explain(outcome="winner", pairs=1).ways["same"] == 10
     with pytest.raises(InputError, match="unknown outcome 'red'; did you mean 'read'"):

@@ -41,8 +41,13 @@ def test_it_keeps_the_seeds_that_match_and_their_own_battles(road):
     assert found.as_json()["given"] == {"outcomes": [LATE], "kept": 5, "tried": lost[-1] - 2}
     own = found.runs.select(list(plain[0])).to_pylist()
     assert own == [row for row in plain if row["seed"] in lost]
+    fresh, control = (found.runs[f"{of}_in time"].to_pylist()[5:] for of in ("fresh", "control"))
+    change = found.arms["two riders"].versus_baseline.outcomes["in time"]
+    assert change.value == (sum(fresh) - sum(control)) / 5
+    assert any(control)
 
 
+@pytest.mark.statistics
 def test_the_rates_are_those_worked_out_by_hand(road):
     found = battlesim.study(road, 100, variants=["two riders", "a minute"], given=LATE)
     told = found.as_json()

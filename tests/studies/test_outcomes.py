@@ -166,8 +166,10 @@ def test_a_study_file_adds_outcomes_and_the_report_leads_with_one(tmp_path):
     )
     said = pages.typed(f"battlesim study {file} --out {tmp_path / 'out'}")
     assert (said.status, "warning" in said.err) == (0, False)
-    first = findings(battlesim.Study.open(tmp_path / "out"))[0]
-    assert "“in time” comes about in 0% of battles, against 100% in the baseline" in first
+    time, chance, winner, *_ = findings(battlesim.Study.open(tmp_path / "out"))
+    assert "“at the inn” comes at 07:20 on average, against 07:00 in the baseline" in time
+    assert "the french side wins 0% of battles, against 0%" in winner
+    assert "“in time” comes about in 0% of battles, against 100% in the baseline" in chance
     assert "Source: &lt;b&gt;Siborne" in (tmp_path / "out/report.html").read_text()
     assert (tmp_path / "out/report-charts/outcome-2.png").is_file()
     file.write_text(file.read_text().replace("by: '07:00'", "by: '07:10'"))
@@ -178,3 +180,10 @@ def test_a_study_file_adds_outcomes_and_the_report_leads_with_one(tmp_path):
 def test_run_prints_them(tmp_path):
     said = pages.typed(f"battlesim run {write_road(tmp_path)}")
     assert said.out.endswith("read: 06:06\nat the inn: 07:00\nin time: yes\n")
+
+
+def test_a_change_in_every_pair_is_a_finding_though_the_mean_is_in_doubt(road):
+    found = battlesim.study(road, 12, vary={"orders.go.delay": [0, 10]})
+    read = found.arms["orders.go.delay=10"].versus_baseline.outcomes["read"]
+    assert read.adjusted.low < 0 < read.value
+    assert "later in 12 of 12 pairs, which is more than luck would give" in findings(found)[0]

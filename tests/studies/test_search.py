@@ -54,6 +54,7 @@ def test_it_finds_the_hour_and_the_target_and_confirms_them_on_other_seeds(road)
     found = battlesim.search(astray, "at the inn", over, lowest=True, budget=60)
     assert found.best == {SENT: "06:00", "orders.go.target": "Inn"}
     assert (found.check.best.value, found.check.baseline.value) == (3600, 7200)
+    assert found.is_gain
     seeds = [set(study.runs["seed"].to_pylist()) for study in (found.trials, found.confirmation)]
     assert seeds[0].isdisjoint(seeds[1])
     assert found.battles <= 60

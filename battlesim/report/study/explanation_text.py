@@ -80,7 +80,7 @@ def _flips(found: Explanation) -> str:
         told = f"{pairs}, each pair with one seed, {flipped:,} flipped: {listed(ways)}."
     if found.study.manifest.plan.given:
         return f"{told} These seeds were kept for their result, so luck alone would move some."
-    if found.shift.adjusted.sign or found.ways["same"] == found.pairs:
+    if found.shift.way or found.ways["same"] == found.pairs:
         return told
     return f"{told} The change cannot be told from zero, so this may be only reshuffled luck."
 

@@ -79,7 +79,7 @@ def leading(study: Study) -> tuple[Arm, Asked] | None:
     if not any(found.sign for found in _effects_told(groups[0])):
         for asked in study.tally.named:
             for summary, shift in shifts(study, asked)[:1]:
-                if shift.adjusted.sign:
+                if shift.way:
                     return summary.arm, asked
     summary, _ = max(groups[0], key=lambda comparison: abs(effect(comparison).value or 0))
     return summary.arm, Asked.win(summary.arm.side)

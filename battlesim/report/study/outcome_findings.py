@@ -34,7 +34,7 @@ def shifts(study: Study, asked: Asked) -> list[tuple[Summary, Shift]]:
         if (change := summary.versus_baseline) and summary.arm.point is None
         if change.outcomes[asked.name].pairs
     ]
-    return sorted(found, key=lambda each: (not each[1].adjusted.sign, -abs(each[1].value or 0)))
+    return sorted(found, key=lambda each: (not each[1].way, -abs(each[1].value or 0)))
 
 
 def stated(asked: Asked, level: Estimate, n: int, start: int) -> str:
@@ -56,13 +56,30 @@ def change_in_words(asked: Asked, change: Estimate, n: int, among: int) -> str:
     return f"{in_units(asked, value.lstrip('+-'))} {way} ({interval})"
 
 
+def moved_in_words(asked: Asked, shift: Shift, among: int) -> str:
+    """`change_in_words`, unless the pairs are clear and their mean is not."""
+    if shift.way == shift.adjusted.sign:
+        return change_in_words(asked, shift.adjusted, shift.pairs, among)
+    _, low, high = figures(asked, shift.adjusted, shift.pairs)
+    return (
+        f"{_by_pairs(asked, shift)}, which is more than luck would give, though a rare battle "
+        f"could move the mean (95% interval {low} to {in_units(asked, high)}{allowing(among)})"
+    )
+
+
+def _by_pairs(asked: Asked, shift: Shift) -> str:
+    way = ("sooner", "later") if asked.kind == "time" else ("lower", "higher")
+    pairs, is_higher = max((shift.lower, False), (shift.higher, True))
+    return f"{way[is_higher]} in {pairs:,} of {count(shift.pairs, 'pair')}"
+
+
 def shift_in_words(asked: Asked, shift: Shift, start: int, among: int, other: str) -> str:
     """A clause on an arm against the `other`, with the outcome as its subject."""
     now, then = (stated(asked, mean, shift.pairs, start) for mean in shift.means)
     verb = {"chance": "comes about in {} of battles", "number": "averages {}"}.get(
         asked.kind, "comes at {} on average"
     )
-    change = change_in_words(asked, shift.adjusted, shift.pairs, among)
+    change = moved_in_words(asked, shift, among)
     return f"“{asked.name}” {verb.format(now)}, against {then} in {other}: {change}"
 
 
@@ -73,18 +90,16 @@ def _of_outcome(study: Study, asked: Asked) -> Iterator[tuple[bool, str]]:
             yield False, _level(study, asked, first)
         return
     (summary, shift), *rest = ranked
-    arm, sign = summary.arm, shift.adjusted.sign
+    arm, sign = summary.arm, shift.way
     under = f" under {arm.rules}" * (len(study.manifest.plan.rulebooks) > 1)
     told = (
         f"With {arm.change}{under}, {shift_in_words(asked, shift, start, among, study.yardstick)}."
     )
-    if shift.higher != shift.lower and asked.kind != "chance":
-        way = ("sooner", "later") if asked.kind == "time" else ("lower", "higher")
-        pairs, is_higher = max((shift.lower, False), (shift.higher, True))
-        told += f" It is {way[is_higher]} in {pairs:,} of {count(shift.pairs, 'pair')}."
+    if shift.higher != shift.lower and asked.kind != "chance" and sign == shift.adjusted.sign:
+        told += f" It is {_by_pairs(asked, shift)}."
     told += _how_often(study, asked, summary)
     if rest:
-        clear = sum(abs(other.adjusted.sign) for _, other in rest)
+        clear = sum(abs(other.way) for _, other in rest)
         others = f"{count(clear, 'other change')} clearly move{'s' * (clear == 1)}"
         told += f" {others if clear else 'No other change clearly moves'} it."
     yield bool(sign), told

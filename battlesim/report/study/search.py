@@ -11,7 +11,7 @@ from rich.text import Text
 
 from battlesim.core.wording import capital, count, listed
 from battlesim.report import layout
-from battlesim.report.study.outcome_findings import change_in_words, stated
+from battlesim.report.study.outcome_findings import moved_in_words, stated
 from battlesim.studies.plan.arms import Arm
 from battlesim.studies.search import conduct
 from battlesim.studies.search.result import Search
@@ -92,7 +92,7 @@ def _of_the_best(found: Search, chosen: Arm) -> Iterator[str]:
     fresh = (
         f"On {check.n:,} fresh seeds it is {_stated(found, check.best)}, against "
         f"{stated(asked, check.baseline, check.n, plan.start)} in the scenario as it stands: "
-        f"{change_in_words(asked, check.gain, check.n, 1)}."
+        f"{moved_in_words(asked, check.gain, 1)}."
     )
     if found.is_gain:
         yield f"{capital(sought)}. {fresh}"

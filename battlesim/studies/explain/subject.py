@@ -40,7 +40,7 @@ def subject(study: StudyRows, names: Names) -> Subject:
             raise InputError(unknown("outcome", name, known))
         return _subject(study, names, known[name])
     found = [_subject(study, names, asked) for asked in (None, *study.tally.named)]
-    return next((each for each in found if each.shift.adjusted.sign), found[0])
+    return next((each for each in found if each.shift.way), found[0])
 
 
 def _subject(study: StudyRows, names: Names, outcome: Asked | None) -> Subject:

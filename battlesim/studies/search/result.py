@@ -13,7 +13,7 @@ from battlesim.scenario.ranges import as_written
 from battlesim.studies.plan.arms import Arm, Asked
 from battlesim.studies.results import Failure, Study
 from battlesim.studies.stats.intervals import Estimate
-from battlesim.studies.stats.outcomes import Scale
+from battlesim.studies.stats.outcomes import Scale, Shift, shift
 
 
 class Goal(NamedTuple):
@@ -39,7 +39,7 @@ class Check(NamedTuple):
     n: int
     best: Estimate
     baseline: Estimate
-    gain: Estimate
+    gain: Shift
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,15 +80,14 @@ class Search:
     @cached_property
     def check(self) -> Check:
         """With no best, both are the baseline."""
-        tally = self.confirmation.tally
-        results, scale = tally.values(self.goal.asked)[[-1, 0]], Scale.of(tally, self.goal.asked)
-        now, then = results[:, ~np.isnan(results).any(axis=0)]
-        return Check(len(now), scale.mean(now), scale.mean(then), scale.difference(now, then))
+        tally, asked = self.confirmation.tally, self.goal.asked
+        gain = shift(tally.pair(len(tally.plan.arms) - 1, 0), asked, Scale.of(tally, asked), 1)
+        return Check(gain.pairs, *gain.means, gain)
 
     @property
     def is_gain(self) -> bool:
         """Whether the best clearly does better than the baseline, on the fresh seeds."""
-        return self.check.gain.sign == (-1 if self.goal.is_lowest else 1)
+        return self.check.gain.way == (-1 if self.goal.is_lowest else 1)
 
     @cached_property
     def tried(self) -> Sequence[Trial]:
@@ -106,13 +105,14 @@ class Search:
         if self.chosen is None or self.goal.at_least is not None:
             return []
         tally, sign = self.trials.tally, -1 if self.goal.is_lowest else 1
-        results, scale, found = tally.values(self.goal.asked), Scale.of(tally, self.goal.asked), []
-        for arm, _, _ in self.tried[1:]:
-            pair = results[[tally.number[self.chosen.name], tally.number[arm.name]]]
-            now, then = pair[:, ~np.isnan(pair).any(axis=0)]
-            if scale.difference(now, then, len(self.tried) - 1).sign != sign:
-                found.append(arm)
-        return found
+        asked, best, others = self.goal.asked, tally.number[self.chosen.name], self.tried[1:]
+        scale = Scale.of(tally, asked)
+        return [
+            arm
+            for arm, _, _ in others
+            if shift(tally.pair(best, tally.number[arm.name]), asked, scale, len(others)).way
+            != sign
+        ]
 
     @property
     def battles(self) -> int:

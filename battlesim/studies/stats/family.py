@@ -36,7 +36,7 @@ def comparisons(tally: Tally) -> int:
     changes = sum(arm.baseline is not None and arm.point is None for arm in plan.arms)
     slopes = sum(not _is_one_change(plan, one) for one in series(plan))
     effects = len(samples(plan)) * sum(setting.sampled is not None for setting in plan.settings)
-    of_outcomes = (changes + slopes) * len(tally.named)
+    of_outcomes = changes * _tests(tally) + slopes * len(tally.named)
     planned = changes * _sides(tally) + slopes + effects + of_outcomes or len(plan.arms)
     return planned + len(plan.drawn)
 
@@ -47,7 +47,7 @@ def comparisons_for(tally: Tally, name: str, against: str) -> int:
     is_planned = (one.baseline == against or other.baseline == name) and (
         one.point is None and other.point is None
     )
-    every_pair = comb(len(tally.plan.arms), 2) * (_sides(tally) + len(tally.named))
+    every_pair = comb(len(tally.plan.arms), 2) * (_sides(tally) + _tests(tally))
     return comparisons(tally) + (0 if is_planned else every_pair)
 
 
@@ -81,6 +81,11 @@ def samples(plan: Plan) -> dict[str, list[int]]:
 def _sides(tally: Tally) -> int:
     """With no draws, one side's change is the other's reversed, and so the same comparison."""
     return 2 if any(each.wins[DRAW].any() for each in (tally, *tally.trials)) else 1
+
+
+def _tests(tally: Tally) -> int:
+    """Of the outcomes of one change. A number or a time is tested by its mean, and by its pairs."""
+    return sum(1 if asked.kind == "chance" else 2 for asked in tally.named)
 
 
 def _is_one_change(plan: Plan, one: Series) -> bool:

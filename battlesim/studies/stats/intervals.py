@@ -190,6 +190,17 @@ def trend(positions: Numbers, values: Numbers, widest: float, among: int = 1) ->
     return _mean(terms, -most, most, terms, among).within(widest)
 
 
+def leaning(higher: int, lower: int, among: int = 1) -> int:
+    """1 or -1 if more pairs go that way than luck would give, by the sign test; else 0.
+
+    A mean can be in doubt for a rare battle that was never seen, though every pair agrees.
+    """
+    from scipy.special import bdtr
+
+    is_clear = higher != lower and bdtr(min(higher, lower), higher + lower, 0.5) <= _TAIL / among
+    return (1 if higher > lower else -1) if is_clear else 0
+
+
 def plane(happened: Flags, positions: Numbers, among: int = 1) -> list[Estimate]:
     """The slopes of the plane that best fits the arms' rates: one for each column of `positions`.
 

@@ -38,19 +38,26 @@ class Shift(Estimate):
 
     pairs: int
     adjusted: Estimate
-    """Allowing for all the study's comparisons. This says what is clear."""
+    """Allowing for all the study's comparisons."""
     means: tuple[Estimate, Estimate]
     """In the arm and in the other, over the pairs alone."""
     higher: int
     lower: int
     """The pairs in which the arm's is greater, and less."""
+    leaning: int
+    """Of a number or a time: 1 or -1 if the pairs clearly go the way of the mean."""
     happened: Estimate | None
     """Of a time: the change in the share of battles in which it came."""
+
+    @property
+    def way(self) -> int:
+        """1 or -1 if it has clearly moved, by its mean or by its pairs; else 0."""
+        return self.adjusted.sign or self.leaning
 
     def as_json(self, key: str) -> dict[str, Any]:
         told: dict[str, Any] = Estimate.as_json(self, key)
         told |= {"adjusted": self.adjusted.as_json(key), "pairs": self.pairs}
-        told |= {"higher": self.higher, "lower": self.lower}
+        told |= {"higher": self.higher, "lower": self.lower, "clear": bool(self.way)}
         return told | ({"happened": self.happened.as_json(key)} if self.happened else {})
 
 
@@ -134,7 +141,12 @@ def shift(pair: Pairing, asked: Asked, scale: Scale, among: int) -> Shift:
     now, then = values[:, known]
     if asked.kind == "time":
         happened = intervals.rate_difference(*pair.happened(asked)[:, known])
-    change = scale.difference(now, then)
+    change, higher, lower = (
+        scale.difference(now, then),
+        int((now > then).sum()),
+        int((now < then).sum()),
+    )
+    leaning = 0 if scale.is_chance else intervals.leaning(higher, lower, among)
     return Shift(
         change.value,
         change.low,
@@ -142,8 +154,9 @@ def shift(pair: Pairing, asked: Asked, scale: Scale, among: int) -> Shift:
         len(now),
         scale.difference(now, then, among),
         (scale.mean(now), scale.mean(then)),
-        int((now > then).sum()),
-        int((now < then).sum()),
+        higher,
+        lower,
+        leaning if leaning * (change.value or 0) > 0 else 0,
         happened,
     )
 
