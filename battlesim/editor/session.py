@@ -25,6 +25,7 @@ format: 1
 name: {name}
 start: "08:00"
 end: "14:00"
+forces:
 
 sides:
   french: {{}}

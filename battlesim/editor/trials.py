@@ -1,6 +1,7 @@
 """Battles and studies of what is being edited, fought in a process of their own."""
 
 import signal
+import sys
 import warnings
 from collections.abc import Callable
 from multiprocessing import get_context
@@ -47,6 +48,7 @@ class Trials:
 def _prepare() -> None:
     """Ctrl-C is for the editor to answer, and the page lists the warnings."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # So that a study's folder is removed.
     warnings.simplefilter("ignore")
 
 

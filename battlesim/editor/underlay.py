@@ -1,9 +1,10 @@
 """A scanned map, and the known points that fix it on the ground. No battle reads it."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, FiniteFloat
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
 from battlesim.core.errors import InputError
 from battlesim.core.measures import Point
@@ -29,7 +30,7 @@ class Underlay(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     image: str | None = None
-    pins: list[Pin] = []
+    pins: Annotated[list[Pin], Field(max_length=MOST_PINS)] = []
 
 
 def format_of(picture: bytes) -> str:

@@ -48,6 +48,7 @@ def view(document: Document) -> Json:
         "colours": side_colours(sides) if len(sides) == 2 else dict.fromkeys(sides, PALETTE["ink"]),
         "forces": [_force(document, name, standing.get(name)) for name in document.forces],
         "places": document.places,
+        "landmarks": [name for name in document.places if not _is_long(document, name)],
         "features": list(_features(document)),
         "imported": [s.file for s in document.map_spec.files if s.file not in document.layers],
         "arrows": {
@@ -76,10 +77,18 @@ def _as_json(value: Any, is_coordinate: bool = False) -> Any:
         return {key: _as_json(item, key in ("lon", "lat")) for key, item in value.items()}
     if isinstance(value, list):
         return [_as_json(item, True) for item in value]
-    if value is None or isinstance(value, str | bool):
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode()  # YAML can spell half a surrogate pair.
+    if value is None or isinstance(value, bool):
         return value
     is_plain = is_coordinate or json.dumps(value) == str(value)
     return value if is_plain and isfinite(value) else str(value)
+
+
+def _is_long(document: Document, place: str) -> bool:
+    """A road or a river is a place too, but nobody who clicks near its middle means that."""
+    kinds = document.loaded_map.kinds.get(place)
+    return kinds is not None and kinds <= words.LONG_FEATURES
 
 
 def _force(document: Document, name: str, stand: Stand | None) -> Json:
@@ -144,9 +153,8 @@ def _scan(document: Document) -> Json | None:
     scan = document.underlay
     if scan.image is None:
         return None
-    pixels, matrix = [pin.pixel for pin in scan.pins], None
+    pixels, points, matrix = [pin.pixel for pin in scan.pins], [], None
     with suppress(InputError):  # It is then shown as not yet fixed.
-        matrix = underlay.fit(
-            pixels[: underlay.MOST_PINS], pinned(document, scan)[: underlay.MOST_PINS]
-        )
-    return {"image": scan.image, "pins": pixels, "matrix": matrix}
+        points = pinned(document, scan)
+        matrix = underlay.fit(pixels, points)
+    return {"image": scan.image, "pins": pixels, "points": points, "matrix": matrix}

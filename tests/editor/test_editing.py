@@ -4,6 +4,8 @@ import json
 import shutil
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from difflib import ndiff
 
 import openpyxl
@@ -12,7 +14,7 @@ from pydantic import TypeAdapter
 
 import battlesim
 from battlesim.core.errors import InputError
-from battlesim.editor import spreadsheet, underlay
+from battlesim.editor import spreadsheet, trials, underlay
 from battlesim.editor.edits import AnyEdit
 from battlesim.editor.files import disk
 from battlesim.editor.session import Session
@@ -242,6 +244,19 @@ def test_a_faulty_what_if_is_found_and_an_edit_on_an_old_view_is_refused(starter
     assert (problem["about"], problem["error"]) == ({"section": "variants", "name": "late"}, True)
     with pytest.raises(InputError, match="another tab"):
         session.edit(EDIT.validate_python({"do": "drop_scan"}), 0)
+
+
+def test_a_study_that_is_stopped_says_so_and_leaves_nothing(starter, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(temporary := tmp_path_factory.mktemp("temporary")))
+    fought = trials.Trials()
+    with ThreadPoolExecutor() as threads:
+        study = threads.submit(fought.run, trials.study, battlesim.load(starter), "late", 1000)
+        while not study.done() and not list(temporary.glob("*/study")):
+            time.sleep(0.1)
+        fought.stop()
+        with pytest.raises(InputError, match="stopped"):
+            study.result()
+    assert list(temporary.iterdir()) == []
 
 
 def test_two_points_turn_and_scale_a_scan_and_three_stretch_it():

@@ -143,3 +143,8 @@ def test_a_feature_is_added_changed_and_removed_alone():
     assert Collection(text).without(0) == text.replace('{"a": 1.50},\n  ', "")
     assert Collection(text).without(1) == text.replace(',\n  {"b":  2}', "")
     assert Collection(Collection(EMPTY).adding(1)).without(0) == EMPTY
+
+
+def test_a_file_pasted_from_a_web_page_is_tidied_and_then_changed():
+    text = "a:\N{NO-BREAK SPACE}1  # one\nb:\n  c:\N{NO-BREAK SPACE}2\n"
+    assert changed(text, ("b", "d", 3)) == "a: 1  # one\nb:\n  c: 2\n  d: 3\n"

@@ -78,9 +78,9 @@ class Work:
         old, data = self.document, dict(self.data)
         if old.tables and not self.new_table:
             self._files |= rewritten_tables(old, data["forces"], self.former_names)
-        if old.tables or self.new_table:
-            data["forces"] = self.new_table or old.entries["forces"]
-        elif not data["forces"] and "forces" not in old.entries:
+        if old.tables or self.new_table or not (data["forces"] or old.forces):
+            data["forces"] = self.new_table or old.entries.get("forces")
+        if "forces" not in old.entries and not data["forces"]:
             del data["forces"]
         file, files, edited = old.file, old.files.copy(), dict(old.edited)
         if not yaml_splices.is_same(old.entries, data):

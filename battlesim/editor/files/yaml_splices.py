@@ -33,7 +33,7 @@ def rewritten(text: str, wanted: Mapping[str, Any]) -> str:
     """Text that reads as `wanted`. What shared a changed value through an anchor keeps its own."""
     # A file with pasted spaces or fences is YAML only once it has been tidied.
     for start in dict.fromkeys((text, pasted(text))):
-        with suppress(InputError, YAMLError):
+        with suppress(InputError, YAMLError, LookupError):
             if (done := _converged(start, wanted)) is not None:
                 return done
     raise InputError("the editor cannot write this change into the file as it is laid out")

@@ -113,6 +113,11 @@ export class ScanPanel {
     });
   }
 
+  #close() {
+    update({ isFixing: false, tool: null });
+    if (state.view.scan.matrix) this.board.showScan();
+  }
+
   #form({ pins }) {
     const onSubmit = (event) => {
       event.preventDefault();
@@ -142,7 +147,7 @@ export class ScanPanel {
         : advice(next),
       row(
         button("Start again", () => edit({ do: "unpin_scan" }), { disabled: !pins.length }),
-        button("Done", () => update({ isFixing: false, tool: null }), { class: "main" }),
+        button("Done", () => this.#close(), { class: "main" }),
       ),
     ];
   }

@@ -96,7 +96,12 @@ export class Board {
   }
 
   placeNear(point, reach) {
-    return this.#near(point, Object.entries(state.view.places), reach);
+    const { landmarks, places } = state.view;
+    return this.#near(
+      point,
+      landmarks.map((name) => [name, places[name]]),
+      reach,
+    );
   }
 
   forceNear(point, reach) {

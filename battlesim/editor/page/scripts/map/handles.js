@@ -32,8 +32,8 @@ export class Handles {
   }
 
   draw() {
-    const { view, tab, chosen, tool, checked } = state;
-    const wanted = [view, tab, chosen, tool, checked, this.board.map.getZoom()];
+    const { view, tab, chosen, tool, checked, isFixing } = state;
+    const wanted = [view, tab, chosen, tool, checked, isFixing, this.board.map.getZoom()];
     if (!view || this.#isPressed || wanted.every((part, n) => part === this.#drawnFor[n])) return;
     if (view !== this.#drawnFor[0]) this.board.painting.preview = null;
     this.#drawnFor = wanted;
@@ -41,6 +41,7 @@ export class Handles {
     if (tab === "Map") this.#ofTheGround();
     else this.#ofForces();
     if (tab === "Orders") this.#ofOrders();
+    if (isFixing) this.#ofPins();
     this.#ofProblems();
     this.board.painting.soon();
   }
@@ -192,6 +193,12 @@ export class Handles {
     const via = points.slice(1, -1).map((point) => kept(point) ?? waypointAt(point, this.board));
     const target = kept(points.at(-1)) ?? targetAt(points.at(-1), verb, this.board);
     edit({ do: "put", keys, values: { via: via.length ? via : null, target } });
+  }
+
+  #ofPins() {
+    state.view.scan?.points.forEach((at, n) => {
+      this.#add(markerOf(at, "pin", { text: String(n + 1), interactive: false }));
+    });
   }
 
   #ofProblems() {

@@ -47,11 +47,11 @@ export function battleTab() {
     "div",
     { class: "scrolled" },
     form.text("name", "Title"),
-    form.text("date", "Date", { placeholder: "14 October 1806" }),
+    form.text("date", "Date", { placeholder: "such as 14 October 1806" }),
     form.value("start", "Start"),
     form.value("end", "End"),
-    form.word("weather", "Weather", WORDS.Weather),
-    form.word("rules", "Rules", named(WORDS.Rules)),
+    form.word("weather", "Weather", WORDS.Weather, "(clear)"),
+    form.word("rules", "Rules", named(WORDS.Rules), "(the default)"),
     isBlank
       ? [
           labelled("On the earth at", textBox("", locate, { placeholder: "longitude, latitude" })),

@@ -159,9 +159,9 @@ function forceForm(chosen) {
       labelled("Arm", list(force.arm, WORDS.Arm.slice(1), rearm)),
       form.value("men", "Men"),
       form.value("guns", "Guns"),
-      form.word("quality", "Quality", WORDS.Quality),
+      form.word("quality", "Quality", WORDS.Quality, "(average)"),
     ],
-    form.word("leader", "Leader", WORDS.Leader),
+    form.word("leader", "Leader", WORDS.Leader, "(average)"),
     form.name("at", "Position", { list: "places", placeholder: "near its commander" }, place),
     more(
       form.value("facing", "Facing", { placeholder: "toward the enemy" }),

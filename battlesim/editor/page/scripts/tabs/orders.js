@@ -42,8 +42,7 @@ export function targetAt(point, verb, board) {
   return (verb === "support" ? force : undefined) ?? board.placeNear(point) ?? force ?? { point };
 }
 
-export const namesOf = (what) =>
-  what === "places" ? Object.keys(state.view.places) : namesIn(what);
+export const namesOf = (what) => (what === "places" ? state.view.landmarks : namesIn(what));
 
 const addOrder = (to, task) => addEntry("orders", `${to} to ${task.do}`, { to, ...task });
 
