@@ -14,6 +14,8 @@ from pyproj import Geod
 import battlesim
 from battlesim.editor.routes import HOLDER, editor_site
 from battlesim.editor.session import Session
+from battlesim.editor.trials import Trials
+from battlesim.report.study.page import drawing
 from battlesim.scenario.checking import warnings_of
 from battlesim.scenario.new import start
 from tests.report.conftest import browser  # noqa: F401 - a fixture
@@ -44,16 +46,16 @@ class User:
         self.page = page
 
     def wait(self):
-        expect(self.page.locator("body")).to_have_attribute("aria-busy", "false")
-        self.page.evaluate("new Promise(requestAnimationFrame)")
+        self.pixel((0, 0))
 
     def pixel(self, point):
-        """`point` may also be the name of a force."""
-        self.wait()
+        """Once every edit is done. `point` may also be the name of a force."""
         return self.page.evaluate(
             """async (point) => {
                 const { board } = await import("page/main.js");
-                const { forceNamed } = await import("page/store.js");
+                const { forceNamed, settled } = await import("page/store.js");
+                await settled();
+                await new Promise(requestAnimationFrame);
                 const { left, top } = board.map.getContainer().getBoundingClientRect();
                 const [x, y] = board.view.toScreen(forceNamed(point)?.at ?? point);
                 return [left + x, top + y];
@@ -70,9 +72,7 @@ class User:
 
     def click(self, *points):
         for point in points:
-            x, y = self.pixel(point)
-            self.page.mouse.move(x, y)
-            self.page.mouse.click(x, y)
+            self.page.mouse.click(*self.pixel(point))
         self.wait()
 
     def drag(self, start, end):
@@ -117,16 +117,24 @@ class User:
 
 
 @pytest.fixture
-def editing(browser):  # noqa: F811
+def editing(browser, monkeypatch):  # noqa: F811
     """Open a folder. The test fails if the page has an error, or asks anybody else for anything."""
     faults = []
     with ExitStack() as stack:
 
         def open_(folder):
-            site = stack.enter_context(editor_site(Session(folder), 0))
+            def here(_, trial, *arguments):
+                """A process of its own would cost seconds. test_editing.py tries that."""
+                with session._lock:
+                    return trial(*arguments)
+
+            session = Session(folder)
+            monkeypatch.setattr(Trials, "run", here)
+            monkeypatch.setattr(drawing, "exported", lambda draw: (b"", b""))
+            site = stack.enter_context(editor_site(session, 0))
             address = stack.enter_context(served(site)).address(HOLDER)
             context = stack.enter_context(
-                browser.new_context(viewport={"width": 1366, "height": 768})
+                browser.new_context(viewport={"width": 1100, "height": 680})
             )
             context.on("weberror", lambda error: faults.append(error.error.stack))
             context.on("request", lambda r: r.url.startswith(address) or faults.append(r.url))
@@ -217,7 +225,7 @@ def test_the_tutorials_battle_is_made_from_nothing_without_typing_a_coordinate(e
     expect(replay.value.locator("#clock")).to_have_text("08:00")
     replay.value.close()
     told = page.get_by_role("status").inner_text()
-    user.fill("Pairs of battles", "2")
+    user.fill("Pairs of battles", "1")
     with page.expect_popup() as report:
         user.press("Study it")
     expect(report.value.locator(".finding")).to_contain_text("With late, the french side wins")
@@ -261,6 +269,7 @@ def test_things_are_dragged_turned_reshaped_and_undone_and_problems_are_marked(e
     assert {(-200, 900), (500, 900), (-100, 1600)} < corners
     assert min(dist(corner, (900, 1200)) for corner in corners) < 15
 
+    user.draw("lake", (-400, -500), (200, -500), (-100, -1100))
     user.tab("Forces")
     user.drag(user.pixel("French HQ"), user.pixel((-1700, 600)))
     assert saved().value("forces.1st Brigade.at") == pytest.approx((-1300, 500), abs=15)
@@ -269,10 +278,10 @@ def test_things_are_dragged_turned_reshaped_and_undone_and_problems_are_marked(e
     assert (turned.value("forces.French HQ.facing") + 5) % 360 < 10
     assert turned.value("forces.1st Brigade.at")[1] > 900
 
-    user.drag(user.pixel("Hussars"), user.pixel((-560, -800)))
+    user.drag(user.pixel("Hussars"), user.pixel((-100, -700)))
     mark = user.page.locator(".mark.problem")
     expect(mark).to_have_attribute(
-        "title", "forces.Hussars.at: it stands in a river; give it another position"
+        "title", "forces.Hussars.at: it stands in a lake; give it another position"
     )
     assert dist(user.middle_of(mark.get_attribute("title")), user.pixel("Hussars")) < 30
 

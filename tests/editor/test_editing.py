@@ -246,9 +246,13 @@ def test_a_faulty_what_if_is_found_and_an_edit_on_an_old_view_is_refused(starter
         session.edit(EDIT.validate_python({"do": "drop_scan"}), 0)
 
 
-def test_a_study_that_is_stopped_says_so_and_leaves_nothing(starter, tmp_path_factory, monkeypatch):
+def test_trials_run_apart_and_one_that_is_stopped_leaves_nothing(
+    starter, tmp_path_factory, monkeypatch
+):
     monkeypatch.setenv("TMPDIR", str(temporary := tmp_path_factory.mktemp("temporary")))
     fought = trials.Trials()
+    timed = fought.run(trials.order_times, battlesim.load(starter), 0)
+    assert {order["name"]: order["written"] for order in timed["orders"]}["commit"] == 600
     with ThreadPoolExecutor() as threads:
         study = threads.submit(fought.run, trials.study, battlesim.load(starter), "late", 1000)
         while not study.done() and not list(temporary.glob("*/study")):

@@ -334,6 +334,9 @@ def test_explain_shows_two_arms_side_by_side_on_one_clock(visit, tmp_path):
     expect(slow.get_by_role("row", name="Held back")).to_contain_text("1 h")
     expect(page.locator(".account li", has_text="the two battles part")).to_have_count(2)
     expect(slow).to_contain_text("the scenario delays every order from")
+    page.get_by_label("Find a force").first.select_option("British HQ")
+    left = prompt.bounding_box()["x"] - page.locator(".map").first.bounding_box()["x"]
+    assert 0 < figures(page)["British HQ"]["pixel"][0] < left
     banner = page.locator("#parting")
     expect(banner).to_be_in_viewport()
     expect(banner).to_contain_text("in the first alone, a rider leaves")

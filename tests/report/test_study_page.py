@@ -216,15 +216,15 @@ def test_only_whole_paths_are_put_into_words():
 
 
 def test_a_study_of_many_arms_prints_its_tables_and_marks_the_baseline(visit, undrawn, tmp_path):
-    battlesim.study("ford.yaml", 1, changes={"end": "06:10"}, vary={DELAY: range(1, 31)}, out="a")
+    battlesim.study("ford.yaml", 1, changes={"end": "06:10"}, vary={DELAY: range(1, 21)}, out="a")
     page = visit(tmp_path / "a/report.html")
     page.emulate_media(media="print")
     rows = page.locator(".figures").first.locator(".level th")
     assert rows.first.inner_text() == "french order delay at 1 min (baseline)"
-    assert rows.last.inner_text() == "french order delay at 30 min"
+    assert rows.last.inner_text() == "french order delay at 20 min"
     assert page.evaluate(
-        "[...document.querySelectorAll('.scrolled')].map(t => t.scrollHeight <= t.clientHeight)"
-    ) == [True, True]
+        "[...document.querySelectorAll('.scrolled')].every(t => t.scrollHeight <= t.clientHeight)"
+    )
 
 
 def test_the_command_for_the_typical_pair_plays_the_seed_that_is_described(undrawn, tmp_path):

@@ -51,12 +51,14 @@ export class Panel {
     const { battle, sheet } = this;
     const [t, message] = [state.at - battle.start, battle.messages.get(state.message)];
     sheet.element.scrollIntoView({ block: "nearest" });
+    const covered =
+      getComputedStyle(sheet.element).getPropertyValue("--covered") * sheet.view.width;
     if (!message) {
       const force = battle.forces.get(state.force);
       const commander = battle.forces.get(state.eyes);
       const believed = commander?.hq && figuresAt(battle, commander, t);
       const at = (believed ? believed.find((one) => one.force === force) : stanceAt(force, t))?.at;
-      return { camera: sheet.showing(at ? [at] : []) };
+      return { camera: sheet.showing(at ? [at] : [], covered) };
     }
     const stretches = message.riders.flatMap((rider) => rider.stretches);
     const left = Math.min(...message.riders.map((rider) => rider.left));
@@ -69,7 +71,7 @@ export class Panel {
     return {
       at: battle.start + then,
       playing: false,
-      camera: sheet.showing(points.filter(Boolean), then === t),
+      camera: sheet.showing(points.filter(Boolean), covered, then === t),
     };
   }
 

@@ -54,7 +54,7 @@ export class Board {
     this.#chosen = chosen;
     this.tools.draw();
     this.handles.draw();
-    this.painting.soon();
+    this.painting.draw();
   }
 
   showAll() {

@@ -35,7 +35,6 @@ export class Handles {
     const { view, tab, chosen, tool, checked, isFixing } = state;
     const wanted = [view, tab, chosen, tool, checked, isFixing, this.board.map.getZoom()];
     if (!view || this.#isPressed || wanted.every((part, n) => part === this.#drawnFor[n])) return;
-    if (view !== this.#drawnFor[0]) this.board.painting.preview = null;
     this.#drawnFor = wanted;
     this.#layers.clearLayers();
     if (tab === "Map") this.#ofTheGround();
@@ -43,7 +42,6 @@ export class Handles {
     if (tab === "Orders") this.#ofOrders();
     if (isFixing) this.#ofPins();
     this.#ofProblems();
-    this.board.painting.soon();
   }
 
   /** A click on it chooses `one`, unless a tool is in hand. */

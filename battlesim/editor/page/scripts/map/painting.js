@@ -32,6 +32,8 @@ export class Painting {
   preview = null;
   lettering = new Lettering();
   #frame;
+  #paintedFor = [];
+  #groundFor;
   #ground;
   #records;
 
@@ -41,6 +43,16 @@ export class Painting {
     this.scan = html("div", { class: "painted scan" });
     this.above = html("canvas", { class: "painted" });
     element.prepend(this.below, this.scan, this.above);
+  }
+
+  /** Paint again, if anything that is painted has changed. */
+  draw() {
+    const { view, tab, chosen, picture } = state;
+    const wanted = [view, tab, chosen, picture, scanStrength()];
+    if (wanted.every((part, n) => part === this.#paintedFor[n])) return;
+    if (view !== this.#paintedFor[0]) this.preview = null;
+    this.#paintedFor = wanted;
+    this.soon();
   }
 
   soon() {
@@ -53,7 +65,11 @@ export class Painting {
   #paint(view) {
     if (this.#records !== state.ground) {
       this.#records = state.ground;
-      this.#ground = new Ground(battleOf(state.ground, {}), () => this.soon());
+      this.#groundFor = undefined;
+      this.#ground = new Ground(battleOf(state.ground, {}), () => {
+        this.#groundFor = undefined;
+        this.soon();
+      });
     }
     const [east, north] = state.view.origin;
     const inMetres = new View(
@@ -61,7 +77,10 @@ export class Painting {
       view.width,
       view.height,
     );
-    this.#ground.draw(penFor(this.below, view.width, view.height), inMetres, 0);
+    if (this.#groundFor !== inMetres.key) {
+      this.#groundFor = inMetres.key;
+      this.#ground.draw(penFor(this.below, view.width, view.height), inMetres, 0);
+    }
     this.#layScan(view);
 
     const pen = penFor(this.above, view.width, view.height);

@@ -80,16 +80,21 @@ export class Sheet {
     return new View(this.state.camera ?? fitted(this.framing.bounds, width, height), width, height);
   }
 
-  /** A camera that shows some points: the present one if it does, and will not move by itself. */
-  showing(points, isSteady = true) {
+  /**
+   * A camera that shows some points: the present one if it does, and will not move by itself.
+   * `covered` is how many pixels on the right are hidden.
+   */
+  showing(points, covered, isSteady = true) {
     const { view, state } = this;
     if (!points.length) return state.camera;
+    const width = view.width - covered;
     const isWellIn = ([x, y]) =>
-      Math.abs(x / view.width - 0.5) < INNER && Math.abs(y / view.height - 0.5) < INNER;
-    if ((isSteady || state.camera) && points.map(view.toScreen).every(isWellIn))
-      return state.camera;
-    const camera = fitted(boundsOf(points), view.width * 0.8, view.height * 0.8);
-    return { ...camera, scale: Math.min(camera.scale, view.scale) };
+      Math.abs(x / width - 0.5) < INNER && Math.abs(y / view.height - 0.5) < INNER;
+    const isShown = (isSteady || state.camera) && points.map(view.toScreen).every(isWellIn);
+    if (isShown) return state.camera;
+    const { x, y, scale: fitting } = fitted(boundsOf(points), width * 0.8, view.height * 0.8);
+    const scale = Math.min(fitting, view.scale);
+    return { x: x + covered / 2 / scale, y, scale };
   }
 
   /** The force or the message at a pixel. */
