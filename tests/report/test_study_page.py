@@ -125,7 +125,7 @@ def test_the_explanation_is_of_the_change_that_heads_the_page(undrawn, tmp_path)
 def test_a_sample_shows_its_settings(tmp_path):
     ranges = {DELAY: [0, 80], "forces.Guard.men": [2000, 4000]}
     sample = {"method": "sobol-indices", "points": 4, "ranges": ranges}
-    battlesim.study("ford.yaml", 1, sample=sample, out="a")
+    battlesim.study("ford.yaml", 1, rules="corsican-ogre", sample=sample, out="a")
     assert {"sensitivity", "sobol", "sample"} <= chart_names(tmp_path / "a")
     assert {"2,000", "4,000", "french order delay"} <= set(lettering(tmp_path / "a", "sample"))
     assert "all the sampled arms" in lettering(tmp_path / "a", "losses")
@@ -180,11 +180,12 @@ def test_a_page_that_cannot_be_written_costs_neither_runs_nor_table(undrawn, tmp
     assert not list((tmp_path / "a").glob(".report*"))
 
 
-def test_slow_battles_are_not_replayed_unasked(monkeypatch, undrawn, tmp_path):
-    found = studies.study("ford.yaml", 2, variants="same", out="a")
+def test_slow_battles_are_explained_from_a_few_pairs(monkeypatch, undrawn, tmp_path):
+    found = studies.study("ford.yaml", 4, variants="order-lost", out="a")
     monkeypatch.setattr(evidence, "perf_counter", iter([0, 60]).__next__)
-    (gap,) = write_report(found, tmp_path / "a")
-    assert "`battlesim report` will do it" in gap
+    assert write_report(found, tmp_path / "a") == []
+    assert "never reached Guard" in said(tmp_path / "a")
+    assert "--pairs 3" in said(tmp_path / "a")
 
 
 def test_a_folders_plug_in_is_not_run_and_the_page_says_what_to_pass(undrawn, tmp_path):

@@ -10,6 +10,7 @@ import sys
 import pytest
 from distributed import Client
 
+from battlesim import search
 from battlesim.core.errors import InputError
 from battlesim.studies import StudyError, study
 from battlesim.studies.workers import cluster
@@ -51,6 +52,10 @@ def test_a_cluster_gives_the_same_rows_even_when_a_worker_is_killed(
     there = study_command(*arguments, "--scheduler", dask.address)
     assert there.returncode == 0, there.stderr
     assert json.loads(there.stdout)["arms"] == study(ford, 20, vary=VARY).as_json()["arms"]
+
+    sought = ford, "french", {DELAY: [0, 20]}
+    searched = search(*sought, budget=20, scheduler=dask.address)
+    assert searched.as_json() == search(*sought, budget=20).as_json()
 
     ford_file.unlink()
     fuse = tmp_path / "fuse"

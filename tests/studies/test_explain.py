@@ -286,9 +286,3 @@ def test_it_explains_an_outcome_when_the_winner_is_the_same(tmp_path):
     assert late.explain(outcome="winner", pairs=1).ways["same"] == 10
     with pytest.raises(InputError, match="unknown outcome 'red'; did you mean 'read'"):
         late.explain(outcome="red")
-
-
-def test_the_report_of_a_slow_battle_has_its_explanation(ford, tmp_path, monkeypatch):
-    monkeypatch.setattr("battlesim.report.study.page.evidence._SECONDS", 0)
-    study(ford.with_changes(SURE), n=2, variants="order-lost", out=tmp_path)
-    assert "never reached Guard" in (tmp_path / "report.html").read_text()
