@@ -38,6 +38,7 @@ def own_layer(file: File, spec: LayerSpec, map_crs: str | None) -> Layer | None:
 def _is_drawn(feature: Any) -> bool:
     properties, geometry = feature.get("properties") or {}, feature.get("geometry") or {}
     is_simple = geometry.get("type") in _SHAPES and not (feature.get("crs") or geometry.get("crs"))
+    is_simple &= bool(geometry.get("coordinates"))
     has_kind = keyword(str(properties.get("kind"))) in KINDS
     return is_simple and has_kind and _TAGS.isdisjoint(properties)
 

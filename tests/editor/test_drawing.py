@@ -112,7 +112,10 @@ class User:
         self.wait()
 
     def middle_of(self, title):
-        box = self.page.get_by_title(title, exact=True).bounding_box()
+        box = self.page.evaluate(
+            "(found) => document.querySelector(found).getBoundingClientRect().toJSON()",
+            f'[title="{title}"]',
+        )
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 

@@ -217,6 +217,14 @@ def test_pasted_rows_with_degrees_put_a_blank_map_on_the_earth(tutorial, tmp_pat
     assert all("at" in force for force in view["forces"])
 
 
+def test_a_pasted_row_updates_a_force_but_not_its_namesake_in_another_command(starter):
+    session = Session(starter)
+    rows = [["Reserve", "infantry", "900"], ["Hussars", "lancers", "650"]]
+    edit(session, "paste", rows=rows, columns=["name", "arm", "men"], under="Prussian HQ")
+    men = {force.name: force.men for force in session.scenario().setup.forces}
+    assert (men["Reserve"], men["Prussian HQ/Reserve"], men["Hussars"]) == (2800, 900, 650)
+
+
 @pytest.mark.parametrize(
     ("do", "fields", "cause"),
     [

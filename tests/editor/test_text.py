@@ -68,6 +68,7 @@ def changed(text, *changes):
         (("places", "B", ...), ", B: [1, 2]", ""),
         (("places", "true", [0, 0]), "[1, 2]}", '[1, 2], "true": [0, 0]}'),
         (("sides", "red", "aides", 4), "*staff", "{aides: 4, order_delay: +30}"),
+        (("places", "A", 0, 4.42), "", ""),
         (("orders", "two", "to", "Z"), "to: B", "to: Z"),
         (("orders", "two", "via", ...), "to: B}", "to: B, via: null}"),
         (("orders", "one", "to", "Z"), "to: A ", "to: Z "),
@@ -90,6 +91,10 @@ def test_what_shared_an_anchor_keeps_its_own_values():
     assert "      - X  # by the lane\n      - Y\n      - Z\n" in text
     assert "two: {<<: *charge, to: B, via: [X, Y]}" in text
     assert read(text)["sides"] == {"red": {"aides": 3, "order_delay": 30}}
+
+
+def test_a_shift_is_not_the_same_as_its_number():
+    assert rewritten("delay: 30\n", read("delay: +30")) == "delay: +30\n"
 
 
 def paths(data, keys=()):

@@ -20,6 +20,7 @@ from battlesim.inputs.files import File, Files
 from battlesim.inputs.names import folded
 from battlesim.scenario.force_table import read_forces
 from battlesim.scenario.format.fields import LonLat, position
+from battlesim.scenario.resolve.force_names import ForceNames
 
 _PASTED = "the pasted rows"
 
@@ -96,8 +97,8 @@ class Turn(_Shift):
 class Paste(Edit):
     """Rows from a spreadsheet. `columns` says which is which, with None for one to pass over.
 
-    A row with neither parent nor side goes `under` a headquarters. One with a known name updates
-    that force.
+    A row with neither parent nor side goes `under` a headquarters. One that its command already
+    has updates that force.
     """
 
     do: Literal["paste"]
@@ -116,9 +117,20 @@ class Paste(Edit):
             put_on_earth(work, degrees[0])
         forces = work.section("forces")
         for name, force in pasted.items():
-            if self.under and name not in forces and not force.keys() & {"parent", "side"}:
+            known = self._meant(work.document.names, name, force)
+            if self.under and not known and not force.keys() & {"parent", "side"}:
                 force["parent"] = self.under
-            forces[name] = (forces.get(name) or {}) | force
+            is_namesake = name in forces and not known
+            key = known or (f"{force['parent']}/{name}" if is_namesake else name)
+            forces[key] = (forces.get(key) or {}) | force
+
+    def _meant(self, names: ForceNames, name: str, force: dict[str, Any]) -> str | None:
+        """The force that a row updates. A namesake in another command is another force."""
+        above = force.get("parent") or (None if "side" in force else self.under)
+        found = (*names.meanings(name), *names.meanings(f"{above}/{name}"))
+        return next(
+            (n for n in found if not above or names.one(above) in set(names.upward(n))), None
+        )
 
     def _forces(self) -> dict[str, dict[str, Any]]:
         """They are read just as a table's rows would be."""

@@ -60,8 +60,9 @@ def is_same(one: Any, other: Any) -> bool:
         return len(one) == len(other) and all(map(is_same, one, other))
     if one in (None, {}) or other in (None, {}):
         return one in (None, {}) and other in (None, {})
-    is_number = isinstance(one, bool) == isinstance(other, bool) and one == other
-    return is_number or str(one) == str(other)
+    # `4.420` is `4.42`, but the shift `+30` is not `30`.
+    are_decimals = isinstance(one, float) and isinstance(other, float)
+    return str(one) == str(other) or (are_decimals and one == other and "+" not in f"{one}{other}")
 
 
 @dataclass

@@ -14,12 +14,15 @@ const LIT = { color: GOLD, weight: 3, fillOpacity: 0.15, className: "handle" };
 
 export class Handles {
   #layers = L.layerGroup();
+  #marks = L.layerGroup();
   #drawnFor = [];
+  #marked;
   #isPressed = false;
 
   constructor(board) {
     this.board = board;
     this.#layers.addTo(board.map);
+    this.#marks.addTo(board.map);
     board.map.on("zoomend", () => this.draw());
     // A handle must not be replaced while it is held.
     const press = (isPressed) => () => {
@@ -32,26 +35,27 @@ export class Handles {
   }
 
   draw() {
-    const { view, tab, chosen, tool, checked, isFixing } = state;
-    const wanted = [view, tab, chosen, tool, checked, isFixing, this.board.map.getZoom()];
-    if (!view || this.#isPressed || wanted.every((part, n) => part === this.#drawnFor[n])) return;
+    const { view, tab, chosen, tool, isFixing } = state;
+    const wanted = [view, tab, chosen, tool, isFixing, this.board.map.getZoom()];
+    if (!view || this.#isPressed) return;
+    if (this.#marked !== problems()) this.#ofProblems();
+    if (wanted.every((part, n) => part === this.#drawnFor[n])) return;
     this.#drawnFor = wanted;
     this.#layers.clearLayers();
     if (tab === "Map") this.#ofTheGround();
     else this.#ofForces();
     if (tab === "Orders") this.#ofOrders();
     if (isFixing) this.#ofPins();
-    this.#ofProblems();
   }
 
   /** A click on it chooses `one`, unless a tool is in hand. */
-  #add(layer, one) {
+  #add(layer, one, group = this.#layers) {
     layer.on("click", (event) => {
       if (state.tool) return;
       L.DomEvent.stopPropagation(event);
       if (one && !isChosen(one)) choose({ ...one });
     });
-    this.#layers.addLayer(layer);
+    group.addLayer(layer);
     return layer;
   }
 
@@ -200,11 +204,17 @@ export class Handles {
   }
 
   #ofProblems() {
-    for (const { about, text, error } of problems()) {
+    this.#marked = problems();
+    this.#marks.clearLayers();
+    for (const { about, text, error } of this.#marked) {
       const at = about && whereIs(about);
       const options = { text: "!", title: text, size: 18, offset: [-17, -17], zIndexOffset: 4000 };
       if (at)
-        this.#add(markerOf(at, `handle problem ${error ? "error" : "warning"}`, options), about);
+        this.#add(
+          markerOf(at, `handle problem ${error ? "error" : "warning"}`, options),
+          about,
+          this.#marks,
+        );
     }
   }
 }

@@ -72,7 +72,7 @@ export function pasteDialog() {
     advice(
       "Each needs a name and an arm. A top headquarters has a side, and the others a parent",
       under ? `; with neither, a row goes under ${under}.` : ".",
-      " A name that is already there updates that force.",
+      " A name that its command already has updates that force.",
     ),
     h("textarea", { rows: 4, wrap: "off", onInput: split, "aria-label": "Rows" }),
     paste.rows?.length > 0 && preview(paste),

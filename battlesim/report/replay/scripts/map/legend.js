@@ -96,7 +96,7 @@ export function legendOf(battles) {
     ...statuses.map((status) => [status, troops({}, { status })]),
     ["where last heard of", faded(troops({})), "of-beliefs"],
     [
-      "where it truly is",
+      "outline: where it truly is",
       (pen) => placed(pen, [15, 4], 0, () => drawOutline(pen, 24, 8, FAINT)),
       "of-the-truth",
     ],
