@@ -7,8 +7,8 @@ import pyarrow as pa
 import pytest
 from rich.console import Console
 
-from battlesim.report.study import explanation_text
 from battlesim.report.study.findings import findings
+from battlesim.report.study.story_text import story_text
 from battlesim.report.study.tables import study_report
 from battlesim.studies import Study, study
 from battlesim.studies.stats import formatting
@@ -109,10 +109,10 @@ def test_a_clear_change_among_many_says_what_it_allowed_for(ford):
 
 def test_an_explanation_allows_for_the_arms_that_it_was_picked_from(ford):
     found = many(ford, [50, 55, 51, 52, 49])
-    told = explanation_text.summary(found.explain(pairs=1))[0]
+    told = story_text(found.explain(pairs=1))[-1]
     assert "allowing for 4 comparisons), which cannot be told from zero" in told
     _, one, other, *_ = found.arms
-    assert "allowing for 14 comp" in explanation_text.summary(found.explain(one, other, pairs=1))[0]
+    assert "allowing for 14 comp" in story_text(found.explain(one, other, pairs=1))[-1]
 
 
 def test_a_stopped_study_tells_of_its_pairs_alone(ford):
