@@ -54,6 +54,8 @@ class Observer:
         now, sweeps = field.now, sweeps or bool(self.force.unwritten)
         beliefs.listen(firing, at, now)
         if not sweeps and self._commander is not None and not self._commander.is_watchful:
+            if field.listening:  # Or the log would have him watching what he last saw.
+                self._record_picture(now)
             return
         sight = field.sight if sweeps and self._commander is not None else eyes.glance
 
