@@ -84,7 +84,7 @@ export class Sheet {
    * A camera that shows some points: the present one if it does, and will not move by itself.
    * `covered` is how many pixels on the right are hidden.
    */
-  showing(points, covered, isSteady = true) {
+  showing(points, covered = 0, isSteady = true) {
     const { view, state } = this;
     if (!points.length) return state.camera;
     const width = view.width - covered;
