@@ -34,6 +34,8 @@ class Task:
     """To go in. None: whatever the drill calls for."""
     abreast: tuple[str, ...] = ()
     """The forces that an `advance` goes in with. It deploys out of range, and waits for them."""
+    halts_for: int | None = None
+    """The order ends, out of range, if so many enemy foot stand about an `advance`'s goal."""
 
     def steps(self) -> Iterator["Task"]:
         """This, and each that follows it."""

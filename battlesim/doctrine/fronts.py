@@ -113,6 +113,8 @@ class Mission:
         self._has_failed |= 2 * sum(b.men for b in bodies if b.retreating) > sum(
             b.men for b in bodies
         )
+        if situation.is_checked(steps[-1]):
+            return Front(self._kept(situation), bodies, "waiting")
         if is_attack and not (self.is_achieved or self._has_failed):
             goals = [replace(goal, is_ordered=True) for goal in goals]
         named = {goal.name for goal in goals}

@@ -27,6 +27,10 @@ def close_up(situation: Situation, desk: Desk, front: Front, attacked: Goal | No
     if goal is None:
         return
     back = _BEHIND_HIS_OWN_METRES if goal.is_held else _SHORT_OF_THE_ENEMYS_METRES
+    others = [b for b in front.bodies if b.branch == "foot" and all(b is not s for s in spare)]
+    if others and not goal.is_held:
+        # A reserve stands behind the line.
+        back = max(back, min(apart(body, goal.at) for body in others) + _BEHIND_HIS_OWN_METRES)
     far = [
         body
         for body in spare

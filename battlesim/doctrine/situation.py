@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from battlesim.core.measures import HOUR, MINUTE, TURN, Point
 from battlesim.core.orders import Place, Task
-from battlesim.core.protocols.picture import Picture, Sighting, Subordinate
+from battlesim.core.protocols.picture import Picture, Sighting, Subordinate, foot_about
 from battlesim.core.words import ATTACKING, OBEYING, Branch
 from battlesim.doctrine.layout.lines import is_dry
 from battlesim.doctrine.temper import Temper
@@ -63,10 +63,11 @@ class Situation:
                 (self._formed if _is_formed(enemy) else self.fugitives).append(enemy)
         self._troops = [(enemy.x, enemy.y) for enemy in self._formed if enemy.branch != "guns"]
         self.deadline = picture.ends
-        """When the fighting must be over."""
+        """When the fighting must be over; so much sooner as an attack takes more than an hour."""
         dusk = picture.nightfall
         if dusk is not None and not picture.dark and picture.ends - dusk < _A_SHORT_NIGHT:
             self.deadline = min(dusk, picture.ends)
+        self.deadline -= round((picture.forecast.hours - 1) * HOUR)
         self._nearest: dict[str, float] = {}
 
     @cached_property
@@ -135,6 +136,8 @@ class Situation:
             return False
         steps = list(body.task.steps())
         last = steps[-1]
+        if body.by == "himself" and not body.engaged and self.is_checked(body.task):
+            return False
         if body.settled:
             if not body.is_command or last.do not in ATTACKING:
                 return False
@@ -148,6 +151,12 @@ class Situation:
         if body.is_command and body.by == "himself" and last.do == "advance":
             return not (isinstance(last.target, Place) and self._is_ours(last.target.at))
         return any(step.do == "advance" for step in steps)
+
+    def is_checked(self, task: Task) -> bool:
+        """Whether an order was to feel the way to a place that proves to be held in strength."""
+        if task.halts_for is None or not isinstance(task.target, Place):
+            return False
+        return foot_about(self._formed, task.target.at) >= task.halts_for
 
     def is_disputed(self, command: Subordinate, *places: Point) -> bool:
         """Whether enemies are about these places. A few strays do not detain a whole command."""

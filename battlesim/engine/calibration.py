@@ -85,7 +85,8 @@ class Paced:
         self._owed: dict[Unit, float] = {}
         """The fraction of a man that each unit has yet to lose."""
         if (forecast := getattr(combat, "forecast", None)) is not None:
-            self.forecast = replace(forecast, cannonade=forecast.cannonade * self._pace)
+            cannonade, hours = forecast.cannonade * self._pace, forecast.hours / self._pace
+            self.forecast = replace(forecast, cannonade=cannonade, hours=hours)
 
     def __getattr__(self, name: str) -> Any:
         """The rest of the system's advice stands as it is."""

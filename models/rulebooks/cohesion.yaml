@@ -33,21 +33,22 @@ combat:
     leader: {poor: 0.94, average: 1, good: 1.04, excellent: 1.08}   # ours: the same
     aim: 0.2                    # estimate: `effectiveness` multiplies worth and the loss that is borne,
                                 # but hits only to this power: winners lost nearly as fast as losers
+    wild_fire: 0.75             # estimate: of its hits, lost with all its cohesion
     general_present: 1.05       # ours: the same, in an assault
     general_risk: 1.2           # estimate: his chance of being hit, over that of the men with him
 
   musketry:
-    scale: 1.46                 # fitted: multiplies all small-arms hits
+    scale: 1.42                 # fitted: multiplies all small-arms hits
     hits: [[50, 190], [100, 80], [150, 40], [200, 20], [260, 8]]    # estimate: [metres, men hit by 1,000 muskets]
     muskets_a_metre: 3.6        # sourced: two ranks fire, at 0.56 m a file
     overlap: 1.5                # ours: fire converges from a front this many times the target's
-    bearing: {line: 1, column: 0.45, march_column: 0, square: 0.35, open_order: 0.5}   # estimate: of a line's muskets
+    bearing: {line: 1, column: 0.3, march_column: 0, square: 0.35, open_order: 0.5}   # estimate: of a line's muskets
     smoke: 0.75                 # estimate: of the first turn's hits, in each later one
     closing_volley: 0.45        # estimate: turns of point-blank fire that an assault must pass through
-    parting_volley: 1.13        # fitted: and that the winner pours into those who turn away
+    parting_volley: 1.3         # fitted: and that the winner pours into those who turn away
     on_the_move: 0.5            # estimate: of that, given by a line as it closes
     stands_at: 130              # estimate: metres at which a checked attack stands and fires
-    skirmish_turns: 4           # estimate: an attack that cannot rush the enemy skirmishes first
+    skirmish_turns: 4           # estimate: an attack that cannot rush the enemy, and has the better screen, skirmishes first
     skirmish_hits: 10           # estimate: by 1,000 skirmishers
     skirmish_metres: 400        # estimate: between the formed bodies
     galling: 4                  # estimate: multiplies the shock of their hits, if no screen answers them
@@ -60,21 +61,23 @@ combat:
     cover: {woods: 0.6, village: 0.4, wall: 0.4, earthwork: 0.2}    # sourced: cover halves musketry; the steps are ours
 
   guns:
-    scale: 0.446                # fitted: multiplies all hits by guns
+    scale: 0.448                # fitted: multiplies all hits by guns
     hits: [[150, 20], [350, 9], [500, 5.5], [800, 3], [1250, 0.5]]  # estimate: [metres, men hit by one gun]
-    dread: 1.89                 # fitted: multiplies the shock of round shot
+    dread: 1.98                 # fitted: multiplies the shock of round shot
     canister_metres: 400        # estimate
     heavy: 1.2                  # estimate: multiplies the ranges of heavy guns
-    light: 0.7                  # estimate: and of the pieces that go with a brigade
+    light: 0.8                  # estimate: and of the pieces that go with a brigade
     saving_turns: 15            # ours: with this much shot left, gunners hold their fire
     saving_metres: 700          # ours: until the range is this
     beaten_metres: 300          # ours: the front over which a battery's fire falls
+    bounds_metres: 400          # estimate: shot bounds on so far past its target,
+    bounds_on: 0.7              # estimate: and this share of it reaches each body behind the last
     stands_at: 600              # estimate: metres at which advancing guns unlimber
     target: {line: 1, column: 1.7, march_column: 1.7, square: 2.5, open_order: 0.25}   # estimate
     enfilade: 2.5               # estimate
     at_horse: 0.7               # estimate
     at_guns: 0.25               # estimate
-    attached: 0.6               # estimate: for the light pieces that go with a brigade
+    attached: 0.8               # estimate: for the light pieces that go with a brigade
     at_rest: 0.7                # estimate: halted troops lie down, or find folds in the ground
     uphill: 15                  # estimate: shot buries itself; a rise of one in fifteen halves its hits
     reverse_slope: 0.3          # estimate
@@ -86,7 +89,7 @@ combat:
     routs: 0.2                  # ours: below this it runs
     rallies: 0.35               # ours: at this a rallying unit obeys again; if it cannot reach it, it is spent
     scatters: 0.12              # ours: with a lower ceiling, it never stops running
-    shock: 0.46                 # fitted: cohesion lost with the whole share that a unit bears
+    shock: 0.416                # fitted: cohesion lost with the whole share that a unit bears
     wear: 0.52                  # estimate: the ceiling falls this far with that share
     each_rout: 0.75             # estimate: multiplies the ceiling
     gloom: 0.6                  # estimate: of the ceiling, times the share by which more of its side
@@ -100,14 +103,14 @@ combat:
     toil_metres: 1500           # ours: troops who move this near the enemy are formed for battle
     advance: 0.03               # estimate: lost in a turn of that
     bad_ground: 0.04            # estimate: more, through woods, houses or water
-    climb: 0.004                # estimate: more, for each metre climbed
+    climb: 0.003                # estimate: more, for each metre climbed
     advance_floor: 0.65         # ours: those two take it no lower; a climb, to `shaken`
-    menace: 0.0504              # fitted: lost in a turn to as many enemies on a flank
+    menace: 0.0471              # fitted: lost in a turn to as many enemies on a flank
     menace_metres: 800          # estimate
     turned: 1                   # ours: of that, for an enemy toward home whom it has turned to face
     wheeling: 0.05              # estimate: lost in changing front by a radian, under threat
     changes_front: 0.3          # estimate: of a wheel, really made in a turn under threat
-    panic: 0.126                # fitted: lost when a brigade runs beside a unit
+    panic: 0.125                # fitted: lost when a brigade runs beside a unit
     panic_metres: 650           # estimate
     brigade_men: 2400           # ours: the body of men by which panic, menace and support are measured
     retreat: 0.05               # ours: lost on turning to retreat in sight of the enemy, with its gloom again
@@ -122,10 +125,10 @@ combat:
   assault:
     contact: 40                 # ours: metres
     helps_metres: 300           # ours: friends count the less, the nearer they are to this far off
-    numbers_power: 0.391        # fitted: the ratio of men counts to this power
+    numbers_power: 0.388        # fitted: the ratio of men counts to this power
     most_odds: 3                # estimate: more men than this to one find no room
     most_odds_in_cover: 1.5     # estimate
-    impetus: 1.04               # fitted: multiplies attacking foot
+    impetus: 1.06               # fitted: multiplies attacking foot
     formation: {line: 1, column: 1.05, march_column: 0.4, square: 0.8, open_order: 0.55}   # estimate
     gunners: 0.6                # estimate
     flank: 2.4                  # estimate: multiplies an attack square on the flank
@@ -137,10 +140,10 @@ combat:
     slope: 6                    # estimate: a rise of one in twenty is worth 1.3; against horse, both twice over
     most_slope: 1.4             # estimate
     luck: 0.25                  # ours: scale of the logistic roll on the log of the odds
-    stalls: 0.45                # fitted: a closer margin leaves a firefight
+    stalls: 0.537               # fitted: a closer margin leaves a firefight
     wanted: 0.6                 # ours: the chance at which an attack goes in at once
-    impatience: 0.07             # ours: less, for each turn that it has stood before the enemy
-    least_wanted: 0.03          # ours
+    impatience: 0.08            # ours: less, for each turn that it has stood before the enemy
+    least_wanted: 0.07          # ours
     counter_metres: 160         # estimate: defenders in the open charge an attacker this near,
     counter_chance: 0.55        # ours: at this chance
     winner_drain: 0.1           # estimate
@@ -175,10 +178,10 @@ combat:
     overtaken_metres: 200       # ours
     overtaken: 0.03             # estimate: of fugitives who are taken, with an enemy that near
     stragglers: 0.006           # estimate: of a broken or retreating unit who are taken, if it is followed
-    by_horse: 3                 # estimate: multiplies both, if horse are among those who follow
+    by_horse: 4                 # estimate: multiplies both, if horse are among those who follow
     followed_metres: 1000       # ours
     cut_off: 4                  # estimate: multiplies both, and the next, with no road home
-    left_behind: 0.08           # estimate: of a unit that breaks; taken if the enemy gains that ground
+    left_behind: 0.055          # estimate: of a unit that breaks; taken if the enemy gains that ground
     slips_away_turns: 6         # ours: within this long
     ring_metres: 900            # ours: a unit is surrounded by the enemies this near,
     ring_degrees: 165           # ours: if they leave no wider gap,

@@ -120,6 +120,20 @@ def test_a_corps_takes_the_time_to_cross_that_the_capacity_implies(story, capaci
     assert 0 <= last - 24_000 / (capacity or 6500) * HOUR <= 3 * TURN
 
 
+def test_a_column_waits_for_its_last_man_at_only_one_of_two_bridges(story):
+    second = [
+        ("river", "LINESTRING (-90000 4200, 90000 4200)"),
+        ("bridge", "POINT (0 4200)", "Far"),
+    ]
+
+    def arrival(*more):
+        result = story(OVER, "forces: {A: {men: 6500}}", features=[*CROSSING, *more])
+        assert where(result, "A") == (0, 6000)
+        return max(times(result, "move", unit="A"))
+
+    assert 0 <= arrival(*second) - arrival() <= TURN
+
+
 def test_horsemen_take_longer_over_a_bridge_than_foot(story):
     foot, horse = (
         crossed(story(OVER, f"forces: {{A: {{arm: {arm}}}}}", features=CROSSING), "A")

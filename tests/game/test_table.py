@@ -54,6 +54,7 @@ def test_moving_an_enemy_whom_nobody_has_seen_changes_no_byte_that_a_player_is_s
             ney.ask("order", ATTACK)
             ney.ask("order", {**ATTACK, "target": "Lurkers"})
             ney.ask("letter", {"to": "Wrede", "text": "Come."})
+            assert ney.ask("order", {"to": ATTACK["to"], "do": "withdraw"}).status == 200
             if red_order:
                 assert kray.ask("order", {"to": "Lurkers", "do": "hold", **red_order}).status == 200
             for _ in range(4):

@@ -118,3 +118,12 @@ def test_gunners_who_are_short_of_shot_keep_it_for_close_range():
         return bool(records(play(battle), "fire", unit="A"))
 
     assert (fires(1000, 40), fires(1000, 3), fires(450, 3)) == (True, False, True)
+
+
+def test_shot_bounds_on_into_troops_who_stand_behind_its_target():
+    def second_line(at):
+        result = fought([battery((0, -600)), red(), red("Y", at)], turns=1)
+        return sum(each.hits for each in records(result, "fire", target="Y"))
+
+    assert 0 < second_line((0, 200)) < hits(battery((0, -600)), red())
+    assert second_line((0, 600)) == second_line((700, 200)) == 0

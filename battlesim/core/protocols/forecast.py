@@ -38,6 +38,9 @@ class Forecast:
     cannonade: float = 0.0
     """The worth that one gun destroys in an hour, at long range. At 0, nobody waits for that."""
 
+    hours: float = 1.0
+    """How long an attack takes to be decided, once it has come up."""
+
     def worth(
         self, branch: Branch, men: int, guns: int, status: Status, quality: Quality = "average"
     ) -> float:

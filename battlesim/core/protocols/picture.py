@@ -5,6 +5,7 @@ A picture is made of dated copies. Nothing in it leads back to the true state of
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import dist
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 from battlesim.core.measures import Point
@@ -12,7 +13,7 @@ from battlesim.core.orders import Task
 from battlesim.core.protocols.forecast import Forecast
 from battlesim.core.protocols.ground import Crossing, Ground
 from battlesim.core.setup import Sector
-from battlesim.core.words import Branch, Do, Leader, Status
+from battlesim.core.words import OBEYING, Branch, Do, Leader, Status
 
 
 class Sighting(NamedTuple):
@@ -35,6 +36,15 @@ class Sighting(NamedTuple):
     def at(self) -> Point:
         """Where it was."""
         return self.x, self.y
+
+
+def foot_about(enemies: Iterable[Sighting], at: Point) -> int:
+    """The formed infantrymen who are believed to stand within a kilometre of a place."""
+    return sum(
+        enemy.men
+        for enemy in enemies
+        if enemy.branch == "foot" and enemy.status in OBEYING and dist(enemy.at, at) <= 1000
+    )
 
 
 class Holding(NamedTuple):

@@ -19,6 +19,8 @@ from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, apart, worth
 _AMPLE = 0.95  # A chance for which no more troops are needed.
 _IN_THE_WAY_METRES = 700.0
 _IN_VIEW_METRES = 1200.0
+_WATCHES_METRES = 1200.0
+_ITS_GARRISON_METRES = 900.0
 _AN_HOUR_COSTS = 0.05  # In chance.
 _FLANK_MARCH = 50 * MINUTE
 _ON_THE_FLANK = 1 / 3  # Of the attack.
@@ -118,19 +120,27 @@ def by_the_flanks(situation: Situation, course: Course) -> list[Course]:
         or picture.leader not in situation.temper.planning_leaders
     ):
         return []
-    if any(situation.nearest_enemy(body) < FORMS_UP for body in foot):
+    if any(situation.nearest_enemy(body) < FORMS_UP * 2 / 3 for body in foot):
         return []  # Too late to manoeuvre.
     origin = centre_of(foot)
     way, courses = direction(origin, at, (0.0, 1.0)), []
     for side in (1, -1):
         end, start = flank_of(defenders, way, side)
         is_open = not any(dist(e.at, start) < dist(end, start) - 1 for e in situation.enemies)
+        is_open = is_open and not _is_watched(situation, start, end, at)
         if is_open and is_dry(picture.ground, origin, start) and is_dry(picture.ground, start, end):
             turned = joined_by(situation, replace(course, flank=side), ())
             # The nearer end is the sooner reached.
             detour = (dist(origin, start) + dist(start, at) - dist(origin, at)) / picture.pace
             courses.append(replace(turned, takes=turned.takes + detour * MINUTE))
     return courses
+
+
+def _is_watched(situation: Situation, start: Point, end: Point, goal: Point) -> bool:
+    """Whether a wing that went round would run into other enemies than those about its goal."""
+    near = {*situation.near(start, _WATCHES_METRES), *situation.near(end, _IN_THE_WAY_METRES)}
+    others = [enemy for enemy in near if dist(enemy.at, goal) > _ITS_GARRISON_METRES]
+    return 4 * worth(others) > worth(situation.near(goal, _ITS_GARRISON_METRES))
 
 
 def uncrossed(situation: Situation, desk: Desk, courses: Sequence[Course]) -> list[Course]:

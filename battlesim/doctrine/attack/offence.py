@@ -6,7 +6,7 @@ from math import dist, fsum, inf
 
 from battlesim.core.measures import HOUR, MINUTE, direction
 from battlesim.core.orders import Place, Task
-from battlesim.core.protocols.picture import Subordinate
+from battlesim.core.protocols.picture import Subordinate, foot_about
 from battlesim.doctrine.attack.courses import (
     Course,
     available,
@@ -35,6 +35,9 @@ _OUTWEIGHED = 3 * HOUR  # For so long past its hour, he waits for the scenario's
 _WAVERING = 1 / 3  # Of the defenders.
 _WORTH_A_CANNONADE = 0.08  # His guns' worth, of the defenders'.
 _DEPLOYING = HOUR
+_TO_PLAN_AGAIN = 4 * HOUR
+_TO_GATHER = 3 * HOUR
+_TOO_MANY = 0.4  # Of the men whom he sends to a place.
 _ENOUGH_TO_MANOEUVRE = 3  # Bodies of foot.
 _FALLS_BACK_METRES = 1500.0
 
@@ -87,6 +90,8 @@ class Offence:
                 continue
             if course is main and (main.is_contested or self._is_all):
                 course = joined_by(situation, main, available(situation, desk, rest, main.goal))
+                if self._is_premature(course):
+                    continue
                 course = self._less_the_reserve(course)
             elif self._plans and is_under_way and not course.is_contested:
                 course = replace(course, fresh=detachment(course.fresh, course.goal.at))
@@ -156,6 +161,11 @@ class Offence:
             return margin
         most = max(goal.points for goal in self._front.goals) or 1.0
         prize = (1 + course.goal.is_enemys) * course.goal.points / most
+        if (
+            not (course.defenders or course.goal.is_enemys)
+            and course.chance >= self._temper.sure_at
+        ):
+            prize = max(prize, 1.0)  # Whatever it is worth, it is had for the marching.
         is_raced_for = (
             self._plans and not course.goal.is_enemys and is_the_key(self._front, course.goal)
         )
@@ -224,6 +234,22 @@ class Offence:
         goes_on = is_late or (course.committed and without.chance >= temper.calls_off_at)
         return without if goes_on else replace(without, fresh=())
 
+    def _is_premature(self, course: Course) -> bool:
+        """Whether he has time to wait for troops who will soon be free, and would tell."""
+        situation = self._situation
+        has_time = situation.deadline - situation.now > course.takes + _TO_GATHER
+        if course.committed or not (course.defenders and self._plans and has_time):
+            return False
+        coming = [
+            body
+            for body in self._front.bodies
+            if body.by == "himself"
+            and not (body.settled or body.engaged or _among(body, course.fresh))
+            and situation.is_attacking(body)
+            and not situation.is_disputed(body, situation.aim(body))
+        ]
+        return joined_by(situation, course, coming).chance > course.chance + _PERSISTENCE
+
     def _prospers_as_written(self, course: Course) -> bool:
         """Whether it is an attack of the scenario's, and needs no help."""
         if not course.committed or any(body.by != "scenario" for body in course.committed):
@@ -264,13 +290,24 @@ class Offence:
         if leaders and all(body.branch != "foot" for body in course.fresh):
             shares = {body.name: _follow(body, leaders) for body in course.fresh}
         else:
-            task = Task("advance", course.goal.place)
+            task = Task("advance", course.goal.place, halts_for=self._halts_for(course))
             shares = share_out(situation.picture, task, course.fresh, manner)
         reason = _reason(course, [*others[:1], *beaten[:2]], self._front)
         news = max((enemy.seen for enemy in course.defenders), default=course.goal.seen)
         named = {body.name: body for body in course.fresh}
         for name, share in shares.items():
             desk.give(named[name], share, reason, news)
+
+    def _halts_for(self, course: Course) -> int | None:
+        """Troops who go blind stop before a strong enemy, if he would then have the time
+        and the places to choose a better attack."""
+        situation = self._situation
+        has_time = situation.deadline - situation.now > course.takes + _TO_PLAN_AGAIN
+        if not (self._plans and has_time) or course.committed or self._is_all:
+            return None
+        men = sum(body.men for body in course.fresh if body.branch == "foot") * _TOO_MANY
+        is_blind = foot_about(situation.picture.enemies, course.goal.at) < men
+        return round(men) if is_blind else None
 
     def _converges(self, course: Course) -> bool:
         is_blind = not course.defenders and not course.committed

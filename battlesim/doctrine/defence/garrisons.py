@@ -57,7 +57,8 @@ class Garrisons:
         troops.sort(key=lambda body: (body.branch != "foot", apart(body, goal.at)))
         closest = min(enemies, key=lambda enemy: dist(enemy.at, goal.at))
         ahead = [b for b in troops if apart(b, goal.at) > ON_IT_METRES and b.branch == "foot"]
-        if any(b.status == "steady" and _covers(b, goal.at, closest.at) for b in ahead):
+        is_covered = any(b.status == "steady" and _covers(b, goal.at, closest.at) for b in ahead)
+        if is_covered and not self._needs_a_keep(goal, closest, enemies, ahead):
             return
         for body in troops:
             is_there = apart(body, goal.at) <= ON_IT_METRES and not situation.is_attacking(body)
@@ -74,13 +75,27 @@ class Garrisons:
             return
         is_urgent = dist(nearest.at, goal.at) <= SALLY_METRES
         is_open = situation.shelter(goal.at, nearest.at) <= 1  # Horse hold no houses.
+        is_near = dist(nearest.at, goal.at) <= NEARS_METRES
         fit = [
-            b for b in troops if (is_urgent or not b.awaited) and (is_open or b.branch == "foot")
+            body
+            for body in troops
+            if (is_urgent or not body.awaited)
+            and (is_open or body.branch == "foot")
+            and (is_near or body.worth <= 2 * worth(coming) or not body.is_command)
         ]
         if body_at_hand := self._line.helper(goal.at, fit, against=nearest.at):
             metres = dist(nearest.at, goal.at)
             reason = f"{goal.name} has no garrison, and the enemy is {metres / 1000:.1f} km from it"
             desk.give(body_at_hand, Task("hold", goal.place), reason, nearest.seen)
+
+    def _needs_a_keep(
+        self, goal: Goal, closest: Enemy, enemies: Sequence[Enemy], line: Sequence[Subordinate]
+    ) -> bool:
+        """Whether it is a strong place, and the line before it may not hold."""
+        situation = self._situation
+        ours = worth(body for body in line if apart(body, closest.at) <= NEARS_METRES)
+        is_in_doubt = situation.chance(worth(enemies), ours) >= self._temper.reinforces_at
+        return is_in_doubt and situation.shelter(goal.at, closest.at) > 1
 
     def keep_enough(self) -> None:
         """Leave by each place as many as would keep it from those who are coming for it."""

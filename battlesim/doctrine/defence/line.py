@@ -34,7 +34,8 @@ class Line:
         self._threats = threats
 
     def reinforce(self) -> None:
-        """Send spare troops where the danger is greatest, until it is small."""
+        """Send spare troops where the danger is greatest, until it is small. Those who await
+        an order go only where the enemy is likely to break through."""
         wanted_at = self._temper.reinforces_at
         self._desk.keep(
             body
@@ -56,6 +57,8 @@ class Line:
             danger = self._threats.danger(threat)
             is_crisis = danger >= self._temper.overrides_at
             fit = [b for b in troops if _is_fit_to_help(b, threat, is_crisis, kept)]
+            if danger < self._temper.sure_at:
+                fit = [body for body in fit if not body.awaited]
             helper = self.helper(threat.at, fit, is_crisis) if danger >= wanted_at else None
             if helper is None:
                 threats.remove(threat)
@@ -157,11 +160,11 @@ def _help(helper: Subordinate, threat: Threat) -> Task:
 
 
 def _is_fit_to_help(body: Subordinate, threat: Threat, is_crisis: bool, kept: Set[str]) -> bool:
-    """No great body is spent on a skirmish. Short of a crisis, he keeps his last reserve and those
-    who await orders, and sends horse only against horse."""
+    """No great body is spent on a skirmish. Short of a crisis, he keeps his last reserve, and
+    sends horse only against horse."""
     if body is threat.body or body.worth >= _OUTPOST * worth(threat.enemies):
         return False
     if threat.body.branch == "horse" != body.branch and not threat.body.is_command:
         return False  # Horse can look after themselves, or ride away.
     is_suited = body.branch != "horse" or any(enemy.branch == "horse" for enemy in threat.enemies)
-    return is_crisis or (is_suited and body.name not in kept and not body.awaited)
+    return is_crisis or (is_suited and body.name not in kept)

@@ -26,6 +26,7 @@ _DEPLOYS_METRES = 1300.0  # Short of its place.
 _FROM_AFAR_METRES = 3000.0
 _ROUND_THE_FLANK_METRES = 1000.0
 _SWINGS_METRES, _PAST_METRES, _BESIDE_METRES = 1300.0, 300.0, 600.0  # Of a converging wing.
+_ALL_ABREAST = 3  # A thinking general puts so few commands in one line: each has its own second.
 _SAPPERS_METRES = 1500.0  # Short of the place.
 _IN_REACH_METRES = 2500.0  # Guns are sent against an enemy this near them.
 
@@ -61,7 +62,8 @@ def assault(
     `aim` is None if the order names an enemy, and then all go for him.
     """
     first, second = two_lines(bodies, aim or origin)
-    if manner.converges:
+    is_few = len(first) + len(second) <= _ALL_ABREAST and all(body.is_command for body in second)
+    if manner.converges or (manner.bombards and is_few):
         first, second = [*first, *second], []
     way = direction(task.via[-1] if task.via else origin, aim or origin, (0.0, 1.0))
     defenders = defenders_of(picture, aim) if aim else []

@@ -365,6 +365,11 @@ class Brigade(Correspondent):
             return
         if self._forming_up is not None:
             self._forming_up.watch(self._foresight.ends)
+            if self._forming_up.is_checked():
+                self._task, self._begun = Task("hold"), False
+                self.has_news("enemy in strength")
+                self.rouse()
+                return
         if self._supporting is not None and not intent.done and self.unit.status in OBEYING:
             self._mind_the_leader(self._supporting, task)
         elif self._must_watch(intent) and self.present and self._intents.is_over(intent, task):

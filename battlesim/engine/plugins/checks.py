@@ -144,6 +144,7 @@ FIELDS: dict[type, dict[str, Check]] = {
         "until": _optional(_TIME),
         "then": _expect("a Task", lambda value: isinstance(value, Task | None)),
         "formation": _optional(word("formation", get_args(Formation))),
+        "halts_for": _expect("a number of men", lambda men: men is None or isinstance(men, int)),
         "abreast": _expect("a tuple of names", lambda names: isinstance(names, tuple)),
     },
     Place: {"at": _POINT, "name": _optional(_TEXT)},

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from math import dist
 
 from battlesim.core.measures import HOUR, MINUTE, Point, direction
+from battlesim.core.protocols.picture import foot_about
 from battlesim.core.units import FORMS_UP, Intent, Unit
 from battlesim.core.words import ATTACKING, OBEYING
 from battlesim.engine.knowledge.beliefs import Beliefs
@@ -29,13 +30,22 @@ class FormingUp:
         neighbours: Sequence[Sequence[Unit]],
         field: Battlefield,
         beliefs: Beliefs,
+        halts_for: int | None,
     ) -> None:
+        self._halts_for = halts_for
         self._unit = unit
         self._intent = intent
         self._neighbours = neighbours
         self._field = field
         self._beliefs = beliefs
         self._halted_at: int | None = None
+
+    def is_checked(self) -> bool:
+        """Whether it has come up to more of the enemy than it was meant to take on."""
+        goal = self._intent.goal
+        if self._halts_for is None or goal is None or not _has_formed(self._unit, self._intent):
+            return False
+        return foot_about(self._beliefs.enemies.values(), goal) >= self._halts_for
 
     def watch(self, ends: int) -> None:
         """Look about, and set the intent to wait or to go in. The battle `ends` then."""
@@ -50,7 +60,11 @@ class FormingUp:
         if not _has_formed(unit, intent):
             return
         self._halted_at = now if self._halted_at is None else self._halted_at
+        dusk = self._field.sky.nightfall(now)
+        ends = ends if dusk is None or dusk < now else min(ends, dusk)
         out_of_time = now - self._halted_at >= _LONGEST_WAIT or ends - now <= _LAST_MOMENT
+        if self.is_checked():
+            return
         if out_of_time or unit.melee_in == self._field.turn or self._line_is_ready():
             intent.gone_in, intent.short_of = True, None
 

@@ -1,5 +1,6 @@
 """What one step of an order means on the field: where it leads, and when it is over."""
 
+from functools import partial
 from math import dist
 
 from battlesim.core.measures import Point, direction
@@ -41,8 +42,7 @@ class Intents:
         elif target is not None:
             intent.goal = armies.at(target)
         elif task.do == "withdraw":
-            behind = -unit.fx, -unit.fy
-            dx, dy = direction(unit.threat.at, unit.at, behind) if unit.threat else behind
+            dx, dy = self._way_back()
             intent.goal = unit.x + dx * _WITHDRAWAL_METRES, unit.y + dy * _WITHDRAWAL_METRES
         elif task.via:
             intent.goal, intent.via = task.via[-1], task.via[:-1]
@@ -54,16 +54,33 @@ class Intents:
             intent.follow = armies.rearmost_unit(task.after, intent.goal, but=unit)
         return intent
 
+    def _way_back(self) -> Point:
+        """Away from the enemy whom it sees, or whom its commander knows of; or else toward home.
+        A facing that the scenario left out is no guide: it is set by enemies whom nobody has seen.
+        """
+        unit, field, forces = self._unit, self._field, self._armies.forces
+        behind = -unit.fx, -unit.fy
+        known = (enemy.at for enemy in self._beliefs.enemies.values())
+        enemy = (
+            unit.threat.at if unit.threat else min(known, key=partial(dist, unit.at), default=None)
+        )
+        if enemy is not None:
+            return direction(enemy, unit.at, behind)
+        if forces[unit.name].facing is not None or unit.moved_in > 0:
+            return behind
+        home = field.home(unit) if field.depots[unit.side] else forces[unit.command.name].at
+        return direction(unit.at, home, (0.0, -1.0))
+
     def forming_up(self, task: Task, intent: Intent) -> FormingUp | None:
         """If the step is an attack that is to go in with others."""
         armies, unit = self._armies, self._unit
-        if task.do != "advance" or not task.abreast or unit.branch == "guns":
+        if task.do != "advance" or not (task.abreast or task.halts_for) or unit.branch == "guns":
             return None
         neighbours = [
             [armies.units[name] for name in armies.units_of[force] if name != unit.name]
             for force in task.abreast
         ]
-        return FormingUp(unit, intent, neighbours, self._field, self._beliefs)
+        return FormingUp(unit, intent, neighbours, self._field, self._beliefs, task.halts_for)
 
     def is_over(self, intent: Intent, task: Task) -> bool:
         """Whether a step that no arrival ends has ended. It also keeps a quarry in view."""

@@ -77,6 +77,8 @@ class Assaults:
             return True  # Fresh horse who are told to attack will try even a square.
         least = self._horse.least_wanted if unit.branch == "horse" else rule.least_wanted
         wanted = max(least, rule.wanted - rule.impatience * state.checked)
+        if enemy.branch == "guns":
+            wanted = min(wanted, self._horse.least_wanted)  # Nobody stands under canister to fire.
         return self.chance(unit, enemy) >= wanted
 
     def _is_left_to_horse(self, enemy: Unit) -> bool:

@@ -14,6 +14,8 @@ from battlesim.core.words import OBEYING
 from battlesim.rules.combat.cohesion.numbers import FlightNumbers
 from battlesim.rules.combat.cohesion.state import State, States
 
+_EVEN_IF_BROKEN = 0.5  # The least that a man counts for: a crowd does not yield to a few.
+
 
 class _Dropped(NamedTuple):
     """Men who fell out when their unit broke."""
@@ -50,6 +52,7 @@ class Captures:
             return False
         friends = [friend for _, friend in self._field.friends_near(unit, rule.ring_metres)]
         ours = fsum(worth(each) for each in (unit, *friends) if each.status in OBEYING)
+        ours = max(ours, self._states.ranks(unit) * _EVEN_IF_BROKEN)
         if fsum(map(worth, ring)) < rule.ring_odds * ours:
             return False
         chance = rule.surrender_broken if is_broken else rule.surrender

@@ -92,8 +92,10 @@ class Contests:
         if cover != "none":
             factors["cover"] = 1 / rule.cover[cover]
         factors["ground"] = self._ground(leader, target)
-        on_foot = leader.branch == target.branch == "foot"
-        return Contest(attackers, defenders, factors, cover, rule.stalls if on_foot else 0.0)
+        stalls = rule.stalls if leader.branch == target.branch == "foot" else 0.0
+        if cover == "none":
+            stalls *= min(1.0, rule.most_odds * theirs / ours) ** 2  # A handful checks nobody.
+        return Contest(attackers, defenders, factors, cover, stalls)
 
     def _party(
         self, engaged: Sequence[Unit], enemy: Unit, arm: Branch, spot: Unit | None = None
@@ -172,8 +174,8 @@ class Contests:
         x, y = target.x + dx * _APPROACH_METRES, target.y + dy * _APPROACH_METRES
         rise = (ground.height(target.x, target.y) - ground.height(x, y)) / _APPROACH_METRES
         factor = min(rule.most_slope, 1 + rule.slope * abs(rise))
-        if rise > 0:
-            factor **= -2 if unit.branch == "horse" else -1
+        # He who comes down from a crest has had to climb it, and has not seen what waits for him.
+        factor **= 0.5 if rise < 0 else -2 if unit.branch == "horse" else -1
         if any(dist(each.at, target.at) <= _BRIDGEHEAD_METRES for each in ground.crossings):
             return factor / rule.bridge
         if self._field.ground.going(DRY_SHOD).is_open(target.at, (x, y)):

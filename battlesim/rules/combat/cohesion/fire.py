@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from math import dist, fsum
+from operator import itemgetter
 from typing import NamedTuple
 
 from battlesim.core.measures import direction
@@ -14,6 +15,7 @@ from battlesim.rules.combat.cohesion.state import States, face_shown
 
 _CREST_METRES = 120.0  # Ground this far toward the guns, if it is higher, makes a reverse slope.
 _SAME_LINE_METRES = 100.0  # A neighbour of the target, no farther off than this, shares the fire.
+_OUTSCREENS = 1.5  # Times the hits of the enemy's skirmishers, man for man.
 _CLOSING_METRES = 1000.0  # Fire is not tried at a threat that is this far out of range.
 
 
@@ -59,6 +61,14 @@ class Firing:
             return 0.0
         rifles = self._muskets.rifles if "rifles" in unit.traits else 1
         return self._muskets.skirmish_metres * rifles
+
+    def skirmish_turns(self, unit: Unit) -> int:
+        """How long an attack feels its way. It does so at length only with the better screen."""
+        enemy = unit.threat
+        if enemy is None or enemy.branch != "foot":
+            return 1
+        ours, theirs = (self._skirmish_hits(each) / each.men for each in (unit, enemy))
+        return self._muskets.skirmish_turns if ours > _OUTSCREENS * theirs else 1
 
     def at_range(self, unit: Unit, share: float) -> Iterator[Shot]:
         """A unit's fire in `share` of a turn, at those who are not closing with it."""
@@ -150,7 +160,7 @@ class Firing:
     def _steadiness(self, unit: Unit) -> float:
         """Troops who are losing their order fire worse."""
         skill: float = self._states.skill(unit) * unit.effectiveness ** (self._troops.aim - 1)
-        return skill * (1 + self._states[unit].cohesion) / 2
+        return skill * (1 - self._troops.wild_fire * (1 - self._states[unit].cohesion))
 
     # Small arms
 
@@ -217,12 +227,30 @@ class Firing:
             return  # Troops who have run have left their guns.
         rule = self._guns
         targets = self._spread(unit, target, metres, rule.beaten_metres)
+        behind = [each for each in self._behind(unit, target) if each not in targets]
         metres = self._mean_range(unit, target, metres)
         cause = "canister" if metres <= rule.canister_metres else "round shot"
         front = fsum(each.frontage for each in targets)
         for each in targets:
             part = share * each.frontage / front
             yield Shot(unit, each, "guns", cause, self._gun_hits(unit, each, metres) * part, part)
+        for each in behind:
+            share *= rule.bounds_on
+            hits = self._gun_hits(unit, each, gap(unit, each)) * share
+            yield Shot(unit, each, "guns", "round shot", hits, 0.0)
+
+    def _behind(self, unit: Unit, target: Unit) -> list[Unit]:
+        """Those whom shot strikes as it bounds on past its target, the nearest first."""
+        rule, (dx, dy) = self._guns, direction(unit.at, target.at, (0.0, 0.0))
+        found = []
+        for other in self._field.around(target.side, target.x, target.y, rule.bounds_metres):
+            ox, oy = other.x - target.x, other.y - target.y
+            beyond = ox * dx + oy * dy
+            if 0 < beyond <= rule.bounds_metres and other.status in OBEYING:
+                is_in_line = 2 * abs(ox * dy - oy * dx) <= max(other.frontage, rule.beaten_metres)
+                if is_in_line and other.assaulting is None:
+                    found.append((beyond, other))
+        return [other for _, other in sorted(found, key=itemgetter(0))]
 
     def _gun_hits(self, unit: Unit, target: Unit, metres: float) -> float:
         rule, ground = self._guns, self._field.ground

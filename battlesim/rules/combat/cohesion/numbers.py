@@ -52,6 +52,7 @@ class TroopNumbers(Numbers):
     ancien_regime: PositiveFloat
     leader: Annotated[dict[Leader, PositiveFloat], every(Leader)]
     aim: Share
+    wild_fire: Share
     general_present: PositiveFloat
     general_risk: NonNegativeFloat
 
@@ -93,6 +94,8 @@ class GunNumbers(Numbers):
     saving_metres: PositiveFloat
     light: PositiveFloat
     saving_turns: NonNegativeFloat
+    bounds_metres: NonNegativeFloat
+    bounds_on: Share
     beaten_metres: PositiveFloat
     stands_at: PositiveFloat
     target: ByFormation

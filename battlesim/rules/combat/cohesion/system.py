@@ -59,7 +59,7 @@ class Cohesion:
             return numbers.nerve.stands_off
         if unit.branch == "horse":
             return numbers.horse.stands_at
-        is_feeling_its_way = self.states[unit].checked < numbers.musketry.skirmish_turns
+        is_feeling_its_way = self.states[unit].checked < self._firing.skirmish_turns(unit)
         is_feeling_its_way &= not seconds_a_defence(unit)
         if unit.formation == "open_order" or is_feeling_its_way:
             return (numbers.musketry.hits[-1][0] + self._firing.musket_reach(unit)) / 2

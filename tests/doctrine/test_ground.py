@@ -1,0 +1,85 @@
+"""Defenders choose their ground and keep it, and an attack feels its way before it is made."""
+
+from math import dist
+
+import pytest
+
+from battlesim.core.setup import Objective
+from tests.doctrine.staffs import (
+    FARM,
+    VILLAGE,
+    battle,
+    blue,
+    decisions,
+    division,
+    farm,
+    fought,
+    general,
+    red,
+    row,
+)
+from tests.support import advance, ground, order, records
+
+
+def place(result, name):
+    return result.units[name].x, result.units[name].y
+
+
+def test_a_line_is_drawn_up_behind_a_stream_that_runs_near_its_post():
+    def line(*features):
+        forces = [general((0, -1600)), *row("B", (0, -1200), 2), red("Z", (0, 3000))]
+        orders = [order("blue HQ", "hold", (0, 0))]
+        result = fought(battle(forces, orders, turns=12, map=ground(*features)))
+        return [result.units[f"B {n}"].y for n in range(2)]
+
+    assert line() == pytest.approx([0, 0], abs=60)
+    assert all(-320 < y < -150 for y in line(("stream", "LINESTRING (-3000 -130, 3000 -130)")))
+
+
+@pytest.mark.parametrize(("main_body", "sallies"), [((0, 1900), False), ((0, 30_000), True)])
+def test_a_garrison_does_not_come_out_at_an_advance_guard(main_body, sallies):
+    forces = [general(), blue("Garrison", FARM, men=4000), red("Van", (0, 600), men=1000)]
+    forces += [red("Main", main_body, men=9000)]
+    result = fought(battle(forces, [order("blue HQ", "hold")], turns=3, map=ground(VILLAGE)))
+    assert any(each.do == "advance" for each in decisions(result, to="Garrison")) == sallies
+
+
+def test_a_support_comes_no_farther_than_the_line_that_it_seconds():
+    forces = [general(doctrine="scripted"), blue("Line", FARM), blue("Second", (400, -300))]
+    forces += [red("Z", (0, 330), men=4000, formation="open_order")]
+    orders = [order("Line", "hold"), order("Second", "support", "Line")]
+    result = fought(battle(forces, orders, turns=6))
+    assert records(result, "fire", unit="Second")
+    assert dist(place(result, "Second"), (0, 330)) >= 300
+
+
+def test_troops_who_are_far_off_do_not_drag_a_hold_back_toward_them():
+    forces = [general(), blue("Front", FARM), blue("Rear", (0, -12_000), men=6000)]
+    forces += [red("Z", (0, 2500))]
+    result = fought(battle(forces, [order("blue HQ", "hold")], turns=12))
+    assert dist(place(result, "Front"), FARM) < 300
+
+
+def test_no_brigade_is_sent_to_save_a_picket():
+    forces = [general(), *row("B", FARM, 2), blue("Picket", (1500, 600), men=200)]
+    forces += [red("Z", (1500, 1200), men=3000)]
+    orders = [order("Picket", "hold"), advance("Z", (1500, 600))]
+    result = fought(battle(forces, orders, turns=2, **farm("blue")))
+    assert not [each for each in decisions(result) if "Picket" in each.reason]
+
+
+def test_a_blind_attack_stops_before_a_strong_enemy_and_turns_on_the_weak_place():
+    spots = {"Strong": (0, 0), "Weak": (3200, 600)}
+    objectives = tuple(Objective(name, at, held_by="red") for name, at in spots.items())
+    forces = [
+        general((0, -7000)),
+        *division("Left", (-500, -6200), 2),
+        *division("Right", (500, -6200), 2),
+    ]
+    forces += [*row("Many", spots["Strong"], 3, red, men=5000), red("Few", spots["Weak"], men=1200)]
+    result = fought(battle(forces, turns=72, objectives=objectives))
+    assert "Strong" in decisions(result)[0].reason
+    taken = records(result, "objective", side="blue")[0]
+    assert taken.objective == "Weak"
+    assaults = [each for each in records(result, "melee") if each.t < taken.t]
+    assert not [each for each in assaults if "Many" in " ".join(each.defenders)]
