@@ -80,6 +80,21 @@ def lead_in_points(situation: Situation) -> float:
     return fsum(each.points if each in ours else -each.points for each in held)
 
 
+def is_ahead(situation: Situation, front: Front) -> bool:
+    """Whether he is a chief, and believes that he leads on points."""
+    return front.role == "chief" and lead_in_points(situation) > 0
+
+
+def plans(situation: Situation, front: Front) -> bool:
+    """Whether he is a chief, and able enough to do more than go straight at each place."""
+    return front.role == "chief" and situation.picture.leader in situation.temper.planning_leaders
+
+
+def has_one_objective(situation: Situation, front: Front) -> bool:
+    """If a chief has, the whole enemy will be there, though he is yet to be seen."""
+    return front.role == "chief" and len(situation.picture.objectives) == 1
+
+
 class Mission:
     """The ground that one order gives a commander to take or to keep."""
 

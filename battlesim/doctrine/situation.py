@@ -242,3 +242,8 @@ def _is_spoken_for(parts: Iterable[Subordinate]) -> bool:
         part.awaited or part.by in ("scenario", "himself") or _is_spoken_for(part.below)
         for part in parts
     )
+
+
+def is_among(body: Subordinate, bodies: Sequence[Subordinate]) -> bool:
+    """Whether it is one of them. To compare all their fields would be slow."""
+    return any(body is each for each in bodies)

@@ -221,3 +221,9 @@ def _resistance(
         elif metres <= COMES_UP_METRES:
             weights.append(enemy.worth / 2)
     return defenders, fsum(weights)
+
+
+def is_late(situation: Situation, course: Course) -> bool:
+    """Whether this is the last chance."""
+    left = situation.deadline - situation.now
+    return left <= course.takes + situation.temper.last_minutes * MINUTE

@@ -1,6 +1,7 @@
 """Striking back at an attacker, and returning to the line. All of it is ours."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import dist
 
 from battlesim.core.measures import HOUR
@@ -31,15 +32,14 @@ _A_HEIGHT_METRES = 5.0
 _A_RUSH_METRES = 450.0
 
 
+@dataclass(frozen=True, slots=True)
 class Counterstrokes:
     """One commander's, on one front, at one moment."""
 
-    def __init__(self, situation: Situation, desk: Desk, front: Front, threats: Threats) -> None:
-        self._situation = situation
-        self._temper = situation.temper
-        self._desk = desk
-        self._front = front
-        self._threats = threats
+    _situation: Situation
+    _desk: Desk
+    _front: Front
+    _threats: Threats
 
     def counter_attack(self) -> None:
         """Fall on an attacker who is spent, or too weak, and then go back to the line."""
@@ -65,7 +65,7 @@ class Counterstrokes:
                 party = [body for body in party if body.branch == "foot"]
             resistance = worth(enemies) * shelter
             chance = situation.chance(worth(party), resistance)
-            if chance >= self._temper.sure_at:
+            if chance >= self._situation.temper.sure_at:
                 is_spent = 2 * sum(e.men for e in enemies if e.is_shaken) >= sum(
                     e.men for e in enemies
                 )
@@ -73,7 +73,7 @@ class Counterstrokes:
                 self._sally(party, enemies, f"who {state} ({chance:.0%})")
             elif (
                 dist(target.at, threat.at) <= CLOSED_METRES
-                and self._threats.danger(threat) >= self._temper.reinforces_at
+                and self._threats.danger(threat) >= self._situation.temper.reinforces_at
             ):
                 unopposed = [
                     b
@@ -144,5 +144,5 @@ class Counterstrokes:
                 body, Task("advance", Place(enemy.at), until=until, then=back), reason, enemy.seen
             )
             strength += body.worth
-            if situation.chance(strength, worth(enemies)) >= self._temper.sure_at:
+            if situation.chance(strength, worth(enemies)) >= self._situation.temper.sure_at:
                 break

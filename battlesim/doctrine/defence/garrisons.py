@@ -1,6 +1,7 @@
 """Keeping troops on and about the places that he holds. All of it is ours."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import dist
 
 from battlesim.core.measures import Point, direction
@@ -21,16 +22,18 @@ from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, apart, neare
 _COVETS_METRES = 4000.0  # An enemy this near a place calls for a garrison.
 
 
+@dataclass(frozen=True, slots=True)
 class Garrisons:
     """One commander's, on one front, at one moment."""
 
-    def __init__(self, situation: Situation, desk: Desk, front: Front, line: Line) -> None:
-        self._situation = situation
-        self._temper = situation.temper
-        self._desk = desk
-        self._front = front
-        self._line = line
-        self._held = sorted((g for g in front.goals if g.is_held), key=lambda g: -g.points)
+    _situation: Situation
+    _desk: Desk
+    _front: Front
+    _line: Line
+
+    @property
+    def _held(self) -> list[Goal]:
+        return sorted((g for g in self._front.goals if g.is_held), key=lambda g: -g.points)
 
     def man(self) -> None:
         """Keep a body on each place that the enemy could reach, or send one."""
@@ -94,7 +97,7 @@ class Garrisons:
         """Whether it is a strong place, and the line before it may not hold."""
         situation = self._situation
         ours = worth(body for body in line if apart(body, closest.at) <= NEARS_METRES)
-        is_in_doubt = situation.chance(worth(enemies), ours) >= self._temper.reinforces_at
+        is_in_doubt = situation.chance(worth(enemies), ours) >= self._situation.temper.reinforces_at
         return is_in_doubt and situation.shelter(goal.at, closest.at) > 1
 
     def keep_enough(self) -> None:
@@ -108,7 +111,7 @@ class Garrisons:
             )
             strength, bodies = 0.0, self._front.bodies if coming else []
             for body in sorted(bodies, key=lambda body: apart(body, goal.at)):
-                is_safe = situation.chance(coming, strength) < self._temper.reinforces_at
+                is_safe = situation.chance(coming, strength) < self._situation.temper.reinforces_at
                 if is_safe or apart(body, goal.at) > AT_HAND:
                     break
                 strength += body.worth

@@ -1,6 +1,7 @@
 """Help for a threatened line: reserves and guns. All of it is ours."""
 
 from collections.abc import Sequence, Set
+from dataclasses import dataclass
 from math import dist
 
 from battlesim.core.measures import HOUR, Point, direction
@@ -23,20 +24,19 @@ _OUTPOST = 5  # No body is spent on an enemy who is so many times weaker than it
 _CLEAR_METRES = 2000.0  # Troops may leave a written post if no enemy is this near.
 
 
+@dataclass(frozen=True, slots=True)
 class Line:
     """One commander's, on one front, at one moment."""
 
-    def __init__(self, situation: Situation, desk: Desk, front: Front, threats: Threats) -> None:
-        self._situation = situation
-        self._temper = situation.temper
-        self._desk = desk
-        self._front = front
-        self._threats = threats
+    _situation: Situation
+    _desk: Desk
+    _front: Front
+    _threats: Threats
 
     def reinforce(self) -> None:
         """Send spare troops where the danger is greatest, until it is small. Those who await
         an order go only where the enemy is likely to break through."""
-        wanted_at = self._temper.reinforces_at
+        wanted_at = self._situation.temper.reinforces_at
         self._desk.keep(
             body
             for body in self._front.bodies
@@ -55,9 +55,9 @@ class Line:
         while threats and sent < MOST_ORDERS:
             threat = max(threats, key=lambda each: self._threats.danger(each) * worth(each.enemies))
             danger = self._threats.danger(threat)
-            is_crisis = danger >= self._temper.overrides_at
+            is_crisis = danger >= self._situation.temper.overrides_at
             fit = [b for b in troops if _is_fit_to_help(b, threat, is_crisis, kept)]
-            if danger < self._temper.sure_at:
+            if danger < self._situation.temper.sure_at:
                 fit = [body for body in fit if not body.awaited]
             helper = self.helper(threat.at, fit, is_crisis) if danger >= wanted_at else None
             if helper is None:

@@ -1,0 +1,73 @@
+"""When a chief commits troops to his main attack, and which he keeps back. All of it is ours."""
+
+from dataclasses import replace
+from math import dist, fsum
+
+from battlesim.core.measures import HOUR
+from battlesim.doctrine.attack.courses import Course, is_late, joined_by
+from battlesim.doctrine.fronts import (
+    Front,
+    is_ahead,
+    lead_in_points,
+    plans,
+)
+from battlesim.doctrine.reserve import last_reserve
+from battlesim.doctrine.situation import AT_HAND, Situation, is_among, worth
+
+_WAVERING = 1 / 3  # Of the defenders.
+_TO_GATHER = 3 * HOUR
+_ENOUGH_TO_MANOEUVRE = 3  # Bodies of foot.
+_WORTH_THE_WAIT = 0.15  # In chance.
+
+
+def is_premature(situation: Situation, front: Front, course: Course) -> bool:
+    """Whether he has time to wait for troops who will soon be free, and would tell."""
+    has_time = situation.deadline - situation.now > course.takes + _TO_GATHER
+    if course.committed or not (course.defenders and plans(situation, front) and has_time):
+        return False
+    coming = [
+        body
+        for body in front.bodies
+        if body.by == "himself"
+        and not (body.settled or body.engaged or is_among(body, course.fresh))
+        and situation.is_attacking(body)
+        and not situation.is_disputed(body, situation.aim(body))
+    ]
+    return joined_by(situation, course, coming).chance > course.chance + _WORTH_THE_WAIT
+
+
+def less_the_reserve(situation: Situation, front: Front, course: Course) -> Course:
+    """A chief keeps his best troops back, until they can decide the day or it is late."""
+    temper, goal = situation.temper, course.goal
+    swing = (1 + goal.is_enemys) * goal.points
+    would_decide = lead_in_points(situation) + swing > 0 or not situation.picture.objectives
+    is_last_chance = is_late(situation, course)
+    if (is_last_chance and not is_ahead(situation, front)) or (
+        would_decide and _is_ripe(situation, course)
+    ):
+        return course
+    foot = [body for body in course.fresh if body.branch == "foot"]
+    in_all = len(foot) + sum(body.branch == "foot" for body in course.committed)
+    if foot and course.resistance and not course.defenders and in_all >= _ENOUGH_TO_MANOEUVRE:
+        # He has yet to see how the enemy stands, and keeps a body with which to turn him.
+        return replace(course, fresh=[body for body in course.fresh if body is not foot[-1]])
+    kept = last_reserve(situation, front, course.fresh)
+    going = [body for body in course.fresh if not is_among(body, kept)]
+    without = joined_by(situation, replace(course, fresh=()), going)
+    is_led = course.committed or any(body.branch == "foot" for body in going)
+    if not kept or (is_led and without.chance >= temper.attacks_at):
+        return without
+    if would_decide and (not is_led or course.chance >= temper.attacks_at):
+        return course
+    goes_on = is_last_chance or (course.committed and without.chance >= temper.calls_off_at)
+    return without if goes_on else replace(without, fresh=())
+
+
+def _is_ripe(situation: Situation, course: Course) -> bool:
+    """Whether the fight has come to its crisis, and the reserve would win it."""
+    at = course.goal.at
+    broken = sum(each.men for each in situation.fugitives if dist(each.at, at) <= AT_HAND)
+    shaken = broken + sum(enemy.men for enemy in course.defenders if enemy.is_shaken)
+    wavers = shaken >= _WAVERING * (broken + sum(enemy.men for enemy in course.defenders))
+    flags = worth(course.committed) < (1 - _WAVERING) * fsum(b.full_worth for b in course.committed)
+    return bool(shaken and wavers) or (flags and course.chance >= 0.5)

@@ -1,0 +1,67 @@
+"""What the scenario's own attacks leave for a chief to do. All of it is ours."""
+
+from collections.abc import Set
+from dataclasses import replace
+from math import dist
+
+from battlesim.core.measures import HOUR
+from battlesim.core.orders import Task
+from battlesim.core.protocols.picture import Subordinate
+from battlesim.doctrine.attack.courses import Course, joined_by
+from battlesim.doctrine.desk import Desk, forestalls
+from battlesim.doctrine.fronts import (
+    Front,
+    Goal,
+)
+from battlesim.doctrine.layout.lines import centre_of
+from battlesim.doctrine.situation import AT_HAND, Situation, is_among, worth
+
+_OUTWEIGHED = 3 * HOUR  # For so long past its hour, he waits for the scenario's main attack.
+
+
+def is_his_to_take(
+    situation: Situation, desk: Desk, front: Front, once_held: Set[str], goal: Goal
+) -> bool:
+    """He does not forestall an order that he awaits, or the scenario's main attack. While most
+    of his men have written orders, he goes for no place that those leave alone."""
+    picture = situation.picture
+    if front.role != "chief":
+        return True
+    if any(forestalls(order, centre_of(front.bodies), goal.at) for order in picture.awaited):
+        return False
+    if goal.name in once_held:
+        return True
+    if any(order.due is not None for order in picture.awaited):
+        return False
+    to_come = [body for body in front.bodies if _is_yet_to_attack(situation, body)]
+    begun = [
+        body
+        for body in front.bodies
+        if body.by == "scenario" and _attacks(body.task) and not is_among(body, to_come)
+    ]
+    if any(body.worth > worth(begun) for body in to_come):
+        return False
+    is_written = 2 * worth(
+        b for b in front.bodies if b.hold != "free" and not desk.is_free(b)
+    ) > worth(front.bodies)
+    return not is_written or any(dist(situation.aim(b), goal.at) <= AT_HAND for b in begun)
+
+
+def prospers_as_written(situation: Situation, course: Course) -> bool:
+    """Whether it is an attack of the scenario's, and needs no help."""
+    if not course.committed or any(body.by != "scenario" for body in course.committed):
+        return False
+    alone = joined_by(situation, replace(course, fresh=()), ())
+    return alone.chance >= situation.temper.sure_at
+
+
+def _is_yet_to_attack(situation: Situation, body: Subordinate) -> bool:
+    now = situation.now
+    if body.by == "scenario" and body.task and (body.task.start or 0) > now:
+        return _attacks(body.task)
+    hours = [order.due for order in body.awaited if _attacks(order.task)]
+    return any(due is not None and now < due + _OUTWEIGHED for due in hours)
+
+
+def _attacks(task: Task | None) -> bool:
+    return task is not None and any(step.do == "advance" for step in task.steps())
