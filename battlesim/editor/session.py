@@ -134,7 +134,9 @@ def _scenario_file(target: Path) -> Path:
         advice = f"copy it first: battlesim new mine --from {target}"
         raise InputError(Problem(f"this is a shipped battle; {advice}", str(target)))
     is_file = target.is_file() or (target.suffix in (".yaml", ".yml") and not target.is_dir())
-    return (target if is_file else target / library.SCENARIO_FILE).absolute()
+    # Without `..`, as `read_file` has it, or the files that are kept for it would not be found.
+    file = target if is_file else target / library.SCENARIO_FILE
+    return Path(os.path.normpath(file.absolute()))
 
 
 def _new_document(path: Path, files: Files, disk: Disk) -> Document:

@@ -7,6 +7,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from difflib import ndiff
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -300,3 +301,8 @@ def test_a_shipped_battle_and_an_unreadable_file_are_refused(starter, monkeypatc
     (starter / "scenario.yaml").write_text("name: [")
     said = typed("battlesim edit .")
     assert (said.status, "not valid YAML" in said.err) == (2, True)
+
+
+def test_a_folder_opens_by_a_path_that_goes_up(starter, tmp_path_factory, monkeypatch):
+    monkeypatch.chdir(tmp_path_factory.mktemp("beside"))
+    assert Session(Path("..", starter.name)).document.folder == starter
