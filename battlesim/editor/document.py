@@ -19,12 +19,14 @@ from battlesim.inputs.files import File, Files
 from battlesim.inputs.limits import LARGEST_MAP
 from battlesim.inputs.names import Spellings
 from battlesim.inputs.validation import validated
+from battlesim.inputs.yaml_file import parse_yaml
 from battlesim.scenario.force_table import ForceTables, read_forces, table_names
 from battlesim.scenario.format.fields import LonLat, position
 from battlesim.scenario.format.schema import MapSpec
 from battlesim.scenario.maps.assembly import read_map
 from battlesim.scenario.maps.loaded_map import LoadedMap
 from battlesim.scenario.maps.projections import LON_LAT, Projection
+from battlesim.scenario.record import RECORD_FILE
 from battlesim.scenario.resolve.force_names import ForceNames
 from battlesim.scenario.scenario import Scenario, scenario_entries, scenario_of
 
@@ -63,6 +65,7 @@ class Document:
         self.forces = self.tables.forces if self.tables else self.section("forces")
         self.names = ForceNames(self.forces)
         self.underlay = self._underlay()
+        self.record = self._record()
 
     def section(self, name: str) -> Mapping[str, Any]:
         """The entries of `orders`, `sides` and so on, as they are written."""
@@ -94,6 +97,13 @@ class Document:
     def may_rewrite(self, table: str) -> bool:
         assert self.tables is not None
         return self.tables.layouts[table].delimiter is not None and self.is_inside(table)
+
+    def _record(self) -> Entries | None:
+        """The record of the real battle, if there is one that may be changed."""
+        with suppress(InputError):
+            if self.files.has(RECORD_FILE, self.file.origin()) and self.is_inside(RECORD_FILE):
+                return parse_yaml(self.read(RECORD_FILE))
+        return None
 
     def _underlay(self) -> underlay.Underlay:
         try:

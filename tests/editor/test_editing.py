@@ -21,6 +21,7 @@ from battlesim.editor.files import disk
 from battlesim.editor.session import Session
 from battlesim.scenario import library
 from battlesim.scenario.new import start
+from battlesim.scenario.record import read_record
 from tests.pages import blocks, typed
 from tests.serving import ask
 
@@ -93,6 +94,59 @@ def test_a_new_name_is_followed_everywhere_and_no_other_line_changes(starter):
     assert scenario.with_variant("late").value("orders.go.delay") == 3600
     assert scenario.with_variant("no-reserve").setup.men == {"french": 4560, "saxon": 3800}
     assert [objective.name for objective in scenario.setup.objectives] == ["Neudorf"]
+
+
+RECORD = """\
+winner: french  # By all accounts.
+losses:
+  french: {men: 900, without: Reserve, source: Reserve}
+events:
+  Reserve: {fights: reserve, time: "07:30"}
+  taken: {holds: Aldorf, side: french, time: "08:00"}
+  read: {received: commit, time: "06:30"}
+arrivals:
+  up: {force: Reserve, at: Aldorf, time: "08:00"}
+orders:
+  commit: {time: "06:30"}
+"""
+
+
+def test_a_new_name_is_followed_into_the_record_and_undone_there(starter):
+    (record := starter / "record.yaml").write_text(RECORD)
+    session = Session(starter)
+    edit(session, "rename", section="forces", name="Reserve", to="Guard")
+    edit(session, "rename", section="orders", name="commit", to="go")
+    edit(session, "rename", section="sides", name="french", to="swiss")
+    edit(session, "redraw", layer="map.geojson", index=4, name="Neudorf")
+    session.save()
+    assert record.read_text() == (
+        RECORD.replace("Reserve,", "Guard,")
+        .replace("reserve", "Guard")
+        .replace("commit", "go")
+        .replace("french", "swiss")
+        .replace("Aldorf", "Neudorf")
+    )
+    assert read_record(record, battlesim.load(starter)).winner == "swiss"
+    session.step(-4)
+    session.save()
+    assert record.read_text() == RECORD
+
+
+def test_a_record_that_cannot_be_read_is_left_alone(starter):
+    (starter / "record.yaml").write_text("winner: [")
+    view = edit(Session(starter), "rename", section="sides", name="french", to="swiss")
+    assert view["unsaved"] == ["forces.csv", "scenario.yaml"]
+
+
+def test_a_force_that_is_named_with_its_parent_is_followed(starter):
+    file = starter / "scenario.yaml"
+    text = file.read_text().replace("to: Reserve", "to: French HQ/Reserve")
+    file.write_text(text.replace("forces.Reserve", "forces.French HQ/Reserve"))
+    session = Session(starter)
+    for old, new, now in [("French HQ", "Ney", "Ney/Reserve"), ("Reserve", "Guard", "Guard")]:
+        data = edit(session, "rename", section="forces", name=old, to=new)["data"]
+        assert data["orders"]["commit"]["to"] == now
+        assert list(data["variants"]["no-reserve"]) == [f"forces.{now}"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])

@@ -1,10 +1,12 @@
-"""Following a new name wherever the scenario used the old one."""
+"""Following a new name wherever the scenario or its record used the old one."""
 
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 from battlesim.editor.edits.work import Work
 from battlesim.inputs.names import folded
+from battlesim.scenario.resolve.force_names import ForceNames
 
 _FORCE_OR_SIDE = ("losses", "breaks", "fights", "arrives")
 _REFERRING = {
@@ -18,9 +20,10 @@ _REFERRING = {
         "arrived",
         "fall",
         "without",
+        "force",
         *_FORCE_OR_SIDE,
     ),
-    "sides": ("side", "held_by", "wins", *_FORCE_OR_SIDE),
+    "sides": ("side", "held_by", "wins", "winner", *_FORCE_OR_SIDE),
     "orders": ("received",),
     "places": (
         "at",
@@ -38,6 +41,7 @@ _REFERRING = {
 }
 """For each section, the keys whose values may name its entries."""
 _NAMED_BY_PLACES = ("objectives", "features")
+_KEYED_IN_THE_RECORD = {"sides": "losses", "orders": "orders"}
 
 
 def with_key(entries: dict[str, Any], old: str, new: str) -> dict[str, Any]:
@@ -49,20 +53,35 @@ def follow(work: Work, section: str, old: str, new: str) -> None:
     """Change every value, and every path of an override, that names an entry of `section`."""
     sections = (section, *(_NAMED_BY_PLACES if section == "places" else ()))
 
+    names = {old: new} | (_long_names(work.document.names, old, new) if section == "forces" else {})
+    in_any_case = {folded(before): after for before, after in names.items()}
+
     def path(key: str) -> str:
-        for start in sections:
-            if f"{key}.".startswith(f"{start}.{old}."):
-                return f"{start}.{new}{key.removeprefix(f'{start}.{old}')}"
+        for start, (before, after) in product(sections, names.items()):
+            if f"{key}.".startswith(f"{start}.{before}."):
+                return f"{start}.{after}{key.removeprefix(f'{start}.{before}')}"
         return key
 
     def name(key: str, value: Any) -> Any:
         refers = key in _REFERRING.get(section, ()) and isinstance(value, str)
-        return new if refers and folded(value) == folded(old) else value
+        return in_any_case.get(folded(value), value) if refers else value
 
-    work.data = _mapped(work.data, "", path, name)
-    for other in sections[1:]:
-        if isinstance(work.data.get(other), dict):
-            work.data[other] = with_key(work.data[other], old, new)
+    work.data, work.record = (_mapped(data, "", path, name) for data in (work.data, work.record))
+    keyed = [(work.data, other) for other in sections[1:]]
+    for data, other in (*keyed, (work.record, _KEYED_IN_THE_RECORD.get(section, ""))):
+        if isinstance(data.get(other), dict):
+            data[other] = with_key(data[other], old, new)
+
+
+def _long_names(forces: ForceNames, old: str, new: str) -> dict[str, str]:
+    """A force may also be called `Parent/Name`, and either half may be the one that changes."""
+    found = {}
+    for alias, force in forces.aliases().items():
+        if force == old:
+            found[alias] = new
+        elif alias == f"{old}/{force}":
+            found[alias] = f"{new}/{force}"
+    return found
 
 
 def _mapped(

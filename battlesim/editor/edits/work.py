@@ -16,6 +16,7 @@ from battlesim.editor.files.encoding import recoded
 from battlesim.inputs.files import File
 from battlesim.scenario.format.fields import FARTHEST, text
 from battlesim.scenario.format.schema import ScenarioSpec
+from battlesim.scenario.record import RECORD_FILE
 
 Metres = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST)]
 PagePoint = tuple[Metres, Metres]
@@ -36,6 +37,8 @@ class Work:
     def __init__(self, document: Document, disk: Disk) -> None:
         self.document, self._disk = document, disk
         self.data: dict[str, Any] = copied({**document.entries, "forces": document.forces})
+        self.record: dict[str, Any] = copied(document.record or {})
+        """What `record.yaml` holds."""
         self.former_names: dict[str, str] = {}
         """Of the forces that have been renamed."""
         self.new_table: str | None = None
@@ -82,9 +85,11 @@ class Work:
             data["forces"] = self.new_table or old.entries.get("forces")
         if "forces" not in old.entries and not data["forces"]:
             del data["forces"]
+        if not yaml_splices.is_same(old.record, self.record):
+            self.write(RECORD_FILE, _rewritten(old.read(RECORD_FILE), self.record))
         file, files, edited = old.file, old.files.copy(), dict(old.edited)
         if not yaml_splices.is_same(old.entries, data):
-            file = file._replace(content=recoded(file, lambda it: yaml_splices.rewritten(it, data)))
+            file = file._replace(content=_rewritten(file, data))
             self._disk.note(file.path, old.file.content)
             edited[file.path] = file.content
         for name, content in self._files.items():
@@ -101,6 +106,10 @@ class Work:
         """A file as the document has read it. One that has only now appeared is not its own."""
         document = self.document
         return document.read(name) if document.files.holds(name, document.file.origin()) else None
+
+
+def _rewritten(file: File, data: Mapping[str, Any]) -> bytes:
+    return recoded(file, lambda text: yaml_splices.rewritten(text, data))
 
 
 def copied(value: Any) -> Any:
