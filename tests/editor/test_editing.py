@@ -17,8 +17,9 @@ import battlesim
 from battlesim.core.errors import InputError
 from battlesim.editor import spreadsheet, trials, underlay
 from battlesim.editor.edits import AnyEdit
-from battlesim.editor.files import disk
+from battlesim.editor.files import disk, table_text
 from battlesim.editor.session import Session
+from battlesim.inputs.tables import Layout
 from battlesim.scenario import library
 from battlesim.scenario.new import start
 from battlesim.scenario.record import read_record
@@ -166,6 +167,14 @@ def test_a_table_keeps_its_title_dialect_encoding_and_unknown_columns(tutorial, 
         .replace("Korps Arnau;P", "Légère;;Division Morel;infantry;900;;;;;;\r\nKorps Arnau;P")
     ).encode(encoding)
     assert "follow" not in (tutorial / "scenario.yaml").read_text()
+
+
+@pytest.mark.parametrize("mark", ",;\t|")
+def test_the_other_cells_of_a_changed_row_stay_as_they_are_written(mark):
+    others = ['"Guard"', "=E2*60", ' "a, b; ""c""\td|\r\ne"', '6" gun', " -x"]
+    text = mark.join("abcdef") + "\r\n" + mark.join([*others, "900"]) + "\r\n"
+    layout = Layout(1, mark, {"name": (0,), "men": (5,)})
+    assert table_text.rewritten(text, layout, {2: {"men": "80"}}, {}) == text.replace("900", "80")
 
 
 def test_a_key_that_a_table_lacks_gets_a_column_and_a_command_wheels(starter):

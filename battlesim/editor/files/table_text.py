@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Mapping, Sequence
 
 from battlesim.editor.files.encoding import newline_of
@@ -25,14 +26,14 @@ def rewritten(
     rows = [*filter(None, changed.values()), *(row for more in added.values() for row in more)]
     table.add_columns([name for row in rows for name, cell in row.items() if cell])
     lines = []
-    for number, (line, cells) in enumerate(table.rows, 1):
+    for number, (line, _) in enumerate(table.rows, 1):
         if number not in changed:
             lines.append(line)
         elif (new := changed[number]) is not None:
-            lines.append(table.line(cells, new) + line[len(line.rstrip("\r\n")) :])
+            lines.append(table.line(line, new))
         if added.get(number) and lines and not lines[-1].endswith(("\r", "\n")):
             lines[-1] += table.newline
-        lines += (table.line([], row) + table.newline for row in added.get(number, ()))
+        lines += (table.line(table.newline, row) for row in added.get(number, ()))
     return "".join(lines)
 
 
@@ -65,14 +66,22 @@ class _Table:
                     longer = f"{body}{self._delimiter}{cell}{line[len(body) :]}"
                     self.rows[index] = longer, [*cells, cell]
 
-    def line(self, old: Sequence[str], new: Cells) -> str:
-        """A row with some cells replaced. Of columns with one meaning, the first is used."""
-        cells = [*old, *[""] * (self._width - len(old))]
+    def line(self, old: str, new: Cells) -> str:
+        """A row with some cells replaced. Of columns with one meaning, the first is used.
+
+        The other cells stay as they are written, with their quotes, spaces and formulas.
+        """
+        body, mark = old.rstrip("\r\n"), re.escape(self._delimiter)
+        cells = re.findall(f'((?: *"(?:[^"]|"")*")?[^{mark}]*){mark}', body + self._delimiter)
+        cells += [""] * (self._width - len(cells))
         for name, cell in new.items():
             for n, position in enumerate(self._positions.get(name, ())):
-                cells[position] = "" if n else cell
+                cells[position] = "" if n or not cell else self._quoted(_inert(cell))
+        return self._delimiter.join(cells) + old[len(body) :]
+
+    def _quoted(self, cell: str) -> str:
         out = io.StringIO()
-        csv.writer(out, delimiter=self._delimiter).writerow(map(_inert, cells))
+        csv.writer(out, delimiter=self._delimiter).writerow([cell])
         return out.getvalue().removesuffix("\r\n")
 
 
