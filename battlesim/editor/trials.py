@@ -1,13 +1,10 @@
 """Battles and studies of what is being edited, fought in a process of their own."""
 
 import signal
-import sys
 import warnings
 from collections.abc import Callable
 from multiprocessing import get_context
 from multiprocessing.pool import Pool
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Any
 
@@ -48,7 +45,6 @@ class Trials:
 def _prepare() -> None:
     """Ctrl-C is for the editor to answer, and the page lists the warnings."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # So that a study's folder is removed.
     warnings.simplefilter("ignore")
 
 
@@ -62,14 +58,12 @@ def fight(scenario: Scenario, seed: int) -> Json:
 
 def study(scenario: Scenario, variant: str, n: int) -> Json:
     """The findings, and the report."""
-    from battlesim.report.study import page
+    from battlesim import studies
     from battlesim.report.study.findings import findings
-    from battlesim.studies.store.files import PAGE
+    from battlesim.report.study.page import page_alone
 
-    with TemporaryDirectory() as temporary:
-        folder = Path(temporary, "study")
-        found = page.study(scenario, n, variants=[variant], workers=1, out=folder)
-        return {"told": findings(found), "page": (folder / PAGE).read_text(encoding="utf-8")}
+    found = studies.study(scenario, n, variants=[variant], workers=1)
+    return {"told": findings(found), "page": page_alone(found)}
 
 
 def order_times(scenario: Scenario, seed: int) -> Json:

@@ -232,6 +232,8 @@ def test_the_tutorials_battle_is_made_from_nothing_without_typing_a_coordinate(e
     with page.expect_popup() as report:
         user.press("Study it")
     expect(report.value.locator(".finding")).to_contain_text("With late, the french side wins")
+    expect(report.value.locator("#reproduce")).to_contain_text("This study was not kept.")
+    expect(report.value.locator("#reproduce pre, .file")).to_have_count(0)
     user.press("Save")
 
     scenario = battlesim.load(folder)

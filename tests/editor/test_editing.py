@@ -4,9 +4,9 @@ import json
 import shutil
 import subprocess
 import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from difflib import ndiff
+from multiprocessing import active_children
 from pathlib import Path
 
 import openpyxl
@@ -318,21 +318,17 @@ def test_a_faulty_what_if_is_found_and_an_edit_on_an_old_view_is_refused(starter
         session.edit(EDIT.validate_python({"do": "drop_scan"}), 0)
 
 
-def test_trials_run_apart_and_one_that_is_stopped_leaves_nothing(
-    starter, tmp_path_factory, monkeypatch
-):
-    monkeypatch.setenv("TMPDIR", str(temporary := tmp_path_factory.mktemp("temporary")))
-    fought = trials.Trials()
+def test_trials_run_apart_and_one_that_is_stopped_leaves_nothing(starter):
+    before, fought = (contents(starter), set(active_children())), trials.Trials()
     timed = fought.run(trials.order_times, battlesim.load(starter), 0)
     assert {order["name"]: order["written"] for order in timed["orders"]}["commit"] == 600
     with ThreadPoolExecutor() as threads:
         study = threads.submit(fought.run, trials.study, battlesim.load(starter), "late", 1000)
-        while not study.done() and not list(temporary.glob("*/study")):
-            time.sleep(0.1)
-        fought.stop()
+        while not wait([study], timeout=0.2).done:
+            fought.stop()
         with pytest.raises(InputError, match="stopped"):
             study.result()
-    assert list(temporary.iterdir()) == []
+    assert (contents(starter), set(active_children())) == before
 
 
 def test_two_points_turn_and_scale_a_scan_and_three_stretch_it():

@@ -1,7 +1,7 @@
 """The report in a study's folder: one page, and its charts as files."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
@@ -17,7 +17,7 @@ from battlesim.studies.store.files import PAGE
 from battlesim.studies.store.folder import Store
 from battlesim.studies.store.manifest import Manifest
 
-__all__ = ["Effort", "leave_report", "study", "write_report"]
+__all__ = ["Effort", "leave_report", "page_alone", "study", "write_report"]
 
 _Arguments = ParamSpec("_Arguments")
 
@@ -28,6 +28,19 @@ def write_report(found: Study, folder: Path, effort: Effort | None = None) -> li
     Without `effort`, only a few battles are replayed. A file that cannot be written raises
     `StudyError`.
     """
+    page, pictures, gaps = _made(found, folder.resolve().name, effort)
+    files.save(folder, page, pictures)
+    return gaps
+
+
+def page_alone(found: Study) -> str:
+    """The report of a study that is kept in no folder."""
+    return _made(found, None, None)[0]
+
+
+def _made(
+    found: Study, folder: str | None, effort: Effort | None
+) -> tuple[str, Sequence[files.DrawnChart], list[str]]:
     from battlesim.report.study.page import charts
 
     # An earlier build may have stored absolute paths.
@@ -35,9 +48,8 @@ def write_report(found: Study, folder: Path, effort: Effort | None = None) -> li
     evidence = gather(found, effort)
     pictures, undrawn = charts.drawn(found, evidence)
     gaps = [without_folders(gap) for gap in (*evidence.gaps, *undrawn)]
-    context = content.context(found, evidence, folder.resolve().name)
-    files.save(folder, render(__name__, pictures=pictures, gaps=gaps, **context), pictures)
-    return gaps
+    context = content.context(found, evidence, folder)
+    return render(__name__, pictures=pictures, gaps=gaps, **context), pictures, gaps
 
 
 def leave_report(found: Study, folder: Path, warn: Callable[[str], object]) -> bool:

@@ -27,7 +27,7 @@ from battlesim.studies.store.files import CHARTS
 _MOST_ARMS, _MOST_FAILURES = 100, 10
 
 
-def context(study: Study, evidence: Evidence, folder: str) -> dict[str, Any]:
+def context(study: Study, evidence: Evidence, folder: str | None) -> dict[str, Any]:
     """The template's values. `folder` is a bare name, so that the page shows no private path."""
     plan, found = study.manifest.plan, evidence.explanation
     spoken = partial(plain, plan)
@@ -47,7 +47,8 @@ def context(study: Study, evidence: Evidence, folder: str) -> dict[str, Any]:
         "why": found and _why(found),
         "design": list(_design(study)),
         "annotations": _annotations(study),
-        "commands": list(_commands(study, evidence, folder)),
+        "commands": [] if folder is None else list(_commands(study, evidence, folder)),
+        "is_kept": folder is not None,
         "charts": CHARTS,
     }
 
