@@ -187,7 +187,7 @@ class Game:
 
     def picture(self, commander: str) -> Picture:
         """What he believes."""
-        return self.headquarters(commander).commander.picture()
+        return self.headquarters(commander).outlook.picture(self.setup.orders)
 
     def dispatches(self, commander: str) -> list[Dispatch]:
         """What has reached him, oldest first."""

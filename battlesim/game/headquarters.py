@@ -11,6 +11,7 @@ from battlesim.engine.battle import Battle
 from battlesim.game.chart import Chart, blank_sheet
 from battlesim.game.inbox import STAFF, Dispatch, Inbox, Sentence
 from battlesim.game.order_book import Deed, OrderBook
+from battlesim.game.outlook import Outlook
 from battlesim.game.words import Words
 
 _WORKS = {
@@ -44,6 +45,7 @@ class Headquarters:
         self.chart = Chart(commander, battle.armies, [o.at for o in setup.objectives if o.points])
         self.inbox = Inbox(commander, words, battle.armies.units_of)
         self.book = OrderBook(commander, battle, words)
+        self.outlook = Outlook(commander, battle)
         self._records_read = 0
         self._reminded: set[str] = set()
         self._has_fallen, self._is_present = False, commander.present
@@ -63,6 +65,7 @@ class Headquarters:
             self._tell_his_mission()
         letters = {deed.name: deed.text for deed in deeds if isinstance(deed, Letter)}
         self.inbox.look(field.now, letters, notes)
+        self.outlook.look()
         self._remind(drafts)
 
     def _tell_his_mission(self) -> None:

@@ -35,6 +35,30 @@ def test_the_picture_is_his_beliefs(game):
         game.picture("Kray")
 
 
+@pytest.mark.parametrize("to", ["Foy", "Ney", "First"])
+def test_the_picture_shows_no_order_of_another_before_its_rider_comes(mill, to):
+    def expected(game, commander):
+        picture = game.picture(commander)
+        bodies = (picture, *picture.subordinates)
+        return [(list(body.awaited), body.earmarked, body.hold) for body in bodies]
+
+    game = battlesim.play(mill, 1, ["Ney", "Foy"])
+    game.advance(minutes=1)
+    before = {name: expected(game, name) for name in game.commands}
+    game.order("Ney", to=to, do="march", target="Farm", binding=True)
+    game.advance(minutes=2)
+    assert expected(game, "Foy") == before["Foy"]
+    assert to == "First" or expected(game, "Ney") != before["Ney"]
+
+
+def test_a_binding_order_shows_in_the_picture_once_it_has_come(mill):
+    game = battlesim.play(mill, 1, ["Ney", "Foy"])
+    game.order("Ney", to="Foy", do="march", target="Farm", binding=True)
+    game.advance(minutes=15)
+    picture = game.picture("Foy")
+    assert (picture.mission.do, picture.hold, picture.awaited) == ("march", "binding", [])
+
+
 def test_an_order_takes_the_pen_and_a_ride_and_comes_when_he_was_told(game):
     order = {"to": "Reserve", "do": "march", "target": "Farm"}
     game.order("Ney", to="Horse", do="hold")
