@@ -16,7 +16,7 @@ from battlesim.core.orders import Order, Place
 from battlesim.core.setup import Setup
 from battlesim.engine.command.commander import Commander
 from battlesim.inputs.entries import shown
-from battlesim.inputs.names import Spellings
+from battlesim.inputs.names import Spellings, keyword
 from battlesim.inputs.quantities import Clock
 from battlesim.scenario.format.fields import FARTHEST, LONGEST
 from battlesim.scenario.maps.loaded_map import LoadedMap
@@ -115,7 +115,7 @@ class Vetting:
         if not left:
             raise InputError(f"an order may have {_MOST_STEPS} steps at most")
         readers: dict[str, Callable[[Any], Any]] = {
-            "target": self._target,
+            "target": lambda target: self._target(target, step.get("do")),
             "via": self._positions,
             "after": lambda name: _one_of("friendly force", name, self._friends),
             "start": self._time,
@@ -128,14 +128,15 @@ class Vetting:
             if key in step
         }
 
-    def _target(self, given: Any) -> Any:
+    def _target(self, given: Any, do: Any) -> Any:
         if isinstance(given, str):
             given = _one_of("place or known force", given, {*self._places, *self._forces})
-            if given in self._forces:
+            is_place = given in self._places and keyword(str(do)) != "support"
+            if given in self._forces and not is_place:
                 return given
         place = self.place(given)
         if any(force.name == place.name for force in self._setup.forces):
-            place = Place(place.at)  # An enemy whom he has not seen is called after it.
+            place = Place(place.at)  # A force is called after it, perhaps one that he has not seen.
         return position(place, self._map)
 
     def _positions(self, given: Any) -> list[Any]:

@@ -288,3 +288,11 @@ def test_a_game_that_cannot_begin_says_why(mill, arguments, cause):
 def test_the_clock_goes_forward_by_whole_minutes(game, minutes):
     with pytest.raises(battlesim.InputError, match="whole minutes"):
         game.advance(minutes=minutes)
+
+
+def test_he_may_send_troops_to_a_place_that_a_force_is_called_after(mill):
+    garrison = {"parent": "Ney", "arm": "infantry", "men": 500, "at": [-2000, 900]}
+    game = battlesim.play(mill.with_changes({"forces.Inn": garrison}), 1, "Ney")
+    names = [game.order("Ney", to="Horse", do=do, target="Inn") for do in ("march", "support")]
+    march, support = (order.task.target for order in game.setup.orders if order.name in names)
+    assert (march.at, support) == ((-7000, -4000), "Inn")
