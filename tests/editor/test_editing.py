@@ -139,6 +139,15 @@ def test_a_record_that_cannot_be_read_is_left_alone(starter):
     assert view["unsaved"] == ["forces.csv", "scenario.yaml"]
 
 
+def test_a_name_that_is_a_number_is_followed_but_not_into_coordinates(starter):
+    for file in (starter / "scenario.yaml", starter / "forces.csv"):
+        text = file.read_text().replace("Reserve", "95")
+        file.write_text(text.replace("target: Aldorf, sent", "target: [95, 0], sent"))
+    view = edit(Session(starter), "rename", section="forces", name="95", to="Rifles")
+    order = view["data"]["orders"]["commit"]
+    assert (order["to"], order["target"], view["problems"]) == ("Rifles", [95, 0], [])
+
+
 def test_a_force_that_is_named_with_its_parent_is_followed(starter):
     file = starter / "scenario.yaml"
     text = file.read_text().replace("to: Reserve", "to: French HQ/Reserve")

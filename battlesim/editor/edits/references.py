@@ -63,8 +63,8 @@ def follow(work: Work, section: str, old: str, new: str) -> None:
         return key
 
     def name(key: str, value: Any) -> Any:
-        refers = key in _REFERRING.get(section, ()) and isinstance(value, str)
-        return in_any_case.get(folded(value), value) if refers else value
+        refers = key in _REFERRING.get(section, ()) and value is not None
+        return in_any_case.get(folded(str(value)), value) if refers else value
 
     work.data, work.record = (_mapped(data, "", path, name) for data in (work.data, work.record))
     keyed = [(work.data, other) for other in sections[1:]]
@@ -88,6 +88,9 @@ def _mapped(
     value: Any, key: str, path: Callable[[str], str], name: Callable[[str, Any], Any]
 ) -> Any:
     if isinstance(value, list):
+        # A name may be a number, but a position's numbers name nothing.
+        if key != "without" and all(isinstance(item, int | float) for item in value):
+            return value
         return [_mapped(item, key, path, name) for item in value]
     if not isinstance(value, dict):
         return name(key, value)
