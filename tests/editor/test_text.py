@@ -93,6 +93,12 @@ def test_what_shared_an_anchor_keeps_its_own_values():
     assert read(text)["sides"] == {"red": {"aides": 3, "order_delay": 30}}
 
 
+def test_comments_inside_braces_outlast_the_keys_beside_them():
+    text = "a: {\n  b: 1,  # one\n  c: 2,\n  # three\n  d: 3\n }\n"
+    assert changed(text, ("a", "c", ...)) == text.replace("c: 2,", "")
+    assert changed(text, ("a", "d", ...)) == text.replace("d: 3", "")
+
+
 def test_a_shift_is_not_the_same_as_its_number():
     assert rewritten("delay: 30\n", read("delay: +30")) == "delay: +30\n"
 

@@ -27,6 +27,7 @@ _MERGE = "<<"
 _MOST_PASSES = 300
 _LINE_END = re.compile(r"\r\n?|\n|\Z")
 _COLON = re.compile(r"[ \t]*:")
+_COMMA = re.compile(r"\s*,")
 
 
 def rewritten(text: str, wanted: Mapping[str, Any]) -> str:
@@ -228,9 +229,13 @@ class _Splicer:
         index = next(n for n, part in enumerate(node.parts) if part is key)
         if len(node.parts) == 2:
             return _Splice(node.start, node.end, "{}")
-        if index + 2 < len(node.parts):
-            return _Splice(key.start, node.parts[index + 2].start, "")
-        return _Splice(node.parts[index - 1].end, value.end, "")
+        is_last = index + 2 == len(node.parts)
+        start = node.parts[index - 1].end if is_last else key.start
+        end = value.end if is_last else node.parts[index + 2].start
+        if "#" in self._text[start : key.start] + self._text[value.end : end]:  # A comment stays.
+            comma = _COMMA.match(self._text, value.end)
+            start, end = key.start, comma.end() if comma else value.end
+        return _Splice(start, end, "")
 
     def _entries(self, section: Mapping[str, Any]) -> str:
         return "".join(f"{self._newline}  {one_line(k)}: {one_line(v)}" for k, v in section.items())
