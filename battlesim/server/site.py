@@ -36,7 +36,8 @@ def new_app() -> FastAPI:
 
     @app.exception_handler(RequestValidationError)
     def misshapen(_: Request, error: RequestValidationError) -> JSONResponse:
-        return _refusal(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
+        faults = ((f["loc"][-1], f["msg"].removeprefix("Value error, ")) for f in error.errors())
+        return _refusal(f"{key}: {cause}" for key, cause in faults)
 
     return app
 

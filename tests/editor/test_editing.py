@@ -302,6 +302,7 @@ def test_a_pasted_row_updates_a_force_but_not_its_namesake_in_another_command(st
     ("do", "fields", "cause"),
     [
         ("put", {"keys": ["forces", "Reserve"], "values": {"men": "many"}}, "a whole number"),
+        ("put", {"keys": ["forces"], "values": {"Guard": 5}}, "a force is a mapping"),
         ("put", {"keys": [], "values": {"map": "../other.geojson"}}, "cannot be set here"),
         ("put", {"keys": ["places"], "values": {"A": {"point": "x"}}}, "on no map"),
         ("rename", {"section": "forces", "name": "Reserve", "to": "hussars"}, "already one"),
@@ -359,6 +360,9 @@ def test_the_command_prints_its_address_and_answers_only_to_that(starter):
             assert ask(f"{address.rsplit('/', 2)[0]}/save", {}).status == 403
             assert ask(f"{address}save", {}, Origin="http://example.test").status == 403
             assert ask(f"{address}edit?version=0", {"edit": {"do": "burn"}}).status == 400
+            nameless = {"do": "rename", "section": "forces", "name": "Reserve", "to": "a\tb"}
+            (cause,) = ask(f"{address}edit?version=0", {"edit": nameless}).json["problems"]
+            assert cause.startswith("to: a name must be one line")
         finally:
             running.terminate()
 

@@ -11,6 +11,7 @@ from battlesim.editor.files import table_text
 from battlesim.editor.files.encoding import recoded
 from battlesim.editor.files.table_text import Cells
 from battlesim.editor.files.yaml_splices import is_same
+from battlesim.inputs.entries import shown
 from battlesim.inputs.tables import Layout
 from battlesim.inputs.yaml_text import one_line
 from battlesim.scenario.force_table import ForceRow
@@ -41,6 +42,8 @@ def rewritten_tables(
     for gone in set(tables.rows.values()) - set(rows.values()):
         changed[gone.table][gone.number] = None
     for name, force in forces.items():
+        if not isinstance(force, Mapping):
+            raise InputError(f"a force is a mapping, not {shown(force)}")
         row = rows.get(name) or _last_comrade(document, name, names, rows)
         layout = tables.layouts[row.table]
         if name not in rows:
