@@ -127,7 +127,7 @@ combat:
     helps_metres: 300           # ours: friends count the less, the nearer they are to this far off
     numbers_power: 0.388        # fitted: the ratio of men counts to this power
     most_odds: 3                # estimate: more men than this to one find no room
-    most_odds_in_cover: 1.5     # estimate
+    most_odds_at_works: 1.5     # estimate: at a wall or an earthwork
     impetus: 1.06               # fitted: multiplies attacking foot
     formation: {line: 1, column: 1.05, march_column: 0.4, square: 0.8, open_order: 0.55}   # estimate
     gunners: 0.6                # estimate
@@ -141,6 +141,7 @@ combat:
     most_slope: 1.4             # estimate
     luck: 0.25                  # ours: scale of the logistic roll on the log of the odds
     stalls: 0.537               # fitted: a closer margin leaves a firefight
+    stalls_in_streets: 0.5      # estimate: of that; villages changed hands again and again
     wanted: 0.6                 # ours: the chance at which an attack goes in at once
     impatience: 0.08            # ours: less, for each turn that it has stood before the enemy
     least_wanted: 0.07          # ours

@@ -18,7 +18,7 @@ forces:
   Battery A: {parent: French HQ, arm: foot_artillery, men: 130, guns: 8, at: [-700, -350]}
   Brigade C: {parent: French HQ, arm: infantry, men: 3000, quality: elite, at: Crossroads}
   British HQ: {side: british, arm: hq, leader: good, at: [500, 0]}
-  Brigade D: {parent: British HQ, arm: infantry, men: 1800, leader: good, at: Village}
+  Brigade D: {parent: British HQ, arm: infantry, men: 2000, quality: good, at: Village}
   Battery D: {parent: British HQ, arm: foot_artillery, men: 100, guns: 6, at: [0, -300]}
   Brigade E: {parent: British HQ, arm: infantry, men: 1800, quality: good, leader: good, at: Ridge}
 
@@ -40,8 +40,6 @@ variants:
   authors-game:                 # his rules and his grades; D holds till dark, which is turn 15
     rules: division-commander
     forces.Brigade C.quality: average
-    forces.Brigade D.quality: good
-    forces.Brigade D.leader: average
     orders.defend.until: "08:30"
     orders.defend.then: {do: withdraw, target: [2000, 0]}
     outcomes.held till dark: {holds: Village, side: british, time: "08:30"}

@@ -16,6 +16,7 @@ _APPROACH_METRES = 150.0  # The ground that the last rush crosses.
 _BRIDGEHEAD_METRES = 120.0
 _LEAST_COHESION = 0.05
 
+_WORKS = frozenset({"wall", "earthwork"})
 _ALL_ROUND = frozenset({"village", "earthwork"})  # A garrison of these has no flank.
 
 FULLY_IN = 0.75
@@ -77,7 +78,7 @@ class Contests:
             target, formation = escort, escort.formation
         cover = self._field.ground.cover(target.at, leader.at)
         is_charge = leader.branch == "horse" and target.branch == "foot"
-        most = rule.most_odds if cover == "none" else rule.most_odds_in_cover
+        most = rule.most_odds_at_works if cover in _WORKS else rule.most_odds
         if is_charge:
             most = self._horse.most_odds
         ours, theirs = self._men(attackers), self._men(defenders)
@@ -95,6 +96,8 @@ class Contests:
         stalls = rule.stalls if leader.branch == target.branch == "foot" else 0.0
         if cover == "none":
             stalls *= min(1.0, rule.most_odds * theirs / ours) ** 2  # A handful checks nobody.
+        elif cover == "village":
+            stalls *= rule.stalls_in_streets
         return Contest(attackers, defenders, factors, cover, stalls)
 
     def _party(

@@ -176,7 +176,7 @@ class AssaultNumbers(Numbers):
     helps_metres: PositiveFloat
     numbers_power: NonNegativeFloat
     most_odds: PositiveFloat
-    most_odds_in_cover: PositiveFloat
+    most_odds_at_works: PositiveFloat
     impetus: PositiveFloat
     formation: ByFormation
     gunners: PositiveFloat
@@ -190,6 +190,7 @@ class AssaultNumbers(Numbers):
     most_slope: PositiveFloat
     luck: PositiveFloat
     stalls: NonNegativeFloat
+    stalls_in_streets: Share
     wanted: Share
     counter_metres: NonNegativeFloat
     counter_chance: Share
