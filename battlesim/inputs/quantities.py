@@ -38,7 +38,7 @@ _METRES = _spellings(
     }
 )
 _KMH = _spellings({"km/h kmh kph": 1, "m/s": 3.6, "mph": 1.609344})
-_BEARINGS = {
+BEARINGS = {
     spelling: 45.0 * eighths
     for eighths, point in enumerate(COMPASS)
     for spelling in (point.replace("-", ""), "".join(word[0] for word in point.split("-")))
@@ -134,8 +134,8 @@ def kmh(value: object) -> float:
 def degrees(value: object) -> float:
     """A compass bearing: `45`, `45°`, `NE` or `north-east`."""
     if isinstance(value, str):
-        if (point := re.sub("[ ._-]", "", folded(value))) in _BEARINGS:
-            return _BEARINGS[point]
+        if (point := re.sub("[ ._-]", "", folded(value))) in BEARINGS:
+            return BEARINGS[point]
         value = re.sub(r"(?<=[0-9]) ?(°|deg|degrees)$", "", value.strip())
     return number(value, "a bearing such as 45 or NE")
 

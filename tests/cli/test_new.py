@@ -4,6 +4,7 @@ import json
 
 import pytest
 from jsonschema import Draft7Validator
+from pydantic import ValidationError
 
 import battlesim
 from battlesim.inputs import model_shapes
@@ -69,6 +70,7 @@ def fits(editor, folder, clean, typed):
         ("[map.geojson]", "{file: map.geojson, kind: Road}"),
         ("men: 600", "men: 600, arrives: 7am, traits: 'rifles, levy', facing: "),
         ("men: 600", "men: 600, arrives: {from: noon, chance: 25%}, traits: [Levy]"),
+        ("men: 600", "men: 600, facing: NE"),
         ("light_cavalry", "Chasseurs à cheval"),
         ("do: withdraw", "do: withdraw, via: [0, 5], courier_via: [Mill, [1, 2]], lost: yes"),
         ("[500, 0]", "{lon: 11.5, lat: 50.9}"),
@@ -76,6 +78,40 @@ def fits(editor, folder, clean, typed):
 )
 def test_the_schema_accepts_what_people_type(editor, tmp_path, clean, typed):
     assert fits(editor, tmp_path, clean, typed)
+
+
+VALUES = [
+    *("NE", "n", "N.E.", "north-east", "South West", "45°", "45 deg", "\u221245", "- 45", "+2"),
+    *("1", "0", "1.0", ".5", "1,5", "2 400", "25 %", "1h 30min", "1.2 km", "8 mph", " 7", 1, 0.5),
+    *("noon", "12 Noon", "6.30pm", "day 2 6:00", "14 June 1800", "1800-06-14", "Yes", "OFF"),
+    *("Light\u2011Cavalry", "Chevau\u2013légers", "H.Q.", "Jäger", "RAIN.", "column of march"),
+    *(
+        "Tired",
+        "rifles & levy",
+        "All",
+        ["Mill", [1, 2]],
+        ["1,5", "\u22122"],
+        {"lon": "1", "lat": 2},
+    ),
+]
+
+
+def is_read(model, key, value):
+    try:
+        model.model_validate({key: value})
+    except ValidationError as error:
+        return all(problem["loc"][:1] != (key,) for problem in error.errors())
+    return True
+
+
+def test_whatever_a_key_takes_the_schema_takes(editor):
+    refused = []
+    for name, described in {"ScenarioSpec": editor.schema, **editor.schema["$defs"]}.items():
+        for key, its in described.get("anyOf", [described])[0]["properties"].items():
+            taken = (value for value in VALUES if is_read(getattr(schema, name), key, value))
+            checker = editor.evolve(schema=its)
+            refused += [(name, key, value) for value in taken if not checker.is_valid(value)]
+    assert refused == []
 
 
 @pytest.mark.parametrize(
@@ -86,6 +122,7 @@ def test_the_schema_accepts_what_people_type(editor, tmp_path, clean, typed):
         ("then: {do: hold}", "then: {do: hold, untill: 7:00}"),
         ("light_cavalry", "light_cavalery"),
         ("men: 600", "men: many"),
+        ("men: 600", "men: 600, facing: left"),
         ("men: 600", "men: 600, traits: [rifels]"),
         ("men: 600", "men: 600, arrives: {form: 7:00}"),
         ("end: 9:00\n", ""),

@@ -27,7 +27,7 @@ LONGEST = 366 * DAY
 FARTHEST = 1e8
 """No coordinate of any map projection is larger."""
 
-NUMBER_JSON: JsonSchemaValue = {"type": ["number", "string"], "pattern": r"^\s*[-+]?[0-9.,]"}
+NUMBER_JSON: JsonSchemaValue = {"type": ["number", "string"], "pattern": "^[^A-Za-z]*[0-9]"}
 TEXT_JSON: JsonSchemaValue = {"type": ["string", "number", "boolean"]}
 """What the JSON Schema for editors allows where a number, or a name, belongs."""
 _POINT_JSON: list[JsonSchemaValue] = [
@@ -40,6 +40,8 @@ _POINT_JSON: list[JsonSchemaValue] = [
     },
 ]
 _TIME_JSON = {"type": ["string", "number"], "pattern": "[0-9]|[Nn]oon|NOON|[Mm]idday|MIDDAY"}
+_GAP = "[ _.:'\u00a0\u2010\u2011\u2013\u2019-]"
+"""What may stand between the parts of a word."""
 _ACCENTED = "aceiou"
 
 
@@ -91,14 +93,20 @@ def in_any_case(vocabulary: Vocabulary) -> JsonSchemaValue:
 
     def letter(plain: str) -> str:
         accents = "\u00c0-\u00ff" if plain in _ACCENTED else ""
-        return "[ _.'-]+" if plain == "_" else f"[{plain}{plain.upper()}{accents}]"
+        return f"{_GAP}+" if plain == "_" else f"[{plain}{plain.upper()}{accents}]"
 
     words = ("".join(map(letter, w)) + "?" * w.endswith("s") for w in vocabulary.spellings())
     return {
         "type": "string",
-        "pattern": f"^ *({'|'.join(words)})[. ]*$",
+        "pattern": f"^{_GAP}*({'|'.join(words)}){_GAP}*$",
         "patternErrorMessage": "This is not one of the words that go here.",
     }
+
+
+def _bearing_json() -> JsonSchemaValue:
+    """A number, or a point of the compass, which may be broken anywhere: `N.E.`, `north east`."""
+    points = (f"{_GAP}*".join(f"[{c}{c.upper()}]" for c in point) for point in quantities.BEARINGS)
+    return {"anyOf": [NUMBER_JSON, {"type": "string", "pattern": f"^ *({'|'.join(points)})[. ]*$"}]}
 
 
 def ranged(
@@ -196,7 +204,7 @@ _TRAITS = Vocabulary(get_args(Trait))
 OneOrMore = BeforeValidator(_listed)
 
 Format = Annotated[
-    Literal[1], BeforeValidator(quantities.whole), WithJsonSchema({"enum": [1, "1"]})
+    Literal[1], BeforeValidator(quantities.whole), WithJsonSchema({"enum": [1, "1", "1.0"]})
 ]
 """The format's version, in a scenario, a rulebook or a study file."""
 Text = Annotated[str, BeforeValidator(text)]
@@ -228,6 +236,7 @@ Duration = Annotated[
     int, ranged(quantities.seconds, 0, LONGEST, "from 0 to 366 days"), Measure.DURATION
 ]
 Distance = Annotated[float, ranged(quantities.metres, 1, 1_000_000, "from 1 m to 1,000 km")]
+Bearing = Annotated[float, ranged(quantities.degrees, -360, 360), WithJsonSchema(_bearing_json())]
 Speed = Annotated[float, ranged(quantities.kmh, 0.1, 1000, "from 0.1 to 1,000 km/h")]
 Chance = Annotated[float, ranged(quantities.share, 0, 1)]
 BreakPoint = Annotated[float, ranged(quantities.share, 1e-9, 1, "more than 0 and at most 1")]

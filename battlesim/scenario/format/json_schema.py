@@ -44,7 +44,7 @@ class _AsTyped(GenerateJsonSchema):
         return dict(TEXT_JSON)
 
     def bool_schema(self, schema: core_schema.BoolSchema) -> JsonSchemaValue:
-        return {"anyOf": [{"type": "boolean"}, {"enum": [0, 1]}, in_any_case(_FLAGS)]}
+        return {"anyOf": [{"type": "boolean"}, {"enum": [0, 1, "0", "1"]}, in_any_case(_FLAGS)]}
 
     def list_schema(self, schema: core_schema.ListSchema) -> JsonSchemaValue:
         several = super().list_schema(schema)

@@ -10,9 +10,10 @@ from battlesim.core.orders import Condition, Order
 from battlesim.core.setup import Arrival, Event, Force, Objective, Setup, Side, Victory
 from battlesim.core.words import Arm, Do, Fatigue, FeatureKind, Formation, Leader, Quality, Weather
 from battlesim.inputs import model_shapes
-from battlesim.inputs.quantities import degrees, metres, number, whole
+from battlesim.inputs.quantities import metres, number, whole
 from battlesim.scenario.format import synonyms
 from battlesim.scenario.format.fields import (
+    Bearing,
     BreakPoint,
     Chance,
     Coordinates,
@@ -173,7 +174,7 @@ class ForceSpec(AnnotatedSpec, TroopsSpec, StaffSpec):
     quality: Annotated[Quality, Spoken(synonyms.QUALITIES)] = default_of(Force, "quality")
     leader: Annotated[Leader, Spoken()] = default_of(Force, "leader")
     at: Position | None = None
-    facing: Annotated[float, ranged(degrees, -360, 360)] | None = None
+    facing: Bearing | None = None
     formation: Annotated[Formation, Spoken(synonyms.FORMATIONS)] | None = None
     arrives: ArrivalSpec | None = None
     break_point: BreakPoint | None = None
