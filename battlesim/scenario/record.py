@@ -1,14 +1,17 @@
 """What happened in the real battle, as the `record.yaml` beside its scenario gives it."""
 
 import os
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
 from battlesim.core.errors import InputError, Problem, unknown
+from battlesim.core.measures import clock
 from battlesim.core.result import DRAW, Margin
+from battlesim.core.setup import Setup
 from battlesim.inputs.entries import Entries, Keys, dotted, written
 from battlesim.inputs.names import Spellings
 from battlesim.inputs.quantities import number, whole
@@ -62,6 +65,8 @@ class _ArrivalSpec(_TimedSpec):
 
 
 class _EventSpec(_TimedSpec):
+    elsewhere: ClassVar[Mapping[str, str]] = {"by": "an event has no deadline; write `time`"}
+
     takes: Position | None = None
     holds: Position | None = None
     side: Text | None = None
@@ -107,7 +112,7 @@ class RecordedEvent(NamedTuple):
 
 @dataclass(frozen=True)
 class History:
-    """A battle's record. `scenario` has the outcomes that measure it, in place of its own."""
+    """A battle's record. `scenario` has gained the outcomes that measure it."""
 
     scenario: Scenario
     winner: str
@@ -145,6 +150,9 @@ class _Reader:
         spec = self._spec
         sides = [side.name for side in self._scenario.setup.sides]
         winner = self._one_of([*sides, DRAW], spec.winner, ["winner"])
+        if spec.margin and (spec.margin == DRAW) != (winner == DRAW):
+            cause = f"{spec.margin!r} does not go with the winner {winner!r}"
+            self._problems.found.append(self._entries.problem(["margin"], cause))
         losses = {}
         for typed, loss in spec.losses.items():
             side = self._one_of(sides, typed, ["losses", typed])
@@ -163,8 +171,26 @@ class _Reader:
         # The hours have been read as deadlines. What a run is asked is when.
         for event in events:
             self._outcomes[event.outcome] = self._outcomes[event.outcome].without("by")
-        told = winner, spec.margin, spec.hours, losses, tuple(events)
-        return History(self._asking(), *told, self._entries.warnings)
+        scenario = self._asking()
+        warnings = *self._entries.warnings, *self._unmatchable(events, scenario.setup)
+        return History(scenario, winner, spec.margin, spec.hours, losses, tuple(events), warnings)
+
+    def _unmatchable(self, events: Sequence[RecordedEvent], setup: Setup) -> Iterator[str]:
+        """Warnings of events that even a faithful run would not match."""
+        outcomes = {outcome.name: outcome for outcome in setup.outcomes}
+        holders = {objective.at: objective.held_by for objective in setup.objectives}
+        for event in events:
+            outcome, keys = outcomes[event.outcome], self._keys[event.outcome]
+            if event.t > setup.duration:
+                cause = f"this comes after the scenario's end, {clock(setup.start, setup.duration)}"
+                yield str(self._entries.problem(keys, cause))
+            if outcome.asks == "takes" and outcome.place:
+                held_by = holders.pop(outcome.place.at, None)
+                if held_by == outcome.side and self._entries[keys[0]][keys[1]].get("holds"):
+                    cause = f"the {held_by} side has it from the start, so only a retaking is timed"
+                    yield str(
+                        self._entries.problem(keys, f"{cause}; if you mean one, write `takes`")
+                    )
 
     def _one_of(self, names: list[str], typed: str, keys: Keys) -> str:
         if (name := Spellings(names).of(typed)) not in names:
@@ -196,8 +222,7 @@ class _Reader:
 
     def _asking(self) -> Scenario:
         try:
-            plain = self._scenario.with_changes({"outcomes": None})
-            return plain.with_entries("outcomes", self._outcomes)
+            return self._scenario.with_entries("outcomes", self._outcomes)
         except InputError as error:
             raise InputError(*map(self._in_its_own_terms, error.problems)) from None
 

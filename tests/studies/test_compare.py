@@ -70,6 +70,7 @@ def test_the_runs_are_measured_in_the_terms_of_the_record(folder):
     printed = pages.typed(f"battlesim compare {folder} -n 1").out
     assert re.search(r"winner +06:30 +07:00 \[07:00, 07:00\] +\+30 +100%", printed)
     assert "winner: <i>Siborne</i>" in printed
+    assert told["findings"][1].endswith("Missing from half the runs or more: “first shot”.")
 
 
 def test_a_record_of_the_first_release_is_still_read(folder):
@@ -107,6 +108,33 @@ def test_a_what_if_may_remove_what_the_record_names(folder):
     assert timings(found.as_json())[0] == ("read", 4200, None, None, 0)
 
 
+def test_a_what_if_may_change_the_scenarios_own_outcomes(folder):
+    write_road(folder, "variants:\n  late: {orders.go.sent: '07:00', outcomes.in time.by: '09:00'}")
+    assert timings(battlesim.compare(folder, 1, variant="late").as_json())[0][2] == 3975
+
+
+HELD = "  held: {holds: Mill, side: prussian, time: '08:50'}\n"
+LOST = "  lost: {holds: Mill, side: french, time: '08:00'}\n"
+
+
+@pytest.mark.parametrize(
+    ("more", "warning"),
+    [
+        (
+            "  late: {breaks: Guard, time: '09:10'}",
+            "events.late: this comes after the scenario's end",
+        ),
+        (HELD, "line 11: events.held: the prussian side has it from the start"),
+        (HELD.replace("holds", "takes"), None),
+        (HELD + LOST, None),
+    ],
+)
+def test_an_event_that_no_faithful_run_would_match_draws_a_warning(folder, more, warning):
+    (folder / "record.yaml").write_text(RECORD + more)
+    warnings = read_record(folder / "record.yaml", battlesim.load(folder)).warnings
+    assert [warning in each for each in warnings] == [True] * bool(warning)
+
+
 @pytest.mark.parametrize(
     ("right", "wrong", "message"),
     [
@@ -117,6 +145,9 @@ def test_a_what_if_may_remove_what_the_record_names(folder):
         ('"08:00"', "teatime", "events.first shot.time: expected a time"),
         ('"08:00"', '"05:00"', "events.first shot: 05:00 is before the start"),
         ("fights: Van, ", "", "say what happened"),
+        ('time: "08:00"', 'by: "08:00"', "an event has no deadline; write `time`"),
+        ("French", "draw", "margin: 'points' does not go with the winner 'draw'"),
+        ("margin: points", "margin: draw", "'draw' does not go with the winner 'french'"),
         ("men: 100", "lost: 100", "losses.french.lost: unknown key"),
     ],
 )
@@ -124,7 +155,7 @@ def test_a_faulty_record_is_refused_but_stops_no_replay(folder, right, wrong, me
     (folder / "record.yaml").write_text(RECORD.replace(right, wrong))
     said = pages.typed(f"battlesim compare {folder}")
     assert (said.status, message in said.err) == (2, True), said.err
-    if right == "French":
+    if wrong == "frnch":
         said = pages.typed(f"battlesim run {folder} --replay {folder / 'page.html'}")
         assert (said.status, "the replay leaves the record out" in said.err) == (0, True)
 
@@ -150,4 +181,4 @@ def test_each_shipped_record_fits_its_scenario(path):
     scenario = battlesim.load(path.parent)
     history = read_record(record_beside(scenario), scenario)
     assert history.losses.keys() == scenario.setup.men.keys()
-    assert all(event.t <= scenario.setup.duration for event in history.events)
+    assert history.warnings == ()

@@ -58,7 +58,7 @@ def findings(found: Comparison) -> list[str]:
     near = sum(minutes is not None and abs(minutes) <= HOUR / MINUTE for minutes in late)
     timing = f"The median is within an hour of the record in {near} of {count(len(late), 'event')}."
     if missed := [f"“{e.record.name}”" for e in found.events if e.minutes_late is None]:
-        timing += f" In half the runs or more, there is no {listed(missed)}."
+        timing += f" Missing from half the runs or more: {listed(missed)}."
     return [told, timing]
 
 
