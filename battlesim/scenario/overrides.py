@@ -175,6 +175,7 @@ def _removed(entries: Entries, change: Change, slot: Slot) -> tuple[Entries, set
                     force_names.one(key_paths.value_at(entry, [k])) in gone["forces"] for k in keys
                 )
             }
+        entries = _no_longer_without(entries, lambda name: force_names.one(name) in gone["forces"])
     if "orders" in gone and isinstance(outcomes := entries.get("outcomes"), Entries):
         awaited = {name: key_paths.value_at(outcomes, [name, "received"]) for name in outcomes}
         unread = {name for name, order in awaited.items() if str(order) in gone["orders"]}
@@ -183,3 +184,17 @@ def _removed(entries: Entries, change: Change, slot: Slot) -> tuple[Entries, set
         if isinstance(entries.get(section), Entries):
             entries = entries.changed(section, entries[section].without(*names))
     return entries, {(section, name) for section, names in gone.items() for name in names}
+
+
+def _no_longer_without(entries: Entries, is_gone: Callable[[object], bool]) -> Entries:
+    """An outcome need not leave out the losses of a force that has been removed."""
+    outcomes = entries.get("outcomes")
+    for name in outcomes if isinstance(outcomes, Entries) else ():
+        given = key_paths.value_at(entries, ["outcomes", name, "without"])
+        forces = given if isinstance(given, list) else [given]
+        if any(map(is_gone, forces)):
+            left = entries["outcomes"][name].changed(
+                "without", [f for f in forces if not is_gone(f)]
+            )
+            entries = entries.changed("outcomes", entries["outcomes"].changed(name, left))
+    return entries

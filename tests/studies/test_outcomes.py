@@ -146,8 +146,9 @@ def test_an_arm_may_remove_what_an_outcome_asks_about(road):
     assert found.runs["read"].to_pylist() == [375, None]
     gone = {"forces.Rear": {"parent": "French HQ", "arm": "infantry", "men": 500}}
     gone |= {"outcomes.lost": {"losses": "Rear"}, "variants.alone": {"forces.Rear": None}}
+    gone |= {"outcomes.others": {"losses": "french", "without": "Rear"}}
     found = battlesim.study(road.with_changes(gone), 1, variants="alone")
-    assert found.runs["lost"].to_pylist() == [0, 0]
+    assert found.runs["lost"].to_pylist() == found.runs["others"].to_pylist() == [0, 0]
 
 
 def test_with_no_outcome_a_study_reports_the_margin_and_the_hour(road):
