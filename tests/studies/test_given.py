@@ -102,7 +102,7 @@ def test_it_gives_up_when_a_match_is_too_rare(file):
 
 
 def test_several_are_all_needed(file):
-    line = f"battlesim study {file} -n 2 --given 'in time' --given 'not slow' --json"
+    line = f"battlesim study {file} -n 2 --given 'in time' --given 'Not Slow' --json"
     given = json.loads(pages.typed(line).out)["given"]
     assert given == {"outcomes": ["in time", "not slow"], "kept": 2, "tried": 2}
 
@@ -112,6 +112,8 @@ def test_several_are_all_needed(file):
     [
         ("--given 'in tim'", "unknown outcome 'in tim'; did you mean 'in time'"),
         ("--given read", "'read' is a time, not a chance; add `by`"),
+        ("--given French", "'french' is a side; name an outcome that is {wins: french}"),
+        ("--given slow --given 'not slow'", "no battle has both 'slow' and its opposite"),
         ("--given slow --rules all", "takes one rulebook"),
     ],
 )

@@ -6,7 +6,7 @@ from math import ceil
 from typing import Any
 
 from battlesim.core.errors import InputError, unknown
-from battlesim.core.named_outcomes import NamedOutcome
+from battlesim.core.setup import Setup
 from battlesim.core.wording import listed
 from battlesim.inputs.names import Spellings
 
@@ -25,22 +25,33 @@ class Condition:
     outcome: str
     holds: bool = True
 
-    @classmethod
-    def read(cls, typed: str, outcomes: Sequence[NamedOutcome]) -> "Condition":
-        """`NAME` or `not NAME`. Raises `ValueError`."""
-        kinds = {outcome.name: outcome.kind for outcome in outcomes}
-        name, holds = Spellings(kinds).of(typed), True
-        if name not in kinds and typed.startswith(_NOT):
-            name, holds = Spellings(kinds).of(typed.removeprefix(_NOT).strip()), False
-        if name not in kinds:
-            raise ValueError(unknown("outcome", name, kinds))
-        if kinds[name] != "chance":
-            advice = "; add `by` to make it one" * (kinds[name] == "time")
-            raise ValueError(f"{name!r} is a {kinds[name]}, not a chance{advice}")
-        return cls(name, holds)
-
     def __str__(self) -> str:
         return _NOT * (not self.holds) + self.outcome
+
+
+def conditions(typed: Sequence[str], setup: Setup) -> tuple[Condition, ...]:
+    """What the user has asked for, each once. Raises `ValueError`."""
+    found = tuple(dict.fromkeys(_condition(each, setup) for each in typed))
+    if both := [each.outcome for each in found if Condition(each.outcome, not each.holds) in found]:
+        raise ValueError(f"no battle has both {both[0]!r} and its opposite")
+    return found
+
+
+def _condition(typed: str, setup: Setup) -> Condition:
+    """`NAME` or `not NAME`."""
+    kinds = {outcome.name: outcome.kind for outcome in setup.outcomes}
+    name, holds = Spellings(kinds).of(typed), True
+    if name not in kinds and typed.lower().startswith(_NOT):
+        name, holds = Spellings(kinds).of(typed[len(_NOT) :].strip()), False
+    if name not in kinds:
+        sides = [side.name for side in setup.sides]
+        if (side := Spellings(sides).of(name)) in sides:
+            raise ValueError(f"{side!r} is a side; name an outcome that is {{wins: {side}}}")
+        raise ValueError(unknown("outcome", name, kinds))
+    if kinds[name] != "chance":
+        advice = "; add `by` to make it one" * (kinds[name] == "time")
+        raise ValueError(f"{name!r} is a {kinds[name]}, not a chance{advice}")
+    return Condition(name, holds)
 
 
 def in_words(given: Sequence[Condition]) -> str:

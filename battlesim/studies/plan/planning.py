@@ -17,7 +17,7 @@ from battlesim.scenario.ranges import as_typed, kind_of, value_of
 from battlesim.studies.plan import concerns, sampling
 from battlesim.studies.plan.arms import Arm, Asked, Plan, Setting, described
 from battlesim.studies.plan.design import Design, check_battles
-from battlesim.studies.plan.given import Condition
+from battlesim.studies.plan.given import Condition, conditions
 from battlesim.studies.plan.settings import Range
 from battlesim.studies.plan.value_lists import check_list, label
 from battlesim.studies.workers.inputs import Inputs
@@ -95,9 +95,8 @@ class _Planner:
     def _given(self) -> tuple[Condition, ...]:
         if not (typed := self._design.asked.given):
             return ()
-        outcomes = self._inputs.scenario(0).setup.outcomes
         try:
-            return tuple(dict.fromkeys(Condition.read(name, outcomes) for name in typed))
+            return conditions(typed, self._inputs.scenario(0).setup)
         except ValueError as error:
             raise self._design.error(["given"], str(error)) from None
 
