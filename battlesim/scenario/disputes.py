@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import sqrt
 from typing import Any
 
@@ -79,15 +80,18 @@ def read_disputes(entries: Entries, trial: Trial, start: int) -> tuple[Dispute, 
             problems.found.append(entries.problem([DISPUTED, path], cause))
     problems.raise_any()
     ranges = {path: given for path, given in disputed.items() if isinstance(given, list)}
-    low, middle, high = (
-        trial([Change(path, ends[at], disputed.origins[path]) for path, ends in ranges.items()])
-        for at in (0, 1, -1)
-    )
-    found = []
+
+    @cache  # Each is a whole scenario, and every arm of a study reads its disputes.
+    def at_end(at: int) -> Settings:
+        return trial(
+            [Change(path, ends[at], disputed.origins[path]) for path, ends in ranges.items()]
+        )
+
+    low, high, found = at_end(0), at_end(-1), []
     for path, given in disputed.items():
         with problems.gathered():
             if path in ranges:
-                likeliest = middle if len(given) == 3 else None
+                likeliest = at_end(1) if len(given) == 3 else None
                 found.append(_ranged(entries, path, (low, likeliest, high), start))
             else:
                 origin, choices = disputed.origins[path], given[ONE_OF]
@@ -106,6 +110,8 @@ def values_of(given: Any) -> list[Any]:
 
 def _fault(path: str, given: Any) -> str | None:
     head, *rest = path.split(".")
+    if isinstance(given, Entries) and any(isinstance(inner, Entries) for inner in given.values()):
+        return "write each path as one key, such as forces.NAME.men"
     if head in _BEYOND_DISPUTE or path == "forces" or (head == "rules" and len(rest) < 2):
         return "this cannot be disputed; compare its values in a study, with --vary"
     count = len(values_of(given))

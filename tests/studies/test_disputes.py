@@ -142,6 +142,7 @@ def test_rows_are_the_same_serial_pooled_and_resumed(road, tmp_path):
         ("weather: [clear, rain]", "write {one_of: [A, B]}"),
         ("weather: {one_of: [clear, hail]}", "unknown value 'hail'"),
         ("forces.Van.turnout: [90%, 900%]", "from 1% to 500%"),
+        ("forces: {Van: {men: [1, 2]}}", "write each path as one key"),
         ("start: ['05:00', '06:00']", "this cannot be disputed"),
     ],
 )
