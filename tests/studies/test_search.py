@@ -64,7 +64,7 @@ def test_a_flat_problem_has_no_gain_and_no_best(road):
     found = battlesim.search(road, "french", {"forces.Guard.men": [2000, 2100, 2200]}, budget=20)
     claim, rivals = findings(found)
     assert claim.startswith("The search found no gain that can be told from luck.")
-    assert rivals.startswith("The trials cannot tell it from any other candidate.")
+    assert rivals == "The trials cannot tell it from any other candidate: 2,100 and 2,200."
 
 
 def test_a_range_of_shifts_moves_a_disputed_value(road):
@@ -96,7 +96,8 @@ def test_rows_are_the_same_serial_pooled_and_resumed(road, tmp_path):
         ("--for french --over orders.og.sent=07:00..08:00", "unknown name 'og'"),
         (f"--for frnch --over {SENT}=07:00..08:00", "--for: unknown side or outcome 'frnch'"),
         (f"--for read --over {SENT}=07:00..08:00 --latest", "is a time, not a chance"),
-        ("--for french --over weather=clear,rain --latest", "needs a path that is a time"),
+        ("--for french --over weather=clear,rain --latest", "needs values that are all times"),
+        ("--for french --over orders.go.start=07:00,null --latest", "values that are all times"),
         (f"--for french --over {SENT}=07:00..08:00 --at-least 50%", "goes with --latest"),
         (f"--for french --over {SENT}=07:00..08:00 --latest --at-least 150%", "at most 100%"),
         (f"--for french --over {SENT}=07:00..08:00 --budget 3", "--budget: must be from 20"),

@@ -34,7 +34,7 @@ def search_report(found: Search) -> RenderableType:
         Text(heading(found), style="bold"),
         _trials(found),
         *(Text(finding, style="bold") for finding in findings(found)),
-        Text(f"{found.confirmation.caveat} {_FLATTERED}", style="dim"),
+        Text(found.confirmation.caveat + f" {_FLATTERED}" * bool(found.chosen), style="dim"),
     )
 
 
@@ -108,8 +108,8 @@ def _of_rivals(found: Search) -> Iterator[str]:
         return
     some = "any other candidate" if len(rivals) == others else f"{len(rivals):,} of the others"
     nearest = listed([" with ".join(found.worded(arm)) for arm in rivals[:_MOST_RIVALS]])
-    which = "The longest to last were" if len(rivals) > _MOST_RIVALS else "That is"
-    yield f"The trials cannot tell it from {some}. {which} {nearest}."
+    link = ". Those that lasted longest were" if len(rivals) > _MOST_RIVALS else ":"
+    yield f"The trials cannot tell it from {some}{link} {nearest}."
 
 
 def _of_the_latest(found: Search, chosen: Arm, at_least: float) -> Iterator[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from battlesim.battle import ARGUMENTS, altered
 from battlesim.core.errors import InputError, Problem, unknown
@@ -36,7 +37,7 @@ _CONFIRMING = 0.15
 """The share of the budget for each arm of the confirmation. Ours."""
 _BIASED = (
     "these are the trials of a search, which dropped arms for their results, so their figures are "
-    "biased; its answer is the study in a folder named `confirmed` within this one"
+    "biased; its answer is the study within this folder whose name begins `confirmed`"
 )
 
 
@@ -115,8 +116,8 @@ def searched(
     choices["seed"] = request.name("seed"), request.seed
     manifest = Manifest.new(design(scenario, choices), (), ())
     manifest = replace(manifest, plan=replace(manifest.plan, warnings=(_BIASED,)))
-    if request.latest and manifest.plan.settings[0].kind in ("flag", "text"):
-        raise request.error("latest", "needs a path that is a time, a duration or a number")
+    if request.latest and not _are_ordered(manifest.plan).all():
+        raise request.error("latest", "needs values that are all times, durations or numbers")
     store = None if out is None else Store(out)
     with (
         watching(progress) as watcher,
@@ -157,8 +158,14 @@ def _goal(scenario: Scenario, request: Request) -> Goal:
     except ValueError as error:
         raise request.error("at_least", str(error)) from None
     if not 0 < at_least <= 1:
-        raise request.error("at_least", "must be more than 0% and at most 100%")
+        raise request.error("at_least", "write a share such as 50%: more than 0% and at most 100%")
     return Goal(asked, False, at_least)
+
+
+def _are_ordered(plan: Plan) -> NDArray[np.bool_]:
+    """For each path, whether its values lie along a line."""
+    columns = ([arm.values[setting.path] for arm in plan.arms] for setting in plan.settings)
+    return np.array([all(isinstance(value, float) for value in column) for column in columns])
 
 
 class _Trials:
@@ -166,12 +173,7 @@ class _Trials:
 
     def __init__(self, plan: Plan, goal: Goal, collector: RunCollector) -> None:
         self._plan, self._goal, self._collector = plan, goal, collector
-        self._is_ordered = np.array(
-            [
-                all(isinstance(arm.values[setting.path], float) for arm in plan.arms)
-                for setting in plan.settings
-            ]
-        )
+        self._is_ordered = _are_ordered(plan)
         places = np.transpose([self._places(column) for column in range(len(plan.settings))])
         self._arms = np.lexsort(places.T)
         """Each candidate's arm. The baseline comes first among arms, wherever it lies."""

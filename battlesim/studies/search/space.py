@@ -82,7 +82,7 @@ def _span(scenario: Scenario, path: str, given: Any, origin: Origin) -> Span | N
 def _choices(path: str, given: Any, origin: Origin) -> list[Any]:
     values = parse_value(f"[{given}]", origin) if isinstance(given, str) else given
     if not isinstance(values, Sequence) or len(values) < 2:
-        raise InputError(origin.problem(f"{path}: give a range, or at least two values"))
+        raise InputError(origin.problem(f"{path}: give LOW..HIGH, or at least two values as A,B"))
     if len(values) > MOST_CANDIDATES:
         cause = f"{len(values):,} values are too many; the limit is {MOST_CANDIDATES:,}"
         raise InputError(origin.problem(f"{path}: {cause}"))
