@@ -286,3 +286,14 @@ def test_it_explains_an_outcome_when_the_winner_is_the_same(tmp_path):
     assert late.explain(outcome="winner", pairs=1).ways["same"] == 10
     with pytest.raises(InputError, match="unknown outcome 'red'; did you mean 'read'"):
         late.explain(outcome="red")
+
+
+def test_the_story_says_in_how_many_pairs_an_order_came(tmp_path):
+    road = load(write_road(tmp_path)).with_changes({"sides.french.courier_loss": 0.5})
+    found = study(road, n=6, vary={"orders.go.sent": ["06:00", "06:30"]}, changes={"end": "06:50"})
+    came = [sum(found.runs["read"].is_valid().to_pylist()[at : at + 6]) for at in (6, 0)]
+    assert story_text(found.explain(outcome="winner"))[0].endswith(
+        "reached Van at 06:36 in {} of them, and otherwise did so at 06:06 in {} of them.".format(
+            *came
+        )
+    )
