@@ -192,4 +192,4 @@ def test_a_change_in_every_pair_is_a_finding_though_the_mean_is_in_doubt(road):
 
 def test_an_outcome_that_no_pair_moves_is_said_to_be_the_same(road):
     told = findings(battlesim.study(road, 2, vary={"orders.go.delay": [0, 10]}))
-    assert "“in time” is the same as in the baseline, in all 2 pairs of battles." in told
+    assert "No change moves “in time” in any pair of battles." in told

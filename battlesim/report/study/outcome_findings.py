@@ -91,7 +91,7 @@ def _of_outcome(study: Study, asked: Asked) -> Iterator[tuple[bool, str]]:
         return
     (summary, shift), *rest = ranked
     if not any(each.higher or each.lower or _came_otherwise(each) for _, each in ranked):
-        yield False, _unmoved(study, asked, shift, len(ranked))
+        yield False, f"No change moves “{asked.name}” in any pair of battles."
         return
     arm, sign = summary.arm, shift.way
     under = f" under {arm.rules}" * (len(study.manifest.plan.rulebooks) > 1)
@@ -115,12 +115,6 @@ def _of_outcome(study: Study, asked: Asked) -> Iterator[tuple[bool, str]]:
 def _came_otherwise(shift: Shift) -> bool:
     """A time at the very end counts as never does, and yet is not the same."""
     return bool(shift.happened and shift.happened.value)
-
-
-def _unmoved(study: Study, asked: Asked, shift: Shift, arms: int) -> str:
-    """An interval round a change of nothing would hide that the battles were alike."""
-    pairs = f"all {shift.pairs:,} pairs" if arms == 1 and shift.pairs > 1 else "every pair"
-    return f"“{asked.name}” is the same as in {study.yardstick}, in {pairs} of battles."
 
 
 def _how_often(study: Study, asked: Asked, summary: Summary) -> str:

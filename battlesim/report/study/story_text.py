@@ -101,7 +101,7 @@ def _command(command: MovedCommand, pairs: int, start: int) -> str | None:
         told.append(f"ended {command.metres_apart / 1000:.1f} km from where it otherwise stood")
     if round(command.lost[0]) != round(command.lost[1]):
         told.append("lost {:,.0f} men against {:,.0f}".format(*command.lost))
-    return f"{command.name} {'; it '.join(told)}" if told else None
+    return f"{command.name} {'; the command '.join(told)}" if told else None
 
 
 def _fight(story: Story, side: str) -> str | None:
