@@ -107,12 +107,10 @@ def commands(language, text):
 def follow(page, folder):
     """Save each titled block, and run each command and each other block of Python, in order.
 
-    Studies are cut to a few battles, and backtests to a few resamples. Returns what each printed,
-    by its arguments or its text.
+    Studies are cut to a few battles. Returns what each printed, by its arguments or its text.
     """
     printed = {}
-    few_resamples = mock.patch("battlesim.studies.backtest.scores._RESAMPLES", 40)
-    with chdir(folder), own_plugins(), large_battles_cut_short(), servers_stopped(), few_resamples:
+    with chdir(folder), own_plugins(), large_battles_cut_short(), servers_stopped():
         for language, title, text in blocks(page):
             if title:
                 Path(title).write_text(

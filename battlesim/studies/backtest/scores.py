@@ -15,7 +15,7 @@ from battlesim.studies.backtest.battle_table import PastBattle
 from battlesim.studies.backtest.trials import Run
 from battlesim.studies.stats.intervals import Estimate, Numbers
 
-_RESAMPLES = 2000
+_RESAMPLES, _AT_ONCE = 2000, 50
 _VERDICTS = {"attacker": 1.0, "draw": 0.5, "defender": 0.0}
 _SHORTEST_HOURS = 1 / 60
 
@@ -143,16 +143,18 @@ def _scored(
     facts: Facts, chance: Numbers | None, lost: Numbers | None, hours: Numbers | None
 ) -> Scores:
     found = {
-        "brier": None if chance is None else _resampled(facts.brier(chance), np.mean),
-        "loss_error": None if lost is None else _resampled(facts.loss_error(lost), np.median),
-        "hours_error": None if hours is None else _resampled(facts.hours_error(hours), np.median),
+        "brier": None if chance is None else _resampled(facts.brier(chance), np.nanmean),
+        "loss_error": None if lost is None else _resampled(facts.loss_error(lost), np.nanmedian),
+        "hours_error": None
+        if hours is None
+        else _resampled(facts.hours_error(hours), np.nanmedian),
     }
     return {name: score for name, score in found.items() if score is not None}
 
 
 def _medians(winners: Numbers, losers: Numbers, hours: Numbers) -> Scores:
     given = {"winner_loss": winners, "loser_loss": losers, "hours": hours}
-    found = {name: _resampled(values, np.median) for name, values in given.items()}
+    found = {name: _resampled(values, np.nanmedian) for name, values in given.items()}
     return {name: score for name, score in found.items() if score is not None}
 
 
@@ -184,15 +186,16 @@ def of_known(values: Numbers, statistic: Callable[[Numbers], Any]) -> float:
     return float(statistic(known)) if known.size else float("nan")
 
 
-def _resampled(values: Numbers, statistic: Callable[[Numbers], Any]) -> Estimate | None:
+def _resampled(values: Numbers, statistic: Callable[..., Any]) -> Estimate | None:
     """Whole battles are resampled, since a battle's two armies, and its runs, go together."""
     values = values.reshape(len(values), -1)
     values = values[~np.isnan(values).all(axis=1)]
     if not len(values):
         return None
     random = np.random.default_rng(0)
-    picks = (random.integers(len(values), size=len(values)) for _ in range(_RESAMPLES))
-    low, high = np.quantile([of_known(values[pick], statistic) for pick in picks], (0.025, 0.975))
+    picks = random.integers(len(values), size=(_RESAMPLES // _AT_ONCE, _AT_ONCE, len(values)))
+    resampled = [statistic(values[some].reshape(_AT_ONCE, -1), axis=1) for some in picks]
+    low, high = np.quantile(resampled, (0.025, 0.975))
     return Estimate(of_known(values, statistic), float(low), float(high))
 
 
