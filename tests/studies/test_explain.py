@@ -9,11 +9,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from battlesim import InputError, Study, load, run, study
+from battlesim import InputError, Study, load, run
 from battlesim.core import records as r
 from battlesim.core.parting import parting
 from battlesim.report.study.explanation_text import contrasted, summary
 from battlesim.report.study.story_text import story_text
+from battlesim.studies import study  # It writes no report, which takes a second.
 from battlesim.studies.explain.differences import differences
 from battlesim.studies.explain.digest import Delivery, Digest, Fight, OrderKey, digest
 from tests.engine.stage import BATTLE, FIELD, scenario_data, write

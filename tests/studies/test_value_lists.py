@@ -2,9 +2,10 @@
 
 import pytest
 
-from battlesim import InputError, study
+from battlesim import InputError
 from battlesim.inputs.entries import Origin
 from battlesim.inputs.yaml_file import parse_value
+from battlesim.studies import study
 from battlesim.studies.plan.design import design
 from battlesim.studies.plan.planning import planned
 from tests.studies.ford import DELAY
