@@ -13,6 +13,7 @@ from battlesim.core.measures import clock
 from battlesim.core.result import DRAW, Margin
 from battlesim.core.setup import Setup
 from battlesim.inputs.entries import Entries, Keys, dotted, written
+from battlesim.inputs.key_paths import value_at
 from battlesim.inputs.names import Spellings
 from battlesim.inputs.quantities import number, whole
 from battlesim.inputs.validation import Problems, validated
@@ -186,7 +187,7 @@ class _Reader:
                 yield str(self._entries.problem(keys, cause))
             if outcome.asks == "takes" and outcome.place:
                 held_by = holders.pop(outcome.place.at, None)
-                if held_by == outcome.side and self._entries[keys[0]][keys[1]].get("holds"):
+                if held_by == outcome.side and value_at(self._entries, [*keys, "holds"]):
                     cause = f"the {held_by} side has it from the start, so only a retaking is timed"
                     yield str(
                         self._entries.problem(keys, f"{cause}; if you mean one, write `takes`")
