@@ -113,7 +113,7 @@ def test_tired_men_straggle_and_a_nights_rest_brings_them_back(story):
     assert result.units["A"].casualties == 0
 
 
-def test_troops_behind_a_broken_bridge_go_hungry_and_waste_away(staged, story):
+def test_troops_who_are_cut_off_lose_heart_go_hungry_and_waste_away(staged, story):
     result = story(STARVED, features=ISLAND)
     (hungry,), (fed,) = (times(result, "logistics", state=state) for state in ("hungry", "fed"))
     assert hungry == pytest.approx(72 * HOUR, abs=HOUR)
@@ -122,4 +122,4 @@ def test_troops_behind_a_broken_bridge_go_hungry_and_waste_away(staged, story):
     assert {r.men > 0 for r in records(result, "stragglers") if r.t >= fed} == {False}
     scenario = staged(STARVED, features=ISLAND)
     qualities = [quality_at(scenario, "12:00", day) for day in (1, 4, 5)]
-    assert qualities == ["average", "poor", "average"]  # Hunger tells, but no enemy is behind them.
+    assert qualities == ["poor", "militia", "average"]

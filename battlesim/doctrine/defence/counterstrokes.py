@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import dist
 
-from battlesim.core.measures import HOUR
+from battlesim.core.measures import HOUR, TURN
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.defence.threats import (
@@ -138,6 +138,8 @@ class Counterstrokes:
         strength = 0.0
         for body in party[:MOST_ORDERS]:
             enemy = min(enemies, key=lambda enemy: apart(body, enemy.at))
+            if body.is_command and enemy.seen < situation.now - TURN:
+                continue  # It is slow to start, and would find him gone.
             until = round(situation.now + situation.time_to(body, enemy.at) + HOUR)
             back = Task("hold", Place(situation.aim(body) if body.settled else body.at))
             self._desk.give(

@@ -40,7 +40,7 @@ class Supply:
         self._field = field
         self._chain = chain
         self._awaiting: set[Unit] = set()
-        self._encircled_since: dict[Unit, int] = {}
+        self._cut_off_since: dict[Unit, int] = {}
         self._blocked: dict[str, tuple[_Moment, list[Point]]] = {}
         self._traces = 0
         self._lines: dict[tuple[str, int, int], _Line] = {}
@@ -89,14 +89,13 @@ class Supply:
             not field.closed
             or any(field.wagons.connected(at, unit.at, ()) for at in field.depots[unit.side])
         )
-        if unit.encircled:
-            self._encircled_since.setdefault(unit, field.now)
-        else:
-            self._encircled_since.pop(unit, None)
         if supplied != unit.supplied:
             unit.supplied = supplied
             self._note(unit, "restored" if supplied else "cut off")
-            if not supplied:
+            if supplied:
+                del self._cut_off_since[unit]
+            else:
+                self._cut_off_since[unit] = field.now
                 self._chain.brigades[unit.name].has_news("cut off")
 
     def _is_beside(self, served: Sequence[Point], side: str, at: Point) -> bool:
@@ -116,8 +115,8 @@ class Supply:
         return self._field.can_meet(start, at)
 
     def is_disheartened(self, unit: Unit) -> bool:
-        """Whether the enemy has cut a unit off for long enough to fight the worse for it."""
-        since = self._encircled_since.get(unit)
+        """Whether a unit has been cut off for long enough to fight the worse for it."""
+        since = self._cut_off_since.get(unit)
         return since is not None and self._field.now - since >= constants.CUT_OFF_TELLS_AFTER
 
     def reaches(self, side: str, at: Point) -> bool:

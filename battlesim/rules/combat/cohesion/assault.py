@@ -25,6 +25,7 @@ from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import States, face_shown
 
 _BUSY_METRES = 200.0  # Foot with enemy foot this near have no time to form square.
+_WAITS_TURNS = 3  # Horse who are told to attack wait no longer for foot or guns to do it.
 _PACES_BACK = 80.0  # An attack that stalls stands this far off, and fires.
 
 
@@ -73,7 +74,8 @@ class Assaults:
             return False
         rule, state = self._rule, self._states[unit]
         is_eager = unit.branch == "horse" and unit.intent.do == "advance" and state.checked > 1
-        if is_eager and state.cohesion >= self._nerve.steady and self._is_left_to_horse(enemy):
+        is_eager = is_eager and state.cohesion >= self._nerve.steady
+        if is_eager and (state.checked > _WAITS_TURNS or self._is_left_to_horse(enemy)):
             return True  # Fresh horse who are told to attack will try even a square.
         least = self._horse.least_wanted if unit.branch == "horse" else rule.least_wanted
         wanted = max(least, rule.wanted - rule.impatience * state.checked)
