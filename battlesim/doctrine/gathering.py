@@ -68,9 +68,11 @@ def change_fields(situation: Situation, desk: Desk, fronts: Sequence[Front]) -> 
     if len(fronts) < 2:
         return
     busy = [front for front in fronts if not _is_quiet(situation, front)]
+    may_all_go = all(desk.is_spare(body) and not body.awaited for body in situation.bodies)
     goals = [
         goal
         for front in busy
+        if front.bodies or may_all_go  # No part of the army opens a new field alone.
         for goal in front.goals
         if not goal.is_held or situation.near(goal.at, _QUIET_METRES)
     ]
@@ -97,6 +99,8 @@ def march_to_the_guns(situation: Situation, front: Front) -> Decision | None:
     picture, temper, firing = situation.picture, situation.temper, situation.picture.gunfire
     if firing is None or picture.leader not in temper.bold_leaders or picture.awaited:
         return None
+    if front.role == "idle" and any(goal.is_held for goal in front.goals):
+        return None  # He is the garrison of an objective.
     minutes = temper.guns_minutes if front.role == "idle" else temper.override_guns_minutes
     heard_for, centre = firing.heard - firing.since, centre_of(situation.bodies)
     if (

@@ -102,9 +102,10 @@ combat:
     supported: 0.8              # estimate: and with fresh friends at hand
     toil_metres: 1500           # ours: troops who move this near the enemy are formed for battle
     advance: 0.03               # estimate: lost in a turn of that
-    bad_ground: 0.04            # estimate: more, through woods, houses or water
+    bad_ground: 0.04            # estimate: more, through woods or houses
+    wading: 0.15                # estimate: more, over a stream or a marsh; twice that for horse
     climb: 0.003                # estimate: more, for each metre climbed
-    advance_floor: 0.65         # ours: those two take it no lower; a climb, to `shaken`
+    advance_floor: 0.65         # ours: those two take it no lower; water or a climb, to `shaken`
     menace: 0.0471              # fitted: lost in a turn to as many enemies on a flank
     menace_metres: 800          # estimate
     turned: 1                   # ours: of that, for an enemy toward home whom it has turned to face

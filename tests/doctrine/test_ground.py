@@ -4,6 +4,7 @@ from math import dist
 
 import pytest
 
+from battlesim.core.measures import HOUR
 from battlesim.core.setup import Objective
 from tests.doctrine.staffs import (
     FARM,
@@ -83,3 +84,27 @@ def test_a_blind_attack_stops_before_a_strong_enemy_and_turns_on_the_weak_place(
     assert taken.objective == "Weak"
     assaults = [each for each in records(result, "melee") if each.t < taken.t]
     assert not [each for each in assaults if "Many" in " ".join(each.defenders)]
+
+
+@pytest.mark.parametrize("is_objective", [True, False])
+def test_no_general_leaves_an_objective_to_march_to_the_guns(is_objective):
+    forces = [
+        general((0, -900), "scripted"),
+        blue("Guns", FARM, "foot_artillery", 120, guns=8),
+        red("Target", (0, 650), men=12_000),
+        general((9000, -300), name="Wing", parent="blue HQ", leader="good"),
+        blue("Detached", (9000, 0), parent="Wing"),
+    ]
+    post = (Objective("Post", (9000, 0), held_by="blue"),) if is_objective else ()
+    result = fought(battle(forces, turns=36, objectives=post))
+    assert bool(decisions(result, "heard the guns")) != is_objective
+
+
+def test_no_part_of_an_army_opens_a_new_field_alone():
+    forces = [general(), blue("Main", FARM, men=9000), blue("Spare", (400, -300))]
+    forces += [red("Z", (20_000, 0), men=9000)]
+    far = Objective("Far", (20_000, 0), held_by="red"), Objective("Near", FARM, held_by="blue")
+    orders = [order("Main", "advance", (20_000, 0), sent=20 * HOUR)]
+    assert not decisions(
+        fought(battle(forces, orders, turns=144, objectives=far)), "field is quiet"
+    )

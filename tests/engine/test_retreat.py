@@ -160,3 +160,14 @@ def test_a_rescued_army_that_is_beaten_again_has_lost_from_the_second_time():
     first, second = records(result, "broke", force="red")
     assert (result.winner, result.decided) == ("blue", second.t)
     assert second.t > first.t
+
+
+@pytest.mark.parametrize("is_help_coming", [True, False])
+def test_it_waits_for_help_at_an_objective_on_its_way_home(is_help_coming):
+    late = [red("Y", (6000, 9000), men=6000, arrives=Arrival(7 * HOUR))] if is_help_coming else []
+    bridge = Objective("Bridge", (0, 4000), 1, "red")
+    result = bled(*late, depot=(0, 20_000), objectives=(bridge,), turns=60).result()
+    if is_help_coming:
+        assert all(dist(where(result, z.name, 4 * HOUR), bridge.at) < 1200 for z in RED)
+    else:
+        assert result.turns * TURN < 4 * HOUR

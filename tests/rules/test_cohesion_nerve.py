@@ -16,7 +16,7 @@ from tests.rules.cohesion_table import (
     statuses,
     vigour,
 )
-from tests.support import advance, headquarters, play, records
+from tests.support import advance, ground, headquarters, play, records
 
 NO_LUCK = changed("nerve", luck=0)
 NERVE = NO_LUCK.combat.numbers.nerve
@@ -198,3 +198,14 @@ def test_a_command_that_gives_way_falls_back_and_forms_again_when_it_is_left_in_
     assert stood.t - broke.t >= 6 * TURN
     assert all(battle.armies.units[f"Z{n}"].y > 1000 for n in range(1, 4))
     assert not battle.over
+
+
+def test_an_advance_over_a_stream_disorders_troops_wherever_it_ends():
+    def after_the_advance(*features):
+        forces = [blue(at=(0, -1400)), red()]
+        battle = staged(forces, [advance("A", (0, -800))], turns=2, map=ground(*features))
+        battle.result()
+        return vigour(battle, "A")
+
+    stream = "stream", "LINESTRING (-9000 -1000, 9000 -1000)"
+    assert after_the_advance(stream) < after_the_advance() - 0.1

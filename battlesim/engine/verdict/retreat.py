@@ -28,6 +28,8 @@ _FRESH_SHARE = 0.2  # Estimate: a loser had less than this left in hand.
 _PAST_HOME_METRES = 20_000.0  # A retreat does not stop at the depot.
 _REARGUARD_SHARE = 0.25  # Of the men who still obey.
 _REARGUARD_STANDS = 30 * MINUTE
+_RALLIES_METRES = 2500.0  # A rallying point is so far back, and no more out of the way.
+_AWAITS_HELP = 5 * HOUR  # From when it gave way.
 _RESCUERS_SHARE = 0.1  # Of the army at hand.
 _RESCUERS_METRES = 2500.0
 _RESCUE_WORTH = 0.7  # Of the enemy's.
@@ -201,6 +203,9 @@ class Retreats:
         for unit in troops:
             *via, goal = self._way_home(unit)
             task = Task("withdraw", Place(goal), tuple(via))
+            if post := self._rallying_point(unit):
+                wait = Task("hold", until=self._field.now + _AWAITS_HELP, then=task)
+                task = Task("withdraw", Place(post), then=wait)
             if unit in rearguard:
                 self._field.note(unit.name, "rearguard", "covers the retreat")
                 task = Task("hold", until=self._field.now + _REARGUARD_STANDS, then=task)
@@ -208,6 +213,22 @@ class Retreats:
             brigade.retreat(task)
             for general in brigade.superiors():
                 general.learn(News((brigade.state(),)))
+
+    def _rallying_point(self, unit: Unit) -> Point | None:
+        """If help is on its way: an objective of its side's, well back along its way home."""
+        field, home = self._field, self._field.home(unit)
+        beaten = sum(each.start_men for each in self._defeats[unit.side].units)
+        if sum(each.men for each in self._reserves(unit.side)) < _RESCUERS_SHARE * beaten:
+            return None
+        posts = [
+            each.at
+            for each in field.setup.objectives
+            if field.holders[each.name] == unit.side
+            and dist(each.at, home) + _RALLIES_METRES <= dist(unit.at, home)
+            and dist(unit.at, each.at) + dist(each.at, home)
+            <= dist(unit.at, home) + _RALLIES_METRES
+        ]
+        return min(posts, key=lambda at: dist(at, home), default=None)
 
     def _rearguard(self, troops: Sequence[Unit]) -> list[Unit]:
         """On each field, the steadiest of those who have the enemy in sight."""

@@ -6,6 +6,7 @@ from math import dist, exp, fsum, inf
 from battlesim.core.dice import Dice
 from battlesim.core.measures import SLACK, direction
 from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.ground import DRY_SHOD
 from battlesim.core.protocols.outcomes import Become, Halt, Outcome, Retreat
 from battlesim.core.units import Headquarters, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING
@@ -13,7 +14,7 @@ from battlesim.rules.combat.cohesion.captures import Captures
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import State, States, turned_by
 
-_BAD_GROUND = frozenset({"woods", "village", "marsh", "stream"})
+_BAD_GROUND = frozenset({"woods", "village"})
 _LEVEL_METRES = 100.0
 _REMEMBERED = 0.7  # Of a drain, at the next test: a rout is not put down to the last straw.
 _SLIGHT = 0.03  # A smaller strain is not worth a roll.
@@ -216,6 +217,8 @@ class Nerve:
         if unit.formation != "open_order" and ground.terrain(unit.x, unit.y) in _BAD_GROUND:
             drain += rule.bad_ground
         _disorder(state, drain, rule.advance_floor)
+        if not ground.going(DRY_SHOD).is_open(state.at, unit.at):
+            _disorder(state, rule.wading * (2 if unit.branch == "horse" else 1), rule.shaken)
         climbed = ground.height(unit.x, unit.y) - ground.height(*state.at)
         _disorder(state, rule.climb * max(0.0, climbed), rule.shaken)
 

@@ -130,6 +130,7 @@ class NerveNumbers(Numbers):
     toil_metres: NonNegativeFloat
     advance: Share
     bad_ground: Share
+    wading: Share
     climb: NonNegativeFloat
     advance_floor: Share
     menace: NonNegativeFloat
