@@ -135,7 +135,7 @@ combat:
     flank: 2.4                  # estimate: multiplies an attack square on the flank
     rear: 3                     # estimate
     covered_flank: 0.4          # ours: the power to which those count, if a neighbour covers the flank
-    cover: {woods: 1.15, village: 1.5, wall: 1.4, earthwork: 2.2}    # estimate: the defender's worth
+    cover: {woods: 1.15, village: 1.75, wall: 1.4, earthwork: 2.2}    # estimate: the defender's worth
     bridge: 1.8                 # estimate: the worth of troops who hold a bridge or a ford
     stream: 1.25                # estimate
     slope: 6                    # estimate: a rise of one in twenty is worth 1.3; against horse, both twice over
