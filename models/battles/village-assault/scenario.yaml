@@ -18,7 +18,7 @@ forces:
   Battery A: {parent: French HQ, arm: foot_artillery, men: 130, guns: 8, at: [-700, -350]}
   Brigade C: {parent: French HQ, arm: infantry, men: 3000, quality: elite, at: Crossroads}
   British HQ: {side: british, arm: hq, leader: good, at: [500, 0]}
-  Brigade D: {parent: British HQ, arm: infantry, men: 2000, quality: good, at: Village}
+  Brigade D: {parent: British HQ, arm: infantry, men: 1800, quality: good, at: Village}
   Battery D: {parent: British HQ, arm: foot_artillery, men: 100, guns: 6, at: [0, -300]}
   Brigade E: {parent: British HQ, arm: infantry, men: 1800, quality: good, leader: good, at: Ridge}
 
