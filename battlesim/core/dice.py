@@ -31,6 +31,7 @@ class Dice:
         self.seed = seed
         self.listener = listener
         self._uses: dict[tuple[str, str], int] = {}
+        self._luck_left: dict[tuple[int, str, str], float] = {}
 
     def roll(self, actor: str, purpose: str, count: int, sides: int = 6) -> list[int]:
         """Roll `count` dice. One more die changes neither the others nor any later roll."""
@@ -67,6 +68,20 @@ class Dice:
         if probability <= 0 or probability >= 1:
             return probability >= 1
         return self.uniform(actor, purpose) < probability
+
+    def befalls(self, actor: str, purpose: str, probability: float) -> bool:
+        """Like `chance`, for a risk that is run again and again, with the same odds each time.
+
+        One roll says how much risk he can run in all before it comes true, so a small risk more or
+        less does not give him other luck for the rest of the day.
+        """
+        if probability <= 0 or probability >= 1:
+            return probability >= 1
+        key = self.seed, actor, purpose  # A fork changes the seed, and must roll afresh.
+        luck = self._luck_left.pop(key, None) or self.uniform(actor, purpose)
+        if luck > probability:
+            self._luck_left[key] = (luck - probability) / (1 - probability)
+        return luck <= probability
 
     def whole(self, actor: str, purpose: str, amount: float) -> int:
         """Round `amount` up or down at random, keeping its mean: 2.25 is 3 one time in four."""

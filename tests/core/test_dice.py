@@ -80,6 +80,31 @@ def test_what_happens_at_a_lower_chance_also_happens_at_a_higher():
     assert low < high
 
 
+def risks_run(dice, probability):
+    """How many it takes until one comes true."""
+    return next(n for n in range(1, 10_000) if dice.befalls("A", "hit", probability))
+
+
+def test_a_risk_that_is_run_again_has_the_same_odds_each_time():
+    dice = Dice(0)
+    counts = Counter(min(risks_run(dice, 0.25), 4) for _ in range(3200))
+    assert chisquare([counts[n] for n in (1, 2, 3, 4)], [800, 600, 450, 1350]).pvalue > UNLIKELY
+
+
+def test_a_risk_comes_true_at_the_same_point_however_it_is_divided():
+    for seed in range(100):
+        halves = risks_run(Dice(seed), 0.1)
+        assert risks_run(Dice(seed), 1 - 0.9**2) == (halves + 1) // 2
+
+
+def test_a_new_seed_gives_new_luck_against_a_risk():
+    heard = []
+    dice = Dice(0, lambda *roll: heard.append(roll))
+    for dice.seed in (0, 0, 1, 1):
+        assert not dice.befalls("A", "hit", 1e-9)
+    assert len(heard) == 2
+
+
 def test_a_listener_hears_every_roll_and_a_certainty_is_not_rolled():
     heard = []
     dice = Dice(0, lambda *roll: heard.append(roll))

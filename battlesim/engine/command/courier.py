@@ -8,9 +8,7 @@ from simpy import Event
 
 from battlesim.core.measures import HOUR, TURN, Point
 from battlesim.core.protocols.ground import AVOID_METRES, Way
-from battlesim.core.records import (
-    Rode,
-)
+from battlesim.core.records import Rode
 from battlesim.engine import constants
 from battlesim.engine.command.courier_capture import CaptureRisk, papers
 from battlesim.engine.command.ledger import Ledger
@@ -43,8 +41,18 @@ def effort_a_second(field: Battlefield, sender: Party) -> float:
     return on_road / constants.RIDING["road"]
 
 
+def _dice_name(message: Message) -> str:
+    """The actor of its dice. A message's number will not do: one more would shift all the rest."""
+    entry, directive = message.entry, message.directive
+    if directive is None:
+        return f"{entry.sender}: reports of hour {entry.begun // HOUR + 1}"
+    if directive.serves is not None:
+        return entry.name
+    return f"{entry.sender} to {entry.to}: {directive.order.task.do}"
+
+
 class Courier:
-    """One rider with one copy of a message. His dice are the message's."""
+    """One rider with one copy of a message."""
 
     def __init__(
         self,
@@ -62,12 +70,13 @@ class Courier:
         self._captors = captors
         self._message = message
         self._copy = copy
-        self._name = message.entry.name if copy == 1 else f"{message.entry.name} (copy {copy})"
+        self._suffix = "" if copy == 1 else f" (copy {copy})"
+        self._actor = _dice_name(message) + self._suffix
         self._at = message.sender.at
         self._slowness = 1.0
         self._stages = [field.now]
         """When each began: the delay, the wait for an ADC, the ride, and the search."""
-        self._risk = CaptureRisk(field, message.sender.side, self._name)
+        self._risk = CaptureRisk(field, message.sender.side, self._actor)
 
     def hand_over_at_once(self) -> None:
         """Deliver a message that takes no time."""
@@ -109,8 +118,8 @@ class Courier:
         self._at = message.sender.at
         self._ledger.sent(self._message, self._copy)
         if staff.courier_spread:
-            self._slowness = exp(staff.courier_spread * dice.normal(self._name, "ride"))
-        astray = dice.chance(self._name, "astray", staff.courier_loss) or bool(order and order.lost)
+            self._slowness = exp(staff.courier_spread * dice.normal(self._actor, "ride"))
+        astray = dice.chance(self._actor, "astray", staff.courier_loss) or bool(order and order.lost)
         goals = [*(order.courier_via if order else ()), self._address()]
         for goal in goals:
             last = goal is goals[-1]
@@ -175,8 +184,8 @@ class Courier:
             self._at = stretch.points[-1]
             if field.listening and field.now > began:
                 entry = self._message.entry
-                path = tuple(stretch.points)
-                field.record(Rode(field.now, self._name, entry.side, entry.kind, began, path))
+                name, path = entry.name + self._suffix, tuple(stretch.points)
+                field.record(Rode(field.now, name, entry.side, entry.kind, began, path))
             if stretch is way or taken_at is not None:
                 if share == 1 and taken_at is None:
                     self._at = goal  # The last yards, if his man stands where no horse goes.

@@ -98,7 +98,7 @@ class CaptureRisk:
             return None
         for effort, chance, enemy in sorted(passes, key=itemgetter(0)):
             self._passed.add(enemy)
-            if field.dice.chance(self._name, f"passing {enemy.name}", chance):
+            if field.dice.befalls(self._name, "capture", chance):
                 self.captor = enemy
                 return effort
         return None

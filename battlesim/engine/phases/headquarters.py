@@ -71,7 +71,7 @@ class HeadquartersMoves:
         if not overrun and not (between <= field.sight and field.ground.in_sight(x, y, *enemy.at)):
             return None
         chance = constants.OVERRUN_CHANCE[enemy.branch] if overrun else 0.0
-        if field.dice.chance(commander.name, "overrun", chance):
+        if field.dice.befalls(commander.name, "overrun", chance):
             commander.fall(f"overrun by {enemy.name}")
         centre = self._main_body(commander)
         if (

@@ -56,7 +56,7 @@ class Captures:
         if fsum(map(worth, ring)) < rule.ring_odds * ours:
             return False
         chance = rule.surrender_broken if is_broken else rule.surrender
-        return self._dice.chance(unit.name, "surrender", chance)
+        return self._dice.befalls(unit.name, "surrender", chance)
 
     def drop_stragglers(self, state: State) -> None:
         """A unit has broken, and some of its men hide or lag where it stood."""

@@ -40,6 +40,8 @@ class State:
     checked: int = 0
     """Turns for which its attack has stood before the enemy."""
     was_retreating: bool = False
+    owed: float = 0.5
+    """The part of a man that its losses so far have left over."""
 
 
 class States:
@@ -111,11 +113,14 @@ class States:
 
     def hurt(self, unit: Unit, men: float, cause: str, taken: bool = False) -> Iterator[Outcome]:
         """The loss of some men, and perhaps of the general who is with them."""
-        lost = self._dice.whole(unit.name, "loss", min(men, unit.men))
+        state = self.track(unit)
+        exact = min(men, unit.men) + state.owed
+        lost = int(exact)
+        state.owed = exact - lost
         if lost:
             yield Loss(unit, lost, cause, taken)
             risk = self._troops.general_risk * lost / unit.men
-            if unit.general is not None and self._dice.chance(unit.general.name, "hit", risk):
+            if unit.general is not None and self._dice.befalls(unit.general.name, "hit", risk):
                 yield LeaderHit(unit.general, "taken" if taken else cause)
 
 
