@@ -225,3 +225,25 @@ def test_a_resting_commander_is_roused_by_each_new_cannonade(staged):
 
     fire = times(fought_under(Sleeper, staged(guns)), "fire")
     assert woken[:2] == [min(fire), min(t for t in fire if t >= at("11:00"))]
+
+
+AT_HAND = "forces: {Division: {at: [0, 900]}, Picket: {at: [0, 1800]}, Z: {at: [0, 3300]}}"
+WOODS = [("woods", "POINT (0 450)"), ("woods", "POINT (0 1350)")]
+
+
+def test_news_goes_by_word_of_mouth_to_a_chief_who_is_near_though_out_of_sight(staged, story):
+    result = story(HOME, PICKET, DIVISION, AT_HAND, features=WOODS)
+    assert {report.sender for report in records(result, "report_sent")} == {"Z"}
+    seen = pictures(staged(HOME, PICKET, DIVISION, AT_HAND, features=WOODS), "Blue HQ")
+    assert min(knows_of(seen)) == at("7:00")
+
+
+def test_a_hidden_unit_sends_a_rider_if_the_enemy_is_nearer_than_its_general(story):
+    close = "forces: {Z: {at: [0, 2400]}}"
+    result = story(HOME, PICKET, DIVISION, AT_HAND, close, features=WOODS)
+    assert times(result, "report_sent", sender="Picket")[0] == at("7:00")
+
+
+def test_a_report_delay_holds_even_for_a_general_who_is_at_hand(story):
+    result = story(HOME, PICKET, DIVISION, AT_HAND, "forces: {Division: {report_delay: 30}}")
+    assert times(result, "report_sent", sender="Division")[0] == at("7:30")

@@ -12,6 +12,7 @@ from battlesim.core.setup import Force
 from battlesim.core.units import Intent
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.engine import constants
+from battlesim.engine.command.commander import Commander
 from battlesim.engine.command.correspondent import Correspondent
 from battlesim.engine.command.ledger import Ledger
 from battlesim.engine.command.messages import Message
@@ -37,12 +38,12 @@ _PAST_OBEYING = frozenset({"spent", "fled", "destroyed"})
 class Brigade(Correspondent):
     """The officers of one unit."""
 
-    parent: Correspondent
+    parent: Commander
 
     def __init__(
         self,
         force: Force,
-        parent: Correspondent,
+        parent: Commander,
         field: Battlefield,
         armies: Armies,
         foresight: Foresight,
@@ -51,7 +52,6 @@ class Brigade(Correspondent):
         eyes: Eyes,
     ) -> None:
         super().__init__(force, parent, field, armies, foresight, ledger, post)
-        assert parent.beliefs is not None
         self.unit = unit = armies.units[force.name]
         self._eyes = eyes
         self._intents = Intents(unit, field, armies, parent.beliefs)

@@ -40,6 +40,7 @@ _SUCCESSOR: dict[Leader, Leader] = {
 class Commander(Correspondent):
     """One headquarters."""
 
+    parent: "Commander | None"
     beliefs: Beliefs
     aides: PriorityResource
 
@@ -83,6 +84,8 @@ class Commander(Correspondent):
         self._rest: RestWatcher | None = None
         self._unanswered: list[tuple[Message, int]] = []
         """The shares of his mission that have not arrived, and how often each has been sent."""
+        self._is_idle = False
+        """When he last came to think, he had quit, or could only wait for a binding order."""
         self._should_think = False
         self._signal = self._field.env.event()
         self._field.env.process(self._life())
@@ -113,6 +116,8 @@ class Commander(Correspondent):
         """Whether he looks about him in every turn. A general at rest leaves that to his troops."""
         if self.parent is None or self._inbox or self.cause_to_report == "contact":
             return True
+        if self._is_idle:
+            return self.is_played
         return self._rest is None or self._field.now >= self._rest.until
 
     def state(self) -> Return:
@@ -170,19 +175,27 @@ class Commander(Correspondent):
         )
         wake(self._signal)
 
-    def relay(self) -> None:
-        """Send a report up the chain, or to allies, if there is cause and it is not too soon."""
-        about, last, now = self.cause_to_report, self._last_relay, self._field.now
-        if about is None or self.headquarters.fallen:
-            return
-        if not self.force.staff.instant_messages:
-            can_wait = about == ROUTINE or (last is not None and last.riders > 0)
-            wait = constants.REPEAT_AFTER if can_wait else constants.REPORT_INTERVAL
-            if now < self.last_report + wait or 2 * self.aides.count >= self.aides.capacity:
-                return  # Half of his ADCs are kept for orders.
-        self.cause_to_report = None
-        for recipient in self.allies if self.parent is None else [self.parent]:
-            self._last_relay = self.report(recipient, about)
+    def is_due_to_report(self) -> bool:
+        """Whether his last report is long enough ago, for the news that he has."""
+        if self.headquarters.fallen:
+            return False
+        last = self._last_relay
+        can_wait = self.cause_to_report == ROUTINE or (last is not None and last.riders > 0)
+        wait = constants.REPEAT_AFTER if can_wait else constants.REPORT_INTERVAL
+        return self._field.now >= self.last_report + wait or self.force.staff.instant_messages
+
+    def relay_in_person(self, chief: "Commander") -> None:
+        """Tell his news to a chief who is at hand."""
+        about, self.cause_to_report = self.cause_to_report or ROUTINE, None
+        self.last_report = self._field.now
+        chief.hear(self.name, about, self.news())
+
+    def relay_by_rider(self) -> None:
+        """Send his news up the chain, or to allies. Half of his ADCs are kept for orders."""
+        if 2 * self.aides.count < self.aides.capacity or self.force.staff.instant_messages:
+            about, self.cause_to_report = self.cause_to_report or ROUTINE, None
+            for recipient in self.allies if self.parent is None else [self.parent]:
+                self._last_relay = self.report(recipient, about)
 
     def think(self) -> None:
         """Have him consider his picture as soon as his desk is clear, unless he is at rest."""
@@ -192,12 +205,15 @@ class Commander(Correspondent):
             return
         if self._rest is not None and not self._rest.is_over(self._field.now):
             return
-        if self._awaited_here_or_above() and not binding_orders.has_a_fight(
+        self._is_idle = self.quit or self._can_only_wait()
+        if not self._is_idle:
+            self._should_think = True
+            wake(self._signal)
+
+    def _can_only_wait(self) -> bool:
+        return bool(self._awaited_here_or_above()) and not binding_orders.has_a_fight(
             self.beliefs, self.at, self._armies.units_of[self.name], self.directive is not None
-        ):
-            return
-        self._should_think = True
-        wake(self._signal)
+        )
 
     def fall(self, cause: str) -> None:
         """He is hit or taken. Nothing is written until his successor has taken over."""
@@ -302,7 +318,7 @@ class Commander(Correspondent):
             self.orders_known.pop(message.recipient.name, None)
             assert message.directive is not None
             self._ledger.settle(message.directive, message.entry, "superseded")
-        self._rest, self._unanswered = None, []
+        self._rest, self._unanswered, self._is_idle = None, [], False
         picture = self.picture(passing=directive)
         for decision in list(self._doctrine.pass_down(picture, directive.order.task)):
             if (

@@ -119,7 +119,9 @@ class Courier:
         self._ledger.sent(self._message, self._copy)
         if staff.courier_spread:
             self._slowness = exp(staff.courier_spread * dice.normal(self._actor, "ride"))
-        astray = dice.chance(self._actor, "astray", staff.courier_loss) or bool(order and order.lost)
+        astray = dice.chance(self._actor, "astray", staff.courier_loss) or bool(
+            order and order.lost
+        )
         goals = [*(order.courier_via if order else ()), self._address()]
         for goal in goals:
             last = goal is goals[-1]
