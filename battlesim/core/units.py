@@ -1,7 +1,7 @@
 """Units and headquarters as they stand in a battle. Only the engine changes them."""
 
 from dataclasses import dataclass, field
-from math import hypot, inf
+from math import inf, sqrt
 
 from battlesim.core.measures import Point
 from battlesim.core.words import (
@@ -201,11 +201,13 @@ class Unit:
 def gap(a: Unit, b: Unit) -> float:
     """The range between two units: from the centre of either to the other's front, if shorter."""
     dx, dy = b.x - a.x, b.y - a.y
-    past = abs(dx * b.fy - dy * b.fx) - b.frontage / 2
-    one = hypot(dx * b.fx + dy * b.fy, past) if past > 0 else abs(dx * b.fx + dy * b.fy)
-    past = abs(dx * a.fy - dy * a.fx) - a.frontage / 2
-    other = hypot(dx * a.fx + dy * a.fy, past) if past > 0 else abs(dx * a.fx + dy * a.fy)
-    return one if one < other else other
+    fx, fy = b.fx, b.fy
+    one, past = dx * fx + dy * fy, abs(dx * fy - dy * fx) - b.frontage * 0.5
+    one = one * one + past * past if past > 0.0 else one * one
+    fx, fy = a.fx, a.fy
+    other, past = dx * fx + dy * fy, abs(dx * fy - dy * fx) - a.frontage * 0.5
+    other = other * other + past * past if past > 0.0 else other * other
+    return sqrt(one if one < other else other)
 
 
 def aspect(attacker: Unit, target: Unit) -> Aspect:

@@ -11,6 +11,7 @@ from shapely import box
 from battlesim.core.protocols.ground import Crossing
 from battlesim.terrain.features.areas import Areas
 from battlesim.terrain.features.tracing import line_cost
+from battlesim.terrain.fronts import Fronts
 from battlesim.terrain.routing import network
 from tests.terrain.maps import GUNS, RIDER, VALLEY, block, ground_of, line
 
@@ -41,7 +42,10 @@ def test_every_kernel_answers_alike_in_python_and_compiled(running, monkeypatch)
         ground = ground_of(*VALLEY, KNOLL).altered(pontoons=frozenset({pontoon}))
         glass, rows = ground.sight_index(np.array(ENDS, float)), np.arange(len(ENDS))
         seen = glass.seen(0, rows, 9000.0), list(glass.nearest(rows[:2], rows[2:], 9000.0, 0.0)[0])
-        answers.append([seen, *(all_answers(ground, start) for start in ENDS[::2])])
+        fronts = Fronts()
+        fronts.place("A", 0, 0, 0.6, 0.8, 90, 90)
+        near = fronts.around(0, 100, 50), fronts.near(70, 300, 0, 1, 50, 500, "B")
+        answers.append([seen, near, *(all_answers(ground, start) for start in ENDS[::2])])
     assert answers[0] == answers[1]
     assert not running.idle
 

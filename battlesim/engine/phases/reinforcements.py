@@ -91,7 +91,7 @@ class Reinforcements:
             foes = self._field.foes[unit.side]
             around = foes.around(*unit.at, _NEAR_METRES)
             near = [foe for foe in around if dist(foe.at, unit.at) <= _NEAR_METRES]
-            nearest = min(near or foes.units, key=lambda foe: dist(foe.at, unit.at), default=None)
+            nearest = min(near or foes.listed, key=lambda foe: dist(foe.at, unit.at), default=None)
             goal = unit.at if nearest is None else nearest.at
         return direction(unit.at, goal, (0.0, 1.0))
 

@@ -69,6 +69,7 @@ class Umpire:
     def face(self, unit: Unit, facing: Point) -> None:
         """Turn a unit that has just come on."""
         unit.fx, unit.fy = fx, fy = facing
+        self._field.place(unit)
         back = constants.REAR_METRES
         self._field.rears[unit] = unit.x - fx * back, unit.y - fy * back
         self._field.record_position(unit)
@@ -263,7 +264,8 @@ class Umpire:
         unit.casualties += men
         unit.prisoners += men * taken
         if unit.assaulting is None and unit not in field.assaulted:
-            unit.dress()  # In a melee its front stays, or those at its corners would lose contact.
+            # In a melee its front stays, or those at its corners would lose contact.
+            field.place(unit)
         if field.listening:
             if strays:
                 field.record(Straggled(field.now, unit.name, strays, unit.men + men - strays))

@@ -18,8 +18,8 @@ from battlesim.core.words import ON_FIELD, Formation, Weapon
 from battlesim.engine import constants
 from battlesim.engine.world.sky import Sky
 from battlesim.engine.world.traffic import Traffic
-from battlesim.engine.world.unit_index import UnitIndex
 from battlesim.terrain import compile_map
+from battlesim.terrain.fronts import Fronts
 
 _first = itemgetter(0)
 _NOBODY: Sequence[Aim] = ()
@@ -61,7 +61,7 @@ class Battlefield:
         self.assaulted: dict[Unit, Unit] = {}
         """Who has been closed with in this turn, and by whom."""
 
-        self.friends = {first: UnitIndex(), second: UnitIndex()}
+        self.friends: dict[str, Fronts[Unit]] = {first: Fronts(), second: Fronts()}
         self.foes = {first: self.friends[second], second: self.friends[first]}
         self.wing = 0.0
         """The widest berth that any unit has had."""
@@ -96,11 +96,13 @@ class Battlefield:
             self._headquarters[key] += (headquarters,)
 
     def place(self, unit: Unit) -> None:
-        """Take note of a unit's new position or formation."""
+        """Take note of a unit's new position, facing, formation or strength."""
         unit.dress()
         if unit.berth > self.wing:
             self.wing = unit.berth
-        self.friends[unit.side].place(unit)
+        self.friends[unit.side].place(
+            unit, unit.x, unit.y, unit.fx, unit.fy, unit.frontage / 2, unit.berth
+        )
 
     def leave(self, unit: Unit) -> None:
         """Take a unit off the field."""
@@ -164,33 +166,20 @@ class Battlefield:
         return self._headquarters[side]
 
     def around(self, side: str, x: float, y: float, metres: float) -> Sequence[Unit]:
-        return self.friends[side].around(x, y, metres + self.wing + SLACK)
+        return self.friends[side].around(x, y, metres + SLACK)
 
     def enemies_near(self, unit: Unit, metres: float) -> list[tuple[float, Unit]]:
-        return self._near(self.foes[unit.side], unit, metres + SLACK)
+        return self.foes[unit.side].near(
+            unit.x, unit.y, unit.fx, unit.fy, unit.frontage / 2, metres + SLACK, unit
+        )
 
     def friends_near(self, unit: Unit, metres: float) -> list[tuple[float, Unit]]:
-        return self._near(self.friends[unit.side], unit, metres + SLACK)
-
-    def _near(self, index: UnitIndex, unit: Unit, metres: float) -> list[tuple[float, Unit]]:
-        x, y = at = unit.at
-        outer, front = metres + self.wing, unit.frontage
-        west, south, east, north = x - outer, y - outer, x + outer, y + outer
-        found = []
-        for other in index.around(x, y, outer):
-            if south <= other.y <= north and west <= other.x <= east and other is not unit:
-                # A gap is less than the distance between centres by at most half of one front.
-                needed = 2 * (dist(other.at, at) - metres)
-                if needed <= front or needed <= other.frontage:
-                    between = gap(unit, other)
-                    if between <= metres:
-                        found.append((between, other))
-        if len(found) > 1:
-            found.sort(key=_first)
-        return found
+        return self.friends[unit.side].near(
+            unit.x, unit.y, unit.fx, unit.fy, unit.frontage / 2, metres + SLACK, unit
+        )
 
     def in_contact(self, unit: Unit) -> list[Unit]:
-        near = self._near(self.foes[unit.side], unit, self.tactics.contact + SLACK)
+        near = self.enemies_near(unit, self.tactics.contact)
         return [other for _, other in near if self.can_meet(unit.at, other.at)] if near else []
 
     def can_meet(self, one: Point, other: Point) -> bool:
@@ -245,7 +234,7 @@ class Battlefield:
         is_first = between <= reach and not (troops_first and threat.branch == "guns")
         if is_first and threat.status in ON_FIELD and self._can_hit(unit, threat, between, weapon):
             return Aim(threat, between, share)
-        near = self._near(self.foes[unit.side], unit, reach)
+        near = self.enemies_near(unit, reach - SLACK)
         if troops_first:
             near.sort(key=lambda found: found[1].branch == "guns")
         for metres, target in near:
@@ -300,7 +289,8 @@ class Battlefield:
 
     def admit(self, unit: Unit, way: Way, allowance: float) -> Way:
         if way.efforts[-1] > allowance or unit.intent.do == "march":
-            friends = self.friends[unit.side].around(unit.x, unit.y, _LONGEST_COLUMN)
+            reach = min(way.efforts[-1], allowance + _LONGEST_COLUMN)
+            friends = self.friends[unit.side].around(unit.x, unit.y, reach)
             way = self.traffic.behind_columns(unit, way, friends, self.turn, allowance)
         way = way.until(allowance)
         return self.traffic.through_gates(unit, way, allowance, self.now) if way.gates else way

@@ -10,6 +10,7 @@ from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
 from battlesim.rules.movement.geometry import Front, front_of, nearest_on, short_of
 from battlesim.rules.movement.plans import MovePlan
+from battlesim.terrain.fronts import Fronts
 
 DEPTH = 100.0
 """One line stands at least this far behind another."""
@@ -47,27 +48,30 @@ class Crowd:
     way, and any other as where it stands.
     """
 
-    def __init__(self, field: Field, opponent: dict[str, str], legs: list[Leg]) -> None:
+    def __init__(self, field: Field) -> None:
         self._field = field
-        self._opponent = opponent
-        self._contact = field.tactics.contact
-        self._stumbles_at = max(self._contact, _STUMBLES_AT)
-        self._ends = {leg.unit: leg.way.points[-1] for leg in legs}
+        first, second = field.sides
+        self._opponent = {first: second, second: first}
+        self._ends: dict[Unit, Point] = {}
         """Where each mover is bound, or has claimed to end."""
-        self._stride = stride = dict.fromkeys(opponent, 0.0)
-        """The longest move that any unit of each side may make."""
-        widest = 0.0
-        for leg in legs:
-            if leg.allowance > stride[leg.unit.side]:
-                stride[leg.unit.side] = leg.allowance
-            if leg.berth > widest:
-                widest = leg.berth
-            if leg.plan.completes and leg.way.arrives:
-                widest = max(widest, leg.unit.berth_in("line"))
+        self._movers: dict[str, Fronts[Unit]] = {first: Fronts(), second: Fronts()}
+        """Each in a circle that holds all of its move, or the place that it has claimed."""
         self.claimed: dict[Unit, Front] = {}
         self._berths: dict[Unit, Front] = {}
         """The same places as `claimed`, each as wide as its unit keeps clear of friends."""
-        self._widest = widest
+
+    def begin(self, legs: list[Leg]) -> None:
+        """Start afresh, with these legs to settle."""
+        self._contact = self._field.tactics.contact
+        self._stumbles_at = max(self._contact, _STUMBLES_AT)
+        self._ends, self.claimed, self._berths = {}, {}, {}
+        for movers in self._movers.values():
+            movers.clear()
+        for leg in legs:
+            unit = leg.unit
+            end = self._ends[unit] = leg.way.points[-1]
+            x, y, radius = (unit.x + end[0]) / 2, (unit.y + end[1]) / 2, dist(unit.at, end) / 2
+            self._movers[unit.side].place(unit, x, y, 0.0, 1.0, 0.0, radius + unit.berth)
 
     def claim(self, leg: Leg) -> None:
         """Fix where a leg ends, so that the legs settled after it keep clear."""
@@ -76,6 +80,7 @@ class Crowd:
         front = unit.frontage if formation == unit.formation else unit.frontage_in(formation)
         self.claimed[unit] = x, y, fx, fy, front / 2
         self._berths[unit] = x, y, fx, fy, leg.berth
+        self._movers[unit.side].place(unit, x, y, fx, fy, front / 2, leg.berth)
 
     def front(self, unit: Unit) -> Front:
         """Where a unit has claimed to end, or else where it stands."""
@@ -99,20 +104,11 @@ class Crowd:
     def _enemies_along(self, unit: Unit, way: Way, reach: float) -> list[Unit]:
         """The enemies who are within `reach` of the middle of a way, or may move there."""
         side, (end_x, end_y) = self._opponent[unit.side], way.points[-1]
-        middle = x, y = (unit.x + end_x) / 2, (unit.y + end_y) / 2
-        outer = reach + self._stride[side]
-        found = []
-        for enemy in self._field.around(side, x, y, outer):
-            apart = dist(enemy.at, middle) - enemy.berth
-            if apart > reach:
-                if apart > outer or (end := self._ends.get(enemy)) is None:
-                    continue
-                if (front := self.claimed.get(enemy)) is not None:
-                    if dist(end, middle) > reach + front[4]:
-                        continue
-                elif dist(end, middle) + apart - dist(end, enemy.at) > 2 * reach + enemy.berth:
-                    continue
-            found.append(enemy)
+        x, y, ends = (unit.x + end_x) / 2, (unit.y + end_y) / 2, self._ends
+        found = self._movers[side].around(x, y, reach)
+        for enemy in self._field.around(side, x, y, reach):
+            if enemy not in ends:
+                found.append(enemy)
         return found
 
     def _clear_of(self, leg: Leg, way: Way, enemy: Unit, keep: float, half: float) -> Way:
@@ -161,21 +157,13 @@ class Crowd:
         # Halted troops leave the road clear for a column that is passing.
         passing = leg.plan.by_road and not (leg.arrived or leg.gated)
         for friend in () if passing else self._field.around(unit.side, x, y, reach):
-            if friend in claimed or dist(friend.at, at) >= reach + friend.berth:
-                continue
-            if friend is not unit and friend.status != "routing":
+            if friend not in claimed and friend is not unit and friend.status != "routing":
                 front = friend.x, friend.y, friend.fx, friend.fy, friend.berth
                 if _overlaps(at, facing, half, shoulder, front):
                     return front
-        # The field lists a unit where it stands, which is at most a stride from where it will end.
-        outer = reach + self._stride[unit.side] + self._widest
-        for friend in self._field.around(unit.side, x, y, outer):
+        for friend in self._movers[unit.side].around(x, y, reach):
             berth = self._berths.get(friend)
-            if (
-                berth is not None
-                and dist(berth[:2], at) < reach + berth[4]
-                and _overlaps(at, facing, half, shoulder, berth)
-            ):
+            if berth is not None and _overlaps(at, facing, half, shoulder, berth):
                 return berth
         return None
 

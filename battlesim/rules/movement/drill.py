@@ -228,7 +228,7 @@ class Drill:
             return None
         best, line = None, x * dy - y * dx
         aside = max(numbers.engage, numbers.defends, keep + SLACK) + unit.frontage / 2
-        for enemy in field.around(threat.side, x, y, look):
+        for enemy in field.around(threat.side, x, y, look + unit.frontage / 2):
             wide = abs(enemy.x * dy - enemy.y * dx - line) > aside + enemy.berth
             if wide and enemy is not intent.quarry:
                 continue

@@ -35,8 +35,7 @@ class Marcher:
         self._detours = Detours(field, going)
         self._came_from: dict[Unit, tuple[int, Point]] = {}
         """When each unit last stepped round a friend, and from where."""
-        first, second = field.sides
-        self._opponent = {first: second, second: first}
+        self._crowd = Crowd(field)
 
     def lay(self, unit: Unit, plan: MovePlan, allowance: float, after: Leg | None = None) -> Leg:
         """The leg that a plan gives with nobody else on the field, joined to the leg `after`."""
@@ -89,7 +88,8 @@ class Marcher:
         # Those in front go first and make room. Those who charge go last, and find their enemy.
         if len(legs) > 1:
             legs.sort(key=lambda leg: (leg.plan.close, dist(leg.unit.at, leg.plan.goal)))
-        crowd = Crowd(self._field, self._opponent, legs)
+        crowd = self._crowd
+        crowd.begin(legs)
         for leg in legs:
             unit, plan = leg.unit, leg.plan
             self._avoid_enemies(leg, crowd)

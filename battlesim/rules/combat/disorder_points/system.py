@@ -66,7 +66,7 @@ class DisorderPoints:
         charge = self._field.full_move(unit, "line")
         return fsum(
             self._roster.size(friend)
-            for friend in self._field.around(unit.side, enemy.x, enemy.y, charge)
+            for friend in self._field.around(unit.side, enemy.x, enemy.y, charge + enemy.berth)
             if friend.threat is enemy
             and friend is not unit
             and friend.branch == "horse"

@@ -62,7 +62,9 @@ class Engagements:
             return False
         attackers = [unit] + [
             friend
-            for friend in self._field.around(unit.side, unit.x, unit.y, metres + self.contact)
+            for friend in self._field.around(
+                unit.side, unit.x, unit.y, metres + self.contact + unit.berth
+            )
             if friend.threat is enemy
             and friend is not unit
             and friend.branch != "guns"

@@ -74,7 +74,7 @@ class Judgement:
             return []
         return [
             friend
-            for friend in self._field.around(unit.side, enemy.x, enemy.y, near)
+            for friend in self._field.around(unit.side, enemy.x, enemy.y, near + enemy.berth)
             if friend.threat is enemy
             and friend is not unit
             and friend.branch == unit.branch
