@@ -1,14 +1,23 @@
 """The arrays that the kernels for lines and those for the mesh hand to each other."""
 
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from battlesim.core.measures import Point
+
 Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
 Ints = NDArray[np.int32]
 Indices = NDArray[np.intp]
+
+
+def as_array(points: Sequence[Point]) -> Floats:
+    """A row for each point."""
+    return np.fromiter(chain.from_iterable(points), float, 2 * len(points)).reshape(-1, 2)
 
 
 class EntryNodes(NamedTuple):

@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import accumulate
-from math import dist, inf
+from math import dist
+
+import numpy as np
 
 from battlesim.core.maps import Map
 from battlesim.core.measures import Point
 from battlesim.core.protocols.ground import (
+    AVOID_METRES,
     Crossing,
     Going,
     Ground,
@@ -19,7 +22,9 @@ from battlesim.core.protocols.ground import (
     straight_way,
 )
 from battlesim.core.words import Branch, Cover
+from battlesim.terrain.arrays import as_array
 from battlesim.terrain.routing.dangers import Dangers, holds_source
+from battlesim.terrain.routing.searching import Threat, threatens
 from battlesim.terrain.sight.skyline import Skyline
 
 _FLAT = Skyline(None)
@@ -48,9 +53,20 @@ class PlainGoing:
         return Way(points, list(accumulate(map(dist, points, points[1:]), initial=0.0)), True)
 
     def connected(self, start: Point, goal: Point, blocked: Sequence[Point]) -> Way | None:
-        nearest = min((dist(enemy, start) for enemy in blocked), default=inf)
-        cut = holds_source(nearest, start, goal) or Dangers(blocked, goal).met(start, goal)
+        cut = holds_source(blocked, start, goal) or Dangers(blocked, goal).met(start, goal)
         return None if cut else self.straight(start, goal)
+
+    def connections(
+        self, starts: Sequence[Point], goals: Sequence[Point], blocked: Sequence[Point]
+    ) -> list[bool | None]:
+        line = np.zeros((2, 2))
+        threat = Threat(as_array(sorted(blocked)), line[1:], AVOID_METRES, True)
+
+        def is_open(start: Point, goal: Point) -> bool:
+            line[0], line[1] = start, goal
+            return not threatens.run(threat, line)
+
+        return [any(is_open(start, goal) for start in starts) for goal in goals]
 
 
 class Plain:

@@ -6,7 +6,7 @@ import pytest
 import shapely
 
 import battlesim
-from battlesim.core.measures import HOUR, TURN
+from battlesim.core.measures import HOUR, TURN, clock
 from tests.engine.stage import at, ride, times
 from tests.support import records
 
@@ -75,6 +75,42 @@ def test_a_line_that_was_open_is_cut_when_the_enemy_comes_to_it(story):
 def test_a_train_waits_at_a_bridge_that_is_not_open_yet(story):
     result = story(CANNONADE, "features: {Bridge: {opens: '14:00'}}", features=CROSSING)
     assert states(result, "refilled")[0] > at("14:30")
+
+
+@pytest.mark.parametrize("farther", [0, 500, 1000])  # So that it comes in each turn of three.
+def test_no_train_crosses_a_bridge_that_has_just_been_destroyed(story, farther):
+    depot = f"{{end: 13:00, places: {{Depot: [0, {-6000 - farther / 2}]}}}}"
+    rides = records(story(CANNONADE, depot, features=CROSSING), "ride", message="A: train")
+    crossed = next(each.t for each in rides if each.path[-1][1] > -1500)
+    blown = f"events: {{blown: {{at: '{clock(6 * HOUR, crossed - TURN / 2)}', destroy: Bridge}}}}"
+    assert ride(story(CANNONADE, depot, blown, features=CROSSING), "A: train").bounds[3] < -1500
+
+
+@pytest.mark.parametrize("seed", range(3))  # Either may be listed first.
+def test_a_neighbour_who_is_supplied_does_not_carry_a_line_past_the_enemy(story, seed):
+    # The enemy bars both the straight line to B and the 680 m from A.
+    result = story(
+        """
+        end: 7:00
+        sides: {blue: {supply: [[0, -6000]]}}
+        forces:
+          A: {men: 200, at: [-240, -240]}
+          B: {parent: Blue HQ, arm: infantry, men: 200, at: [240, 240]}
+          Z: {men: 200, at: [290, -380]}
+        """,
+        seed=seed,
+    )
+    assert not states(result, "cut off")
+    assert states(result, "cut off", "B") == [0]
+
+
+def test_a_train_comes_to_a_unit_in_a_wood_by_way_of_its_neighbour(story):
+    wood = ("woods", "POLYGON ((-900 700, 900 700, 900 1620, -900 1620, -900 700))")
+    friend = "forces: {B: {parent: Blue HQ, arm: infantry, men: 2400, at: [100, 500]}}"
+    road = ("road", "LINESTRING (0 -6000, 0 0)")
+    result = story(CANNONADE, friend, "end: 14:00", features=[road, wood])
+    assert not states(result, "cut off")
+    assert states(result, "refilled")
 
 
 def test_a_second_supply_place_keeps_it_in_supply(story):

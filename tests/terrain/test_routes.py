@@ -1,6 +1,7 @@
 """The ways of couriers, columns and wagons."""
 
 import random
+from collections import Counter
 from math import hypot, inf
 
 import networkx as nx
@@ -91,6 +92,20 @@ def test_one_enemy_cuts_a_road_unless_there_is_another():
     assert one.connected(WEST, EAST, [(0, 400)]) is None
     assert length(two.connected(WEST, EAST, [(0, 400)])) == pytest.approx(9000)
     assert two.connected(WEST, EAST, [(0, 400), (0, 1500)]) is None
+
+
+@pytest.mark.parametrize("features", [(), (ROAD, LOOP, block("woods", -600, -900, 300, -300))])
+def test_many_lines_traced_at_once_agree_with_each_sought_alone(features):
+    going, dice = ground_of(*features).going(RIDER), random.Random(0)
+    found = Counter()
+    for _ in range(20):
+        spots = [(dice.uniform(-3000, 3000), dice.uniform(-2000, 2500)) for _ in range(13)]
+        goals, enemies = spots[:10], spots[10:]
+        for goal, at_once in zip(goals, going.connections([WEST], goals, enemies), strict=True):
+            found[at_once, going.connected(WEST, goal, enemies) is not None] += 1
+    assert min(found[True, True], found[False, False]) > 30
+    # A way that is sought joins the road one node on, so a line that grazes danger may differ.
+    assert found[True, False] + found[False, True] <= 2
 
 
 def test_wagons_go_on_across_country_from_the_roads_end():

@@ -183,6 +183,14 @@ class Going(Protocol):
         enemy within `AVOID_METRES` of its start cuts it too, if he is nearer than its goal.
         """
 
+    def connections(
+        self, starts: Sequence[Point], goals: Sequence[Point], blocked: Sequence[Point]
+    ) -> list[bool | None]:
+        """For many goals at once, whether wagons from any of `starts` get past all `blocked`.
+
+        They go straight to the roads and from them. None leaves the question to `connected`.
+        """
+
 
 AVOID_METRES = 500.0
 DRY_SHOD: Mapping[Surface, float] = {"stream": 0.0, "marsh": 0.0}

@@ -1,12 +1,11 @@
 """Ammunition, the trains that bring more, and the lines of supply that they need."""
 
-from collections.abc import Sequence
-from itertools import repeat
+from collections.abc import Mapping, Sequence
 from math import dist, hypot
-from typing import NamedTuple
+from operator import itemgetter
 
 from battlesim.core.measures import TURN, Point, direction
-from battlesim.core.protocols.ground import AVOID_METRES, Ground, Way
+from battlesim.core.protocols.ground import AVOID_METRES, Way, straight_way
 from battlesim.core.records import Rode, SupplyChanged
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING, ON_FIELD, Weapon
@@ -14,23 +13,15 @@ from battlesim.engine import constants
 from battlesim.engine.command.chain import Chain
 from battlesim.engine.schedule import Life
 from battlesim.engine.world.battlefield import Battlefield
+from battlesim.terrain.routing.dangers import Dangers
 
-_CELL = 500.0
 _LAST_STAGE_METRES = 1500.0  # Wagons that reach one unit go on so far to its neighbours.
 _AT_HAND_METRES = 700.0  # A train this near has found its unit.
+_MOVED_METRES = 300.0  # A train keeps its way until its unit is this far from the end of it.
 _MASKED_METRES = 500.0  # A friend this near an enemy, and nearer the depot, masks him.
 
 _Moment = tuple[int, int]
-"""When a line was traced: the turn, and the traces so far, as moves may ask before a trace."""
-
-
-class _Line(NamedTuple):
-    """The line of supply to a point, as it was last traced."""
-
-    to: Point
-    way: Way
-    moment: _Moment
-    ground: Ground
+"""The turn, and the traces so far, as moves may ask about supply before a trace."""
 
 
 class Supply:
@@ -43,7 +34,8 @@ class Supply:
         self._cut_off_since: dict[Unit, int] = {}
         self._blocked: dict[str, tuple[_Moment, list[Point]]] = {}
         self._traces = 0
-        self._lines: dict[tuple[str, int, int], _Line] = {}
+        self._through: dict[Unit, Point] = {}
+        """For each unit that is supplied by way of a neighbour, where he stood."""
 
     @property
     def _moment(self) -> _Moment:
@@ -72,16 +64,42 @@ class Supply:
 
     def trace(self) -> None:
         """Find out who is cut off."""
-        field = self._field
         self._traces += 1
+        self._through.clear()
         for side, depots in self._field.depots.items():
-            served: list[Point] = []
-            for unit in field.units(side) if depots else ():
-                supplied = self._is_beside(served, side, unit.at)
-                if not supplied and (way := self.line_to(side, unit.at)):
-                    supplied = True
-                    served.append(way.points[-1])
-                self._set_supplied(unit, supplied)
+            if depots:
+                cut_off = self._find_cut_off(side)
+                for unit in self._field.units(side):
+                    if unit in cut_off or not unit.supplied:
+                        self._set_supplied(unit, unit not in cut_off)
+
+    def _find_cut_off(self, side: str) -> set[Unit]:
+        units = self._field.units(side)
+        lines = dict(zip(units, self._connections(side, [unit.at for unit in units]), strict=True))
+        wanting = []
+        for unit in units:
+            if not lines[unit] and not self._draws_on_a_neighbour(unit, lines):
+                # Seeking a way costs the most, so it comes last.
+                if lines[unit] is None and self._line_to(side, unit.at):
+                    lines[unit] = True
+                else:
+                    wanting.append(unit)
+        return {unit for unit in wanting if not self._draws_on_a_neighbour(unit, lines)}
+
+    def _connections(self, side: str, goals: Sequence[Point]) -> list[bool | None]:
+        field = self._field
+        return field.wagons.connections(field.depots[side], goals, self._blockers(side))
+
+    def _draws_on_a_neighbour(self, unit: Unit, lines: Mapping[Unit, bool | None]) -> bool:
+        """Whether wagons could come straight on from a friend who has a line. If so, note where."""
+        field, at = self._field, unit.at
+        friends = field.friends[unit.side].around(unit.x, unit.y, _LAST_STAGE_METRES)
+        stages = [(dist(friend.at, at), friend.at) for friend in friends if lines[friend]]
+        for metres, start in sorted(stages, key=itemgetter(0)):
+            if metres <= _LAST_STAGE_METRES and self._is_safe(unit.side, start, at, metres):
+                self._through[unit] = start
+                return True
+        return False
 
     def _set_supplied(self, unit: Unit, supplied: bool) -> None:
         field = self._field
@@ -98,12 +116,8 @@ class Supply:
                 self._cut_off_since[unit] = field.now
                 self._chain.brigades[unit.name].has_news("cut off")
 
-    def _is_beside(self, served: Sequence[Point], side: str, at: Point) -> bool:
-        """Whether wagons could come straight on from the nearest place that they reach."""
-        ranges = list(map(dist, served, repeat(at)))
-        if not ranges or (metres := min(ranges)) > _LAST_STAGE_METRES:
-            return False
-        start = served[ranges.index(metres)]
+    def _is_safe(self, side: str, start: Point, at: Point, metres: float) -> bool:
+        """Whether a straight last stage of so many `metres` is dry, and clear of the enemy."""
         if metres > AVOID_METRES:
             (dx, dy), stage = direction(start, at, (0.0, 0.0)), metres - AVOID_METRES
             for x, y in self._blockers(side):
@@ -121,27 +135,15 @@ class Supply:
 
     def reaches(self, side: str, at: Point) -> bool:
         """Whether a unit of that side would be in supply at a point."""
-        return not self._field.depots[side] or self.line_to(side, at) is not None
+        if not self._field.depots[side]:
+            return True
+        (is_open,) = self._connections(side, [at])
+        return self._line_to(side, at) is not None if is_open is None else is_open
 
-    def line_to(self, side: str, at: Point) -> Way | None:
-        """The wagons' way from the nearest open supply place; units close together share one."""
-        field = self._field
-        key = side, round(at[0] / _CELL), round(at[1] / _CELL)
-        known, goals, moment = self._lines.get(key), [at], self._moment
-        # A river may run through the cell, so a line is shared only along one bank.
-        if known is not None and field.can_meet(known.to, at):
-            if known.moment == moment and known.ground is field.ground:
-                return known.way
-            if known.to != at:
-                goals.insert(0, known.to)  # The ground remembers the way to there.
-        depots = self._field.depots[side]
-        for depot in sorted(depots, key=lambda d: dist(d, at)) if len(depots) > 1 else depots:
-            for goal in goals:
-                if way := self._open_way(side, depot, goal):
-                    self._lines[key] = _Line(goal, way, moment, field.ground)
-                    return way
-        self._lines.pop(key, None)
-        return None
+    def _line_to(self, side: str, at: Point) -> Way | None:
+        """The wagons' way from the nearest open supply place."""
+        depots = sorted(self._field.depots[side], key=lambda depot: dist(depot, at))
+        return next(filter(None, (self._open_way(side, depot, at) for depot in depots)), None)
 
     def _open_way(self, side: str, start: Point, goal: Point) -> Way | None:
         return self._field.wagons.connected(start, goal, self._blockers(side))
@@ -169,6 +171,7 @@ class Supply:
         field, side = self._field, unit.side
         at: Point | None = None
         way: Way | None = None
+        ground = field.ground
         if not self._field.depots[side]:
             yield field.env.timeout(constants.CAISSONS_COME_IN)
             at = unit.at
@@ -176,8 +179,9 @@ class Supply:
             yield field.env.timeout(TURN)
             if at is None:
                 way = self._from_the_park(unit)
-            elif way is None or field.turn % constants.SUPPLY_TRACED_EVERY == 0:
-                way = self._open_way(side, at, unit.at)
+            elif way is None or ground is not field.ground or self._is_stale(way, unit):
+                way = self._way_to(unit, [at])
+            ground = field.ground
             if way is not None:
                 pace = constants.TRAIN_METRES_A_TURN * field.sky.pace(field.now)
                 stretch = field.traffic.up_to_shut_gate(way, field.now).until(
@@ -200,9 +204,34 @@ class Supply:
                 brigade.short_of_ammunition = False
                 brigade.has_news("refilled")
 
+    def _is_stale(self, way: Way, unit: Unit) -> bool:
+        """Whether, as supply is traced, a train finds its unit gone or the enemy on its way."""
+        if self._field.turn % constants.SUPPLY_TRACED_EVERY:
+            return False
+        if dist(way.points[-1], unit.at) > _MOVED_METRES:
+            return True
+        return Dangers(self._blockers(unit.side), unit.at).threaten(way)
+
+    def _way_to(self, unit: Unit, starts: Sequence[Point]) -> Way | None:
+        """A train's way from the first start that has one: to the unit, or by its neighbour."""
+        for start in starts:
+            if way := self._open_way(unit.side, start, unit.at):
+                return way
+        if (stop := self._through.get(unit)) is None:
+            return None
+        metres = dist(stop, unit.at)
+        if metres <= _LAST_STAGE_METRES and self._is_safe(unit.side, stop, unit.at, metres):
+            for start in starts:
+                if way := self._open_way(unit.side, start, stop):
+                    return way.followed_by(straight_way(stop, unit.at, metres, metres))
+        return None
+
     def _from_the_park(self, unit: Unit) -> Way | None:
         """The end of a unit's line of supply: the wagons have followed it along the rest."""
-        way = self.line_to(unit.side, unit.at)
+        if not unit.supplied:
+            return None
+        depots = sorted(self._field.depots[unit.side], key=lambda depot: dist(depot, unit.at))
+        way = self._way_to(unit, depots)
         back = constants.PARK_METRES / constants.WAGONS["road"]
         return way and way.beyond(way.efforts[-1] - back)
 

@@ -3,7 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
-from math import acos, atan2, ceil, cos, dist, floor, hypot, pi, sin, sqrt
+from itertools import repeat
+from math import acos, atan2, ceil, cos, dist, floor, hypot, inf, pi, sin, sqrt
 
 from battlesim.core.measures import Point
 from battlesim.core.protocols.ground import AVOID_METRES, Way
@@ -134,7 +135,7 @@ def _chords(
     return chords
 
 
-def holds_source(metres: float, source: Point, goal: Point) -> bool:
-    """Whether an enemy `metres` from the wagons' source holds it: he is near, and nearer than
-    their goal."""
-    return metres < AVOID_METRES and metres < dist(source, goal)
+def holds_source(enemies: Sequence[Point], source: Point, goal: Point) -> bool:
+    """Whether an enemy holds the wagons' source: he is near it, and nearer than their goal."""
+    nearest = min(map(dist, enemies, repeat(source)), default=inf)
+    return nearest < AVOID_METRES and nearest < dist(source, goal)

@@ -80,6 +80,11 @@ class MapGoing:
     def connected(self, start: Point, goal: Point, blocked: Sequence[Point]) -> Way | None:
         return self._wagons.way(start, goal, blocked)
 
+    def connections(
+        self, starts: Sequence[Point], goals: Sequence[Point], blocked: Sequence[Point]
+    ) -> list[bool | None]:
+        return self._wagons.connections(starts, goals, blocked)
+
     @cached_property
     def _wagons(self) -> Wagons:
         return Wagons(self.finder("column"), partial(self._route, "column"))

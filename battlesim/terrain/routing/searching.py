@@ -136,7 +136,7 @@ def _chord(dx: float, dy: float, ux: float, uy: float, reach: float) -> tuple[fl
 
 
 @inner
-def _exposure(threat: Threat, x0: float, y0: float, x1: float, y1: float) -> float:
+def exposure_of(threat: Threat, x0: float, y0: float, x1: float, y1: float) -> float:
     """The metres of a line that are in danger, summed over the enemies."""
     enemies, ends, reach, _ = threat
     west, east = min(x0, x1) - reach, max(x0, x1) + reach
@@ -169,7 +169,10 @@ def _exposure(threat: Threat, x0: float, y0: float, x1: float, y1: float) -> flo
 def threatens(threat: Threat, points: Floats) -> bool:
     """Whether a way through some points passes through danger."""
     for i in range(1, points.shape[0]):
-        if _exposure(threat, points[i - 1, 0], points[i - 1, 1], points[i, 0], points[i, 1]) > 0.0:
+        if (
+            exposure_of(threat, points[i - 1, 0], points[i - 1, 1], points[i, 0], points[i, 1])
+            > 0.0
+        ):
             return True
     return False
 
@@ -233,11 +236,13 @@ def _bound_goal(heuristic: Heuristic, goals: EntryNodes, count: int, bounds: Flo
 
 
 @inner
-def _danger_cost(threat: Threat, points: Floats, one: int, other: int) -> float:
+def danger_cost(threat: Threat, points: Floats, one: int, other: int) -> float:
     """What the enemy adds to the cost of the edge between two nodes."""
     if not threat.enemies.shape[0]:
         return 0.0
-    exposure = _exposure(threat, points[one, 0], points[one, 1], points[other, 0], points[other, 1])
+    exposure = exposure_of(
+        threat, points[one, 0], points[one, 1], points[other, 0], points[other, 1]
+    )
     return inf if threat.bars and exposure > 0.0 else DANGER_COST * exposure
 
 
@@ -297,7 +302,7 @@ def search(
             if cost < inf and stamps[other] != stamp:
                 _initialise(frontier, stamp, heuristic, points, other, x, y)
             if cost < spent[other] and places[other] != -2:
-                cost += _danger_cost(threat, points, node, other)
+                cost += danger_cost(threat, points, node, other)
                 waiting = _offer(frontier, waiting, other, node, cost)
     return _write_path(frontier, points, last, x, y, path) if last >= 0 else 0
 
