@@ -247,3 +247,13 @@ def test_a_hidden_unit_sends_a_rider_if_the_enemy_is_nearer_than_its_general(sto
 def test_a_report_delay_holds_even_for_a_general_who_is_at_hand(story):
     result = story(HOME, PICKET, DIVISION, AT_HAND, "forces: {Division: {report_delay: 30}}")
     assert times(result, "report_sent", sender="Division")[0] == at("7:30")
+
+
+def test_a_hidden_picket_sends_no_routine_word_of_an_enemy_whom_its_general_sees(story):
+    def routine_reports(*more):
+        posts = "forces: {Picket: {at: [0, 3000]}, Z: {at: [1400, 3000]}}"
+        result = story(HOME, PICKET, posts, *more, features=WOODS[1:])
+        return times(result, "report_sent", sender="Picket", about="enemy still in sight")
+
+    assert not routine_reports()
+    assert routine_reports("weather: rain") == [at(f"{hour}:00") for hour in range(8, 15)]

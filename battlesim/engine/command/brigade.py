@@ -65,7 +65,10 @@ class Brigade(Correspondent):
         self.came_on: int | None = None
         """Set for the moment in which a reinforcement takes up its first order."""
         self.last_word = 0
-        self._changes: list[tuple[int, Intent]] = []
+        self.is_on_watch = False
+        """Whether there may be anything to `keep_watch` for."""
+        self.changes: list[tuple[int, Intent]] = []
+        """The intents that it has had since the last turn was divided, each with when it began."""
         self._task: Task | None = None
         self._begun = False
         self._in_pocket: tuple[Directive, LedgerEntry | None] | None = None
@@ -279,6 +282,7 @@ class Brigade(Correspondent):
             self._works = Works(self._field, self.unit, near)
         self._halt = intent if task.target is None and intent.done else None
         self._keep_company(task, intent)
+        self.is_on_watch = bool(self._supporting or self._forming_up or self._must_watch(intent))
         idle = intent.done or (intent.goal is None and intent.follow is None)
         self.settled = idle and task.then is None and self._in_pocket is None
         since = (
@@ -300,24 +304,19 @@ class Brigade(Correspondent):
 
     def _set(self, intent: Intent, since: int) -> None:
         self.intent = intent
-        self._changes.append((since, intent))
-
-    @property
-    def was_reordered(self) -> bool:
-        """Whether its intent has changed since the last turn was divided."""
-        return bool(self._changes)
+        self.changes.append((since, intent))
 
     def divide_turn(self) -> None:
         """Give each intent of the turn that ends now its share of it."""
         unit, end = self.unit, self._field.now
         spells: list[tuple[Intent, float]] = []
         intent, since = unit.intent, end - TURN
-        for when, following in (*self._changes, (end, self.intent)):
+        for when, following in (*self.changes, (end, self.intent)):
             if when > since:
                 spells.append((intent, (when - since) / TURN))
                 since = when
             intent = following
-        self._changes.clear()
+        self.changes.clear()
         self.came_on = None
         unit.intent = spells[-1][0]
         if len(spells) > 1:
@@ -346,7 +345,7 @@ class Brigade(Correspondent):
             self._awaiting_move = None
         if move.arrived and not intent.done and move.way is not None:
             if intent.goal is not None and self._intents.is_garrisoned(intent, intent.goal):
-                self._understudy = intent, intent.goal
+                self._understudy, self.is_on_watch = (intent, intent.goal), True
             intent.goal = move.way.points[-1]
             self._arrive(intent)
 

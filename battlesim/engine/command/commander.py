@@ -112,13 +112,13 @@ class Commander(Correspondent):
         return by_leader if staff.staff_time is None else staff.staff_time
 
     @property
-    def is_watchful(self) -> bool:
-        """Whether he looks about him in every turn. A general at rest leaves that to his troops."""
-        if self.parent is None or self._inbox or self.cause_to_report == "contact":
-            return True
+    def is_at_rest(self) -> bool:
+        """Whether he has nothing to decide, and so leaves most of the looking to his troops."""
+        if self._inbox or self.cause_to_report == "contact":
+            return False
         if self._is_idle:
-            return self.is_played
-        return self._rest is None or self._field.now >= self._rest.until
+            return not self.is_played
+        return self._rest is not None and self._field.now < self._rest.until
 
     def state(self) -> Return:
         headquarters = self.headquarters

@@ -107,6 +107,8 @@ class Beliefs:
         self.intercepts: list[Intercept] = []
         self.receipts: set[str] = set()
         self.ammunition: dict[str, tuple[str, bool, int]] = {}
+        self.revision = 0
+        """Goes up whenever he looks, is told anything, or hears a new cannonade."""
         self.guns_heard: int | None = None
         """When he last heard firing."""
         self._firing: tuple[Firing, Point, int] | None = None
@@ -115,6 +117,7 @@ class Beliefs:
 
     def learn(self, news: News, fresh: list[tuple[str, int]] | None = None) -> None:
         """Take in news. `fresh` is given the forces that it tells of afresh, and when seen."""
+        self.revision += 1
         self._learn_of_forces(news, fresh)
         for holding in news.holdings:
             self.note_holding(holding)
@@ -160,6 +163,7 @@ class Beliefs:
             goes_on = before is not None and heard is not None and now - heard <= constants.LULL
             self._firing = firing, at, before[2] if before and goes_on else now
             self.guns_heard = now
+            self.revision += not goes_on
 
     @property
     def cannonade_began(self) -> int | None:

@@ -1,6 +1,8 @@
 """The firing of one turn, as it is heard from afar."""
 
-from math import dist
+from itertools import repeat
+from math import dist, inf
+from operator import le
 
 from battlesim.core.measures import Point
 
@@ -21,9 +23,13 @@ class Firing:
 
     def reaches(self, at: Point) -> bool:
         """Whether any firing can be heard from a point."""
-        return any(dist(cell, at) <= metres for cell, metres in self._carries.items())
+        return any(map(le, map(dist, self._carries, repeat(at)), self._carries.values()))
 
     def nearest(self, at: Point) -> Point | None:
         """The nearest firing that can be heard from a point; of two as near, the earlier."""
-        heard = (cell for cell, metres in self._carries.items() if dist(cell, at) <= metres)
-        return min(heard, key=lambda cell: dist(cell, at), default=None)
+        nearest, least = None, inf
+        for cell, carries in self._carries.items():
+            metres = dist(cell, at)
+            if metres < least and metres <= carries:
+                nearest, least = cell, metres
+        return nearest

@@ -20,6 +20,7 @@ class RestWatcher:
         self._beliefs = beliefs
         self._units = units
         self._checked_in = -1
+        self._read = beliefs.revision, own.x, own.y
         self._facts = self._read_facts()
         self._near = self._count_near()
 
@@ -29,8 +30,14 @@ class RestWatcher:
             if self._checked_in == now // TURN:
                 return False
             self._checked_in = now // TURN
-        if now >= self.until or 2 * self._count_near() > 3 * self._near:
+        if now >= self.until:
             return True
+        read = self._beliefs.revision, self._own.x, self._own.y
+        if read == self._read:
+            return False
+        if 2 * self._count_near() > 3 * self._near:
+            return True
+        self._read = read
         before, self._facts = self._facts, self._read_facts()
         # That a unit has begun on an order, or ceased firing, is no news.
         return before != self._facts and any(
@@ -55,6 +62,4 @@ class RestWatcher:
         if self._within is None or self._unless != "sighting":
             return 0
         at, metres = (self._own.x, self._own.y), self._within
-        return sum(
-            dist((enemy.x, enemy.y), at) <= metres for enemy in self._beliefs.enemies.values()
-        )
+        return len([e for e in self._beliefs.enemies.values() if dist((e.x, e.y), at) <= metres])

@@ -77,7 +77,7 @@ class Eyes:
         self._sightings = _Sightings(self._units, 0)
         self.glance = 0.0
         """How far the naked eye sees."""
-        self.holdings = list(objectives)
+        self._holdings = list(objectives)
         """Who holds each objective."""
 
     def open(self) -> None:
@@ -91,9 +91,9 @@ class Eyes:
         self._lay_out(*places)
         self.glance = min(field.sight, constants.NAKED_EYE_METRES)
         self._sightings = _Sightings(self._units, now)
-        self.holdings = [
+        self._holdings = [
             _new(Holding, (name, at, points, field.holders[name], now))
-            for name, at, points, _, _ in self.holdings
+            for name, at, points, _, _ in self._holdings
         ]
         self._ranks = {side: _Ranks(field.units(side), self.row) for side in field.sides}
 
@@ -152,20 +152,15 @@ class Eyes:
         """A unit as its enemies see it."""
         return self._sightings[self.row[unit.name]][1]
 
-    def objectives_known_at(self, at: Point, telescope: float = 0.0) -> list[int]:
-        """Which of the `holdings` are near a point, or in sight of it within `telescope`."""
+    def holdings_known_at(self, at: Point, telescope: float = 0.0) -> list[Holding]:
+        """Who holds each objective that is near a point, or in sight of it within `telescope`."""
         in_sight = self._field.ground.in_sight
         return [
-            number
-            for number, holding in enumerate(self.holdings)
+            holding
+            for holding in self._holdings
             if (metres := dist(at, holding.at)) <= constants.WORD_OF_A_PLACE_METRES
             or (metres <= telescope and in_sight(*at, *holding.at))
         ]
-
-    def holdings_known_at(self, at: Point) -> list[Holding]:
-        """Who holds each objective that is near a point."""
-        holdings = self.holdings
-        return holdings and [holdings[number] for number in self.objectives_known_at(at)]
 
     def shows(self, eye: Point, at: Point, sight: float) -> bool:
         """Whether a point can be seen from another. Nothing hides one that is very near."""

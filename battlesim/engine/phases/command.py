@@ -42,7 +42,7 @@ class Command:
             self._dark = not self._dark
             field.record(Happened(field.now, "light", "night" if self._dark else "day"))
         field.traffic.drop_leavers(field.now)
-        self._reordered = [b for b in self._chain.brigades.values() if b.was_reordered]
+        self._reordered = [b for b in self._chain.brigades.values() if b.changes]
         for brigade in self._reordered:
             brigade.divide_turn()
         self._endurance.set_pace()

@@ -1,6 +1,7 @@
 """What one who keeps beliefs sees and hears for himself."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from battlesim.core.measures import TURN, Point
 from battlesim.core.protocols.ground import Rows
@@ -14,6 +15,9 @@ from battlesim.engine.knowledge.gunfire import Firing
 from battlesim.engine.knowledge.sight import Eyes
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
+
+_IDLE_SWEEP_EVERY = 2 * constants.TELESCOPE_EVERY  # Turns, at rest with no enemy near. Ours.
+_threat = attrgetter("threat")
 
 
 class Returns(dict[int, Return]):
@@ -45,41 +49,52 @@ class Observer:
         )
         self._own = [*armies.units_of[force.name], *headquarters]
         self._own_rows = eyes.rows(self._own)
+        self._direct_rows = eyes.rows(armies.subordinates[force.name])
+        self._units = [armies.units[name] for name in armies.units_of[force.name]]
         self._in_view: tuple[str, ...] | None = None
         self._believed: dict[str, str] = {}
 
-    def observe(self, sweeps: bool, returns: Returns, firing: Firing) -> None:
-        """Look and listen. One whose orders await something does not put his telescope down."""
-        field, eyes, beliefs, at = self._field, self._eyes, self._beliefs, self.force.at
-        now, sweeps = field.now, sweeps or bool(self.force.unwritten)
-        beliefs.listen(firing, at, now)
-        if not sweeps and self._commander is not None and not self._commander.is_watchful:
-            if field.listening:  # Or the log would have him watching what he last saw.
-                self._record_picture(now)
-            return
-        sight = field.sight if sweeps and self._commander is not None else eyes.glance
+    def observe(self, returns: Returns, firing: Firing) -> None:
+        """Listen, and look. One whose orders await something does not put his telescope down."""
+        field, general, at = self._field, self._commander, self.force.at
+        self._beliefs.listen(firing, at, field.now)
+        sweeps = field.turn % constants.TELESCOPE_EVERY == 0
+        if self.force.unwritten:
+            self._look(at, True, self._friends_to_watch(), returns)
+        elif general is None or not general.is_at_rest:
+            self._look(at, sweeps, self._own_rows, returns)
+        elif general.parent is None:
+            self._look(at, sweeps, self._own_rows if sweeps else self._direct_rows, returns)
+        elif sweeps and (field.turn % _IDLE_SWEEP_EVERY == 0 or self._faces_the_enemy()):
+            self._look(at, True, self._own_rows, returns)
+        if field.listening:
+            self._record_picture(field.now)
 
-        enemies, friends = beliefs.enemies, beliefs.friends
+    def _faces_the_enemy(self) -> bool:
+        return any(map(_threat, self._units))
+
+    def _look(self, at: Point, sweeps: bool, friends: Rows, returns: Returns) -> None:
+        """For the enemy, for some `friends`, and at the objectives."""
+        eyes, beliefs, general = self._eyes, self._beliefs, self._commander
+        sight = self._field.sight if sweeps and general is not None else eyes.glance
+        enemies, known = beliefs.enemies, beliefs.friends
+        beliefs.revision += 1
         knew_none = not enemies
         seen = eyes.spy(self._row, self.force.side, sight, enemies)
-        if seen and knew_none and self._commander is not None:
-            self._commander.has_news("contact")
+        if seen and knew_none and general is not None:
+            general.has_news("contact")
         if len(enemies) > seen:
-            self._forget(now, at, sight, sweeps)
-        for row in eyes.seen(self._row, self._friends_to_watch(), sight):
+            self._forget(self._field.now, at, sight, sweeps)
+        for row in eyes.seen(self._row, friends, sight):
             state = returns[row]
             if state.status != "absent":
-                friends[state.name] = state
-        for number in eyes.objectives_known_at(at, sight):
-            if beliefs.note_holding(eyes.holdings[number]) and self._commander is not None:
-                self._commander.has_news("objective")
-        if field.listening:
-            self._record_picture(now)
+                known[state.name] = state
+        for holding in eyes.holdings_known_at(at, sight):
+            if beliefs.note_holding(holding) and general is not None:
+                general.has_news("objective")
 
     def _friends_to_watch(self) -> Rows:
         """His own troops, and the friends whom the conditions of his orders name."""
-        if not self.force.unwritten:
-            return self._own_rows
         armies, friends = self._armies, self._own.copy()
         for order, _ in self.force.unwritten:
             if order.when is not None and order.when.kind in ("shaken", "arrived"):
