@@ -45,7 +45,8 @@ combat:
     bearing: {line: 1, column: 0.3, march_column: 0, square: 0.35, open_order: 0.5}   # estimate: of a line's muskets
     smoke: 0.75                 # estimate: of the first turn's hits, in each later one
     closing_volley: 0.45        # estimate: turns of point-blank fire that an assault must pass through
-    parting_volley: 1.3         # fitted: and that the winner pours into those who turn away
+    point_blank: 2              # estimate: multiplies the shock of that fire, which comes all at once
+    parting_volley: 1.1         # fitted: turns of it that the winner pours into those who turn away
     on_the_move: 0.5            # estimate: of that, given by a line as it closes
     stands_at: 130              # estimate: metres at which a checked attack stands and fires
     skirmish_turns: 4           # estimate: an attack that cannot rush the enemy, and has the better screen, skirmishes first
@@ -61,9 +62,9 @@ combat:
     cover: {woods: 0.6, village: 0.4, wall: 0.4, earthwork: 0.2}    # sourced: cover halves musketry; the steps are ours
 
   guns:
-    scale: 0.448                # fitted: multiplies all hits by guns
+    scale: 0.55                 # fitted: multiplies all hits by guns
     hits: [[150, 20], [350, 9], [500, 5.5], [800, 3], [1250, 0.5]]  # estimate: [metres, men hit by one gun]
-    dread: 1.98                 # fitted: multiplies the shock of round shot
+    dread: 1.8                  # fitted: multiplies the shock of round shot
     canister_metres: 400        # estimate
     heavy: 1.2                  # estimate: multiplies the ranges of heavy guns
     light: 0.8                  # estimate: and of the pieces that go with a brigade
@@ -89,8 +90,9 @@ combat:
     routs: 0.2                  # ours: below this it runs
     rallies: 0.35               # ours: at this a rallying unit obeys again; if it cannot reach it, it is spent
     scatters: 0.12              # ours: with a lower ceiling, it never stops running
-    shock: 0.416                # fitted: cohesion lost with the whole share that a unit bears
-    wear: 0.52                  # estimate: the ceiling falls this far with that share
+    shock: 0.42                 # fitted: cohesion lost with the whole share that a unit bears
+    wear: 0.42                  # estimate: the ceiling falls this far with that share,
+    wear_power: 1.6             # estimate: and by this power of it: a light loss is soon made good
     each_rout: 0.75             # estimate: multiplies the ceiling
     gloom: 0.6                  # estimate: of the ceiling, times the share by which more of its side
                                 # has broken on that field than of the enemy
@@ -107,6 +109,7 @@ combat:
     climb: 0.003                # estimate: more, for each metre climbed
     advance_floor: 0.65         # ours: those two take it no lower; water or a climb, to `shaken`
     menace: 0.0471              # fitted: lost in a turn to as many enemies on a flank
+    idle_menace: 0.4            # ours: of that, for those who have neither moved nor fired a volley of late
     menace_metres: 800          # estimate
     turned: 1                   # ours: of that, for an enemy toward home whom it has turned to face
     wheeling: 0.05              # estimate: lost in changing front by a radian, under threat
@@ -116,11 +119,12 @@ combat:
     brigade_men: 2400           # ours: the body of men by which panic, menace and support are measured
     retreat: 0.05               # ours: lost on turning to retreat in sight of the enemy, with its gloom again
     general_falls: 0.08         # ours
-    recovery: 0.04              # estimate: regained in a turn of rest
-    recovery_under_fire: 0.25   # ours: of that, under fire or with the enemy close; none, with both
+    recovery: 0.15              # estimate: of what it lacks of its ceiling, regained in a turn of rest
+    recovery_under_fire: 0.4    # ours: of that, under fire or with the enemy close; none, with both
     recovery_metres: 400        # ours
     rally: 0.025                # estimate: regained in a turn of rallying
-    reforms: 0.8                # ours: below this share of its ceiling, it rests before a new attack
+    reforms: 0.8                # ours: below this share of its ceiling, it rests before a new attack,
+    reform_turns: 3             # estimate: for so long at most after a fight, or being shaken
     stands_off: 600             # ours: metres that shaken attackers keep from the enemy
 
   assault:
@@ -129,23 +133,23 @@ combat:
     numbers_power: 0.388        # fitted: the ratio of men counts to this power
     most_odds: 3                # estimate: more men than this to one find no room
     most_odds_at_works: 1.5     # estimate: at a wall or an earthwork
-    impetus: 1.06               # fitted: multiplies attacking foot
+    impetus: 1.1                # fitted: multiplies attacking foot
     formation: {line: 1, column: 1.05, march_column: 0.4, square: 0.8, open_order: 0.55}   # estimate
     gunners: 0.6                # estimate
     flank: 2.4                  # estimate: multiplies an attack square on the flank
     rear: 3                     # estimate
     covered_flank: 0.4          # ours: the power to which those count, if a neighbour covers the flank
-    cover: {woods: 1.15, village: 1.75, wall: 1.4, earthwork: 2.2}    # estimate: the defender's worth
+    cover: {woods: 1.15, village: 1.65, wall: 1.4, earthwork: 2.2}    # estimate: the defender's worth
     bridge: 1.8                 # estimate: the worth of troops who hold a bridge or a ford
     stream: 1.25                # estimate
     slope: 6                    # estimate: a rise of one in twenty is worth 1.3; against horse, both twice over
     most_slope: 1.4             # estimate
     luck: 0.25                  # ours: scale of the logistic roll on the log of the odds
-    stalls: 0.537               # fitted: a closer margin leaves a firefight
+    stalls: 0.45                # fitted: a closer margin leaves a firefight
     stalls_in_streets: 0.5      # estimate: of that; villages changed hands again and again
     wanted: 0.6                 # ours: the chance at which an attack goes in at once
-    impatience: 0.08            # ours: less, for each turn that it has stood before the enemy
-    least_wanted: 0.07          # ours
+    impatience: 0.15            # ours: less, for each turn that it has stood before the enemy
+    least_wanted: 0             # ours
     counter_metres: 160         # estimate: defenders in the open charge an attacker this near,
     counter_chance: 0.55        # ours: at this chance
     winner_drain: 0.1           # estimate
@@ -153,7 +157,7 @@ combat:
     margin_drain: 0.4           # estimate: more, for a margin of 1 or over
     winner_loss: 0.006          # estimate: of the men engaged
     loser_loss: 0.02            # estimate: twice that, for a margin of 1 or over
-    street_fighting: 2          # estimate: multiplies both, in cover
+    street_fighting: 4          # estimate: multiplies both, in cover
     recoil_metres: 350          # estimate
     halt_turns: 2               # estimate: before either party can advance again
 
@@ -186,7 +190,7 @@ combat:
     left_behind: 0.055          # estimate: of a unit that breaks; taken if the enemy gains that ground
     slips_away_turns: 6         # ours: within this long
     ring_metres: 900            # ours: a unit is surrounded by the enemies this near,
-    ring_degrees: 165           # ours: if they leave no wider gap,
+    ring_degrees: 180           # ours: if they leave no wider gap,
     ring_odds: 3                # ours: and are worth this many times it and its friends
     surrender: 0.4              # estimate: its chance of giving up in a turn, if shaken
     surrender_broken: 0.85      # estimate: and if it has broken

@@ -147,3 +147,20 @@ def test_heavy_horse_beat_light():
         return carried(blue(at=(0, -300), arm=arm, men=1000), red(arm="light_cavalry", men=1000))
 
     assert against_hussars("heavy_cavalry") > against_hussars("light_cavalry")
+
+
+def test_a_second_line_takes_no_share_in_the_defence_of_the_first():
+    first, far = red(men=1200), red("Y", (0, 9000))
+    assert carried(STRONG, first, red("Y", (0, 450))) <= carried(STRONG, first, far)
+    assert clearly_more(
+        carried(STRONG, first, red("Y", (0, 450))), carried(STRONG, first, red("Y", (230, 0)))
+    )
+
+
+def test_an_attack_goes_in_within_the_hour_whatever_its_chance():
+    for seed in range(5):
+        village = ground(COVERS["earthwork"])
+        result = fought(
+            [blue(), red(men=900)], [advance("A", "Z")], turns=6, map=village, seed=seed
+        )
+        assert records(result, "melee", attackers=("A",))

@@ -127,3 +127,8 @@ def test_shot_bounds_on_into_troops_who_stand_behind_its_target():
 
     assert 0 < second_line((0, 200)) < hits(battery((0, -600)), red())
     assert second_line((0, 600)) == second_line((700, 200)) == 0
+
+
+def test_firing_dies_away_in_the_dark_between_troops_who_stand():
+    forces, night = [blue(at=(0, -150)), red()], {"start": 0, "daylight": (6 * 3600, 18 * 3600)}
+    assert hits(*forces) > hits(*forces, **night) == 0

@@ -16,7 +16,7 @@ from tests.rules.cohesion_table import (
     statuses,
     vigour,
 )
-from tests.support import advance, ground, headquarters, play, records
+from tests.support import advance, ground, headquarters, order, play, records
 
 NO_LUCK = changed("nerve", luck=0)
 NERVE = NO_LUCK.combat.numbers.nerve
@@ -209,3 +209,22 @@ def test_an_advance_over_a_stream_disorders_troops_wherever_it_ends():
 
     stream = "stream", "LINESTRING (-9000 -1000, 9000 -1000)"
     assert after_the_advance(stream) < after_the_advance() - 0.1
+
+
+def test_a_shaken_attack_draws_off_forms_again_and_comes_on():
+    forces = [blue(at=(0, -200)), red(men=1200)]
+    battle = after(forces, 2, [advance("A", "Z")], {"A": 0.55})
+    attacker = battle.armies.units["A"]
+    assert attacker.status == "shaken"
+    assert attacker.y < -450
+    play(battle, 16)
+    assert "steady" in statuses(battle, "A")[1:]
+    assert records(battle, "melee", attackers=("A",))
+
+
+def test_an_enemy_who_only_stands_on_a_flank_is_less_feared_than_one_who_moves_there():
+    def menaced(*orders):
+        return vigour(after([blue(at=(700, -150), facing=0), red()], 1, orders), "Z")
+
+    still = vigour(after([blue(at=(700, 0), facing=0), red()]), "Z")
+    assert menaced(order("A", "hold", (700, 0))) < still < 1

@@ -103,3 +103,12 @@ def test_steady_troops_do_not_give_up_merely_because_they_are_surrounded():
     ring = [blue(e.name, (e.at[0] * 0.7, e.at[1] * 0.7), facing=None) for e in RING]
     for seed in SEEDS:
         assert taken(fought([red(), *ring], turns=1, seed=seed)) == 0
+
+
+def test_however_many_horse_catch_fugitives_most_outlive_the_first_ten_minutes():
+    horse = [blue(f"H{n}", (300 * n - 450, -300), "light_cavalry", 3000) for n in range(4)]
+    battle = staged([*horse, red()], [advance(each.name, "Z") for each in horse], turns=6)
+    battle.armies.units["Z"].status = "routing"
+    play(battle)
+    assert len(records(battle, "loss", unit="Z", cause="sabres")) == 1
+    assert battle.armies.units["Z"].men > 1200

@@ -71,6 +71,10 @@ class Field(Protocol):
         """The turn in which anybody first fired or fought."""
 
     @property
+    def dark(self) -> bool:
+        """Whether it is night. Twilight is still light."""
+
+    @property
     def listening(self) -> bool:
         """Whether records are kept. If not, spare the work of wording a `note`."""
 

@@ -82,6 +82,10 @@ class Battlefield:
 
     # Changes, made by the engine alone
 
+    @property
+    def dark(self) -> bool:
+        return self.sky.is_dark(self.now)
+
     def enter(self, unit: Unit) -> None:
         """Put a unit on the field."""
         for key in (None, unit.side):

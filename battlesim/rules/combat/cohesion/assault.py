@@ -54,15 +54,17 @@ class Assaults:
 
     def chance(self, unit: Unit, enemy: Unit) -> float:
         """That a unit would win, if it went in now with its friends who are doing so."""
+        return self._contests.chance(self._foreseen(unit, enemy))
+
+    def _foreseen(self, unit: Unit, enemy: Unit) -> Contest:
         others = self._field.enemies_near(enemy, self._rule.contact + SLACK)
         going_in = [unit, *(o for _, o in others if o.assaulting is enemy and o is not unit)]
         shaken_by: dict[Unit, float] = {}
         for shot in self._volleys(going_in, enemy):
-            shock = self._states.shock_of(shot.target, shot.hits)
+            shock = self._states.shock_of(shot.target, shot.hits) * shot.dread
             shaken_by[shot.target] = shaken_by.get(shot.target, 0.0) + shock
         formation: Formation | None = "square" if self._can_form_square(enemy, unit) else None
-        contests = self._contests
-        return contests.chance(contests.between(going_in, enemy, shaken_by, formation))
+        return self._contests.between(going_in, enemy, shaken_by, formation)
 
     def should_close(self, unit: Unit, enemy: Unit) -> bool:
         """An attack goes in at good odds; the longer it has stood, the poorer the odds that do."""
@@ -80,8 +82,9 @@ class Assaults:
         least = self._horse.least_wanted if unit.branch == "horse" else rule.least_wanted
         wanted = max(least, rule.wanted - rule.impatience * state.checked)
         if enemy.branch == "guns":
-            wanted = min(wanted, self._horse.least_wanted)  # Nobody stands under canister to fire.
-        return self.chance(unit, enemy) >= wanted
+            # Nobody stands under canister to fire.
+            wanted = min(wanted, self._horse.least_wanted) if state.checked < 2 else least
+        return wanted <= 0 or self._contests.prospect(self._foreseen(unit, enemy)) >= wanted
 
     def _is_left_to_horse(self, enemy: Unit) -> bool:
         near = self._field.enemies_near(enemy, self._nerve.menace_metres)
@@ -133,7 +136,7 @@ class Assaults:
                 yield from self._firing.at_the_charge(unit, target, share, closes=True)
 
     def _can_form_square(self, target: Unit, unit: Unit) -> bool:
-        if unit.branch != "horse" or target.branch != "foot" or target.status != "steady":
+        if unit.branch != "horse" or target.branch != "foot" or target.status not in OBEYING:
             return False
         if target.assaulting is not None or target.formation in ("square", "march_column"):
             return False
@@ -209,7 +212,8 @@ class Assaults:
         is_beaten_off = not attack_won and losers[0].branch == "horse" != victor.branch
         yield from self._bleed(winners, rule.winner_loss / (3 if is_beaten_off else 1), contest)
         for unit in () if is_beaten_off else winners:
-            drain = self._horse.blown if unit.branch == "horse" else rule.winner_drain
+            drain = rule.winner_drain * (1 - excess / 2)
+            drain = self._horse.blown if unit.branch == "horse" else drain
             exposed = unit.branch == "horse" or attack_won
             states.strain(unit, drain if exposed else drain / 3, "disorder", losers[0].at)
         yield from self._bleed(losers, rule.loser_loss * (1 + excess), contest)

@@ -14,6 +14,7 @@ from battlesim.core.words import OBEYING
 from battlesim.rules.combat.cohesion.numbers import FlightNumbers
 from battlesim.rules.combat.cohesion.state import State, States
 
+_CLOSES = 3  # A ring tells in full once its widest gap is a third less than the most allowed.
 _EVEN_IF_BROKEN = 0.5  # The least that a man counts for: a crowd does not yield to a few.
 
 
@@ -48,7 +49,8 @@ class Captures:
         if is_housed and unit.cartridges > 0 and not is_broken:
             return False
         ways = sorted(bearing(enemy.x - unit.x, enemy.y - unit.y) for enemy in ring)
-        if max(b - a for a, b in pairwise([*ways, ways[0] + 360])) > rule.ring_degrees:
+        widest = max(b - a for a, b in pairwise([*ways, ways[0] + 360]))
+        if widest > rule.ring_degrees:
             return False
         friends = [friend for _, friend in self._field.friends_near(unit, rule.ring_metres)]
         ours = fsum(worth(each) for each in (unit, *friends) if each.status in OBEYING)
@@ -56,6 +58,7 @@ class Captures:
         if fsum(map(worth, ring)) < rule.ring_odds * ours:
             return False
         chance = rule.surrender_broken if is_broken else rule.surrender
+        chance *= min(1.0, _CLOSES * (1 - widest / rule.ring_degrees))
         return self._dice.befalls(unit.name, "surrender", chance)
 
     def drop_stragglers(self, state: State) -> None:

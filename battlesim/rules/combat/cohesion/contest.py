@@ -1,7 +1,7 @@
 """The odds of an assault: a contest of cohesion among all who are on that stretch of front."""
 
 from collections.abc import Mapping, Sequence
-from math import dist, exp, fsum, log
+from math import dist, exp, fsum, hypot, log, sqrt
 from typing import NamedTuple
 
 from battlesim.core.measures import direction
@@ -55,6 +55,10 @@ class Contests:
     def chance(self, contest: Contest) -> float:
         """That the attackers win it outright."""
         return 1 / (1 + exp(min(50.0, (contest.stalls - contest.lead) / self._rule.luck)))
+
+    def prospect(self, contest: Contest) -> float:
+        """That the attackers have the better of it, if only in a firefight."""
+        return self.chance(contest._replace(stalls=0.0))
 
     def between(
         self,
@@ -111,9 +115,7 @@ class Contests:
         if spot is None:
             near = self._field.enemies_near(enemy, rule.helps_metres)
         else:
-            past = enemy.frontage_in("line") / 2
-            beside = self._field.friends_near(spot, rule.helps_metres + past)
-            near = [(max(0.0, metres - past) + rule.contact, unit) for metres, unit in beside]
+            near = self._beside(spot, enemy)
         for metres, unit in near:
             helps = unit.branch == arm and unit.status in OBEYING and not unit.retreating
             if helps and unit not in party:
@@ -121,6 +123,18 @@ class Contests:
                 if share > 0 and self._field.can_meet(unit.at, (spot or enemy).at):
                     party[unit] = min(1.0, share)
         return party
+
+    def _beside(self, target: Unit, enemy: Unit) -> list[tuple[float, Unit]]:
+        """A target's friends, each after its range from an enemy who had closed with it. His front
+        reaches to those on either hand, but no nearer to those behind."""
+        rule, past = self._rule, enemy.frontage_in("line") / 2
+        dx, dy = direction(enemy.at, target.at, (0.0, 0.0))
+        found = []
+        for metres, friend in self._field.friends_near(target, rule.helps_metres + past):
+            behind = min(metres, max(0.0, (friend.x - target.x) * dx + (friend.y - target.y) * dy))
+            aside = max(0.0, sqrt(metres**2 - behind**2) - past)
+            found.append((hypot(behind, aside) + rule.contact, friend))
+        return found
 
     def _men(self, party: Party) -> float:
         return fsum(self._states.ranks(unit) * share for unit, share in party.items())

@@ -9,13 +9,14 @@ from battlesim.core.measures import direction
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.outcomes import Fire, Outcome
 from battlesim.core.units import Unit, gap
-from battlesim.core.words import OBEYING, Weapon
+from battlesim.core.words import OBEYING, Formation, Weapon
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers, read_off
 from battlesim.rules.combat.cohesion.state import States, face_shown
 
 _CREST_METRES = 120.0  # Ground this far toward the guns, if it is higher, makes a reverse slope.
 _SAME_LINE_METRES = 100.0  # A neighbour of the target, no farther off than this, shares the fire.
 _OUTSCREENS = 1.5  # Times the hits of the enemy's skirmishers, man for man.
+_SETTLES_TURNS = 2  # In the dark, firing dies away between troops who have stood for so long.
 _CLOSING_METRES = 1000.0  # Fire is not tried at a threat that is this far out of range.
 
 
@@ -29,6 +30,8 @@ class Shot(NamedTuple):
     hits: float
     ammunition: float
     """In normal turns of fire."""
+    dread: float = 1.0
+    """Multiplies the shock of its hits."""
 
 
 class Firing:
@@ -77,7 +80,8 @@ class Firing:
             return
         near = gap(unit, threat) - _CLOSING_METRES
         share *= max(0.0, 1 - unit.moved / 2 if unit.branch == "foot" else 1 - unit.moved)
-        if not share:
+        is_still = max(unit.moved_in, threat.moved_in) < field.turn - _SETTLES_TURNS
+        if not share or (is_still and field.dark):
             return
         reach = self.gun_reach(unit)
         if unit.shot <= self._guns.saving_turns:
@@ -102,23 +106,26 @@ class Firing:
         share *= self._muskets.closing_volley * (self._muskets.on_the_move if closes else 1)
         if unit.guns and unit.shot > 0 and not (closes or self._states[unit].routs):
             hits = self._gun_hits(unit, enemy, 0.0) * share
-            yield Shot(unit, enemy, "guns", "canister", hits, share)
+            yield Shot(unit, enemy, "guns", "canister", hits, share, self._muskets.point_blank)
         if unit.branch == "foot" and unit.cartridges > 0:
-            hits = self._volley_hits(unit, 0.0) * share * self._exposure(unit, enemy)
-            yield Shot(unit, enemy, "small_arms", "volley", hits, share)
+            hits = self._volley_hits(unit, 0.0, unit.formation) * share
+            hits *= self._exposure(unit, enemy)
+            yield Shot(unit, enemy, "small_arms", "volley", hits, share, self._muskets.point_blank)
 
     def at_their_backs(self, unit: Unit, enemy: Unit, share: float) -> Iterator[Shot]:
-        """What `share` of a victor's muskets do to an enemy who has turned away at close range."""
+        """What `share` of a victor's muskets do to an enemy who has turned away at close range.
+        A column that has won spreads out to fire."""
         if unit.branch == "foot" and unit.cartridges > 0 and unit.formation != "march_column":
             share *= self._muskets.parting_volley
-            hits = self._volley_hits(unit, 0.0) * share * self._exposure(unit, enemy)
+            formation: Formation = "line" if unit.formation == "column" else unit.formation
+            hits = self._volley_hits(unit, 0.0, formation) * share * self._exposure(unit, enemy)
             yield Shot(unit, enemy, "small_arms", "volley", hits, share)
 
     def land(self, shot: Shot) -> Iterator[Outcome]:
         """The outcomes of a shot. The target is strained by its loss."""
-        unit, target, weapon, cause, hits, ammunition = shot
+        unit, target, weapon, cause, hits, ammunition, dread = shot
         yield Fire(unit, target, weapon, ammunition, round(hits, 1))
-        strain = self._states.shock_of(target, hits)
+        strain = self._states.shock_of(target, hits) * dread
         if cause == "volley":
             self._states.track(unit).volleyed_in = self._field.turn
         elif cause == "round shot":
@@ -170,7 +177,7 @@ class Firing:
         volley = 0.0
         if metres < self._volley_metres:
             # Troops hold their fire until the enemy is near, which is for part of the turn.
-            volley = self._volley_hits(unit, metres)
+            volley = self._volley_hits(unit, metres, unit.formation)
             volley *= metres / self._mean_range(unit, target, metres) if metres else 1
         if self._states[unit].volleyed_in >= self._field.turn - 1:
             volley *= rule.smoke
@@ -188,11 +195,11 @@ class Firing:
             hit = hits * share * part * self._exposure(unit, each)
             yield Shot(unit, each, "small_arms", cause, hit, cartridges * part)
 
-    def _volley_hits(self, unit: Unit, metres: float) -> float:
+    def _volley_hits(self, unit: Unit, metres: float, formation: Formation) -> float:
         rule = self._muskets
         foot = unit.men * (1 - unit.horse / unit.start_men)
         muskets = min(foot, unit.frontage_in("line") * rule.muskets_a_metre)
-        muskets *= rule.bearing[unit.formation]
+        muskets *= rule.bearing[formation]
         return rule.scale * read_off(rule.hits, metres) * muskets / 1000 * self._steadiness(unit)
 
     def _skirmish_hits(self, unit: Unit) -> float:

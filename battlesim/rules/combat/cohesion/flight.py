@@ -1,7 +1,7 @@
 """Those who run or retreat, those who ride after them, and those who lay down their arms."""
 
 from collections.abc import Iterable, Iterator
-from math import dist
+from math import dist, fsum
 
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.outcomes import Become, FollowUp, Melee, Outcome, Retreat
@@ -102,13 +102,19 @@ class Flight:
 
     def cut_down(self, units: Iterable[Unit]) -> Iterator[Outcome]:
         """The work of horse who have caught troops that are running."""
+        states = self._states
+        caught: dict[Unit, list[Unit]] = {}
         for unit in units:
             enemy = unit.assaulting
             if enemy is not None and enemy.status == "routing" and unit.branch == "horse":
-                yield Melee([unit], [enemy], "attackers")
-                yield from self._assaults.ride_down(enemy, unit.men * self._states[unit].cohesion)
-                self._states.strain(unit, self._horse.blown / 2, "disorder")
-                self._states.track(enemy).danger = unit.at
+                caught.setdefault(enemy, []).append(unit)
+        for enemy, horse in caught.items():
+            yield Melee(horse, [enemy], "attackers")
+            riders = fsum(unit.men * states[unit].cohesion for unit in horse)
+            yield from self._assaults.ride_down(enemy, riders)
+            states.track(enemy).danger = horse[0].at
+            for unit in horse:
+                states.strain(unit, self._horse.blown / 2, "disorder")
 
     # The end of a turn
 
@@ -166,8 +172,10 @@ class Flight:
     def _lose_prisoners(
         self, unit: Unit, share: float, near: list[tuple[float, Unit]]
     ) -> Iterator[Outcome]:
-        share *= self._rule.by_horse if any(enemy.branch == "horse" for _, enemy in near) else 1
-        share *= self._rule.cut_off if unit.encircled else 1
+        by_horse = self._rule.by_horse if any(enemy.branch == "horse" for _, enemy in near) else 1
+        cut_off = self._rule.cut_off if unit.encircled else 1
+        # Formed troops keep their ranks the closer, the worse their plight.
+        share *= max(by_horse, cut_off) if unit.status in OBEYING else by_horse * cut_off
         share /= 2 if unit.branch == "horse" else 1
         yield from self._states.hurt(unit, unit.men * min(share, 1.0), "pursuit", taken=True)
 

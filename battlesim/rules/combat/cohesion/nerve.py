@@ -15,6 +15,7 @@ from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import State, States, turned_by
 
 _BAD_GROUND = frozenset({"woods", "village"})
+_IDLE_TURNS = 3
 _LEVEL_METRES = 100.0
 _REMEMBERED = 0.7  # Of a drain, at the next test: a rout is not put down to the last straw.
 _SLIGHT = 0.03  # A smaller strain is not worth a roll.
@@ -55,7 +56,7 @@ class Nerve:
                 routed.append(state)
                 yield from self._rout(state, state.worst[1])
             elif state.cohesion < self._rule.shaken and unit.status == "steady":
-                yield from self._waver(state, cause)
+                yield Become(unit, "shaken", cause)
             elif has_had_enough and unit.status == "shaken":
                 yield Retreat(unit, state.danger, self._assault.recoil_metres)
         for state in routed:
@@ -88,11 +89,14 @@ class Nerve:
         return steady and self._states[unit].cohesion >= self._rule.steady
 
     def must_reform(self, unit: Unit) -> bool:
-        """Whether an attacker is so disordered that he rests before he takes on a fresher enemy."""
+        """Whether an attacker who has lately fought, or been shaken, rests before he takes on a
+        fresher enemy."""
         states, enemy, turn = self._states, unit.threat, self._field.turn
-        if enemy is None or enemy.status != "steady" or unit.fired_in >= turn - 1:
-            return False
         state = states[unit]
+        if enemy is None or enemy.status != "steady" or state.volleyed_in >= turn - 1:
+            return False
+        if max(unit.melee_in, state.shaken_in) < turn - self._rule.reform_turns:
+            return False
         wanted = self._rule.reforms * states.ceiling(state)
         return state.cohesion < min(wanted, states[enemy].cohesion)
 
@@ -110,15 +114,24 @@ class Nerve:
         if dist(unit.at, state.danger) < self._assault.recoil_metres:
             yield Retreat(unit, state.danger, self._assault.recoil_metres)
 
-    def _waver(self, state: State, cause: str) -> Iterator[Outcome]:
-        """An attack that is shaken stops, and falls back out of musket shot."""
-        unit = state.unit
-        yield Become(unit, "shaken", cause)
-        attacks = unit.intent.do in ATTACKING and not unit.intent.done
-        near = dist(unit.at, state.danger) < self._assault.recoil_metres
-        if attacks and near and cause != "disorder":
-            yield Retreat(unit, state.danger, self._assault.recoil_metres)
-            yield Halt(unit, self._assault.halt_turns)
+    def draws_off(self, unit: Unit) -> Iterator[Outcome]:
+        """An attack that is shaken or disordered stops to form again, out of musket shot. One that
+        has won its ground forms there."""
+        rule, enemy = self._rule, unit.threat
+        if unit.branch != "foot" or unit.intent.do not in ATTACKING or unit.intent.done:
+            return
+        if enemy is None or enemy.status not in OBEYING or enemy.retreating:
+            return
+        if unit.status == "steady" and not self.must_reform(unit):
+            return
+        metres = gap(unit, enemy)
+        if metres > rule.toil_metres or seconds_a_defence(unit):
+            return
+        is_sheltered = self._field.ground.cover(unit.at, enemy.at) != "none"
+        stays = is_sheltered or enemy.branch == "horse" or self._states[unit].worst[1] == "disorder"
+        if not stays and (short := rule.stands_off - metres) > _LEVEL_METRES:
+            yield Retreat(unit, enemy.nearest_to(*unit.at), min(short, self._assault.recoil_metres))
+        yield Halt(unit, 1)
 
     def _spread_panic(self, routed: Unit) -> None:
         rule, states = self._rule, self._states
@@ -142,6 +155,8 @@ class Nerve:
             if unit.status not in OBEYING:
                 continue
             state = states.track(unit)
+            if unit.status == "shaken":
+                state.shaken_in = field.turn
             if unit.command in bereft:
                 states.strain(unit, self._rule.general_falls, "general fallen")
             near = dist(unit.at, unit.threat.at) if unit.threat else None
@@ -202,6 +217,8 @@ class Nerve:
                 busy = metres if enemy.threat is None else gap(enemy, enemy.threat)
                 weight *= min(1.0, (busy + 50) / (metres + 50)) ** 2
                 weight *= 1 - (metres / rule.menace_metres) ** 2
+                if max(enemy.moved_in, states[enemy].volleyed_in) < self._field.turn - _IDLE_TURNS:
+                    weight *= rule.idle_menace
                 menace += weight * states.ranks(enemy)
                 worst = worst or enemy
         if worst and self._field.ground.cover(unit.at, worst.at) not in ("village", "earthwork"):
@@ -216,7 +233,7 @@ class Nerve:
         drain = rule.advance * min(1.0, dist(state.at, unit.at) / 300)
         if unit.formation != "open_order" and ground.terrain(unit.x, unit.y) in _BAD_GROUND:
             drain += rule.bad_ground
-        _disorder(state, drain, rule.advance_floor)
+        _disorder(state, drain / self._states.skill(unit), rule.advance_floor)
         if not ground.going(DRY_SHOD).is_open(state.at, unit.at):
             _disorder(state, rule.wading * (2 if unit.branch == "horse" else 1), rule.shaken)
         climbed = ground.height(unit.x, unit.y) - ground.height(*state.at)
@@ -230,7 +247,10 @@ class Nerve:
             gain = 0.0
         elif is_shot_at or is_close:
             gain *= rule.recovery_under_fire
-        state.cohesion = min(state.cohesion + gain, self._states.ceiling(state))
+        if menace := state.strain.get("outflanked"):
+            gain *= max(0.0, 1 - menace / rule.menace)
+        ceiling = self._states.ceiling(state)
+        state.cohesion = min(state.cohesion + gain * (ceiling - state.cohesion), ceiling)
 
     def rally(self, units: Iterable[Unit]) -> Iterator[Outcome]:
         """Those who have stopped running form again, and the shaken who have rested are steady."""

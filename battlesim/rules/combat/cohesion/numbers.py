@@ -67,6 +67,7 @@ class MusketryNumbers(Numbers):
     bearing: ByFormation
     smoke: Share
     closing_volley: NonNegativeFloat
+    point_blank: NonNegativeFloat
     parting_volley: NonNegativeFloat
     on_the_move: Share
     stands_at: PositiveFloat
@@ -119,6 +120,7 @@ class NerveNumbers(Numbers):
     scatters: Share
     shock: NonNegativeFloat
     wear: NonNegativeFloat
+    wear_power: PositiveFloat
     luck: NonNegativeFloat
     cannonade_floor: Share
     unanswered: NonNegativeFloat
@@ -134,6 +136,7 @@ class NerveNumbers(Numbers):
     climb: NonNegativeFloat
     advance_floor: Share
     menace: NonNegativeFloat
+    idle_menace: Share
     menace_metres: PositiveFloat
     turned: NonNegativeFloat
     wheeling: Share
@@ -148,6 +151,7 @@ class NerveNumbers(Numbers):
     recovery_metres: NonNegativeFloat
     rally: Share
     reforms: Share
+    reform_turns: NonNegativeInt
     stands_off: PositiveFloat
 
 

@@ -36,6 +36,7 @@ class State:
     broke_at: Point | None = None
     routs: int = 0
     routed_in: int = -9
+    shaken_in: int = -9
     volleyed_in: int = -9
     checked: int = 0
     """Turns for which its attack has stood before the enemy."""
@@ -94,7 +95,9 @@ class States:
         unit, nerve = state.unit, self._nerve
         lost = unit.casualties / self._bears(unit)
         weary = (1 - nerve.exhaustion * min(unit.fatigue, 1.0)) * (1 - nerve.gloom * state.gloom)
-        return max(0.0, 1 - nerve.wear * lost) * weary * nerve.each_rout**state.routs
+        return (
+            max(0.0, 1 - nerve.wear * lost**nerve.wear_power) * weary * nerve.each_rout**state.routs
+        )
 
     def strain(self, unit: Unit, amount: float, cause: str, danger: Point | None = None) -> None:
         """Note a drain on a unit's cohesion. `Nerve.test` takes it off."""

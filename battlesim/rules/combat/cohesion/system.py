@@ -105,6 +105,12 @@ class Cohesion:
             *self._nerve.rally(self._field.units() if rallies else ()),
             *self._flight.pass_turn(),
             *self._nerve.test(),
+            *(
+                outcome
+                for unit in self._field.units()
+                if unit.threat is not None and unit.status in OBEYING
+                for outcome in self._nerve.draws_off(unit)
+            ),
             *self._collapse.check(),
         ]
 
