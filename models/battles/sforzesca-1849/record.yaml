@@ -8,4 +8,4 @@ events:
   Schanz meets the outpost: {fights: Schanz, time: "11:00", source: estimate}
   Borgo San Siro falls: {holds: Borgo San Siro, side: austrian, time: "13:00", source: "Italian Wikipedia; the hour is an estimate"}
   Schanz comes before Sforzesca: {arrives: Schanz, at: Sforzesca, within: 1000 m, time: "14:00", source: estimate}
-  Sforzesca is attacked: {fights: 17th Regiment, time: "14:00", source: "Italian Wikipedia; the hour is an estimate"}
+  Sforzesca is attacked: {fights: 17th Regiment, within: 400 m, time: "14:00", source: "Italian Wikipedia; the hour is an estimate"}
