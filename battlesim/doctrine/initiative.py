@@ -16,7 +16,7 @@ from battlesim.doctrine.defence.garrisons import Garrisons
 from battlesim.doctrine.defence.line import Line
 from battlesim.doctrine.defence.threats import Threats
 from battlesim.doctrine.desk import Desk
-from battlesim.doctrine.fronts import Front, Mission, chiefs_fronts
+from battlesim.doctrine.fronts import FIELD_METRES, Front, Mission, chiefs_fronts
 from battlesim.doctrine.layout.assault import Manner
 from battlesim.doctrine.layout.shares import share_out
 from battlesim.doctrine.situation import Situation, apart
@@ -72,7 +72,7 @@ class Initiative:
         picture = situation.picture
         mission = picture.mission
         if picture.is_top and mission and mission.do == "withdraw" and picture.hold == "free":
-            return list(filter(None, [withdrawal.stand_again(situation)]))
+            return list(filter(None, [withdrawal.stand_again(situation, mission)]))
         if picture.is_top and (decision := withdrawal.quit_the_field(situation, desk)):
             return [decision]
         fronts = self._fronts(situation)
@@ -110,10 +110,11 @@ def _fight(situation: Situation, desk: Desk, front: Front, once_held: Set[str]) 
     counterstrokes = Counterstrokes(situation, desk, front, threats)
     garrisons.man()
     cannonade(situation, desk, front)
-    if front.role != "waiting":
+    may_strike = front.role != "waiting" and not situation.picture.dark
+    if may_strike:
         counterstrokes.counter_attack()
     line.reinforce()
-    if front.role != "waiting":
+    if may_strike:
         counterstrokes.join_in()
     cavalry.charge(situation, desk, front)
     garrisons.keep_enough()
@@ -132,8 +133,12 @@ def _takes_a_share(desk: Desk, picture: Picture, task: Task, body: Subordinate) 
     """A written order is for all. His superior's own leaves out those who have written ones."""
     if body.hold == "binding":
         return False
-    if picture.hold != "free" or task.do == "withdraw":
+    if picture.hold != "free":
         return True
+    if task.do == "withdraw":
+        is_coming = bool(body.awaited) or (body.by == "scenario" and not body.settled)
+        is_far = apart(body, picture.at) > FIELD_METRES
+        return not (is_coming and is_far and withdrawal.is_to_rally(picture, task))
     places = [step.target.at for step in task.steps() if isinstance(step.target, Place)]
     is_free = body.by != "scenario" or desk.is_free(body)
     return is_free and all(desk.may_send(body, at) for at in places)

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import dist, fsum
 
-from battlesim.core.measures import HOUR, MINUTE, direction
+from battlesim.core.measures import HOUR, MINUTE, Point, direction
 from battlesim.core.orders import Place, Task
-from battlesim.core.protocols.picture import Decision, Subordinate
+from battlesim.core.protocols.picture import Decision, Holding, Picture, Subordinate
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import FIELD_METRES, lead_in_points
 from battlesim.doctrine.layout.lines import centre_of, middle, onward
 from battlesim.doctrine.layout.shares import share_out
-from battlesim.doctrine.situation import Enemy, Situation, about, apart, worth
+from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, about, apart, worth
 
+_WORSTED = 0.6  # Of the loss at which he would quit: with help to come, he falls back on it.
+_AWAITS_HELP = 4 * HOUR
+_WORTH_WAITING_FOR = 0.2  # Of the enemy before him.
 _PRESSES_METRES = 3000.0
 _LEAST_METRES = 5000.0  # A retreat goes at least this far.
 _REARGUARD_STANDS = 20 * MINUTE  # After the last of the others has had its order.
@@ -25,13 +28,15 @@ def quit_the_field(situation: Situation, desk: Desk) -> Decision | None:
         return None
     if 2 * sum(body.men for body in bodies if body.retreating) > sum(body.men for body in bodies):
         return None  # They have not waited for him.
-    centre = centre_of(bodies)
+    centre = _main_body(situation)
     full = fsum(
         body.full_worth for body in situation.forces if dist(body.at, centre) <= FIELD_METRES
     )
     lost = (
         1 - worth(b for b in bodies if dist(b.at, centre) <= FIELD_METRES) / full if full else 0.0
     )
+    if lost >= _WORSTED * temper.beaten_share and (help_at := _help_to_come(situation, centre)):
+        return _fall_back(situation, centre, *help_at)
     if lost >= temper.beaten_share:
         holds_on = lead_in_points(situation) > 0 and picture.ends - situation.now <= HOUR
         why = None if holds_on else f"{lost:.0%} of his strength is gone"
@@ -57,8 +62,62 @@ def quit_the_field(situation: Situation, desk: Desk) -> Decision | None:
     )
 
 
-def stand_again(situation: Situation) -> Decision | None:
-    """A retreat of his own ends when he is again a match for those who follow him."""
+def _help_to_come(situation: Situation, centre: Point) -> tuple[Holding, list[Subordinate]] | None:
+    """His rearmost objective, and the fresh troops who could still be there, if they are many."""
+    picture, home = situation.picture, situation.picture.home
+    posts = [
+        each
+        for each in picture.objectives
+        if each.holder == picture.side
+        and dist(centre, each.at) + dist(each.at, home) <= dist(centre, home) + _PRESSES_METRES
+    ]
+    post = min(posts, key=lambda each: dist(each.at, home), default=None)
+    if post is None or picture.leader not in situation.temper.planning_leaders:
+        return None
+    left = min(situation.deadline - situation.now, _AWAITS_HELP)
+    coming = [
+        body
+        for body in situation.bodies
+        if body.status == "steady"
+        and dist(body.at, centre) > FIELD_METRES
+        and (body.awaited or dist(situation.aim(body), post.at) <= _PRESSES_METRES)
+        and situation.march_by_land(body, post.at) < left
+    ]
+    is_enough = worth(coming) >= _WORTH_WAITING_FOR * worth(situation.near(centre, FIELD_METRES))
+    return (post, coming) if coming and is_enough else None
+
+
+def _fall_back(
+    situation: Situation, centre: Point, post: Holding, coming: Sequence[Subordinate]
+) -> Decision | None:
+    """He gives ground to gain time. Once he is back at the post, he stays."""
+    enemies, danger = _danger(situation, _PRESSES_METRES)
+    if dist(centre, post.at) <= _PRESSES_METRES or danger < situation.temper.sure_at:
+        return None
+    reason = (
+        f"{about(enemies)} have {danger:.0%} to beat him, and {coming[0].name} can meet him "
+        f"at {post.name}; rather than stand"
+    )
+    task = Task("withdraw", Place(post.at, post.name))
+    return Decision(situation.picture.name, task, reason, max(e.seen for e in enemies))
+
+
+def is_to_rally(picture: Picture, task: Task) -> bool:
+    """Whether a retreat is only as far as one of his objectives."""
+    return isinstance(task.target, Place) and any(
+        o.at == task.target.at for o in picture.objectives
+    )
+
+
+def stand_again(situation: Situation, retreat: Task) -> Decision | None:
+    """A retreat of his own ends at the place where he meant to rally, or else when he is again a
+    match for those who follow him."""
+    picture = situation.picture
+    if is_to_rally(picture, retreat) and isinstance(retreat.target, Place):
+        if dist(_main_body(situation), retreat.target.at) > AT_HAND:
+            return None
+        reason = f"he has reached {retreat.target.name}; rather than go on retreating"
+        return Decision(picture.name, Task("hold", retreat.target), reason)
     enemies, danger = _danger(situation, FIELD_METRES)
     if not enemies or danger >= 0.5:
         return None
@@ -87,9 +146,15 @@ def withdraw(situation: Situation, task: Task, bodies: Sequence[Subordinate]) ->
     return shares
 
 
+def _main_body(situation: Situation) -> Point:
+    """The middle of the troops on his own field."""
+    bodies, at = situation.bodies, situation.picture.at
+    return centre_of([body for body in bodies if apart(body, at) <= FIELD_METRES] or bodies)
+
+
 def _danger(situation: Situation, metres: float) -> tuple[list[Enemy], float]:
     """The enemies so near his main body, and their chance against all that could help it."""
-    centre = centre_of(situation.bodies)
+    centre = _main_body(situation)
     bodies = [body for body in situation.bodies if dist(body.at, centre) <= FIELD_METRES]
     enemies = [e for e in situation.enemies if any(apart(b, e.at) <= metres for b in bodies)]
     allies = [ally for ally in situation.allies if dist(ally.at, centre) <= FIELD_METRES]

@@ -242,3 +242,12 @@ def test_guns_do_not_lead_a_long_approach(rules):
         if move.unit.startswith("B"):
             van = max(van, move.y)
         assert move.unit != "Guns" or move.y < van + 500
+
+
+def test_an_attack_does_not_wait_for_a_neighbour_who_could_not_come_up_in_time():
+    def opens(y):
+        forces = [general((0, -1600), "scripted"), blue("Van", (0, -1300)), blue("Rear", (400, y))]
+        result = story([*forces, red("R", FARM)], [advance("blue HQ", FARM)], turns=24)
+        return fighters(result)["Van"]
+
+    assert opens(-7500) < opens(-3500)

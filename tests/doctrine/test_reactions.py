@@ -6,7 +6,8 @@ from math import dist
 import pytest
 
 from battlesim.core.measures import HOUR
-from battlesim.core.setup import Staff
+from battlesim.core.orders import Place, Task
+from battlesim.core.setup import Objective, Side, Staff
 from tests.doctrine.staffs import (
     FARM,
     VILLAGE,
@@ -174,3 +175,34 @@ def test_an_order_that_went_astray_is_sent_again_but_not_at_every_turn():
     assert second.t - first.t >= HOUR / 2
     assert len(sent) <= 5
     assert dist(*(sent_to(story(forces, turns=30, **farm()), "A")[:2])) == 0
+
+
+@pytest.mark.parametrize("help_comes", [True, False])
+def test_a_worsted_chief_falls_back_to_meet_his_help_and_stands_there(help_comes):
+    bridge = Objective("Bridge", (0, -6000), held_by="blue")
+    host = row("Host", (0, 1200), 5, red, men=3600)
+    forces = [general((0, -700)), *row("B", FARM, 4), *host, blue("Help", (0, -13_000), men=7000)]
+    made = battle(
+        forces,
+        [order("Help", "march", bridge.at if help_comes else (0, -60_000))],
+        turns=60,
+        objectives=(Objective("Farm", FARM, held_by="blue"), bridge),
+        sides=(Side("blue", 0.95, (Place((0, -12_000)),)), Side("red", 1)),
+    )
+
+    def worsted(picture, y):
+        """His line has lost two fifths of its worth, and stands so far north."""
+        bodies = [
+            replace(b, worth=0.6 * b.worth, at=(b.at[0], y)) if b.name != "Help" else b
+            for b in picture.subordinates
+        ]
+        return replace(picture, subordinates=bodies, at=(0, y - 700))
+
+    picture = pictures(made)[2]
+    own = [each for each in mind().decide(worsted(picture, 0)) if each.to == "blue HQ"]
+    retreat = Task("withdraw", Place(bridge.at, "Bridge"))
+    assert [each.task for each in own] == [retreat] * help_comes
+    retreating = replace(picture, mission=retreat)
+    assert not mind().decide(worsted(retreating, -3000))
+    (stand,) = mind().decide(worsted(retreating, -5500))
+    assert stand.task == Task("hold", retreat.target)

@@ -143,11 +143,13 @@ class Offence:
         )
         if course.goal.is_ordered or (course.committed and not is_chief):
             return 0.0  # He does not know what his neighbours bring to it.
-        if course.committed or not is_chief:
+        if course.committed:
             return temper.calls_off_at
         is_last_chance = is_late(self._situation, course)
         if picture.dark and (course.defenders or course.goal.is_enemys) and not is_last_chance:
             return inf
+        if not is_chief:
+            return temper.calls_off_at
         is_luxury = self._has_enough() and course.goal.name not in self._once_held
         if (
             is_luxury

@@ -13,6 +13,7 @@ from battlesim.engine.world.battlefield import Battlefield
 
 _LONGEST_WAIT = 70 * MINUTE
 _LAST_MOMENT = 40 * MINUTE  # With so little time left, nobody waits.
+_COMES_UP_METRES_A_SECOND = 0.8
 _LEVEL_METRES = 150.0
 _IN_THE_WAY_METRES = 600.0  # From the way to a waypoint; twice that from the way to the goal.
 _LOOKS_METRES = 2500.0
@@ -65,14 +66,21 @@ class FormingUp:
         out_of_time = now - self._halted_at >= _LONGEST_WAIT or ends - now <= _LAST_MOMENT
         if self.is_checked():
             return
-        if out_of_time or unit.melee_in == self._field.turn or self._line_is_ready():
+        reach = (self._halted_at + _LONGEST_WAIT - now) * _COMES_UP_METRES_A_SECOND
+        if out_of_time or unit.melee_in == self._field.turn or self._line_is_ready(reach):
             intent.gone_in, intent.short_of = True, None
 
-    def _line_is_ready(self) -> bool:
+    def _line_is_ready(self, reach: float) -> bool:
+        """It does not wait for a force that has more than `reach` metres to make up."""
         forces = [[unit for unit in force if _can_attack(unit)] for force in self._neighbours]
         if any(_is_going_in(unit) for force in forces for unit in force):
             return True
-        return all(any(map(self._is_level, force)) for force in forces if force)
+        awaited = (force for force in forces if any(self._behind(u) <= reach for u in force))
+        return all(any(map(self._is_level, force)) for force in awaited)
+
+    def _behind(self, other: Unit) -> float:
+        goal = self._intent.goal or self._unit.at
+        return dist(other.at, other.intent.goal or goal) - dist(self._unit.at, goal)
 
     def _is_level(self, other: Unit) -> bool:
         intent, own = other.intent, self._intent
