@@ -54,6 +54,22 @@ def test_with_the_bridge_moved_the_rider_takes_the_detour(story):
     assert ride(result, "go").distance(shapely.Point(4000, 3000)) < 30
 
 
+AGAIN = "orders: {again: {to: A, do: hold, sent: 7:30}}"
+
+
+def test_a_second_rider_takes_as_long_as_the_first_over_the_same_way(story):
+    result = story(ORDER, AGAIN, SIX_KM, features=[DETOUR, RIVER])
+    assert entry(result, "again").riding == pytest.approx(entry(result, "go").riding, abs=1)
+
+
+def test_no_rider_keeps_to_a_way_whose_bridge_has_fallen_since(story):
+    features = [ROAD, DETOUR, RIVER, ("bridge", "POINT (0 3000)", "Bridge")]
+    blown = "events: {blown: {at: 7:00, destroy: Bridge}}"
+    result = story(ORDER, AGAIN, SIX_KM, blown, features=features)
+    rides = [entry(result, name).riding / MINUTE for name in ("go", "again")]
+    assert rides == pytest.approx([30, 50], abs=0.5)
+
+
 def test_a_bridge_that_falls_ahead_of_him_sends_him_round(story):
     features = [ROAD, DETOUR, RIVER, ("bridge", "POINT (0 3000)", "Bridge")]
     result = story(ORDER, SIX_KM, "events: {blown: {at: 6:05, destroy: Bridge}}", features=features)

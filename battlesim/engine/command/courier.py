@@ -1,7 +1,7 @@
 """The courier: he waits for an ADC, rides, seeks his man, may be lost or taken, and rides back."""
 
 from collections.abc import Generator, Mapping
-from math import dist, exp, inf
+from math import dist, exp
 from typing import Any
 
 from simpy import Event
@@ -13,26 +13,13 @@ from battlesim.engine import constants
 from battlesim.engine.command.courier_capture import CaptureRisk, papers
 from battlesim.engine.command.ledger import Ledger
 from battlesim.engine.command.messages import Captor, Message, Party
+from battlesim.engine.command.ways import Ways
 from battlesim.engine.knowledge.beliefs import News
 from battlesim.engine.schedule import Life
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
 ORDERS_FIRST, THEN_REPORTS = 0, 1
-_TOLERABLE = 1.2  # Ground that lengthens an errand by no more than this is ridden over.
-
-
-def quickest(field: Battlefield, start: Point, goal: Point) -> Way | None:
-    """On a short errand he rides straight, unless a road leads there or the ground is bad."""
-    ground, going, metres = field.ground, field.riding, dist(start, goal)
-    if metres <= constants.ERRAND_METRES and not (ground.on_road(*start) and ground.on_road(*goal)):
-        way = going.straight(start, goal)
-        if way is not None and way.efforts[-1] <= metres * _TOLERABLE:
-            return way
-    way = going.route(start, goal)
-    if way is None and not going.passable(*goal):
-        way = going.walk(start, goal, inf)  # His man stands where no horse goes.
-    return way
 
 
 def effort_a_second(field: Battlefield, sender: Party) -> float:
@@ -61,12 +48,14 @@ class Courier:
         field: Battlefield,
         armies: Armies,
         ledger: Ledger,
+        ways: Ways,
         captors: Mapping[str, Captor],
     ) -> None:
         self.has_message = True
         self._field = field
         self._armies = armies
         self._ledger = ledger
+        self._ways = ways
         self._captors = captors
         self._message = message
         self._copy = copy
@@ -221,7 +210,7 @@ class Courier:
         """The quickest way. He also notes which enemies the sender knows to be about it."""
         start, message = self._at, self._message
         beliefs = message.sender.beliefs
-        way = quickest(self._field, start, goal)
+        way = self._ways.between(message.sender.name, message.recipient.name, start, goal)
         if way is not None and beliefs is not None and way.efforts[-1] >= 2 * AVOID_METRES:
             self._risk.warn(beliefs.enemies.values(), way, start, goal)
         return way

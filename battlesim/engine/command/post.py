@@ -5,9 +5,10 @@ from battlesim.core.protocols.ground import Way
 from battlesim.core.records import Rode
 from battlesim.core.units import Unit
 from battlesim.engine import constants
-from battlesim.engine.command.courier import THEN_REPORTS, Courier, effort_a_second, quickest
+from battlesim.engine.command.courier import THEN_REPORTS, Courier, effort_a_second
 from battlesim.engine.command.ledger import Ledger
 from battlesim.engine.command.messages import Captor, Message, Party
+from battlesim.engine.command.ways import Ways
 from battlesim.engine.knowledge.beliefs import Directive
 from battlesim.engine.schedule import Life
 from battlesim.engine.world.armies import Armies
@@ -21,6 +22,7 @@ class Post:
         self._field = field
         self._armies = armies
         self._ledger = ledger
+        self._ways = Ways(field)
         self.captors: dict[str, Captor] = {}
         """Each unit's officers, by its name."""
         self._out: dict[Courier, None] = {}
@@ -39,7 +41,9 @@ class Post:
             self._field.env.process(self._errand(courier))
 
     def _courier(self, message: Message, copy: int) -> Courier:
-        return Courier(message, copy, self._field, self._armies, self._ledger, self.captors)
+        return Courier(
+            message, copy, self._field, self._armies, self._ledger, self._ways, self.captors
+        )
 
     def _errand(self, courier: Courier) -> Life:
         yield from courier.life()
@@ -74,7 +78,7 @@ class Post:
         if (
             spare
             and unit not in self._urging
-            and (way := quickest(self._field, sender.at, unit.at))
+            and (way := self._ways.between(sender.name, unit.name, sender.at, unit.at))
         ):
             self._urging.add(unit)
             self._field.env.process(self._urge(sender, unit, way))
