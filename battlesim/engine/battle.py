@@ -212,10 +212,12 @@ class Battle:
         self._orders.add(order)
 
     def _run_clock(self, t: float) -> None:
-        env, life = self.field.env, self._life
+        field, env, life = self.field, self.field.env, self._life
         if env.now < t < inf and not self.over:
             env.timeout(t - env.now)
-        while not life.processed and env.peek() <= t:
+        # An event has no callbacks once it is processed.
+        while life.callbacks is not None and (now := env.peek()) <= t:
+            field.now = now  # type: ignore[assignment]
             env.step()
 
     def result(self) -> Result:

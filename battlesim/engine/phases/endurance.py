@@ -49,14 +49,18 @@ class Endurance:
         for unit, men in self._men.items():
             self._weary(unit, men)
         self._sky_pace = 1.0
+        self._paces_hold = False
+        """They were set by day, and no hour has been reckoned since."""
 
     def set_pace(self) -> None:
         """Before a turn: slow everybody for night and weather; at dark, bivouac."""
         field = self._field
         middle = field.now - TURN // 2
         pace, dark = field.sky.pace(middle), field.sky.is_dark(middle)
-        self._sky_pace = pace
         is_night = dark or field.sky.is_dark(field.now)
+        if self._paces_hold and pace == self._sky_pace and not is_night:
+            return
+        self._sky_pace, self._paces_hold = pace, not is_night
         for unit, men in self._men.items():
             brigade = self._chain.brigades[unit.name]
             brigade.night_march &= is_night
@@ -78,11 +82,12 @@ class Endurance:
                 if unit.formation == "march_column":
                     men.marched += 1
                     if men.marched == constants.HALTS_AFTER:
-                        unit.pace *= constants.PACE_WITH_HALTS
+                        unit.pace = unit.pace and self._sky_pace * _pace(men)
                 elif men.marched:
                     men.marched = 0
                     unit.pace = unit.pace and self._sky_pace * _pace(men)
         if turn % _TURNS_AN_HOUR == 0:
+            self._paces_hold = False
             dark = self._field.sky.is_dark(self._field.now)
             rest = constants.REST_BY_NIGHT if dark else constants.REST_BY_DAY
             for unit in self._field.units():

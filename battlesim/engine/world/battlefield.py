@@ -1,8 +1,9 @@
 """The true state of a battle, and the questions that rules may ask of it."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import dist, hypot
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 
 from simpy import Environment
 
@@ -42,6 +43,8 @@ class Battlefield:
     def __init__(self, setup: Setup, seed: int, listening: bool) -> None:
         earliest = min((order.sent or 0 for order in setup.orders), default=0)
         self.env = Environment(min(earliest, 0))
+        self.now = min(earliest, 0)
+        """Seconds since the start: `env.now`, which is slow to read. Every delay is whole."""
         self.setup = setup
         self.listening = listening
         self.records: list[Record] = []
@@ -76,9 +79,6 @@ class Battlefield:
         self._pontoons: frozenset[Crossing] = frozenset()
         self._defiles = frozenset(passage.name for passage in setup.passages)
         self._stand_on(self.map.altered(defiles=self._defiles) if self._defiles else self.map)
-
-    now: int = property(attrgetter("env.now"))  # type: ignore[assignment]
-    """Seconds since the start. Every delay is whole, so this is too."""
 
     # Changes, made by the engine alone
 
@@ -302,7 +302,7 @@ class Battlefield:
     def home(self, unit: Unit) -> Point:
         depots = self.depots[unit.side]
         if len(depots) > 1:
-            return min(depots, key=lambda depot: dist(depot, unit.at))
+            return min(depots, key=partial(dist, unit.at))
         return depots[0] if depots else self.rears.get(unit, unit.at)
 
     def line_of_retreat(self, unit: Unit, away_from: Point, metres: float) -> Way | None:

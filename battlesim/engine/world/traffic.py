@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from math import dist
+from math import dist, sqrt
 
 from battlesim.core.measures import HOUR, TURN, Point
 from battlesim.core.protocols.ground import Way
@@ -55,8 +54,8 @@ class Traffic:
         self.opens = {p.name: p.opens for p in passages if p.opens is not None}
         self._free_at: dict[tuple[str, str], float] = {}
         self._booked: dict[Unit, dict[str, _Booking]] = {}
-        self._strides: dict[Unit, float] = {}
-        """Of each unit whose last move was in column on a road."""
+        self._columns: dict[Unit, tuple[float, float]] = {}
+        """Of each unit whose last move was in column on a road: that stride, and its length."""
         self._held_by: dict[Unit, tuple[Unit, int]] = {}
         """The column whose tail each has to wait for, and the turn in which it last had to."""
         self._down_since: dict[str, int] = {}
@@ -89,20 +88,19 @@ class Traffic:
     ) -> Way:
         """As much of `way`, up to `limit`, as stays behind the tails of the columns ahead on it."""
         whole = way.efforts[-1]
-        strides, at, last_turn = self._strides, unit.at, turn - 1
+        columns, at, last_turn = self._columns, unit.at, turn - 1
         self._held_by.pop(unit, None)
         for other in friends:
             # A column that halts, or queues, closes up and leaves the road.
-            if other.moved_in < last_turn or other not in strides or other in self._booked:
+            if other.moved_in < last_turn or other not in columns or other in self._booked:
                 continue
+            stride, trailing = columns[other]
+            if other.moved_in < turn:
+                trailing = trailing - stride if trailing > stride else 0.0
             apart = dist(other.at, at)
-            if other is unit or apart > whole:
+            if other is unit or apart > whole or apart - _SAME_ROAD_METRES - trailing >= limit:
                 continue
-            still_to_come = strides[other] if other.moved_in < turn else 0.0
-            trailing = max(road_space(other) - still_to_come, 0.0)
-            if apart - _SAME_ROAD_METRES - trailing >= limit:
-                continue
-            ahead = _ahead_on(way, other)
+            ahead = _ahead_on(way, other, limit + trailing)
             if ahead is None or ahead - trailing >= limit or self._waits_for(other, unit, turn):
                 continue
             limit, self._held_by[unit] = ahead - trailing, (other, turn)
@@ -122,9 +120,9 @@ class Traffic:
     def note_move(self, unit: Unit, way: Way, marching: bool) -> None:
         """Keep account of a move that has been made."""
         if marching:
-            self._strides[unit] = way.efforts[-1]
+            self._columns[unit] = way.efforts[-1], road_space(unit)
         else:
-            self._strides.pop(unit, None)
+            self._columns.pop(unit, None)
         if way.gates and (booked := self._booked.get(unit)):
             for _, gate in way.gates:
                 if booking := booked.pop(gate, None):
@@ -195,20 +193,23 @@ class Traffic:
                     behind.put_off(-spared)
 
 
-def _ahead_on(way: Way, other: Unit) -> float | None:
-    """The effort at which `way` meets a column that is going the same way; None if it does not."""
-    for index, (start, end) in enumerate(pairwise(way.points)):
-        length = dist(start, end)
-        if length == 0:
-            continue
-        dx, dy = (end[0] - start[0]) / length, (end[1] - start[1]) / length
-        ox, oy = other.x - start[0], other.y - start[1]
+def _ahead_on(way: Way, other: Unit, most: float) -> float | None:
+    """The effort at which `way` meets a column that is going the same way; None if it does not.
+
+    Legs that begin past the `most` effort are not looked at.
+    """
+    points, efforts, _, _ = way
+    (x, y), (x0, y0) = other.at, points[0]
+    for index in range(1, len(points)):
+        x1, y1 = points[index]
+        dx, dy, ox, oy = x1 - x0, y1 - y0, x - x0, y - y0
         along = ox * dx + oy * dy
-        if (
-            0 < along <= length
-            and abs(ox * dy - oy * dx) <= _SAME_ROAD_METRES
-            and dx * other.fx + dy * other.fy > -0.3
-        ):
-            first, last = way.efforts[index], way.efforts[index + 1]
-            return first + (last - first) * along / length
+        if 0.0 < along <= (square := dx * dx + dy * dy):
+            length = sqrt(square)
+            is_on_it = abs(ox * dy - oy * dx) <= _SAME_ROAD_METRES * length
+            if is_on_it and dx * other.fx + dy * other.fy > -0.3 * length:
+                return efforts[index - 1] + (efforts[index] - efforts[index - 1]) * along / square
+        if efforts[index] >= most:
+            break
+        x0, y0 = x1, y1
     return None

@@ -62,6 +62,8 @@ class Halts:
         One that `is_charged` in this same move has no time to wheel.
         """
         threat = unit.threat
+        if threat is None and self._is_at_ease(unit, intent):
+            return None
         near = inf if threat is None else gap(unit, threat)
         if near <= self._field.tactics.contact + SLACK and not reacting:
             return None  # Too late.
@@ -75,6 +77,15 @@ class Halts:
         if facing != present:
             return Move(unit, None, facing, formation)
         return None
+
+    def _is_at_ease(self, unit: Unit, intent: Intent) -> bool:
+        """Whether a unit that sees no enemy stands in line as it was posted, as most do."""
+        return (
+            unit.formation == "line" == (intent.formation or "line")
+            and unit.cavalry_threat is None
+            and intent.do not in ("screen", "bombard")
+            and self._posts.get(unit) == (unit.at, (unit.fx, unit.fy))
+        )
 
     def after(self, leg: Leg) -> tuple[Formation, Point]:
         """How a unit forms and faces at the end of a leg that leaves it time to."""
