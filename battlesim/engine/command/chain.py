@@ -64,9 +64,14 @@ class Chain:
         chief = self.brigades[unit.name].parent
         while chief.parent is not None:
             chief = chief.parent
-        mission = chief.directive
-        is_his_own = mission is not None and mission.origin == "initiative"
-        return is_his_own and mission is not None and mission.order.task.do == "withdraw"
+        return _means_to_leave(chief)
+
+    def is_any_leaving(self, side: str) -> bool:
+        """Whether any chief of a side has."""
+        return any(
+            each.parent is None and each.side == side and _means_to_leave(each)
+            for each in self.commanders.values()
+        )
 
     def brief(self) -> None:
         """At the start every commander knows where his own troops are."""
@@ -74,3 +79,9 @@ class Chain:
             brigades = (force for force in commander.below.values() if force.aides is None)
             for force in (*commander.commands(), *brigades):
                 commander.beliefs.friends[force.name] = force.state()
+
+
+def _means_to_leave(chief: Commander) -> bool:
+    mission = chief.directive
+    is_his_own = mission is not None and mission.origin == "initiative"
+    return is_his_own and mission is not None and mission.order.task.do == "withdraw"

@@ -69,14 +69,8 @@ class Retreats:
             self._give_way(self._chain.commanders[collapse.headquarters.name], collapse.cause)
         for commander in self._breaks.commands_that_break():
             self._fall_back(commander, self._breaks.troops(commander))
-        sides = self._field.sides
-        at_hand = {side: self._breaks.strength[side].at_hand() for side in sides}
-        for side in sorted(sides, key=lambda side: -_share_beaten(at_hand[side])):
-            if side not in self._defeats:
-                self._judge(side, at_hand)
-            elif self._is_rescued(side, at_hand):
-                by = [] if self._defeats[side].by_choice else self._rescuers(side)
-                self._stand(side, side, self._defeats.pop(side).units, by)
+        if self._defeats or any(map(self._is_in_danger, self._field.sides)):
+            self._judge_armies()
         self._reform_commands()
         return self.verdict() if any(map(self._has_parted, self._defeats)) else None
 
@@ -143,6 +137,29 @@ class Retreats:
 
     # Armies
 
+    def _is_in_danger(self, side: str) -> bool:
+        """A quick test: if not, it has no cause of defeat, whichever of its troops are at hand."""
+        breaks = self._breaks
+        strength, share = breaks.strength[side], min(breaks.of_side[side], _BEATEN_SHARE)
+        least = strength.least_men
+        return (
+            _share_beaten(strength.units) * sum(u.start_men for u in strength.units)
+            >= share * least
+            or self._has_lost_a_decisive_command(side)
+            or breaks.has_all_quit(side)
+            or self._chain.is_any_leaving(side)
+        )
+
+    def _judge_armies(self) -> None:
+        sides = self._field.sides
+        at_hand = {side: self._breaks.strength[side].at_hand() for side in sides}
+        for side in sorted(sides, key=lambda side: -_share_beaten(at_hand[side])):
+            if side not in self._defeats:
+                self._judge(side, at_hand)
+            elif self._is_rescued(side, at_hand):
+                by = [] if self._defeats[side].by_choice else self._rescuers(side)
+                self._stand(side, side, self._defeats.pop(side).units, by)
+
     def _judge(self, side: str, at_hand: dict[str, list[Unit]]) -> None:
         """Have an army give way, if it has cause."""
         troops, enemy = at_hand[side], self._field.opponent[side]
@@ -182,6 +199,8 @@ class Retreats:
         is_beaten = _share_beaten(troops, least) >= _BEATEN_SHARE and not _has_reserves(troops)
         if is_beaten and self._standing(troops) < _RESCUE_WORTH * self._standing(enemies):
             return "broken", "collapse"
+        if not self._chain.is_any_leaving(side):
+            return None
         leaving = sum(unit.start_men for unit in troops if self._chain.is_leaving(unit))
         if leaving and leaving >= _BEATEN_SHARE * max(least, sum(u.start_men for u in troops)):
             return "broken", "ordered"

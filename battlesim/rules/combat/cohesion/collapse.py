@@ -1,6 +1,7 @@
 """Collapse from below: a command gives way when it has nothing fresh, and is broken or turned."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from math import dist, fsum
 
 from battlesim.core.measures import Point, direction
@@ -25,34 +26,34 @@ class Collapse:
         self._field = field
         self._states = states
         self._nerve = nerve
+        self._commands: dict[Headquarters, list[Unit]] = {}
+        self._mustered = 0
 
     def check(self) -> Iterator[GiveWay]:
         """The commands that give way in this turn."""
-        commands: dict[Headquarters, list[Unit]] = {}
-        pressed: dict[Headquarters, list[Unit]] = {}
-        for unit in self._states.tracked:
-            if unit.branch == "guns":
-                continue
-            is_pressed = unit.status != "steady" and unit.status in ON_FIELD
-            is_pressed = is_pressed and not unit.retreating and unit.threat is not None
-            above: Headquarters | None = unit.command
-            while above is not None:
-                commands.setdefault(above, []).append(unit)
-                if is_pressed:
-                    pressed.setdefault(above, []).append(unit)
-                above = above.parent
+        tracked = self._states.tracked
+        pressed = _by_command(
+            unit
+            for unit in tracked
+            if unit.status != "steady"
+            and unit.status in ON_FIELD
+            and unit.threat is not None
+            and not unit.retreating
+        )
+        if pressed and self._mustered < len(tracked):
+            self._commands, self._mustered = _by_command(tracked), len(tracked)
         for headquarters, worn in pressed.items():
-            if cause := self._cause(commands[headquarters], worn):
+            if cause := self._cause(self._commands[headquarters], worn):
                 yield GiveWay(headquarters, cause)
 
     def _cause(self, troops: Sequence[Unit], worn: Sequence[Unit]) -> str | None:
         """Why troops give way, if they do. Those far from the `worn` ones count for nothing."""
-        rule = self._rule
+        rule, places = self._rule, [unit.at for unit in worn]
         troops = [
             unit
             for unit in troops
             if unit.status != "steady"
-            or any(dist(unit.at, other.at) <= rule.field_metres for other in worn)
+            or min(map(dist, places, repeat(unit.at))) <= rule.field_metres
         ]
         men = sum(unit.start_men for unit in troops)
         fresh = sum(unit.men for unit in troops if self._nerve.is_fresh(unit))
@@ -122,6 +123,17 @@ class Collapse:
             and (enemy.x - middle[0]) * hx + (enemy.y - middle[1]) * hy > -_LEVEL_METRES
         )
         return behind >= rule.flank_share * men
+
+
+def _by_command(units: Iterable[Unit]) -> dict[Headquarters, list[Unit]]:
+    """The foot and horse among them, under each of their generals."""
+    commands: dict[Headquarters, list[Unit]] = {}
+    for unit in units:
+        above = None if unit.branch == "guns" else unit.command
+        while above is not None:
+            commands.setdefault(above, []).append(unit)
+            above = above.parent
+    return commands
 
 
 def _middle(units: Sequence[Unit]) -> Point:

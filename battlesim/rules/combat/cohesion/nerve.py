@@ -155,6 +155,10 @@ class Nerve:
             if unit.status not in OBEYING:
                 continue
             state = states.track(unit)
+            if unit.threat is None and state.cohesion == 1 and not (bereft or state.gloom):
+                state.front, state.at, state.checked = (unit.fx, unit.fy), unit.at, 0
+                state.was_retreating = unit.retreating
+                continue
             if unit.status == "shaken":
                 state.shaken_in = field.turn
             if unit.command in bereft:
