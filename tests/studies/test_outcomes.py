@@ -83,6 +83,35 @@ def test_a_fight_is_as_its_records_tell_and_is_not_changed(ford, rules):
     }
 
 
+@pytest.mark.parametrize("rules", ["cohesion", "corsican-ogre"])
+def test_a_battle_that_ends_early_leaves_the_field_to_the_winner(ford, rules):
+    """Nobody goes to the Farm. The Fort has a garrison near it, and the Port is far off."""
+    places = {"Farm": [0, 2500], "Fort": [0, -4600], "Port": [40_000, 0]}
+    changes = {"rules": rules, "forces.Guard.men": 6000, "end": "day 2 06:00"}
+    for name, at in places.items():
+        changes[f"places.{name}"] = at
+        changes[f"objectives.{name}"] = {"held_by": "british"}
+        changes[f"outcomes.{name}"] = {"holds": name, "side": "british"}
+    garrison = {"parent": "Governor", "arm": "infantry", "men": 200, "at": [0, -6500]}
+    changes |= {
+        "forces.Governor": {"side": "british", "arm": "hq", "doctrine": "scripted"},
+        "forces.Garrison": garrison,
+        "outcomes.at first": {"holds": "Farm", "side": "british", "time": "06:10"},
+        "outcomes.won": {"holds": "Farm", "side": "french"},
+        "outcomes.taken": {"takes": "Farm", "side": "french"},
+    }
+    result = battlesim.run(ford.with_changes(changes), records=False)
+    assert (result.winner, result.objectives["Farm"]) == ("french", "british")
+    assert result.outcomes == {
+        "Farm": False,
+        "Fort": True,
+        "Port": True,
+        "at first": True,
+        "won": True,
+        "taken": result.turns * 600,
+    }
+
+
 def test_a_distant_cannonade_is_no_fight_within_musket_shot(road):
     guns = {"parent": "French HQ", "arm": "foot_artillery", "guns": 8, "at": [9000, 8400]}
     firing = road.with_changes({"forces.Guns": guns, "end": "06:30"})

@@ -6,8 +6,10 @@ from math import dist
 from battlesim.core.measures import TURN
 from battlesim.core.named_outcomes import NamedOutcome, OutcomeValue
 from battlesim.core.orders import Place
+from battlesim.core.result import DRAW
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import OBEYING, ON_FIELD
+from battlesim.engine.constants import HELP_METRES
 from battlesim.engine.verdict.breaks import Breaks, Verdict
 from battlesim.engine.verdict.objectives import Marches, Objectives, passes
 from battlesim.engine.world.armies import Armies
@@ -55,7 +57,30 @@ class OutcomeWatch:
 
     def values(self, verdict: Verdict, receipts: Mapping[str, int]) -> dict[str, OutcomeValue]:
         """Each outcome by name, once the battle is over. `receipts` are of the written orders."""
+        if verdict.winner != DRAW and self._field.now < self._field.setup.duration:
+            self._leave_the_field_to(verdict.winner)
         return {o.name: self._value(o, verdict, receipts) for o in self._field.setup.outcomes}
+
+    def _leave_the_field_to(self, winner: str) -> None:
+        """The battle has ended early. For any later hour, the winner has the loser's places that
+        he is near, unless troops who were not beaten are nearer."""
+        loser = self._field.opponent[winner]
+        beaten = set(self._breaks.strength[loser].at_hand() if loser in self._breaks.latest else ())
+        standing = [
+            unit
+            for unit in self._field.units()
+            if unit.status in OBEYING and not unit.retreating and unit not in beaten
+        ]
+        for outcome in self._open:
+            if (place := outcome.place) and self._holders.get(place) == loser:
+                metres, side = min(
+                    ((dist(u.at, place.at), u.side) for u in standing), default=(0, "")
+                )
+                if side == winner and metres <= HELP_METRES:
+                    if outcome.asks == "holds":
+                        self._held[outcome.name] = outcome.side == winner
+                    elif outcome.asks == "takes" and outcome.side == winner:
+                        self._first[outcome.name] = self._field.now
 
     def _value(
         self, outcome: NamedOutcome, verdict: Verdict, receipts: Mapping[str, int]
