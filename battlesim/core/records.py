@@ -60,7 +60,7 @@ class ForceListed(Record):
 
 @dataclass(frozen=True, slots=True)
 class Annotated(Record):
-    """The scenario's source and note for a `force`, `order`, `event`, `objective` or `outcome`."""
+    """The scenario's source and note for an entry: a `force`, an `order`, an `event` and so on."""
 
     kind = "annotation"
     about: str

@@ -140,7 +140,7 @@ class Victory:
 class Annotation:
     """The `source` and the `note` that the scenario gives for the entry `name`."""
 
-    about: Literal["force", "order", "event", "objective", "outcome"]
+    about: Literal["force", "order", "event", "objective", "outcome", "dispute"]
     name: str
     source: str | None = None
     note: str | None = None

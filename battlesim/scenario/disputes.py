@@ -12,10 +12,11 @@ from battlesim.core.measures import MINUTE
 from battlesim.core.wording import listed
 from battlesim.inputs.entries import Entries, as_text
 from battlesim.inputs.key_paths import Change
-from battlesim.inputs.validation import Problems
+from battlesim.inputs.validation import Problems, validated
+from battlesim.scenario.format.schema import AnnotatedSpec
 from battlesim.scenario.ranges import Kind, Settings, Span, as_typed, kind_of, value_of, worded
 
-DISPUTED, ONE_OF = "disputed", "one_of"
+DISPUTED, ONE_OF, RANGE = "disputed", "one_of", "range"
 
 _BEYOND_DISPUTE = (
     "format",
@@ -29,7 +30,8 @@ _BEYOND_DISPUTE = (
     DISPUTED,
 )
 """Every battle of a study has one clock, one map and one list of questions."""
-_FORMS = "[low, high], [low, likeliest, high] or {one_of: [A, B]}"
+_FORMS = "[low, high], [low, likeliest, high], {range: [low, high]} or {one_of: [A, B]}"
+_NOTES = tuple(AnnotatedSpec.model_fields)
 
 Trial = Callable[[Sequence[Change]], Settings]
 """Gives the scenario with these changes, and with nothing disputed."""
@@ -74,7 +76,7 @@ class Dispute:
 
 def read_disputes(entries: Entries, trial: Trial, start: int) -> tuple[Dispute, ...]:
     """A scenario's disputes. All the low ends are tried together, and so are the high ones."""
-    disputed, problems = (entries.get(DISPUTED) or Entries(entries.origin)).filled(), Problems()
+    disputed, problems = without_notes(entries), Problems()
     for path, given in disputed.items():
         if cause := _fault(path, given):
             problems.found.append(entries.problem([DISPUTED, path], cause))
@@ -102,10 +104,45 @@ def read_disputes(entries: Entries, trial: Trial, start: int) -> tuple[Dispute, 
     return tuple(found)
 
 
+def without_notes(entries: Entries) -> Entries:
+    """A scenario's disputes in their short forms, with no `source` or `note`."""
+    written, bare = entries.get(DISPUTED) or Entries(entries.origin), Entries(entries.origin)
+    for path, given in written.filled().items():
+        bare.put(path, _bare(given), written.origins[path])
+    return bare
+
+
+def notes_of(entries: Entries) -> dict[str, AnnotatedSpec]:
+    """The `source` and the `note` of each dispute that is a mapping."""
+    notes = Entries(entries.origin)
+    for path, given in (entries.get(DISPUTED) or {}).items():
+        if isinstance(given, Entries):
+            notes.put(path, given.without(*given.keys() - _NOTES), given.origin)
+    return {
+        path: validated(AnnotatedSpec, entries.changed(DISPUTED, notes), [DISPUTED, path])
+        for path in notes
+    }
+
+
 def values_of(given: Any) -> list[Any]:
     """The ends or the choices of a dispute as it is written; none if it is misshapen."""
-    values = given.get(ONE_OF) if isinstance(given, Entries) and len(given) == 1 else given
+    bare = _bare(given)
+    values = bare.get(ONE_OF) if isinstance(bare, Entries) and len(bare) == 1 else bare
     return values if isinstance(values, list) else []
+
+
+def with_values(given: Any, values: list[Any]) -> Any:
+    """A dispute in the same form, with other ends or choices."""
+    if not isinstance(given, Entries):
+        return values
+    return given.changed(RANGE if RANGE in given else ONE_OF, values)
+
+
+def _bare(given: Any) -> Any:
+    if not isinstance(given, Entries):
+        return given
+    bare = given.without(*_NOTES)
+    return bare[RANGE] if list(bare) == [RANGE] and isinstance(bare[RANGE], list) else bare
 
 
 def _fault(path: str, given: Any) -> str | None:

@@ -11,7 +11,7 @@ from battlesim.inputs.entries import Entries, Keys
 from battlesim.inputs.key_paths import Change, Slot
 from battlesim.inputs.names import Spellings, keyword
 from battlesim.inputs.quantities import Clock
-from battlesim.scenario.disputes import DISPUTED, ONE_OF, values_of
+from battlesim.scenario.disputes import DISPUTED, values_of, with_values
 from battlesim.scenario.format.fields import LONGEST, Measure, measure_in
 from battlesim.scenario.format.schema import ScenarioSpec, default_of
 from battlesim.scenario.resolve.force_names import ForceNames
@@ -105,7 +105,7 @@ def _moved(dispute: Any, change: Change, measure: Measure) -> Any:
         else _shifted(change, measure, value, shift)
         for value in values_of(dispute)
     ]
-    return dispute.changed(ONE_OF, values) if isinstance(dispute, Entries) else values
+    return with_values(dispute, values)
 
 
 def _would_add(slot: Slot, value: Any) -> bool:
@@ -162,17 +162,24 @@ def _removed(entries: Entries, change: Change, slot: Slot) -> tuple[Entries, set
         if slot.given is None:
             return entries, set()
         return key_paths.put(entries, ScenarioSpec, slot.keys, None, change.origin), set()
-    gone = {section: {str(key)}}
+    return without_entry(entries, section, str(key))
+
+
+def without_entry(
+    entries: Entries, section: str, entry: str
+) -> tuple[Entries, set[tuple[str, str]]]:
+    """The scenario less an entry and all that goes with it; and the section and name of each."""
+    gone = {section: {entry}}
     if section == "forces":
         force_names = ForceNames(entries["forces"])
-        gone["forces"] = force_names.command(str(key))
+        gone["forces"] = force_names.command(entry)
         for other, keys in _NAMING_FORCES.items():
             named = entries.get(other)
             gone[other] = {
                 name
-                for name, entry in (named.items() if isinstance(named, Entries) else ())
+                for name, given in (named.items() if isinstance(named, Entries) else ())
                 if any(
-                    force_names.one(key_paths.value_at(entry, [k])) in gone["forces"] for k in keys
+                    force_names.one(key_paths.value_at(given, [k])) in gone["forces"] for k in keys
                 )
             }
         entries = _no_longer_without(entries, lambda name: force_names.one(name) in gone["forces"])

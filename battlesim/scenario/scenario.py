@@ -21,7 +21,7 @@ from battlesim.inputs.names import tidy
 from battlesim.inputs.yaml_file import parse_yaml
 from battlesim.scenario import library, values
 from battlesim.scenario.carried_files import unpacked
-from battlesim.scenario.disputes import DISPUTED, Dispute, read_disputes
+from battlesim.scenario.disputes import DISPUTED, Dispute, read_disputes, without_notes
 from battlesim.scenario.doctrines import load_doctrines
 from battlesim.scenario.draft import Draft
 from battlesim.scenario.format.fields import Measure
@@ -184,8 +184,7 @@ class Scenario:
 
     @property
     def _disputed(self) -> Entries:
-        entries: Entries = self._draft.entries.get(DISPUTED) or Entries(self._draft.entries.origin)
-        return entries.filled()
+        return without_notes(self._draft.entries)
 
     @property
     def disputed(self) -> tuple[str, ...]:

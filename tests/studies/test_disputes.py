@@ -8,6 +8,7 @@ import pytest
 
 import battlesim
 from battlesim.report.study.findings import findings
+from battlesim.report.study.page import page_alone
 from tests import pages
 from tests.studies.road import SENT, write_road
 
@@ -139,6 +140,11 @@ def test_rows_are_the_same_serial_pooled_and_resumed(road, tmp_path):
         ("forces.Van.men: [2000, 5000, 3000]", "the values must go from low to high"),
         ("forces.Van.men: 3000", "expected [low, high]"),
         ("forces.Van.men: [1, 2, 3, 4]", "expected [low, high]"),
+        ("forces.Van.men: {range: [1, 2], sorce: Rose}", "expected [low, high]"),
+        (
+            "forces.Van.men: {range: [1, 2], source: {a: b}}",
+            "line 23: disputed.forces.Van.men.source",
+        ),
         ("weather: [clear, rain]", "write {one_of: [A, B]}"),
         ("weather: {one_of: [clear, hail]}", "unknown value 'hail'"),
         ("forces.Van.turnout: [90%, 900%]", "from 1% to 500%"),
@@ -149,3 +155,20 @@ def test_rows_are_the_same_serial_pooled_and_resumed(road, tmp_path):
 def test_a_senseless_dispute_is_refused_on_loading(tmp_path, line, message):
     with pytest.raises(battlesim.InputError, match=re.escape(message)):
         battlesim.load(write_road(tmp_path, f"disputed:\n  {line}\n"))
+
+
+def test_a_source_and_a_note_change_no_draw_and_are_in_the_report(road):
+    noted = road.with_changes(
+        {
+            "disputed": {
+                SENT: {"range": ["06:00", "07:00"], "source": "Siborne"},
+                "forces.Van.turnout": ["90%", "110%"],
+                "weather": {"one_of": ["clear", "fog"], "note": "Two diaries differ"},
+            }
+        }
+    )
+    assert noted.fingerprint == road.fingerprint
+    assert noted.with_variant("late").disputes == road.with_variant("late").disputes
+    page = page_alone(battlesim.study(noted.with_variant("late"), 1))
+    assert "Source: Siborne" in page
+    assert "Two diaries differ" in page

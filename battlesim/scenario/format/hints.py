@@ -75,7 +75,7 @@ HINTS = {
     "fall": "The headquarters whose commander is hit.",
     "held_by": "The side that holds it at the start.",
     "outcomes": "What to ask of each battle, by name: {Davout's losses: {losses: Davout}}.",
-    "disputed": "Paths that each seed draws: [low, high], [low, likeliest, high] or {one_of: []}.",
+    "disputed": "Paths that each seed draws: [low, high], {range: [low, high]} or {one_of: []}.",
     "losses": "The men that this force or side loses.",
     "without": "Forces whose losses are left out.",
     "wins": "Whether this side wins.",

@@ -25,8 +25,9 @@ from battlesim.inputs.entries import Entries, Keys
 from battlesim.inputs.limits import MOST_ENTRIES, WIDEST_FIELD
 from battlesim.inputs.quantities import Clock, DoubtfulClock
 from battlesim.inputs.validation import Problems, faults
+from battlesim.scenario.disputes import notes_of
 from battlesim.scenario.format.fields import LONGEST
-from battlesim.scenario.format.schema import EventSpec, ScenarioSpec, VictorySpec
+from battlesim.scenario.format.schema import AnnotatedSpec, EventSpec, ScenarioSpec, VictorySpec
 from battlesim.scenario.resolve.afternoon import HALF_A_DAY, TimeAt, both_meanings
 from battlesim.scenario.resolve.context import Names, Reading
 from battlesim.scenario.resolve.daylight import LATITUDE, sun_times
@@ -99,6 +100,8 @@ def resolve(reading: Reading, name: str) -> Resolved:
     victory, daylight = _victory(reading), _daylight(reading)
     outcomes = read_outcomes(reading, forces, orders)
     _check_extent(reading)
+    with reading.problems.gathered():
+        disputes = notes_of(reading.entries)
     reading.problems.raise_any()
     projection = reading.loaded_map.projection
     setup = Setup(
@@ -117,7 +120,7 @@ def resolve(reading: Reading, name: str) -> Resolved:
         reading.date,
         spec.weather,
         daylight,
-        _annotations(spec),
+        _annotations(spec, disputes),
         outcomes,
         projection.plane if projection.middle else None,
         play=play,
@@ -129,11 +132,15 @@ def resolve(reading: Reading, name: str) -> Resolved:
     return Resolved(setup, forces.staffs, map_settings, warnings, times, spec, forces.by_name)
 
 
-def _annotations(spec: ScenarioSpec) -> tuple[Annotation, ...]:
+def _annotations(
+    spec: ScenarioSpec, disputes: Mapping[str, AnnotatedSpec]
+) -> tuple[Annotation, ...]:
     return tuple(
         Annotation(about, name, entry.source or None, entry.note or None)
         for about in get_args(get_type_hints(Annotation)["about"])
-        for name, entry in sorted(getattr(spec, f"{about}s").items())
+        for name, entry in sorted(
+            (disputes if about == "dispute" else getattr(spec, f"{about}s")).items()
+        )
         if entry.source or entry.note
     )
 
