@@ -21,6 +21,7 @@ def edit(
     from battlesim.editor.routes import HOLDER, editor_site
     from battlesim.editor.session import Session
 
-    with editor_site(Session(folder), port) as site:
+    session = Session(folder)
+    with editor_site(session, port) as site:
         site.announce(HOLDER, not no_browser)
-        site.serve()
+        site.serve(session.objection_to_ending)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from battlesim.core.errors import Problem
+from battlesim.core.errors import InputError, Problem
 from battlesim.editor.document import Document
 from battlesim.scenario.checking import variant_findings, warnings_of
+from battlesim.scenario.record import RECORD_FILE, history_of
 
 Found = dict[str, Any]
 
@@ -24,15 +25,26 @@ def at_once(document: Document) -> list[Found]:
 
 
 def in_full(document: Document) -> Iterator[list[Found]]:
-    """All that `check` would say, in steps: the scenario, and then each of its what-ifs."""
+    """All that `check` would say, in steps: the scenario, its record, and each of its what-ifs."""
     if document.errors:
         yield at_once(document)
         return
     scenario = document.scenario()
     warnings = warnings_of(scenario)
     yield [_found(document, each) for each in warnings]
+    yield _of_the_record(document)
     for name in scenario.variants:
         yield [_found(document, each) for each in variant_findings(scenario, name, warnings)]
+
+
+def _of_the_record(document: Document) -> list[Found]:
+    """They are warnings, since a faulty record stops no battle."""
+    try:
+        if document.record is not None:
+            history_of(document.record, document.scenario())
+    except InputError as error:
+        return [_found(document, f"{RECORD_FILE}: {problem.cause}") for problem in error.problems]
+    return []
 
 
 def _found(document: Document, problem: Problem | str) -> Found:

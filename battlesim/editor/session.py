@@ -6,6 +6,7 @@ from pathlib import Path
 from threading import Lock
 
 from battlesim.core.errors import InputError, Problem
+from battlesim.core.wording import listed
 from battlesim.editor import problems, underlay, view
 from battlesim.editor.document import Document
 from battlesim.editor.edits.force_rows import EMPTY_TABLE
@@ -41,6 +42,7 @@ class Session:
         self._lock = Lock()
         self._version = 0
         """Rises with every change, and before the change waits for the lock."""
+        self._warned: Document | None = None
         self._open()
 
     def _open(self) -> None:
@@ -125,6 +127,18 @@ class Session:
     def save(self) -> None:
         with self._lock:
             self._disk.save(self.document.edited)
+
+    def objection_to_ending(self) -> str | None:
+        """That edits would be lost, unless that has been said since the last of them."""
+        document = self.document
+        unsaved = sorted(path.name for path in self._disk.unsaved(document.edited))
+        if not unsaved or len(self._history) == 1 or document is self._warned:
+            return None
+        self._warned = document
+        return (
+            f"Your edits to {listed(unsaved)} are not saved. Save them in the page, with Ctrl-S, "
+            "or press Ctrl-C again to drop them."
+        )
 
 
 def _scenario_file(target: Path) -> Path:

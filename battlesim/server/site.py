@@ -1,12 +1,15 @@
 """A guarded application, and the socket on 127.0.0.1 that it is served from."""
 
 import os
+import signal
 import socket
+import sys
 import webbrowser
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from secrets import token_urlsafe
 from threading import Thread
+from types import FrameType
 
 import uvicorn
 from fastapi import FastAPI, Request
@@ -47,6 +50,16 @@ def _refusal(causes: Iterable[str]) -> JSONResponse:
     return JSONResponse({"problems": [c.encode(errors="replace").decode() for c in causes]}, 400)
 
 
+class _Server(uvicorn.Server):
+    objection: Callable[[], str | None] | None = None
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        if sig == signal.SIGINT and self.objection and (cause := self.objection()):
+            print(cause, file=sys.stderr, flush=True)
+        else:
+            super().handle_exit(sig, frame)
+
+
 class Site:
     """It listens from the moment that it is made, so an address works as soon as it is printed.
 
@@ -79,7 +92,7 @@ class Site:
             server_header=False,
             timeout_graceful_shutdown=2,
         )
-        self._server = uvicorn.Server(config)
+        self._server = _Server(config)
 
     def address(self, holder: str) -> str:
         """The secret address of one holder's page."""
@@ -91,8 +104,10 @@ class Site:
         if browser:  # Some browsers do not return until they are closed.
             Thread(target=webbrowser.open, args=[self.address(holder)], daemon=True).start()
 
-    def serve(self) -> None:
-        """Answer requests until Ctrl-C, or `stop`."""
+    def serve(self, objection: Callable[[], str | None] | None = None) -> None:
+        """Answer requests until `stop`, or Ctrl-C. If `objection` then gives a reason to go on,
+        that is printed instead."""
+        self._server.objection = objection
         with self._socket, suppress(KeyboardInterrupt):
             self._server.run([self._socket])
 

@@ -2,12 +2,14 @@
 
 import json
 import shutil
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor, wait
 from difflib import ndiff
 from multiprocessing import active_children
 from pathlib import Path
+from subprocess import PIPE
 
 import openpyxl
 import pytest
@@ -131,6 +133,27 @@ def test_a_new_name_is_followed_into_the_record_and_undone_there(starter):
     session.step(-4)
     session.save()
     assert record.read_text() == RECORD
+
+
+def test_a_deleted_force_leaves_nothing_that_names_it(starter):
+    (record := starter / "record.yaml").write_text(RECORD)
+    session = Session(starter)
+    edit(session, "put", keys=["outcomes"], values={"up": {"fights": "Reserve"}})
+    edit(session, "put", keys=["disputed"], values={"orders.commit.delay": [0, 30]})
+    edit(session, "remove", section="forces", name="Reserve")
+    session.save()
+    scenario = battlesim.load(starter)
+    history = read_record(record, scenario)
+    assert (scenario.setup.outcomes, scenario.disputed) == ((), ())
+    assert [event.name for event in history.events] == ["taken"]
+    assert (history.losses["french"].men, history.losses["french"].source) == (900, "Reserve")
+
+
+def test_what_the_record_names_in_vain_is_listed(starter):
+    (starter / "record.yaml").write_text(RECORD.replace("holds: Aldorf", "holds: Ulm"))
+    (found,) = Session(starter).check()
+    assert found["text"].startswith("record.yaml: events.taken: unknown place 'Ulm'")
+    assert not found["error"]
 
 
 def test_a_record_that_cannot_be_read_is_left_alone(starter):
@@ -350,9 +373,9 @@ def test_two_points_turn_and_scale_a_scan_and_three_stretch_it():
         underlay.fit([(0, 0), (10, 0), (20, 0)], [(0, 0), (20, 0), (0, -30)])
 
 
-def test_the_command_prints_its_address_and_answers_only_to_that(starter):
+def test_the_command_answers_only_to_its_address_and_outlives_ctrl_c_if_unsaved(starter):
     command = [sys.executable, "-m", "battlesim", "edit", str(starter), "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as running:
+    with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, text=True) as running:
         try:
             address = running.stdout.readline().strip()
             assert address.startswith("http://127.0.0.1:")
@@ -363,8 +386,23 @@ def test_the_command_prints_its_address_and_answers_only_to_that(starter):
             nameless = {"do": "rename", "section": "forces", "name": "Reserve", "to": "a\tb"}
             (cause,) = ask(f"{address}edit?version=0", {"edit": nameless}).json["problems"]
             assert cause.startswith("to: a name must be one line")
+            assert ask(f"{address}edit?version=0", {"edit": nameless | {"to": "b"}}).status == 200
+            running.send_signal(signal.SIGINT)
+            assert "forces.csv and scenario.yaml are not saved" in running.stderr.readline()
+            assert ask(f"{address}save", {}).json["unsaved"] == []
+            running.send_signal(signal.SIGINT)
+            assert running.wait() == 0
         finally:
             running.terminate()
+
+
+def test_only_new_unsaved_edits_are_a_reason_not_to_end(tmp_path):
+    session = Session(tmp_path)
+    assert session.objection_to_ending() is None
+    for name in ("Ulm", "Jena"):
+        edit(session, "put", keys=[], values={"name": name})
+        assert "not saved" in session.objection_to_ending()
+        assert session.objection_to_ending() is None
 
 
 def test_a_shipped_battle_and_an_unreadable_file_are_refused(starter, monkeypatch):

@@ -1,6 +1,5 @@
 """Edits to any entry of the scenario: setting a value, removing it, and renaming it."""
 
-from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter, ValidationError
@@ -12,6 +11,7 @@ from battlesim.inputs.entries import Origin
 from battlesim.inputs.names import folded, tidy
 from battlesim.inputs.yaml_file import parse_value
 from battlesim.scenario.format.schema import ScenarioSpec
+from battlesim.scenario.overrides import without_entry
 
 Keys = Annotated[list[Name], Field(min_length=1, max_length=20)]
 
@@ -42,21 +42,18 @@ class Put(Edit):
 
 
 class Remove(Edit):
-    """A force takes its subordinates and their orders along, as it does in an override."""
+    """What goes with it in an override goes too, and so does the record's word of any of that."""
 
     do: Literal["remove"]
     section: str
     name: Name
 
     def apply(self, work: Work) -> None:
-        entries, names = _entries_with(work, self.section, self.name), work.document.names
-        gone = names.command(self.name) if self.section == "forces" else {self.name}
-        for name in gone:
-            del entries[name]
-        if self.section == "forces":
-            for name, order in work.document.section("orders").items():
-                if isinstance(order, Mapping) and names.one(order.get("to")) in gone:
-                    del work.section("orders")[name]
+        _entries_with(work, self.section, self.name)
+        whole = work.document.entries.changed("forces", work.document.forces)
+        left, gone = without_entry(whole, self.section, self.name)
+        work.data = copied(left)
+        references.forget(work, gone)
 
 
 class Rename(Edit):

@@ -1,4 +1,4 @@
-"""Following a new name wherever the scenario or its record used the old one."""
+"""Where the scenario and its record name an entry: following its new name, or forgetting it."""
 
 from collections.abc import Callable
 from itertools import product
@@ -6,6 +6,7 @@ from typing import Any
 
 from battlesim.editor.edits.work import Work
 from battlesim.inputs.names import folded
+from battlesim.scenario.disputes import DISPUTED, ONE_OF
 from battlesim.scenario.resolve.force_names import ForceNames
 
 _FORCE_OR_SIDE = ("losses", "breaks", "fights", "arrives")
@@ -73,6 +74,38 @@ def follow(work: Work, section: str, old: str, new: str) -> None:
             data[other] = with_key(data[other], old, new)
 
 
+def forget(work: Work, gone: set[tuple[str, str]]) -> None:
+    """Drop the disputes of these entries, by section and name, and what the record says of them."""
+    paths = tuple(f"{section}.{name}." for section, name in gone)
+    _drop(work.data, DISPUTED, lambda path, _: f"{path}.".startswith(paths))
+
+    def is_gone(force: object) -> bool:
+        return ("forces", work.document.names.one(force)) in gone
+
+    def tells_of_one(_: str, event: dict[str, Any]) -> bool:
+        forces = (event.get(key) for key in ("force", *_FORCE_OR_SIDE))
+        return ("orders", str(event.get("received"))) in gone or any(map(is_gone, forces))
+
+    _drop(work.record, "events", tells_of_one)
+    _drop(work.record, "arrivals", tells_of_one)
+    _drop(work.record, "orders", lambda order, _: ("orders", order) in gone)
+    for loss in _mapping(work.record.get("losses")).values():
+        given = _mapping(loss).get("without")
+        if any(map(is_gone, forces := given if isinstance(given, list) else [given])):
+            loss["without"] = [force for force in forces if not is_gone(force)]
+
+
+def _drop(data: dict[str, Any], section: str, goes: Callable[[str, dict[str, Any]], bool]) -> None:
+    entries = _mapping(data.get(section))
+    for name in [name for name, entry in entries.items() if goes(name, _mapping(entry))]:
+        del entries[name]
+
+
+def _mapping(value: object) -> dict[str, Any]:
+    """A file that is being edited may hold anything."""
+    return value if isinstance(value, dict) else {}
+
+
 def _long_names(forces: ForceNames, old: str, new: str) -> dict[str, str]:
     """A force may also be called `Parent/Name`, and either half may be the one that changes."""
     found = {}
@@ -95,8 +128,6 @@ def _mapped(
     if not isinstance(value, dict):
         return name(key, value)
     return {
-        path(inner): _mapped(
-            item, key if inner == "one_of" else inner.rpartition(".")[2], path, name
-        )
+        path(inner): _mapped(item, key if inner == ONE_OF else inner.rpartition(".")[2], path, name)
         for inner, item in value.items()
     }

@@ -86,6 +86,7 @@ export function listenToKeys() {
     action();
   });
   window.addEventListener("beforeunload", (event) => {
-    if (state.view?.can_undo && state.view.unsaved.length) event.preventDefault();
+    const isEdited = state.view?.can_undo || state.view?.can_redo;
+    if (isEdited && state.view.unsaved.length) event.preventDefault();
   });
 }
