@@ -7,7 +7,7 @@ from typing import Any
 from battlesim.core.errors import InputError, Problem
 from battlesim.editor.document import Document
 from battlesim.scenario.checking import variant_findings, warnings_of
-from battlesim.scenario.record import RECORD_FILE, history_of
+from battlesim.scenario.record import RECORD_FILE, parsed_record
 
 Found = dict[str, Any]
 
@@ -41,7 +41,7 @@ def _of_the_record(document: Document) -> list[Found]:
     """They are warnings, since a faulty record stops no battle."""
     try:
         if document.record is not None:
-            history_of(document.record, document.scenario())
+            parsed_record(document.record, document.scenario())
     except InputError as error:
         return [_found(document, f"{RECORD_FILE}: {problem.cause}") for problem in error.problems]
     return []

@@ -133,10 +133,10 @@ def record_beside(scenario: Scenario) -> Path | None:
 
 def read_record(path: str | os.PathLike[str], scenario: Scenario) -> History:
     """Raises `InputError` unless all that it names is in the scenario."""
-    return history_of(read_yaml(path), scenario)
+    return parsed_record(read_yaml(path), scenario)
 
 
-def history_of(entries: Entries, scenario: Scenario) -> History:
+def parsed_record(entries: Entries, scenario: Scenario) -> History:
     """The same, of a record that has been read."""
     return _Reader(entries, scenario).history()
 

@@ -55,14 +55,21 @@ class ComparedLoss(NamedTuple):
     record: RecordedLoss
     runs: Spread
     if_won: float | None
+    prisoners: Spread
+    """The whole side's."""
 
     @property
     def ratio(self) -> float:
         return (self.runs.median or 0) / self.record.men
 
     def as_json(self) -> dict[str, Any]:
-        told = {"record": self.record.men, **self.runs._asdict(), "ratio": self.ratio}
-        return told | {"median_if_won": self.if_won, "source": self.record.source}
+        told: dict[str, Any] = {
+            "record": self.record.men,
+            **self.runs._asdict(),
+            "ratio": self.ratio,
+        }
+        told |= {"median_if_won": self.if_won, "source": self.record.source}
+        return told | {"prisoners": {"record": self.record.prisoners, **self.prisoners._asdict()}}
 
 
 class ComparedEvent(NamedTuple):
@@ -117,7 +124,8 @@ class Comparison:
         for side, loss in self.history.losses.items():
             lost = self._column(loss.outcome)
             if_won = float(np.median(lost[won])) if won.any() else None
-            found[side] = ComparedLoss(loss, Spread.of(lost), if_won)
+            taken = Spread.of(self._column(f"{side}_prisoners"))
+            found[side] = ComparedLoss(loss, Spread.of(lost), if_won, taken)
         return found
 
     @cached_property

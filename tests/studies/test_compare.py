@@ -15,7 +15,7 @@ RECORD = """\
 winner: French
 margin: points
 losses:
-  french: {men: 100, source: ours}
+  french: {men: 100, prisoners: 40, source: ours}
   prussian: 2,400
 events:
   winner: {arrives: Van, at: Inn, time: "06:30", source: <i>Siborne</i>}
@@ -70,6 +70,8 @@ def test_the_runs_are_measured_in_the_terms_of_the_record(folder):
     printed = pages.typed(f"battlesim compare {folder} -n 1").out
     assert re.search(r"winner +06:30 +07:00 \[07:00, 07:00\] +\+30 +100%", printed)
     assert "winner: <i>Siborne</i>" in printed
+    assert re.findall(r"prisoners +(\d+) +(\d+) ", printed) == [("40", "0")]
+    assert told["losses"]["french"]["prisoners"] == {"record": 40, "median": 0, "low": 0, "high": 0}
     assert told["findings"][1].endswith("Missing from half the runs or more: “first shot”.")
 
 

@@ -68,6 +68,9 @@ def _losses(found: Comparison) -> Iterator[Table]:
         if_won = "-" if loss.if_won is None else f"{loss.if_won / loss.record.men:.2f}"
         cells = side, f"{loss.record.men:,}", _men(loss.runs), f"{loss.ratio:.2f}", if_won
         table.add_row(*map(Text, cells))
+        if (taken := loss.record.prisoners) is not None:
+            ratio = f"{(loss.prisoners.median or 0) / taken:.2f}" if taken else "-"
+            table.add_row(*map(Text, ("  prisoners", f"{taken:,}", _men(loss.prisoners), ratio)))
     if found.losses:
         yield table
 
