@@ -1,5 +1,6 @@
 """`battlesim play`."""
 
+import warnings
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
@@ -68,10 +69,13 @@ def play(
         raise InputError("a saved game goes on as it is; to alter it or begin again, name a battle")
     for warning in found.warnings:
         options.warn(warning)
-    game = games.play(found, seed, commands, from_time=from_time, disputes=not no_disputes)
-    if is_saved and save is None:
-        path = Path(scenario)
-        kept = keeping.Kept(game, path / "scenario.yaml" if path.is_dir() else path, True)
-    else:
-        kept = keeping.kept(game, save, new)
+    with warnings.catch_warnings(record=True) as raised:
+        game = games.play(found, seed, commands, from_time=from_time, disputes=not no_disputes)
+        if is_saved and save is None:
+            path = Path(scenario)
+            kept = keeping.Kept(game, path / "scenario.yaml" if path.is_dir() else path, True)
+        else:
+            kept = keeping.kept(game, save, new)
+    for each in raised:
+        options.warn(str(each.message))
     hosting.host(kept, port, tunnel, not no_browser, workers)

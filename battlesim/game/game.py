@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -32,6 +33,7 @@ from battlesim.inputs.names import Spellings, tidy
 from battlesim.report.outputs import Format
 from battlesim.scenario import Scenario, load
 from battlesim.scenario.saved_game import SavedText, map_of, with_play
+from battlesim.studies.build import this_build
 
 SAVED_GAME = Format("the game", "a scenario file", (".yaml", ".yml"))
 LONGEST_LETTER = 2000
@@ -64,6 +66,9 @@ def play(
     if saved and from_time is not None:
         at = clock(setup.start, plan.clock)
         raise InputError(f"a saved game goes on from its own clock, which is at {at}")
+    if saved and (build := found.value("game.build")) not in (None, str(this_build())):
+        cause = f"{build} saved this game, so what has happened so far may now go otherwise"
+        warnings.warn(cause, UserWarning, stacklevel=2)
     names = _commanders(setup, [commands] if isinstance(commands, str) else commands)
     taken = {played.commander for played in plan.played}
     new = [Played(n, plan.clock, _to_be_sent(setup, n)) for n in names if n not in taken]
@@ -323,7 +328,7 @@ class Game:
         SAVED_GAME.check(path)
         if path.is_file() and path.stat().st_size and not is_saved_game(path):
             raise InputError(Problem("this is no saved game; name another file", str(path)))
-        self._text = self._text or SavedText(self._written)
+        self._text = self._text or SavedText(self._written, str(this_build()))
         files = self._text.files(self._play, self._added, path)
         for file, content in files.items():
             if file == path or not file.is_file():

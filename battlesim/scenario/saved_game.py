@@ -96,8 +96,8 @@ def _game(scenario: Scenario, play: Play) -> dict[str, Any]:
 class SavedText:
     """Writes one game again and again. What no move changes is laid out only once."""
 
-    def __init__(self, scenario: Scenario) -> None:
-        self._scenario, archive = scenario, Archive()
+    def __init__(self, scenario: Scenario, build: str) -> None:
+        self._scenario, self._build, archive = scenario, build, Archive()
         snapshot = archive.snapshot(scenario)
         self._files = {
             name: b64decode(archive.contents[key]) for name, key in snapshot["files"].items()
@@ -119,7 +119,9 @@ class SavedText:
             + self._head
             + yaml_text({"orders": _orders(self._scenario, play, added)})
             + "game:\n"
-            + indent(yaml_text(_game(self._scenario, play)) + carried, "  ")
+            + indent(
+                yaml_text({"build": self._build} | _game(self._scenario, play)) + carried, "  "
+            )
         )
         return {path.with_name(name): data for name, data in beside.items()} | {path: text.encode()}
 

@@ -12,8 +12,9 @@ from battlesim.inputs.files import File
 from battlesim.inputs.yaml_file import parse_yaml
 from battlesim.inputs.yaml_text import yaml_text
 from battlesim.scenario import saved_game
+from battlesim.studies.build import this_build
 from tests.game.mill import loaded, write
-from tests.pages import typed
+from tests.pages import servers_stopped, typed
 
 DISPUTED = {"forces.Garrison.turnout": ["50%", "150%"], "orders.attack.sent": ["06:00", "06:20"]}
 
@@ -48,6 +49,15 @@ def test_a_saved_game_run_as_a_scenario_is_the_same_battle(mill, tmp_path, seed,
     game = played(mill.with_changes(changes), seed, **more)
     game.save(tmp_path / "mine.yaml")
     assert battlesim.run(tmp_path / "mine.yaml", seed) == game.finish()
+
+
+def test_a_game_that_another_build_saved_goes_on_with_a_warning(mill, tmp_path):
+    battlesim.play(mill, 0, "Ney").save(file := tmp_path / "mine.yaml")
+    file.write_text(file.read_text().replace(str(this_build()), "battlesim 0.0"))
+    with servers_stopped():
+        first, second = (typed(f"battlesim play {file}") for _ in range(2))
+    assert "warning: battlesim 0.0 saved this game" in first.err
+    assert (second.status, "saved this game" in second.err) == (0, False)
 
 
 def test_a_game_draws_what_is_disputed_as_a_run_does(mill):

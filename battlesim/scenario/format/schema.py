@@ -276,6 +276,8 @@ class MoveSpec(Spec):
 
 
 class GameSpec(Spec):
+    build: Text | None = None
+    """The battlesim that saved it."""
     seed: int = 0
     clock: Time | None = None
     played: dict[Name, Time]
