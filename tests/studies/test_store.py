@@ -31,7 +31,7 @@ def parts(folder):
 def test_the_folder_holds_the_record_the_runs_and_a_summary(ford, tmp_path):
     found = study(ford, n=6, vary=VARY, out=tmp_path / "out")
     record = json.loads((tmp_path / "out/study.json").read_text())
-    assert (record["format"], record["replications"], len(record["hash"])) == (1, 6, 64)
+    assert (record["format"], record["replications"], len(record["hash"])) == (2, 6, 64)
     pd.testing.assert_frame_equal(stored(tmp_path / "out"), found.to_pandas())
     summary = pd.read_csv(tmp_path / "out/summary.csv")
     assert list(summary["french_rate"]) == pytest.approx(found.summary["french_rate"].to_pylist())

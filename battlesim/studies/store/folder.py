@@ -25,7 +25,8 @@ from battlesim.studies.store.files import (
 )
 from battlesim.studies.store.runs import widest, without_failures
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 kept users' files as they were, and gave every arm the same seeds. It is still read."""
 
 
 class Store:
