@@ -28,6 +28,8 @@ lint: $(VENV)/installed-dev
 bench: $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks.brigade_turn
 	$(BIN)/python -m benchmarks.against_release
+	$(BIN)/python -m benchmarks.pairing
+	$(BIN)/python -m benchmarks.precision
 	$(BIN)/python -m benchmarks.processes
 	$(BIN)/python -m benchmarks.study_scaling
 	$(BIN)/python -m benchmarks.replay_page

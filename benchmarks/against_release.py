@@ -1,6 +1,6 @@
-"""The CPU of one Waterloo, as a ratio to the release's. Each fights under its own rulebook.
+"""The CPU of a battle, as a ratio to the release's. Each fights under its own default rulebook.
 
-    python -m benchmarks.against_release [--release FOLDER] [-n BATTLES]
+    python -m benchmarks.against_release [--release FOLDER] [-n BATTLES] [--only WORDS]
 
 Two processes take turns with each seed, so that a busy machine slows both alike. The first battles
 are not counted, since they compile the map and the kernels.
@@ -15,22 +15,28 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean, quantiles
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 from zipfile import ZipFile
+
+from benchmarks.two_lines import write_scenario
 
 RELEASE = "2abb554"
 """The commit of version 0.1.0."""
-BATTLE = "waterloo-1815"
+RULES, OLD_RULES = "cohesion", "calibrated"
 WARM_UP = 2
 
 _HERE = Path(__file__).resolve().parents[1]
 # Both versions run this, each in its own folder, which `-c` puts first on the path.
 _TIMER = """
-import sys, time
+import sys, time, warnings
 import battlesim
 from battlesim.terrain import kernels
 
 kernels.PATIENCE = 0.0
+warnings.simplefilter("ignore")
 scenario = battlesim.load(sys.argv[1])
+if sys.argv[2]:
+    scenario = scenario.with_rules(sys.argv[2])
 for seed in sys.stdin:
     began = time.process_time()
     battlesim.run(scenario, int(seed), records=False)
@@ -38,12 +44,24 @@ for seed in sys.stdin:
 """
 
 
+class Row(NamedTuple):
+    """A battle here and in the release. Rules of None are the scenario's own."""
+
+    name: str
+    battle: str
+    rules: str | None
+    old_battle: str
+    old_rules: str | None
+    battles: int
+    target: float | None
+
+
 @contextmanager
-def timer(source: Path, battle: str = BATTLE) -> Iterator[Callable[[int], float]]:
+def timer(source: Path, battle: str, rules: str | None = None) -> Iterator[Callable[[int], float]]:
     """Gives the seconds of CPU that the battlesim in `source` takes over a seed."""
     if not (source / "battlesim" / "__init__.py").is_file():
         raise SystemExit(f"{source} holds no battlesim")
-    command = [sys.executable, "-c", _TIMER, battle]
+    command = [sys.executable, "-c", _TIMER, battle, rules or ""]
     env = os.environ | {"PYTHONPATH": str(source.resolve())}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, cwd=source, env=env, text=True, **pipes) as process:
@@ -66,25 +84,57 @@ def _unpacked(folder: Path) -> Path:
     return folder
 
 
-def main() -> None:
-    """Print both costs, and their ratio."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--release", type=Path, help="Its source. By default, git unpacks it.")
-    parser.add_argument("-n", type=int, default=12, help="The battles that each fights.")
-    asked = parser.parse_args()
-    if asked.n < 2:
-        parser.error("-n must be at least 2")
+def rows(release: Path, scratch: Path) -> Iterator[Row]:
+    """What is compared. Old files are fought under `calibrated` there, and `cohesion` here."""
+    yield Row("Waterloo, each version's own", "waterloo-1815", None, "waterloo-1815", None, 12, 1.0)
+    for name in ("waterloo-1815", "marengo-1800"):
+        files = str(release.resolve() / "models" / "battles" / name)
+        yield Row(f"{name}, the release's files", files, RULES, files, OLD_RULES, 12, 1 / 1.5)
+    for brigades, battles, target in ((100, 12, None), (1000, 3, 1 / 2)):
+        (folder := scratch / str(brigades)).mkdir()
+        files = str(write_scenario(folder, brigades, "balanced"))
+        yield Row(_in_combat(brigades), files, RULES, files, OLD_RULES, battles, target)
+
+
+def _in_combat(brigades: int) -> str:
+    return f"{brigades:,} brigades in combat"
+
+
+def compare(row: Row, release: Path, battles: int) -> float:
+    """Print a row, and return the checkout's seconds."""
     with (
-        TemporaryDirectory() as scratch,
-        timer(asked.release or _unpacked(Path(scratch))) as release,
-        timer(_HERE) as checkout,
+        timer(release, row.old_battle, row.old_rules) as old,
+        timer(_HERE, row.battle, row.rules) as new,
     ):
-        costs = [(checkout(seed), release(seed)) for seed in range(WARM_UP + asked.n)][WARM_UP:]
+        costs = [(new(seed), old(seed)) for seed in range(WARM_UP + battles)][WARM_UP:]
     now, then = map(fmean, zip(*costs, strict=True))
     low, _, high = quantiles((ours / theirs for ours, theirs in costs), method="inclusive")
-    print(f"One Waterloo: {now:.2f} s of CPU, and {then:.2f} s in the release")
-    print(f"{now / then:.2f} times as much (target: at most 1)", end="; ")
-    print(f"half of the {asked.n} seeds lie from {low:.2f} to {high:.2f}")
+    figures = f"{now:>8.2f}{then:>9.2f}{now / then:>7.2f}{f'{low:.2f}-{high:.2f}':>13}"
+    print(f"{row.name:<36}{figures}{f'{row.target:.2f}' if row.target else '':>9}", flush=True)
+    return now
+
+
+def main() -> None:
+    """Print the table."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--release", type=Path, help="Its source. By default, git unpacks it.")
+    parser.add_argument("-n", type=int, help="The battles that each fights: 12, or 3 large ones.")
+    parser.add_argument("--only", default="", help="The rows whose names hold these words.")
+    asked = parser.parse_args()
+    if asked.n is not None and asked.n < 2:
+        parser.error("-n must be at least 2")
+    with TemporaryDirectory() as unpacked, TemporaryDirectory() as scratch:
+        release = asked.release or _unpacked(Path(unpacked))
+        print(f"{'Seconds of CPU':<41}Now  Release  Ratio  Middle half  At most")
+        costs = {
+            row.name: compare(row, release, asked.n or row.battles)
+            for row in rows(release, Path(scratch))
+            if asked.only.lower() in row.name.lower()
+        }
+    large, small = (costs.get(_in_combat(brigades)) for brigades in (1000, 100))
+    if large and small:
+        print(f"A brigade among 1,000 costs {large / small / 10:.2f} times one among 100", end=" ")
+        print("(target: at most 1.3)")
 
 
 if __name__ == "__main__":
