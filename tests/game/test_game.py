@@ -180,9 +180,10 @@ def test_his_headquarters_rides_where_he_says_and_follows_the_troops_again(game)
 def test_dispatches_tell_of_the_enemy_in_round_numbers_and_by_places(game):
     first = game.dispatches("Ney")[0]
     assert (first.t, first.text) == (0, "The enemy shows some 4,000 foot near Mill.")
-    game.advance(minutes=30)
-    report = next(dispatch for dispatch in game.dispatches("Ney") if dispatch.sender == "Foy")
-    assert "I have some 4,800 men in hand " in report.text
+    game.move("Ney", "Camp")  # Out of hail, so that Foy has to write.
+    game.advance(minutes=120)
+    last = [dispatch for dispatch in game.dispatches("Ney") if dispatch.sender == "Foy"][-1]
+    assert "I have some 4,800 men in hand " in last.text
 
 
 def test_an_attack_on_his_troops_is_news_once(mill):

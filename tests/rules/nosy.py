@@ -18,7 +18,8 @@ SPEEDS = {"woods": 0.5, "village": 0.75, "marsh": 0.3, "stream": 0.4, "ford": 0.
 # None marks an attribute.
 QUESTIONS = {
     "Field": {
-        **dict.fromkeys(("turn", "sides", "ground", "tactics", "first_shot_in", "listening")),
+        **dict.fromkeys(("turn", "dark", "sides", "ground", "tactics")),
+        **dict.fromkeys(("first_shot_in", "listening")),
         "units": lambda u, e: [(), (u.side,)],
         "headquarters": lambda u, e: [(), (u.side,)],
         "enemies_near": lambda u, e: [(u, 900)],
@@ -59,6 +60,7 @@ QUESTIONS = {
         "walk": lambda u, e: [(u.at, e.at, 300)],
         "route": lambda u, e: [(u.at, e.at)],
         "connected": lambda u, e: [(u.at, (0, 0), [e.at])],
+        "connections": lambda u, e: [([u.at], [(0, 0)], [e.at])],
     },
 }
 
