@@ -36,6 +36,8 @@ class Task:
     """The forces that an `advance` goes in with. It deploys out of range, and waits for them."""
     halts_for: int | None = None
     """The order ends, out of range, if so many enemy foot stand about an `advance`'s goal."""
+    across: bool = False
+    """It goes across country, however far."""
 
     def steps(self) -> Iterator["Task"]:
         """This, and each that follows it."""

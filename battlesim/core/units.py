@@ -53,6 +53,8 @@ class Intent:
     """It has got there. `goal` is now the post that it took up, and returns to if driven off."""
     is_last: bool = True
     """No step of the order follows."""
+    across: bool = False
+    """It keeps off the roads."""
     short_of: Point | None = None
     """An enemy before whom it forms up, `FORMS_UP` metres off, until its neighbours are level."""
     gone_in: bool = False

@@ -22,7 +22,10 @@ _ENEMY_MATTERS = 4000.0  # A position faces the nearest enemy who is this near i
 _SECOND_LINE_METRES = 400.0
 _GUNS_BEHIND = 60.0
 _ALONG_THE_ROAD = 120.0  # Between the bodies of a column that has halted.
-_ONE_COLUMN_METRES = 2000.0  # Bodies that stand farther apart do not wait for one another.
+_ONE_COLUMN_METRES = 2000.0  # Bodies that stand farther apart do not wait for one another,
+_ONE_ROAD_METRES = (
+    4000.0  # unless they are this near, and have far enough to go to meet on the way.
+)
 
 
 def position(
@@ -107,7 +110,8 @@ def keep_order_of_march(shares: dict[str, Task], bodies: Sequence[Subordinate], 
     going = [b for b in bodies if shares[b.name].do != "support" and b.status != "absent"]
     before: Subordinate | None = None
     for body in in_order_of_march(going, aim):
-        if before is not None and dist(before.at, body.at) <= _ONE_COLUMN_METRES:
+        near = min(max(_ONE_COLUMN_METRES, dist(body.at, aim) / 2), _ONE_ROAD_METRES)
+        if before is not None and dist(before.at, body.at) <= near:
             shares[body.name] = replace(shares[body.name], after=before.name)
         before = body
 

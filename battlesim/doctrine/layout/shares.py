@@ -7,6 +7,7 @@ from math import dist
 from battlesim.core.measures import Point
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Picture, Subordinate
+from battlesim.doctrine.layout.approach import goes_across, side_by_side
 from battlesim.doctrine.layout.assault import Manner, assault
 from battlesim.doctrine.layout.crossing import share_the_bridges
 from battlesim.doctrine.layout.lines import centre_of
@@ -40,7 +41,9 @@ def share_out(
             shares = assault(picture, step, bodies, origin, aim, manner)
         else:
             shares = _other(picture, step, bodies, origin, supports)
-        if aim is not None:
+        if aim is not None and goes_across(picture.ground, step, bodies, origin, aim):
+            side_by_side(picture.ground, step, shares, aim)
+        elif aim is not None:
             _keep_together(picture, step, shares, bodies, origin if laid_out else None, aim)
         laid_out.append(shares)
         origin, manner = aim or origin, _PLAIN

@@ -114,6 +114,8 @@ class Courier:
         goals = [*(order.courier_via if order else ()), self._address()]
         for goal in goals:
             last = goal is goals[-1]
+            if last and len(goals) > 1 and not astray and self._meets_his_men():
+                goal = recipient.at
             yield from self._ride(goal, 0.5 if astray and last else 1.0, last and not astray)
             if self._risk.captor is not None:
                 break

@@ -22,6 +22,7 @@ _SLACK_METRES = 300.0  # A headquarters does not pack up for less.
 _PACKS_UP_EVERY = 2  # Turns.
 _WRONG_WAY = -0.5  # The cosine of 120 degrees.
 _AT_HOME_METRES = 2000.0  # A supply place so near shows no way back.
+_ONE_HALT_METRES = 2000.0  # Columns that halt so near each other are on one march.
 _x, _y, _men = attrgetter("x"), attrgetter("y"), attrgetter("men")
 
 
@@ -134,6 +135,8 @@ class HeadquartersMoves:
         ]
         if not units:
             return None
+        if (van := _van(units)) is not None:
+            return van
         near = [unit for unit in units if dist(unit.at, at) <= _FIELD_METRES]
         if len(near) == len(units):
             return _middle(units)
@@ -167,6 +170,20 @@ def _rear(troops: list[Unit]) -> Point:
             dx, dy = direction(unit.threat.at, unit.at, (0.0, 0.0))
             x, y = x + dx * unit.men, y + dy * unit.men
     return x, y
+
+
+def _van(units: list[Unit]) -> Point | None:
+    """The head of troops who are strung out on one march, with no enemy in sight."""
+    if not any(unit.intent.follow and unit.formation == "march_column" for unit in units):
+        return None
+    if any(unit.intent.do != "march" or unit.threat for unit in units):
+        return None
+    foot = [unit for unit in units if unit.branch == "foot"] or units  # Horse ride far ahead.
+    ends = {unit: goal for unit in foot if (goal := unit.intent.goal) is not None}
+    head = min(ends, key=lambda u: (len(u.intent.via), dist(u.at, ends[u])), default=None)
+    if head is None or any(dist(end, ends[head]) > _ONE_HALT_METRES for end in ends.values()):
+        return None
+    return head.at
 
 
 def _middle(units: list[Unit]) -> Point:

@@ -148,7 +148,7 @@ class Drill:
             safe = near > numbers.road_column
             return safe, safe
         in_column = far > numbers.deploy and near > numbers.deploy
-        by_road = in_column and far > numbers.by_road
+        by_road = in_column and far > numbers.by_road and not intent.across
         if intent.follow is not None and intent.follow.formation == "march_column":
             in_column = near > numbers.deploy  # Or it could not keep up.
         return in_column, by_road
@@ -266,6 +266,8 @@ class Drill:
         if leader is None:
             return None
         if intent.via:
+            if self._would_overtake(unit, leader, intent.via[0]):
+                return None
             return MovePlan(intent, leader.at, numbers.keep_off, numbers.follow, intent.via)
         led = leader.intent
         goal = led.goal if led.do in ATTACKING and not led.done else None
@@ -292,6 +294,13 @@ class Drill:
             return plan  # An enemy of its own is in the way.
         plan.stop, plan.may_assault = max(plan.stop, behind), False
         return plan if dist(unit.at, plan.goal) > plan.stop + SLACK else None
+
+    def _would_overtake(self, unit: Unit, leader: Unit, waypoint: Point) -> bool:
+        """Whether a leader has yet to reach a waypoint, and one move would take it past him."""
+        if leader.status not in OBEYING or waypoint not in leader.intent.via:
+            return False
+        stride = self._field.full_move(unit, "march_column")
+        return dist(leader.at, waypoint) + stride > dist(unit.at, waypoint)
 
     def _join(
         self, unit: Unit, intent: Intent, leader: Unit, foe: Unit, near: float
@@ -335,7 +344,8 @@ class Drill:
         leader = plan.intent.follow
         if leader is None or plan.enemy is not None or leader.status not in OBEYING:
             return True
-        if plan.intent.do == "advance" and self._has_met_the_enemy(leader):
+        is_attack = "advance" in (plan.intent.do, leader.intent.do)
+        if is_attack and self._has_met_the_enemy(leader):
             return True  # The march is over, and it comes up into line.
         if leader.moved_in < 0:
             return dist(leader.at, plan.goal) <= self._numbers.deploy and leader.intent.done
@@ -345,7 +355,11 @@ class Drill:
         if ox * leader.fx + oy * leader.fy > 0:
             return False  # It has yet to pass.
         between = hypot(ox, oy)
-        if between < self._numbers.deploy and not plan.via:
+        is_past = (plan.goal[0] - leader.x) * leader.fx + (plan.goal[1] - leader.y) * leader.fy < 0
+        # On a long road, the tail of his column keeps it back.
+        is_on_the_road = dist(leader.at, plan.goal) > self._numbers.by_road
+        is_on_the_road &= leader.formation == "march_column" and unit.branch == leader.branch
+        if between < self._numbers.deploy and not (plan.via or is_past or is_on_the_road):
             plan.stop = max(plan.stop, dist(leader.at, plan.goal) + self._numbers.follow)
             plan.completes = False
         return between > self._numbers.follow
