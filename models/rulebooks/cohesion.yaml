@@ -38,7 +38,7 @@ combat:
     general_risk: 1.2           # estimate: his chance of being hit, over that of the men with him
 
   musketry:
-    scale: 1.42                 # fitted: multiplies all small-arms hits
+    scale: 1.8                  # fitted: multiplies all small-arms hits
     hits: [[50, 190], [100, 80], [150, 40], [200, 20], [260, 8]]    # estimate: [metres, men hit by 1,000 muskets]
     muskets_a_metre: 3.6        # sourced: two ranks fire, at 0.56 m a file
     overlap: 1.5                # ours: fire converges from a front this many times the target's
@@ -62,7 +62,7 @@ combat:
     cover: {woods: 0.6, village: 0.4, wall: 0.4, earthwork: 0.2}    # sourced: cover halves musketry; the steps are ours
 
   guns:
-    scale: 0.55                 # fitted: multiplies all hits by guns
+    scale: 0.5                  # fitted: multiplies all hits by guns
     hits: [[150, 20], [350, 9], [500, 5.5], [800, 3], [1250, 0.5]]  # estimate: [metres, men hit by one gun]
     dread: 1.8                  # fitted: multiplies the shock of round shot
     canister_metres: 400        # estimate
@@ -110,7 +110,7 @@ combat:
     advance_floor: 0.65         # ours: those two take it no lower; water or a climb, to `shaken`
     menace: 0.0471              # fitted: lost in a turn to as many enemies on a flank
     idle_menace: 0.4            # ours: of that, for those who have neither moved nor fired a volley of late
-    menace_metres: 800          # estimate
+    menace_metres: 1200         # estimate
     turned: 1                   # ours: of that, for an enemy toward home whom it has turned to face
     wheeling: 0.05              # estimate: lost in changing front by a radian, under threat
     changes_front: 0.3          # estimate: of a wheel, really made in a turn under threat
@@ -149,7 +149,9 @@ combat:
     stalls_in_streets: 0.5      # estimate: of that; villages changed hands again and again
     wanted: 0.6                 # ours: the chance at which an attack goes in at once
     impatience: 0.15            # ours: less, for each turn that it has stood before the enemy
-    least_wanted: 0             # ours
+    reluctance: 1.5             # ours: but no less than this, times what its ceiling lacks of `reforms`
+    better_fire: 1.5            # ours: foot whose fire tells so many times more than the enemy's keep it
+                                # up, until they would win outright at the `wanted` chance
     counter_metres: 160         # estimate: defenders in the open charge an attacker this near,
     counter_chance: 0.55        # ours: at this chance
     winner_drain: 0.1           # estimate
@@ -157,7 +159,7 @@ combat:
     margin_drain: 0.4           # estimate: more, for a margin of 1 or over
     winner_loss: 0.006          # estimate: of the men engaged
     loser_loss: 0.02            # estimate: twice that, for a margin of 1 or over
-    street_fighting: 4          # estimate: multiplies both, in cover
+    street_fighting: 0.04       # estimate: more for both, in cover
     recoil_metres: 350          # estimate
     halt_turns: 2               # estimate: before either party can advance again
 
@@ -169,6 +171,7 @@ combat:
     most_odds: 1.2              # ours: no more horse than this can get at foot
     forms_square: 0.9           # estimate: chance that steady foot who see the charge are in time
     blown: 0.22                 # estimate: cohesion that a charge costs
+    overturned: 0.3             # estimate: more, lost by horse whom other horse beat
     stands_at: 420              # ours: metres
     least_wanted: 0.2           # ours: once they are no longer fresh, they charge at no less
     seizes_metres: 500          # ours: horse charge unbidden this near

@@ -1,6 +1,7 @@
 """Assaults and charges under `cohesion`. Two fights that are compared share their seeds."""
 
 from functools import cache
+from math import inf
 
 import pytest
 
@@ -11,15 +12,18 @@ from tests.rules.cohesion_table import (
     clearly_more,
     fought,
     red,
+    staged,
     statuses,
+    vigour,
 )
-from tests.support import advance, ground, records
+from tests.support import advance, ground, play, records
 
 SEEDS = range(60)
 HEADLONG = changed(
-    "assault", changed("horse", least_wanted=0), wanted=0, least_wanted=0, counter_metres=0
+    "assault", changed("horse", least_wanted=0), wanted=0, reluctance=0, counter_metres=0
 )
 """Attackers go in at once, whatever the odds, and defenders wait for them."""
+NO_LUCK = changed("nerve", HEADLONG, luck=0)
 STRONG = blue(men=3600, quality="good", formation="column")
 HORSE = blue(at=(0, -300), arm="heavy_cavalry", men=1200)
 PIN = blue("Pin", (0, -50), men=300)
@@ -164,3 +168,33 @@ def test_an_attack_goes_in_within_the_hour_whatever_its_chance():
             [blue(), red(men=900)], [advance("A", "Z")], turns=6, map=village, seed=seed
         )
         assert records(result, "melee", attackers=("A",))
+
+
+def test_horse_who_lose_to_horse_are_worse_off_than_the_winners():
+    horse = {"arm": "light_cavalry", "men": 800}
+    for seed in range(10):
+        forces = [blue(at=(0, -300), **horse), red(**horse)]
+        battle = play(staged(forces, [advance("A", "Z")], rules=NO_LUCK, seed=seed))
+        won = records(battle, "melee")[0].winner == "attackers"
+        assert vigour(battle, "Z" if won else "A") < vigour(battle, "A" if won else "Z")
+
+
+def test_a_halted_column_forms_square_against_horse_from_behind_and_a_line_cannot():
+    def ridden_down(formation):
+        behind = blue(at=(0, 300), facing=180, arm="heavy_cavalry", men=1200)
+        forces = [behind, red(formation=formation), blue("Front", (0, -280), "light_cavalry", 200)]
+        rules = changed("horse", HEADLONG, seizes_metres=0)
+        results = (fought(forces, [advance("A", "Z")], seed=s, rules=rules, turns=1) for s in SEEDS)
+        return {each.seed for each in results if "routing" in statuses(each, "Z")}
+
+    assert clearly_more(ridden_down("line"), ridden_down("column"))
+
+
+def test_a_line_keeps_up_its_fire_on_a_column_until_it_wavers():
+    def first_assault(**changes):
+        rules = changed("assault", changed("nerve", luck=0), counter_metres=0, **changes)
+        forces = [blue(at=(0, -130), formation="line"), red(formation="column")]
+        result = fought(forces, [advance("A", "Z")], rules=rules, turns=12)
+        return min((melee.t for melee in records(result, "melee")), default=inf)
+
+    assert first_assault() > first_assault(better_fire=1000)

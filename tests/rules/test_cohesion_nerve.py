@@ -228,3 +228,15 @@ def test_an_enemy_who_only_stands_on_a_flank_is_less_feared_than_one_who_moves_t
 
     still = vigour(after([blue(at=(700, 0), facing=0), red()]), "Z")
     assert menaced(order("A", "hold", (700, 0))) < still < 1
+
+
+@pytest.mark.parametrize(("lost", "routs"), [(0, False), (600, True)])
+def test_fresh_troops_leave_a_lost_field_in_order_and_worn_ones_run(lost, routs):
+    others = [red(f"Y{n}", (2000 + 400 * n, 2000)) for n in range(5)]
+    battle = staged([blue(at=(0, -1300)), red(), *others], rules=NO_LUCK, turns=72)
+    battle.umpire.lose(battle.armies.units["Z"], lost, "volley")
+    for each in others:
+        shake(battle, each.name, 1)
+    play(battle, 2)
+    battle.armies.units["Z"].retreating = True
+    assert ("routing" in statuses(play(battle, 2), "Z")) == routs

@@ -17,7 +17,7 @@ from battlesim.core.protocols.outcomes import (
     Retreat,
 )
 from battlesim.core.units import Unit, gap
-from battlesim.core.words import OBEYING, ON_FIELD, Formation
+from battlesim.core.words import ATTACKING, OBEYING, ON_FIELD, Formation
 from battlesim.rules.combat.cohesion.captures import Captures
 from battlesim.rules.combat.cohesion.contest import FULLY_IN, Contest, Contests, Party
 from battlesim.rules.combat.cohesion.fire import Firing, Shot
@@ -79,7 +79,10 @@ class Assaults:
         is_eager = is_eager and state.cohesion >= self._nerve.steady
         if is_eager and (state.checked > _WAITS_TURNS or self._is_left_to_horse(enemy)):
             return True  # Fresh horse who are told to attack will try even a square.
-        least = self._horse.least_wanted if unit.branch == "horse" else rule.least_wanted
+        if self._firing.outshoots(unit, enemy, rule.better_fire):
+            return self.chance(unit, enemy) >= rule.wanted
+        worn = rule.reluctance * max(0.0, self._nerve.reforms - self._states.ceiling(state))
+        least = self._horse.least_wanted if unit.branch == "horse" else worn
         wanted = max(least, rule.wanted - rule.impatience * state.checked)
         if enemy.branch == "guns":
             # Nobody stands under canister to fire.
@@ -142,7 +145,9 @@ class Assaults:
             return False
         near = self._field.enemies_near(target, _BUSY_METRES)
         busy = any(other.branch == "foot" and other.status in OBEYING for _, other in near)
-        return not busy and face_shown(self._states[target], unit) == "front"
+        # A column has only to face outward, unless it is intent on an attack.
+        is_mass = target.formation == "column" and target.intent.do not in ATTACKING
+        return not busy and (is_mass or face_shown(self._states[target], unit) == "front")
 
     def _forms_square(self, target: Unit, going_in: Sequence[Unit]) -> bool:
         return all(self._can_form_square(target, unit) for unit in going_in) and self._dice.chance(
@@ -225,6 +230,8 @@ class Assaults:
             drain = (rule.loser_drain + rule.margin_drain * excess) * weight
             if unit.branch == "horse" != victor.branch and not attack_won:
                 drain = self._horse.blown  # They sheer off from the bayonets, and ride back.
+            elif unit.branch == "horse" == victor.branch:
+                drain += self._horse.overturned * weight
             if unit.branch == "guns":
                 yield from self._overrun(unit)
             elif horsemen and unit.branch == "foot" and attack_won and unit is losers[0]:
@@ -274,7 +281,7 @@ class Assaults:
     def _bleed(self, units: list[Unit], share: float, contest: Contest) -> Iterator[Outcome]:
         """Few are hit, and no more than the smaller party can reach; but more among houses."""
         engaged = min(map(_men, (contest.attackers, contest.defenders)))
-        share *= 1 if contest.cover == "none" else self._rule.street_fighting
+        share += 0 if contest.cover == "none" else self._rule.street_fighting
         men = sum(unit.men for unit in units)
         for unit in units:
             yield from self._states.hurt(unit, engaged * share * unit.men / men, "close combat")

@@ -73,6 +73,24 @@ class Firing:
         ours, theirs = (self._skirmish_hits(each) / each.men for each in (unit, enemy))
         return self._muskets.skirmish_turns if ours > _OUTSCREENS * theirs else 1
 
+    def outshoots(self, unit: Unit, enemy: Unit, times: float) -> bool:
+        """Whether foot, man for man, shake enemy foot so many times faster than they are shaken by
+        them, at the range at which they stand and fire."""
+        if not unit.branch == enemy.branch == "foot" or unit.cartridges <= 0:
+            return False
+        is_skirmish = self._states[unit].checked < self.skirmish_turns(unit) > 1
+        metres = self._volley_metres if is_skirmish else self._muskets.stands_at
+        return self._shakes(unit, enemy, metres) > times * self._shakes(enemy, unit, metres)
+
+    def _shakes(self, unit: Unit, target: Unit, metres: float) -> float:
+        hits = self._skirmish_hits(unit) * self._galling(unit, target)
+        if metres < self._volley_metres:
+            hits = max(hits, self._volley_hits(unit, metres, unit.formation))
+        hits *= self._exposure(unit, target) if unit.cartridges > 0 else 0.0
+        if unit.guns and unit.shot > 0:
+            hits += self._gun_hits(unit, target, metres)
+        return self._states.shock_of(target, hits) * target.men / unit.men
+
     def at_range(self, unit: Unit, share: float) -> Iterator[Shot]:
         """A unit's fire in `share` of a turn, at those who are not closing with it."""
         threat, field = unit.threat, self._field
@@ -114,9 +132,10 @@ class Firing:
 
     def at_their_backs(self, unit: Unit, enemy: Unit, share: float) -> Iterator[Shot]:
         """What `share` of a victor's muskets do to an enemy who has turned away at close range.
-        A column that has won spreads out to fire."""
+        A column that has won spreads out to fire. Those who have charged are out of breath."""
         if unit.branch == "foot" and unit.cartridges > 0 and unit.formation != "march_column":
             share *= self._muskets.parting_volley
+            share *= 1 if unit.assaulting is None else self._muskets.on_the_move
             formation: Formation = "line" if unit.formation == "column" else unit.formation
             hits = self._volley_hits(unit, 0.0, formation) * share * self._exposure(unit, enemy)
             yield Shot(unit, enemy, "small_arms", "volley", hits, share)
@@ -141,7 +160,7 @@ class Firing:
         """Skirmishers unnerve troops beyond their hits, as far as they outmatch their screen."""
         ours = self._skirmish_hits(unit)
         theirs = self._skirmish_hits(target) if target.branch == "foot" else 0.0
-        return 1 + (self._muskets.galling - 1) * max(0.0, 1 - theirs / ours)
+        return 1 + (self._muskets.galling - 1) * (1 - theirs / ours) if ours > theirs else 1.0
 
     def _mean_range(self, unit: Unit, target: Unit, metres: float) -> float:
         """The range at the middle of the turn, if the target has been coming on."""

@@ -165,7 +165,9 @@ class Nerve:
                 states.strain(unit, self._rule.general_falls, "general fallen")
             near = dist(unit.at, unit.threat.at) if unit.threat else None
             if unit.retreating and not state.was_retreating and unit.threat is not None:
-                dismay = self._rule.retreat + self._rule.gloom * state.gloom
+                # Fresh troops, and good ones, go off in order from a field that others run from.
+                frailty = min(1.0, 2 * (1 - states.ceiling(state, gloom=0))) / states.skill(unit)
+                dismay = self._rule.retreat + self._rule.gloom * state.gloom * frailty
                 states.strain(unit, dismay, "retreat", unit.threat.at)
             state.was_retreating = unit.retreating
             self._turn_front(state, near)

@@ -165,6 +165,7 @@ class HorseNumbers(Numbers):
     most_odds: PositiveFloat
     forms_square: Share
     blown: Share
+    overturned: Share
     stands_at: PositiveFloat
     least_wanted: Share
     seizes_metres: NonNegativeFloat
@@ -199,14 +200,15 @@ class AssaultNumbers(Numbers):
     wanted: Share
     counter_metres: NonNegativeFloat
     counter_chance: Share
-    least_wanted: Share
+    reluctance: NonNegativeFloat
     impatience: Share
+    better_fire: PositiveFloat
     winner_drain: Share
     loser_drain: Share
     margin_drain: NonNegativeFloat
     winner_loss: Share
     loser_loss: Share
-    street_fighting: NonNegativeFloat
+    street_fighting: Share
     recoil_metres: NonNegativeFloat
     halt_turns: NonNegativeInt
 

@@ -90,11 +90,12 @@ class States:
         men = 0.0 if unit.branch == "guns" else self.ranks(unit)
         return men * self.skill(unit) * self[unit].cohesion
 
-    def ceiling(self, state: State) -> float:
+    def ceiling(self, state: State, gloom: float | None = None) -> float:
         """The most cohesion that it can now have. Loss, fatigue, gloom and each rout lower it."""
         unit, nerve = state.unit, self._nerve
         lost = unit.casualties / self._bears(unit)
-        weary = (1 - nerve.exhaustion * min(unit.fatigue, 1.0)) * (1 - nerve.gloom * state.gloom)
+        gloom = state.gloom if gloom is None else gloom
+        weary = (1 - nerve.exhaustion * min(unit.fatigue, 1.0)) * (1 - nerve.gloom * gloom)
         return (
             max(0.0, 1 - nerve.wear * lost**nerve.wear_power) * weary * nerve.each_rout**state.routs
         )
