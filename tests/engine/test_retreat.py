@@ -171,3 +171,10 @@ def test_it_waits_for_help_at_an_objective_on_its_way_home(is_help_coming):
         assert all(dist(where(result, z.name, 4 * HOUR), bridge.at) < 1200 for z in RED)
     else:
         assert result.turns * TURN < 4 * HOUR
+
+
+def test_with_no_objectives_an_army_that_stands_again_far_behind_has_lost_the_field():
+    late = [replace(each, at=(each.at[0], 13_000), arrives=Arrival(2 * HOUR)) for each in HELP]
+    result = bled(*late, orders=[order(z.name, "march", (z.at[0], 9000)) for z in late]).result()
+    assert records(result, "stood", force="red")
+    assert (result.winner, result.margin, result.decided) == ("blue", "retreat", TURN)

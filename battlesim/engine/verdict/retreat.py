@@ -62,6 +62,8 @@ class Retreats:
         self._falling_back: dict[Commander, tuple[int, list[Unit]]] = {}
         """Since when each has been left in peace, and its units that went."""
         self._defeats: dict[str, _Defeat] = {}
+        self._last_defeat: tuple[str, int, Point] | None = None
+        """The side that last gave way, when, and where its foremost troops then stood."""
 
     def check(self, collapses: Iterable[GiveWay]) -> Verdict | None:
         """After a turn in which these commands gave way. A verdict, if the battle is over."""
@@ -86,6 +88,16 @@ class Retreats:
         margin: Margin = "retreat" if in_order else "rout"
         return Verdict(self._field.opponent[loser], defeat.reason, margin, defeat.since)
 
+    def by_the_field(self) -> Verdict | None:
+        """An army that gave way, and stands again only far behind, has lost the field."""
+        if self._last_defeat is None:
+            return None
+        side, since, at = self._last_defeat
+        near = self._field.around(side, *at, _RALLIES_METRES)
+        if any(u.status in OBEYING and dist(u.at, at) <= _RALLIES_METRES for u in near):
+            return None
+        return Verdict(self._field.opponent[side], "broken", "retreat", since)
+
     # Commands
 
     def _give_way(self, commander: Commander, cause: str) -> None:
@@ -99,8 +111,11 @@ class Retreats:
     def _fall_back(self, commander: Commander, troops: Iterable[Unit]) -> None:
         going = [unit for unit in troops if unit.status in ON_FIELD and not unit.retreating]
         self._falling_back[commander] = self._field.now, going
-        for unit in going:
-            self._step_back(unit)
+        if commander.side in self._defeats:
+            self._retreat_home(going)
+        else:
+            for unit in going:
+                self._step_back(unit)
         commander.has_news("given way")
 
     def _step_back(self, unit: Unit) -> None:
@@ -177,8 +192,11 @@ class Retreats:
         troops = [unit for unit in troops if unit.status != "absent"]
         self._breaks.record(side, side, share_lost(troops), cause)
         self._defeats[side] = _Defeat(now, reason, troops, now, by_choice)
-        if not by_choice:
-            self._retreat_home([unit for unit in troops if unit.status in ON_FIELD])
+        front = max(troops, key=lambda unit: dist(unit.at, self._field.home(unit)), default=None)
+        self._last_defeat = None if front is None else (side, now, front.at)
+        # An ordered retreat waits for its riders, but those who have given way heed none.
+        going = [u for u in troops if u.status in ON_FIELD and (u.retreating or not by_choice)]
+        self._retreat_home(going)
 
     def _standing(self, troops: Iterable[Unit]) -> float:
         return fsum(self._worth(u) for u in troops if u.status in OBEYING and not u.retreating)
