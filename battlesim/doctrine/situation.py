@@ -57,10 +57,14 @@ class Situation:
         self._named = {body.name: body for body in self.forces}
         self._formed: list[Sighting] = []
         self.fugitives: list[Sighting] = []
+        self.lost_to_view: list[Sighting] = []
+        """Enemies who were still formed when they were last seen, long ago."""
         stale = self.now - _STALE
         for enemy in picture.enemies:
             if enemy.seen >= stale:
                 (self._formed if _is_formed(enemy) else self.fugitives).append(enemy)
+            elif _is_formed(enemy):
+                self.lost_to_view.append(enemy)
         self._troops = [(enemy.x, enemy.y) for enemy in self._formed if enemy.branch != "guns"]
         self.deadline = picture.ends
         """When the fighting must be over; so much sooner as an attack takes more than an hour."""
@@ -150,7 +154,7 @@ class Situation:
             return not self._leader_of(leader) and (not leader.men or self.is_attacking(leader))
         if body.is_command and body.by == "himself" and last.do == "advance":
             return not (isinstance(last.target, Place) and self._is_ours(last.target.at))
-        return any(step.do == "advance" for step in steps)
+        return any(step.do == "advance" and (step.until or inf) > self.now for step in steps)
 
     def is_checked(self, task: Task) -> bool:
         """Whether an order was to feel the way to a place that proves to be held in strength."""

@@ -57,7 +57,7 @@ def test_an_army_three_levels_deep_takes_a_held_objective_with_few_orders():
 
 
 def test_the_bolder_the_temper_the_longer_the_odds_that_it_takes_on():
-    opening = [pictures(against_a_line(men, turns=48))[0] for men in range(2000, 30_000, 2000)]
+    opening = [pictures(against_a_line(men, turns=48))[0] for men in range(2000, 30_000, 1000)]
     dared = {
         name: [any(d.task.do == "advance" for d in mind(name).decide(seen)) for seen in opening]
         for name in THINKING
@@ -188,8 +188,8 @@ def goes_round(decided):
 
 def test_an_able_chief_turns_an_open_flank_and_a_poor_one_goes_straight_in():
     able, poor = (
-        mind(planning_leaders={"good"}).decide(pictures(against_a_line(8000, leader=leader))[0])
-        for leader in ("good", "poor")
+        mind(planning_leaders={"good"}, attacks_at=0.3).decide(pictures(field)[0])
+        for field in (against_a_line(8000, leader=leader) for leader in ("good", "poor"))
     )
     assert goes_round(able)
     assert poor
@@ -198,7 +198,8 @@ def test_an_able_chief_turns_an_open_flank_and_a_poor_one_goes_straight_in():
 
 def test_he_does_not_turn_a_flank_that_rests_on_a_river():
     rivers = ground(*(("river", f"LINESTRING ({x} -9000, {x} 9000)") for x in (-900, 1100)))
-    decided = mind().decide(pictures(replace(against_a_line(8000, leader="good"), map=rivers))[0])
+    seen = pictures(replace(against_a_line(8000, leader="good"), map=rivers))[0]
+    decided = mind(attacks_at=0.3).decide(seen)
     assert decided
     assert not goes_round(decided)
 

@@ -8,6 +8,7 @@ import pytest
 from battlesim.core.measures import HOUR
 from battlesim.core.orders import Place, Task
 from battlesim.core.setup import Objective, Side, Staff
+from battlesim.doctrine.situation import Situation
 from tests.doctrine.staffs import (
     FARM,
     VILLAGE,
@@ -26,6 +27,7 @@ from tests.doctrine.staffs import (
     row,
     sent_to,
     story,
+    temper,
     trail,
     where,
 )
@@ -206,3 +208,22 @@ def test_a_worsted_chief_falls_back_to_meet_his_help_and_stands_there(help_comes
     assert not mind().decide(worsted(retreating, -3000))
     (stand,) = mind().decide(worsted(retreating, -5500))
     assert stand.task == Task("hold", retreat.target)
+
+
+def test_a_body_whose_sally_is_over_is_no_longer_taken_to_be_attacking():
+    seen, *_ = pictures(battle([general(), *division("D", FARM), red("R", (0, 3000))]))
+    sally = Task("advance", Place((0, 600)), until=HOUR, then=Task("hold", Place(FARM)))
+    body = replace(seen.subordinates[0], task=sally, by="himself", settled=False, acknowledged=True)
+    for now, is_attacking in ((HOUR - 1, True), (HOUR, False)):
+        assert Situation(replace(seen, now=now), temper()).is_attacking(body) == is_attacking
+
+
+def test_a_chief_who_leads_does_not_forget_an_army_that_has_dropped_out_of_sight():
+    places = Objective("Farm", FARM, 3, "blue"), Objective("Inn", (0, 1900), 1, "red")
+    forces = [general((0, -100)), *row("B", FARM, 6), *row("R", (0, 1900), 6, red)]
+    seen, *_ = pictures(battle(forces, turns=72, objectives=places))
+    picket, *rest = seen.enemies
+    late = replace(seen, now=8 * HOUR, enemies=[picket._replace(seen=8 * HOUR), *rest])
+    beaten = replace(late, enemies=[late.enemies[0], *(e._replace(status="fled") for e in rest)])
+    assert "advance" not in {decision.task.do for decision in mind().decide(late)}
+    assert "advance" in {decision.task.do for decision in mind().decide(beaten)}

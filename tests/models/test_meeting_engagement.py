@@ -44,4 +44,5 @@ def test_the_meeting_engagement_is_the_same_for_both_sides():
 @pytest.mark.parametrize("rules", library.rulebooks())
 def test_it_is_fought_under_every_rulebook(rules):
     result = battlesim.run(MEETING, rules=rules, records=False)
-    assert any(result.objectives.values())
+    assert all(side.casualties for side in result.sides.values())
+    assert result.end_reason == "broken" or any(result.objectives.values())

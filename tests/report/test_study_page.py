@@ -229,7 +229,7 @@ def test_a_study_of_many_arms_prints_its_tables_and_marks_the_baseline(visit, un
 
 
 def test_the_command_for_the_typical_pair_plays_the_seed_that_is_described(undrawn, tmp_path):
-    found = studies.study("ford.yaml", 12, variants="order-lost", out="a")
+    found = studies.study("ford.yaml", 12, seed=1, variants="order-lost", out="a")
     seed = found.explain(pairs=1).typical.seed
     assert seed != found.explain().typical.seed
     write_report(found, tmp_path / "a", evidence.Effort(pairs=1))

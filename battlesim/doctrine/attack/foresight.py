@@ -15,11 +15,14 @@ _TO_TAKE_IN_TURN = 2 * HOUR  # For each place. With less time left, he must divi
 
 
 def _unaccounted_for(situation: Situation, bodies: Sequence[Subordinate]) -> float:
-    """He supposes the enemy to be as strong as himself; the less so, the longer he sees fewer."""
+    """He supposes the enemy to be as strong as himself; the less so, the longer he sees fewer.
+    Those who have dropped out of sight on his field are still somewhere."""
     seen = sum(enemy.men for enemy in situation.picture.enemies)
     doubts_for = situation.picture.ends * (1 if seen else _WITH_NONE_SEEN)
     doubt = max(0.0, 1 - situation.now / doubts_for)
-    return doubt * max(0, sum(body.start_men for body in bodies) - seen)
+    at = situation.picture.at
+    lurking = sum(e.men for e in situation.lost_to_view if dist(e.at, at) <= FIELD_METRES)
+    return lurking + doubt * max(0, sum(body.start_men for body in bodies) - seen)
 
 
 def free_to_contest(situation: Situation, front: Front, goal: Goal) -> float:

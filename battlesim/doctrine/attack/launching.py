@@ -22,7 +22,7 @@ from battlesim.doctrine.situation import Situation, about, worth
 _WORTH_A_CANNONADE = 0.08  # His guns' worth, of the defenders'.
 _DEPLOYING = HOUR
 _TO_PLAN_AGAIN = 4 * HOUR
-_TOO_MANY = 0.4  # Of the men whom he sends to a place.
+_TOO_MANY = 0.7  # Of the men whom he sends to a place.
 _FALLS_BACK_METRES = 1500.0
 
 

@@ -115,6 +115,9 @@ class Offence:
         is_most = 2 * self._points_in_view > fsum(each.points for each in picture.objectives)
         return self._plans and is_most and not picture.needs_all
 
+    def _is_a_luxury(self, goal: Goal) -> bool:
+        return self._has_enough() and goal.name not in (*self._once_held, ROAD_HOME)
+
     def _score(self, course: Course) -> float:
         """How much better it is than standing on the defensive."""
         margin = course.chance - self._needed(course)
@@ -143,19 +146,15 @@ class Offence:
         )
         if course.goal.is_ordered or (course.committed and not is_chief):
             return 0.0  # He does not know what his neighbours bring to it.
+        is_rash = self._is_a_luxury(course.goal) and is_unbeaten(self._situation, self._front)
         if course.committed:
-            return temper.calls_off_at
+            return temper.attacks_at if is_rash else temper.calls_off_at
         is_last_chance = is_late(self._situation, course)
         if picture.dark and (course.defenders or course.goal.is_enemys) and not is_last_chance:
             return inf
         if not is_chief:
             return temper.calls_off_at
-        is_luxury = self._has_enough() and course.goal.name not in self._once_held
-        if (
-            is_luxury
-            and course.goal.name != ROAD_HOME
-            and is_unbeaten(self._situation, self._front)
-        ):
+        if is_rash:
             return inf
         is_content = self._has_enough() or (self._is_ahead and course.goal.is_enemys)
         if is_content or not picture.objectives:

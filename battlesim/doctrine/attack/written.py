@@ -51,7 +51,7 @@ def prospers_as_written(situation: Situation, course: Course) -> bool:
     """Whether it is an attack of the scenario's, and needs no help."""
     if not course.committed or any(body.by != "scenario" for body in course.committed):
         return False
-    if not course.defenders and not course.goal.is_enemys:
+    if not course.defenders:
         return True
     alone = joined_by(situation, replace(course, fresh=()), ())
     return alone.chance >= situation.temper.sure_at

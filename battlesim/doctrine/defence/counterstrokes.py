@@ -48,6 +48,8 @@ class Counterstrokes:
             target = min(threat.enemies, key=lambda e: (e.branch == "horse", dist(e.at, threat.at)))
             if target.branch == "horse" or dist(target.at, threat.at) > SALLY_METRES:
                 continue
+            if self._stands_on_a_goal(target):
+                continue  # That calls for an attack, from which nobody comes back.
             enemies = situation.near(target.at, AT_HAND)
             party = [
                 body
@@ -109,6 +111,10 @@ class Counterstrokes:
             )
             if busy and not is_faced and situation.shelter(body.at, busy[0].at) <= 1:
                 self._sally([body], busy, "who are busy with a neighbour")
+
+    def _stands_on_a_goal(self, enemy: Enemy) -> bool:
+        wanted = (goal for goal in self._front.goals if goal.is_enemys)
+        return any(dist(goal.at, enemy.at) <= _A_RUSH_METRES for goal in wanted)
 
     def _keeps_its_ground(self, body: Subordinate, enemy: Enemy) -> bool:
         """Troops cross no river to strike, leave no cover while more enemies are coming on, and no
