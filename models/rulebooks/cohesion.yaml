@@ -57,6 +57,7 @@ combat:
     skirmishers: {open_order: 0.8, light_infantry: 0.6, skirmishers: 0.3, ordinary: 0.15, ancien_regime: 0.05}   # estimate: of the men
     skirmish_cartridges: 0.15   # estimate: of what volleys use
     target: {line: 1, column: 1.15, march_column: 1.15, square: 1.3, open_order: 0.35}   # estimate
+    uphill: 4                   # estimate: men above show less of themselves; a rise of one in four halves the hits
     at_horse: 0.4               # estimate: riders hit, for each man who would be
     at_guns: 0.2                # estimate
     cover: {woods: 0.6, village: 0.4, wall: 0.4, earthwork: 0.2}    # sourced: cover halves musketry; the steps are ours
@@ -120,7 +121,7 @@ combat:
     retreat: 0.05               # ours: lost on turning to retreat in sight of the enemy, with its gloom again
     general_falls: 0.08         # ours
     recovery: 0.15              # estimate: of what it lacks of its ceiling, regained in a turn of rest
-    recovery_under_fire: 0.4    # ours: of that, under fire or with the enemy close; none, with both
+    recovery_under_fire: 0.15   # ours: of that, under fire or with the enemy close; none, with both
     recovery_metres: 400        # ours
     rally: 0.025                # estimate: regained in a turn of rallying
     reforms: 0.8                # ours: below this share of its ceiling, it rests before a new attack,
@@ -177,7 +178,7 @@ combat:
     seizes_metres: 500          # ours: horse charge unbidden this near
     seizes_chance: 0.75         # ours: at this chance
     cuts_down: 0.13             # estimate: fugitives for each horseman, in a turn
-    takes: 0.3                  # estimate
+    takes: 0.45                 # estimate
     most_loss: 0.3              # estimate: of the fugitives, in a turn
 
   flight:
@@ -190,7 +191,7 @@ combat:
     by_horse: 4                 # estimate: multiplies both, if horse are among those who follow
     followed_metres: 1000       # ours
     cut_off: 4                  # estimate: multiplies both, and the next, with no road home
-    left_behind: 0.1            # estimate: of a unit that breaks; taken if the enemy gains that ground
+    left_behind: 0.07           # estimate: of a unit that breaks; taken if the enemy gains that ground
     slips_away_turns: 6         # ours: within this long
     ring_metres: 900            # ours: a unit is surrounded by the enemies this near,
     ring_degrees: 180           # ours: if they leave no wider gap,

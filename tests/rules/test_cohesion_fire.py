@@ -132,3 +132,13 @@ def test_shot_bounds_on_into_troops_who_stand_behind_its_target():
 def test_firing_dies_away_in_the_dark_between_troops_who_stand():
     forces, night = [blue(at=(0, -150)), red()], {"start": 0, "daylight": (6 * 3600, 18 * 3600)}
     assert hits(*forces) > hits(*forces, **night) == 0
+
+
+def test_muskets_do_less_uphill():
+    hill = ("hill", "POLYGON ((-2000 -250, 2000 -250, 2000 950, -2000 950, -2000 -250))", "H", 50)
+
+    def hits(**more):
+        result = fought([blue(), red()], turns=1, **more)
+        return records(result, "fire", unit="A", weapon="small_arms")[0].hits
+
+    assert hits(map=ground(hill)) < 0.9 * hits()

@@ -29,7 +29,8 @@ from battlesim.doctrine.situation import (
 
 _NEXT_DOOR_METRES = 900.0
 _A_HEIGHT_METRES = 5.0
-_A_RUSH_METRES = 450.0
+_A_RUSH_METRES = 200.0
+_ON_A_GOAL_METRES = 450.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +115,7 @@ class Counterstrokes:
 
     def _stands_on_a_goal(self, enemy: Enemy) -> bool:
         wanted = (goal for goal in self._front.goals if goal.is_enemys)
-        return any(dist(goal.at, enemy.at) <= _A_RUSH_METRES for goal in wanted)
+        return any(dist(goal.at, enemy.at) <= _ON_A_GOAL_METRES for goal in wanted)
 
     def _keeps_its_ground(self, body: Subordinate, enemy: Enemy) -> bool:
         """Troops cross no river to strike, leave no cover while more enemies are coming on, and no

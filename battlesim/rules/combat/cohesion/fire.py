@@ -243,7 +243,10 @@ class Firing:
             exposure = rule.target[target.formation]
         else:
             exposure = rule.at_horse if target.branch == "horse" else rule.at_guns
-        cover = self._field.ground.cover(target.at, unit.at)
+        ground = self._field.ground
+        if (rise := ground.height(target.x, target.y) - ground.height(unit.x, unit.y)) > 0:
+            exposure /= 1 + rule.uphill * rise / max(dist(unit.at, target.at), _CREST_METRES)
+        cover = ground.cover(target.at, unit.at)
         return exposure if cover == "none" else exposure * rule.cover[cover]
 
     # Guns

@@ -71,6 +71,7 @@ class MusketryNumbers(Numbers):
     parting_volley: NonNegativeFloat
     on_the_move: Share
     stands_at: PositiveFloat
+    uphill: NonNegativeFloat
     galling: Annotated[float, Bounds(ge=1)]
     skirmish_turns: NonNegativeInt
     skirmish_hits: NonNegativeFloat
