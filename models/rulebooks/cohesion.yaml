@@ -110,11 +110,11 @@ combat:
     climb: 0.003                # estimate: more, for each metre climbed
     advance_floor: 0.65         # ours: those two take it no lower; water or a climb, to `shaken`
     menace: 0.0431              # fitted: lost in a turn to as many enemies on a flank
-    idle_menace: 0.4            # ours: of that, for those who have neither moved nor fired a volley of late
+    idle_menace: 0.6            # ours: of that, for those who have neither moved nor fired a volley of late
     menace_metres: 1200         # estimate
     turned: 1                   # ours: of that, for an enemy toward home whom it has turned to face
     wheeling: 0.05              # estimate: lost in changing front by a radian, under threat
-    changes_front: 0.3          # estimate: of a wheel, really made in a turn under threat
+    changes_front: 0.2          # estimate: of a wheel, really made in a turn under threat
     panic: 0.115                # fitted: lost when a brigade runs beside a unit
     panic_metres: 650           # estimate
     brigade_men: 2400           # ours: the body of men by which panic, menace and support are measured
