@@ -6,7 +6,7 @@ system: initiative
 attacks_at: 0.45            # the least chance at which he attacks, when he is not ahead on points
 sure_at: 0.7                # and when he is; also for a counter-attack
 calls_off_at: 0.08          # he breaks off an attack whose chance has fallen below this
-last_minutes: 90            # with this long left once it arrives, any better chance will do,
+last_minutes: 90            # with this long left once it arrives, any better chance will do if he is behind,
                             # and the reserve goes in
 preparation_minutes: 40     # of gunfire, before a doubtful attack
 reserve_share: 0.2          # of a chief's strength

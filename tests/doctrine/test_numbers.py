@@ -22,6 +22,7 @@ STORIES = [
     stories.outnumbered(**farm("blue")),
     stories.against_a_line(8000),
     *(stories.against_a_line(men, guns=36) for men in (6000, 8000, 10_000)),
+    stories.against_a_line(6500, guns=24),
     stories.against_a_line(13_000),
     stories.assault_on_the_farm(),
 ]

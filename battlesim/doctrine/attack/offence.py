@@ -28,6 +28,7 @@ from battlesim.doctrine.fronts import (
     Goal,
     has_one_objective,
     is_ahead,
+    lead_in_points,
     plans,
 )
 from battlesim.doctrine.layout.lines import centre_of
@@ -159,7 +160,8 @@ class Offence:
         is_content = self._has_enough() or (self._is_ahead and course.goal.is_enemys)
         if is_content or not picture.objectives:
             return temper.sure_at
-        return temper.calls_off_at if is_last_chance else temper.attacks_at
+        is_desperate = is_last_chance and lead_in_points(self._situation) < 0
+        return temper.calls_off_at if is_desperate else temper.attacks_at
 
     def _importance(self, course: Course) -> tuple[float, float]:
         """The greatest prize that is in doubt; of equal ones, the most central."""
