@@ -86,7 +86,9 @@ def test_more_men_better_troops_and_rest_never_hurt(side, key, values):
 @slow
 @pytest.mark.parametrize("cover", COVERS)
 def test_cover_never_hurts(cover):
-    assert_each_step_is_no_worse_and_the_last_is_better([won("red"), won("red", "cover", cover)])
+    # A gain of ten points, with a sixth of the pairs differing, needs some 200 pairs to show.
+    steps = [won("red", "cover", each, seeds=224) for each in (None, cover)]
+    assert_each_step_is_no_worse_and_the_last_is_better(steps)
 
 
 # What does not matter

@@ -131,7 +131,8 @@ class Line:
             is_silent = body.branch == "guns" and not situation.near(
                 body.at, picture.weapons.gun_metres
             )
-            is_posted = body.settled or (body.task is not None and body.task.do != "hold")
+            is_on_its_way = body.task is None or body.task.do in ("hold", "reserve")
+            is_posted = body.settled or not is_on_its_way
             if is_silent and is_posted and desk.is_spare(body):
                 side = 1 if along(body.at, threat.at, right_of(way)) >= 0 else -1
                 post = onward(threat.at, right_of(way), side * (edge[side] + body.frontage / 2))

@@ -16,7 +16,7 @@ forces:
   Brigade A: {parent: French HQ, arm: infantry, men: 2400, at: [-1600, 0]}
   Brigade B: {parent: French HQ, arm: infantry, men: 1800, quality: poor, at: [-1570, 300]}
   Battery A: {parent: French HQ, arm: foot_artillery, men: 130, guns: 8, at: [-700, -350]}
-  Brigade C: {parent: French HQ, arm: infantry, men: 3000, quality: elite, at: Crossroads}
+  Brigade C: {parent: French HQ, arm: infantry, men: 3000, quality: good, at: Crossroads}
   British HQ: {side: british, arm: hq, leader: good, at: [500, 0]}
   Brigade D: {parent: British HQ, arm: infantry, men: 1800, quality: good, at: Village}
   Battery D: {parent: British HQ, arm: foot_artillery, men: 100, guns: 6, at: [0, -300]}

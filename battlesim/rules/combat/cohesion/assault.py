@@ -281,7 +281,7 @@ class Assaults:
     def _bleed(self, units: list[Unit], share: float, contest: Contest) -> Iterator[Outcome]:
         """Few are hit, and no more than the smaller party can reach; but more among houses."""
         engaged = min(map(_men, (contest.attackers, contest.defenders)))
-        share += 0 if contest.cover == "none" else self._rule.street_fighting
+        share += self._rule.street_fighting if contest.cover in ("village", "earthwork") else 0
         men = sum(unit.men for unit in units)
         for unit in units:
             yield from self._states.hurt(unit, engaged * share * unit.men / men, "close combat")
