@@ -61,7 +61,8 @@ def assault(
 
     `aim` is None if the order names an enemy, and then all go for him.
     """
-    first, second = two_lines(bodies, aim or origin)
+    quarry = picture.quarries.get(task.target) if isinstance(task.target, str) else None
+    first, second = two_lines(bodies, aim or quarry or origin)
     is_few = len(first) + len(second) <= _ALL_ABREAST and all(body.is_command for body in second)
     if manner.converges or (manner.bombards and is_few):
         first, second = [*first, *second], []

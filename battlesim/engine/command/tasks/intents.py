@@ -116,7 +116,9 @@ class Intents:
         unit = self._unit
         if quarry.status in ON_FIELD and self._field.sees(unit, quarry):
             intent.goal = quarry.at
-            if quarry.status != "routing" or unit.branch == "horse":
+            # Guns do not follow a retreat by themselves.
+            is_off = quarry.status == "routing" or (quarry.retreating and intent.do == "bombard")
+            if not is_off or unit.branch == "horse":
                 return True
         elif quarry.status in ON_FIELD or quarry.status == "absent":
             return True
