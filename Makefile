@@ -13,10 +13,10 @@ quick: $(VENV)/installed-dev
 
 test: $(VENV)/installed-dev
 	$(BIN)/python -m compileall -q battlesim  # Many tests start Python afresh.
-	$(BIN)/pytest -q -n auto -rfEs
+	$(BIN)/pytest -q -n auto --dist worksteal -rfEs
 
 statistics: $(VENV)/installed-dev
-	$(BIN)/pytest -q -n auto -m statistics
+	$(BIN)/pytest -q -n auto --dist worksteal -m statistics
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

@@ -115,6 +115,7 @@ def test_orders_that_are_passed_down_and_commanders_own_are_followed_too(tmp_pat
     write(tmp_path, scenario_data(BATTLE, "end: 8:00"), FIELD)
     prompt = load(tmp_path).with_changes(
         {"sides.red.doctrine": "balanced", "orders.attack.sent": "6:00"}
+        | {"objectives.Bridge.points": 2}  # Red is behind, and so must attack.
         | {f"sides.{side}.courier_loss": 0 for side in ("blue", "red")}
     )
     slow = prompt.with_changes({"orders.attack.delay": 30, "sides.red.order_delay": 30})
