@@ -22,10 +22,8 @@ _ENEMY_MATTERS = 4000.0  # A position faces the nearest enemy who is this near i
 _SECOND_LINE_METRES = 400.0
 _GUNS_BEHIND = 60.0
 _ALONG_THE_ROAD = 120.0  # Between the bodies of a column that has halted.
-_ONE_COLUMN_METRES = 2000.0  # Bodies that stand farther apart do not wait for one another,
-_ONE_ROAD_METRES = (
-    4000.0  # unless they are this near, and have far enough to go to meet on the way.
-)
+_ONE_COLUMN_METRES = 2000.0  # Bodies that stand so near each other keep one order of march.
+_ONE_ROAD_METRES = 4000.0  # So do these, if they have far enough to go to meet on the way.
 
 
 def position(

@@ -53,8 +53,9 @@ class Judge:
         if self._retreats is not None and (verdict := self._retreats.verdict()):
             return verdict
         winner = self._winner_on_points()
-        if winner == DRAW and not self._field.setup.objectives and self._retreats is not None:
-            return self._retreats.by_the_field() or Verdict(DRAW, "time", "draw", None)
+        is_open = winner == DRAW and not self._field.setup.objectives
+        if is_open and self._retreats is not None and (verdict := self._retreats.by_the_field()):
+            return verdict
         return Verdict(winner, "time", "draw" if winner == DRAW else "points", None)
 
     def _winner_on_points(self) -> str:
