@@ -59,7 +59,10 @@ class Fronts(Generic[_T]):
         """Those whose circles come within `metres` of a point."""
         listed = self.listed
         count = _around.run(self._table, len(listed), x, y, metres, self._found)
-        return [listed[row] for row in self._found_view[:count]] if count else []
+        things = []  # A comprehension would cost more than the kernel does.
+        for row in self._found_view[:count] if count else ():
+            things.append(listed[row])
+        return things
 
     def near(
         self, x: float, y: float, fx: float, fy: float, half: float, metres: float, but: _T
@@ -70,7 +73,10 @@ class Fronts(Generic[_T]):
             self._table, len(listed), self._rows.get(but, -1),
             x, y, fx, fy, half, metres, self._found, self._gaps,
         )  # fmt: skip
-        return [(gaps[i], listed[found[i]]) for i in range(count)] if count else []
+        things: list[tuple[float, _T]] = []
+        for index in range(count):
+            things.append((gaps[index], listed[found[index]]))
+        return things
 
 
 @Kernel

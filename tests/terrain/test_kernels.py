@@ -20,7 +20,7 @@ KNOLL = block("hill", -4300, 400, -3600, 1300, height=120)
 
 
 def all_answers(ground, start):
-    answers = [ground.terrain(*start), ground.in_sight(*start, 0, 0)]
+    answers = [ground.terrain(*start), ground.in_sight(*start, 0, 0), ground.cover(start, (0, 0))]
     for going in (ground.going(RIDER), ground.going(GUNS, "guns")):
         answers.append(going.connections([start], ENDS, [(-1600, -1000), (0, 600)]))
         for goal in ENDS[:4]:

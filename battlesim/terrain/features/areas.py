@@ -59,13 +59,6 @@ class Areas:
                 return cuts
             cuts.append((share, table.marks.item(edge, 0)))
 
-    def is_clear(self, start: Point, end: Point) -> bool:
-        """Whether a line lies wholly outside all the areas."""
-        table, (x0, y0), (x1, y1) = self.table, start, end
-        if mask_at.run(table, x0, y0):
-            return False
-        return next_cut.run(table, x0, y0, x1 - x0, y1 - y0, 0.0, -1)[1] < 0
-
     def stretches(self, start: Point, end: Point) -> Iterator[tuple[float, float, int]]:
         """A line in parts: the metres along it at which each begins and ends, and its mask."""
         length = hypot(end[0] - start[0], end[1] - start[1])

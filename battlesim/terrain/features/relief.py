@@ -44,9 +44,11 @@ class Relief:
         self._index = shapely.STRtree(self.hill_areas)
         self.elevation = elevation and _without_gaps(elevation)
         self._tile = lru_cache(maxsize=4096)(self._build_tile)
+        self.height = lru_cache(maxsize=1024)(self._find_height)
+        """The height at a point. Most who ask have not moved since they last did."""
 
-    def height(self, x: float, y: float) -> float:
-        """The height at a point, between the four posts round it."""
+    def _find_height(self, x: float, y: float) -> float:
+        """Between the four posts round the point."""
         x, y = x / self._spacing, y / self._spacing
         column, row = floor(x), floor(y)
         tile = self._tile(column // TILE, row // TILE)

@@ -6,8 +6,8 @@ from battlesim.terrain.arrays import EntryNodes
 from battlesim.terrain.routing.mesh import MOST_ENTRIES
 from battlesim.terrain.routing.network import NO_THREAT, EdgeMasks, Network
 from battlesim.terrain.routing.pace import Pace
-from battlesim.terrain.routing.pulling import entry_costs, pull
-from battlesim.terrain.routing.searching import NOWHERE, around, best_region
+from battlesim.terrain.routing.pulling import pull, write_entries
+from battlesim.terrain.routing.searching import NOWHERE
 
 BREADTHS = (2, 48, MOST_ENTRIES)
 """How many nodes round a point are tried as its entries: the nearest and its neighbours first."""
@@ -54,8 +54,7 @@ class Finder:
         return None if region == NOWHERE else region
 
     def _write_entries(self, at: Point, breadth: int, entries: EntryNodes) -> tuple[int, int]:
-        """Write a point's entry nodes, and return their count and their region."""
-        (x, y), mesh, pace = at, self.mesh, self.pace
-        count = around.run(mesh.graph, x, y, breadth, entries.nodes)
-        entry_costs.run(pace.table, pace.rates, pace.slopes, x, y, entries, count, mesh.points)
-        return count, best_region.run(self.network.regions, entries, count)
+        (x, y), pace, graph, regions = at, self.pace, self.mesh.graph, self.network.regions
+        return write_entries.run(
+            pace.table, pace.rates, pace.slopes, graph, regions, x, y, breadth, entries
+        )

@@ -55,10 +55,12 @@ class MapGoing:
         )
 
     def is_open(self, start: Point, goal: Point) -> bool:
-        return line_cost.run(self._table, self._walking.rates, *start, *goal) < inf
+        (x0, y0), (x1, y1) = start, goal
+        return line_cost.run(self._table, self._walking.rates, x0, y0, x1, y1) < inf
 
     def walk(self, start: Point, goal: Point, effort: float) -> Way:
-        whole = steady_effort.run(self._table, self._speeds, self._slopes, *start, *goal)
+        (x0, y0), (x1, y1) = start, goal
+        whole = steady_effort.run(self._table, self._speeds, self._slopes, x0, y0, x1, y1)
         if whole >= 0.0:
             return straight_way(start, goal, whole, effort)
         return self._rough_walk(start, goal, effort)

@@ -1,5 +1,6 @@
 """How fast one kind of troops gets over each kind of ground, and along a line or a path."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from math import inf
@@ -106,7 +107,7 @@ class Pace:
             length = add_slopes.run(self.slopes, level, length, effort, sloped)
             if entered:
                 scale = on_the_level[:length], efforts[:length]
-                gate_efforts = np.interp(gate_efforts, *scale).tolist()
+                gate_efforts = [_rescaled(each, *scale) for each in gate_efforts]
         if length + entered > len(xs):
             _Buffers.__init__(_buffers, 2 * (length + entered))
             return self.along(points, count, effort)
@@ -117,6 +118,15 @@ class Pace:
         places = list(zip(xs[:length], ys[:length]))  # noqa: B905  (a keyword doubles its cost)
         way = new_way((places, efforts[:length].tolist(), True, listed))
         return way if efforts[length - 1] <= effort else way.until(effort)
+
+
+def _rescaled(effort: float, level: Sequence[float], sloped: Sequence[float]) -> float:
+    """An effort on the level, as it is with the slopes. The lists have both for the same points."""
+    after = bisect_right(level, effort)
+    if after == len(level):
+        return sloped[-1]
+    rate = (sloped[after] - sloped[after - 1]) / (level[after] - level[after - 1])
+    return rate * (effort - level[after - 1]) + sloped[after - 1]
 
 
 def _has(bits: int, masks: int = bit.MASKS) -> NDArray[np.bool_]:

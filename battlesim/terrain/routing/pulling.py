@@ -2,10 +2,11 @@
 
 from math import inf, sqrt
 
-from battlesim.terrain.arrays import EntryNodes, Floats, PathBuffer
+from battlesim.terrain.arrays import EntryNodes, Floats, Ints, PathBuffer
 from battlesim.terrain.features.climbing import Slopes, ups_and_downs
 from battlesim.terrain.features.tracing import Table, level_cost
 from battlesim.terrain.kernels import Kernel, inner
+from battlesim.terrain.routing.searching import Graph, around, best_region
 
 BEND = 5.0
 """What a bend costs, so that a way stays straight unless it gains by turning."""
@@ -25,20 +26,24 @@ def _cost(
 
 
 @Kernel
-def entry_costs(
+def write_entries(
     table: Table,
     rates: Floats,
     slopes: Slopes,
+    graph: Graph,
+    regions: Ints,
     x: float,
     y: float,
+    breadth: int,
     entries: EntryNodes,
-    count: int,
-    points: Floats,
-) -> None:
-    """Write the cost of the line from a point to each of its entry nodes."""
+) -> tuple[int, int]:
+    """Write a point's entry nodes, each with the cost of the line to it. Returns their count and
+    their region."""
+    points, count = graph.points, around(graph, x, y, breadth, entries.nodes)
     for i in range(count):
         node = entries.nodes[i]
         entries.costs[i] = _cost(table, rates, slopes, x, y, points[node, 0], points[node, 1])
+    return count, best_region(regions, entries, count)
 
 
 @inner

@@ -93,7 +93,7 @@ def fill_hints(graph: Graph) -> None:
             node = hints[row, column] = _descend(graph, node, x, y)
 
 
-@Kernel
+@inner
 def around(graph: Graph, x: float, y: float, fewest: int, nodes: Ints) -> int:
     """Write the node nearest to a point, its neighbours, and theirs until there are enough."""
     _, firsts, links, west, south, size, hints = graph
@@ -114,7 +114,7 @@ def around(graph: Graph, x: float, y: float, fewest: int, nodes: Ints) -> int:
     return count
 
 
-@Kernel
+@inner
 def best_region(regions: Ints, entries: EntryNodes, count: int) -> int:
     """The largest region that some entry nodes lie in. The others' costs are made infinite."""
     best = NOWHERE

@@ -1,7 +1,7 @@
 """What hides troops, and what shelters them. All these figures are ours."""
 
 from collections.abc import Sequence
-from math import dist
+from math import sqrt
 
 import numpy as np
 import shapely
@@ -13,13 +13,35 @@ from battlesim.core.words import Cover
 from battlesim.terrain.features.areas import Areas
 from battlesim.terrain.features.relief import Relief, posts_in
 from battlesim.terrain.features.shapes import EARTHWORK, VILLAGE, WALL, WOODS, covered
+from battlesim.terrain.features.tracing import Table, check_position, find_cut, find_mask
+from battlesim.terrain.kernels import Kernel
 from battlesim.terrain.sight import skyline
 from battlesim.terrain.sight.skyline import POST, SCALE, SIDE, Skyline, Tile
 
 BEHIND = 100.0
 """How far behind a wall or an earthwork troops have its cover."""
 
-_WORKS: tuple[tuple[int, Cover], ...] = ((EARTHWORK, "earthwork"), (WALL, "wall"))
+_COVERS: tuple[Cover, ...] = "earthwork", "wall", "village", "woods", "none"
+
+
+@Kernel
+def _best_cover(works: Table, screens: Table, x0: float, y0: float, x1: float, y1: float) -> int:
+    """Its place in `_COVERS`, for troops at the start of a line."""
+    check_position(x1, y1)
+    dx, dy = x1 - x0, y1 - y0
+    length = sqrt(dx * dx + dy * dy)
+    mask, behind, done, edge = find_mask(works, x0, y0), 0, 0.0, -1
+    while done * length <= BEHIND:
+        share, edge = find_cut(works, x0, y0, dx, dy, done, edge)
+        if done * length <= length - share * length + 0.01:
+            behind |= mask
+        if edge < 0:
+            break
+        mask, done = mask ^ works.marks[edge, 0], share
+    if behind:
+        return 0 if behind & EARTHWORK else 1
+    mask = find_mask(screens, x0, y0)
+    return 2 if mask & VILLAGE else 3 if mask & WOODS else 4
 
 
 class Sight:
@@ -33,25 +55,19 @@ class Sight:
         relief: Relief,
     ) -> None:
         self._relief = relief
-        self._screens = Areas({WOODS: woods, VILLAGE: villages})
+        self._screens = Areas({WOODS: woods, VILLAGE: villages}).table
         self._parts = {
             skyline.WOODS: shapely.STRtree(shapely.get_parts(woods)),
             skyline.VILLAGE: shapely.STRtree(shapely.get_parts(villages)),
         }
         works = {WALL: covered(features, "wall"), EARTHWORK: covered(features, "earthwork")}
-        self._works = None if all(w.is_empty for w in works.values()) else Areas(works)
+        self._works = Areas(works).table
         self.skyline = Skyline(self._tile)
 
     def cover(self, at: Point, against: Point) -> Cover:
         """See `Ground.cover`. Works between two enemies shelter the one who is nearer to them."""
-        if self._works is not None and not self._works.is_clear(at, against):
-            stretches = [s for s in self._works.stretches(at, against) if s[2]]
-            for bit, cover in _WORKS:
-                for begins, ends, mask in stretches:
-                    if mask & bit and begins <= min(BEHIND, dist(at, against) - ends + 0.01):
-                        return cover
-        mask = self._screens.at(*at)
-        return "village" if mask & VILLAGE else "woods" if mask & WOODS else "none"
+        (x0, y0), (x1, y1) = at, against
+        return _COVERS[_best_cover.run(self._works, self._screens, x0, y0, x1, y1)]
 
     def _tile(self, column: int, row: int) -> Tile:
         posts = np.arange(SIDE + 1, dtype=np.float64)
