@@ -1,6 +1,7 @@
 """The names of forces, and who commands whom."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 from battlesim.inputs.names import Spellings, folded, tidy
@@ -16,10 +17,14 @@ class ForceNames:
             if above := self._given(name, "parent") or self._given(name, "side"):
                 # `Parent/Name` may be called `Name`, and `Name` may be called `Parent/Name`.
                 steps = name.split("/", above.count("/") + 1)
-                is_long = folded("/".join(steps[:-1])) == folded(above)
+                is_long = len(steps) > 1 and folded("/".join(steps[:-1])) == folded(above)
                 other = steps[-1] if is_long else f"{above}/{name}"
                 self._others.setdefault(other, []).append(name)
-        self._spellings = Spellings([*self._forces, *(self._others.keys() - self._forces.keys())])
+        self._parents: dict[str, str | None] = {}
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        return Spellings([*self._forces, *(self._others.keys() - self._forces.keys())])
 
     def _given(self, name: str, key: str) -> str | None:
         force = self._forces[name]
@@ -43,7 +48,9 @@ class ForceNames:
 
     def parent(self, name: str) -> str | None:
         """Its headquarters, if it names one that exists."""
-        return self.one(self._given(name, "parent"))
+        if name not in self._parents:
+            self._parents[name] = self.one(self._given(name, "parent"))
+        return self._parents[name]
 
     def upward(self, name: str) -> Iterator[str]:
         """The force, then each headquarters above it. A circle is followed once round."""
