@@ -1,6 +1,7 @@
 """Time is whole seconds from the scenario's start; distance is metres, x east and y north."""
 
-from math import atan2, cos, degrees, hypot, radians, sin
+from collections.abc import Iterable
+from math import atan2, cos, degrees, dist, hypot, inf, radians, sin
 
 MINUTE = 60
 HOUR = 3600
@@ -49,6 +50,15 @@ def heading(bearing: float) -> Point:
 def bearing(dx: float, dy: float) -> float:
     """The compass bearing of a vector, from 0 up to 360."""
     return degrees(atan2(dx, dy)) % 360
+
+
+def nearest(points: Iterable[Point], to: Point) -> Point:
+    """The first of the nearest of some points; `to` itself if there are none."""
+    found, least = to, inf
+    for point in points:
+        if (metres := dist(point, to)) < least:
+            found, least = point, metres
+    return found
 
 
 def direction(start: Point, end: Point, otherwise: Point) -> Point:

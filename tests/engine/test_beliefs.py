@@ -257,3 +257,17 @@ def test_a_hidden_picket_sends_no_routine_word_of_an_enemy_whom_its_general_sees
 
     assert not routine_reports()
     assert routine_reports("weather: rain") == [at(f"{hour}:00") for hour in range(8, 15)]
+
+
+def test_a_command_is_seen_afresh_while_it_stands_and_added_up_again_when_it_moves(staged):
+    scenario = staged(
+        "forces: {Division: {parent: Blue HQ, arm: hq, at: [0, 300]}}",
+        "forces: {A: {parent: Division, at: [0, 500]}}",
+        "orders: {go: {to: A, from: Division, do: march, target: [0, 1500], sent: 7:00}}",
+    )
+    known = {now: picture.subordinates[0] for now, picture in pictures(scenario, "Blue HQ").items()}
+    assert [(known[now].at, known[now].seen) for now in (0, HOUR)] == [
+        ((0, 500), 0),
+        ((0, 500), HOUR),
+    ]
+    assert known[2 * HOUR].parts == [(0, 1500)]

@@ -42,6 +42,7 @@ class Chain:
             self.commanders[name] = Commander(
                 force, parent, *shared, beliefs, doctrine, lore[force.side]
             )
+        self._chiefs = [each for each in self.commanders.values() if each.parent is None]
         for name, unit in armies.units.items():
             commander = self.commanders[unit.command.name]
             brigade = Brigade(armies.forces[name], commander, *shared, eyes)
@@ -68,10 +69,7 @@ class Chain:
 
     def is_any_leaving(self, side: str) -> bool:
         """Whether any chief of a side has."""
-        return any(
-            each.parent is None and each.side == side and _means_to_leave(each)
-            for each in self.commanders.values()
-        )
+        return any(each.side == side and _means_to_leave(each) for each in self._chiefs)
 
     def brief(self) -> None:
         """At the start every commander knows where his own troops are."""

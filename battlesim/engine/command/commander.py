@@ -302,8 +302,11 @@ class Commander(Correspondent):
 
     def _awaited_here_or_above(self) -> list[Order]:
         """The binding orders that have yet to reach him or his superiors."""
-        bound = self._foresight.binding
-        return [order for chief in self._chiefs if chief.name in bound for order in chief.awaited()]
+        bound, awaited = self._foresight.binding, []
+        for chief in self._chiefs:
+            if chief.name in bound:
+                awaited += chief.awaited()
+        return awaited
 
     def _pass_down(self, directive: Directive, entry: LedgerEntry | None) -> None:
         if directive is not self.directive:

@@ -25,8 +25,7 @@ class AwaitedOrders:
 
     def by(self, force: str) -> Sequence[Awaited]:
         """Those to a force below him."""
-        orders = self._open(force)
-        if not orders:
+        if force not in self._foresight.not_in_hand or not (orders := self._open(force)):
             return ()
         friends = self._beliefs.friends
         return self._left(orders, [friends[name].order for name in (force, *self._units_of[force])])
@@ -38,7 +37,7 @@ class AwaitedOrders:
 
         A superior's order may bring him no share of it, so he does not wait for that for ever.
         """
-        if not any(map(self._open, chiefs)):
+        if not any(map(self._open, self._foresight.not_in_hand.keys() & chiefs)):
             return []
         own, *above = (self._left(self._open(chief), [mission]) for chief in chiefs)
         others = (each for orders in above for each in orders)

@@ -1,7 +1,7 @@
 """What one headquarters believes: dated sightings and returns, and the news that adds to them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import dist
 from typing import Literal, final
 
@@ -43,7 +43,10 @@ class Directive:
 
 @dataclass(slots=True)
 class Return:
-    """The state of a friendly force at time `seen`; never changed. A headquarters has no men."""
+    """The state of a friendly force at time `seen`; never changed. A headquarters has no men.
+
+    Two are equal if they tell the same, whenever they were seen.
+    """
 
     name: str
     men: int
@@ -55,7 +58,7 @@ class Return:
     engaged: bool
     order: Directive | None
     settled: bool
-    seen: int
+    seen: int = field(compare=False)
     retreating: bool = False
     cut_off: bool = False
 

@@ -70,8 +70,10 @@ class Ties:
 
     def note(self, force: str, directive: Directive | None) -> None:
         """Take in an order that a force has been sent."""
-        if directive is not None and directive.serves is not None:
-            self._latest[force] = max(self._latest.get(force, BEFORE_ALL), directive.authored)
+        if directive is None or directive.serves is None:
+            return
+        if directive.authored > self._latest.get(force, BEFORE_ALL):
+            self._latest[force] = directive.authored
 
     def binding_on(self, force: str) -> list[Order]:
         """The binding orders to a force, arrived or not, that no later order has overtaken."""

@@ -7,7 +7,7 @@ from math import dist
 from statistics import median_low
 from typing import NamedTuple, cast
 
-from battlesim.core.measures import Point
+from battlesim.core.measures import Point, nearest
 from battlesim.core.orders import Order, Task
 from battlesim.core.protocols.forecast import Forecast
 from battlesim.core.protocols.ground import Crossing
@@ -66,6 +66,9 @@ class PictureMaker:
             for below in armies.subordinates[name]
             if armies.units_of[below]
         ]
+        self._may_quit = any(
+            side.name == self._force.side and side.break_point < 1 for side in field.setup.sides
+        )
         self._allies = [
             armies.forces[unit] for ally in armies.allies(name) for unit in armies.units_of[ally]
         ]
@@ -88,8 +91,9 @@ class PictureMaker:
         lore, to_come = self._lore, self._foresight.to_come
         returns = Muster(
             self._chiefs, now, beliefs, lore.forecast, self._sent,
-            to_come, unwritten, self._awaited, lambda name: self.hold_on(name, mission, passing),
+            to_come, unwritten, self._awaited, partial(self._hold_on, mission, passing),
         )  # fmt: skip
+        earmarks = [order for chief in self._chiefs for order in to_come.get(chief, ())]
         return Picture(
             now=now,
             name=own.name,
@@ -97,7 +101,7 @@ class PictureMaker:
             leader=own.leader,
             at=at,
             is_top=own.parent is None,
-            home=min(depots, key=partial(dist, at)) if depots else force.at,
+            home=nearest(depots, at) if depots else force.at,
             ends=self._foresight.ends,
             dark=field.sky.is_dark(now),
             nightfall=field.sky.nightfall(now),
@@ -108,10 +112,10 @@ class PictureMaker:
             weapons=lore.weapons,
             mission=mission and mission.order.task,
             hold="binding" if is_waiting and not passing else self.hold_on(own.name, mission),
-            earmarked=any(returns.expects(to_come.get(chief, ())) for chief in self._chiefs),
-            subordinates=[returns.of(entry) for entry in self._subordinates],
+            earmarked=returns.expects(earmarks),
+            subordinates=list(map(returns.of, self._subordinates)),
             enemies=tuple(beliefs.enemies.values()),
-            allies=tuple(_allies(self._allies, beliefs)),
+            allies=tuple(_allies(self._allies, beliefs)) if self._allies else (),
             objectives=tuple(beliefs.holdings.values()),
             needs_all=field.setup.victory.needs_all,
             gunfire=beliefs.gunfire,
@@ -121,29 +125,38 @@ class PictureMaker:
             awaited=self._awaited.by_chiefs(self._chiefs, mission, now),
             sector=self._sector,
             quarries=self._quarries(mission.order.task, at) if mission else {},
-            may_quit=any(s.name == own.side and s.break_point < 1 for s in field.setup.sides),
+            may_quit=self._may_quit,
         )
 
     def _quarries(self, task: Task, at: Point) -> dict[str, Point]:
         enemies, found = self._beliefs.enemies, {}
-        for name in (step.target for step in task.steps() if isinstance(step.target, str)):
-            known = [enemies[unit].at for unit in self._units_of[name] if unit in enemies]
-            if known:
-                found[name] = min(known, key=partial(dist, at))
+        for step in task.steps():
+            if isinstance(name := step.target, str):
+                known = [enemies[unit].at for unit in self._units_of[name] if unit in enemies]
+                if known:
+                    found[name] = nearest(known, at)
         return found
 
     def hold_on(
         self, force: str, mission: Directive | None, passing: Directive | None = None
     ) -> Hold:
         """How far the scenario's orders to a force, or to himself, tie his hands."""
+        return self._hold_on(mission, passing, force, last_order(self._sent, self._beliefs, force))
+
+    def _hold_on(
+        self,
+        mission: Directive | None,
+        passing: Directive | None,
+        force: str,
+        known: Directive | None,
+    ) -> Hold:
         serving = mission and mission.serves
-        known = last_order(self._sent, self._beliefs, force)
         written = known is not None and known.origin in WRITTEN
         if passing is not None and passing.serves is not None:
             # He is carrying out a written order, which gives way only to one written no earlier.
             return "binding" if known and written and known.rank[0] >= passing.rank[0] else "free"
         self._ties.note(force, known)
-        if self._ties.binding_on(force):
+        if force in self._foresight.binding and self._ties.binding_on(force):
             return "binding"
         if force == self._force.name:
             return "written" if serving else "free"

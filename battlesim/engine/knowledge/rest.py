@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from math import dist
+from operator import attrgetter
 
 from battlesim.core.measures import TURN
 from battlesim.core.protocols.picture import Rest
 from battlesim.core.units import Headquarters
 from battlesim.engine.knowledge.beliefs import Beliefs
+
+_holder, _xy = attrgetter("holder"), attrgetter("x", "y")
 
 
 class RestWatcher:
@@ -52,7 +55,7 @@ class RestWatcher:
             facts.append(state.settled)
             if self._unless != "done":
                 facts += state.engaged, state.status
-        facts += [holding.holder for holding in beliefs.holdings.values()]
+        facts += map(_holder, beliefs.holdings.values())
         if self._unless == "sighting":
             known = None if self._within else len(beliefs.enemies)
             facts.append((known, len(beliefs.intercepts), beliefs.cannonade_began))
@@ -61,5 +64,7 @@ class RestWatcher:
     def _count_near(self) -> int:
         if self._within is None or self._unless != "sighting":
             return 0
-        at, metres = (self._own.x, self._own.y), self._within
-        return len([e for e in self._beliefs.enemies.values() if dist((e.x, e.y), at) <= metres])
+        at, metres, near = (self._own.x, self._own.y), self._within, 0
+        for enemy in map(_xy, self._beliefs.enemies.values()):
+            near += dist(enemy, at) <= metres
+        return near

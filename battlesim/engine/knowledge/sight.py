@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from itertools import compress
+from itertools import chain, compress
 from math import dist
+from operator import attrgetter
 from struct import Struct
 
 import numpy as np
@@ -19,6 +20,7 @@ from battlesim.engine.world.battlefield import Battlefield
 
 _CAVALRY_METRES = 700.0
 _MUSKETRY_METRES = 400.0
+_at, _xy, _status = attrgetter("at"), attrgetter("x", "y"), attrgetter("status")
 _new = tuple.__new__  # Makes a named tuple of all its fields, in a third of the time.
 
 
@@ -49,6 +51,7 @@ class _Ranks:
     """The rows of one side's units: those on the field, those who stand, and the cavalry."""
 
     def __init__(self, units: Sequence[Unit], row: Mapping[str, int]) -> None:
+        self._units, self._statuses = units, list(map(_status, units))
         on_field, standing, horse = [], [], []
         for unit in units:
             on_field.append(number := row[unit.name])
@@ -59,6 +62,10 @@ class _Ranks:
         self.on_field: Rows = np.array(on_field, np.intp)
         self.standing: Rows = np.array(standing, np.intp)
         self.horse: Rows = np.array(horse, np.intp)
+
+    def are_of(self, units: Sequence[Unit]) -> bool:
+        """Whether nobody has come or gone since, or changed his status."""
+        return units is self._units and list(map(_status, units)) == self._statuses
 
 
 class Eyes:
@@ -73,29 +80,29 @@ class Eyes:
         points = np.empty((len(self.row), 2))
         self._lay_out = partial(Struct(f"{points.size}d").pack_into, points.data, 0)
         self._sight_index = field.map.sight_index(points)
-        self._ranks: dict[str, _Ranks] = {}
+        self._ranks = {side: _Ranks((), self.row) for side in field.sides}
         self._sightings = _Sightings(self._units, 0)
         self.glance = 0.0
         """How far the naked eye sees."""
         self._holdings = list(objectives)
         """Who holds each objective."""
+        self._in_view: dict[tuple[Point, float], list[int]] = {}
+        """The objectives that are known of at a point, with a telescope of some range."""
 
     def open(self) -> None:
         """Take note of where everybody is."""
         field, now = self._field, self._field.now
-        places: list[float] = []
-        for unit in self._units:
-            places += unit.at
-        for headquarters in self._headquarters:
-            places += headquarters.x, headquarters.y
-        self._lay_out(*places)
+        places = chain(map(_at, self._units), map(_xy, self._headquarters))
+        self._lay_out(*chain.from_iterable(places))
         self.glance = min(field.sight, constants.NAKED_EYE_METRES)
         self._sightings = _Sightings(self._units, now)
         self._holdings = [
             _new(Holding, (name, at, points, field.holders[name], now))
             for name, at, points, _, _ in self._holdings
         ]
-        self._ranks = {side: _Ranks(field.units(side), self.row) for side in field.sides}
+        for side, ranks in self._ranks.items():
+            if not ranks.are_of(units := field.units(side)):
+                self._ranks[side] = _Ranks(units, self.row)
 
     def rows(self, forces: Iterable[str]) -> Rows:
         """Their rows in the table."""
@@ -154,20 +161,23 @@ class Eyes:
 
     def holdings_known_at(self, at: Point, telescope: float = 0.0) -> list[Holding]:
         """Who holds each objective that is near a point, or in sight of it within `telescope`."""
-        in_sight = self._field.ground.in_sight
-        return [
-            holding
-            for holding in self._holdings
-            if (metres := dist(at, holding.at)) <= constants.WORD_OF_A_PLACE_METRES
-            or (metres <= telescope and in_sight(*at, *holding.at))
-        ]
+        known = self._in_view.get((at, telescope))
+        if known is None:
+            in_sight = self._field.ground.in_sight
+            known = self._in_view[at, telescope] = [
+                index
+                for index, holding in enumerate(self._holdings)
+                if (metres := dist(at, holding.at)) <= constants.WORD_OF_A_PLACE_METRES
+                or (metres <= telescope and in_sight(*at, *holding.at))
+            ]
+        return list(map(self._holdings.__getitem__, known))
 
     def shows(self, eye: Point, at: Point, sight: float) -> bool:
         """Whether a point can be seen from another. Nothing hides one that is very near."""
         metres = dist(eye, at)
         if metres <= constants.OPPOSES_METRES:
             return True
-        return metres <= sight and self._field.ground.in_sight(*eye, *at)
+        return metres <= sight and self._field.ground.in_sight(eye[0], eye[1], at[0], at[1])
 
     def who_sees(self, side: str, at: Point) -> list[Unit]:
         """The units of a side that can see a point."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import dist, hypot
 from operator import attrgetter
 
-from battlesim.core.measures import SLACK, Point, direction
+from battlesim.core.measures import SLACK, Point, direction, nearest
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
 from battlesim.engine import constants
@@ -51,8 +51,10 @@ class HeadquartersMoves:
         may_pack_up = self._field.turn % _PACKS_UP_EVERY == 0
         riding, self._riding = self._riding, set()
         for commander in self._troops:
-            goal = (self._escape(commander) or commander.station) if commander.present else None
-            if goal is None and commander.present and (may_pack_up or commander in riding):
+            if not commander.headquarters.present:
+                continue
+            goal = self._escape(commander) or commander.station
+            if goal is None and (may_pack_up or commander in riding):
                 goal = self._keep_up(commander)
             if goal is not None:
                 self._ride(commander, goal)
@@ -117,27 +119,28 @@ class HeadquartersMoves:
         through or are cut off, and he stays among them."""
         dx, dy = away
         if depots := self._field.depots[commander.side]:
-            home = min(depots, key=lambda depot: dist(depot, centre))
+            home = nearest(depots, centre)
             hx, hy = direction(centre, home, away)
             if dx * hx + dy * hy < _WRONG_WAY and dist(centre, home) > _AT_HOME_METRES:
                 fit = (unit.at for unit in self._troops[commander] if unit.status in OBEYING)
-                return min(fit, key=lambda at: dist(at, centre))
+                return nearest(fit, centre)
         return centre[0] + dx * constants.LEASH_METRES, centre[1] + dy * constants.LEASH_METRES
 
     def _main_body(self, commander: Commander) -> Point | None:
         """The middle of his men on one field, by medians, so that no detachment drags him off."""
         at = self._bound_for.get(commander, commander.at)
-        units = [
-            unit
-            for unit in self._troops[commander]
-            if unit.status in OBEYING
-            and (unit.moved_in > 0 or dist(unit.at, at) <= _DETACHED_METRES)
-        ]
+        units, near = [], []
+        for unit in self._troops[commander]:
+            if unit.status in OBEYING:
+                metres = dist(unit.at, at)
+                if metres <= _FIELD_METRES:
+                    near.append(unit)
+                if metres <= _DETACHED_METRES or unit.moved_in > 0:
+                    units.append(unit)
         if not units:
             return None
         if (van := _van(units)) is not None:
             return van
-        near = [unit for unit in units if dist(unit.at, at) <= _FIELD_METRES]
         if len(near) == len(units):
             return _middle(units)
         share = _WITH_A_FIGHT if any(unit.threat for unit in near) else _WITH_HIM
@@ -174,9 +177,10 @@ def _rear(troops: list[Unit]) -> Point:
 
 def _van(units: list[Unit]) -> Point | None:
     """The head of troops who are strung out on one march, with no enemy in sight."""
+    for unit in units:
+        if unit.intent.do != "march" or unit.threat:
+            return None
     if not any(unit.intent.follow and unit.formation == "march_column" for unit in units):
-        return None
-    if any(unit.intent.do != "march" or unit.threat for unit in units):
         return None
     foot = [unit for unit in units if unit.branch == "foot"] or units  # Horse ride far ahead.
     ends = {unit: goal for unit in foot if (goal := unit.intent.goal) is not None}
@@ -187,6 +191,8 @@ def _van(units: list[Unit]) -> Point | None:
 
 
 def _middle(units: list[Unit]) -> Point:
+    if len(units) == 1:
+        return units[0].at
     half = sum(map(_men, units)) / 2
     return _median(units, _x, half), _median(units, _y, half)
 

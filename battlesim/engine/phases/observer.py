@@ -17,7 +17,7 @@ from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
 _IDLE_SWEEP_EVERY = 2 * constants.TELESCOPE_EVERY  # Turns, at rest with no enemy near. Ours.
-_threat = attrgetter("threat")
+_threat, _seen = attrgetter("threat"), attrgetter("seen")
 
 
 class Returns(dict[int, Return]):
@@ -107,6 +107,8 @@ class Observer:
         enemies, shows = self._beliefs.enemies, self._eyes.shows
         forgotten = now - constants.MEMORY
         stale = now - 2 * TURN if sweeps else forgotten
+        if min(map(_seen, enemies.values())) >= stale:
+            return
         gone = [
             enemy.name
             for enemy in enemies.values()

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import dist, hypot
 from operator import itemgetter
 
-from battlesim.core.measures import TURN, Point, direction
+from battlesim.core.measures import TURN, Point, direction, nearest
 from battlesim.core.protocols.ground import AVOID_METRES, Way, straight_way
 from battlesim.core.records import Rode, SupplyChanged
 from battlesim.core.units import Unit
@@ -163,7 +163,7 @@ class Supply:
         friends = self._field.enemies_near(enemy, _MASKED_METRES)
         if not friends:
             return True
-        depot = min(self._field.depots[side], key=lambda at: dist(at, enemy.at))
+        depot = nearest(self._field.depots[side], enemy.at)
         return not any(dist(friend.at, depot) < dist(enemy.at, depot) for _, friend in friends)
 
     def _train(self, unit: Unit) -> Life:

@@ -1,14 +1,13 @@
 """The true state of a battle, and the questions that rules may ask of it."""
 
 from collections.abc import Sequence
-from functools import partial
 from math import dist, hypot
 from operator import itemgetter
 
 from simpy import Environment
 
 from battlesim.core.dice import Dice
-from battlesim.core.measures import SLACK, Point, bearing
+from battlesim.core.measures import SLACK, Point, bearing, nearest
 from battlesim.core.protocols.field import Aim
 from battlesim.core.protocols.ground import Crossing, Ground, Way
 from battlesim.core.protocols.systems import CombatSystem, MovementSystem
@@ -301,9 +300,7 @@ class Battlefield:
 
     def home(self, unit: Unit) -> Point:
         depots = self.depots[unit.side]
-        if len(depots) > 1:
-            return min(depots, key=partial(dist, unit.at))
-        return depots[0] if depots else self.rears.get(unit, unit.at)
+        return nearest(depots, unit.at) if depots else self.rears.get(unit, unit.at)
 
     def line_of_retreat(self, unit: Unit, away_from: Point, metres: float) -> Way | None:
         move = self.movement.retreat(unit, away_from, metres)

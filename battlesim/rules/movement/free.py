@@ -9,6 +9,7 @@ from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, model_validat
 
 from battlesim.core.dice import Dice
 from battlesim.core.measures import SLACK
+from battlesim.core.plain_numbers import plain
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.ground import Surface
 from battlesim.core.protocols.outcomes import Move
@@ -59,8 +60,9 @@ class Free:
         self._table = numbers
         self._field = field
         self._dice = dice
-        self._drill = Drill(numbers.drill, field)
-        self._halts = Halts(numbers.drill, field)
+        drill = plain(numbers.drill)
+        self._drill = Drill(drill, field)
+        self._halts = Halts(drill, field)
         self.going = Goings(field, numbers.speeds).of
         self._marcher = Marcher(field, self.going)
         self._retreats = Retreats(field, self.going)

@@ -2,10 +2,10 @@
 all go in together. All of it is ours."""
 
 from collections.abc import Sequence
-from math import dist
+from math import dist, inf
 
 from battlesim.core.measures import HOUR, MINUTE, Point, direction
-from battlesim.core.protocols.picture import foot_about
+from battlesim.core.protocols.picture import Sighting, foot_about
 from battlesim.core.units import FORMS_UP, Intent, Unit
 from battlesim.core.words import ATTACKING, OBEYING
 from battlesim.engine.knowledge.beliefs import Beliefs
@@ -100,20 +100,25 @@ class FormingUp:
         bound_for = intent.via[0] if intent.via else intent.goal
         (dx, dy), to_go = direction(at, bound_for, (unit.fx, unit.fy)), dist(at, bound_for)
         wide = _IN_THE_WAY_METRES * (1 if intent.via else 2)
-        known = [e for e in self._beliefs.enemies.values() if e.seen >= recent]
-        if threat is not None:
-            known = [enemy for enemy in known if enemy.name != threat.name]
-        ahead = [
-            enemy.at
-            for enemy in (*known, *([threat] if threat else ()))
-            if dist(enemy.at, at) <= _LOOKS_METRES
-            and enemy.status in OBEYING
-            and not enemy.retreating
-            and (enemy.guns or enemy.men >= _WORTH_DEPLOYING * unit.men)
-            and dist(enemy.at, bound_for) < to_go
-            and abs((enemy.x - unit.x) * dy - (enemy.y - unit.y) * dx) <= wide
+        known: list[Sighting | Unit] = [
+            enemy
+            for enemy in self._beliefs.enemies.values()
+            if enemy.seen >= recent and (threat is None or enemy.name != threat.name)
         ]
-        return min(ahead, key=lambda enemy: dist(enemy, at), default=None)
+        found, nearest = None, inf
+        for enemy in (*known, threat) if threat else known:
+            x, y = place = enemy.x, enemy.y
+            if (
+                abs((x - unit.x) * dy - (y - unit.y) * dx) <= wide
+                and (metres := dist(place, at)) <= _LOOKS_METRES
+                and metres < nearest
+                and enemy.status in OBEYING
+                and not enemy.retreating
+                and (enemy.guns or enemy.men >= _WORTH_DEPLOYING * unit.men)
+                and dist(place, bound_for) < to_go
+            ):
+                found, nearest = place, metres
+        return found
 
 
 def _can_attack(unit: Unit) -> bool:

@@ -1,0 +1,107 @@
+"""Adding up the returns of one command."""
+
+from collections.abc import Mapping, Sequence
+from math import dist, fsum
+
+from battlesim.core.measures import Point
+from battlesim.core.orders import Place
+from battlesim.core.protocols.forecast import Forecast
+from battlesim.core.setup import Force
+from battlesim.core.words import OBEYING, Status
+from battlesim.engine.knowledge.beliefs import Directive, Return
+
+RUNNING = frozenset({"routing", "rallying"})
+_CLOSE_ENOUGH = 2 / 3  # A command has carried out its order when this share of its men have.
+_IN_PLACE_METRES = 1500.0
+
+
+class Tally:
+    """What follows from the `states` of a command's units, and from the `order` that it was last
+    sent. It holds until one of them changes. `units` has each one's worth when fresh."""
+
+    def __init__(
+        self,
+        states: list[Return],
+        order: Directive | None,
+        units: Mapping[str, tuple[Force, float]],
+        forecast: Forecast,
+    ) -> None:
+        self.states, self.order = states, order
+        fit, parts, worths, full_worths = [], [], [], []
+        men = running = guns = present = steady = retreating = cut_off = 0
+        engaged = False
+        for state in states:
+            status = state.status
+            if status == "absent":
+                continue
+            unit, fresh = units[state.name]
+            present += unit.men
+            full_worths.append(fresh)
+            if status in OBEYING:
+                fit.append(state)
+                parts.append((state.x, state.y))
+                worths.append(worth_of(state, unit, fresh, forecast))
+                men += state.men
+                guns += unit.guns
+                if status == "steady":
+                    steady += unit.men
+                if state.retreating:
+                    retreating += state.men
+                if state.cut_off:
+                    cut_off += state.men
+                engaged = engaged or state.engaged
+            elif status in RUNNING:
+                running += state.men
+        self.fit, self.parts, self.at = fit, parts, _middle(fit or states)
+        self.men, self.running, self.guns, self.engaged = men, running, guns, engaged
+        self.status = _status_of(men, steady, present)
+        self.worth, self.full_worth = fsum(worths), fsum(full_worths)
+        self.retreating, self.cut_off = 2 * retreating > men, 2 * cut_off > men
+        self.is_heard = order is None or any(has_had(state, order) for state in states)
+        """Whether any of its units is known to have had the order, or a share of it."""
+        done = 0
+        for state in fit:
+            if state.settled and (order is None or _has_done_its_share(state, order)):
+                done += state.men
+        share = 1 if order and order.order.task.do == "bridge" else _CLOSE_ENOUGH
+        self.is_done = done >= men * share
+
+
+def worth_of(state: Return, unit: Force, fresh: float, forecast: Forecast) -> float:
+    """Of a unit that was worth so much when `fresh`."""
+    if state.status not in OBEYING or state.retreating:
+        return 0.0
+    worth = fresh * state.men / unit.men
+    return worth if state.status == "steady" else worth * forecast.shaken
+
+
+def has_had(state: Return, order: Directive) -> bool:
+    """Whether a force is under this order, or a later one."""
+    return state.order is not None and state.order.rank >= order.rank
+
+
+def _has_done_its_share(unit: Return, order: Directive) -> bool:
+    """Of a unit that has settled. To stay put it needs no order of its own."""
+    task = order.order.task
+    if unit.order is not None and unit.order.rank > order.rank:
+        return True
+    at = task.target.at if isinstance(task.target, Place) else (unit.x, unit.y)
+    is_there = dist(at, (unit.x, unit.y)) <= _IN_PLACE_METRES
+    return task.do in ("hold", "reserve") and task.then is None and is_there
+
+
+def _middle(states: Sequence[Return]) -> Point:
+    xs, ys, total = [], [], 0
+    for state in states:
+        men = state.men or 1
+        xs.append(state.x * men)
+        ys.append(state.y * men)
+        total += men
+    return fsum(xs) / total, fsum(ys) / total
+
+
+def _status_of(obeying: int, steady: int, present: int) -> Status:
+    """A command is shaken once half its men are in units that are shaken or worse."""
+    if not obeying:
+        return "spent" if present else "absent"
+    return "steady" if 2 * steady > present else "shaken"
