@@ -8,7 +8,7 @@ from battlesim.core.protocols.picture import Decision, Picture, Rest, Subordinat
 from battlesim.core.protocols.systems import Numbers
 from battlesim.doctrine import gathering, withdrawal
 from battlesim.doctrine.attack import cavalry
-from battlesim.doctrine.attack.cannonade import cannonade, may_cannonade
+from battlesim.doctrine.attack.cannonade import cannonade, may_cannonade, warily
 from battlesim.doctrine.attack.offence import Offence
 from battlesim.doctrine.attack.skirmishing import in_the_best_order
 from battlesim.doctrine.defence.counterstrokes import Counterstrokes
@@ -54,8 +54,14 @@ class Initiative:
         elif _is_in_place(task, bodies):
             shares = {b.name: Task(task.do) for b in bodies if b.is_command or not b.settled}
         else:
+            if may_cannonade(situation):
+                # At once: troops who were first sent in would be shot before he could recall them.
+                cannonade(situation, desk, self._mission.front(situation))
+                bodies = [body for body in bodies if desk.may_override(body)]
+                task = warily(task, bodies)
             shares = share_out(picture, task, bodies, Manner(bombards=True))
-        return [in_the_best_order(situation, Decision(*share)) for share in shares.items()]
+        decisions = [*desk.decisions, *(Decision(*share) for share in shares.items())]
+        return [in_the_best_order(situation, decision) for decision in decisions]
 
     def decide(self, picture: Picture) -> Iterable[Decision]:
         """Take stock, choose, and then rest until there is news or it is time to look again."""

@@ -51,7 +51,7 @@ def test_an_enemy_whom_nobody_has_seen_or_heard_changes_no_decision(doctrine, ru
         return [[one for one in some if one.t < ended] for some in given]
 
     alone = orders_given()
-    assert len(alone[0]) > 5
+    assert len(alone[0]) >= 3  # Or there would be nothing to compare.
     for where, lurking in UNSEEN.items():
         assert orders_given(lurking) == alone, where
     assert orders_given(red("Lurking", (700, 500), men=9000)) != alone

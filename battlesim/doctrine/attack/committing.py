@@ -16,7 +16,6 @@ from battlesim.doctrine.situation import AT_HAND, Situation, is_among, worth
 
 _WAVERING = 1 / 3  # Of the defenders.
 _TO_GATHER = 3 * HOUR
-_ENOUGH_TO_MANOEUVRE = 3  # Bodies of foot.
 _WORTH_THE_WAIT = 0.15  # In chance.
 
 
@@ -46,11 +45,6 @@ def less_the_reserve(situation: Situation, front: Front, course: Course) -> Cour
         would_decide and _is_ripe(situation, course)
     ):
         return course
-    foot = [body for body in course.fresh if body.branch == "foot"]
-    in_all = len(foot) + sum(body.branch == "foot" for body in course.committed)
-    if foot and course.resistance and not course.defenders and in_all >= _ENOUGH_TO_MANOEUVRE:
-        # He has yet to see how the enemy stands, and keeps a body with which to turn him.
-        return replace(course, fresh=[body for body in course.fresh if body is not foot[-1]])
     kept = last_reserve(situation, front, course.fresh)
     going = [body for body in course.fresh if not is_among(body, kept)]
     without = joined_by(situation, replace(course, fresh=()), going)

@@ -35,6 +35,7 @@ from battlesim.doctrine.layout.lines import centre_of
 from battlesim.doctrine.reserve import detachment
 from battlesim.doctrine.situation import Situation, is_among
 
+_A_SECOND_ATTACK = 0.9  # The chance for which a chief who plans fights for two places at once.
 _PERSISTENCE = 0.15  # In chance: another course must be this much better than the present one.
 
 
@@ -55,6 +56,7 @@ class Offence:
             o.points for o in picture.objectives if o.holder == picture.side
         )
         """Of the places that he holds, and those that he has so far chosen to take."""
+        self._has_a_fight = False
         self.main: Course | None = None
         """The attack that matters most, once he has decided."""
 
@@ -76,6 +78,7 @@ class Offence:
                 break
             chosen.append(best)
             self._points_in_view += best.goal.points
+            self._has_a_fight |= best.is_contested
             goals.remove(best.goal)
             rest = replace(rest, bodies=[b for b in rest.bodies if not is_among(b, best.fresh)])
         for course in beaten:
@@ -157,6 +160,8 @@ class Offence:
             return temper.calls_off_at
         if is_rash:
             return inf
+        if self._plans and self._has_a_fight and not is_last_chance:
+            return max(temper.sure_at, _A_SECOND_ATTACK)
         is_content = self._has_enough() or (self._is_ahead and course.goal.is_enemys)
         if is_content or not picture.objectives:
             return temper.sure_at

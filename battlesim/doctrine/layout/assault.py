@@ -26,7 +26,8 @@ _DEPLOYS_METRES = 1300.0  # Short of its place.
 _FROM_AFAR_METRES = 3000.0
 _ROUND_THE_FLANK_METRES = 1000.0
 _SWINGS_METRES, _PAST_METRES, _BESIDE_METRES = 1300.0, 300.0, 600.0  # Of a converging wing.
-_ALL_ABREAST = 3  # A thinking general puts so few commands in one line: each has its own second.
+_DRAWN_IN = 0.625  # Of its front: a thinking general's line, as it closes on an objective.
+_ALL_ABREAST = 4  # A thinking general puts so few commands in one line: each has its own second.
 _SAPPERS_METRES = 1500.0  # Short of the place.
 _IN_REACH_METRES = 2500.0  # Guns are sent against an enemy this near them.
 
@@ -75,6 +76,8 @@ def assault(
     shares = {body.name: led for body in first}
     if aim is not None:
         posts = line_up(picture.ground, first, aim, way, _front_of(defenders, aim, way))
+        if manner.bombards and any(each.at == aim for each in picture.objectives):
+            posts = [(body, _drawn_in(post, aim)) for body, post in posts]
         shares = {body.name: _share(picture, led, body, post, way) for body, post in posts}
         if manner.converges and len(first) > 1:
             shares |= _converge(picture, led, posts, aim, way)
@@ -113,16 +116,20 @@ def _front_of(defenders: Sequence[Sighting], aim: Point, way: Point) -> float:
     return max(offsets) - min(offsets) + 2 * _MET_METRES if offsets else 0.0
 
 
+def _drawn_in(post: Point, aim: Point) -> Point:
+    return onward(aim, (post[0] - aim[0], post[1] - aim[1]), _DRAWN_IN)
+
+
 def _share(picture: Picture, task: Task, body: Subordinate, post: Point, way: Point) -> Task:
     """Straight ahead to its post; then against whoever is left; then on to the objective."""
     assert isinstance(task.target, Place)
     aim, is_middle = task.target.at, dist(task.target.at, post) < 1
     share = task if is_middle else replace(task, target=Place(post))
-    if body.is_command:
-        return share
     is_wanted = any(each.at == aim and each.holder != picture.side for each in picture.objectives)
     plain = Task("advance", until=task.until, formation=task.formation)
     then = replace(plain, target=task.target) if is_wanted and not is_middle else None
+    if body.is_command:
+        return replace(share, then=then)
     foot = [enemy.at for enemy in defenders_of(picture, aim) if enemy.branch != "horse"]
     nearest = min(foot, key=lambda at: dist(at, post), default=post)
     if (
