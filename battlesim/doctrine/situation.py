@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import repeat
 from math import dist, fsum, inf
+from operator import attrgetter
 from typing import NamedTuple
 
 from battlesim.core.measures import HOUR, MINUTE, TURN, Point
@@ -22,6 +23,7 @@ _TOO_LARGE = 0.5  # Of his men: he writes to the parts of a larger command.
 _DISPUTED_METRES = 700.0
 _BESIDE_METRES = 1000.0
 _STRAYS = 4  # Enemies who are so many times weaker than a command.
+_worth = attrgetter("worth")
 _A_SHORT_NIGHT = 5 * HOUR  # A battle that ends sooner than this after dusk will not see the dawn.
 
 
@@ -73,6 +75,9 @@ class Situation:
             self.deadline = min(dusk, picture.ends)
         self.deadline -= round((picture.forecast.hours - 1) * HOUR)
         self._nearest: dict[str, float] = {}
+        self._near: dict[tuple[Point, float], list[Enemy]] = {}
+        self._aims: dict[str, Point] = {}
+        self._attacking: dict[str, bool] = {}
 
     @cached_property
     def enemies(self) -> list[Enemy]:
@@ -94,9 +99,11 @@ class Situation:
 
     # The enemy
 
-    def near(self, at: Point, metres: float) -> list[Enemy]:
+    def near(self, at: Point, metres: float) -> Sequence[Enemy]:
         """The formed enemies about a point."""
-        return [enemy for enemy in self.enemies if dist(enemy.at, at) <= metres]
+        if (at, metres) not in self._near:
+            self._near[at, metres] = [e for e in self.enemies if dist(e.at, at) <= metres]
+        return self._near[at, metres]
 
     def nearest_enemy(self, body: Subordinate) -> float:
         """The metres from a body to the nearest formed foot or horse."""
@@ -114,6 +121,11 @@ class Situation:
 
     def aim(self, body: Subordinate) -> Point:
         """Where its order will leave it, or else where it is."""
+        if body.name not in self._aims:
+            self._aims[body.name] = self._aim(body)
+        return self._aims[body.name]
+
+    def _aim(self, body: Subordinate) -> Point:
         for step in reversed(list(body.task.steps())) if body.task else ():
             if isinstance(step.target, Place):
                 return step.target.at
@@ -136,6 +148,11 @@ class Situation:
 
     def is_attacking(self, body: Subordinate) -> bool:
         """Whether it has an attack in hand. A command has until it has cleared its ground."""
+        if body.name not in self._attacking:
+            self._attacking[body.name] = self._is_attacking(body)
+        return self._attacking[body.name]
+
+    def _is_attacking(self, body: Subordinate) -> bool:
         if body.task is None or body.retreating or self.is_unanswered(body):
             return False
         steps = list(body.task.steps())
@@ -206,7 +223,7 @@ class Situation:
 
 def worth(troops: Iterable[Subordinate | Enemy]) -> float:
     """Of all of them."""
-    return fsum([each.worth for each in troops])
+    return fsum(map(_worth, troops))
 
 
 def apart(body: Subordinate, at: Point) -> float:

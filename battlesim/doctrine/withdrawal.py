@@ -11,7 +11,7 @@ from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import FIELD_METRES, lead_in_points
 from battlesim.doctrine.layout.lines import centre_of, middle, onward
 from battlesim.doctrine.layout.shares import share_out
-from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, about, apart, worth
+from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, about, apart, is_among, worth
 
 _WORSTED = 0.6  # Of the loss at which he would quit: with help to come, he falls back on it.
 _AWAITS_HELP = 4 * HOUR
@@ -28,15 +28,12 @@ def quit_the_field(situation: Situation, desk: Desk) -> Decision | None:
         return None
     if 2 * sum(body.men for body in bodies if body.retreating) > sum(body.men for body in bodies):
         return None  # They have not waited for him.
-    centre = _main_body(situation)
-    full = fsum(
-        body.full_worth for body in situation.forces if dist(body.at, centre) <= FIELD_METRES
-    )
-    lost = (
-        1 - worth(b for b in bodies if dist(b.at, centre) <= FIELD_METRES) / full if full else 0.0
-    )
-    if lost >= _WORSTED * temper.beaten_share and (help_at := _help_to_come(situation, centre)):
-        return _fall_back(situation, centre, *help_at)
+    in_rear = [body for body in bodies if _is_in_rear(situation, body)]
+    line = [body for body in situation.forces if not is_among(body, in_rear)]
+    is_worsted = _share_lost(situation, line) >= _WORSTED * temper.beaten_share
+    if is_worsted and (help_at := _help_to_come(situation, line, in_rear)):
+        return _fall_back(situation, line, *help_at)
+    lost = _share_lost(situation, situation.forces) if is_worsted else 0.0
     if lost >= temper.beaten_share:
         holds_on = lead_in_points(situation) > 0 and picture.ends - situation.now <= HOUR
         why = None if holds_on else f"{lost:.0%} of his strength is gone"
@@ -46,9 +43,10 @@ def quit_the_field(situation: Situation, desk: Desk) -> Decision | None:
         why = "he has nothing to hold" if is_free else None
     if why is None or any(body.hold == "binding" for body in bodies):
         return None
-    enemies, danger = _danger(situation, _PRESSES_METRES)
+    enemies, danger = _danger(situation, bodies, _PRESSES_METRES)
     if danger < temper.withdraws_at:
         return None
+    centre = _main_body(situation, bodies)
     way = direction(middle((enemy.at, enemy.men) for enemy in enemies), centre, (0.0, 1.0))
     way = (
         direction(centre, picture.home, way)
@@ -62,9 +60,26 @@ def quit_the_field(situation: Situation, desk: Desk) -> Decision | None:
     )
 
 
-def _help_to_come(situation: Situation, centre: Point) -> tuple[Holding, list[Subordinate]] | None:
-    """His rearmost objective, and the fresh troops who could still be there, if they are many."""
-    picture, home = situation.picture, situation.picture.home
+def _is_in_rear(situation: Situation, body: Subordinate) -> bool:
+    is_fresh = body.status == "steady" and not body.retreating
+    return is_fresh and situation.nearest_enemy(body) > _PRESSES_METRES
+
+
+def _share_lost(situation: Situation, forces: Sequence[Subordinate]) -> float:
+    """Of the worth of those of them who are on his own field."""
+    if not any(body.men for body in forces):
+        return 0.0
+    centre = _main_body(situation, forces)
+    there = [body for body in forces if dist(body.at, centre) <= FIELD_METRES]
+    full = fsum(body.full_worth for body in there)
+    return 1 - worth(there) / full if full else 0.0
+
+
+def _help_to_come(
+    situation: Situation, line: Sequence[Subordinate], in_rear: Sequence[Subordinate]
+) -> tuple[Holding, list[Subordinate]] | None:
+    """His rearmost objective, and the fresh troops who are there or could still be, if many."""
+    picture, home, centre = situation.picture, situation.picture.home, _main_body(situation, line)
     posts = [
         each
         for each in picture.objectives
@@ -77,9 +92,8 @@ def _help_to_come(situation: Situation, centre: Point) -> tuple[Holding, list[Su
     left = min(situation.deadline - situation.now, _AWAITS_HELP)
     coming = [
         body
-        for body in situation.bodies
-        if body.status == "steady"
-        and dist(body.at, centre) > FIELD_METRES
+        for body in in_rear
+        if dist(body.at, centre) > _PRESSES_METRES
         and (body.awaited or dist(situation.aim(body), post.at) <= _PRESSES_METRES)
         and situation.march_by_land(body, post.at) < left
     ]
@@ -88,10 +102,11 @@ def _help_to_come(situation: Situation, centre: Point) -> tuple[Holding, list[Su
 
 
 def _fall_back(
-    situation: Situation, centre: Point, post: Holding, coming: Sequence[Subordinate]
+    situation: Situation, line: Sequence[Subordinate], post: Holding, coming: Sequence[Subordinate]
 ) -> Decision | None:
-    """He gives ground to gain time. Once he is back at the post, he stays."""
-    enemies, danger = _danger(situation, _PRESSES_METRES)
+    """His `line` gives ground, to be joined by fresh troops. Once back at the post, he stays."""
+    enemies, danger = _danger(situation, line, _PRESSES_METRES)
+    centre = _main_body(situation, line)
     if dist(centre, post.at) <= _PRESSES_METRES or danger < situation.temper.sure_at:
         return None
     reason = (
@@ -114,11 +129,11 @@ def stand_again(situation: Situation, retreat: Task) -> Decision | None:
     match for those who follow him."""
     picture = situation.picture
     if is_to_rally(picture, retreat) and isinstance(retreat.target, Place):
-        if dist(_main_body(situation), retreat.target.at) > AT_HAND:
+        if dist(_main_body(situation, situation.bodies), retreat.target.at) > AT_HAND:
             return None
         reason = f"he has reached {retreat.target.name}; rather than go on retreating"
         return Decision(picture.name, Task("hold", retreat.target), reason)
-    enemies, danger = _danger(situation, FIELD_METRES)
+    enemies, danger = _danger(situation, situation.bodies, FIELD_METRES)
     if not enemies or danger >= 0.5:
         return None
     reason = f"he is again a match for {about(enemies)}; rather than go on retreating"
@@ -146,16 +161,18 @@ def withdraw(situation: Situation, task: Task, bodies: Sequence[Subordinate]) ->
     return shares
 
 
-def _main_body(situation: Situation) -> Point:
-    """The middle of the troops on his own field."""
-    bodies, at = situation.bodies, situation.picture.at
+def _main_body(situation: Situation, forces: Sequence[Subordinate]) -> Point:
+    """The middle of those of them who are on his own field."""
+    bodies, at = [body for body in forces if body.men], situation.picture.at
     return centre_of([body for body in bodies if apart(body, at) <= FIELD_METRES] or bodies)
 
 
-def _danger(situation: Situation, metres: float) -> tuple[list[Enemy], float]:
+def _danger(
+    situation: Situation, forces: Sequence[Subordinate], metres: float
+) -> tuple[list[Enemy], float]:
     """The enemies so near his main body, and their chance against all that could help it."""
-    centre = _main_body(situation)
-    bodies = [body for body in situation.bodies if dist(body.at, centre) <= FIELD_METRES]
+    centre = _main_body(situation, forces)
+    bodies = [body for body in forces if body.men and dist(body.at, centre) <= FIELD_METRES]
     enemies = [e for e in situation.enemies if any(apart(b, e.at) <= metres for b in bodies)]
     allies = [ally for ally in situation.allies if dist(ally.at, centre) <= FIELD_METRES]
     return enemies, situation.chance(worth(enemies), worth(bodies) + worth(allies))

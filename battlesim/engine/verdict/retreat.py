@@ -104,6 +104,7 @@ class Retreats:
         at_hand = set(self._breaks.strength[commander.side].at_hand())
         troops = [unit for unit in self._breaks.troops(commander) if unit in at_hand]
         never_quits = self._breaks.of_side[commander.side] >= 1 and len(troops) == len(at_hand)
+        troops = _in_the_fight(troops)
         if not never_quits and any(u.status in OBEYING and not u.retreating for u in troops):
             self._breaks.record(commander.name, commander.side, share_lost(troops), cause)
             self._fall_back(commander, troops)
@@ -190,6 +191,8 @@ class Retreats:
             self._stand(enemy, enemy, self._defeats.pop(enemy).units)
         now, by_choice = self._field.now, cause == "ordered"
         troops = [unit for unit in troops if unit.status != "absent"]
+        if cause == "collapse":
+            troops = _in_the_fight(troops)
         self._breaks.record(side, side, share_lost(troops), cause)
         self._defeats[side] = _Defeat(now, reason, troops, now, by_choice)
         front = max(troops, key=lambda unit: dist(unit.at, self._field.home(unit)), default=None)
@@ -347,6 +350,18 @@ class Retreats:
             if any(dist(unit.at, other.at) <= reach for other in on_field)
         )
         return help_to_come < _RESCUERS_SHARE * sum(u.start_men for u in on_field)
+
+
+def _in_the_fight(troops: Sequence[Unit]) -> list[Unit]:
+    """Fresh troops far to the rear are not carried away with a line, and it may rally on them."""
+    line = [unit.at for unit in troops if unit.status in OBEYING and unit.casualties]
+    return [
+        unit
+        for unit in troops
+        if unit.casualties
+        or unit.status != "steady"
+        or any(dist(unit.at, at) <= _RESCUERS_METRES for at in line)
+    ]
 
 
 def _can_stand(troops: Iterable[Unit]) -> bool:
