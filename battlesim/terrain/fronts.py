@@ -45,10 +45,10 @@ class Fronts(Generic[_T]):
 
     def remove(self, thing: _T) -> None:
         """Forget one thing."""
-        row = self._rows[thing]
+        row = self._rows.pop(thing)
         del self.listed[row]
         self._table[row:-1] = self._table[row + 1 :]
-        self._rows = {each: number for number, each in enumerate(self.listed)}
+        self._rows.update(zip(self.listed[row:], range(row, len(self.listed)), strict=True))
 
     def clear(self) -> None:
         """Forget them all."""

@@ -20,7 +20,7 @@ KNOLL = block("hill", -4300, 400, -3600, 1300, height=120)
 
 
 def all_answers(ground, start):
-    answers = [ground.terrain(*start), ground.in_sight(*start, 0, 0), ground.cover(start, (0, 0))]
+    answers = [ground.terrain(*start), ground.in_sight(*start, 0, 0)]
     for going in (ground.going(RIDER), ground.going(GUNS, "guns")):
         answers.append(going.connections([start], ENDS, [(-1600, -1000), (0, 600)]))
         for goal in ENDS[:4]:
@@ -46,7 +46,8 @@ def test_every_kernel_answers_alike_in_python_and_compiled(running, monkeypatch)
         fronts = Fronts()
         fronts.place("A", 0, 0, 0.6, 0.8, 90, 90)
         near = fronts.around(0, 100, 50), fronts.near(70, 300, 0, 1, 50, 500, "B")
-        answers.append([seen, near, *(all_answers(ground, start) for start in ENDS[::2])])
+        cover = ground_of(line("wall", (0, 0), (100, 0))).cover((50, -40), (50, 300))
+        answers.append([seen, near, cover, *(all_answers(ground, start) for start in ENDS[::2])])
     assert answers[0] == answers[1]
     assert not running.idle
 

@@ -21,12 +21,10 @@ from battlesim.terrain.sight.skyline import POST, SCALE, SIDE, Skyline, Tile
 BEHIND = 100.0
 """How far behind a wall or an earthwork troops have its cover."""
 
-_COVERS: tuple[Cover, ...] = "earthwork", "wall", "village", "woods", "none"
-
 
 @Kernel
-def _best_cover(works: Table, screens: Table, x0: float, y0: float, x1: float, y1: float) -> int:
-    """Its place in `_COVERS`, for troops at the start of a line."""
+def _works_before(works: Table, x0: float, y0: float, x1: float, y1: float) -> int:
+    """The bits of the works that shelter troops at the start of a line."""
     check_position(x1, y1)
     dx, dy = x1 - x0, y1 - y0
     length = sqrt(dx * dx + dy * dy)
@@ -38,10 +36,7 @@ def _best_cover(works: Table, screens: Table, x0: float, y0: float, x1: float, y
         if edge < 0:
             break
         mask, done = mask ^ works.marks[edge, 0], share
-    if behind:
-        return 0 if behind & EARTHWORK else 1
-    mask = find_mask(screens, x0, y0)
-    return 2 if mask & VILLAGE else 3 if mask & WOODS else 4
+    return behind
 
 
 class Sight:
@@ -55,19 +50,22 @@ class Sight:
         relief: Relief,
     ) -> None:
         self._relief = relief
-        self._screens = Areas({WOODS: woods, VILLAGE: villages}).table
+        self._screens = Areas({WOODS: woods, VILLAGE: villages})
         self._parts = {
             skyline.WOODS: shapely.STRtree(shapely.get_parts(woods)),
             skyline.VILLAGE: shapely.STRtree(shapely.get_parts(villages)),
         }
         works = {WALL: covered(features, "wall"), EARTHWORK: covered(features, "earthwork")}
-        self._works = Areas(works).table
+        self._works = None if all(w.is_empty for w in works.values()) else Areas(works).table
         self.skyline = Skyline(self._tile)
 
     def cover(self, at: Point, against: Point) -> Cover:
         """See `Ground.cover`. Works between two enemies shelter the one who is nearer to them."""
         (x0, y0), (x1, y1) = at, against
-        return _COVERS[_best_cover.run(self._works, self._screens, x0, y0, x1, y1)]
+        if self._works is not None and (works := _works_before.run(self._works, x0, y0, x1, y1)):
+            return "earthwork" if works & EARTHWORK else "wall"
+        mask = self._screens.at(x0, y0)
+        return "village" if mask & VILLAGE else "woods" if mask & WOODS else "none"
 
     def _tile(self, column: int, row: int) -> Tile:
         posts = np.arange(SIDE + 1, dtype=np.float64)
