@@ -67,6 +67,11 @@ class Desk:
         """Whether he could set its written order aside, if the need were great."""
         return body.hold != "binding" and not body.retreating and body.name not in self._spoken_for
 
+    def is_posted(self, body: Subordinate) -> bool:
+        """Whether it stands steady at a written post, from which he could take it."""
+        is_written = body.by == "scenario" and body.task is not None and body.task.do == "hold"
+        return is_written and body.settled and body.status == "steady" and self.may_override(body)
+
     def is_idle(self, body: Subordinate) -> bool:
         """Whether it is free and steady, and not busy with an order of his own."""
         situation = self._situation

@@ -60,7 +60,8 @@ def _chance(situation: Situation, horse: Subordinate, enemy: Enemy) -> float:
 
 
 def pursue(situation: Situation, desk: Desk, front: Front) -> None:
-    """Horse ride after fugitives who have nobody to cover them. After a victory the foot follow."""
+    """Horse ride after fugitives who have nobody to cover them. After a victory the foot follow,
+    and a chief calls on those whom a written order has posted."""
     if not situation.fugitives or not front.bodies:
         return
     centre, reach = centre_of(front.bodies), situation.temper.pursuit_metres
@@ -75,7 +76,8 @@ def pursue(situation: Situation, desk: Desk, front: Front) -> None:
     chased = {body.task.target for body in front.bodies if body.task and not body.settled}
     for body in front.bodies:
         rides = body.branch == "horse" or (is_victory and body.branch == "foot")
-        if not rides or not desk.is_idle(body):
+        is_released = is_victory and front.role == "chief" and desk.is_posted(body)
+        if not rides or not (is_released or desk.is_idle(body)):
             continue
         prey = [
             each

@@ -39,7 +39,8 @@ def free_to_contest(situation: Situation, front: Front, goal: Goal) -> float:
 def is_unbeaten(situation: Situation, front: Front) -> bool:
     """Whether the enemy, seen and unseen, could still punish an army that had divided itself."""
     theirs = worth(situation.enemies) + _unaccounted_for(situation, front.bodies)
-    return 2 * theirs > worth(front.bodies)
+    allies = (a for a in situation.allies if dist(a.at, situation.picture.at) <= FIELD_METRES)
+    return 2 * theirs > worth(front.bodies) + worth(allies)
 
 
 def is_the_key(front: Front, goal: Goal) -> bool:

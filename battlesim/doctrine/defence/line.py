@@ -113,10 +113,7 @@ class Line:
         return min(able, key=cost, default=None)
 
     def _is_unemployed(self, body: Subordinate) -> bool:
-        is_posted = body.by == "scenario" and body.task is not None and body.task.do == "hold"
-        is_quiet = self._situation.nearest_enemy(body) > _CLEAR_METRES
-        is_steady = body.status == "steady" and body.settled
-        return is_posted and is_quiet and is_steady and self._desk.may_override(body)
+        return self._desk.is_posted(body) and self._situation.nearest_enemy(body) > _CLEAR_METRES
 
     def bring_up_guns(self) -> None:
         """Mass the batteries that have nothing to shoot at beside the body that most needs them."""

@@ -22,7 +22,7 @@ from battlesim.rules.combat.cohesion.captures import Captures
 from battlesim.rules.combat.cohesion.contest import FULLY_IN, Contest, Contests, Party
 from battlesim.rules.combat.cohesion.fire import Firing, Shot
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
-from battlesim.rules.combat.cohesion.state import States, face_shown
+from battlesim.rules.combat.cohesion.state import ALL_ROUND, States, face_shown
 
 _BUSY_METRES = 200.0  # Foot with enemy foot this near have no time to form square.
 _WAITS_TURNS = 3  # Horse who are told to attack wait no longer for foot or guns to do it.
@@ -281,7 +281,7 @@ class Assaults:
     def _bleed(self, units: list[Unit], share: float, contest: Contest) -> Iterator[Outcome]:
         """Few are hit, and no more than the smaller party can reach; but more among houses."""
         engaged = min(map(_men, (contest.attackers, contest.defenders)))
-        share += self._rule.street_fighting if contest.cover in ("village", "earthwork") else 0
+        share += self._rule.street_fighting if contest.cover in ALL_ROUND else 0
         men = sum(unit.men for unit in units)
         for unit in units:
             yield from self._states.hurt(unit, engaged * share * unit.men / men, "close combat")

@@ -12,7 +12,7 @@ from battlesim.core.protocols.outcomes import Outcome
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
 from battlesim.rules.combat.cohesion.numbers import FlightNumbers
-from battlesim.rules.combat.cohesion.state import State, States
+from battlesim.rules.combat.cohesion.state import ALL_ROUND, State, States
 
 _CLOSES = 3  # A ring tells in full once its widest gap is a third less than the most allowed.
 _EVEN_IF_BROKEN = 0.5  # The least that a man counts for: a crowd does not yield to a few.
@@ -45,7 +45,7 @@ class Captures:
         ring = [e for _, e in near if (unit.x - e.x) * e.fx + (unit.y - e.y) * e.fy > 0]
         if len(ring) < 2:
             return False
-        is_housed = self._field.ground.cover(unit.at, ring[0].at) in ("village", "earthwork")
+        is_housed = self._field.ground.cover(unit.at, ring[0].at) in ALL_ROUND
         if is_housed and unit.cartridges > 0 and not is_broken:
             return False
         ways = sorted(bearing(enemy.x - unit.x, enemy.y - unit.y) for enemy in ring)

@@ -10,14 +10,13 @@ from battlesim.core.protocols.ground import DRY_SHOD
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING, Branch, Cover, Formation
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
-from battlesim.rules.combat.cohesion.state import States, turned_by
+from battlesim.rules.combat.cohesion.state import ALL_ROUND, States, turned_by
 
 _APPROACH_METRES = 150.0  # The ground that the last rush crosses.
 _BRIDGEHEAD_METRES = 120.0
 _LEAST_COHESION = 0.05
 
 _WORKS = frozenset({"wall", "earthwork"})
-_ALL_ROUND = frozenset({"village", "earthwork"})  # A garrison of these has no flank.
 
 FULLY_IN = 0.75
 """A unit with this share of its men in a contest shares its whole result."""
@@ -92,7 +91,7 @@ class Contests:
             "troops": self._vigour(attackers, shaken_by) / self._vigour(defenders, shaken_by),
             "arms": self._arms(leader, target, formation, cover),
         }
-        if cover not in _ALL_ROUND and formation != "square":
+        if cover not in ALL_ROUND and formation != "square":
             factors["flank"] = self._outflanking(going_in, target, theirs)
         if cover != "none":
             factors["cover"] = 1 / rule.cover[cover]

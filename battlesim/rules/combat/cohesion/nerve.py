@@ -12,7 +12,7 @@ from battlesim.core.units import Headquarters, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING
 from battlesim.rules.combat.cohesion.captures import Captures
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
-from battlesim.rules.combat.cohesion.state import State, States, turned_by
+from battlesim.rules.combat.cohesion.state import ALL_ROUND, State, States, turned_by
 
 _BAD_GROUND = frozenset({"woods", "village"})
 _IDLE_TURNS = 3
@@ -227,7 +227,7 @@ class Nerve:
                     weight *= rule.idle_menace
                 menace += weight * states.ranks(enemy)
                 worst = worst or enemy
-        if worst and self._field.ground.cover(unit.at, worst.at) not in ("village", "earthwork"):
+        if worst and self._field.ground.cover(unit.at, worst.at) not in ALL_ROUND:
             share = min(1.5, menace / max(states.ranks(unit), rule.brigade_men))
             states.strain(unit, rule.menace * share / states.skill(unit), "outflanked", worst.at)
 
