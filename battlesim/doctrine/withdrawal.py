@@ -34,7 +34,10 @@ def quit_the_field(situation: Situation, desk: Desk) -> Decision | None:
     if is_worsted and (help_at := _help_to_come(situation, line, in_rear)):
         return _fall_back(situation, line, *help_at)
     lost = _share_lost(situation, situation.forces) if is_worsted else 0.0
-    if lost >= temper.beaten_share:
+    is_over = picture.dark or situation.deadline - situation.now <= HOUR
+    if is_worsted and is_over and lead_in_points(situation) < 0:
+        why: str | None = "the day is lost"
+    elif lost >= temper.beaten_share:
         holds_on = lead_in_points(situation) > 0 and picture.ends - situation.now <= HOUR
         why = None if holds_on else f"{lost:.0%} of his strength is gone"
     else:

@@ -116,6 +116,7 @@ combat:
     wheeling: 0.05              # estimate: lost in changing front by a radian, under threat
     changes_front: 0.2          # estimate: of a wheel, really made in a turn under threat
     panic: 0.115                # fitted: lost when a brigade runs beside a unit
+    panic_by_night: 2           # estimate: multiplies that, when nobody can see how many have run
     panic_metres: 650           # estimate
     brigade_men: 2400           # ours: the body of men by which panic, menace and support are measured
     retreat: 0.05               # ours: lost on turning to retreat in sight of the enemy, with its gloom again
@@ -188,6 +189,7 @@ combat:
     overtaken_metres: 200       # ours
     overtaken: 0.03             # estimate: of fugitives who are taken, with an enemy that near
     stragglers: 0.006           # estimate: of a broken or retreating unit who are taken, if it is followed
+    harried: 0.15               # estimate: of what it lacks of full cohesion, lost by a beaten brigade so followed
     by_horse: 4                 # estimate: multiplies both, if horse are among those who follow
     followed_metres: 1000       # ours
     cut_off: 4                  # estimate: multiplies both, and the next, with no road home

@@ -23,6 +23,7 @@ _PACKS_UP_EVERY = 2  # Turns.
 _WRONG_WAY = -0.5  # The cosine of 120 degrees.
 _AT_HOME_METRES = 2000.0  # A supply place so near shows no way back.
 _ONE_HALT_METRES = 2000.0  # Columns that halt so near each other are on one march.
+_BROKEN = frozenset({"routing", "rallying", "spent"})
 _x, _y, _men = attrgetter("x"), attrgetter("y"), attrgetter("men")
 
 
@@ -99,7 +100,7 @@ class HeadquartersMoves:
             return None
         centre = self._main_body(commander)
         if centre is None:
-            return None
+            return self._with_the_fugitives(commander)
         apart, leash = dist(centre, commander.at), self._leash[commander]
         self._bound_for.pop(commander, None)
         if apart > max(leash, _FIELD_METRES):
@@ -113,6 +114,12 @@ class HeadquartersMoves:
             return self._behind(commander, centre, direction((0.0, 0.0), rear, rear))
         dx, dy = direction(centre, commander.at, rear)
         return centre[0] + dx * constants.LEASH_METRES, centre[1] + dy * constants.LEASH_METRES
+
+    def _with_the_fugitives(self, commander: Commander) -> Point | None:
+        """One whose troops have all broken goes with them, and is not left alone on the field."""
+        places = [unit.at for unit in self._troops[commander] if unit.status in _BROKEN]
+        goal = nearest(places, commander.at) if places else commander.at
+        return goal if dist(goal, commander.at) > _SLACK_METRES else None
 
     def _behind(self, commander: Commander, centre: Point, away: Point) -> Point:
         """His place, `away` from the enemy. If that is away from home too, his troops have broken

@@ -33,6 +33,7 @@ _AWAITS_HELP = 5 * HOUR  # From when it gave way.
 _RESCUERS_SHARE = 0.1  # Of the army at hand.
 _RESCUERS_METRES = 2500.0
 _RESCUE_WORTH = 0.7  # Of the enemy's.
+_FIELD_METRES = 8000.0
 _PARTED_METRES = 1500.0
 _PARTED_FOR = 30 * MINUTE
 _IN_ORDER_SHARE = 0.4  # With fewer of its men in units that obey, an army has dissolved.
@@ -40,13 +41,15 @@ _IN_ORDER_SHARE = 0.4  # With fewer of its men in units that obey, an army has d
 
 @dataclass(slots=True)
 class _Defeat:
-    """An army that has given way: when, why, its units on that field, and their last contact."""
+    """An army that has given way: when, why, its units that went, and their last contact."""
 
     since: int
     reason: EndReason
     units: Sequence[Unit]
     in_contact: int
-    by_choice: bool = False
+    by_choice: bool
+    on_the_field: Sequence[Unit]
+    """Those of them by whom the margin is judged: not a wing that has fought somewhere else."""
 
 
 class Retreats:
@@ -83,8 +86,8 @@ class Retreats:
         loser, defeat = next(iter(self._defeats.items()))
         if len(self._defeats) == 2:
             return Verdict(DRAW, defeat.reason, "draw", None)
-        formed = sum(unit.men for unit in defeat.units if unit.status in OBEYING)
-        in_order = formed >= _IN_ORDER_SHARE * sum(unit.start_men for unit in defeat.units)
+        formed = sum(unit.men for unit in defeat.on_the_field if unit.status in OBEYING)
+        in_order = formed >= _IN_ORDER_SHARE * sum(u.start_men for u in defeat.on_the_field)
         margin: Margin = "retreat" if in_order else "rout"
         return Verdict(self._field.opponent[loser], defeat.reason, margin, defeat.since)
 
@@ -105,9 +108,16 @@ class Retreats:
         troops = [unit for unit in self._breaks.troops(commander) if unit in at_hand]
         never_quits = self._breaks.of_side[commander.side] >= 1 and len(troops) == len(at_hand)
         troops = _in_the_fight(troops)
+        if commander.side not in self._defeats:
+            troops = [unit for unit in troops if not self._is_a_garrison(unit)]
         if not never_quits and any(u.status in OBEYING and not u.retreating for u in troops):
             self._breaks.record(commander.name, commander.side, share_lost(troops), cause)
             self._fall_back(commander, troops)
+
+    def _is_a_garrison(self, unit: Unit) -> bool:
+        """Steady foot who hold houses stay in them, until the whole army goes."""
+        is_standing = unit.branch == "foot" and unit.status == "steady" and unit.intent.done
+        return is_standing and self._field.ground.terrain(unit.x, unit.y) == "village"
 
     def _fall_back(self, commander: Commander, troops: Iterable[Unit]) -> None:
         going = [unit for unit in troops if unit.status in ON_FIELD and not unit.retreating]
@@ -194,7 +204,9 @@ class Retreats:
         if cause == "collapse":
             troops = _in_the_fight(troops)
         self._breaks.record(side, side, share_lost(troops), cause)
-        self._defeats[side] = _Defeat(now, reason, troops, now, by_choice)
+        self._defeats[side] = _Defeat(
+            now, reason, troops, now, by_choice, _on_the_main_field(troops)
+        )
         front = max(troops, key=lambda unit: dist(unit.at, self._field.home(unit)), default=None)
         self._last_defeat = None if front is None else (side, now, front.at)
         # An ordered retreat waits for its riders, but those who have given way heed none.
@@ -354,7 +366,7 @@ class Retreats:
 
 def _in_the_fight(troops: Sequence[Unit]) -> list[Unit]:
     """Fresh troops far to the rear are not carried away with a line, and it may rally on them."""
-    line = [unit.at for unit in troops if unit.status in OBEYING and unit.casualties]
+    line = [unit.at for unit in troops if unit.status in ON_FIELD and unit.casualties]
     return [
         unit
         for unit in troops
@@ -362,6 +374,19 @@ def _in_the_fight(troops: Sequence[Unit]) -> list[Unit]:
         or unit.status != "steady"
         or any(dist(unit.at, at) <= _RESCUERS_METRES for at in line)
     ]
+
+
+def _on_the_main_field(troops: Sequence[Unit]) -> list[Unit]:
+    """The field about which most men have been lost. Those who have left it still count."""
+    present = [unit for unit in troops if unit.status in ON_FIELD]
+
+    def lost_about(unit: Unit) -> int:
+        return sum(u.casualties for u in present if dist(u.at, unit.at) <= HELP_METRES)
+
+    heart = max(present, key=lost_about, default=None)
+    if heart is None or not heart.casualties:
+        return list(troops)
+    return [u for u in troops if u.status not in ON_FIELD or dist(u.at, heart.at) <= _FIELD_METRES]
 
 
 def _can_stand(troops: Iterable[Unit]) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import repeat
 from math import dist
 
-from battlesim.core.measures import TURN, Point
+from battlesim.core.measures import TURN, Point, nearest
 from battlesim.core.units import Unit
 from battlesim.engine import constants
 from battlesim.engine.world.armies import Armies
@@ -58,7 +58,15 @@ class Strength:
             arrivals = (self._armies.forces[name].arrives for name in chain)
             due = max(arrival.t for arrival in arrivals if arrival is not None)
             metres -= max(0, due - self._field.now) / TURN * constants.HELP_METRES_A_TURN
-        return min(map(dist, places, repeat(unit.at))) <= metres
+        place = nearest(places, unit.at)
+        return dist(place, unit.at) <= metres and not self._is_stranded(unit, place)
+
+    def _is_stranded(self, unit: Unit, place: Point) -> bool:
+        """Whether a fallen bridge has left it on the wrong side of a river."""
+        field = self._field
+        if not field.closed or field.can_meet(unit.at, place):
+            return False
+        return field.riding.route(unit.at, place) is None
 
 
 def _has_fought(unit: Unit) -> bool:

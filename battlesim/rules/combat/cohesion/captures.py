@@ -39,7 +39,9 @@ class Captures:
 
     def gives_up(self, unit: Unit, is_broken: bool) -> bool:
         """They may, if ringed by enemies who face them, and far outmatch them and their friends.
-        A garrison holds out until it breaks, or has no cartridges."""
+        A garrison holds out until it breaks, or has no cartridges. Horse cut their way out."""
+        if unit.branch == "horse" and not is_broken:
+            return False
         rule, worth = self._rule, self._states.worth
         near = formed_enemies(self._field, unit, rule.ring_metres)
         ring = [e for _, e in near if (unit.x - e.x) * e.fx + (unit.y - e.y) * e.fy > 0]

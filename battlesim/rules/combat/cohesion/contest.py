@@ -101,6 +101,8 @@ class Contests:
             stalls *= min(1.0, rule.most_odds * theirs / ours) ** 2  # A handful checks nobody.
         elif cover == "village":
             stalls *= rule.stalls_in_streets
+        if self._field.dark:
+            stalls = 0.0  # Nobody can see to stand and fire.
         return Contest(attackers, defenders, factors, cover, stalls)
 
     def _party(

@@ -1,6 +1,6 @@
 """Those who run or retreat, those who ride after them, and those who lay down their arms."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from math import dist, fsum
 
 from battlesim.core.protocols.field import Field
@@ -166,8 +166,19 @@ class Flight:
             return
         if unit.status == "shaken" and self._gives_up(unit):
             yield Become(unit, "destroyed", "surrender", taken=True)
-        elif _is_retiring(unit):
+        elif _is_retiring(unit) and unit.moved_in == self._field.turn:
             yield from self._lose_prisoners(unit, rule.stragglers * (1 - state.cohesion), near)
+            if unit.retreating and unit.branch == "foot":
+                self._harry(state, [enemy for _, enemy in near])
+
+    def _harry(self, state: State, pursuers: Sequence[Unit]) -> None:
+        """A beaten brigade that steady troops follow comes apart, the faster the more worn."""
+        states, unit = self._states, state.unit
+        fresh = [e for e in pursuers if e.status == "steady" and e.moved_in == self._field.turn]
+        if fresh:
+            weight = min(1.0, fsum(map(states.ranks, fresh)) / states.ranks(unit))
+            drain = self._rule.harried * weight * (1 - state.cohesion) / states.skill(unit)
+            states.strain(unit, drain, "retreat", fresh[0].at)
 
     def _lose_prisoners(
         self, unit: Unit, share: float, near: list[tuple[float, Unit]]

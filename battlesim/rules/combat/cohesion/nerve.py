@@ -142,6 +142,7 @@ class Nerve:
                 nearness = 1 - (metres / rule.panic_metres) ** 2
                 brittleness = 1.5 - states[friend].cohesion
                 panic = rule.panic * size * nearness * brittleness / states.skill(friend)
+                panic *= rule.panic_by_night if self._field.dark else 1
                 states.strain(friend, max(0.0, panic), "panic", states[routed].danger)
 
     # The end of a turn

@@ -143,6 +143,7 @@ class NerveNumbers(Numbers):
     wheeling: Share
     changes_front: Annotated[float, Bounds(gt=0, le=1)]
     panic: NonNegativeFloat
+    panic_by_night: NonNegativeFloat
     panic_metres: PositiveFloat
     brigade_men: PositiveFloat
     retreat: Share
@@ -223,6 +224,7 @@ class FlightNumbers(Numbers):
     overtaken_metres: NonNegativeFloat
     overtaken: Share
     stragglers: Share
+    harried: NonNegativeFloat
     by_horse: PositiveFloat
     followed_metres: NonNegativeFloat
     cut_off: NonNegativeFloat
