@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from battlesim.core.measures import direction
+from battlesim.core.plain_numbers import plain
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.outcomes import Fire, Outcome
 from battlesim.core.units import Unit, gap
@@ -38,6 +39,7 @@ class Firing:
     """The fire of one battle. Working out a `Shot` changes nothing; `land` makes it tell."""
 
     def __init__(self, numbers: CohesionNumbers, field: Field, states: States) -> None:
+        numbers = plain(numbers)
         self._muskets = numbers.musketry
         self._guns = numbers.guns
         self._troops = numbers.troops
@@ -70,7 +72,7 @@ class Firing:
         enemy = unit.threat
         if enemy is None or enemy.branch != "foot":
             return 1
-        ours, theirs = (self._skirmish_hits(each) / each.men for each in (unit, enemy))
+        ours, theirs = self._skirmish_hits(unit) / unit.men, self._skirmish_hits(enemy) / enemy.men
         return self._muskets.skirmish_turns if ours > _OUTSCREENS * theirs else 1
 
     def outshoots(self, unit: Unit, enemy: Unit, times: float) -> bool:
@@ -96,11 +98,11 @@ class Firing:
         threat, field = unit.threat, self._field
         if threat is None or unit.assaulting is not None or unit.formation == "march_column":
             return
-        near = gap(unit, threat) - _CLOSING_METRES
-        share *= max(0.0, 1 - unit.moved / 2 if unit.branch == "foot" else 1 - unit.moved)
-        is_still = max(unit.moved_in, threat.moved_in) < field.turn - _SETTLES_TURNS
-        if not share or (is_still and field.dark):
+        share *= 1 - unit.moved / 2 if unit.branch == "foot" else 1 - unit.moved
+        settled = field.turn - _SETTLES_TURNS
+        if share <= 0 or (unit.moved_in < settled and threat.moved_in < settled and field.dark):
             return
+        near = gap(unit, threat) - _CLOSING_METRES
         reach = self.gun_reach(unit)
         if unit.shot <= self._guns.saving_turns:
             reach = min(reach, self._guns.saving_metres)

@@ -5,6 +5,7 @@ from math import dist, exp, fsum, inf
 
 from battlesim.core.dice import Dice
 from battlesim.core.measures import SLACK, direction
+from battlesim.core.plain_numbers import plain
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.ground import DRY_SHOD
 from battlesim.core.protocols.outcomes import Become, Halt, Outcome, Retreat
@@ -28,7 +29,7 @@ class Nerve:
     def __init__(
         self, numbers: CohesionNumbers, field: Field, dice: Dice, states: States, captures: Captures
     ) -> None:
-        self._rule = numbers.nerve
+        self._rule = plain(numbers.nerve)
         self._assault = numbers.assault
         self._field = field
         self._dice = dice
@@ -197,11 +198,10 @@ class Nerve:
             if unit.branch == "foot" and unit.formation != "square":
                 disorder = rule.wheeling * dist((x, y), state.front)
                 _disorder(state, disorder, rule.steady)
-        is_near = unit.threat is not None and gap(unit, unit.threat) < rule.stands_off - SLACK
-        in_action = is_near and (
-            unit.fired_in == turn or unit.moved_in < turn or unit.branch == "horse"
-        )
-        state.checked = state.checked + in_action if attacks and not seconds_a_defence(unit) else 0
+        if not attacks or seconds_a_defence(unit):
+            state.checked = 0
+        elif unit.threat is not None and gap(unit, unit.threat) < rule.stands_off - SLACK:
+            state.checked += unit.fired_in == turn or unit.moved_in < turn or unit.branch == "horse"
         self._menace(state)
 
     def _menace(self, state: State) -> None:
@@ -210,14 +210,19 @@ class Nerve:
         Troops who stand fear one who has got round toward their home, even when they face him.
         """
         unit, rule, states = state.unit, self._rule, self._states
+        near = self._field.enemies_near(unit, rule.menace_metres)
+        if not near:
+            return
         menace, worst = 0.0, None
         harmless = ("guns", "horse") if unit.formation == "square" else ("guns",)
         stands = unit.intent.do not in ATTACKING or unit.intent.done
         hx, hy = direction(unit.at, self._field.home(unit), (0.0, 0.0)) if stands else (0.0, 0.0)
-        for metres, enemy in self._field.enemies_near(unit, rule.menace_metres):
+        for metres, enemy in near:
             if enemy.status != "steady" or enemy.branch in harmless:
                 continue
-            weight = min(turned_by(state, enemy), _FROM_THE_REAR)
+            weight = turned_by(state, enemy)
+            if weight > _FROM_THE_REAR:
+                weight = _FROM_THE_REAR
             if stands and (enemy.x - unit.x) * hx + (enemy.y - unit.y) * hy > -_LEVEL_METRES:
                 weight = max(weight, rule.turned)
             if weight and self._field.can_meet(unit.at, enemy.at):
@@ -257,7 +262,8 @@ class Nerve:
         if menace := state.strain.get("outflanked"):
             gain *= max(0.0, 1 - menace / rule.menace)
         ceiling = self._states.ceiling(state)
-        state.cohesion = min(state.cohesion + gain * (ceiling - state.cohesion), ceiling)
+        rested = state.cohesion + gain * (ceiling - state.cohesion)
+        state.cohesion = rested if rested < ceiling else ceiling
 
     def rally(self, units: Iterable[Unit]) -> Iterator[Outcome]:
         """Those who have stopped running form again, and the shaken who have rested are steady."""

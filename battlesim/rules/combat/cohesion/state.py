@@ -6,6 +6,7 @@ from math import atan2, pi
 
 from battlesim.core.dice import Dice
 from battlesim.core.measures import Point
+from battlesim.core.plain_numbers import plain
 from battlesim.core.protocols.outcomes import LeaderHit, Loss, Outcome
 from battlesim.core.units import Unit
 from battlesim.core.words import Aspect
@@ -51,6 +52,7 @@ class States:
     """Those of one battle. Only `track` adds one, so that asking about a unit changes nothing."""
 
     def __init__(self, numbers: CohesionNumbers, dice: Dice) -> None:
+        numbers = plain(numbers)
         self._troops = numbers.troops
         self._nerve = numbers.nerve
         self._horse = numbers.horse
@@ -84,6 +86,8 @@ class States:
 
     def ranks(self, unit: Unit) -> float:
         """Its men, counted as infantrymen."""
+        if unit.branch != "horse" and not unit.horse:
+            return float(unit.men)
         horsemen = unit.men if unit.branch == "horse" else unit.horse * unit.men / unit.start_men
         return unit.men + horsemen * (self._horse.horseman - 1)
 
@@ -97,10 +101,10 @@ class States:
         unit, nerve = state.unit, self._nerve
         lost = unit.casualties / self._bears(unit)
         gloom = state.gloom if gloom is None else gloom
-        weary = (1 - nerve.exhaustion * min(unit.fatigue, 1.0)) * (1 - nerve.gloom * gloom)
-        return (
-            max(0.0, 1 - nerve.wear * lost**nerve.wear_power) * weary * nerve.each_rout**state.routs
-        )
+        fatigue = unit.fatigue if unit.fatigue < 1.0 else 1.0
+        weary = (1 - nerve.exhaustion * fatigue) * (1 - nerve.gloom * gloom)
+        left = 1 - nerve.wear * lost**nerve.wear_power
+        return left * weary * nerve.each_rout**state.routs if left > 0.0 else 0.0
 
     def strain(self, unit: Unit, amount: float, cause: str, danger: Point | None = None) -> None:
         """Note a drain on a unit's cohesion. `Nerve.test` takes it off."""
@@ -141,9 +145,13 @@ def turned_by(state: State, enemy: Unit) -> float:
         return 0.0
     dx = enemy.x - enemy.fx * _COMES_FROM_METRES - unit.x
     dy = enemy.y - enemy.fy * _COMES_FROM_METRES - unit.y
-    past = max(0.0, abs(dx * fy - dy * fx) - unit.frontage / 2)
-    ahead = dx * fx + dy * fy
-    return 0.0 if past <= ahead else min(2.0, atan2(past, ahead) / _EIGHTH - 1)
+    past, ahead = abs(dx * fy - dy * fx) - unit.frontage / 2, dx * fx + dy * fy
+    if past < 0.0:
+        past = 0.0
+    if past <= ahead:
+        return 0.0
+    turned = atan2(past, ahead) / _EIGHTH - 1
+    return turned if turned < 2.0 else 2.0
 
 
 def face_shown(state: State, enemy: Unit) -> Aspect:
