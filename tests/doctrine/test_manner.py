@@ -1,6 +1,7 @@
 """A general attacks in the way that the rules in use reward."""
 
 from dataclasses import replace
+from math import dist
 
 import pytest
 
@@ -19,10 +20,12 @@ from tests.doctrine.staffs import (
     fighters,
     fought,
     general,
+    mind,
     pictures,
     red,
     row,
     temper,
+    where,
 )
 from tests.support import advance, records, rulebook
 
@@ -114,3 +117,27 @@ def test_a_division_that_has_arrived_is_detained_only_by_a_real_enemy():
     assert spare_and_attacking(100) == (True, False)
     assert spare_and_attacking(4000) == (False, False)
     assert spare_and_attacking(4000, engaged=True) == (False, True)
+
+
+def test_a_general_who_means_to_cannonade_does_not_first_send_his_foot_in():
+    result = fought(a_division_attacks(), "action-dice")
+    for name in ("D 0", "D 1"):
+        first, *_ = records(result, "order_written", to=name)
+        assert first.do == "hold"
+
+
+def test_guns_go_round_to_a_post_that_the_enemys_battery_cannot_reach():
+    battery = red("Their guns", (-500, -100), "foot_artillery", 120, guns=8)
+    made = a_division_attacks()
+    result = fought(replace(made, forces=(*made.forces, battery)), "action-dice")
+    opened = records(result, "fire", unit="Guns")[0].t
+    assert dist(where(result, "Guns", opened), battery.at) > 1000
+    assert not [fire for fire in records(result, "fire", target="Guns") if fire.t <= opened]
+
+
+def test_a_division_on_the_wing_is_sent_on_to_the_objective():
+    forces = [general((0, -3600)), *division("D", (-900, -3000)), *division("E", (900, -3000))]
+    seen, *_ = pictures(battle(forces, turns=48, **farm()), rules="simplicity")
+    tasks = [decision.task for decision in mind().decide(seen)]
+    assert len({task.target for task in tasks}) == 2
+    assert [[*task.steps()][-1].target.at for task in tasks] == [FARM, FARM]

@@ -227,3 +227,44 @@ def test_a_chief_who_leads_does_not_forget_an_army_that_has_dropped_out_of_sight
     beaten = replace(late, enemies=[late.enemies[0], *(e._replace(status="fled") for e in rest)])
     assert "advance" not in {decision.task.do for decision in mind().decide(late)}
     assert "advance" in {decision.task.do for decision in mind().decide(beaten)}
+
+
+def a_worsted_line(*others, holder="blue", turns=60):
+    """What a chief sees, whose line at the farm has lost two fifths of its worth before a host."""
+    forces = [general((0, -700)), *row("B", FARM, 4), *row("Host", (0, 1200), 5, red, men=3600)]
+    objectives = Objective("Farm", FARM, held_by=holder), Objective("Bridge", (0, -5000), 0, "blue")
+    sides = Side("blue", 0.95, (Place((0, -12_000)),)), Side("red", 1)
+    seen, *_ = pictures(battle([*forces, *others], turns=turns, objectives=objectives, sides=sides))
+    worn = [replace(b, worth=0.6 * b.worth) if b.name[0] == "B" else b for b in seen.subordinates]
+    return replace(seen, subordinates=worn)
+
+
+def to_himself(picture):
+    return [each for each in mind().decide(picture) if each.to == "blue HQ"]
+
+
+def test_help_that_has_come_early_is_fallen_back_on_as_help_that_is_yet_to_come():
+    (retreat,) = to_himself(a_worsted_line(blue("Help", (0, -5000), men=7000)))
+    assert retreat.task == Task("withdraw", Place((0, -5000), "Bridge"))
+    assert not to_himself(a_worsted_line())
+
+
+@pytest.mark.parametrize(
+    ("holder", "turns", "quits"), [("red", 5, True), ("red", 60, False), ("blue", 5, False)]
+)
+def test_a_worsted_chief_who_is_behind_quits_at_the_end_of_the_day(holder, turns, quits):
+    picture = a_worsted_line(holder=holder, turns=turns)
+    farm_held = [
+        each._replace(holder=holder) if each.points else each for each in picture.objectives
+    ]
+    reasons = [each.reason for each in to_himself(replace(picture, objectives=farm_held))]
+    assert any("the day is lost" in reason for reason in reasons) == quits
+
+
+@pytest.mark.parametrize(("binding", "pursues"), [(False, True), (True, False)])
+def test_a_victorious_chief_calls_posted_troops_to_the_pursuit(binding, pursues):
+    forces = [general(), blue("Line", FARM), red("Levy", (0, 1000))]
+    made = battle(forces, [order("Line", "hold", binding=binding)], turns=6, **farm("blue"))
+    seen = pictures(made)[-1]
+    running = replace(seen, enemies=[enemy._replace(status="routing") for enemy in seen.enemies])
+    assert [each.to for each in mind().decide(running)] == ["Line"] * pursues

@@ -8,9 +8,10 @@ import pytest
 from battlesim.core.measures import HOUR, TURN
 from battlesim.core.orders import Place
 from battlesim.core.setup import Arrival, Objective, Side
+from battlesim.core.words import OBEYING
 from tests.doctrine.staffs import first_step, where
-from tests.rules.cohesion_table import blue, red, shake, staged
-from tests.support import advance, headquarters, order, play, records
+from tests.rules.cohesion_table import blue, changed, red, shake, staged, vigour
+from tests.support import advance, ground, headquarters, order, play, records
 
 RED = [red(f"Z{n}", (320 * n - 480, 0), quality="elite" if n == 2 else "good") for n in range(4)]
 BLUE = [blue(f"A{n}", (320 * n - 480, -700)) for n in range(4)]
@@ -178,3 +179,67 @@ def test_with_no_objectives_an_army_that_stands_again_far_behind_has_lost_the_fi
     result = bled(*late, orders=[order(z.name, "march", (z.at[0], 9000)) for z in late]).result()
     assert records(result, "stood", force="red")
     assert (result.winner, result.margin, result.decided) == ("blue", "retreat", TURN)
+
+
+# Who goes, and who is counted
+
+
+def test_a_wing_on_another_field_does_not_turn_a_rout_into_a_retreat():
+    wing = [red(f"W{n}", (30_000 + 320 * n, 0)) for n in range(4)]
+    battle = bled(*wing)
+    for each in wing:
+        battle.umpire.lose(battle.armies.units[each.name], 10, "volley")
+    for each in RED:
+        battle.umpire.lose(battle.armies.units[each.name], 900, "volley")
+        shake(battle, each.name, 1)
+    result = battle.result()
+    assert all(result.units[each.name].status in OBEYING for each in wing)
+    assert (result.winner, result.margin) == ("blue", "rout")
+
+
+def a_corps_gives_way(other, **more):
+    """Whether `other`, who is of the same corps and has lost nothing, goes back with it."""
+    line = [red(f"Z{n}", (320 * n - 480, 0), parent="Corps") for n in range(4)]
+    corps = headquarters("Corps", "red", (0, 900), "red HQ")
+    enemy = [blue(f"A{n}", (320 * n - 480, -500), men=6000) for n in range(4)]
+    main_body = red("Main body", (0, 4800), men=40_000)
+    battle = staged([corps, *line, other, *enemy, main_body], [order(other.name, "hold")], **more)
+    for number, each in enumerate(line):
+        battle.umpire.lose(battle.armies.units[each.name], 300, "volley")
+        shake(battle, each.name, 1 if number < 3 else 0.45)
+    assert records(play(battle, 2), "broke", force="Corps")
+    return battle.armies.units[other.name].retreating
+
+
+def test_a_steady_garrison_stays_in_its_village_when_its_corps_gives_way():
+    garrison = red("Garrison", (2000, 0), men=600, parent="Corps")
+    village = "village", "POLYGON ((1800 -200, 2200 -200, 2200 200, 1800 200, 1800 -200))"
+    assert a_corps_gives_way(garrison)
+    assert not a_corps_gives_way(garrison, map=ground(village))
+
+
+def test_fresh_troops_far_to_the_rear_do_not_go_back_with_their_corps():
+    assert a_corps_gives_way(red("Depot", (2000, 500), men=600, parent="Corps"))
+    assert not a_corps_gives_way(red("Depot", (3500, 2000), men=600, parent="Corps"))
+
+
+def test_a_beaten_army_comes_apart_the_faster_for_being_followed():
+    def formed(harried):
+        chase = [advance(each.name, (each.at[0], 20_000)) for each in BLUE]
+        battle = bled(orders=chase, rules=changed("flight", harried=harried))
+        play(battle, 6)
+        return sum(vigour(battle, each.name) for each in RED)
+
+    assert formed(0.15) < formed(0)
+
+
+def test_a_general_goes_with_his_broken_troops():
+    corps = headquarters("Corps", "red", (0, 100), "red HQ")
+    battle = staged([corps, red(parent="Corps"), blue(at=(0, -3000))])
+    battle.umpire.lose(battle.armies.units["Z"], 1000, "volley")
+    shake(battle, "Z", 1)
+    play(battle, 8)
+    general, troops = battle.armies.headquarters["Corps"], battle.armies.units["Z"]
+    assert troops.status not in OBEYING
+    assert troops.y > 1000
+    assert dist((general.x, general.y), troops.at) <= 300

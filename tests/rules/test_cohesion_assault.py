@@ -198,3 +198,17 @@ def test_a_line_keeps_up_its_fire_on_a_column_until_it_wavers():
         return min((melee.t for melee in records(result, "melee")), default=inf)
 
     assert first_assault() > first_assault(better_fire=1000)
+
+
+def test_a_brigade_that_has_lost_heavily_is_not_driven_in_by_impatience():
+    def goes_in(reluctance):
+        book = changed("assault", reluctance=reluctance, better_fire=99)
+        battle = staged([blue(), red(men=4000)], rules=book)
+        troops, enemy = battle.armies.units["A"], battle.armies.units["Z"]
+        battle.umpire.lose(troops, 650, "volley")
+        tactics = battle.field.tactics
+        tactics.states.track(troops).checked = 9
+        return tactics.should_close(troops, enemy)
+
+    assert goes_in(0)
+    assert not goes_in(1.5)

@@ -240,3 +240,11 @@ def test_fresh_troops_leave_a_lost_field_in_order_and_worn_ones_run(lost, routs)
     play(battle, 2)
     battle.armies.units["Z"].retreating = True
     assert ("routing" in statuses(play(battle, 2), "Z")) == routs
+
+
+def test_panic_spreads_faster_by_night():
+    def beside(**more):
+        line = [FAR_OFF, red(), red("Next", (320, 0))]
+        return vigour(after(line, 1, shaken={"Z": 1}, **more), "Next")
+
+    assert beside(sunrise=20 * 3600, sunset=22 * 3600) < beside()

@@ -112,3 +112,23 @@ def test_however_many_horse_catch_fugitives_most_outlive_the_first_ten_minutes()
     play(battle)
     assert len(records(battle, "loss", unit="Z", cause="sabres")) == 1
     assert battle.armies.units["Z"].men > 1200
+
+
+@pytest.mark.parametrize(("arm", "may_give_up"), [("infantry", True), ("light_cavalry", False)])
+def test_shaken_horse_who_are_ringed_do_not_give_up_as_foot_do(arm, may_give_up):
+    def gives_up(seed):
+        ring = [blue(e.name, (e.at[0] * 0.7, e.at[1] * 0.7), facing=None) for e in RING]
+        battle = staged([red(arm=arm, men=1000), *ring], seed=seed)
+        shake(battle, "Z", 0.55)
+        return bool(records(play(battle), "loss", cause="surrender"))
+
+    assert any(map(gives_up, range(20))) == may_give_up
+
+
+def test_a_retreat_that_a_river_has_stopped_leaves_no_more_stragglers():
+    river = ground(("river", "LINESTRING (-90000 300, 90000 300)"))
+    forces = [red(), blue("Horse", (800, -200), "light_cavalry", 100)]
+    battle = staged(forces, [order("Z", "withdraw", (0, 5000))], map=river)
+    shake(battle, "Z", 0.35)
+    on_the_way = taken(play(battle, 3))
+    assert 0 < on_the_way == taken(play(battle, 3))

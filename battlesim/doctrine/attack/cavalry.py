@@ -74,7 +74,7 @@ def pursue(situation: Situation, desk: Desk, front: Front) -> None:
     standing = sum(enemy.men for enemy in situation.near(centre, FIELD_METRES))
     is_victory = running >= _BEATEN * (running + standing) and front.role != "waiting"
     chased = {body.task.target for body in front.bodies if body.task and not body.settled}
-    for body in front.bodies:
+    for body in sorted(front.bodies, key=lambda body: body.branch != "horse"):
         rides = body.branch == "horse" or (is_victory and body.branch == "foot")
         is_released = is_victory and front.role == "chief" and desk.is_posted(body)
         if not rides or not (is_released or desk.is_idle(body)):
