@@ -49,7 +49,7 @@ def close_up(situation: Situation, desk: Desk, front: Front, attacked: Goal | No
     far = [body for body in far if _is_worth_moving(situation, desk, body, post)]
     reason = f"to be in reserve at {goal.name}, where the fight will be; rather than stay idle"
     for body, place in line_up(ground, far, post, way):
-        desk.give(body, Task("reserve", Place(place)), reason, nearest and nearest.seen)
+        desk.give(body, Task("reserve", Place(place)), reason, nearest.seen if nearest else None)
 
 
 def _most_threatened(situation: Situation, front: Front) -> Goal | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Set
 from typing import ClassVar
 
 from battlesim.core.orders import Place, Task
+from battlesim.core.plain_numbers import plain
 from battlesim.core.protocols.picture import Decision, Picture, Rest, Subordinate
 from battlesim.core.protocols.systems import Numbers
 from battlesim.doctrine import gathering, withdrawal
@@ -35,7 +36,7 @@ class Initiative:
     schema: ClassVar[type[Numbers]] = Temper
 
     def __init__(self, numbers: Temper) -> None:
-        self._temper = numbers
+        self._temper = plain(numbers)
         self._mission = Mission(None)
         self._once_held: set[str] = set()
         self._quiet_looks = 0

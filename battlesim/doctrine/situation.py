@@ -1,13 +1,13 @@
 """What a commander makes of his picture: who is where, worth how much, and doing what. All ours."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
+from itertools import product, starmap
 from math import dist, fsum, inf
 from operator import attrgetter
-from typing import NamedTuple
 
-from battlesim.core.measures import HOUR, MINUTE, TURN, Point
+from battlesim.core.measures import HOUR, MINUTE, TURN, Point, nearest
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Picture, Sighting, Subordinate, foot_about
 from battlesim.core.words import ATTACKING, OBEYING, Branch
@@ -27,7 +27,8 @@ _worth = attrgetter("worth")
 _A_SHORT_NIGHT = 5 * HOUR  # A battle that ends sooner than this after dusk will not see the dawn.
 
 
-class Enemy(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Enemy:
     """One who is believed to be still formed, with his worth by the forecast."""
 
     name: str
@@ -109,8 +110,7 @@ class Situation:
         """The metres from a body to the nearest formed foot or horse."""
         if body.name not in self._nearest:
             troops, parts = self._troops, body.parts or (body.at,)
-            nearest = [min(map(dist, troops, repeat(at))) for at in parts] if troops else [inf]
-            self._nearest[body.name] = min(nearest)
+            self._nearest[body.name] = min(starmap(dist, product(parts, troops))) if troops else inf
         return self._nearest[body.name]
 
     def shelter(self, at: Point, against: Point) -> float:
@@ -228,12 +228,16 @@ def worth(troops: Iterable[Subordinate | Enemy]) -> float:
 
 def apart(body: Subordinate, at: Point) -> float:
     """The metres from a point to a body, or to the nearest part of a command."""
-    return min(map(dist, body.parts, repeat(at))) if body.parts else dist(body.at, at)
+    least = inf
+    for part in body.parts or (body.at,):
+        if (metres := dist(part, at)) < least:
+            least = metres
+    return least
 
 
 def nearest_part(body: Subordinate, at: Point) -> Point:
     """Where a body is, or its part that is nearest to a point."""
-    return min(body.parts, key=lambda part: dist(part, at), default=body.at)
+    return nearest(body.parts, at) if body.parts else body.at
 
 
 def about(troops: Sequence[Enemy]) -> str:

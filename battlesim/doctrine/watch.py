@@ -20,7 +20,7 @@ def rest_after(situation: Situation, quiet_looks: int, is_committed: bool) -> Re
     and one whose troops are all committed waits to hear that some are done."""
     picture, bodies, now = situation.picture, situation.bodies, situation.now
     if not bodies or is_committed:
-        return Rest(now + HOUR, "done")
+        return Rest(now + (HOUR if picture.is_top else 2 * HOUR), "done")
     nearest = min(map(situation.nearest_enemy, bodies))
     if picture.is_top:
         if nearest <= _WATCHFUL_METRES or not quiet_looks:

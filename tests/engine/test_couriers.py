@@ -8,6 +8,7 @@ import shapely
 
 import battlesim
 from battlesim.core.measures import HOUR, MINUTE
+from battlesim.engine.command.courier import Courier
 from tests.engine.stage import at, entry, marches, pictures, ride, times
 from tests.support import records
 
@@ -330,3 +331,23 @@ def test_a_rider_makes_for_where_a_long_march_should_have_brought_his_man(story)
     bearing = ride(result, "go").coords[1]
     assert bearing[1] / -bearing[0] == pytest.approx(10_000 / 12_000)
     assert entry(result, "go").fate == "obeyed"
+
+
+@pytest.mark.parametrize(("rear", "is_told"), [([3000, 100], True), ([3000, -2500], False)])
+def test_after_his_last_waypoint_a_rider_asks_the_way_of_the_recipients_men(
+    story, monkeypatch, rear, is_told
+):
+    stale = (3000, 5000)
+    monkeypatch.setattr(Courier, "_address", lambda self: stale)
+    result = story(
+        f"""
+        end: 9:00
+        forces:
+          Corps: {{parent: Blue HQ, arm: hq, at: [9000, 0]}}
+          Van: {{parent: Corps, arm: infantry, men: 9000, at: [9200, 0]}}
+          Rear: {{parent: Corps, arm: infantry, men: 500, at: {rear}}}
+        orders:
+          go: {{to: Corps, do: hold, sent: 6:00, courier_via: [[3000, 0]]}}
+        """
+    )
+    assert (ride(result, "go").distance(shapely.Point(stale)) > 1000) == is_told

@@ -247,4 +247,4 @@ def test_panic_spreads_faster_by_night():
         line = [FAR_OFF, red(), red("Next", (320, 0))]
         return vigour(after(line, 1, shaken={"Z": 1}, **more), "Next")
 
-    assert beside(sunrise=20 * 3600, sunset=22 * 3600) < beside()
+    assert beside(daylight=(20 * 3600, 22 * 3600)) < beside()

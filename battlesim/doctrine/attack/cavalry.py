@@ -38,7 +38,7 @@ def charge(situation: Situation, desk: Desk, front: Front) -> None:
             and is_dry(situation.picture.ground, horse.at, enemy.at)
         ]
         if chances:
-            chance, enemy = max(chances)
+            chance, enemy = max(chances, key=lambda each: (each[0], each[1].name))
             charged.add(enemy.name)
             until = round(situation.now + situation.time_to(horse, enemy.at) + _LASTS)
             back = Task("reserve", Place(horse.at))

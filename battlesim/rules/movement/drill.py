@@ -341,28 +341,33 @@ class Drill:
 
     def _takes_its_place(self, unit: Unit, plan: MovePlan) -> bool:
         """Keep the order of march: False if the unit must wait for the force that goes first."""
-        leader = plan.intent.follow
-        if leader is None or plan.enemy is not None or leader.status not in OBEYING:
+        leader, numbers = plan.intent.follow, self._numbers
+        if leader is None or not self._still_leads(leader, plan):
             return True
-        is_attack = "advance" in (plan.intent.do, leader.intent.do)
-        if is_attack and self._has_met_the_enemy(leader):
-            return True  # The march is over, and it comes up into line.
+        if leader.moved_in < 0 or _is_before(leader, unit.at):
+            return False  # He has yet to pass.
+        between = dist(unit.at, leader.at)
+        if between < numbers.deploy and self._would_block(leader, unit, plan):
+            plan.stop = max(plan.stop, dist(leader.at, plan.goal) + numbers.follow)
+            plan.completes = False
+        return between > numbers.follow
+
+    def _still_leads(self, leader: Unit, plan: MovePlan) -> bool:
+        """Not once he has broken or arrived, or the column has come up to the enemy."""
+        led = leader.intent
+        if plan.enemy is not None or leader.status not in OBEYING:
+            return False
+        if "advance" in (plan.intent.do, led.do) and self._has_met_the_enemy(leader):
+            return False
         if leader.moved_in < 0:
-            return dist(leader.at, plan.goal) <= self._numbers.deploy and leader.intent.done
-        if leader.intent.done or leader.intent.goal is None:
-            return True
-        ox, oy = unit.x - leader.x, unit.y - leader.y
-        if ox * leader.fx + oy * leader.fy > 0:
-            return False  # It has yet to pass.
-        between = hypot(ox, oy)
-        is_past = (plan.goal[0] - leader.x) * leader.fx + (plan.goal[1] - leader.y) * leader.fy < 0
-        # On a long road, the tail of his column keeps it back.
+            return not led.done or dist(leader.at, plan.goal) > self._numbers.deploy
+        return not led.done and led.goal is not None
+
+    def _would_block(self, leader: Unit, unit: Unit, plan: MovePlan) -> bool:
+        """Whether it must halt short of him. On a long road, his column's tail sees to that."""
         is_on_the_road = dist(leader.at, plan.goal) > self._numbers.by_road
         is_on_the_road &= leader.formation == "march_column" and unit.branch == leader.branch
-        if between < self._numbers.deploy and not (plan.via or is_past or is_on_the_road):
-            plan.stop = max(plan.stop, dist(leader.at, plan.goal) + self._numbers.follow)
-            plan.completes = False
-        return between > self._numbers.follow
+        return _is_before(leader, plan.goal) and not (plan.via or is_on_the_road)
 
     def _has_met_the_enemy(self, leader: Unit) -> bool:
         threat = leader.threat
@@ -410,6 +415,10 @@ def _metres_to_go(unit: Unit, plan: MovePlan) -> float:
     if plan.via:
         return dist(unit.at, plan.via[0]) - plan.stop + dist(plan.via[-1], plan.goal)
     return dist(unit.at, plan.goal) - plan.stop
+
+
+def _is_before(unit: Unit, at: Point) -> bool:
+    return (at[0] - unit.x) * unit.fx + (at[1] - unit.y) * unit.fy > 0
 
 
 def _is_wanted(unit: Unit, leader: Unit, foe: Unit) -> bool:

@@ -6,7 +6,6 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from battlesim.core.measures import direction
-from battlesim.core.plain_numbers import plain
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.outcomes import Fire, Outcome
 from battlesim.core.units import Unit, gap
@@ -39,7 +38,6 @@ class Firing:
     """The fire of one battle. Working out a `Shot` changes nothing; `land` makes it tell."""
 
     def __init__(self, numbers: CohesionNumbers, field: Field, states: States) -> None:
-        numbers = plain(numbers)
         self._muskets = numbers.musketry
         self._guns = numbers.guns
         self._troops = numbers.troops

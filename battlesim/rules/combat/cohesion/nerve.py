@@ -5,7 +5,6 @@ from math import dist, exp, fsum, inf
 
 from battlesim.core.dice import Dice
 from battlesim.core.measures import SLACK, direction
-from battlesim.core.plain_numbers import plain
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.ground import DRY_SHOD
 from battlesim.core.protocols.outcomes import Become, Halt, Outcome, Retreat
@@ -29,7 +28,7 @@ class Nerve:
     def __init__(
         self, numbers: CohesionNumbers, field: Field, dice: Dice, states: States, captures: Captures
     ) -> None:
-        self._rule = plain(numbers.nerve)
+        self._rule = numbers.nerve
         self._assault = numbers.assault
         self._field = field
         self._dice = dice

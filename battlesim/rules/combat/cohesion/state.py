@@ -6,7 +6,6 @@ from math import atan2, pi
 
 from battlesim.core.dice import Dice
 from battlesim.core.measures import Point
-from battlesim.core.plain_numbers import plain
 from battlesim.core.protocols.outcomes import LeaderHit, Loss, Outcome
 from battlesim.core.units import Unit
 from battlesim.core.words import Aspect
@@ -52,7 +51,6 @@ class States:
     """Those of one battle. Only `track` adds one, so that asking about a unit changes nothing."""
 
     def __init__(self, numbers: CohesionNumbers, dice: Dice) -> None:
-        numbers = plain(numbers)
         self._troops = numbers.troops
         self._nerve = numbers.nerve
         self._horse = numbers.horse

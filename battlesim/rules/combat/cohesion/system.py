@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from battlesim.core.dice import Dice
+from battlesim.core.plain_numbers import plain
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.forecast import Forecast
 from battlesim.core.protocols.outcomes import Outcome
@@ -31,7 +32,7 @@ class Cohesion:
     reads_effectiveness = True
 
     def __init__(self, numbers: CohesionNumbers, field: Field, dice: Dice) -> None:
-        self._numbers = numbers
+        self._numbers = numbers = plain(numbers)
         self._field = field
         self.contact = numbers.assault.contact
         self.forecast = _forecast(numbers)
