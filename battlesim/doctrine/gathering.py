@@ -1,11 +1,13 @@
 """Bringing idle troops to the fight: up behind the line, to another field, or to the guns. Ours."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from math import dist
 
 from battlesim.core.measures import HOUR, MINUTE, TURN, Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Decision, Subordinate
+from battlesim.core.words import ATTACKING
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import FIELD_METRES, Front, Goal
 from battlesim.doctrine.layout.lines import centre_of, line_up, on_this_bank, onward
@@ -14,6 +16,7 @@ from battlesim.doctrine.situation import Situation, apart, worth
 _TOO_FAR_METRES = 800.0  # From where it ought to wait.
 _BEHIND_HIS_OWN_METRES = 800.0
 _SHORT_OF_THE_ENEMYS_METRES = 1800.0
+_CROWDS_METRES, _ROOM_FOR_MEN = 500.0, 6000  # About one place.
 _QUIET_METRES = 4000.0
 _TO_BE_OF_USE = HOUR  # Troops are not moved unless they will have so long to fight.
 _STILL_FIRING = 30 * MINUTE
@@ -50,6 +53,38 @@ def close_up(situation: Situation, desk: Desk, front: Front, attacked: Goal | No
     reason = f"to be in reserve at {goal.name}, where the fight will be; rather than stay idle"
     for body, place in line_up(ground, far, post, way):
         desk.give(body, Task("reserve", Place(place)), reason, nearest.seen if nearest else None)
+
+
+def make_room(situation: Situation, desk: Desk, front: Front) -> None:
+    """Troops who have crowded into a place to take it leave a garrison, and form up outside."""
+    picture = situation.picture
+    for goal in (goal for goal in front.goals if goal.is_held):
+        there = [
+            body
+            for body in front.bodies
+            if body.branch == "foot" and body.settled and dist(body.at, goal.at) <= _CROWDS_METRES
+        ]
+        there.sort(key=lambda body: dist(body.at, goal.at))
+        men = accumulate((body.men for body in there), initial=0)
+        crowd = [
+            body
+            for body, before in zip(there, men, strict=False)
+            if before >= _ROOM_FOR_MEN
+            and body.task
+            and body.task.do in ATTACKING
+            and desk.is_spare(body)
+        ]
+        if not crowd:
+            continue
+        enemy = min(situation.enemies, key=lambda enemy: dist(enemy.at, goal.at), default=None)
+        way = direction(picture.home, goal.at, (0.0, 1.0))
+        way = direction(goal.at, enemy.at, way) if enemy else way
+        post = onward(goal.at, way, -_BEHIND_HIS_OWN_METRES)
+        post = on_this_bank(picture.ground, post, goal.at, way)
+        reason = f"{goal.name} is taken, and has no room for more; rather than crowd in it"
+        for body, place in line_up(picture.ground, crowd, post, way):
+            if _is_worth_moving(situation, desk, body, place):
+                desk.give(body, Task("reserve", Place(place)), reason, goal.seen)
 
 
 def _most_threatened(situation: Situation, front: Front) -> Goal | None:

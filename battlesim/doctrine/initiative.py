@@ -124,6 +124,7 @@ def _fight(situation: Situation, desk: Desk, front: Front, once_held: Set[str]) 
     if may_strike:
         counterstrokes.join_in()
     cavalry.charge(situation, desk, front)
+    gathering.make_room(situation, desk, front)
     garrisons.keep_enough()
     offence = Offence(situation, desk, front, once_held)
     offence.decide()

@@ -187,3 +187,14 @@ def test_a_unit_that_stops_short_of_its_goal_says_why():
     (halt,) = records(story(forces[:2], [advance("A", FARM)], map=river), "halted", unit="A")
     assert "water" in halt.reason
     assert not records(story(forces[:2], [advance("A", FARM)]), "halted")
+
+
+@pytest.mark.parametrize(("men", "is_crowded"), [(1000, False), (4000, True)])
+def test_those_for_whom_a_captured_place_has_no_room_form_up_outside_it(men, is_crowded):
+    forces = [general((0, -1800)), *row("B", (0, -1200), 4, men=men)]
+    orders = [advance(each.name, FARM) for each in forces[1:]]
+    result = story(forces, orders, turns=24, **farm())
+    moved = {each.to for each in decisions(result, "has no room for more")}
+    assert bool(moved) == is_crowded
+    assert all(dist(where(result, name), FARM) > 500 for name in moved)
+    assert min(dist(where(result, each.name), FARM) for each in forces[1:]) < 150

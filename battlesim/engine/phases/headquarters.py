@@ -24,6 +24,7 @@ _WRONG_WAY = -0.5  # The cosine of 120 degrees.
 _AT_HOME_METRES = 2000.0  # A supply place so near shows no way back.
 _ONE_HALT_METRES = 2000.0  # Columns that halt so near each other are on one march.
 _BROKEN = frozenset({"routing", "rallying", "spent"})
+_GONE = frozenset({"fled", "destroyed"})
 _x, _y, _men = attrgetter("x"), attrgetter("y"), attrgetter("men")
 
 
@@ -116,8 +117,11 @@ class HeadquartersMoves:
         return centre[0] + dx * constants.LEASH_METRES, centre[1] + dy * constants.LEASH_METRES
 
     def _with_the_fugitives(self, commander: Commander) -> Point | None:
-        """One whose troops have all broken goes with them, and is not left alone on the field."""
-        places = [unit.at for unit in self._troops[commander] if unit.status in _BROKEN]
+        """One whose troops have all broken goes with them. With none left, he joins his chief."""
+        troops = self._troops[commander]
+        places = [unit.at for unit in troops if unit.status in _BROKEN]
+        if commander.parent and troops and all(unit.status in _GONE for unit in troops):
+            places = [commander.parent.at]
         goal = nearest(places, commander.at) if places else commander.at
         return goal if dist(goal, commander.at) > _SLACK_METRES else None
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import dist, fsum
 
-from battlesim.core.measures import HOUR, MINUTE, Point, direction
+from battlesim.core.measures import HOUR, MINUTE, Point, direction, nearest
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.outcomes import GiveWay
 from battlesim.core.records import Stood
@@ -325,11 +325,13 @@ class Retreats:
 
     def _rescuers(self, side: str) -> list[Unit]:
         beaten = [unit for unit in self._defeats[side].units if unit.status in ON_FIELD]
+        places, is_stranded = [unit.at for unit in beaten], self._breaks.strength[side].is_stranded
         return [
             unit
-            for unit in self._reserves(side)
+            for unit in (self._reserves(side) if places else ())
             if unit.status == "steady"
-            and any(dist(unit.at, other.at) <= _RESCUERS_METRES for other in beaten)
+            and dist(unit.at, at := nearest(places, unit.at)) <= _RESCUERS_METRES
+            and not is_stranded(unit, at)
         ]
 
     def _reserves(self, side: str) -> list[Unit]:

@@ -6,6 +6,7 @@ from math import dist
 
 from battlesim.core.measures import TURN, Point, nearest
 from battlesim.core.units import Unit
+from battlesim.core.words import OBEYING
 from battlesim.engine import constants
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
@@ -59,12 +60,14 @@ class Strength:
             due = max(arrival.t for arrival in arrivals if arrival is not None)
             metres -= max(0, due - self._field.now) / TURN * constants.HELP_METRES_A_TURN
         place = nearest(places, unit.at)
-        return dist(place, unit.at) <= metres and not self._is_stranded(unit, place)
+        return dist(place, unit.at) <= metres and not self.is_stranded(unit, place)
 
-    def _is_stranded(self, unit: Unit, place: Point) -> bool:
-        """Whether a fallen bridge has left it on the wrong side of a river."""
+    def is_stranded(self, unit: Unit, place: Point) -> bool:
+        """Whether a fallen bridge, which nobody is mending, has left it beyond a river."""
         field = self._field
         if not field.closed or field.can_meet(unit.at, place):
+            return False
+        if any(each.intent.do == "bridge" and each.status in OBEYING for each in self.units):
             return False
         return field.riding.route(unit.at, place) is None
 
