@@ -255,6 +255,7 @@ def _within_reach(bodies: Iterable[Subordinate], men: int) -> Iterator[Subordina
     troops have orders of their own."""
     for body in bodies:
         is_idle = bool(body.below) and not body.awaited and body.hold != "binding"
+        is_idle = is_idle and (body.task is None or body.task.do == "reserve")
         is_large = body.start_men > _TOO_LARGE * men and any(p.is_command for p in body.below)
         if is_idle and (is_large or _is_spoken_for(body.below)):
             yield from _within_reach(body.below, men)

@@ -76,7 +76,8 @@ def assault(
     shares = {body.name: led for body in first}
     if aim is not None:
         posts = line_up(picture.ground, first, aim, way, _front_of(defenders, aim, way))
-        if manner.bombards and any(each.at == aim for each in picture.objectives):
+        is_objective = any(each.at == aim for each in picture.objectives)
+        if manner.bombards and is_objective and not picture.forecast.menace:
             posts = [(body, _drawn_in(post, aim)) for body, post in posts]
         shares = {body.name: _share(picture, led, body, post, way) for body, post in posts}
         if manner.converges and len(first) > 1:
