@@ -18,6 +18,7 @@ ROAD_HOME = "the road home, which is cut"
 _ONE_DAYS_FIGHT = 8000.0  # Objectives farther apart than this are on different fields.
 _ON_IT_METRES = 400.0
 _GARRISONS_METRES = 200.0
+_A_WING_METRES = 900.0  # From the objective of an attack.
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,8 +145,12 @@ class Mission:
             is_formed = at is not None and any(enemy.at == at for enemy in situation.enemies)
             return [Goal(target, Place(at), 1.0, False, True)] if at and is_formed else []
         self._post = post = self._post or target or Place(_his_ground(situation))
-        for objective in situation.picture.objectives:
-            if objective.at == post.at:
+        picture = situation.picture
+        objective = min(picture.objectives, key=lambda o: dist(o.at, post.at), default=None)
+        if objective is not None:
+            # His chief has put him on the wing of an attack, and means him to see it through.
+            is_meant = is_attack and picture.hold == "free" and objective.holder != picture.side
+            if dist(objective.at, post.at) <= is_meant * _A_WING_METRES:
                 return [_goal(situation, objective)]
         ours = min(apart(body, post.at) for body in situation.bodies)
         theirs = min((dist(enemy.at, post.at) for enemy in situation.enemies), default=inf)

@@ -8,6 +8,7 @@ import pytest
 from battlesim.core.measures import HOUR
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.systems import Section
+from battlesim.core.setup import Objective
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.situation import Situation
 from tests.doctrine.staffs import (
@@ -135,9 +136,19 @@ def test_guns_go_round_to_a_post_that_the_enemys_battery_cannot_reach():
     assert not [fire for fire in records(result, "fire", target="Guns") if fire.t <= opened]
 
 
-def test_a_division_on_the_wing_is_sent_on_to_the_objective():
-    forces = [general((0, -3600)), *division("D", (-900, -3000)), *division("E", (900, -3000))]
-    seen, *_ = pictures(battle(forces, turns=48, **farm()), rules="simplicity")
-    tasks = [decision.task for decision in mind().decide(seen)]
-    assert len({task.target for task in tasks}) == 2
-    assert [[*task.steps()][-1].target.at for task in tasks] == [FARM, FARM]
+@pytest.mark.parametrize(("hold", "goes_on"), [("free", True), ("written", False)])
+def test_a_division_that_its_chief_has_put_on_the_wing_goes_on_to_the_objective(hold, goes_on):
+    forces = [general((0, -3600)), *division("D", (700, 0)), red("R", FARM, men=1000)]
+    seen, *_ = pictures(battle(forces, turns=48, **farm("red")), "D")
+    task, him = Task("advance", Place((700, 0))), mind()
+    seen = replace(seen, mission=task, hold=hold)
+    him.pass_down(seen, task)
+    assert any("to take Farm" in each.reason for each in him.decide(seen)) == goes_on
+
+
+def test_from_a_captured_place_he_sends_one_brigade_to_an_empty_one():
+    objectives = Objective("Farm", FARM), Objective("Mill", (3000, 0), 0.5)
+    forces = [general((0, -2000)), *division("D", (0, -1500), 3)]
+    result = fought(battle(forces, turns=36, objectives=objectives))
+    assert result.objectives == {"Farm": "blue", "Mill": "blue"}
+    assert {each.to for each in decisions(result, "to take Mill")} < {"D 0", "D 1", "D 2"}

@@ -16,6 +16,7 @@ from battlesim.doctrine.situation import AT_HAND, Situation, is_among, worth
 
 _WAVERING = 1 / 3  # Of the defenders.
 _TO_GATHER = 3 * HOUR
+_ENOUGH_TO_MANOEUVRE = 3  # Bodies of foot.
 _WORTH_THE_WAIT = 0.15  # In chance.
 
 
@@ -45,6 +46,12 @@ def less_the_reserve(situation: Situation, front: Front, course: Course) -> Cour
         would_decide and _is_ripe(situation, course)
     ):
         return course
+    foot = [body for body in course.fresh if body.branch == "foot"]
+    in_all = len(foot) + sum(body.branch == "foot" for body in course.committed)
+    is_blind = course.resistance and not course.defenders
+    if foot and is_blind and in_all >= _ENOUGH_TO_MANOEUVRE and situation.picture.forecast.menace:
+        # He has yet to see how the enemy stands, and keeps a body with which to turn him.
+        return replace(course, fresh=[body for body in course.fresh if body is not foot[-1]])
     kept = last_reserve(situation, front, course.fresh)
     going = [body for body in course.fresh if not is_among(body, kept)]
     without = joined_by(situation, replace(course, fresh=()), going)

@@ -126,11 +126,11 @@ def _share(picture: Picture, task: Task, body: Subordinate, post: Point, way: Po
     assert isinstance(task.target, Place)
     aim, is_middle = task.target.at, dist(task.target.at, post) < 1
     share = task if is_middle else replace(task, target=Place(post))
+    if body.is_command:
+        return share
     is_wanted = any(each.at == aim and each.holder != picture.side for each in picture.objectives)
     plain = Task("advance", until=task.until, formation=task.formation)
     then = replace(plain, target=task.target) if is_wanted and not is_middle else None
-    if body.is_command:
-        return replace(share, then=then)
     foot = [enemy.at for enemy in defenders_of(picture, aim) if enemy.branch != "horse"]
     nearest = min(foot, key=lambda at: dist(at, post), default=post)
     if (
