@@ -126,6 +126,8 @@ def _fight(situation: Situation, desk: Desk, front: Front, once_held: Set[str]) 
     cavalry.charge(situation, desk, front)
     gathering.make_room(situation, desk, front)
     garrisons.keep_enough()
+    if front.role == "chief":
+        withdrawal.keep_help_in_hand(situation, desk)
     offence = Offence(situation, desk, front, once_held)
     offence.decide()
     cavalry.pursue(situation, desk, front)

@@ -14,6 +14,7 @@ from battlesim.doctrine.layout.shares import share_out
 from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, about, apart, is_among, worth
 
 _WORSTED = 0.6  # Of the loss at which he would quit: with help to come, he falls back on it.
+_A_LINE = 0.5  # Of the men in rear. Fewer are outposts, and their fate decides nothing.
 _AWAITS_HELP = 4 * HOUR
 _WORTH_WAITING_FOR = 0.2  # Of the enemy before him.
 _PRESSES_METRES = 3000.0
@@ -23,39 +24,25 @@ _REARGUARD_STANDS = 20 * MINUTE  # After the last of the others has had its orde
 
 def quit_the_field(situation: Situation, desk: Desk) -> Decision | None:
     """If he is far outmatched, and has either lost the fight or nothing to fight for."""
-    picture, temper, bodies = situation.picture, situation.temper, situation.bodies
+    picture, bodies = situation.picture, situation.bodies
     if not picture.may_quit or picture.hold == "binding":
         return None
-    if 2 * sum(body.men for body in bodies if body.retreating) > sum(body.men for body in bodies):
-        return None  # They have not waited for him.
-    in_rear = [body for body in bodies if _is_in_rear(situation, body)]
-    line = [body for body in situation.forces if not is_among(body, in_rear)]
-    is_worsted = _share_lost(situation, line) >= _WORSTED * temper.beaten_share
+    line, in_rear = _line_and_rear(situation)
+    is_worsted = _share_lost(situation, line) >= _WORSTED * situation.temper.beaten_share
     if is_worsted and (help_at := _help_to_come(situation, line, in_rear)):
         return _fall_back(situation, line, *help_at)
-    lost = _share_lost(situation, situation.forces) if is_worsted else 0.0
-    is_over = picture.dark or situation.deadline - situation.now <= HOUR
-    if is_worsted and is_over and lead_in_points(situation) < 0:
-        why: str | None = "the day is lost"
-    elif lost >= temper.beaten_share:
-        holds_on = lead_in_points(situation) > 0 and picture.ends - situation.now <= HOUR
-        why = None if holds_on else f"{lost:.0%} of his strength is gone"
-    else:
-        is_free = picture.hold == "free" and not picture.awaited and not picture.objectives
-        is_free = is_free and all(desk.is_free(body) and not body.awaited for body in bodies)
-        why = "he has nothing to hold" if is_free else None
+    if 2 * sum(body.men for body in bodies if body.retreating) > sum(body.men for body in bodies):
+        return None  # They have not waited for him.
+    why = _cause_to_quit(situation, desk, is_worsted)
     if why is None or any(body.hold == "binding" for body in bodies):
         return None
     enemies, danger = _danger(situation, bodies, _PRESSES_METRES)
-    if danger < temper.withdraws_at:
+    if danger < situation.temper.withdraws_at:
         return None
     centre = _main_body(situation, bodies)
     way = direction(middle((enemy.at, enemy.men) for enemy in enemies), centre, (0.0, 1.0))
-    way = (
-        direction(centre, picture.home, way)
-        if dist(centre, picture.home) > _PRESSES_METRES
-        else way
-    )
+    if dist(centre, picture.home) > _PRESSES_METRES:
+        way = direction(centre, picture.home, way)
     refuge = onward(centre, way, max(_LEAST_METRES, dist(centre, picture.home)))
     reason = f"{why}, and {about(enemies)} have {danger:.0%} to beat him; rather than stand"
     return Decision(
@@ -63,9 +50,47 @@ def quit_the_field(situation: Situation, desk: Desk) -> Decision | None:
     )
 
 
-def _is_in_rear(situation: Situation, body: Subordinate) -> bool:
-    is_fresh = body.status == "steady" and not body.retreating
-    return is_fresh and situation.nearest_enemy(body) > _PRESSES_METRES
+def _cause_to_quit(situation: Situation, desk: Desk, is_worsted: bool) -> str | None:
+    picture = situation.picture
+    if is_worsted:
+        is_over = picture.dark or situation.deadline - situation.now <= HOUR
+        if is_over and lead_in_points(situation) < 0:
+            return "the day is lost"
+        if (lost := _share_lost(situation, situation.forces)) >= situation.temper.beaten_share:
+            holds_on = lead_in_points(situation) > 0 and picture.ends - situation.now <= HOUR
+            return None if holds_on else f"{lost:.0%} of his strength is gone"
+    is_free = picture.hold == "free" and not picture.awaited and not picture.objectives
+    is_free = is_free and all(desk.is_free(b) and not b.awaited for b in situation.bodies)
+    return "he has nothing to hold" if is_free else None
+
+
+def keep_help_in_hand(situation: Situation, desk: Desk) -> None:
+    """Fresh troops on whom his line may have to fall back are not spent on an attack, while it is
+    outmatched, or is worn and has an enemy before it who still has some chance."""
+    line, in_rear = _line_and_rear(situation)
+    if not (in_rear and any(body.men for body in line)):
+        return
+    help_at = _help_to_come(situation, line, in_rear)
+    if help_at is None:
+        return
+    temper, (_, danger) = situation.temper, _danger(situation, line, _PRESSES_METRES)
+    is_worn = _share_lost(situation, line) >= _WORSTED * temper.beaten_share / 2
+    if danger >= (temper.calls_off_at if is_worn else 0.5):
+        desk.keep(help_at[1])
+
+
+def _line_and_rear(situation: Situation) -> tuple[list[Subordinate], list[Subordinate]]:
+    """Those who are in the fight, and fresh troops out of it. Outposts alone make no line."""
+    in_rear = [
+        body
+        for body in situation.bodies
+        if body.status == "steady"
+        and not body.retreating
+        and situation.nearest_enemy(body) > _PRESSES_METRES
+    ]
+    line = [body for body in situation.forces if not is_among(body, in_rear)]
+    are_outposts = sum(b.start_men for b in line) < _A_LINE * sum(b.start_men for b in in_rear)
+    return [] if are_outposts else line, in_rear
 
 
 def _share_lost(situation: Situation, forces: Sequence[Subordinate]) -> float:
@@ -75,7 +100,9 @@ def _share_lost(situation: Situation, forces: Sequence[Subordinate]) -> float:
     centre = _main_body(situation, forces)
     there = [body for body in forces if dist(body.at, centre) <= FIELD_METRES]
     full = fsum(body.full_worth for body in there)
-    return 1 - worth(there) / full if full else 0.0
+    # Those who are giving ground count for nothing in a fight, but they are not gone.
+    going = sum(body.men for body in there if body.retreating) * situation.picture.forecast.shaken
+    return 1 - (worth(there) + going) / full if full else 0.0
 
 
 def _help_to_come(
@@ -105,12 +132,15 @@ def _help_to_come(
 
 
 def _fall_back(
-    situation: Situation, line: Sequence[Subordinate], post: Holding, coming: Sequence[Subordinate]
+    situation: Situation,
+    line: Sequence[Subordinate],
+    post: Holding,
+    coming: Sequence[Subordinate],
 ) -> Decision | None:
     """His `line` gives ground, to be joined by fresh troops. Once back at the post, he stays."""
     enemies, danger = _danger(situation, line, _PRESSES_METRES)
-    centre = _main_body(situation, line)
-    if dist(centre, post.at) <= _PRESSES_METRES or danger < situation.temper.sure_at:
+    is_there = dist(_main_body(situation, line), post.at) <= _PRESSES_METRES
+    if is_there or danger < situation.temper.sure_at:
         return None
     reason = (
         f"{about(enemies)} have {danger:.0%} to beat him, and {coming[0].name} can meet him "
@@ -132,7 +162,8 @@ def stand_again(situation: Situation, retreat: Task) -> Decision | None:
     match for those who follow him."""
     picture = situation.picture
     if is_to_rally(picture, retreat) and isinstance(retreat.target, Place):
-        if dist(_main_body(situation, situation.bodies), retreat.target.at) > AT_HAND:
+        worn = [body for body in situation.bodies if body.worth < body.full_worth]
+        if dist(_main_body(situation, worn or situation.bodies), retreat.target.at) > AT_HAND:
             return None
         reason = f"he has reached {retreat.target.name}; rather than go on retreating"
         return Decision(picture.name, Task("hold", retreat.target), reason)

@@ -11,6 +11,7 @@ from battlesim.core.protocols.systems import Section
 from battlesim.core.setup import Objective
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.situation import Situation
+from battlesim.extend import Decision, Scripted
 from tests.doctrine.staffs import (
     FARM,
     battle,
@@ -21,6 +22,7 @@ from tests.doctrine.staffs import (
     fighters,
     fought,
     general,
+    led_by,
     mind,
     pictures,
     red,
@@ -147,8 +149,18 @@ def test_a_division_that_its_chief_has_put_on_the_wing_goes_on_to_the_objective(
 
 
 def test_from_a_captured_place_he_sends_one_brigade_to_an_empty_one():
-    objectives = Objective("Farm", FARM), Objective("Mill", (3000, 0), 0.5)
-    forces = [general((0, -2000)), *division("D", (0, -1500), 3)]
-    result = fought(battle(forces, turns=36, objectives=objectives))
-    assert result.objectives == {"Farm": "blue", "Mill": "blue"}
-    assert {each.to for each in decisions(result, "to take Mill")} < {"D 0", "D 1", "D 2"}
+    seen = []
+
+    class TakesTheFarm(Scripted):
+        def decide(self, picture):
+            if picture.name == "blue HQ":
+                seen.append(picture)
+                if picture.now == 0:
+                    yield Decision("D", Task("advance", Place(FARM, "Farm")))
+
+    objectives = Objective("Farm", FARM), Objective("Mill", (1500, 0))
+    forces = [general((0, -900)), *division("D", (0, -600), 3)]
+    led_by(TakesTheFarm, battle(forces, turns=48, objectives=objectives))
+    arrived = seen[-14]  # By now he no longer believes in an enemy.
+    (sent,) = (each for each in mind().decide(arrived) if "to take Mill" in each.reason)
+    assert sent.to in ("D 0", "D 1", "D 2")

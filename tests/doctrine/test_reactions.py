@@ -8,7 +8,9 @@ import pytest
 from battlesim.core.measures import HOUR
 from battlesim.core.orders import Place, Task
 from battlesim.core.setup import Objective, Side, Staff
+from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.situation import Situation
+from battlesim.doctrine.withdrawal import keep_help_in_hand
 from tests.doctrine.staffs import (
     FARM,
     VILLAGE,
@@ -249,6 +251,10 @@ def test_help_that_has_come_early_is_fallen_back_on_as_help_that_is_yet_to_come(
     assert not to_himself(a_worsted_line())
 
 
+def test_an_army_does_not_retreat_because_its_outposts_are_worsted():
+    assert not to_himself(a_worsted_line(blue("Main body", (0, -5000), men=30_000)))
+
+
 @pytest.mark.parametrize(
     ("holder", "turns", "quits"), [("red", 5, True), ("red", 60, False), ("blue", 5, False)]
 )
@@ -268,3 +274,15 @@ def test_a_victorious_chief_calls_posted_troops_to_the_pursuit(binding, pursues)
     seen = pictures(made)[-1]
     running = replace(seen, enemies=[enemy._replace(status="routing") for enemy in seen.enemies])
     assert [each.to for each in mind().decide(running)] == ["Line"] * pursues
+
+
+def test_those_on_whom_a_line_may_have_to_fall_back_are_kept_in_hand():
+    def is_kept(picture):
+        situation = Situation(picture, temper())
+        desk = Desk(situation)
+        keep_help_in_hand(situation, desk)
+        return not desk.is_free(next(b for b in situation.bodies if b.name == "Help"))
+
+    picture = a_worsted_line(blue("Help", (0, -5000), men=7000))
+    assert is_kept(picture)
+    assert not is_kept(replace(picture, enemies=[picture.enemies[0]._replace(men=500)]))

@@ -201,7 +201,7 @@ class Retreats:
             self._stand(enemy, enemy, self._defeats.pop(enemy).units)
         now, by_choice = self._field.now, cause == "ordered"
         troops = [unit for unit in troops if unit.status != "absent"]
-        if cause == "collapse":
+        if cause in ("collapse", "ordered"):
             troops = _in_the_fight(troops)
         self._breaks.record(side, side, share_lost(troops), cause)
         self._defeats[side] = _Defeat(
@@ -372,7 +372,8 @@ def _in_the_fight(troops: Sequence[Unit]) -> list[Unit]:
     return [
         unit
         for unit in troops
-        if unit.casualties
+        if not line
+        or unit.casualties
         or unit.status != "steady"
         or any(dist(unit.at, at) <= _RESCUERS_METRES for at in line)
     ]
