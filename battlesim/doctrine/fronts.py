@@ -149,7 +149,8 @@ class Mission:
         objective = min(picture.objectives, key=lambda o: dist(o.at, post.at), default=None)
         if objective is not None:
             # His chief has put him on the wing of an attack, and means him to see it through.
-            is_meant = is_attack and picture.hold == "free" and objective.holder != picture.side
+            is_meant = is_attack and picture.hold == "free"
+            is_meant = is_meant and objective.holder not in (None, picture.side)
             if dist(objective.at, post.at) <= is_meant * _A_WING_METRES:
                 return [_goal(situation, objective)]
         ours = min(apart(body, post.at) for body in situation.bodies)

@@ -164,3 +164,12 @@ def test_from_a_captured_place_he_sends_one_brigade_to_an_empty_one():
     arrived = seen[-14]  # By now he no longer believes in an enemy.
     (sent,) = (each for each in mind().decide(arrived) if "to take Mill" in each.reason)
     assert sent.to in ("D 0", "D 1", "D 2")
+
+
+def test_a_general_who_has_taken_his_place_sets_deadly_guns_to_work_on_those_who_wait_before_it():
+    made = a_division_attacks()
+    forces = [each for each in made.forces if not each.name.startswith("R ")]
+    waiting = red("Waiting", (0, 1500))
+    result = fought(replace(made, forces=(*forces, waiting)), "action-dice")
+    assert records(result, "fire", unit="Guns", target="Waiting")
+    assert dist(where(result, "D 0"), FARM) < 800

@@ -152,7 +152,7 @@ class Subordinate:
     sector: Sector | None = None
     below: Sequence["Subordinate"] = ()
     """The parts of a command, to which a top commander may write over its head. They are given
-    only while it has no order, is in `reserve`, or has carried out one of his own."""
+    only while it has no order, is in `reserve`, or is out of action under one of his own."""
 
 
 @dataclass(slots=True)

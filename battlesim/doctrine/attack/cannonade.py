@@ -44,7 +44,7 @@ def may_cannonade(situation: Situation) -> bool:
 def cannonade(situation: Situation, desk: Desk, front: Front) -> None:
     """Keep his troops out of range while the guns work, until the attack is sure or it is late.
 
-    A general in support only lends his guns: his troops keep behind their leader as it is.
+    A general in support, or one who has taken his place, only sets his guns to work.
     """
     if not may_cannonade(situation):
         return
@@ -54,8 +54,8 @@ def cannonade(situation: Situation, desk: Desk, front: Front) -> None:
     if course and course.chance < _AMPLE:
         enemies, instead = course.defenders, f"attack {course}"
         troops = [body for body in his if body.branch != "guns" and not is_sapper(body)]
-    elif front.role == "waiting":
-        enemies, instead = situation.near(centre_of(front.bodies), _SUPPORTS_METRES), "follow"
+    elif front.role == "waiting" or goal is None:
+        enemies, instead = situation.near(centre_of(front.bodies), _SUPPORTS_METRES), "wait"
         troops = []
     else:
         return

@@ -92,8 +92,8 @@ class Muster:
         if name in self.to_come and not body.earmarked:
             body.earmarked = self.expects(self.to_come[name], order)
         body.sector, body.awaited = entry.sector, self.awaited.by(name)
-        is_done = body.by == "himself" and body.settled
-        if entry.below and (is_done or order is None or order.order.task.do == "reserve"):
+        is_free = order is None or order.order.task.do == "reserve"
+        if entry.below and (is_free or (body.by == "himself" and not body.engaged)):
             body.below = list(map(self.of, entry.below))
         return body
 
