@@ -90,7 +90,7 @@ def test_nobody_waits_for_guns_that_an_override_has_made_weak():
 )
 def test_neither_a_sure_attack_nor_a_written_one_waits_for_the_guns(made):
     result = fought(made, "action-dice")
-    assert not cannonades(result)
+    assert {decision.to for decision in cannonades(result)} <= {"Guns"}  # No foot are held back.
     assert min(records(result, "melee"), key=lambda melee: melee.t).t < 2 * HOUR
 
 
@@ -173,3 +173,10 @@ def test_a_general_who_has_taken_his_place_sets_deadly_guns_to_work_on_those_who
     result = fought(replace(made, forces=(*forces, waiting)), "action-dice")
     assert records(result, "fire", unit="Guns", target="Waiting")
     assert dist(where(result, "D 0"), FARM) < 800
+
+
+def test_a_general_who_has_no_troops_left_has_nothing_to_pass_down():
+    seen, *_ = pictures(a_division_attacks(), "D", "action-dice")
+    gone = [replace(body, men=0, worth=0.0, status="destroyed") for body in seen.subordinates]
+    for task in Task("advance", Place(FARM)), Task("support", "blue HQ"):
+        assert not mind().pass_down(replace(seen, mission=task, subordinates=gone), task)

@@ -33,6 +33,8 @@ def may_cannonade(situation: Situation) -> bool:
     picture, mission = situation.picture, situation.picture.mission
     if mission is None or mission.do not in ATTACKING or picture.hold != "free":
         return False
+    if not situation.bodies:
+        return False
     guns = sum(body.guns for body in situation.forces if body.branch == "guns")
     is_deadly = picture.forecast.cannonade * guns > _WORTH_AN_HOUR * fsum(
         b.full_worth for b in situation.forces
