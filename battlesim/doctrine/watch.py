@@ -10,7 +10,7 @@ from battlesim.doctrine.situation import AT_HAND, Situation
 _WATCHFUL_METRES = 3000.0
 _WARNING_METRES = 2000.0  # An enemy who comes this near his troops is news.
 _LONGEST = 3 * HOUR
-_A_QUIET_LOOK = 30 * MINUTE  # The longest that a chief looks away, with the enemy near.
+_A_QUIET_LOOK = 20 * MINUTE
 _IN_A_FIGHT = 40 * MINUTE
 _TO_THE_GUNS = 30 * MINUTE
 
@@ -24,7 +24,7 @@ def rest_after(situation: Situation, quiet_looks: int, is_committed: bool) -> Re
     nearest = min(map(situation.nearest_enemy, bodies))
     if picture.is_top:
         if nearest <= _WATCHFUL_METRES or not quiet_looks:
-            wait = max(situation.patience, min(TURN * (1 + quiet_looks), _A_QUIET_LOOK))
+            wait = max(situation.patience, _A_QUIET_LOOK) if quiet_looks > 1 else situation.patience
             return Rest(now + wait, "fighting")
         # An enemy whom he has already seen is no news, so he looks again before that one is near.
         spare = (nearest - _WATCHFUL_METRES) / max(picture.pace, 1.0) * TURN
