@@ -10,7 +10,7 @@ from battlesim.core.measures import Point
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Holding, Subordinate
 from battlesim.doctrine.layout.lines import centre_of
-from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, apart
+from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, apart, nearest_part
 
 FIELD_METRES = 6000.0
 """Troops farther off than this are on another field."""
@@ -177,7 +177,8 @@ class Mission:
 def _his_ground(situation: Situation) -> Point:
     """The middle of the troops about him. Those far off have yet to come up."""
     first = min(situation.bodies, key=lambda body: apart(body, situation.picture.at))
-    return centre_of(body for body in situation.bodies if apart(body, first.at) <= 2 * AT_HAND)
+    here = nearest_part(first, situation.picture.at)  # Nobody may be at its middle.
+    return centre_of(body for body in situation.bodies if apart(body, here) <= 2 * AT_HAND)
 
 
 def _units(bodies: Sequence[Subordinate]) -> list[Subordinate]:

@@ -198,3 +198,11 @@ def test_those_for_whom_a_captured_place_has_no_room_form_up_outside_it(men, is_
     assert bool(moved) == is_crowded
     assert all(dist(where(result, name), FARM) > 500 for name in moved)
     assert min(dist(where(result, each.name), FARM) for each in forces[1:]) < 150
+
+
+def test_a_general_whose_only_command_is_scattered_can_still_hold():
+    parts = [blue(f"D {n}", (x, 0), parent="D") for n, x in enumerate((-4000, 4000))]
+    forces = [general(), general((0, -500), name="D", parent="blue HQ"), *parts]
+    result = story(forces, [order("blue HQ", "hold")], turns=6)
+    assert result.turns == 6
+    assert not records(result, "status", status="routing")
