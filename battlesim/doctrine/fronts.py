@@ -151,7 +151,7 @@ class Mission:
             # His chief has put him on the wing of an attack, and means him to see it through.
             is_meant = is_attack and picture.hold == "free"
             is_meant = is_meant and objective.holder not in (None, picture.side)
-            if dist(objective.at, post.at) <= is_meant * _A_WING_METRES:
+            if dist(objective.at, post.at) <= (_A_WING_METRES if is_meant else 0.0):
                 return [_goal(situation, objective)]
         ours = min(apart(body, post.at) for body in situation.bodies)
         theirs = min((dist(enemy.at, post.at) for enemy in situation.enemies), default=inf)

@@ -11,7 +11,7 @@ from battlesim.core.words import ATTACKING
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import FIELD_METRES, Front, Goal
 from battlesim.doctrine.layout.lines import centre_of, line_up, on_this_bank, onward
-from battlesim.doctrine.situation import Situation, apart, worth
+from battlesim.doctrine.situation import Enemy, Situation, apart, is_among, worth
 
 _TOO_FAR_METRES = 800.0  # From where it ought to wait.
 _BEHIND_HIS_OWN_METRES = 800.0
@@ -30,10 +30,10 @@ def close_up(situation: Situation, desk: Desk, front: Front, attacked: Goal | No
     if goal is None:
         return
     back = _BEHIND_HIS_OWN_METRES if goal.is_held else _SHORT_OF_THE_ENEMYS_METRES
-    others = [b for b in front.bodies if b.branch == "foot" and all(b is not s for s in spare)]
-    if others and not goal.is_held:
+    line = [body for body in front.bodies if body.branch == "foot" and not is_among(body, spare)]
+    if line and not goal.is_held and not _is_led(situation, desk, line, spare, goal):
         # A reserve stands behind the line.
-        back = max(back, min(apart(body, goal.at) for body in others) + _BEHIND_HIS_OWN_METRES)
+        back = max(back, min(apart(body, goal.at) for body in line) + _BEHIND_HIS_OWN_METRES)
     far = [
         body
         for body in spare
@@ -42,17 +42,40 @@ def close_up(situation: Situation, desk: Desk, front: Front, attacked: Goal | No
     ]
     if not far:
         return
-    ground, origin = situation.picture.ground, centre_of(spare)
-    nearest = min(situation.enemies, key=lambda enemy: dist(enemy.at, goal.at), default=None)
-    way = direction(origin, goal.at, (0.0, 1.0))
-    if goal.is_held and nearest is not None:
-        way = direction(goal.at, nearest.at, way)
-    post = onward(goal.at, way, -back)
-    post = on_this_bank(ground, post, goal.at, way) if goal.is_held else post
+    nearest = _nearest_enemy(situation, goal)
+    post, way = _behind(situation, goal, centre_of(spare), back)
     far = [body for body in far if _is_worth_moving(situation, desk, body, post)]
     reason = f"to be in reserve at {goal.name}, where the fight will be; rather than stay idle"
-    for body, place in line_up(ground, far, post, way):
+    for body, place in line_up(situation.picture.ground, far, post, way):
         desk.give(body, Task("reserve", Place(place)), reason, nearest.seen if nearest else None)
+
+
+def _is_led(
+    situation: Situation,
+    desk: Desk,
+    line: Sequence[Subordinate],
+    spare: Sequence[Subordinate],
+    goal: Goal,
+) -> bool:
+    """Whether he is now sending foot at a place, who are nearer to it than any spare troops."""
+    sent = {decision.to for decision in desk.decisions if decision.task.do == "advance"}
+    behind = min(dist(body.at, goal.at) for body in spare)
+    return any(body.name in sent and dist(body.at, goal.at) < behind for body in line)
+
+
+def _nearest_enemy(situation: Situation, goal: Goal) -> Enemy | None:
+    return min(situation.enemies, key=lambda enemy: dist(enemy.at, goal.at), default=None)
+
+
+def _behind(situation: Situation, goal: Goal, origin: Point, metres: float) -> tuple[Point, Point]:
+    """A post short of a place, and the way that it faces: to the enemy, if the place is his own,
+    and otherwise as he comes from `origin`."""
+    way = direction(origin, goal.at, (0.0, 1.0))
+    if not goal.is_held:
+        return onward(goal.at, way, -metres), way
+    if enemy := _nearest_enemy(situation, goal):
+        way = direction(goal.at, enemy.at, way)
+    return on_this_bank(situation.picture.ground, onward(goal.at, way, -metres), goal.at, way), way
 
 
 def make_room(situation: Situation, desk: Desk, front: Front) -> None:
@@ -76,11 +99,7 @@ def make_room(situation: Situation, desk: Desk, front: Front) -> None:
         ]
         if not crowd:
             continue
-        enemy = min(situation.enemies, key=lambda enemy: dist(enemy.at, goal.at), default=None)
-        way = direction(picture.home, goal.at, (0.0, 1.0))
-        way = direction(goal.at, enemy.at, way) if enemy else way
-        post = onward(goal.at, way, -_BEHIND_HIS_OWN_METRES)
-        post = on_this_bank(picture.ground, post, goal.at, way)
+        post, way = _behind(situation, goal, picture.home, _BEHIND_HIS_OWN_METRES)
         reason = f"{goal.name} is taken, and has no room for more; rather than crowd in it"
         for body, place in line_up(picture.ground, crowd, post, way):
             if _is_worth_moving(situation, desk, body, place):

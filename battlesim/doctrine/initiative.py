@@ -80,13 +80,14 @@ class Initiative:
         mission = picture.mission
         if picture.is_top and mission and mission.do == "withdraw" and picture.hold == "free":
             return list(filter(None, [withdrawal.stand_again(situation, mission)]))
-        if picture.is_top and (decision := withdrawal.quit_the_field(situation, desk)):
+        plight = withdrawal.Plight.of(situation) if picture.is_top else None
+        if plight and (decision := withdrawal.quit_the_field(situation, desk, plight)):
             return [decision]
         fronts = self._fronts(situation)
         self._once_held |= {each.name for each in picture.objectives if each.holder == picture.side}
         for front in fronts:
             if front.bodies:
-                _fight(situation, desk, front, self._once_held)
+                _fight(situation, desk, front, self._once_held, plight)
         gathering.change_fields(situation, desk, fronts)
         if desk.decisions or not self._may_leave(picture):
             return desk.decisions
@@ -109,7 +110,13 @@ class Initiative:
         return last is None or last.do in ("march", "advance", "hold")
 
 
-def _fight(situation: Situation, desk: Desk, front: Front, once_held: Set[str]) -> None:
+def _fight(
+    situation: Situation,
+    desk: Desk,
+    front: Front,
+    once_held: Set[str],
+    plight: withdrawal.Plight | None,
+) -> None:
     """What is urgent comes first, and has the first call on his troops."""
     threats = Threats(situation, front)
     line = Line(situation, desk, front, threats)
@@ -126,12 +133,13 @@ def _fight(situation: Situation, desk: Desk, front: Front, once_held: Set[str]) 
     cavalry.charge(situation, desk, front)
     gathering.make_room(situation, desk, front)
     garrisons.keep_enough()
-    if front.role == "chief":
-        withdrawal.keep_help_in_hand(situation, desk)
+    if plight and front.role == "chief":
+        withdrawal.keep_help_in_hand(situation, desk, plight)
     offence = Offence(situation, desk, front, once_held)
     offence.decide()
     cavalry.pursue(situation, desk, front)
     line.bring_up_guns()
+    line.cover_with_horse()
     if front.role in ("chief", "mission"):
         main = offence.main
         gathering.close_up(

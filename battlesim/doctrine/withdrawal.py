@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from math import dist, fsum
+from typing import NamedTuple
 
 from battlesim.core.measures import HOUR, MINUTE, Point, direction
 from battlesim.core.orders import Place, Task
@@ -22,15 +23,32 @@ _LEAST_METRES = 5000.0  # A retreat goes at least this far.
 _REARGUARD_STANDS = 20 * MINUTE  # After the last of the others has had its order.
 
 
-def quit_the_field(situation: Situation, desk: Desk) -> Decision | None:
+class Plight(NamedTuple):
+    """How a chief's line stands, and what help it could fall back on."""
+
+    line: Sequence[Subordinate]
+    lost: float
+    """Of its worth."""
+    help: tuple[Holding, list[Subordinate]] | None
+    """A place, and the fresh troops who could meet it there."""
+
+    @classmethod
+    def of(cls, situation: Situation) -> "Plight":
+        """As he believes it to be."""
+        line, in_rear = _line_and_rear(situation)
+        may_be_helped = in_rear and any(body.men for body in line)
+        help_at = _help_to_come(situation, line, in_rear) if may_be_helped else None
+        return cls(line, _share_lost(situation, line), help_at)
+
+
+def quit_the_field(situation: Situation, desk: Desk, plight: Plight) -> Decision | None:
     """If he is far outmatched, and has either lost the fight or nothing to fight for."""
     picture, bodies = situation.picture, situation.bodies
     if not picture.may_quit or picture.hold == "binding":
         return None
-    line, in_rear = _line_and_rear(situation)
-    is_worsted = _share_lost(situation, line) >= _WORSTED * situation.temper.beaten_share
-    if is_worsted and (help_at := _help_to_come(situation, line, in_rear)):
-        return _fall_back(situation, line, *help_at)
+    is_worsted = plight.lost >= _WORSTED * situation.temper.beaten_share
+    if is_worsted and plight.help:
+        return _fall_back(situation, plight.line, *plight.help)
     if 2 * sum(body.men for body in bodies if body.retreating) > sum(body.men for body in bodies):
         return None  # They have not waited for him.
     why = _cause_to_quit(situation, desk, is_worsted)
@@ -64,19 +82,15 @@ def _cause_to_quit(situation: Situation, desk: Desk, is_worsted: bool) -> str | 
     return "he has nothing to hold" if is_free else None
 
 
-def keep_help_in_hand(situation: Situation, desk: Desk) -> None:
+def keep_help_in_hand(situation: Situation, desk: Desk, plight: Plight) -> None:
     """Fresh troops on whom his line may have to fall back are not spent on an attack, while it is
     outmatched, or is worn and has an enemy before it who still has some chance."""
-    line, in_rear = _line_and_rear(situation)
-    if not (in_rear and any(body.men for body in line)):
+    if plight.help is None:
         return
-    help_at = _help_to_come(situation, line, in_rear)
-    if help_at is None:
-        return
-    temper, (_, danger) = situation.temper, _danger(situation, line, _PRESSES_METRES)
-    is_worn = _share_lost(situation, line) >= _WORSTED * temper.beaten_share / 2
+    temper, (_, danger) = situation.temper, _danger(situation, plight.line, _PRESSES_METRES)
+    is_worn = plight.lost >= _WORSTED * temper.beaten_share / 2
     if danger >= (temper.calls_off_at if is_worn else 0.5):
-        desk.keep(help_at[1])
+        desk.keep(plight.help[1])
 
 
 def _line_and_rear(situation: Situation) -> tuple[list[Subordinate], list[Subordinate]]:

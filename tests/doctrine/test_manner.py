@@ -49,8 +49,8 @@ def skirmishers(result):
     return {move.unit for move in moves if move.t < first_blow}
 
 
-@pytest.mark.parametrize(("rules", "opened"), [("corsican-ogre", 2), ("simplicity", 0)])
-def test_the_first_line_goes_in_open_order_only_where_that_pays(rules, opened):
+@pytest.mark.parametrize(("rules", "opened"), [("corsican-ogre", 3), ("simplicity", 0)])
+def test_foot_go_in_open_order_only_where_that_pays(rules, opened):
     made = a_division_attacks(orders=[advance("D", FARM)], brigades=3)
     assert len(skirmishers(fought(made, rules))) == opened
 

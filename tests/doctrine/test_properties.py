@@ -118,10 +118,8 @@ chronicle = cache(Chronicle)
 
 
 @seeds
-def test_nobody_goes_there_and_back(seed, request):
+def test_nobody_goes_there_and_back(seed):
     """Out 1.5 km and back, within three hours, with no enemy met and nothing taken."""
-    if seed in (43, 69):
-        request.applymarker(pytest.mark.xfail(strict=True, reason="A known fault of the generals"))
     day = chronicle(seed)
     for name, at in day.at.items():
         errands = day.fought[name] | {r.t // TURN for r in records(day.result, "objective")}

@@ -10,7 +10,7 @@ from battlesim.core.orders import Place, Task
 from battlesim.core.setup import Objective, Side, Staff
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.situation import Situation
-from battlesim.doctrine.withdrawal import keep_help_in_hand
+from battlesim.doctrine.withdrawal import Plight, keep_help_in_hand
 from tests.doctrine.staffs import (
     FARM,
     VILLAGE,
@@ -280,7 +280,7 @@ def test_those_on_whom_a_line_may_have_to_fall_back_are_kept_in_hand():
     def is_kept(picture):
         situation = Situation(picture, temper())
         desk = Desk(situation)
-        keep_help_in_hand(situation, desk)
+        keep_help_in_hand(situation, desk, Plight.of(situation))
         return not desk.is_free(next(b for b in situation.bodies if b.name == "Help"))
 
     picture = a_worsted_line(blue("Help", (0, -5000), men=7000))

@@ -8,7 +8,7 @@ from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import FIELD_METRES, Front
 from battlesim.doctrine.layout.lines import centre_of, is_dry
-from battlesim.doctrine.situation import Enemy, Situation, apart, worth
+from battlesim.doctrine.situation import Enemy, Situation, worth
 
 _CHARGE_METRES = 1500.0
 _SUPPORT_METRES = 500.0  # Enemies this near the target have their say.
@@ -83,7 +83,7 @@ def pursue(situation: Situation, desk: Desk, front: Front) -> None:
             each
             for each in fugitives
             if each.name not in chased
-            and apart(body, each.at) <= (reach if body.branch == "horse" else reach / 2)
+            and dist(body.at, each.at) <= (reach if body.branch == "horse" else reach / 2)
             and 2 * worth(situation.near(each.at, 2 * _SUPPORT_METRES)) < body.worth
             and desk.may_send(body, each.at, to_a_threat=True)
         ]

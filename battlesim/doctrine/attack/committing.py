@@ -7,6 +7,7 @@ from battlesim.core.measures import HOUR
 from battlesim.doctrine.attack.courses import Course, is_late, joined_by
 from battlesim.doctrine.fronts import (
     Front,
+    has_one_objective,
     is_ahead,
     lead_in_points,
     plans,
@@ -52,6 +53,9 @@ def less_the_reserve(situation: Situation, front: Front, course: Course) -> Cour
     if foot and is_blind and in_all >= _ENOUGH_TO_MANOEUVRE and situation.picture.forecast.menace:
         # He has yet to see how the enemy stands, and keeps a body with which to turn him.
         return replace(course, fresh=[body for body in course.fresh if body is not foot[-1]])
+    is_a_race = has_one_objective(situation, front) and not (course.defenders or goal.is_enemys)
+    if is_a_race and not situation.picture.forecast.menace:
+        return course  # The fight there will be over before a reserve could turn it.
     kept = last_reserve(situation, front, course.fresh)
     going = [body for body in course.fresh if not is_among(body, kept)]
     without = joined_by(situation, replace(course, fresh=()), going)

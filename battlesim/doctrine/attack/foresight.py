@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import dist, fsum
 
-from battlesim.core.measures import HOUR
+from battlesim.core.measures import HOUR, MINUTE
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.fronts import FIELD_METRES, Front, Goal
 from battlesim.doctrine.situation import AT_HAND, Situation, apart, worth
@@ -12,6 +12,12 @@ COMES_UP_METRES = 2500.0
 """Enemies this near a place are counted among its defenders, at half their worth."""
 _WITH_NONE_SEEN = 2 / 3  # Of the battle: by then he no longer believes in an enemy.
 _TO_TAKE_IN_TURN = 2 * HOUR  # For each place. With less time left, he must divide his army.
+_AN_ENEMYS_ORDER = 10 * MINUTE  # What he supposes that each takes to write.
+
+
+def expects_to_be_first(situation: Situation) -> bool:
+    """Whether his staff is quick enough to win a race against an ordinary one."""
+    return situation.picture.staff_time + situation.picture.order_delay < _AN_ENEMYS_ORDER
 
 
 def _unaccounted_for(situation: Situation, bodies: Sequence[Subordinate]) -> float:

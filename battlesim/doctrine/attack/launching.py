@@ -8,6 +8,7 @@ from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Subordinate, foot_about
 from battlesim.doctrine.attack.courses import Course, by_the_flanks, is_late
 from battlesim.doctrine.attack.engineers import awaits_a_bridge
+from battlesim.doctrine.attack.foresight import expects_to_be_first
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import (
     Front,
@@ -85,12 +86,15 @@ def _halts_for(situation: Situation, front: Front, course: Course) -> int | None
 
 
 def _converges(situation: Situation, front: Front, course: Course) -> bool:
+    """Whether his wings come in on a sole objective from both sides, for fear of finding it held.
+    He who expects to be there first does better to go straight, and be found in line."""
     is_blind = not course.defenders and not course.committed
     return (
         has_one_objective(situation, front)
         and plans(situation, front)
         and is_blind
         and situation.picture.forecast.menace
+        and not expects_to_be_first(situation)
     )
 
 

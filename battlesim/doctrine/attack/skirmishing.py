@@ -1,4 +1,4 @@
-"""Attacking in open order, under rules that reward it. All of it is ours."""
+"""Fighting in open order, under rules that reward it. All of it is ours."""
 
 from dataclasses import replace
 from math import dist
@@ -7,12 +7,13 @@ from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Decision, Subordinate
 from battlesim.doctrine.situation import Situation
 
+_FIGHTING = frozenset({"advance", "hold", "support"})
 _AT_HAND_METRES = 5000.0  # Farther than this is a march, and is made in column.
 
 
 def in_the_best_order(situation: Situation, decision: Decision) -> Decision:
-    """A first line goes forward as skirmishers if that is forecast to do better, and no order
-    names another formation. Its supports stay formed."""
+    """Foot fight as skirmishers if that is forecast to do better, and no order names another
+    formation."""
     picture = situation.picture
     if not picture.forecast.open_order:
         return decision
@@ -26,6 +27,6 @@ def in_the_best_order(situation: Situation, decision: Decision) -> Decision:
 def _opened(situation: Situation, body: Subordinate, task: Task) -> Task:
     task = replace(task, then=task.then and _opened(situation, body, task.then))
     is_far = isinstance(task.target, Place) and dist(body.at, task.target.at) > _AT_HAND_METRES
-    if task.do != "advance" or task.formation or is_far:
+    if task.do not in _FIGHTING or task.formation or is_far:
         return task
     return replace(task, formation="open_order")

@@ -71,6 +71,22 @@ class Line:
             threat.strength += helper.worth
             sent += 1
 
+    def cover_with_horse(self) -> None:
+        """Foot whom horse drive into square are shot down before any order could help them, under
+        rules that settle a fight at once. So on a place that he has won, his horse stand by."""
+        situation, desk, front = self._situation, self._desk, self._front
+        is_needed = situation.picture.weapons.squares and not situation.picture.forecast.menace
+        if not (is_needed and front.role == "mission" and all(g.is_held for g in front.goals)):
+            return
+        units = [body for body in front.bodies if not body.is_command and body.status == "steady"]
+        foot = [body for body in units if body.branch == "foot"]
+        for body in units if foot and front.goals else ():
+            if body.branch == "horse" and body.settled and desk.is_spare(body):
+                goal = front.goals[0]
+                leader = min(foot, key=lambda each: dist(each.at, goal.at))
+                reason = f"to cover {leader.name} at {goal.name}; rather than wait for an order"
+                desk.give(body, Task("support", leader.name), reason, goal.seen)
+
     def _is_an_outpost(self, threat: Threat) -> bool:
         """Whether it is a few men who guard no goal, and can only give warning."""
         if any(dist(goal.at, threat.at) <= SHOULDER_METRES for goal in self._front.goals):

@@ -65,12 +65,14 @@ def assault(
     quarry = picture.quarries.get(task.target) if isinstance(task.target, str) else None
     first, second = two_lines(bodies, aim or quarry or origin)
     is_few = len(first) + len(second) <= _ALL_ABREAST and all(body.is_command for body in second)
-    if manner.converges or (manner.bombards and is_few):
+    if is_a_pursuit(picture, task):
+        first, second = [b for b in bodies if b.branch != "guns" and not is_sapper(b)], []
+    elif manner.converges or (manner.bombards and is_few):
         first, second = [*first, *second], []
     way = direction(task.via[-1] if task.via else origin, aim or origin, (0.0, 1.0))
     defenders = defenders_of(picture, aim) if aim else []
     led = replace(task, start=manner.zero_hour or task.start)
-    if not manner.at_once:
+    if not (manner.at_once or is_a_pursuit(picture, task)):
         company = *task.abreast, *manner.beside, *(body.name for body in first)
         led = replace(led, abreast=tuple(dict.fromkeys(company)) if len(company) > 1 else ())
     shares = {body.name: led for body in first}
@@ -98,6 +100,12 @@ def assault(
     rear = Place(onward(aim, way, -_SAPPERS_METRES)) if aim else None
     waiting = Task("reserve", rear, task.via, first[0].name if first else None, task.start)
     return shares | {body.name: waiting for body in bodies if is_sapper(body)}
+
+
+def is_a_pursuit(picture: Picture, task: Task) -> bool:
+    """Whether an order names an enemy who is running: then nobody deploys, or waits for another."""
+    at = picture.quarries.get(task.target) if isinstance(task.target, str) else None
+    return any(enemy.status not in OBEYING and enemy.at == at for enemy in picture.enemies)
 
 
 def defenders_of(picture: Picture, aim: Point) -> list[Sighting]:

@@ -8,7 +8,7 @@ from battlesim.core.measures import Point
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Picture, Subordinate
 from battlesim.doctrine.layout.approach import goes_across, side_by_side
-from battlesim.doctrine.layout.assault import Manner, assault
+from battlesim.doctrine.layout.assault import Manner, assault, is_a_pursuit
 from battlesim.doctrine.layout.crossing import share_the_bridges
 from battlesim.doctrine.layout.lines import centre_of
 from battlesim.doctrine.layout.position import column, keep_order_of_march, position, specialists
@@ -55,6 +55,8 @@ def _deployed(picture: Picture, task: Task, bodies: Sequence[Subordinate], origi
     at = picture.quarries.get(task.target) if isinstance(task.target, str) else None
     has_foot = sum(body.branch == "foot" for body in bodies) > 1
     if task.do != "advance" or at is None or not has_foot or dist(origin, at) > _AT_HAND_METRES:
+        return task
+    if is_a_pursuit(picture, task):
         return task
     return replace(task, target=Place(at), then=replace(task, via=(), start=None))
 
