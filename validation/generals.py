@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, cycle
+from math import ceil
 from statistics import fmean
 
 import numpy as np
@@ -24,7 +25,6 @@ _LEAST_COST = 0.15
 _LEAST_WINS, _LEAST_DECIDED = 0.6, 0.5
 _LEAST_FOR_THE_CHIEF = 0.7
 _MOST_FOR_FORM = 0.6
-_BATTLES_A_MAP = 2
 _TOGETHER = 20 * MINUTE
 
 
@@ -56,21 +56,23 @@ def delay(runner: Runner, maps: Sequence[str], n: int) -> Iterator[Finding]:
 
 
 def march(runner: Runner, _: Sequence[str], n: int) -> Iterator[Finding]:
-    """`balanced` against a straight march, on maps that are drawn from the seeds."""
+    """`balanced` against a straight march, on maps that are drawn from the seeds.
+
+    Each is fought twice with the same dice and the parts exchanged, so that luck in form cancels.
+    """
     seeds, begun = runner.seeds(n), []
-    for i in range(0, n, _BATTLES_A_MAP):
-        field = generated(seeds[i]).marching_straight(
-            "east", every_unit=i // _BATTLES_A_MAP % 2 > 0
-        )
-        folder = runner.saved(field, "march", f"map-{seeds[i]}")
-        begun.append(runner.fight(folder, seeds[i : i + _BATTLES_A_MAP], _winner))
-    wins = [winner == "west" for winner in chain(*begun) if winner != DRAW]
+    for i, marcher in zip(range(n), cycle(SIDES)):
+        pair = i // len(SIDES)
+        field = generated(seeds[pair]).marching_straight(marcher, every_unit=pair % 2 > 0)
+        folder = runner.saved(field, "march", f"map-{seeds[pair]}-{marcher}")
+        begun.append((marcher, runner.fight(folder, seeds[pair : pair + 1], _winner)))
+    wins = [won != marcher for marcher, (won,) in begun if won != DRAW]
     title = (
         f"`balanced` beats a straight march in {_share(wins)} "
         f"(target: {_LEAST_WINS:.0%}, with at least half decided)"
     )
     met = len(wins) >= _LEAST_DECIDED * n and fmean(wins) >= _LEAST_WINS
-    yield Finding(met, title, f"{n} battles on {len(begun)} maps")
+    yield Finding(met, title, f"{n} battles on {ceil(n / len(SIDES))} maps")
 
 
 def chiefs(runner: Runner, maps: Sequence[str], n: int) -> Iterator[Finding]:
