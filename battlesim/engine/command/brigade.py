@@ -21,9 +21,8 @@ from battlesim.engine.command.tasks.bridging import Works
 from battlesim.engine.command.tasks.forming_up import FormingUp
 from battlesim.engine.command.tasks.intents import Intents
 from battlesim.engine.command.tasks.supporting import Supporting
-from battlesim.engine.knowledge.beliefs import NO_NEWS, Directive, News, Return
+from battlesim.engine.knowledge.beliefs import NO_NEWS, WRITTEN, Directive, News, Return
 from battlesim.engine.knowledge.foresight import Foresight
-from battlesim.engine.knowledge.returns import WRITTEN
 from battlesim.engine.knowledge.sight import Eyes
 from battlesim.engine.schedule import Life, wake
 from battlesim.engine.world.armies import Armies

@@ -77,6 +77,7 @@ class Commander(Correspondent):
             self.name, field, armies, foresight, self._ties, beliefs, self.orders_known, lore
         )
         self._chiefs = (self, *self.superiors())
+        self._units = [name for name in armies.subordinates[self.name] if name in armies.units]
         self._last_relay: Message | None = None
         self._inbox: deque[tuple[Directive, LedgerEntry | None, int]] = deque()
         self._desk: list[Message] = []
@@ -294,7 +295,7 @@ class Commander(Correspondent):
 
     def picture(self, passing: Directive | None = None) -> Picture:
         """What he has to go on, as he decides or as he is `passing` an order down."""
-        unwritten = [order for order, _ in self.unwritten]
+        unwritten = [order for order, _ in self.unwritten] if self.unwritten else ()
         is_waiting = bool(self._awaited_here_or_above())
         return self._pictures.picture(
             self.directive, unwritten, self.staff_time, is_waiting, passing
@@ -362,13 +363,10 @@ class Commander(Correspondent):
     def _decide(self) -> None:
         if self.quit:
             return
-        awaited = self._awaited_here_or_above()
         decisions = list(self._doctrine.decide(self.picture()))
         rest = getattr(self._doctrine, "rest", None)
-        units = [
-            name for name in self._armies.subordinates[self.name] if name in self._armies.units
-        ]
-        self._rest = rest and RestWatcher(rest, self.beliefs, units, self.headquarters)
+        self._rest = rest and RestWatcher(rest, self.beliefs, self._units, self.headquarters)
+        awaited = self._awaited_here_or_above() if decisions else []
         for decision in decisions:
             if self._pictures.hold_on(decision.to, self.directive) == "binding":
                 continue

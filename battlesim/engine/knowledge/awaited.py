@@ -25,7 +25,7 @@ class AwaitedOrders:
 
     def by(self, force: str) -> Sequence[Awaited]:
         """Those to a force below him."""
-        if force not in self._foresight.not_in_hand or not (orders := self._open(force)):
+        if not (orders := self._open(force)):
             return ()
         friends = self._beliefs.friends
         return self._left(orders, [friends[name].order for name in (force, *self._units_of[force])])
@@ -37,11 +37,13 @@ class AwaitedOrders:
 
         A superior's order may bring him no share of it, so he does not wait for that for ever.
         """
-        if not any(map(self._open, self._foresight.not_in_hand.keys() & chiefs)):
-            return []
-        own, *above = (self._left(self._open(chief), [mission]) for chief in chiefs)
-        others = (each for orders in above for each in orders)
-        return own + [o for o in others if o.due is None or now <= o.due + ON_THE_ROAD]
+        awaited = []
+        for chief in chiefs:
+            if chief in self._foresight.not_in_hand and (orders := self._open(chief)):
+                for order in self._left(orders, [mission]):
+                    if chief == chiefs[0] or order.due is None or now <= order.due + ON_THE_ROAD:
+                        awaited.append(order)
+        return awaited
 
     def _open(self, force: str) -> list[Order]:
         orders = self._foresight.not_in_hand.get(force)

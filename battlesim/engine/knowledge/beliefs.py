@@ -1,7 +1,7 @@
 """What one headquarters believes: dated sightings and returns, and the news that adds to them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import dist
 from typing import Literal, final
 
@@ -18,6 +18,7 @@ _GOING = frozenset({"march", "advance", "withdraw"})
 
 Origin = Literal["standing", "written", "passed", "initiative"]
 """The scenario's own order, with or without a courier; a share of one; a commander's decision."""
+WRITTEN = ("standing", "written")
 
 
 @final
@@ -41,12 +42,9 @@ class Directive:
         return self.rank > other.rank
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Return:
-    """The state of a friendly force at time `seen`; never changed. A headquarters has no men.
-
-    Two are equal if they tell the same, whenever they were seen.
-    """
+    """The state of a friendly force at time `seen`; never changed. A headquarters has no men."""
 
     name: str
     men: int
@@ -58,7 +56,7 @@ class Return:
     engaged: bool
     order: Directive | None
     settled: bool
-    seen: int = field(compare=False)
+    seen: int
     retreating: bool = False
     cut_off: bool = False
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from math import inf
 
 from battlesim.core.orders import Order
+from battlesim.core.protocols.picture import Hold
 from battlesim.core.setup import Setup
-from battlesim.engine.knowledge.beliefs import BEFORE_ALL, Directive
+from battlesim.engine.knowledge.beliefs import BEFORE_ALL, WRITTEN, Directive
 
 
 class Foresight:
@@ -82,3 +83,24 @@ class Ties:
             return []
         latest = self._latest.get(force, BEFORE_ALL)
         return [o for o in foresight.binding[force] if foresight.written_at(o) >= latest]
+
+    def hold_on(
+        self,
+        force: str,
+        known: Directive | None,
+        mission: Directive | None,
+        passing: Directive | None,
+    ) -> Hold:
+        """How far the scenario's orders tie the hands of a commander under a `mission`, over a
+        force whose last order is `known`: as he decides, or as he is `passing` an order down."""
+        if passing is not None and passing.serves is not None:
+            # He is carrying out a written order, which gives way only to one written no earlier.
+            is_later = known and known.origin in WRITTEN and known.rank[0] >= passing.rank[0]
+            return "binding" if is_later else "free"
+        hold: Hold = "free"
+        if known is not None and known.serves is not None:
+            self.note(force, known)
+            # A share of a written order stands for as long as he is under that order himself.
+            if known.origin in WRITTEN or (mission is not None and known.serves == mission.serves):
+                hold = "written"
+        return "binding" if force in self._foresight.binding and self.binding_on(force) else hold

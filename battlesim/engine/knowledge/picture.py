@@ -1,26 +1,26 @@
 """Drawing a commander's picture from his beliefs. Of the true state it reads only what he knew
 before the battle, and the weather."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from math import dist
 from statistics import median_low
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from battlesim.core.measures import Point, nearest
 from battlesim.core.orders import Order, Task
 from battlesim.core.protocols.forecast import Forecast
 from battlesim.core.protocols.ground import Crossing
 from battlesim.core.protocols.picture import Hold, Picture, Sighting, Weapons
-from battlesim.core.setup import Force
-from battlesim.core.words import OBEYING, Arm, branch_of
+from battlesim.core.words import OBEYING
 from battlesim.engine import constants
 from battlesim.engine.knowledge.awaited import AwaitedOrders
 from battlesim.engine.knowledge.beliefs import Beliefs, Directive
 from battlesim.engine.knowledge.foresight import Foresight, Ties
-from battlesim.engine.knowledge.returns import WRITTEN, Muster, entry_of, last_order
+from battlesim.engine.knowledge.returns import Muster, entry_of, last_order
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
+
+_new = tuple.__new__  # Makes a named tuple of all its fields, in a third of the time.
 
 
 class Lore(NamedTuple):
@@ -70,7 +70,9 @@ class PictureMaker:
             side.name == self._force.side and side.break_point < 1 for side in field.setup.sides
         )
         self._allies = [
-            armies.forces[unit] for ally in armies.allies(name) for unit in armies.units_of[ally]
+            (unit, armies.units[unit].branch, armies.forces[unit].guns)
+            for ally in armies.allies(name)
+            for unit in armies.units_of[ally]
         ]
 
     def picture(
@@ -88,45 +90,42 @@ class PictureMaker:
         """
         field, beliefs, force, own = self._field, self._beliefs, self._force, self._headquarters
         at, now, depots = (own.x, own.y), field.now, field.depots[own.side]
-        lore, to_come = self._lore, self._foresight.to_come
-        returns = Muster(
-            self._chiefs, now, beliefs, lore.forecast, self._sent,
-            to_come, unwritten, self._awaited, partial(self._hold_on, mission, passing),
+        lore, foresight, chiefs, sky = self._lore, self._foresight, self._chiefs, field.sky
+        muster = Muster(
+            chiefs, now, beliefs, lore.forecast, self._sent,
+            foresight, self._ties, self._awaited, unwritten, mission, passing,
         )  # fmt: skip
-        earmarks = [order for chief in self._chiefs for order in to_come.get(chief, ())]
+        hold: Hold = "binding" if is_waiting and not passing else self.hold_on(own.name, mission)
+        earmarks: list[Order] = []
+        for chief in chiefs:
+            earmarks += foresight.to_come.get(chief, ())
+        task = mission.order.task if mission else None
+        # By position: so many keywords are slow to match.
         return Picture(
-            now=now,
-            name=own.name,
-            side=own.side,
-            leader=own.leader,
-            at=at,
-            is_top=own.parent is None,
-            home=nearest(depots, at) if depots else force.at,
-            ends=self._foresight.ends,
-            dark=field.sky.is_dark(now),
-            nightfall=field.sky.nightfall(now),
-            staff_time=staff_time,
-            order_delay=0 if force.staff.instant_messages else force.staff.order_delay,
-            ground=field.map,
-            broken=_broken_near(field, at) if field.closed else (),
-            weapons=lore.weapons,
-            mission=mission and mission.order.task,
-            hold="binding" if is_waiting and not passing else self.hold_on(own.name, mission),
-            earmarked=returns.expects(earmarks),
-            subordinates=list(map(returns.of, self._subordinates)),
-            enemies=tuple(beliefs.enemies.values()),
-            allies=tuple(_allies(self._allies, beliefs)) if self._allies else (),
-            objectives=tuple(beliefs.holdings.values()),
-            needs_all=field.setup.victory.needs_all,
-            gunfire=beliefs.gunfire,
-            intercepts=tuple(beliefs.intercepts),
-            forecast=lore.forecast,
-            pace=lore.pace * field.sky.pace(now),
-            awaited=self._awaited.by_chiefs(self._chiefs, mission, now),
-            sector=self._sector,
-            quarries=self._quarries(mission.order.task, at) if mission else {},
-            may_quit=self._may_quit,
-        )
+            now, own.name, own.side, own.leader, at, own.parent is None,
+            nearest(depots, at) if depots else force.at,
+            foresight.ends, sky.is_dark(now), sky.nightfall(now), staff_time,
+            0 if force.staff.instant_messages else force.staff.order_delay,
+            field.map, _broken_near(field, at) if field.closed else (), lore.weapons,
+            task, hold, muster.expects(earmarks), muster.of(self._subordinates),
+            tuple(beliefs.enemies.values()), self._allies_known() if self._allies else (),
+            tuple(beliefs.holdings.values()), field.setup.victory.needs_all,
+            beliefs.gunfire, tuple(beliefs.intercepts), lore.forecast, lore.pace * sky.pace(now),
+            self._awaited.by_chiefs(chiefs, mission, now), self._sector,
+            self._quarries(task, at) if task else {}, self._may_quit,
+        )  # fmt: skip
+
+    def _allies_known(self) -> tuple[Sighting, ...]:
+        friends, known = self._beliefs.friends, []
+        for name, branch, guns in self._allies:
+            state = friends.get(name)
+            if state is not None and state.status in OBEYING:
+                facts = (
+                    name, branch, state.men, guns, state.x, state.y,
+                    state.status, state.seen, state.retreating, False, False,
+                )  # fmt: skip
+                known.append(_new(Sighting, facts))
+        return tuple(known)
 
     def _quarries(self, task: Task, at: Point) -> dict[str, Point]:
         enemies, found = self._beliefs.enemies, {}
@@ -141,27 +140,11 @@ class PictureMaker:
         self, force: str, mission: Directive | None, passing: Directive | None = None
     ) -> Hold:
         """How far the scenario's orders to a force, or to himself, tie his hands."""
-        return self._hold_on(mission, passing, force, last_order(self._sent, self._beliefs, force))
-
-    def _hold_on(
-        self,
-        mission: Directive | None,
-        passing: Directive | None,
-        force: str,
-        known: Directive | None,
-    ) -> Hold:
-        serving = mission and mission.serves
-        written = known is not None and known.origin in WRITTEN
-        if passing is not None and passing.serves is not None:
-            # He is carrying out a written order, which gives way only to one written no earlier.
-            return "binding" if known and written and known.rank[0] >= passing.rank[0] else "free"
-        self._ties.note(force, known)
-        if force in self._foresight.binding and self._ties.binding_on(force):
-            return "binding"
-        if force == self._force.name:
-            return "written" if serving else "free"
-        # A share of a written order stands for as long as he is under that order himself.
-        return "written" if written or (known and serving and known.serves == serving) else "free"
+        known = last_order(self._sent, self._beliefs, force)
+        hold = self._ties.hold_on(force, known, mission, passing)
+        if force != self._force.name or hold == "binding" or (passing and passing.serves):
+            return hold
+        return "written" if mission and mission.serves else "free"
 
 
 def _broken_near(field: Battlefield, at: Point) -> list[Crossing]:
@@ -185,13 +168,3 @@ def lore_of(side: str, armies: Armies, field: Battlefield) -> Lore:
         getattr(tactics, "forecast", None) or Forecast(),
         median_low([field.full_move(unit, "column") for unit in marchers or units] or [0.0]),
     )
-
-
-def _allies(units: Sequence[Force], beliefs: Beliefs) -> Iterator[Sighting]:
-    for unit in units:
-        state = beliefs.friends.get(unit.name)
-        if state is not None and state.status in OBEYING:
-            yield Sighting(
-                unit.name, branch_of(cast("Arm", unit.arm)), state.men, unit.guns,
-                state.x, state.y, state.status, state.seen, state.retreating,
-            )  # fmt: skip

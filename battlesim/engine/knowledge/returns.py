@@ -1,21 +1,18 @@
 """Summing up a commander's subordinates, as he believes them to be."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 
 from battlesim.core.orders import Order
 from battlesim.core.protocols.forecast import Forecast
-from battlesim.core.protocols.picture import Author, Hold, Subordinate
+from battlesim.core.protocols.picture import Author, Subordinate
 from battlesim.core.setup import Force, Sector
 from battlesim.core.words import OBEYING, Branch
 from battlesim.engine.knowledge.awaited import ON_THE_ROAD, AwaitedOrders
-from battlesim.engine.knowledge.beliefs import Beliefs, Directive, Return
+from battlesim.engine.knowledge.beliefs import WRITTEN, Beliefs, Directive
+from battlesim.engine.knowledge.foresight import Foresight, Ties
 from battlesim.engine.knowledge.tally import RUNNING, Tally, has_had, worth_of
 from battlesim.engine.world.armies import Armies
-
-WRITTEN = ("standing", "written")
-_seen, _men = attrgetter("seen"), attrgetter("men")
 
 
 @dataclass(slots=True)
@@ -75,27 +72,67 @@ class Muster:
     beliefs: Beliefs
     forecast: Forecast
     sent: Mapping[str, Directive]
-    to_come: Mapping[str, Sequence[Order]]
-    unwritten: Sequence[Order]
+    foresight: Foresight
+    ties: Ties
     awaited: AwaitedOrders
-    hold_on: Callable[[str, Directive | None], Hold]
-    """On a force, given the last order that he knows it to have."""
+    unwritten: Sequence[Order]
+    mission: Directive | None
+    passing: Directive | None
 
-    def of(self, entry: Entry) -> Subordinate:
-        """A unit, or a whole command."""
-        name = entry.name
-        order = last_order(self.sent, self.beliefs, name)
-        body = self._command(entry, order) if entry.is_command else self._unit(entry, order)
-        if order is not None:
-            body.task, body.by = order.order.task, self._author(order)
-            body.ordered = order.rank[0] if order.rank[0] > 0 else 0
-        if name in self.to_come and not body.earmarked:
-            body.earmarked = self.expects(self.to_come[name], order)
-        body.sector, body.awaited = entry.sector, self.awaited.by(name)
-        is_free = order is None or order.order.task.do == "reserve"
-        if entry.below and (is_free or (body.by == "himself" and not body.engaged)):
-            body.below = list(map(self.of, entry.below))
-        return body
+    def of(self, entries: Sequence[Entry]) -> list[Subordinate]:
+        """Each a unit, or a whole command."""
+        beliefs, sent, forecast, chiefs = self.beliefs, self.sent, self.forecast, self.chiefs
+        friends, expected, bodies = beliefs.friends, self.foresight.not_in_hand, []
+        for entry in entries:
+            name = entry.name
+            state, order = friends[name], last_order(sent, beliefs, name)
+            hold = self.ties.hold_on(name, order, self.mission, self.passing)
+            by: Author
+            if order is None:
+                task, ordered, by = None, 0, "nobody"
+            else:
+                task, sender = order.order.task, order.order.sender
+                ordered = order.rank[0] if order.rank[0] > 0 else 0
+                if order.origin in WRITTEN:
+                    by = "scenario"
+                elif sender == chiefs[0]:
+                    by = "himself"
+                else:
+                    by = "superior" if sender in chiefs else "subordinate"
+            if entry.is_command:
+                tally = entry.tally
+                if tally is None or not tally.renew(friends, order):
+                    tally = entry.tally = Tally(friends, order, entry.units, forecast)
+                is_heard = order is None or tally.is_heard or has_had(state, order)
+                body = Subordinate(
+                    name, True, entry.branch, entry.men, tally.men, tally.running, tally.guns,
+                    entry.has_engineers, entry.frontage, tally.at, tally.parts.copy(),
+                    tally.status, tally.engaged, False, tally.seen, task, ordered, is_heard,
+                    tally.is_done if is_heard else not tally.men, hold,
+                    order is None and self._is_scripted(tally), tally.worth, tally.full_worth,
+                    by, (), tally.retreating, tally.cut_off, entry.sector,
+                )  # fmt: skip
+                is_free = task is None or task.do == "reserve"
+                if entry.below and (is_free or (by == "himself" and not tally.engaged)):
+                    body.below = self.of(entry.below)
+            else:
+                (unit, fresh), word = entry.units[name], beliefs.ammunition.get(name)
+                status, is_heard = state.status, state.order is order
+                body = Subordinate(
+                    name, False, entry.branch, entry.men, state.men if status in OBEYING else 0,
+                    state.men if status in RUNNING else 0, unit.guns,
+                    entry.has_engineers, entry.frontage, (state.x, state.y), (),
+                    status, state.engaged, word is not None and word[1], state.seen, task, ordered,
+                    is_heard, is_heard and state.settled, hold, False,
+                    worth_of(state, unit, fresh, forecast), 0.0 if status == "absent" else fresh,
+                    by, (), state.retreating, state.cut_off, entry.sector,
+                )  # fmt: skip
+            if name in expected:
+                to_come = self.foresight.to_come.get(name, ())
+                body.earmarked = body.earmarked or self.expects(to_come, order)
+                body.awaited = self.awaited.by(name)
+            bodies.append(body)
+        return bodies
 
     def expects(self, orders: Sequence[Order], known: Directive | None = None) -> bool:
         """Whether any of these is yet to be sent, or may be on the road to a force that is last
@@ -121,48 +158,11 @@ class Muster:
             and not (known and known.serves and known.authored >= order.sent)
         )
 
-    def _author(self, order: Directive) -> Author:
-        if order.origin in WRITTEN:
-            return "scenario"
-        if order.order.sender == self.chiefs[0]:
-            return "himself"
-        return "superior" if order.order.sender in self.chiefs else "subordinate"
-
-    def _unit(self, entry: Entry, order: Directive | None) -> Subordinate:
-        name, beliefs = entry.name, self.beliefs
-        state, word = beliefs.friends[name], beliefs.ammunition.get(name)
-        (unit, fresh), is_heard = entry.units[name], state.order is order
-        body = Subordinate(
-            name, False, entry.branch, entry.men,
-            state.men if state.status in OBEYING else 0,
-            state.men if state.status in RUNNING else 0, unit.guns,
-            entry.has_engineers, entry.frontage,
-            (state.x, state.y), (), state.status, state.engaged, word is not None and word[1],
-            state.seen, None, 0, is_heard, is_heard and state.settled,
-            self.hold_on(name, order), False,
-            worth_of(state, unit, fresh, self.forecast), 0.0 if state.status == "absent" else fresh,
-        )  # fmt: skip
-        body.retreating, body.cut_off = state.retreating, state.cut_off
-        return body
-
-    def _command(self, entry: Entry, order: Directive | None) -> Subordinate:
-        name, friends, tally = entry.name, self.beliefs.friends, entry.tally
-        states = list(map(friends.__getitem__, entry.units))
-        if tally is None or tally.order is not order or tally.states != states:
-            tally = entry.tally = Tally(states, order, entry.units, self.forecast)
-        is_heard = order is None or tally.is_heard or has_had(friends[name], order)
-        scripted = 0 if order else sum(map(_men, filter(self._is_scripted, tally.fit)))
-        body = Subordinate(
-            name, True, entry.branch, entry.men, tally.men, tally.running, tally.guns,
-            entry.has_engineers, entry.frontage,
-            tally.at, tally.parts.copy(), tally.status, tally.engaged, False,
-            max(map(_seen, states)), None, 0, is_heard,
-            tally.is_done if is_heard else not tally.men,
-            self.hold_on(name, order), 2 * scripted > tally.men, tally.worth, tally.full_worth,
-        )  # fmt: skip
-        body.retreating, body.cut_off = tally.retreating, tally.cut_off
-        return body
-
-    def _is_scripted(self, state: Return) -> bool:
-        word = state.order or self.sent.get(state.name)
-        return word is not None and word.serves is not None
+    def _is_scripted(self, tally: Tally) -> bool:
+        """Whether most of a command's men are in units that have written orders."""
+        men = 0
+        for state in tally.fit:
+            word = state.order or self.sent.get(state.name)
+            if word is not None and word.serves is not None:
+                men += state.men
+        return 2 * men > tally.men

@@ -8,7 +8,7 @@ from battlesim.core.orders import Place
 from battlesim.core.protocols.forecast import Forecast
 from battlesim.core.setup import Force
 from battlesim.core.words import OBEYING, Status
-from battlesim.engine.knowledge.beliefs import Directive, Return
+from battlesim.engine.knowledge.beliefs import BEFORE_ALL, Directive, Return
 
 RUNNING = frozenset({"routing", "rallying"})
 _CLOSE_ENOUGH = 2 / 3  # A command has carried out its order when this share of its men have.
@@ -16,25 +16,28 @@ _IN_PLACE_METRES = 1500.0
 
 
 class Tally:
-    """What follows from the `states` of a command's units, and from the `order` that it was last
+    """What follows from the returns of a command's `units`, and from the `order` that it was last
     sent. It holds until one of them changes. `units` has each one's worth when fresh."""
 
     def __init__(
         self,
-        states: list[Return],
+        friends: Mapping[str, Return],
         order: Directive | None,
         units: Mapping[str, tuple[Force, float]],
         forecast: Forecast,
     ) -> None:
-        self.states, self.order = states, order
-        fit, parts, worths, full_worths = [], [], [], []
-        men = running = guns = present = steady = retreating = cut_off = 0
-        engaged = False
-        for state in states:
+        states, fit, parts, worths, full_worths = [], [], [], [], []
+        men = running = guns = present = steady = retreating = cut_off = done = 0
+        engaged, is_heard, seen = False, False, BEFORE_ALL
+        for name, (unit, fresh) in units.items():
+            state = friends[name]
+            states.append(state)
+            if state.seen > seen:
+                seen = state.seen
+            is_heard = is_heard or order is None or has_had(state, order)
             status = state.status
             if status == "absent":
                 continue
-            unit, fresh = units[state.name]
             present += unit.men
             full_worths.append(fresh)
             if status in OBEYING:
@@ -49,22 +52,47 @@ class Tally:
                     retreating += state.men
                 if state.cut_off:
                     cut_off += state.men
+                if state.settled and (order is None or _has_done_its_share(state, order)):
+                    done += state.men
                 engaged = engaged or state.engaged
             elif status in RUNNING:
                 running += state.men
+        self._states, self._order = states, order
+        self.seen = seen
+        """The date of the latest return."""
         self.fit, self.parts, self.at = fit, parts, _middle(fit or states)
         self.men, self.running, self.guns, self.engaged = men, running, guns, engaged
         self.status = _status_of(men, steady, present)
         self.worth, self.full_worth = fsum(worths), fsum(full_worths)
         self.retreating, self.cut_off = 2 * retreating > men, 2 * cut_off > men
-        self.is_heard = order is None or any(has_had(state, order) for state in states)
+        self.is_heard = is_heard
         """Whether any of its units is known to have had the order, or a share of it."""
-        done = 0
-        for state in fit:
-            if state.settled and (order is None or _has_done_its_share(state, order)):
-                done += state.men
         share = 1 if order and order.order.task.do == "bridge" else _CLOSE_ENOUGH
         self.is_done = done >= men * share
+
+    def renew(self, friends: Mapping[str, Return], order: Directive | None) -> bool:
+        """Take the dates of later returns that tell the same. False if it no longer holds."""
+        if order is not self._order:
+            return False
+        for old in self._states:
+            new = friends[old.name]
+            if new is old:
+                continue
+            if (
+                new.x != old.x
+                or new.y != old.y
+                or new.men != old.men
+                or new.status != old.status
+                or new.engaged != old.engaged
+                or new.order is not old.order
+                or new.settled != old.settled
+                or new.retreating != old.retreating
+                or new.cut_off != old.cut_off
+            ):
+                return False
+            if new.seen > self.seen:
+                self.seen = new.seen
+        return True
 
 
 def worth_of(state: Return, unit: Force, fresh: float, forecast: Forecast) -> float:
