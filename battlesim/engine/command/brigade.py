@@ -37,6 +37,13 @@ _PAST_OBEYING = frozenset({"spent", "fled", "destroyed"})
 class Brigade(Correspondent):
     """The officers of one unit."""
 
+    __slots__ = (
+        "_awaiting_move", "_begun", "_captured", "_eyes", "_forming_up", "_halt", "_in_pocket",
+        "_intents", "_not_before", "_pending", "_process", "_signal", "_supporting", "_task",
+        "_understudy", "_works", "came_on", "changes", "has_been_shaken", "intent", "is_on_watch",
+        "last_contact", "last_word", "night_march", "settled", "short_of_ammunition", "unit",
+    )  # fmt: skip
+
     parent: Commander
 
     def __init__(

@@ -40,6 +40,12 @@ _SUCCESSOR: dict[Leader, Leader] = {
 class Commander(Correspondent):
     """One headquarters."""
 
+    __slots__ = (
+        "_chiefs", "_desk", "_doctrine", "_inbox", "_is_idle", "_issued", "_last_relay",
+        "_pictures", "_rest", "_should_think", "_signal", "_unanswered", "_units", "allies",
+        "below", "headquarters", "heard", "is_played", "orders_known", "station",
+    )  # fmt: skip
+
     parent: "Commander | None"
     beliefs: Beliefs
     aides: PriorityResource

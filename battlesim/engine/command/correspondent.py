@@ -29,9 +29,12 @@ ROUTINE = "enemy still in sight"
 class Correspondent(ABC):
     """One force, as a party to the command network."""
 
-    aides: PriorityResource | None = None
-    """None for a unit, whose reports go by its own riders."""
-    takes_initiative = False
+    # Without slots, Python is slow to read an object that has more than thirty attributes.
+    __slots__ = (
+        "_armies", "_field", "_foresight", "_ledger", "_post", "_reports", "_ties", "aides",
+        "beliefs", "cause_to_report", "directive", "force", "last_report", "name", "parent", "quit",
+        "receipts", "side", "takes_initiative", "unwritten",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -47,6 +50,9 @@ class Correspondent(ABC):
         self.name = force.name
         self.side = force.side
         self.parent = parent
+        self.aides: PriorityResource | None = None
+        """None for a unit, whose reports go by its own riders."""
+        self.takes_initiative = False
         self._field = field
         self._armies = armies
         self._foresight = foresight

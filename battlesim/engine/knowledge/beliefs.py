@@ -1,6 +1,6 @@
 """What one headquarters believes: dated sightings and returns, and the news that adds to them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import dist
 from typing import Literal, final
@@ -105,6 +105,8 @@ class Beliefs:
         self.friends: dict[str, Return] = {}
         self.enemies: dict[str, Sighting] = {}
         self.holdings = {holding.name: holding for holding in holdings}
+        self.holders = tuple(holding.holder for holding in holdings)
+        """Who holds each of those."""
         self.intercepts: list[Intercept] = []
         self.receipts: set[str] = set()
         self.ammunition: dict[str, tuple[str, bool, int]] = {}
@@ -120,11 +122,12 @@ class Beliefs:
         """Take in news. `fresh` is given the forces that it tells of afresh, and when seen."""
         self.revision += 1
         self._learn_of_forces(news, fresh)
-        for holding in news.holdings:
-            self.note_holding(holding)
+        if news.holdings:
+            self.note_holdings(news.holdings)
         for word in news.ammunition:
             name, _, said = word
-            if self.ammunition.get(name, word)[2] <= said:
+            known = self.ammunition.get(name)
+            if known is not word and (known is None or known[2] <= said):
                 self.ammunition[name] = word
         if news.intercepts:
             self.intercepts += [taken for taken in news.intercepts if taken not in self.intercepts]
@@ -145,17 +148,21 @@ class Beliefs:
                 if fresh is not None:
                     fresh.append((sighting.name, sighting.seen))
 
-    def note_holding(self, holding: Holding) -> bool:
-        """Take in who held an objective. True if he had believed that another did."""
-        name, holder = holding.name, holding.holder
-        known = self.holdings[name]
-        if holding.seen >= known.seen:
-            self.holdings[name] = holding
-        if holder == known.holder:
-            return False
-        if holder == self.side:
-            self._never_ours.discard(name)
-        return True
+    def note_holdings(self, holdings: Iterable[Holding]) -> bool:
+        """Take in who held some objectives. True if he had believed that another held any."""
+        believed, is_news = self.holdings, False
+        for holding in holdings:
+            name, _, _, holder, seen = holding
+            known = believed[name]
+            if seen >= known.seen:
+                believed[name] = holding
+            if holder != known.holder:
+                is_news = True
+                if holder == self.side:
+                    self._never_ours.discard(name)
+        if is_news:
+            self.holders = tuple(holding.holder for holding in believed.values())
+        return is_news
 
     def listen(self, firing: Firing, at: Point, now: int) -> None:
         """Hear the firing of a turn. It is placed only if he comes to think about it."""

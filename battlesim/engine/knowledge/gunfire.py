@@ -1,8 +1,6 @@
 """The firing of one turn, as it is heard from afar."""
 
-from itertools import repeat
 from math import dist, inf
-from operator import le
 
 from battlesim.core.measures import Point
 
@@ -23,7 +21,10 @@ class Firing:
 
     def reaches(self, at: Point) -> bool:
         """Whether any firing can be heard from a point."""
-        return any(map(le, map(dist, self._carries, repeat(at)), self._carries.values()))
+        for cell, carries in self._carries.items():  # noqa: SIM110 - the first mostly does.
+            if dist(cell, at) <= carries:
+                return True
+        return False
 
     def nearest(self, at: Point) -> Point | None:
         """The nearest firing that can be heard from a point; of two as near, the earlier."""

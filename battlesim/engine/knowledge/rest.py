@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 from math import dist
-from operator import attrgetter
 
 from battlesim.core.measures import TURN
 from battlesim.core.protocols.picture import Rest
 from battlesim.core.units import Headquarters
 from battlesim.engine.knowledge.beliefs import Beliefs
-
-_holder, _xy = attrgetter("holder"), attrgetter("x", "y")
 
 
 class RestWatcher:
@@ -38,7 +35,7 @@ class RestWatcher:
         read = self._beliefs.revision, self._own.x, self._own.y
         if read == self._read:
             return False
-        if 2 * self._count_near() > 3 * self._near:
+        if self._sees_many_more():
             return True
         self._read = read
         before, self._facts = self._facts, self._read_facts()
@@ -48,23 +45,32 @@ class RestWatcher:
         )
 
     def _read_facts(self) -> list[object]:
-        beliefs, friends = self._beliefs, self._beliefs.friends
-        facts: list[object] = []
+        beliefs, friends, minds_fighting = (
+            self._beliefs,
+            self._beliefs.friends,
+            self._unless != "done",
+        )
+        facts: list[object] = [beliefs.holders]
         for name in self._units:
             state = friends[name]
             facts.append(state.settled)
-            if self._unless != "done":
-                facts += state.engaged, state.status
-        facts += map(_holder, beliefs.holdings.values())
+            if minds_fighting:
+                facts.append(state.engaged)
+                facts.append(state.status)
         if self._unless == "sighting":
             known = None if self._within else len(beliefs.enemies)
             facts.append((known, len(beliefs.intercepts), beliefs.cannonade_began))
         return facts
 
+    def _sees_many_more(self) -> bool:
+        too_many = 1.5 * self._near
+        return len(self._beliefs.enemies) > too_many and self._count_near() > too_many
+
     def _count_near(self) -> int:
         if self._within is None or self._unless != "sighting":
             return 0
         at, metres, near = (self._own.x, self._own.y), self._within, 0
-        for enemy in map(_xy, self._beliefs.enemies.values()):
-            near += dist(enemy, at) <= metres
+        for enemy in self._beliefs.enemies.values():
+            if dist((enemy.x, enemy.y), at) <= metres:
+                near += 1
         return near

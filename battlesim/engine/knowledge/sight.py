@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from itertools import chain, compress
+from itertools import compress
 from math import dist
 from operator import attrgetter
 from struct import Struct
@@ -20,7 +20,7 @@ from battlesim.engine.world.battlefield import Battlefield
 
 _CAVALRY_METRES = 700.0
 _MUSKETRY_METRES = 400.0
-_at, _xy, _status = attrgetter("at"), attrgetter("x", "y"), attrgetter("status")
+_status = attrgetter("status")
 _new = tuple.__new__  # Makes a named tuple of all its fields, in a third of the time.
 
 
@@ -92,8 +92,12 @@ class Eyes:
     def open(self) -> None:
         """Take note of where everybody is."""
         field, now = self._field, self._field.now
-        places = chain(map(_at, self._units), map(_xy, self._headquarters))
-        self._lay_out(*chain.from_iterable(places))
+        places: list[float] = []
+        for unit in self._units:
+            places += unit.at
+        for headquarters in self._headquarters:
+            places += headquarters.x, headquarters.y
+        self._lay_out(*places)
         self.glance = min(field.sight, constants.NAKED_EYE_METRES)
         self._sightings = _Sightings(self._units, now)
         self._holdings = [
@@ -170,7 +174,7 @@ class Eyes:
                 if (metres := dist(at, holding.at)) <= constants.WORD_OF_A_PLACE_METRES
                 or (metres <= telescope and in_sight(*at, *holding.at))
             ]
-        return list(map(self._holdings.__getitem__, known))
+        return list(map(self._holdings.__getitem__, known)) if known else []
 
     def shows(self, eye: Point, at: Point, sight: float) -> bool:
         """Whether a point can be seen from another. Nothing hides one that is very near."""

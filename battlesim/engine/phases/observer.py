@@ -17,27 +17,27 @@ from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
 _IDLE_SWEEP_EVERY = 2 * constants.TELESCOPE_EVERY  # Turns, at rest with no enemy near. Ours.
-_threat, _seen = attrgetter("threat"), attrgetter("seen")
+_threat = attrgetter("threat")
 
-
-class Returns(dict[int, Return]):
-    """How each force stands at one sighting, by its row. One is made when somebody first looks."""
-
-    def __init__(self, forces: Sequence[Correspondent]) -> None:
-        self._forces = forces
-
-    def __missing__(self, row: int) -> Return:
-        state = self[row] = self._forces[row].state()
-        return state
+Returns = list[Return | None]
+"""How each force stands at one sighting, by its row. One is made when somebody first looks."""
 
 
 class Observer:
     """A commander, or a unit that has conditional orders to send."""
 
     def __init__(
-        self, force: Correspondent, beliefs: Beliefs, field: Battlefield, armies: Armies, eyes: Eyes
+        self,
+        force: Correspondent,
+        beliefs: Beliefs,
+        field: Battlefield,
+        armies: Armies,
+        eyes: Eyes,
+        forces: Sequence[Correspondent],
     ) -> None:
+        """`forces` are all those of the battle, by their rows."""
         self.force = force
+        self._forces = forces
         self._beliefs = beliefs
         self._commander = force if isinstance(force, Commander) else None
         self._field = field
@@ -87,11 +87,13 @@ class Observer:
             self._forget(self._field.now, at, sight, sweeps)
         for row in eyes.seen(self._row, friends, sight):
             state = returns[row]
+            if state is None:
+                state = returns[row] = self._forces[row].state()
             if state.status != "absent":
                 known[state.name] = state
-        for holding in eyes.holdings_known_at(at, sight):
-            if beliefs.note_holding(holding) and general is not None:
-                general.has_news("objective")
+        holdings = eyes.holdings_known_at(at, sight)
+        if holdings and beliefs.note_holdings(holdings) and general is not None:
+            general.has_news("objective")
 
     def _friends_to_watch(self) -> Rows:
         """His own troops, and the friends whom the conditions of his orders name."""
@@ -107,8 +109,6 @@ class Observer:
         enemies, shows = self._beliefs.enemies, self._eyes.shows
         forgotten = now - constants.MEMORY
         stale = now - 2 * TURN if sweeps else forgotten
-        if min(map(_seen, enemies.values())) >= stale:
-            return
         gone = [
             enemy.name
             for enemy in enemies.values()

@@ -25,7 +25,7 @@ class Lookout:
         self._reports = Reports(field, eyes)
         self._forces = [chain[name] for name in eyes.row]
         self._observers = [
-            Observer(force, force.beliefs, field, armies, eyes)
+            Observer(force, force.beliefs, field, armies, eyes, self._forces)
             for force in (*chain.commanders.values(), *chain.brigades.values())
             if force.beliefs is not None
         ]
@@ -37,7 +37,7 @@ class Lookout:
         self._observe(Firing())
 
     def _observe(self, firing: Firing) -> None:
-        returns = Returns(self._forces)
+        returns: Returns = [None] * len(self._forces)
         for observer in self._observers:
             if observer.force.present:
                 observer.observe(returns, firing)
