@@ -3,8 +3,6 @@
 from collections import Counter, deque
 from collections.abc import Iterator
 
-from simpy import PriorityResource
-
 from battlesim.core.measures import TURN, Point
 from battlesim.core.orders import Order
 from battlesim.core.protocols.picture import Decision, Doctrine, Picture
@@ -14,6 +12,7 @@ from battlesim.core.setup import Force
 from battlesim.core.words import Leader, Status
 from battlesim.engine import constants
 from battlesim.engine.command import binding_orders
+from battlesim.engine.command.aides import Aides
 from battlesim.engine.command.correspondent import ROUTINE, Correspondent
 from battlesim.engine.command.ledger import Ledger
 from battlesim.engine.command.messages import Heard, Message
@@ -48,7 +47,7 @@ class Commander(Correspondent):
 
     parent: "Commander | None"
     beliefs: Beliefs
-    aides: PriorityResource
+    aides: Aides
 
     def __init__(
         self,
@@ -65,7 +64,7 @@ class Commander(Correspondent):
     ) -> None:
         super().__init__(force, parent, field, armies, foresight, ledger, post)
         self.headquarters = armies.headquarters[force.name]
-        self.aides = PriorityResource(field.env, force.staff.aides)
+        self.aides = Aides(field.env, force.staff.aides)
         self.beliefs = beliefs
         self._doctrine = doctrine
         self.takes_initiative = getattr(doctrine, "takes_initiative", True)

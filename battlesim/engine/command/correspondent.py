@@ -6,14 +6,13 @@ An order goes one way: `issue`, `write`, the post, `receive`, and `take_up`.
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
-from simpy import PriorityResource
-
 from battlesim.core.measures import Point
 from battlesim.core.orders import Order
 from battlesim.core.records import Told
 from battlesim.core.result import LedgerEntry
 from battlesim.core.setup import Force
 from battlesim.engine import constants
+from battlesim.engine.command.aides import Aides
 from battlesim.engine.command.ledger import Ledger
 from battlesim.engine.command.messages import Message, Party
 from battlesim.engine.command.post import Post
@@ -50,7 +49,7 @@ class Correspondent(ABC):
         self.name = force.name
         self.side = force.side
         self.parent = parent
-        self.aides: PriorityResource | None = None
+        self.aides: Aides | None = None
         """None for a unit, whose reports go by its own riders."""
         self.takes_initiative = False
         self._field = field

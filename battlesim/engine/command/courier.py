@@ -19,8 +19,6 @@ from battlesim.engine.schedule import Life
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
-ORDERS_FIRST, THEN_REPORTS = 0, 1
-
 
 def effort_a_second(field: Battlefield, sender: Party) -> float:
     """The pace of his riders, as the light and the weather now are."""
@@ -39,7 +37,7 @@ def _dice_name(message: Message) -> str:
 
 
 class Courier:
-    """One rider with one copy of a message."""
+    """One rider with one copy of a message. He strikes himself off `out` as he parts with it."""
 
     def __init__(
         self,
@@ -50,8 +48,9 @@ class Courier:
         ledger: Ledger,
         ways: Ways,
         captors: Mapping[str, Captor],
+        out: dict["Courier", None],
     ) -> None:
-        self.has_message = True
+        self._out = out
         self._field = field
         self._armies = armies
         self._ledger = ledger
@@ -84,16 +83,16 @@ class Courier:
         if sender.aides is None:
             yield from self._carry()
             return
-        with sender.aides.request(ORDERS_FIRST if order else THEN_REPORTS) as aide:
-            yield aide
-            delivered = yield from self._carry()
-            if not delivered:
-                yield field.env.timeout(constants.ADC_REPLACED_AFTER)
-                return
+        if comes := sender.aides.take(for_an_order=order is not None):
+            yield comes
+        if (yield from self._carry()):
             receipt = News((message.recipient.state(),), receipts=message.recipient.receipts)
             _, _, left, reached = self._stages
             yield field.env.timeout(reached - left)
             sender.learn(receipt)
+        else:
+            yield field.env.timeout(constants.ADC_REPLACED_AFTER)
+        sender.aides.give_back()
 
     def account(self) -> None:
         """Write in the ledger where his time has gone, unless another copy has come."""
@@ -131,7 +130,7 @@ class Courier:
                 yield field.env.timeout(round(constants.ASKING_THE_WAY * self._slowness))
             yield from self._ride(recipient.at, 1.0, True)
         message.riders -= 1
-        self.has_message = False
+        del self._out[self]
         lost = astray or self._risk.captor is not None
         if not (lost and message.riders):
             self.account()

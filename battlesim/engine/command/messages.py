@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from simpy import PriorityResource
-
 from battlesim.core.measures import Point
 from battlesim.core.result import LedgerEntry
 from battlesim.core.setup import Force
+from battlesim.engine.command.aides import Aides
 from battlesim.engine.knowledge.beliefs import Beliefs, Directive, News, Return
 
 
@@ -20,7 +19,7 @@ class Party(Protocol):
     receipts: frozenset[str]
 
     @property
-    def aides(self) -> PriorityResource | None: ...
+    def aides(self) -> Aides | None: ...
 
     @property
     def beliefs(self) -> Beliefs | None: ...

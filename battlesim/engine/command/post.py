@@ -5,7 +5,7 @@ from battlesim.core.protocols.ground import Way
 from battlesim.core.records import Rode
 from battlesim.core.units import Unit
 from battlesim.engine import constants
-from battlesim.engine.command.courier import THEN_REPORTS, Courier, effort_a_second
+from battlesim.engine.command.courier import Courier, effort_a_second
 from battlesim.engine.command.ledger import Ledger
 from battlesim.engine.command.messages import Captor, Message, Party
 from battlesim.engine.command.ways import Ways
@@ -26,7 +26,7 @@ class Post:
         self.captors: dict[str, Captor] = {}
         """Each unit's officers, by its name."""
         self._out: dict[Courier, None] = {}
-        """The riders who have yet to come home."""
+        """The riders who still have their messages."""
         self._urging: set[Unit] = set()
 
     def send(self, message: Message) -> None:
@@ -38,16 +38,11 @@ class Post:
         for copy in range(1, message.riders + 1):
             courier = self._courier(message, copy)
             self._out[courier] = None
-            self._field.env.process(self._errand(courier))
+            self._field.env.process(courier.life())
 
     def _courier(self, message: Message, copy: int) -> Courier:
-        return Courier(
-            message, copy, self._field, self._armies, self._ledger, self._ways, self.captors
-        )
-
-    def _errand(self, courier: Courier) -> Life:
-        yield from courier.life()
-        del self._out[courier]
+        shared = self._field, self._armies, self._ledger, self._ways, self.captors, self._out
+        return Courier(message, copy, *shared)
 
     def give(self, directive: Directive, sender: Party, recipient: Party, delay: int) -> None:
         """Put into force an order that no courier carries: a standing one, or one to oneself."""
@@ -65,8 +60,7 @@ class Post:
     def close(self) -> None:
         """At the end, have the ledger time each message that is still on the road."""
         for courier in reversed(self._out):  # The first copy has the last word.
-            if courier.has_message:
-                courier.account()
+            courier.account()
 
     def urge(self, sender: Party, unit: Unit) -> None:
         """Send an ADC to a stalled brigade. A commander keeps his last one for orders."""
@@ -87,13 +81,14 @@ class Post:
         field = self._field
         assert sender.aides is not None
         ride = round(way.efforts[-1] / effort_a_second(field, sender))
-        with sender.aides.request(THEN_REPORTS) as aide:
-            yield aide
-            began = field.now
-            yield field.env.timeout(ride)
-            if field.listening:
-                name = f"{sender.name}: ADC to {unit.name}"
-                field.record(Rode(field.now, name, unit.side, "urging", began, tuple(way.points)))
-            unit.urged_in = -(-field.now // TURN) + constants.URGING_TURNS - 1
-            self._urging.remove(unit)
-            yield field.env.timeout(constants.URGING_TURNS * TURN + ride)
+        if comes := sender.aides.take(for_an_order=False):
+            yield comes
+        began = field.now
+        yield field.env.timeout(ride)
+        if field.listening:
+            name = f"{sender.name}: ADC to {unit.name}"
+            field.record(Rode(field.now, name, unit.side, "urging", began, tuple(way.points)))
+        unit.urged_in = -(-field.now // TURN) + constants.URGING_TURNS - 1
+        self._urging.remove(unit)
+        yield field.env.timeout(constants.URGING_TURNS * TURN + ride)
+        sender.aides.give_back()
