@@ -75,20 +75,22 @@ class Contests:
         attackers = self._party(going_in, target, leader.branch)
         arm = "foot" if target.branch == "guns" else target.branch
         defenders = self._party([target], leader, arm, target)
-        escort = max(defenders, key=lambda unit: (unit.branch != "guns") * defenders[unit])
-        if target.branch == "guns" and escort is not target and defenders[escort] >= FULLY_IN:
-            # Guns that stand in a line are taken only with that line.
-            target, formation = escort, escort.formation
+        if target.branch == "guns":
+            escort = max(defenders, key=lambda unit: (unit.branch != "guns") * defenders[unit])
+            if escort is not target and defenders[escort] >= FULLY_IN:
+                # Guns that stand in a line are taken only with that line.
+                target, formation = escort, escort.formation
         cover = self._field.ground.cover(target.at, leader.at)
         is_charge = leader.branch == "horse" and target.branch == "foot"
         most = rule.most_odds_at_works if cover in _WORKS else rule.most_odds
         if is_charge:
             most = self._horse.most_odds
-        ours, theirs = self._men(attackers), self._men(defenders)
+        ours, our_vigour = self._strength(attackers, shaken_by)
+        theirs, their_vigour = self._strength(defenders, shaken_by)
         odds = min(most, max(ours / theirs, 1 / rule.most_odds))
         factors = {
             "numbers": odds**rule.numbers_power,
-            "troops": self._vigour(attackers, shaken_by) / self._vigour(defenders, shaken_by),
+            "troops": our_vigour / their_vigour,
             "arms": self._arms(leader, target, formation, cover),
         }
         if cover not in ALL_ROUND and formation != "square":
@@ -116,7 +118,7 @@ class Contests:
         if spot is None:
             near = self._field.enemies_near(enemy, rule.helps_metres)
         else:
-            near = self._beside(spot, enemy)
+            near = self._beside(spot, enemy, arm)
         for metres, unit in near:
             helps = unit.branch == arm and unit.status in OBEYING and not unit.retreating
             if helps and unit not in party:
@@ -125,29 +127,31 @@ class Contests:
                     party[unit] = min(1.0, share)
         return party
 
-    def _beside(self, target: Unit, enemy: Unit) -> list[tuple[float, Unit]]:
-        """A target's friends, each after its range from an enemy who had closed with it. His front
-        reaches to those on either hand, but no nearer to those behind."""
+    def _beside(self, target: Unit, enemy: Unit, arm: Branch) -> list[tuple[float, Unit]]:
+        """A target's friends of one arm, each after its range from an enemy who had closed with it.
+        His front reaches to those on either hand, but no nearer to those behind."""
         rule, past = self._rule, enemy.frontage_in("line") / 2
         dx, dy = direction(enemy.at, target.at, (0.0, 0.0))
         found = []
         for metres, friend in self._field.friends_near(target, rule.helps_metres + past):
+            if friend.branch != arm:
+                continue
             behind = min(metres, max(0.0, (friend.x - target.x) * dx + (friend.y - target.y) * dy))
             aside = max(0.0, sqrt(metres**2 - behind**2) - past)
             found.append((hypot(behind, aside) + rule.contact, friend))
         return found
 
-    def _men(self, party: Party) -> float:
-        return fsum(self._states.ranks(unit) * share for unit, share in party.items())
-
-    def _vigour(self, party: Party, shaken_by: Mapping[Unit, float]) -> float:
-        """The mean, over their men, of skill times cohesion."""
-        states, total = self._states, 0.0
+    def _strength(self, party: Party, shaken_by: Mapping[Unit, float]) -> tuple[float, float]:
+        """Their men; and the mean, over those, of skill times cohesion."""
+        states, total, parts = self._states, 0.0, []
         for unit, share in party.items():
             cohesion = max(_LEAST_COHESION, states[unit].cohesion - shaken_by.get(unit, 0.0))
             worth = states.skill(unit) * cohesion * (self._general if unit.general else 1)
-            total += worth * states.ranks(unit) * share
-        return total / self._men(party)
+            ranks = states.ranks(unit)
+            total += worth * ranks * share
+            parts.append(ranks * share)
+        men = fsum(parts)
+        return men, total / men
 
     def _arms(self, unit: Unit, target: Unit, formation: Formation, cover: Cover) -> float:
         rule, horse = self._rule, self._horse

@@ -80,10 +80,13 @@ class Firing:
             return False
         is_skirmish = self._states[unit].checked < self.skirmish_turns(unit) > 1
         metres = self._volley_metres if is_skirmish else self._muskets.stands_at
-        return self._shakes(unit, enemy, metres) > times * self._shakes(enemy, unit, metres)
+        ours, theirs = self._skirmish_hits(unit), self._skirmish_hits(enemy)
+        given = self._shakes(unit, enemy, metres, ours * self._galling(ours, theirs))
+        taken = self._shakes(enemy, unit, metres, theirs * self._galling(theirs, ours))
+        return given > times * taken
 
-    def _shakes(self, unit: Unit, target: Unit, metres: float) -> float:
-        hits = self._skirmish_hits(unit) * self._galling(unit, target)
+    def _shakes(self, unit: Unit, target: Unit, metres: float, skirmishing: float) -> float:
+        hits = skirmishing
         if metres < self._volley_metres:
             hits = max(hits, self._volley_hits(unit, metres, unit.formation))
         hits *= self._exposure(unit, target) if unit.cartridges > 0 else 0.0
@@ -150,16 +153,15 @@ class Firing:
         elif cause == "round shot":
             strain *= self._guns.dread
         elif cause == "skirmishing":
-            strain *= self._galling(unit, target)
+            theirs = self._skirmish_hits(target) if target.branch == "foot" else 0.0
+            strain *= self._galling(self._skirmish_hits(unit), theirs)
         if target.fired_in < self._field.turn - 1 and target.assaulting is None:
             strain *= self._nerve.unanswered
         self._states.strain(target, strain, cause, unit.at)
         yield from self._states.hurt(target, hits, cause)
 
-    def _galling(self, unit: Unit, target: Unit) -> float:
+    def _galling(self, ours: float, theirs: float) -> float:
         """Skirmishers unnerve troops beyond their hits, as far as they outmatch their screen."""
-        ours = self._skirmish_hits(unit)
-        theirs = self._skirmish_hits(target) if target.branch == "foot" else 0.0
         return 1 + (self._muskets.galling - 1) * (1 - theirs / ours) if ours > theirs else 1.0
 
     def _mean_range(self, unit: Unit, target: Unit, metres: float) -> float:
@@ -201,7 +203,7 @@ class Firing:
         if self._states[unit].volleyed_in >= self._field.turn - 1:
             volley *= rule.smoke
         targets = self._spread(unit, target, metres, unit.frontage * rule.overlap)
-        front = fsum(each.frontage for each in targets)
+        front = _front(targets)
         volley *= min(1.0, rule.overlap * front / unit.frontage)
         if volley <= 0 and skirmishing <= 0:
             return
@@ -256,17 +258,17 @@ class Firing:
             return  # Troops who have run have left their guns.
         rule = self._guns
         targets = self._spread(unit, target, metres, rule.beaten_metres)
-        behind = [each for each in self._behind(unit, target) if each not in targets]
         metres = self._mean_range(unit, target, metres)
         cause = "canister" if metres <= rule.canister_metres else "round shot"
-        front = fsum(each.frontage for each in targets)
+        front = _front(targets)
         for each in targets:
             part = share * each.frontage / front
             yield Shot(unit, each, "guns", cause, self._gun_hits(unit, each, metres) * part, part)
-        for each in behind:
-            share *= rule.bounds_on
-            hits = self._gun_hits(unit, each, gap(unit, each)) * share
-            yield Shot(unit, each, "guns", "round shot", hits, 0.0)
+        for each in self._behind(unit, target):
+            if each not in targets:
+                share *= rule.bounds_on
+                hits = self._gun_hits(unit, each, gap(unit, each)) * share
+                yield Shot(unit, each, "guns", "round shot", hits, 0.0)
 
     def _behind(self, unit: Unit, target: Unit) -> list[Unit]:
         """Those whom shot strikes as it bounds on past its target, the nearest first."""
@@ -279,7 +281,7 @@ class Firing:
                 is_in_line = 2 * abs(ox * dy - oy * dx) <= max(other.frontage, rule.beaten_metres)
                 if is_in_line and other.assaulting is None:
                     found.append((beyond, other))
-        return [other for _, other in sorted(found, key=itemgetter(0))]
+        return [other for _, other in sorted(found, key=itemgetter(0))] if found else []
 
     def _gun_hits(self, unit: Unit, target: Unit, metres: float) -> float:
         rule, ground = self._guns, self._field.ground
@@ -308,3 +310,7 @@ class Firing:
             elif target.moved_in < self._field.turn - 1 and target.formation != "square":
                 hits *= rule.at_rest
         return hits
+
+
+def _front(units: list[Unit]) -> float:
+    return units[0].frontage if len(units) == 1 else fsum(unit.frontage for unit in units)

@@ -49,7 +49,8 @@ class Nerve:
             unit = state.unit
             breaks_none = cause in ("round shot", "disorder")
             floor = min(state.cohesion, self._rule.cannonade_floor) if breaks_none else 0.0
-            state.worst = max((drain, cause), (state.worst[0] * _REMEMBERED, state.worst[1]))
+            latest, earlier = (drain, cause), (state.worst[0] * _REMEMBERED, state.worst[1])
+            state.worst = earlier if earlier > latest else latest
             has_had_enough = cause == "round shot" and floor > state.cohesion - drain
             state.cohesion = min(max(floor, state.cohesion - drain), states.ceiling(state))
             if state.cohesion < self._rule.routs and unit.status in (*OBEYING, "rallying"):
@@ -64,7 +65,10 @@ class Nerve:
 
     def _drain(self, state: State) -> tuple[float, str]:
         unit, rule, strain = state.unit, self._rule, state.strain
-        drain, cause = fsum(strain.values()), max(strain, key=strain.__getitem__)
+        if len(strain) == 1:
+            cause, drain = strain.popitem()
+        else:
+            drain, cause = fsum(strain.values()), max(strain, key=strain.__getitem__)
         state.strain = {}
         if drain >= _SLIGHT and unit.status in OBEYING and cause != "ridden down":
             drain *= exp(rule.luck * self._dice.normal(unit.name, "nerve") - rule.luck**2 / 2)
@@ -76,12 +80,13 @@ class Nerve:
     def _support(self, unit: Unit) -> float:
         """From 0 to 1: how far fresh friends are at hand."""
         rule, states = self._rule, self._states
-        men = fsum(
-            states.ranks(friend)
-            for _, friend in self._field.friends_near(unit, rule.panic_metres)
-            if friend.branch != "guns" and self.is_fresh(friend)
-        )
-        return min(1.0, men / max(states.ranks(unit), rule.brigade_men))
+        enough, men = max(states.ranks(unit), rule.brigade_men), 0.0
+        for _, friend in self._field.friends_near(unit, rule.panic_metres):
+            if friend.branch != "guns" and self.is_fresh(friend):
+                men += states.ranks(friend)
+                if men >= enough:
+                    return 1.0
+        return men / enough
 
     def is_fresh(self, unit: Unit) -> bool:
         """Whether a unit is steady, with something in hand."""
@@ -155,7 +160,7 @@ class Nerve:
         for unit in field.units():
             if unit.status not in OBEYING:
                 continue
-            state = states.track(unit)
+            state = states.get(unit) or states.track(unit)
             if unit.threat is None and state.cohesion == 1 and not (bereft or state.gloom):
                 state.front, state.at, state.checked = (unit.fx, unit.fy), unit.at, 0
                 state.was_retreating = unit.retreating
@@ -212,23 +217,25 @@ class Nerve:
         near = self._field.enemies_near(unit, rule.menace_metres)
         if not near:
             return
-        menace, worst = 0.0, None
+        menace, worst, homeward, lately = 0.0, None, None, self._field.turn - _IDLE_TURNS
         harmless = ("guns", "horse") if unit.formation == "square" else ("guns",)
         stands = unit.intent.do not in ATTACKING or unit.intent.done
-        hx, hy = direction(unit.at, self._field.home(unit), (0.0, 0.0)) if stands else (0.0, 0.0)
         for metres, enemy in near:
             if enemy.status != "steady" or enemy.branch in harmless:
                 continue
             weight = turned_by(state, enemy)
-            if weight > _FROM_THE_REAR:
-                weight = _FROM_THE_REAR
-            if stands and (enemy.x - unit.x) * hx + (enemy.y - unit.y) * hy > -_LEVEL_METRES:
-                weight = max(weight, rule.turned)
+            weight = weight if weight < _FROM_THE_REAR else _FROM_THE_REAR
+            if stands and weight < rule.turned:
+                homeward = homeward or direction(unit.at, self._field.home(unit), (0.0, 0.0))
+                hx, hy = homeward
+                if (enemy.x - unit.x) * hx + (enemy.y - unit.y) * hy > -_LEVEL_METRES:
+                    weight = rule.turned
             if weight and self._field.can_meet(unit.at, enemy.at):
                 busy = metres if enemy.threat is None else gap(enemy, enemy.threat)
-                weight *= min(1.0, (busy + 50) / (metres + 50)) ** 2
+                if busy < metres:
+                    weight *= ((busy + 50) / (metres + 50)) ** 2
                 weight *= 1 - (metres / rule.menace_metres) ** 2
-                if max(enemy.moved_in, states[enemy].volleyed_in) < self._field.turn - _IDLE_TURNS:
+                if enemy.moved_in < lately and states[enemy].volleyed_in < lately:
                     weight *= rule.idle_menace
                 menace += weight * states.ranks(enemy)
                 worst = worst or enemy
@@ -248,7 +255,8 @@ class Nerve:
         if not ground.going(DRY_SHOD).is_open(state.at, unit.at):
             _disorder(state, rule.wading * (2 if unit.branch == "horse" else 1), rule.shaken)
         climbed = ground.height(unit.x, unit.y) - ground.height(*state.at)
-        _disorder(state, rule.climb * max(0.0, climbed), rule.shaken)
+        if climbed > 0:
+            _disorder(state, rule.climb * climbed, rule.shaken)
 
     def _rest(self, state: State, near: float | None) -> None:
         unit, rule, turn = state.unit, self._rule, self._field.turn
@@ -282,7 +290,9 @@ class Nerve:
 
 def _disorder(state: State, drain: float, floor: float) -> None:
     """Marching and wheeling weaken troops for the next blow, but break none."""
-    state.cohesion = max(state.cohesion - drain, min(state.cohesion, floor))
+    if state.cohesion > floor:
+        left = state.cohesion - drain
+        state.cohesion = left if left > floor else floor
 
 
 def seconds_a_defence(unit: Unit) -> bool:

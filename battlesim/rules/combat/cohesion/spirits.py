@@ -1,6 +1,6 @@
 """An army's spirit: troops lose heart on a field where their side is having the worst of it."""
 
-from collections.abc import Iterable
+from collections import defaultdict
 from math import dist
 
 from battlesim.core.measures import Point
@@ -10,28 +10,40 @@ from battlesim.rules.combat.cohesion.state import State, States
 
 def dishearten(states: States, field_metres: float) -> None:
     """Set each unit's `gloom`: by how much more of its side has broken there than of the enemy."""
-    troops = [state for state in states.tracked.values() if state.unit.branch != "guns"]
+    troops = [state for state in states.values() if state.unit.branch != "guns"]
     fields: list[Point] = []
     for state in troops:
         state.gloom = 0.0
-        if state.broke_at and all(dist(state.broke_at, at) > field_metres for at in fields):
-            fields.append(state.broke_at)
+        if broke_at := state.broke_at:
+            for at in fields:
+                if dist(broke_at, at) <= field_metres:
+                    break
+            else:
+                fields.append(broke_at)
     for at in fields:
-        there = [state for state in troops if dist(_where(state), at) <= field_metres]
-        sides = {state.unit.side for state in there}
-        broken = {side: _broken(s for s in there if s.unit.side == side) for side in sides}
-        least = min(broken.values(), default=0.0)
-        for state in there:
-            state.gloom = max(state.gloom, broken[state.unit.side] - least)
+        _weigh(troops, at, field_metres)
 
 
-def _where(state: State) -> Point:
-    """Those who have run count where they broke."""
-    unit = state.unit
-    return unit.at if unit.status in OBEYING or state.broke_at is None else state.broke_at
+def _weigh(troops: list[State], at: Point, metres: float) -> None:
+    """On one field. Those who have run count where they broke."""
+    there: defaultdict[str, list[State]] = defaultdict(list)
+    for state in troops:
+        unit, broke_at = state.unit, state.broke_at
+        if dist(unit.at if broke_at is None or unit.status in OBEYING else broke_at, at) <= metres:
+            there[unit.side].append(state)
+    broken = [_broken(side) for side in there.values()]
+    for side, share in zip(there.values(), broken, strict=True):
+        gloom = share - min(broken)
+        for state in side if gloom else ():
+            if gloom > state.gloom:
+                state.gloom = gloom
 
 
-def _broken(states: Iterable[State]) -> float:
-    units = [state.unit for state in states]
-    men = sum(unit.start_men for unit in units)
-    return sum(unit.start_men for unit in units if unit.status not in OBEYING) / men
+def _broken(side: list[State]) -> float:
+    men = broken = 0
+    for state in side:
+        unit = state.unit
+        men += unit.start_men
+        if unit.status not in OBEYING:
+            broken += unit.start_men
+    return broken / men

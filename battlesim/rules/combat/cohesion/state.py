@@ -1,6 +1,6 @@
 """Each unit's cohesion, the ceiling on it, and what the unit is worth as a result."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from math import atan2, pi
 
@@ -47,30 +47,33 @@ class State:
     """The part of a man that its losses so far have left over."""
 
 
-class States:
+class States(dict[Unit, State]):
     """Those of one battle. Only `track` adds one, so that asking about a unit changes nothing."""
+
+    __slots__ = ("_dice", "_horse", "_nerve", "_troops", "strained")
 
     def __init__(self, numbers: CohesionNumbers, dice: Dice) -> None:
         self._troops = numbers.troops
         self._nerve = numbers.nerve
         self._horse = numbers.horse
         self._dice = dice
-        self.tracked: dict[Unit, State] = {}
         self.strained: dict[Unit, State] = {}
 
-    def __getitem__(self, unit: Unit) -> State:
-        return self.tracked.get(unit) or self._new(unit)
+    @property
+    def tracked(self) -> Mapping[Unit, State]:
+        """Those that have been added."""
+        return self
 
-    def _new(self, unit: Unit) -> State:
+    def __missing__(self, unit: Unit) -> State:
         state = State(unit, (unit.fx, unit.fy), unit.at, (unit.x + unit.fx, unit.y + unit.fy))
         state.cohesion = self.ceiling(state)
         return state
 
     def track(self, unit: Unit) -> State:
         """A unit's state, to be changed."""
-        state = self.tracked.get(unit)
+        state = self.get(unit)
         if state is None:
-            state = self.tracked[unit] = self._new(unit)
+            state = self[unit] = self.__missing__(unit)
         return state
 
     def skill(self, unit: Unit) -> float:
