@@ -59,9 +59,14 @@ class Fronts(Generic[_T]):
         """Those whose circles come within `metres` of a point."""
         listed = self.listed
         count = _around.run(self._table, len(listed), x, y, metres, self._found)
-        things = []  # A comprehension would cost more than the kernel does.
-        for row in self._found_view[:count] if count else ():
-            things.append(listed[row])
+        if not count:
+            return []
+        # Mostly there are so few that a comprehension, or even a slice, costs more than the kernel.
+        found, index = self._found_view, 1
+        things = [listed[found[0]]]
+        while index < count:
+            things.append(listed[found[index]])
+            index += 1
         return things
 
     def near(
@@ -74,8 +79,10 @@ class Fronts(Generic[_T]):
             x, y, fx, fy, half, metres, self._found, self._gaps,
         )  # fmt: skip
         things: list[tuple[float, _T]] = []
-        for index in range(count):
+        index = 0
+        while index < count:
             things.append((gaps[index], listed[found[index]]))
+            index += 1
         return things
 
 

@@ -1,6 +1,6 @@
 """What rules, doctrines and the engine may ask of the ground."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from math import dist
@@ -47,7 +47,7 @@ class Way(NamedTuple):
             return new_way(((points[0], end), (0.0, effort), False, ()))
         index = bisect_right(efforts, effort)
         end = _between(points, efforts, index, effort)
-        gates = gates and [gate for gate in gates if gate[0] < effort]
+        gates = gates and gates[: bisect_left(gates, (effort,))]
         return new_way(([*points[:index], end], [*efforts[:index], effort], False, gates or ()))
 
     def beyond(self, effort: float) -> "Way":
@@ -60,8 +60,9 @@ class Way(NamedTuple):
             start = _between(points, efforts, index, effort)
         else:
             start, effort = points[-1], efforts[-1]
-        left = [later - effort for later in efforts[index - 1 :]]
-        left[0] = 0.0
+        left = [0.0]
+        for later in efforts[index:]:
+            left.append(later - effort)
         gates = gates and [(at - effort, name) for at, name in gates if at >= effort]
         return new_way(([start, *points[index:]], left, arrives, gates or ()))
 
@@ -100,13 +101,12 @@ class Way(NamedTuple):
 
     def followed_by(self, rest: "Way") -> "Way":
         """This way and then `rest`, which starts where it ends."""
-        spent = self.efforts[-1]
-        return Way(
-            [*self.points, *rest.points[1:]],
-            [*self.efforts, *(spent + effort for effort in rest.efforts[1:])],
-            rest.arrives,
-            [*self.gates, *((spent + effort, name) for effort, name in rest.gates)],
-        )
+        spent, efforts, gates = self.efforts[-1], [*self.efforts], [*self.gates]
+        for effort in rest.efforts[1:]:
+            efforts.append(spent + effort)
+        for effort, name in rest.gates:
+            gates.append((spent + effort, name))
+        return new_way(([*self.points, *rest.points[1:]], efforts, rest.arrives, gates))
 
 
 new_way: Callable[[tuple[object, object, bool, object]], Way] = partial(tuple.__new__, Way)

@@ -51,11 +51,15 @@ class HeadquartersMoves:
     def move(self) -> None:
         """Each flees if it must, and otherwise goes where its player says, or keeps up."""
         may_pack_up = self._field.turn % _PACKS_UP_EVERY == 0
-        riding, self._riding = self._riding, set()
+        riding, self._riding, foes = self._riding, set(), self._field.foes
         for commander in self._troops:
-            if not commander.headquarters.present:
+            headquarters = commander.headquarters
+            if not headquarters.present:
                 continue
-            goal = self._escape(commander) or commander.station
+            near = foes[headquarters.side].around(
+                headquarters.x, headquarters.y, constants.EVADE_METRES
+            )
+            goal = (self._escape(commander, near) if near else None) or commander.station
             if goal is None and (may_pack_up or commander in riding):
                 goal = self._keep_up(commander)
             if goal is not None:
@@ -63,11 +67,11 @@ class HeadquartersMoves:
                 if commander.at != goal:
                     self._riding.add(commander)
 
-    def _escape(self, commander: Commander) -> Point | None:
+    def _escape(self, commander: Commander, near: list[Unit]) -> Point | None:
         field, at = self._field, commander.at
         x, y = at
         enemy, between = None, constants.EVADE_METRES
-        for other in field.foes[commander.side].around(x, y, between):
+        for other in near:
             if (metres := dist(other.at, at)) < between and other.status in OBEYING:
                 enemy, between = other, metres
         if enemy is None or self._guarded(commander, between):
@@ -170,10 +174,16 @@ class HeadquartersMoves:
 
     def _is_unsafe(self, commander: Commander, x: float, y: float) -> bool:
         """He does not knowingly ride in among the enemy."""
-        return any(
-            hypot(enemy.x - x, enemy.y - y) < constants.OVERRUN_METRES and enemy.status in OBEYING
-            for enemy in commander.beliefs.enemies.values()
-        )
+        metres = constants.OVERRUN_METRES
+        for enemy in commander.beliefs.enemies.values():
+            dx = enemy.x - x
+            if (
+                -metres < dx < metres
+                and hypot(dx, enemy.y - y) < metres
+                and enemy.status in OBEYING
+            ):
+                return True
+        return False
 
 
 def _rear(troops: list[Unit]) -> Point:

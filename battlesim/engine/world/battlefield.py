@@ -295,7 +295,6 @@ class Battlefield:
             reach = min(way.efforts[-1], allowance + _LONGEST_COLUMN)
             friends = self.friends[unit.side].around(unit.x, unit.y, reach)
             way = self.traffic.behind_columns(unit, way, friends, self.turn, allowance)
-        way = way.until(allowance)
         return self.traffic.through_gates(unit, way, allowance, self.now) if way.gates else way
 
     def home(self, unit: Unit) -> Point:

@@ -88,6 +88,8 @@ class Crowd:
 
     def clear_of_enemies(self, leg: Leg, way: Way) -> Way:
         """As much of `way` as keeps the distances that the leg's plan asks for."""
+        if way.efforts[-1] <= 0.0:
+            return way
         unit, plan = leg.unit, leg.plan
         target, keep, half = plan.enemy, plan.keep, unit.frontage / 2
         if plan.intent.do == "screen":

@@ -62,9 +62,10 @@ class Halts:
         One that `is_charged` in this same move has no time to wheel.
         """
         threat = unit.threat
-        if threat is None and self._is_at_ease(unit, intent):
-            return None
         near = inf if threat is None else gap(unit, threat)
+        is_far = threat is None or (near > self._numbers.wheel and unit.branch != "guns")
+        if is_far and self._is_at_ease(unit, intent):
+            return None
         if near <= self._field.tactics.contact + SLACK and not reacting:
             return None  # Too late.
         formation = self._formation(unit, intent, near, unit.formation)
@@ -79,7 +80,7 @@ class Halts:
         return None
 
     def _is_at_ease(self, unit: Unit, intent: Intent) -> bool:
-        """Whether a unit that sees no enemy stands in line as it was posted, as most do."""
+        """Whether a unit with no enemy to turn to stands in line as it was posted, as most do."""
         return (
             unit.formation == "line" == (intent.formation or "line")
             and unit.cavalry_threat is None

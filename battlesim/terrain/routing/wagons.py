@@ -39,6 +39,7 @@ class Wagons:
         nodes = np.lexsort((mesh.points[: len(mesh.networks), 0], mesh.networks))
         firsts = np.append(0, np.bincount(mesh.networks).cumsum()).astype(np.int32)
         self._nodes = RoadNodes(mesh.points[nodes], firsts, nodes)
+        self._open_road = lru_cache(maxsize=1 << 9)(self._road)
         self._quickest = lru_cache(maxsize=1 << 10)(self._find_quickest)
 
     def way(self, start: Point, goal: Point, blocked: Sequence[Point]) -> Way | None:
@@ -79,7 +80,7 @@ class Wagons:
         spots, firsts, numbers = self._nodes
         join, leave = road_ends.run(spots, firsts, *start, *goal)
         ends = (numbers.item(join), numbers.item(leave)) if join >= 0 else None
-        way = self._by(start, goal, self._road(*ends) if ends else [], FIRM)
+        way = self._by(start, goal, self._open_road(*ends) if ends else [], FIRM)
         return way, as_array(way.points if way else []), ends
 
     def _road(self, join: int, leave: int, threat: Threat = NO_THREAT) -> Sequence[Way] | None:
