@@ -20,7 +20,7 @@ from battlesim.scenario.maps.loaded_map import LoadedMap
 from battlesim.scenario.overrides import measure_of, overridden, redisputed, slot_of
 from battlesim.scenario.resolve.afternoon import SettledTimes
 from battlesim.scenario.resolve.context import Reading
-from battlesim.scenario.resolve.setup import Resolved, resolve, shape_of
+from battlesim.scenario.resolve.setup import Resolved, Shaped, resolve, shape_of
 from battlesim.scenario.rulebooks import RulesDraft
 
 
@@ -41,6 +41,8 @@ class Draft:
     rule_changes: tuple[Change, ...] = ()
     table_warnings: tuple[str, ...] = ()
     settled: SettledTimes = field(default_factory=SettledTimes)
+    shaped: Shaped | None = None
+    """As it was when it was last finished."""
     # Each of these is None until it is needed, and again when an override has touched it.
     rules: RulesDraft | None = None
     rulebook: Rulebook | None = None
@@ -116,12 +118,13 @@ class Draft:
         problems.raise_any()
         assert self.rulebook is not None
         self.settled = self.settled._replace(times=resolved.times)
+        self.shaped = Shaped(self.entries, resolved.spec)
         return resolved, self.rulebook
 
     def _resolved(self) -> Resolved:
         problems = Problems()
         self._read_table()
-        spec, broken = shape_of(self.entries, problems)
+        spec, broken = shape_of(self.entries, problems, self.shaped)
         with problems.gathered():
             self.loaded_map = self.loaded_map or self._read_map(spec.map)
         loaded_map = self.loaded_map or LoadedMap(is_unread=True)

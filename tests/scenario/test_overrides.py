@@ -164,3 +164,12 @@ def test_an_unchanged_map_and_rulebook_are_shared(mill):
     changed = mill.with_changes({"forces.Foot.men": 1})
     assert changed.setup.map is mill.setup.map
     assert changed.rulebook is mill.rulebook
+
+
+def test_a_change_reads_again_only_the_forces_that_it_touches(tmp_path):
+    mill = loaded(tmp_path)
+    weak = mill.with_changes({"forces.Foot.men": 1000})
+    before, after = (each._resolved.spec.forces for each in (mill, weak))
+    assert [name for name in after if after[name] is not before[name]] == ["Foot"]
+    assert (before["Foot"].men, after["Foot"].men) == (2400, 1000)
+    assert weak.with_changes({"forces.Foot.men": 2400}).setup == mill.setup

@@ -22,7 +22,7 @@ MEN_PER_GUN = 20
 DEEPEST_COMMAND = 100
 _TOO_DEEP = DEEPEST_COMMAND + 1
 
-_STAFF = tuple(StaffSpec.model_fields)
+_STAFF = frozenset(StaffSpec.model_fields)
 
 
 class Forces:
@@ -156,9 +156,9 @@ class Forces:
 
     def _refuse(self, spec: ForceSpec, unfit: tuple[str, ...], keys: Keys, cause: str) -> None:
         """Note each `unfit` key that is given. 0 or false is as good as absent, but for staff."""
+        given = spec.model_fields_set
         for key in unfit:
-            given = key in spec.model_fields_set
-            if given and (getattr(spec, key) or key in _STAFF):
+            if key in given and (getattr(spec, key) or key in _STAFF):
                 self._reading.wrong([*keys, key], cause)
 
     def _check_unit(self, spec: ForceSpec, keys: Keys) -> None:
@@ -180,10 +180,12 @@ class Forces:
             wrong([*keys, "traits"], "`heavy_guns` needs `guns`")
 
     def _staff(self, inherited: Staff, spec: StaffSpec, keys: Keys) -> Staff:
-        given = {key: getattr(spec, key) for key in _STAFF if key in spec.model_fields_set}
+        if _STAFF.isdisjoint(spec.model_fields_set):
+            return inherited
+        given = {key: getattr(spec, key) for key in _STAFF & spec.model_fields_set}
         if spec.doctrine not in (None, inherited.doctrine):
             given["doctrine"] = self._doctrine(str(spec.doctrine), [*keys, "doctrine"])
-        return replace(inherited, **given) if given else inherited
+        return replace(inherited, **given)
 
     def _doctrine(self, name: str, keys: Keys) -> str:
         try:

@@ -1,6 +1,7 @@
 """From a scenario as written to a `Setup`."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from statistics import median
 from typing import Any, NamedTuple, get_args, get_type_hints
 
@@ -59,12 +60,39 @@ class Resolved(NamedTuple):
     """The forces before `turnout`."""
 
 
-def shape_of(entries: Entries, problems: Problems) -> tuple[ScenarioSpec, Names]:
-    """The scenario, less the entries that are misshapen, so that the rest can still be checked."""
+class Shaped(NamedTuple):
+    """Sound entries, and what they were read as."""
+
+    entries: Entries
+    spec: ScenarioSpec
+
+    def laid_over(self, changed: Entries) -> Entries:
+        """Other entries, with each force and order that they share with these already read."""
+        for section in ("forces", "orders"):
+            ours, theirs = self.entries.get(section), changed.get(section)
+            if isinstance(ours, Entries) and isinstance(theirs, Entries):
+                mixed = theirs.without()
+                for name, spec in getattr(self.spec, section).items():
+                    if name in ours and name in theirs and ours[name] is theirs[name]:
+                        mixed[name] = spec
+                changed = changed.changed(section, mixed)
+        return changed
+
+
+def shape_of(
+    entries: Entries, problems: Problems, earlier: Shaped | None = None
+) -> tuple[ScenarioSpec, Names]:
+    """The scenario, less the entries that are misshapen, so that the rest can still be checked.
+
+    What it shares with an `earlier` one is not read again: disputes make a new one for each battle.
+    """
     for section, most in MOST_ENTRIES.items():
         if isinstance(named := entries.get(section), Entries) and len(named) > most:
             cause = f"there are {len(named):,}; the limit is {most:,}"
             raise InputError(entries.problem([section], cause))
+    if earlier is not None:
+        with suppress(ValidationError):
+            return ScenarioSpec.model_validate(earlier.laid_over(entries)), ()
     try:
         return ScenarioSpec.model_validate(entries), ()
     except ValidationError as error:
