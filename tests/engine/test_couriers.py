@@ -299,6 +299,26 @@ def test_a_rider_who_passes_his_mans_troops_is_told_the_way(story):
     assert entry(result, "go").fate == "obeyed"
 
 
+def test_a_rider_keeps_to_his_way_while_his_man_has_moved_little_for_the_distance(story):
+    result = story(
+        """
+        end: 12:00
+        sides: {blue: {report_delay: 12h}}
+        forces:
+          Blue HQ: {stays_until: '12:00'}
+          Division: {parent: Blue HQ, arm: hq, at: [0, 24000]}
+          A: {parent: Division, at: [0, 23500], men: 24000}
+          B: {parent: Division, arm: infantry, men: 100, at: [500, 8000]}
+        orders:
+          off: {to: A, do: march, target: [1800, 23500]}
+          go: {to: Division, do: hold, sent: 8:00}
+        """
+    )
+    line = entry(result, "go")
+    assert line.fate == "obeyed"
+    assert line.riding > 2 * HOUR > 4 * line.searching > 0
+
+
 def test_routine_reports_to_a_distant_chief_leave_riders_for_orders(story):
     result = story(
         """

@@ -19,6 +19,8 @@ from battlesim.engine.schedule import Life
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
+_WORTH_TURNING = 0.25  # Ours: of the way still to go. His man's lesser moves can wait.
+
 
 def effort_a_second(field: Battlefield, sender: Party) -> float:
     """The pace of his riders, as the light and the weather now are."""
@@ -183,7 +185,8 @@ class Courier:
                     self._at = goal  # The last yards, if his man stands where no horse goes.
                 return
             way = way.beyond(stretch.efforts[-1])
-            moved = looking and dist(goal, recipient.at) > constants.HANDOVER_METRES
+            far_enough = max(constants.HANDOVER_METRES, _WORTH_TURNING * dist(self._at, goal))
+            moved = looking and dist(goal, recipient.at) > far_enough
             if moved and (self._can_see(recipient.at) or self._meets_his_men()):
                 return
 
