@@ -259,6 +259,23 @@ def test_a_hidden_picket_sends_no_routine_word_of_an_enemy_whom_its_general_sees
     assert routine_reports("weather: rain") == [at(f"{hour}:00") for hour in range(8, 15)]
 
 
+def test_no_rider_goes_to_tell_a_general_of_an_enemy_whom_he_has_just_seen(story):
+    def first_reports(*more):
+        posts = "forces: {Picket: {at: [0, 3000]}, Z: {at: [1400, 3000]}}"
+        result = story(HOME, PICKET, posts, *more)
+        return times(result, "report_sent", sender="Picket", about="contact")
+
+    assert not first_reports()
+    assert first_reports("weather: rain") == [at("7:00")]
+
+
+def test_a_general_passes_on_a_contact_that_his_picket_had_no_need_to_report(story):
+    posts = "forces: {Division: {at: [0, 9000]}, Picket: {at: [0, 12000]}, Z: {at: [0, 13500]}}"
+    result = story(HOME, PICKET, DIVISION, posts)
+    assert not times(result, "report_sent", sender="Picket", about="contact")
+    assert times(result, "report_sent", sender="Division", about="contact") == [at("7:00")]
+
+
 def test_a_command_is_seen_afresh_while_it_stands_and_added_up_again_when_it_moves(staged):
     scenario = staged(
         "forces: {Division: {parent: Blue HQ, arm: hq, at: [0, 300]}}",

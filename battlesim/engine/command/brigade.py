@@ -106,6 +106,11 @@ class Brigade(Correspondent):
     def can_obey(self) -> bool:
         return self.unit.status not in _PAST_OBEYING
 
+    @property
+    def has_papers(self) -> bool:
+        """Whether it has taken a rider's, and has yet to report them."""
+        return self._captured is not NO_NEWS
+
     # What it tells others
 
     def state(self) -> Return:

@@ -120,7 +120,8 @@ class Commander(Correspondent):
     @property
     def is_at_rest(self) -> bool:
         """Whether he has nothing to decide, and so leaves most of the looking to his troops."""
-        if self._inbox or self.cause_to_report == "contact":
+        # He takes a fresh look before he reports a contact.
+        if self._inbox or (self.cause_to_report == "contact" and self.is_due_to_report()):
             return False
         if self._is_idle:
             return not self.is_played

@@ -3,20 +3,21 @@
 from collections.abc import Iterable
 from math import dist
 
-from battlesim.core.measures import TURN
 from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING
 from battlesim.engine import constants
 from battlesim.engine.command.brigade import Brigade
 from battlesim.engine.command.commander import Commander
 from battlesim.engine.command.correspondent import ROUTINE, Correspondent
-from battlesim.engine.knowledge.beliefs import Return
+from battlesim.engine.knowledge import stale_news
 from battlesim.engine.knowledge.sight import Eyes
 from battlesim.engine.world.battlefield import Battlefield
 
-_LATELY = constants.TELESCOPE_EVERY * TURN
-_MOVED_METRES = 500.0  # Ours: a shorter move is no news,
-_MEN_LEFT = 0.9  # and nor are lighter losses.
+_PLAIN_TO_SEE = frozenset({
+    "contact", ROUTINE, "falling back", "formed again",
+    "steady", "shaken", "routing", "rallying", "spent", "fled", "destroyed",
+})  # fmt: skip
+"""The causes of reports that are not made to one who knows already."""
 
 
 class Reports:
@@ -25,17 +26,29 @@ class Reports:
     def __init__(self, field: Battlefield, eyes: Eyes) -> None:
         self._field = field
         self._eyes = eyes
+        self._in_hand = {
+            name
+            for order in field.setup.orders
+            if order.standing and not (order.delay or order.lost)
+            for name in order.names
+        }
+        """The orders of whose receipt nobody needs word."""
 
     def send_from_units(self, brigades: Iterable[Brigade]) -> None:
-        """Each that has news tells its commander, if he is at hand or a rider is due."""
+        """Each that has news tells its commander, if he is at hand or a rider is due.
+
+        If he knows it already, he has only to pass it on.
+        """
         now = self._field.now
         for brigade in brigades:
             about = brigade.cause_to_report
             if about is None:
                 continue
             commander = brigade.parent
-            if self._is_at_hand(commander, brigade):
-                is_watched = commander.beliefs.friends[brigade.name].seen > now - _LATELY
+            if about in _PLAIN_TO_SEE and self._is_understood(brigade):
+                commander.has_news(about)
+            elif self._is_at_hand(commander, brigade):
+                is_watched = commander.beliefs.friends[brigade.name].seen > now - stale_news.LATELY
                 news = brigade.news(in_passing=is_watched and about not in ("contact", "arrived"))
                 commander.hear(brigade.name, about, news)
             elif (
@@ -48,6 +61,21 @@ class Reports:
                 continue
             brigade.cause_to_report, brigade.last_word = None, now
 
+    def _is_understood(self, brigade: Brigade) -> bool:
+        """Whether its general knows how it stands and whom it faces, and it has no other news."""
+        beliefs, unit, eyes = brigade.parent.beliefs, brigade.unit, self._eyes
+        return (
+            not (brigade.force.staff.instant_messages or brigade.has_papers)
+            and (
+                unit.threat is None
+                or stale_news.knows_of_enemy(beliefs, eyes.sighting(unit.threat))
+            )
+            and stale_news.knows_of_friend(beliefs, brigade.state())
+            and stale_news.knows_of_ammunition(beliefs, unit.name, brigade.short_of_ammunition)
+            and stale_news.knows_of_holdings(beliefs, eyes.holdings_known_at(unit.at))
+            and brigade.receipts - beliefs.receipts <= self._in_hand
+        )
+
     def keep_in_touch(self, brigade: Brigade, threat: Unit) -> None:
         """A unit still faces an enemy. It need not say so to a general who has had word of that
         enemy within the hour, and is right about the unit: he then reports for his whole command.
@@ -57,7 +85,7 @@ class Reports:
         if (
             enemy is None
             or enemy.seen <= now - constants.REPEAT_AFTER
-            or _has_changed(brigade.state(), known[brigade.name])
+            or stale_news.has_changed(brigade.state(), known[brigade.name])
         ):
             brigade.has_news(ROUTINE)
         else:
@@ -86,14 +114,3 @@ class Reports:
             dist(enemy.at, at) < metres and enemy.status in OBEYING
             for enemy in field.foes[sender.side].around(*at, metres)
         )
-
-
-def _has_changed(state: Return, known: Return) -> bool:
-    if known.seen >= state.seen - _LATELY:
-        return False  # He is watching it.
-    return (
-        state.engaged != known.engaged
-        or state.order is not known.order
-        or state.men < _MEN_LEFT * known.men
-        or dist((state.x, state.y), (known.x, known.y)) > _MOVED_METRES
-    )
