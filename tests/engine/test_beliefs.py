@@ -5,7 +5,9 @@ from math import dist
 import pytest
 
 from battlesim.core.measures import HOUR, MINUTE
+from battlesim.core.protocols.picture import Holding
 from battlesim.doctrine.scripted import Scripted
+from battlesim.engine.knowledge.beliefs import Beliefs
 from battlesim.engine.knowledge.gunfire import Firing
 from battlesim.extend import Rest
 from tests.engine.stage import at, entry, fought_under, pictures, times
@@ -183,6 +185,13 @@ def test_musketry_near_by_is_heard_where_louder_guns_are_too_far_off():
     firing.add(20_000, 0, 4000)
     heard = [firing.reaches((x, 0)) for x in (15_000, 15_500, 16_000, 24_000, 24_500)]
     assert heard == [True, False, True, True, False]
+
+
+def test_the_holders_that_he_believes_in_follow_the_latest_word():
+    beliefs = Beliefs("blue", [Holding("Mill", (0, 0), 1, "red", 0)])
+    for holder, seen, believed in ("blue", HOUR, "blue"), ("red", 0, "blue"), (None, HOUR, None):
+        beliefs.note_holdings([Holding("Mill", (0, 0), 1, holder, seen)])
+        assert beliefs.holders == (beliefs.holdings["Mill"].holder,) == (believed,)
 
 
 ALLY = """

@@ -5,9 +5,11 @@ from statistics import fmean, stdev
 
 import pytest
 import shapely
+import simpy
 
 import battlesim
 from battlesim.core.measures import HOUR, MINUTE
+from battlesim.engine.command.aides import Aides
 from battlesim.engine.command.courier import Courier
 from tests.engine.stage import at, entry, marches, pictures, ride, times
 from tests.support import records
@@ -277,6 +279,18 @@ def test_the_ledger_gives_the_stage_in_which_the_end_found_a_message(story, staf
     line = entry(story(ORDER, SIX_KM, "end: 6:20", f"sides: {{blue: {{{staff}}}}}"), "go")
     stages = [line.writing, line.delayed, line.waiting, line.riding]
     assert ([seconds / MINUTE for seconds in stages], line.fate) == (minutes, "under way")
+
+
+def test_an_adc_who_comes_home_takes_the_orders_in_turn_before_any_report():
+    aides = Aides(simpy.Environment(), 1)
+    assert aides.take(for_an_order=False) is None
+    waiting = [aides.take(for_an_order) for for_an_order in (False, True, True)]
+    for served in ([1], [1, 2], [0, 1, 2]):
+        aides.give_back()
+        assert [index for index, event in enumerate(waiting) if event.triggered] == served
+        assert aides.count == 1
+    aides.give_back()
+    assert aides.count == 0
 
 
 def test_a_rider_who_passes_his_mans_troops_is_told_the_way(story):
