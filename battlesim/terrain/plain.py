@@ -39,6 +39,8 @@ class PlainGoing:
     def straight(self, start: Point, goal: Point) -> Way:
         return Way((start, goal), (0.0, dist(start, goal)), True)
 
+    evenly = straight
+
     def is_open(self, start: Point, goal: Point) -> bool:
         return True
 

@@ -26,6 +26,7 @@ def all_answers(ground, start):
         for goal in ENDS[:4]:
             answers += [
                 going.straight(start, goal),
+                going.evenly(start, goal),
                 going.walk(start, goal, 2500),
                 going.route(start, goal, [(50, 600), (-3000, 0)]),
                 going.connected(start, goal, [(-1600, -1000), (0, 600)]),

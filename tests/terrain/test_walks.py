@@ -50,6 +50,20 @@ def test_over_open_ground_a_walk_is_straight(features):
     assert going.walk((5, 5), (5, 5), 0).arrives
 
 
+def test_an_even_line_takes_the_effort_of_the_straight_one_and_keeps_its_gates():
+    going = ground_of(*VALLEY, block("hill", -3000, -1500, -1000, 1500, height=60)).going(RIDER)
+    kinds = set()
+    for start, goal in journeys(300):
+        even, straight = going.evenly(start, goal), going.straight(start, goal)
+        if straight is None or straight.gates:
+            assert even == straight
+        else:
+            assert even.points == (start, goal)
+            assert even.efforts[-1] == pytest.approx(straight.efforts[-1], rel=0.01)
+        kinds.add(straight and bool(straight.gates))
+    assert kinds == {None, False, True}
+
+
 def test_troops_go_through_a_thin_belt_of_woods_and_round_a_deep_one():
     thin = ground_of(block("woods", -50, -2000, 50, 2000)).going(FOOT)
     way = thin.walk((-900, 0), (900, 0), 9000)

@@ -156,6 +156,9 @@ class Going(Protocol):
     def straight(self, start: Point, goal: Point) -> Way | None:
         """The straight line, or None if it meets ground that they cannot pass."""
 
+    def evenly(self, start: Point, goal: Point) -> Way | None:
+        """The `straight` line at less cost: its effort is spread evenly, unless it meets a gate."""
+
     def is_open(self, start: Point, goal: Point) -> bool:
         """Whether there is a `straight` line, at less cost than tracing it."""
 

@@ -3,12 +3,18 @@
 from math import dist, inf
 
 from battlesim.core.measures import Point
-from battlesim.core.protocols.ground import Way
+from battlesim.core.protocols.ground import Going, Way
 from battlesim.engine import constants
 from battlesim.engine.world.battlefield import Battlefield
 
 _TOLERABLE = 1.2  # Ground that lengthens an errand by no more than this is ridden over.
 _ASIDE = 0.1  # Of the distance: a rider goes no farther out of his way to keep to a known one.
+
+
+def ridden_straight(going: Going, start: Point, goal: Point) -> Way | None:
+    """The straight line, unless the ground on it is bad."""
+    way = going.evenly(start, goal)
+    return way if way is not None and way.efforts[-1] <= dist(start, goal) * _TOLERABLE else None
 
 
 class Ways:
@@ -37,8 +43,7 @@ class Ways:
         ground, metres = self._field.ground, dist(start, goal)
         if metres > constants.ERRAND_METRES or (ground.on_road(*start) and ground.on_road(*goal)):
             return None
-        way = self._going.straight(start, goal)
-        return way if way is not None and way.efforts[-1] <= metres * _TOLERABLE else None
+        return ridden_straight(self._going, start, goal)
 
     def _as_before(self, sender: str, recipient: str, start: Point, goal: Point) -> Way | None:
         """Along the last way between the same two, if both are still near it."""
@@ -48,7 +53,7 @@ class Ways:
         (to_it, joins, on), (from_it, leaves, off) = known.nearest(start), known.nearest(goal)
         if joins >= leaves or to_it + from_it > _ASIDE * dist(start, goal):
             return None
-        first, last = self._going.straight(start, on), self._going.straight(off, goal)
+        first, last = self._going.evenly(start, on), self._going.evenly(off, goal)
         if first is None or last is None:
             return None
         return first.followed_by(known.until(leaves).beyond(joins)).followed_by(last)

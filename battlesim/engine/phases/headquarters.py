@@ -10,6 +10,7 @@ from battlesim.core.words import OBEYING
 from battlesim.engine import constants
 from battlesim.engine.command.chain import Chain
 from battlesim.engine.command.commander import Commander
+from battlesim.engine.command.ways import ridden_straight
 from battlesim.engine.phases.umpire import Umpire
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
@@ -168,8 +169,10 @@ class HeadquartersMoves:
     def _ride(self, commander: Commander, goal: Point) -> None:
         field, headquarters = self._field, commander.headquarters
         effort = constants.HEADQUARTERS_METRES_A_TURN * field.sky.riding(field.now)
-        x, y = field.riding.walk(commander.at, goal, effort).points[-1]
-        if not self._is_unsafe(commander, x, y) and (x, y) != commander.at:
+        at, going = commander.at, field.riding
+        way = ridden_straight(going, at, goal) or going.walk(at, goal, effort)
+        x, y = way.until(effort).points[-1]
+        if (x, y) != at and not self._is_unsafe(commander, x, y):
             self._umpire.move_headquarters(headquarters, (x, y))
 
     def _is_unsafe(self, commander: Commander, x: float, y: float) -> bool:

@@ -17,6 +17,7 @@ from battlesim.rules.movement.detours import Detours
 from battlesim.rules.movement.geometry import Front, fan, nearest_on, short_of
 from battlesim.rules.movement.plans import MovePlan
 from battlesim.rules.movement.routes import Routes
+from battlesim.rules.movement.walks import Walks
 
 _SHOULDER = 0.9  # Neighbours may overlap by what this leaves of their fronts.
 _SHOULDER_IN_A_CHARGE = 0.4
@@ -32,6 +33,7 @@ class Marcher:
         self._field = field
         self._going = going
         self._routes = Routes(field, going)
+        self._walks = Walks(going)
         self._detours = Detours(field, going)
         self._came_from: dict[Unit, tuple[int, Point]] = {}
         """When each unit last stepped round a friend, and from where."""
@@ -70,10 +72,10 @@ class Marcher:
             routed = self._routes.ahead(unit, plan, start, allowance + _ROAD_AHEAD)
             if routed is not None:
                 return routed
-        going = self._going(unit)
         if not plan.via:
-            return going.walk(start, plan.goal, allowance), []
-        way, waypoints = going.walk(start, plan.via[0], allowance), []
+            return self._walks.ahead(unit, start, plan.goal, allowance), []
+        going = self._going(unit)
+        way, waypoints = self._walks.ahead(unit, start, plan.via[0], allowance), []
         for point in (*plan.via[1:], plan.goal):
             if not way.arrives:
                 break

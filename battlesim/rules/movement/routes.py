@@ -25,15 +25,15 @@ class _Route:
     done: float = 0.0
 
     def ahead(self, effort: float) -> Way:
-        """The next `effort` of the way."""
+        """The way on, as far as its first point past `effort`."""
         (points, efforts, arrives, gates), done = self.way, self.done
         first = bisect_right(efforts, done)
         last = bisect_right(efforts, done + effort, first) + 1
         points = [self.at, *points[first:last]]
         arrives = arrives and last >= len(efforts)
         efforts = [0.0] + [later - done for later in efforts[first:last]]
-        gates = [(at - done, name) for at, name in gates if at >= done] if gates else ()
-        return new_way((points, efforts, arrives, gates)).until(effort)
+        gates = gates and [(at - done, name) for at, name in gates if 0 <= at - done < effort]
+        return new_way((points, efforts, arrives, gates or ()))
 
 
 class Routes:
@@ -47,7 +47,7 @@ class Routes:
     def ahead(
         self, unit: Unit, plan: MovePlan, start: Point, effort: float
     ) -> tuple[Way, list[float]] | None:
-        """The next `effort` of a plan's way, with its waypoints' efforts; None if it has no way."""
+        """At least `effort` of a plan's way, with its waypoints' efforts; None if it has no way."""
         purpose = plan.intent, plan.goal, self._field.ground
         route = self._routes.get(unit)
         if route is None or route.at != start or route.purpose != purpose:

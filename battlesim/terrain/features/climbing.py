@@ -83,7 +83,7 @@ def ups_and_downs(
     slopes: Slopes, x0: float, y0: float, x1: float, y1: float
 ) -> tuple[float, float, float]:
     """The height that a line gains and loses in all, the part of that which is beyond the `EASY`
-    gradient, and the difference between its ends."""
+    gradient, and how much higher it ends than it begins."""
     if not _is_near_slopes(slopes, x0, y0, x1, y1):
         return 0.0, 0.0, 0.0
     dx, dy = x1 - x0, y1 - y0
@@ -95,7 +95,7 @@ def ups_and_downs(
         before, height = height, _height(slopes, x0 + dx * step / steps, y0 + dy * step / steps)
         total += abs(height - before)
         steep += max(abs(height - before) - easy, 0.0)
-    return total, steep, abs(height - first)
+    return total, steep, height - first
 
 
 @Kernel
@@ -103,7 +103,7 @@ def slope_cost(slopes: Slopes, x0: float, y0: float, x1: float, y1: float) -> tu
     """What slopes add to the cost of a line, and the least that they add to any way between its
     ends."""
     total, steep, net = ups_and_downs(slopes, x0, y0, x1, y1)
-    return slopes.climb / 2 * total + slopes.scramble * steep, slopes.climb / 2 * net
+    return slopes.climb / 2 * total + slopes.scramble * steep, slopes.climb / 2 * abs(net)
 
 
 @Kernel
@@ -147,6 +147,26 @@ def steady_effort(
             break
         mask ^= table.marks[edge, 0]
     return -1.0
+
+
+@Kernel
+def line_effort(
+    table: Table, speeds: Floats, slopes: Slopes, x0: float, y0: float, x1: float, y1: float
+) -> float:
+    """The effort of a whole line; infinite if it is barred, and -1 if it meets a gate before."""
+    dx, dy = x1 - x0, y1 - y0
+    mask, level, done, edge = find_mask(table, x0, y0), 0.0, 0.0, -1
+    while speeds[mask] > 0.0:
+        share, edge = find_cut(table, x0, y0, dx, dy, done, edge)
+        level += (share - done) / float(speeds[mask])
+        if edge < 0:
+            total, steep, net = ups_and_downs(slopes, x0, y0, x1, y1)
+            climbing = slopes.climb / 2 * max(total + net, 0.0) + slopes.scramble * steep
+            return level * sqrt(dx * dx + dy * dy) + climbing
+        if table.marks[edge, 1] >= 0:
+            return -1.0
+        mask, done = mask ^ table.marks[edge, 0], share
+    return inf
 
 
 @inner

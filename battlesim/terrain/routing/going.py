@@ -7,7 +7,7 @@ from math import dist, inf
 from battlesim.core.measures import Point
 from battlesim.core.protocols.ground import Way, straight_way
 from battlesim.terrain.features.areas import Areas
-from battlesim.terrain.features.climbing import steady_effort
+from battlesim.terrain.features.climbing import line_effort, steady_effort
 from battlesim.terrain.features.crossings import Waters
 from battlesim.terrain.features.tracing import line_cost
 from battlesim.terrain.routing.dangers import Dangers
@@ -53,6 +53,13 @@ class MapGoing:
             if whole >= 0.0
             else self._walking.line(start, goal)
         )
+
+    def evenly(self, start: Point, goal: Point) -> Way | None:
+        (x0, y0), (x1, y1) = start, goal
+        whole = line_effort.run(self._table, self._speeds, self._slopes, x0, y0, x1, y1)
+        if whole < 0.0:
+            return self._walking.line(start, goal)
+        return straight_way(start, goal, whole, inf) if whole < inf else None
 
     def is_open(self, start: Point, goal: Point) -> bool:
         (x0, y0), (x1, y1) = start, goal

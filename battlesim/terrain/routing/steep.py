@@ -27,7 +27,7 @@ class SteepGoing:
         self._barred, self._hauled = barred, hauled
         self.passable, self.straight = barred.passable, barred.straight
         self.is_open, self.connected = barred.is_open, barred.connected
-        self.connections = barred.connections
+        self.connections, self.evenly = barred.connections, barred.evenly
 
     def walk(self, start: Point, goal: Point, effort: float) -> Way:
         if self._is_free(start, goal):
