@@ -157,7 +157,7 @@ class Marcher:
         """Bend a leg to end beside the friend who blocks it; False if there is no room there."""
         unit, plan = leg.unit, leg.plan
         for goal in _beside(leg, leg.way.points[-1], blocker, crowd):
-            if self._doubles_back(leg, goal):
+            if self._doubles_back(leg, goal) or _is_taken(leg, goal, crowd, shoulder):
                 continue
             way = crowd.clear_of_enemies(leg, self._walk(leg, goal))
             facing = crowd.facing(leg, way) if plan.enemy or plan.stop else leg.facing
@@ -202,6 +202,15 @@ class Marcher:
         if leg.way.efforts[-1] < SLACK and not (plan.enemy and gap(unit, plan.enemy) <= contact):
             return None
         return Move(unit, leg.way, leg.facing, unit.formation, assault=plan.enemy)
+
+
+def _is_taken(leg: Leg, goal: Point, crowd: Crowd, shoulder: float) -> bool:
+    """Whether a friend stands where a straight move toward `goal` would end: then none is tried."""
+    (x, y), metres = leg.unit.at, dist(leg.unit.at, goal)
+    if metres > leg.allowance:
+        share = leg.allowance / metres
+        goal = x + (goal[0] - x) * share, y + (goal[1] - y) * share
+    return crowd.overlapped(leg, goal, leg.facing, shoulder) is not None
 
 
 def _beside(leg: Leg, end: Point, blocker: Front, crowd: Crowd) -> Iterator[Point]:
