@@ -12,6 +12,7 @@ _WARNING_METRES = 2000.0  # An enemy who comes this near his troops is news.
 _LONGEST = 3 * HOUR
 _A_QUIET_LOOK = 20 * MINUTE
 _IN_A_FIGHT = 40 * MINUTE
+_A_GREAT_ARMY = 20  # Units. Its orders take an hour to tell, so its chief looks less often.
 _TO_THE_GUNS = 30 * MINUTE
 
 
@@ -25,6 +26,8 @@ def rest_after(situation: Situation, quiet_looks: int, is_committed: bool) -> Re
     if picture.is_top:
         if nearest <= _WATCHFUL_METRES or not quiet_looks:
             wait = max(situation.patience, _A_QUIET_LOOK) if quiet_looks > 1 else situation.patience
+            if sum(len(body.parts) for body in bodies) > _A_GREAT_ARMY:
+                wait = max(wait, _IN_A_FIGHT if quiet_looks > 1 else _A_QUIET_LOOK)
             return Rest(now + wait, "fighting")
         # An enemy whom he has already seen is no news, so he looks again before that one is near.
         spare = (nearest - _WATCHFUL_METRES) / max(picture.pace, 1.0) * TURN

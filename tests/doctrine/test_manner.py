@@ -180,3 +180,43 @@ def test_a_general_who_has_no_troops_left_has_nothing_to_pass_down():
     gone = [replace(body, men=0, worth=0.0, status="destroyed") for body in seen.subordinates]
     for task in Task("advance", Place(FARM)), Task("support", "blue HQ"):
         assert not mind().pass_down(replace(seen, mission=task, subordinates=gone), task)
+
+
+@pytest.mark.parametrize(("minutes", "converges"), [(5, False), (10, True)])
+def test_a_chief_who_expects_to_be_first_goes_straight_for_a_sole_objective(minutes, converges):
+    forces = [general((0, -3600)), *division("D", (-900, -3000)), *division("E", (900, -3000))]
+    seen, *_ = pictures(battle(forces, turns=48, **farm()))
+    orders = mind().decide(replace(seen, staff_time=60 * minutes))
+    assert {each.to for each in orders} == {"D", "E"}
+    assert any(each.task.via for each in orders) == converges
+
+
+def test_a_reserve_follows_the_line_that_he_is_sending_forward():
+    column = [each for n in range(3) for each in division(f"D{n}", (0, -4000 - 1500 * n))]
+    places = [Objective(f"O{x}", (x, 0)) for x in (-1500, 0, 1500)]
+    seen, *_ = pictures(battle([general((0, -4500)), *column], turns=48, objectives=tuple(places)))
+    (reserve,) = (each.task for each in mind().decide(seen) if each.task.do == "reserve")
+    assert dist(reserve.target.at, FARM) < 2500
+
+
+@pytest.mark.parametrize(("rules", "covers"), [("corsican-ogre", True), ("cohesion", False)])
+def test_horse_stand_by_a_line_that_has_won_its_ground_if_no_order_would_be_in_time(rules, covers):
+    horse = blue("Horse", (400, -1500), "light_cavalry", 600, parent="D")
+    forces = [general((0, -1800)), *division("D", (0, -1200)), horse]
+    result = fought(battle(forces, [advance("D", FARM)], turns=18, **farm()), rules)
+    assert [each.to for each in decisions(result, "to cover")] == ["Horse"] * covers
+
+
+def test_in_a_pursuit_nobody_deploys_or_waits_for_another():
+    horse = blue("Horse", (400, -1500), "light_cavalry", 600, parent="D")
+    forces = [general((0, -1800)), *division("D", (0, -1200), 3), horse, red("Levy", FARM)]
+    seen, *_ = pictures(battle(forces, turns=1), "D")
+    chase = Task("advance", "Levy")
+
+    def shares(status):
+        enemies = [enemy._replace(status=status) for enemy in seen.enemies]
+        picture = replace(seen, mission=chase, enemies=enemies, quarries={"Levy": FARM})
+        return {each.task for each in mind().pass_down(picture, chase)}
+
+    assert shares("routing") == {chase}
+    assert chase not in shares("steady")

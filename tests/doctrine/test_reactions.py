@@ -5,7 +5,7 @@ from math import dist
 
 import pytest
 
-from battlesim.core.measures import HOUR
+from battlesim.core.measures import HOUR, TURN
 from battlesim.core.orders import Place, Task
 from battlesim.core.setup import Objective, Side, Staff
 from battlesim.doctrine.desk import Desk
@@ -176,8 +176,8 @@ def test_an_order_that_went_astray_is_sent_again_but_not_at_every_turn():
     careless = Staff(staff_time=0, courier_loss=1)
     forces = [headquarters("blue HQ", "blue", (0, -3500), staff=careless), blue("A", (0, -3000))]
     first, second, *_ = sent = decisions(story(forces, turns=30, **farm()), to="A")
-    assert second.t - first.t >= HOUR / 2
-    assert len(sent) <= 5
+    assert 2 * TURN <= second.t - first.t < HOUR  # As soon as the receipt is overdue.
+    assert len(sent) <= 30 / 3
     assert dist(*(sent_to(story(forces, turns=30, **farm()), "A")[:2])) == 0
 
 

@@ -89,7 +89,7 @@ class Commander(Correspondent):
         self._issued: Counter[str] = Counter()
         self._rest: RestWatcher | None = None
         self._unanswered: list[tuple[Message, int]] = []
-        """The shares of his mission that have not arrived, and how often each has been sent."""
+        """His own orders that have not arrived, and how often each has been sent."""
         self._is_idle = False
         """When he last came to think, he had quit, or could only wait for a binding order."""
         self._should_think = False
@@ -353,7 +353,8 @@ class Commander(Correspondent):
             self._unanswered.append((message, copy))
 
     def _send_again(self) -> None:
-        """A rider brings back a receipt. A share for which one is overdue is written out again."""
+        """A rider brings back a receipt. If one is overdue, a share is written out again. Any other
+        order he gives up for lost, and thinks afresh."""
         watched, self._unanswered = self._unanswered, []
         for message, copy in watched:
             entry, share = message.entry, message.directive
@@ -363,8 +364,17 @@ class Commander(Correspondent):
             due = left + 2 * (entry.riding + entry.searching) + _RECEIPT_OVERDUE
             if entry.fate == "under way" or self._field.now < due:
                 self._unanswered.append((message, copy))
+            elif share and share.origin == "initiative":
+                self._forget(message)
             elif share and (mission := self.directive) and mission.rank < share.rank:
                 self._share(mission, Decision(entry.to, share.order.task), copy + 1)
+
+    def _forget(self, message: Message) -> None:
+        name, self._rest = message.recipient.name, None
+        if message.replaces is None:
+            del self.orders_known[name]
+        else:
+            self.orders_known[name] = message.replaces
 
     def _decide(self) -> None:
         if self.quit:
@@ -387,7 +397,9 @@ class Commander(Correspondent):
             name = f"{self.name} to {decision.to} ({self._issued[decision.to]})"
             self._note(name, decision)
             order = Order(name, decision.to, self.name, decision.task)
-            self.issue(order, self.below.get(decision.to, self), "initiative")
+            message = self.issue(order, self.below.get(decision.to, self), "initiative")
+            if message and not self.force.staff.instant_messages:
+                self._unanswered.append((message, 1))
 
     def _note(self, order: str, decision: Decision) -> None:
         if self._field.listening:

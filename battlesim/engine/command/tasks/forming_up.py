@@ -11,7 +11,7 @@ from battlesim.core.words import ATTACKING, OBEYING
 from battlesim.engine.knowledge.beliefs import Beliefs
 from battlesim.engine.world.battlefield import Battlefield
 
-_LONGEST_WAIT = 70 * MINUTE
+_LONGEST_WAIT = 40 * MINUTE
 _LAST_MOMENT = 40 * MINUTE  # With so little time left, nobody waits.
 _COMES_UP_METRES_A_SECOND = 0.8
 _LEVEL_METRES = 150.0
