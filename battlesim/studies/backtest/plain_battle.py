@@ -28,7 +28,7 @@ _MOST_MEN = 100_000
 _USUAL_CAVALRY = 0.15  # These two stand in for a figure that is not recorded.
 _USUAL_GUNS = 3 / 1000
 _MOST_CAVALRY = 0.7  # Any more fight on foot, since the posts must be held.
-_HELD_BACK = 0.75  # Of the men that one army has more than the other.
+_HELD_BACK = 0.9  # Of the men that one army has more than the other.
 _MOST_RESERVE = 0.8
 _ROOM_FOR_HORSE = 0.25  # Of the line. Any more, and more than the enemy's, may wait in reserve.
 _ROOM_FOR_GUNS = 120  # The more guns, the fewer of them find a place; never as many as this.
@@ -39,8 +39,8 @@ _USUAL_FRONT = 3000.0
 _SPACINGS = (600, 800, 1000)  # Between posts. There are few, so that battles share their maps.
 
 _POSTS = {"West": -1, "Centre": 0, "East": 1}
-_ONSETS = {"West": "08:00", "East": "10:00", "Centre": "12:00"}  # After an hour's cannonade.
-_RESERVES_GO = "13:00"
+_ONSETS = {"West": "09:00", "East": "11:00", "Centre": "13:00"}  # After two hours' cannonade.
+_RESERVES_GO = "14:00"
 _DEPTHS = {  # Metres north of the posts.
     "attacker": {"guns": -550, "first": -800, "second": -1050, "reserve": -2000},
     "defender": {"first": 0, "guns": 60, "second": 400, "reserve": 1400},
