@@ -68,6 +68,8 @@ LONG_FEATURES = frozenset({"road", "track", "river", "stream"})
 """They run across the map, and so do not say where anything is."""
 Shelter = Literal["woods", "village", "wall", "earthwork"]
 Cover = Literal["none", Shelter]
+ALL_ROUND = frozenset({"village", "earthwork"})
+"""The cover whose garrison has no flank, and must be fought for at close quarters."""
 Weather = Literal["clear", "rain", "mud", "fog", "snow"]
 
 

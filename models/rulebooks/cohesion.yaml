@@ -31,7 +31,7 @@ combat:
     levy: 0.85                  # estimate: multiplies worth
     ancien_regime: 0.85         # estimate: the same
     leader: {poor: 0.94, average: 1, good: 1.04, excellent: 1.08}   # ours: the same
-    aim: 0.2                    # estimate: `effectiveness` multiplies worth and the loss that is borne,
+    aim: 0.1                    # estimate: `effectiveness` multiplies worth and the loss that is borne,
                                 # but hits only to this power: winners lost nearly as fast as losers
     wild_fire: 0.75             # estimate: of its hits, lost with all its cohesion
     general_present: 1.05       # ours: the same, in an assault
@@ -63,9 +63,9 @@ combat:
     cover: {woods: 0.6, village: 0.4, wall: 0.4, earthwork: 0.2}    # sourced: cover halves musketry; the steps are ours
 
   guns:
-    scale: 0.502                # fitted: multiplies all hits by guns
+    scale: 0.7                  # fitted: multiplies all hits by guns
     hits: [[150, 20], [350, 9], [500, 5.5], [800, 3], [1250, 0.5]]  # estimate: [metres, men hit by one gun]
-    dread: 1.8                  # fitted: multiplies the shock of round shot
+    dread: 1.5                  # fitted: multiplies the shock of round shot
     canister_metres: 400        # estimate
     heavy: 1.2                  # estimate: multiplies the ranges of heavy guns
     light: 0.8                  # estimate: and of the pieces that go with a brigade
@@ -91,7 +91,7 @@ combat:
     routs: 0.2                  # ours: below this it runs
     rallies: 0.35               # ours: at this a rallying unit obeys again; if it cannot reach it, it is spent
     scatters: 0.12              # ours: with a lower ceiling, it never stops running
-    shock: 0.442                # fitted: cohesion lost with the whole share that a unit bears
+    shock: 0.41                 # fitted: cohesion lost with the whole share that a unit bears
     wear: 0.42                  # estimate: the ceiling falls this far with that share,
     wear_power: 1.6             # estimate: and by this power of it: a light loss is soon made good
     each_rout: 0.75             # estimate: multiplies the ceiling
@@ -191,6 +191,7 @@ combat:
     stragglers: 0.006           # estimate: of a broken or retreating unit who are taken, if it is followed
     harried: 0.15               # estimate: of what it lacks of full cohesion, lost by a beaten brigade so followed
     by_horse: 4                 # estimate: multiplies both, if horse are among those who follow
+    escorts: 0.06               # estimate: but no more are taken in a turn for each fresh man who follows
     followed_metres: 1000       # ours
     cut_off: 4                  # estimate: multiplies both, and the next, with no road home
     left_behind: 0.07           # estimate: of a unit that breaks; taken if the enemy gains that ground

@@ -211,11 +211,13 @@ def a_corps_gives_way(other, **more):
     return battle.armies.units[other.name].retreating
 
 
-def test_a_steady_garrison_stays_in_its_village_when_its_corps_gives_way():
+def test_a_steady_garrison_stays_in_its_village_or_works_when_its_corps_gives_way():
     garrison = red("Garrison", (2000, 0), men=600, parent="Corps")
     village = "village", "POLYGON ((1800 -200, 2200 -200, 2200 200, 1800 200, 1800 -200))"
     assert a_corps_gives_way(garrison)
     assert not a_corps_gives_way(garrison, map=ground(village))
+    works = "earthwork", "LINESTRING (1800 -10, 2200 -10)"
+    assert not a_corps_gives_way(garrison, map=ground(works))
 
 
 def test_fresh_troops_far_to_the_rear_do_not_go_back_with_their_corps():

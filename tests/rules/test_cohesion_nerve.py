@@ -248,3 +248,11 @@ def test_panic_spreads_faster_by_night():
         return vigour(after(line, 1, shaken={"Z": 1}, **more), "Next")
 
     assert beside(daylight=(20 * 3600, 22 * 3600)) < beside()
+
+
+@pytest.mark.parametrize(("daylight", "renewed"), [(None, True), ((20 * 3600, 22 * 3600), False)])
+def test_an_attack_that_is_shaken_in_the_dark_is_not_renewed_before_dawn(daylight, renewed):
+    forces = [blue(at=(0, -200)), red(men=1200)]
+    battle = staged(forces, [advance("A", (0, 0))], daylight=daylight, turns=24)
+    shake(battle, "A", 0.55)
+    assert bool(records(play(battle, 18), "melee")) == renewed

@@ -8,7 +8,7 @@ import pytest
 
 from battlesim.core.orders import Place
 from battlesim.core.setup import Side
-from tests.rules.cohesion_table import POST, blue, fought, red, shake, staged, taken
+from tests.rules.cohesion_table import POST, blue, changed, fought, red, shake, staged, taken
 from tests.support import advance, ground, order, play, records
 
 SEEDS = range(6)
@@ -132,3 +132,11 @@ def test_a_retreat_that_a_river_has_stopped_leaves_no_more_stragglers():
     shake(battle, "Z", 0.35)
     on_the_way = taken(play(battle, 3))
     assert 0 < on_the_way == taken(play(battle, 3))
+
+
+def test_a_handful_cannot_round_up_a_crowd():
+    def overtaken(escorts):
+        picket, rules = blue(at=(0, -150), men=40), changed("flight", escorts=escorts)
+        return taken(fugitives(picket, orders=[advance("A", (0, 4000))], rules=rules), "Z")
+
+    assert overtaken(0.06) < overtaken(100)

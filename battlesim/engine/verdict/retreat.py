@@ -11,7 +11,7 @@ from battlesim.core.protocols.outcomes import GiveWay
 from battlesim.core.records import Stood
 from battlesim.core.result import DRAW, EndReason, Margin
 from battlesim.core.units import Unit
-from battlesim.core.words import OBEYING, ON_FIELD
+from battlesim.core.words import ALL_ROUND, OBEYING, ON_FIELD
 from battlesim.engine.command.chain import Chain
 from battlesim.engine.command.commander import Commander
 from battlesim.engine.constants import HELP_METRES, HELP_METRES_A_TURN
@@ -115,9 +115,10 @@ class Retreats:
             self._fall_back(commander, troops)
 
     def _is_a_garrison(self, unit: Unit) -> bool:
-        """Steady foot who hold houses stay in them, until the whole army goes."""
+        """Steady foot who hold houses or works stay in them, until the whole army goes."""
         is_standing = unit.branch == "foot" and unit.status == "steady" and unit.intent.done
-        return is_standing and self._field.ground.terrain(unit.x, unit.y) == "village"
+        before = unit.x + unit.fx * _PRESSED_METRES, unit.y + unit.fy * _PRESSED_METRES
+        return is_standing and self._field.ground.cover(unit.at, before) in ALL_ROUND
 
     def _fall_back(self, commander: Commander, troops: Iterable[Unit]) -> None:
         going = [unit for unit in troops if unit.status in ON_FIELD and not unit.retreating]

@@ -36,6 +36,13 @@ def _without(unit: Unit, units: tuple[Unit, ...]) -> tuple[Unit, ...]:
 class Battlefield:
     """Follows `core.protocols.field.Field`, whose docstrings say what each question means."""
 
+    __slots__ = (
+        "_defiles", "_dry", "_dry_shod", "_headquarters", "_pontoons", "_units", "assaulted",
+        "changed_hands", "closed", "depots", "dice", "env", "first_shot_in", "foes", "friends",
+        "ground", "holders", "listening", "map", "movement", "now", "opponent", "rears", "records",
+        "riding", "setup", "sides", "sight", "sky", "tactics", "traffic", "turn", "wagons", "wing",
+    )  # fmt: skip
+
     tactics: CombatSystem
     movement: MovementSystem
 

@@ -17,12 +17,12 @@ from battlesim.core.protocols.outcomes import (
     Retreat,
 )
 from battlesim.core.units import Unit, gap
-from battlesim.core.words import ATTACKING, OBEYING, ON_FIELD, Formation
+from battlesim.core.words import ALL_ROUND, ATTACKING, OBEYING, ON_FIELD, Formation
 from battlesim.rules.combat.cohesion.captures import Captures
 from battlesim.rules.combat.cohesion.contest import FULLY_IN, Contest, Contests, Party
 from battlesim.rules.combat.cohesion.fire import Firing, Shot
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
-from battlesim.rules.combat.cohesion.state import ALL_ROUND, States, face_shown
+from battlesim.rules.combat.cohesion.state import States, face_shown
 
 _BUSY_METRES = 200.0  # Foot with enemy foot this near have no time to form square.
 _WAITS_TURNS = 3  # Horse who are told to attack wait no longer for foot or guns to do it.

@@ -10,9 +10,9 @@ from battlesim.core.measures import Point, bearing
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.outcomes import Outcome
 from battlesim.core.units import Unit
-from battlesim.core.words import OBEYING
+from battlesim.core.words import ALL_ROUND, OBEYING
 from battlesim.rules.combat.cohesion.numbers import FlightNumbers
-from battlesim.rules.combat.cohesion.state import ALL_ROUND, State, States
+from battlesim.rules.combat.cohesion.state import State, States
 
 _CLOSES = 3  # A ring tells in full once its widest gap is a third less than the most allowed.
 _EVEN_IF_BROKEN = 0.5  # The least that a man counts for: a crowd does not yield to a few.

@@ -8,9 +8,9 @@ from battlesim.core.measures import direction
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.ground import DRY_SHOD
 from battlesim.core.units import Unit
-from battlesim.core.words import OBEYING, Branch, Cover, Formation
+from battlesim.core.words import ALL_ROUND, OBEYING, Branch, Cover, Formation
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
-from battlesim.rules.combat.cohesion.state import ALL_ROUND, States, turned_by
+from battlesim.rules.combat.cohesion.state import States, turned_by
 
 _APPROACH_METRES = 150.0  # The ground that the last rush crosses.
 _BRIDGEHEAD_METRES = 120.0

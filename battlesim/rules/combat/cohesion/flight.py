@@ -188,7 +188,9 @@ class Flight:
         # Formed troops keep their ranks the closer, the worse their plight.
         share *= max(by_horse, cut_off) if unit.status in OBEYING else by_horse * cut_off
         share /= 2 if unit.branch == "horse" else 1
-        yield from self._states.hurt(unit, unit.men * min(share, 1.0), "pursuit", taken=True)
+        hands = fsum(enemy.men * self._states[enemy].cohesion for _, enemy in near)
+        men = min(unit.men * min(share, 1.0), hands * self._rule.escorts)
+        yield from self._states.hurt(unit, men, "pursuit", taken=True)
 
     def _gives_up(self, unit: Unit) -> bool:
         return self._captures.gives_up(unit, unit.status not in OBEYING)

@@ -9,10 +9,10 @@ from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.ground import DRY_SHOD
 from battlesim.core.protocols.outcomes import Become, Halt, Outcome, Retreat
 from battlesim.core.units import Headquarters, Unit, gap
-from battlesim.core.words import ATTACKING, OBEYING
+from battlesim.core.words import ALL_ROUND, ATTACKING, OBEYING
 from battlesim.rules.combat.cohesion.captures import Captures
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
-from battlesim.rules.combat.cohesion.state import ALL_ROUND, State, States, turned_by
+from battlesim.rules.combat.cohesion.state import State, States, turned_by
 
 _BAD_GROUND = frozenset({"woods", "village"})
 _IDLE_TURNS = 3
@@ -35,6 +35,8 @@ class Nerve:
         self._captures = captures
         self._states = states
         self._fallen: set[Headquarters] = set()
+        self._light_in = -1
+        """The last turn of daylight."""
 
     # Tests
 
@@ -138,6 +140,13 @@ class Nerve:
             yield Retreat(unit, enemy.nearest_to(*unit.at), min(short, self._assault.recoil_metres))
         yield Halt(unit, 1)
 
+    def wait_for_dawn(self) -> Iterator[Outcome]:
+        """An attack that is shaken in the dark cannot be formed again."""
+        for unit in self._field.units() if self._field.dark else ():
+            attacks = unit.intent.do in ATTACKING and not unit.intent.done
+            if attacks and self._states[unit].shaken_in > self._light_in:
+                yield Halt(unit, 1)
+
     def _spread_panic(self, routed: Unit) -> None:
         rule, states = self._rule, self._states
         men = 0.0 if routed.branch == "guns" else states.ranks(routed)
@@ -157,6 +166,7 @@ class Nerve:
         states, field = self._states, self._field
         fallen = {each for each in field.headquarters() if each.fallen}
         bereft, self._fallen = fallen - self._fallen, fallen
+        self._light_in = self._light_in if field.dark else field.turn
         for unit in field.units():
             if unit.status not in OBEYING:
                 continue

@@ -226,6 +226,7 @@ class FlightNumbers(Numbers):
     stragglers: Share
     harried: NonNegativeFloat
     by_horse: PositiveFloat
+    escorts: NonNegativeFloat
     followed_metres: NonNegativeFloat
     cut_off: NonNegativeFloat
     left_behind: Share

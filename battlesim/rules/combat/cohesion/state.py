@@ -11,8 +11,6 @@ from battlesim.core.units import Unit
 from battlesim.core.words import Aspect
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 
-ALL_ROUND = frozenset({"village", "earthwork"})
-"""The cover whose garrison has no flank, and must be fought for at close quarters."""
 _COMES_FROM_METRES = 100.0
 _EIGHTH = pi / 4
 

@@ -112,6 +112,7 @@ class Cohesion:
                 if unit.threat is not None and unit.status in OBEYING
                 for outcome in self._nerve.draws_off(unit)
             ),
+            *self._nerve.wait_for_dawn(),
             *self._collapse.check(),
         ]
 
