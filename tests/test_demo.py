@@ -14,9 +14,8 @@ def test_the_readmes_commands_run(tmp_path):
 
 
 @pytest.mark.statistics
-def test_either_side_can_win_the_village_and_the_reserves_timing_tells(request):
+def test_either_side_can_win_the_village_and_the_reserves_timing_tells():
     study = battlesim.study("command-delay")
     baseline, *_, an_hour_late = study.as_json()["arms"]
     assert an_hour_late["versus_baseline"]["wins"]["french"]["high"] < -0.1
-    request.applymarker(pytest.mark.xfail(strict=True, reason="The French win only 38%"))
     assert 0.4 <= baseline["wins"]["french"]["rate"] <= 0.7

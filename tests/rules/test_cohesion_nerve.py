@@ -256,3 +256,13 @@ def test_an_attack_that_is_shaken_in_the_dark_is_not_renewed_before_dawn(dayligh
     battle = staged(forces, [advance("A", (0, 0))], daylight=daylight, turns=24)
     shake(battle, "A", 0.55)
     assert bool(records(play(battle, 18), "melee")) == renewed
+
+
+def test_defenders_do_not_leave_a_height_to_charge_a_steady_enemy():
+    hill = "hill", "POLYGON ((-3000 -500, 3000 -500, 3000 900, -3000 900, -3000 -500))", "", 50
+
+    def sally(*features):
+        battle = staged([blue(at=(0, -130), men=800), red()], map=ground(*features))
+        return [each.attackers for each in records(play(battle, 1), "melee")]
+
+    assert (sally(), sally(hill)) == ([("Z",)], [])

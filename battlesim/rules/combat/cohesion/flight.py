@@ -13,6 +13,7 @@ from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import State, States
 
 _OTHER_BUSINESS = frozenset({"march", "withdraw", "bridge"})
+_A_HEIGHT_METRES = 5.0
 _GIVES_ROOM_METRES = 200.0  # Horse and limbered guns do not wait for foot to come nearer.
 
 
@@ -70,6 +71,9 @@ class Flight:
             return False  # An attack chooses its own moment.
         if enemy.status not in OBEYING or gap(unit, enemy) > rule.counter_metres:
             return False
+        is_below = field.ground.height(*unit.at) - field.ground.height(*enemy.at) > _A_HEIGHT_METRES
+        if is_below and enemy.status == "steady":
+            return False  # They do not give up their height for that.
         is_free = field.ground.cover(unit.at, enemy.at) == "none" and field.can_meet(
             unit.at, enemy.at
         )
