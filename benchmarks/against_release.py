@@ -28,7 +28,7 @@ WARM_UP = 2
 _HERE = Path(__file__).resolve().parents[1]
 # Both versions run this, each in its own folder, which `-c` puts first on the path.
 _TIMER = """
-import sys, time, warnings
+import gc, sys, time, warnings
 import battlesim
 from battlesim.terrain import kernels
 
@@ -37,11 +37,26 @@ warnings.simplefilter("ignore")
 scenario = battlesim.load(sys.argv[1])
 if sys.argv[2]:
     scenario = scenario.with_rules(sys.argv[2])
-for seed in sys.stdin:
+for line in sys.stdin:
+    seed, turns = map(int, line.split())
     began = time.process_time()
-    battlesim.run(scenario, int(seed), records=False)
-    print(time.process_time() - began, flush=True)
+    if turns:
+        from battlesim.battle import begun  # The release has none.
+        gc.disable()  # As `run` does.
+        begun(scenario, seed, None, False).play_until(turns * 600)
+        gc.enable()
+        gc.collect(0)
+    else:
+        turns = battlesim.run(scenario, seed, records=False).turns
+    print(time.process_time() - began, turns, flush=True)
 """
+
+
+class Cost(NamedTuple):
+    """Of one battle."""
+
+    seconds: float
+    turns: int
 
 
 class Row(NamedTuple):
@@ -54,11 +69,13 @@ class Row(NamedTuple):
     old_rules: str | None
     battles: int
     target: float | None
+    same_turns: bool = False
+    """Here it is stopped where the release's ended, which is as soon as an army broke."""
 
 
 @contextmanager
-def timer(source: Path, battle: str, rules: str | None = None) -> Iterator[Callable[[int], float]]:
-    """Gives the seconds of CPU that the battlesim in `source` takes over a seed."""
+def timer(source: Path, battle: str, rules: str | None = None) -> Iterator[Callable[..., Cost]]:
+    """Gives the CPU that the battlesim in `source` takes over a seed, or its first `turns`."""
     if not (source / "battlesim" / "__init__.py").is_file():
         raise SystemExit(f"{source} holds no battlesim")
     command = [sys.executable, "-c", _TIMER, battle, rules or ""]
@@ -66,13 +83,14 @@ def timer(source: Path, battle: str, rules: str | None = None) -> Iterator[Calla
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, cwd=source, env=env, text=True, **pipes) as process:
 
-        def seconds(seed: int) -> float:
-            print(seed, file=process.stdin, flush=True)
+        def cost(seed: int, turns: int = 0) -> Cost:
+            print(seed, turns, file=process.stdin, flush=True)
             if not (line := process.stdout.readline()):
                 raise SystemExit(f"the battlesim in {source} failed")
-            return float(line)
+            seconds, fought = line.split()
+            return Cost(float(seconds), int(fought))
 
-        yield seconds
+        yield cost
 
 
 def _unpacked(folder: Path) -> Path:
@@ -86,7 +104,9 @@ def _unpacked(folder: Path) -> Path:
 
 def rows(release: Path, scratch: Path) -> Iterator[Row]:
     """What is compared. Old files are fought under `calibrated` there, and `cohesion` here."""
-    yield Row("Waterloo, each version's own", "waterloo-1815", None, "waterloo-1815", None, 12, 1.0)
+    own = Row("Waterloo, each version's own", "waterloo-1815", None, "waterloo-1815", None, 12, 1.0)
+    yield own
+    yield own._replace(name="Waterloo, over the same turns", target=None, same_turns=True)
     for name in ("waterloo-1815", "marengo-1800"):
         files = str(release.resolve() / "models" / "battles" / name)
         yield Row(f"{name}, the release's files", files, RULES, files, OLD_RULES, 12, 1 / 1.5)
@@ -106,7 +126,11 @@ def compare(row: Row, release: Path, battles: int) -> float:
         timer(release, row.old_battle, row.old_rules) as old,
         timer(_HERE, row.battle, row.rules) as new,
     ):
-        costs = [(new(seed), old(seed)) for seed in range(WARM_UP + battles)][WARM_UP:]
+        costs = []
+        for seed in range(WARM_UP + battles):
+            theirs, turns = old(seed)
+            costs.append((new(seed, turns if row.same_turns else 0).seconds, theirs))
+    del costs[:WARM_UP]
     now, then = map(fmean, zip(*costs, strict=True))
     low, _, high = quantiles((ours / theirs for ours, theirs in costs), method="inclusive")
     figures = f"{now:>8.2f}{then:>9.2f}{now / then:>7.2f}{f'{low:.2f}-{high:.2f}':>13}"
