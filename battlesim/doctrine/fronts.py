@@ -21,7 +21,7 @@ _GARRISONS_METRES = 200.0
 _A_WING_METRES = 900.0  # From the objective of an attack.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Goal:
     """A place to keep or to take."""
 
@@ -33,11 +33,10 @@ class Goal:
     seen: int | None = None
     is_ordered: bool = False
     """He has been told to take it, whatever the odds."""
+    at: Point = field(init=False)
 
-    @property
-    def at(self) -> Point:
-        """Where it is."""
-        return self.place.at
+    def __post_init__(self) -> None:
+        self.at = self.place.at
 
 
 @dataclass(slots=True)
@@ -164,6 +163,8 @@ class Mission:
         picture, foot = situation.picture, [b for b in situation.bodies if b.branch == "foot"]
         posts = [at for body in foot for at in body.parts or (body.at,)]
         for each in picture.objectives:
+            if each.holder != picture.side and each.name not in self._objectives:
+                continue
             metres = min(map(dist, posts, repeat(each.at))) if posts else inf
             if metres <= _GARRISONS_METRES and each.holder == picture.side:
                 self._objectives.add(each.name)

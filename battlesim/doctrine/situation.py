@@ -64,10 +64,10 @@ class Situation:
         """Enemies who were still formed when they were last seen, long ago."""
         stale = self.now - _STALE
         for enemy in picture.enemies:
-            if enemy.seen >= stale:
-                (self._formed if _is_formed(enemy) else self.fugitives).append(enemy)
-            elif _is_formed(enemy):
-                self.lost_to_view.append(enemy)
+            if enemy.status in OBEYING and not enemy.retreating:
+                (self._formed if enemy.seen >= stale else self.lost_to_view).append(enemy)
+            elif enemy.seen >= stale:
+                self.fugitives.append(enemy)
         self._troops = [(enemy.x, enemy.y) for enemy in self._formed if enemy.branch != "guns"]
         self.deadline = picture.ends
         """When the fighting must be over; so much sooner as an attack takes more than an hour."""
@@ -91,12 +91,10 @@ class Situation:
         return [self._weighed(ally) for ally in self.picture.allies if _is_formed(ally)]
 
     def _weighed(self, unit: Sighting) -> Enemy:
-        worth = self.picture.forecast.worth(unit.branch, unit.men, unit.guns, unit.status)
-        is_shaken = unit.status == "shaken"
-        return Enemy(
-            unit.name, (unit.x, unit.y), unit.branch, worth, is_shaken,
-            unit.men, unit.guns, unit.seen, unit.moving, unit.engaged,
-        )  # fmt: skip
+        name, branch, men, guns, x, y, status, seen, _, moving, engaged = unit
+        worth = self.picture.forecast.worth(branch, men, guns, status)
+        is_shaken = status == "shaken"
+        return Enemy(name, (x, y), branch, worth, is_shaken, men, guns, seen, moving, engaged)
 
     # The enemy
 

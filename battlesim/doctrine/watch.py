@@ -13,6 +13,7 @@ _LONGEST = 3 * HOUR
 _A_QUIET_LOOK = 20 * MINUTE
 _IN_A_FIGHT = 40 * MINUTE
 _A_GREAT_ARMY = 20  # Units. Its orders take an hour to tell, so its chief looks less often.
+_SETTLED_LOOKS = 3  # After so many that call for no order, he leaves more to news.
 _TO_THE_GUNS = 30 * MINUTE
 
 
@@ -27,7 +28,7 @@ def rest_after(situation: Situation, quiet_looks: int, is_committed: bool) -> Re
         if nearest <= _WATCHFUL_METRES or not quiet_looks:
             wait = max(situation.patience, _A_QUIET_LOOK) if quiet_looks > 1 else situation.patience
             if sum(len(body.parts) for body in bodies) > _A_GREAT_ARMY:
-                wait = max(wait, _IN_A_FIGHT if quiet_looks > 1 else _A_QUIET_LOOK)
+                wait = max(wait, _IN_A_FIGHT if quiet_looks else _A_QUIET_LOOK)
             return Rest(now + wait, "fighting")
         # An enemy whom he has already seen is no news, so he looks again before that one is near.
         spare = (nearest - _WATCHFUL_METRES) / max(picture.pace, 1.0) * TURN
@@ -36,10 +37,13 @@ def rest_after(situation: Situation, quiet_looks: int, is_committed: bool) -> Re
         return Rest(now + situation.patience, "sighting")  # He must halt his foot in good time.
     wait = situation.patience * 2 ** min(quiet_looks, 4)
     if nearest <= AT_HAND and any(body.engaged for body in bodies):
-        return Rest(now + min(wait, max(_IN_A_FIGHT, situation.patience)), "fighting")
-    wait = (
-        min(wait, HOUR) if nearest <= AT_HAND else HOUR if nearest <= _WATCHFUL_METRES else _LONGEST
-    )
+        longest = _IN_A_FIGHT if quiet_looks < _SETTLED_LOOKS else HOUR
+        return Rest(now + min(wait, max(longest, situation.patience)), "fighting")
+    watch = HOUR if quiet_looks < _SETTLED_LOOKS else 2 * HOUR
+    if nearest > AT_HAND:
+        wait = watch if nearest <= _WATCHFUL_METRES else _LONGEST
+    else:
+        wait = min(wait, watch)
     if (
         picture.gunfire
         and picture.leader in situation.temper.bold_leaders

@@ -43,11 +43,13 @@ class Garrisons:
             if enemies and goal.name in objectives:
                 self._man_one(goal, enemies)
 
-    def _coming_for(self, goal: Goal, metres: float) -> list[Enemy]:
+    def _coming_for(self, goal: Goal, metres: float) -> Sequence[Enemy]:
         """The enemies near a place, but for those who stand on one that he must yet take."""
         situation, front = self._situation, self._front
         is_content = front.role != "chief" or lead_in_points(situation) > 0
-        wanted = [] if is_content else [each.at for each in front.goals if not each.is_held]
+        if is_content:
+            return situation.near(goal.at, metres)
+        wanted = [each.at for each in front.goals if not each.is_held]
         return [
             enemy
             for enemy in situation.near(goal.at, metres)
@@ -121,9 +123,10 @@ class Garrisons:
 def _is_bound_for(enemy: Enemy, goal: Goal, others: Sequence[Goal]) -> bool:
     """One who stands must be near a place, and nearer than to any other. One who moves need not."""
     metres = dist(enemy.at, goal.at)
-    if enemy.is_moving:
-        return all(dist(enemy.at, other.at) > metres / 2 for other in others)
-    return metres <= NEARS_METRES and all(dist(enemy.at, other.at) > metres for other in others)
+    if metres > NEARS_METRES and not enemy.is_moving:
+        return False
+    least = metres / 2 if enemy.is_moving else metres
+    return not others or all(dist(enemy.at, other.at) > least for other in others)
 
 
 def _covers(body: Subordinate, place: Point, enemy: Point) -> bool:

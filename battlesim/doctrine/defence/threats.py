@@ -54,10 +54,15 @@ class Threats:
         line = [body for body in line if not body.retreating]
         posts = {at: body for body in line for at in body.parts or (body.at,)}
         places = sorted(posts)
+        middle_post = places[len(places) // 2] if line else situation.picture.at
+        reach = max(map(dist, places, repeat(middle_post)), default=0.0)
         for enemy in situation.enemies if line else ():
+            within = _THREATENS_METRES if enemy.is_moving else CLOSED_METRES
+            if dist(enemy.at, middle_post) > reach + within:
+                continue
             ranges = list(map(dist, places, repeat(enemy.at)))
             metres = min(ranges)
-            if metres <= (_THREATENS_METRES if enemy.is_moving else CLOSED_METRES):
+            if metres <= within:
                 body = posts[places[ranges.index(metres)]]
                 before.setdefault(body.name, (body, []))[1].append(enemy)
         return [

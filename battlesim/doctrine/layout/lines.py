@@ -30,9 +30,13 @@ def along(at: Point, origin: Point, way: Point) -> float:
 
 def middle(weighted: Iterable[tuple[Point, float]]) -> Point:
     """The centre of some points, each with a weight."""
-    points = [(at, weight or 1.0) for at, weight in weighted]
-    total = fsum(weight for _, weight in points)
-    return fsum(x * w for (x, _), w in points) / total, fsum(y * w for (_, y), w in points) / total
+    xs, ys, weights = [], [], []
+    for (x, y), weight in weighted:
+        weights.append(weight := weight or 1.0)
+        xs.append(x * weight)
+        ys.append(y * weight)
+    total = fsum(weights)
+    return fsum(xs) / total, fsum(ys) / total
 
 
 def centre_of(bodies: Iterable[Subordinate]) -> Point:

@@ -20,6 +20,7 @@ from battlesim.engine.verdict.breaks import Breaks, Verdict
 from battlesim.engine.verdict.strength import share_lost
 from battlesim.engine.world.battlefield import Battlefield
 
+_STANDING = OBEYING | {"absent"}
 _FALLS_BACK_METRES = 1500.0  # A command goes this far at a time.
 _PRESSED_METRES = 700.0
 _REFORMS_AFTER = HOUR
@@ -406,13 +407,11 @@ def _share_beaten(
     units: Sequence[Unit], least_men: float = 0.0, retreat_counts: bool = True
 ) -> float:
     """The share of their men who no longer stand in the line."""
-    men = sum(unit.start_men for unit in units)
-    standing = sum(
-        unit.men + unit.stragglers
-        for unit in units
-        if (unit.status in OBEYING or unit.status == "absent")
-        and not (unit.retreating and retreat_counts)
-    )
+    men = standing = 0
+    for unit in units:
+        men += unit.start_men
+        if unit.status in _STANDING and not (unit.retreating and retreat_counts):
+            standing += unit.men + unit.stragglers
     return (men - standing) / max(men, least_men, 1)
 
 
