@@ -16,19 +16,12 @@ RollListener = Callable[[str, str, int, Sequence[int]], None]
 """Is told the actor, purpose, sides and dice of each roll."""
 
 _NORMAL = NormalDist()
-_SHORT_HASH = blake2b(digest_size=16)  # To copy it is quicker than to begin another.
 
 
 @lru_cache(maxsize=256)
 def _faces(sides: int) -> tuple[bytes, bytes]:
     """A table from hash bytes to pips, and the bytes to skip so that the die is exactly fair."""
     return bytes(b % sides + 1 for b in range(256)), bytes(range(256 - 256 % sides, 256))
-
-
-def _large_die(key: bytes, sides: int) -> int:
-    hashed = _SHORT_HASH.copy()
-    hashed.update(key)
-    return int.from_bytes(hashed.digest()) % sides + 1
 
 
 class Dice:
@@ -42,7 +35,8 @@ class Dice:
 
     def roll(self, actor: str, purpose: str, count: int, sides: int = 6) -> list[int]:
         """Roll `count` dice. One more die changes neither the others nor any later roll."""
-        key = self._next_key(actor, purpose)
+        use = self._uses[actor, purpose] = self._uses.get((actor, purpose), 0) + 1
+        key = f"{self.seed}\0{actor}\0{purpose}\0{use}".encode()
         if sides < 256:
             table, unfair = _faces(sides)
             pips = blake2b(key).digest().translate(table, unfair)
@@ -50,16 +44,16 @@ class Dice:
                 key += b"\0"
                 pips += blake2b(key).digest().translate(table, unfair)
             dice = list(pips[:count])
+        elif count == 1:
+            dice = [int.from_bytes(blake2b(key, digest_size=16).digest()) % sides + 1]
         else:
-            dice = [_large_die(key + bytes(index), sides) for index in range(count)]
+            dice = [
+                int.from_bytes(blake2b(key + bytes(index), digest_size=16).digest()) % sides + 1
+                for index in range(count)
+            ]
         if self.listener is not None:
             self.listener(actor, purpose, sides, dice)
         return dice
-
-    def _next_key(self, actor: str, purpose: str) -> bytes:
-        kind = actor, purpose
-        use = self._uses[kind] = self._uses.get(kind, 0) + 1
-        return f"{self.seed}\0{actor}\0{purpose}\0{use}".encode()
 
     def die(self, actor: str, purpose: str, sides: int = 6) -> int:
         """Roll one die."""
@@ -67,10 +61,7 @@ class Dice:
 
     def uniform(self, actor: str, purpose: str) -> float:
         """A number strictly between 0 and 1."""
-        pips = _large_die(self._next_key(actor, purpose), FINE_SIDES)
-        if self.listener is not None:
-            self.listener(actor, purpose, FINE_SIDES, [pips])
-        return (pips - 0.5) / FINE_SIDES
+        return (self.roll(actor, purpose, 1, FINE_SIDES)[0] - 0.5) / FINE_SIDES
 
     def chance(self, actor: str, purpose: str, probability: float) -> bool:
         """Whether something happens. A certainty, either way, uses no roll."""
