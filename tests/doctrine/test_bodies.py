@@ -250,4 +250,4 @@ def test_an_attack_does_not_wait_for_a_neighbour_who_could_not_come_up_in_time()
         result = story([*forces, red("R", FARM)], [advance("blue HQ", FARM)], turns=24)
         return fighters(result)["Van"]
 
-    assert opens(-7500) < opens(-3500)
+    assert opens(-7500) < opens(-2700)

@@ -57,6 +57,7 @@ QUESTIONS = {
         "passable": lambda u, e: [u.at],
         "is_open": lambda u, e: [(u.at, e.at)],
         "straight": lambda u, e: [(u.at, e.at)],
+        "evenly": lambda u, e: [(u.at, e.at)],
         "walk": lambda u, e: [(u.at, e.at, 300)],
         "route": lambda u, e: [(u.at, e.at)],
         "connected": lambda u, e: [(u.at, (0, 0), [e.at])],
