@@ -286,3 +286,10 @@ def test_those_on_whom_a_line_may_have_to_fall_back_are_kept_in_hand():
     picture = a_worsted_line(blue("Help", (0, -5000), men=7000))
     assert is_kept(picture)
     assert not is_kept(replace(picture, enemies=[picture.enemies[0]._replace(men=500)]))
+
+
+def test_he_cannot_know_that_an_order_is_lost_before_its_receipt_is_due():
+    careless = Staff(staff_time=0, courier_loss=1, courier_spread=0, courier_speed=12)
+    chief = headquarters("blue HQ", "blue", (0, -15_000), staff=careless, stays_until=9 * HOUR)
+    first, second, *_ = decisions(story([chief, blue("A", (0, -3000))], turns=48, **farm()), to="A")
+    assert second.t - first.t >= 2 * HOUR  # 12 km there, and back.

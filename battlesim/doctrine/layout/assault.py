@@ -103,9 +103,8 @@ def assault(
 
 
 def is_a_pursuit(picture: Picture, task: Task) -> bool:
-    """Whether an order names an enemy who is running: then nobody deploys, or waits for another."""
-    at = picture.quarries.get(task.target) if isinstance(task.target, str) else None
-    return any(enemy.status not in OBEYING and enemy.at == at for enemy in picture.enemies)
+    """Whether an order names a unit that is running: then nobody deploys, or waits for another."""
+    return any(e.name == task.target and e.status not in OBEYING for e in picture.enemies)
 
 
 def defenders_of(picture: Picture, aim: Point) -> list[Sighting]:

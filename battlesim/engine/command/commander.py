@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator
+from math import dist
 
 from battlesim.core.measures import TURN, Point
 from battlesim.core.orders import Order
@@ -14,6 +15,7 @@ from battlesim.engine import constants
 from battlesim.engine.command import binding_orders
 from battlesim.engine.command.aides import Aides
 from battlesim.engine.command.correspondent import ROUTINE, Correspondent
+from battlesim.engine.command.courier import effort_a_second
 from battlesim.engine.command.ledger import Ledger
 from battlesim.engine.command.messages import Heard, Message
 from battlesim.engine.command.post import Post
@@ -361,7 +363,11 @@ class Commander(Correspondent):
             if entry.arrived is not None or self.orders_known.get(entry.to) is not share:
                 continue
             left = entry.begun + entry.writing + entry.delayed + entry.waiting
-            due = left + 2 * (entry.riding + entry.searching) + _RECEIPT_OVERDUE
+            # He cannot know that a rider was stopped early: he allows for the whole ride.
+            known = self.beliefs.friends.get(entry.to)
+            metres = dist(self.at, (known.x, known.y)) if known else 0.0
+            ride = max(entry.riding + entry.searching, metres / effort_a_second(self._field, self))
+            due = left + 2 * ride + _RECEIPT_OVERDUE
             if entry.fate == "under way" or self._field.now < due:
                 self._unanswered.append((message, copy))
             elif share and share.origin == "initiative":
@@ -371,8 +377,8 @@ class Commander(Correspondent):
 
     def _forget(self, message: Message) -> None:
         name, self._rest = message.recipient.name, None
-        if message.replaces is None:
-            del self.orders_known[name]
+        if message.replaces is None or message.replaces.origin == "initiative":
+            del self.orders_known[name]  # He goes by what he last heard that it was doing.
         else:
             self.orders_known[name] = message.replaces
 

@@ -74,6 +74,13 @@ class Reports:
             and stale_news.knows_of_ammunition(beliefs, unit.name, brigade.short_of_ammunition)
             and stale_news.knows_of_holdings(beliefs, eyes.holdings_known_at(unit.at))
             and brigade.receipts - beliefs.receipts <= self._in_hand
+            and (brigade.cause_to_report != "contact" or self._knows_all_it_sees(brigade))
+        )
+
+    def _knows_all_it_sees(self, brigade: Brigade) -> bool:
+        return all(
+            stale_news.knows_of_enemy(brigade.parent.beliefs, enemy)
+            for enemy in self._eyes.nearest_enemies(brigade.unit, constants.ENEMIES_IN_A_REPORT)
         )
 
     def keep_in_touch(self, brigade: Brigade, threat: Unit) -> None:

@@ -141,10 +141,11 @@ class Nerve:
         yield Halt(unit, 1)
 
     def wait_for_dawn(self) -> Iterator[Outcome]:
-        """An attack that is shaken in the dark cannot be formed again."""
+        """Troops who are shaken in the dark cannot be formed for an attack."""
         for unit in self._field.units() if self._field.dark else ():
             attacks = unit.intent.do in ATTACKING and not unit.intent.done
-            if attacks and self._states[unit].shaken_in > self._light_in:
+            is_shaken = self._states[unit].shaken_in > self._light_in
+            if attacks and is_shaken and not seconds_a_defence(unit):
                 yield Halt(unit, 1)
 
     def _spread_panic(self, routed: Unit) -> None:
