@@ -49,6 +49,11 @@ class Front:
     """A `chief` asks whether each place is worth a fight, and one with a `mission` does not. An
     `idle` general defends himself, and one who is `waiting` under orders only keeps his line."""
 
+    @property
+    def is_won(self) -> bool:
+        """Whether he has a mission, and holds all that it asks."""
+        return self.role == "mission" and bool(self.goals) and all(g.is_held for g in self.goals)
+
 
 def chiefs_fronts(situation: Situation) -> list[Front]:
     """The objectives, field by field. With none, the nearest enemy is the goal."""

@@ -126,6 +126,7 @@ def _fight(
     cannonade(situation, desk, front)
     may_strike = front.role != "waiting" and not situation.picture.dark
     if may_strike:
+        counterstrokes.meet()
         counterstrokes.counter_attack()
     line.reinforce()
     if may_strike:
@@ -139,7 +140,7 @@ def _fight(
     offence.decide()
     cavalry.pursue(situation, desk, front)
     line.bring_up_guns()
-    line.cover_with_horse()
+    line.cover()
     if front.role in ("chief", "mission"):
         main = offence.main
         gathering.close_up(

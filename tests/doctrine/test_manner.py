@@ -30,7 +30,7 @@ from tests.doctrine.staffs import (
     temper,
     where,
 )
-from tests.support import advance, records, rulebook
+from tests.support import advance, order, records, rulebook
 
 
 def a_division_attacks(theirs=2000, doctrine="balanced", orders=(), brigades=2):
@@ -220,3 +220,11 @@ def test_in_a_pursuit_nobody_deploys_or_waits_for_another():
 
     assert shares("routing") == {chase}
     assert chase not in shares("steady")
+
+
+@pytest.mark.parametrize(("rules", "meets"), [("corsican-ogre", True), ("cohesion", False)])
+def test_skirmishers_go_out_to_meet_an_attack(rules, meets):
+    forces = [general((0, -900)), *division("D", FARM), *row("R", (0, 3200), 3, red)]
+    orders = [order("D", "hold", FARM), *(advance(f"R {n}", FARM) for n in range(3))]
+    result = fought(battle(forces, orders, turns=12, **farm("blue")), rules)
+    assert bool(decisions(result, "one by one")) == meets

@@ -29,6 +29,7 @@ from battlesim.doctrine.situation import (
 
 _NEXT_DOOR_METRES = 900.0
 _A_HEIGHT_METRES = 5.0
+_MEETS_METRES, _MEETS_FROM_A_HEIGHT_METRES = 2000.0, 700.0
 _A_RUSH_METRES = 200.0
 _ON_A_GOAL_METRES = 450.0
 
@@ -85,6 +86,31 @@ class Counterstrokes:
                 ]
                 if self._is_prudent(unopposed, target):
                     self._sally(unopposed, threat.enemies, f"who are busy with {threat.body.name}")
+
+    def meet(self) -> None:
+        """Skirmishers gain nothing by standing, and those who stand out of range are no help to
+        their neighbours. So from a place that he has won they all go out to meet an attack: early
+        in the open, late from a height, and not at all from cover."""
+        situation, ground = self._situation, self._situation.picture.ground
+        if not (situation.picture.forecast.open_order and self._front.is_won):
+            return
+        for body in self._front.bodies:
+            if body.is_command or body.branch != "foot" or not body.settled:
+                continue
+            foot = (
+                each for each in situation.near(body.at, _MEETS_METRES) if each.branch == "foot"
+            )
+            enemy = min(foot, key=lambda each: dist(each.at, body.at), default=None)
+            if enemy is None or not self._desk.is_idle(body):
+                continue
+            is_below = ground.height(*body.at) - ground.height(*enemy.at) > _A_HEIGHT_METRES
+            if (
+                not (is_below and dist(body.at, enemy.at) > _MEETS_FROM_A_HEIGHT_METRES)
+                and situation.shelter(body.at, enemy.at) <= 1
+                and is_dry(ground, body.at, enemy.at)
+                and self._desk.may_send(body, enemy.at, to_a_threat=True)
+            ):
+                self._sally([body], [enemy], "who would shoot his brigades down one by one")
 
     def join_in(self) -> None:
         """Foot who have nobody before them fall on an enemy who is busy with their neighbour."""

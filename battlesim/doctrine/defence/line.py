@@ -71,17 +71,19 @@ class Line:
             threat.strength += helper.worth
             sent += 1
 
-    def cover_with_horse(self) -> None:
+    def cover(self) -> None:
         """Foot whom horse drive into square are shot down before any order could help them, under
-        rules that settle a fight at once. So on a place that he has won, his horse stand by."""
+        rules that settle a fight at once. So on a place that he has won, his horse stand by;
+        and his guns too, if the foot are to go out as skirmishers."""
         situation, desk, front = self._situation, self._desk, self._front
-        is_needed = situation.picture.weapons.squares and not situation.picture.forecast.menace
-        if not (is_needed and front.role == "mission" and all(g.is_held for g in front.goals)):
+        forecast = situation.picture.forecast
+        if forecast.menace or not (situation.picture.weapons.squares and front.is_won):
             return
+        arms = ("horse", "guns") if forecast.open_order else ("horse",)
         units = [body for body in front.bodies if not body.is_command and body.status == "steady"]
         foot = [body for body in units if body.branch == "foot"]
-        for body in units if foot and front.goals else ():
-            if body.branch == "horse" and body.settled and desk.is_spare(body):
+        for body in units if foot else ():
+            if body.branch in arms and body.settled and desk.is_spare(body):
                 goal = front.goals[0]
                 leader = min(foot, key=lambda each: dist(each.at, goal.at))
                 reason = f"to cover {leader.name} at {goal.name}; rather than wait for an order"

@@ -80,7 +80,8 @@ def assault(
         posts = line_up(picture.ground, first, aim, way, _front_of(defenders, aim, way))
         is_objective = any(each.at == aim for each in picture.objectives)
         if manner.bombards and is_objective and not picture.forecast.menace:
-            posts = [(body, _drawn_in(post, aim)) for body, post in posts]
+            is_wide = picture.forecast.open_order  # A command of skirmishers needs all its front.
+            posts = [(b, at if is_wide and b.is_command else _drawn_in(at, aim)) for b, at in posts]
         shares = {body.name: _share(picture, led, body, post, way) for body, post in posts}
         if manner.converges and len(first) > 1:
             shares |= _converge(picture, led, posts, aim, way)
