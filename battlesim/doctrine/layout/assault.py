@@ -80,8 +80,7 @@ def assault(
         posts = line_up(picture.ground, first, aim, way, _front_of(defenders, aim, way))
         is_objective = any(each.at == aim for each in picture.objectives)
         if manner.bombards and is_objective and not picture.forecast.menace:
-            is_wide = picture.forecast.open_order  # A command of skirmishers needs all its front.
-            posts = [(b, at if is_wide and b.is_command else _drawn_in(at, aim)) for b, at in posts]
+            posts = [(body, _drawn_in(picture, body, post, aim)) for body, post in posts]
         shares = {body.name: _share(picture, led, body, post, way) for body, post in posts}
         if manner.converges and len(first) > 1:
             shares |= _converge(picture, led, posts, aim, way)
@@ -125,7 +124,11 @@ def _front_of(defenders: Sequence[Sighting], aim: Point, way: Point) -> float:
     return max(offsets) - min(offsets) + 2 * _MET_METRES if offsets else 0.0
 
 
-def _drawn_in(post: Point, aim: Point) -> Point:
+def _drawn_in(picture: Picture, body: Subordinate, post: Point, aim: Point) -> Point:
+    """A command of skirmishers needs all its front, unless the fight is for a bridge."""
+    is_a_bridge = any(dist(each.at, aim) <= _MET_METRES for each in picture.ground.crossings)
+    if picture.forecast.open_order and body.is_command and not is_a_bridge:
+        return post
     return onward(aim, (post[0] - aim[0], post[1] - aim[1]), _DRAWN_IN)
 
 
