@@ -191,7 +191,8 @@ combat:
     stragglers: 0.006           # estimate: of a broken or retreating unit who are taken, if it is followed
     harried: 0.15               # estimate: of what it lacks of full cohesion, lost by a beaten brigade so followed
     by_horse: 4                 # estimate: multiplies both, if horse are among those who follow
-    escorts: 0.06               # estimate: but no more are taken in a turn for each fresh man who follows
+    escorts: 0.03               # estimate: the most taken in a turn for each fresh man who follows;
+                                # times `by_horse` for a horseman
     followed_metres: 1000       # ours
     cut_off: 4                  # estimate: multiplies both, and the next, with no road home
     left_behind: 0.07           # estimate: of a unit that breaks; taken if the enemy gains that ground

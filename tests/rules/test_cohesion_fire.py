@@ -142,3 +142,12 @@ def test_muskets_do_less_uphill():
         return records(result, "fire", unit="A", weapon="small_arms")[0].hits
 
     assert hits(map=ground(hill)) < 0.9 * hits()
+
+
+def test_an_attack_may_be_planned_when_the_enemy_last_seen_has_since_been_destroyed():
+    battle = staged([blue(at=(0, -900)), red()])
+    play(battle, 1)
+    ours, theirs = battle.armies.units["A"], battle.armies.units["Z"]
+    battle.umpire.lose(theirs, theirs.men, "volley")
+    assert ours.threat is theirs
+    assert battle.field.tactics.fighting_range(ours) > 0

@@ -139,4 +139,4 @@ def test_a_handful_cannot_round_up_a_crowd():
         picket, rules = blue(at=(0, -150), men=40), changed("flight", escorts=escorts)
         return taken(fugitives(picket, orders=[advance("A", (0, 4000))], rules=rules), "Z")
 
-    assert overtaken(0.06) < overtaken(100)
+    assert overtaken(0.03) < overtaken(100)

@@ -68,7 +68,7 @@ class Firing:
     def skirmish_turns(self, unit: Unit) -> int:
         """How long an attack feels its way. It does so at length only with the better screen."""
         enemy = unit.threat
-        if enemy is None or enemy.branch != "foot":
+        if enemy is None or enemy.branch != "foot" or not enemy.men:
             return 1
         ours, theirs = self._skirmish_hits(unit) / unit.men, self._skirmish_hits(enemy) / enemy.men
         return self._muskets.skirmish_turns if ours > _OUTSCREENS * theirs else 1

@@ -192,7 +192,10 @@ class Flight:
         # Formed troops keep their ranks the closer, the worse their plight.
         share *= max(by_horse, cut_off) if unit.status in OBEYING else by_horse * cut_off
         share /= 2 if unit.branch == "horse" else 1
-        hands = fsum(enemy.men * self._states[enemy].cohesion for _, enemy in near)
+        hands = fsum(
+            enemy.men * self._states[enemy].cohesion * (by_horse if enemy.branch == "horse" else 1)
+            for _, enemy in near
+        )
         men = min(unit.men * min(share, 1.0), hands * self._rule.escorts)
         yield from self._states.hurt(unit, men, "pursuit", taken=True)
 
