@@ -31,7 +31,7 @@ combat:
     levy: 0.85                  # estimate: multiplies worth
     ancien_regime: 0.85         # estimate: the same
     leader: {poor: 0.94, average: 1, good: 1.04, excellent: 1.08}   # ours: the same
-    aim: 0.1                    # estimate: `effectiveness` multiplies worth and the loss that is borne,
+    aim: 0.2                    # estimate: `effectiveness` multiplies worth and the loss that is borne,
                                 # but hits only to this power: winners lost nearly as fast as losers
     wild_fire: 0.75             # estimate: of its hits, lost with all its cohesion
     general_present: 1.05       # ours: the same, in an assault
