@@ -24,7 +24,6 @@ class Desk:
         self._situation = situation
         self.decisions: list[Decision] = []
         self._spoken_for: set[str] = set()
-        self._idle: dict[str, tuple[Subordinate, bool]] = {}
 
     def give(self, body: Subordinate, task: Task, reason: str, news: int | None = None) -> None:
         """Order a body, unless it is under much the same order already."""
@@ -75,14 +74,6 @@ class Desk:
 
     def is_idle(self, body: Subordinate) -> bool:
         """Whether it is free and steady, and not busy with an order of his own."""
-        if body.name in self._spoken_for:
-            return False
-        known, is_idle = self._idle.get(body.name, (None, False))
-        if known is not body:
-            _, is_idle = self._idle[body.name] = body, self._is_idle(body)
-        return is_idle
-
-    def _is_idle(self, body: Subordinate) -> bool:
         situation = self._situation
         if body.status != "steady" or is_sapper(body) or not self.is_free(body):
             return False

@@ -21,7 +21,7 @@ _GARRISONS_METRES = 200.0
 _A_WING_METRES = 900.0  # From the objective of an attack.
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@dataclass(frozen=True, slots=True)
 class Goal:
     """A place to keep or to take."""
 
@@ -33,10 +33,11 @@ class Goal:
     seen: int | None = None
     is_ordered: bool = False
     """He has been told to take it, whatever the odds."""
-    at: Point = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.at = self.place.at
+    @property
+    def at(self) -> Point:
+        """Where it is."""
+        return self.place.at
 
 
 @dataclass(slots=True)

@@ -31,7 +31,7 @@ def close_up(situation: Situation, desk: Desk, front: Front, attacked: Goal | No
         return
     back = _BEHIND_HIS_OWN_METRES if goal.is_held else _SHORT_OF_THE_ENEMYS_METRES
     line = [body for body in front.bodies if body.branch == "foot" and not is_among(body, spare)]
-    if line and not goal.is_held and not _is_led(situation, desk, line, spare, goal):
+    if line and not goal.is_held and not _is_led(desk, line, spare, goal):
         # A reserve stands behind the line.
         back = max(back, min(apart(body, goal.at) for body in line) + _BEHIND_HIS_OWN_METRES)
     far = [
@@ -51,11 +51,7 @@ def close_up(situation: Situation, desk: Desk, front: Front, attacked: Goal | No
 
 
 def _is_led(
-    situation: Situation,
-    desk: Desk,
-    line: Sequence[Subordinate],
-    spare: Sequence[Subordinate],
-    goal: Goal,
+    desk: Desk, line: Sequence[Subordinate], spare: Sequence[Subordinate], goal: Goal
 ) -> bool:
     """Whether he is now sending foot at a place, who are nearer to it than any spare troops."""
     sent = {decision.to for decision in desk.decisions if decision.task.do == "advance"}

@@ -64,7 +64,7 @@ class Situation:
         """Enemies who were still formed when they were last seen, long ago."""
         stale = self.now - _STALE
         for enemy in picture.enemies:
-            if enemy.status in OBEYING and not enemy.retreating:
+            if _is_formed(enemy):
                 (self._formed if enemy.seen >= stale else self.lost_to_view).append(enemy)
             elif enemy.seen >= stale:
                 self.fugitives.append(enemy)

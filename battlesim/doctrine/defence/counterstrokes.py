@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import dist
 
-from battlesim.core.measures import HOUR, TURN
+from battlesim.core.measures import HOUR, TURN, Point
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.defence.threats import (
@@ -103,7 +103,7 @@ class Counterstrokes:
             enemy = min(foot, key=lambda each: dist(each.at, body.at), default=None)
             if enemy is None or not self._desk.is_idle(body):
                 continue
-            is_below = ground.height(*body.at) - ground.height(*enemy.at) > _A_HEIGHT_METRES
+            is_below = self._is_below(enemy, body.at)
             if (
                 not (is_below and dist(body.at, enemy.at) > _MEETS_FROM_A_HEIGHT_METRES)
                 and situation.shelter(body.at, enemy.at) <= 1
@@ -151,11 +151,15 @@ class Counterstrokes:
         is_leaving_cover = situation.shelter(at, enemy.at) > situation.shelter(enemy.at, at)
         if is_leaving_cover and 2 * worth(situation.near(at, NEARS_METRES)) > body.worth:
             return False
-        is_below = ground.height(*at) - ground.height(*enemy.at) > _A_HEIGHT_METRES
+        is_below = self._is_below(enemy, at)
         is_far = dist(at, enemy.at) > _A_RUSH_METRES
         return is_dry(ground, body.at, enemy.at) and not (
             is_below and is_far and not enemy.is_shaken
         )
+
+    def _is_below(self, enemy: Enemy, at: Point) -> bool:
+        ground = self._situation.picture.ground
+        return ground.height(*at) - ground.height(*enemy.at) > _A_HEIGHT_METRES
 
     def _is_prudent(self, party: Sequence[Subordinate], busy: Enemy) -> bool:
         """Whether they, and the friend who holds him in front, are a match for his supports too."""

@@ -65,14 +65,15 @@ def assault(
     quarry = picture.quarries.get(task.target) if isinstance(task.target, str) else None
     first, second = two_lines(bodies, aim or quarry or origin)
     is_few = len(first) + len(second) <= _ALL_ABREAST and all(body.is_command for body in second)
-    if is_a_pursuit(picture, task):
+    pursues = is_a_pursuit(picture, task)
+    if pursues:
         first, second = [b for b in bodies if b.branch != "guns" and not is_sapper(b)], []
     elif manner.converges or (manner.bombards and is_few):
         first, second = [*first, *second], []
     way = direction(task.via[-1] if task.via else origin, aim or origin, (0.0, 1.0))
     defenders = defenders_of(picture, aim) if aim else []
     led = replace(task, start=manner.zero_hour or task.start)
-    if not (manner.at_once or is_a_pursuit(picture, task)):
+    if not (manner.at_once or pursues):
         company = *task.abreast, *manner.beside, *(body.name for body in first)
         led = replace(led, abreast=tuple(dict.fromkeys(company)) if len(company) > 1 else ())
     shares = {body.name: led for body in first}

@@ -20,8 +20,6 @@ from battlesim.engine.knowledge.returns import Muster, entry_of, last_order
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
-_new = tuple.__new__  # Makes a named tuple of all its fields, in a third of the time.
-
 
 class Lore(NamedTuple):
     """What every general of a side knows of war under the rules in use."""
@@ -120,11 +118,11 @@ class PictureMaker:
         for name, branch, guns in self._allies:
             state = friends.get(name)
             if state is not None and state.status in OBEYING:
-                facts = (
+                ally = Sighting(
                     name, branch, state.men, guns, state.x, state.y,
-                    state.status, state.seen, state.retreating, False, False,
+                    state.status, state.seen, state.retreating,
                 )  # fmt: skip
-                known.append(_new(Sighting, facts))
+                known.append(ally)
         return tuple(known)
 
     def _quarries(self, task: Task, at: Point) -> dict[str, Point]:

@@ -31,7 +31,7 @@ class Collapse:
 
     def check(self) -> Iterator[GiveWay]:
         """The commands that give way in this turn."""
-        tracked = self._states.tracked
+        tracked = self._states
         pressed = _by_command(
             unit
             for unit in tracked

@@ -171,7 +171,7 @@ class Nerve:
         for unit in field.units():
             if unit.status not in OBEYING:
                 continue
-            state = states.get(unit) or states.track(unit)
+            state = states.track(unit)
             if unit.threat is None and state.cohesion == 1 and not (bereft or state.gloom):
                 state.front, state.at, state.checked = (unit.fx, unit.fy), unit.at, 0
                 state.was_retreating = unit.retreating

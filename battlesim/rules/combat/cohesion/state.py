@@ -1,6 +1,6 @@
 """Each unit's cohesion, the ceiling on it, and what the unit is worth as a result."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import atan2, pi
 
@@ -56,11 +56,6 @@ class States(dict[Unit, State]):
         self._horse = numbers.horse
         self._dice = dice
         self.strained: dict[Unit, State] = {}
-
-    @property
-    def tracked(self) -> Mapping[Unit, State]:
-        """Those that have been added."""
-        return self
 
     def __missing__(self, unit: Unit) -> State:
         state = State(unit, (unit.fx, unit.fy), unit.at, (unit.x + unit.fx, unit.y + unit.fy))
