@@ -17,7 +17,7 @@ FIELD_METRES = 6000.0
 ROAD_HOME = "the road home, which is cut"
 _ONE_DAYS_FIGHT = 8000.0  # Objectives farther apart than this are on different fields.
 _ON_IT_METRES = 400.0
-_GARRISONS_METRES = 200.0
+_GARRISONS_METRES = 300.0
 _A_WING_METRES = 900.0  # From the objective of an attack.
 
 

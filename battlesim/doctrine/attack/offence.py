@@ -94,7 +94,7 @@ class Offence:
                 if is_premature(situation, front, course):
                     continue
                 course = less_the_reserve(situation, front, course)
-            elif self._plans and is_under_way and not course.is_contested:
+            elif self._plans and is_under_way and not (course.is_contested or course.committed):
                 course = replace(course, fresh=detachment(course.fresh, course.goal.at))
             launch(situation, desk, front, course, beaten)
 

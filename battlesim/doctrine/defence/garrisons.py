@@ -36,12 +36,15 @@ class Garrisons:
         return sorted((g for g in self._front.goals if g.is_held), key=lambda g: -g.points)
 
     def man(self) -> None:
-        """Keep a body on each place that the enemy could reach, or send one."""
+        """Keep a body on each place that the enemy could reach. Then send one to each that has
+        none, unless he must first pass another."""
         objectives = {objective.name for objective in self._situation.picture.objectives}
-        for goal in self._held:
-            enemies = self._coming_for(goal, _COVETS_METRES)
-            if enemies and goal.name in objectives:
-                self._man_one(goal, enemies)
+        held = [goal for goal in self._held if goal.name in objectives]
+        coveted = [(goal, self._coming_for(goal, _COVETS_METRES)) for goal in held]
+        empty = [(g, enemies) for g, enemies in coveted if enemies and not self._keep(g, enemies)]
+        manned = [goal for goal in held if all(goal is not other for other, _ in empty)]
+        for goal, enemies in empty:
+            self._send(goal, [e for e in enemies if not _is_nearer_another(e, goal, manned)])
 
     def _coming_for(self, goal: Goal, metres: float) -> Sequence[Enemy]:
         """The enemies near a place, but for those who stand on one that he must yet take."""
@@ -56,24 +59,34 @@ class Garrisons:
             if enemy.is_moving or all(dist(enemy.at, at) > dist(enemy.at, goal.at) for at in wanted)
         ]
 
-    def _man_one(self, goal: Goal, enemies: Sequence[Enemy]) -> None:
-        situation, desk = self._situation, self._desk
-        troops = [body for body in self._front.bodies if body.branch != "guns"]
+    @property
+    def _troops(self) -> list[Subordinate]:
+        return [body for body in self._front.bodies if body.branch != "guns"]
+
+    def _keep(self, goal: Goal, enemies: Sequence[Enemy]) -> bool:
+        """Leave its garrison there. False if it has none, and needs one."""
+        situation, desk, troops = self._situation, self._desk, self._troops
         troops.sort(key=lambda body: (body.branch != "foot", apart(body, goal.at)))
         closest = min(enemies, key=lambda enemy: dist(enemy.at, goal.at))
         ahead = [b for b in troops if apart(b, goal.at) > ON_IT_METRES and b.branch == "foot"]
         is_covered = any(b.status == "steady" and _covers(b, goal.at, closest.at) for b in ahead)
         if is_covered and not self._needs_a_keep(goal, closest, enemies, ahead):
-            return
+            return True
         for body in troops:
             is_there = apart(body, goal.at) <= ON_IT_METRES and not situation.is_attacking(body)
+            if is_there and self._is_outside(body, goal, closest):
+                reason = f"{goal.name} stands empty, and is a strong place; rather than the open"
+                desk.give(body, Task("hold", goal.place), reason, closest.seen)
+                return True
             if is_there or (
                 not body.settled and dist(situation.aim(body), goal.at) <= ON_IT_METRES
             ):
                 desk.keep([body])
-                return
-        if any(dist(ally.at, goal.at) <= ON_IT_METRES for ally in situation.allies):
-            return
+                return True
+        return any(dist(ally.at, goal.at) <= ON_IT_METRES for ally in situation.allies)
+
+    def _send(self, goal: Goal, enemies: Sequence[Enemy]) -> None:
+        situation, desk, troops = self._situation, self._desk, self._troops
         coming = [enemy for enemy in enemies if enemy.is_moving and enemy.branch != "guns"]
         nearest = min(coming, key=lambda enemy: dist(enemy.at, goal.at), default=None)
         if nearest is None or any(_covers(body, goal.at, nearest.at) for body in troops):
@@ -92,6 +105,13 @@ class Garrisons:
             metres = dist(nearest.at, goal.at)
             reason = f"{goal.name} has no garrison, and the enemy is {metres / 1000:.1f} km from it"
             desk.give(body_at_hand, Task("hold", goal.place), reason, nearest.seen)
+
+    def _is_outside(self, body: Subordinate, goal: Goal, enemy: Enemy) -> bool:
+        """Whether foot who are free to go into a strong place stand beside it, in the open."""
+        situation, desk = self._situation, self._desk
+        if body.is_command or body.branch != "foot" or not body.settled or not desk.is_spare(body):
+            return False
+        return situation.shelter(goal.at, enemy.at) > situation.shelter(body.at, enemy.at)
 
     def _needs_a_keep(
         self, goal: Goal, closest: Enemy, enemies: Sequence[Enemy], line: Sequence[Subordinate]
@@ -127,6 +147,10 @@ def _is_bound_for(enemy: Enemy, goal: Goal, others: Sequence[Goal]) -> bool:
         return False
     least = metres / 2 if enemy.is_moving else metres
     return not others or all(dist(enemy.at, other.at) > least for other in others)
+
+
+def _is_nearer_another(enemy: Enemy, goal: Goal, others: Sequence[Goal]) -> bool:
+    return any(dist(enemy.at, other.at) < dist(enemy.at, goal.at) for other in others)
 
 
 def _covers(body: Subordinate, place: Point, enemy: Point) -> bool:
