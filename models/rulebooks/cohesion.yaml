@@ -135,7 +135,9 @@ combat:
     numbers_power: 0.374        # fitted: the ratio of men counts to this power
     most_odds: 3                # estimate: more men than this to one find no room
     most_odds_at_works: 1.5     # estimate: at a wall or an earthwork
-    impetus: 1.21               # fitted: multiplies attacking foot
+    impetus: 1.12               # fitted: multiplies attacking foot
+    unready: 1.3                # estimate: and again, against foot new to their ground, twice over in a village;
+    ready_turns: 18             # estimate: less and less, until they have had so long to prepare it
     formation: {line: 1, column: 1.05, march_column: 0.4, square: 0.8, open_order: 0.55}   # estimate
     gunners: 0.6                # estimate
     flank: 2.4                  # estimate: multiplies an attack square on the flank

@@ -90,7 +90,9 @@ class Offence:
             if prospers_as_written(situation, course):
                 continue
             if course is main and (main.is_contested or has_one_objective(situation, front)):
-                course = joined_by(situation, main, available(situation, desk, rest, main.goal))
+                if not self._is_ahead:  # He who is winning does not strip his line for more.
+                    more = available(situation, desk, rest, main.goal)
+                    course = joined_by(situation, main, more)
                 if is_premature(situation, front, course):
                     continue
                 course = less_the_reserve(situation, front, course)

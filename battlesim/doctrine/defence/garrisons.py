@@ -82,7 +82,8 @@ class Garrisons:
                 not body.settled and dist(situation.aim(body), goal.at) <= ON_IT_METRES
             ):
                 desk.keep([body])
-                return True
+                if body.branch == "foot" or situation.shelter(goal.at, closest.at) <= 1:
+                    return True  # Horse only keep houses until foot come.
         return any(dist(ally.at, goal.at) <= ON_IT_METRES for ally in situation.allies)
 
     def _send(self, goal: Goal, enemies: Sequence[Enemy]) -> None:

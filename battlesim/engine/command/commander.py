@@ -284,12 +284,16 @@ class Commander(Correspondent):
 
     def _write_next(self) -> Life:
         # The scenario's own orders go first, so that a doctrine does not blur an experiment.
-        message = next((m for m in self._desk if _is_written(m)), self._desk[0])
-        self._desk.remove(message)
+        first = next((m for m in self._desk if _is_written(m)), self._desk[0])
+        # The shares of one order are dictated together, to as many pens.
+        messages = [m for m in self._desk if _is_a_share(m)] if _is_a_share(first) else [first]
+        for message in messages:
+            self._desk.remove(message)
         if self.staff_time:
             yield self._field.env.timeout(self.staff_time)
-        self._ledger.written(message.entry)
-        self._send(message)
+        for message in messages:
+            self._ledger.written(message.entry)
+            self._send(message)
 
     def _send(self, message: Message) -> None:
         if message.directive is None:
@@ -416,3 +420,7 @@ class Commander(Correspondent):
 
 def _is_written(message: Message) -> bool:
     return message.directive is None or message.directive.origin == "written"
+
+
+def _is_a_share(message: Message) -> bool:
+    return message.directive is not None and message.directive.origin == "passed"

@@ -97,6 +97,8 @@ class Contests:
             factors["flank"] = self._outflanking(going_in, target, theirs)
         if cover != "none":
             factors["cover"] = 1 / rule.cover[cover]
+        if leader.branch == target.branch == "foot":
+            factors["unready"] = self._unreadiness(target, cover)
         factors["ground"] = self._ground(leader, target)
         stalls = rule.stalls if leader.branch == target.branch == "foot" else 0.0
         if cover == "none":
@@ -166,6 +168,13 @@ class Contests:
             return factor * horse.against[formation if cover == "none" else "square"]
         theirs = rule.formation[formation] if cover == "none" else 1.0
         return rule.impetus * rule.formation[unit.formation] / theirs
+
+    def _unreadiness(self, target: Unit, cover: Cover) -> float:
+        """Foot take hours to make their ground their own, and houses are little use until then."""
+        rule, stood = self._rule, self._field.turn - self._states[target].posted_in
+        to_do = max(0.0, 1 - stood / rule.ready_turns)
+        factor: float = rule.unready ** (to_do * (2 if cover == "village" else 1))
+        return factor
 
     def _outflanking(self, going_in: Sequence[Unit], target: Unit, defenders: float) -> float:
         """The worth of the attack that has got farthest round the target.

@@ -186,6 +186,8 @@ class AssaultNumbers(Numbers):
     most_odds: PositiveFloat
     most_odds_at_works: PositiveFloat
     impetus: PositiveFloat
+    unready: PositiveFloat
+    ready_turns: PositiveFloat
     formation: ByFormation
     gunners: PositiveFloat
     flank: PositiveFloat

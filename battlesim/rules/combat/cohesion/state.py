@@ -26,6 +26,9 @@ class State:
     """Where it stood at the end of the last turn."""
     danger: Point
     """Where the last harm came from."""
+    post: Point
+    """The ground that it has been making its own, since the turn `posted_in`."""
+    posted_in: int = -999
     cohesion: float = 1.0
     strain: dict[str, float] = field(default_factory=dict)
     """What is yet to be taken from its cohesion, by cause."""
@@ -58,7 +61,8 @@ class States(dict[Unit, State]):
         self.strained: dict[Unit, State] = {}
 
     def __missing__(self, unit: Unit) -> State:
-        state = State(unit, (unit.fx, unit.fy), unit.at, (unit.x + unit.fx, unit.y + unit.fy))
+        ahead = unit.x + unit.fx, unit.y + unit.fy
+        state = State(unit, (unit.fx, unit.fy), unit.at, ahead, unit.at)
         state.cohesion = self.ceiling(state)
         return state
 
