@@ -99,7 +99,8 @@ combat:
                                 # has broken on that field than of the enemy
     exhaustion: 0.3             # estimate: of the ceiling, lost to full fatigue
     luck: 0.35                  # ours: spread of the log of each drain
-    cannonade_floor: 0.35       # estimate: round shot takes it no lower; troops draw back instead
+    cannonade_floor: 0.35       # estimate: round shot takes it no lower; troops draw back instead,
+    lies_low_turns: 6           # ours: and stay back so long
     unanswered: 1.3             # estimate: multiplies the shock of fire that is not returned
     sheltered: 0.7              # estimate: multiplies every drain, in cover
     supported: 0.8              # estimate: and with fresh friends at hand

@@ -63,6 +63,7 @@ class Nerve:
                 yield Become(unit, "shaken", cause)
             elif has_had_enough and unit.status == "shaken":
                 yield Retreat(unit, state.danger, self._assault.recoil_metres)
+                yield Halt(unit, self._rule.lies_low_turns)
         for state in routed:
             self._spread_panic(state.unit)
 

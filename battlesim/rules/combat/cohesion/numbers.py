@@ -124,6 +124,7 @@ class NerveNumbers(Numbers):
     wear_power: PositiveFloat
     luck: NonNegativeFloat
     cannonade_floor: Share
+    lies_low_turns: NonNegativeInt
     unanswered: NonNegativeFloat
     sheltered: Share
     supported: Share
