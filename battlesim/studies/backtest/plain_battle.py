@@ -45,7 +45,7 @@ _DEPTHS = {  # Metres north of the posts.
     "attacker": {"guns": -550, "first": -800, "second": -1050, "reserve": -2000},
     "defender": {"first": 0, "guns": 60, "second": 400, "reserve": 1400},
 }
-_HEIGHTS = {"rolling": 10, "rugged": 40}
+_HEIGHTS = {"rolling": 10, "rugged": 80}
 
 Data = dict[str, Any]
 
