@@ -195,11 +195,11 @@ class Situation:
         return is_awaited and self.now > body.ordered + 2 * self.lag(body) + HOUR
 
     def lag(self, body: Subordinate) -> float:
-        """The seconds from deciding on an order until a body moves."""
+        """The seconds from deciding on an order until a body moves. A command must pass it on."""
         picture = self.picture
         writing = picture.staff_time + picture.order_delay
         riding = dist(picture.at, body.at) / _RIDES_METRES_A_SECOND
-        return riding + (2 * writing + picture.staff_time if body.is_command else writing)
+        return riding + (2 * writing + TURN if body.is_command else writing)
 
     def time_to(self, body: Subordinate, at: Point) -> float:
         """The seconds from deciding on an order until a body is at a place."""

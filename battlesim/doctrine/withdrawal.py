@@ -20,7 +20,7 @@ _AWAITS_HELP = 4 * HOUR
 _WORTH_WAITING_FOR = 0.2  # Of the enemy before him.
 _PRESSES_METRES = 3000.0
 _LEAST_METRES = 5000.0  # A retreat goes at least this far.
-_REARGUARD_STANDS = 20 * MINUTE  # After the last of the others has had its order.
+_REARGUARD_STANDS = 45 * MINUTE  # After the others have been sent their orders.
 
 
 class Plight(NamedTuple):
@@ -154,7 +154,7 @@ def _fall_back(
     """His `line` gives ground, to be joined by fresh troops. Once back at the post, he stays."""
     enemies, danger = _danger(situation, line, _PRESSES_METRES)
     is_there = dist(_main_body(situation, line), post.at) <= _PRESSES_METRES
-    if is_there or danger < situation.temper.sure_at:
+    if is_there or _has_reached(situation, post.at) or danger < situation.temper.sure_at:
         return None
     reason = (
         f"{about(enemies)} have {danger:.0%} to beat him, and {coming[0].name} can meet him "
@@ -162,6 +162,12 @@ def _fall_back(
     )
     task = Task("withdraw", Place(post.at, post.name))
     return Decision(situation.picture.name, task, reason, max(e.seen for e in enemies))
+
+
+def _has_reached(situation: Situation, at: Point) -> bool:
+    """Whether the troops who have been in the fight are back at a place."""
+    worn = [body for body in situation.bodies if body.worth < body.full_worth]
+    return dist(_main_body(situation, worn or situation.bodies), at) <= AT_HAND
 
 
 def is_to_rally(picture: Picture, task: Task) -> bool:
@@ -176,8 +182,7 @@ def stand_again(situation: Situation, retreat: Task) -> Decision | None:
     match for those who follow him."""
     picture = situation.picture
     if is_to_rally(picture, retreat) and isinstance(retreat.target, Place):
-        worn = [body for body in situation.bodies if body.worth < body.full_worth]
-        if dist(_main_body(situation, worn or situation.bodies), retreat.target.at) > AT_HAND:
+        if not _has_reached(situation, retreat.target.at):
             return None
         reason = f"he has reached {retreat.target.name}; rather than go on retreating"
         return Decision(picture.name, Task("hold", retreat.target), reason)
@@ -203,7 +208,7 @@ def withdraw(situation: Situation, task: Task, bodies: Sequence[Subordinate]) ->
     ]
     if len(fit) >= 3:
         name = max(fit, key=lambda body: body.worth / body.start_men).name
-        written = picture.now + len(going) * picture.staff_time + picture.order_delay
+        written = picture.now + picture.staff_time + picture.order_delay
         until = max(written, task.start or 0) + _REARGUARD_STANDS
         shares[name] = Task("hold", until=until, then=replace(shares.pop(name), start=None))
     return shares

@@ -12,6 +12,7 @@ COMES_UP_METRES = 2500.0
 """Enemies this near a place are counted among its defenders, at half their worth."""
 _WITH_NONE_SEEN = 2 / 3  # Of the battle: by then he no longer believes in an enemy.
 _TO_TAKE_IN_TURN = 2 * HOUR  # For each place. With less time left, he must divide his army.
+_BEATEN_AT = 3  # To one. He never sees all the reserves of an army that still stands.
 _AN_ENEMYS_ORDER = 10 * MINUTE  # What he supposes that each takes to write.
 
 
@@ -46,7 +47,7 @@ def is_unbeaten(situation: Situation, front: Front) -> bool:
     """Whether the enemy, seen and unseen, could still punish an army that had divided itself."""
     theirs = worth(situation.enemies) + _unaccounted_for(situation, front.bodies)
     allies = (a for a in situation.allies if dist(a.at, situation.picture.at) <= FIELD_METRES)
-    return 2 * theirs > worth(front.bodies) + worth(allies)
+    return _BEATEN_AT * theirs > worth(front.bodies) + worth(allies)
 
 
 def is_the_key(front: Front, goal: Goal) -> bool:

@@ -90,7 +90,8 @@ class Offence:
             if prospers_as_written(situation, course):
                 continue
             if course is main and (main.is_contested or has_one_objective(situation, front)):
-                if not self._is_ahead:  # He who is winning does not strip his line for more.
+                is_written = any(body.by == "scenario" for body in main.committed)
+                if not (self._is_ahead or is_written):  # Or he sends only as many as it needs.
                     more = available(situation, desk, rest, main.goal)
                     course = joined_by(situation, main, more)
                 if is_premature(situation, front, course):
@@ -104,7 +105,14 @@ class Offence:
         weighed = (
             weigh(self._situation, self._desk, front, goal, self._unseen(goal)) for goal in goals
         )
-        return [course for course in weighed if course is not None]
+        # Troops who have strayed into a rash attack draw no others after them.
+        return [
+            joined_by(self._situation, replace(course, fresh=()), ())
+            if course.committed and self._is_rash(course.goal)
+            else course
+            for course in weighed
+            if course is not None
+        ]
 
     def _unseen(self, goal: Goal) -> float:
         """The worth that he expects to meet at a place, besides what he knows to be about it."""
@@ -121,8 +129,10 @@ class Offence:
         is_most = 2 * self._points_in_view > fsum(each.points for each in picture.objectives)
         return self._plans and is_most and not picture.needs_all
 
-    def _is_a_luxury(self, goal: Goal) -> bool:
-        return self._has_enough() and goal.name not in (*self._once_held, ROAD_HOME)
+    def _is_rash(self, goal: Goal) -> bool:
+        """Whether a place is a luxury, and the enemy could still punish him for wanting it."""
+        is_a_luxury = self._has_enough() and goal.name not in (*self._once_held, ROAD_HOME)
+        return is_a_luxury and is_unbeaten(self._situation, self._front)
 
     def _score(self, course: Course) -> float:
         """How much better it is than standing on the defensive."""
@@ -152,7 +162,7 @@ class Offence:
         )
         if course.goal.is_ordered or (course.committed and not is_chief):
             return 0.0  # He does not know what his neighbours bring to it.
-        is_rash = self._is_a_luxury(course.goal) and is_unbeaten(self._situation, self._front)
+        is_rash = self._is_rash(course.goal)
         if course.committed:
             return temper.attacks_at if is_rash else temper.calls_off_at
         is_last_chance = is_late(self._situation, course)

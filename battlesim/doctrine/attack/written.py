@@ -48,10 +48,11 @@ def is_his_to_take(
 
 
 def prospers_as_written(situation: Situation, course: Course) -> bool:
-    """Whether it is an attack of the scenario's, and needs no help."""
+    """Whether it is an attack of the scenario's, and needs no help, or has yet to be tried."""
     if not course.committed or any(body.by != "scenario" for body in course.committed):
         return False
-    if not course.defenders:
+    has_met = any(body.engaged or body.status != "steady" for body in course.committed)
+    if not (course.defenders and has_met):
         return True
     alone = joined_by(situation, replace(course, fresh=()), ())
     return alone.chance >= situation.temper.sure_at

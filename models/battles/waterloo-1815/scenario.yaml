@@ -167,9 +167,16 @@ orders:
     do: march
     via: [Lasne]
     target: Bois de Paris
-    then: {do: advance, target: Plancenoit}
     source: Siborne
     note: That he waits for a second brigade is our reading.
+  Bülow attacks:
+    from: Bülow
+    to: Bülow
+    when: {arrived: Hiller, at: Bois de Paris}
+    do: advance
+    target: Plancenoit
+    source: Siborne
+    note: He lay hidden in the wood until two brigades were up.
   Pirch follows:
     to: Pirch
     sent: "00:05"
@@ -249,6 +256,7 @@ variants:
     orders.Blücher stays: {to: Blücher, do: hold, binding: true}
     orders.Bülow marches: null
     orders.Bülow crosses the Lasne: null
+    orders.Bülow attacks: null
     orders.Pirch follows: null
     orders.Zieten marches: null
     orders.Zieten joins Wellington: null

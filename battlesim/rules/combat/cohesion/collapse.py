@@ -56,8 +56,8 @@ class Collapse:
             or min(map(dist, places, repeat(unit.at))) <= rule.field_metres
         ]
         men = sum(unit.start_men for unit in troops)
-        fresh = sum(unit.men for unit in troops if self._nerve.is_fresh(unit))
-        if fresh >= 2 * rule.fresh * men:
+        fresh = self._share_fresh(troops)
+        if fresh >= 2 * rule.fresh:
             return None
         standing = [unit for unit in troops if unit.status in OBEYING and not unit.retreating]
         broken = 1 - sum(unit.men + unit.stragglers for unit in standing) / men
@@ -69,7 +69,7 @@ class Collapse:
             return None  # It is on several fields, and its parts are judged one by one.
         reach = max(rule.flank_metres, spread + rule.covered_metres)  # An army looks farther.
         side = standing[0].side
-        if fresh >= rule.fresh * men and not self._is_outlasted(side, middle, reach):
+        if fresh >= rule.fresh and not self._is_outlasted(side, middle, reach):
             return None
         if self._is_covered(side, middle, men) or self._is_a_match(side, middle, reach):
             return None
@@ -78,6 +78,15 @@ class Collapse:
         if 2 * sum(unit.men for unit in standing if unit.encircled) > men * (1 - broken):
             return "road cut"
         return "outflanked" if self._is_turned(standing[0], middle, reach, men) else None
+
+    def _share_fresh(self, troops: Sequence[Unit]) -> float:
+        """By their worth, so that an army does not give way while its guard is in hand."""
+        fresh = whole = 0.0
+        for unit in troops:
+            skill = self._states.skill(unit)
+            whole += skill * unit.start_men
+            fresh += skill * unit.men if self._nerve.is_fresh(unit) else 0.0
+        return fresh / whole
 
     def _is_covered(self, side: str, middle: Point, men: int) -> bool:
         """Whether a fresh line of other troops stands by."""
