@@ -20,7 +20,7 @@ _AWAITS_HELP = 4 * HOUR
 _WORTH_WAITING_FOR = 0.2  # Of the enemy before him.
 _PRESSES_METRES = 3000.0
 _LEAST_METRES = 5000.0  # A retreat goes at least this far.
-_REARGUARD_STANDS = 45 * MINUTE  # After the others have been sent their orders.
+_REARGUARD_STANDS = 30 * MINUTE  # After the others have been sent their orders.
 
 
 class Plight(NamedTuple):

@@ -51,6 +51,14 @@ def test_a_share_whose_rider_does_not_come_back_is_sent_twice_more(doctrine, bin
 
 
 @either
+def test_the_shares_of_one_order_take_one_sitting(doctrine):
+    staff = Staff(doctrine=doctrine, staff_time=10 * MINUTE, aides=8, courier_loss=0)
+    forces = [headquarters("blue HQ", "blue", (0, -500), staff=staff), *row("B", FARM, 8)]
+    result = story(forces, [order("blue HQ", "march", (0, 9000))], turns=3)
+    assert [sent.t for sent in records(result, "order_sent")] == [10 * MINUTE] * 8
+
+
+@either
 def test_a_march_halts_along_its_road(doctrine):
     forces = [general((0, -4500), doctrine)]
     forces += [blue(f"B{n}", (0, -3000 - n * 400)) for n in range(3)]

@@ -108,3 +108,28 @@ def test_no_part_of_an_army_opens_a_new_field_alone():
     assert not decisions(
         fought(battle(forces, orders, turns=144, objectives=far)), "field is quiet"
     )
+
+
+def test_a_line_that_stands_on_both_sides_of_a_village_puts_a_brigade_into_it():
+    forces = [general(), blue("West", (-270, 0)), blue("East", (270, 0)), red("Z", (0, 1900))]
+    made = battle(forces, [order("blue HQ", "hold")], turns=4, map=ground(VILLAGE), **farm("blue"))
+    result = fought(made)
+    assert sorted(dist(place(result, name), FARM) < 100 for name in ("West", "East")) == [0, 1]
+
+
+def marching_on(objectives, defenders, enemy_at):
+    forces = [general((600, -600)), *defenders, red("Z", enemy_at, men=6000)]
+    orders = [advance("Z", FARM)]
+    return fought(battle(forces, orders, turns=4, map=ground(VILLAGE), objectives=objectives))
+
+
+def test_horse_keep_a_village_only_until_foot_can_be_sent():
+    defenders = [blue("Horse", FARM, "light_cavalry", 600), blue("Foot", (0, -700))]
+    result = marching_on((Objective("Farm", FARM, held_by="blue"),), defenders, (0, 1900))
+    assert decisions(result, "Farm has no garrison", to="Foot")
+
+
+def test_no_garrison_is_taken_from_the_place_that_the_enemy_will_reach_first():
+    places = Objective("Rear", (1500, 0), 2, "blue"), Objective("Farm", FARM, 1, "blue")
+    defenders = [blue("Garrison", FARM), blue("Second", (0, -500))]
+    assert not decisions(marching_on(places, defenders, (0, 1900)), "Rear has no garrison")

@@ -193,7 +193,7 @@ def test_a_chief_who_expects_to_be_first_goes_straight_for_a_sole_objective(minu
 
 def test_a_reserve_follows_the_line_that_he_is_sending_forward():
     column = [each for n in range(3) for each in division(f"D{n}", (0, -4000 - 1500 * n))]
-    places = [Objective(f"O{x}", (x, 0)) for x in (-1500, 0, 1500)]
+    places = [Objective(f"O{x}", (x, 0)) for x in (0, 1500)]
     seen, *_ = pictures(battle([general((0, -4500)), *column], turns=48, objectives=tuple(places)))
     (reserve,) = (each.task for each in mind().decide(seen) if each.task.do == "reserve")
     assert dist(reserve.target.at, FARM) < 2500

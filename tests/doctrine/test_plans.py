@@ -315,3 +315,10 @@ def test_a_division_is_left_to_finish_its_bridge():
     forces.append(blue("Sappers", (0, -5700), "engineers", 400, parent="D0"))
     result = story(forces, turns=72, map=ground(RIVER), **farm("red"))
     assert result.objectives == {"Farm": "blue"}
+
+
+def test_a_chief_who_is_winning_retakes_a_place_with_no_more_than_it_needs():
+    places = Objective("Ridge", (0, -2500), 3, "blue"), Objective("Farm", FARM, 1, "blue")
+    forces = [general((0, -1800)), *row("B", (0, -1500), 8), red("Z", FARM, men=1000)]
+    result = story(forces, turns=30, objectives=places)
+    assert 0 < len({each.to for each in decisions(result, "Farm (")}) <= 4

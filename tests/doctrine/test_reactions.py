@@ -211,6 +211,13 @@ def test_a_worsted_chief_falls_back_to_meet_his_help_and_stands_there(help_comes
     (stand,) = mind().decide(worsted(retreating, -5500))
     assert stand.task == Task("hold", retreat.target)
 
+    # He gives no order to fall back which he would at once countermand.
+    rallying = replace(picture.subordinates[0], name="Rallied", at=bridge.at, men=90_000, worth=1)
+    worn = worsted(picture, 0)
+    behind = replace(worn, at=(0, -3000), subordinates=[*worn.subordinates, rallying])
+    assert mind().decide(replace(behind, mission=retreat))[0].task.do == "hold"
+    assert retreat not in [each.task for each in mind().decide(behind)]
+
 
 def test_a_body_whose_sally_is_over_is_no_longer_taken_to_be_attacking():
     seen, *_ = pictures(battle([general(), *division("D", FARM), red("R", (0, 3000))]))

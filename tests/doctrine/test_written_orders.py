@@ -211,3 +211,11 @@ def test_but_no_doctrine_goes_for_that_orders_target():
     forces = [general((0, -2000)), blue("A", (0, -1500)), blue("B", (400, -1500)), red("R", FARM)]
     orders = [order("blue HQ", "hold"), advance("blue HQ", FARM, sent=9 * HOUR, binding=True)]
     assert {decision.to for decision in decisions(led_by(Eager, battle(forces, orders)))} == {"B"}
+
+
+def test_a_chief_feeds_a_written_attack_only_once_it_has_been_tried():
+    forces = [general((0, -2200)), blue("First", (0, -1900)), blue("Spare", (600, -2200), men=6000)]
+    made = battle([*forces, red("Z", FARM, men=3000)], [advance("First", FARM)], **farm("red"))
+    result = fought(made)
+    fed, *_ = decisions(result, "to feed the attack", to="Spare")
+    assert fed.t >= records(result, "fire", unit="First")[0].t

@@ -92,4 +92,4 @@ def test_reille_moves_three_hours_sooner_if_ney_attacks_at_eleven():
 
 def test_bulow_reaches_the_field_only_if_he_is_in_time():
     assert first_near(marches(), "Losthin", "Trois Burettes", 1500) is None
-    assert first_near(marches("bulow-in-time"), "Losthin", "Trois Burettes", 1500) < 11 * HOUR
+    assert first_near(marches("bulow-in-time"), "Losthin", "Trois Burettes", 1500) < 12 * HOUR

@@ -7,6 +7,7 @@ import pytest
 
 from tests.rules.cohesion_table import (
     COVERS,
+    POST,
     blue,
     changed,
     clearly_more,
@@ -16,7 +17,7 @@ from tests.rules.cohesion_table import (
     statuses,
     vigour,
 )
-from tests.support import advance, ground, play, records
+from tests.support import advance, ground, order, play, records
 
 SEEDS = range(60)
 HEADLONG = changed(
@@ -212,3 +213,17 @@ def test_a_brigade_that_has_lost_heavily_is_not_driven_in_by_impatience():
 
     assert goes_in(0)
     assert not goes_in(1.5)
+
+
+def test_foot_are_harder_to_beat_the_longer_they_have_stood_on_their_ground():
+    def chance(hours, *features):
+        forces, orders = [blue(at=(0, -9000)), red(at=(0, 400))], [order("Z", "hold", POST)]
+        battle = play(staged(forces, orders, turns=40, map=ground(*features)), 2 + 6 * hours)
+        attacker, defender = (battle.armies.units[name] for name in "AZ")
+        attacker.y = -100
+        battle.field.place(attacker)
+        return battle.field.tactics._assaults.chance(attacker, defender)
+
+    new, settling, ready, later = (chance(hours) for hours in (0, 1, 4, 5))
+    assert new > settling > ready == pytest.approx(later, abs=0.01)
+    assert chance(4, COVERS["village"]) < ready / 2

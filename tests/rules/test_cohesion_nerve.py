@@ -266,3 +266,17 @@ def test_defenders_do_not_leave_a_height_to_charge_a_steady_enemy():
         return [each.attackers for each in records(play(battle, 1), "melee")]
 
     assert (sally(), sally(hill)) == ([("Z",)], [])
+
+
+def test_troops_who_draw_back_from_a_cannonade_do_not_walk_straight_back_into_it():
+    forces = [battery((0, -600), guns=32), red()]
+    battle = after(forces, 30, [order("Z", "hold", (0, 0))])
+    moves = records(battle, "move", unit="Z")
+    left = next(move for move in moves if move.y > 200)
+    assert all(move.y >= left.y for move in moves if left.t < move.t < left.t + 6 * TURN)
+
+
+@pytest.mark.parametrize(("quality", "stays"), [("elite", True), ("militia", False)])
+def test_a_reserve_counts_by_its_worth(quality, stays):
+    reserve = red("Y", (-600, 1900), men=3200, quality=quality, parent="Wing")
+    assert bool(gives_way(*IN_FRONT, ON_THE_FLANK, reserve, running=3)) != stays

@@ -178,6 +178,8 @@ class Marcher:
         if leg.way.efforts[-1] >= SLACK:
             return
         on_its_way = plan.enemy is None and whole.efforts[-1] >= leg.allowance - SLACK
+        if plan.stop and dist(whole.points[-1], plan.goal) < plan.stop + leg.allowance:
+            return  # It is near enough to the one whom it follows, and would stick among them.
         queuing = leg.gated and not whole.gates
         if on_its_way and not queuing and max(unit.moved_in, 0) < self._field.turn - _PATIENCE:
             leg.way = whole  # A passage of lines: it is through them in the next turn.

@@ -27,8 +27,9 @@ class State:
     danger: Point
     """Where the last harm came from."""
     post: Point
-    """The ground that it has been making its own, since the turn `posted_in`."""
+    """The ground that it is making its own."""
     posted_in: int = -999
+    """The turn in which it came there. Those who begin on their ground have had all night."""
     cohesion: float = 1.0
     strain: dict[str, float] = field(default_factory=dict)
     """What is yet to be taken from its cohesion, by cause."""
@@ -64,6 +65,8 @@ class States(dict[Unit, State]):
         ahead = unit.x + unit.fx, unit.y + unit.fy
         state = State(unit, (unit.fx, unit.fy), unit.at, ahead, unit.at)
         state.cohesion = self.ceiling(state)
+        if unit.moved_in > 0:
+            state.posted_in = unit.moved_in
         return state
 
     def track(self, unit: Unit) -> State:

@@ -37,8 +37,6 @@ class Cohesion:
         self.contact = numbers.assault.contact
         self.forecast = _forecast(numbers)
         self.states = states = States(numbers, dice)
-        for unit in field.units():
-            states.track(unit)  # Before its first move, or it could face about for nothing.
         self._firing = Firing(numbers, field, states)
         captures = Captures(numbers.flight, field, dice, states)
         self._assaults = Assaults(numbers, field, dice, states, self._firing, captures)
