@@ -16,7 +16,6 @@ from battlesim.rules.combat.cohesion.state import State, States, turned_by
 
 _BAD_GROUND = frozenset({"woods", "village"})
 _IDLE_TURNS = 3
-_SAME_GROUND_METRES = 200.0
 _LEVEL_METRES = 100.0
 _REMEMBERED = 0.7  # Of a drain, at the next test: a rout is not put down to the last straw.
 _SLIGHT = 0.03  # A smaller strain is not worth a roll.
@@ -174,8 +173,7 @@ class Nerve:
             if unit.status not in OBEYING:
                 continue
             state = states.track(unit)
-            if unit.at != state.at and dist(unit.at, state.post) > _SAME_GROUND_METRES:
-                state.post, state.posted_in = unit.at, field.turn
+            state.note_ground(field.turn)
             if unit.threat is None and state.cohesion == 1 and not (bereft or state.gloom):
                 state.front, state.at, state.checked = (unit.fx, unit.fy), unit.at, 0
                 state.was_retreating = unit.retreating

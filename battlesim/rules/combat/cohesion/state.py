@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from math import atan2, pi
+from math import atan2, dist, pi
 
 from battlesim.core.dice import Dice
 from battlesim.core.measures import Point
@@ -12,6 +12,7 @@ from battlesim.core.words import Aspect
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 
 _COMES_FROM_METRES = 100.0
+_SAME_GROUND_METRES = 200.0
 _EIGHTH = pi / 4
 
 
@@ -47,6 +48,12 @@ class State:
     was_retreating: bool = False
     owed: float = 0.5
     """The part of a man that its losses so far have left over."""
+
+    def note_ground(self, turn: int) -> None:
+        """If it has left its post, it must begin again."""
+        at = self.unit.at
+        if at != self.at and dist(at, self.post) > _SAME_GROUND_METRES:
+            self.post, self.posted_in = at, turn
 
 
 class States(dict[Unit, State]):
