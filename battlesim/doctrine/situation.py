@@ -24,7 +24,7 @@ _DISPUTED_METRES = 700.0
 _BESIDE_METRES = 1000.0
 _STRAYS = 4  # Enemies who are so many times weaker than a command.
 _worth = attrgetter("worth")
-_A_SHORT_NIGHT = 5 * HOUR  # A battle that ends sooner than this after dusk will not see the dawn.
+A_SHORT_NIGHT = 5 * HOUR  # A battle that ends sooner than this after dusk will not see the dawn.
 
 
 @dataclass(slots=True, eq=False)
@@ -72,7 +72,7 @@ class Situation:
         self.deadline = picture.ends
         """When the fighting must be over; so much sooner as an attack takes more than an hour."""
         dusk = picture.nightfall
-        if dusk is not None and not picture.dark and picture.ends - dusk < _A_SHORT_NIGHT:
+        if dusk is not None and not picture.dark and picture.ends - dusk < A_SHORT_NIGHT:
             self.deadline = min(dusk, picture.ends)
         self.deadline -= round((picture.forecast.hours - 1) * HOUR)
         self._nearest: dict[str, float] = {}

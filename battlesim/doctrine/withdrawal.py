@@ -12,10 +12,21 @@ from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import FIELD_METRES, lead_in_points
 from battlesim.doctrine.layout.lines import centre_of, middle, onward
 from battlesim.doctrine.layout.shares import share_out
-from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, about, apart, is_among, worth
+from battlesim.doctrine.situation import (
+    A_SHORT_NIGHT,
+    AT_HAND,
+    Enemy,
+    Situation,
+    about,
+    apart,
+    is_among,
+    worth,
+)
 
 _WORSTED = 0.6  # Of the loss at which he would quit: with help to come, he falls back on it.
 _A_LINE = 0.5  # Of the men in rear. Fewer are outposts, and their fate decides nothing.
+_A_FEW = 0.1  # Of his men. More who are under binding orders keep him on the field.
+_DAY_IS_LOST = "the day is lost"
 _AWAITS_HELP = 4 * HOUR
 _WORTH_WAITING_FOR = 0.2  # Of the enemy before him.
 _PRESSES_METRES = 3000.0
@@ -42,7 +53,8 @@ class Plight(NamedTuple):
 
 
 def quit_the_field(situation: Situation, desk: Desk, plight: Plight) -> Decision | None:
-    """If he is far outmatched, and has either lost the fight or nothing to fight for."""
+    """If he is far outmatched, and has either lost the fight or nothing to fight for.
+    A beaten army slips away by night, though nobody presses it."""
     picture, bodies = situation.picture, situation.bodies
     if not picture.may_quit or picture.hold == "binding":
         return None
@@ -52,20 +64,28 @@ def quit_the_field(situation: Situation, desk: Desk, plight: Plight) -> Decision
     if 2 * sum(body.men for body in bodies if body.retreating) > sum(body.men for body in bodies):
         return None  # They have not waited for him.
     why = _cause_to_quit(situation, desk, is_worsted)
-    if why is None or any(body.hold == "binding" for body in bodies):
+    bound = sum(body.men for body in bodies if body.hold == "binding")
+    if why is None or bound > _A_FEW * sum(body.men for body in bodies):
         return None
     enemies, danger = _danger(situation, bodies, _PRESSES_METRES)
-    if danger < situation.temper.withdraws_at:
+    is_beaten = plight.lost >= situation.temper.beaten_share
+    if danger >= situation.temper.withdraws_at:
+        why += f", and {about(enemies)} have {danger:.0%} to beat him"
+    elif why == _DAY_IS_LOST and is_beaten and _is_the_last_night(picture):
+        why += f", and {plight.lost:.0%} of his strength is gone"
+    else:
         return None
     centre = _main_body(situation, bodies)
-    way = direction(middle((enemy.at, enemy.men) for enemy in enemies), centre, (0.0, 1.0))
-    if dist(centre, picture.home) > _PRESSES_METRES:
-        way = direction(centre, picture.home, way)
-    refuge = onward(centre, way, max(_LEAST_METRES, dist(centre, picture.home)))
-    reason = f"{why}, and {about(enemies)} have {danger:.0%} to beat him; rather than stand"
-    return Decision(
-        picture.name, Task("withdraw", Place(refuge)), reason, max(e.seen for e in enemies)
-    )
+    way = direction(centre, picture.home, (0.0, 1.0))
+    if enemies and dist(centre, picture.home) <= _PRESSES_METRES:
+        way = direction(middle((enemy.at, enemy.men) for enemy in enemies), centre, way)
+    refuge = Place(onward(centre, way, max(_LEAST_METRES, dist(centre, picture.home))))
+    news = max((enemy.seen for enemy in enemies), default=None)
+    return Decision(picture.name, Task("withdraw", refuge), f"{why}; rather than stand", news)
+
+
+def _is_the_last_night(picture: Picture) -> bool:
+    return picture.dark and picture.ends - picture.now < A_SHORT_NIGHT
 
 
 def _cause_to_quit(situation: Situation, desk: Desk, is_worsted: bool) -> str | None:
@@ -73,7 +93,7 @@ def _cause_to_quit(situation: Situation, desk: Desk, is_worsted: bool) -> str | 
     if is_worsted:
         is_over = picture.dark or situation.deadline - situation.now <= HOUR
         if is_over and lead_in_points(situation) < 0:
-            return "the day is lost"
+            return _DAY_IS_LOST
         if (lost := _share_lost(situation, situation.forces)) >= situation.temper.beaten_share:
             holds_on = lead_in_points(situation) > 0 and picture.ends - situation.now <= HOUR
             return None if holds_on else f"{lost:.0%} of his strength is gone"
@@ -187,7 +207,7 @@ def stand_again(situation: Situation, retreat: Task) -> Decision | None:
         reason = f"he has reached {retreat.target.name}; rather than go on retreating"
         return Decision(picture.name, Task("hold", retreat.target), reason)
     enemies, danger = _danger(situation, situation.bodies, FIELD_METRES)
-    if not enemies or danger >= 0.5:
+    if not enemies or danger >= 0.5 or _is_the_last_night(picture):
         return None
     reason = f"he is again a match for {about(enemies)}; rather than go on retreating"
     return Decision(situation.picture.name, Task("hold"), reason, max(e.seen for e in enemies))

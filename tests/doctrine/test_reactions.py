@@ -300,3 +300,31 @@ def test_he_cannot_know_that_an_order_is_lost_before_its_receipt_is_due():
     chief = headquarters("blue HQ", "blue", (0, -15_000), staff=careless, stays_until=9 * HOUR)
     first, second, *_ = decisions(story([chief, blue("A", (0, -3000))], turns=48, **farm()), to="A")
     assert second.t - first.t >= 2 * HOUR  # 12 km there, and back.
+
+
+@pytest.mark.parametrize(("hours_left", "quits"), [(2, True), (20, False)])
+def test_a_beaten_army_slips_away_in_the_last_night_and_does_not_turn_back(hours_left, quits):
+    picture = pictures(outnumbered(**farm("red")))[1]
+    beaten = [replace(body, worth=0.3 * body.worth) for body in picture.subordinates]
+    ends = picture.now + hours_left * HOUR
+    night = replace(picture, subordinates=beaten, enemies=(), dark=True, ends=ends)
+    own = [each.task for each in mind().decide(night) if each.to == "blue HQ"]
+    assert [task.do for task in own] == ["withdraw"] * quits
+    straggler = picture.enemies[0]._replace(men=100)
+    assert not any(
+        mind().decide(replace(night, mission=task, enemies=(straggler,))) for task in own
+    )
+
+
+def test_a_few_men_under_a_binding_order_do_not_keep_an_army_on_the_field():
+    made = outnumbered(**farm("red"))
+    picture = pictures(made)[1]
+    beaten = [replace(body, worth=0.3 * body.worth) for body in picture.subordinates]
+
+    def quits(men):
+        bound = replace(beaten[0], name="Bound", men=men, hold="binding")
+        decided = mind().decide(replace(picture, subordinates=[*beaten, bound]))
+        return any(each.to == "blue HQ" for each in decided)
+
+    assert quits(200)
+    assert not quits(4000)
