@@ -26,7 +26,6 @@ from battlesim.doctrine.situation import (
 _WORSTED = 0.6  # Of the loss at which he would quit: with help to come, he falls back on it.
 _A_LINE = 0.5  # Of the men in rear. Fewer are outposts, and their fate decides nothing.
 _A_FEW = 0.1  # Of his men. More who are under binding orders keep him on the field.
-_DAY_IS_LOST = "the day is lost"
 _AWAITS_HELP = 4 * HOUR
 _WORTH_WAITING_FOR = 0.2  # Of the enemy before him.
 _PRESSES_METRES = 3000.0
@@ -63,16 +62,15 @@ def quit_the_field(situation: Situation, desk: Desk, plight: Plight) -> Decision
         return _fall_back(situation, plight.line, *plight.help)
     if 2 * sum(body.men for body in bodies if body.retreating) > sum(body.men for body in bodies):
         return None  # They have not waited for him.
-    why = _cause_to_quit(situation, desk, is_worsted)
     bound = sum(body.men for body in bodies if body.hold == "binding")
-    if why is None or bound > _A_FEW * sum(body.men for body in bodies):
+    if bound > _A_FEW * sum(body.men for body in bodies):
         return None
-    enemies, danger = _danger(situation, bodies, _PRESSES_METRES)
-    is_beaten = plight.lost >= situation.temper.beaten_share
-    if danger >= situation.temper.withdraws_at:
+    why = _cause_to_quit(situation, desk, is_worsted)
+    enemies, danger = _danger(situation, bodies, _PRESSES_METRES) if why else ([], 0.0)
+    if danger >= situation.temper.withdraws_at and why:
         why += f", and {about(enemies)} have {danger:.0%} to beat him"
-    elif why == _DAY_IS_LOST and is_beaten and _is_the_last_night(picture):
-        why += f", and {plight.lost:.0%} of his strength is gone"
+    elif picture.dark and _is_past_saving(situation):
+        why = "the day is lost, and the dark will cover his retreat"
     else:
         return None
     centre = _main_body(situation, bodies)
@@ -84,8 +82,13 @@ def quit_the_field(situation: Situation, desk: Desk, plight: Plight) -> Decision
     return Decision(picture.name, Task("withdraw", refuge), f"{why}; rather than stand", news)
 
 
-def _is_the_last_night(picture: Picture) -> bool:
-    return picture.dark and picture.ends - picture.now < A_SHORT_NIGHT
+def _is_past_saving(situation: Situation) -> bool:
+    """Whether he is beaten and behind, and has no other day to come."""
+    return (
+        situation.picture.ends - situation.now < A_SHORT_NIGHT
+        and lead_in_points(situation) < 0
+        and _share_lost(situation, situation.forces) >= situation.temper.beaten_share
+    )
 
 
 def _cause_to_quit(situation: Situation, desk: Desk, is_worsted: bool) -> str | None:
@@ -93,7 +96,7 @@ def _cause_to_quit(situation: Situation, desk: Desk, is_worsted: bool) -> str | 
     if is_worsted:
         is_over = picture.dark or situation.deadline - situation.now <= HOUR
         if is_over and lead_in_points(situation) < 0:
-            return _DAY_IS_LOST
+            return "the day is lost"
         if (lost := _share_lost(situation, situation.forces)) >= situation.temper.beaten_share:
             holds_on = lead_in_points(situation) > 0 and picture.ends - situation.now <= HOUR
             return None if holds_on else f"{lost:.0%} of his strength is gone"
@@ -207,7 +210,7 @@ def stand_again(situation: Situation, retreat: Task) -> Decision | None:
         reason = f"he has reached {retreat.target.name}; rather than go on retreating"
         return Decision(picture.name, Task("hold", retreat.target), reason)
     enemies, danger = _danger(situation, situation.bodies, FIELD_METRES)
-    if not enemies or danger >= 0.5 or _is_the_last_night(picture):
+    if not enemies or danger >= 0.5 or _is_past_saving(situation):
         return None
     reason = f"he is again a match for {about(enemies)}; rather than go on retreating"
     return Decision(situation.picture.name, Task("hold"), reason, max(e.seen for e in enemies))

@@ -118,6 +118,6 @@ def two_fields(doctrine="balanced", turns=42):
         *row("Garrison", (160, 0), 4, red),
         *attackers,
     ]
-    objectives = Objective("Bridge", EAST, 2, "blue"), Objective("Town", FARM, 1, "red")
+    objectives = Objective("Bridge", EAST, 2, "blue"), Objective("Town", FARM, 2, "red")
     orders = [advance(each.name, (each.at[0], -100)) for each in attackers]
     return battle(forces, orders, turns=turns, objectives=objectives)

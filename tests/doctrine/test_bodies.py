@@ -58,6 +58,22 @@ def test_the_shares_of_one_order_take_one_sitting(doctrine):
     assert [sent.t for sent in records(result, "order_sent")] == [10 * MINUTE] * 8
 
 
+def test_a_later_order_stops_the_shares_that_are_being_written():
+    staff = Staff(staff_time=10 * MINUTE, courier_loss=0)
+    forces = [headquarters("blue HQ", "blue", (0, -500), staff=staff), *row("B", FARM, 3)]
+    back = order("blue HQ", "march", (0, -9000), name="back", sender="blue HQ", sent=MINUTE)
+    result = story(forces, [order("blue HQ", "march", (0, 9000)), back], turns=6)
+    assert {sent.order.split(" > ")[0] for sent in records(result, "order_sent")} == {"back"}
+
+
+def test_a_written_order_has_the_first_rider_who_is_free():
+    staff = Staff(staff_time=MINUTE, aides=1, courier_loss=0)
+    forces = [headquarters("blue HQ", "blue", (0, -2000), staff=staff), *row("B", FARM, 4)]
+    late = order("B 0", "hold", name="late", sent=2 * MINUTE)
+    result = story(forces, [order("blue HQ", "march", (0, 9000)), late], turns=12)
+    assert records(result, "order_sent")[1].order == "late"
+
+
 @either
 def test_a_march_halts_along_its_road(doctrine):
     forces = [general((0, -4500), doctrine)]

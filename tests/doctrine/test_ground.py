@@ -124,7 +124,7 @@ def marching_on(objectives, defenders, enemy_at):
 
 
 def test_horse_keep_a_village_only_until_foot_can_be_sent():
-    defenders = [blue("Horse", FARM, "light_cavalry", 600), blue("Foot", (0, -700))]
+    defenders = [blue("Horse", (0, 20), "light_cavalry", 600), blue("Foot", (0, -700))]
     result = marching_on((Objective("Farm", FARM, held_by="blue"),), defenders, (0, 1900))
     assert decisions(result, "Farm has no garrison", to="Foot")
 
@@ -133,3 +133,11 @@ def test_no_garrison_is_taken_from_the_place_that_the_enemy_will_reach_first():
     places = Objective("Rear", (1500, 0), 2, "blue"), Objective("Farm", FARM, 1, "blue")
     defenders = [blue("Garrison", FARM), blue("Second", (0, -500))]
     assert not decisions(marching_on(places, defenders, (0, 1900)), "Rear has no garrison")
+
+
+def test_no_brigade_is_put_into_a_village_to_which_a_lost_order_would_have_sent_it():
+    forces = [general(), blue("West", (-270, 0)), red("Z", (0, 1900))]
+    orders = [order("West", "hold", FARM, sent=0, lost=True)]
+    assert not decisions(
+        fought(battle(forces, orders, turns=4, map=ground(VILLAGE), **farm("blue")))
+    )

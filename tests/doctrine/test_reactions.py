@@ -307,12 +307,14 @@ def test_a_beaten_army_slips_away_in_the_last_night_and_does_not_turn_back(hours
     picture = pictures(outnumbered(**farm("red")))[1]
     beaten = [replace(body, worth=0.3 * body.worth) for body in picture.subordinates]
     ends = picture.now + hours_left * HOUR
-    night = replace(picture, subordinates=beaten, enemies=(), dark=True, ends=ends)
+    lost = [each._replace(holder="red") for each in picture.objectives]
+    night = replace(picture, subordinates=beaten, enemies=(), objectives=lost, dark=True, ends=ends)
     own = [each.task for each in mind().decide(night) if each.to == "blue HQ"]
     assert [task.do for task in own] == ["withdraw"] * quits
     straggler = picture.enemies[0]._replace(men=100)
     assert not any(
-        mind().decide(replace(night, mission=task, enemies=(straggler,))) for task in own
+        mind().decide(replace(night, dark=False, mission=task, enemies=(straggler,)))
+        for task in own
     )
 
 

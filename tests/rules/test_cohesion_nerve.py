@@ -276,6 +276,13 @@ def test_troops_who_draw_back_from_a_cannonade_do_not_walk_straight_back_into_it
     assert all(move.y >= left.y for move in moves if left.t < move.t < left.t + 6 * TURN)
 
 
+def test_but_they_obey_an_order_to_go_elsewhere():
+    forces, hold = [battery((0, -600), guns=32), red()], order("Z", "hold", (0, 0))
+    left = next(m.t for m in records(after(forces, 30, [hold]), "move", unit="Z") if m.y > 200)
+    away = order("Z", "march", (0, 5000), name="away", sender="Z", sent=left)
+    assert after(forces, left // TURN + 4, [hold, away]).armies.units["Z"].y > 1000
+
+
 @pytest.mark.parametrize(("quality", "stays"), [("elite", True), ("militia", False)])
 def test_a_reserve_counts_by_its_worth(quality, stays):
     reserve = red("Y", (-600, 1900), men=3200, quality=quality, parent="Wing")

@@ -70,13 +70,14 @@ class Offence:
         ]
         chosen: list[Course] = []
         beaten: list[Course] = []
-        rest = front
+        rest, is_sparing = front, self._is_ahead
         while courses := self._courses(rest, goals):
             best = max(courses, key=self._score)
             if self._score(best) < 0:
                 beaten = courses
                 break
             chosen.append(best)
+            is_sparing |= self._is_rash(best.goal)
             self._points_in_view += best.goal.points
             self._has_a_fight |= best.is_contested
             goals.remove(best.goal)
@@ -91,7 +92,7 @@ class Offence:
                 continue
             if course is main and (main.is_contested or has_one_objective(situation, front)):
                 is_written = any(body.by == "scenario" for body in main.committed)
-                if not (self._is_ahead or is_written):  # Or he sends only as many as it needs.
+                if not (is_sparing or is_written):  # Or he sends only as many as it needs.
                     more = available(situation, desk, rest, main.goal)
                     course = joined_by(situation, main, more)
                 if is_premature(situation, front, course):

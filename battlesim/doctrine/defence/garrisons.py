@@ -90,7 +90,8 @@ class Garrisons:
         situation, desk, troops = self._situation, self._desk, self._troops
         coming = [enemy for enemy in enemies if enemy.is_moving and enemy.branch != "guns"]
         nearest = min(coming, key=lambda enemy: dist(enemy.at, goal.at), default=None)
-        if nearest is None or any(_covers(body, goal.at, nearest.at) for body in troops):
+        ahead = (body for body in troops if apart(body, goal.at) > ON_IT_METRES)
+        if nearest is None or any(_covers(body, goal.at, nearest.at) for body in ahead):
             return
         is_urgent = dist(nearest.at, goal.at) <= SALLY_METRES
         is_open = situation.shelter(goal.at, nearest.at) <= 1  # Horse hold no houses.
@@ -112,7 +113,8 @@ class Garrisons:
         situation, desk = self._situation, self._desk
         if body.is_command or body.branch != "foot" or not body.settled or not desk.is_spare(body):
             return False
-        return situation.shelter(goal.at, enemy.at) > situation.shelter(body.at, enemy.at)
+        is_stronger = situation.shelter(goal.at, enemy.at) > situation.shelter(body.at, enemy.at)
+        return is_stronger and desk.may_send(body, goal.at, to_a_threat=True)
 
     def _needs_a_keep(
         self, goal: Goal, closest: Enemy, enemies: Sequence[Enemy], line: Sequence[Subordinate]

@@ -1,4 +1,4 @@
-"""The commander as a SimPy process: he reads his inbox, decides, and writes one order at a time."""
+"""The commander as a SimPy process: he reads his inbox, decides, and writes his orders."""
 
 from collections import Counter, deque
 from collections.abc import Iterator
@@ -285,13 +285,15 @@ class Commander(Correspondent):
     def _write_next(self) -> Life:
         # The scenario's own orders go first, so that a doctrine does not blur an experiment.
         first = next((m for m in self._desk if _is_written(m)), self._desk[0])
-        # The shares of one order are dictated together, to as many pens.
-        messages = [m for m in self._desk if _is_a_share(m)] if _is_a_share(first) else [first]
-        for message in messages:
-            self._desk.remove(message)
         if self.staff_time:
             yield self._field.env.timeout(self.staff_time)
+        messages = [first]
+        if _is_a_share(first):
+            # The shares of one order are dictated together. A later order, or his fall, stops them.
+            is_stopped = bool(self._inbox) or self.headquarters.fallen
+            messages = [] if is_stopped else list(filter(_is_a_share, self._desk))
         for message in messages:
+            self._desk.remove(message)
             self._ledger.written(message.entry)
             self._send(message)
 

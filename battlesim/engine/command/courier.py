@@ -85,7 +85,8 @@ class Courier:
         if sender.aides is None:
             yield from self._carry()
             return
-        if comes := sender.aides.take(for_an_order=order is not None):
+        is_written = message.directive is not None and message.directive.origin == "written"
+        if comes := sender.aides.take(order is not None, is_written):
             yield comes
         if (yield from self._carry()):
             receipt = News((message.recipient.state(),), receipts=message.recipient.receipts)

@@ -62,7 +62,7 @@ class Nerve:
                 yield Become(unit, "shaken", cause)
             elif has_had_enough and unit.status == "shaken":
                 yield Retreat(unit, state.danger, self._assault.recoil_metres)
-                yield Halt(unit, self._rule.lies_low_turns)
+                state.lies_low = unit.intent, self._field.turn + self._rule.lies_low_turns
         for state in routed:
             self._spread_panic(state.unit)
 
@@ -140,6 +140,17 @@ class Nerve:
         if not stays and (short := rule.stands_off - metres) > _LEVEL_METRES:
             yield Retreat(unit, enemy.nearest_to(*unit.at), min(short, self._assault.recoil_metres))
         yield Halt(unit, 1)
+
+    def lie_low(self) -> Iterator[Outcome]:
+        """Troops who have drawn back from a cannonade stay back, unless they are sent elsewhere."""
+        for state in self._states.values():
+            if state.lies_low is not None:
+                unit, (intent, until) = state.unit, state.lies_low
+                is_leaving = intent is not unit.intent or intent.do in ("march", "withdraw")
+                if is_leaving or until <= self._field.turn or unit.status not in OBEYING:
+                    state.lies_low = None
+                else:
+                    yield Halt(unit, 1)
 
     def wait_for_dawn(self) -> Iterator[Outcome]:
         """Troops who are shaken in the dark cannot be formed for an attack."""

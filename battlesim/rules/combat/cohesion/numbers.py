@@ -124,7 +124,7 @@ class NerveNumbers(Numbers):
     wear_power: PositiveFloat
     luck: NonNegativeFloat
     cannonade_floor: Share
-    lies_low_turns: NonNegativeInt
+    lies_low_turns: NonNegativeInt = 0
     unanswered: NonNegativeFloat
     sheltered: Share
     supported: Share
@@ -187,8 +187,8 @@ class AssaultNumbers(Numbers):
     most_odds: PositiveFloat
     most_odds_at_works: PositiveFloat
     impetus: PositiveFloat
-    unready: PositiveFloat
-    ready_turns: PositiveFloat
+    unready: PositiveFloat = 1
+    ready_turns: PositiveFloat = 18
     formation: ByFormation
     gunners: PositiveFloat
     flank: PositiveFloat

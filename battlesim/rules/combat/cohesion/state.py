@@ -7,7 +7,7 @@ from math import atan2, dist, pi
 from battlesim.core.dice import Dice
 from battlesim.core.measures import Point
 from battlesim.core.protocols.outcomes import LeaderHit, Loss, Outcome
-from battlesim.core.units import Unit
+from battlesim.core.units import Intent, Unit
 from battlesim.core.words import Aspect
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 
@@ -45,6 +45,8 @@ class State:
     volleyed_in: int = -9
     checked: int = 0
     """Turns for which its attack has stood before the enemy."""
+    lies_low: tuple[Intent, int] | None = None
+    """The order under which it drew back from a cannonade, and the turn until which it stays."""
     was_retreating: bool = False
     owed: float = 0.5
     """The part of a man that its losses so far have left over."""

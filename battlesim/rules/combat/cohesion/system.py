@@ -110,6 +110,7 @@ class Cohesion:
                 if unit.threat is not None and unit.status in OBEYING
                 for outcome in self._nerve.draws_off(unit)
             ),
+            *self._nerve.lie_low(),
             *self._nerve.wait_for_dawn(),
             *self._collapse.check(),
         ]
