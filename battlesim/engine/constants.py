@@ -137,7 +137,7 @@ RATIONS = 3 * 24  # Hours. Estimate: three days' bread.
 HELP_METRES = 5000.0
 HELP_METRES_A_TURN = 550.0
 REAR_METRES = 10_000.0  # Ours: with no supply place, home is this far behind where a unit came on.
-FORM_DEVIATION = 0.08  # Ours: what one of a side's `form` is worth, where form is not diced.
+FORM_DEVIATION = 0.03  # Ours: what one of a side's `form` is worth, where form is not diced.
 
 # Objectives. Ours.
 STANDS_ON_METRES = 150.0
