@@ -37,14 +37,22 @@ class Garrisons:
 
     def man(self) -> None:
         """Keep a body on each place that the enemy could reach. Then send one to each that has
-        none, unless he must first pass another."""
+        none, unless the enemy must first pass another that he holds or is making for."""
         objectives = {objective.name for objective in self._situation.picture.objectives}
         held = [goal for goal in self._held if goal.name in objectives]
         coveted = [(goal, self._coming_for(goal, _COVETS_METRES)) for goal in held]
         empty = [(g, enemies) for g, enemies in coveted if enemies and not self._keep(g, enemies)]
-        manned = [goal for goal in held if all(goal is not other for other, _ in empty)]
+        if not empty:
+            return
+        aims = list(map(self._situation.aim, self._troops))
+        others = [
+            goal
+            for goal in self._front.goals
+            if all(goal is not other for other, _ in empty)
+            and (goal in held or any(dist(goal.at, at) <= ON_IT_METRES for at in aims))
+        ]
         for goal, enemies in empty:
-            self._send(goal, [e for e in enemies if not _is_nearer_another(e, goal, manned)])
+            self._send(goal, [e for e in enemies if not _is_nearer_another(e, goal, others)])
 
     def _coming_for(self, goal: Goal, metres: float) -> Sequence[Enemy]:
         """The enemies near a place, but for those who stand on one that he must yet take."""
