@@ -30,7 +30,7 @@ from tests.doctrine.staffs import (
     temper,
     where,
 )
-from tests.support import advance, order, records, rulebook
+from tests.support import advance, ground, order, records, rulebook
 
 
 def a_division_attacks(theirs=2000, doctrine="balanced", orders=(), brigades=2):
@@ -228,3 +228,17 @@ def test_skirmishers_go_out_to_meet_an_attack(rules, meets):
     orders = [order("D", "hold", FARM), *(advance(f"R {n}", FARM) for n in range(3))]
     result = fought(battle(forces, orders, turns=12, **farm("blue")), rules)
     assert bool(decisions(result, "one by one")) == meets
+
+
+def test_foot_do_not_stand_on_a_bank_to_be_shot_by_deadly_guns_beyond_it():
+    guns = blue("Guns", (500, -300), "foot_artillery", 120, guns=8, parent="D")
+    theirs = [red("Battery", (0, 700), "foot_artillery", 120, guns=8), red("Z", (0, 1200))]
+    river = ground(("river", "LINESTRING (-9000 200, 9000 200)"))
+    forces = [general((0, -900)), *division("D", FARM), guns, *theirs]
+    seen, *_ = pictures(battle(forces, turns=1, map=river), "D", "action-dice")
+    holding = replace(seen, mission=Task("advance", Place(FARM)), ends=8 * HOUR)
+    him = mind()
+    him.pass_down(replace(holding, enemies=()), holding.mission)
+    posts = {each.to: each.task.target.at for each in him.decide(holding)}
+    assert posts.keys() == {"D 0", "D 1"}
+    assert all(dist(post, (0, 700)) > seen.weapons.gun_metres for post in posts.values())

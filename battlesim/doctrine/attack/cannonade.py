@@ -20,6 +20,7 @@ _WORTH_HALTING_FOR = 0.25  # Of his own men.
 _SUPPORTS_METRES = 3500.0  # A general in support lends his guns against an enemy this near.
 _LONG_RANGE, _SHORT_RANGE, _OUT_OF_RANGE = 0.9, 0.6, 1.4  # Of the guns' reach.
 _SAFE = 1.15  # The same: a battery has some front.
+_FARTHEST_POST_METRES = 2500.0  # From where a battery stands.
 _BEARINGS_APART = 20  # Degrees round the enemy, at which he looks for a post.
 _A_LEG = 40  # The same, between the waypoints that lead there.
 
@@ -46,7 +47,8 @@ def may_cannonade(situation: Situation) -> bool:
 def cannonade(situation: Situation, desk: Desk, front: Front) -> None:
     """Keep his troops out of range while the guns work, until the attack is sure or it is late.
 
-    A general in support, or one who has taken his place, only sets his guns to work.
+    A general in support, or one who has taken his place, sets his guns to work, and moves only
+    those troops who could not answer the enemy's.
     """
     if not may_cannonade(situation):
         return
@@ -58,7 +60,10 @@ def cannonade(situation: Situation, desk: Desk, front: Front) -> None:
         troops = [body for body in his if body.branch != "guns" and not is_sapper(body)]
     elif front.role == "waiting" or goal is None:
         enemies, instead = situation.near(centre_of(front.bodies), _SUPPORTS_METRES), "wait"
-        troops = []
+        troops = [body for body in his if _is_helpless(situation, body)]
+        if front.role != "waiting":
+            # Guns that chased an enemy along the far bank would leave his place to theirs.
+            his = [body for body in his if not _beyond_water(situation, body, enemies)]
     else:
         return
     if all(enemy.branch == "guns" for enemy in enemies):
@@ -76,6 +81,17 @@ def cannonade(situation: Situation, desk: Desk, front: Front) -> None:
             desk.keep([body])
         else:
             desk.give(body, task, reason, news)
+
+
+def _is_helpless(situation: Situation, body: Subordinate) -> bool:
+    """Whether these are troops before guns that water keeps them from charging."""
+    near = situation.near(body.at, _OUT_OF_RANGE * situation.picture.weapons.gun_metres)
+    guns = [enemy for enemy in near if enemy.branch == "guns"]
+    return body.branch != "guns" and _beyond_water(situation, body, guns)
+
+
+def _beyond_water(situation: Situation, body: Subordinate, enemies: Sequence[Enemy]) -> bool:
+    return not all(is_dry(situation.picture.ground, body.at, enemy.at) for enemy in enemies)
 
 
 def warily(task: Task, bodies: Sequence[Subordinate]) -> Task:
@@ -110,7 +126,8 @@ def _battery(situation: Situation, guns: Subordinate, enemies: Sequence[Enemy]) 
     def will_do(post: Point) -> bool:
         in_range = [enemy.at for enemy in enemies if dist(enemy.at, post) <= reach]
         return (
-            all(dist(at, post) > reach / 2 for at in in_range)
+            dist(guns.at, post) < _FARTHEST_POST_METRES
+            and all(dist(at, post) > reach / 2 for at in in_range)
             and any(ground.in_sight(*post, *at) for at in in_range)
             and ground.terrain(*post) == "open"
             and is_dry(ground, guns.at, post)
