@@ -1,6 +1,5 @@
 """Defenders choose their ground and keep it, and an attack feels its way before it is made."""
 
-from dataclasses import replace
 from math import dist
 
 import pytest
@@ -145,7 +144,8 @@ def test_no_brigade_is_put_into_a_village_to_which_a_lost_order_would_have_sent_
 
 
 def test_nor_is_one_sent_back_from_troops_who_are_making_for_that_place():
-    places = Objective("Rear", (0, -2400), 1, "blue"), Objective("Farm", (0, -1200))
-    forces = [general((600, -1500)), blue("Van", (0, -1900)), blue("Second", (900, -2900))]
-    made = battle([*forces, red("Z", (0, 900), men=6000)], [advance("Z", (0, -1200))], turns=3)
-    assert not decisions(fought(replace(made, objectives=places)), "Rear has no garrison")
+    places = Objective("Rear", (0, -1200), 1, "blue"), Objective("Farm", FARM)
+    forces = [general((0, -300)), blue("Van", (-700, -300)), blue("Second", (900, -1900))]
+    orders = [advance("Z", FARM), advance("Van", FARM, start=HOUR)]
+    made = battle([*forces, red("Z", (0, 1900), men=6000)], orders, turns=3, objectives=places)
+    assert not decisions(fought(made), "Rear has no garrison")

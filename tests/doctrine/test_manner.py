@@ -191,6 +191,16 @@ def test_a_chief_who_expects_to_be_first_goes_straight_for_a_sole_objective(minu
     assert any(each.task.via for each in orders) == converges
 
 
+@pytest.mark.parametrize(("minutes", "converges"), [(0, False), (30, True)])
+def test_one_who_will_lose_the_race_for_the_key_comes_in_on_it_from_both_sides(minutes, converges):
+    wings = [each for n in range(3) for each in division(f"D{n}", (1000 * n - 1000, -3000))]
+    places = tuple(Objective(f"O{x}", (x, 0)) for x in (-1500, 0, 1500))
+    seen, *_ = pictures(battle([general((0, -3600)), *wings], turns=48, objectives=places))
+    tasks = [each.task for each in mind().decide(replace(seen, order_delay=60 * minutes))]
+    assert any(task.via for task in tasks) == converges
+    assert any(task.halts_for for task in tasks) != converges
+
+
 def test_a_reserve_follows_the_line_that_he_is_sending_forward():
     column = [each for n in range(3) for each in division(f"D{n}", (0, -4000 - 1500 * n))]
     places = [Objective(f"O{x}", (x, 0)) for x in (0, 1500)]

@@ -21,6 +21,11 @@ def expects_to_be_first(situation: Situation) -> bool:
     return situation.picture.staff_time + situation.picture.order_delay < _AN_ENEMYS_ORDER
 
 
+def expects_to_be_second(situation: Situation) -> bool:
+    """Whether it is so slow that an ordinary enemy would be drawn up and waiting for him."""
+    return situation.picture.staff_time + situation.picture.order_delay > 2 * _AN_ENEMYS_ORDER
+
+
 def _unaccounted_for(situation: Situation, bodies: Sequence[Subordinate]) -> float:
     """He supposes the enemy to be as strong as himself; the less so, the longer he sees fewer.
     Those who have dropped out of sight on his field are still somewhere."""

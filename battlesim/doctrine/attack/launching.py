@@ -8,7 +8,11 @@ from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Subordinate, foot_about
 from battlesim.doctrine.attack.courses import Course, by_the_flanks, is_late
 from battlesim.doctrine.attack.engineers import awaits_a_bridge
-from battlesim.doctrine.attack.foresight import expects_to_be_first
+from battlesim.doctrine.attack.foresight import (
+    expects_to_be_first,
+    expects_to_be_second,
+    is_the_key,
+)
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import (
     Front,
@@ -78,6 +82,7 @@ def _halts_for(situation: Situation, front: Front, course: Course) -> int | None
         not (plans(situation, front) and has_time)
         or course.committed
         or has_one_objective(situation, front)
+        or _converges(situation, front, course)
     ):
         return None
     men = sum(body.men for body in course.fresh if body.branch == "foot") * _TOO_MANY
@@ -86,11 +91,13 @@ def _halts_for(situation: Situation, front: Front, course: Course) -> int | None
 
 
 def _converges(situation: Situation, front: Front, course: Course) -> bool:
-    """Whether his wings come in on a sole objective from both sides, for fear of finding it held.
-    He who expects to be there first does better to go straight, and be found in line."""
+    """Whether his wings come in on a place from both sides, for fear of finding it held: on a sole
+    objective, or on the key if he will lose the race for it. He who expects to be there first does
+    better to go straight, and be found in line."""
     is_blind = not course.defenders and not course.committed
+    is_lost = expects_to_be_second(situation) and is_the_key(front, course.goal)
     return (
-        has_one_objective(situation, front)
+        (has_one_objective(situation, front) or is_lost)
         and plans(situation, front)
         and is_blind
         and situation.picture.forecast.menace
