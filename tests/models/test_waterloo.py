@@ -123,6 +123,13 @@ def test_bulow_comes_only_if_his_order_reaches_him():
     assert nearest(kept, "Bülow", "Chapelle-Saint-Lambert") > 10_000
 
 
+@pytest.mark.parametrize("seed", [0, 4])
+def test_bulow_waits_in_the_wood_for_his_second_brigade_and_then_attacks(seed):
+    result = battlesim.run(waterloo(), seed)
+    (attack,) = records(result, "order_written", order="Bülow attacks")
+    assert 10.5 * HOUR < attack.t < 13 * HOUR
+
+
 def test_the_recall_is_as_late_as_its_road_is_long():
     long_way, short_way = (recalled(v).arrivals["recall"] for v in (None, "short-road"))
     assert hour(long_way) > 17

@@ -20,6 +20,7 @@ places:
   Wellington's right: [4.403, 50.680]
   Wellington's left: [4.420, 50.681]
   Plancenoit heights: [4.444, 50.668]
+  Back of the wood: [4.469, 50.680]     # where the middle of a column halts, if its head is in the Bois de Paris
 
 # Bülow's corps took four hours to pass Saint-Lambert, which is about 6,000 men an hour.
 # Every crossing of the Dyle and the Lasne is given that figure.
@@ -172,7 +173,7 @@ orders:
   Bülow attacks:
     from: Bülow
     to: Bülow
-    when: {arrived: Hiller, at: Bois de Paris}
+    when: {arrived: Hiller, at: Back of the wood}
     do: advance
     target: Plancenoit
     source: Siborne
