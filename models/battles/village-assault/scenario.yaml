@@ -27,7 +27,7 @@ orders:
   prepare: {to: Battery A, do: bombard, target: Village}
   follow: {to: Brigade B, do: support, target: Brigade A, start: "06:20"}
   wait: {to: Brigade C, do: reserve}
-  commit: {to: Brigade C, do: advance, target: Village, sent: "06:00"}
+  commit: {to: Brigade C, do: advance, target: Village, sent: "06:15"}
   defend: {to: Brigade D, do: hold, target: Village}
   relieve: {to: Brigade E, do: advance, target: Village, when: {shaken: Brigade D}}
 
