@@ -361,8 +361,11 @@ def test_the_keys_work_wherever_the_focus_is(visit, mill):
         page.keyboard.press(key)
         shows(page, t)
 
-    for key in ("f", "ArrowDown", "m", "m"):
+    for key in ("f", "ArrowDown", "m"):
         page.keyboard.press(key)
+    expect(page.get_by_label("Find a force")).not_to_be_focused()
+    page.keyboard.press("m")
+    expect(page.get_by_label("Find a force")).to_be_focused()
     expect(page.locator(".dossier h2")).to_have_text("Blue HQ")
     for key in ("Tab", "Tab"):
         page.keyboard.press(key)

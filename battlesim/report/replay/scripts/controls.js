@@ -98,11 +98,22 @@ export function connect({ day: [first, last], state, change }, panels) {
     if (eyes.value !== whose) eyes.value = whose;
     truth.checked = state.truth;
     control("bare").checked = state.bare;
-    document.body.classList.toggle("bare", state.bare);
+    showMapAlone(state.bare);
     document.body.classList.toggle("believed", Boolean(whose));
     document.body.classList.toggle("outlined", Boolean(whose) && state.truth);
     control("both").hidden = !whose;
   };
+}
+
+let focusBeforeMapAlone;
+
+/** A control that is hidden loses the focus, so it is given back when the control is. */
+function showMapAlone(isAlone) {
+  const { body, activeElement } = document;
+  if (isAlone === body.classList.contains("bare")) return;
+  body.classList.toggle("bare", isAlone);
+  if (isAlone) focusBeforeMapAlone = activeElement;
+  else if (activeElement === body) focusBeforeMapAlone?.focus({ preventScroll: true });
 }
 
 /** The page's keys work wherever the focus is. A list keeps ↑, ↓ and Enter, which are not among them. */
