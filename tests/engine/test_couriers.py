@@ -9,7 +9,7 @@ import simpy
 
 import battlesim
 from battlesim.core.measures import HOUR, MINUTE
-from battlesim.engine.command.aides import Aides
+from battlesim.engine.command.aides import Aides, Errand
 from battlesim.engine.command.courier import Courier
 from tests.engine.stage import at, entry, marches, pictures, ride, times
 from tests.support import records
@@ -283,8 +283,8 @@ def test_the_ledger_gives_the_stage_in_which_the_end_found_a_message(story, staf
 
 def test_an_adc_who_comes_home_takes_the_orders_in_turn_before_any_report():
     aides = Aides(simpy.Environment(), 1)
-    assert aides.take(for_an_order=False) is None
-    waiting = [aides.take(for_an_order) for for_an_order in (False, True, True)]
+    assert aides.take(Errand.OTHER) is None
+    waiting = [aides.take(errand) for errand in (Errand.OTHER, Errand.ORDER, Errand.ORDER)]
     for served in ([1], [1, 2], [0, 1, 2]):
         aides.give_back()
         assert [index for index, event in enumerate(waiting) if event.triggered] == served

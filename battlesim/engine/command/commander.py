@@ -2,7 +2,6 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator
-from math import dist
 
 from battlesim.core.measures import TURN, Point
 from battlesim.core.orders import Order
@@ -15,7 +14,6 @@ from battlesim.engine import constants
 from battlesim.engine.command import binding_orders
 from battlesim.engine.command.aides import Aides
 from battlesim.engine.command.correspondent import ROUTINE, Correspondent
-from battlesim.engine.command.courier import effort_a_second
 from battlesim.engine.command.ledger import Ledger
 from battlesim.engine.command.messages import Heard, Message
 from battlesim.engine.command.post import Post
@@ -28,7 +26,7 @@ from battlesim.engine.schedule import Life, wake
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
-_RECEIPT_OVERDUE = 2 * TURN  # Ours: after a rider should have been back.
+_RECEIPT_OVERDUE = TURN  # Ours: after a rider should have been back.
 _MOST_COPIES = 3
 _SUCCESSOR: dict[Leader, Leader] = {
     "excellent": "good",
@@ -91,7 +89,7 @@ class Commander(Correspondent):
         self._issued: Counter[str] = Counter()
         self._rest: RestWatcher | None = None
         self._unanswered: list[tuple[Message, int]] = []
-        """His own orders that have not arrived, and how often each has been sent."""
+        """His own orders for which he has no receipt, and how often each has been sent."""
         self._is_idle = False
         """When he last came to think, he had quit, or could only wait for a binding order."""
         self._should_think = False
@@ -284,7 +282,7 @@ class Commander(Correspondent):
 
     def _write_next(self) -> Life:
         # The scenario's own orders go first, so that a doctrine does not blur an experiment.
-        first = next((m for m in self._desk if _is_written(m)), self._desk[0])
+        first = next((m for m in self._desk if _is_the_users(m)), self._desk[0])
         if self.staff_time:
             yield self._field.env.timeout(self.staff_time)
         messages = [first]
@@ -331,7 +329,7 @@ class Commander(Correspondent):
         is_his_own = directive.origin == "written" and directive.order.sender == self.name
         if self.is_played and not is_his_own:
             return
-        for message in [message for message in self._desk if not _is_written(message)]:
+        for message in [message for message in self._desk if not _is_the_users(message)]:
             self._desk.remove(message)
             self.orders_known.pop(message.recipient.name, None)
             assert message.directive is not None
@@ -365,21 +363,17 @@ class Commander(Correspondent):
         order he gives up for lost, and thinks afresh."""
         watched, self._unanswered = self._unanswered, []
         for message, copy in watched:
-            entry, share = message.entry, message.directive
-            if entry.arrived is not None or self.orders_known.get(entry.to) is not share:
+            to, share = message.recipient.name, message.directive
+            known = self.beliefs.friends.get(to)
+            is_answered = message.is_answered or (known is not None and known.order is share)
+            if is_answered or self.orders_known.get(to) is not share:
                 continue
-            left = entry.begun + entry.writing + entry.delayed + entry.waiting
-            # He cannot know that a rider was stopped early: he allows for the whole ride.
-            known = self.beliefs.friends.get(entry.to)
-            metres = dist(self.at, (known.x, known.y)) if known else 0.0
-            ride = max(entry.riding + entry.searching, metres / effort_a_second(self._field, self))
-            due = left + 2 * ride + _RECEIPT_OVERDUE
-            if entry.fate == "under way" or self._field.now < due:
+            if message.due_back is None or self._field.now < message.due_back + _RECEIPT_OVERDUE:
                 self._unanswered.append((message, copy))
             elif share and share.origin == "initiative":
                 self._forget(message)
             elif share and (mission := self.directive) and mission.rank < share.rank:
-                self._share(mission, Decision(entry.to, share.order.task), copy + 1)
+                self._share(mission, Decision(to, share.order.task), copy + 1)
 
     def _forget(self, message: Message) -> None:
         name, self._rest = message.recipient.name, None
@@ -420,8 +414,9 @@ class Commander(Correspondent):
             self._field.record(Decided(now, self.name, order, to, task.do, reason, age))
 
 
-def _is_written(message: Message) -> bool:
-    return message.directive is None or message.directive.origin == "written"
+def _is_the_users(message: Message) -> bool:
+    """A written order, or a player's letter."""
+    return message.directive is None or message.is_written
 
 
 def _is_a_share(message: Message) -> bool:

@@ -10,6 +10,7 @@ from battlesim.core.measures import HOUR, TURN, Point
 from battlesim.core.protocols.ground import AVOID_METRES, Way
 from battlesim.core.records import Rode
 from battlesim.engine import constants
+from battlesim.engine.command.aides import Errand
 from battlesim.engine.command.courier_capture import CaptureRisk, papers
 from battlesim.engine.command.ledger import Ledger
 from battlesim.engine.command.messages import Captor, Message, Party
@@ -19,6 +20,7 @@ from battlesim.engine.schedule import Life
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
+_SLOW_RIDE = 1.25  # Ours: times the usual, that a sender allows before he worries.
 _WORTH_TURNING = 0.25  # Ours: of the way still to go. His man's lesser moves can wait.
 
 
@@ -85,13 +87,14 @@ class Courier:
         if sender.aides is None:
             yield from self._carry()
             return
-        is_written = message.directive is not None and message.directive.origin == "written"
-        if comes := sender.aides.take(order is not None, is_written):
+        errand = Errand.WRITTEN if message.is_written else Errand.ORDER if order else Errand.OTHER
+        if comes := sender.aides.take(errand):
             yield comes
         if (yield from self._carry()):
             receipt = News((message.recipient.state(),), receipts=message.recipient.receipts)
             _, _, left, reached = self._stages
             yield field.env.timeout(reached - left)
+            message.is_answered = True
             sender.learn(receipt)
         else:
             yield field.env.timeout(constants.ADC_REPLACED_AFTER)
@@ -212,10 +215,14 @@ class Courier:
         return near and field.ground.in_sight(*self._at, *at)
 
     def _route(self, goal: Point) -> Way | None:
-        """The quickest way. He also notes which enemies the sender knows to be about it."""
+        """The quickest way. He also notes which enemies the sender knows to be about it, and the
+        sender reckons by the first when to expect him back."""
         start, message = self._at, self._message
         beliefs = message.sender.beliefs
         way = self._ways.between(message.sender.name, message.recipient.name, start, goal)
+        if way is not None and message.due_back is None:
+            ride = _SLOW_RIDE * way.efforts[-1] / effort_a_second(self._field, message.sender)
+            message.due_back = self._field.now + round(2 * (ride + constants.ASKING_THE_WAY))
         if way is not None and beliefs is not None and way.efforts[-1] >= 2 * AVOID_METRES:
             self._risk.warn(beliefs.enemies.values(), way, start, goal)
         return way

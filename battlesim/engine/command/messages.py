@@ -61,6 +61,15 @@ class Message:
     """Whose conditional order waits for this report, so that it is passed on at once."""
     riders: int = 0
     """Copies still on their way."""
+    due_back: int | None = None
+    """When its sender expects the rider to return, once he has seen him off."""
+    is_answered: bool = False
+    """A rider has come back with a receipt."""
+
+    @property
+    def is_written(self) -> bool:
+        """Whether it is an order of the scenario's, or of a player's."""
+        return self.directive is not None and self.directive.origin == "written"
 
 
 class Heard(NamedTuple):

@@ -5,6 +5,7 @@ from battlesim.core.protocols.ground import Way
 from battlesim.core.records import Rode
 from battlesim.core.units import Unit
 from battlesim.engine import constants
+from battlesim.engine.command.aides import Errand
 from battlesim.engine.command.courier import Courier, effort_a_second
 from battlesim.engine.command.ledger import Ledger
 from battlesim.engine.command.messages import Captor, Message, Party
@@ -81,7 +82,7 @@ class Post:
         field = self._field
         assert sender.aides is not None
         ride = round(way.efforts[-1] / effort_a_second(field, sender))
-        if comes := sender.aides.take(for_an_order=False):
+        if comes := sender.aides.take(Errand.OTHER):
             yield comes
         began = field.now
         yield field.env.timeout(ride)
