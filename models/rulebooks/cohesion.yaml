@@ -38,7 +38,7 @@ combat:
     general_risk: 1.2           # estimate: his chance of being hit, over that of the men with him
 
   musketry:
-    scale: 2.08                 # fitted: multiplies all small-arms hits
+    scale: 2.24                 # fitted: multiplies all small-arms hits
     hits: [[50, 190], [100, 80], [150, 40], [200, 20], [260, 8]]    # estimate: [metres, men hit by 1,000 muskets]
     muskets_a_metre: 3.6        # sourced: two ranks fire, at 0.56 m a file
     overlap: 1.5                # ours: fire converges from a front this many times the target's
@@ -46,7 +46,7 @@ combat:
     smoke: 0.75                 # estimate: of the first turn's hits, in each later one
     closing_volley: 0.45        # estimate: turns of point-blank fire that an assault must pass through
     point_blank: 2              # estimate: multiplies the shock of that fire, which comes all at once
-    parting_volley: 0.941       # fitted: turns of it that the winner pours into those who turn away
+    parting_volley: 0.932       # fitted: turns of it that the winner pours into those who turn away
     on_the_move: 0.5            # estimate: of that, given by a line as it closes
     stands_at: 130              # estimate: metres at which a checked attack stands and fires
     skirmish_turns: 4           # estimate: an attack that cannot rush the enemy, and has the better screen, skirmishes first
@@ -63,9 +63,9 @@ combat:
     cover: {woods: 0.6, village: 0.4, wall: 0.4, earthwork: 0.2}    # sourced: cover halves musketry; the steps are ours
 
   guns:
-    scale: 0.612                # fitted: multiplies all hits by guns
+    scale: 0.631                # fitted: multiplies all hits by guns
     hits: [[150, 20], [350, 9], [500, 5.5], [800, 3], [1250, 0.5]]  # estimate: [metres, men hit by one gun]
-    dread: 1.52                 # fitted: multiplies the shock of round shot
+    dread: 1.59                 # fitted: multiplies the shock of round shot
     canister_metres: 400        # estimate
     heavy: 1.2                  # estimate: multiplies the ranges of heavy guns
     light: 0.8                  # estimate: and of the pieces that go with a brigade
@@ -91,7 +91,7 @@ combat:
     routs: 0.2                  # ours: below this it runs
     rallies: 0.35               # ours: at this a rallying unit obeys again; if it cannot reach it, it is spent
     scatters: 0.12              # ours: with a lower ceiling, it never stops running
-    shock: 0.352                # fitted: cohesion lost with the whole share that a unit bears
+    shock: 0.335                # fitted: cohesion lost with the whole share that a unit bears
     wear: 0.42                  # estimate: the ceiling falls this far with that share,
     wear_power: 1.6             # estimate: and by this power of it: a light loss is soon made good
     each_rout: 0.75             # estimate: multiplies the ceiling
@@ -110,13 +110,13 @@ combat:
     wading: 0.15                # estimate: more, over a stream or a marsh; twice that for horse
     climb: 0.003                # estimate: more, for each metre climbed
     advance_floor: 0.65         # ours: those two take it no lower; water or a climb, to `shaken`
-    menace: 0.0523              # fitted: lost in a turn to as many enemies on a flank
+    menace: 0.0591              # fitted: lost in a turn to as many enemies on a flank
     idle_menace: 0.6            # ours: of that, for those who have neither moved nor fired a volley of late
     menace_metres: 1200         # estimate
     turned: 1                   # ours: of that, for an enemy toward home whom it has turned to face
     wheeling: 0.05              # estimate: lost in changing front by a radian, under threat
     changes_front: 0.2          # estimate: of a wheel, really made in a turn under threat
-    panic: 0.107                # fitted: lost when a brigade runs beside a unit
+    panic: 0.099                # fitted: lost when a brigade runs beside a unit
     panic_by_night: 2           # estimate: multiplies that, when nobody can see how many have run
     panic_metres: 650           # estimate
     brigade_men: 2400           # ours: the body of men by which panic, menace and support are measured
@@ -133,10 +133,11 @@ combat:
   assault:
     contact: 40                 # ours: metres
     helps_metres: 300           # ours: friends count the less, the nearer they are to this far off
-    numbers_power: 0.385        # fitted: the ratio of men counts to this power
+    numbers_power: 0.394        # fitted: the ratio of men counts to this power
     most_odds: 3                # estimate: more men than this to one find no room
     most_odds_at_works: 1.5     # estimate: at a wall or an earthwork
-    impetus: 1.23               # fitted: multiplies attacking foot
+    room_in_streets: 4500       # estimate: no more men of either side can fight at once in a village
+    impetus: 1.19               # fitted: multiplies attacking foot
     unready: 1.3                # estimate: and again, against foot new to their ground, twice over in a village;
     ready_turns: 18             # estimate: less and less, until they have had so long to prepare it
     formation: {line: 1, column: 1.05, march_column: 0.4, square: 0.8, open_order: 0.55}   # estimate
@@ -150,7 +151,7 @@ combat:
     slope: 6                    # estimate: a rise of one in twenty is worth 1.3; against horse, both twice over
     most_slope: 1.8             # estimate
     luck: 0.25                  # ours: scale of the logistic roll on the log of the odds
-    stalls: 0.396               # fitted: a closer margin leaves a firefight
+    stalls: 0.392               # fitted: a closer margin leaves a firefight
     stalls_in_streets: 0.5      # estimate: of that; villages changed hands again and again
     wanted: 0.6                 # ours: the chance at which an attack goes in at once
     impatience: 0.15            # ours: less, for each turn that it has stood before the enemy
@@ -176,6 +177,8 @@ combat:
     most_odds: 1.2              # ours: no more horse than this can get at foot
     forms_square: 0.9           # estimate: chance that steady foot who see the charge are in time
     blown: 0.22                 # estimate: cohesion that a charge costs
+    each_charge: 0.92           # estimate: multiplies the ceiling; horses had two to four good charges in them
+    recovers: 2.5               # estimate: multiplies `recovery`; squadrons formed again in about twenty minutes
     overturned: 0.3             # estimate: more, lost by horse whom other horse beat
     stands_at: 420              # ours: metres
     least_wanted: 0.2           # ours: once they are no longer fresh, they charge at no less

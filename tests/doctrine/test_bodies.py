@@ -1,5 +1,6 @@
 """A command moves and fights as one body, whether its general thinks or not."""
 
+from dataclasses import replace
 from itertools import combinations
 from math import dist
 
@@ -27,7 +28,7 @@ from tests.doctrine.staffs import (
     where,
 )
 from tests.doctrine.stories import an_army
-from tests.support import advance, ground, headquarters, order, records
+from tests.support import advance, ground, headquarters, order, records, table
 
 either = pytest.mark.parametrize("doctrine", ["scripted", "balanced"])
 ROAD = ("road", "LINESTRING (0 -20000, 0 20000)")
@@ -275,3 +276,15 @@ def test_an_attack_does_not_wait_for_a_neighbour_who_could_not_come_up_in_time()
         return fighters(result)["Van"]
 
     assert opens(-7500) < opens(-2700)
+
+
+def test_an_attack_does_not_wait_for_a_neighbour_who_has_stopped_close_behind():
+    def opens(rear):
+        together = Task("advance", Place(FARM), abreast=("Rear",))
+        orders = [replace(advance("Van", FARM), task=together), advance("Rear", FARM)]
+        forces = [general((0, -1600), "scripted"), blue("Van", (0, -1050)), blue("Rear", rear)]
+        made = table(battle([*forces, red("R", FARM)], orders), rules="cohesion")
+        made.armies.units["Rear"].halted_in = 99
+        return fighters(made.result())["Van"]
+
+    assert opens((400, -1400)) < opens((400, -1650))

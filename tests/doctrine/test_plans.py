@@ -322,3 +322,19 @@ def test_a_chief_who_is_winning_retakes_a_place_with_no_more_than_it_needs():
     forces = [general((0, -1800)), *row("B", (0, -1500), 8), red("Z", FARM, men=1000)]
     result = story(forces, turns=30, objectives=places)
     assert 0 < len({each.to for each in decisions(result, "Farm (")}) <= 4
+
+
+def test_he_does_not_march_far_from_his_best_place_to_retake_a_lesser_from_an_unseen_army():
+    def is_sent(points):
+        home = Objective("Farm", FARM, points, "blue")
+        places = home, Objective("Mill", (0, 6000), 2, "blue")
+        forces = [general(), *division("I", FARM), *division("II", (1200, 0))]
+        first = pictures(battle(forces, objectives=places, turns=60))[0]
+        lost = [o._replace(holder="red") if o.name == "Mill" else o for o in first.objectives]
+        chief = mind()
+        chief.decide(first)
+        chosen = chief.decide(replace(first, objectives=lost))
+        return [each.to for each in chosen if "to take Mill" in each.reason]
+
+    assert is_sent(points=1)
+    assert not is_sent(points=3)

@@ -245,3 +245,10 @@ def test_a_general_goes_with_his_broken_troops():
     assert troops.status not in OBEYING
     assert troops.y > 1000
     assert dist((general.x, general.y), troops.at) <= 300
+
+
+def test_the_battle_does_not_end_while_horse_are_riding_up_to_pursue():
+    horse = blue("Horse", (0, -2500), "light_cavalry", 1500)
+    parted = bled(horse).result().turns
+    chase = advance("Horse", "Z0", start=(parted - 2) * TURN)
+    assert bled(replace(horse, at=(2500, 0)), orders=[chase]).result().turns > parted + 3

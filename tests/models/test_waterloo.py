@@ -182,9 +182,9 @@ def test_the_old_or_the_young_guard_fights():
 
 
 @pytest.mark.statistics
-def test_the_six_divisions_of_horse_charge_more_than_five_times_a_day():
-    """Five was the most in version 0.1.0. A day varies by two, so the mean of 30 is good to 0.7."""
+def test_the_six_divisions_of_horse_charge_more_than_once_each():
+    """A day varies by two, so the mean of 30 is good to 0.7."""
     horse = waterloo().setup.under("Kellermann", "Milhaud", "Lefebvre-Desnouettes", "Guyot")
     days = (battlesim.run(waterloo(), seed) for seed in range(30))
     melees = (melee for day in days for melee in records(day, "melee"))
-    assert sum(len(horse.intersection(melee.attackers)) for melee in melees) > 5 * 30
+    assert sum(len(horse.intersection(melee.attackers)) for melee in melees) > 6 * 30

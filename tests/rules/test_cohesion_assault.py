@@ -227,3 +227,15 @@ def test_foot_are_harder_to_beat_the_longer_they_have_stood_on_their_ground():
     new, settling, ready, later = (chance(hours) for hours in (0, 1, 4, 5))
     assert new > settling > ready == pytest.approx(later, abs=0.01)
     assert chance(4, COVERS["village"]) < ready / 2
+
+
+def test_only_so_many_find_room_to_storm_a_village():
+    def numbers(men, *features):
+        battle = staged([blue(men=men), red(men=4000)], map=ground(*features))
+        attacker, defender = (battle.armies.units[name] for name in "AZ")
+        contests = battle.field.tactics._assaults._contests
+        return contests.between([attacker], defender, {}).factors["numbers"]
+
+    village = COVERS["village"]
+    assert numbers(10_000) > numbers(5000)
+    assert numbers(10_000, village) == numbers(5000, village) > numbers(3000, village)

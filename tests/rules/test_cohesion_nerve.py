@@ -287,3 +287,32 @@ def test_but_they_obey_an_order_to_go_elsewhere():
 def test_a_reserve_counts_by_its_worth(quality, stays):
     reserve = red("Y", (-600, 1900), men=3200, quality=quality, parent="Wing")
     assert bool(gives_way(*IN_FRONT, ON_THE_FLANK, reserve, running=3)) != stays
+
+
+@pytest.mark.parametrize(
+    ("arm", "formation", "fears"),
+    [("infantry", "line", True), ("infantry", "square", False), ("heavy_cavalry", "line", False)],
+)
+def test_nobody_fears_a_square_on_his_flank_and_horse_fear_no_foot(arm, formation, fears):
+    forces = [blue(at=(800, 0), facing=270, formation=formation), red(arm=arm, men=1200)]
+    battle = after(forces, 2, [order("A", "hold")])
+    assert not records(battle, "fire")
+    assert (vigour(battle, "Z") < vigour(after(forces, 0), "Z")) == fears
+
+
+def test_horse_form_again_sooner_than_foot():
+    def regained(arm):
+        forces = [FAR_OFF, red(arm=arm)]
+        return vigour(after(forces, 2, shaken={"Z": 0.4}), "Z") / vigour(after(forces, 0), "Z")
+
+    assert regained("heavy_cavalry") > regained("infantry") + 0.1
+
+
+def test_horse_rally_back_from_a_square_and_come_again_but_not_for_ever():
+    forces = [blue(at=(0, -600), arm="heavy_cavalry", men=1200), red(quality="elite", guns=4)]
+    battle = after(forces, 48, [advance("A", "Z")])
+    first, second, *later = (melee.t for melee in records(battle, "melee"))
+    between = [move.y for move in records(battle, "move", unit="A") if first <= move.t < second]
+    assert min(between) < -900
+    assert second - first <= 9 * TURN
+    assert len(later) <= 2

@@ -279,3 +279,26 @@ def test_friends_who_stand_at_the_far_end_of_a_bridge_do_not_block_it():
     forces = [unit("A", "blue", (0, 900), men=400), *posts, FAR_ENEMY]
     crossing = ground(RIVER, ("bridge", "POINT (0 1000)"))
     assert fight(forces, [advance("A", (0, 2200))], map=crossing).units["A"].y == 2200
+
+
+def test_a_column_at_a_bridge_does_not_queue_behind_friends_who_are_posted_there():
+    def reached(*friends):
+        road = ground(("road", "LINESTRING (0 0, 0 9000)"), RIVER)
+        forces = [unit("A", "blue", (0, 500), formation="march_column", men=400), *friends]
+        battle = table([*forces, FAR_ENEMY], [order("A", "march", (0, 9000))], map=road)
+        return play(battle, 2).armies.units["A"].y
+
+    posts = [unit(f"C{y}", "blue", (0, y), facing=0) for y in range(650, 1900, 150)]
+    assert reached(*posts) == pytest.approx(reached())
+
+
+@pytest.mark.parametrize(
+    ("state", "formation"),
+    [({}, "column"), ({"status": "spent"}, "march_column"), ({"retreating": True}, "march_column")],
+)
+def test_a_pursuit_does_not_deploy_for_troops_who_will_not_stand(state, formation):
+    forces = [unit("A", "blue", (0, 0), formation="march_column"), unit("Z", "red", (1200, 600))]
+    battle = table(forces, [advance("A", (0, 9000))], rules="cohesion", break_point=1)
+    for key, value in state.items():
+        setattr(battle.armies.units["Z"], key, value)
+    assert play(battle).armies.units["A"].formation == formation

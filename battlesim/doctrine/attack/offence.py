@@ -36,6 +36,7 @@ from battlesim.doctrine.reserve import detachment
 from battlesim.doctrine.situation import Situation, is_among
 
 _A_SECOND_ATTACK = 0.9  # The chance for which a chief who plans fights for two places at once.
+_A_LONG_WAY = 3000.0
 _PERSISTENCE = 0.15  # In chance: another course must be this much better than the present one.
 
 
@@ -118,11 +119,19 @@ class Offence:
     def _unseen(self, goal: Goal) -> float:
         """The worth that he expects to meet at a place, besides what he knows to be about it."""
         situation, front = self._situation, self._front
-        if front.role != "chief" or goal.name in self._once_held or goal.name == ROAD_HOME:
+        if front.role != "chief" or goal.name == ROAD_HOME:
             return 0.0
+        if goal.name in self._once_held:
+            return free_to_contest(situation, front, goal) if self._would_uncover(goal) else 0.0
         if self._has_enough() or (self._is_ahead and goal.is_enemys):
             return free_to_contest(situation, front, goal)
         return bound_to_contest(situation, front, goal) if self._plans else 0.0
+
+    def _would_uncover(self, goal: Goal) -> bool:
+        """Whether it is a long way back to a lost place, from one that is worth more."""
+        front = self._front
+        has_better = any(each.is_held and each.points > goal.points for each in front.goals)
+        return has_better and all(dist(body.at, goal.at) > _A_LONG_WAY for body in front.bodies)
 
     def _has_enough(self) -> bool:
         """Whether the places in view would win the day, so that any other is a luxury."""

@@ -36,6 +36,7 @@ _RESCUERS_METRES = 2500.0
 _RESCUE_WORTH = 0.7  # Of the enemy's.
 _FIELD_METRES = 8000.0
 _PARTED_METRES = 1500.0
+_CHASED_METRES = 5000.0
 _PARTED_FOR = 30 * MINUTE
 _IN_ORDER_SHARE = 0.4  # With fewer of its men in units that obey, an army has dissolved.
 
@@ -349,7 +350,7 @@ class Retreats:
         """Whether a beaten army has got clear, and has nobody who might yet rescue it."""
         field, defeat = self._field, self._defeats[side]
         on_field = [unit for unit in defeat.units if unit.status in ON_FIELD]
-        if any(
+        if self._is_chased(side) or any(
             max(unit.under_fire_in, unit.melee_in) == field.turn
             or _is_near_the_enemy(unit, _PARTED_METRES)
             for unit in on_field
@@ -366,6 +367,16 @@ class Retreats:
             if any(dist(unit.at, other.at) <= reach for other in on_field)
         )
         return help_to_come < _RESCUERS_SHARE * sum(u.start_men for u in on_field)
+
+    def _is_chased(self, side: str) -> bool:
+        """Whether horse are riding after some of it, and are near enough to catch them."""
+        return any(
+            unit.branch == "horse"
+            and unit.moved_in == self._field.turn
+            and (quarry := unit.intent.quarry) is not None
+            and dist(unit.at, quarry.at) <= _CHASED_METRES
+            for unit in self._field.units(self._field.opponent[side])
+        )
 
 
 def _in_the_fight(troops: Sequence[Unit]) -> list[Unit]:

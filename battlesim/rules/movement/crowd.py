@@ -156,9 +156,13 @@ class Crowd:
         """The berth of a friend that a leg would run into, if it ended here."""
         unit, half, (x, y), claimed = leg.unit, leg.berth, at, self.claimed
         reach = half + DEPTH
-        # Halted troops leave the road clear for a column that is passing.
-        passing = leg.plan.by_road and not (leg.arrived or leg.gated)
-        for friend in () if passing else self._field.around(unit.side, x, y, reach):
+        # Halted troops leave the road clear for a column, unless they too wait to cross.
+        passing = leg.plan.by_road and not leg.arrived
+        for friend in (
+            () if passing and not leg.gated else self._field.around(unit.side, x, y, reach)
+        ):
+            if passing and (friend.intent.done or friend.intent.goal is None):
+                continue
             if friend not in claimed and friend is not unit and friend.status != "routing":
                 front = friend.x, friend.y, friend.fx, friend.fy, friend.berth
                 if _overlaps(at, facing, half, shoulder, front):

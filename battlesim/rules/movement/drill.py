@@ -53,9 +53,24 @@ class Drill:
             plan = self._to_goal(unit, intent, goal, near)
         if plan is not None:
             far = _metres_to_go(unit, plan)
+            if near <= self._numbers.deploy and plan.enemy is None:
+                near = self._nearest_to_deploy_for(unit, near)
             in_column, plan.by_road = self._way_of_marching(intent, far, near)
             plan.formation = self._formation(unit, plan, far, near, in_column)
         return plan
+
+    def _nearest_to_deploy_for(self, unit: Unit, near: float) -> float:
+        """Nobody deploys for broken troops, or for a retreat until he is close behind it."""
+        field, numbers, threat = self._field, self._numbers, unit.threat
+
+        def stands(metres: float, enemy: Unit) -> bool:
+            is_off = enemy.retreating and not unit.retreating and metres > numbers.road_column
+            return enemy.status in OBEYING and not is_off
+
+        if threat is None or stands(near, threat):
+            return near
+        others = field.enemies_near(unit, numbers.deploy)
+        return next((m for m, enemy in others if stands(m, enemy) and field.sees(unit, enemy)), inf)
 
     def _to_goal(
         self, unit: Unit, intent: Intent, goal: Point | None, near: float

@@ -15,6 +15,7 @@ _LONGEST_WAIT = 40 * MINUTE
 _LAST_MOMENT = 40 * MINUTE  # With so little time left, nobody waits.
 _COMES_UP_METRES_A_SECOND = 0.8
 _LEVEL_METRES = 150.0
+_HELD_UP_METRES = 500.0  # A neighbour who has stopped no farther back will get no nearer.
 _IN_THE_WAY_METRES = 600.0  # From the way to a waypoint; twice that from the way to the goal.
 _LOOKS_METRES = 2500.0
 _WORTH_DEPLOYING = 1 / 3  # Of its own men.
@@ -89,7 +90,8 @@ class FormingUp:
         if intent.via or intent.done or own.goal is None:
             return _has_formed(other, intent)
         to_go = dist(other.at, intent.goal) - dist(self._unit.at, own.goal)
-        return _has_formed(other, intent) or to_go <= _LEVEL_METRES
+        near_enough = _HELD_UP_METRES if other.moved_in < self._field.turn else _LEVEL_METRES
+        return _has_formed(other, intent) or to_go <= near_enough
 
     def _enemy_ahead(self) -> Point | None:
         """The nearest who is worth deploying for, and whom it cannot forestall at its goal."""

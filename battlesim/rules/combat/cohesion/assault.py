@@ -167,7 +167,9 @@ class Assaults:
         going_in = [unit for unit in going_in if unit not in settled]
         settled.update(going_in, defenders)
         for unit in going_in:
-            self._states.track(unit).checked = 0
+            state = self._states.track(unit)
+            state.checked = 0
+            state.wind *= self._horse.each_charge if unit.branch == "horse" else 1
         excess = min(abs(margin) - contest.stalls, 1.0)
         if excess < 0:
             yield Melee(going_in, defenders, "neither")

@@ -82,12 +82,9 @@ class Contests:
                 target, formation = escort, escort.formation
         cover = self._field.ground.cover(target.at, leader.at)
         is_charge = leader.branch == "horse" and target.branch == "foot"
-        most = rule.most_odds_at_works if cover in _WORKS else rule.most_odds
-        if is_charge:
-            most = self._horse.most_odds
         ours, our_vigour = self._strength(attackers, shaken_by)
         theirs, their_vigour = self._strength(defenders, shaken_by)
-        odds = min(most, max(ours / theirs, 1 / rule.most_odds))
+        odds = self._odds(ours, theirs, cover, is_charge)
         factors = {
             "numbers": odds**rule.numbers_power,
             "troops": our_vigour / their_vigour,
@@ -108,6 +105,15 @@ class Contests:
         if self._field.dark:
             stalls = 0.0  # Nobody can see to stand and fire.
         return Contest(attackers, defenders, factors, cover, stalls)
+
+    def _odds(self, ours: float, theirs: float, cover: Cover, is_charge: bool) -> float:
+        """The ratio of those who find room to fight."""
+        rule = self._rule
+        most = rule.most_odds_at_works if cover in _WORKS else rule.most_odds
+        if cover == "village" and (room := rule.room_in_streets):
+            ours, theirs = min(ours, room), min(theirs, room)
+        odds: float = max(ours / theirs, 1 / rule.most_odds)
+        return min(self._horse.most_odds if is_charge else most, odds)
 
     def _party(
         self, engaged: Sequence[Unit], enemy: Unit, arm: Branch, spot: Unit | None = None

@@ -9,7 +9,7 @@ from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.ground import DRY_SHOD
 from battlesim.core.protocols.outcomes import Become, Halt, Outcome, Retreat
 from battlesim.core.units import Headquarters, Unit, gap
-from battlesim.core.words import ALL_ROUND, ATTACKING, OBEYING
+from battlesim.core.words import ALL_ROUND, ATTACKING, OBEYING, Branch
 from battlesim.rules.combat.cohesion.captures import Captures
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import State, States, turned_by
@@ -30,6 +30,7 @@ class Nerve:
     ) -> None:
         self._rule = numbers.nerve
         self._assault = numbers.assault
+        self._horse = numbers.horse
         self._field = field
         self._dice = dice
         self._captures = captures
@@ -126,9 +127,12 @@ class Nerve:
         """An attack that is shaken or disordered stops to form again, out of musket shot. One that
         has won its ground forms there."""
         rule, enemy = self._rule, unit.threat
-        if unit.branch != "foot" or unit.intent.do not in ATTACKING or unit.intent.done:
+        if unit.branch == "guns" or unit.intent.do not in ATTACKING or unit.intent.done:
             return
         if enemy is None or enemy.status not in OBEYING or enemy.retreating:
+            return
+        if unit.branch == "horse":
+            yield from self._rallies_back(unit, enemy)
             return
         if unit.status == "steady" and not self.must_reform(unit):
             return
@@ -140,6 +144,15 @@ class Nerve:
         if not stays and (short := rule.stands_off - metres) > _LEVEL_METRES:
             yield Retreat(unit, enemy.nearest_to(*unit.at), min(short, self._assault.recoil_metres))
         yield Halt(unit, 1)
+
+    def _rallies_back(self, unit: Unit, enemy: Unit) -> Iterator[Outcome]:
+        """Blown horse ride out of the fire, and breathe before they charge again."""
+        rule = self._rule
+        is_blown = self._states[unit].cohesion < rule.steady or self.must_reform(unit)
+        if is_blown and unit.intent.do == "advance":
+            if unit.under_fire_in == self._field.turn or gap(unit, enemy) < rule.recovery_metres:
+                yield Retreat(unit, enemy.nearest_to(*unit.at), 2 * self._assault.recoil_metres)
+            yield Halt(unit, 1)
 
     def lie_low(self) -> Iterator[Outcome]:
         """Troops who have drawn back from a cannonade stay back, unless they are sent elsewhere."""
@@ -242,10 +255,10 @@ class Nerve:
         if not near:
             return
         menace, worst, homeward, lately = 0.0, None, None, self._field.turn - _IDLE_TURNS
-        harmless = ("guns", "horse") if unit.formation == "square" else ("guns",)
+        harmless = _harmless_to(unit)
         stands = unit.intent.do not in ATTACKING or unit.intent.done
         for metres, enemy in near:
-            if enemy.status != "steady" or enemy.branch in harmless:
+            if enemy.status != "steady" or enemy.branch in harmless or enemy.formation == "square":
                 continue
             weight = turned_by(state, enemy)
             weight = weight if weight < _FROM_THE_REAR else _FROM_THE_REAR
@@ -284,7 +297,7 @@ class Nerve:
 
     def _rest(self, state: State, near: float | None) -> None:
         unit, rule, turn = state.unit, self._rule, self._field.turn
-        gain = rule.recovery
+        gain = min(1.0, rule.recovery * (self._horse.recovers if unit.branch == "horse" else 1))
         is_shot_at, is_close = unit.under_fire_in == turn, (near or inf) < rule.recovery_metres
         if unit.melee_in == turn or (is_shot_at and is_close):
             gain = 0.0
@@ -310,6 +323,13 @@ class Nerve:
                     yield Become(unit, "spent", "fought out")
                 elif state.cohesion >= rule.rallies:
                     yield Become(unit, "shaken", "rallied")
+
+
+def _harmless_to(unit: Unit) -> tuple[Branch, ...]:
+    """The arms that it does not fear on a flank. Horse can always ride away from foot."""
+    if unit.branch == "horse":
+        return "guns", "foot"
+    return ("guns", "horse") if unit.formation == "square" else ("guns",)
 
 
 def _disorder(state: State, drain: float, floor: float) -> None:

@@ -168,6 +168,8 @@ class HorseNumbers(Numbers):
     most_odds: PositiveFloat
     forms_square: Share
     blown: Share
+    each_charge: Share = 1.0
+    recovers: PositiveFloat = 1.0
     overturned: Share
     stands_at: PositiveFloat
     least_wanted: Share
@@ -185,6 +187,7 @@ class AssaultNumbers(Numbers):
     helps_metres: PositiveFloat
     numbers_power: NonNegativeFloat
     most_odds: PositiveFloat
+    room_in_streets: PositiveFloat | None = None
     most_odds_at_works: PositiveFloat
     impetus: PositiveFloat
     unready: PositiveFloat = 1

@@ -40,6 +40,8 @@ class State:
     """From 0 to 1: how far its side is having the worst of it."""
     broke_at: Point | None = None
     routs: int = 0
+    wind: float = 1.0
+    """What its charges have left of its horses' strength."""
     routed_in: int = -9
     shaken_in: int = -9
     volleyed_in: int = -9
@@ -113,6 +115,7 @@ class States(dict[Unit, State]):
         gloom = state.gloom if gloom is None else gloom
         fatigue = unit.fatigue if unit.fatigue < 1.0 else 1.0
         weary = (1 - nerve.exhaustion * fatigue) * (1 - nerve.gloom * gloom)
+        weary *= state.wind
         left = 1 - nerve.wear * lost**nerve.wear_power
         return left * weary * nerve.each_rout**state.routs if left > 0.0 else 0.0
 
