@@ -52,6 +52,8 @@ class Situation:
         self.now = picture.now
         self.chance = picture.forecast.chance
         self.patience = round(temper.patience_minutes[picture.leader] * MINUTE)
+        self.desk_time = picture.staff_time + picture.order_delay
+        """The seconds from deciding on an order until its rider leaves."""
         men = sum(body.start_men for body in picture.subordinates)
         self.forces = list(_within_reach(picture.subordinates, men))
         """All that he writes to, whatever their state."""
@@ -196,10 +198,8 @@ class Situation:
 
     def lag(self, body: Subordinate) -> float:
         """The seconds from deciding on an order until a body moves. A command must pass it on."""
-        picture = self.picture
-        writing = picture.staff_time + picture.order_delay
-        riding = dist(picture.at, body.at) / _RIDES_METRES_A_SECOND
-        return riding + (2 * writing + TURN if body.is_command else writing)
+        riding = dist(self.picture.at, body.at) / _RIDES_METRES_A_SECOND
+        return riding + (2 * self.desk_time + TURN if body.is_command else self.desk_time)
 
     def time_to(self, body: Subordinate, at: Point) -> float:
         """The seconds from deciding on an order until a body is at a place."""

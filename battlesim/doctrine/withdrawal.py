@@ -67,13 +67,19 @@ def quit_the_field(situation: Situation, desk: Desk, plight: Plight) -> Decision
         return None
     why = _cause_to_quit(situation, desk, is_worsted)
     enemies, danger = _danger(situation, bodies, _PRESSES_METRES) if why else ([], 0.0)
-    if danger >= situation.temper.withdraws_at and why:
-        why += f", and {about(enemies)} have {danger:.0%} to beat him"
-    elif picture.dark and _is_past_saving(situation):
-        why = "the day is lost, and the dark will cover his retreat"
-    else:
-        return None
-    centre = _main_body(situation, bodies)
+    if why and danger >= situation.temper.withdraws_at:
+        return _retreat(
+            situation, f"{why}, and {about(enemies)} have {danger:.0%} to beat him", enemies
+        )
+    if picture.dark and _is_past_saving(situation):
+        return _retreat(situation, "the day is lost, and the dark will cover his retreat", enemies)
+    return None
+
+
+def _retreat(situation: Situation, why: str, enemies: Sequence[Enemy]) -> Decision:
+    """Toward home; or away from the `enemies`, if he is there already."""
+    picture = situation.picture
+    centre = _main_body(situation, situation.bodies)
     way = direction(centre, picture.home, (0.0, 1.0))
     if enemies and dist(centre, picture.home) <= _PRESSES_METRES:
         way = direction(middle((enemy.at, enemy.men) for enemy in enemies), centre, way)
@@ -174,10 +180,11 @@ def _fall_back(
     post: Holding,
     coming: Sequence[Subordinate],
 ) -> Decision | None:
-    """His `line` gives ground, to be joined by fresh troops. Once back at the post, he stays."""
+    """His `line` gives ground, to be joined by fresh troops; but not to a post that is too near
+    to shake the enemy off, or a second time."""
     enemies, danger = _danger(situation, line, _PRESSES_METRES)
-    is_there = dist(_main_body(situation, line), post.at) <= _PRESSES_METRES
-    if is_there or _has_reached(situation, post.at) or danger < situation.temper.sure_at:
+    is_too_near = dist(_main_body(situation, line), post.at) <= _PRESSES_METRES
+    if is_too_near or _has_reached(situation, post.at) or danger < situation.temper.sure_at:
         return None
     reason = (
         f"{about(enemies)} have {danger:.0%} to beat him, and {coming[0].name} can meet him "
@@ -231,7 +238,7 @@ def withdraw(situation: Situation, task: Task, bodies: Sequence[Subordinate]) ->
     ]
     if len(fit) >= 3:
         name = max(fit, key=lambda body: body.worth / body.start_men).name
-        written = picture.now + picture.staff_time + picture.order_delay
+        written = picture.now + situation.desk_time
         until = max(written, task.start or 0) + _REARGUARD_STANDS
         shares[name] = Task("hold", until=until, then=replace(shares.pop(name), start=None))
     return shares

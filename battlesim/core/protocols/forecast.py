@@ -41,6 +41,12 @@ class Forecast:
     hours: float = 1.0
     """How long an attack takes to be decided, once it has come up."""
 
+    @property
+    def is_sudden(self) -> bool:
+        """Whether a fight is settled by its first blows, before a ring or a reserve could tell.
+        Rules that wear troops down with threats take longer."""
+        return not self.menace
+
     def worth(
         self, branch: Branch, men: int, guns: int, status: Status, quality: Quality = "average"
     ) -> float:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import dist, fsum
 
 from battlesim.core.measures import HOUR
-from battlesim.doctrine.attack.courses import Course, is_late, joined_by
+from battlesim.doctrine.attack.courses import Course, is_late, joined_by, made_by
 from battlesim.doctrine.fronts import (
     Front,
     has_one_objective,
@@ -54,11 +54,11 @@ def less_the_reserve(situation: Situation, front: Front, course: Course) -> Cour
         # He has yet to see how the enemy stands, and keeps a body with which to turn him.
         return replace(course, fresh=[body for body in course.fresh if body is not foot[-1]])
     is_a_race = has_one_objective(situation, front) and not (course.defenders or goal.is_enemys)
-    if is_a_race and not situation.picture.forecast.menace:
+    if is_a_race and situation.picture.forecast.is_sudden:
         return course  # The fight there will be over before a reserve could turn it.
     kept = last_reserve(situation, front, course.fresh)
     going = [body for body in course.fresh if not is_among(body, kept)]
-    without = joined_by(situation, replace(course, fresh=()), going)
+    without = made_by(situation, course, going)
     is_led = course.committed or any(body.branch == "foot" for body in going)
     if not kept or (is_led and without.chance >= temper.attacks_at):
         return without

@@ -107,6 +107,11 @@ def joined_by(situation: Situation, course: Course, more: Sequence[Subordinate])
     )
 
 
+def made_by(situation: Situation, course: Course, fresh: Sequence[Subordinate]) -> Course:
+    """The same course, with only these added to the troops who are committed."""
+    return joined_by(situation, replace(course, fresh=()), fresh)
+
+
 def by_the_flanks(situation: Situation, course: Course) -> list[Course]:
     """The same attack with a wing going round, on each side where there is room."""
     picture, at = situation.picture, course.goal.at
@@ -157,8 +162,8 @@ def uncrossed(situation: Situation, desk: Desk, courses: Sequence[Course]) -> li
             and desk.may_send(first, other.goal.at)
             and desk.may_send(second, one.goal.at)
         ):
-            courses[i] = joined_by(situation, replace(one, fresh=()), [second])
-            courses[j] = joined_by(situation, replace(other, fresh=()), [first])
+            courses[i] = made_by(situation, one, [second])
+            courses[j] = made_by(situation, other, [first])
     return courses
 
 

@@ -18,12 +18,12 @@ _AN_ENEMYS_ORDER = 10 * MINUTE  # What he supposes that each takes to write.
 
 def expects_to_be_first(situation: Situation) -> bool:
     """Whether his staff is quick enough to win a race against an ordinary one."""
-    return situation.picture.staff_time + situation.picture.order_delay < _AN_ENEMYS_ORDER
+    return situation.desk_time < _AN_ENEMYS_ORDER
 
 
 def expects_to_be_second(situation: Situation) -> bool:
     """Whether it is so slow that an ordinary enemy would be drawn up and waiting for him."""
-    return situation.picture.staff_time + situation.picture.order_delay > 2 * _AN_ENEMYS_ORDER
+    return situation.desk_time > 2 * _AN_ENEMYS_ORDER
 
 
 def _unaccounted_for(situation: Situation, bodies: Sequence[Subordinate]) -> float:

@@ -10,6 +10,7 @@ from battlesim.doctrine.attack.courses import (
     available,
     is_late,
     joined_by,
+    made_by,
     uncrossed,
     weigh,
 )
@@ -109,7 +110,7 @@ class Offence:
         )
         # Troops who have strayed into a rash attack draw no others after them.
         return [
-            joined_by(self._situation, replace(course, fresh=()), ())
+            made_by(self._situation, course, ())
             if course.committed and self._is_rash(course.goal)
             else course
             for course in weighed

@@ -1,13 +1,12 @@
 """What the scenario's own attacks leave for a chief to do. All of it is ours."""
 
 from collections.abc import Set
-from dataclasses import replace
 from math import dist
 
 from battlesim.core.measures import HOUR
 from battlesim.core.orders import Task
 from battlesim.core.protocols.picture import Subordinate
-from battlesim.doctrine.attack.courses import Course, joined_by
+from battlesim.doctrine.attack.courses import Course, made_by
 from battlesim.doctrine.desk import Desk, forestalls
 from battlesim.doctrine.fronts import (
     Front,
@@ -54,8 +53,7 @@ def prospers_as_written(situation: Situation, course: Course) -> bool:
     has_met = any(body.engaged or body.status != "steady" for body in course.committed)
     if not (course.defenders and has_met):
         return True
-    alone = joined_by(situation, replace(course, fresh=()), ())
-    return alone.chance >= situation.temper.sure_at
+    return made_by(situation, course, ()).chance >= situation.temper.sure_at
 
 
 def _is_yet_to_attack(situation: Situation, body: Subordinate) -> bool:

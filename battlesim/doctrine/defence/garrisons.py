@@ -40,8 +40,11 @@ class Garrisons:
         none, unless the enemy must first pass another that he holds or is making for."""
         objectives = {objective.name for objective in self._situation.picture.objectives}
         held = [goal for goal in self._held if goal.name in objectives]
-        coveted = [(goal, self._coming_for(goal, _COVETS_METRES)) for goal in held]
-        empty = [(g, enemies) for g, enemies in coveted if enemies and not self._keep(g, enemies)]
+        empty = []
+        for goal in held:
+            enemies = self._coming_for(goal, _COVETS_METRES)
+            if enemies and not self._keep(goal, enemies):
+                empty.append((goal, enemies))
         if not empty:
             return
         aims = list(map(self._situation.aim, self._troops))

@@ -77,7 +77,7 @@ class Line:
         and his guns too, if the foot are to go out as skirmishers."""
         situation, desk, front = self._situation, self._desk, self._front
         forecast = situation.picture.forecast
-        if forecast.menace or not (situation.picture.weapons.squares and front.is_won):
+        if not (forecast.is_sudden and situation.picture.weapons.squares and front.is_won):
             return
         arms = ("horse", "guns") if forecast.open_order else ("horse",)
         units = [body for body in front.bodies if not body.is_command and body.status == "steady"]

@@ -80,7 +80,7 @@ def assault(
     if aim is not None:
         posts = line_up(picture.ground, first, aim, way, _front_of(defenders, aim, way))
         is_objective = any(each.at == aim for each in picture.objectives)
-        if manner.bombards and is_objective and not picture.forecast.menace:
+        if manner.bombards and is_objective and picture.forecast.is_sudden:
             posts = [(body, _drawn_in(picture, body, post, aim)) for body, post in posts]
         shares = {body.name: _share(picture, led, body, post, way) for body, post in posts}
         if manner.converges and len(first) > 1:

@@ -64,7 +64,7 @@ class Stoppages:
         if self._free_in.get(unit) != turn:
             return "not activated by the command rules", None
         if unit.halted_in >= turn:
-            return "reforming after a fight", unit.threat
+            return "forming again after a fight or a cannonade", unit.threat
         if unit.formation == "square":
             return "in square against horse", unit.cavalry_threat
         if unit.intent.short_of is not None:
