@@ -51,6 +51,21 @@ def test_a_share_whose_rider_does_not_come_back_is_sent_twice_more(doctrine, bin
     assert min(second - first, third - second) >= 20 * MINUTE
 
 
+def test_he_cannot_tell_a_slow_rider_from_a_lost_one_and_his_troops_obey_only_one_copy():
+    staff = Staff(doctrine="scripted", staff_time=0, courier_loss=0, courier_spread=0.8)
+    chief = headquarters("blue HQ", "blue", (0, -12_000), staff=staff, stays_until=9 * HOUR)
+    march = order("blue HQ", "march", (6000, 1000), via=((0, 1000),), sent=0)
+    repeated = 0
+    for seed in range(30):
+        result = story([chief, blue("A", FARM)], [march], turns=48, seed=seed)
+        fates = [each.fate for each in result.ledger if each.to == "A" and each.arrived is not None]
+        repeated += len(fates) > 1
+        assert fates.count("obeyed") <= 1
+        eastings = [round(x) for x, _ in trail(result, "A")]
+        assert eastings == sorted(eastings)
+    assert 0 < repeated < 30
+
+
 @either
 def test_the_shares_of_one_order_take_one_sitting(doctrine):
     staff = Staff(doctrine=doctrine, staff_time=10 * MINUTE, aides=8, courier_loss=0)

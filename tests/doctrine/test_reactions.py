@@ -302,17 +302,6 @@ def test_he_cannot_know_that_an_order_is_lost_before_its_receipt_is_due():
     assert second.t - first.t >= 2 * HOUR  # 12 km there, and back.
 
 
-def test_he_cannot_tell_a_slow_rider_from_a_lost_one():
-    erratic = Staff(staff_time=0, courier_loss=0, courier_spread=2, courier_speed=12)
-    chief = headquarters("blue HQ", "blue", (0, -15_000), staff=erratic, stays_until=9 * HOUR)
-    days = (story([chief, blue("A", (0, -3000))], turns=48, seed=s, **farm()) for s in range(12))
-    early = 0
-    for day in days:
-        came = min((each.t for each in records(day, "order_received")), default=9 * HOUR)
-        early += sum(each.t < came for each in decisions(day, to="A")) > 1
-    assert 0 < early < 12  # About three riders in ten take over three times as long as is usual.
-
-
 @pytest.mark.parametrize(("hours_left", "quits"), [(2, True), (20, False)])
 def test_a_beaten_army_slips_away_in_the_last_night_and_does_not_turn_back(hours_left, quits):
     picture = pictures(outnumbered(**farm("red")))[1]

@@ -239,3 +239,9 @@ def test_only_so_many_find_room_to_storm_a_village():
     village = COVERS["village"]
     assert numbers(10_000) > numbers(5000)
     assert numbers(10_000, village) == numbers(5000, village) > numbers(3000, village)
+
+
+def test_horse_whom_a_square_beats_off_take_its_volley_as_they_come_but_not_as_they_go():
+    first = assaults(HORSE, red(formation="square"))[0]
+    assert records(first, "melee")[0].winner == "defenders"
+    assert len(records(first, "fire", unit="Z")) == 1

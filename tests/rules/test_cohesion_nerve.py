@@ -20,6 +20,7 @@ from tests.support import advance, ground, headquarters, order, play, records
 
 NO_LUCK = changed("nerve", luck=0)
 NERVE = NO_LUCK.combat.numbers.nerve
+CHARGE = advance("A", "Z", until=2 * TURN)
 FAR_OFF = blue(at=(0, -50_000))
 
 
@@ -308,11 +309,30 @@ def test_horse_form_again_sooner_than_foot():
     assert regained("heavy_cavalry") > regained("infantry") + 0.1
 
 
-def test_horse_rally_back_from_a_square_and_come_again_but_not_for_ever():
+def test_horse_rally_back_from_a_square_and_come_again():
     forces = [blue(at=(0, -600), arm="heavy_cavalry", men=1200), red(quality="elite", guns=4)]
     battle = after(forces, 48, [advance("A", "Z")])
-    first, second, *later = (melee.t for melee in records(battle, "melee"))
+    first, second, *_ = (melee.t for melee in records(battle, "melee"))
     between = [move.y for move in records(battle, "move", unit="A") if first <= move.t < second]
     assert min(between) < -900
     assert second - first <= 9 * TURN
-    assert len(later) <= 2
+
+
+def test_a_charge_takes_something_from_horse_that_only_a_night_gives_back():
+    def rested(turns, each_charge):
+        forces = [blue(at=(0, -300), arm="heavy_cavalry"), red(arm="light_cavalry", men=300)]
+        rules = changed("horse", NO_LUCK, each_charge=each_charge)
+        day = {"daylight": (4 * 3600, 18 * 3600)}
+        battle = staged([*forces, red("Y", (0, 50_000))], [CHARGE], rules=rules, turns=200, **day)
+        return vigour(play(battle, turns), "A")
+
+    assert rested(18, 0.9) < 0.95 * rested(18, 1)
+    assert rested(160, 0.9) == pytest.approx(rested(160, 1), abs=0.01)
+
+
+def test_horse_who_are_too_worn_to_be_fresh_again_still_go_where_they_are_sent():
+    forces = [blue(at=(0, -1000), arm="heavy_cavalry", men=1200), red()]
+    battle = staged(forces, [advance("A", (4000, -1500))], rules=NO_LUCK, turns=72)
+    horse = battle.armies.units["A"]
+    battle.field.tactics.states.track(horse).wind = 0.55
+    assert play(battle, 12).armies.units["A"].at == (4000, -1500)

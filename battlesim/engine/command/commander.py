@@ -22,6 +22,7 @@ from battlesim.engine.knowledge.beliefs import Beliefs, Directive, News, Return
 from battlesim.engine.knowledge.foresight import Foresight
 from battlesim.engine.knowledge.picture import Lore, PictureMaker
 from battlesim.engine.knowledge.rest import RestWatcher
+from battlesim.engine.knowledge.tally import has_had
 from battlesim.engine.schedule import Life, wake
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
@@ -342,19 +343,25 @@ class Commander(Correspondent):
                 and self._pictures.hold_on(decision.to, directive, directive) != "binding"
                 and (directive.serves is not None or self._is_within_sector(decision))
             ):
-                self._share(directive, decision, 1)
+                self._share(directive, decision)
 
     def _is_within_sector(self, decision: Decision) -> bool:
         return keeps_within(decision.task, self._armies.sectors[decision.to], self.beliefs)
 
-    def _share(self, mission: Directive, decision: Decision, copy: int) -> None:
+    def _share(
+        self,
+        mission: Directive,
+        decision: Decision,
+        repeats: Directive | None = None,
+        copy: int = 1,
+    ) -> None:
         name = f"{mission.order.name} > {decision.to}"
         self._issued[name] += 1
         name += f" ({self._issued[name]})" if self._issued[name] > 1 else ""
         if decision.reason:
             self._note(name, decision)
         order = Order(name, decision.to, self.name, decision.task)
-        message = self.issue(order, self.below[decision.to], "passed", mission)
+        message = self.issue(order, self.below[decision.to], "passed", mission, repeats)
         if message and copy < _MOST_COPIES and not self.force.staff.instant_messages:
             self._unanswered.append((message, copy))
 
@@ -364,16 +371,17 @@ class Commander(Correspondent):
         watched, self._unanswered = self._unanswered, []
         for message, copy in watched:
             to, share = message.recipient.name, message.directive
+            assert share is not None
             known = self.beliefs.friends.get(to)
-            is_answered = message.is_answered or (known is not None and known.order is share)
+            is_answered = message.is_answered or (known is not None and has_had(known, share))
             if is_answered or self.orders_known.get(to) is not share:
                 continue
             if message.due_back is None or self._field.now < message.due_back + _RECEIPT_OVERDUE:
                 self._unanswered.append((message, copy))
-            elif share and share.origin == "initiative":
+            elif share.origin == "initiative":
                 self._forget(message)
-            elif share and (mission := self.directive) and mission.rank < share.rank:
-                self._share(mission, Decision(to, share.order.task), copy + 1)
+            elif (mission := self.directive) and mission.rank < share.rank:
+                self._share(mission, Decision(to, share.order.task), share, copy + 1)
 
     def _forget(self, message: Message) -> None:
         name, self._rest = message.recipient.name, None

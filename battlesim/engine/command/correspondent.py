@@ -5,6 +5,7 @@ An order goes one way: `issue`, `write`, the post, `receive`, and `take_up`.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from dataclasses import replace
 
 from battlesim.core.measures import Point
 from battlesim.core.orders import Order
@@ -112,12 +113,20 @@ class Correspondent(ABC):
     # Sending orders
 
     def issue(
-        self, order: Order, to: Party, origin: Origin, share_of: Directive | None = None
+        self,
+        order: Order,
+        to: Party,
+        origin: Origin,
+        share_of: Directive | None = None,
+        repeats: Directive | None = None,
     ) -> Message | None:
-        """Resolve on an order. It is written out as a message, unless it is to himself."""
+        """Resolve on an order. It is written out as a message, unless it is to himself. One that
+        `repeats` another bears its date, so that nobody carries out both."""
         if origin == "written":
             self._foresight.note_written(order, self._field.now)
         directive = self._ledger.draft(order, origin, share_of)
+        if repeats is not None:
+            directive = replace(directive, rank=repeats.rank)
         if to is self:
             self._post.give(directive, self, to, order.delay)
             return None

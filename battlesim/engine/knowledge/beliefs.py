@@ -36,10 +36,11 @@ class Directive:
     """When that order was written."""
 
     def overrides(self, other: "Directive") -> bool:
-        """Whether this is the later order. A share of a written order is as old as the whole."""
+        """Whether this is the later order, or the same again. A share of a written order is as old
+        as the whole."""
         if self.serves is not None and other.serves is not None and self.authored != other.authored:
             return self.authored > other.authored
-        return self.rank > other.rank
+        return self.rank >= other.rank
 
 
 @dataclass(slots=True, eq=False)

@@ -60,7 +60,7 @@ def last_order(sent: Mapping[str, Directive], beliefs: Beliefs, name: str) -> Di
     """The latest that he knows a force to have been `sent`, or has heard that it is under."""
     known, state = sent.get(name), beliefs.friends.get(name)
     heard = state.order if state else None
-    return heard if known is None or (heard is not None and heard.rank > known.rank) else known
+    return heard if known is None or (heard is not None and heard.rank >= known.rank) else known
 
 
 @dataclass(slots=True)

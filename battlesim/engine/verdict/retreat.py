@@ -374,6 +374,7 @@ class Retreats:
             unit.branch == "horse"
             and unit.moved_in == self._field.turn
             and (quarry := unit.intent.quarry) is not None
+            and quarry.status in ON_FIELD
             and dist(unit.at, quarry.at) <= _CHASED_METRES
             for unit in self._field.units(self._field.opponent[side])
         )

@@ -15,6 +15,7 @@ from battlesim.rules.movement.plans import AT_POST, CLEAR, DrillNumbers, MovePla
 _BY_HAND = 60.0  # Troops shift this far, and guns are run, in the formation that they have.
 _WARY_TURNS = 6  # A screen that has given ground waits this long before it goes forward again.
 _PRESSED = 0.05  # The share of its men that a first line loses before the second goes in.
+_WELL_AWAY = 1.6
 _COMING = 0.7  # The cosine of 45 degrees.
 
 _Path = tuple[float, float, float, Point | None]
@@ -62,9 +63,11 @@ class Drill:
     def _nearest_to_deploy_for(self, unit: Unit, near: float) -> float:
         """Nobody deploys for broken troops, or for a retreat until he is close behind it."""
         field, numbers, threat = self._field, self._numbers, unit.threat
+        # One who has deployed lets it draw well away, or he would change formation every turn.
+        clear = numbers.road_column * (1 if unit.formation == "march_column" else _WELL_AWAY)
 
         def stands(metres: float, enemy: Unit) -> bool:
-            is_off = enemy.retreating and not unit.retreating and metres > numbers.road_column
+            is_off = enemy.retreating and not unit.retreating and metres > clear
             return enemy.status in OBEYING and not is_off
 
         if threat is None or stands(near, threat):

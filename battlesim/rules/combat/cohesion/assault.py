@@ -246,7 +246,7 @@ class Assaults:
         ours, theirs = (fsum(unit.berth for unit in party) for party in (winners, losers))
         bearing = min(1.0, self._overlap * theirs / ours)
         for unit, enemy in product(winners, losers):
-            if enemy.men:
+            if enemy.men and enemy.branch != "horse":  # Horse are out of range at once.
                 for shot in self._firing.at_their_backs(
                     unit, enemy, bearing * enemy.berth / theirs
                 ):

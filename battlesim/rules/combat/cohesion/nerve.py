@@ -19,6 +19,7 @@ _IDLE_TURNS = 3
 _LEVEL_METRES = 100.0
 _REMEMBERED = 0.7  # Of a drain, at the next test: a rout is not put down to the last straw.
 _SLIGHT = 0.03  # A smaller strain is not worth a roll.
+_WIND_BY_NIGHT = 0.005  # Ours: regained in a turn. A night makes good three charges.
 _FROM_THE_REAR = 1.5  # Times the menace of an enemy on the flank.
 
 
@@ -147,9 +148,11 @@ class Nerve:
 
     def _rallies_back(self, unit: Unit, enemy: Unit) -> Iterator[Outcome]:
         """Blown horse ride out of the fire, and breathe before they charge again."""
-        rule = self._rule
-        is_blown = self._states[unit].cohesion < rule.steady or self.must_reform(unit)
-        if is_blown and unit.intent.do == "advance":
+        rule, state = self._rule, self._states[unit]
+        # Worn horse can never be steady again, and are as rested as they will be short of that.
+        rested = min(rule.steady, rule.reforms * self._states.ceiling(state))
+        is_blown = state.cohesion < rested or self.must_reform(unit)
+        if is_blown and unit.intent.do == "advance" and gap(unit, enemy) <= rule.toil_metres:
             if unit.under_fire_in == self._field.turn or gap(unit, enemy) < rule.recovery_metres:
                 yield Retreat(unit, enemy.nearest_to(*unit.at), 2 * self._assault.recoil_metres)
             yield Halt(unit, 1)
@@ -305,6 +308,8 @@ class Nerve:
             gain *= rule.recovery_under_fire
         if menace := state.strain.get("outflanked"):
             gain *= max(0.0, 1 - menace / rule.menace)
+        if state.wind < 1 and self._light_in < turn:
+            state.wind = min(1.0, state.wind + _WIND_BY_NIGHT)
         ceiling = self._states.ceiling(state)
         rested = state.cohesion + gain * (ceiling - state.cohesion)
         state.cohesion = rested if rested < ceiling else ceiling
