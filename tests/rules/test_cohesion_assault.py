@@ -245,3 +245,10 @@ def test_horse_whom_a_square_beats_off_take_its_volley_as_they_come_but_not_as_t
     first = assaults(HORSE, red(formation="square"))[0]
     assert records(first, "melee")[0].winner == "defenders"
     assert len(records(first, "fire", unit="Z")) == 1
+
+
+@pytest.mark.parametrize(("cover", "volleys"), [("wall", 2), ("village", 1)])
+def test_houses_hide_a_repulsed_attack_from_the_volley_at_its_back(cover, volleys):
+    first = assaults(blue(men=1200, formation="column"), red(), feature=COVERS[cover])[0]
+    assert records(first, "melee")[0].winner == "defenders"
+    assert len(records(first, "fire", unit="Z")) == volleys

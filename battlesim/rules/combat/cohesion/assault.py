@@ -224,7 +224,8 @@ class Assaults:
             exposed = unit.branch == "horse" or attack_won
             states.strain(unit, drain if exposed else drain / 3, "disorder", losers[0].at)
         yield from self._bleed(losers, rule.loser_loss * (1 + excess), contest)
-        yield from self._parting_volleys(winners, losers)
+        if contest.cover != "village":  # There the losers are round a corner at once.
+            yield from self._parting_volleys(winners, losers)
         horsemen = sum(unit.men for unit in winners if unit.branch == "horse")
         # A small party does not shake a large one as much as it would its equal.
         weight = min(1.0, fsum(map(states.ranks, winners)) / fsum(map(states.ranks, losers))) ** 0.5
