@@ -39,8 +39,8 @@ def fighting(runner: Runner, names: Sequence[str], n: int) -> Iterator[Finding]:
 def tally(result: Result, _: Setup) -> Counter[str]:
     """Men `hit`, those of them by each weapon, `rallies` and `worn rallies`.
 
-    Each combat system has its own words for a cause. So a loss is put down to the last shot at
-    that unit in that turn, unless a melee came after it.
+    Each combat system has its own words for a cause. So most losses are put down to the last shot
+    at that unit in that turn, unless a melee came after it.
     """
     counts: Counter[str] = Counter()
     lost: Counter[str] = Counter()
@@ -56,7 +56,7 @@ def tally(result: Result, _: Setup) -> Counter[str]:
                 if not record.taken:
                     weapon = last_blow.get((record.t, record.unit), "other")
                     counts["hit"] += record.men
-                    counts["other" if record.cause in _COLD_STEEL else weapon] += record.men
+                    counts[_WEAPON_OF.get(record.cause, weapon)] += record.men
             case r.Straggled():
                 lost[record.unit] += record.men
             case r.StatusChanged(status="steady") if record.t > 0:
@@ -65,7 +65,12 @@ def tally(result: Result, _: Setup) -> Counter[str]:
     return counts
 
 
-_COLD_STEEL = ("close combat", "sabres", "pursuit")
+_WEAPON_OF = {
+    "close combat": "other",
+    "sabres": "other",
+    "pursuit": "other",
+    "street fighting": "small_arms",
+}
 
 
 def waterloo(runner: Runner, _: Sequence[str], n: int) -> Iterator[Finding]:

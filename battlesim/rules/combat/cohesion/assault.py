@@ -282,12 +282,16 @@ class Assaults:
             yield from self._states.hurt(unit, men * horse.takes / each, "pursuit", taken=True)
 
     def _bleed(self, units: list[Unit], share: float, contest: Contest) -> Iterator[Outcome]:
-        """Few are hit, and no more than the smaller party can reach; but more among houses."""
-        engaged = min(map(_men, (contest.attackers, contest.defenders)))
-        share += self._rule.street_fighting if contest.cover in ALL_ROUND else 0
-        men = sum(unit.men for unit in units)
-        for unit in units:
-            yield from self._states.hurt(unit, engaged * share * unit.men / men, "close combat")
+        """Cold steel hits few, and no more than the smaller party can reach. Among houses, many
+        more are shot at arm's length."""
+        engaged, men = (
+            min(map(_men, (contest.attackers, contest.defenders))),
+            sum(u.men for u in units),
+        )
+        shot = self._rule.street_fighting if contest.cover in ALL_ROUND else 0
+        for unit, part in [(unit, engaged * unit.men / men) for unit in units]:
+            yield from self._states.hurt(unit, part * share, "close combat")
+            yield from self._states.hurt(unit, part * shot, "street fighting")
 
     def _note(self, unit: Unit, target: Unit, contest: Contest, margin: float) -> None:
         if self._field.listening:
