@@ -27,6 +27,7 @@ _FROM_AFAR_METRES = 3000.0
 _ROUND_THE_FLANK_METRES = 1000.0
 _SWINGS_METRES, _PAST_METRES, _BESIDE_METRES = 1300.0, 300.0, 600.0  # Of a converging wing.
 _DRAWN_IN = 0.625  # Of its front: a thinking general's line, as it closes on an objective.
+_AT_A_BRIDGE = 0.2  # The same, of a line of commands.
 _ALL_ABREAST = 4  # A thinking general puts so few commands in one line: each has its own second.
 _SAPPERS_METRES = 1500.0  # Short of the place.
 _IN_REACH_METRES = 2500.0  # Guns are sent against an enemy this near them.
@@ -126,11 +127,14 @@ def _front_of(defenders: Sequence[Sighting], aim: Point, way: Point) -> float:
 
 
 def _drawn_in(picture: Picture, body: Subordinate, post: Point, aim: Point) -> Point:
-    """A command of skirmishers needs all its front, unless the fight is for a bridge."""
-    is_a_bridge = any(dist(each.at, aim) <= _MET_METRES for each in picture.ground.crossings)
-    if picture.forecast.open_order and body.is_command and not is_a_bridge:
+    """A command of skirmishers needs all its front. But at a bridge, a command that stood along
+    the bank would have no part in the fight."""
+    share = _DRAWN_IN
+    if body.is_command and any(dist(c.at, aim) <= _MET_METRES for c in picture.ground.crossings):
+        share = _AT_A_BRIDGE
+    elif body.is_command and picture.forecast.open_order:
         return post
-    return onward(aim, (post[0] - aim[0], post[1] - aim[1]), _DRAWN_IN)
+    return onward(aim, (post[0] - aim[0], post[1] - aim[1]), share)
 
 
 def _share(picture: Picture, task: Task, body: Subordinate, post: Point, way: Point) -> Task:
