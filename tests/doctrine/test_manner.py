@@ -252,3 +252,24 @@ def test_foot_do_not_stand_on_a_bank_to_be_shot_by_deadly_guns_beyond_it():
     posts = {each.to: each.task.target.at for each in him.decide(holding)}
     assert posts.keys() == {"D 0", "D 1"}
     assert all(dist(post, (0, 700)) > seen.weapons.gun_metres for post in posts.values())
+
+
+def between_divisions(rules, *features):
+    """How far apart a chief posts two divisions that he sends to an empty objective."""
+    forces = [general((0, -3200)), *division("I", (-400, -2600)), *division("II", (400, -2600))]
+    made = battle(forces, map=ground(*features), **farm())
+    picture = pictures(made, rules=rules)[0]
+    shares = mind().pass_down(picture, Task("advance", Place(FARM)))
+    return dist(*(share.task.target.at for share in shares))
+
+
+def test_skirmishers_are_given_the_wider_front_that_they_need():
+    assert between_divisions("corsican-ogre") == pytest.approx(
+        between_divisions("cohesion") * 5 / 3
+    )
+
+
+@pytest.mark.parametrize("rules", ["corsican-ogre", "simplicity"])
+def test_divisions_close_right_up_on_a_bridge(rules):
+    river = ("river", "LINESTRING (-9000 0, 9000 0)"), ("bridge", "POINT (0 0)")
+    assert between_divisions(rules, *river) < between_divisions(rules) / 2

@@ -28,6 +28,7 @@ _ROUND_THE_FLANK_METRES = 1000.0
 _SWINGS_METRES, _PAST_METRES, _BESIDE_METRES = 1300.0, 300.0, 600.0  # Of a converging wing.
 _DRAWN_IN = 0.625  # Of its front: a thinking general's line, as it closes on an objective.
 _AT_A_BRIDGE = 0.2  # The same, of a line of commands.
+_OPENED_OUT = 5 / 3  # The front of open order, to that of a line.
 _ALL_ABREAST = 4  # A thinking general puts so few commands in one line: each has its own second.
 _SAPPERS_METRES = 1500.0  # Short of the place.
 _IN_REACH_METRES = 2500.0  # Guns are sent against an enemy this near them.
@@ -80,9 +81,8 @@ def assault(
     shares = {body.name: led for body in first}
     if aim is not None:
         posts = line_up(picture.ground, first, aim, way, _front_of(defenders, aim, way))
-        is_objective = any(each.at == aim for each in picture.objectives)
-        if manner.bombards and is_objective and picture.forecast.is_sudden:
-            posts = [(body, _drawn_in(picture, body, post, aim)) for body, post in posts]
+        if manner.bombards:
+            posts = [(body, _spaced(picture, body, post, aim)) for body, post in posts]
         shares = {body.name: _share(picture, led, body, post, way) for body, post in posts}
         if manner.converges and len(first) > 1:
             shares |= _converge(picture, led, posts, aim, way)
@@ -126,15 +126,22 @@ def _front_of(defenders: Sequence[Sighting], aim: Point, way: Point) -> float:
     return max(offsets) - min(offsets) + 2 * _MET_METRES if offsets else 0.0
 
 
-def _drawn_in(picture: Picture, body: Subordinate, post: Point, aim: Point) -> Point:
-    """A command of skirmishers needs all its front. But at a bridge, a command that stood along
-    the bank would have no part in the fight."""
-    share = _DRAWN_IN
-    if body.is_command and any(dist(c.at, aim) <= _MET_METRES for c in picture.ground.crossings):
-        share = _AT_A_BRIDGE
-    elif body.is_command and picture.forecast.open_order:
+def _spaced(picture: Picture, body: Subordinate, post: Point, aim: Point) -> Point:
+    """A post, moved in or out from the middle of the line.
+
+    Skirmishers need more front than a line, or they mask one another. Other troops close on an
+    objective if the first blows will settle it. At a bridge all do, since a command that stood
+    along the bank would have no part in the fight.
+    """
+    is_a_bridge = any(dist(each.at, aim) <= _MET_METRES for each in picture.ground.crossings)
+    if picture.forecast.open_order and not is_a_bridge:
+        share = _OPENED_OUT
+    elif picture.forecast.is_sudden and any(each.at == aim for each in picture.objectives):
+        share = _AT_A_BRIDGE if is_a_bridge and body.is_command else _DRAWN_IN
+    else:
         return post
-    return onward(aim, (post[0] - aim[0], post[1] - aim[1]), share)
+    moved = onward(aim, (post[0] - aim[0], post[1] - aim[1]), share)
+    return moved if share < 1 or is_dry(picture.ground, post, moved) else post
 
 
 def _share(picture: Picture, task: Task, body: Subordinate, post: Point, way: Point) -> Task:
