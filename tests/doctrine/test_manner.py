@@ -263,10 +263,17 @@ def between_divisions(rules, *features):
     return dist(*(share.task.target.at for share in shares))
 
 
-def test_skirmishers_are_given_the_wider_front_that_they_need():
-    assert between_divisions("corsican-ogre") == pytest.approx(
-        between_divisions("cohesion") * 5 / 3
+def test_a_line_spreads_out_on_a_height_and_skirmishers_the_most():
+    hill = (
+        "hill",
+        "POLYGON ((-2000 -500, 2000 -500, 2000 500, -2000 500, -2000 -500))",
+        "Hill",
+        30,
     )
+    formed, skirmishing = (
+        between_divisions(rules, hill) for rules in ("chit-pull", "corsican-ogre")
+    )
+    assert between_divisions("chit-pull") < between_divisions("cohesion") < formed < skirmishing
 
 
 @pytest.mark.parametrize("rules", ["corsican-ogre", "simplicity"])

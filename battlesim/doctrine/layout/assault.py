@@ -28,6 +28,8 @@ _ROUND_THE_FLANK_METRES = 1000.0
 _SWINGS_METRES, _PAST_METRES, _BESIDE_METRES = 1300.0, 300.0, 600.0  # Of a converging wing.
 _DRAWN_IN = 0.625  # Of its front: a thinking general's line, as it closes on an objective.
 _AT_A_BRIDGE = 0.2  # The same, of a line of commands.
+_DEAD_GROUND_METRES, _A_HEIGHT_METRES = 1000.0, 10.0
+_WIDE = 1.2  # The same, on a height.
 _OPENED_OUT = 5 / 3  # The front of open order, to that of a line.
 _ALL_ABREAST = 4  # A thinking general puts so few commands in one line: each has its own second.
 _SAPPERS_METRES = 1500.0  # Short of the place.
@@ -81,8 +83,8 @@ def assault(
     shares = {body.name: led for body in first}
     if aim is not None:
         posts = line_up(picture.ground, first, aim, way, _front_of(defenders, aim, way))
-        if manner.bombards:
-            posts = [(body, _spaced(picture, body, post, aim)) for body, post in posts]
+        if manner.bombards and picture.forecast.is_sudden:
+            posts = [(body, _spaced(picture, body, post, aim, way)) for body, post in posts]
         shares = {body.name: _share(picture, led, body, post, way) for body, post in posts}
         if manner.converges and len(first) > 1:
             shares |= _converge(picture, led, posts, aim, way)
@@ -126,22 +128,25 @@ def _front_of(defenders: Sequence[Sighting], aim: Point, way: Point) -> float:
     return max(offsets) - min(offsets) + 2 * _MET_METRES if offsets else 0.0
 
 
-def _spaced(picture: Picture, body: Subordinate, post: Point, aim: Point) -> Point:
-    """A post, moved in or out from the middle of the line.
+def _spaced(picture: Picture, body: Subordinate, post: Point, aim: Point, way: Point) -> Point:
+    """A post, moved in or out from the middle of the line, under rules that settle a fight at once.
 
-    Skirmishers need more front than a line, or they mask one another. Other troops close on an
-    objective if the first blows will settle it. At a bridge all do, since a command that stood
-    along the bank would have no part in the fight.
+    Troops close on an objective, and most of all on a bridge: along the bank they would have no
+    part in the fight. But a crest hides those who come round a flank, so on a height they spread.
     """
-    is_a_bridge = any(dist(each.at, aim) <= _MET_METRES for each in picture.ground.crossings)
-    if picture.forecast.open_order and not is_a_bridge:
-        share = _OPENED_OUT
-    elif picture.forecast.is_sudden and any(each.at == aim for each in picture.objectives):
-        share = _AT_A_BRIDGE if is_a_bridge and body.is_command else _DRAWN_IN
-    else:
+    ground, is_open = picture.ground, picture.forecast.open_order
+    beyond = onward(aim, way, _DEAD_GROUND_METRES)
+    if ground.height(*aim) - ground.height(*beyond) > _A_HEIGHT_METRES:
+        wide = onward(aim, (post[0] - aim[0], post[1] - aim[1]), _OPENED_OUT if is_open else _WIDE)
+        return wide if is_dry(ground, post, wide) else post
+    if all(each.at != aim for each in picture.objectives):
         return post
-    moved = onward(aim, (post[0] - aim[0], post[1] - aim[1]), share)
-    return moved if share < 1 or is_dry(picture.ground, post, moved) else post
+    share = _DRAWN_IN
+    if body.is_command and any(dist(each.at, aim) <= _MET_METRES for each in ground.crossings):
+        share = _AT_A_BRIDGE
+    elif body.is_command and is_open:
+        return post  # A command of skirmishers needs all its front.
+    return onward(aim, (post[0] - aim[0], post[1] - aim[1]), share)
 
 
 def _share(picture: Picture, task: Task, body: Subordinate, post: Point, way: Point) -> Task:
