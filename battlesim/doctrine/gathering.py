@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
-from math import dist
+from math import dist, fsum
 
 from battlesim.core.measures import HOUR, MINUTE, TURN, Point, direction
 from battlesim.core.orders import Place, Task
@@ -11,7 +11,7 @@ from battlesim.core.words import ATTACKING
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import FIELD_METRES, Front, Goal
 from battlesim.doctrine.layout.lines import centre_of, line_up, on_this_bank, onward
-from battlesim.doctrine.situation import Enemy, Situation, apart, is_among, worth
+from battlesim.doctrine.situation import Enemy, Situation, apart, is_among
 
 _TOO_FAR_METRES = 800.0  # From where it ought to wait.
 _BEHIND_HIS_OWN_METRES = 800.0
@@ -103,7 +103,15 @@ def make_room(situation: Situation, desk: Desk, front: Front) -> None:
 
 
 def _most_threatened(situation: Situation, front: Front) -> Goal | None:
-    stakes = {g: g.points * worth(situation.near(g.at, _QUIET_METRES)) for g in front.goals}
+    """By its points, and the enemies about it: the nearer, the more they count."""
+    stakes = {
+        goal: goal.points
+        * fsum(
+            enemy.worth * (1 - dist(enemy.at, goal.at) / (2 * _QUIET_METRES))
+            for enemy in situation.near(goal.at, _QUIET_METRES)
+        )
+        for goal in front.goals
+    }
     held = [goal for goal in front.goals if goal.is_held and stakes[goal]]
     return max(held or [g for g in front.goals if stakes[g]], key=stakes.__getitem__, default=None)
 

@@ -9,6 +9,10 @@ import pytest
 from battlesim.core.measures import HOUR, MINUTE
 from battlesim.core.orders import Place
 from battlesim.core.setup import Arrival, Event, Objective, Side
+from battlesim.doctrine.desk import Desk
+from battlesim.doctrine.fronts import chiefs_fronts
+from battlesim.doctrine.gathering import close_up
+from battlesim.doctrine.situation import Situation
 from battlesim.scenario import library
 from tests.doctrine.staffs import (
     FARM,
@@ -338,3 +342,15 @@ def test_he_does_not_march_far_from_his_best_place_to_retake_a_lesser_from_an_un
 
     assert is_sent(points=1)
     assert not is_sent(points=3)
+
+
+def test_a_patrol_does_not_draw_the_reserve_from_the_place_that_an_army_is_nearest():
+    places = Objective("Farm", FARM, 1, "blue"), Objective("Mill", (1500, -1500), 1, "blue")
+    enemy = [*row("R", (0, 1700), 3, red), red("Patrol", (4300, -1500), "light_cavalry", 100)]
+    forces = [general((1500, -500)), blue("Garrison", FARM), *division("D", (-4000, -4000))]
+    picture = pictures(battle([*forces, *enemy], objectives=places, turns=48))[0]
+    situation = Situation(picture, temper())
+    assert len(situation.enemies) == 4
+    desk = Desk(situation)
+    close_up(situation, desk, chiefs_fronts(situation)[0], None)
+    assert ["at Farm" in each.reason for each in desk.decisions if each.to == "D"] == [True]
