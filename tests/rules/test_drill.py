@@ -274,6 +274,32 @@ def test_a_brigade_that_finds_no_room_goes_through_its_friends():
     assert result.units["A"].y == 1500
 
 
+@pytest.mark.parametrize(("status", "is_held_up"), [("steady", True), ("spent", False)])
+def test_fresh_troops_are_not_held_up_by_friends_who_are_beaten(status, is_held_up):
+    def reached(*friends):
+        forces = [unit("A", "blue", (0, 0), facing=0), *friends, FAR_ENEMY]
+        battle = table(forces, [advance("A", (0, 1500))])
+        for friend in friends:
+            battle.armies.units[friend.name].status = status
+        return play(battle, 2).armies.units["A"].y
+
+    mass = [
+        unit(f"C{x} {y}", "blue", (x, y), facing=0)
+        for x in range(-1200, 1201, 300)
+        for y in range(150, 1300, 150)
+    ]
+    assert (reached(*mass) < reached() - 1) == is_held_up
+
+
+@pytest.mark.parametrize("friends", [(350, 700), (200, 500, 800), (280, 560, 840, 1120)])
+def test_troops_who_shift_along_their_front_get_past_friends_without_going_back(friends):
+    forces = [unit("A", "blue", (0, 0), facing=90), unit("B", "red", (1400, 300), men=400)]
+    forces += [unit(f"C{y}", "blue", (0, y), facing=90) for y in friends]
+    result = fight(forces, [order("A", "hold", (0, 1500))], rules="cohesion", turns=24)
+    assert min(y for _, y in track(result, "A").coords) > -50
+    assert result.units["A"].y > 1400
+
+
 def test_friends_who_stand_at_the_far_end_of_a_bridge_do_not_block_it():
     posts = [unit(f"C{y}", "blue", (0, y), facing=0) for y in (1020, 1170, 1320)]
     forces = [unit("A", "blue", (0, 900), men=400), *posts, FAR_ENEMY]

@@ -159,19 +159,30 @@ class Crowd:
         # Halted troops leave the road clear for a column, unless they too wait to cross.
         passing = leg.plan.by_road and not leg.arrived
         for friend in (
-            () if passing and not leg.gated else self._field.around(unit.side, x, y, reach)
+            self._field.around(unit.side, x, y, reach) if leg.gated or not passing else ()
         ):
             if passing and (friend.intent.done or friend.intent.goal is None):
                 continue
-            if friend not in claimed and friend is not unit and friend.status != "routing":
+            if friend not in claimed and friend is not unit and not _makes_way(friend, leg):
                 front = friend.x, friend.y, friend.fx, friend.fy, friend.berth
                 if _overlaps(at, facing, half, shoulder, front):
                     return front
         for friend in self._movers[unit.side].around(x, y, reach):
             berth = self._berths.get(friend)
-            if berth is not None and _overlaps(at, facing, half, shoulder, berth):
+            is_there = berth is not None and _overlaps(at, facing, half, shoulder, berth)
+            if is_there and not _makes_way(friend, leg):
                 return berth
         return None
+
+
+def _makes_way(friend: Unit, leg: Leg) -> bool:
+    """Fugitives hold up nobody. Steady troops on their way also pass through any who are beaten."""
+    if friend.status == "routing":
+        return True
+    unit = leg.unit
+    is_beaten = friend.retreating or friend.status != "steady"
+    is_passing = not (leg.arrived or leg.gated) and leg.plan.enemy is None
+    return is_beaten and is_passing and unit.status == "steady" and not unit.retreating
 
 
 def _keeps_its_front(unit: Unit, plan: MovePlan, threat: Unit) -> bool:

@@ -157,7 +157,9 @@ class Marcher:
         """Bend a leg to end beside the friend who blocks it; False if there is no room there."""
         unit, plan = leg.unit, leg.plan
         for goal in _beside(leg, leg.way.points[-1], blocker, crowd):
-            if self._doubles_back(leg, goal) or _is_taken(leg, goal, crowd, shoulder):
+            if self._doubles_back(leg, goal) or _gets_nowhere(leg, goal):
+                continue
+            if _is_taken(leg, goal, crowd, shoulder):
                 continue
             way = crowd.clear_of_enemies(leg, self._walk(leg, goal))
             facing = crowd.facing(leg, way) if plan.enemy or plan.stop else leg.facing
@@ -204,6 +206,15 @@ class Marcher:
         if leg.way.efforts[-1] < SLACK and not (plan.enemy and gap(unit, plan.enemy) <= contact):
             return None
         return Move(unit, leg.way, leg.facing, unit.formation, assault=plan.enemy)
+
+
+def _gets_nowhere(leg: Leg, goal: Point) -> bool:
+    """Troops who keep their front as they shift along it have their own way back to one side. A
+    step there would lose ground, or only inch on, so that they never passed through."""
+    plan, at = leg.plan, leg.unit.at
+    if leg.arrived or plan.enemy or plan.via or plan.intent.do == "advance":
+        return False
+    return dist(goal, at) < DEPTH or dist(goal, plan.goal) > dist(at, plan.goal) + DEPTH / 2
 
 
 def _is_taken(leg: Leg, goal: Point, crowd: Crowd, shoulder: float) -> bool:
