@@ -211,7 +211,6 @@ combat:
 
   collapse:
     fresh: 0.15                 # estimate: a command with less of its worth fresh gives way
-    outlasted: 3                # sourced: or with twice that, if the enemy has more in hand; this ratio is ours
     broken: 0.45                # ours: if this share no longer stands
     broken_if_outflanked: 0.2   # ours: or this, with its flank turned or its road cut
     outmatched: 1.4             # ours: and the enemy about it is this many times its worth

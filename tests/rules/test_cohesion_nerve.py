@@ -286,8 +286,14 @@ def test_but_they_obey_an_order_to_go_elsewhere():
 
 @pytest.mark.parametrize(("quality", "stays"), [("elite", True), ("militia", False)])
 def test_a_reserve_counts_by_its_worth(quality, stays):
-    reserve = red("Y", (-600, 1900), men=3200, quality=quality, parent="Wing")
+    reserve = red("Y", (-600, 1900), men=1800, quality=quality, parent="Wing")
     assert bool(gives_way(*IN_FRONT, ON_THE_FLANK, reserve, running=3)) != stays
+
+
+def test_a_command_with_a_quarter_in_hand_stays_however_many_the_enemy_has():
+    reserve = red("Y", (-600, 1900), men=3200, parent="Wing")
+    host = blue("Host", (0, -1000), men=20_000)
+    assert not gives_way(*IN_FRONT, ON_THE_FLANK, host, reserve, running=3)
 
 
 @pytest.mark.parametrize(

@@ -56,8 +56,7 @@ class Collapse:
             or min(map(dist, places, repeat(unit.at))) <= rule.field_metres
         ]
         men = sum(unit.start_men for unit in troops)
-        fresh = self._share_fresh(troops)
-        if fresh >= 2 * rule.fresh:
+        if self._share_fresh(troops) >= rule.fresh:
             return None
         standing = [unit for unit in troops if unit.status in OBEYING and not unit.retreating]
         broken = 1 - sum(unit.men + unit.stragglers for unit in standing) / men
@@ -69,8 +68,6 @@ class Collapse:
             return None  # It is on several fields, and its parts are judged one by one.
         reach = max(rule.flank_metres, spread + rule.covered_metres)  # An army looks farther.
         side = standing[0].side
-        if fresh >= rule.fresh and not self._is_outlasted(side, middle, reach):
-            return None
         if self._is_covered(side, middle, men) or self._is_a_match(side, middle, reach):
             return None
         if broken >= rule.broken:
@@ -90,20 +87,15 @@ class Collapse:
 
     def _is_covered(self, side: str, middle: Point, men: int) -> bool:
         """Whether a fresh line of other troops stands by."""
-        rule = self._rule
-        return self._fresh_about(side, middle, rule.covered_metres) >= rule.covered_share * men
-
-    def _is_outlasted(self, side: str, middle: Point, metres: float) -> bool:
-        """Whether the enemy about it has far more fresh troops than its own side has."""
-        fresh = {each: self._fresh_about(each, middle, metres) for each in self._field.sides}
-        return self._rule.outlasted * fresh.pop(side) <= sum(fresh.values())
-
-    def _fresh_about(self, side: str, at: Point, metres: float) -> int:
-        return sum(
+        metres = self._rule.covered_metres
+        fresh = sum(
             unit.men
-            for unit in self._field.around(side, *at, metres)
-            if unit.branch != "guns" and dist(unit.at, at) <= metres and self._nerve.is_fresh(unit)
+            for unit in self._field.around(side, *middle, metres)
+            if unit.branch != "guns"
+            and dist(unit.at, middle) <= metres
+            and self._nerve.is_fresh(unit)
         )
+        return fresh >= self._rule.covered_share * men
 
     def _is_a_match(self, side: str, middle: Point, metres: float) -> bool:
         """Whether the enemy about it is no better off: then both stay, exhausted."""

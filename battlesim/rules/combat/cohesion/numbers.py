@@ -253,7 +253,6 @@ class CollapseNumbers(Numbers):
     field_metres: PositiveFloat
     flank_metres: PositiveFloat
     flank_share: Share
-    outlasted: PositiveFloat
     outmatched: PositiveFloat
     covered_metres: NonNegativeFloat
     covered_share: Share
