@@ -1,18 +1,19 @@
 """The orders of one decision, and whom a commander may give them to. All of it is ours."""
 
 from collections.abc import Iterable
-from math import dist
+from math import dist, inf
 
-from battlesim.core.measures import HOUR, Point
+from battlesim.core.measures import HOUR, Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Awaited, Decision, Subordinate
-from battlesim.doctrine.layout.lines import is_sapper
+from battlesim.doctrine.layout.lines import along, is_sapper
 from battlesim.doctrine.situation import Situation
 
 _FINISHING = frozenset({"advance", "support", "march", "withdraw", "bridge", "reserve"})
 _SAME_PLACE_METRES = 250.0
 _FORESTALLS_METRES = 1000.0  # An order for a place so near says what the written one says.
 _THREAT_METRES = 2500.0  # Troops who await an order go no farther to meet a threat.
+_AN_ERRAND = HOUR  # At the place, besides the way there and back.
 _IN_CONTACT_METRES = 450.0
 _RESERVE_IS_UP = 2 * HOUR  # After so long, a reserve is as near its post as it will get.
 
@@ -34,6 +35,10 @@ class Desk:
     def keep(self, bodies: Iterable[Subordinate]) -> None:
         """These are needed where they are."""
         self._spoken_for.update(body.name for body in bodies)
+
+    def is_kept(self, body: Subordinate) -> bool:
+        """Whether he has found that it is needed where it is."""
+        return body.name in self._spoken_for and all(d.to != body.name for d in self.decisions)
 
     def _repeats(self, body: Subordinate, task: Task) -> bool:
         situation, last = self._situation, body.task
@@ -103,21 +108,51 @@ class Desk:
         )
 
     def may_send(self, body: Subordinate, to: Point, to_a_threat: bool = False) -> bool:
-        """Whether a body may go to a place. One that awaits an order for a set hour may only meet
-        a threat nearby, and nobody is sent where an awaited order would send him."""
+        """Whether a body may go to a place. Nobody is sent where an awaited order would send him.
+
+        One that awaits an order for a set hour meets any threat nearby. It goes on other errands
+        only if they would leave that order much as it would be without them.
+        """
+        is_needed = to_a_threat and dist(body.at, to) <= _THREAT_METRES
+        return (
+            self._is_in_bounds(body, to)
+            and not any(forestalls(order, body.at, to) for order in body.awaited)
+            and (is_needed or all(self._leaves_room(order, body, to) for order in body.awaited))
+        )
+
+    def _leaves_room(self, order: Awaited, body: Subordinate, to: Point) -> bool:
+        """Whether a body could go to a place, and by an order's hour be as near to where that leads
+        as it is now; yet not so much nearer that the order is half carried out."""
+        if order.due is None:
+            return True
+        situation, at, aims = self._situation, body.at, _aims(order)
+        if any(2 * along(to, at, direction(at, aim, (0.0, 0.0))) > dist(at, aim) for aim in aims):
+            return False
+        aim = aims[0] if aims else at
+        back = situation.march(body, max(0.0, dist(to, aim) - dist(at, aim)))
+        return situation.now + situation.time_to(body, to) + _AN_ERRAND + back <= order.due
+
+    def may_bombard(self, guns: Subordinate, at: Point) -> bool:
+        """Whether a battery may open on a place: not if it awaits an order that is for guns alone,
+        or one that will come before it could."""
+        opens = self._situation.now + self._situation.time_to(guns, at)
+        return self._is_in_bounds(guns, at) and not any(
+            (order.due or inf) < opens or any(step.do == "bombard" for step in order.task.steps())
+            for order in guns.awaited
+        )
+
+    def _is_in_bounds(self, body: Subordinate, to: Point) -> bool:
         sector = body.sector or self._situation.picture.sector
-        if sector is not None and dist(sector.at, to) > sector.within:
-            return False
-        if any(order.due is not None for order in body.awaited) and not (
-            to_a_threat and dist(body.at, to) <= _THREAT_METRES
-        ):
-            return False
-        return not any(forestalls(order, body.at, to) for order in body.awaited)
+        return sector is None or dist(sector.at, to) <= sector.within
 
 
 def forestalls(order: Awaited, at: Point, to: Point) -> bool:
     """Whether going from one point to another would do what an awaited order asks."""
-    aims = [step.target.at for step in order.task.steps() if isinstance(step.target, Place)]
     return any(
-        dist(aim, to) <= min(_FORESTALLS_METRES, dist(aim, at) - _SAME_PLACE_METRES) for aim in aims
+        dist(aim, to) <= min(_FORESTALLS_METRES, dist(aim, at) - _SAME_PLACE_METRES)
+        for aim in _aims(order)
     )
+
+
+def _aims(order: Awaited) -> list[Point]:
+    return [step.target.at for step in order.task.steps() if isinstance(step.target, Place)]

@@ -10,14 +10,16 @@ from battlesim.core.protocols.picture import Decision, Subordinate
 from battlesim.core.words import ATTACKING
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import FIELD_METRES, Front, Goal
-from battlesim.doctrine.layout.lines import centre_of, line_up, on_this_bank, onward
-from battlesim.doctrine.situation import Enemy, Situation, apart, is_among
+from battlesim.doctrine.layout.lines import centre_of, line_up, middle, on_this_bank, onward
+from battlesim.doctrine.reserve import last_reserve
+from battlesim.doctrine.situation import Situation, apart, is_among
 
 _TOO_FAR_METRES = 800.0  # From where it ought to wait.
 _BEHIND_HIS_OWN_METRES = 800.0
 _SHORT_OF_THE_ENEMYS_METRES = 1800.0
 _CROWDS_METRES, _ROOM_FOR_MEN = 500.0, 6000  # About one place.
 _QUIET_METRES = 4000.0
+_WITHIN_CALL_METRES = 2500.0
 _TO_BE_OF_USE = HOUR  # Troops are not moved unless they will have so long to fight.
 _STILL_FIRING = 30 * MINUTE
 _WITHIN_EARSHOT = 3000.0  # Nearer firing is his own battle.
@@ -40,9 +42,13 @@ def close_up(situation: Situation, desk: Desk, front: Front, attacked: Goal | No
         if dist(situation.aim(body), goal.at) > back + _TOO_FAR_METRES
         and not any(each.is_held and apart(body, each.at) <= back for each in front.goals)
     ]
+    if far and goal.is_held:
+        # The last reserve stays where it can also answer a call from elsewhere.
+        kept = last_reserve(situation, front, spare)
+        far = [b for b in far if not is_among(b, kept) or apart(b, goal.at) > _WITHIN_CALL_METRES]
     if not far:
         return
-    nearest = _nearest_enemy(situation, goal)
+    nearest = min(situation.enemies, key=lambda enemy: dist(enemy.at, goal.at), default=None)
     post, way = _behind(situation, goal, centre_of(spare), back)
     far = [body for body in far if _is_worth_moving(situation, desk, body, post)]
     reason = f"to be in reserve at {goal.name}, where the fight will be; rather than stay idle"
@@ -59,18 +65,15 @@ def _is_led(
     return any(body.name in sent and dist(body.at, goal.at) < behind for body in line)
 
 
-def _nearest_enemy(situation: Situation, goal: Goal) -> Enemy | None:
-    return min(situation.enemies, key=lambda enemy: dist(enemy.at, goal.at), default=None)
-
-
 def _behind(situation: Situation, goal: Goal, origin: Point, metres: float) -> tuple[Point, Point]:
     """A post short of a place, and the way that it faces: to the enemy, if the place is his own,
     and otherwise as he comes from `origin`."""
     way = direction(origin, goal.at, (0.0, 1.0))
     if not goal.is_held:
         return onward(goal.at, way, -metres), way
-    if enemy := _nearest_enemy(situation, goal):
-        way = direction(goal.at, enemy.at, way)
+    # By their weight: the nearest may be a picket that is already past the place.
+    if enemies := situation.near(goal.at, _QUIET_METRES) or situation.enemies:
+        way = direction(goal.at, middle((enemy.at, enemy.worth) for enemy in enemies), way)
     return on_this_bank(situation.picture.ground, onward(goal.at, way, -metres), goal.at, way), way
 
 
@@ -103,7 +106,9 @@ def make_room(situation: Situation, desk: Desk, front: Front) -> None:
 
 
 def _most_threatened(situation: Situation, front: Front) -> Goal | None:
-    """By its points, and the enemies about it: the nearer, the more they count."""
+    """By its points, and the enemies about it: the nearer, the more they count. A place that his
+    foot have all left has no line for a reserve to stand behind."""
+    posts = [situation.aim(body) for body in front.bodies if body.branch == "foot"]
     stakes = {
         goal: goal.points
         * fsum(
@@ -111,9 +116,11 @@ def _most_threatened(situation: Situation, front: Front) -> Goal | None:
             for enemy in situation.near(goal.at, _QUIET_METRES)
         )
         for goal in front.goals
+        if not goal.is_held or any(dist(at, goal.at) <= _WITHIN_CALL_METRES for at in posts)
     }
-    held = [goal for goal in front.goals if goal.is_held and stakes[goal]]
-    return max(held or [g for g in front.goals if stakes[g]], key=stakes.__getitem__, default=None)
+    threatened = [goal for goal in stakes if stakes[goal]]
+    held = [goal for goal in threatened if goal.is_held]
+    return max(held or threatened, key=stakes.__getitem__, default=None)
 
 
 def _is_worth_moving(situation: Situation, desk: Desk, body: Subordinate, to: Point) -> bool:

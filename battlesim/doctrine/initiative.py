@@ -9,6 +9,7 @@ from battlesim.core.protocols.picture import Decision, Picture, Rest, Subordinat
 from battlesim.core.protocols.systems import Numbers
 from battlesim.doctrine import gathering, withdrawal
 from battlesim.doctrine.attack import cavalry
+from battlesim.doctrine.attack.batteries import lend_guns
 from battlesim.doctrine.attack.cannonade import cannonade, may_cannonade, warily
 from battlesim.doctrine.attack.offence import Offence
 from battlesim.doctrine.attack.skirmishing import in_the_best_order
@@ -139,6 +140,7 @@ def _fight(
     offence = Offence(situation, desk, front, once_held)
     offence.decide()
     cavalry.pursue(situation, desk, front)
+    lend_guns(situation, desk, front)
     line.bring_up_guns()
     line.cover()
     if front.role in ("chief", "mission"):

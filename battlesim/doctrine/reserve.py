@@ -1,13 +1,14 @@
 """Which of his troops a chief keeps for the crisis. All of it is ours."""
 
 from collections.abc import Sequence
-from math import dist
+from math import dist, fsum
 
-from battlesim.core.measures import Point
+from battlesim.core.measures import Point, nearest
 from battlesim.core.protocols.picture import Subordinate
-from battlesim.doctrine.fronts import Front
+from battlesim.doctrine.fronts import FIELD_METRES, Front
 from battlesim.doctrine.situation import Situation, worth
 
+_WORN = 1 / 3  # Of its worth.
 _FEWEST_TO_DETACH = 3
 _FEWEST_BODIES = 4  # A smaller army keeps none.
 
@@ -16,7 +17,7 @@ def last_reserve(
     situation: Situation, front: Front, idle: Sequence[Subordinate]
 ) -> list[Subordinate]:
     """Of the `idle` foot: the best, any that an order may yet call for, and the farthest back."""
-    troops = [body for body in front.bodies if body.branch != "guns"]
+    troops = [body for body in _on_the_field(front, front.bodies) if body.branch != "guns"]
     plans = situation.picture.leader in situation.temper.planning_leaders
     if not (situation.picture.is_top and plans) or len(troops) < _FEWEST_BODIES:
         return []
@@ -31,6 +32,17 @@ def last_reserve(
             kept.append(body)
             room -= body.worth
     return kept
+
+
+def is_worn(situation: Situation, front: Front) -> bool:
+    """Whether so much of his army is gone that it would give way before a greater crisis came."""
+    forces = _on_the_field(front, situation.forces)
+    return worth(forces) < (1 - _WORN) * fsum(body.full_worth for body in forces)
+
+
+def _on_the_field(front: Front, bodies: Sequence[Subordinate]) -> list[Subordinate]:
+    places = [goal.at for goal in front.goals]
+    return [b for b in bodies if not places or dist(b.at, nearest(places, b.at)) <= FIELD_METRES]
 
 
 def detachment(bodies: Sequence[Subordinate], at: Point) -> Sequence[Subordinate]:

@@ -1,7 +1,7 @@
 """What a commander makes of his picture: who is where, worth how much, and doing what. All ours."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product, starmap
 from math import dist, fsum, inf
@@ -203,18 +203,19 @@ class Situation:
 
     def time_to(self, body: Subordinate, at: Point) -> float:
         """The seconds from deciding on an order until a body is at a place."""
-        return self.lag(body) + self._march(body, dist(body.at, at))
+        return self.lag(body) + self.march(body, dist(body.at, at))
 
     def march_by_land(self, body: Subordinate, at: Point) -> float:
         """The seconds that a body takes to a place, by a crossing if water is in the way."""
         ground = self.picture.ground
         if is_dry(ground, body.at, at):
-            return self._march(body, dist(body.at, at))
+            return self.march(body, dist(body.at, at))
         crossings = (each.at for each in ground.crossings if each not in self.picture.broken)
         metres = min((dist(body.at, by) + dist(by, at) for by in crossings), default=inf)
-        return self._march(body, metres)
+        return self.march(body, metres)
 
-    def _march(self, body: Subordinate, metres: float) -> float:
+    def march(self, body: Subordinate, metres: float) -> float:
+        """The seconds that a body takes to go so far."""
         pace = self.picture.pace * (_HORSE_PACE if body.branch == "horse" else 1)
         return metres / max(pace, 1.0) * TURN
 
@@ -252,13 +253,18 @@ def _within_reach(bodies: Iterable[Subordinate], men: int) -> Iterator[Subordina
     """A chief goes over the head of a general who has most of the army and nothing to do, or whose
     troops have orders of their own."""
     for body in bodies:
-        is_idle = bool(body.below) and not body.awaited and body.hold != "binding"
-        is_idle = is_idle and (body.task is None or body.task.do == "reserve")
+        is_sent = body.by == "himself" and body.task is not None and body.task.do != "reserve"
+        is_idle = bool(body.below) and body.hold != "binding" and not is_sent
         is_large = body.start_men > _TOO_LARGE * men and any(p.is_command for p in body.below)
         if is_idle and (is_large or _is_spoken_for(body.below)):
-            yield from _within_reach(body.below, men)
+            yield from _within_reach((awaiting_with(body, part) for part in body.below), men)
         else:
             yield body
+
+
+def awaiting_with(command: Subordinate, part: Subordinate) -> Subordinate:
+    """A part of a command, which awaits the command's orders as well as its own."""
+    return replace(part, awaited=[*command.awaited, *part.awaited]) if command.awaited else part
 
 
 def _is_spoken_for(parts: Iterable[Subordinate]) -> bool:

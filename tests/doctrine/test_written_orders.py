@@ -157,12 +157,61 @@ def test_unless_it_is_binding():
     assert not decisions(fought(a_threat(away)), to="Reserve")
 
 
-def test_troops_who_await_an_order_are_not_sent_off_on_other_errands():
+@pytest.mark.parametrize(("hour", "goes"), [(2, False), (6, True)])
+def test_troops_who_await_an_order_go_on_other_errands_if_there_is_time(hour, goes):
     forces = [general((0, -2500)), blue("A", (0, -2000))]
-    later = order("A", "hold", (3000, -2000), sent=2 * HOUR)
-    result = story(forces, [later], turns=24, **farm())
-    assert not decisions(result)
+    later = order("A", "hold", (3000, -2000), sent=hour * HOUR)
+    result = story(forces, [later], turns=6 * hour + 15, **farm())
+    assert (result.objectives == {"Farm": "blue"}) == bool(decisions(result)) == goes
     assert where(result, "A") == pytest.approx((3000, -2000))
+
+
+def test_but_on_none_that_would_take_them_half_of_that_orders_way():
+    forces = [general((0, -4500)), blue("A", (0, -4000))]
+    later = order("A", "march", (0, 3000), sent=9 * HOUR)
+    assert not decisions(story(forces, [later], turns=30, **farm()))
+
+
+def a_guard_that_waits(*orders):
+    """The Line attacks the farm. The Guard, with its guns, is far in rear."""
+    forces = [general((0, -2000)), *division("Line", (0, -1300), 3), *row("R", FARM, 4, red)]
+    forces += division("Guard", (0, -3800))
+    forces.append(blue("Guns", (700, -3000), "foot_artillery", 500, guns=24, parent="Guard"))
+    return story(forces, [advance("Line", FARM), *orders], turns=48, **farm("red"))
+
+
+def test_a_guard_that_is_to_attack_later_is_brought_up_and_lends_its_guns():
+    last_blow = advance("Guard", FARM, sent=6 * HOUR)
+    result = a_guard_that_waits(last_blow)
+    early = [each for each in decisions(result, headquarters="blue HQ") if each.t < 6 * HOUR]
+    given = {(each.to.split()[0], each.do) for each in early if each.to.startswith("G")}
+    assert given == {("Guard", "reserve"), ("Guns", "bombard")}
+    assert records(result, "fire", unit="Guns")[0].t < 4 * HOUR
+    assert all(t > 6 * HOUR for name, t in fighters(result).items() if name.startswith("Guard"))
+    assert not result.anticipated
+
+
+@pytest.mark.parametrize("written", [{"do": "bombard"}, {"do": "advance", "binding": True}])
+def test_its_guns_are_not_lent_if_that_is_the_order_to_come_or_it_is_binding(written):
+    result = a_guard_that_waits(order("Guard", target=FARM, sent=6 * HOUR, **written))
+    assert all(each.t > 6 * HOUR for each in decisions(result, to="Guns", do="bombard"))
+
+
+def test_a_march_stays_over_though_its_general_then_finds_his_brigades_work():
+    is_over = {}
+
+    class Busy(Scripted):
+        def decide(self, picture):
+            if picture.is_top:
+                is_over[picture.now] = picture.subordinates[0].settled
+            elif picture.now == 2 * HOUR:
+                yield from (Decision(f"D {n}", Task("hold", Place((n, 1300)))) for n in (0, 1))
+
+    forces = [general((0, -300)), *division("D", (0, -900))]
+    result = led_by(Busy, battle(forces, [order("D", "march", FARM)], turns=20))
+    assert where(result, "D 0")[1] > 1000
+    assert not is_over[min(is_over)]
+    assert all(is_over[now] for now in is_over if now >= 2 * HOUR)
 
 
 def test_a_commander_who_awaits_an_order_retakes_his_own_ground():

@@ -40,11 +40,12 @@ def nearest(result, command, name):
 
 
 @cache
-def recalled(variant=None, end="21:30", **settings):
+def recalled(variant=None, end="21:30", without=(), **settings):
     changes = {f"orders.recall.{key}": value for key, value in settings.items()}
     away = "Ney", "Gérard", "Wellington", "Bülow", "Pirch", "Zieten", "Ledebur"
     patrols = "Céroux patrol", "Maransart patrol"
     quiet = {f"forces.{name}": None for name in away + patrols} | {"end": end}
+    quiet |= {f"orders.{name}": None for name in without}
     quiet |= {
         "rules": "corsican-ogre",
         "sides.french.break_point": 1,
@@ -134,7 +135,12 @@ def test_the_recall_is_as_late_as_its_road_is_long():
     long_way, short_way = (recalled(v).arrivals["recall"] for v in (None, "short-road"))
     assert hour(long_way) > 17
     assert long_way - short_way > 2 * HOUR
-    assert recalled(delay="1h").arrivals["recall"] - long_way == pytest.approx(HOUR, abs=HOUR / 2)
+
+
+def test_a_recall_that_leaves_an_hour_later_finds_a_halted_grouchy_an_hour_later():
+    marches = "Pajol marches", "Exelmans marches", "Vandamme marches"
+    early, late = (recalled(without=marches, delay=d).arrivals["recall"] for d in ("1h", "2h"))
+    assert late - early == pytest.approx(HOUR, abs=HOUR / 12)
 
 
 def test_grouchy_comes_west_only_if_he_is_recalled():

@@ -65,7 +65,8 @@ def launch(
 def break_off(situation: Situation, desk: Desk, course: Course) -> None:
     """Call back those whom he has sent on an attack that can no longer succeed."""
     at = course.goal.at
-    reason = f"the attack on {course} is hopeless against {about(course.defenders)}"
+    verdict = "hopeless" if course.chance < situation.temper.calls_off_at else "not worth the risk"
+    reason = f"the attack on {course} is {verdict} against {about(course.defenders)}"
     for body in course.committed:
         if body.by == "himself" and desk.is_free(body) and body.acknowledged:
             back = max(0.0, _FALLS_BACK_METRES - dist(body.at, at))

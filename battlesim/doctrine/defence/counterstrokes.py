@@ -144,17 +144,28 @@ class Counterstrokes:
         return any(dist(goal.at, enemy.at) <= _ON_A_GOAL_METRES for goal in wanted)
 
     def _keeps_its_ground(self, body: Subordinate, enemy: Enemy) -> bool:
-        """Troops cross no river to strike, leave no cover while more enemies are coming on, and no
-        height unless he is near or spent."""
+        """Troops cross no river to strike, leave no cover empty while more enemies are coming on,
+        and no height unless he is near or spent."""
         situation = self._situation
         ground, at = situation.picture.ground, nearest_part(body, enemy.at)
         is_leaving_cover = situation.shelter(at, enemy.at) > situation.shelter(enemy.at, at)
-        if is_leaving_cover and 2 * worth(situation.near(at, NEARS_METRES)) > body.worth:
+        is_pressed = 2 * worth(situation.near(at, NEARS_METRES)) > body.worth
+        if is_leaving_cover and is_pressed and not self._is_relieved(body, at):
             return False
         is_below = self._is_below(enemy, at)
         is_far = dist(at, enemy.at) > _A_RUSH_METRES
         return is_dry(ground, body.at, enemy.at) and not (
             is_below and is_far and not enemy.is_shaken
+        )
+
+    def _is_relieved(self, body: Subordinate, at: Point) -> bool:
+        """Whether other foot are kept as the garrison of the place where it stands."""
+        return any(
+            other is not body
+            and other.branch == "foot"
+            and self._desk.is_kept(other)
+            and apart(other, at) <= _ON_A_GOAL_METRES
+            for other in self._front.bodies
         )
 
     def _is_below(self, enemy: Enemy, at: Point) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import dist
+from math import dist, inf
 
 from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Task
@@ -83,6 +83,8 @@ class Garrisons:
         is_covered = any(b.status == "steady" and _covers(b, goal.at, closest.at) for b in ahead)
         if is_covered and not self._needs_a_keep(goal, closest, enemies, ahead):
             return True
+        # The least that will do is its garrison, and the rest are free to strike.
+        troops.sort(key=lambda body: body.worth if _could_garrison(body, goal) else inf)
         for body in troops:
             is_there = apart(body, goal.at) <= ON_IT_METRES and not situation.is_attacking(body)
             if is_there and self._is_outside(body, goal, closest):
@@ -152,6 +154,11 @@ class Garrisons:
                     break
                 strength += body.worth
                 self._desk.keep([body])
+
+
+def _could_garrison(body: Subordinate, goal: Goal) -> bool:
+    is_fit = body.branch == "foot" and body.status == "steady" and not body.retreating
+    return is_fit and body.settled and apart(body, goal.at) <= ON_IT_METRES
 
 
 def _is_bound_for(enemy: Enemy, goal: Goal, others: Sequence[Goal]) -> bool:

@@ -1,6 +1,6 @@
 """Help for a threatened line: reserves and guns. All of it is ours."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import dist
 
@@ -16,8 +16,8 @@ from battlesim.doctrine.defence.threats import (
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import Front
 from battlesim.doctrine.layout.lines import along, is_dry, middle, on_this_bank, onward, right_of
-from battlesim.doctrine.reserve import last_reserve
-from battlesim.doctrine.situation import Situation, about, worth
+from battlesim.doctrine.reserve import is_worn, last_reserve
+from battlesim.doctrine.situation import Situation, about, is_among, worth
 
 _HELP_COMES_IN = 2 * HOUR
 _OUTPOST = 5  # No body is spent on an enemy who is so many times weaker than itself.
@@ -34,8 +34,8 @@ class Line:
     _threats: Threats
 
     def reinforce(self) -> None:
-        """Send spare troops where the danger is greatest, until it is small. Those who await
-        an order go only where the enemy is likely to break through."""
+        """Send spare troops where the danger is greatest, until it is small. Once his army is
+        worn, his last reserve goes like any other."""
         wanted_at = self._situation.temper.reinforces_at
         self._desk.keep(
             body
@@ -51,15 +51,14 @@ class Line:
             return
         troops = [body for body in self._front.bodies if body.branch != "guns"]
         idle = [body for body in troops if self._desk.is_spare(body)]
-        sent, kept = 0, {body.name for body in last_reserve(self._situation, self._front, idle)}
+        kept = last_reserve(self._situation, self._front, idle)
+        if kept and is_worn(self._situation, self._front):
+            kept = []
+        sent = 0
         while threats and sent < MOST_ORDERS:
             threat = max(threats, key=lambda each: self._threats.danger(each) * worth(each.enemies))
             danger = self._threats.danger(threat)
-            is_crisis = danger >= self._situation.temper.overrides_at
-            fit = [b for b in troops if _is_fit_to_help(b, threat, is_crisis, kept)]
-            if danger < self._situation.temper.sure_at:
-                fit = [body for body in fit if not body.awaited]
-            helper = self.helper(threat.at, fit, is_crisis) if danger >= wanted_at else None
+            helper = self._helper_for(threat, troops, kept) if danger >= wanted_at else None
             if helper is None:
                 threats.remove(threat)
                 continue
@@ -68,8 +67,25 @@ class Line:
                 f"with {danger:.0%} to break through"
             )
             self._desk.give(helper, _help(helper, threat), reason, threat.seen)
-            threat.strength += helper.worth
+            counted = self._threats.share(helper, threat.body, threat.at)
+            threat.strength += (1 - counted) * helper.worth
             sent += 1
+
+    def _helper_for(
+        self, threat: Threat, troops: Sequence[Subordinate], kept: Sequence[Subordinate]
+    ) -> Subordinate | None:
+        """Foot against foot, if any can go. Those who await an order go only where the enemy is
+        likely to break through."""
+        temper, danger = self._situation.temper, self._threats.danger(threat)
+        is_crisis = danger >= temper.overrides_at
+        fit = [body for body in troops if _is_fit_to_help(body, threat, is_crisis, kept)]
+        if danger < temper.sure_at:
+            fit = [body for body in fit if not body.awaited]
+        if 2 * worth(e for e in threat.enemies if e.branch == "foot") > worth(threat.enemies):
+            foot = [body for body in fit if body.branch == "foot"]
+            if helper := self.helper(threat.at, foot, is_crisis):
+                return helper
+        return self.helper(threat.at, fit, is_crisis)
 
     def cover(self) -> None:
         """Foot whom horse drive into square are shot down before any order could help them, under
@@ -93,9 +109,9 @@ class Line:
         """Whether it is a few men who guard no goal, and can only give warning."""
         if any(dist(goal.at, threat.at) <= SHOULDER_METRES for goal in self._front.goals):
             return False
-        return _OUTPOST * threat.strength < worth(
-            threat.enemies
-        ) and 2 * _OUTPOST * threat.strength < worth(self._front.bodies)
+        # A corps that is being destroyed is no outpost, however little is left of it.
+        strength = _OUTPOST * max(threat.strength, threat.body.full_worth)
+        return strength < worth(threat.enemies) and 2 * strength < worth(self._front.bodies)
 
     def helper(
         self,
@@ -175,7 +191,9 @@ def _help(helper: Subordinate, threat: Threat) -> Task:
     return Task("hold" if helper.is_command else "advance", Place(threat.at))
 
 
-def _is_fit_to_help(body: Subordinate, threat: Threat, is_crisis: bool, kept: Set[str]) -> bool:
+def _is_fit_to_help(
+    body: Subordinate, threat: Threat, is_crisis: bool, kept: Sequence[Subordinate]
+) -> bool:
     """No great body is spent on a skirmish. Short of a crisis, he keeps his last reserve, and
     sends horse only against horse."""
     if body is threat.body or body.worth >= _OUTPOST * worth(threat.enemies):
@@ -183,4 +201,4 @@ def _is_fit_to_help(body: Subordinate, threat: Threat, is_crisis: bool, kept: Se
     if threat.body.branch == "horse" != body.branch and not threat.body.is_command:
         return False  # Horse can look after themselves, or ride away.
     is_suited = body.branch != "horse" or any(enemy.branch == "horse" for enemy in threat.enemies)
-    return is_crisis or (is_suited and body.name not in kept)
+    return is_crisis or (is_suited and not is_among(body, kept))

@@ -81,13 +81,14 @@ class Threats:
         strength = body.worth * situation.shelter(at, centre)
         for other in self._front.bodies:
             if other is not body:
-                metres = apart(other, at) if other.settled else dist(situation.aim(other), at)
-                is_sent = other.task is not None and other.task.target == body.name
-                share = (
-                    1 if is_sent or metres <= SHOULDER_METRES else 0.3 * (metres <= SALLY_METRES)
-                )
-                strength += share * other.worth
+                strength += self.share(other, body, at) * other.worth
         return Threat(body, at, enemies, strength)
+
+    def share(self, other: Subordinate, body: Subordinate, at: Point) -> float:
+        """How much of its worth another lends to a body's fight at a place."""
+        metres = apart(other, at) if other.settled else dist(self._situation.aim(other), at)
+        is_sent = other.task is not None and other.task.target == body.name
+        return 1 if is_sent or metres <= SHOULDER_METRES else 0.3 * (metres <= SALLY_METRES)
 
     def danger(self, threat: Threat) -> float:
         """Its chance of breaking through."""

@@ -112,8 +112,7 @@ class Muster:
                     order is None and self._is_scripted(tally), tally.worth, tally.full_worth,
                     by, (), tally.retreating, tally.cut_off, entry.sector,
                 )  # fmt: skip
-                is_free = task is None or task.do == "reserve"
-                if entry.below and (is_free or (by == "himself" and not tally.engaged)):
+                if entry.below and _is_in_hand(body):
                     body.below = self.of(entry.below)
             else:
                 (unit, fresh), word = entry.units[name], beliefs.ammunition.get(name)
@@ -166,3 +165,12 @@ class Muster:
             if word is not None and word.serves is not None:
                 men += state.men
         return 2 * men > tally.men
+
+
+def _is_in_hand(command: Subordinate) -> bool:
+    """Whether a chief may write to its parts."""
+    task = command.task
+    if task is None or task.do == "reserve":
+        return True
+    has_arrived = command.settled and task.do == "march" and task.then is None
+    return has_arrived or (command.by == "himself" and not command.engaged)

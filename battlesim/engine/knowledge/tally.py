@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import dist, fsum
 
 from battlesim.core.measures import Point
-from battlesim.core.orders import Place
+from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.forecast import Forecast
 from battlesim.core.setup import Force
 from battlesim.core.words import OBEYING, Status
@@ -52,7 +52,7 @@ class Tally:
                     retreating += state.men
                 if state.cut_off:
                     cut_off += state.men
-                if state.settled and (order is None or _has_done_its_share(state, order)):
+                if _is_done(state, order):
                     done += state.men
                 engaged = engaged or state.engaged
             elif status in RUNNING:
@@ -108,14 +108,21 @@ def has_had(state: Return, order: Directive) -> bool:
     return state.order is not None and state.order.rank >= order.rank
 
 
-def _has_done_its_share(unit: Return, order: Directive) -> bool:
-    """Of a unit that has settled. To stay put it needs no order of its own."""
-    task = order.order.task
-    if unit.order is not None and unit.order.rank > order.rank:
-        return True
+def _is_done(unit: Return, order: Directive | None) -> bool:
+    """With its share of a command's order. To stay put it needs no order of its own, and a march
+    stays over though its general then finds it work."""
+    if order is None:
+        return unit.settled
+    task, later = order.order.task, unit.order is not None and unit.order.rank > order.rank
+    if not unit.settled:
+        is_employed = later and unit.order is not None and unit.order.origin == "initiative"
+        return is_employed and task.do == "march" and _is_there(unit, task)
+    return later or (task.do in ("hold", "reserve") and _is_there(unit, task))
+
+
+def _is_there(unit: Return, task: Task) -> bool:
     at = task.target.at if isinstance(task.target, Place) else (unit.x, unit.y)
-    is_there = dist(at, (unit.x, unit.y)) <= _IN_PLACE_METRES
-    return task.do in ("hold", "reserve") and task.then is None and is_there
+    return task.then is None and dist(at, (unit.x, unit.y)) <= _IN_PLACE_METRES
 
 
 def _middle(states: Sequence[Return]) -> Point:

@@ -118,14 +118,6 @@ orders:
   saint-amand: {to: Vandamme, sent: "13:15", start: "14:00", do: advance, target: Saint-Amand, source: Siborne}
   ligny: {to: Gérard, sent: "13:30", start: "14:30", do: advance, target: Ligny, source: Siborne}
   la-haye: {to: Girard, sent: "14:30", do: advance, target: La Haye, source: Siborne, note: *hour}
-  guard-moves-up: &moves-up
-    to: Imperial Guard
-    sent: "16:30"
-    do: reserve
-    target: [4.570, 50.499]
-    source: Rose
-    note: It was about to attack at 17:30, when d'Erlon was taken for an enemy. The hour and the place are estimates.
-  milhaud-moves-up: {<<: *moves-up, to: Milhaud, sent: "16:35", target: [4.578, 50.496]}
   guard-attacks: &last-blow
     {to: Imperial Guard, sent: "18:00", start: "18:30", do: advance, via: [Ligny], target: Bussy, source: Siborne; Belloc}
   milhaud-attacks: {<<: *last-blow, to: Milhaud, sent: "18:05"}

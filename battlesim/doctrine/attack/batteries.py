@@ -1,0 +1,57 @@
+"""Lending the guns of a reserve to an attack that is under way. All of it is ours."""
+
+from math import dist
+
+from battlesim.core.orders import Task
+from battlesim.core.protocols.picture import Subordinate
+from battlesim.doctrine.attack.courses import is_bound_for
+from battlesim.doctrine.desk import Desk
+from battlesim.doctrine.fronts import Front, Goal, plans
+from battlesim.doctrine.situation import AT_HAND, Situation, about, awaiting_with
+
+_A_PARK = 20  # Guns. A command that has fewer needs them itself.
+_WITHIN_CALL_METRES = 4000.0
+
+
+def lend_guns(situation: Situation, desk: Desk, front: Front) -> None:
+    """Batteries that have nothing to shoot at open on the foot who bar an attack, though their own
+    command is kept back, or awaits an order."""
+    batteries = _in_reserve(situation, desk, front) if plans(situation, front) else []
+    if not batteries or situation.picture.dark:
+        return
+    goals = [goal for goal in front.goals if _is_attacked(situation, front, goal)]
+    targets = [
+        (enemy, goal)
+        for goal in goals
+        for enemy in situation.near(goal.at, AT_HAND)
+        if enemy.branch == "foot"
+    ]
+    for guns in batteries if targets else ():
+        enemy, goal = min(
+            targets, key=lambda t: 2 * dist(t[0].at, t[1].at) + dist(t[0].at, guns.at)
+        )
+        if dist(enemy.at, guns.at) <= _WITHIN_CALL_METRES and desk.may_bombard(guns, enemy.at):
+            reason = f"to bombard {about([enemy])} at {goal.name}; rather than leave the guns idle"
+            desk.give(guns, Task("bombard", enemy.name), reason, enemy.seen)
+
+
+def _in_reserve(situation: Situation, desk: Desk, front: Front) -> list[Subordinate]:
+    found = [body for body in front.bodies if body.branch == "guns"]
+    for command in front.bodies:
+        park = [awaiting_with(command, part) for part in command.below if part.branch == "guns"]
+        if sum(part.guns for part in park) >= _A_PARK and desk.is_spare(command):
+            found += park
+    reach = situation.picture.weapons.gun_metres
+    return [
+        guns
+        for guns in found
+        if guns.settled and desk.is_spare(guns) and not situation.near(guns.at, reach)
+    ]
+
+
+def _is_attacked(situation: Situation, front: Front, goal: Goal) -> bool:
+    """Whether his foot are fighting for it."""
+    return not goal.is_held and any(
+        body.branch == "foot" and body.engaged and is_bound_for(situation, body, goal, front)
+        for body in front.bodies
+    )

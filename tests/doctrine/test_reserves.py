@@ -1,0 +1,120 @@
+"""Where a chief keeps his last reserve, and when he spends it."""
+
+from dataclasses import replace
+from math import dist
+
+import pytest
+
+from battlesim.core.setup import Objective
+from battlesim.doctrine.desk import Desk
+from battlesim.doctrine.fronts import chiefs_fronts
+from battlesim.doctrine.gathering import close_up
+from battlesim.doctrine.reserve import last_reserve
+from battlesim.doctrine.situation import Situation
+from tests.doctrine.staffs import (
+    FARM,
+    VILLAGE,
+    battle,
+    blue,
+    division,
+    farm,
+    general,
+    mind,
+    pictures,
+    red,
+    row,
+    temper,
+)
+from tests.support import ground
+
+GUARD = blue("Guard", (0, -1600), men=1500, quality="elite")
+
+
+def seen(forces, **more):
+    return pictures(battle(forces, turns=60, **(farm("blue") | more)))[0]
+
+
+def worn(picture, name, left):
+    """The same picture, with only so much `left` of the bodies whose names begin so."""
+    bodies = [
+        replace(body, worth=left * body.worth) if body.name.startswith(name) else body
+        for body in picture.subordinates
+    ]
+    return replace(picture, subordinates=bodies)
+
+
+def orders(picture):
+    return {decision.to: decision for decision in mind().decide(picture)}
+
+
+def brought_up(picture):
+    situation = Situation(picture, temper())
+    desk = Desk(situation)
+    close_up(situation, desk, chiefs_fronts(situation)[0], None)
+    return {decision.to: decision.task.target.at for decision in desk.decisions}
+
+
+@pytest.mark.parametrize(("left", "goes"), [(1, False), (0.2, True)])
+def test_the_same_threat_has_the_last_reserve_only_once_the_army_is_worn(left, goes):
+    forces = [general(), blue("Line", FARM, men=4000), GUARD, red("R", (0, 500), men=4400)]
+    forces += row("Wing", (4500, 0), 4) + row("Facing", (4500, 1900), 4, red)
+    given = orders(worn(seen(forces), "Wing", left))
+    assert ("Guard" in given and "threaten Line" in given["Guard"].reason) == goes
+
+
+def test_a_corps_that_is_being_destroyed_is_not_left_to_itself_as_an_outpost():
+    forces = [general((2000, -400)), *division("Corps", (2500, 0), 4), blue("Garrison", FARM)]
+    forces += [*row("Spare", (1500, -1500), 3, men=4000), *row("R", (2500, 500), 4, red)]
+    given = orders(worn(seen(forces), "Corps", 0.1))
+    assert any("threaten Corps" in each.reason for each in given.values())
+
+
+def test_in_a_crisis_foot_are_sent_against_foot_before_horse_are():
+    forces = [general(), blue("Line", FARM), red("R", (0, 500), men=9000)]
+    forces += [blue("Horse", (0, -1100), "light_cavalry"), blue("Foot", (900, -3000), men=9000)]
+    assert next(iter(orders(seen(forces)))) == "Foot"
+
+
+def test_troops_on_another_field_do_not_swell_the_reserve():
+    def kept(*others):
+        forces = [general(), *row("B", (0, -1000), 5), *others]
+        situation = Situation(seen(forces), temper())
+        idle = [body for body in situation.bodies if body.name.startswith("B")]
+        return len(last_reserve(situation, chiefs_fronts(situation)[0], idle))
+
+    assert kept() == kept(blue("Detached", (20_000, 0), men=20_000)) == 1
+
+
+def test_a_reserve_is_not_posted_before_its_line_because_a_patrol_has_got_behind():
+    forces = [general((0, -200)), blue("Garrison", FARM), *division("D", (-4000, -2000))]
+    forces += [*row("R", (0, 1500), 3, red), red("Patrol", (0, -700), "light_cavalry", 100)]
+    assert brought_up(seen(forces))["D"][1] < 0
+
+
+def test_nor_behind_a_place_that_his_foot_have_all_left():
+    forces = [general((0, -200)), blue("Horse", (0, -5000), "light_cavalry")]
+    forces += row("R", (0, 1500), 3, red)
+    assert not brought_up(seen([*forces, blue("Foot", (3000, -5000), men=100)])).get("Horse")
+    assert dist(brought_up(seen([*forces, blue("Foot", FARM)]))["Horse"], FARM) < 1000
+
+
+def test_the_last_reserve_is_not_drawn_to_one_wing_while_it_is_within_call():
+    places = Objective("Farm", FARM, 1, "blue"), Objective("Mill", (4000, 0), 1, "blue")
+    forces = [general((0, -200)), blue("Garrison", FARM), blue("Miller", (4000, 0))]
+    forces += [
+        replace(GUARD, at=(1700, -1500)),
+        blue("Other", (1500, -1700)),
+        blue("Third", (4000, 300)),
+    ]
+    assert {*brought_up(seen([*forces, *row("R", (0, 1700), 3, red)], objectives=places))} == {
+        "Other"
+    }
+
+
+def test_the_least_that_will_do_is_left_in_a_village_and_the_rest_strike_a_spent_attacker():
+    forces = [general((0, -200)), blue("Fresh", FARM, men=5000), blue("Few", (60, -90), men=900)]
+    fresh = seen([*forces, *row("R", (0, 550), 3, red)], map=ground(VILLAGE))
+    spent = replace(fresh, enemies=[enemy._replace(status="shaken") for enemy in fresh.enemies])
+    given = orders(spent)
+    assert "counter-attack" in given["Fresh"].reason
+    assert "Few" not in given
