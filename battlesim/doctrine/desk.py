@@ -1,11 +1,12 @@
 """The orders of one decision, and whom a commander may give them to. All of it is ours."""
 
 from collections.abc import Iterable
-from math import dist, inf
+from math import dist
 
 from battlesim.core.measures import HOUR, Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Awaited, Decision, Subordinate
+from battlesim.doctrine.fronts import FIELD_METRES
 from battlesim.doctrine.layout.lines import along, is_sapper
 from battlesim.doctrine.situation import Situation
 
@@ -110,40 +111,53 @@ class Desk:
     def may_send(self, body: Subordinate, to: Point, to_a_threat: bool = False) -> bool:
         """Whether a body may go to a place. Nobody is sent where an awaited order would send him.
 
-        One that awaits an order for a set hour meets any threat nearby. It goes on other errands
-        only if they would leave that order much as it would be without them.
+        One that awaits an order for a set hour meets any threat nearby, and goes on other errands
+        that neither hinder nor hasten that order.
         """
         is_needed = to_a_threat and dist(body.at, to) <= _THREAT_METRES
-        return (
-            self._is_in_bounds(body, to)
-            and not any(forestalls(order, body.at, to) for order in body.awaited)
-            and (is_needed or all(self._leaves_room(order, body, to) for order in body.awaited))
+        return self._is_open(body, to) and (
+            is_needed or all(self._leaves_room(order, body, to) for order in body.awaited)
+        )
+
+    def may_bring_up(self, body: Subordinate, to: Point) -> bool:
+        """Whether a body may go and wait at a place. It may draw nearer to an attack that it is to
+        make, however soon: so the later that order is sent, the later it still goes in."""
+        sets_off = self._situation.now + self._situation.lag(body)
+        return self._is_open(body, to) and all(
+            self._leaves_room(order, body, to) or _is_nearer_an_attack(order, body.at, to, sets_off)
+            for order in body.awaited
+        )
+
+    def may_lend(self, command: Subordinate, guns: Subordinate, at: Point) -> bool:
+        """Whether a battery may leave its command to open on a place: not if it awaits an order of
+        its own, nor if the command's is to bombard, or will come before it could open."""
+        opens = self._situation.now + self._situation.time_to(guns, at)
+        return self.may_send(guns, at) and not any(
+            (order.due is not None and order.due < opens)
+            or any(step.do == "bombard" for step in order.task.steps())
+            for order in command.awaited
         )
 
     def _leaves_room(self, order: Awaited, body: Subordinate, to: Point) -> bool:
-        """Whether a body could go to a place, and by an order's hour be as near to where that leads
-        as it is now; yet not so much nearer that the order is half carried out."""
+        """Whether a body could go to a place and make good the way lost by an order's hour, and
+        would gain none. Where an order that names a force will lead, he cannot tell."""
         if order.due is None:
             return True
+        if any(isinstance(step.target, str) for step in order.task.steps()):
+            return False
         situation, at, aims = self._situation, body.at, _aims(order)
-        if any(2 * along(to, at, direction(at, aim, (0.0, 0.0))) > dist(at, aim) for aim in aims):
+        if any(along(to, at, direction(at, aim, (0.0, 0.0))) > _SAME_PLACE_METRES for aim in aims):
             return False
         aim = aims[0] if aims else at
         back = situation.march(body, max(0.0, dist(to, aim) - dist(at, aim)))
         return situation.now + situation.time_to(body, to) + _AN_ERRAND + back <= order.due
 
-    def may_bombard(self, guns: Subordinate, at: Point) -> bool:
-        """Whether a battery may open on a place: not if it awaits an order that is for guns alone,
-        or one that will come before it could."""
-        opens = self._situation.now + self._situation.time_to(guns, at)
-        return self._is_in_bounds(guns, at) and not any(
-            (order.due or inf) < opens or any(step.do == "bombard" for step in order.task.steps())
-            for order in guns.awaited
-        )
-
-    def _is_in_bounds(self, body: Subordinate, to: Point) -> bool:
+    def _is_open(self, body: Subordinate, to: Point) -> bool:
+        """Whether a place is within its sector, and is not where an awaited order would send it."""
         sector = body.sector or self._situation.picture.sector
-        return sector is None or dist(sector.at, to) <= sector.within
+        if sector is not None and dist(sector.at, to) > sector.within:
+            return False
+        return not any(forestalls(order, body.at, to) for order in body.awaited)
 
 
 def forestalls(order: Awaited, at: Point, to: Point) -> bool:
@@ -152,6 +166,14 @@ def forestalls(order: Awaited, at: Point, to: Point) -> bool:
         dist(aim, to) <= min(_FORESTALLS_METRES, dist(aim, at) - _SAME_PLACE_METRES)
         for aim in _aims(order)
     )
+
+
+def _is_nearer_an_attack(order: Awaited, at: Point, to: Point, sets_off: float) -> bool:
+    """One on the same field: to a farther one, the march is most of the order."""
+    task = order.task
+    if task.do != "advance" or not isinstance(task.target, Place) or sets_off > (order.due or 0):
+        return False
+    return dist(to, task.target.at) <= dist(at, task.target.at) <= FIELD_METRES
 
 
 def _aims(order: Awaited) -> list[Point]:

@@ -257,12 +257,12 @@ def _within_reach(bodies: Iterable[Subordinate], men: int) -> Iterator[Subordina
         is_idle = bool(body.below) and body.hold != "binding" and not is_sent
         is_large = body.start_men > _TOO_LARGE * men and any(p.is_command for p in body.below)
         if is_idle and (is_large or _is_spoken_for(body.below)):
-            yield from _within_reach((awaiting_with(body, part) for part in body.below), men)
+            yield from _within_reach((_awaiting_with(body, part) for part in body.below), men)
         else:
             yield body
 
 
-def awaiting_with(command: Subordinate, part: Subordinate) -> Subordinate:
+def _awaiting_with(command: Subordinate, part: Subordinate) -> Subordinate:
     """A part of a command, which awaits the command's orders as well as its own."""
     return replace(part, awaited=[*command.awaited, *part.awaited]) if command.awaited else part
 

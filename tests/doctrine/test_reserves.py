@@ -118,3 +118,10 @@ def test_the_least_that_will_do_is_left_in_a_village_and_the_rest_strike_a_spent
     given = orders(spent)
     assert "counter-attack" in given["Fresh"].reason
     assert "Few" not in given
+
+
+def test_a_few_men_outside_a_village_are_not_taken_for_its_garrison():
+    forces = [general((0, -200)), blue("Fresh", FARM, men=5000), blue("Few", (0, -280), men=900)]
+    fresh = seen([*forces, *row("R", (0, 550), 3, red)], map=ground(VILLAGE))
+    spent = replace(fresh, enemies=[enemy._replace(status="shaken") for enemy in fresh.enemies])
+    assert "Fresh" not in orders(spent)

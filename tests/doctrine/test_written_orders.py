@@ -26,6 +26,7 @@ from tests.doctrine.staffs import (
     row,
     sent_to,
     story,
+    trail,
     where,
 )
 from tests.doctrine.stories import a_post_attacked, distant_guns, outnumbered
@@ -166,10 +167,14 @@ def test_troops_who_await_an_order_go_on_other_errands_if_there_is_time(hour, go
     assert where(result, "A") == pytest.approx((3000, -2000))
 
 
-def test_but_on_none_that_would_take_them_half_of_that_orders_way():
-    forces = [general((0, -4500)), blue("A", (0, -4000))]
-    later = order("A", "march", (0, 3000), sent=9 * HOUR)
-    assert not decisions(story(forces, [later], turns=30, **farm()))
+def test_a_march_that_is_sent_later_never_ends_sooner():
+    def arrives(minutes):
+        forces = [general((0, -4500)), blue("A", (0, -4000))]
+        later = order("A", "march", (0, 4500), sent=minutes * MINUTE)
+        return records(story(forces, [later], turns=60, **farm()), "move", unit="A")[-1].t
+
+    early, late = arrives(120), arrives(240)
+    assert late - early == pytest.approx(2 * HOUR, abs=10 * MINUTE)
 
 
 def a_guard_that_waits(*orders):
@@ -189,6 +194,49 @@ def test_a_guard_that_is_to_attack_later_is_brought_up_and_lends_its_guns():
     assert records(result, "fire", unit="Guns")[0].t < 4 * HOUR
     assert all(t > 6 * HOUR for name, t in fighters(result).items() if name.startswith("Guard"))
     assert not result.anticipated
+
+
+def test_the_later_its_attack_is_sent_the_later_it_goes_in():
+    def goes_in(minutes):
+        result = a_guard_that_waits(advance("Guard", FARM, sent=minutes * MINUTE))
+        moves = records(result, "move", unit="Guard 0")
+        return next(move.t for move in moves if dist((move.x, move.y), FARM) < 1200)
+
+    hours = [goes_in(minutes) for minutes in range(60, 301, 40)]
+    assert hours == sorted(hours)
+    assert hours[-1] - hours[0] > 2 * HOUR
+
+
+@pytest.mark.parametrize(
+    "late",
+    [
+        advance("Guard", "R 1", sent=6 * HOUR),
+        order("Guard", "support", "Line", sent=6 * HOUR),
+        advance("Guns", FARM, sent=6 * HOUR),
+        order("Guns", "bombard", "R 2", sent=6 * HOUR),
+    ],
+    ids=lambda late: f"{late.to} {late.task.do}",
+)
+def test_no_order_is_forestalled_for_naming_a_force_or_being_to_a_battery(late):
+    result = a_guard_that_waits(late)
+    assert not result.anticipated
+    early = [d for d in decisions(result) if d.to.startswith(late.to) and d.t < 6 * HOUR]
+    assert all(each.do == "reserve" or "threaten" in each.reason for each in early)
+
+
+def test_a_command_that_has_lent_its_guns_still_obeys_its_order():
+    result = a_guard_that_waits(order("Guard", "reserve", (6000, -3800), sent=210 * MINUTE))
+    assert decisions(result, to="Guns", do="bombard")
+    assert max(x for x, _ in trail(result, "Guard 0")) > 5000
+
+
+def test_a_chief_has_the_use_of_all_of_a_corps_that_has_ended_a_written_march():
+    forces = [general((0, -4500)), general((0, -5200), name="Corps", parent="blue HQ")]
+    forces += [*division("D", (-500, -5000), parent="Corps"), *row("R", FARM, 2, red)]
+    forces += division("E", (500, -5000), parent="Corps")
+    result = story(forces, [order("Corps", "march", (0, -4000))], turns=48, **farm("red"))
+    assert {"D", "E"} <= {decision.to for decision in decisions(result, headquarters="blue HQ")}
+    assert result.objectives == {"Farm": "blue"}
 
 
 @pytest.mark.parametrize("written", [{"do": "bombard"}, {"do": "advance", "binding": True}])

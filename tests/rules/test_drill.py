@@ -291,6 +291,18 @@ def test_fresh_troops_are_not_held_up_by_friends_who_are_beaten(status, is_held_
     assert (reached(*mass) < reached() - 1) == is_held_up
 
 
+@pytest.mark.parametrize("beaten", [600, 700, 750])
+def test_but_they_do_not_halt_on_top_of_them(beaten):
+    forces = [
+        unit(name, "blue", (0, y), facing=0) for name, y in (("A", 0), ("C", beaten), ("L", 1000))
+    ]
+    battle = table([*forces, FAR_ENEMY], [order("A", "support", "L")])
+    battle.armies.units["C"].status = "spent"
+    units = play(battle, 6).armies.units
+    assert units["A"].y > 400
+    assert dist(units["A"].at, units["C"].at) >= 99
+
+
 @pytest.mark.parametrize("friends", [(350, 700), (200, 500, 800), (280, 560, 840, 1120)])
 def test_troops_who_shift_along_their_front_get_past_friends_without_going_back(friends):
     forces = [unit("A", "blue", (0, 0), facing=90), unit("B", "red", (1400, 300), men=400)]

@@ -152,8 +152,8 @@ class Subordinate:
     sector: Sector | None = None
     below: Sequence["Subordinate"] = ()
     """The parts of a command, to which a top commander may write over its head. They are given
-    only while it has no order, is in `reserve`, has ended a march, or is out of action under an
-    order of his own."""
+    only while it has no order, has ended a `march` or `reserve`, or is in reserve or out of action
+    under an order of his own."""
 
 
 @dataclass(slots=True)

@@ -7,7 +7,7 @@ from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.attack.courses import is_bound_for
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import Front, Goal, plans
-from battlesim.doctrine.situation import AT_HAND, Situation, about, awaiting_with
+from battlesim.doctrine.situation import AT_HAND, Situation, about
 
 _A_PARK = 20  # Guns. A command that has fewer needs them itself.
 _WITHIN_CALL_METRES = 4000.0
@@ -26,25 +26,31 @@ def lend_guns(situation: Situation, desk: Desk, front: Front) -> None:
         for enemy in situation.near(goal.at, AT_HAND)
         if enemy.branch == "foot"
     ]
-    for guns in batteries if targets else ():
+    for command, guns in batteries if targets else ():
         enemy, goal = min(
             targets, key=lambda t: 2 * dist(t[0].at, t[1].at) + dist(t[0].at, guns.at)
         )
-        if dist(enemy.at, guns.at) <= _WITHIN_CALL_METRES and desk.may_bombard(guns, enemy.at):
+        is_near = dist(enemy.at, guns.at) <= _WITHIN_CALL_METRES
+        if is_near and desk.may_lend(command, guns, enemy.at):
             reason = f"to bombard {about([enemy])} at {goal.name}; rather than leave the guns idle"
             desk.give(guns, Task("bombard", enemy.name), reason, enemy.seen)
 
 
-def _in_reserve(situation: Situation, desk: Desk, front: Front) -> list[Subordinate]:
-    found = [body for body in front.bodies if body.branch == "guns"]
-    for command in front.bodies:
-        park = [awaiting_with(command, part) for part in command.below if part.branch == "guns"]
-        if sum(part.guns for part in park) >= _A_PARK and desk.is_spare(command):
-            found += park
+def _in_reserve(
+    situation: Situation, desk: Desk, front: Front
+) -> list[tuple[Subordinate, Subordinate]]:
+    """Each idle battery, after the body that it belongs to: its command, or else itself."""
+    found = []
+    for body in front.bodies:
+        park = [part for part in body.below if part.branch == "guns"]
+        if body.branch == "guns":
+            found.append((body, body))
+        elif sum(part.guns for part in park) >= _A_PARK and desk.is_spare(body):
+            found += [(body, part) for part in park]
     reach = situation.picture.weapons.gun_metres
     return [
-        guns
-        for guns in found
+        (body, guns)
+        for body, guns in found
         if guns.settled and desk.is_spare(guns) and not situation.near(guns.at, reach)
     ]
 

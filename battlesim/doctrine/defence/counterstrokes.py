@@ -150,7 +150,7 @@ class Counterstrokes:
         ground, at = situation.picture.ground, nearest_part(body, enemy.at)
         is_leaving_cover = situation.shelter(at, enemy.at) > situation.shelter(enemy.at, at)
         is_pressed = 2 * worth(situation.near(at, NEARS_METRES)) > body.worth
-        if is_leaving_cover and is_pressed and not self._is_relieved(body, at):
+        if is_leaving_cover and is_pressed and not self._is_relieved(body, at, enemy):
             return False
         is_below = self._is_below(enemy, at)
         is_far = dist(at, enemy.at) > _A_RUSH_METRES
@@ -158,13 +158,15 @@ class Counterstrokes:
             is_below and is_far and not enemy.is_shaken
         )
 
-    def _is_relieved(self, body: Subordinate, at: Point) -> bool:
-        """Whether other foot are kept as the garrison of the place where it stands."""
+    def _is_relieved(self, body: Subordinate, at: Point, enemy: Enemy) -> bool:
+        """Whether other foot are kept as the garrison of the cover that it stands in."""
+        shelter = self._situation.shelter
         return any(
             other is not body
             and other.branch == "foot"
             and self._desk.is_kept(other)
             and apart(other, at) <= _ON_A_GOAL_METRES
+            and shelter(nearest_part(other, at), enemy.at) >= shelter(at, enemy.at)
             for other in self._front.bodies
         )
 

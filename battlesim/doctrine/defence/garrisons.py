@@ -20,6 +20,7 @@ from battlesim.doctrine.layout.lines import along, right_of
 from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, apart, nearest_part, worth
 
 _COVETS_METRES = 4000.0  # An enemy this near a place calls for a garrison.
+_LONG_ODDS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +85,7 @@ class Garrisons:
         if is_covered and not self._needs_a_keep(goal, closest, enemies, ahead):
             return True
         # The least that will do is its garrison, and the rest are free to strike.
-        troops.sort(key=lambda body: body.worth if _could_garrison(body, goal) else inf)
+        troops.sort(key=lambda body: body.worth if self._will_do(body, goal, closest) else inf)
         for body in troops:
             is_there = apart(body, goal.at) <= ON_IT_METRES and not situation.is_attacking(body)
             if is_there and self._is_outside(body, goal, closest):
@@ -98,6 +99,16 @@ class Garrisons:
                 if body.branch == "foot" or situation.shelter(goal.at, closest.at) <= 1:
                     return True  # Horse only keep houses until foot come.
         return any(dist(ally.at, goal.at) <= ON_IT_METRES for ally in situation.allies)
+
+    def _will_do(self, body: Subordinate, goal: Goal, enemy: Enemy) -> bool:
+        """Whether these are steady foot who are in a place, and enough to keep it for a while."""
+        situation = self._situation
+        is_fit = body.branch == "foot" and body.status == "steady" and not body.retreating
+        if not (is_fit and body.settled and apart(body, goal.at) <= ON_IT_METRES):
+            return False
+        cover = situation.shelter(nearest_part(body, goal.at), enemy.at)
+        is_inside = cover >= situation.shelter(goal.at, enemy.at)
+        return is_inside and _LONG_ODDS * body.worth >= worth(situation.near(goal.at, NEARS_METRES))
 
     def _send(self, goal: Goal, enemies: Sequence[Enemy]) -> None:
         situation, desk, troops = self._situation, self._desk, self._troops
@@ -154,11 +165,6 @@ class Garrisons:
                     break
                 strength += body.worth
                 self._desk.keep([body])
-
-
-def _could_garrison(body: Subordinate, goal: Goal) -> bool:
-    is_fit = body.branch == "foot" and body.status == "steady" and not body.retreating
-    return is_fit and body.settled and apart(body, goal.at) <= ON_IT_METRES
 
 
 def _is_bound_for(enemy: Enemy, goal: Goal, others: Sequence[Goal]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from battlesim.core.orders import Order
+from battlesim.core.orders import Order, Task
 from battlesim.core.protocols.forecast import Forecast
 from battlesim.core.protocols.picture import Author, Subordinate
 from battlesim.core.setup import Force, Sector
@@ -31,6 +31,8 @@ class Entry:
     below: Sequence["Entry"]
     tally: Tally | None = None
     """Of a command, as he last added it up."""
+    carried_out: Directive | None = None
+    """The last march that he has known it to end, wherever its parts have been sent since."""
 
 
 def entry_of(force: str, armies: Armies, forecast: Forecast, deep: bool = False) -> Entry:
@@ -104,11 +106,15 @@ class Muster:
                 if tally is None or not tally.renew(friends, order):
                     tally = entry.tally = Tally(friends, order, entry.units, forecast)
                 is_heard = order is None or tally.is_heard or has_had(state, order)
+                is_done = tally.is_done if is_heard else not tally.men
+                if task is not None and is_done and _ends_in_a_halt(task):
+                    entry.carried_out = order
+                is_done = is_done or (order is not None and order is entry.carried_out)
                 body = Subordinate(
                     name, True, entry.branch, entry.men, tally.men, tally.running, tally.guns,
                     entry.has_engineers, entry.frontage, tally.at, tally.parts.copy(),
                     tally.status, tally.engaged, False, tally.seen, task, ordered, is_heard,
-                    tally.is_done if is_heard else not tally.men, hold,
+                    is_done, hold,
                     order is None and self._is_scripted(tally), tally.worth, tally.full_worth,
                     by, (), tally.retreating, tally.cut_off, entry.sector,
                 )  # fmt: skip
@@ -170,7 +176,14 @@ class Muster:
 def _is_in_hand(command: Subordinate) -> bool:
     """Whether a chief may write to its parts."""
     task = command.task
-    if task is None or task.do == "reserve":
+    if task is None:
         return True
-    has_arrived = command.settled and task.do == "march" and task.then is None
-    return has_arrived or (command.by == "himself" and not command.engaged)
+    if command.by == "himself":
+        return task.do == "reserve" or not command.engaged
+    return command.settled and _ends_in_a_halt(task)
+
+
+def _ends_in_a_halt(task: Task) -> bool:
+    """Whether an order asks nothing more of troops once they have arrived."""
+    *_, last = task.steps()
+    return last.do in ("march", "reserve")

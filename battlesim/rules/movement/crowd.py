@@ -181,8 +181,16 @@ def _makes_way(friend: Unit, leg: Leg) -> bool:
         return True
     unit = leg.unit
     is_beaten = friend.retreating or friend.status != "steady"
-    is_passing = not (leg.arrived or leg.gated) and leg.plan.enemy is None
-    return is_beaten and is_passing and unit.status == "steady" and not unit.retreating
+    return is_beaten and unit.status == "steady" and not unit.retreating and _goes_on(leg)
+
+
+def _goes_on(leg: Leg) -> bool:
+    """Whether a unit will have another full move to make, and so will not stay where this ends."""
+    plan, end, threat = leg.plan, leg.way.points[-1], leg.unit.threat
+    if leg.gated or plan.enemy or leg.way.efforts[-1] < leg.allowance - SLACK:
+        return False
+    is_clear = threat is None or dist(end, threat.at) > plan.keep + leg.allowance
+    return is_clear and dist(end, plan.goal) > plan.stop + leg.allowance
 
 
 def _keeps_its_front(unit: Unit, plan: MovePlan, threat: Unit) -> bool:
