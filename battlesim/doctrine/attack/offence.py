@@ -37,7 +37,7 @@ from battlesim.doctrine.reserve import detachment
 from battlesim.doctrine.situation import Situation, is_among
 
 _A_SECOND_ATTACK = 0.9  # The chance for which a chief who plans fights for two places at once.
-_A_LONG_WAY = 3000.0
+_A_LONG_WAY = 3000.0  # Metres.
 _PERSISTENCE = 0.15  # In chance: another course must be this much better than the present one.
 
 

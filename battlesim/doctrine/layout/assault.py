@@ -28,9 +28,9 @@ _ROUND_THE_FLANK_METRES = 1000.0
 _SWINGS_METRES, _PAST_METRES, _BESIDE_METRES = 1300.0, 300.0, 600.0  # Of a converging wing.
 _DRAWN_IN = 0.625  # Of its front: a thinking general's line, as it closes on an objective.
 _AT_A_BRIDGE = 0.2  # The same, of a line of commands.
-_DEAD_GROUND_METRES, _A_HEIGHT_METRES = 1000.0, 10.0
 _WIDE = 1.2  # The same, on a height.
-_OPENED_OUT = 5 / 3  # The front of open order, to that of a line.
+_OPENED_OUT = 5 / 3  # The same, in open order.
+_DEAD_GROUND_METRES, _A_CREST_METRES = 1000.0, 10.0  # So far beyond a place, and so much lower.
 _ALL_ABREAST = 4  # A thinking general puts so few commands in one line: each has its own second.
 _SAPPERS_METRES = 1500.0  # Short of the place.
 _IN_REACH_METRES = 2500.0  # Guns are sent against an enemy this near them.
@@ -135,18 +135,20 @@ def _spaced(picture: Picture, body: Subordinate, post: Point, aim: Point, way: P
     part in the fight. But a crest hides those who come round a flank, so on a height they spread.
     """
     ground, is_open = picture.ground, picture.forecast.open_order
+
+    def spread(share: float) -> Point:
+        return onward(aim, (post[0] - aim[0], post[1] - aim[1]), share)
+
     beyond = onward(aim, way, _DEAD_GROUND_METRES)
-    if ground.height(*aim) - ground.height(*beyond) > _A_HEIGHT_METRES:
-        wide = onward(aim, (post[0] - aim[0], post[1] - aim[1]), _OPENED_OUT if is_open else _WIDE)
+    if ground.height(*aim) - ground.height(*beyond) > _A_CREST_METRES:
+        wide = spread(_OPENED_OUT if is_open else _WIDE)
         return wide if is_dry(ground, post, wide) else post
     if all(each.at != aim for each in picture.objectives):
         return post
-    share = _DRAWN_IN
     if body.is_command and any(dist(each.at, aim) <= _MET_METRES for each in ground.crossings):
-        share = _AT_A_BRIDGE
-    elif body.is_command and is_open:
-        return post  # A command of skirmishers needs all its front.
-    return onward(aim, (post[0] - aim[0], post[1] - aim[1]), share)
+        return spread(_AT_A_BRIDGE)
+    # A command of skirmishers needs all its front.
+    return post if body.is_command and is_open else spread(_DRAWN_IN)
 
 
 def _share(picture: Picture, task: Task, body: Subordinate, post: Point, way: Point) -> Task:

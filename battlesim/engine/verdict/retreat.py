@@ -36,7 +36,7 @@ _RESCUERS_METRES = 2500.0
 _RESCUE_WORTH = 0.7  # Of the enemy's.
 _FIELD_METRES = 8000.0
 _PARTED_METRES = 1500.0
-_CHASED_METRES = 5000.0
+_CHASED_METRES = 5000.0  # Horse so near their quarry may yet catch it.
 _PARTED_FOR = 30 * MINUTE
 _IN_ORDER_SHARE = 0.4  # With fewer of its men in units that obey, an army has dissolved.
 

@@ -15,7 +15,7 @@ from battlesim.rules.movement.plans import AT_POST, CLEAR, DrillNumbers, MovePla
 _BY_HAND = 60.0  # Troops shift this far, and guns are run, in the formation that they have.
 _WARY_TURNS = 6  # A screen that has given ground waits this long before it goes forward again.
 _PRESSED = 0.05  # The share of its men that a first line loses before the second goes in.
-_WELL_AWAY = 1.6
+_WELL_AWAY = 1.6  # Times the distance from the enemy at which a column deploys.
 _COMING = 0.7  # The cosine of 45 degrees.
 
 _Path = tuple[float, float, float, Point | None]

@@ -284,12 +284,11 @@ class Assaults:
     def _bleed(self, units: list[Unit], share: float, contest: Contest) -> Iterator[Outcome]:
         """Cold steel hits few, and no more than the smaller party can reach. Among houses, many
         more are shot at arm's length."""
-        engaged, men = (
-            min(map(_men, (contest.attackers, contest.defenders))),
-            sum(u.men for u in units),
-        )
+        engaged = min(map(_men, (contest.attackers, contest.defenders)))
+        men = sum(unit.men for unit in units)
         shot = self._rule.street_fighting if contest.cover in ALL_ROUND else 0
-        for unit, part in [(unit, engaged * unit.men / men) for unit in units]:
+        for unit in units:
+            part = engaged * unit.men / men
             yield from self._states.hurt(unit, part * share, "close combat")
             yield from self._states.hurt(unit, part * shot, "street fighting")
 
