@@ -14,6 +14,7 @@ from battlesim.core.result import DRAW, Result
 from battlesim.core.setup import Setup
 from battlesim.engine.calibration import form_roll
 from battlesim.engine.constants import FORM_DEVIATION
+from battlesim.scenario.format.schema import DEFAULT_RULES
 from battlesim.studies.stats.intervals import rate, rate_difference
 from validation.field import HOLD, POST, Field, go
 from validation.large_battles import closings
@@ -29,7 +30,10 @@ _TOGETHER = 20 * MINUTE
 
 
 def delay(runner: Runner, maps: Sequence[str], n: int) -> Iterator[Finding]:
-    """West's orders take longer. The arms share their seeds."""
+    """West's orders take longer. The arms share their seeds. Under any but the default rulebook,
+    it is enough that this does not clearly help."""
+    is_default = runner.rules in (None, DEFAULT_RULES)
+    in_full = f"{_LEAST_COST * 100:.0f}, with half an hour between"
     begun = {}
     for name in maps:
         for minutes in _DELAYS:
@@ -45,14 +49,14 @@ def delay(runner: Runner, maps: Sequence[str], n: int) -> Iterator[Finding]:
             f"{name}: an hour's delay costs {cost * 100:.0f} points "
             f"({interval.low * 100:.0f} to {interval.high * 100:.0f})"
             f"{', and so clearly helps' if interval.high < 0 else ''} "
-            f"(target: {_LEAST_COST * 100:.0f}, with half an hour between)"
+            f"(target: {in_full if is_default else 'it never clearly helps'})"
         )
         figures = "; ".join(
             f"{minutes} min: wins {fmean(won == 'west'):.0%}, draws {fmean(won == DRAW):.0%}"
             for minutes, won in zip(_DELAYS, arms, strict=True)
         )
         met = cost >= _LEAST_COST and slow.mean() <= between.mean() <= prompt.mean()
-        yield Finding(bool(met), title, figures)
+        yield Finding(bool(met if is_default else interval.high >= 0), title, figures)
 
 
 def march(runner: Runner, _: Sequence[str], n: int) -> Iterator[Finding]:

@@ -14,6 +14,7 @@ from battlesim.doctrine.situation import Situation
 from battlesim.extend import Decision, Scripted
 from tests.doctrine.staffs import (
     FARM,
+    VILLAGE,
     battle,
     blue,
     decisions,
@@ -215,6 +216,16 @@ def test_horse_stand_by_a_line_that_has_won_its_ground_if_no_order_would_be_in_t
     forces = [general((0, -1800)), *division("D", (0, -1200)), horse]
     result = fought(battle(forces, [advance("D", FARM)], turns=18, **farm()), rules)
     assert [each.to for each in decisions(result, "to cover")] == ["Horse"] * covers
+
+
+def test_they_stand_by_the_foot_who_are_in_the_open_and_not_by_a_garrison():
+    horse = blue("Horse", (400, -1500), "light_cavalry", 600, parent="D")
+    forces = [general((0, -1800)), *division("D", (0, -1200), 3), horse]
+    made = battle(forces, [advance("D", FARM)], turns=18, map=ground(VILLAGE), **farm())
+    result = fought(made, "corsican-ogre")
+    (garrison,) = (f"D {n}" for n in range(3) if dist(where(result, f"D {n}"), FARM) < 150)
+    (cover,) = decisions(result, "to cover")
+    assert garrison not in cover.reason
 
 
 def test_in_a_pursuit_nobody_deploys_or_waits_for_another():

@@ -39,6 +39,14 @@ def test_cdb90_is_fought_as_the_backtest_fights_it(little, way):
         assert list(cdb90.backtest(runners, way, cdb90.battles(way), 2)) == found.runs
 
 
+@pytest.mark.parametrize(
+    ("rules", "target"), [("cohesion", "15, with half"), ("simplicity", "it never clearly helps")]
+)
+def test_a_delay_is_held_to_the_target_of_the_rulebook_in_use(capsys, rules, target):
+    arguments = "delay", "--only", "plain", "-n", "1", "--workers", "1", "--rules", rules
+    assert f"(target: {target}" in printed(capsys, *arguments)
+
+
 def test_some_rows_are_of_every_size_and_meet_no_target(capsys):
     def sizes(rows):
         return sorted(b.situation.attacker.men + b.situation.defender.men for b in rows)

@@ -21,6 +21,7 @@ from battlesim.doctrine.situation import Situation, about, is_among, worth
 
 _HELP_COMES_IN = 2 * HOUR
 _OUTPOST = 5  # No body is spent on an enemy who is so many times weaker than itself.
+_SHELTERED = frozenset({"village", "woods"})
 _CLEAR_METRES = 2000.0  # Troops may leave a written post if no enemy is this near.
 
 
@@ -98,6 +99,9 @@ class Line:
         arms = ("horse", "guns") if forecast.open_order else ("horse",)
         units = [body for body in front.bodies if not body.is_command and body.status == "steady"]
         foot = [body for body in units if body.branch == "foot"]
+        ground = situation.picture.ground
+        # A garrison has no need of them, and would keep them out of the fight.
+        foot = [body for body in foot if ground.terrain(*body.at) not in _SHELTERED] or foot
         for body in units if foot else ():
             if body.branch in arms and body.settled and desk.is_spare(body):
                 goal = front.goals[0]
