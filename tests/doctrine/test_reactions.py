@@ -133,6 +133,18 @@ def test_horse_pursue_unless_he_is_cautious(doctrine, pursues):
     assert (("Horse", "Levy") in chases) == pursues
 
 
+def test_short_of_a_victory_no_horse_are_sent_after_troops_who_will_never_rally():
+    forces = [*a_rout().forces, red("Host", (-1500, 1000), men=3000)]
+    seen, *_ = pictures(replace(a_rout(), forces=tuple(forces), **farm("blue")))
+
+    def chased(status):
+        enemies = [e._replace(status=status) if e.name == "Levy" else e for e in seen.enemies]
+        return any(d.task.target == "Levy" for d in mind().decide(replace(seen, enemies=enemies)))
+
+    assert chased("rallying")
+    assert not chased("spent")
+
+
 # Giving up
 
 

@@ -83,6 +83,7 @@ def pursue(situation: Situation, desk: Desk, front: Front) -> None:
             each
             for each in fugitives
             if each.name not in chased
+            and (is_victory or each.status != "spent")  # They will not rally, and can wait.
             and dist(body.at, each.at) <= (reach if body.branch == "horse" else reach / 2)
             and 2 * worth(situation.near(each.at, 2 * _SUPPORT_METRES)) < body.worth
             and desk.may_send(body, each.at, to_a_threat=True)
