@@ -129,8 +129,8 @@ class Desk:
         )
 
     def may_lend(self, command: Subordinate, guns: Subordinate, at: Point) -> bool:
-        """Whether a battery may leave its command to open on a place: not if it awaits an order of
-        its own, nor if the command's is to bombard, or will come before it could open."""
+        """Whether a battery may leave its command to open on a place: as any errand, and not if
+        the command's order is to bombard, or will come before it could open."""
         opens = self._situation.now + self._situation.time_to(guns, at)
         return self.may_send(guns, at) and not any(
             (order.due is not None and order.due < opens)

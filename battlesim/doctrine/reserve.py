@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import dist, fsum
 
-from battlesim.core.measures import Point, nearest
+from battlesim.core.measures import Point
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.fronts import FIELD_METRES, Front
 from battlesim.doctrine.situation import Situation, worth
@@ -42,7 +42,7 @@ def is_worn(situation: Situation, front: Front) -> bool:
 
 def _on_the_field(front: Front, bodies: Sequence[Subordinate]) -> list[Subordinate]:
     places = [goal.at for goal in front.goals]
-    return [b for b in bodies if not places or dist(b.at, nearest(places, b.at)) <= FIELD_METRES]
+    return [b for b in bodies if not places or any(dist(b.at, at) <= FIELD_METRES for at in places)]
 
 
 def detachment(bodies: Sequence[Subordinate], at: Point) -> Sequence[Subordinate]:

@@ -20,7 +20,7 @@ from battlesim.doctrine.layout.lines import along, right_of
 from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, apart, nearest_part, worth
 
 _COVETS_METRES = 4000.0  # An enemy this near a place calls for a garrison.
-_LONG_ODDS = 4
+_LONG_ODDS = 4  # To one: the worst at which foot are left alone in a place.
 
 
 @dataclass(frozen=True, slots=True)
