@@ -1,7 +1,7 @@
 """What a commander is fighting for, and which of his troops are on each field. All ours."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import repeat
 from math import dist, fsum, inf
 from typing import Literal
@@ -21,7 +21,7 @@ _GARRISONS_METRES = 300.0
 _A_WING_METRES = 900.0  # From the objective of an attack.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Goal:
     """A place to keep or to take."""
 
@@ -33,11 +33,10 @@ class Goal:
     seen: int | None = None
     is_ordered: bool = False
     """He has been told to take it, whatever the odds."""
+    at: Point = field(init=False)
 
-    @property
-    def at(self) -> Point:
-        """Where it is."""
-        return self.place.at
+    def __post_init__(self) -> None:
+        self.at = self.place.at
 
 
 @dataclass(slots=True)
@@ -137,7 +136,8 @@ class Mission:
         if situation.is_checked(steps[-1]):
             return Front(self._kept(situation), bodies, "waiting")
         if is_attack and not (self.is_achieved or self._has_failed):
-            goals = [replace(goal, is_ordered=True) for goal in goals]
+            for goal in goals:
+                goal.is_ordered = True
         named = {goal.name for goal in goals}
         kept = self._kept(situation)
         return Front(goals + [g for g in kept if g.name not in named], bodies, "mission")

@@ -66,7 +66,7 @@ class Situation:
         """Enemies who were still formed when they were last seen, long ago."""
         stale = self.now - _STALE
         for enemy in picture.enemies:
-            if _is_formed(enemy):
+            if enemy.status in OBEYING and not enemy.retreating:
                 (self._formed if enemy.seen >= stale else self.lost_to_view).append(enemy)
             elif enemy.seen >= stale:
                 self.fugitives.append(enemy)
@@ -79,32 +79,39 @@ class Situation:
         self.deadline -= round((picture.forecast.hours - 1) * HOUR)
         self._nearest: dict[str, float] = {}
         self._near: dict[tuple[Point, float], list[Enemy]] = {}
+        self._in_action: dict[tuple[Point, float], tuple[float, list[Subordinate]]] = {}
         self._aims: dict[str, Point] = {}
         self._attacking: dict[str, bool] = {}
 
     @cached_property
     def enemies(self) -> list[Enemy]:
         """Those who are still formed."""
-        return [self._weighed(enemy) for enemy in self._formed]
+        return self._weighed(self._formed)
 
     @cached_property
     def allies(self) -> list[Enemy]:
         """The same, of allied armies."""
-        return [self._weighed(ally) for ally in self.picture.allies if _is_formed(ally)]
+        return self._weighed(self.picture.allies)
 
-    def _weighed(self, unit: Sighting) -> Enemy:
-        name, branch, men, guns, x, y, status, seen, _, moving, engaged = unit
-        worth = self.picture.forecast.worth(branch, men, guns, status)
-        is_shaken = status == "shaken"
-        return Enemy(name, (x, y), branch, worth, is_shaken, men, guns, seen, moving, engaged)
+    def _weighed(self, units: Iterable[Sighting]) -> list[Enemy]:
+        weigh = self.picture.forecast.worth
+        return [
+            Enemy(
+                name, (x, y), branch, weigh(branch, men, guns, status), status == "shaken",
+                men, guns, seen, moving, engaged,
+            )
+            for name, branch, men, guns, x, y, status, seen, retreating, moving, engaged in units
+            if status in OBEYING and not retreating
+        ]  # fmt: skip
 
     # The enemy
 
     def near(self, at: Point, metres: float) -> Sequence[Enemy]:
         """The formed enemies about a point."""
-        if (at, metres) not in self._near:
-            self._near[at, metres] = [e for e in self.enemies if dist(e.at, at) <= metres]
-        return self._near[at, metres]
+        near = self._near.get(key := (at, metres))
+        if near is None:
+            near = self._near[key] = [e for e in self.enemies if dist(e.at, at) <= metres]
+        return near
 
     def nearest_enemy(self, body: Subordinate) -> float:
         """The metres from a body to the nearest formed foot or horse."""
@@ -118,6 +125,15 @@ class Situation:
         return self.picture.forecast.cover.get(self.picture.ground.cover(at, against), 1.0)
 
     # His own troops
+
+    def in_action_about(self, at: Point, metres: float) -> tuple[float, list[Subordinate]]:
+        """The worth of the allies about a point, and his bodies there that fight or attack."""
+        if (at, metres) not in self._in_action:
+            allies = worth(ally for ally in self.allies if dist(ally.at, at) <= metres)
+            near = (body for body in self.bodies if apart(body, at) <= metres)
+            busy = [body for body in near if body.engaged or self.is_attacking(body)]
+            self._in_action[at, metres] = allies, busy
+        return self._in_action[at, metres]
 
     def aim(self, body: Subordinate) -> Point:
         """Where its order will leave it, or else where it is."""
@@ -227,8 +243,10 @@ def worth(troops: Iterable[Subordinate | Enemy]) -> float:
 
 def apart(body: Subordinate, at: Point) -> float:
     """The metres from a point to a body, or to the nearest part of a command."""
+    if not body.parts:
+        return dist(body.at, at)
     least = inf
-    for part in body.parts or (body.at,):
+    for part in body.parts:
         if (metres := dist(part, at)) < least:
             least = metres
     return least
@@ -243,10 +261,6 @@ def about(troops: Sequence[Enemy]) -> str:
     """Their number, as a general would give it."""
     men = sum(enemy.men for enemy in troops)
     return f"about {max(100, round(men, -3 if men >= 5000 else -2)):,} men"
-
-
-def _is_formed(unit: Sighting) -> bool:
-    return unit.status in OBEYING and not unit.retreating
 
 
 def _within_reach(bodies: Iterable[Subordinate], men: int) -> Iterator[Subordinate]:
@@ -276,4 +290,4 @@ def _is_spoken_for(parts: Iterable[Subordinate]) -> bool:
 
 def is_among(body: Subordinate, bodies: Sequence[Subordinate]) -> bool:
     """Whether it is one of them. To compare all their fields would be slow."""
-    return any(body is each for each in bodies)
+    return id(body) in map(id, bodies)

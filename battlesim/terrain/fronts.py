@@ -16,6 +16,7 @@ _T = TypeVar("_T")
 _ROW = Struct("6d")
 """The centre (x, y), the facing (fx, fy), half the width, and the radius of a circle round it."""
 _write, _ROW_BYTES = _ROW.pack_into, _ROW.size
+_A_FEW = 5
 
 
 class Fronts(Generic[_T]):
@@ -61,6 +62,8 @@ class Fronts(Generic[_T]):
         count = _around.run(self._table, len(listed), x, y, metres, self._found)
         if not count:
             return []
+        if count > _A_FEW:
+            return list(map(listed.__getitem__, self._found_view[:count]))
         # Mostly there are so few that a comprehension, or even a slice, costs more than the kernel.
         found, index = self._found_view, 1
         things = [listed[found[0]]]
@@ -78,6 +81,8 @@ class Fronts(Generic[_T]):
             self._table, len(listed), self._rows.get(but, -1),
             x, y, fx, fy, half, metres, self._found, self._gaps,
         )  # fmt: skip
+        if count > _A_FEW:
+            return list(zip(gaps[:count], map(listed.__getitem__, found)))  # noqa: B905
         things: list[tuple[float, _T]] = []
         index = 0
         while index < count:

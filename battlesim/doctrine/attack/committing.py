@@ -1,6 +1,5 @@
 """When a chief commits troops to his main attack, and which he keeps back. All of it is ours."""
 
-from dataclasses import replace
 from math import dist, fsum
 
 from battlesim.core.measures import HOUR
@@ -52,7 +51,7 @@ def less_the_reserve(situation: Situation, front: Front, course: Course) -> Cour
     is_blind = course.resistance and not course.defenders
     if foot and is_blind and in_all >= _ENOUGH_TO_MANOEUVRE and situation.picture.forecast.menace:
         # He has yet to see how the enemy stands, and keeps a body with which to turn him.
-        return replace(course, fresh=[body for body in course.fresh if body is not foot[-1]])
+        return course._replace(fresh=[body for body in course.fresh if body is not foot[-1]])
     is_a_race = has_one_objective(situation, front) and not (course.defenders or goal.is_enemys)
     if is_a_race and situation.picture.forecast.is_sudden:
         return course  # The fight there will be over before a reserve could turn it.
@@ -65,7 +64,7 @@ def less_the_reserve(situation: Situation, front: Front, course: Course) -> Cour
     if would_decide and (not is_led or course.chance >= temper.attacks_at):
         return course
     goes_on = is_last_chance or (course.committed and without.chance >= temper.calls_off_at)
-    return without if goes_on else replace(without, fresh=())
+    return without if goes_on else without._replace(fresh=())
 
 
 def _is_ripe(situation: Situation, course: Course) -> bool:

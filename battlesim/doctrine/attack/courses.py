@@ -1,9 +1,9 @@
 """Weighing an attack on one place: with whom, by which way, and at what chance. All ours."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from itertools import combinations
 from math import dist, fsum
+from typing import NamedTuple
 
 from battlesim.core.measures import HOUR, MINUTE, Point, direction
 from battlesim.core.protocols.picture import Subordinate
@@ -26,8 +26,7 @@ _FLANK_MARCH = 50 * MINUTE
 _ON_THE_FLANK = 1 / 3  # Of the attack.
 
 
-@dataclass(frozen=True, slots=True)
-class Course:
+class Course(NamedTuple):
     """One attack that he might make, or go on with."""
 
     goal: Goal
@@ -89,27 +88,20 @@ def joined_by(situation: Situation, course: Course, more: Sequence[Subordinate])
     """The same course, with more troops."""
     fresh, at = [*course.fresh, *more], course.goal.at
     party = {body.name for body in (*course.committed, *fresh)}
-    neighbours = [ally for ally in situation.allies if dist(ally.at, at) <= COMES_UP_METRES]
-    beside = [
-        body
-        for body in situation.bodies
-        if body.name not in party
-        and apart(body, at) <= COMES_UP_METRES
-        and (body.engaged or situation.is_attacking(body))
-    ]
-    strength = worth(course.committed) + worth(fresh) + worth(neighbours) + worth(beside) / 2
+    allies, busy = situation.in_action_about(at, COMES_UP_METRES)
+    beside = [body for body in busy if body.name not in party]
+    strength = worth(course.committed) + worth(fresh) + allies + worth(beside) / 2
     strength *= 1 + (situation.picture.forecast.flank - 1) * _ON_THE_FLANK * abs(course.flank)
     times = [situation.time_to(body, at) * body.men for body in fresh]
     takes = fsum(times) / sum(body.men for body in (*fresh, *course.committed)) if times else 0.0
     takes += _FLANK_MARCH * abs(course.flank)
-    return replace(
-        course, fresh=fresh, chance=situation.chance(strength, course.resistance), takes=takes
-    )
+    chance = situation.chance(strength, course.resistance)
+    return course._replace(fresh=fresh, chance=chance, takes=takes)
 
 
 def made_by(situation: Situation, course: Course, fresh: Sequence[Subordinate]) -> Course:
     """The same course, with only these added to the troops who are committed."""
-    return joined_by(situation, replace(course, fresh=()), fresh)
+    return joined_by(situation, course._replace(fresh=()), fresh)
 
 
 def by_the_flanks(situation: Situation, course: Course) -> list[Course]:
@@ -134,10 +126,10 @@ def by_the_flanks(situation: Situation, course: Course) -> list[Course]:
         is_open = not any(dist(e.at, start) < dist(end, start) - 1 for e in situation.enemies)
         is_open = is_open and not _is_watched(situation, start, end, at)
         if is_open and is_dry(picture.ground, origin, start) and is_dry(picture.ground, start, end):
-            turned = joined_by(situation, replace(course, flank=side), ())
+            turned = joined_by(situation, course._replace(flank=side), ())
             # The nearer end is the sooner reached.
             detour = (dist(origin, start) + dist(start, at) - dist(origin, at)) / picture.pace
-            courses.append(replace(turned, takes=turned.takes + detour * MINUTE))
+            courses.append(turned._replace(takes=turned.takes + detour * MINUTE))
     return courses
 
 

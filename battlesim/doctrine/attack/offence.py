@@ -1,7 +1,6 @@
 """Choosing which places to attack, and at what chance. All of it is ours."""
 
 from collections.abc import Sequence, Set
-from dataclasses import replace
 from math import dist, fsum, inf
 
 from battlesim.doctrine.attack.committing import is_premature, less_the_reserve
@@ -83,7 +82,8 @@ class Offence:
             self._points_in_view += best.goal.points
             self._has_a_fight |= best.is_contested
             goals.remove(best.goal)
-            rest = replace(rest, bodies=[b for b in rest.bodies if not is_among(b, best.fresh)])
+            left = [body for body in rest.bodies if not is_among(body, best.fresh)]
+            rest = Front(front.goals, left, front.role)
         for course in beaten:
             break_off(situation, desk, course)
         chosen = uncrossed(situation, desk, chosen)
@@ -101,7 +101,7 @@ class Offence:
                     continue
                 course = less_the_reserve(situation, front, course)
             elif self._plans and is_under_way and not (course.is_contested or course.committed):
-                course = replace(course, fresh=detachment(course.fresh, course.goal.at))
+                course = course._replace(fresh=detachment(course.fresh, course.goal.at))
             launch(situation, desk, front, course, beaten)
 
     def _courses(self, front: Front, goals: Sequence[Goal]) -> list[Course]:

@@ -34,7 +34,7 @@ _A_RUSH_METRES = 200.0
 _ON_A_GOAL_METRES = 450.0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Counterstrokes:
     """One commander's, on one front, at one moment."""
 

@@ -23,7 +23,7 @@ _COVETS_METRES = 4000.0  # An enemy this near a place calls for a garrison.
 _LONG_ODDS = 4  # To one: the worst at which foot are left alone in a place.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Garrisons:
     """One commander's, on one front, at one moment."""
 

@@ -25,7 +25,7 @@ _SHELTERED = frozenset({"village", "woods"})
 _CLEAR_METRES = 2000.0  # Troops may leave a written post if no enemy is this near.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Line:
     """One commander's, on one front, at one moment."""
 

@@ -170,10 +170,16 @@ class Retreats:
         """A quick test: if not, it has no cause of defeat, whichever of its troops are at hand."""
         breaks = self._breaks
         strength, share = breaks.strength[side], min(breaks.of_side[side], _BEATEN_SHARE)
-        least = strength.least_men
+        beaten = fought = 0
+        for unit in strength.units:
+            if unit.status not in _STANDING or unit.retreating:
+                beaten += unit.start_men
+            else:
+                beaten += unit.casualties
+            if unit.casualties:
+                fought += unit.start_men  # These are at hand, whoever else is.
         return (
-            _share_beaten(strength.units) * sum(u.start_men for u in strength.units)
-            >= share * least
+            beaten >= share * max(fought, strength.least_men)
             or self._has_lost_a_decisive_command(side)
             or breaks.has_all_quit(side)
             or self._chain.is_any_leaving(side)

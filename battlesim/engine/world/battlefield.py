@@ -306,6 +306,8 @@ class Battlefield:
 
     def home(self, unit: Unit) -> Point:
         depots = self.depots[unit.side]
+        if len(depots) == 1:
+            return depots[0]
         return nearest(depots, unit.at) if depots else self.rears.get(unit, unit.at)
 
     def line_of_retreat(self, unit: Unit, away_from: Point, metres: float) -> Way | None:

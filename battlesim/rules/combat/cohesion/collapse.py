@@ -1,7 +1,6 @@
 """Collapse from below: a command gives way when it has nothing fresh, and is broken or turned."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
 from math import dist, fsum
 
 from battlesim.core.measures import Point, direction
@@ -49,18 +48,18 @@ class Collapse:
     def _cause(self, troops: Sequence[Unit], worn: Sequence[Unit]) -> str | None:
         """Why troops give way, if they do. Those far from the `worn` ones count for nothing."""
         rule, places = self._rule, [unit.at for unit in worn]
-        troops = [
-            unit
-            for unit in troops
-            if unit.status != "steady"
-            or min(map(dist, places, repeat(unit.at))) <= rule.field_metres
-        ]
-        men = sum(unit.start_men for unit in troops)
-        if self._share_fresh(troops) >= rule.fresh:
-            return None
-        standing = [unit for unit in troops if unit.status in OBEYING and not unit.retreating]
-        broken = 1 - sum(unit.men + unit.stragglers for unit in standing) / men
+        there, standing, men, left = [], [], 0, 0
+        for unit in troops:
+            if unit.status != "steady" or _is_near_any(unit.at, places, rule.field_metres):
+                there.append(unit)
+                men += unit.start_men
+                if unit.status in OBEYING and not unit.retreating:
+                    standing.append(unit)
+                    left += unit.men + unit.stragglers
+        broken = 1 - left / men
         if not standing or broken < min(rule.broken, rule.broken_if_outflanked):
+            return None
+        if self._share_fresh(there) >= rule.fresh:
             return None
         middle = _middle(standing)
         spread = max(dist(unit.at, middle) for unit in standing)
@@ -135,6 +134,13 @@ def _by_command(units: Iterable[Unit]) -> dict[Headquarters, list[Unit]]:
             commands.setdefault(above, []).append(unit)
             above = above.parent
     return commands
+
+
+def _is_near_any(at: Point, places: Iterable[Point], metres: float) -> bool:
+    for place in places:  # noqa: SIM110 - the first mostly is.
+        if dist(place, at) <= metres:
+            return True
+    return False
 
 
 def _middle(units: Sequence[Unit]) -> Point:

@@ -131,7 +131,8 @@ class Flight:
             elif unit.threat is not None:
                 if _is_retiring(unit) or unit.status == "shaken":
                     yield from self._fall_behind(self._states.track(unit))
-                yield from self._give_room(unit, unit.threat)
+                if unit.branch != "foot":
+                    yield from self._give_room(unit, unit.threat)
 
     def _flee(self, state: State) -> Iterator[Outcome]:
         unit, rule, field = state.unit, self._rule, self._field
@@ -204,7 +205,7 @@ class Flight:
 
     def _give_room(self, unit: Unit, threat: Unit) -> Iterator[Outcome]:
         """Horse do not stand under musketry, and rally in the rear. Shaken gunners limber up."""
-        if unit.branch == "foot" or threat.status not in OBEYING:
+        if threat.status not in OBEYING:
             return
         if dist(unit.at, threat.at) > self._recoil + unit.berth + threat.berth:
             return

@@ -128,7 +128,7 @@ class Nerve:
         """An attack that is shaken or disordered stops to form again, out of musket shot. One that
         has won its ground forms there."""
         rule, enemy = self._rule, unit.threat
-        if unit.branch == "guns" or unit.intent.do not in ATTACKING or unit.intent.done:
+        if unit.branch == "guns" or unit.intent.done:
             return
         if enemy is None or enemy.status not in OBEYING or enemy.retreating:
             return
@@ -192,21 +192,22 @@ class Nerve:
 
     def pass_turn(self) -> None:
         """What ten minutes of marching, menace or rest do to every unit that obeys."""
-        states, field = self._states, self._field
+        states, field, turn = self._states, self._field, self._field.turn
         fallen = {each for each in field.headquarters() if each.fallen}
         bereft, self._fallen = fallen - self._fallen, fallen
-        self._light_in = self._light_in if field.dark else field.turn
+        self._light_in = self._light_in if field.dark else turn
         for unit in field.units():
             if unit.status not in OBEYING:
                 continue
-            state = states.track(unit)
-            state.note_ground(field.turn)
+            state = states.get(unit) or states.track(unit)
+            if unit.at != state.at:
+                state.note_ground(turn)
             if unit.threat is None and state.cohesion == 1 and not (bereft or state.gloom):
                 state.front, state.at, state.checked = (unit.fx, unit.fy), unit.at, 0
                 state.was_retreating = unit.retreating
                 continue
             if unit.status == "shaken":
-                state.shaken_in = field.turn
+                state.shaken_in = turn
             if unit.command in bereft:
                 states.strain(unit, self._rule.general_falls, "general fallen")
             near = dist(unit.at, unit.threat.at) if unit.threat else None
@@ -217,7 +218,7 @@ class Nerve:
                 states.strain(unit, dismay, "retreat", unit.threat.at)
             state.was_retreating = unit.retreating
             self._turn_front(state, near)
-            if unit.moved_in == field.turn and near is not None and near <= self._rule.toil_metres:
+            if unit.moved_in == turn and near is not None and near <= self._rule.toil_metres:
                 self._toil(state)
             elif state.cohesion < 1:
                 self._rest(state, near)

@@ -10,7 +10,7 @@ from battlesim.core.protocols.forecast import Forecast
 from battlesim.core.protocols.outcomes import Outcome
 from battlesim.core.protocols.systems import Activation, Numbers
 from battlesim.core.units import Unit
-from battlesim.core.words import OBEYING
+from battlesim.core.words import ATTACKING, OBEYING
 from battlesim.rules.combat.cohesion.assault import Assaults
 from battlesim.rules.combat.cohesion.captures import Captures
 from battlesim.rules.combat.cohesion.collapse import Collapse
@@ -81,7 +81,7 @@ class Cohesion:
         shots = [
             shot
             for unit in activation.units
-            if unit.threat is not None and unit.status in OBEYING
+            if unit.threat and unit.status in OBEYING and (unit.guns or unit.branch == "foot")
             for shot in firing.at_range(unit, activation.fire)
         ]
         return [outcome for shot in shots for outcome in firing.land(shot)]
@@ -107,7 +107,7 @@ class Cohesion:
             *(
                 outcome
                 for unit in self._field.units()
-                if unit.threat is not None and unit.status in OBEYING
+                if unit.threat and unit.intent.do in ATTACKING and unit.status in OBEYING
                 for outcome in self._nerve.draws_off(unit)
             ),
             *self._nerve.lie_low(),
