@@ -53,6 +53,9 @@ class Observer:
         self._units = [armies.units[name] for name in armies.units_of[force.name]]
         self._in_view: tuple[str, ...] | None = None
         self._believed: dict[str, str] = {}
+        self._view: tuple[Point, float] | None = None
+        self._hidden: set[Point] = set()
+        """The places that he has found he cannot see in that view: from there, and so far."""
 
     def observe(self, returns: Returns, firing: Firing) -> None:
         """Listen, and look. One whose orders await something does not put his telescope down."""
@@ -109,12 +112,15 @@ class Observer:
         enemies, shows = self._beliefs.enemies, self._eyes.shows
         forgotten = now - constants.MEMORY
         stale = now - 2 * TURN if sweeps else forgotten
-        gone = [
-            enemy.name
-            for enemy in enemies.values()
-            if enemy.seen < stale
-            and (enemy.seen < forgotten or shows(at, (enemy.x, enemy.y), sight))
-        ]
+        if self._view != (at, sight):
+            self._view, self._hidden = (at, sight), set()
+        gone, hidden = [], self._hidden
+        for enemy in [enemy for enemy in enemies.values() if enemy.seen < stale]:
+            place = enemy.x, enemy.y
+            if enemy.seen < forgotten or (place not in hidden and shows(at, place, sight)):
+                gone.append(enemy.name)
+            else:
+                hidden.add(place)
         for name in gone:
             del enemies[name]
         if gone and self._field.listening:
