@@ -9,7 +9,7 @@ from battlesim.core.protocols.picture import Decision, Picture, Rest, Subordinat
 from battlesim.core.protocols.systems import Numbers
 from battlesim.doctrine import gathering, withdrawal
 from battlesim.doctrine.attack import cavalry
-from battlesim.doctrine.attack.batteries import lend_guns
+from battlesim.doctrine.attack.batteries import lend_guns, recall_guns
 from battlesim.doctrine.attack.cannonade import cannonade, may_cannonade, warily
 from battlesim.doctrine.attack.offence import Offence
 from battlesim.doctrine.attack.skirmishing import in_the_best_order
@@ -125,6 +125,7 @@ def _fight(
     counterstrokes = Counterstrokes(situation, desk, front, threats)
     garrisons.man()
     cannonade(situation, desk, front)
+    recall_guns(situation, desk, front)
     may_strike = front.role != "waiting" and not situation.picture.dark
     if may_strike:
         counterstrokes.meet()

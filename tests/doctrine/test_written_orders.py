@@ -190,7 +190,7 @@ def test_a_guard_that_is_to_attack_later_is_brought_up_and_lends_its_guns():
     result = a_guard_that_waits(last_blow)
     early = [each for each in decisions(result, headquarters="blue HQ") if each.t < 6 * HOUR]
     given = {(each.to.split()[0], each.do) for each in early if each.to.startswith("G")}
-    assert given == {("Guard", "reserve"), ("Guns", "bombard")}
+    assert given == {("Guard", "reserve"), ("Guns", "bombard"), ("Guns", "reserve")}
     assert records(result, "fire", unit="Guns")[0].t < 4 * HOUR
     assert all(t > 6 * HOUR for name, t in fighters(result).items() if name.startswith("Guard"))
     assert not result.anticipated
@@ -222,6 +222,16 @@ def test_no_order_is_forestalled_for_naming_a_force_or_being_to_a_battery(late):
     assert not result.anticipated
     early = [d for d in decisions(result) if d.to.startswith(late.to) and d.t < 6 * HOUR]
     assert all(each.do == "reserve" or "threaten" in each.reason for each in early)
+
+
+def test_lent_guns_go_back_to_their_command_when_the_attack_has_failed():
+    result = a_guard_that_waits(advance("Guard", "R 1", sent=6 * HOUR))
+    lent, recalled, *_ = decisions(result, headquarters="blue HQ", to="Guns")
+    assert (lent.do, recalled.do) == ("bombard", "reserve")
+    checks = [each.t for each in records(result, "status") if each.unit.startswith("Line")]
+    assert lent.t < min(checks) < recalled.t
+    rows = [move.y for move in records(result, "move", unit="Guns") if move.t < 6 * HOUR]
+    assert rows[-1] < max(rows) - 1000
 
 
 def test_a_command_that_has_lent_its_guns_still_obeys_its_order():

@@ -1,16 +1,21 @@
-"""Lending the guns of a reserve to an attack that is under way. All of it is ours."""
+"""Lending the guns of a reserve to an attack, for as long as it is under way. All of it is ours."""
 
+from collections.abc import Iterable, Iterator
 from math import dist
 
-from battlesim.core.orders import Task
+from battlesim.core.measures import direction
+from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Subordinate
+from battlesim.doctrine.attack.cannonade import may_cannonade
 from battlesim.doctrine.attack.courses import is_bound_for
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import Front, Goal, plans
+from battlesim.doctrine.layout.lines import centre_of, onward
 from battlesim.doctrine.situation import AT_HAND, Situation, about
 
 _A_PARK = 20  # Guns. A command that has fewer needs them itself.
 _WITHIN_CALL_METRES = 4000.0
+_BEHIND_METRES = 200.0
 
 
 def lend_guns(situation: Situation, desk: Desk, front: Front) -> None:
@@ -34,6 +39,38 @@ def lend_guns(situation: Situation, desk: Desk, front: Front) -> None:
         if is_near and desk.may_lend(command, guns, enemy.at):
             reason = f"to bombard {about([enemy])} at {goal.name}; rather than leave the guns idle"
             desk.give(guns, Task("bombard", enemy.name), reason, enemy.seen)
+
+
+def recall_guns(situation: Situation, desk: Desk, front: Front) -> None:
+    """A battery that he has lent goes back to its command once no steady foot are attacking
+    before it. Left out alone, it would draw its command into the fight to save it."""
+    for command, guns in _lent(situation.picture.subordinates):
+        if may_cannonade(situation) or not desk.is_free(guns):
+            continue
+        aim = situation.aim(guns)
+        is_needed = any(
+            body.branch == "foot"
+            and body.status == "steady"
+            and situation.is_attacking(body)
+            and dist(situation.aim(body), aim) <= AT_HAND
+            for body in front.bodies
+        )
+        escort = [part for part in command.below if part.branch != "guns" and part.men]
+        if escort and not is_needed:
+            post = centre_of(escort)
+            post = onward(post, direction(aim, post, (0.0, 0.0)), _BEHIND_METRES)
+            reason = (
+                f"the attack that it served is over; rather than stay out before {command.name}"
+            )
+            desk.give(guns, Task("reserve", Place(post)), reason)
+
+
+def _lent(commands: Iterable[Subordinate]) -> Iterator[tuple[Subordinate, Subordinate]]:
+    for command in commands:
+        for part in command.below:
+            is_firing = part.task is not None and part.task.do == "bombard" and part.men
+            if is_firing and part.by == "himself" and part.branch == "guns":
+                yield command, part
 
 
 def _in_reserve(
