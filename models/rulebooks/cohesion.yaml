@@ -10,6 +10,7 @@ command: corsican-ogre          # ours: everybody moves at once, and then everyb
 movement:
   extends: corsican-ogre        # ours: its drill, and its going over bad ground
   scale: 1
+  brigade_column_men: 1200      # estimate: so many foot in column must keep their intervals, and move as a line
   rates:                        # estimate: metres in ten minutes, with the halts to dress
     foot:            {line: 350, column: 450, march_column: 600, open_order: 600, square: 250}
     light_cavalry:   {line: 900, column: 1000, march_column: 1000, open_order: 1200}
@@ -141,6 +142,7 @@ combat:
     unready: 1.3                # estimate: and again, against foot new to their ground, twice over in a village;
     ready_turns: 18             # estimate: less and less, until they have had so long to prepare it
     formation: {line: 1, column: 1.05, march_column: 0.4, square: 0.8, open_order: 0.55}   # estimate
+    limbers: 0.75               # estimate: chance that a battery which faces foot gets away from them
     gunners: 0.6                # estimate
     flank: 2.4                  # estimate: multiplies an attack square on the flank
     rear: 3                     # estimate

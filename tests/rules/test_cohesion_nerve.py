@@ -86,6 +86,14 @@ def test_an_enemy_on_the_flank_or_in_the_rear_unnerves_troops_without_a_shot():
     assert menaced((0, -550), 0) > max(menaced((700, 0), 270), menaced((0, 550), 180))
 
 
+def test_an_enemy_who_is_close_in_front_is_not_taken_to_have_got_round():
+    def left(menace):
+        book = changed("nerve", NO_LUCK, menace=menace)
+        return vigour(play(staged([blue(at=(0, -80)), red()], rules=book)), "Z")
+
+    assert left(NERVE.menace) == left(0)
+
+
 def test_an_advance_on_the_enemy_disorders_troops():
     forces = [blue(at=(0, -1500)), red()]
     advanced, stood = (after(forces, 2, orders) for orders in ([advance("A", "Z")], []))

@@ -51,6 +51,8 @@ def test_the_movement_table(arm, formation, centimetres):
         ("corsican-ogre", "infantry", 1199, "column", 400),
         ("corsican-ogre", "infantry", 2400, "march_column", 600),
         ("corsican-ogre", "light_cavalry", 2400, "column", 800),
+        ("cohesion", "infantry", 2400, "column", 350),
+        ("cohesion", "infantry", 1199, "column", 450),
         ("division-commander", "infantry", 2400, "column", 400),
         ("calibrated", "infantry", 2400, "column", 400),
         ("chit-pull", "infantry", 2400, "column", 500),

@@ -20,6 +20,7 @@ from battlesim.core.units import Unit, gap
 from battlesim.core.words import ALL_ROUND, ATTACKING, OBEYING, ON_FIELD, Formation
 from battlesim.rules.combat.cohesion.captures import Captures
 from battlesim.rules.combat.cohesion.contest import FULLY_IN, Contest, Contests, Party
+from battlesim.rules.combat.cohesion.evasion import Evasion
 from battlesim.rules.combat.cohesion.fire import Firing, Shot
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import States, face_shown
@@ -51,6 +52,7 @@ class Assaults:
         self._states = states
         self._firing = firing
         self._contests = Contests(numbers, field, states)
+        self._evasion = Evasion(numbers.assault, field, dice, states, firing)
 
     def chance(self, unit: Unit, enemy: Unit) -> float:
         """That a unit would win, if it went in now with its friends who are doing so."""
@@ -89,6 +91,22 @@ class Assaults:
             wanted = min(wanted, self._horse.least_wanted) if state.checked < 2 else least
         return wanted <= 0 or self._contests.prospect(self._foreseen(unit, enemy)) >= wanted
 
+    def baulks(self, unit: Unit) -> bool:
+        """Whether foot have stood as long as an attack ever waits, and have much the worse of the
+        fire. Those who are too worn to go in then only skirmish."""
+        rule, enemy = self._rule, unit.threat
+        if enemy is None or rule.impatience * self._states[unit].checked < rule.wanted:
+            return False
+        return enemy.status == "steady" and self._firing.outshoots(enemy, unit, rule.better_fire)
+
+    def break_off(self, unit: Unit) -> Iterator[Outcome]:
+        """An attack that baulks goes back out of the enemy's volleys."""
+        enemy = unit.threat
+        if enemy and self._states[enemy].volleyed_in == self._field.turn and self.baulks(unit):
+            short = self._firing.skirmish_range(unit) - gap(unit, enemy)
+            if short > _PACES_BACK and not self.should_close(unit, enemy):
+                yield Retreat(unit, enemy.nearest_to(*unit.at), short)
+
     def _is_left_to_horse(self, enemy: Unit) -> bool:
         near = self._field.enemies_near(enemy, self._nerve.menace_metres)
         has_foot = any(unit.branch == "foot" and unit.status in OBEYING for _, unit in near)
@@ -106,6 +124,9 @@ class Assaults:
                 bouts.setdefault(enemy, []).append(unit)
         fought = []
         for target, going_in in bouts.items():
+            if self._gets_away(target, going_in):
+                yield from self._evasion.slip_away(target, going_in)
+                continue
             formation = target.formation
             if self._forms_square(target, going_in):
                 formation = "square"
@@ -122,6 +143,14 @@ class Assaults:
         for (target, going_in, _), contest in zip(fought, contests, strict=True):
             if target not in settled and not settled.issuperset(going_in):
                 yield from self._decide(going_in, target, contest, settled)
+
+    def _gets_away(self, target: Unit, going_in: Sequence[Unit]) -> bool:
+        """A screen always tries to. Gunners stay, if they and their friends are likely to win."""
+        if not self._evasion.is_open_to(target, going_in):
+            return False
+        return target.branch != "guns" or (
+            self.chance(going_in[0], target) > 0.5 and self._evasion.limbers(target, going_in)
+        )
 
     def _volleys(self, going_in: Sequence[Unit], target: Unit) -> Iterator[Shot]:
         """The target's, shared among its attackers; and that of any who attack it in line."""

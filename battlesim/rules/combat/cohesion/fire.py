@@ -65,6 +65,10 @@ class Firing:
         rifles = self._muskets.rifles if "rifles" in unit.traits else 1
         return self._muskets.skirmish_metres * rifles
 
+    def skirmish_range(self, unit: Unit) -> float:
+        """Where foot stand to skirmish: beyond volleys, and within their own reach."""
+        return (self._volley_metres + self.musket_reach(unit)) / 2
+
     def skirmish_turns(self, unit: Unit) -> int:
         """How long an attack feels its way. It does so at length only with the better screen."""
         enemy = unit.threat

@@ -10,13 +10,14 @@ from battlesim.core.protocols.ground import DRY_SHOD
 from battlesim.core.protocols.outcomes import Become, Halt, Outcome, Retreat
 from battlesim.core.units import Headquarters, Unit, gap
 from battlesim.core.words import ALL_ROUND, ATTACKING, OBEYING, Branch
-from battlesim.rules.combat.cohesion.captures import Captures
+from battlesim.rules.combat.cohesion.captures import Captures, formed_enemies
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import State, States, turned_by
 
 _BAD_GROUND = frozenset({"woods", "village"})
 _IDLE_TURNS = 3
 _LEVEL_METRES = 100.0
+_ABREAST = 0.25  # Of his distance. One who is only close in front has not come level.
 _REMEMBERED = 0.7  # Of a drain, at the next test: a rout is not put down to the last straw.
 _SLIGHT = 0.03  # A smaller strain is not worth a roll.
 _WIND_BY_NIGHT = 0.005  # Ours: regained in a turn. A night makes good three charges.
@@ -128,9 +129,11 @@ class Nerve:
         """An attack that is shaken or disordered stops to form again, out of musket shot. One that
         has won its ground forms there."""
         rule, enemy = self._rule, unit.threat
-        if unit.branch == "guns" or unit.intent.done:
-            return
         if enemy is None or enemy.status not in OBEYING or enemy.retreating:
+            # They know where they were beaten, though a crest or the smoke now hides it.
+            is_wary = unit.status == "shaken" and not seconds_a_defence(unit)
+            if is_wary and formed_enemies(self._field, unit, rule.toil_metres):
+                yield Halt(unit, 1)
             return
         if unit.branch == "horse":
             yield from self._rallies_back(unit, enemy)
@@ -200,8 +203,7 @@ class Nerve:
             if unit.status not in OBEYING:
                 continue
             state = states.get(unit) or states.track(unit)
-            if unit.at != state.at:
-                state.note_ground(turn)
+            state.note_ground(turn)
             if unit.threat is None and state.cohesion == 1 and not (bereft or state.gloom):
                 state.front, state.at, state.checked = (unit.fx, unit.fy), unit.at, 0
                 state.was_retreating = unit.retreating
@@ -268,8 +270,8 @@ class Nerve:
             weight = weight if weight < _FROM_THE_REAR else _FROM_THE_REAR
             if stands and weight < rule.turned:
                 homeward = homeward or direction(unit.at, self._field.home(unit), (0.0, 0.0))
-                hx, hy = homeward
-                if (enemy.x - unit.x) * hx + (enemy.y - unit.y) * hy > -_LEVEL_METRES:
+                (hx, hy), level = homeward, _ABREAST * dist(unit.at, enemy.at)
+                if (enemy.x - unit.x) * hx + (enemy.y - unit.y) * hy > -min(level, _LEVEL_METRES):
                     weight = rule.turned
             if weight and self._field.can_meet(unit.at, enemy.at):
                 busy = metres if enemy.threat is None else gap(enemy, enemy.threat)

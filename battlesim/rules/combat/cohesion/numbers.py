@@ -193,6 +193,7 @@ class AssaultNumbers(Numbers):
     unready: PositiveFloat = 1
     ready_turns: PositiveFloat = 18
     formation: ByFormation
+    limbers: Share
     gunners: PositiveFloat
     flank: PositiveFloat
     rear: PositiveFloat

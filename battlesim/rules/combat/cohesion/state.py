@@ -55,8 +55,9 @@ class State:
 
     def note_ground(self, turn: int) -> None:
         """If it has left its post, it must begin again."""
-        if dist(self.unit.at, self.post) > _SAME_GROUND_METRES:
-            self.post, self.posted_in = self.unit.at, turn
+        at = self.unit.at
+        if at != self.at and dist(at, self.post) > _SAME_GROUND_METRES:
+            self.post, self.posted_in = at, turn
 
 
 class States(dict[Unit, State]):

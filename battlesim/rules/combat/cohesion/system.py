@@ -1,6 +1,6 @@
 """The `cohesion` combat system, as the engine sees it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from battlesim.core.dice import Dice
@@ -60,8 +60,8 @@ class Cohesion:
             return numbers.horse.stands_at
         is_feeling_its_way = self.states[unit].checked < self._firing.skirmish_turns(unit)
         is_feeling_its_way &= not seconds_a_defence(unit)
-        if unit.formation == "open_order" or is_feeling_its_way:
-            return (numbers.musketry.hits[-1][0] + self._firing.musket_reach(unit)) / 2
+        if unit.formation == "open_order" or is_feeling_its_way or self._assaults.baulks(unit):
+            return self._firing.skirmish_range(unit)
         return max(self.contact, numbers.musketry.stands_at)
 
     def needs_rally(self, unit: Unit) -> bool:
@@ -104,16 +104,20 @@ class Cohesion:
             *self._nerve.rally(self._field.units() if rallies else ()),
             *self._flight.pass_turn(),
             *self._nerve.test(),
-            *(
-                outcome
-                for unit in self._field.units()
-                if unit.threat and unit.intent.do in ATTACKING and unit.status in OBEYING
-                for outcome in self._nerve.draws_off(unit)
-            ),
+            *self._check_attacks(),
             *self._nerve.lie_low(),
             *self._nerve.wait_for_dawn(),
             *self._collapse.check(),
         ]
+
+    def _check_attacks(self) -> Iterator[Outcome]:
+        for unit in self._field.units():
+            if unit.intent.do not in ATTACKING or unit.intent.done or unit.branch == "guns":
+                continue
+            if unit.status == "shaken":
+                yield from self._nerve.draws_off(unit)
+            elif unit.status == "steady" and unit.threat is not None:
+                yield from list(self._nerve.draws_off(unit)) or self._assaults.break_off(unit)
 
 
 def _forecast(numbers: CohesionNumbers) -> Forecast:

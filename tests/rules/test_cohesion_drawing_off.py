@@ -1,0 +1,84 @@
+"""Under `cohesion`, who gets out of a fight: gunners, skirmishers, and attacks that have failed."""
+
+import pytest
+
+from battlesim.core.units import gap
+from tests.rules.cohesion_table import (
+    COVERS,
+    blue,
+    changed,
+    fought,
+    red,
+    shake,
+    staged,
+)
+from tests.support import advance, ground, order, play, records
+
+HEADLONG = changed("assault", changed("horse", least_wanted=0), wanted=0, reluctance=0, limbers=1)
+GUNS = red(arm="foot_artillery", men=120, guns=6)
+FOOT = blue(at=(0, -320), men=3000, quality="good", formation="column")
+
+
+def assaulted(attacker, *others, orders=(), rules=HEADLONG):
+    return fought([attacker, *others], [advance("A", "Z"), *orders], rules=rules, turns=1)
+
+
+def test_gunners_fire_at_the_foot_who_come_for_them_and_then_limber_up():
+    result = assaulted(FOOT, GUNS)
+    assert not records(result, "melee")
+    assert records(result, "loss", unit="A", cause="canister")
+    assert result.units["Z"].status == "steady"
+    assert result.units["Z"].y > 200
+
+
+@pytest.mark.parametrize(
+    ("attacker", "rules"),
+    [
+        (FOOT, changed("assault", HEADLONG, limbers=0)),
+        (blue(at=(0, -320), arm="light_cavalry", men=1200), HEADLONG),
+        (blue(at=(320, 0), facing=270, men=3000, formation="column"), HEADLONG),
+    ],
+    ids=["too late", "horse", "on the flank"],
+)
+def test_guns_that_cannot_get_away_are_assaulted(attacker, rules):
+    assert records(assaulted(attacker, GUNS, rules=rules), "melee", defenders=("Z",))
+
+
+def test_gunners_stand_to_their_guns_if_they_are_likely_to_keep_them():
+    handful = blue(at=(0, -320), men=200, quality="militia", formation="column")
+    assert records(assaulted(handful, GUNS, red("Y", (0, 30))), "melee")
+
+
+@pytest.mark.parametrize(("do", "is_caught"), [("screen", False), ("hold", True)])
+def test_formed_foot_cannot_catch_a_screen(do, is_caught):
+    skirmishers = red(arm="light_infantry", men=600, formation="open_order")
+    result = assaulted(FOOT, skirmishers, orders=[order("Z", do)])
+    assert bool(records(result, "melee")) == is_caught
+    assert records(result, "fire", unit="Z")
+
+
+def test_an_attack_that_is_too_worn_to_go_in_does_not_stay_to_be_shot_down():
+    book = changed("assault", changed("nerve", luck=0), reluctance=9)
+    forces = [blue(at=(0, -130), men=6000), red(men=3000)]
+    battle = staged(forces, [advance("A", "Z")], rules=book, map=ground(COVERS["earthwork"]))
+    troops, enemy = battle.armies.units["A"], battle.armies.units["Z"]
+    battle.umpire.lose(troops, 1100, "volley")
+    battle.field.tactics.states.track(troops).checked = 3
+    ranges = [gap(troops, enemy) for _ in range(4) if play(battle)]
+    assert troops.status == "steady"
+    assert not records(battle, "melee")
+    assert ranges[-3:] == [pytest.approx(330, abs=15)] * 3
+
+
+@pytest.mark.parametrize(("north", "waits"), [(1200, True), (3000, False)])
+def test_a_shaken_attack_waits_though_it_has_lost_sight_of_the_enemy(north, waits):
+    woods = ("woods", "POLYGON ((-2000 700, 2000 700, 2000 1000, -2000 1000, -2000 700))")
+    forces = [blue(at=(0, 0)), red(at=(0, north))]
+    book = changed("nerve", recovery=0)
+    battle = staged(forces, [advance("A", (0, north))], rules=book, map=ground(woods))
+    shake(battle, "A", 0.6)
+    troops = play(battle).armies.units["A"]
+    assert (troops.status, troops.threat) == ("shaken", None)
+    before = troops.at
+    play(battle)
+    assert (troops.at == before) == waits
