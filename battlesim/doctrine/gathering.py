@@ -12,7 +12,7 @@ from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import FIELD_METRES, Front, Goal
 from battlesim.doctrine.layout.lines import centre_of, line_up, middle, on_this_bank, onward
 from battlesim.doctrine.reserve import last_reserve
-from battlesim.doctrine.situation import Situation, apart, is_among
+from battlesim.doctrine.situation import Situation, apart, is_among, without
 
 _TOO_FAR_METRES = 800.0  # From where it ought to wait.
 _BEHIND_HIS_OWN_METRES = 800.0
@@ -32,7 +32,7 @@ def close_up(situation: Situation, desk: Desk, front: Front, attacked: Goal | No
     if goal is None:
         return
     back = _BEHIND_HIS_OWN_METRES if goal.is_held else _SHORT_OF_THE_ENEMYS_METRES
-    line = [body for body in front.bodies if body.branch == "foot" and not is_among(body, spare)]
+    line = [body for body in without(front.bodies, spare) if body.branch == "foot"]
     if line and not goal.is_held and not _is_led(desk, line, spare, goal):
         # A reserve stands behind the line.
         back = max(back, min(apart(body, goal.at) for body in line) + _BEHIND_HIS_OWN_METRES)

@@ -291,3 +291,9 @@ def _is_spoken_for(parts: Iterable[Subordinate]) -> bool:
 def is_among(body: Subordinate, bodies: Sequence[Subordinate]) -> bool:
     """Whether it is one of them. To compare all their fields would be slow."""
     return id(body) in map(id, bodies)
+
+
+def without(bodies: Iterable[Subordinate], others: Iterable[Subordinate]) -> list[Subordinate]:
+    """Those of them who are not among the `others`."""
+    names = {body.name for body in others}
+    return [body for body in bodies if body.name not in names]

@@ -19,7 +19,7 @@ from battlesim.doctrine.situation import (
     Situation,
     about,
     apart,
-    is_among,
+    without,
     worth,
 )
 
@@ -131,7 +131,7 @@ def _line_and_rear(situation: Situation) -> tuple[list[Subordinate], list[Subord
         and not body.retreating
         and situation.nearest_enemy(body) > _PRESSES_METRES
     ]
-    line = [body for body in situation.forces if not is_among(body, in_rear)]
+    line = without(situation.forces, in_rear)
     are_outposts = sum(b.start_men for b in line) < _A_LINE * sum(b.start_men for b in in_rear)
     return [] if are_outposts else line, in_rear
 

@@ -12,7 +12,7 @@ from battlesim.doctrine.fronts import (
     plans,
 )
 from battlesim.doctrine.reserve import last_reserve
-from battlesim.doctrine.situation import AT_HAND, Situation, is_among, worth
+from battlesim.doctrine.situation import AT_HAND, Situation, without, worth
 
 _WAVERING = 1 / 3  # Of the defenders.
 _TO_GATHER = 3 * HOUR
@@ -27,9 +27,9 @@ def is_premature(situation: Situation, front: Front, course: Course) -> bool:
         return False
     coming = [
         body
-        for body in front.bodies
+        for body in without(front.bodies, course.fresh)
         if body.by == "himself"
-        and not (body.settled or body.engaged or is_among(body, course.fresh))
+        and not (body.settled or body.engaged)
         and situation.is_attacking(body)
         and not situation.is_disputed(body, situation.aim(body))
     ]
@@ -56,15 +56,15 @@ def less_the_reserve(situation: Situation, front: Front, course: Course) -> Cour
     if is_a_race and situation.picture.forecast.is_sudden:
         return course  # The fight there will be over before a reserve could turn it.
     kept = last_reserve(situation, front, course.fresh)
-    going = [body for body in course.fresh if not is_among(body, kept)]
-    without = made_by(situation, course, going)
+    going = without(course.fresh, kept)
+    lesser = made_by(situation, course, going)
     is_led = course.committed or any(body.branch == "foot" for body in going)
-    if not kept or (is_led and without.chance >= temper.attacks_at):
-        return without
+    if not kept or (is_led and lesser.chance >= temper.attacks_at):
+        return lesser
     if would_decide and (not is_led or course.chance >= temper.attacks_at):
         return course
-    goes_on = is_last_chance or (course.committed and without.chance >= temper.calls_off_at)
-    return without if goes_on else without._replace(fresh=())
+    goes_on = is_last_chance or (course.committed and lesser.chance >= temper.calls_off_at)
+    return lesser if goes_on else lesser._replace(fresh=())
 
 
 def _is_ripe(situation: Situation, course: Course) -> bool:

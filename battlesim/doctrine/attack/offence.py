@@ -33,7 +33,7 @@ from battlesim.doctrine.fronts import (
 )
 from battlesim.doctrine.layout.lines import centre_of
 from battlesim.doctrine.reserve import detachment
-from battlesim.doctrine.situation import Situation, is_among
+from battlesim.doctrine.situation import Situation, without
 
 _A_SECOND_ATTACK = 0.9  # The chance for which a chief who plans fights for two places at once.
 _A_LONG_WAY = 3000.0  # Metres.
@@ -82,8 +82,7 @@ class Offence:
             self._points_in_view += best.goal.points
             self._has_a_fight |= best.is_contested
             goals.remove(best.goal)
-            left = [body for body in rest.bodies if not is_among(body, best.fresh)]
-            rest = Front(front.goals, left, front.role)
+            rest = Front(front.goals, without(rest.bodies, best.fresh), front.role)
         for course in beaten:
             break_off(situation, desk, course)
         chosen = uncrossed(situation, desk, chosen)

@@ -13,7 +13,7 @@ from battlesim.doctrine.fronts import (
     Goal,
 )
 from battlesim.doctrine.layout.lines import centre_of
-from battlesim.doctrine.situation import AT_HAND, Situation, is_among, worth
+from battlesim.doctrine.situation import AT_HAND, Situation, without, worth
 
 _OUTWEIGHED = 3 * HOUR  # For so long past its hour, he waits for the scenario's main attack.
 
@@ -33,12 +33,8 @@ def is_his_to_take(
     if any(order.due is not None for order in picture.awaited):
         return False
     to_come = [body for body in front.bodies if _is_yet_to_attack(situation, body)]
-    begun = [
-        body
-        for body in front.bodies
-        if body.by == "scenario" and _attacks(body.task) and not is_among(body, to_come)
-    ]
-    if any(body.worth > worth(begun) for body in to_come):
+    begun = [b for b in without(front.bodies, to_come) if b.by == "scenario" and _attacks(b.task)]
+    if max((body.worth for body in to_come), default=0.0) > worth(begun):
         return False
     is_written = 2 * worth(
         b for b in front.bodies if b.hold != "free" and not desk.is_free(b)
