@@ -86,6 +86,7 @@ class Initiative:
             return [decision]
         fronts = self._fronts(situation)
         self._once_held |= {each.name for each in picture.objectives if each.holder == picture.side}
+        recall_guns(situation, desk)
         for front in fronts:
             if front.bodies:
                 _fight(situation, desk, front, self._once_held, plight)
@@ -125,7 +126,6 @@ def _fight(
     counterstrokes = Counterstrokes(situation, desk, front, threats)
     garrisons.man()
     cannonade(situation, desk, front)
-    recall_guns(situation, desk, front)
     may_strike = front.role != "waiting" and not situation.picture.dark
     if may_strike:
         counterstrokes.meet()

@@ -177,10 +177,12 @@ def test_a_march_that_is_sent_later_never_ends_sooner():
     assert late - early == pytest.approx(2 * HOUR, abs=10 * MINUTE)
 
 
-def a_guard_that_waits(*orders):
+def a_guard_that_waits(*orders, in_a_corps=False):
     """The Line attacks the farm. The Guard, with its guns, is far in rear."""
     forces = [general((0, -2000)), *division("Line", (0, -1300), 3), *row("R", FARM, 4, red)]
-    forces += division("Guard", (0, -3800))
+    if in_a_corps:
+        forces.append(general((0, -4000), name="Corps", parent="blue HQ"))
+    forces += division("Guard", (0, -3800), parent="Corps" if in_a_corps else "blue HQ")
     forces.append(blue("Guns", (700, -3000), "foot_artillery", 500, guns=24, parent="Guard"))
     return story(forces, [advance("Line", FARM), *orders], turns=48, **farm("red"))
 
@@ -224,8 +226,9 @@ def test_no_order_is_forestalled_for_naming_a_force_or_being_to_a_battery(late):
     assert all(each.do == "reserve" or "threaten" in each.reason for each in early)
 
 
-def test_lent_guns_go_back_to_their_command_when_the_attack_has_failed():
-    result = a_guard_that_waits(advance("Guard", "R 1", sent=6 * HOUR))
+@pytest.mark.parametrize("in_a_corps", [False, True])
+def test_lent_guns_go_back_to_their_command_when_the_attack_has_failed(in_a_corps):
+    result = a_guard_that_waits(advance("Guard", "R 1", sent=6 * HOUR), in_a_corps=in_a_corps)
     lent, recalled, *_ = decisions(result, headquarters="blue HQ", to="Guns")
     assert (lent.do, recalled.do) == ("bombard", "reserve")
     checks = [each.t for each in records(result, "status") if each.unit.startswith("Line")]

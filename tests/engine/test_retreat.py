@@ -7,6 +7,7 @@ import pytest
 
 from battlesim.core.measures import HOUR, TURN
 from battlesim.core.orders import Place
+from battlesim.core.protocols.outcomes import GiveWay
 from battlesim.core.setup import Arrival, Objective, Side
 from battlesim.core.words import OBEYING
 from tests.doctrine.staffs import first_step, where
@@ -252,3 +253,20 @@ def test_the_battle_does_not_end_while_horse_are_riding_up_to_pursue():
     parted = bled(horse).result().turns
     chase = advance("Horse", "Z0", start=(parted - 2) * TURN)
     assert bled(replace(horse, at=(2500, 0)), orders=[chase]).result().turns > parted + 3
+
+
+def test_a_command_that_gives_way_in_an_ordered_retreat_goes_home_and_does_not_form_again():
+    corps = headquarters("Corps", "red", (0, 300), parent="red HQ")
+    troops = [replace(each, parent="Corps") for each in RED[:2]]
+    forces = [headquarters("red HQ", "red", (0, 600)), corps, *troops, *RED[2:], *BLUE]
+    sides = Side("blue", 1), Side("red", 0.9, (Place((0, 20_000)),))
+    battle = play(staged(forces, sides=sides, turns=48))
+    chief = battle.chain.commanders["red HQ"]
+    chief.issue(order("red HQ", "withdraw", (0, 3000)), chief, "initiative")
+    play(battle, 4)
+    assert [each.cause for each in records(battle, "broke", force="red")] == ["ordered"]
+    battle.umpire.collapses.append(GiveWay(battle.armies.headquarters["Corps"], "outflanked"))
+    play(battle, 2)
+    goals = {name: battle.chain.brigades[name].intent.goal for name in ("Z0", "Z3")}
+    assert goals["Z0"][1] > 20_000 > 4000 > goals["Z3"][1]
+    assert not records(battle.result(), "stood")

@@ -143,6 +143,12 @@ def test_a_recall_that_leaves_an_hour_later_finds_a_halted_grouchy_an_hour_later
     assert late - early == pytest.approx(HOUR, abs=HOUR / 12)
 
 
+def test_it_finds_him_later_on_the_march_too_by_the_hour_give_or_take_his_own_move():
+    early, late = (recalled(delay=delay).arrivals["recall"] for delay in ("1h", "2h"))
+    # In that hour he moves 4 km at most: half an hour's ride, and one more asking of the way.
+    assert late - early == pytest.approx(HOUR, abs=3 * HOUR / 4)
+
+
 def test_grouchy_comes_west_only_if_he_is_recalled():
     early, never = (recalled("early-recall", "17:00", lost=lost) for lost in (False, True))
     assert hour(early.arrivals["recall"]) < 9

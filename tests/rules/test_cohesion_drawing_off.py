@@ -1,7 +1,10 @@
 """Under `cohesion`, who gets out of a fight: gunners, skirmishers, and attacks that have failed."""
 
+from dataclasses import replace
+
 import pytest
 
+from battlesim.core.measures import TURN
 from battlesim.core.units import gap
 from tests.rules.cohesion_table import (
     COVERS,
@@ -44,6 +47,14 @@ def test_guns_that_cannot_get_away_are_assaulted(attacker, rules):
     assert records(assaulted(attacker, GUNS, rules=rules), "melee", defenders=("Z",))
 
 
+def test_guns_with_no_way_back_are_assaulted():
+    lake = (
+        "POLYGON ((-900 -10, -15 -10, -15 15, 15 15, 15 -10, 900 -10, 900 900, -900 900, -900 -10))"
+    )
+    settings = {"rules": HEADLONG, "turns": 1, "map": ground(("lake", lake))}
+    assert records(fought([FOOT, GUNS], [advance("A", "Z")], **settings), "melee")
+
+
 def test_gunners_stand_to_their_guns_if_they_are_likely_to_keep_them():
     handful = blue(at=(0, -320), men=200, quality="militia", formation="column")
     assert records(assaulted(handful, GUNS, red("Y", (0, 30))), "melee")
@@ -57,6 +68,13 @@ def test_formed_foot_cannot_catch_a_screen(do, is_caught):
     assert records(result, "fire", unit="Z")
 
 
+def test_a_screen_that_slips_away_has_no_part_in_its_neighbours_fight():
+    skirmishers = red(arm="light_infantry", men=600, formation="open_order")
+    others = skirmishers, red("Y", (300, 0)), replace(FOOT, name="B", at=(300, -320))
+    result = assaulted(FOOT, *others, orders=[order("Z", "screen"), advance("B", "Y")])
+    assert [melee.defenders for melee in records(result, "melee")] == [("Y",)]
+
+
 def test_an_attack_that_is_too_worn_to_go_in_does_not_stay_to_be_shot_down():
     book = changed("assault", changed("nerve", luck=0), reluctance=9)
     forces = [blue(at=(0, -130), men=6000), red(men=3000)]
@@ -64,18 +82,21 @@ def test_an_attack_that_is_too_worn_to_go_in_does_not_stay_to_be_shot_down():
     troops, enemy = battle.armies.units["A"], battle.armies.units["Z"]
     battle.umpire.lose(troops, 1100, "volley")
     battle.field.tactics.states.track(troops).checked = 3
-    ranges = [gap(troops, enemy) for _ in range(4) if play(battle)]
+    play(battle, 5)
     assert troops.status == "steady"
     assert not records(battle, "melee")
-    assert ranges[-3:] == [pytest.approx(330, abs=15)] * 3
+    assert gap(troops, enemy) == pytest.approx(330, abs=15)
+    assert not [move for move in records(battle, "move", unit="A") if move.t > 2 * TURN]
 
 
-@pytest.mark.parametrize(("north", "waits"), [(1200, True), (3000, False)])
-def test_a_shaken_attack_waits_though_it_has_lost_sight_of_the_enemy(north, waits):
+@pytest.mark.parametrize(
+    ("north", "goal", "waits"), [(1200, 1200, True), (3000, 3000, False), (1200, -5000, False)]
+)
+def test_a_shaken_attack_waits_if_the_enemy_before_it_is_near_though_hidden(north, goal, waits):
     woods = ("woods", "POLYGON ((-2000 700, 2000 700, 2000 1000, -2000 1000, -2000 700))")
     forces = [blue(at=(0, 0)), red(at=(0, north))]
     book = changed("nerve", recovery=0)
-    battle = staged(forces, [advance("A", (0, north))], rules=book, map=ground(woods))
+    battle = staged(forces, [advance("A", (0, goal))], rules=book, map=ground(woods))
     shake(battle, "A", 0.6)
     troops = play(battle).armies.units["A"]
     assert (troops.status, troops.threat) == ("shaken", None)

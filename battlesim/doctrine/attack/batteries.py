@@ -41,7 +41,7 @@ def lend_guns(situation: Situation, desk: Desk, front: Front) -> None:
             desk.give(guns, Task("bombard", enemy.name), reason, enemy.seen)
 
 
-def recall_guns(situation: Situation, desk: Desk, front: Front) -> None:
+def recall_guns(situation: Situation, desk: Desk) -> None:
     """A battery that he has lent goes back to its command once no steady foot are attacking
     before it. Left out alone, it would draw its command into the fight to save it."""
     for command, guns in _lent(situation.picture.subordinates):
@@ -53,7 +53,7 @@ def recall_guns(situation: Situation, desk: Desk, front: Front) -> None:
             and body.status == "steady"
             and situation.is_attacking(body)
             and dist(situation.aim(body), aim) <= AT_HAND
-            for body in front.bodies
+            for body in situation.bodies
         )
         escort = [part for part in command.below if part.branch != "guns" and part.men]
         if escort and not is_needed:
@@ -67,6 +67,7 @@ def recall_guns(situation: Situation, desk: Desk, front: Front) -> None:
 
 def _lent(commands: Iterable[Subordinate]) -> Iterator[tuple[Subordinate, Subordinate]]:
     for command in commands:
+        yield from _lent(command.below)
         for part in command.below:
             is_firing = part.task is not None and part.task.do == "bombard" and part.men
             if is_firing and part.by == "himself" and part.branch == "guns":

@@ -20,14 +20,13 @@ _FIELD_METRES = 6000.0  # Troops farther apart than this are on different fields
 _WITH_HIM = 0.4  # He stays on a field that has this share of his men,
 _WITH_A_FIGHT = 0.2  # or this share, if they have the enemy in sight.
 _SLACK_METRES = 300.0  # A headquarters does not pack up for less.
-_PACKS_UP_EVERY, _AT_A_HALT_EVERY = 2, 6  # Turns.
+_PACKS_UP_EVERY = 2  # Turns.
 _WRONG_WAY = -0.5  # The cosine of 120 degrees.
 _AT_HOME_METRES = 2000.0  # A supply place so near shows no way back.
 _ONE_HALT_METRES = 2000.0  # Columns that halt so near each other are on one march.
 _BROKEN = frozenset({"routing", "rallying", "spent"})
 _GONE = frozenset({"fled", "destroyed"})
 _x, _y, _men = attrgetter("x"), attrgetter("y"), attrgetter("men")
-_moved_in = attrgetter("moved_in")
 
 
 class HeadquartersMoves:
@@ -62,18 +61,12 @@ class HeadquartersMoves:
                 headquarters.x, headquarters.y, constants.EVADE_METRES
             )
             goal = (self._escape(commander, near) if near else None) or commander.station
-            if goal is None and (commander in riding or (may_pack_up and self._may_go(commander))):
+            if goal is None and (may_pack_up or commander in riding):
                 goal = self._keep_up(commander)
             if goal is not None:
                 self._ride(commander, goal)
                 if commander.at != goal:
                     self._riding.add(commander)
-
-    def _may_go(self, commander: Commander) -> bool:
-        """One whose troops stand still gives thought to his place only now and then."""
-        turn, troops = self._field.turn, self._troops[commander]
-        moved_in = max(map(_moved_in, troops), default=0)
-        return moved_in > turn - _PACKS_UP_EVERY or turn % _AT_A_HALT_EVERY == 0
 
     def _escape(self, commander: Commander, near: list[Unit]) -> Point | None:
         field, at = self._field, commander.at

@@ -12,7 +12,6 @@ from battlesim.core.words import OBEYING
 from battlesim.engine import constants
 
 _SAME_ROAD_METRES = 60.0
-_BENDS_METRES = 300.0  # A road leads no farther than this away from where it is going.
 _LEFT_THE_QUEUE_METRES = 1500.0  # From where it last asked for its turn.
 
 
@@ -90,14 +89,10 @@ class Traffic:
         """As much of `way`, up to `limit`, as stays behind the tails of the columns ahead on it."""
         whole = way.efforts[-1]
         columns, at, last_turn = self._columns, unit.at, turn - 1
-        end = way.points[-1]
-        behind = dist(at, end) + _BENDS_METRES
         self._held_by.pop(unit, None)
         for other in friends:
             # A column that halts, or queues, closes up and leaves the road.
             if other.moved_in < last_turn or other not in columns or other in self._booked:
-                continue
-            if dist(other.at, end) > behind:
                 continue
             stride, trailing = columns[other]
             if other.moved_in < turn:

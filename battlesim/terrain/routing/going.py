@@ -45,7 +45,6 @@ class MapGoing:
         self._route = lru_cache(maxsize=1 << 10)(self._find_route)
         self._substitutes = lru_cache(maxsize=1 << 11)(self._find_substitutes)
         self.passable = self._walking.passable
-        self.is_open = lru_cache(maxsize=1 << 10)(self._is_open)
 
     def straight(self, start: Point, goal: Point) -> Way | None:
         whole = steady_effort.run(self._table, self._speeds, self._slopes, *start, *goal)
@@ -62,7 +61,7 @@ class MapGoing:
             return self._walking.line(start, goal)
         return straight_way(start, goal, whole, inf) if whole < inf else None
 
-    def _is_open(self, start: Point, goal: Point) -> bool:
+    def is_open(self, start: Point, goal: Point) -> bool:
         (x0, y0), (x1, y1) = start, goal
         return line_cost.run(self._table, self._walking.rates, x0, y0, x1, y1) < inf
 

@@ -1,7 +1,6 @@
 """What hides troops, and what shelters them. All these figures are ours."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from math import sqrt
 
 import numpy as np
@@ -59,10 +58,8 @@ class Sight:
         works = {WALL: covered(features, "wall"), EARTHWORK: covered(features, "earthwork")}
         self._works = None if all(w.is_empty for w in works.values()) else Areas(works).table
         self.skyline = Skyline(self._tile)
-        self.cover = lru_cache(maxsize=1024)(self._find_cover)
-        """Most who ask have not moved since they last did, and nor has their enemy."""
 
-    def _find_cover(self, at: Point, against: Point) -> Cover:
+    def cover(self, at: Point, against: Point) -> Cover:
         """See `Ground.cover`. Works between two enemies shelter the one who is nearer to them."""
         (x0, y0), (x1, y1) = at, against
         if self._works is not None and (works := _works_before.run(self._works, x0, y0, x1, y1)):

@@ -122,9 +122,10 @@ class Assaults:
             meets_a_charge = enemy in bouts.get(unit, ())
             if enemy.status != "routing" and not meets_a_charge:
                 bouts.setdefault(enemy, []).append(unit)
-        fought = []
+        fought, gone = [], []
         for target, going_in in bouts.items():
             if self._gets_away(target, going_in):
+                gone.append(target)
                 yield from self._evasion.slip_away(target, going_in)
                 continue
             formation = target.formation
@@ -136,7 +137,7 @@ class Assaults:
             fought.append((target, going_in, formation))
         shaken_by = {u: fsum(s.strain.values()) for u, s in self._states.strained.items()}
         contests = [
-            self._contests.between(going_in, target, shaken_by, formation)
+            self._contests.between(going_in, target, shaken_by, formation, gone)
             for target, going_in, formation in fought
         ]
         settled: set[Unit] = set()

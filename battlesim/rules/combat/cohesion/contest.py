@@ -65,16 +65,20 @@ class Contests:
         target: Unit,
         shaken_by: Mapping[Unit, float],
         formation: Formation | None = None,
+        gone: Sequence[Unit] = (),
     ) -> Contest:
         """If these closed with `target`, having lost the cohesion that `shaken_by` gives.
 
-        The target stands in `formation`, if that is not the one that it has now.
+        The target stands in `formation`, if that is not the one that it has now. Those who are
+        `gone` are just leaving, and give him no help.
         """
         rule, leader = self._rule, max(going_in, key=self._states.ranks)
         formation = formation or target.formation
         attackers = self._party(going_in, target, leader.branch)
         arm = "foot" if target.branch == "guns" else target.branch
         defenders = self._party([target], leader, arm, target)
+        for unit in gone:
+            defenders.pop(unit, None)
         if target.branch == "guns":
             escort = max(defenders, key=lambda unit: (unit.branch != "guns") * defenders[unit])
             if escort is not target and defenders[escort] >= FULLY_IN:

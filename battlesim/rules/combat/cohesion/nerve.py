@@ -130,9 +130,7 @@ class Nerve:
         has won its ground forms there."""
         rule, enemy = self._rule, unit.threat
         if enemy is None or enemy.status not in OBEYING or enemy.retreating:
-            # They know where they were beaten, though a crest or the smoke now hides it.
-            is_wary = unit.status == "shaken" and not seconds_a_defence(unit)
-            if is_wary and formed_enemies(self._field, unit, rule.toil_metres):
+            if unit.status == "shaken" and self._is_barred(unit):
                 yield Halt(unit, 1)
             return
         if unit.branch == "horse":
@@ -148,6 +146,19 @@ class Nerve:
         if not stays and (short := rule.stands_off - metres) > _LEVEL_METRES:
             yield Retreat(unit, enemy.nearest_to(*unit.at), min(short, self._assault.recoil_metres))
         yield Halt(unit, 1)
+
+    def _is_barred(self, unit: Unit) -> bool:
+        """Whether formed enemies stand between foot and their goal. A crest or the smoke hides them
+        from an attack that has fallen back, but it knows that they are there."""
+        goal, field = unit.intent.goal, self._field
+        if goal is None or unit.branch != "foot":
+            return False
+        bound_for = unit.intent.via[0] if unit.intent.via else goal
+        return any(
+            dist(enemy.at, bound_for) < dist(unit.at, bound_for)
+            and field.can_meet(unit.at, enemy.at)
+            for _, enemy in formed_enemies(field, unit, self._rule.toil_metres)
+        )
 
     def _rallies_back(self, unit: Unit, enemy: Unit) -> Iterator[Outcome]:
         """Blown horse ride out of the fire, and breathe before they charge again."""

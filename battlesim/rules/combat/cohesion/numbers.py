@@ -193,7 +193,7 @@ class AssaultNumbers(Numbers):
     unready: PositiveFloat = 1
     ready_turns: PositiveFloat = 18
     formation: ByFormation
-    limbers: Share
+    limbers: Share = 0.0
     gunners: PositiveFloat
     flank: PositiveFloat
     rear: PositiveFloat
