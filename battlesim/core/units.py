@@ -60,6 +60,11 @@ class Intent:
     gone_in: bool = False
     """It has waited for its neighbours, and now attacks."""
 
+    @property
+    def is_under_way(self) -> bool:
+        """Whether it has somewhere yet to go. Troops who have had no order have nowhere."""
+        return not self.done and (self.goal is not None or self.follow is not None)
+
 
 @dataclass(slots=True, eq=False)
 class Headquarters:

@@ -269,7 +269,7 @@ class Brigade(Correspondent):
         intent = self.intent
         if task.do in _ENDS_ON_ARRIVAL or (intent.done and isinstance(task.target, str)):
             return intent.done
-        return self._moves_on() and (intent.done or (intent.goal is None and intent.follow is None))
+        return self._moves_on() and not intent.is_under_way
 
     def _begin(self, task: Task) -> None:
         now = self._field.now
@@ -294,8 +294,7 @@ class Brigade(Correspondent):
         self._halt = intent if task.target is None and intent.done else None
         self._keep_company(task, intent)
         self.is_on_watch = bool(self._supporting or self._forming_up or self._must_watch(intent))
-        idle = intent.done or (intent.goal is None and intent.follow is None)
-        self.settled = idle and task.then is None and self._in_pocket is None
+        self.settled = not intent.is_under_way and task.then is None and self._in_pocket is None
         since = (
             now
             if self.came_on is None or self.came_on <= now - TURN

@@ -118,7 +118,8 @@ class Retreats:
 
     def _is_a_garrison(self, unit: Unit) -> bool:
         """Steady foot who hold houses or works stay in them, until the whole army goes."""
-        is_standing = unit.branch == "foot" and unit.status == "steady" and unit.intent.done
+        is_standing = unit.branch == "foot" and unit.status == "steady"
+        is_standing = is_standing and not unit.intent.is_under_way
         before = unit.x + unit.fx * _PRESSED_METRES, unit.y + unit.fy * _PRESSED_METRES
         return is_standing and self._field.ground.cover(unit.at, before) in ALL_ROUND
 

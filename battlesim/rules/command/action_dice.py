@@ -199,4 +199,4 @@ def _is_under_way(unit: Unit) -> bool:
     intent = unit.intent
     if intent.do == "bombard" and unit.formation != "march_column":
         return False
-    return not intent.done and (intent.goal is not None or intent.follow is not None)
+    return intent.is_under_way

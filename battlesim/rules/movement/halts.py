@@ -30,7 +30,7 @@ def needs_square(unit: Unit, intent: Intent, field: Field, numbers: DrillNumbers
     between, within = gap(unit, horse), numbers.square
     eager = horse.intent.do in ATTACKING and not horse.intent.done
     idle = not eager and max(horse.moved_in, 0) < field.turn - _IDLE_TURNS
-    on_its_way = not intent.done and (intent.goal is not None or intent.follow is not None)
+    on_its_way = intent.is_under_way
     if idle and on_its_way:
         return False
     if idle or (on_its_way and not eager and horse.moved_in < field.turn - 1):
@@ -155,7 +155,7 @@ class Halts:
         self, unit: Unit, intent: Intent, at: Point, facing: Point, formation: Formation
     ) -> Point:
         """Note a unit's new post, and return its facing: a neighbour's, or to an enemy in sight."""
-        if at != unit.at or not (intent.done or (intent.goal is None and intent.follow is None)):
+        if at != unit.at or intent.is_under_way:
             return facing
         wanted = (-facing[0], -facing[1]) if intent.do == "withdraw" and intent.done else facing
         if unit.threat is not None:

@@ -28,7 +28,7 @@ class Supporting:
         is_guns = self._unit.branch == "guns"
         if leader.status not in OBEYING or leader.retreating:
             return is_guns or Intent("advance", goal=self._ground)  # Guns lead no attack.
-        going = not led.done and (led.goal is not None or led.follow is not None)
+        going = led.is_under_way
         attacks = going and led.do in ATTACKING
         if attacks and led.goal is not None:
             self._ground = led.goal
