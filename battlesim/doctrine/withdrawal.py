@@ -30,6 +30,8 @@ _AWAITS_HELP = 4 * HOUR
 _WORTH_WAITING_FOR = 0.2  # Of the enemy before him.
 _PRESSES_METRES = 3000.0
 _LEAST_METRES = 5000.0  # A retreat goes at least this far.
+_FRESH = 0.9  # Of its worth.
+_BEHIND_THE_LINE_METRES = 600.0
 _REARGUARD_STANDS = 30 * MINUTE  # After the others have been sent their orders.
 
 
@@ -226,6 +228,12 @@ def stand_again(situation: Situation, retreat: Task) -> Decision | None:
 def withdraw(situation: Situation, task: Task, bodies: Sequence[Subordinate]) -> dict[str, Task]:
     """The most exposed go first. Of three bodies or more, the freshest stays to cover the rest."""
     picture = situation.picture
+    standing = _man_the_rallying_place(situation, task, bodies)
+    if standing:
+        assert isinstance(task.target, Place)
+        bodies = [body for body in bodies if body.name not in standing]
+        way = direction(task.target.at, picture.home, (0.0, 0.0))
+        task = replace(task, target=Place(onward(task.target.at, way, _BEHIND_THE_LINE_METRES)))
     shares = share_out(picture, task, bodies)
     going = sorted((b for b in bodies if b.name in shares), key=situation.nearest_enemy)
     shares = {body.name: shares[body.name] for body in going}
@@ -241,7 +249,25 @@ def withdraw(situation: Situation, task: Task, bodies: Sequence[Subordinate]) ->
         written = picture.now + situation.desk_time
         until = max(written, task.start or 0) + _REARGUARD_STANDS
         shares[name] = Task("hold", until=until, then=replace(shares.pop(name), start=None))
-    return shares
+    return shares | standing
+
+
+def _man_the_rallying_place(
+    situation: Situation, task: Task, bodies: Sequence[Subordinate]
+) -> dict[str, Task]:
+    """Fresh foot who are there already hold it, and the rest are to rally behind them."""
+    if not (isinstance(task.target, Place) and is_to_rally(situation.picture, task)) or task.then:
+        return {}
+    fresh = [
+        body
+        for body in bodies
+        if body.branch == "foot"
+        and body.status == "steady"
+        and body.worth >= _FRESH * body.full_worth
+        and dist(body.at, task.target.at) <= AT_HAND
+        and situation.nearest_enemy(body) > AT_HAND
+    ]
+    return share_out(situation.picture, Task("hold", task.target), fresh)
 
 
 def _main_body(situation: Situation, forces: Sequence[Subordinate]) -> Point:

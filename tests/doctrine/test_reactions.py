@@ -223,6 +223,15 @@ def test_a_worsted_chief_falls_back_to_meet_his_help_and_stands_there(help_comes
     (stand,) = mind().decide(worsted(retreating, -5500))
     assert stand.task == Task("hold", retreat.target)
 
+    if help_comes:  # Once there, it holds the place, and the line is to rally behind it.
+        worn = worsted(retreating, 0)
+        there = [replace(b, at=bridge.at) if b.name == "Help" else b for b in worn.subordinates]
+        orders = mind().pass_down(replace(worn, subordinates=there), retreat)
+        tasks = {each.to: each.task for each in orders}
+        held, *rallied = (list(tasks[name].steps())[-1] for name in ("Help", "B 0", "B 3"))
+        assert held.do == "hold"
+        assert all(held.target.at[1] > task.target.at[1] + 100 for task in rallied)
+
     # He gives no order to fall back which he would at once countermand.
     rallying = replace(picture.subordinates[0], name="Rallied", at=bridge.at, men=90_000, worth=1)
     worn = worsted(picture, 0)
