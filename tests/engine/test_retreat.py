@@ -198,13 +198,14 @@ def test_a_wing_on_another_field_does_not_turn_a_rout_into_a_retreat():
     assert (result.winner, result.margin) == ("blue", "rout")
 
 
-def a_corps_gives_way(other, **more):
+def a_corps_gives_way(other, is_ordered=True, **more):
     """Whether `other`, who is of the same corps and has lost nothing, goes back with it."""
     line = [red(f"Z{n}", (320 * n - 480, 0), parent="Corps") for n in range(4)]
     corps = headquarters("Corps", "red", (0, 900), "red HQ")
     enemy = [blue(f"A{n}", (320 * n - 480, -500), men=6000) for n in range(4)]
     main_body = red("Main body", (0, 4800), men=40_000)
-    battle = staged([corps, *line, other, *enemy, main_body], [order(other.name, "hold")], **more)
+    orders = [order(other.name, "hold")] if is_ordered else []
+    battle = staged([corps, *line, other, *enemy, main_body], orders, **more)
     for number, each in enumerate(line):
         battle.umpire.lose(battle.armies.units[each.name], 300, "volley")
         shake(battle, each.name, 1 if number < 3 else 0.45)
@@ -217,6 +218,7 @@ def test_a_steady_garrison_stays_in_its_village_or_works_when_its_corps_gives_wa
     village = "village", "POLYGON ((1800 -200, 2200 -200, 2200 200, 1800 200, 1800 -200))"
     assert a_corps_gives_way(garrison)
     assert not a_corps_gives_way(garrison, map=ground(village))
+    assert not a_corps_gives_way(garrison, is_ordered=False, map=ground(village))
     works = "earthwork", "LINESTRING (1800 -10, 2200 -10)"
     assert not a_corps_gives_way(garrison, map=ground(works))
 
@@ -234,6 +236,21 @@ def test_a_beaten_army_comes_apart_the_faster_for_being_followed():
         return sum(vigour(battle, each.name) for each in RED)
 
     assert formed(0.15) < formed(0)
+
+
+@pytest.mark.parametrize("is_covered", [False, True])
+def test_a_pursuer_who_has_a_rearguard_before_him_harries_nobody_else(is_covered):
+    def left(harried):
+        forces = [red(), blue(at=(0, -400)), red("Rearguard", (330, -250 if is_covered else 3000))]
+        battle = staged(forces, rules=changed("flight", harried=harried))
+        shake(battle, "Z", 0.3)
+        units = play(battle).armies.units
+        units["Z"].retreating = True
+        units["Z"].moved_in = units["A"].moved_in = battle.field.turn
+        list(battle.field.tactics.end_turn(False))
+        return vigour(battle, "Z")
+
+    assert (left(0.15) == left(0)) == is_covered
 
 
 def test_a_general_goes_with_his_broken_troops():

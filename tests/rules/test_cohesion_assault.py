@@ -252,3 +252,20 @@ def test_houses_hide_a_repulsed_attack_from_the_volley_at_its_back(cover, volley
     first = assaults(blue(men=1200, formation="column"), red(), feature=COVERS[cover])[0]
     assert records(first, "melee")[0].winner == "defenders"
     assert len(records(first, "fire", unit="Z")) == volleys
+
+
+def test_a_small_garrison_does_not_bleed_for_the_friends_outside_who_help_it():
+    farm = "village", "POLYGON ((-60 -20, 60 -20, 60 60, -60 60, -60 -20))"
+    for result in assaults(STRONG, red(men=200), red("Y", (350, 0)), feature=farm):
+        shot = records(result, "loss", unit="Z", cause="street fighting")
+        assert (
+            sum(loss.men for loss in shot)
+            <= 200 * NO_LUCK.combat.numbers.assault.street_fighting + 1
+        )
+
+
+@pytest.mark.parametrize(("cover", "charges"), [(None, True), ("village", False), ("woods", False)])
+def test_horse_who_are_told_to_attack_will_try_steady_foot_but_not_in_cover(cover, charges):
+    where = ground(*[COVERS[cover]] if cover else [])
+    result = fought([HORSE, red()], [advance("A", "Z")], map=where, turns=9)
+    assert bool(records(result, "melee")) == charges

@@ -103,3 +103,23 @@ def test_a_shaken_attack_waits_if_the_enemy_before_it_is_near_though_hidden(nort
     before = troops.at
     play(battle)
     assert (troops.at == before) == waits
+
+
+@pytest.mark.parametrize(("north", "stays"), [(300, False), (-150, True)])
+def test_a_shaken_attack_keeps_the_houses_that_it_has_won_but_not_those_that_it_shares(
+    north, stays
+):
+    village = "village", f"POLYGON ((-400 -400, 400 -400, 400 {north}, -400 {north}, -400 -400))"
+    battle = staged([blue(at=(0, -200)), red()], [advance("A", "Z")], map=ground(village))
+    troops = play(battle, 0).armies.units["A"]
+    battle.field.tactics.states.track(troops).cohesion = 0.45
+    troops.status = "shaken"
+    assert (play(battle).armies.units["A"].y < -380) != stays
+
+
+def test_guns_that_support_an_attack_keep_off_an_enemy_whom_they_cannot_see():
+    village = "village", "POLYGON ((-600 -600, 600 -600, 600 600, -600 600, -600 -600))"
+    forces = [blue(at=(0, -150)), blue("Guns", (0, -1500), "foot_artillery", 120, guns=6), red()]
+    orders = [advance("A", "Z"), order("Guns", "support", "A")]
+    battle = play(staged(forces, orders, rules=changed("nerve", shock=0), map=ground(village)), 3)
+    assert gap(battle.armies.units["Guns"], battle.armies.units["Z"]) > 300

@@ -70,6 +70,14 @@ def test_deep_formations_suffer_most_from_shot():
     assert falling([under_shot(formation=formation) for formation in formations])
 
 
+def test_shot_cannot_rake_a_garrison():
+    def under_shot(**target):
+        return hits(battery((0, -700)), red(**target), map=ground(COVERS["village"]))
+
+    assert under_shot(facing=90) == pytest.approx(under_shot(), rel=0.3)
+    assert under_shot(formation="column") == pytest.approx(under_shot(), rel=0.05)
+
+
 @pytest.mark.parametrize("cover", COVERS)
 @pytest.mark.parametrize("firer", [blue(), battery((0, -600))], ids=["muskets", "guns"])
 def test_cover_saves_men(firer, cover):

@@ -140,3 +140,20 @@ def test_a_handful_cannot_round_up_a_crowd():
         return taken(fugitives(picket, orders=[advance("A", (0, 4000))], rules=rules), "Z")
 
     assert overtaken(0.03) < overtaken(100)
+
+
+@pytest.mark.parametrize(("lost", "scatters"), [(0, False), (1300, True)])
+def test_fugitives_who_are_past_rallying_scatter_when_horse_catch_them(lost, scatters):
+    battle = staged([blue(at=(0, -300), arm="light_cavalry", men=400), red()], [advance("A", "Z")])
+    battle.umpire.lose(battle.armies.units["Z"], lost, "volley")
+    battle.armies.units["Z"].status = "routing"
+    assert records(play(battle), "loss", unit="Z", cause="sabres")
+    assert (battle.armies.units["Z"].status == "fled") == scatters
+
+
+def test_spent_troops_do_not_stay_in_sight_of_the_enemy():
+    battle = staged([red(), red("Y", (3000, 2000), men=9000), blue(at=(0, -1000))])
+    troops = battle.armies.units["Z"]
+    troops.status = "spent"
+    assert play(battle, 8).armies.units["Z"].y > 200
+    assert troops.threat is None

@@ -326,6 +326,10 @@ class Drill:
         """Go into the leader's fight. Foot who second a defence come up no farther than his line,
         and so keep the ground that he has chosen."""
         plan = self._attack(unit, intent, foe.at, (), near)
+        if unit.branch == "guns" and plan.enemy is None:  # They cannot see him, but know of him.
+            plan.stop = max(
+                plan.stop, self._numbers.keep_off + dist(unit.at, foe.at) - gap(unit, foe)
+            )
         stands = leader.intent.done or leader.intent.do not in ATTACKING
         if (
             unit.branch == "foot"

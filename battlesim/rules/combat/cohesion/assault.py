@@ -79,6 +79,7 @@ class Assaults:
         rule, state = self._rule, self._states[unit]
         is_eager = unit.branch == "horse" and unit.intent.do == "advance" and state.checked > 1
         is_eager = is_eager and state.cohesion >= self._nerve.steady
+        is_eager = is_eager and self._field.ground.cover(enemy.at, unit.at) == "none"
         if is_eager and (state.checked > _WAITS_TURNS or self._is_left_to_horse(enemy)):
             return True  # Fresh horse who are told to attack will try even a square.
         if self._firing.outshoots(unit, enemy, rule.better_fire):
@@ -314,8 +315,8 @@ class Assaults:
     def _bleed(self, units: list[Unit], share: float, contest: Contest) -> Iterator[Outcome]:
         """Cold steel hits few, and no more than the smaller party can reach. Among houses, many
         more are shot at arm's length."""
-        engaged = min(map(_men, (contest.attackers, contest.defenders)))
         men = sum(unit.men for unit in units)
+        engaged = min(men, _men(contest.attackers), _men(contest.defenders))
         shot = self._rule.street_fighting if contest.cover in ALL_ROUND else 0
         for unit in units:
             part = engaged * unit.men / men

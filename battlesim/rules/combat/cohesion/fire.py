@@ -9,7 +9,7 @@ from battlesim.core.measures import direction
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.outcomes import Fire, Outcome
 from battlesim.core.units import Unit, gap
-from battlesim.core.words import OBEYING, Formation, Weapon
+from battlesim.core.words import ALL_ROUND, OBEYING, Formation, Weapon
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers, read_off
 from battlesim.rules.combat.cohesion.state import States, face_shown
 
@@ -298,12 +298,8 @@ class Firing:
             hits *= rule.cover[cover]
         if target.branch != "foot":
             hits *= rule.at_horse if target.branch == "horse" else rule.at_guns
-        elif metres <= rule.canister_metres:
-            hits *= min(1.0, rule.target[target.formation])  # Depth tells only against shot.
-        elif target.formation == "line" and face_shown(self._states[target], unit) == "flank":
-            hits *= rule.enfilade
-        else:
-            hits *= rule.target[target.formation]
+        elif cover not in ALL_ROUND:  # A garrison is spread along its walls, with no files to rake.
+            hits *= self._depth(unit, target, metres)
         if metres > rule.canister_metres:
             dx, dy = direction(target.at, unit.at, (0.0, 0.0))
             crest = ground.height(target.x + dx * _CREST_METRES, target.y + dy * _CREST_METRES)
@@ -314,6 +310,15 @@ class Firing:
             elif target.moved_in < self._field.turn - 1 and target.formation != "square":
                 hits *= rule.at_rest
         return hits
+
+    def _depth(self, unit: Unit, target: Unit, metres: float) -> float:
+        """How good a mark foot make for guns."""
+        rule = self._guns
+        if metres <= rule.canister_metres:
+            return min(1.0, rule.target[target.formation])  # Depth tells only against shot.
+        if target.formation == "line" and face_shown(self._states[target], unit) == "flank":
+            return rule.enfilade
+        return rule.target[target.formation]
 
 
 def _front(units: list[Unit]) -> float:

@@ -117,6 +117,8 @@ class Flight:
             riders = fsum(unit.men * states[unit].cohesion for unit in horse)
             yield from self._assaults.ride_down(enemy, riders)
             states.track(enemy).danger = horse[0].at
+            if states.ceiling(states[enemy]) < self._nerve.scatters:
+                yield Become(enemy, "fled", "scattered")
             for unit in horse:
                 states.strain(unit, self._horse.blown / 2, "disorder")
 
@@ -146,7 +148,9 @@ class Flight:
             else:
                 state.cohesion = max(state.cohesion, self._nerve.routs)
                 yield Become(unit, "rallying", "out of danger")
-        elif unit.status == "routing" or (unit.retreating and unit.threat is not None):
+        elif unit.status == "routing" or (
+            unit.threat and (unit.retreating or unit.status == "spent")
+        ):
             yield Retreat(unit, state.danger, field.full_move(unit, "open_order"))
 
     def _run_the_gauntlet(self, state: State, near: list[tuple[float, Unit]]) -> Iterator[Outcome]:
@@ -180,6 +184,7 @@ class Flight:
         """A beaten brigade that steady troops follow comes apart, the faster the more worn."""
         states, unit = self._states, state.unit
         fresh = [e for e in pursuers if e.status == "steady" and e.moved_in == self._field.turn]
+        fresh = [enemy for enemy in fresh if not _is_held_off(enemy, unit)]
         if fresh:
             weight = min(1.0, fsum(map(states.ranks, fresh)) / states.ranks(unit))
             drain = self._rule.harried * weight * (1 - state.cohesion) / states.skill(unit)
@@ -221,3 +226,11 @@ class Flight:
 
 def _is_retiring(unit: Unit) -> bool:
     return unit.retreating or (unit.intent.do == "withdraw" and not unit.intent.done)
+
+
+def _is_held_off(pursuer: Unit, pursued: Unit) -> bool:
+    """Whether it has a rearguard to deal with first."""
+    nearest = pursuer.threat
+    if nearest is None or nearest is pursued:
+        return False
+    return nearest.status == "steady" and nearest.branch != "guns"

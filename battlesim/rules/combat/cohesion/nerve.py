@@ -141,7 +141,10 @@ class Nerve:
         metres = gap(unit, enemy)
         if metres > rule.toil_metres or seconds_a_defence(unit):
             return
-        is_sheltered = self._field.ground.cover(unit.at, enemy.at) != "none"
+        cover = self._field.ground.cover
+        is_sheltered = cover(unit.at, enemy.at) != "none"
+        if is_sheltered and unit.status == "shaken":
+            is_sheltered = cover(enemy.at, unit.at) == "none"  # Or the ground is not yet won.
         stays = is_sheltered or enemy.branch == "horse" or self._states[unit].worst[1] == "disorder"
         if not stays and (short := rule.stands_off - metres) > _LEVEL_METRES:
             yield Retreat(unit, enemy.nearest_to(*unit.at), min(short, self._assault.recoil_metres))
