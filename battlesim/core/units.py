@@ -26,6 +26,7 @@ _FRONT_PER_MAN: dict[Formation, float] = {
     "open_order": 0.2,
 }
 _NARROW = frozenset({"column", "square"})
+_MOVEMENTS = frozenset({"march", "advance", "withdraw"})
 _FRONT_PER_GUN = 15.0  # Sourced: 11-18 m.
 _NARROWEST = 20.0
 WIDEST = 1200.0
@@ -64,6 +65,11 @@ class Intent:
     def is_under_way(self) -> bool:
         """Whether it has somewhere yet to go. Troops who have had no order have nowhere."""
         return not self.done and (self.goal is not None or self.follow is not None)
+
+    @property
+    def doing(self) -> Do:
+        """As `do`, but troops who have come to the end of a movement hold their ground."""
+        return "hold" if self.done and self.do in _MOVEMENTS else self.do
 
 
 @dataclass(slots=True, eq=False)

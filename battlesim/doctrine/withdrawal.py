@@ -198,7 +198,7 @@ def _fall_back(
 
 def _has_reached(situation: Situation, at: Point) -> bool:
     """Whether the troops who have been in the fight are back at a place."""
-    worn = [body for body in situation.bodies if body.worth < body.full_worth]
+    worn = [body for body in situation.bodies if body.worth < _FRESH * body.full_worth]
     return dist(_main_body(situation, worn or situation.bodies), at) <= AT_HAND
 
 
@@ -256,8 +256,10 @@ def _man_the_rallying_place(
     situation: Situation, task: Task, bodies: Sequence[Subordinate]
 ) -> dict[str, Task]:
     """Fresh foot who are there already hold it, and the rest are to rally behind them."""
-    if not (isinstance(task.target, Place) and is_to_rally(situation.picture, task)) or task.then:
-        return {}
+    picture = situation.picture
+    if not (picture.is_top and picture.hold == "free" and is_to_rally(picture, task)):
+        return {}  # An order from above is passed down as it was written.
+    assert isinstance(task.target, Place)
     fresh = [
         body
         for body in bodies
@@ -267,7 +269,7 @@ def _man_the_rallying_place(
         and dist(body.at, task.target.at) <= AT_HAND
         and situation.nearest_enemy(body) > AT_HAND
     ]
-    return share_out(situation.picture, Task("hold", task.target), fresh)
+    return share_out(picture, Task("hold", task.target), fresh)
 
 
 def _main_body(situation: Situation, forces: Sequence[Subordinate]) -> Point:

@@ -16,8 +16,10 @@ from tests.doctrine.staffs import (
     farm,
     fought,
     general,
+    orders_to,
     red,
     row,
+    story,
 )
 from tests.support import advance, ground, order, records
 
@@ -149,3 +151,11 @@ def test_nor_is_one_sent_back_from_troops_who_are_making_for_that_place():
     orders = [advance("Z", FARM), advance("Van", FARM, start=HOUR)]
     made = battle([*forces, red("Z", (0, 1900), men=6000)], orders, turns=3, objectives=places)
     assert not decisions(fought(made), "Rear has no garrison")
+
+
+def test_a_position_far_to_the_rear_faces_the_enemy_who_has_been_left_behind():
+    forces = [general(), *division("Left", FARM, 4), red("Enemy", (0, 1000))]
+    result = story(forces, [order("Left", "hold", (0, -6000), sent=20 * 60)], turns=6)
+    posts = [each for n in range(4) for each in orders_to(result, f"Left {n}")[-1:]]
+    line, reserve = ([each.y for each in posts if each.do == do] for do in ("hold", "reserve"))
+    assert max(reserve) < min(line)

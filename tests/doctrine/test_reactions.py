@@ -230,7 +230,7 @@ def test_a_worsted_chief_falls_back_to_meet_his_help_and_stands_there(help_comes
         tasks = {each.to: each.task for each in orders}
         held, *rallied = (list(tasks[name].steps())[-1] for name in ("Help", "B 0", "B 3"))
         assert held.do == "hold"
-        assert all(held.target.at[1] > task.target.at[1] + 100 for task in rallied)
+        assert all(held.target.at[1] > task.target.at[1] + 300 for task in rallied)
 
     # He gives no order to fall back which he would at once countermand.
     rallying = replace(picture.subordinates[0], name="Rallied", at=bridge.at, men=90_000, worth=1)

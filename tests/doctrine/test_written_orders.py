@@ -329,3 +329,9 @@ def test_a_chief_feeds_a_written_attack_only_once_it_has_been_tried():
     result = fought(made)
     fed, *_ = decisions(result, "to feed the attack", to="Spare")
     assert fed.t >= records(result, "fire", unit="First")[0].t
+
+
+def test_a_withdrawal_to_an_objective_waits_for_its_hour():
+    forces = [general(), *division("Left", (0, 1200))]
+    result = story(forces, [order("Left", "withdraw", FARM, start=2 * HOUR)], **farm("blue"))
+    assert first_step(result, "Left 0") > 2 * HOUR

@@ -9,6 +9,7 @@ from battlesim.core.measures import HOUR, TURN
 from battlesim.core.orders import Place
 from battlesim.core.protocols.outcomes import GiveWay
 from battlesim.core.setup import Arrival, Objective, Side
+from battlesim.core.units import Intent
 from battlesim.core.words import OBEYING
 from tests.doctrine.staffs import first_step, where
 from tests.rules.cohesion_table import blue, changed, red, shake, staged, vigour
@@ -238,14 +239,17 @@ def test_a_beaten_army_comes_apart_the_faster_for_being_followed():
     assert formed(0.15) < formed(0)
 
 
-@pytest.mark.parametrize("is_covered", [False, True])
-def test_a_pursuer_who_has_a_rearguard_before_him_harries_nobody_else(is_covered):
+@pytest.mark.parametrize(
+    ("north", "do", "is_covered"),
+    [(3000, "hold", False), (-250, "hold", True), (-250, "withdraw", False)],
+)
+def test_a_pursuer_who_has_a_rearguard_before_him_harries_nobody_else(north, do, is_covered):
     def left(harried):
-        forces = [red(), blue(at=(0, -400)), red("Rearguard", (330, -250 if is_covered else 3000))]
+        forces = [red(), blue(at=(0, -400)), red("Rearguard", (330, north))]
         battle = staged(forces, rules=changed("flight", harried=harried))
         shake(battle, "Z", 0.3)
         units = play(battle).armies.units
-        units["Z"].retreating = True
+        units["Z"].retreating, units["Rearguard"].intent = True, Intent(do, (330, 5000))
         units["Z"].moved_in = units["A"].moved_in = battle.field.turn
         list(battle.field.tactics.end_turn(False))
         return vigour(battle, "Z")

@@ -5,6 +5,7 @@ from math import inf
 
 import pytest
 
+from battlesim.rules.combat.cohesion.state import face_shown
 from tests.rules.cohesion_table import (
     COVERS,
     POST,
@@ -269,3 +270,20 @@ def test_horse_who_are_told_to_attack_will_try_steady_foot_but_not_in_cover(cove
     where = ground(*[COVERS[cover]] if cover else [])
     result = fought([HORSE, red()], [advance("A", "Z")], map=where, turns=9)
     assert bool(records(result, "melee")) == charges
+
+
+def test_horse_who_are_told_to_attack_go_in_after_other_horse_in_a_wood():
+    forces = [blue(at=(0, -600), arm="light_cavalry", men=1000), red(arm="light_cavalry", men=1000)]
+    result = fought(forces, [advance("A", "Z")], map=ground(COVERS["woods"]), turns=12)
+    assert records(result, "melee")
+
+
+def test_troops_whose_withdrawal_is_over_have_flanks_again():
+    def face(do):
+        battle = play(staged([blue(at=(900, 0), facing=270), red()], [order("Z", do, POST)]))
+        attacker, defender = battle.armies.units["A"], battle.armies.units["Z"]
+        assert defender.intent.done
+        battle.field.tactics.states.track(defender).front = 0.0, -1.0
+        return face_shown(battle.field.tactics.states[defender], attacker)
+
+    assert face("withdraw") == face("hold") == "flank"

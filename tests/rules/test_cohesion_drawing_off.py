@@ -12,7 +12,6 @@ from tests.rules.cohesion_table import (
     changed,
     fought,
     red,
-    shake,
     staged,
 )
 from tests.support import advance, ground, order, play, records
@@ -89,32 +88,47 @@ def test_an_attack_that_is_too_worn_to_go_in_does_not_stay_to_be_shot_down():
     assert not [move for move in records(battle, "move", unit="A") if move.t > 2 * TURN]
 
 
+def shaken_at_once(battle):
+    troops = play(battle, 0).armies.units["A"]
+    battle.field.tactics.states.track(troops).cohesion = 0.45
+    troops.status = "shaken"
+    return troops
+
+
 @pytest.mark.parametrize(
-    ("north", "goal", "waits"), [(1200, 1200, True), (3000, 3000, False), (1200, -5000, False)]
+    ("north", "orders", "waits"),
+    [
+        (1200, [advance("A", (0, 1200))], True),
+        (1200, [advance("A", (0, 1200), via=((0, 500),))], True),
+        (1200, [order("A", "support", "B"), advance("B", (0, 1200))], True),
+        (3000, [advance("A", (0, 3000))], False),
+        (1050, [advance("A", (-5000, -500))], False),
+    ],
+    ids=["near", "past a waypoint", "in support", "far off", "not in the way"],
 )
-def test_a_shaken_attack_waits_if_the_enemy_before_it_is_near_though_hidden(north, goal, waits):
+def test_a_shaken_attack_waits_if_the_enemy_before_it_is_near_though_hidden(north, orders, waits):
     woods = ("woods", "POLYGON ((-2000 700, 2000 700, 2000 1000, -2000 1000, -2000 700))")
-    forces = [blue(at=(0, 0)), red(at=(0, north))]
-    book = changed("nerve", recovery=0)
-    battle = staged(forces, [advance("A", (0, goal))], rules=book, map=ground(woods))
-    shake(battle, "A", 0.6)
-    troops = play(battle).armies.units["A"]
+    forces = [blue(at=(0, 0)), blue("B", (0, 900)), red(at=(0, north))]
+    battle = staged(forces, orders, rules=changed("nerve", recovery=0), map=ground(woods))
+    troops = shaken_at_once(battle)
+    before = play(battle).armies.units["A"].at
     assert (troops.status, troops.threat) == ("shaken", None)
-    before = troops.at
     play(battle)
     assert (troops.at == before) == waits
 
 
-@pytest.mark.parametrize(("north", "stays"), [(300, False), (-150, True)])
+@pytest.mark.parametrize(
+    ("north", "cover", "stays"), [(300, None, False), (-150, None, True), (-150, "village", True)]
+)
 def test_a_shaken_attack_keeps_the_houses_that_it_has_won_but_not_those_that_it_shares(
-    north, stays
+    north, cover, stays
 ):
     village = "village", f"POLYGON ((-400 -400, 400 -400, 400 {north}, -400 {north}, -400 -400))"
-    battle = staged([blue(at=(0, -200)), red()], [advance("A", "Z")], map=ground(village))
-    troops = play(battle, 0).armies.units["A"]
-    battle.field.tactics.states.track(troops).cohesion = 0.45
-    troops.status = "shaken"
-    assert (play(battle).armies.units["A"].y < -380) != stays
+    where = ground(village, *[COVERS[cover]] if cover else [])
+    battle = staged([blue(at=(0, -200)), red()], [advance("A", "Z")], map=where)
+    troops = shaken_at_once(battle)
+    play(battle)
+    assert (troops.y < -380) != stays
 
 
 def test_guns_that_support_an_attack_keep_off_an_enemy_whom_they_cannot_see():

@@ -79,9 +79,11 @@ def test_shot_cannot_rake_a_garrison():
 
 
 @pytest.mark.parametrize("cover", COVERS)
+@pytest.mark.parametrize("formation", ["line", "open_order"])
 @pytest.mark.parametrize("firer", [blue(), battery((0, -600))], ids=["muskets", "guns"])
-def test_cover_saves_men(firer, cover):
-    assert 0 < hits(firer, red(), map=ground(COVERS[cover])) < 0.8 * hits(firer, red())
+def test_cover_saves_men(firer, formation, cover):
+    target = red(formation=formation)
+    assert 0 < hits(firer, target, map=ground(COVERS[cover])) < 0.8 * hits(firer, target)
 
 
 def test_a_reverse_slope_saves_men_from_guns_that_look_over_the_crest():

@@ -151,9 +151,24 @@ def test_fugitives_who_are_past_rallying_scatter_when_horse_catch_them(lost, sca
     assert (battle.armies.units["Z"].status == "fled") == scatters
 
 
-def test_spent_troops_do_not_stay_in_sight_of_the_enemy():
-    battle = staged([red(), red("Y", (3000, 2000), men=9000), blue(at=(0, -1000))])
+@pytest.mark.parametrize("north", [-1000, 1000])
+def test_spent_troops_go_out_of_the_enemys_sight_and_never_toward_him(north):
+    battle = staged([red(), red("Y", (5000, 2000), men=9000), blue(at=(0, north))])
     troops = battle.armies.units["Z"]
     troops.status = "spent"
-    assert play(battle, 8).armies.units["Z"].y > 200
+    play(battle, 8)
+    assert all(move.y * north <= 0 for move in records(battle, "move", unit="Z"))
     assert troops.threat is None
+
+
+def test_horse_who_scatter_a_brigade_take_the_men_whom_it_left_behind():
+    battle = staged([blue(at=(0, -300), arm="light_cavalry", men=800), red()])
+    battle.umpire.lose(battle.armies.units["Z"], 1300, "volley")
+    shake(battle, "Z", 1)
+    assert play(battle, 2).armies.units["Z"].status == "fled"
+    assert records(battle, "loss", unit="Z", cause="left behind")
+
+
+@pytest.mark.parametrize("do", ["march", "withdraw"])
+def test_horse_who_have_come_to_the_end_of_a_march_are_free_to_pursue(do):
+    assert records(fugitives(HUSSARS, orders=[order("Hussars", do, HUSSARS.at)]), "melee")

@@ -18,7 +18,7 @@ from battlesim.doctrine.layout.lines import (
     two_lines,
 )
 
-_ENEMY_MATTERS = 4000.0  # A position faces the nearest enemy who is this near it.
+_ENEMY_MATTERS = 4000.0  # A position faces the nearest enemy, if he is this near or left behind.
 _SECOND_LINE_METRES = 400.0
 _GUNS_BEHIND = 60.0
 _ALONG_THE_ROAD = 120.0  # Between the bodies of a column that has halted.
@@ -41,9 +41,9 @@ def position(
     """
     ground = picture.ground
     way = direction(task.via[-1] if task.via else origin, aim, (0.0, 1.0))
-    enemies = [enemy.at for enemy in picture.enemies if dist(enemy.at, aim) < _ENEMY_MATTERS]
-    if enemies:
-        way = direction(aim, min(enemies, key=lambda at: dist(at, aim)), way)
+    enemy = min((each.at for each in picture.enemies), key=lambda at: dist(at, aim), default=None)
+    if enemy is not None and (dist(enemy, aim) < _ENEMY_MATTERS or along(enemy, aim, way) < 0):
+        way = direction(aim, enemy, way)
     first, _ = two_lines(bodies, aim)
     posts = line_up(ground, first, aim, way)
     if task.do == "hold" and not supports:

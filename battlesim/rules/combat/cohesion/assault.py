@@ -79,7 +79,8 @@ class Assaults:
         rule, state = self._rule, self._states[unit]
         is_eager = unit.branch == "horse" and unit.intent.do == "advance" and state.checked > 1
         is_eager = is_eager and state.cohesion >= self._nerve.steady
-        is_eager = is_eager and self._field.ground.cover(enemy.at, unit.at) == "none"
+        if is_eager and enemy.branch == "foot":
+            is_eager = self._field.ground.cover(enemy.at, unit.at) == "none"
         if is_eager and (state.checked > _WAITS_TURNS or self._is_left_to_horse(enemy)):
             return True  # Fresh horse who are told to attack will try even a square.
         if self._firing.outshoots(unit, enemy, rule.better_fire):
@@ -177,7 +178,7 @@ class Assaults:
         near = self._field.enemies_near(target, _BUSY_METRES)
         busy = any(other.branch == "foot" and other.status in OBEYING for _, other in near)
         # A column has only to face outward, unless it is intent on an attack.
-        is_mass = target.formation == "column" and target.intent.do not in ATTACKING
+        is_mass = target.formation == "column" and target.intent.doing not in ATTACKING
         return not busy and (is_mass or face_shown(self._states[target], unit) == "front")
 
     def _forms_square(self, target: Unit, going_in: Sequence[Unit]) -> bool:

@@ -71,6 +71,12 @@ class Captures:
         share = min(1.0, share * (self._rule.cut_off if unit.encircled else 1))
         self._dropped.append(_Dropped(unit, at, unit.men * share, self._field.turn))
 
+    def take_stragglers(self, unit: Unit) -> Iterator[Outcome]:
+        """Horse who have scattered a unit gather up all that it left behind."""
+        men = fsum(each.men for each in self._dropped if each.unit is unit)
+        self._dropped = [each for each in self._dropped if each.unit is not unit]
+        yield from self._states.hurt(unit, men, "left behind", taken=True)
+
     def round_up(self) -> Iterator[Outcome]:
         """They are taken if the enemy comes over that ground before they have slipped away."""
         rule, field = self._rule, self._field

@@ -78,6 +78,7 @@ class Contests:
         arm = "foot" if target.branch == "guns" else target.branch
         defenders = self._party([target], leader, arm, target)
         for unit in gone:
+            attackers.pop(unit, None)
             defenders.pop(unit, None)
         if target.branch == "guns":
             escort = max(defenders, key=lambda unit: (unit.branch != "guns") * defenders[unit])

@@ -298,8 +298,13 @@ class Firing:
             hits *= rule.cover[cover]
         if target.branch != "foot":
             hits *= rule.at_horse if target.branch == "horse" else rule.at_guns
-        elif cover not in ALL_ROUND:  # A garrison is spread along its walls, with no files to rake.
-            hits *= self._depth(unit, target, metres)
+        elif metres <= rule.canister_metres or cover in ALL_ROUND:
+            # Depth tells only against shot, and a garrison is spread along its walls.
+            hits *= min(1.0, rule.target[target.formation])
+        elif target.formation == "line" and face_shown(self._states[target], unit) == "flank":
+            hits *= rule.enfilade
+        else:
+            hits *= rule.target[target.formation]
         if metres > rule.canister_metres:
             dx, dy = direction(target.at, unit.at, (0.0, 0.0))
             crest = ground.height(target.x + dx * _CREST_METRES, target.y + dy * _CREST_METRES)
@@ -310,15 +315,6 @@ class Firing:
             elif target.moved_in < self._field.turn - 1 and target.formation != "square":
                 hits *= rule.at_rest
         return hits
-
-    def _depth(self, unit: Unit, target: Unit, metres: float) -> float:
-        """How good a mark foot make for guns."""
-        rule = self._guns
-        if metres <= rule.canister_metres:
-            return min(1.0, rule.target[target.formation])  # Depth tells only against shot.
-        if target.formation == "line" and face_shown(self._states[target], unit) == "flank":
-            return rule.enfilade
-        return rule.target[target.formation]
 
 
 def _front(units: list[Unit]) -> float:

@@ -53,7 +53,7 @@ class Flight:
                 continue
             if unit.status != "steady" or unit.assaulting is not None:
                 continue
-            busy = unit.retreating or unit.intent.do in _OTHER_BUSINESS or not unit.pace
+            busy = unit.retreating or unit.intent.doing in _OTHER_BUSINESS or not unit.pace
             if busy or unit.melee_in == turn or unit.halted_in >= turn:
                 continue
             if unit.branch == "horse" and (prey := self._prey(unit, chased)):
@@ -118,6 +118,7 @@ class Flight:
             yield from self._assaults.ride_down(enemy, riders)
             states.track(enemy).danger = horse[0].at
             if states.ceiling(states[enemy]) < self._nerve.scatters:
+                yield from self._captures.take_stragglers(enemy)
                 yield Become(enemy, "fled", "scattered")
             for unit in horse:
                 states.strain(unit, self._horse.blown / 2, "disorder")
@@ -148,10 +149,10 @@ class Flight:
             else:
                 state.cohesion = max(state.cohesion, self._nerve.routs)
                 yield Become(unit, "rallying", "out of danger")
-        elif unit.status == "routing" or (
-            unit.threat and (unit.retreating or unit.status == "spent")
-        ):
+        elif unit.status == "routing" or (unit.retreating and unit.threat is not None):
             yield Retreat(unit, state.danger, field.full_move(unit, "open_order"))
+        elif unit.status == "spent" and unit.threat and unit.threat.status in OBEYING:
+            yield Retreat(unit, unit.threat.at, field.full_move(unit, "open_order"))
 
     def _run_the_gauntlet(self, state: State, near: list[tuple[float, Unit]]) -> Iterator[Outcome]:
         unit, rule, field = state.unit, self._rule, self._field
@@ -225,7 +226,7 @@ class Flight:
 
 
 def _is_retiring(unit: Unit) -> bool:
-    return unit.retreating or (unit.intent.do == "withdraw" and not unit.intent.done)
+    return unit.retreating or unit.intent.doing == "withdraw"
 
 
 def _is_held_off(pursuer: Unit, pursued: Unit) -> bool:
@@ -233,4 +234,5 @@ def _is_held_off(pursuer: Unit, pursued: Unit) -> bool:
     nearest = pursuer.threat
     if nearest is None or nearest is pursued:
         return False
-    return nearest.status == "steady" and nearest.branch != "guns"
+    stands = nearest.status == "steady" and nearest.intent.doing != "withdraw"
+    return stands and nearest.branch != "guns"

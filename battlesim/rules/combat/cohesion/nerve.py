@@ -141,26 +141,34 @@ class Nerve:
         metres = gap(unit, enemy)
         if metres > rule.toil_metres or seconds_a_defence(unit):
             return
-        cover = self._field.ground.cover
-        is_sheltered = cover(unit.at, enemy.at) != "none"
-        if is_sheltered and unit.status == "shaken":
-            is_sheltered = cover(enemy.at, unit.at) == "none"  # Or the ground is not yet won.
-        stays = is_sheltered or enemy.branch == "horse" or self._states[unit].worst[1] == "disorder"
+        stays = enemy.branch == "horse" or self._states[unit].worst[1] == "disorder"
+        stays = stays or self._has_won_shelter(unit, enemy)
         if not stays and (short := rule.stands_off - metres) > _LEVEL_METRES:
             yield Retreat(unit, enemy.nearest_to(*unit.at), min(short, self._assault.recoil_metres))
         yield Halt(unit, 1)
 
+    def _has_won_shelter(self, unit: Unit, enemy: Unit) -> bool:
+        """Whether it is in cover. Shaken troops do not stay in houses that the enemy shares."""
+        cover = self._field.ground.cover
+        own = cover(unit.at, enemy.at)
+        if own == "none" or unit.status != "shaken":
+            return own != "none"
+        between = (unit.x + enemy.x) / 2, (unit.y + enemy.y) / 2
+        return not own == cover(enemy.at, unit.at) == cover(between, unit.at)
+
     def _is_barred(self, unit: Unit) -> bool:
         """Whether formed enemies stand between foot and their goal. A crest or the smoke hides them
         from an attack that has fallen back, but it knows that they are there."""
-        goal, field = unit.intent.goal, self._field
-        if goal is None or unit.branch != "foot":
+        intent, field = unit.intent, self._field
+        if intent.do == "support" and intent.follow and not seconds_a_defence(unit):
+            intent = intent.follow.intent
+        if intent.goal is None or unit.branch != "foot":
             return False
-        bound_for = unit.intent.via[0] if unit.intent.via else goal
         return any(
             dist(enemy.at, bound_for) < dist(unit.at, bound_for)
             and field.can_meet(unit.at, enemy.at)
             for _, enemy in formed_enemies(field, unit, self._rule.toil_metres)
+            for bound_for in (*intent.via[:1], intent.goal)
         )
 
     def _rallies_back(self, unit: Unit, enemy: Unit) -> Iterator[Outcome]:
@@ -179,7 +187,7 @@ class Nerve:
         for state in self._states.values():
             if state.lies_low is not None:
                 unit, (intent, until) = state.unit, state.lies_low
-                is_leaving = intent is not unit.intent or intent.do in ("march", "withdraw")
+                is_leaving = intent is not unit.intent or intent.doing in ("march", "withdraw")
                 if is_leaving or until <= self._field.turn or unit.status not in OBEYING:
                     state.lies_low = None
                 else:

@@ -154,7 +154,7 @@ def turned_by(state: State, enemy: Unit) -> float:
     A square is all front, and so are steady troops who retire by turns.
     """
     unit, (fx, fy) = state.unit, state.front
-    if unit.formation == "square" or (unit.intent.do == "withdraw" and unit.status == "steady"):
+    if unit.formation == "square" or (unit.intent.doing == "withdraw" and unit.status == "steady"):
         return 0.0
     dx = enemy.x - enemy.fx * _COMES_FROM_METRES - unit.x
     dy = enemy.y - enemy.fy * _COMES_FROM_METRES - unit.y

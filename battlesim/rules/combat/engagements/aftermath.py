@@ -108,7 +108,7 @@ class Aftermath:
                 yield FollowUp(unit, beaten.nearest_to(unit.x, unit.y), numbers.square)
 
     def _is_keen(self, unit: Unit) -> bool:
-        return unit.intent.do not in _KEEPING_AWAY and self._roster.left(unit) > 1
+        return unit.intent.doing not in _KEEPING_AWAY and self._roster.left(unit) > 1
 
     def _is_exposed(self, unit: Unit, party: Party) -> bool:
         """Whether a unit withdraws to a square in which none of its side were standing."""
