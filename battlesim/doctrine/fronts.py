@@ -122,7 +122,7 @@ class Mission:
         if not steps or is_early or is_over or steps[-1].do not in ("advance", "hold"):
             self.is_achieved |= not is_early and all(body.settled for body in bodies)
             direct = bodies if steps or situation.picture.is_top else _units(bodies)
-            is_idle = not steps or (self.is_achieved and steps[-1].do == "march")
+            is_idle = not steps or (self.is_achieved and steps[-1].do in ("march", "withdraw"))
             return Front(self._kept(situation), direct, "idle" if is_idle else "waiting")
         is_attack = steps[-1].do == "advance"
         places = [step.target for step in steps if isinstance(step.target, Place)]

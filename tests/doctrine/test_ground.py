@@ -5,7 +5,8 @@ from math import dist
 import pytest
 
 from battlesim.core.measures import HOUR
-from battlesim.core.setup import Objective
+from battlesim.core.orders import Place
+from battlesim.core.setup import Objective, Side
 from tests.doctrine.staffs import (
     FARM,
     VILLAGE,
@@ -21,7 +22,7 @@ from tests.doctrine.staffs import (
     row,
     story,
 )
-from tests.support import advance, ground, order, records
+from tests.support import advance, ground, order, play, records, table
 
 
 def place(result, name):
@@ -159,3 +160,15 @@ def test_a_position_far_to_the_rear_faces_the_enemy_who_has_been_left_behind():
     posts = [each for n in range(4) for each in orders_to(result, f"Left {n}")[-1:]]
     line, reserve = ([each.y for each in posts if each.do == do] for do in ("hold", "reserve"))
     assert max(reserve) < min(line)
+
+
+@pytest.mark.parametrize("do", ["hold", "march", "withdraw"])
+@pytest.mark.parametrize("start", [1500, -1500])
+def test_with_no_enemy_known_troops_who_halt_do_not_face_their_own_rear(do, start):
+    forces = [general((0, -3000)), *division("Left", (0, start), 4)]
+    sides = Side("blue", 1, (Place((0, -9000)),)), Side("red", 1)
+    made = battle(forces, [order("Left", do, FARM)], sides=sides)
+    units = play(table(made, rules="cohesion"), 15).armies.units
+    line = [units[f"Left {n}"] for n in range(4)]
+    assert all(each.fy > 0.7 for each in line)
+    assert do == "march" or min(each.y for each in line) < -300

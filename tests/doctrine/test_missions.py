@@ -7,19 +7,24 @@ import pytest
 from battlesim.core.measures import HOUR
 from battlesim.core.orders import Place, Task
 from battlesim.core.setup import Objective
+from battlesim.doctrine.fronts import Mission
+from battlesim.doctrine.situation import Situation
 from tests.doctrine.staffs import (
     FARM,
     THINKING,
     VILLAGE,
+    battle,
     blue,
     decisions,
     division,
     farm,
     fighters,
     general,
+    pictures,
     red,
     row,
     story,
+    temper,
     trail,
     where,
 )
@@ -206,3 +211,11 @@ def test_a_general_whose_only_command_is_scattered_can_still_hold():
     result = story(forces, [order("blue HQ", "hold")], turns=6)
     assert result.turns == 6
     assert not records(result, "status", status="routing")
+
+
+@pytest.mark.parametrize("do", ["march", "withdraw"])
+def test_a_general_who_has_come_to_the_end_of_a_movement_is_free_to_defend_himself(do):
+    task = Task(do, Place((0, -600)))
+    made = battle([general(), *division("Left", FARM)], [order("Left", do, (0, -600))])
+    situation = Situation(pictures(made, "Left")[-1], temper())
+    assert Mission(task).front(situation).role == "idle"

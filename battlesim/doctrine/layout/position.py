@@ -19,6 +19,7 @@ from battlesim.doctrine.layout.lines import (
 )
 
 _ENEMY_MATTERS = 4000.0  # A position faces the nearest enemy, if he is this near or left behind.
+_HOMEWARD = 0.7  # The cosine of 45 degrees. With no enemy known, no position faces so near home.
 _SECOND_LINE_METRES = 400.0
 _GUNS_BEHIND = 60.0
 _ALONG_THE_ROAD = 120.0  # Between the bodies of a column that has halted.
@@ -44,6 +45,8 @@ def position(
     enemy = min((each.at for each in picture.enemies), key=lambda at: dist(at, aim), default=None)
     if enemy is not None and (dist(enemy, aim) < _ENEMY_MATTERS or along(enemy, aim, way) < 0):
         way = direction(aim, enemy, way)
+    elif enemy is None and along(picture.home, aim, way) > _HOMEWARD * dist(picture.home, aim):
+        way = -way[0], -way[1]
     first, _ = two_lines(bodies, aim)
     posts = line_up(ground, first, aim, way)
     if task.do == "hold" and not supports:

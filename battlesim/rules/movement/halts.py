@@ -18,6 +18,7 @@ from battlesim.rules.movement.plans import DrillNumbers
 _FACING_IT = 0.87  # The cosine of 30 degrees: near enough, against an enemy at hand.
 _WATCHING_IT = 0.5  # The cosine of 60 degrees: near enough, against one who is farther off.
 _GONE = 1.5  # A threat has gone when it is this many times as far as would call for a wheel.
+_HOMEWARD = 0.7  # The cosine of 45 degrees. Troops who halt on such a march turn about.
 _IDLE_TURNS = 3  # Cavalry that has stood for so long is only watching.
 _BROKEN_GROUND = frozenset({"woods", "village", "marsh"})
 
@@ -157,7 +158,9 @@ class Halts:
         """Note a unit's new post, and return its facing: a neighbour's, or to an enemy in sight."""
         if at != unit.at or intent.is_under_way:
             return facing
-        wanted = (-facing[0], -facing[1]) if intent.do == "withdraw" and intent.done else facing
+        homeward = _cosine(facing, direction(at, self._field.home(unit), (0.0, 0.0)))
+        has_gone_back = homeward > (-_HOMEWARD if intent.do == "withdraw" else _HOMEWARD)
+        wanted = (-facing[0], -facing[1]) if has_gone_back and intent.done else facing
         if unit.threat is not None:
             wanted = direction(at, unit.threat.at, wanted)
         for _, friend in self._field.friends_near(unit, self._numbers.wheel):
