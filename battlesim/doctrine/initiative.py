@@ -11,6 +11,7 @@ from battlesim.doctrine import gathering, withdrawal
 from battlesim.doctrine.attack import cavalry
 from battlesim.doctrine.attack.batteries import lend_guns, recall_guns
 from battlesim.doctrine.attack.cannonade import cannonade, may_cannonade, warily
+from battlesim.doctrine.attack.courses import open_flank
 from battlesim.doctrine.attack.offence import Offence
 from battlesim.doctrine.attack.skirmishing import in_the_best_order
 from battlesim.doctrine.defence.counterstrokes import Counterstrokes
@@ -61,7 +62,8 @@ class Initiative:
                 cannonade(situation, desk, self._mission.front(situation))
                 bodies = [body for body in bodies if desk.may_override(body)]
                 task = warily(task, bodies)
-            shares = share_out(picture, task, bodies, Manner(bombards=True))
+            flank = open_flank(situation, task, bodies)
+            shares = share_out(picture, task, bodies, Manner(bombards=True, flank=flank))
         decisions = [*desk.decisions, *(Decision(*share) for share in shares.items())]
         return [in_the_best_order(situation, decision) for decision in decisions]
 

@@ -28,6 +28,7 @@ class Temper(Numbers):
 
     patience_minutes: Annotated[dict[Leader, PositiveFloat], every(Leader)]
     planning_leaders: frozenset[Leader]
+    turning_leaders: frozenset[Leader] = frozenset()
     bold_leaders: frozenset[Leader]
     guns_minutes: NonNegativeFloat
     override_guns_minutes: NonNegativeFloat | None

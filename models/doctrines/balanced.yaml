@@ -25,6 +25,7 @@ beaten_share: 0.55          # of his strength, that must be gone if he has anyth
 patience_minutes: {poor: 50, average: 30, good: 20, excellent: 10}   # between looks at the fight
 planning_leaders: [average, good, excellent]                         # who allow for an unseen enemy,
                             # keep a reserve, prepare an attack with guns, and think of a flank
+turning_leaders: [good, excellent]                                   # who do so in an attack that they are told to make
 bold_leaders: [good, excellent]                                      # who march to the guns
 guns_minutes: 30            # with nothing else to do, once he has heard them this long
 override_guns_minutes: null # he leaves even a post that he was told to hold; null is never

@@ -1,5 +1,6 @@
 """The battles that several tests fight."""
 
+from battlesim.core.measures import MINUTE
 from battlesim.core.setup import Objective
 from tests.doctrine.staffs import FARM, battle, blue, division, farm, general, red, row
 from tests.support import advance, headquarters, order
@@ -40,6 +41,13 @@ def against_a_line(theirs, ours=8000, doctrine="balanced", turns=48, guns=12, **
         *row("R", (160, 0), 4, red, men=theirs // 4),
     ]
     return battle(forces, turns=turns, **farm("red"))
+
+
+def told_to_attack(leader="good"):
+    """A division of five brigades, against four whose flanks are in the air."""
+    forces = [general((0, -2400)), *division("Left", (0, -1450), 5, leader=leader)]
+    orders = [order("Left", "advance", FARM, sent=10 * MINUTE)]
+    return battle([*forces, *row("R", FARM, 4, red)], orders, turns=48, **farm("red"))
 
 
 def two_posts_attacked(doctrine="balanced"):

@@ -25,6 +25,7 @@ STORIES = [
     stories.against_a_line(6500, guns=24),
     stories.against_a_line(13_000),
     stories.assault_on_the_farm(),
+    stories.told_to_attack(),
 ]
 
 

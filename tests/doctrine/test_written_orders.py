@@ -29,7 +29,7 @@ from tests.doctrine.staffs import (
     trail,
     where,
 )
-from tests.doctrine.stories import a_post_attacked, distant_guns, outnumbered
+from tests.doctrine.stories import a_post_attacked, distant_guns, outnumbered, told_to_attack
 from tests.support import advance, order, records
 
 # Orders in force
@@ -335,3 +335,20 @@ def test_a_withdrawal_to_an_objective_waits_for_its_hour():
     forces = [general(), *division("Left", (0, 1200))]
     result = story(forces, [order("Left", "withdraw", FARM, start=2 * HOUR)], **farm("blue"))
     assert first_step(result, "Left 0") > 2 * HOUR
+
+
+@pytest.mark.parametrize(
+    ("leader", "rules", "turns_it"),
+    [("good", "cohesion", True), ("average", "cohesion", False), ("good", "corsican-ogre", False)],
+)
+def test_a_good_general_who_is_told_to_attack_sends_a_wing_round_an_open_flank(
+    leader, rules, turns_it
+):
+    result = fought(told_to_attack(leader), rules)
+    first_hours = [
+        abs(move.x)
+        for n in range(5)
+        for move in records(result, "move", unit=f"Left {n}")
+        if move.t <= 90 * MINUTE
+    ]
+    assert (max(first_hours) > 1300) == turns_it

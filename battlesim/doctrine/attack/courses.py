@@ -6,6 +6,7 @@ from math import dist, fsum
 from typing import NamedTuple
 
 from battlesim.core.measures import HOUR, MINUTE, Point, direction
+from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.core.units import FORMS_UP
 from battlesim.core.words import ATTACKING
@@ -21,6 +22,7 @@ _IN_THE_WAY_METRES = 700.0
 _IN_VIEW_METRES = 1200.0
 _WATCHES_METRES = 1200.0
 _ITS_GARRISON_METRES = 900.0
+_PLANS_FROM_METRES = 4000.0  # From farther off, the flank would have moved before he got there.
 _AN_HOUR_COSTS = 0.05  # In chance.
 _FLANK_MARCH = 50 * MINUTE
 _ON_THE_FLANK = 1 / 3  # Of the attack.
@@ -131,6 +133,23 @@ def by_the_flanks(situation: Situation, course: Course) -> list[Course]:
             detour = (dist(origin, start) + dist(start, at) - dist(origin, at)) / picture.pace
             courses.append(turned._replace(takes=turned.takes + detour * MINUTE))
     return courses
+
+
+def open_flank(situation: Situation, task: Task, bodies: Sequence[Subordinate]) -> int:
+    """The side by which he would send a wing, in an attack that he has been told to make; or 0.
+    He has no such choice if he is given his way there, or has neighbours to keep level with."""
+    picture, bodies = situation.picture, [body for body in bodies if body.men]
+    is_plain = task.do == "advance" and not (task.via or task.abreast or task.after)
+    is_able = picture.leader in situation.temper.turning_leaders and picture.forecast.menace
+    if not (is_plain and is_able and bodies and isinstance(task.target, Place)):
+        return 0
+    goal, origin = Goal("", task.target, 1.0, False), centre_of(bodies)
+    if dist(origin, goal.at) > _PLANS_FROM_METRES:
+        return 0
+    defenders, resistance = _resistance(situation, Front([goal]), goal.at, origin)
+    course = joined_by(situation, Course(goal, (), (), defenders, resistance, 0.0, 0.0), bodies)
+    ways = [course] if is_late(situation, course) else [course, *by_the_flanks(situation, course)]
+    return max(ways, key=lambda way: way.merit).flank
 
 
 def _is_watched(situation: Situation, start: Point, end: Point, goal: Point) -> bool:

@@ -72,7 +72,11 @@ def assault(
     pursues = is_a_pursuit(picture, task)
     if pursues:
         first, second = [b for b in bodies if b.branch != "guns" and not is_sapper(b)], []
-    elif manner.converges or (manner.bombards and is_few):
+    elif (
+        manner.converges
+        or (manner.flank and picture.forecast.menace)
+        or (manner.bombards and is_few)
+    ):
         first, second = [*first, *second], []
     way = direction(task.via[-1] if task.via else origin, aim or origin, (0.0, 1.0))
     defenders = defenders_of(picture, aim) if aim else []
