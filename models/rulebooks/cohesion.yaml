@@ -123,6 +123,8 @@ combat:
     brigade_men: 2400           # ours: the body of men by which panic, menace and support are measured
     retreat: 0.05               # ours: lost on turning to retreat in sight of the enemy, with its gloom again
     general_falls: 0.08         # ours
+    surprise: 0.15              # estimate: lost by troops who come blind on as many steady foot,
+    surprise_metres: 300        # ours: and first see them this near
     recovery: 0.15              # estimate: of what it lacks of its ceiling, regained in a turn of rest
     recovery_under_fire: 0.15   # ours: of that, under fire or with the enemy close; none, with both
     recovery_metres: 400        # ours

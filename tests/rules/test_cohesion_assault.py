@@ -5,6 +5,8 @@ from math import inf
 
 import pytest
 
+from battlesim.core.units import Intent
+from battlesim.rules.combat.cohesion.contest import Contests
 from battlesim.rules.combat.cohesion.state import face_shown
 from tests.rules.cohesion_table import (
     COVERS,
@@ -14,6 +16,7 @@ from tests.rules.cohesion_table import (
     clearly_more,
     fought,
     red,
+    shake,
     staged,
     statuses,
     vigour,
@@ -287,3 +290,34 @@ def test_troops_whose_withdrawal_is_over_have_flanks_again():
         return face_shown(battle.field.tactics.states[defender], attacker)
 
     assert face("withdraw") == face("hold") == "flank"
+
+
+def test_works_some_paces_before_a_line_save_it_in_an_assault():
+    def lost(*works):
+        results = assaults(STRONG, red(), feature=works or None)
+        return {n for n, each in enumerate(results) if records(each, "melee", winner="attackers")}
+
+    assert clearly_more(lost(), lost("earthwork", "LINESTRING (-600 -35, 600 -35)"))
+
+
+def ground_factor(bridge_y, defender_does):
+    """Of an assault from the south on Z, with a river along `bridge_y`."""
+    river = "river", f"LINESTRING (-9000 {bridge_y}, 9000 {bridge_y})"
+    bridge = "bridge", f"POINT (0 {bridge_y})"
+    battle = play(staged([blue(at=(0, -40)), red()], map=ground(river, bridge)), 0)
+    attacker, defender = battle.armies.units["A"], battle.armies.units["Z"]
+    defender.intent = Intent(defender_does, (0, -2000))
+    contests = Contests(NO_LUCK.combat.numbers, battle.field, battle.field.tactics.states)
+    return contests.between([attacker], defender, {}).factors["ground"]
+
+
+def test_a_bridge_helps_those_who_bar_it_and_not_those_who_have_just_come_over_it():
+    assert ground_factor(-200, "hold") == ground_factor(60, "hold") < 1
+    assert ground_factor(60, "advance") == ground_factor(-600, "hold") == 1
+
+
+@pytest.mark.parametrize(("cover", "charges"), [("woods", True), ("village", False)])
+def test_foot_come_out_of_a_wood_at_an_attacker_who_falters_but_keep_their_walls(cover, charges):
+    battle = staged([blue(at=(0, -130)), red()], map=ground(COVERS[cover]))
+    shake(battle, "A", 0.55)
+    assert bool(records(play(battle), "melee", attackers=("Z",))) == charges

@@ -35,6 +35,7 @@ _STRAINS = {
     "change of front": "in changing front",
     "panic": "as its neighbours run",
     "general fallen": "as its general falls",
+    "surprise": "on coming blind upon the enemy",
     "retreat": "in the retreat",
 }
 _FATES = {

@@ -24,6 +24,7 @@ from battlesim.rules.combat.cohesion.evasion import Evasion
 from battlesim.rules.combat.cohesion.fire import Firing, Shot
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import States, face_shown
+from battlesim.rules.combat.shelter import shelter
 
 _BUSY_METRES = 200.0  # Foot with enemy foot this near have no time to form square.
 _WAITS_TURNS = 3  # Horse who are told to attack wait no longer for foot or guns to do it.
@@ -80,7 +81,7 @@ class Assaults:
         is_eager = unit.branch == "horse" and unit.intent.do == "advance" and state.checked > 1
         is_eager = is_eager and state.cohesion >= self._nerve.steady
         if is_eager and enemy.branch == "foot":
-            is_eager = self._field.ground.cover(enemy.at, unit.at) == "none"
+            is_eager = shelter(self._field.ground, enemy, unit) == "none"
         if is_eager and (state.checked > _WAITS_TURNS or self._is_left_to_horse(enemy)):
             return True  # Fresh horse who are told to attack will try even a square.
         if self._firing.outshoots(unit, enemy, rule.better_fire):
@@ -223,9 +224,9 @@ class Assaults:
         party = [unit for unit, share in contest.defenders.items() if share >= FULLY_IN]
         if attacker.branch == "horse" and target.branch == "foot":
             return [target]
-        cover = self._field.ground.cover
+        ground = self._field.ground
         if contest.cover == "none":
-            return [u for u in party if u is target or cover(u.at, attacker.at) == "none"]
+            return [u for u in party if u is target or shelter(ground, u, attacker) == "none"]
         return party
 
     def _stall(

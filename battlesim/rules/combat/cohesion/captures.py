@@ -13,6 +13,7 @@ from battlesim.core.units import Unit
 from battlesim.core.words import ALL_ROUND, OBEYING
 from battlesim.rules.combat.cohesion.numbers import FlightNumbers
 from battlesim.rules.combat.cohesion.state import State, States
+from battlesim.rules.combat.shelter import shelter
 
 _CLOSES = 3  # A ring tells in full once its widest gap is a third less than the most allowed.
 _EVEN_IF_BROKEN = 0.5  # The least that a man counts for: a crowd does not yield to a few.
@@ -47,7 +48,7 @@ class Captures:
         ring = [e for _, e in near if (unit.x - e.x) * e.fx + (unit.y - e.y) * e.fy > 0]
         if len(ring) < 2:
             return False
-        is_housed = self._field.ground.cover(unit.at, ring[0].at) in ALL_ROUND
+        is_housed = shelter(self._field.ground, unit, ring[0]) in ALL_ROUND
         if is_housed and unit.cartridges > 0 and not is_broken:
             return False
         ways = sorted(bearing(enemy.x - unit.x, enemy.y - unit.y) for enemy in ring)

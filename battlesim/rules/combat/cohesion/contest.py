@@ -1,21 +1,24 @@
 """The odds of an assault: a contest of cohesion among all who are on that stretch of front."""
 
 from collections.abc import Mapping, Sequence
-from math import dist, exp, fsum, hypot, log, sqrt
+from math import exp, fsum, hypot, log, sqrt
 from typing import NamedTuple
 
-from battlesim.core.measures import direction
+from battlesim.core.measures import Point, direction
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.ground import DRY_SHOD
 from battlesim.core.units import Unit
-from battlesim.core.words import ALL_ROUND, OBEYING, Branch, Cover, Formation
+from battlesim.core.words import ALL_ROUND, ATTACKING, OBEYING, Branch, Cover, Formation
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import States, turned_by
+from battlesim.rules.combat.shelter import shelter
 
 _APPROACH_METRES = 150.0  # The ground that the last rush crosses.
 _BRIDGEHEAD_METRES = 120.0
 _LEAST_COHESION = 0.05
 
+_ON_IT_METRES = 50.0
+_DEBOUCHES_METRES = 300.0  # Past a crossing, an attack needs so far to form again.
 _WORKS = frozenset({"wall", "earthwork"})
 
 FULLY_IN = 0.75
@@ -85,7 +88,7 @@ class Contests:
             if escort is not target and defenders[escort] >= FULLY_IN:
                 # Guns that stand in a line are taken only with that line.
                 target, formation = escort, escort.formation
-        cover = self._field.ground.cover(target.at, leader.at)
+        cover = shelter(self._field.ground, target, leader)
         is_charge = leader.branch == "horse" and target.branch == "foot"
         ours, our_vigour = self._strength(attackers, shaken_by)
         theirs, their_vigour = self._strength(defenders, shaken_by)
@@ -218,8 +221,18 @@ class Contests:
         factor = min(rule.most_slope, 1 + rule.slope * abs(rise))
         # He who comes down from a crest has had to climb it, and has not seen what waits for him.
         factor **= 0.5 if rise < 0 else -2 if unit.branch == "horse" else -1
-        if any(dist(each.at, target.at) <= _BRIDGEHEAD_METRES for each in ground.crossings):
+        if any(_bars(target, each.at, (dx, dy)) for each in ground.crossings):
             return factor / rule.bridge
         if self._field.ground.going(DRY_SHOD).is_open(target.at, (x, y)):
             return factor
         return factor / rule.stream ** (2 if unit.branch == "horse" else 1)
+
+
+def _bars(unit: Unit, crossing: Point, toward: Point) -> bool:
+    """Whether a unit holds a crossing against an enemy who comes from `toward`: it is posted there,
+    or he must come over it. Troops who have just forced one have no good of it."""
+    dx, dy = crossing[0] - unit.x, crossing[1] - unit.y
+    if hypot(dx, dy) <= _BRIDGEHEAD_METRES and unit.intent.doing not in ATTACKING:
+        return True
+    ahead, aside = dx * toward[0] + dy * toward[1], dx * toward[1] - dy * toward[0]
+    return 2 * abs(aside) < ahead and _ON_IT_METRES < ahead <= _DEBOUCHES_METRES

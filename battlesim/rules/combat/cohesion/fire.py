@@ -12,6 +12,7 @@ from battlesim.core.units import Unit, gap
 from battlesim.core.words import ALL_ROUND, OBEYING, Formation, Weapon
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers, read_off
 from battlesim.rules.combat.cohesion.state import States, face_shown
+from battlesim.rules.combat.shelter import shelter
 
 _CREST_METRES = 120.0  # Ground this far toward the guns, if it is higher, makes a reverse slope.
 _SAME_LINE_METRES = 100.0  # A neighbour of the target, no farther off than this, shares the fire.
@@ -252,7 +253,7 @@ class Firing:
         ground = self._field.ground
         if (rise := ground.height(target.x, target.y) - ground.height(unit.x, unit.y)) > 0:
             exposure /= 1 + rule.uphill * rise / max(dist(unit.at, target.at), _CREST_METRES)
-        cover = ground.cover(target.at, unit.at)
+        cover = shelter(ground, target, unit)
         return exposure if cover == "none" else exposure * rule.cover[cover]
 
     # Guns
@@ -294,7 +295,7 @@ class Firing:
         hits = rule.scale * read_off(rule.hits, metres) * guns * self._steadiness(unit)
         if unit.branch != "guns":
             hits *= rule.attached
-        if (cover := ground.cover(target.at, unit.at)) != "none":
+        if (cover := shelter(ground, target, unit)) != "none":
             hits *= rule.cover[cover]
         if target.branch != "foot":
             hits *= rule.at_horse if target.branch == "horse" else rule.at_guns

@@ -11,6 +11,7 @@ from battlesim.rules.combat.cohesion.assault import Assaults
 from battlesim.rules.combat.cohesion.captures import Captures, formed_enemies
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import State, States
+from battlesim.rules.combat.shelter import shelter
 
 _OTHER_BUSINESS = frozenset({"march", "withdraw", "bridge"})
 _A_HEIGHT_METRES = 5.0
@@ -63,7 +64,7 @@ class Flight:
                 yield FollowUp(unit, unit.threat, self._assault.counter_metres)
 
     def _would_charge(self, unit: Unit, enemy: Unit) -> bool:
-        """Whether foot who stand in the open follow up their fire on an attacker who falters."""
+        """Whether foot with no walls to keep follow up their fire on an attacker who falters."""
         rule, field = self._assault, self._field
         if unit.fired_in < field.turn or unit.formation == "square" or enemy.branch != "foot":
             return False
@@ -74,9 +75,8 @@ class Flight:
         is_below = field.ground.height(*unit.at) - field.ground.height(*enemy.at) > _A_HEIGHT_METRES
         if is_below and enemy.status == "steady":
             return False  # They do not give up their height for that.
-        is_free = field.ground.cover(unit.at, enemy.at) == "none" and field.can_meet(
-            unit.at, enemy.at
-        )
+        is_free = shelter(field.ground, unit, enemy) in ("none", "woods")
+        is_free = is_free and field.can_meet(unit.at, enemy.at)
         return is_free and self._assaults.chance(unit, enemy) >= rule.counter_chance
 
     def _prey(self, unit: Unit, chased: set[Unit]) -> Unit | None:

@@ -13,6 +13,7 @@ from battlesim.core.words import ALL_ROUND, ATTACKING, OBEYING, Branch
 from battlesim.rules.combat.cohesion.captures import Captures, formed_enemies
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import State, States, turned_by
+from battlesim.rules.combat.shelter import shelter
 
 _BAD_GROUND = frozenset({"woods", "village"})
 _IDLE_TURNS = 3
@@ -98,6 +99,22 @@ class Nerve:
         """Whether a unit is steady, with something in hand."""
         steady = unit.status == "steady" and not unit.retreating
         return steady and self._states[unit].cohesion >= self._rule.steady
+
+    def surprise(self, units: Iterable[Unit]) -> None:
+        """Troops who come blind on a line that is waiting for them. By night it is blind too."""
+        rule, states, turn = self._rule, self._states, self._field.turn
+        for unit in units:
+            enemy = unit.threat
+            if enemy is None or unit.status not in OBEYING:
+                continue
+            state = states.track(unit)
+            is_blind, state.faced_in = state.faced_in < turn - _IDLE_TURNS, turn
+            if not is_blind or unit.moved_in < turn - 1 or self._field.dark:
+                continue
+            waits = enemy.status == "steady" and enemy.moved_in < turn - 2
+            if waits and enemy.branch == "foot" and gap(unit, enemy) <= rule.surprise_metres:
+                size = min(1.0, states.ranks(enemy) / states.ranks(unit))
+                states.strain(unit, rule.surprise * size / states.skill(unit), "surprise", enemy.at)
 
     def must_reform(self, unit: Unit) -> bool:
         """Whether an attacker who has lately fought, or been shaken, rests before he takes on a
@@ -226,7 +243,8 @@ class Nerve:
                 continue
             state = states.get(unit) or states.track(unit)
             state.note_ground(turn)
-            if unit.threat is None and state.cohesion == 1 and not (bereft or state.gloom):
+            toils = unit.moved_in == turn and self._is_formed_for_battle(unit)
+            if unit.threat is None and state.cohesion == 1 and not (bereft or state.gloom or toils):
                 state.front, state.at, state.checked = (unit.fx, unit.fy), unit.at, 0
                 state.was_retreating = unit.retreating
                 continue
@@ -242,13 +260,24 @@ class Nerve:
                 states.strain(unit, dismay, "retreat", unit.threat.at)
             state.was_retreating = unit.retreating
             self._turn_front(state, near)
-            if unit.moved_in == turn and near is not None and near <= self._rule.toil_metres:
+            if toils:
                 self._toil(state)
             elif state.cohesion < 1:
                 self._rest(state, near)
             if state.gloom:
                 state.cohesion = min(state.cohesion, max(self._rule.shaken, states.ceiling(state)))
             state.at = unit.at
+
+    def _is_formed_for_battle(self, unit: Unit) -> bool:
+        """Whether it moves near the enemy. A wood or a crest may hide him from an attack, which
+        is none the fresher for that; but it keeps its order in streets where it meets nobody."""
+        field, metres = self._field, self._rule.toil_metres
+        if unit.threat is not None and dist(unit.at, unit.threat.at) <= metres:
+            return True
+        is_deployed = unit.formation != "march_column" and unit.intent.doing in ATTACKING
+        if not is_deployed or field.ground.terrain(unit.x, unit.y) == "village":
+            return False
+        return bool(formed_enemies(field, unit, metres))
 
     def _turn_front(self, state: State, near: float | None) -> None:
         unit, rule = state.unit, self._rule
@@ -304,7 +333,7 @@ class Nerve:
                     weight *= rule.idle_menace
                 menace += weight * states.ranks(enemy)
                 worst = worst or enemy
-        if worst and self._field.ground.cover(unit.at, worst.at) not in ALL_ROUND:
+        if worst and shelter(self._field.ground, unit, worst) not in ALL_ROUND:
             share = min(1.5, menace / max(states.ranks(unit), rule.brigade_men))
             states.strain(unit, rule.menace * share / states.skill(unit), "outflanked", worst.at)
 
@@ -317,11 +346,12 @@ class Nerve:
         if unit.formation != "open_order" and ground.terrain(unit.x, unit.y) in _BAD_GROUND:
             drain += rule.bad_ground
         _disorder(state, drain / self._states.skill(unit), rule.advance_floor)
+        floor = rule.shaken if unit.threat else rule.advance_floor  # Unseen, they halt to dress.
         if not ground.going(DRY_SHOD).is_open(state.at, unit.at):
-            _disorder(state, rule.wading * (2 if unit.branch == "horse" else 1), rule.shaken)
+            _disorder(state, rule.wading * (2 if unit.branch == "horse" else 1), floor)
         climbed = ground.height(unit.x, unit.y) - ground.height(*state.at)
         if climbed > 0:
-            _disorder(state, rule.climb * climbed, rule.shaken)
+            _disorder(state, rule.climb * climbed, floor)
 
     def _rest(self, state: State, near: float | None) -> None:
         unit, rule, turn = state.unit, self._rule, self._field.turn

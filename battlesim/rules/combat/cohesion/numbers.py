@@ -149,6 +149,8 @@ class NerveNumbers(Numbers):
     brigade_men: PositiveFloat
     retreat: Share
     general_falls: Share
+    surprise: Share = 0.0
+    surprise_metres: NonNegativeFloat = 0.0
     recovery: Share
     recovery_under_fire: Share
     recovery_metres: NonNegativeFloat

@@ -45,6 +45,8 @@ class State:
     routed_in: int = -9
     shaken_in: int = -9
     volleyed_in: int = -9
+    faced_in: int = 0
+    """The last turn in which it had an enemy in sight."""
     checked: int = 0
     """Turns for which its attack has stood before the enemy."""
     lies_low: tuple[Intent, int] | None = None

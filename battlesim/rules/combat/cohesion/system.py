@@ -77,6 +77,7 @@ class Cohesion:
         return (men + guns) * states.skill(unit) * states[unit].cohesion
 
     def fight(self, activation: Activation) -> Iterable[Outcome]:
+        self._nerve.surprise(activation.units)
         firing = self._firing
         shots = [
             shot

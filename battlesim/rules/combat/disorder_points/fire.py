@@ -6,6 +6,7 @@ from battlesim.core.units import Unit
 from battlesim.core.words import OBEYING, Weapon
 from battlesim.rules.combat.disorder_points.numbers import FireModifier
 from battlesim.rules.combat.disorder_points.roster import Roster
+from battlesim.rules.combat.shelter import shelter
 from battlesim.rules.combat.wording import CAUSES, itemised
 
 _PURPOSES: dict[Weapon, str] = {"small_arms": "skirmishing", "guns": "gunfire"}
@@ -61,7 +62,7 @@ class Firing:
                 for at in range(0, count, rule.dice)
             ]
             scored = sum(volleys)
-            cover = field.ground.cover(target.at, unit.at) if scored else "none"
+            cover = shelter(field.ground, target, unit) if scored else "none"
             if cover != "none":
                 volleys = self._unsaved(target, volleys)
             hits = sum(volleys)

@@ -10,6 +10,7 @@ from battlesim.core.measures import direction
 from battlesim.core.units import Unit, aspect
 from battlesim.rules.combat.disorder_points.numbers import Advantage
 from battlesim.rules.combat.disorder_points.roster import Roster
+from battlesim.rules.combat.shelter import shelter
 
 _BAD_FOOTING = frozenset({"marsh", "stream", "water"})
 _NO_ROOM_TO_CHARGE = frozenset({"woods", "village", "marsh"})
@@ -91,7 +92,7 @@ class Odds:
     def _has_the_ground(self, unit: Unit, foe: Unit) -> bool:
         """Whether a defender has cover, a slope, or bad footing on the attacker's side."""
         ground, rule = self._field.ground, self._rule
-        if ground.cover(unit.at, foe.at) != "none":
+        if shelter(ground, unit, foe) != "none":
             return True
         dx, dy = direction(unit.at, foe.at, (unit.fx, unit.fy))
         near, far = self._roster.contact, rule.slope_over * self._roster.numbers.scale

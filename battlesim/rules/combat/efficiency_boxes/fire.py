@@ -10,6 +10,7 @@ from battlesim.core.units import Unit, aspect
 from battlesim.core.words import OBEYING, Weapon
 from battlesim.rules.combat.efficiency_boxes.numbers import PERCENTAGE_DICE
 from battlesim.rules.combat.efficiency_boxes.roster import Roster
+from battlesim.rules.combat.shelter import shelter
 from battlesim.rules.combat.wording import CAUSES
 
 _SHUFFLE = 0.01  # So little of an action is rounding, not a move.
@@ -98,7 +99,7 @@ class Firing:
         factors = {
             "range": next((by for to, by in bands if aim.metres <= to + SLACK), bands[-1][1])
         }
-        cover = self._field.ground.cover(target.at, unit.at)
+        cover = shelter(self._field.ground, target, unit)
         if cover != "none":
             factors[cover] = rule.cover[cover]
         formation = target.formation

@@ -11,6 +11,7 @@ from battlesim.core.words import OBEYING
 from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.efficiency_boxes.numbers import MeleeModifier
 from battlesim.rules.combat.efficiency_boxes.roster import Roster
+from battlesim.rules.combat.shelter import shelter
 from battlesim.rules.combat.wording import itemised
 
 Contact = tuple[Unit, Unit]
@@ -161,7 +162,7 @@ class CloseAssault:
         if unit.branch == "horse" and enemy.branch != "horse":
             if enemy.formation == "square":
                 names.append("horse_against_square")
-            elif ground.cover(enemy.at, unit.at) != "none":
+            elif shelter(ground, enemy, unit) != "none":
                 names.append("horse_against_cover")
             else:
                 names.append("horse_against_foot")
@@ -169,7 +170,7 @@ class CloseAssault:
         modifiers[unit.arm] = rule.arm[unit.arm]
         modifiers[unit.quality] = rule.quality[unit.quality]
         if not charging and unit.branch != "horse":
-            cover = ground.cover(unit.at, enemy.at)
+            cover = shelter(ground, unit, enemy)
             if cover != "none":
                 modifiers[cover] = rule.cover[cover]
         return modifiers

@@ -14,6 +14,7 @@ from battlesim.rules.combat.efficiency_boxes.melee import CloseAssault
 from battlesim.rules.combat.efficiency_boxes.morale import Morale
 from battlesim.rules.combat.efficiency_boxes.numbers import BoxesNumbers
 from battlesim.rules.combat.efficiency_boxes.roster import Roster
+from battlesim.rules.combat.shelter import shelter
 
 
 class EfficiencyBoxes:
@@ -55,7 +56,7 @@ class EfficiencyBoxes:
         elif enemy.branch == "horse":
             return False
         else:
-            needed, pressed = rule.foot_odds, field.ground.cover(enemy.at, unit.at) != "none"
+            needed, pressed = rule.foot_odds, shelter(field.ground, enemy, unit) != "none"
         return self._assaults.odds(unit, enemy) >= (rule.pressed_odds if pressed else needed)
 
     def needs_rally(self, unit: Unit) -> bool:

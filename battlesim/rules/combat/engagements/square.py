@@ -8,6 +8,7 @@ from battlesim.core.units import Unit, gap
 from battlesim.core.words import OBEYING
 from battlesim.rules.combat.contact import is_within
 from battlesim.rules.combat.engagements.roster import Role, Roster
+from battlesim.rules.combat.shelter import shelter
 
 _CLOSING_METRES = 2000.0  # A unit whose nearest enemy was farther off has none in contact.
 
@@ -175,7 +176,7 @@ def _cover(roster: Roster, unit: Unit, own: Party, enemy: Party) -> str | None:
     """The cover of a unit's nearest foe, if that takes a die from attacking infantry now."""
     brigades = [foe for foe in enemy.units if foe.branch != "guns"]
     foe = min(brigades or enemy.units, key=lambda foe: gap(unit, foe))
-    cover = roster.field.ground.cover(foe.at, unit.at)
+    cover = shelter(roster.field.ground, foe, unit)
     if cover == "none" or (lasts := roster.numbers.engagement.cover.get(cover)) is None:
         return None
     held = lasts == "always" and foe.branch == "foot"

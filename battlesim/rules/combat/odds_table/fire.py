@@ -10,6 +10,7 @@ from battlesim.core.protocols.systems import Activation
 from battlesim.core.units import Unit, aspect
 from battlesim.core.words import OBEYING, Weapon
 from battlesim.rules.combat.odds_table.roster import Roster
+from battlesim.rules.combat.shelter import shelter
 from battlesim.rules.combat.wording import CAUSES, worded
 
 _PURPOSES: dict[Weapon, str] = {"guns": "bombardment", "small_arms": "skirmishing"}
@@ -99,7 +100,7 @@ class Firing:
             unit.quality: self._roster.numbers.shifts.quality[unit.quality],
             target.formation: rule.target[target.formation],
         }
-        cover = self._field.ground.cover(target.at, unit.at)
+        cover = shelter(self._field.ground, target, unit)
         if cover != "none":
             modifiers[cover] = rule.cover[cover]
         if target.formation == "line" and aspect(unit, target) == "flank":

@@ -9,6 +9,7 @@ from battlesim.core.units import Unit, aspect
 from battlesim.rules.combat.odds_table.numbers import Situation
 from battlesim.rules.combat.odds_table.roster import Roster
 from battlesim.rules.combat.odds_table.table import Table
+from battlesim.rules.combat.shelter import shelter
 
 _BAD_FOOTING = frozenset({"marsh", "stream"})
 _OBSTACLES = _BAD_FOOTING | {"water"}
@@ -59,7 +60,7 @@ class Odds:
         }
         situations = self._condition(unit)
         # Troops who go forward to meet an attack have left their cover.
-        cover = "none" if pressed else self._field.ground.cover(foe.at, unit.at)
+        cover = "none" if pressed else shelter(self._field.ground, foe, unit)
         room = inf
         if presses:
             if cover != "none" and foe.branch == "foot":

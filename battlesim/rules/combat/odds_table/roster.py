@@ -6,6 +6,7 @@ from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.outcomes import Loss
 from battlesim.core.units import Unit
 from battlesim.rules.combat.odds_table.numbers import OddsNumbers
+from battlesim.rules.combat.shelter import shelter
 from battlesim.rules.combat.waiting import Waits
 from battlesim.rules.combat.wording import worded
 
@@ -89,7 +90,7 @@ class Roster(dict[Unit, Sheet]):
     def is_garrison(self, unit: Unit, enemy: Unit) -> bool:
         """Whether a unit is foot, with the walls of a strongpoint between it and an enemy."""
         strongpoints = self.numbers.shifts.strongpoints
-        return unit.branch == "foot" and self.field.ground.cover(unit.at, enemy.at) in strongpoints
+        return unit.branch == "foot" and shelter(self.field.ground, unit, enemy) in strongpoints
 
     def loss(self, unit: Unit, steps: float, cause: str) -> Loss:
         """Steps lost, as men."""

@@ -9,6 +9,7 @@ from battlesim.core.protocols.outcomes import Fire, Outcome
 from battlesim.core.protocols.systems import Activation
 from battlesim.core.units import Unit, aspect
 from battlesim.core.words import ATTACKING, OBEYING, ON_FIELD, Weapon
+from battlesim.rules.combat.shelter import shelter
 from battlesim.rules.combat.volley_groups.arithmetic import bounced, scores, volley_groups
 from battlesim.rules.combat.volley_groups.lines_of_fire import crossing_aim, next_back
 from battlesim.rules.combat.volley_groups.numbers import modifier_table
@@ -239,7 +240,7 @@ class Firing:
         return turn
 
     def _add_protection(self, unit: Unit, target: Unit, modifiers: list[str]) -> None:
-        cover = self._field.ground.cover(target.at, unit.at)
+        cover = shelter(self._field.ground, target, unit)
         if cover != "none":
             modifiers.append(cover)
         if (

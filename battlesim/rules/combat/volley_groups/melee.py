@@ -10,6 +10,7 @@ from battlesim.core.protocols.systems import Activation
 from battlesim.core.units import Unit, aspect
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.rules.combat.contact import is_within
+from battlesim.rules.combat.shelter import shelter
 from battlesim.rules.combat.volley_groups.arithmetic import mean_score, scores
 from battlesim.rules.combat.volley_groups.numbers import modifier_table
 from battlesim.rules.combat.volley_groups.roster import HitPool, Roster
@@ -155,7 +156,7 @@ class CloseCombat:
             modifiers.append("uphill")
 
         # Troops who charge have left their cover; horse meet a charge on their front with one.
-        cover = "none" if charged else self._field.ground.cover(enemy.at, unit.at)
+        cover = "none" if charged else shelter(self._field.ground, enemy, unit)
         meets = mounted and charged and not outflanked and unit.status in OBEYING
         if cover != "none":
             modifiers.append(cover)

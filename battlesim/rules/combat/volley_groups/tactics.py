@@ -6,6 +6,7 @@ from math import hypot, inf
 from battlesim.core.protocols.outcomes import FollowUp, Halt, Outcome
 from battlesim.core.units import Unit, aspect, gap
 from battlesim.core.words import ATTACKING, OBEYING
+from battlesim.rules.combat.shelter import shelter
 from battlesim.rules.combat.volley_groups.arithmetic import Result
 from battlesim.rules.combat.volley_groups.melee import Bout, CloseCombat
 from battlesim.rules.combat.volley_groups.morale import Morale
@@ -69,7 +70,7 @@ class Judgement:
 
     def _is_proof(self, unit: Unit, enemy: Unit) -> bool:
         """Whether the enemy's cover is of the best kind, against which a firefight is hopeless."""
-        cover = self._field.ground.cover(enemy.at, unit.at)
+        cover = shelter(self._field.ground, enemy, unit)
         table = self._numbers.musketry.cover
         return cover != "none" and table[cover] == min(table.values()) < 0
 
@@ -99,7 +100,7 @@ class Judgement:
             if (
                 line.formation == "line"
                 and self._is_in_hand(line, results)
-                and self._field.ground.cover(line.at, unit.at) == "none"
+                and shelter(self._field.ground, line, unit) == "none"
                 and self._field.in_contact(line) == [unit]
                 and self._melees.odds(line, unit) >= self._rule.counter_attack
             ):
