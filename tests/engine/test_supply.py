@@ -132,6 +132,15 @@ def test_an_enemy_who_stands_on_the_supply_place_cuts_supply(story):
     assert not states(result, "refilled")
 
 
+@pytest.mark.parametrize(
+    ("ours", "theirs", "is_cut"), [(5000, 100, False), (5000, 400, True), (800, 100, True)]
+)
+def test_a_handful_do_not_close_the_road_of_a_much_greater_force(story, ours, theirs, is_cut):
+    forces = f"forces: {{A: {{men: {ours}, at: [0, 0]}}, Z: {{men: {theirs}, at: [0, -3000]}}}}"
+    result = story("end: 7:00", "sides: {blue: {supply: [[0, -6000]]}}", forces)
+    assert bool(states(result, "cut off")) == is_cut
+
+
 def test_an_enemy_in_front_cuts_nobody_off(story):
     close = "{end: 7:00, forces: {A: {arm: infantry, men: 2400}, Z: {men: 2400, at: [0, 1950]}}}"
     assert not states(story(CANNONADE, close, features=CROSSING), "cut off")

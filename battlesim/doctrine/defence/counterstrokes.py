@@ -30,6 +30,7 @@ from battlesim.doctrine.situation import (
 _NEXT_DOOR_METRES = 900.0
 _A_HEIGHT_METRES = 5.0
 _MEETS_METRES, _MEETS_FROM_A_HEIGHT_METRES = 2000.0, 700.0
+_A_HANDFUL = 10  # So many times weaker than a body.
 _A_RUSH_METRES = 200.0
 _ON_A_GOAL_METRES = 450.0
 
@@ -53,6 +54,8 @@ class Counterstrokes:
             if self._stands_on_a_goal(target):
                 continue  # That calls for an attack, from which nobody comes back.
             enemies = situation.near(target.at, AT_HAND)
+            if self._is_a_lure(enemies, threat.body):
+                continue
             party = [
                 body
                 for body in self._front.bodies
@@ -86,6 +89,11 @@ class Counterstrokes:
                 ]
                 if self._is_prudent(unopposed, target):
                     self._sally(unopposed, threat.enemies, f"who are busy with {threat.body.name}")
+
+    def _is_a_lure(self, enemies: Sequence[Enemy], body: Subordinate) -> bool:
+        """Whether these are a handful, who would draw it out of the line before a real attack."""
+        is_a_handful = _A_HANDFUL * worth(enemies) < body.worth
+        return is_a_handful and worth(self._situation.near(body.at, 2 * AT_HAND)) > body.worth
 
     def meet(self) -> None:
         """Skirmishers gain nothing by standing, and those who stand out of range are no help to

@@ -17,7 +17,7 @@ from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import Front
 from battlesim.doctrine.layout.lines import along, is_dry, middle, on_this_bank, onward, right_of
 from battlesim.doctrine.reserve import is_worn, last_reserve
-from battlesim.doctrine.situation import Situation, about, is_among, worth
+from battlesim.doctrine.situation import Situation, about, apart, is_among, worth
 
 _HELP_COMES_IN = 2 * HOUR
 _OUTPOST = 5  # No body is spent on an enemy who is so many times weaker than itself.
@@ -114,7 +114,9 @@ class Line:
         if any(dist(goal.at, threat.at) <= SHOULDER_METRES for goal in self._front.goals):
             return False
         # A corps that is being destroyed is no outpost, however little is left of it.
-        strength = _OUTPOST * max(threat.strength, threat.body.full_worth)
+        body, others = threat.body, self._front.bodies
+        is_alone = all(each is body or apart(each, threat.at) > SHOULDER_METRES for each in others)
+        strength = _OUTPOST * max(0.0 if is_alone else threat.strength, body.full_worth)
         return strength < worth(threat.enemies) and 2 * strength < worth(self._front.bodies)
 
     def helper(

@@ -18,6 +18,7 @@ from battlesim.terrain.routing.dangers import Dangers
 _LAST_STAGE_METRES = 1500.0  # Wagons that reach one unit go on so far to its neighbours.
 _AT_HAND_METRES = 700.0  # A train this near has found its unit.
 _MOVED_METRES = 300.0  # A train keeps its way until its unit is this far from the end of it.
+_BRUSHED_ASIDE = 300  # Ours: fewer men do not close the road of ten times their number.
 _MASKED_METRES = 500.0  # A friend this near an enemy, and nearer the depot, masks him.
 
 _Moment = tuple[int, int]
@@ -153,7 +154,8 @@ class Supply:
         moment, places = self._blocked.get(side, (None, []))
         if moment != self._moment:
             enemies = field.units(field.opponent[side])
-            places = [enemy.at for enemy in enemies if self._blocks(enemy, side)]
+            least = min(_BRUSHED_ASIDE, sum(unit.men for unit in field.units(side)) / 10)
+            places = [e.at for e in enemies if e.men >= least and self._blocks(e, side)]
             self._blocked[side] = self._moment, places
         return places
 

@@ -163,6 +163,8 @@ class Firing:
         if target.fired_in < self._field.turn - 1 and target.assaulting is None:
             strain *= self._nerve.unanswered
         self._states.strain(target, strain, cause, unit.at)
+        state, turn = self._states[target], self._field.turn
+        state.pounded = turn, strain + (state.pounded[1] if state.pounded[0] == turn else 0.0)
         yield from self._states.hurt(target, hits, cause)
 
     def _galling(self, ours: float, theirs: float) -> float:

@@ -245,7 +245,8 @@ class Nerve:
             state.note_ground(turn)
             toils = unit.moved_in == turn and self._is_formed_for_battle(unit)
             if unit.threat is None and state.cohesion == 1 and not (bereft or state.gloom or toils):
-                state.front, state.at, state.checked = (unit.fx, unit.fy), unit.at, 0
+                state.front = state.first_front = unit.fx, unit.fy
+                state.at, state.checked = unit.at, 0
                 state.was_retreating = unit.retreating
                 continue
             if unit.status == "shaken":
@@ -283,11 +284,11 @@ class Nerve:
         unit, rule = state.unit, self._rule
         facing, turn = (unit.fx, unit.fy), self._field.turn
         if near is None or near > rule.menace_metres + 2 * unit.berth + 300:
-            state.front, state.checked = facing, 0
+            state.front, state.first_front, state.checked = facing, facing, 0
             return
         attacks = unit.intent.do in ATTACKING and not unit.intent.done
         if attacks and unit.moved_in == turn:
-            state.front = facing
+            state.front = state.first_front = facing
         elif state.front != facing:
             share, (x, y) = rule.changes_front, state.front
             blend = x + share * (facing[0] - x), y + share * (facing[1] - y)
@@ -311,7 +312,7 @@ class Nerve:
         near = self._field.enemies_near(unit, rule.menace_metres)
         if not near:
             return
-        menace, worst, homeward, lately = 0.0, None, None, self._field.turn - _IDLE_TURNS
+        menace, worst, lately = 0.0, None, self._field.turn - _IDLE_TURNS
         harmless = _harmless_to(unit)
         stands = unit.intent.do not in ATTACKING or unit.intent.done
         for metres, enemy in near:
@@ -319,11 +320,8 @@ class Nerve:
                 continue
             weight = turned_by(state, enemy)
             weight = weight if weight < _FROM_THE_REAR else _FROM_THE_REAR
-            if stands and weight < rule.turned:
-                homeward = homeward or direction(unit.at, self._field.home(unit), (0.0, 0.0))
-                (hx, hy), level = homeward, _ABREAST * dist(unit.at, enemy.at)
-                if (enemy.x - unit.x) * hx + (enemy.y - unit.y) * hy > -min(level, _LEVEL_METRES):
-                    weight = rule.turned
+            if stands and weight < rule.turned and self._has_got_round(state, enemy):
+                weight = rule.turned
             if weight and self._field.can_meet(unit.at, enemy.at):
                 busy = metres if enemy.threat is None else gap(enemy, enemy.threat)
                 if busy < metres:
@@ -336,6 +334,15 @@ class Nerve:
         if worst and shelter(self._field.ground, unit, worst) not in ALL_ROUND:
             share = min(1.5, menace / max(states.ranks(unit), rule.brigade_men))
             states.strain(unit, rule.menace * share / states.skill(unit), "outflanked", worst.at)
+
+    def _has_got_round(self, state: State, enemy: Unit) -> bool:
+        """Whether an enemy is level with a unit, or nearer its home. For troops who stand at their
+        base, home is the rear that they first had."""
+        unit, (fx, fy) = state.unit, state.first_front
+        home, level = self._field.home(unit), _ABREAST * dist(unit.at, enemy.at)
+        is_at_home = dist(unit.at, home) <= self._rule.menace_metres
+        hx, hy = (-fx, -fy) if is_at_home else direction(unit.at, home, (0.0, 0.0))
+        return (enemy.x - unit.x) * hx + (enemy.y - unit.y) * hy > -min(level, _LEVEL_METRES)
 
     def _toil(self, state: State) -> None:
         """An advance near the enemy disorders troops, down to a floor."""
@@ -359,8 +366,10 @@ class Nerve:
         is_shot_at, is_close = unit.under_fire_in == turn, (near or inf) < rule.recovery_metres
         if unit.melee_in == turn or (is_shot_at and is_close):
             gain = 0.0
-        elif is_shot_at or is_close:
+        elif is_close:
             gain *= rule.recovery_under_fire
+        elif is_shot_at:  # A stray shot does not keep a brigade from forming again.
+            gain *= max(rule.recovery_under_fire, 1 - state.pounded[1] / _SLIGHT)
         if menace := state.strain.get("outflanked"):
             gain *= max(0.0, 1 - menace / rule.menace)
         if state.wind < 1 and self._light_in < turn:

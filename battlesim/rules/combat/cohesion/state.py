@@ -23,6 +23,8 @@ class State:
     unit: Unit
     front: Point
     """The way that it is really ready to fight. It follows `facing` slowly, under threat."""
+    first_front: Point
+    """The way that it faced before any threat turned it."""
     at: Point
     """Where it stood at the end of the last turn."""
     danger: Point
@@ -45,6 +47,8 @@ class State:
     routed_in: int = -9
     shaken_in: int = -9
     volleyed_in: int = -9
+    pounded: tuple[int, float] = -9, 0.0
+    """The last turn in which it was shot at, and the strain of that fire."""
     faced_in: int = 0
     """The last turn in which it had an enemy in sight."""
     checked: int = 0
@@ -76,7 +80,7 @@ class States(dict[Unit, State]):
 
     def __missing__(self, unit: Unit) -> State:
         ahead = unit.x + unit.fx, unit.y + unit.fy
-        state = State(unit, (unit.fx, unit.fy), unit.at, ahead, unit.at)
+        state = State(unit, (unit.fx, unit.fy), (unit.fx, unit.fy), unit.at, ahead, unit.at)
         state.cohesion = self.ceiling(state)
         if unit.moved_in > 0:
             state.posted_in = unit.moved_in
