@@ -14,9 +14,10 @@ from battlesim.core.words import ATTACKING, OBEYING
 from battlesim.rules.combat.cohesion.assault import Assaults
 from battlesim.rules.combat.cohesion.captures import Captures
 from battlesim.rules.combat.cohesion.collapse import Collapse
+from battlesim.rules.combat.cohesion.drawing_off import DrawingOff, seconds_a_defence
 from battlesim.rules.combat.cohesion.fire import Firing
 from battlesim.rules.combat.cohesion.flight import Flight
-from battlesim.rules.combat.cohesion.nerve import Nerve, seconds_a_defence
+from battlesim.rules.combat.cohesion.nerve import Nerve
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers, read_off
 from battlesim.rules.combat.cohesion.spirits import dishearten
 from battlesim.rules.combat.cohesion.state import States
@@ -41,6 +42,7 @@ class Cohesion:
         captures = Captures(numbers.flight, field, dice, states)
         self._assaults = Assaults(numbers, field, dice, states, self._firing, captures)
         self._nerve = Nerve(numbers, field, dice, states, captures)
+        self._drawing_off = DrawingOff(numbers, field, states)
         self._flight = Flight(numbers, field, states, self._assaults, captures)
         self._collapse = Collapse(numbers, field, states, self._nerve)
         self.should_close = self._assaults.should_close
@@ -54,7 +56,7 @@ class Cohesion:
             return numbers.guns.stands_at
         if unit.status != "steady" or (unit.branch == "foot" and unit.cartridges <= 0):
             return numbers.nerve.stands_off
-        if self._nerve.must_reform(unit):
+        if self._drawing_off.must_reform(unit):
             return numbers.nerve.stands_off
         if unit.branch == "horse":
             return numbers.horse.stands_at
@@ -106,7 +108,7 @@ class Cohesion:
             *self._flight.pass_turn(),
             *self._nerve.test(),
             *self._check_attacks(),
-            *self._nerve.lie_low(),
+            *self._drawing_off.lie_low(),
             *self._nerve.wait_for_dawn(),
             *self._collapse.check(),
         ]
@@ -116,9 +118,9 @@ class Cohesion:
             if unit.intent.do not in ATTACKING or unit.intent.done or unit.branch == "guns":
                 continue
             if unit.status == "shaken":
-                yield from self._nerve.draws_off(unit)
+                yield from self._drawing_off.draws_off(unit)
             elif unit.status == "steady" and unit.threat is not None:
-                yield from list(self._nerve.draws_off(unit)) or self._assaults.break_off(unit)
+                yield from list(self._drawing_off.draws_off(unit)) or self._assaults.break_off(unit)
 
 
 def _forecast(numbers: CohesionNumbers) -> Forecast:
