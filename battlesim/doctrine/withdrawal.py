@@ -1,6 +1,6 @@
 """A chief's decision to quit the field, and the order in which his troops leave it. All ours."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import dist, fsum
 from typing import NamedTuple
@@ -249,7 +249,29 @@ def withdraw(situation: Situation, task: Task, bodies: Sequence[Subordinate]) ->
         written = picture.now + situation.desk_time
         until = max(written, task.start or 0) + _REARGUARD_STANDS
         shares[name] = Task("hold", until=until, then=replace(shares.pop(name), start=None))
-    return shares | standing
+    return shares | _cover_the_foot(situation, going, shares) | standing
+
+
+def _cover_the_foot(
+    situation: Situation, going: Sequence[Subordinate], shares: Mapping[str, Task]
+) -> dict[str, Task]:
+    """Horse who could ride clear keep behind the most exposed foot, if enemy horse are near."""
+    fit = [body for body in going if body.status == "steady"]
+    foot = [
+        body
+        for body in fit
+        if body.branch == "foot"
+        and any(enemy.branch == "horse" for enemy in situation.near(body.at, _PRESSES_METRES))
+    ]
+    covers = {}
+    for horse in fit:
+        if horse.branch == "horse" and foot and situation.nearest_enemy(horse) <= _PRESSES_METRES:
+            leader = min(foot, key=lambda body: dist(body.at, horse.at))
+            if dist(leader.at, horse.at) <= AT_HAND:
+                share = shares[horse.name]
+                last = replace(share.then or share, after=leader.name)
+                covers[horse.name] = replace(share, then=last) if share.then else last
+    return covers
 
 
 def _man_the_rallying_place(

@@ -351,3 +351,12 @@ def test_a_few_men_under_a_binding_order_do_not_keep_an_army_on_the_field():
 
     assert quits(200)
     assert not quits(4000)
+
+
+@pytest.mark.parametrize(("pursuers", "covers"), [("light_cavalry", True), ("infantry", False)])
+def test_horse_do_not_ride_clear_of_foot_whom_enemy_horse_may_follow(pursuers, covers):
+    forces = [general((0, -3000)), *division("Left", FARM), red("Z", (0, 1300), pursuers, 900)]
+    forces += [blue("Horse", (0, -300), "light_cavalry", 900, parent="Left")]
+    result = story(forces, [order("Left", "withdraw", (0, -9000), sent=600)], turns=10)
+    assert where(result, "Left 0")[1] < -2000
+    assert (where(result, "Horse")[1] > where(result, "Left 0")[1]) == covers
