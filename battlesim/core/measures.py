@@ -66,3 +66,9 @@ def direction(start: Point, end: Point, otherwise: Point) -> Point:
     dx, dy = end[0] - start[0], end[1] - start[1]
     length = hypot(dx, dy)
     return (dx / length, dy / length) if length > 1e-6 else otherwise
+
+
+def leads_home(at: Point, way: Point, home: Point) -> bool:
+    """Whether a way runs within 45 degrees of home. One that is under 2.5 km off shows no rear."""
+    dx, dy = home[0] - at[0], home[1] - at[1]
+    return (metres := hypot(dx, dy)) >= 2500 and dx * way[0] + dy * way[1] > 0.7 * metres

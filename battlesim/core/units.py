@@ -1,5 +1,6 @@
 """Units and headquarters as they stand in a battle. Only the engine changes them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import inf, sqrt
 
@@ -28,7 +29,10 @@ _FRONT_PER_MAN: dict[Formation, float] = {
 _NARROW = frozenset({"column", "square"})
 _MOVEMENTS = frozenset({"march", "advance", "withdraw"})
 _FRONT_PER_GUN = 15.0  # Sourced: 11-18 m.
+_MEN_A_GUN = 100  # Ours.
 _NARROWEST = 20.0
+A_HANDFUL = 300
+"""Ours: fewer men than this do not trouble ten times their number."""
 WIDEST = 1200.0
 """A unit too large for this front forms more lines."""
 FORMS_UP = 1000.0
@@ -70,6 +74,13 @@ class Intent:
     def doing(self) -> Do:
         """As `do`, but troops who have come to the end of a movement hold their ground."""
         return "hold" if self.done and self.do in _MOVEMENTS else self.do
+
+    @property
+    def attacks(self) -> bool:
+        """Whether it is advancing, or supports one who is."""
+        if self.do == "support" and self.follow is not None:
+            return self.follow.intent.doing in ("advance", "support")
+        return self.doing == "advance"
 
 
 @dataclass(slots=True, eq=False)
@@ -236,3 +247,9 @@ def aspect(attacker: Unit, target: Unit) -> Aspect:
     if past > abs(ahead):
         return "flank"
     return "front" if ahead >= 0 else "rear"
+
+
+def is_a_handful(units: Iterable[Unit], against: int) -> bool:
+    """Whether they are too few to trouble so many men."""
+    men = sum(unit.men + unit.guns * _MEN_A_GUN for unit in units)
+    return men < A_HANDFUL and 10 * men < against

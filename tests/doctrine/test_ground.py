@@ -162,11 +162,17 @@ def test_a_position_far_to_the_rear_faces_the_enemy_who_has_been_left_behind():
     assert max(reserve) < min(line)
 
 
-@pytest.mark.parametrize("do", ["hold", "march", "withdraw"])
-@pytest.mark.parametrize("start", [1500, -1500])
-def test_with_no_enemy_known_troops_who_halt_do_not_face_their_own_rear(do, start):
+@pytest.mark.parametrize(
+    ("do", "start", "depot"),
+    [
+        *((do, start, -9000) for do in ("hold", "march") for start in (1500, -1500)),
+        *(("withdraw", 1500, depot) for depot in (-9000, 800)),
+        ("hold", -1500, 300),
+    ],
+)
+def test_with_no_enemy_known_troops_who_halt_do_not_face_their_own_rear(do, start, depot):
     forces = [general((0, -3000)), *division("Left", (0, start), 4)]
-    sides = Side("blue", 1, (Place((0, -9000)),)), Side("red", 1)
+    sides = Side("blue", 1, (Place((0, depot)),)), Side("red", 1)
     made = battle(forces, [order("Left", do, FARM)], sides=sides)
     units = play(table(made, rules="cohesion"), 15).armies.units
     line = [units[f"Left {n}"] for n in range(4)]

@@ -352,3 +352,10 @@ def test_a_good_general_who_is_told_to_attack_sends_a_wing_round_an_open_flank(
         if move.t <= 90 * MINUTE
     ]
     assert (max(first_hours) > 1300) == turns_it
+
+
+def test_he_goes_straight_if_the_order_ends_at_a_set_hour():
+    made = told_to_attack()
+    (attack,) = made.orders
+    timed = replace(attack, task=replace(attack.task, until=70 * MINUTE))
+    assert "Left 2" in fighters(fought(replace(made, orders=(timed,))))

@@ -141,6 +141,14 @@ def test_a_handful_do_not_close_the_road_of_a_much_greater_force(story, ours, th
     assert bool(states(result, "cut off")) == is_cut
 
 
+def test_several_handfuls_together_do(story):
+    more = ", ".join(
+        f"Y{n}: {{parent: Red HQ, arm: infantry, men: 150, at: [{100 * n}, -3000]}}" for n in (1, 2)
+    )
+    forces = f"forces: {{A: {{men: 5000, at: [0, 0]}}, Z: {{men: 100, at: [0, -3000]}}, {more}}}"
+    assert states(story("end: 7:00", "sides: {blue: {supply: [[0, -6000]]}}", forces), "cut off")
+
+
 def test_an_enemy_in_front_cuts_nobody_off(story):
     close = "{end: 7:00, forces: {A: {arm: infantry, men: 2400}, Z: {men: 2400, at: [0, 1950]}}}"
     assert not states(story(CANNONADE, close, features=CROSSING), "cut off")

@@ -21,16 +21,17 @@ def covers(feature, south, attack):
 
 
 @pytest.mark.parametrize("kind", ["wall", "earthwork"])
-@pytest.mark.parametrize("before", [10, 30, 80])
+@pytest.mark.parametrize("before", [10, 30, 55])
 def test_works_are_the_defenders_in_an_assault_though_the_attacker_is_nearer_them(kind, before):
     works = kind, f"LINESTRING (-600 -{before}, 600 -{before})"
     assert covers(works, 40, "assault") == ("none", kind)
 
 
-def test_works_go_to_the_nearer_of_two_who_stand_and_an_attack_does_not_take_them_from_afar():
+@pytest.mark.parametrize("attack", ["none", "advance"])
+def test_troops_who_sally_do_not_give_their_works_to_an_enemy_in_the_open(attack):
     wall = "wall", "LINESTRING (-600 -80, 600 -80)"
-    assert covers(wall, 130, "none") == ("wall", "none")
-    assert covers(wall, 130, "advance")[1] == "wall"
+    assert covers(wall, 90, attack) == ("wall", "none")
+    assert covers(wall, 40, "assault")[1] == "none"
 
 
 @pytest.mark.parametrize(("edge", "own"), [(100, "none"), (500, "woods")])

@@ -137,9 +137,9 @@ def by_the_flanks(situation: Situation, course: Course) -> list[Course]:
 
 def open_flank(situation: Situation, task: Task, bodies: Sequence[Subordinate]) -> int:
     """The side by which he would send a wing, in an attack that he has been told to make; or 0.
-    He has no such choice if he is given his way there, or has neighbours to keep level with."""
+    He has no such choice if his way or his time is set, or he has neighbours to keep level with."""
     picture, bodies = situation.picture, [body for body in bodies if body.men]
-    is_plain = task.do == "advance" and not (task.via or task.abreast or task.after)
+    is_plain = task.do == "advance" and not (task.via or task.abreast or task.after or task.until)
     is_able = picture.leader in situation.temper.turning_leaders and picture.forecast.menace
     if not (is_plain and is_able and bodies and isinstance(task.target, Place)):
         return 0

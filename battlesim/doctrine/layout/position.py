@@ -4,22 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import dist
 
-from battlesim.core.measures import Point, direction
+from battlesim.core.measures import Point, direction, leads_home, nearest
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Picture, Subordinate
+from battlesim.core.units import A_HANDFUL
 from battlesim.core.words import Do
 from battlesim.doctrine.layout.ground import best_ground
 from battlesim.doctrine.layout.lines import (
     along,
     line_up,
+    middle,
     on_this_bank,
     onward,
     right_of,
     two_lines,
 )
 
-_ENEMY_MATTERS = 4000.0  # A position faces the nearest enemy, if he is this near or left behind.
-_HOMEWARD = 0.7  # The cosine of 45 degrees. With no enemy known, no position faces so near home.
+_ENEMY_MATTERS = 4000.0  # A position faces the nearest enemy who is this near it.
 _SECOND_LINE_METRES = 400.0
 _GUNS_BEHIND = 60.0
 _ALONG_THE_ROAD = 120.0  # Between the bodies of a column that has halted.
@@ -41,12 +42,7 @@ def position(
     One who would also picks the ground for his line.
     """
     ground = picture.ground
-    way = direction(task.via[-1] if task.via else origin, aim, (0.0, 1.0))
-    enemy = min((each.at for each in picture.enemies), key=lambda at: dist(at, aim), default=None)
-    if enemy is not None and (dist(enemy, aim) < _ENEMY_MATTERS or along(enemy, aim, way) < 0):
-        way = direction(aim, enemy, way)
-    elif enemy is None and along(picture.home, aim, way) > _HOMEWARD * dist(picture.home, aim):
-        way = -way[0], -way[1]
+    way = _front(picture, task, origin, aim)
     first, _ = two_lines(bodies, aim)
     posts = line_up(ground, first, aim, way)
     if task.do == "hold" and not supports:
@@ -70,6 +66,20 @@ def position(
             share = replace(share, until=None, then=Task("support", leader.name, until=task.until))
         shares[body.name] = share
     return shares
+
+
+def _front(picture: Picture, task: Task, origin: Point, aim: Point) -> Point:
+    """The way that a position faces: toward an enemy who is near; or else as the troops have come,
+    unless they have left the enemy behind them."""
+    way = direction(task.via[-1] if task.via else origin, aim, (0.0, 1.0))
+    near = [enemy.at for enemy in picture.enemies if dist(enemy.at, aim) < _ENEMY_MATTERS]
+    if near:
+        return direction(aim, nearest(near, aim), way)
+    if known := [(enemy.at, enemy.men) for enemy in picture.enemies if enemy.men >= A_HANDFUL]:
+        main_body = middle(known)
+        return direction(aim, main_body, way) if along(main_body, aim, way) < 0 else way
+    has_gone_back = task.do == "withdraw" or leads_home(aim, way, picture.home)
+    return (-way[0], -way[1]) if has_gone_back else way
 
 
 def _between(

@@ -7,7 +7,7 @@ from operator import itemgetter
 from battlesim.core.measures import TURN, Point, direction, nearest
 from battlesim.core.protocols.ground import AVOID_METRES, Way, straight_way
 from battlesim.core.records import Rode, SupplyChanged
-from battlesim.core.units import Unit
+from battlesim.core.units import Unit, is_a_handful
 from battlesim.core.words import OBEYING, ON_FIELD, Weapon
 from battlesim.engine import constants
 from battlesim.engine.command.chain import Chain
@@ -18,7 +18,6 @@ from battlesim.terrain.routing.dangers import Dangers
 _LAST_STAGE_METRES = 1500.0  # Wagons that reach one unit go on so far to its neighbours.
 _AT_HAND_METRES = 700.0  # A train this near has found its unit.
 _MOVED_METRES = 300.0  # A train keeps its way until its unit is this far from the end of it.
-_BRUSHED_ASIDE = 300  # Ours: fewer men do not close the road of ten times their number.
 _MASKED_METRES = 500.0  # A friend this near an enemy, and nearer the depot, masks him.
 
 _Moment = tuple[int, int]
@@ -154,10 +153,17 @@ class Supply:
         moment, places = self._blocked.get(side, (None, []))
         if moment != self._moment:
             enemies = field.units(field.opponent[side])
-            least = min(_BRUSHED_ASIDE, sum(unit.men for unit in field.units(side)) / 10)
-            places = [e.at for e in enemies if e.men >= least and self._blocks(e, side)]
+            men = sum(unit.men for unit in field.units(side))
+            places = [e.at for e in enemies if self._blocks(e, side) and not self._are_few(e, men)]
             self._blocked[side] = self._moment, places
         return places
+
+    def _are_few(self, enemy: Unit, men: int) -> bool:
+        """Whether an escort would brush him aside, and those who are with him."""
+        if not is_a_handful([enemy], men):
+            return False
+        near = self._field.friends_near(enemy, AVOID_METRES)
+        return is_a_handful([enemy, *(each for _, each in near if each.status in OBEYING)], men)
 
     def _blocks(self, enemy: Unit, side: str) -> bool:
         if enemy.status not in OBEYING:

@@ -6,10 +6,10 @@ it has gone. They form square against cavalry.
 
 from math import dist, inf
 
-from battlesim.core.measures import SLACK, Point, direction
+from battlesim.core.measures import SLACK, Point, direction, leads_home
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.outcomes import Move
-from battlesim.core.units import Intent, Unit, gap
+from battlesim.core.units import Intent, Unit, gap, is_a_handful
 from battlesim.core.words import ATTACKING, OBEYING, Formation
 from battlesim.rules.movement.crowd import Leg
 from battlesim.rules.movement.geometry import Front, crosses, fan, front_of
@@ -18,9 +18,6 @@ from battlesim.rules.movement.plans import DrillNumbers
 _FACING_IT = 0.87  # The cosine of 30 degrees: near enough, against an enemy at hand.
 _WATCHING_IT = 0.5  # The cosine of 60 degrees: near enough, against one who is farther off.
 _GONE = 1.5  # A threat has gone when it is this many times as far as would call for a wheel.
-_HOMEWARD = 0.7  # The cosine of 45 degrees. Troops who halt on such a march turn about.
-_A_HANDFUL = 10  # So many times fewer than a unit.
-_MEN_A_GUN = 100
 _IDLE_TURNS = 3  # Cavalry that has stood for so long is only watching.
 _BROKEN_GROUND = frozenset({"woods", "village", "marsh"})
 
@@ -132,7 +129,7 @@ class Halts:
     ) -> Point:
         """Which way a unit faces at a halt: to danger, to what it bombards, or as it was posted."""
         numbers, threat = self._numbers, unit.threat
-        if threat is not None and _is_a_handful(threat, unit):
+        if threat is not None and is_a_handful([threat], unit.men):
             near, threat = self._worth_facing(unit, threat, near)
         if intent.do == "bombard" and near > numbers.keep_off and intent.goal is not None:
             wanted = direction(at, intent.goal, facing)
@@ -160,7 +157,7 @@ class Halts:
         """A brigade does not turn its flank to a real enemy for the sake of a few men."""
         field = self._field
         for metres, enemy in field.enemies_near(unit, self._numbers.deploy):
-            is_real = enemy.status in OBEYING and not _is_a_handful(enemy, unit)
+            is_real = enemy.status in OBEYING and not is_a_handful([enemy], unit.men)
             if is_real and field.sees(unit, enemy):
                 return metres, enemy
         return (near, handful) if near <= self._numbers.keep_off else (inf, None)
@@ -171,10 +168,12 @@ class Halts:
         """Note a unit's new post, and return its facing: a neighbour's, or to an enemy in sight."""
         if at != unit.at or intent.is_under_way:
             return facing
-        homeward = _cosine(facing, direction(at, self._field.home(unit), (0.0, 0.0)))
-        has_gone_back = homeward > (-_HOMEWARD if intent.do == "withdraw" else _HOMEWARD)
+        home = self._field.home(unit)
+        has_gone_back = intent.do == "withdraw" or (
+            intent.do != "advance" and leads_home(at, facing, home)
+        )
         wanted = (-facing[0], -facing[1]) if has_gone_back and intent.done else facing
-        if unit.threat is not None and not _is_a_handful(unit.threat, unit):
+        if unit.threat is not None and not is_a_handful([unit.threat], unit.men):
             wanted = direction(at, unit.threat.at, wanted)
         for _, friend in self._field.friends_near(unit, self._numbers.wheel):
             post = self._posts.get(friend)
@@ -237,7 +236,3 @@ def _turns_its_back(unit: Unit, at: Point, facing: Point) -> bool:
     """Whether facing this way would put the enemy whom it sees behind it."""
     threat = unit.threat
     return threat is not None and _cosine(direction(at, threat.at, facing), facing) < -_WATCHING_IT
-
-
-def _is_a_handful(enemy: Unit, unit: Unit) -> bool:
-    return (enemy.men + enemy.guns * _MEN_A_GUN) * _A_HANDFUL < unit.men

@@ -8,7 +8,7 @@ from battlesim.core.measures import Point, direction
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.ground import DRY_SHOD
 from battlesim.core.units import Unit
-from battlesim.core.words import ALL_ROUND, ATTACKING, OBEYING, Branch, Cover, Formation
+from battlesim.core.words import ALL_ROUND, OBEYING, Branch, Cover, Formation
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import States, turned_by
 from battlesim.rules.combat.shelter import shelter
@@ -80,7 +80,7 @@ class Contests:
         attackers = self._party(going_in, target, leader.branch)
         arm = "foot" if target.branch == "guns" else target.branch
         defenders = self._party([target], leader, arm, target)
-        for unit in gone:
+        for unit in set(gone).difference(going_in):
             attackers.pop(unit, None)
             defenders.pop(unit, None)
         if target.branch == "guns":
@@ -221,18 +221,21 @@ class Contests:
         factor = min(rule.most_slope, 1 + rule.slope * abs(rise))
         # He who comes down from a crest has had to climb it, and has not seen what waits for him.
         factor **= 0.5 if rise < 0 else -2 if unit.branch == "horse" else -1
-        if any(_bars(target, each.at, (dx, dy)) for each in ground.crossings):
+        if any(self._bars(target, each.at, (dx, dy)) for each in ground.crossings):
             return factor / rule.bridge
         if self._field.ground.going(DRY_SHOD).is_open(target.at, (x, y)):
             return factor
         return factor / rule.stream ** (2 if unit.branch == "horse" else 1)
 
-
-def _bars(unit: Unit, crossing: Point, toward: Point) -> bool:
-    """Whether a unit holds a crossing against an enemy who comes from `toward`: it is posted there,
-    or he must come over it. Troops who have just forced one have no good of it."""
-    dx, dy = crossing[0] - unit.x, crossing[1] - unit.y
-    if hypot(dx, dy) <= _BRIDGEHEAD_METRES and unit.intent.doing not in ATTACKING:
-        return True
-    ahead, aside = dx * toward[0] + dy * toward[1], dx * toward[1] - dy * toward[0]
-    return 2 * abs(aside) < ahead and _ON_IT_METRES < ahead <= _DEBOUCHES_METRES
+    def _bars(self, unit: Unit, crossing: Point, toward: Point) -> bool:
+        """Whether a unit holds a crossing against an enemy who comes from `toward`: it is posted
+        there, or he must come over it. Troops who have just forced one have no good of it."""
+        (tx, ty), dx, dy = toward, crossing[0] - unit.x, crossing[1] - unit.y
+        if hypot(dx, dy) <= _BRIDGEHEAD_METRES and not unit.intent.attacks:
+            return True
+        ahead, aside = dx * tx + dy * ty, dx * ty - dy * tx
+        if not (2 * abs(aside) < ahead and _ON_IT_METRES < ahead <= _DEBOUCHES_METRES):
+            return False
+        far = ahead + _BRIDGEHEAD_METRES
+        beyond = [(unit.x + (tx + s * ty) * far, unit.y + (ty - s * tx) * far) for s in (1, -1)]
+        return not any(self._field.can_meet(unit.at, at) for at in beyond)

@@ -109,11 +109,14 @@ class Nerve:
             if enemy is None or unit.status not in OBEYING:
                 continue
             state = states.track(unit)
-            is_blind, state.faced_in = state.faced_in < turn - _IDLE_TURNS, turn
+            last, seen_in = state.faced
+            state.faced = enemy, turn
+            is_blind = last is not enemy and seen_in < turn - _IDLE_TURNS
             if not is_blind or unit.moved_in < turn - 1 or self._field.dark:
                 continue
             waits = enemy.status == "steady" and enemy.moved_in < turn - 2
-            if waits and enemy.branch == "foot" and gap(unit, enemy) <= rule.surprise_metres:
+            waits = waits and enemy.branch == "foot" and not turned_by(states[enemy], unit)
+            if waits and gap(unit, enemy) <= rule.surprise_metres:
                 size = min(1.0, states.ranks(enemy) / states.ranks(unit))
                 states.strain(unit, rule.surprise * size / states.skill(unit), "surprise", enemy.at)
 

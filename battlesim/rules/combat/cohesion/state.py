@@ -49,8 +49,8 @@ class State:
     volleyed_in: int = -9
     pounded: tuple[int, float] = -9, 0.0
     """The last turn in which it was shot at, and the strain of that fire."""
-    faced_in: int = 0
-    """The last turn in which it had an enemy in sight."""
+    faced: tuple[Unit | None, int] = None, 0
+    """The last enemy whom it had before it, and the turn. At the start, nobody is blind."""
     checked: int = 0
     """Turns for which its attack has stood before the enemy."""
     lies_low: tuple[Intent, int] | None = None
