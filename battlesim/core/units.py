@@ -251,5 +251,7 @@ def aspect(attacker: Unit, target: Unit) -> Aspect:
 
 def is_a_handful(units: Iterable[Unit], against: int) -> bool:
     """Whether they are too few to trouble so many men."""
-    men = sum(unit.men + unit.guns * _MEN_A_GUN for unit in units)
+    men = 0
+    for unit in units:
+        men += unit.men + unit.guns * _MEN_A_GUN
     return men < A_HANDFUL and 10 * men < against
