@@ -255,7 +255,7 @@ def withdraw(situation: Situation, task: Task, bodies: Sequence[Subordinate]) ->
 def _cover_the_foot(
     situation: Situation, going: Sequence[Subordinate], shares: Mapping[str, Task]
 ) -> dict[str, Task]:
-    """Horse who could ride clear keep behind the most exposed foot, if enemy horse are near."""
+    """Horse who could ride clear keep behind the nearest foot, if enemy horse are near."""
     fit = [body for body in going if body.status == "steady"]
     foot = [
         body

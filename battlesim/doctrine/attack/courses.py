@@ -106,7 +106,13 @@ def made_by(situation: Situation, course: Course, fresh: Sequence[Subordinate]) 
     return joined_by(situation, course._replace(fresh=()), fresh)
 
 
-def by_the_flanks(situation: Situation, course: Course) -> list[Course]:
+def ways_in(situation: Situation, course: Course) -> list[Course]:
+    """An attack from the front, and by each flank if there is time: the best first."""
+    flanks = [] if is_late(situation, course) else _by_the_flanks(situation, course)
+    return sorted([course, *flanks], key=lambda way: way.merit, reverse=True)
+
+
+def _by_the_flanks(situation: Situation, course: Course) -> list[Course]:
     """The same attack with a wing going round, on each side where there is room."""
     picture, at = situation.picture, course.goal.at
     foot = [body for body in course.fresh if body.branch == "foot"]
@@ -148,8 +154,7 @@ def open_flank(situation: Situation, task: Task, bodies: Sequence[Subordinate]) 
         return 0
     defenders, resistance = _resistance(situation, Front([goal]), goal.at, origin)
     course = joined_by(situation, Course(goal, (), (), defenders, resistance, 0.0, 0.0), bodies)
-    ways = [course] if is_late(situation, course) else [course, *by_the_flanks(situation, course)]
-    return max(ways, key=lambda way: way.merit).flank
+    return ways_in(situation, course)[0].flank
 
 
 def _is_watched(situation: Situation, start: Point, end: Point, goal: Point) -> bool:

@@ -6,7 +6,7 @@ from math import dist
 from battlesim.core.measures import HOUR, MINUTE, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Subordinate, foot_about
-from battlesim.doctrine.attack.courses import Course, by_the_flanks, is_late
+from battlesim.doctrine.attack.courses import Course, ways_in
 from battlesim.doctrine.attack.engineers import awaits_a_bridge
 from battlesim.doctrine.attack.foresight import (
     expects_to_be_first,
@@ -37,8 +37,7 @@ def launch(
     """Order its fresh troops in, by the best way. His reason names the `beaten` courses."""
     if awaits_a_bridge(situation, desk, course) or not course.fresh:
         return
-    ways = [course] if is_late(situation, course) else [course, *by_the_flanks(situation, course)]
-    course, *others = sorted(ways, key=lambda way: way.merit, reverse=True)
+    course, *others = ways_in(situation, course)
     manner = Manner(
         bombards=True,
         zero_hour=_zero_hour(situation, course),

@@ -113,9 +113,9 @@ class Line:
         """Whether it is a few men who guard no goal, and can only give warning."""
         if any(dist(goal.at, threat.at) <= SHOULDER_METRES for goal in self._front.goals):
             return False
-        # A corps that is being destroyed is no outpost, however little is left of it.
         body, others = threat.body, self._front.bodies
         is_alone = all(each is body or apart(each, threat.at) > SHOULDER_METRES for each in others)
+        # A corps that is being destroyed is no outpost, however little is left of it.
         strength = _OUTPOST * max(0.0 if is_alone else threat.strength, body.full_worth)
         return strength < worth(threat.enemies) and 2 * strength < worth(self._front.bodies)
 

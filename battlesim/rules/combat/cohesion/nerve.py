@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from math import dist, exp, fsum, inf
 
 from battlesim.core.dice import Dice
-from battlesim.core.measures import SLACK, direction
+from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.ground import DRY_SHOD
 from battlesim.core.protocols.outcomes import Become, Halt, Outcome, Retreat
@@ -239,12 +239,13 @@ class Nerve:
         menace, worst, lately = 0.0, None, self._field.turn - _IDLE_TURNS
         harmless = _harmless_to(unit)
         stands = unit.intent.do not in ATTACKING or unit.intent.done
+        homeward = self._homeward(state) if stands else None
         for metres, enemy in near:
             if enemy.status != "steady" or enemy.branch in harmless or enemy.formation == "square":
                 continue
             weight = turned_by(state, enemy)
             weight = weight if weight < _FROM_THE_REAR else _FROM_THE_REAR
-            if stands and weight < rule.turned and self._has_got_round(state, enemy):
+            if homeward and weight < rule.turned and _has_got_round(unit, enemy, homeward):
                 weight = rule.turned
             if weight and self._field.can_meet(unit.at, enemy.at):
                 busy = metres if enemy.threat is None else gap(enemy, enemy.threat)
@@ -259,14 +260,12 @@ class Nerve:
             share = min(1.5, menace / max(states.ranks(unit), rule.brigade_men))
             states.strain(unit, rule.menace * share / states.skill(unit), "outflanked", worst.at)
 
-    def _has_got_round(self, state: State, enemy: Unit) -> bool:
-        """Whether an enemy is level with a unit, or nearer its home. For troops who stand at their
-        base, home is the rear that they first had."""
+    def _homeward(self, state: State) -> Point:
+        """For troops who stand at their base, it is toward the rear that they first had."""
         unit, (fx, fy) = state.unit, state.first_front
-        home, level = self._field.home(unit), _ABREAST * dist(unit.at, enemy.at)
+        home = self._field.home(unit)
         is_at_home = dist(unit.at, home) <= self._rule.menace_metres
-        hx, hy = (-fx, -fy) if is_at_home else direction(unit.at, home, (0.0, 0.0))
-        return (enemy.x - unit.x) * hx + (enemy.y - unit.y) * hy > -min(level, _LEVEL_METRES)
+        return (-fx, -fy) if is_at_home else direction(unit.at, home, (0.0, 0.0))
 
     def _toil(self, state: State) -> None:
         """An advance near the enemy disorders troops, down to a floor."""
@@ -316,6 +315,12 @@ class Nerve:
                     yield Become(unit, "spent", "fought out")
                 elif state.cohesion >= rule.rallies:
                     yield Become(unit, "shaken", "rallied")
+
+
+def _has_got_round(unit: Unit, enemy: Unit, homeward: Point) -> bool:
+    """Whether an enemy is level with a unit, or nearer its home."""
+    (hx, hy), level = homeward, _ABREAST * dist(unit.at, enemy.at)
+    return (enemy.x - unit.x) * hx + (enemy.y - unit.y) * hy > -min(level, _LEVEL_METRES)
 
 
 def _harmless_to(unit: Unit) -> tuple[Branch, ...]:
