@@ -38,6 +38,8 @@ class Task:
     """The order ends, out of range, if so many enemy foot stand about an `advance`'s goal."""
     across: bool = False
     """It goes across country, however far."""
+    facing: Point | None = None
+    """The way to face at its post, as a unit vector. None: to the enemy, or as its neighbours."""
 
     def steps(self) -> Iterator["Task"]:
         """This, and each that follows it."""

@@ -60,6 +60,8 @@ class Intent:
     """No step of the order follows."""
     across: bool = False
     """It keeps off the roads."""
+    facing: Point | None = None
+    """The way that it is told to face at its post."""
     short_of: Point | None = None
     """An enemy before whom it forms up, `FORMS_UP` metres off, until its neighbours are level."""
     gone_in: bool = False

@@ -45,6 +45,8 @@ class Desk:
         situation, last = self._situation, body.task
         if last is None or last.do != task.do or situation.is_unanswered(body):
             return False
+        if task.facing not in (None, last.facing):
+            return False
         if situation.is_checked(last) or (last.do == "support" and body.settled):
             return False  # That order has run out.
         if isinstance(last.target, Place) and isinstance(task.target, Place):

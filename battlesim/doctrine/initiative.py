@@ -15,6 +15,7 @@ from battlesim.doctrine.attack.courses import open_flank
 from battlesim.doctrine.attack.offence import Offence
 from battlesim.doctrine.attack.skirmishing import in_the_best_order
 from battlesim.doctrine.defence.counterstrokes import Counterstrokes
+from battlesim.doctrine.defence.flanks import Flanks
 from battlesim.doctrine.defence.garrisons import Garrisons
 from battlesim.doctrine.defence.line import Line
 from battlesim.doctrine.defence.threats import Threats
@@ -126,6 +127,8 @@ def _fight(
     line = Line(situation, desk, front, threats)
     garrisons = Garrisons(situation, desk, front, line)
     counterstrokes = Counterstrokes(situation, desk, front, threats)
+    flanks = Flanks(situation, desk, front, threats)
+    flanks.change_front()
     garrisons.man()
     cannonade(situation, desk, front)
     may_strike = front.role != "waiting" and not situation.picture.dark
@@ -136,6 +139,7 @@ def _fight(
     if may_strike:
         counterstrokes.join_in()
     cavalry.charge(situation, desk, front)
+    flanks.refuse()
     gathering.make_room(situation, desk, front)
     garrisons.keep_enough()
     if plight and front.role == "chief":
@@ -171,6 +175,8 @@ def _takes_a_share(desk: Desk, picture: Picture, task: Task, body: Subordinate) 
 def _is_in_place(task: Task, bodies: Iterable[Subordinate]) -> bool:
     """Whether the order is only to stay where the troops already stand."""
     if task.do not in ("hold", "reserve") or task.then or task.start or task.until or task.via:
+        return False
+    if task.facing is not None:
         return False
     if not isinstance(task.target, Place):
         return task.target is None and task.formation is None

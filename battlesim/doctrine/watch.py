@@ -5,6 +5,7 @@ from math import dist
 from battlesim.core.measures import HOUR, MINUTE, TURN
 from battlesim.core.protocols.picture import Rest
 from battlesim.doctrine.attack.cannonade import may_cannonade
+from battlesim.doctrine.defence.flanks import MINDS_METRES
 from battlesim.doctrine.situation import AT_HAND, Situation
 
 _WATCHFUL_METRES = 3000.0
@@ -14,13 +15,16 @@ _A_QUIET_LOOK = 20 * MINUTE
 _IN_A_FIGHT = 40 * MINUTE
 _A_GREAT_ARMY = 20  # Units. Its orders take an hour to tell, so its chief looks less often.
 _SETTLED_LOOKS = 3  # After so many that call for no order, he leaves more to news.
-_TO_THE_GUNS = 30 * MINUTE
+_POSTS = frozenset({"hold", "reserve"})
+_TO_THE_GUNS = _ON_GUARD = 30 * MINUTE
 
 
 def rest_after(situation: Situation, quiet_looks: int, is_committed: bool) -> Rest:
     """A chief keeps watch. A general looks less often while he has nothing to order,
     and one whose troops are all committed waits to hear that some are done."""
     picture, bodies, now = situation.picture, situation.bodies, situation.now
+    if is_committed and any(b.is_command and b.task and b.task.do in _POSTS for b in bodies):
+        return Rest(now + _ON_GUARD, "done")  # No word will tell him that a command is at its post.
     if not bodies or is_committed:
         return Rest(now + (HOUR if picture.is_top else 2 * HOUR), "done")
     nearest = min(map(situation.nearest_enemy, bodies))
@@ -50,7 +54,11 @@ def rest_after(situation: Situation, quiet_looks: int, is_committed: bool) -> Re
         and nearest > _WATCHFUL_METRES
     ):
         wait = min(wait, _TO_THE_GUNS)
+    guards_flanks = picture.has_main_body and picture.hold == "written"
+    if guards_flanks and picture.mission and picture.mission.do == "hold":
+        wait = min(wait, _ON_GUARD)  # His chief cannot move him, so he keeps watch himself.
     steps = picture.mission.steps() if picture.mission else ()
     hours = (hour for step in steps for hour in (step.start, step.until) if hour and hour > now)
     reach = max(dist(at, picture.at) for body in bodies for at in body.parts or [body.at])
-    return Rest(min([now + wait, *hours]), "sighting", reach + _WARNING_METRES)
+    warning = MINDS_METRES if guards_flanks else _WARNING_METRES
+    return Rest(min([now + wait, *hours]), "sighting", reach + warning)

@@ -150,6 +150,8 @@ class Subordinate:
     cut_off: bool = False
     """The enemy is on its road to its supply. Of a command: on that of most of its men."""
     sector: Sector | None = None
+    facing: Point = 0.0, 0.0
+    """A unit vector. Of a command: the mean of its men's, which is shorter if they differ."""
     below: Sequence["Subordinate"] = ()
     """The parts of a command, to which a top commander may write over its head. They are given
     only while it has no order, has ended a `march` or `reserve`, or is in reserve or out of action
@@ -209,6 +211,8 @@ class Picture:
     """Where he believes the nearest part to be of each enemy force that his mission names."""
     may_quit: bool = True
     """False if his side is never to leave the field."""
+    has_main_body: bool = True
+    """Whether he commands most of his army, and so has no great neighbour on a flank."""
 
 
 class Decision(NamedTuple):

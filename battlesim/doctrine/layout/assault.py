@@ -22,6 +22,7 @@ from battlesim.doctrine.layout.lines import (
 
 _DEFENDS_METRES = 1500.0  # A brigade that has reached its place turns on an enemy this near.
 _MET_METRES = 250.0  # One who is this near, it will have met already.
+_A_SECOND_LINE_METRES = 300.0  # It does not go after those who stand so far beyond the place.
 _DEPLOYS_METRES = 1300.0  # Short of its place.
 _FROM_AFAR_METRES = 3000.0
 _ROUND_THE_FLANK_METRES = 1000.0
@@ -166,7 +167,8 @@ def _share(picture: Picture, task: Task, body: Subordinate, post: Point, way: Po
     plain = Task("advance", until=task.until, formation=task.formation)
     then = replace(plain, target=task.target) if is_wanted and not is_middle else None
     foot = [enemy.at for enemy in defenders_of(picture, aim) if enemy.branch != "horse"]
-    nearest = min(foot, key=lambda at: dist(at, post), default=post)
+    in_line = (at for at in foot if along(at, aim, way) <= _A_SECOND_LINE_METRES)
+    nearest = min(in_line, key=lambda at: dist(at, post), default=post)
     if (
         not is_middle
         and dist(nearest, post) > _MET_METRES

@@ -50,7 +50,7 @@ def is_sapper(body: Subordinate) -> bool:
 
 
 def two_lines(
-    bodies: Sequence[Subordinate], aim: Point
+    bodies: Sequence[Subordinate], aim: Point, share: float = _FIRST_LINE
 ) -> tuple[list[Subordinate], list[Subordinate]]:
     """The first line, of the steadiest and nearest, and the second. They are of foot, unless the
     horse are far the more. Fewer than three make one line."""
@@ -59,7 +59,7 @@ def two_lines(
     are_escort = 2 * sum(b.start_men for b in foot) < sum(b.start_men for b in horse)
     troops = foot + horse if are_escort else foot
     troops.sort(key=lambda body: (body.status != "steady", dist(body.at, aim)))
-    wanted, men = _FIRST_LINE * sum(body.start_men for body in troops), 0
+    wanted, men = share * sum(body.start_men for body in troops), 0
     for count, body in enumerate(troops):
         if count >= 2 and men + body.start_men / 2 > wanted:
             return troops[:count], troops[count:]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import dist
+from math import dist, fsum
 
 from battlesim.core.measures import Point, direction, leads_home, nearest
 from battlesim.core.orders import Place, Task
@@ -22,6 +22,8 @@ from battlesim.doctrine.layout.lines import (
 
 _ENEMY_MATTERS = 4000.0  # A position faces the nearest enemy who is this near it.
 _SECOND_LINE_METRES = 400.0
+_IN_THE_FIRST_LINE = 0.75  # Of the men, where a turned flank unnerves troops.
+_STRETCHED = 1.8  # Times the front that they need.
 _GUNS_BEHIND = 60.0
 _ALONG_THE_ROAD = 120.0  # Between the bodies of a column that has halted.
 _ONE_COLUMN_METRES = 2000.0  # Bodies that stand so near each other keep one order of march.
@@ -42,9 +44,14 @@ def position(
     One who would also picks the ground for his line.
     """
     ground = picture.ground
-    way = _front(picture, task, origin, aim)
-    first, _ = two_lines(bodies, aim)
-    posts = line_up(ground, first, aim, way)
+    way = task.facing or _front(picture, task, origin, aim)
+    if task.do == "hold" and not supports and picture.forecast.menace:
+        # A short line is soon outflanked.
+        first, _ = two_lines(bodies, aim, _IN_THE_FIRST_LINE)
+        front = _STRETCHED * fsum(body.frontage for body in first)
+    else:
+        first, front = two_lines(bodies, aim)[0], 0.0
+    posts = line_up(ground, first, aim, way, front)
     if task.do == "hold" and not supports:
         is_fixed = any(each.at == aim for each in picture.objectives)
         posts = [

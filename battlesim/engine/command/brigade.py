@@ -122,6 +122,7 @@ class Brigade(Correspondent):
         return Return(
             unit.name, unit.men, unit.x, unit.y, unit.status, self.has_been_shaken, engaged,
             self.directive, self.settled, field.now, unit.retreating, unit.encircled,
+            unit.fx, unit.fy,
         )  # fmt: skip
 
     def news(self, in_passing: bool = False) -> News:

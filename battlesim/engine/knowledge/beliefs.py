@@ -60,6 +60,8 @@ class Return:
     seen: int
     retreating: bool = False
     cut_off: bool = False
+    fx: float = 0.0
+    fy: float = 0.0
 
     def reckoned_at(self, order: Directive | None, now: int) -> Point:
         """Where it should be by now, if `order` has sent it on a long way since it was seen."""

@@ -20,6 +20,8 @@ from battlesim.engine.knowledge.returns import Muster, entry_of, last_order
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
+_MAIN_BODY = 2 / 3  # Ours: of an army's men.
+
 
 class Lore(NamedTuple):
     """What every general of a side knows of war under the rules in use."""
@@ -67,6 +69,8 @@ class PictureMaker:
         self._may_quit = any(
             side.name == self._force.side and side.break_point < 1 for side in field.setup.sides
         )
+        own, army = (sum(armies.units_of[each].values()) for each in (name, self._chiefs[-1]))
+        self._has_main_body = own > _MAIN_BODY * army
         self._allies = [
             (unit, armies.units[unit].branch, armies.forces[unit].guns)
             for ally in armies.allies(name)
@@ -110,7 +114,7 @@ class PictureMaker:
             tuple(beliefs.holdings.values()), field.setup.victory.needs_all,
             beliefs.gunfire, tuple(beliefs.intercepts), lore.forecast, lore.pace * sky.pace(now),
             self._awaited.by_chiefs(chiefs, mission, now), self._sector,
-            self._quarries(task, at) if task else {}, self._may_quit,
+            self._quarries(task, at) if task else {}, self._may_quit, self._has_main_body,
         )  # fmt: skip
 
     def _allies_known(self) -> tuple[Sighting, ...]:

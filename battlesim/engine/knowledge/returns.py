@@ -116,7 +116,7 @@ class Muster:
                     tally.status, tally.engaged, False, tally.seen, task, ordered, is_heard,
                     is_done, hold,
                     order is None and self._is_scripted(tally), tally.worth, tally.full_worth,
-                    by, (), tally.retreating, tally.cut_off, entry.sector,
+                    by, (), tally.retreating, tally.cut_off, entry.sector, tally.facing,
                 )  # fmt: skip
                 if entry.below and _is_in_hand(body):
                     body.below = self.of(entry.below)
@@ -130,7 +130,7 @@ class Muster:
                     status, state.engaged, word is not None and word[1], state.seen, task, ordered,
                     is_heard, is_heard and state.settled, hold, False,
                     worth_of(state, unit, fresh, forecast), 0.0 if status == "absent" else fresh,
-                    by, (), state.retreating, state.cut_off, entry.sector,
+                    by, (), state.retreating, state.cut_off, entry.sector, (state.fx, state.fy),
                 )  # fmt: skip
             if name in expected:
                 to_come = self.foresight.to_come.get(name, ())

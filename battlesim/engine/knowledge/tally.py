@@ -28,6 +28,7 @@ class Tally:
     ) -> None:
         states, fit, parts, worths, full_worths = [], [], [], [], []
         men = running = guns = present = steady = retreating = cut_off = done = 0
+        fx = fy = 0.0
         engaged, is_heard, seen = False, False, BEFORE_ALL
         for name, (unit, fresh) in units.items():
             state = friends[name]
@@ -46,6 +47,8 @@ class Tally:
                 worths.append(worth_of(state, unit, fresh, forecast))
                 men += state.men
                 guns += unit.guns
+                fx += state.fx * state.men
+                fy += state.fy * state.men
                 if status == "steady":
                     steady += unit.men
                 if state.retreating:
@@ -62,6 +65,7 @@ class Tally:
         """The date of the latest return."""
         self.fit, self.parts, self.at = fit, parts, _middle(fit or states)
         self.men, self.running, self.guns, self.engaged = men, running, guns, engaged
+        self.facing = fx / (men or 1), fy / (men or 1)
         self.status = _status_of(men, steady, present)
         self.worth, self.full_worth = fsum(worths), fsum(full_worths)
         self.retreating, self.cut_off = 2 * retreating > men, 2 * cut_off > men
@@ -81,6 +85,8 @@ class Tally:
             if (
                 new.x != old.x
                 or new.y != old.y
+                or new.fx != old.fx
+                or new.fy != old.fy
                 or new.men != old.men
                 or new.status != old.status
                 or new.engaged != old.engaged

@@ -2,7 +2,7 @@
 
 import reprlib
 from collections.abc import Callable, Iterable, Sequence
-from math import inf, isfinite
+from math import hypot, inf, isclose, isfinite
 from typing import Any, get_args, get_type_hints
 
 from battlesim.core.errors import unknown
@@ -55,6 +55,10 @@ def _is_number(value: Any, least: float = -inf, most: float = inf) -> bool:
 
 def _is_point(value: Any) -> bool:
     return isinstance(value, tuple) and len(value) == 2 and all(map(_is_number, value))
+
+
+def _is_a_way(value: Any) -> bool:
+    return _is_point(value) and isclose(hypot(*value), 1, abs_tol=1e-3)
 
 
 def _is_unit(value: Any) -> bool:
@@ -146,6 +150,7 @@ FIELDS: dict[type, dict[str, Check]] = {
         "formation": _optional(word("formation", get_args(Formation))),
         "halts_for": _expect("a number of men", lambda men: men is None or isinstance(men, int)),
         "abreast": _expect("a tuple of names", lambda names: isinstance(names, tuple)),
+        "facing": _optional(_expect("a unit vector (x, y)", _is_a_way)),
     },
     Place: {"at": _POINT, "name": _optional(_TEXT)},
     Rest: {

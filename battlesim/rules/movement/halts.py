@@ -49,8 +49,8 @@ class Halts:
     def __init__(self, numbers: DrillNumbers, field: Field) -> None:
         self._numbers = numbers
         self._field = field
-        self._posts: dict[Unit, tuple[Point, Point]] = {}
-        """Where each unit last took post, and the way that it faced there."""
+        self._posts: dict[Unit, tuple[Point, Point, Point | None]] = {}
+        """Where each unit last took post, the way that it faced there, and was told to."""
         self.wheeled: dict[Unit, Front] = {}
         """The fronts of those who wheel in this activation. Cleared before the next."""
 
@@ -85,7 +85,7 @@ class Halts:
             unit.formation == "line" == (intent.formation or "line")
             and unit.cavalry_threat is None
             and intent.do not in ("screen", "bombard")
-            and self._posts.get(unit) == (unit.at, (unit.fx, unit.fy))
+            and self._posts.get(unit) == (unit.at, (unit.fx, unit.fy), intent.facing)
         )
 
     def after(self, leg: Leg) -> tuple[Formation, Point]:
@@ -140,9 +140,9 @@ class Halts:
             wary = max(numbers.wheel, self._field.tactics.reach(unit)) if guns else numbers.wheel
             post = self._posts.get(unit)
             if post is None and unit.moved_in < 0:
-                post = self._posts[unit] = unit.at, (unit.fx, unit.fy)
+                post = self._posts[unit] = unit.at, (unit.fx, unit.fy), None
             if threat is None or near > wary:
-                if post is None or post[0] != at:
+                if post is None or post[0] != at or post[2] != intent.facing:
                     return self._take_post(unit, intent, at, facing, formation)
                 if post[1] == facing or near <= wary * _GONE or _turns_its_back(unit, at, post[1]):
                     return facing
@@ -165,28 +165,35 @@ class Halts:
     def _take_post(
         self, unit: Unit, intent: Intent, at: Point, facing: Point, formation: Formation
     ) -> Point:
-        """Note a unit's new post, and return its facing: a neighbour's, or to an enemy in sight."""
+        """Note a unit's new post, and return its facing there."""
         if at != unit.at or intent.is_under_way:
             return facing
-        home = self._field.home(unit)
-        has_gone_back = intent.do == "withdraw" or (
-            intent.do != "advance" and leads_home(at, facing, home)
-        )
-        wanted = (-facing[0], -facing[1]) if has_gone_back and intent.done else facing
-        if unit.threat is not None and not is_a_handful([unit.threat], unit.men):
-            wanted = direction(at, unit.threat.at, wanted)
-        for _, friend in self._field.friends_near(unit, self._numbers.wheel):
-            post = self._posts.get(friend)
-            if post is not None and post[0] == friend.at:
-                if not _turns_its_back(unit, at, post[1]):
-                    wanted = post[1]
-                break
+        wanted = intent.facing
+        if wanted is None or _turns_its_back(unit, at, wanted):
+            wanted = self._likely_front(unit, intent, facing)
         half = unit.frontage_in(formation) / 2
         wanted = next((way for way in fan(wanted) if self._is_dry((*at, *way, half))), wanted)
         if wanted != facing:
             facing = self._wheel(unit, at, facing, wanted, formation)
-        self._posts[unit] = at, facing
+        self._posts[unit] = at, facing, intent.facing
         return facing
+
+    def _likely_front(self, unit: Unit, intent: Intent, facing: Point) -> Point:
+        """A neighbour's; or else toward an enemy in sight; or else away from home."""
+        at, home = unit.at, self._field.home(unit)
+        for _, friend in self._field.friends_near(unit, self._numbers.wheel):
+            post = self._posts.get(friend)
+            if post is not None and post[0] == friend.at:
+                if not _turns_its_back(unit, at, post[1]):
+                    return post[1]
+                break
+        has_gone_back = intent.do == "withdraw" or (
+            intent.do != "advance" and leads_home(at, facing, home)
+        )
+        wanted = (-facing[0], -facing[1]) if has_gone_back and intent.done else facing
+        if unit.threat is None or is_a_handful([unit.threat], unit.men):
+            return wanted
+        return direction(at, unit.threat.at, wanted)
 
     def _is_dry(self, front: Front) -> bool:
         x, y, fx, fy, half = front

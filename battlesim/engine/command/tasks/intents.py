@@ -32,7 +32,7 @@ class Intents:
         """The step, with its names turned into places and units."""
         armies, unit, target = self._armies, self._unit, task.target
         intent = Intent(task.do, via=task.via, formation=task.formation, is_last=task.then is None)
-        intent.across = task.across
+        intent.across, intent.facing = task.across, task.facing
         if isinstance(target, Place):
             intent.goal = target.at
         elif target is not None and armies.forces[target].side != unit.side:
