@@ -70,6 +70,7 @@ _WEAPON_OF = {
     "sabres": "other",
     "pursuit": "other",
     "street fighting": "small_arms",
+    "night fighting": "small_arms",
 }
 
 

@@ -23,10 +23,11 @@ def rest_after(situation: Situation, quiet_looks: int, is_committed: bool) -> Re
     """A chief keeps watch. A general looks less often while he has nothing to order,
     and one whose troops are all committed waits to hear that some are done."""
     picture, bodies, now = situation.picture, situation.bodies, situation.now
-    if is_committed and any(b.is_command and b.task and b.task.do in _POSTS for b in bodies):
-        return Rest(now + _ON_GUARD, "done")  # No word will tell him that a command is at its post.
     if not bodies or is_committed:
-        return Rest(now + (HOUR if picture.is_top else 2 * HOUR), "done")
+        # No word will tell him that a whole command is at its post.
+        awaits_posts = any(b.is_command and b.task and b.task.do in _POSTS for b in bodies)
+        wait = _ON_GUARD if awaits_posts else HOUR if picture.is_top else 2 * HOUR
+        return Rest(now + wait, "done")
     nearest = min(map(situation.nearest_enemy, bodies))
     if picture.is_top:
         if nearest <= _WATCHFUL_METRES or not quiet_looks:

@@ -109,8 +109,8 @@ TRAIN_METRES_A_TURN = 500.0  # Estimate: 3 km/h.
 WAGONS: dict[Surface, float] = {  # Estimate: half speed off the road; the rest ours.
     "road": 2.0,
     "track": 1.6,
-    "woods": 0.0,
-    "marsh": 0.0,
+    "woods": 0.3,  # By rides, or on men's backs: bad ground alone cuts nobody off.
+    "marsh": 0.2,
     "stream": 0.3,
     "ford": 0.5,
 }

@@ -56,6 +56,7 @@ combat:
     galling: 4                  # estimate: multiplies the shock of their hits, if no screen answers them
     rifles: 1.3                 # estimate: multiplies that range and those hits
     skirmishers: {open_order: 0.8, light_infantry: 0.6, skirmishers: 0.3, ordinary: 0.15, ancien_regime: 0.05}   # estimate: of the men
+    light_ranks: 0.7            # estimate: of a line's muskets, left to light infantry by their great screen
     skirmish_cartridges: 0.15   # estimate: of what volleys use
     target: {line: 1, column: 1.15, march_column: 1.15, square: 1.3, open_order: 0.35}   # estimate
     uphill: 4                   # estimate: men above show less of themselves; a rise of one in four halves the hits
@@ -127,6 +128,7 @@ combat:
     surprise_metres: 300        # ours: and first see them this near
     recovery: 0.15              # estimate: of what it lacks of its ceiling, regained in a turn of rest
     recovery_under_fire: 0.15   # ours: of that, under fire or with the enemy close; none, with both
+    recovery_groping: 0.3       # estimate: of that, for an attack in the dark, or among trees or houses
     recovery_metres: 400        # ours
     rally: 0.025                # estimate: regained in a turn of rallying
     reforms: 0.8                # ours: below this share of its ceiling, it rests before a new attack,

@@ -208,3 +208,21 @@ def test_a_unit_that_stands_on_its_supply_place_is_supplied(story):
     result = story(CANNONADE, "{end: 11:00, places: {Depot: [0, 1600]}}")
     assert states(result, "refilled")
     assert not states(result, "cut off")
+
+
+@pytest.mark.parametrize("kind", ["woods", "marsh"])
+def test_bad_ground_alone_cuts_nobody_off_and_trains_get_through_it(story, kind):
+    belt = kind, "POLYGON ((-9000 600, 9000 600, 9000 1650, -9000 1650, -9000 600))"
+    result = story(CANNONADE, features=[belt])
+    assert not states(result, "cut off")
+    assert states(result, "refilled")
+
+
+@pytest.mark.parametrize(("raiders", "is_cut_off"), [([2500, 0], False), ([0, -4000], True)])
+def test_wagons_leave_a_road_that_is_blocked_if_the_country_behind_a_unit_is_open(
+    story, raiders, is_cut_off
+):
+    road = "road", "LINESTRING (0 -6000, 0 -1400, 2500 -1400, 2500 1600, 0 1600)"
+    result = story(CANNONADE, RAIDERS, f"forces: {{Raiders: {{at: {raiders}}}}}", features=[road])
+    assert bool(states(result, "cut off")) == is_cut_off
+    assert bool(states(result, "refilled")) != is_cut_off

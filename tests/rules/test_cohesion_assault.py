@@ -321,3 +321,10 @@ def test_foot_come_out_of_a_wood_at_an_attacker_who_falters_but_keep_their_walls
     battle = staged([blue(at=(0, -130)), red()], map=ground(COVERS[cover]))
     shake(battle, "A", 0.55)
     assert bool(records(play(battle), "melee", attackers=("Z",))) == charges
+
+
+def test_foot_who_charge_from_their_post_go_back_to_it():
+    battle = staged([blue(at=(0, -150), men=900), red()], map=ground(COVERS["woods"]))
+    shake(battle, "A", 0.55)
+    assert records(play(battle), "melee", attackers=("Z",), winner="attackers")
+    assert battle.armies.units["Z"].at == pytest.approx(POST, abs=20)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.rules.cohesion_table import blue, changed, red, staged, vigour
-from tests.support import advance, ground, play
+from tests.rules.cohesion_table import blue, changed, fought, red, shake, staged, vigour
+from tests.support import advance, ground, play, records
 
 WOODS = "woods", "POLYGON ((-2000 -500, 2000 -500, 2000 500, -2000 500, -2000 -500))"
 
@@ -31,3 +31,49 @@ def test_troops_are_surprised_by_a_line_that_they_first_see_at_close_range(featu
     (surprised, waiting), (plain, same) = left(0.15), left(0)
     assert (surprised < plain) == is_surprised
     assert waiting == same
+
+
+NIGHT = {"daylight": (20 * 3600, 22 * 3600)}
+
+
+def test_an_advance_in_the_dark_disorders_troops_more_than_one_by_day():
+    def left(**more):
+        battle = staged([blue(at=(0, -1400)), red()], [advance("A", (0, 0))], **more)
+        while battle.armies.units["A"].y < -600:
+            play(battle)
+        return vigour(battle, "A")
+
+    assert left(**NIGHT) < left() - 0.1
+
+
+def test_an_attack_forms_again_slowly_in_a_wood_but_a_garrison_does_not():
+    def regained(orders, *features):
+        forces = [blue(at=(0, -400)), red(at=(0, 30_000))]
+        battle = staged(forces, orders, map=ground(*features))
+        battle.armies.units["A"].halted_in = 9
+        shake(battle, "A", 0.3)
+        return vigour(play(battle, 4), "A")
+
+    attack = [advance("A", (0, 0))]
+    assert regained(attack, WOODS) < regained(attack) - 0.05
+    assert regained([], WOODS) == regained([])
+
+
+def test_men_who_rush_through_a_wood_have_no_cover_from_the_volley_that_meets_them():
+    def hits(*features):
+        book = changed("assault", wanted=0, reluctance=0, counter_metres=0)
+        forces = [blue(at=(0, -100), formation="column"), red()]
+        result = fought(forces, [advance("A", "Z")], rules=book, turns=1, map=ground(*features))
+        assert records(result, "melee")
+        return records(result, "fire", unit="Z")[0].hits
+
+    assert hits(WOODS) == hits()
+
+
+@pytest.mark.parametrize(("light", "is_bloody"), [({}, False), (NIGHT, True)])
+def test_both_sides_are_shot_at_arm_s_length_in_an_assault_by_night(light, is_bloody):
+    book = changed("assault", wanted=0, reluctance=0, counter_metres=0)
+    result = fought([blue(), red()], [advance("A", "Z")], rules=book, turns=1, **light)
+    assert records(result, "melee")
+    shot = {loss.unit for loss in records(result, "loss", cause="night fighting")}
+    assert shot == ({"A", "Z"} if is_bloody else set())

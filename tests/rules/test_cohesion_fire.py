@@ -161,3 +161,12 @@ def test_an_attack_may_be_planned_when_the_enemy_last_seen_has_since_been_destro
     battle.umpire.lose(theirs, theirs.men, "volley")
     assert ours.threat is theirs
     assert battle.field.tactics.fighting_range(ours) > 0
+
+
+def test_light_infantry_skirmish_better_than_the_line_and_give_a_thinner_volley():
+    def share(metres):
+        return hits(blue(at=(0, -metres), arm="light_infantry"), red()) / hits(
+            blue(at=(0, -metres)), red()
+        )
+
+    assert share(100) < 1 < share(350)

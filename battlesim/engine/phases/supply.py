@@ -16,6 +16,7 @@ from battlesim.engine.world.battlefield import Battlefield
 from battlesim.terrain.routing.dangers import Dangers
 
 _LAST_STAGE_METRES = 1500.0  # Wagons that reach one unit go on so far to its neighbours.
+_ACROSS_METRES = 3000.0  # And so far across country, straight from the supply place's quarter.
 _AT_HAND_METRES = 700.0  # A train this near has found its unit.
 _MOVED_METRES = 300.0  # A train keeps its way until its unit is this far from the end of it.
 _MASKED_METRES = 500.0  # A friend this near an enemy, and nearer the depot, masks him.
@@ -35,7 +36,7 @@ class Supply:
         self._blocked: dict[str, tuple[_Moment, list[Point]]] = {}
         self._traces = 0
         self._through: dict[Unit, Point] = {}
-        """For each unit that is supplied by way of a neighbour, where he stood."""
+        """For each unit that is supplied by a last stage, where that begins."""
 
     @property
     def _moment(self) -> _Moment:
@@ -84,7 +85,11 @@ class Supply:
                     lines[unit] = True
                 else:
                     wanting.append(unit)
-        return {unit for unit in wanting if not self._draws_on_a_neighbour(unit, lines)}
+        return {
+            unit
+            for unit in wanting
+            if not (self._draws_on_a_neighbour(unit, lines) or self._draws_across_country(unit))
+        }
 
     def _connections(self, side: str, goals: Sequence[Point]) -> list[bool | None]:
         field = self._field
@@ -97,6 +102,21 @@ class Supply:
         stages = [(dist(friend.at, at), friend.at) for friend in friends if lines[friend]]
         for metres, start in sorted(stages, key=itemgetter(0)):
             if metres <= _LAST_STAGE_METRES and self._is_safe(unit.side, start, at, metres):
+                self._through[unit] = start
+                return True
+        return False
+
+    def _draws_across_country(self, unit: Unit) -> bool:
+        """Whether wagons could leave the roads sooner, and come straight. If so, note where.
+        The road that is nearest to a unit may be the enemy's."""
+        side, at = unit.side, unit.at
+        for depot in self._field.depots[side]:
+            (dx, dy), metres = (
+                direction(at, depot, (0.0, 0.0)),
+                min(dist(at, depot), _ACROSS_METRES),
+            )
+            start = at[0] + dx * metres, at[1] + dy * metres
+            if self._is_safe(side, start, at, metres) and self.reaches(side, start):
                 self._through[unit] = start
                 return True
         return False
@@ -221,14 +241,15 @@ class Supply:
         return Dangers(self._blockers(unit.side), unit.at).threaten(way)
 
     def _way_to(self, unit: Unit, starts: Sequence[Point]) -> Way | None:
-        """A train's way from the first start that has one: to the unit, or by its neighbour."""
+        """A train's way from the first start that has one: to the unit, or by its last stage."""
         for start in starts:
             if way := self._open_way(unit.side, start, unit.at):
                 return way
         if (stop := self._through.get(unit)) is None:
             return None
         metres = dist(stop, unit.at)
-        if metres <= _LAST_STAGE_METRES and self._is_safe(unit.side, stop, unit.at, metres):
+        is_near = metres <= _ACROSS_METRES + _MOVED_METRES
+        if is_near and self._is_safe(unit.side, stop, unit.at, metres):
             for start in starts:
                 if way := self._open_way(unit.side, start, stop):
                     return way.followed_by(straight_way(stop, unit.at, metres, metres))

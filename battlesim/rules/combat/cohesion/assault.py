@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
-from math import fsum, log
+from math import dist, fsum, log
 
 from battlesim.core.dice import Dice
 from battlesim.core.measures import SLACK
@@ -211,12 +211,19 @@ class Assaults:
             yield Melee(going_in, defenders, "attackers")
             yield from self._beat(going_in, defenders, excess, contest, attack_won=True)
             for unit in going_in:
-                yield FollowUp(unit, target.at, rule.recoil_metres / 2)
-                if unit.branch == "foot":
-                    yield Halt(unit, rule.halt_turns)
+                yield from self._after_winning(unit, target)
         else:
             yield Melee(going_in, defenders, "defenders")
             yield from self._beat(defenders, going_in, excess, contest, attack_won=False)
+
+    def _after_winning(self, unit: Unit, target: Unit) -> Iterator[Outcome]:
+        """An attack takes the enemy's ground. Foot who have charged from a post go back to it."""
+        if unit.branch == "foot" and not unit.intent.attacks:
+            yield Retreat(unit, target.at, dist(unit.at, self._states[unit].at))
+        else:
+            yield FollowUp(unit, target.at, self._rule.recoil_metres / 2)
+        if unit.branch == "foot":
+            yield Halt(unit, self._rule.halt_turns)
 
     def _at_stake(self, target: Unit, attacker: Unit, contest: Contest) -> list[Unit]:
         """The defenders who share the result. A garrison is not beaten with troops who stand
@@ -315,15 +322,17 @@ class Assaults:
             yield from self._states.hurt(unit, men * horse.takes / each, "pursuit", taken=True)
 
     def _bleed(self, units: list[Unit], share: float, contest: Contest) -> Iterator[Outcome]:
-        """Cold steel hits few, and no more than the smaller party can reach. Among houses, many
-        more are shot at arm's length."""
+        """Cold steel hits few, and no more than the smaller party can reach. Among houses, or in
+        the dark, many more are shot at arm's length."""
         men = sum(unit.men for unit in units)
         engaged = min(men, _men(contest.attackers), _men(contest.defenders))
-        shot = self._rule.street_fighting if contest.cover in ALL_ROUND else 0
+        is_indoors = contest.cover in ALL_ROUND
+        shot = self._rule.street_fighting if is_indoors or self._field.dark else 0
+        cause = "street fighting" if is_indoors else "night fighting"
         for unit in units:
             part = engaged * unit.men / men
             yield from self._states.hurt(unit, part * share, "close combat")
-            yield from self._states.hurt(unit, part * shot, "street fighting")
+            yield from self._states.hurt(unit, part * shot, cause)
 
     def _note(self, unit: Unit, target: Unit, contest: Contest, margin: float) -> None:
         if self._field.listening:

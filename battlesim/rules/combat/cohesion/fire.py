@@ -16,6 +16,7 @@ from battlesim.rules.combat.shelter import shelter
 
 _CREST_METRES = 120.0  # Ground this far toward the guns, if it is higher, makes a reverse slope.
 _SAME_LINE_METRES = 100.0  # A neighbour of the target, no farther off than this, shares the fire.
+_CLOSE_ORDER = frozenset({"line", "column"})
 _OUTSCREENS = 1.5  # Times the hits of the enemy's skirmishers, man for man.
 _SETTLES_TURNS = 2  # In the dark, firing dies away between troops who have stood for so long.
 _CLOSING_METRES = 1000.0  # Fire is not tried at a threat that is this far out of range.
@@ -228,6 +229,8 @@ class Firing:
         foot = unit.men * (1 - unit.horse / unit.start_men)
         muskets = min(foot, unit.frontage_in("line") * rule.muskets_a_metre)
         muskets *= rule.bearing[formation]
+        if unit.arm == "light_infantry" and formation in _CLOSE_ORDER:
+            muskets *= rule.light_ranks
         return rule.scale * read_off(rule.hits, metres) * muskets / 1000 * self._steadiness(unit)
 
     def _skirmish_hits(self, unit: Unit) -> float:
@@ -256,6 +259,8 @@ class Firing:
         if (rise := ground.height(target.x, target.y) - ground.height(unit.x, unit.y)) > 0:
             exposure /= 1 + rule.uphill * rise / max(dist(unit.at, target.at), _CREST_METRES)
         cover = shelter(ground, target, unit)
+        if cover == "woods" and target.assaulting is unit:
+            return exposure  # Men who rush cannot keep behind the trees.
         return exposure if cover == "none" else exposure * rule.cover[cover]
 
     # Guns

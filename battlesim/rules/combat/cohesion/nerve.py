@@ -273,7 +273,7 @@ class Nerve:
         if unit.branch == "guns":
             return
         drain = rule.advance * min(1.0, dist(state.at, unit.at) / 300)
-        if unit.formation != "open_order" and ground.terrain(unit.x, unit.y) in _BAD_GROUND:
+        if self._gropes(unit):
             drain += rule.bad_ground
         _disorder(state, drain / self._states.skill(unit), rule.advance_floor)
         floor = rule.shaken if unit.threat else rule.advance_floor  # Unseen, they halt to dress.
@@ -282,6 +282,13 @@ class Nerve:
         climbed = ground.height(unit.x, unit.y) - ground.height(*state.at)
         if climbed > 0:
             _disorder(state, rule.climb * climbed, floor)
+
+    def _gropes(self, unit: Unit) -> bool:
+        """Whether its officers cannot see their ranks: in the dark, or among trees or houses."""
+        field = self._field
+        return field.dark or (
+            unit.formation != "open_order" and field.ground.terrain(unit.x, unit.y) in _BAD_GROUND
+        )
 
     def _rest(self, state: State, near: float | None) -> None:
         unit, rule, turn = state.unit, self._rule, self._field.turn
@@ -293,6 +300,8 @@ class Nerve:
             gain *= rule.recovery_under_fire
         elif is_shot_at:  # A stray shot does not keep a brigade from forming again.
             gain *= max(rule.recovery_under_fire, 1 - state.pounded[1] / _SLIGHT)
+        if unit.intent.attacks and self._gropes(unit):
+            gain *= rule.recovery_groping
         if menace := state.strain.get("outflanked"):
             gain *= max(0.0, 1 - menace / rule.menace)
         if state.wind < 1 and self._light_in < turn:

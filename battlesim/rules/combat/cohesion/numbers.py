@@ -79,6 +79,7 @@ class MusketryNumbers(Numbers):
     rifles: PositiveFloat
     skirmishers: Annotated[dict[Skirmishers, Share], every(Skirmishers)]
     skirmish_cartridges: Share
+    light_ranks: Share = 1.0
     target: ByFormation
     at_horse: NonNegativeFloat
     at_guns: NonNegativeFloat
@@ -153,6 +154,7 @@ class NerveNumbers(Numbers):
     surprise_metres: NonNegativeFloat = 0.0
     recovery: Share
     recovery_under_fire: Share
+    recovery_groping: Share = 1.0
     recovery_metres: NonNegativeFloat
     rally: Share
     reforms: Share
