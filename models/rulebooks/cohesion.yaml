@@ -55,7 +55,7 @@ combat:
     skirmish_metres: 400        # estimate: between the formed bodies
     galling: 4                  # estimate: multiplies the shock of their hits, if no screen answers them
     rifles: 1.3                 # estimate: multiplies that range and those hits
-    skirmishers: {open_order: 0.8, light_infantry: 0.6, skirmishers: 0.3, ordinary: 0.15, ancien_regime: 0.05}   # estimate: of the men
+    skirmishers: {open_order: 0.4, light_infantry: 0.4, skirmishers: 0.3, ordinary: 0.15, ancien_regime: 0.05}   # estimate: of the men; as many again support them
     light_ranks: 0.7            # estimate: of a line's muskets, left to light infantry by their great screen
     skirmish_cartridges: 0.15   # estimate: of what volleys use
     target: {line: 1, column: 1.15, march_column: 1.15, square: 1.3, open_order: 0.35}   # estimate

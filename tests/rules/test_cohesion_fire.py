@@ -170,3 +170,12 @@ def test_light_infantry_skirmish_better_than_the_line_and_give_a_thinner_volley(
         )
 
     assert share(100) < 1 < share(350)
+
+
+def test_open_order_saves_men_from_volleys_but_not_from_other_skirmishers():
+    def share(metres):
+        at = blue(at=(0, -metres))
+        return hits(at, red(formation="open_order")) / hits(at, red())
+
+    assert share(100) < 0.5
+    assert share(350) == pytest.approx(1)

@@ -92,10 +92,10 @@ class Firing:
         return given > times * taken
 
     def _shakes(self, unit: Unit, target: Unit, metres: float, skirmishing: float) -> float:
-        hits = skirmishing
-        if metres < self._volley_metres:
-            hits = max(hits, self._volley_hits(unit, metres, unit.formation))
-        hits *= self._exposure(unit, target) if unit.cartridges > 0 else 0.0
+        is_near = metres < self._volley_metres
+        volley = self._volley_hits(unit, metres, unit.formation) if is_near else 0.0
+        hits = max(skirmishing, volley) if unit.cartridges > 0 else 0.0
+        hits *= self._exposure(unit, target, volley <= skirmishing)
         if unit.guns and unit.shot > 0:
             hits += self._gun_hits(unit, target, metres)
         return self._states.shock_of(target, hits) * target.men / unit.men
@@ -221,7 +221,7 @@ class Firing:
             cause, hits, cartridges = "skirmishing", skirmishing, share * rule.skirmish_cartridges
         for each in targets:
             part = each.frontage / front
-            hit = hits * share * part * self._exposure(unit, each)
+            hit = hits * share * part * self._exposure(unit, each, cause == "skirmishing")
             yield Shot(unit, each, "small_arms", cause, hit, cartridges * part)
 
     def _volley_hits(self, unit: Unit, metres: float, formation: Formation) -> float:
@@ -249,10 +249,12 @@ class Firing:
         hits = rule.scale * rule.skirmish_hits * rifles * unit.men * share / 1000
         return hits * self._steadiness(unit)
 
-    def _exposure(self, unit: Unit, target: Unit) -> float:
+    def _exposure(self, unit: Unit, target: Unit, is_skirmish: bool = False) -> float:
         rule = self._muskets
         if target.branch == "foot":
-            exposure = rule.target[target.formation]
+            # Skirmishers pick their men, and a line's screen is in open order too.
+            is_as_a_line = is_skirmish and target.formation == "open_order"
+            exposure = rule.target["line" if is_as_a_line else target.formation]
         else:
             exposure = rule.at_horse if target.branch == "horse" else rule.at_guns
         ground = self._field.ground
