@@ -134,6 +134,8 @@ class Unit:
     fx: float = 0.0
     fy: float = 1.0
     """(fx, fy) is the unit vector that it faces along."""
+    came_facing: Point = 0.0, 1.0
+    """The same, as it came on the field."""
     formation: Formation = "line"
     frontage: float = 0.0
     status: Status = "steady"

@@ -129,6 +129,7 @@ def _fight(
     counterstrokes = Counterstrokes(situation, desk, front, threats)
     flanks = Flanks(situation, desk, front, threats)
     flanks.change_front()
+    flanks.deploy()
     garrisons.man()
     cannonade(situation, desk, front)
     may_strike = front.role != "waiting" and not situation.picture.dark

@@ -56,8 +56,8 @@ def rest_after(situation: Situation, quiet_looks: int, is_committed: bool) -> Re
     ):
         wait = min(wait, _TO_THE_GUNS)
     guards_flanks = picture.has_main_body and picture.hold == "written"
-    if guards_flanks and picture.mission and picture.mission.do == "hold":
-        wait = min(wait, _ON_GUARD)  # His chief cannot move him, so he keeps watch himself.
+    if guards_flanks and picture.mission and picture.mission.do in ("hold", "march", "withdraw"):
+        wait = min(wait, _ON_GUARD)  # It is for him to form a front, so he keeps watch.
     steps = picture.mission.steps() if picture.mission else ()
     hours = (hour for step in steps for hour in (step.start, step.until) if hour and hour > now)
     reach = max(dist(at, picture.at) for body in bodies for at in body.parts or [body.at])

@@ -141,3 +141,11 @@ def test_a_general_who_has_posted_his_divisions_does_not_doze_for_two_hours():
     forces = [replace(f, facing=0) if f.side == "blue" else f for f in forces]
     result = story(forces, [*march, order("Corps", "hold")], turns=8, **farm("blue"))
     assert decisions(result, "round his flank", headquarters="Corps")
+
+
+@pytest.mark.parametrize(("north", "deploys"), [(3000, True), (9000, False)])
+def test_a_division_that_has_ended_its_march_deploys_when_the_enemy_is_near(north, deploys):
+    forces = [general((0, -1500)), *division("Line", (0, -900), 4), *row("R", (0, north), 4, red)]
+    result = story(forces, [order("Line", "march", FARM)], turns=24, **farm("blue"))
+    assert bool(decisions(result, "stay in column")) == deploys
+    assert (front_of(result, LINE)[0] > 700) == deploys

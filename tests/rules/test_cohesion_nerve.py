@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from battlesim.core.measures import TURN
-from battlesim.core.setup import Event
+from battlesim.core.orders import Place
+from battlesim.core.setup import Event, Side
 from tests.rules.cohesion_table import (
     battery,
     blue,
@@ -350,3 +351,12 @@ def test_horse_who_are_too_worn_to_be_fresh_again_still_go_where_they_are_sent()
     horse = battle.armies.units["A"]
     battle.field.tactics.states.track(horse).wind = 0.55
     assert play(battle, 12).armies.units["A"].at == (4000, -1500)
+
+
+@pytest.mark.parametrize(
+    ("base", "is_unnerved"), [((0, 9000), False), ((9000, 0), False), ((0, -9000), True)]
+)
+def test_an_enemy_in_front_unnerves_a_line_only_if_he_is_across_its_way_home(base, is_unnerved):
+    sides = Side("blue", break_point=1), Side("red", supply=(Place(base),), break_point=1)
+    battle = staged([blue(at=(100, -500)), red()], sides=sides)
+    assert (vigour(play(battle, 3), "Z") < 0.99) == is_unnerved

@@ -1,4 +1,4 @@
-"""Meeting a march round his flank or rear, if he sees it in time. All of it is ours."""
+"""Forming a front to an enemy whom his troops do not face, given time. All of it is ours."""
 
 from collections.abc import Sequence
 from math import dist, fsum, hypot
@@ -17,6 +17,7 @@ from battlesim.doctrine.layout.lines import (
     line_up,
     middle,
     onward,
+    right_of,
 )
 from battlesim.doctrine.layout.shares import share_out
 from battlesim.doctrine.situation import (
@@ -33,6 +34,7 @@ MINDS_METRES = 4000.0  # From his line.
 _FRESH = 40 * MINUTE
 _FACED = 0.5  # The cosine of 60 degrees.
 _WORTH_FACING = 0.15  # Of his own worth.
+_IN_COLUMN = 0.3  # Of the front that all his foot need.
 _PINS = 1 / 3  # Of the worth of those who march round him.
 _OUT_OF_RANGE_METRES = 500.0  # His troops must be at their posts before the enemy is so near.
 _BEYOND_THE_END_METRES = 400.0
@@ -77,36 +79,56 @@ class Flanks:
         return min((dist(at, enemy), at, facing) for at, facing in stands)
 
     def change_front(self) -> None:
-        """If his troops stand together, and nobody pins them: a new line, on the place he holds."""
-        situation, line, column = self._situation, self._line, self._column
-        is_his_to_choose = situation.picture.is_top or situation.picture.hold != "free"
-        if not (column and is_his_to_choose) or self._is_pinned():
+        """If nobody pins his troops, he turns them to face a flank march."""
+        picture, column = self._situation.picture, self._column
+        is_his_to_choose = picture.is_top or picture.hold != "free"
+        if column and is_his_to_choose and not self._is_pinned():
+            reason = f"{about(column)} are marching round his flank; rather than be rolled up"
+            if self._draw_up(column, reason):
+                self._column = []
+
+    def deploy(self) -> None:
+        """Foot who have ended a march stand one behind another, until he hears of the enemy.
+        Where a battle has begun, he may be its reserve, and leaves that to his chief."""
+        situation, line, picture = self._situation, self._line, self._situation.picture
+        is_alone = picture.has_main_body or picture.gunfire is None
+        if self._front.role != "idle" or picture.mission is None or not is_alone or len(line) < 2:
             return
-        centre, enemy = centre_of(line), _middle_of(column)
+        centre = centre_of(line)
+        enemies = situation.near(centre, MINDS_METRES)
+        if worth(enemies) >= _WORTH_FACING * worth(line) and enemies:
+            right = right_of(direction(centre, _middle_of(enemies), (0.0, 1.0)))
+            offsets = [along(body.at, centre, right) for body in line]
+            if max(offsets) - min(offsets) < _IN_COLUMN * fsum(body.frontage for body in line):
+                self._draw_up(enemies, f"{about(enemies)} are near; rather than stay in column")
+
+    def _draw_up(self, enemies: Sequence[Enemy], reason: str) -> bool:
+        """A new line, on the place that he holds. False unless his troops stand together, and have
+        the time."""
+        situation, line = self._situation, self._line
+        centre, enemy = centre_of(line), _middle_of(enemies)
         if not all(
             body.settled and apart(body, centre) <= AT_HAND and not situation.is_attacking(body)
             for body in line
         ):
-            return
+            return False
         held = [goal.place for goal in self._front.goals if goal.is_held]
         near = (place for place in held if dist(place.at, centre) <= AT_HAND / 2)
         pivot = min(near, key=lambda place: dist(place.at, centre), default=Place(centre))
-        bodies = [body for body in self._front.bodies if self._may_wheel(body, pivot, held)]
+        bodies = [b for b in self._front.bodies if self._may_wheel(b, pivot, held, enemy)]
         if 2 * worth(body for body in bodies if body.branch == "foot") <= worth(line):
-            return
-        # The wings of a command have about as far to go as its front is long.
+            return False
         takes = max(
             situation.lag(body) + situation.march(body, body.frontage / 2 * body.is_command)
             for body in bodies
         )
-        if takes + situation.desk_time * (len(bodies) - 1) / 2 > self._time_left(pivot.at):
-            return
+        if takes + situation.desk_time * (len(bodies) - 1) / 2 > self._time_left(enemies, pivot.at):
+            return False
         task = Task("hold", pivot, facing=direction(pivot.at, enemy, (0.0, 1.0)))
-        reason = f"{about(column)} are marching round his flank; rather than be rolled up"
         named = {body.name: body for body in bodies}
         for name, share in share_out(situation.picture, task, bodies).items():
-            self._desk.give(named[name], share, reason, self._seen())
-        self._column = []
+            self._desk.give(named[name], share, reason, _last_seen(enemies))
+        return True
 
     def _is_pinned(self) -> bool:
         others = [
@@ -116,9 +138,11 @@ class Flanks:
         ]
         return worth(others) >= _PINS * worth(self._column)
 
-    def _may_wheel(self, body: Subordinate, pivot: Place, held: Sequence[Place]) -> bool:
+    def _may_wheel(
+        self, body: Subordinate, pivot: Place, held: Sequence[Place], enemy: Point
+    ) -> bool:
         """Nobody leaves cover for it, or another place that he holds."""
-        situation, desk, enemy = self._situation, self._desk, _middle_of(self._column)
+        situation, desk = self._situation, self._desk
         away = [at for at in body.parts or (body.at,) if dist(at, pivot.at) > ON_IT_METRES]
         return (
             apart(body, pivot.at) <= AT_HAND
@@ -139,7 +163,7 @@ class Flanks:
         post = onward(end, way, _BEYOND_THE_END_METRES)
         if not is_dry(ground, end, enemy):
             return  # A river guards that flank.
-        left = self._time_left(post) + _HOLDS_OUT
+        left = self._time_left(column, post) + _HOLDS_OUT
         guard: list[Subordinate] = []
         for body in sorted(self._line, key=lambda body: situation.time_to(body, post)):
             if len(guard) == MOST_ORDERS or situation.chance(worth(column), worth(guard)) < 0.5:
@@ -154,16 +178,18 @@ class Flanks:
         post = onward(post, facing, -fsum(body.frontage for body in guard) / 2)
         reason = f"to guard the flank against {about(column)}; rather than stay in reserve"
         for body, at in line_up(ground, guard, post, way):
-            desk.give(body, Task("hold", Place(at), facing=way), reason, self._seen())
+            desk.give(body, Task("hold", Place(at), facing=way), reason, _last_seen(column))
 
-    def _seen(self) -> int:
-        return max(enemy.seen for enemy in self._column)
-
-    def _time_left(self, at: Point) -> float:
-        """The seconds until the enemy could be within range of a place."""
+    def _time_left(self, enemies: Sequence[Enemy], at: Point) -> float:
+        """The seconds until they could be within range of a place."""
         situation = self._situation
-        metres = dist(_middle_of(self._column), at) - _OUT_OF_RANGE_METRES
-        return metres / max(situation.picture.pace, 1.0) * TURN - (situation.now - self._seen())
+        metres = dist(_middle_of(enemies), at) - _OUT_OF_RANGE_METRES
+        age = situation.now - _last_seen(enemies)
+        return metres / max(situation.picture.pace, 1.0) * TURN - age
+
+
+def _last_seen(enemies: Sequence[Enemy]) -> int:
+    return max(enemy.seen for enemy in enemies)
 
 
 def _middle_of(enemies: Sequence[Enemy]) -> Point:

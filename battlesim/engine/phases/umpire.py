@@ -68,7 +68,7 @@ class Umpire:
 
     def face(self, unit: Unit, facing: Point) -> None:
         """Turn a unit that has just come on."""
-        unit.fx, unit.fy = fx, fy = facing
+        unit.fx, unit.fy = fx, fy = unit.came_facing = facing
         self._field.place(unit)
         back = constants.REAR_METRES
         self._field.rears[unit] = unit.x - fx * back, unit.y - fy * back

@@ -10,7 +10,7 @@ from battlesim.core.units import Headquarters, Unit
 from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.rules.combat.cohesion.nerve import Nerve
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
-from battlesim.rules.combat.cohesion.state import States
+from battlesim.rules.combat.cohesion.state import States, has_got_round
 
 _LEVEL_METRES = 150.0  # An enemy no farther than this before a command's middle has turned it.
 
@@ -112,7 +112,8 @@ class Collapse:
     def _is_turned(self, unit: Unit, middle: Point, metres: float, men: int) -> bool:
         """Whether enough steady enemies are level with a command's middle, or nearer its home."""
         rule, field = self._rule, self._field
-        hx, hy = direction(middle, field.home(unit), (0.0, 0.0))
+        homeward = direction(middle, field.home(unit), (0.0, 0.0))
+        front, (x, y) = self._states[unit].first_front, middle
         (enemy_side,) = (side for side in field.sides if side != unit.side)
         behind = fsum(
             self._states.ranks(enemy)
@@ -120,7 +121,7 @@ class Collapse:
             if enemy.status == "steady"
             and enemy.branch != "guns"
             and dist(enemy.at, middle) <= metres
-            and (enemy.x - middle[0]) * hx + (enemy.y - middle[1]) * hy > -_LEVEL_METRES
+            and has_got_round((enemy.x - x, enemy.y - y), front, homeward, _LEVEL_METRES)
         )
         return behind >= rule.flank_share * men
 

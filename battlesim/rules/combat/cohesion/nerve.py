@@ -13,7 +13,7 @@ from battlesim.core.words import ALL_ROUND, ATTACKING, OBEYING, Branch
 from battlesim.rules.combat.cohesion.captures import Captures, formed_enemies
 from battlesim.rules.combat.cohesion.drawing_off import seconds_a_defence
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
-from battlesim.rules.combat.cohesion.state import State, States, turned_by
+from battlesim.rules.combat.cohesion.state import State, States, has_got_round, turned_by
 from battlesim.rules.combat.shelter import shelter
 
 _BAD_GROUND = frozenset({"woods", "village"})
@@ -245,7 +245,7 @@ class Nerve:
                 continue
             weight = turned_by(state, enemy)
             weight = weight if weight < _FROM_THE_REAR else _FROM_THE_REAR
-            if homeward and weight < rule.turned and _has_got_round(unit, enemy, homeward):
+            if homeward and weight < rule.turned and _has_got_round(state, enemy, homeward):
                 weight = rule.turned
             if weight and self._field.can_meet(unit.at, enemy.at):
                 busy = metres if enemy.threat is None else gap(enemy, enemy.threat)
@@ -326,10 +326,10 @@ class Nerve:
                     yield Become(unit, "shaken", "rallied")
 
 
-def _has_got_round(unit: Unit, enemy: Unit, homeward: Point) -> bool:
-    """Whether an enemy is level with a unit, or nearer its home."""
-    (hx, hy), level = homeward, _ABREAST * dist(unit.at, enemy.at)
-    return (enemy.x - unit.x) * hx + (enemy.y - unit.y) * hy > -min(level, _LEVEL_METRES)
+def _has_got_round(state: State, enemy: Unit, homeward: Point) -> bool:
+    unit = state.unit
+    level = min(_ABREAST * dist(unit.at, enemy.at), _LEVEL_METRES)
+    return has_got_round((enemy.x - unit.x, enemy.y - unit.y), state.first_front, homeward, level)
 
 
 def _harmless_to(unit: Unit) -> tuple[Branch, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from math import atan2, dist, pi
+from math import atan2, dist, hypot, pi
 
 from battlesim.core.dice import Dice
 from battlesim.core.measures import Point
@@ -13,6 +13,7 @@ from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 
 _COMES_FROM_METRES = 100.0
 _SAME_GROUND_METRES = 200.0
+_BEFORE = 0.7  # The cosine of 45 degrees.
 _EIGHTH = pi / 4
 
 
@@ -84,6 +85,8 @@ class States(dict[Unit, State]):
         state.cohesion = self.ceiling(state)
         if unit.moved_in > 0:
             state.posted_in = unit.moved_in
+        else:
+            state.first_front = unit.came_facing  # It may have wheeled in its first turn.
         return state
 
     def track(self, unit: Unit) -> State:
@@ -171,6 +174,15 @@ def turned_by(state: State, enemy: Unit) -> float:
         return 0.0
     turned = atan2(past, ahead) / _EIGHTH - 1
     return turned if turned < 2.0 else 2.0
+
+
+def has_got_round(offset: Point, front: Point, homeward: Point, level: float) -> bool:
+    """Whether an enemy, at an `offset` from some troops, is nearer their home, or short of that by
+    no more than `level` metres. One who is before the `front` that they first had must be across
+    their way home: a base that lies to a flank frightens nobody."""
+    (dx, dy), cone = offset, _BEFORE * hypot(*offset)
+    is_in_front = dx * front[0] + dy * front[1] > cone
+    return dx * homeward[0] + dy * homeward[1] > (cone if is_in_front else -level)
 
 
 def face_shown(state: State, enemy: Unit) -> Aspect:
