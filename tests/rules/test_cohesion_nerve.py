@@ -360,3 +360,17 @@ def test_an_enemy_in_front_unnerves_a_line_only_if_he_is_across_its_way_home(bas
     sides = Side("blue", break_point=1), Side("red", supply=(Place(base),), break_point=1)
     battle = staged([blue(at=(100, -500)), red()], sides=sides)
     assert (vigour(play(battle, 3), "Z") < 0.99) == is_unnerved
+
+
+def test_a_rout_on_a_new_field_does_not_bring_back_those_of_the_morning():
+    def left(*morning):
+        evening = [red(at=(0, 8000)), red("Next", (1500, 8000), men=600)]
+        enemy = [blue(at=(0, -3000)), blue("B", (0, 11_000))]
+        battle = staged([*enemy, *morning, *evening], rules=NO_LUCK, turns=72)
+        for each in (*morning, evening[1]):
+            shake(battle, each.name, 1)
+            battle.umpire.lose(battle.armies.units[each.name], each.men // 2, "volley")
+            play(battle, 2)
+        return vigour(battle, "Z")
+
+    assert left(red("First", (0, 0)), red("Second", (-1000, 3500))) == left() < 1

@@ -42,6 +42,8 @@ class State:
     gloom: float = 0.0
     """From 0 to 1: how far its side is having the worst of it."""
     broke_at: Point | None = None
+    broke_on: Point | None = None
+    """The field on which it first broke, by the place of the first rout there."""
     routs: int = 0
     wind: float = 1.0
     """What its charges have left of its horses' strength."""
