@@ -373,4 +373,4 @@ def test_a_rout_on_a_new_field_does_not_bring_back_those_of_the_morning():
             play(battle, 2)
         return vigour(battle, "Z")
 
-    assert left(red("First", (0, 0)), red("Second", (-1000, 3500))) == left() < 1
+    assert left(red("First", (0, 0)), red("Second", (1000, 3800))) == left() < 1
