@@ -186,11 +186,14 @@ class Unit:
 
     at: Point = field(init=False)
     """(x, y), the centre of its front."""
+    stood_at: Point = field(init=False)
+    """The last ground that it took up, before any rout, repulse or retreat."""
     berth: float = field(init=False)
     """Half the front that it keeps clear of friends."""
 
     def __post_init__(self) -> None:
         self.dress()
+        self.stood_at = self.at
 
     def dress(self) -> None:
         """Work out what follows from its position, strength and formation."""

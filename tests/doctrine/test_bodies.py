@@ -303,3 +303,17 @@ def test_an_attack_does_not_wait_for_a_neighbour_who_has_stopped_close_behind():
         return fighters(made.result())["Van"]
 
     assert opens((400, -1400)) < opens((400, -1650))
+
+
+def test_help_for_a_brigade_that_has_run_goes_to_its_ground_and_not_after_it():
+    forces = [
+        general((900, -300), "scripted"),
+        blue("Line", FARM, men=600, quality="militia"),
+        blue("Help", (1500, 0)),
+        red("Attacker", (0, 150), men=3000, quality="elite"),
+    ]
+    orders = [order("Line", "hold"), order("Help", "support", "Line", sent=30 * MINUTE)]
+    result = story(forces, orders, turns=9)
+    assert where(result, "Line", 30 * MINUTE)[1] < -600
+    assert where(result, "Help")[0] < 1000
+    assert where(result, "Help")[1] > -200

@@ -328,3 +328,11 @@ def test_foot_who_charge_from_their_post_go_back_to_it():
     shake(battle, "A", 0.55)
     assert records(play(battle), "melee", attackers=("Z",), winner="attackers")
     assert battle.armies.units["Z"].at == pytest.approx(POST, abs=20)
+
+
+def test_foot_whose_charge_stalls_go_all_the_way_back_to_their_post():
+    book = changed("assault", counter_chance=0, stalls=50)
+    battle = play(staged([blue(at=(0, -155)), red()], rules=book))
+    assert records(battle, "melee", winner="neither")
+    places = [battle.armies.units[name].y for name in "AZ"]
+    assert places == pytest.approx([-155, 0], abs=10)

@@ -105,6 +105,8 @@ class Umpire:
                 field.traffic.note_move(unit, way, on_road)
                 if not forced:
                     self._marches.append((unit, way))
+                    if not unit.retreating:
+                        unit.stood_at = way.points[-1]
             if move.intent is not None:
                 brigades[unit.name].note_move(move)
             field.place(unit)

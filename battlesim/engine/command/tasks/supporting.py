@@ -15,8 +15,9 @@ class Supporting:
     def __init__(self, unit: Unit, leader: Unit) -> None:
         self._unit = unit
         self._leader = leader
-        self._ground: Point = leader.at
-        """What the leader was last known to be fighting for."""
+        led = leader.intent
+        self._ground: Point = (led.goal if led.doing in ATTACKING else None) or leader.stood_at
+        """What the leader was last known to be fighting for. He may have run before it was sent."""
         self._has_led = False
         """He has been seen to attack or to march, and not merely to stand."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
-from math import dist, fsum, log
+from math import fsum, log
 
 from battlesim.core.dice import Dice
 from battlesim.core.measures import SLACK
@@ -211,19 +211,13 @@ class Assaults:
             yield Melee(going_in, defenders, "attackers")
             yield from self._beat(going_in, defenders, excess, contest, attack_won=True)
             for unit in going_in:
-                yield from self._after_winning(unit, target)
+                if unit not in self._states.sallies:
+                    yield FollowUp(unit, target.at, rule.recoil_metres / 2)
+                if unit.branch == "foot":
+                    yield Halt(unit, rule.halt_turns)
         else:
             yield Melee(going_in, defenders, "defenders")
             yield from self._beat(defenders, going_in, excess, contest, attack_won=False)
-
-    def _after_winning(self, unit: Unit, target: Unit) -> Iterator[Outcome]:
-        """An attack takes the enemy's ground. Foot who have charged from a post go back to it."""
-        if unit.branch == "foot" and not unit.intent.attacks:
-            yield Retreat(unit, target.at, dist(unit.at, self._states[unit].at))
-        else:
-            yield FollowUp(unit, target.at, self._rule.recoil_metres / 2)
-        if unit.branch == "foot":
-            yield Halt(unit, self._rule.halt_turns)
 
     def _at_stake(self, target: Unit, attacker: Unit, contest: Contest) -> list[Unit]:
         """The defenders who share the result. A garrison is not beaten with troops who stand

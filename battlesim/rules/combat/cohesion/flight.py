@@ -61,7 +61,16 @@ class Flight:
                 chased.add(prey)
                 yield FollowUp(unit, prey, self._rule.pursuit_metres)
             elif unit.branch == "foot" and unit.threat and self._would_charge(unit, unit.threat):
+                self._states.sallies.setdefault(unit, (unit.at, unit.threat.at))
                 yield FollowUp(unit, unit.threat, self._assault.counter_metres)
+
+    def recall_sallies(self) -> Iterator[Outcome]:
+        """Foot who have charged from a post go back to it, unless they were thrown farther."""
+        sallies, self._states.sallies = self._states.sallies, {}
+        for unit, (post, enemy) in sallies.items():
+            if unit.status in OBEYING and dist(unit.at, enemy) < dist(post, enemy):
+                beyond = 2 * unit.x - post[0], 2 * unit.y - post[1]
+                yield Retreat(unit, beyond, dist(unit.at, post))
 
     def _would_charge(self, unit: Unit, enemy: Unit) -> bool:
         """Whether foot with no walls to keep follow up their fire on an attacker who falters."""

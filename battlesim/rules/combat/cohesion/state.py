@@ -72,7 +72,7 @@ class State:
 class States(dict[Unit, State]):
     """Those of one battle. Only `track` adds one, so that asking about a unit changes nothing."""
 
-    __slots__ = ("_dice", "_horse", "_nerve", "_troops", "strained")
+    __slots__ = ("_dice", "_horse", "_nerve", "_troops", "sallies", "strained")
 
     def __init__(self, numbers: CohesionNumbers, dice: Dice) -> None:
         self._troops = numbers.troops
@@ -80,6 +80,8 @@ class States(dict[Unit, State]):
         self._horse = numbers.horse
         self._dice = dice
         self.strained: dict[Unit, State] = {}
+        self.sallies: dict[Unit, tuple[Point, Point]] = {}
+        """Foot who have left a post to charge in this turn: that post, and the enemy's."""
 
     def __missing__(self, unit: Unit) -> State:
         ahead = unit.x + unit.fx, unit.y + unit.fy

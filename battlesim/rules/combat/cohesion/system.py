@@ -104,6 +104,7 @@ class Cohesion:
         dishearten(self.states, self._numbers.collapse.field_metres)
         self._nerve.pass_turn()
         return [
+            *self._flight.recall_sallies(),
             *self._nerve.rally(self._field.units() if rallies else ()),
             *self._flight.pass_turn(),
             *self._nerve.test(),
