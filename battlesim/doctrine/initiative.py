@@ -128,8 +128,7 @@ def _fight(
     garrisons = Garrisons(situation, desk, front, line)
     counterstrokes = Counterstrokes(situation, desk, front, threats)
     flanks = Flanks(situation, desk, front, threats)
-    flanks.change_front()
-    flanks.deploy()
+    flanks.form_front()
     garrisons.man()
     cannonade(situation, desk, front)
     may_strike = front.role != "waiting" and not situation.picture.dark

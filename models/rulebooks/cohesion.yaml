@@ -171,7 +171,7 @@ combat:
     margin_drain: 0.4           # estimate: more, for a margin of 1 or over
     winner_loss: 0.006          # estimate: of the men engaged
     loser_loss: 0.02            # estimate: twice that, for a margin of 1 or over
-    street_fighting: 0.04       # estimate: more for both, in a village or an earthwork
+    street_fighting: 0.04       # estimate: more for both, in a village or an earthwork, or between foot by night
     recoil_metres: 350          # estimate
     halt_turns: 2               # estimate: before either party can advance again
 

@@ -1,10 +1,13 @@
 """How a general draws up his line, and meets a march round its flank."""
 
 from dataclasses import replace
+from math import dist
 
 import pytest
 
+from battlesim.core.measures import HOUR, MINUTE
 from battlesim.core.orders import Place, Task
+from battlesim.core.setup import Arrival, Sector
 from battlesim.doctrine.layout.shares import share_out
 from battlesim.extend import Decision, Scripted
 from tests.doctrine.staffs import (
@@ -17,9 +20,11 @@ from tests.doctrine.staffs import (
     farm,
     general,
     led_by,
+    mind,
     pictures,
     red,
     row,
+    sent_to,
     story,
     trail,
     where,
@@ -69,7 +74,7 @@ def test_a_line_stands_still_for_an_enemy_in_front():
 
 
 def test_there_is_no_time_to_change_front_for_an_enemy_at_hand():
-    assert not decisions(awaiting((2100, 0)), "round his flank")
+    assert not decisions(awaiting((1700, 0), turns=1), "round his flank")
 
 
 def test_brigades_at_written_posts_are_not_moved():
@@ -133,19 +138,76 @@ def test_a_wing_turns_on_the_enemy_s_line_but_not_on_his_distant_reserve(north, 
     assert Place((800, 0)) in steps
 
 
-def test_a_general_who_has_posted_his_divisions_does_not_doze_for_two_hours():
-    units, march = column((5500, 0))
-    forces = [general((0, -900)), general((0, -600), name="Corps", parent="blue HQ"), *units]
-    forces += [*division("Left", (-320, 0), parent="Corps")]
-    forces += [*division("Right", (320, 0), parent="Corps")]
-    forces = [replace(f, facing=0) if f.side == "blue" else f for f in forces]
-    result = story(forces, [*march, order("Corps", "hold")], turns=8, **farm("blue"))
-    assert decisions(result, "round his flank", headquarters="Corps")
+@pytest.mark.parametrize(("do", "minutes"), [("hold", 30), ("advance", 120)])
+def test_a_general_looks_again_soon_at_divisions_that_he_has_sent_to_their_posts(do, minutes):
+    forces = [general((0, -900)), general((0, -600), name="Corps", parent="blue HQ")]
+    forces += division("Left", (-320, 0), parent="Corps")
+    forces += division("Right", (320, 0), parent="Corps")
+    made = battle(forces, [order("Corps", do, (0, 3000))], turns=2)
+    picture, corps = pictures(made, "Corps")[0], mind()
+    corps.pass_down(picture, picture.mission)
+    corps.decide(picture)
+    assert corps.rest.until == picture.now + minutes * MINUTE
 
 
-@pytest.mark.parametrize(("north", "deploys"), [(3000, True), (9000, False)])
-def test_a_division_that_has_ended_its_march_deploys_when_the_enemy_is_near(north, deploys):
+def after_a_march(north, *orders):
     forces = [general((0, -1500)), *division("Line", (0, -900), 4), *row("R", (0, north), 4, red)]
-    result = story(forces, [order("Line", "march", FARM)], turns=24, **farm("blue"))
-    assert bool(decisions(result, "stay in column")) == deploys
-    assert (front_of(result, LINE)[0] > 700) == deploys
+    return story(forces, [order("Line", "march", FARM), *orders], turns=24, **farm("blue"))
+
+
+def test_a_division_that_has_ended_its_march_deploys_when_the_enemy_is_near():
+    result = after_a_march(3000)
+    assert len(decisions(result, "stay in column")) == 4
+    assert all(dist(where(result, name), sent_to(result, name)[-1]) < 110 for name in LINE)
+    assert front_of(result, LINE)[0] > 700
+    assert not decisions(after_a_march(9000), "stay in column")
+
+
+def test_no_general_forms_the_line_that_an_awaited_order_is_to_form():
+    result = after_a_march(3000, order("Line", "hold", FARM, name="deploy", sent=5 * HOUR))
+    assert not decisions(result, "stay in column")
+
+
+def test_a_line_does_not_turn_its_flank_to_the_main_body_for_a_brigade_that_passes():
+    passing = red("Passing", (3800, 0))
+    line = [general((0, -600)), *row("Line", FARM, 4, facing=0)]
+    forces = [*line, passing, *row("Main", (0, 2800), 4, red)]
+    result = story(forces, [advance("Passing", (3800, -9000))], turns=9, **farm("blue"))
+    assert not decisions(result, "flank")
+
+
+def test_a_line_that_holds_a_place_turns_to_an_army_that_stands_on_its_flank():
+    forces = [general((0, -600)), *row("Line", FARM, 4, facing=0), *row("R", (3500, 0), 4, red)]
+    assert len(decisions(story(forces, turns=18, **farm("blue")), "round his flank")) == 4
+
+
+def test_a_change_of_front_keeps_the_written_formation():
+    written = replace(order("Line", "hold"), task=Task("hold", formation="column"))
+    result = awaiting(FROM_THE_EAST, orders=[written], turns=7)
+    assert decisions(result, "round his flank")
+    assert {records(result, "move", unit=name)[-1].formation for name in LINE} == {"column"}
+
+
+@pytest.mark.parametrize(
+    "written",
+    [order("Line", "screen"), order("Line", "hold", binding=True)],
+    ids=["screen", "binding"],
+)
+def test_nobody_changes_front_under_an_order_that_leaves_him_no_choice(written):
+    assert not decisions(awaiting(FROM_THE_EAST, orders=[written]), "round his flank")
+
+
+def test_a_line_changes_front_again_where_it_stands():
+    forces = [general((0, -600)), blue("Line", FARM, facing=0)]
+    forces += [red("First", (3000, 0)), red("Second", (-3000, 0), men=9000, arrives=Arrival(HOUR))]
+    result = story(forces, turns=12, **farm("blue"))
+    assert bearing(result, "Line") == 270
+
+
+@pytest.mark.parametrize("hindrance", ["river", "sector"])
+def test_no_guard_is_sent_to_a_flank_that_a_river_covers_or_beyond_its_sector(hindrance):
+    bound = {"sector": Sector((300, -1100), 600)} if hindrance == "sector" else {}
+    river = [("river", "LINESTRING (1500 -9000, 1500 9000)")] * (hindrance == "river")
+    others = *row("Pin", (0, 1400), 4, red), *division("Reserve", (300, -1100), 2, **bound)
+    result = awaiting(FROM_THE_EAST, *others, turns=5, map=ground(*river))
+    assert not decisions(result, "guard the flank")

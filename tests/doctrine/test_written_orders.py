@@ -177,9 +177,9 @@ def test_a_march_that_is_sent_later_never_ends_sooner():
     assert late - early == pytest.approx(2 * HOUR, abs=10 * MINUTE)
 
 
-def a_guard_that_waits(*orders, in_a_corps=False):
+def a_guard_that_waits(*orders, in_a_corps=False, brigades=3):
     """The Line attacks the farm. The Guard, with its guns, is far in rear."""
-    forces = [general((0, -2000)), *division("Line", (0, -1300), 3), *row("R", FARM, 4, red)]
+    forces = [general((0, -2000)), *division("Line", (0, -1300), brigades), *row("R", FARM, 4, red)]
     if in_a_corps:
         forces.append(general((0, -4000), name="Corps", parent="blue HQ"))
     forces += division("Guard", (0, -3800), parent="Corps" if in_a_corps else "blue HQ")
@@ -189,7 +189,7 @@ def a_guard_that_waits(*orders, in_a_corps=False):
 
 def test_a_guard_that_is_to_attack_later_is_brought_up_and_lends_its_guns():
     last_blow = advance("Guard", FARM, sent=6 * HOUR)
-    result = a_guard_that_waits(last_blow)
+    result = a_guard_that_waits(last_blow, brigades=4)  # Enough to keep the attack up.
     early = [each for each in decisions(result, headquarters="blue HQ") if each.t < 6 * HOUR]
     given = {(each.to.split()[0], each.do) for each in early if each.to.startswith("G")}
     assert given == {("Guard", "reserve"), ("Guns", "bombard"), ("Guns", "reserve")}

@@ -77,3 +77,17 @@ def test_both_sides_are_shot_at_arm_s_length_in_an_assault_by_night(light, is_bl
     assert records(result, "melee")
     shot = {loss.unit for loss in records(result, "loss", cause="night fighting")}
     assert shot == ({"A", "Z"} if is_bloody else set())
+
+
+def test_horsemen_who_meet_in_the_dark_shoot_nobody():
+    forces = [blue(arm="heavy_cavalry", men=1200), red(arm="light_cavalry", men=800)]
+    result = fought(forces, [advance("A", "Z")], turns=1, **NIGHT)
+    assert records(result, "melee")
+    assert not records(result, "loss", cause="night fighting")
+
+
+@pytest.mark.parametrize(("features", "is_feared"), [([], True), ([WOODS], False)])
+def test_an_enemy_who_lies_still_on_a_flank_is_feared_only_if_he_is_seen(features, is_feared):
+    forces = [blue(at=(1000, 0), facing=270), red()]
+    battle = staged(forces, map=ground(*features))
+    assert (vigour(play(battle, 2), "Z") < 1) == is_feared

@@ -6,7 +6,7 @@ from math import dist, fsum, hypot
 from battlesim.core.measures import MINUTE, TURN, Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Subordinate
-from battlesim.doctrine.defence.threats import MOST_ORDERS, NEARS_METRES, ON_IT_METRES, Threats
+from battlesim.doctrine.defence.threats import MOST_ORDERS, ON_IT_METRES, Threats
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import Front
 from battlesim.doctrine.layout.lines import (
@@ -35,7 +35,10 @@ _FRESH = 40 * MINUTE
 _FACED = 0.5  # The cosine of 60 degrees.
 _WORTH_FACING = 0.15  # Of his own worth.
 _IN_COLUMN = 0.3  # Of the front that all his foot need.
-_PINS = 1 / 3  # Of the worth of those who march round him.
+_WORTH_WHEELING = 0.5  # Of his own worth.
+_UNITED = 0.75  # Of the enemy's worth.
+_MAIN_BODY_METRES = 5500.0  # From the middle of his line.
+_POSTS = frozenset({"hold", "reserve", "screen"})
 _OUT_OF_RANGE_METRES = 500.0  # His troops must be at their posts before the enemy is so near.
 _BEYOND_THE_END_METRES = 400.0
 _HOLDS_OUT = 30 * MINUTE  # The end of the line can wait so long for its guard.
@@ -50,9 +53,6 @@ class Flanks:
         self._front = front
         self._threats = threats
         self._line = [b for b in front.bodies if b.branch == "foot" and not is_sapper(b)]
-        # A lesser general cannot tell whom his neighbours face.
-        self._column = self._flank_march() if situation.picture.has_main_body else []
-        """The enemies whom he has yet to face."""
 
     def _flank_march(self) -> list[Enemy]:
         """The greatest body of enemies on the move whom the nearest of his foot do not face."""
@@ -78,65 +78,74 @@ class Flanks:
         )
         return min((dist(at, enemy), at, facing) for at, facing in stands)
 
-    def change_front(self) -> None:
-        """If nobody pins his troops, he turns them to face a flank march."""
-        picture, column = self._situation.picture, self._column
-        is_his_to_choose = picture.is_top or picture.hold != "free"
-        if column and is_his_to_choose and not self._is_pinned():
-            reason = f"{about(column)} are marching round his flank; rather than be rolled up"
-            if self._draw_up(column, reason):
-                self._column = []
-
-    def deploy(self) -> None:
-        """Foot who have ended a march stand one behind another, until he hears of the enemy.
-        Where a battle has begun, he may be its reserve, and leaves that to his chief."""
-        situation, line, picture = self._situation, self._line, self._situation.picture
-        is_alone = picture.has_main_body or picture.gunfire is None
-        if self._front.role != "idle" or picture.mission is None or not is_alone or len(line) < 2:
+    def form_front(self) -> None:
+        """Foot who stand together, and show the enemy's main body a flank or the head of a column,
+        form a line toward it."""
+        situation, line = self._situation, self._line
+        if not (line and self._may_choose() and all(body.settled for body in line)):
             return
         centre = centre_of(line)
-        enemies = situation.near(centre, MINDS_METRES)
-        if worth(enemies) >= _WORTH_FACING * worth(line) and enemies:
-            right = right_of(direction(centre, _middle_of(enemies), (0.0, 1.0)))
-            offsets = [along(body.at, centre, right) for body in line]
-            if max(offsets) - min(offsets) < _IN_COLUMN * fsum(body.frontage for body in line):
-                self._draw_up(enemies, f"{about(enemies)} are near; rather than stay in column")
+        enemies = situation.near(centre, _MAIN_BODY_METRES)
+        if not enemies or worth(enemies) < _WORTH_WHEELING * worth(line):
+            return
+        way = direction(centre, _middle_of(enemies), (0.0, 1.0))
+        ahead = [e for e in enemies if along(e.at, centre, way) >= _FACED * dist(e.at, centre)]
+        if worth(ahead) < _UNITED * worth(enemies):
+            return  # Whichever way he faced, he would be pinned from another.
+        facing = middle((body.facing, body.men) for body in line)
+        is_turned = along(way, (0.0, 0.0), facing) < _FACED * hypot(*facing) >= _FACED / 2
+        is_due = any(g.is_held for g in self._front.goals) or any(e.is_moving for e in ahead)
+        if is_turned and is_due and situation.picture.has_main_body:
+            self._draw_up(ahead, f"{about(ahead)} are round his flank; rather than be rolled up")
+        elif self._is_in_column(centre, way):
+            self._draw_up(ahead, f"{about(ahead)} are near; rather than stay in column")
 
-    def _draw_up(self, enemies: Sequence[Enemy], reason: str) -> bool:
-        """A new line, on the place that he holds. False unless his troops stand together, and have
-        the time."""
-        situation, line = self._situation, self._line
-        centre, enemy = centre_of(line), _middle_of(enemies)
-        if not all(
-            body.settled and apart(body, centre) <= AT_HAND and not situation.is_attacking(body)
-            for body in line
-        ):
+    def _may_choose(self) -> bool:
+        """Whether it is for him to say how his troops stand, and no order to come will say so."""
+        picture = self._situation.picture
+        *_, last = picture.mission.steps() if picture.mission else [None]
+        if picture.hold == "binding" or (picture.hold == "free" and not picture.is_top):
             return False
+        awaited = (*picture.awaited, *(order for body in self._line for order in body.awaited))
+        if any(step.do in _POSTS for order in awaited for step in order.task.steps()):
+            return False
+        return last is None or last.do in ("hold", "march", "withdraw", "advance")
+
+    def _is_in_column(self, centre: Point, way: Point) -> bool:
+        """Whether his foot stand one behind another at the end of a march. Where a battle has
+        begun they may be its reserve, and he leaves that to his chief."""
+        line, picture = self._line, self._situation.picture
+        is_alone = picture.has_main_body or picture.gunfire is None
+        if self._front.role != "idle" or picture.mission is None or not is_alone or len(line) < 2:
+            return False
+        offsets = [along(body.at, centre, right_of(way)) for body in line]
+        return max(offsets) - min(offsets) < _IN_COLUMN * fsum(body.frontage for body in line)
+
+    def _draw_up(self, enemies: Sequence[Enemy], reason: str) -> None:
+        """A new line, on the place that he holds, if there is time."""
+        situation, line, mission = self._situation, self._line, self._situation.picture.mission
+        centre, enemy = centre_of(line), _middle_of(enemies)
+        if any(apart(body, centre) > AT_HAND or situation.is_attacking(body) for body in line):
+            return
         held = [goal.place for goal in self._front.goals if goal.is_held]
         near = (place for place in held if dist(place.at, centre) <= AT_HAND / 2)
         pivot = min(near, key=lambda place: dist(place.at, centre), default=Place(centre))
         bodies = [b for b in self._front.bodies if self._may_wheel(b, pivot, held, enemy)]
         if 2 * worth(body for body in bodies if body.branch == "foot") <= worth(line):
-            return False
+            return
         takes = max(
             situation.lag(body) + situation.march(body, body.frontage / 2 * body.is_command)
             for body in bodies
         )
         if takes + situation.desk_time * (len(bodies) - 1) / 2 > self._time_left(enemies, pivot.at):
-            return False
-        task = Task("hold", pivot, facing=direction(pivot.at, enemy, (0.0, 1.0)))
+            return
+        *_, last = mission.steps() if mission else [None]
+        formation = last.formation if last and last.do == "hold" else None
+        way = direction(pivot.at, enemy, (0.0, 1.0))
+        task = Task("hold", pivot, formation=formation, facing=way)
         named = {body.name: body for body in bodies}
         for name, share in share_out(situation.picture, task, bodies).items():
             self._desk.give(named[name], share, reason, _last_seen(enemies))
-        return True
-
-    def _is_pinned(self) -> bool:
-        others = [
-            enemy
-            for enemy in self._situation.enemies
-            if enemy not in self._column and self._nearest_to(enemy.at)[0] <= NEARS_METRES
-        ]
-        return worth(others) >= _PINS * worth(self._column)
 
     def _may_wheel(
         self, body: Subordinate, pivot: Place, held: Sequence[Place], enemy: Point
@@ -154,7 +163,10 @@ class Flanks:
 
     def refuse(self) -> None:
         """Spare foot form at an angle to the end of the line, and behind it."""
-        situation, desk, column = self._situation, self._desk, self._column
+        situation, desk = self._situation, self._desk
+        # A lesser general cannot tell whom his neighbours face.
+        may_guard = situation.picture.has_main_body and any(map(desk.is_spare, self._line))
+        column = self._flank_march() if may_guard else []
         if not column:
             return
         enemy, ground = _middle_of(column), situation.picture.ground
@@ -171,7 +183,7 @@ class Flanks:
             if (
                 desk.is_spare(body)
                 and situation.time_to(body, post) <= left
-                and not self._threats.is_in_line(body)
+                and self._is_behind_the_line(body)
                 and desk.may_send(body, post, to_a_threat=True)
             ):
                 guard.append(body)
@@ -180,10 +192,14 @@ class Flanks:
         for body, at in line_up(ground, guard, post, way):
             desk.give(body, Task("hold", Place(at), facing=way), reason, _last_seen(column))
 
+    def _is_behind_the_line(self, body: Subordinate) -> bool:
+        ahead = (along(other.at, body.at, body.facing) for other in self._line)
+        return max(ahead) > ON_IT_METRES and not self._threats.is_in_line(body)
+
     def _time_left(self, enemies: Sequence[Enemy], at: Point) -> float:
-        """The seconds until they could be within range of a place."""
+        """The seconds until the first of them could be within range of a place."""
         situation = self._situation
-        metres = dist(_middle_of(enemies), at) - _OUT_OF_RANGE_METRES
+        metres = min(dist(enemy.at, at) for enemy in enemies) - _OUT_OF_RANGE_METRES
         age = situation.now - _last_seen(enemies)
         return metres / max(situation.picture.pace, 1.0) * TURN - age
 

@@ -24,6 +24,7 @@ _ENEMY_MATTERS = 4000.0  # A position faces the nearest enemy who is this near i
 _SECOND_LINE_METRES = 400.0
 _IN_THE_FIRST_LINE = 0.75  # Of the men, where a turned flank unnerves troops.
 _STRETCHED = 1.8  # Times the front that they need.
+_ON_IT_METRES = 50.0
 _GUNS_BEHIND = 60.0
 _ALONG_THE_ROAD = 120.0  # Between the bodies of a column that has halted.
 _ONE_COLUMN_METRES = 2000.0  # Bodies that stand so near each other keep one order of march.
@@ -51,7 +52,7 @@ def position(
         front = _STRETCHED * fsum(body.frontage for body in first)
     else:
         first, front = two_lines(bodies, aim)[0], 0.0
-    posts = line_up(ground, first, aim, way, front)
+    posts = _leaving_in_place(line_up(ground, first, aim, way, front), aim)
     if task.do == "hold" and not supports:
         is_fixed = any(each.at == aim for each in picture.objectives)
         posts = [
@@ -73,6 +74,17 @@ def position(
             share = replace(share, until=None, then=Task("support", leader.name, until=task.until))
         shares[body.name] = share
     return shares
+
+
+def _leaving_in_place(
+    posts: list[tuple[Subordinate, Point]], aim: Point
+) -> list[tuple[Subordinate, Point]]:
+    """A unit that is on the middle post keeps it. It would be in the way of any other."""
+    for number, (body, post) in enumerate(posts):
+        if number and not body.is_command and dist(body.at, aim) <= _ON_IT_METRES:
+            posts[0], posts[number] = (body, posts[0][1]), (posts[0][0], post)
+            break
+    return posts
 
 
 def _front(picture: Picture, task: Task, origin: Point, aim: Point) -> Point:

@@ -402,7 +402,8 @@ class Brigade(Correspondent):
         if intent is self.intent and self.unit.status in OBEYING:
             if self._intents.is_garrisoned(intent, post):
                 return True
-            self._set(Intent(intent.do, goal=post, formation=intent.formation), self._field.now)
+            anew = Intent(intent.do, goal=post, formation=intent.formation, facing=intent.facing)
+            self._set(anew, self._field.now)
         self._understudy = None
         return False
 

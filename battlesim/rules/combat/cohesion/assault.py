@@ -316,12 +316,14 @@ class Assaults:
             yield from self._states.hurt(unit, men * horse.takes / each, "pursuit", taken=True)
 
     def _bleed(self, units: list[Unit], share: float, contest: Contest) -> Iterator[Outcome]:
-        """Cold steel hits few, and no more than the smaller party can reach. Among houses, or in
-        the dark, many more are shot at arm's length."""
+        """Cold steel hits few, and no more than the smaller party can reach. Among houses, or
+        between foot in the dark, many more are shot at arm's length."""
         men = sum(unit.men for unit in units)
         engaged = min(men, _men(contest.attackers), _men(contest.defenders))
         is_indoors = contest.cover in ALL_ROUND
-        shot = self._rule.street_fighting if is_indoors or self._field.dark else 0
+        fighters = *contest.attackers, *contest.defenders
+        is_blind = self._field.dark and all(unit.branch == "foot" for unit in fighters)
+        shot = self._rule.street_fighting if is_indoors or is_blind else 0
         cause = "street fighting" if is_indoors else "night fighting"
         for unit in units:
             part = engaged * unit.men / men

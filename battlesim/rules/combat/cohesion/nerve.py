@@ -253,7 +253,8 @@ class Nerve:
                     weight *= ((busy + 50) / (metres + 50)) ** 2
                 weight *= 1 - (metres / rule.menace_metres) ** 2
                 if enemy.moved_in < lately and states[enemy].volleyed_in < lately:
-                    weight *= rule.idle_menace
+                    # One who lies still and out of sight gives no sign that he is there.
+                    weight *= rule.idle_menace if self._field.sees(unit, enemy) else 0.0
                 menace += weight * states.ranks(enemy)
                 worst = worst or enemy
         if worst and shelter(self._field.ground, unit, worst) not in ALL_ROUND:
