@@ -336,3 +336,19 @@ def test_foot_whose_charge_stalls_go_all_the_way_back_to_their_post():
     assert records(battle, "melee", winner="neither")
     places = [battle.armies.units[name].y for name in "AZ"]
     assert places == pytest.approx([-155, 0], abs=10)
+
+
+def test_a_village_shelters_only_as_many_as_it_has_room_for():
+    def meeting(men, across):
+        x = across / 2
+        village = "village", f"POLYGON ((-{x} -20, {x} -20, {x} 100, -{x} 100, -{x} -20))"
+        forces = [blue(at=(men * 0.06 + 150, 0), men=men, facing=270), red(men=men)]
+        battle = staged(forces, map=ground(village))
+        units, numbers = battle.armies.units, NO_LUCK.combat.numbers
+        contests = Contests(numbers, battle.field, battle.field.tactics.states)
+        return contests.between([units["A"]], units["Z"], {}).factors
+
+    small, large, roomy = meeting(1000, 200), meeting(5000, 200), meeting(5000, 700)
+    assert small["cover"] == roomy["cover"] < large["cover"] < 1
+    assert "flank" not in small
+    assert large["flank"] > 1

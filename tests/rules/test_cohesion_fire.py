@@ -179,3 +179,12 @@ def test_open_order_saves_men_from_volleys_but_not_from_other_skirmishers():
 
     assert share(100) < 0.5
     assert share(350) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("shooter", [blue(), battery((0, -600))], ids=["muskets", "guns"])
+def test_a_brigade_that_is_too_large_for_a_village_has_less_of_its_cover(shooter):
+    def share(men):
+        target = red(men=men)
+        return hits(shooter, target, map=ground(COVERS["village"])) / hits(shooter, target)
+
+    assert share(2400) + 0.1 < share(9000) < 1

@@ -9,6 +9,7 @@ from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.ground import DRY_SHOD
 from battlesim.core.units import Unit
 from battlesim.core.words import ALL_ROUND, OBEYING, Branch, Cover, Formation
+from battlesim.rules.combat.cohesion.houses import Houses
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import States, turned_by
 from battlesim.rules.combat.shelter import shelter
@@ -53,6 +54,7 @@ class Contests:
         self._general = numbers.troops.general_present
         self._field = field
         self._states = states
+        self._houses = Houses(field)
 
     def chance(self, contest: Contest) -> float:
         """That the attackers win it outright."""
@@ -98,10 +100,12 @@ class Contests:
             "troops": our_vigour / their_vigour,
             "arms": self._arms(leader, target, formation, cover),
         }
-        if cover not in ALL_ROUND and formation != "square":
-            factors["flank"] = self._outflanking(going_in, target, theirs)
+        inside = self._houses.share(target, cover)
+        flanks = 1 - inside if cover in ALL_ROUND else 1.0
+        if flanks and formation != "square":
+            factors["flank"] = self._outflanking(going_in, target, theirs) ** flanks
         if cover != "none":
-            factors["cover"] = 1 / rule.cover[cover]
+            factors["cover"] = rule.cover[cover] ** -inside
         if leader.branch == target.branch == "foot":
             factors["unready"] = self._unreadiness(target, cover)
         factors["ground"] = self._ground(leader, target)

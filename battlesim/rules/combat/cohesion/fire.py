@@ -10,6 +10,7 @@ from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.outcomes import Fire, Outcome
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import ALL_ROUND, OBEYING, Formation, Weapon
+from battlesim.rules.combat.cohesion.houses import Houses
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers, read_off
 from battlesim.rules.combat.cohesion.state import States, face_shown
 from battlesim.rules.combat.shelter import shelter
@@ -46,6 +47,7 @@ class Firing:
         self._nerve = numbers.nerve
         self._field = field
         self._states = states
+        self._houses = Houses(field)
         self._volley_metres = numbers.musketry.hits[-1][0]
 
     def gun_reach(self, unit: Unit) -> float:
@@ -263,7 +265,9 @@ class Firing:
         cover = shelter(ground, target, unit)
         if cover == "woods" and target.assaulting is unit:
             return exposure  # Men who rush cannot keep behind the trees.
-        return exposure if cover == "none" else exposure * rule.cover[cover]
+        if cover != "none":
+            exposure *= 1 - (1 - rule.cover[cover]) * self._houses.share(target, cover)
+        return exposure
 
     # Guns
 
@@ -305,7 +309,7 @@ class Firing:
         if unit.branch != "guns":
             hits *= rule.attached
         if (cover := shelter(ground, target, unit)) != "none":
-            hits *= rule.cover[cover]
+            hits *= 1 - (1 - rule.cover[cover]) * self._houses.share(target, cover)
         if target.branch != "foot":
             hits *= rule.at_horse if target.branch == "horse" else rule.at_guns
         elif metres <= rule.canister_metres or cover in ALL_ROUND:
