@@ -8,7 +8,7 @@ import pytest
 
 from battlesim.core.measures import HOUR, MINUTE, TURN
 from battlesim.core.orders import Place, Task
-from battlesim.core.setup import Staff
+from battlesim.core.setup import Arrival, Staff
 from battlesim.core.units import FORMS_UP
 from tests.doctrine.staffs import (
     FARM,
@@ -308,12 +308,12 @@ def test_an_attack_does_not_wait_for_a_neighbour_who_has_stopped_close_behind():
 def test_help_for_a_brigade_that_has_run_goes_to_its_ground_and_not_after_it():
     forces = [
         general((900, -300), "scripted"),
-        blue("Line", FARM, men=600, quality="militia"),
+        blue("Line", (0, -600), men=600, quality="militia"),
         blue("Help", (1500, 0)),
-        red("Attacker", (0, 150), men=3000, quality="elite"),
+        red("Attacker", (0, 150), men=3000, quality="elite", arrives=Arrival(40 * MINUTE)),
     ]
-    orders = [order("Line", "hold"), order("Help", "support", "Line", sent=30 * MINUTE)]
-    result = story(forces, orders, turns=9)
-    assert where(result, "Line", 30 * MINUTE)[1] < -600
+    orders = [order("Line", "hold", FARM), order("Help", "support", "Line", sent=70 * MINUTE)]
+    result = story(forces, orders, turns=13)
+    assert where(result, "Line", 70 * MINUTE)[1] < -600
     assert where(result, "Help")[0] < 1000
     assert where(result, "Help")[1] > -200

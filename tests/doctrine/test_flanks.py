@@ -211,3 +211,17 @@ def test_no_guard_is_sent_to_a_flank_that_a_river_covers_or_beyond_its_sector(hi
     others = *row("Pin", (0, 1400), 4, red), *division("Reserve", (300, -1100), 2, **bound)
     result = awaiting(FROM_THE_EAST, *others, turns=5, map=ground(*river))
     assert not decisions(result, "guard the flank")
+
+
+@pytest.mark.parametrize("hindrance", ["pinned", "river"])
+def test_a_line_does_not_turn_from_an_attack_at_hand_or_to_an_army_beyond_a_river(hindrance):
+    forces = [general((0, -600)), *row("Line", FARM, 4, facing=0), *row("R", (3500, 0), 8, red)]
+    forces += row("Pin", (0, 1200), 2, red) * (hindrance == "pinned")
+    river = [("river", "LINESTRING (1500 -9000, 1500 9000)")] * (hindrance == "river")
+    result = story(forces, turns=3, map=ground(*river), **farm("blue"))
+    assert not decisions(result, "round his flank")
+
+
+def test_an_order_for_other_ground_and_a_late_hour_hinders_no_change_of_front():
+    late = order("Line", "hold", (0, -3000), sent=9 * HOUR)
+    assert decisions(awaiting(FROM_THE_EAST, orders=[late]), "round his flank")

@@ -7,7 +7,7 @@ import shapely
 
 import battlesim
 from battlesim.core.measures import HOUR, TURN, clock
-from tests.engine.stage import at, ride, times
+from tests.engine.stage import at, length, ride, times, where
 from tests.support import records
 
 # A few guns play all day on a mass of men who cannot reply and are too many to shake.
@@ -24,6 +24,8 @@ MOAT = ("river", "LINESTRING (-4000 -1500, 4000 -1500, 4000 6000, -4000 6000, -4
 CROSSING = [ROAD, MOAT, ("bridge", "POINT (1000 -1500)", "Bridge")]
 BLOWN = "events: {blown: {at: 6:00, destroy: Bridge}}"
 RAIDERS = "forces: {Raiders: {parent: Red HQ, arm: light_cavalry, men: 600, at: [2000, -3000]}}"
+BYPASSED = "road", "LINESTRING (0 -6000, 0 -1400, 2500 -1400, 2500 1600, 0 1600)"
+ON_THE_BYPASS = RAIDERS, "forces: {Raiders: {at: [2500, 0]}}"
 
 
 def states(result, state, unit="A"):
@@ -222,7 +224,32 @@ def test_bad_ground_alone_cuts_nobody_off_and_trains_get_through_it(story, kind)
 def test_wagons_leave_a_road_that_is_blocked_if_the_country_behind_a_unit_is_open(
     story, raiders, is_cut_off
 ):
-    road = "road", "LINESTRING (0 -6000, 0 -1400, 2500 -1400, 2500 1600, 0 1600)"
-    result = story(CANNONADE, RAIDERS, f"forces: {{Raiders: {{at: {raiders}}}}}", features=[road])
+    moved = f"forces: {{Raiders: {{at: {raiders}}}}}"
+    result = story(CANNONADE, RAIDERS, moved, features=[BYPASSED])
     assert bool(states(result, "cut off")) == is_cut_off
     assert bool(states(result, "refilled")) != is_cut_off
+
+
+def test_trains_crawl_through_a_marsh_on_their_last_stage_too(story):
+    marsh = "marsh", "POLYGON ((-900 -900, 900 -900, 900 300, -900 300, -900 -900))"
+    result = story(CANNONADE, *ON_THE_BYPASS, features=[BYPASSED, marsh])
+    rides = records(result, "ride", message="A: train")
+    stages = [length(each.path) for each in rides if -800 < each.path[0][1] < 200]
+    assert stages
+    assert max(stages) < 100
+
+
+def test_a_unit_that_is_supplied_across_country_may_move_where_moves_must_keep_in_supply(story):
+    march = """
+    rules: chit-pull
+    forces: {A: {arm: infantry, men: 2400, guns: null}, Z: {at: [0, 90000]}}
+    orders: {go: {to: A, do: march, target: [-700, 1400]}}
+    """
+    result = story(CANNONADE, *ON_THE_BYPASS, march, features=[BYPASSED])
+    assert where(result, "A")[0] < -400
+
+
+@pytest.mark.parametrize("north", [-3100, -2700, -2400])
+def test_an_enemy_on_the_supply_place_closes_it_at_any_distance(story, north):
+    moved = f"forces: {{Raiders: {{at: [0, -6300]}}, A: {{at: [0, {north}]}}}}"
+    assert states(story(CANNONADE, RAIDERS, moved, "end: 7:00"), "cut off")

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import pytest
 
+from battlesim.rules.combat.cohesion.houses import Houses
 from tests.rules.cohesion_table import COVERS, battery, blue, changed, fought, red, staged
 from tests.support import ground, order, play, records
 
@@ -188,3 +189,10 @@ def test_a_brigade_that_is_too_large_for_a_village_has_less_of_its_cover(shooter
         return hits(shooter, target, map=ground(COVERS["village"])) / hits(shooter, target)
 
     assert share(2400) + 0.1 < share(9000) < 1
+
+
+def test_a_long_street_has_room_for_a_brigade_whichever_way_it_faces():
+    street = "village", "POLYGON ((-400 -40, 400 -40, 400 40, -400 40, -400 -40))"
+    for facing in (180, 160, 135, 90):
+        battle = staged([blue(), red(facing=facing)], map=ground(street))
+        assert Houses(battle.field).share(battle.armies.units["Z"], "village") == 1

@@ -6,7 +6,7 @@ from math import dist, fsum, hypot
 from battlesim.core.measures import MINUTE, TURN, Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Subordinate
-from battlesim.doctrine.defence.threats import MOST_ORDERS, ON_IT_METRES, Threats
+from battlesim.doctrine.defence.threats import MOST_ORDERS, NEARS_METRES, ON_IT_METRES, Threats
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import Front
 from battlesim.doctrine.layout.lines import (
@@ -90,7 +90,8 @@ class Flanks:
             return
         way = direction(centre, _middle_of(enemies), (0.0, 1.0))
         ahead = [e for e in enemies if along(e.at, centre, way) >= _FACED * dist(e.at, centre)]
-        if worth(ahead) < _UNITED * worth(enemies):
+        others = (e for e in enemies if e not in ahead and dist(e.at, centre) <= NEARS_METRES)
+        if worth(ahead) < _UNITED * worth(enemies) or worth(others) >= _WORTH_FACING * worth(line):
             return  # Whichever way he faced, he would be pinned from another.
         facing = middle((body.facing, body.men) for body in line)
         is_turned = along(way, (0.0, 0.0), facing) < _FACED * hypot(*facing) >= _FACED / 2
@@ -101,13 +102,10 @@ class Flanks:
             self._draw_up(ahead, f"{about(ahead)} are near; rather than stay in column")
 
     def _may_choose(self) -> bool:
-        """Whether it is for him to say how his troops stand, and no order to come will say so."""
+        """Whether it is for him to say how his troops stand."""
         picture = self._situation.picture
         *_, last = picture.mission.steps() if picture.mission else [None]
         if picture.hold == "binding" or (picture.hold == "free" and not picture.is_top):
-            return False
-        awaited = (*picture.awaited, *(order for body in self._line for order in body.awaited))
-        if any(step.do in _POSTS for order in awaited for step in order.task.steps()):
             return False
         return last is None or last.do in ("hold", "march", "withdraw", "advance")
 
@@ -126,6 +124,8 @@ class Flanks:
         situation, line, mission = self._situation, self._line, self._situation.picture.mission
         centre, enemy = centre_of(line), _middle_of(enemies)
         if any(apart(body, centre) > AT_HAND or situation.is_attacking(body) for body in line):
+            return
+        if self._awaits_a_post(centre) or not is_dry(situation.picture.ground, centre, enemy):
             return
         held = [goal.place for goal in self._front.goals if goal.is_held]
         near = (place for place in held if dist(place.at, centre) <= AT_HAND / 2)
@@ -146,6 +146,17 @@ class Flanks:
         named = {body.name: body for body in bodies}
         for name, share in share_out(situation.picture, task, bodies).items():
             self._desk.give(named[name], share, reason, _last_seen(enemies))
+
+    def _awaits_a_post(self, at: Point) -> bool:
+        """Whether a written order is yet to say how his troops are to stand about a place."""
+        awaited = [*self._situation.picture.awaited]
+        awaited += (order for body in self._line for order in body.awaited)
+        return any(
+            step.do in _POSTS
+            and (not isinstance(step.target, Place) or dist(step.target.at, at) <= AT_HAND)
+            for order in awaited
+            for step in order.task.steps()
+        )
 
     def _may_wheel(
         self, body: Subordinate, pivot: Place, held: Sequence[Place], enemy: Point

@@ -57,6 +57,8 @@ class Movement:
         unit, way = move.unit, move.way
         if way is None or not unit.supplied or self._supply.reaches(unit.side, way.points[-1]):
             return move
+        if not self._supply.reaches(unit.side, unit.at):
+            return move  # It draws on a neighbour, and has no line of its own to keep.
         parts = (way.until(way.efforts[-1] * third / 3) for third in (2, 1))
         short = next((p for p in parts if self._supply.reaches(unit.side, p.points[-1])), None)
         return Move(unit, short, move.facing, move.formation, move.spent if short else 0.0)

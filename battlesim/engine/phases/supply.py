@@ -13,7 +13,7 @@ from battlesim.engine import constants
 from battlesim.engine.command.chain import Chain
 from battlesim.engine.schedule import Life
 from battlesim.engine.world.battlefield import Battlefield
-from battlesim.terrain.routing.dangers import Dangers
+from battlesim.terrain.routing.dangers import Dangers, holds_source
 
 _LAST_STAGE_METRES = 1500.0  # Wagons that reach one unit go on so far to its neighbours.
 _ACROSS_METRES = 3000.0  # And so far across country, straight from the supply place's quarter.
@@ -107,19 +107,23 @@ class Supply:
         return False
 
     def _draws_across_country(self, unit: Unit) -> bool:
-        """Whether wagons could leave the roads sooner, and come straight. If so, note where.
-        The road that is nearest to a unit may be the enemy's."""
-        side, at = unit.side, unit.at
+        """Whether wagons could leave the roads sooner, and come straight. If so, note where."""
+        if start := self._leaves_the_road_at(unit.side, unit.at):
+            self._through[unit] = start
+        return start is not None
+
+    def _leaves_the_road_at(self, side: str, at: Point) -> Point | None:
+        """Where a last stage across country would begin. The nearest road may be the enemy's."""
+        wagons, blockers = self._field.wagons, self._blockers(side)
         for depot in self._field.depots[side]:
-            (dx, dy), metres = (
-                direction(at, depot, (0.0, 0.0)),
-                min(dist(at, depot), _ACROSS_METRES),
-            )
+            dx, dy = direction(at, depot, (0.0, 0.0))
+            metres = min(dist(at, depot), _ACROSS_METRES)
             start = at[0] + dx * metres, at[1] + dy * metres
-            if self._is_safe(side, start, at, metres) and self.reaches(side, start):
-                self._through[unit] = start
-                return True
-        return False
+            if not holds_source(blockers, depot, at) and self._is_safe(side, start, at, metres):
+                (is_open,) = wagons.connections([depot], [start], blockers)
+                if is_open or (is_open is None and self._open_way(side, depot, start)):
+                    return start
+        return None
 
     def _set_supplied(self, unit: Unit, supplied: bool) -> None:
         field = self._field
@@ -158,7 +162,8 @@ class Supply:
         if not self._field.depots[side]:
             return True
         (is_open,) = self._connections(side, [at])
-        return self._line_to(side, at) is not None if is_open is None else is_open
+        is_open = is_open or (is_open is None and self._line_to(side, at) is not None)
+        return is_open or self._leaves_the_road_at(side, at) is not None
 
     def _line_to(self, side: str, at: Point) -> Way | None:
         """The wagons' way from the nearest open supply place."""
@@ -250,9 +255,10 @@ class Supply:
         metres = dist(stop, unit.at)
         is_near = metres <= _ACROSS_METRES + _MOVED_METRES
         if is_near and self._is_safe(unit.side, stop, unit.at, metres):
+            stage = self._field.wagons.straight(stop, unit.at)
             for start in starts:
                 if way := self._open_way(unit.side, start, stop):
-                    return way.followed_by(straight_way(stop, unit.at, metres, metres))
+                    return way.followed_by(stage or straight_way(stop, unit.at, metres, metres))
         return None
 
     def _from_the_park(self, unit: Unit) -> Way | None:
