@@ -60,9 +60,8 @@ class Flanks:
         for enemy in situation.enemies if self._line else ():
             if enemy.is_moving and not enemy.is_engaged and enemy.seen >= situation.now - _FRESH:
                 metres, at, facing = self._nearest_to(enemy.at)
-                agreed = hypot(*facing)  # A command that faces all ways has no flank.
-                is_faced = agreed < 0.5 or along(enemy.at, at, facing) >= _FACED * metres * agreed
-                if AT_HAND < metres <= MINDS_METRES and not is_faced:
+                way = direction(at, enemy.at, facing)
+                if AT_HAND < metres <= MINDS_METRES and not _faces(facing, way):
                     unfaced.append(enemy)
         bodies = ([e for e in unfaced if dist(e.at, one.at) <= AT_HAND] for one in unfaced)
         column = max(bodies, key=worth, default=[])
@@ -94,7 +93,7 @@ class Flanks:
         if worth(ahead) < _UNITED * worth(enemies) or worth(others) >= _WORTH_FACING * worth(line):
             return  # Whichever way he faced, he would be pinned from another.
         facing = middle((body.facing, body.men) for body in line)
-        is_turned = along(way, (0.0, 0.0), facing) < _FACED * hypot(*facing) >= _FACED / 2
+        is_turned = not _faces(facing, way)
         is_due = any(g.is_held for g in self._front.goals) or any(e.is_moving for e in ahead)
         if is_turned and is_due and situation.picture.has_main_body:
             self._draw_up(ahead, f"{about(ahead)} are round his flank; rather than be rolled up")
@@ -213,6 +212,12 @@ class Flanks:
         metres = min(dist(enemy.at, at) for enemy in enemies) - _OUT_OF_RANGE_METRES
         age = situation.now - _last_seen(enemies)
         return metres / max(situation.picture.pace, 1.0) * TURN - age
+
+
+def _faces(facing: Point, way: Point) -> bool:
+    """Whether troops with this mean facing look along a way. Those who face all ways do."""
+    agreed = hypot(*facing)
+    return agreed < 0.5 or along(way, (0.0, 0.0), facing) >= _FACED * agreed
 
 
 def _last_seen(enemies: Sequence[Enemy]) -> int:
