@@ -48,6 +48,11 @@ class Task:
             yield step
             step = step.then
 
+    @property
+    def last(self) -> "Task":
+        """The step that ends it."""
+        return self if self.then is None else self.then.last
+
 
 @dataclass(frozen=True, slots=True)
 class Condition:

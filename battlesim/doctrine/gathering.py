@@ -10,9 +10,9 @@ from battlesim.core.protocols.picture import Decision, Subordinate
 from battlesim.core.words import ATTACKING
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import FIELD_METRES, Front, Goal
-from battlesim.doctrine.layout.lines import centre_of, line_up, middle, on_this_bank, onward
+from battlesim.doctrine.layout.lines import centre_of, line_up, on_this_bank, onward
 from battlesim.doctrine.reserve import last_reserve
-from battlesim.doctrine.situation import Situation, apart, is_among, without
+from battlesim.doctrine.situation import Situation, apart, is_among, middle_of, without
 
 _TOO_FAR_METRES = 800.0  # From where it ought to wait.
 _BEHIND_HIS_OWN_METRES = 800.0
@@ -73,7 +73,7 @@ def _behind(situation: Situation, goal: Goal, origin: Point, metres: float) -> t
         return onward(goal.at, way, -metres), way
     # By their weight: the nearest may be a picket that is already past the place.
     if enemies := situation.near(goal.at, _QUIET_METRES) or situation.enemies:
-        way = direction(goal.at, middle((enemy.at, enemy.worth) for enemy in enemies), way)
+        way = direction(goal.at, middle_of(enemies), way)
     return on_this_bank(situation.picture.ground, onward(goal.at, way, -metres), goal.at, way), way
 
 

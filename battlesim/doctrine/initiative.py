@@ -101,7 +101,7 @@ class Initiative:
     def _fronts(self, situation: Situation) -> list[Front]:
         picture, mission = situation.picture, self._mission
         front = mission.front(situation)
-        *_, last = mission.task.steps() if mission.task else [None]
+        last = mission.task.last if mission.task else None
         is_done = last is None or (last.do in _FREEING and mission.is_achieved)
         is_done |= last is not None and last.until is not None and last.until <= situation.now
         is_his_own = picture.hold == "free"
@@ -109,7 +109,7 @@ class Initiative:
 
     def _may_leave(self, picture: Picture) -> bool:
         """Whether he could march off on his own account. A reserve is his chief's to move."""
-        *_, last = self._mission.task.steps() if self._mission.task else [None]
+        last = self._mission.task.last if self._mission.task else None
         if picture.hold == "binding" or (picture.is_top and picture.objectives and last is None):
             return False
         return last is None or last.do in ("march", "advance", "hold")

@@ -11,7 +11,7 @@ from battlesim.core.measures import HOUR, MINUTE, TURN, Point, nearest
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Picture, Sighting, Subordinate, foot_about
 from battlesim.core.words import ATTACKING, OBEYING, Branch
-from battlesim.doctrine.layout.lines import is_dry
+from battlesim.doctrine.layout.lines import is_dry, middle
 from battlesim.doctrine.temper import Temper
 
 AT_HAND = 1500.0
@@ -239,6 +239,11 @@ class Situation:
 def worth(troops: Iterable[Subordinate | Enemy]) -> float:
     """Of all of them."""
     return fsum(map(_worth, troops))
+
+
+def middle_of(enemies: Iterable[Enemy]) -> Point:
+    """Their centre, by worth."""
+    return middle((enemy.at, enemy.worth) for enemy in enemies)
 
 
 def apart(body: Subordinate, at: Point) -> float:

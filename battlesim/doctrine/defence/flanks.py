@@ -26,6 +26,7 @@ from battlesim.doctrine.situation import (
     Situation,
     about,
     apart,
+    middle_of,
     nearest_part,
     worth,
 )
@@ -87,7 +88,7 @@ class Flanks:
         enemies = situation.near(centre, _MAIN_BODY_METRES)
         if not enemies or worth(enemies) < _WORTH_WHEELING * worth(line):
             return
-        way = direction(centre, _middle_of(enemies), (0.0, 1.0))
+        way = direction(centre, middle_of(enemies), (0.0, 1.0))
         ahead = [e for e in enemies if along(e.at, centre, way) >= _FACED * dist(e.at, centre)]
         others = (e for e in enemies if e not in ahead and dist(e.at, centre) <= NEARS_METRES)
         if worth(ahead) < _UNITED * worth(enemies) or worth(others) >= _WORTH_FACING * worth(line):
@@ -103,7 +104,7 @@ class Flanks:
     def _may_choose(self) -> bool:
         """Whether it is for him to say how his troops stand."""
         picture = self._situation.picture
-        *_, last = picture.mission.steps() if picture.mission else [None]
+        last = picture.mission.last if picture.mission else None
         if picture.hold == "binding" or (picture.hold == "free" and not picture.is_top):
             return False
         return last is None or last.do in ("hold", "march", "withdraw", "advance")
@@ -121,7 +122,7 @@ class Flanks:
     def _draw_up(self, enemies: Sequence[Enemy], reason: str) -> None:
         """A new line, on the place that he holds, if there is time."""
         situation, line, mission = self._situation, self._line, self._situation.picture.mission
-        centre, enemy = centre_of(line), _middle_of(enemies)
+        centre, enemy = centre_of(line), middle_of(enemies)
         if any(apart(body, centre) > AT_HAND or situation.is_attacking(body) for body in line):
             return
         if self._awaits_a_post(centre) or not is_dry(situation.picture.ground, centre, enemy):
@@ -138,8 +139,7 @@ class Flanks:
         )
         if takes + situation.desk_time * (len(bodies) - 1) / 2 > self._time_left(enemies, pivot.at):
             return
-        *_, last = mission.steps() if mission else [None]
-        formation = last.formation if last and last.do == "hold" else None
+        formation = mission.last.formation if mission and mission.last.do == "hold" else None
         way = direction(pivot.at, enemy, (0.0, 1.0))
         task = Task("hold", pivot, formation=formation, facing=way)
         named = {body.name: body for body in bodies}
@@ -179,7 +179,7 @@ class Flanks:
         column = self._flank_march() if may_guard else []
         if not column:
             return
-        enemy, ground = _middle_of(column), situation.picture.ground
+        enemy, ground = middle_of(column), situation.picture.ground
         _, end, facing = self._nearest_to(enemy)
         way = direction(end, enemy, (0.0, 1.0))
         post = onward(end, way, _BEYOND_THE_END_METRES)
@@ -222,7 +222,3 @@ def _faces(facing: Point, way: Point) -> bool:
 
 def _last_seen(enemies: Sequence[Enemy]) -> int:
     return max(enemy.seen for enemy in enemies)
-
-
-def _middle_of(enemies: Sequence[Enemy]) -> Point:
-    return middle((enemy.at, enemy.worth) for enemy in enemies)

@@ -15,9 +15,9 @@ from battlesim.doctrine.defence.threats import (
 )
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import Front
-from battlesim.doctrine.layout.lines import along, is_dry, middle, on_this_bank, onward, right_of
+from battlesim.doctrine.layout.lines import along, is_dry, on_this_bank, onward, right_of
 from battlesim.doctrine.reserve import is_worn, last_reserve
-from battlesim.doctrine.situation import Situation, about, apart, is_among, worth
+from battlesim.doctrine.situation import Situation, about, apart, is_among, middle_of, worth
 
 _HELP_COMES_IN = 2 * HOUR
 _OUTPOST = 5  # No body is spent on an enemy who is so many times weaker than itself.
@@ -161,7 +161,7 @@ class Line:
         if not self._threats.all:
             return
         threat = max(self._threats.all, key=lambda each: worth(each.enemies))
-        centre = middle((enemy.at, enemy.worth) for enemy in threat.enemies)
+        centre = middle_of(threat.enemies)
         way = direction(threat.at, centre, (0.0, 1.0))
         edge = dict.fromkeys((1, -1), min(threat.body.frontage, SHOULDER_METRES) / 2)
         for body in self._front.bodies:
@@ -187,7 +187,7 @@ def _help(helper: Subordinate, threat: Threat) -> Task:
     come from its rear, and otherwise join its first."""
     if not helper.is_command and not threat.body.is_command:
         return Task("support", threat.body.name)
-    centre = middle((enemy.at, enemy.worth) for enemy in threat.enemies)
+    centre = middle_of(threat.enemies)
     is_behind = along(helper.at, threat.at, direction(threat.at, centre, (0.0, 1.0))) < 0
     if helper.branch == threat.body.branch == "foot" and threat.body.is_command and is_behind:
         return Task("support", threat.body.name)

@@ -7,8 +7,8 @@ from math import dist
 from battlesim.core.measures import Point, direction
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.fronts import Front
-from battlesim.doctrine.layout.lines import along, middle
-from battlesim.doctrine.situation import Enemy, Situation, apart, nearest_part, worth
+from battlesim.doctrine.layout.lines import along
+from battlesim.doctrine.situation import Enemy, Situation, apart, middle_of, nearest_part, worth
 
 _THREATENS_METRES = 1500.0  # From his line.
 NEARS_METRES = 2500.0  # An enemy who stands this near must be faced.
@@ -76,7 +76,7 @@ class Threats:
         ]
 
     def _threat(self, body: Subordinate, enemies: list[Enemy]) -> Threat:
-        situation, centre = self._situation, middle((enemy.at, enemy.worth) for enemy in enemies)
+        situation, centre = self._situation, middle_of(enemies)
         at = nearest_part(body, centre)
         strength = body.worth * situation.shelter(at, centre)
         for other in self._front.bodies:

@@ -185,5 +185,4 @@ def _is_in_hand(command: Subordinate) -> bool:
 
 def _ends_in_a_halt(task: Task) -> bool:
     """Whether an order asks nothing more of troops once they have arrived."""
-    *_, last = task.steps()
-    return last.do in ("march", "reserve")
+    return task.last.do in ("march", "reserve")

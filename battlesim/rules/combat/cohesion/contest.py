@@ -9,7 +9,6 @@ from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.ground import DRY_SHOD
 from battlesim.core.units import Unit
 from battlesim.core.words import ALL_ROUND, OBEYING, Branch, Cover, Formation
-from battlesim.rules.combat.cohesion.houses import Houses
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import States, turned_by
 from battlesim.rules.combat.shelter import shelter
@@ -54,7 +53,7 @@ class Contests:
         self._general = numbers.troops.general_present
         self._field = field
         self._states = states
-        self._houses = Houses(field)
+        self._houses = states.houses
 
     def chance(self, contest: Contest) -> float:
         """That the attackers win it outright."""

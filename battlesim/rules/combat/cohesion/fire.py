@@ -10,7 +10,6 @@ from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.outcomes import Fire, Outcome
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import ALL_ROUND, OBEYING, Formation, Weapon
-from battlesim.rules.combat.cohesion.houses import Houses
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers, read_off
 from battlesim.rules.combat.cohesion.state import States, face_shown
 from battlesim.rules.combat.shelter import shelter
@@ -47,7 +46,7 @@ class Firing:
         self._nerve = numbers.nerve
         self._field = field
         self._states = states
-        self._houses = Houses(field)
+        self._houses = states.houses
         self._volley_metres = numbers.musketry.hits[-1][0]
 
     def gun_reach(self, unit: Unit) -> float:
@@ -266,7 +265,7 @@ class Firing:
         if cover == "woods" and target.assaulting is unit:
             return exposure  # Men who rush cannot keep behind the trees.
         if cover != "none":
-            exposure *= 1 - (1 - rule.cover[cover]) * self._houses.share(target, cover)
+            exposure *= self._houses.lets_through(target, cover, rule.cover[cover])
         return exposure
 
     # Guns
@@ -309,7 +308,7 @@ class Firing:
         if unit.branch != "guns":
             hits *= rule.attached
         if (cover := shelter(ground, target, unit)) != "none":
-            hits *= 1 - (1 - rule.cover[cover]) * self._houses.share(target, cover)
+            hits *= self._houses.lets_through(target, cover, rule.cover[cover])
         if target.branch != "foot":
             hits *= rule.at_horse if target.branch == "horse" else rule.at_guns
         elif metres <= rule.canister_metres or cover in ALL_ROUND:

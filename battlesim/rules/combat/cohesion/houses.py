@@ -28,6 +28,10 @@ class Houses:
             self._spans[stand] = self._measure(*stand)
         return min(1.0, self._spans[stand] / strides)
 
+    def lets_through(self, unit: Unit, cover: Cover, inside: float) -> float:
+        """The share of fire that tells on a unit, if that is `inside` for men who are in cover."""
+        return 1 - (1 - inside) * self.share(unit, cover)
+
     def _measure(self, x: float, y: float, fx: float, fy: float, enough: int) -> int:
         """The strides of the longest line of houses through a point, if fewer than `enough`."""
         longest = 0

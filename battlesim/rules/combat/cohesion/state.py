@@ -9,6 +9,7 @@ from battlesim.core.measures import Point
 from battlesim.core.protocols.outcomes import LeaderHit, Loss, Outcome
 from battlesim.core.units import Intent, Unit
 from battlesim.core.words import Aspect
+from battlesim.rules.combat.cohesion.houses import Houses
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 
 _COMES_FROM_METRES = 100.0
@@ -72,13 +73,14 @@ class State:
 class States(dict[Unit, State]):
     """Those of one battle. Only `track` adds one, so that asking about a unit changes nothing."""
 
-    __slots__ = ("_dice", "_horse", "_nerve", "_troops", "sallies", "strained")
+    __slots__ = ("_dice", "_horse", "_nerve", "_troops", "houses", "sallies", "strained")
 
-    def __init__(self, numbers: CohesionNumbers, dice: Dice) -> None:
+    def __init__(self, numbers: CohesionNumbers, dice: Dice, houses: Houses) -> None:
         self._troops = numbers.troops
         self._nerve = numbers.nerve
         self._horse = numbers.horse
         self._dice = dice
+        self.houses = houses
         self.strained: dict[Unit, State] = {}
         self.sallies: dict[Unit, tuple[Point, Point]] = {}
         """Foot who have left a post to charge in this turn: that post, and the enemy's."""

@@ -17,6 +17,7 @@ from battlesim.rules.combat.cohesion.collapse import Collapse
 from battlesim.rules.combat.cohesion.drawing_off import DrawingOff, seconds_a_defence
 from battlesim.rules.combat.cohesion.fire import Firing
 from battlesim.rules.combat.cohesion.flight import Flight
+from battlesim.rules.combat.cohesion.houses import Houses
 from battlesim.rules.combat.cohesion.nerve import Nerve
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers, read_off
 from battlesim.rules.combat.cohesion.spirits import dishearten
@@ -37,7 +38,7 @@ class Cohesion:
         self._field = field
         self.contact = numbers.assault.contact
         self.forecast = _forecast(numbers)
-        self.states = states = States(numbers, dice)
+        self.states = states = States(numbers, dice, Houses(field))
         self._firing = Firing(numbers, field, states)
         captures = Captures(numbers.flight, field, dice, states)
         self._assaults = Assaults(numbers, field, dice, states, self._firing, captures)
