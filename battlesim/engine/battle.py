@@ -37,7 +37,7 @@ from battlesim.engine.phases.victory import Judge
 from battlesim.engine.phases.witnesses import Witnesses
 from battlesim.engine.plugins.wrappers import Plugins
 from battlesim.engine.preamble import order_of_battle, preamble
-from battlesim.engine.schedule import Life, phase
+from battlesim.engine.schedule import Life, Phase
 from battlesim.engine.verdict.breaks import Verdict
 from battlesim.engine.verdict.objectives import Objectives
 from battlesim.engine.verdict.outcomes import OutcomeWatch
@@ -116,29 +116,29 @@ class Battle:
         self._lookout.first_look()
         self._orders.begin()
         schedule_events(field, self.umpire.hit_commander)
-        yield from phase(env, "logistics", -field.now)
+        yield Phase(env, "logistics", -field.now)
         self._logistics.play()
-        yield from phase(env, "sighting")
+        yield Phase(env, "sighting")
         self._lookout.play(self.umpire.take_firing())
         self._outcomes.look(())
         for turn in range(1, field.setup.turns + 1):
-            yield from phase(env, "reinforcements", TURN)
+            yield Phase(env, "reinforcements", TURN)
             field.turn = turn
             self._reinforcements.play()
-            yield from phase(env, "command")
+            yield Phase(env, "command")
             for activation in self.command.activations():
                 yield from self._play(activation)
             self._movement.end_turn()
-            yield from phase(env, "morale")
+            yield Phase(env, "morale")
             self._morale.end_turn()
             self.command.close_turn()
-            yield from phase(env, "logistics")
+            yield Phase(env, "logistics")
             self._logistics.play()
-            yield from phase(env, "sighting")
+            yield Phase(env, "sighting")
             marches = self.umpire.take_marches()
             self._objectives.check(marches)
             self._lookout.play(self.umpire.take_firing())
-            yield from phase(env, "victory")
+            yield Phase(env, "victory")
             verdict = self.judge.play()
             self._outcomes.look(marches)
             if verdict:
@@ -149,24 +149,24 @@ class Battle:
         """One activation: movement, fire, close combat, pursuit and rallies."""
         env = self.field.env
         if activation.units and (activation.move > 0 or activation.reform):
-            yield from phase(env, "movement")
+            yield Phase(env, "movement")
             self._movement.play(activation)
         if activation.units and activation.fire > 0:
-            yield from phase(env, "combat")
+            yield Phase(env, "combat")
             self._combat.fire(activation)
-            yield from phase(env, "morale")
+            yield Phase(env, "morale")
             self._morale.after_fire(activation)
         if activation.units and activation.melee:
-            yield from phase(env, "combat")
+            yield Phase(env, "combat")
             self._combat.melee(activation)
-            yield from phase(env, "morale")
+            yield Phase(env, "morale")
             self._morale.after_melee(activation)
         if self.umpire.follow_ups:
-            yield from phase(env, "movement")
+            yield Phase(env, "movement")
             if pursuers := self._movement.follow_up(activation):
                 yield from self._play(Activation(pursuers, melee=True, pursuit=True))
         if activation.rally:
-            yield from phase(env, "morale")
+            yield Phase(env, "morale")
             self._morale.rally(activation)
 
     # Stepping

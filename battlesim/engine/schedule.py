@@ -3,7 +3,8 @@
 from collections.abc import Generator
 from typing import Any, Literal
 
-from simpy import Environment, Event, Timeout
+from simpy import Environment, Event
+from simpy.events import NORMAL, EventPriority
 
 Life = Generator[Event, Any, None]
 """The body of a SimPy process."""
@@ -13,18 +14,20 @@ PhaseName = Literal[
 ]
 
 
-class Phase(Timeout):
-    """The event that fires one phase of a turn. Its value is the phase's name."""
+_LAST = EventPriority(NORMAL + 1)
 
 
-def phase(env: Environment, name: PhaseName, delay: int = 0) -> Life:
-    """Wait for a phase. It comes after every other event of its moment, however late that was
-    scheduled, so SimPy's order of scheduling never decides whether a message was in time."""
-    if delay:
-        yield env.timeout(delay)
-    while env.peek() == env.now:
-        yield env.timeout(0)
-    yield Phase(env, 0, name)
+class Phase(Event):
+    """The event that fires one phase of a turn. Its value is the phase's name.
+
+    It comes after every other event of its moment, however late that was scheduled, so SimPy's
+    order of scheduling never decides whether a message was in time.
+    """
+
+    def __init__(self, env: Environment, name: PhaseName, delay: int = 0) -> None:
+        super().__init__(env)
+        self._ok, self._value = True, name  # As a `Timeout` does, which takes no priority.
+        env.schedule(self, _LAST, delay)
 
 
 def wake(signal: Event) -> None:

@@ -3,8 +3,9 @@
 import ast
 
 import pytest
+from simpy import Environment
 
-from battlesim.engine import schedule
+from battlesim.engine import battle, schedule
 from tests.pages import ROOT
 from tests.support import advance, play, table, unit
 
@@ -17,13 +18,27 @@ def test_each_phase_is_a_simpy_event_and_they_fire_in_this_order(monkeypatch):
             super().__init__(*arguments)
             self.callbacks.append(lambda event: fired.append((event.env.now, event.value)))
 
-    monkeypatch.setattr(schedule, "Phase", Watched)
+    monkeypatch.setattr(battle, "Phase", Watched)
     play(table([unit("A", "blue", (0, 0)), unit("B", "red", (0, 1500))], [advance("A", "B")]))
     assert [name for t, name in fired if t == 0] == ["logistics", "sighting"]
     assert [name for t, name in fired if t == 600] == [
         *("reinforcements", "command", "movement", "combat", "morale", "combat", "morale"),
         *("morale", "logistics", "sighting", "victory"),
     ]
+
+
+def test_a_phase_comes_after_events_of_its_moment_that_are_scheduled_later():
+    env, fired = Environment(), []
+
+    def rider():
+        yield env.timeout(600)
+        yield env.timeout(0)
+        fired.append("rider")
+
+    schedule.Phase(env, "command", 600).callbacks.append(lambda event: fired.append(event.value))
+    env.process(rider())
+    env.run()
+    assert (fired, env.now) == (["rider", "command"], 600)
 
 
 def writers(attributes):
