@@ -1,8 +1,7 @@
 """What a commander makes of his picture: who is where, worth how much, and doing what. All ours."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
 from itertools import product, starmap
 from math import dist, fsum, inf
 from operator import attrgetter
@@ -23,7 +22,8 @@ _TOO_LARGE = 0.5  # Of his men: he writes to the parts of a larger command.
 _DISPUTED_METRES = 700.0
 _BESIDE_METRES = 1000.0
 _STRAYS = 4  # Enemies who are so many times weaker than a command.
-_worth = attrgetter("worth")
+_worth, _start_men = attrgetter("worth"), attrgetter("start_men")
+_all_of = attrgetter(*(each.name for each in fields(Subordinate)))
 A_SHORT_NIGHT = 5 * HOUR  # A battle that ends sooner than this after dusk will not see the dawn.
 
 
@@ -43,6 +43,27 @@ class Enemy:
     is_engaged: bool
 
 
+class _Sorted:
+    """Sightings of the enemy, by what a commander makes of them."""
+
+    def __init__(self, enemies: Iterable[Sighting], stale: int) -> None:
+        self.formed: list[Sighting] = []
+        self.fugitives: list[Sighting] = []
+        self.lost_to_view: list[Sighting] = []
+        self.troops: list[Point] = []
+        """Where the formed foot and horse are."""
+        for enemy in enemies:
+            if enemy.status not in OBEYING or enemy.retreating:
+                if enemy.seen >= stale:
+                    self.fugitives.append(enemy)
+            elif enemy.seen < stale:
+                self.lost_to_view.append(enemy)
+            else:
+                self.formed.append(enemy)
+                if enemy.branch != "guns":
+                    self.troops.append((enemy.x, enemy.y))
+
+
 class Situation:
     """Of one moment."""
 
@@ -54,23 +75,19 @@ class Situation:
         self.patience = round(temper.patience_minutes[picture.leader] * MINUTE)
         self.desk_time = picture.staff_time + picture.order_delay
         """The seconds from deciding on an order until its rider leaves."""
-        men = sum(body.start_men for body in picture.subordinates)
-        self.forces = list(_within_reach(picture.subordinates, men))
+        men = sum(map(_start_men, picture.subordinates))
+        self.forces = _within_reach(picture.subordinates, men)
         """All that he writes to, whatever their state."""
-        self.bodies = [body for body in self.forces if body.men]
+        self.bodies: list[Subordinate] = []
         """Those of them that are on the field, and obey."""
-        self._named = {body.name: body for body in self.forces}
-        self._formed: list[Sighting] = []
-        self.fugitives: list[Sighting] = []
-        self.lost_to_view: list[Sighting] = []
-        """Enemies who were still formed when they were last seen, long ago."""
-        stale = self.now - _STALE
-        for enemy in picture.enemies:
-            if enemy.status in OBEYING and not enemy.retreating:
-                (self._formed if enemy.seen >= stale else self.lost_to_view).append(enemy)
-            elif enemy.seen >= stale:
-                self.fugitives.append(enemy)
-        self._troops = [(enemy.x, enemy.y) for enemy in self._formed if enemy.branch != "guns"]
+        self._named: dict[str, Subordinate] = {}
+        for body in self.forces:
+            self._named[body.name] = body
+            if body.men:
+                self.bodies.append(body)
+        self._sorted: _Sorted | None = None
+        self._enemies: list[Enemy] | None = None
+        self._allies: list[Enemy] | None = None
         self.deadline = picture.ends
         """When the fighting must be over; so much sooner as an attack takes more than an hour."""
         dusk = picture.nightfall
@@ -83,15 +100,37 @@ class Situation:
         self._aims: dict[str, Point] = {}
         self._attacking: dict[str, bool] = {}
 
-    @cached_property
+    # Each of these is worked out when it is first wanted. `cached_property` would slow the reading
+    # of every other attribute.
+
+    @property
     def enemies(self) -> list[Enemy]:
         """Those who are still formed."""
-        return self._weighed(self._formed)
+        if self._enemies is None:
+            self._enemies = self._weighed(self._sightings().formed)
+        return self._enemies
 
-    @cached_property
+    @property
     def allies(self) -> list[Enemy]:
         """The same, of allied armies."""
-        return self._weighed(self.picture.allies)
+        if self._allies is None:
+            self._allies = self._weighed(self.picture.allies)
+        return self._allies
+
+    @property
+    def fugitives(self) -> list[Sighting]:
+        """Enemies who were lately seen to run or retreat."""
+        return self._sightings().fugitives
+
+    @property
+    def lost_to_view(self) -> list[Sighting]:
+        """Enemies who were still formed when they were last seen, long ago."""
+        return self._sightings().lost_to_view
+
+    def _sightings(self) -> _Sorted:
+        if self._sorted is None:
+            self._sorted = _Sorted(self.picture.enemies, self.now - _STALE)
+        return self._sorted
 
     def _weighed(self, units: Iterable[Sighting]) -> list[Enemy]:
         weigh = self.picture.forecast.worth
@@ -110,15 +149,20 @@ class Situation:
         """The formed enemies about a point."""
         near = self._near.get(key := (at, metres))
         if near is None:
-            near = self._near[key] = [e for e in self.enemies if dist(e.at, at) <= metres]
+            near = self._near[key] = []
+            for enemy in self.enemies:
+                if dist(enemy.at, at) <= metres:
+                    near.append(enemy)
         return near
 
     def nearest_enemy(self, body: Subordinate) -> float:
         """The metres from a body to the nearest formed foot or horse."""
-        if body.name not in self._nearest:
-            troops, parts = self._troops, body.parts or (body.at,)
-            self._nearest[body.name] = min(starmap(dist, product(parts, troops))) if troops else inf
-        return self._nearest[body.name]
+        metres = self._nearest.get(body.name)
+        if metres is None:
+            troops, parts = self._sightings().troops, body.parts or (body.at,)
+            metres = min(starmap(dist, product(parts, troops))) if troops else inf
+            self._nearest[body.name] = metres
+        return metres
 
     def shelter(self, at: Point, against: Point) -> float:
         """What cover multiplies a defender's worth by."""
@@ -193,7 +237,7 @@ class Situation:
         """Whether an order was to feel the way to a place that proves to be held in strength."""
         if task.halts_for is None or not isinstance(task.target, Place):
             return False
-        return foot_about(self._formed, task.target.at) >= task.halts_for
+        return foot_about(self._sightings().formed, task.target.at) >= task.halts_for
 
     def is_disputed(self, command: Subordinate, *places: Point) -> bool:
         """Whether enemies are about these places. A few strays do not detain a whole command."""
@@ -268,29 +312,43 @@ def about(troops: Sequence[Enemy]) -> str:
     return f"about {max(100, round(men, -3 if men >= 5000 else -2)):,} men"
 
 
-def _within_reach(bodies: Iterable[Subordinate], men: int) -> Iterator[Subordinate]:
+def _within_reach(bodies: Iterable[Subordinate], men: int) -> list[Subordinate]:
     """A chief goes over the head of a general who has most of the army and nothing to do, or whose
     troops have orders of their own."""
+    found = []
     for body in bodies:
-        is_sent = body.by == "himself" and body.task is not None and body.task.do != "reserve"
-        is_idle = bool(body.below) and body.hold != "binding" and not is_sent
-        is_large = body.start_men > _TOO_LARGE * men and any(p.is_command for p in body.below)
-        if is_idle and (is_large or _is_spoken_for(body.below)):
-            yield from _within_reach((_awaiting_with(body, part) for part in body.below), men)
+        if body.below and _is_passed_over(body, men):
+            found += _within_reach(_parts_of(body), men)
         else:
-            yield body
+            found.append(body)
+    return found
 
 
-def _awaiting_with(command: Subordinate, part: Subordinate) -> Subordinate:
-    """A part of a command, which awaits the command's orders as well as its own."""
-    return replace(part, awaited=[*command.awaited, *part.awaited]) if command.awaited else part
+def _is_passed_over(body: Subordinate, men: int) -> bool:
+    is_sent = body.by == "himself" and body.task is not None and body.task.do != "reserve"
+    if is_sent or body.hold == "binding":
+        return False
+    is_large = body.start_men > _TOO_LARGE * men and any(p.is_command for p in body.below)
+    return is_large or _is_spoken_for(body.below)
+
+
+def _parts_of(command: Subordinate) -> Sequence[Subordinate]:
+    """Each awaits the command's orders as well as its own."""
+    if not command.awaited:
+        return command.below
+    parts = [Subordinate(*_all_of(part)) for part in command.below]  # `replace` is far slower.
+    for part in parts:
+        part.awaited = [*command.awaited, *part.awaited]
+    return parts
 
 
 def _is_spoken_for(parts: Iterable[Subordinate]) -> bool:
-    return any(
-        part.awaited or part.by in ("scenario", "himself") or _is_spoken_for(part.below)
-        for part in parts
-    )
+    for part in parts:
+        if part.awaited or part.by in ("scenario", "himself"):
+            return True
+        if part.below and _is_spoken_for(part.below):
+            return True
+    return False
 
 
 def is_among(body: Subordinate, bodies: Sequence[Subordinate]) -> bool:

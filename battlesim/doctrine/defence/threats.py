@@ -50,13 +50,17 @@ class Threats:
     def _find_threats(self) -> list[Threat]:
         situation = self._situation
         before: dict[str, tuple[Subordinate, list[Enemy]]] = {}
-        line = [b for b in self._front.bodies if situation.nearest_enemy(b) <= _THREATENS_METRES]
-        line = [body for body in line if not body.retreating]
-        posts = {at: body for body in line for at in body.parts or (body.at,)}
+        posts: dict[Point, Subordinate] = {}
+        for body in self._front.bodies:
+            if not body.retreating and situation.nearest_enemy(body) <= _THREATENS_METRES:
+                for at in body.parts or (body.at,):
+                    posts[at] = body
+        if not posts:
+            return []
         places = sorted(posts)
-        middle_post = places[len(places) // 2] if line else situation.picture.at
-        reach = max(map(dist, places, repeat(middle_post)), default=0.0)
-        for enemy in situation.enemies if line else ():
+        middle_post = places[len(places) // 2]
+        reach = max(map(dist, places, repeat(middle_post)))
+        for enemy in situation.enemies:
             within = _THREATENS_METRES if enemy.is_moving else CLOSED_METRES
             if dist(enemy.at, middle_post) > reach + within:
                 continue

@@ -317,7 +317,7 @@ class Commander(Correspondent):
     def _awaited_here_or_above(self) -> list[Order]:
         """The binding orders that have yet to reach him or his superiors."""
         bound, awaited = self._foresight.binding, []
-        for chief in self._chiefs:
+        for chief in self._chiefs if bound else ():
             if chief.name in bound:
                 awaited += chief.awaited()
         return awaited

@@ -1,15 +1,17 @@
 """Which of the scenario's orders one commander still waits to hear of."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 
 from battlesim.core.measures import HOUR
 from battlesim.core.orders import Order
 from battlesim.core.protocols.picture import Awaited
-from battlesim.engine.knowledge.beliefs import Beliefs, Directive
+from battlesim.engine.knowledge.beliefs import BEFORE_ALL, Beliefs, Directive
 from battlesim.engine.knowledge.foresight import Foresight
 
 ON_THE_ROAD = 3 * HOUR
 """Ours: for so long he expects another's order to arrive."""
+_order = attrgetter("order")
 
 
 class AwaitedOrders:
@@ -27,8 +29,8 @@ class AwaitedOrders:
         """Those to a force below him."""
         if not (orders := self._open(force)):
             return ()
-        friends = self._beliefs.friends
-        return self._left(orders, [friends[name].order for name in (force, *self._units_of[force])])
+        returns = map(self._beliefs.friends.__getitem__, (force, *self._units_of[force]))
+        return self._left(orders, map(_order, returns))
 
     def by_chiefs(
         self, chiefs: Sequence[str], mission: Directive | None, now: int
@@ -50,15 +52,20 @@ class AwaitedOrders:
         return [order for order in orders if order.name not in self._arrived] if orders else []
 
     def _left(self, orders: Sequence[Order], obeyed: Iterable[Directive | None]) -> list[Awaited]:
-        written = [directive for directive in obeyed if directive and directive.serves]
+        served, latest = set(), BEFORE_ALL
+        for directive in obeyed:
+            if directive is not None and directive.serves:
+                served.add(directive.serves)
+                if directive.authored > latest:
+                    latest = directive.authored
+        left = []
         for order in orders:
-            sent = order.sent if order.when is None else None
-            if order.name in self._beliefs.receipts or any(
-                each.serves == order.name or (sent is not None and each.authored > sent)
-                for each in written
-            ):
+            is_overtaken = order.when is None and order.sent is not None and latest > order.sent
+            if is_overtaken or order.name in served or order.name in self._beliefs.receipts:
                 self._arrived.add(order.name)
-        return [Awaited(o.task, _hour(o)) for o in orders if o.name not in self._arrived]
+            else:
+                left.append(Awaited(order.task, _hour(order)))
+        return left
 
 
 def _hour(order: Order) -> int | None:

@@ -62,7 +62,11 @@ def last_order(sent: Mapping[str, Directive], beliefs: Beliefs, name: str) -> Di
     """The latest that he knows a force to have been `sent`, or has heard that it is under."""
     known, state = sent.get(name), beliefs.friends.get(name)
     heard = state.order if state else None
-    return heard if known is None or (heard is not None and heard.rank >= known.rank) else known
+    return heard if known is None else _later(known, heard)
+
+
+def _later(sent: Directive, heard: Directive | None) -> Directive:
+    return heard if heard is not None and heard.rank >= sent.rank else sent
 
 
 @dataclass(slots=True)
@@ -87,7 +91,8 @@ class Muster:
         friends, expected, bodies = beliefs.friends, self.foresight.not_in_hand, []
         for entry in entries:
             name = entry.name
-            state, order = friends[name], last_order(sent, beliefs, name)
+            state = friends[name]
+            order = _later(sent[name], state.order) if name in sent else state.order
             hold = self.ties.hold_on(name, order, self.mission, self.passing)
             by: Author
             if order is None:
