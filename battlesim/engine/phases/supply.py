@@ -7,7 +7,7 @@ from operator import itemgetter
 from battlesim.core.measures import TURN, Point, direction, nearest
 from battlesim.core.protocols.ground import AVOID_METRES, Way, straight_way
 from battlesim.core.records import Rode, SupplyChanged
-from battlesim.core.units import Unit, is_a_handful
+from battlesim.core.units import A_HANDFUL, Unit, is_a_handful
 from battlesim.core.words import OBEYING, ON_FIELD, Weapon
 from battlesim.engine import constants
 from battlesim.engine.command.chain import Chain
@@ -179,7 +179,13 @@ class Supply:
         if moment != self._moment:
             enemies = field.units(field.opponent[side])
             men = sum(unit.men for unit in field.units(side))
-            places = [e.at for e in enemies if self._blocks(e, side) and not self._are_few(e, men)]
+            places = [
+                enemy.at
+                for enemy in enemies
+                if enemy.status in OBEYING
+                and not self._is_masked(enemy, side)
+                and (enemy.men >= A_HANDFUL or not self._are_few(enemy, men))
+            ]
             self._blocked[side] = self._moment, places
         return places
 
@@ -190,14 +196,13 @@ class Supply:
         near = self._field.friends_near(enemy, AVOID_METRES)
         return is_a_handful([enemy, *(each for _, each in near if each.status in OBEYING)], men)
 
-    def _blocks(self, enemy: Unit, side: str) -> bool:
-        if enemy.status not in OBEYING:
-            return False
+    def _is_masked(self, enemy: Unit, side: str) -> bool:
         friends = self._field.enemies_near(enemy, _MASKED_METRES)
         if not friends:
-            return True
+            return False
         depot = nearest(self._field.depots[side], enemy.at)
-        return not any(dist(friend.at, depot) < dist(enemy.at, depot) for _, friend in friends)
+        metres = dist(enemy.at, depot)
+        return any(dist(friend.at, depot) < metres for _, friend in friends)
 
     def _train(self, unit: Unit) -> Life:
         """Bring ammunition to a unit. If the enemy takes the wagons, more are sent."""

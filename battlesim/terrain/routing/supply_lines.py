@@ -28,6 +28,8 @@ class Flood(NamedTuple):
     labels: Ints
     """For each node, one more than the node from which it was flooded; 0 if it has not been."""
     waiting: Ints
+    rooms: Floats
+    """For each node that is waiting, metres that can surely be gone from it out of danger."""
 
 
 @inner
@@ -75,19 +77,33 @@ road_ends = Kernel(_find_road_ends)
 
 
 @inner
+def _room(threat: Threat, x: float, y: float) -> float:
+    """The metres from a point to the nearest danger, less one for rounding."""
+    least = inf
+    for i in range(threat.enemies.shape[0]):
+        dx, dy = threat.enemies[i, 0] - x, threat.enemies[i, 1] - y
+        least = min(least, dx * dx + dy * dy)
+    return sqrt(least) - threat.reach - 1.0
+
+
+@inner
 def _flood(graph: Graph, costs: Singles, threat: Threat, flood: Flood, source: int) -> None:
     """Label every node that can be reached from `source` out of danger."""
-    points, firsts, links, (labels, waiting) = graph.points, graph.firsts, graph.links, flood
-    labels[source], waiting[0], count = source + 1, source, 1
+    points, firsts, links, (labels, waiting, rooms) = graph.points, graph.firsts, graph.links, flood
+    labels[source], waiting[0], rooms[0], count = source + 1, source, 0.0, 1
     while count:
         count -= 1
-        node = waiting[count]
+        node, room = waiting[count], rooms[count]
+        x, y = points[node, 0], points[node, 1]
+        if room <= 0.0:
+            room = _room(threat, x, y)
         for link in range(firsts[node], firsts[node + 1]):
             other = links[link, 0]
-            is_new = labels[other] == 0 and costs[links[link, 1]] < inf
-            if is_new and danger_cost(threat, points, node, other) == 0.0:
-                labels[other], waiting[count] = source + 1, other
-                count += 1
+            if labels[other] == 0 and costs[links[link, 1]] < inf:
+                left = room - abs(points[other, 0] - x) - abs(points[other, 1] - y)
+                if left > 0.0 or danger_cost(threat, points, node, other) == 0.0:
+                    labels[other], waiting[count], rooms[count] = source + 1, other, left
+                    count += 1
 
 
 @inner

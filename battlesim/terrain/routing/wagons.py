@@ -64,7 +64,8 @@ class Wagons:
         """See `Going.connections`."""
         pace, graph, enemies = self._pace, self._mesh.graph, _west_to_east(tuple(blocked))
         threats = [Threat(enemies, np.zeros((ends, 2)), AVOID_METRES, True) for ends in (0, 1)]
-        flood = Flood(*np.zeros((2, len(graph.points)), np.int32))
+        nodes = len(graph.points)
+        flood = Flood(np.zeros(nodes, np.int32), np.empty(nodes, np.int32), np.empty(nodes))
         points, states = as_array(goals), np.zeros(len(goals), np.int32)
         for x, y in starts:
             trace_lines.run(
