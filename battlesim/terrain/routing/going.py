@@ -41,7 +41,8 @@ class MapGoing:
         self._walking = self._pace("walk")
         self._table, self._speeds, self._slopes = areas.table, self._walking.speeds, mobility.slopes
         self.finder = cache(lambda manner: Finder(edge_masks(), self._pace(manner)))
-        self._rough_walk = lru_cache(maxsize=1 << 11)(self._find_walk)
+        # A walk is asked for again within a few turns or never, and old ones are dear to keep.
+        self._rough_walk = lru_cache(maxsize=1 << 6)(self._find_walk)
         self._route = lru_cache(maxsize=1 << 10)(self._find_route)
         self._substitutes = lru_cache(maxsize=1 << 11)(self._find_substitutes)
         self.passable = self._walking.passable
