@@ -202,7 +202,7 @@ class Unit:
         deploying = self.formation in _NARROW or (
             self.intent.done and self.formation == "march_column"
         )
-        self.berth = self.berth_in("line") if deploying else front / 2
+        self.berth = (self.frontage_in("line") if deploying else front) / 2
 
     @property
     def muster(self) -> int:

@@ -20,6 +20,7 @@ _FIELD_METRES = 6000.0  # Troops farther apart than this are on different fields
 _WITH_HIM = 0.4  # He stays on a field that has this share of his men,
 _WITH_A_FIGHT = 0.2  # or this share, if they have the enemy in sight.
 _SLACK_METRES = 300.0  # A headquarters does not pack up for less.
+_NEAR_SQUARED = (constants.LEASH_METRES + _SLACK_METRES) ** 2
 _PACKS_UP_EVERY = 2  # Turns.
 _WRONG_WAY = -0.5  # The cosine of 120 degrees.
 _AT_HOME_METRES = 2000.0  # A supply place so near shows no way back.
@@ -104,6 +105,8 @@ class HeadquartersMoves:
     def _keep_up(self, commander: Commander) -> Point | None:
         if self._field.now <= (commander.force.stays_until or 0):
             return None
+        if self._leash[commander] == constants.LEASH_METRES and self._is_among_them(commander):
+            return None
         centre = self._main_body(commander)
         if centre is None:
             return self._with_the_fugitives(commander)
@@ -120,6 +123,21 @@ class HeadquartersMoves:
             return self._behind(commander, centre, direction((0.0, 0.0), rear, rear))
         dx, dy = direction(centre, commander.at, rear)
         return centre[0] + dx * constants.LEASH_METRES, centre[1] + dy * constants.LEASH_METRES
+
+    def _is_among_them(self, commander: Commander) -> bool:
+        """A quick test: his troops all stand so near that their middle must be near enough."""
+        x, y = commander.headquarters.x, commander.headquarters.y
+        wide = deep = -1.0
+        for unit in self._troops[commander]:
+            if unit.status in OBEYING:
+                dx, dy = unit.x - x, unit.y - y
+                if dx * dx > wide:
+                    wide = dx * dx
+                if dy * dy > deep:
+                    deep = dy * dy
+                if wide + deep > _NEAR_SQUARED:
+                    return False
+        return wide >= 0.0 and commander not in self._bound_for
 
     def _with_the_fugitives(self, commander: Commander) -> Point | None:
         """One whose troops have all broken goes with them. With none left, he joins his chief."""

@@ -58,8 +58,15 @@ class Observer:
         """The places that he has found he cannot see in that view: from there, and so far."""
 
     def observe(self, returns: Returns, firing: Firing) -> None:
-        """Listen, and look. One whose orders await something does not put his telescope down."""
-        field, general, at = self._field, self._commander, self.force.at
+        """Listen, and look, if he is on the field. One whose orders await something does not put
+        his telescope down."""
+        field, general = self._field, self._commander
+        if general is not None and general.headquarters.present:
+            at = general.headquarters.x, general.headquarters.y
+        elif general is None and self.force.present:
+            at = self.force.at
+        else:
+            return
         self._beliefs.listen(firing, at, field.now)
         sweeps = field.turn % constants.TELESCOPE_EVERY == 0
         if self.force.unwritten:
@@ -115,7 +122,9 @@ class Observer:
         if self._view != (at, sight):
             self._view, self._hidden = (at, sight), set()
         gone, hidden = [], self._hidden
-        for enemy in [enemy for enemy in enemies.values() if enemy.seen < stale]:
+        for enemy in enemies.values():
+            if enemy.seen >= stale:
+                continue
             place = enemy.x, enemy.y
             if enemy.seen < forgotten or (place not in hidden and shows(at, place, sight)):
                 gone.append(enemy.name)

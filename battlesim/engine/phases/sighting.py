@@ -39,8 +39,7 @@ class Lookout:
     def _observe(self, firing: Firing) -> None:
         returns: Returns = [None] * len(self._forces)
         for observer in self._observers:
-            if observer.force.present:
-                observer.observe(returns, firing)
+            observer.observe(returns, firing)
 
     def play(self, firing: Firing) -> None:
         """All look, and hear the turn's `firing`; then news is sent and commanders think."""

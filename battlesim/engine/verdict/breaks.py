@@ -1,5 +1,6 @@
 """Break points. Under tabletop rules, the battle ends when a side reaches its own."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from battlesim.core.records import Broke
@@ -28,7 +29,10 @@ class Breaks:
 
     def __init__(self, field: Battlefield, armies: Armies, chain: Chain, day: Day) -> None:
         self._field = field
-        self._armies = armies
+        self._troops = {
+            name: [armies.units[unit] for unit in armies.units_of[name]]
+            for name in chain.commanders
+        }
         self._chain = chain
         self._day = day
         self.strength = {side: Strength(side, field, armies) for side in field.sides}
@@ -46,16 +50,15 @@ class Breaks:
             return self.of_side[force.side]
         return self._day.break_point(force.side, force.break_point)
 
-    def troops(self, commander: Commander) -> list[Unit]:
+    def troops(self, commander: Commander) -> Sequence[Unit]:
         """All the units under a commander."""
-        return [self._armies.units[name] for name in self._armies.units_of[commander.name]]
+        return self._troops[commander.name]
 
     def commands_that_break(self) -> list[Commander]:
         """Those that have now reached their own break points. They take no more orders."""
         broken = []
         for commander, break_point in self._of_command.items():
-            troops = self.troops(commander)
-            if not commander.quit and (share := share_lost(troops)) >= break_point:
+            if not commander.quit and (share := share_lost(self.troops(commander))) >= break_point:
                 self.record(commander.name, commander.side, share, "losses")
                 for force in (commander, *commander.below.values()):
                     force.quit = True

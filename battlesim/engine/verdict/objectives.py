@@ -37,16 +37,14 @@ class Objectives:
     def taker(self, at: Point, holder: str | None, marches: Marches) -> Unit | None:
         """The unit that now takes a place from its holder, if one does."""
         field = self._field
-        takers = [
-            taker
-            for side in field.sides
-            if side != holder
-            and (
-                taker := self._at(side, at, constants.STANDS_ON_METRES)
-                or _passed(side, at, marches)
-            )
-            and not self._at(field.opponent[side], at, constants.OPPOSES_METRES)
-        ]
+        takers = []
+        for side in field.sides:
+            # Most places are garrisoned, which settles it soonest.
+            if side == holder or self._at(field.opponent[side], at, constants.OPPOSES_METRES):
+                continue
+            taker = self._at(side, at, constants.STANDS_ON_METRES) or _passed(side, at, marches)
+            if taker is not None:
+                takers.append(taker)
         return takers[0] if len(takers) == 1 else None
 
     def points(self, side: str) -> float:

@@ -12,6 +12,7 @@ from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
 _RUNNING = frozenset({"routing", "fled"})
+_UNTRIED = frozenset({"steady", "absent"})
 _LEAST_SHARE = 0.2  # No army breaks for the loss of a smaller part of it.
 _CELL_METRES = 1000.0
 
@@ -43,14 +44,21 @@ class Strength:
 
     def at_hand(self) -> list[Unit]:
         """Those who have fought, or are near enough to help them or the chief who is nearest."""
-        fought = [unit for unit in self.units if _has_fought(unit)]
-        if len(fought) in (0, len(self.units)):
+        fresh: list[Unit] = []
+        cells: dict[Point, Point] = {}
+        for unit in self.units:
+            if unit.casualties <= 0 and unit.status in _UNTRIED:
+                fresh.append(unit)
+            else:
+                cells[unit.x // _CELL_METRES, unit.y // _CELL_METRES] = unit.at
+        if not (fresh and cells):
             return self.units
-        places = list({_cell(unit.at): unit.at for unit in fought}.values())
+        places = list(cells.values())
         chiefs = [(chief.x, chief.y) for chief in self._chiefs if chief.present]
         if chiefs:
             places.append(min(chiefs, key=lambda at: min(map(dist, places, repeat(at)))))
-        return [unit for unit in self.units if _has_fought(unit) or self._can_help(unit, places)]
+        far = {unit for unit in fresh if not self._can_help(unit, places)}
+        return [unit for unit in self.units if unit not in far] if far else self.units
 
     def _can_help(self, unit: Unit, places: Sequence[Point]) -> bool:
         metres = constants.HELP_METRES
@@ -70,11 +78,3 @@ class Strength:
         if any(each.intent.do == "bridge" and each.status in OBEYING for each in self.units):
             return False
         return field.riding.route(unit.at, place) is None
-
-
-def _has_fought(unit: Unit) -> bool:
-    return unit.casualties > 0 or unit.status not in ("steady", "absent")
-
-
-def _cell(at: Point) -> tuple[float, float]:
-    return at[0] // _CELL_METRES, at[1] // _CELL_METRES

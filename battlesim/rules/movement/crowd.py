@@ -163,9 +163,9 @@ class Crowd:
         ):
             if passing and (friend.intent.done or friend.intent.goal is None):
                 continue
-            if friend not in claimed and friend is not unit and not _makes_way(friend, leg):
+            if friend is not unit and friend not in claimed:
                 front = friend.x, friend.y, friend.fx, friend.fy, friend.berth
-                if _overlaps(at, facing, half, shoulder, front):
+                if _overlaps(at, facing, half, shoulder, front) and not _makes_way(friend, leg):
                     return front
         for friend in self._movers[unit.side].around(x, y, reach):
             berth = self._berths.get(friend)

@@ -13,7 +13,7 @@ from battlesim.core.words import Cover
 from battlesim.terrain.features.areas import Areas
 from battlesim.terrain.features.relief import Relief, posts_in
 from battlesim.terrain.features.shapes import EARTHWORK, VILLAGE, WALL, WOODS, covered
-from battlesim.terrain.features.tracing import Table, check_position, find_cut, find_mask
+from battlesim.terrain.features.tracing import Table, check_position, find_cut, find_mask, mask_at
 from battlesim.terrain.kernels import Kernel
 from battlesim.terrain.sight import skyline
 from battlesim.terrain.sight.skyline import POST, SCALE, SIDE, Skyline, Tile
@@ -50,7 +50,7 @@ class Sight:
         relief: Relief,
     ) -> None:
         self._relief = relief
-        self._screens = Areas({WOODS: woods, VILLAGE: villages})
+        self._screens = Areas({WOODS: woods, VILLAGE: villages}).table
         self._parts = {
             skyline.WOODS: shapely.STRtree(shapely.get_parts(woods)),
             skyline.VILLAGE: shapely.STRtree(shapely.get_parts(villages)),
@@ -64,7 +64,7 @@ class Sight:
         (x0, y0), (x1, y1) = at, against
         if self._works is not None and (works := _works_before.run(self._works, x0, y0, x1, y1)):
             return "earthwork" if works & EARTHWORK else "wall"
-        mask = self._screens.at(x0, y0)
+        mask = mask_at.run(self._screens, x0, y0)
         return "village" if mask & VILLAGE else "woods" if mask & WOODS else "none"
 
     def _tile(self, column: int, row: int) -> Tile:
