@@ -340,3 +340,14 @@ def test_a_pursuit_does_not_deploy_for_troops_who_will_not_stand(state, formatio
     for key, value in state.items():
         setattr(battle.armies.units["Z"], key, value)
     assert play(battle).armies.units["A"].formation == formation
+
+
+@pytest.mark.parametrize(("target", "follows"), [((0, 0), False), ("B", True)])
+def test_an_attack_on_a_place_lets_go_an_enemy_who_withdraws_beyond_it(target, follows):
+    forces = [
+        unit("A", "blue", (0, 50), men=2400, facing=0),
+        unit("B", "red", (0, 120), men=1400, facing=0, formation="column"),
+    ]
+    orders = [advance("A", target), order("B", "withdraw", (0, 9000))]
+    result = fight(forces, orders, rules="cohesion", turns=5, break_point=1)
+    assert (track(result, "A").bounds[3] > 500) == follows

@@ -232,7 +232,8 @@ class Drill:
         if threat is None:
             return None
         field, numbers, (x, y) = self._field, self._numbers, unit.at
-        if near <= keep and threat.status in OBEYING and field.can_meet(unit.at, threat.at):
+        is_close = near <= keep and threat.status in OBEYING
+        if is_close and field.can_meet(unit.at, threat.at) and not _let_go(threat, unit, intent):
             return near, threat
         to_x, to_y = via[0] if via else goal
         length = hypot(to_x - x, to_y - y)
@@ -270,6 +271,8 @@ class Drill:
             return blocks and self._field.can_meet(unit.at, enemy.at)
         if goal and (enemy is intent.quarry or dist(enemy.at, goal) <= self._numbers.defends):
             return True
+        if _let_go(enemy, unit, intent):
+            return False
         ox, oy = enemy.x - unit.x, enemy.y - unit.y
         wing = (enemy.frontage if enemy.frontage > unit.frontage else unit.frontage) / 2
         ahead = (
@@ -441,6 +444,14 @@ def _metres_to_go(unit: Unit, plan: MovePlan) -> float:
 
 def _is_before(unit: Unit, at: Point) -> bool:
     return (at[0] - unit.x) * unit.fx + (at[1] - unit.y) * unit.fy > 0
+
+
+def _let_go(enemy: Unit, unit: Unit, intent: Intent) -> bool:
+    """Whether an enemy is withdrawing, and to follow him would lead an attack from its goal."""
+    goal = intent.goal
+    if enemy.intent.doing != "withdraw" or intent.quarry is not None or intent.via or goal is None:
+        return False
+    return (enemy.x - unit.x) * (goal[0] - unit.x) + (enemy.y - unit.y) * (goal[1] - unit.y) < 0
 
 
 def _is_wanted(unit: Unit, leader: Unit, foe: Unit) -> bool:
