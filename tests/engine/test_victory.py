@@ -3,8 +3,9 @@
 import pytest
 
 import battlesim
+from battlesim.core.setup import Objective
 from tests.engine.stage import at, entry, marches, times, where
-from tests.support import records
+from tests.support import fight, ground, records, unit
 
 TWO = """
 places: {Mill: [0, 2200], Farm: [0, 89000]}
@@ -66,6 +67,27 @@ def test_an_objective_does_not_change_hands_while_it_is_contested(story):
     )
     assert result.units["Z"].y == 2380
     assert result.objectives["Mill"] == "red"
+
+
+@pytest.mark.parametrize(
+    ("place", "blue_at", "red_at", "holder"),
+    [
+        ((0, 60), (0, -80), (0, 9000), "red"),
+        ((0, 60), (0, 80), (0, -80), "blue"),
+        ((2000, 0), (1900, -80), (0, 9000), "blue"),
+        ((2000, 0), (1900, -80), (1900, 80), "red"),
+    ],
+)
+def test_a_place_is_neither_taken_nor_kept_from_across_a_river_unless_it_is_the_bridge(
+    place, blue_at, red_at, holder
+):
+    river = ground(("river", "LINESTRING (-9000 0, 9000 0)"), ("bridge", "POINT (2000 0)"))
+    forces = [
+        unit("A", "blue", blue_at, "light_cavalry", 100),
+        unit("Z", "red", red_at, "light_cavalry", 100),
+    ]
+    result = fight(forces, map=river, turns=1, objectives=(Objective("Mill", place, 1, "red"),))
+    assert result.objectives == {"Mill": holder}
 
 
 def test_needs_all_asks_for_every_objective(story):

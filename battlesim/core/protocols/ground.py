@@ -196,6 +196,7 @@ class Going(Protocol):
 
 
 AVOID_METRES = 500.0
+_ON_A_CROSSING_METRES = 30.0
 DRY_SHOD: Mapping[Surface, float] = {"stream": 0.0, "marsh": 0.0}
 """Speeds under which a line is open only if it is over firm ground."""
 
@@ -271,3 +272,8 @@ class Ground(Protocol):
         defiles: frozenset[str] = frozenset(),
     ) -> "Ground":
         """The map with these crossings closed and built, and these named features as gates."""
+
+
+def is_on_a_crossing(ground: Ground, at: Point) -> bool:
+    """Whether a point is on a bridge or a ford, or at its very end."""
+    return any(dist(each.at, at) <= _ON_A_CROSSING_METRES for each in ground.crossings)

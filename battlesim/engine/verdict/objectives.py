@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import dist, fsum
 
 from battlesim.core.measures import Point
-from battlesim.core.protocols.ground import Way
+from battlesim.core.protocols.ground import Way, is_on_a_crossing
 from battlesim.core.records import ObjectiveHeld
 from battlesim.core.setup import Objective
 from battlesim.core.units import Unit
@@ -42,7 +42,9 @@ class Objectives:
             # Most places are garrisoned, which settles it soonest.
             if side == holder or self._at(field.opponent[side], at, constants.OPPOSES_METRES):
                 continue
-            taker = self._at(side, at, constants.STANDS_ON_METRES) or _passed(side, at, marches)
+            taker = self._at(side, at, constants.STANDS_ON_METRES) or self._passed(
+                side, at, marches
+            )
             if taker is not None:
                 takers.append(taker)
         return takers[0] if len(takers) == 1 else None
@@ -64,21 +66,31 @@ class Objectives:
 
     def _at(self, side: str, at: Point, within: float) -> Unit | None:
         for unit in self._field.around(side, *at, within):
-            if dist(unit.nearest_to(*at), at) <= within and _counts(unit):
+            is_near = dist(unit.nearest_to(*at), at) <= within
+            if is_near and _counts(unit) and self._is_on_its_bank(unit.at, at):
                 return unit
         return None
+
+    def _passed(self, side: str, at: Point, marches: Marches) -> Unit | None:
+        for unit, way in marches:
+            is_near = unit.side == side and passes(way, at, constants.STANDS_ON_METRES)
+            if is_near and _counts(unit) and self._is_on_its_bank(way.nearest(at)[2], at):
+                return unit
+        return None
+
+    def _is_on_its_bank(self, troops: Point, place: Point) -> bool:
+        """Nobody takes or keeps a place from across the water. A crossing is on both banks."""
+        field, ground = self._field, self._field.ground
+        return (
+            field.can_meet(troops, place)
+            or ground.terrain(*place) == "water"
+            or is_on_a_crossing(ground, place)
+        )
 
 
 def passes(way: Way, at: Point, within: float) -> bool:
     """Whether a march comes this near to a point."""
     return dist(way.points[0], at) <= way.efforts[-1] + within and way.nearest(at)[0] <= within
-
-
-def _passed(side: str, at: Point, marches: Marches) -> Unit | None:
-    for unit, way in marches:
-        if unit.side == side and passes(way, at, constants.STANDS_ON_METRES) and _counts(unit):
-            return unit
-    return None
 
 
 def _counts(unit: Unit) -> bool:
