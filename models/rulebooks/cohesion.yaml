@@ -47,6 +47,7 @@ combat:
     smoke: 0.75                 # estimate: of the first turn's hits, in each later one
     closing_volley: 0.45        # estimate: turns of point-blank fire that an assault must pass through
     point_blank: 2              # estimate: multiplies the shock of that fire, which comes all at once
+    column_head: 2              # estimate: and again, when a line pours it into the head of a column
     parting_volley: 0.932       # fitted: turns of it that the winner pours into those who turn away
     on_the_move: 0.5            # estimate: of that, given by a line as it closes
     stands_at: 130              # estimate: metres at which a checked attack stands and fires
@@ -111,7 +112,7 @@ combat:
     bad_ground: 0.04            # estimate: more, through woods or houses
     wading: 0.15                # estimate: more, over a stream or a marsh; twice that for horse
     climb: 0.003                # estimate: more, for each metre climbed
-    advance_floor: 0.65         # ours: those two take it no lower; water or a climb, to `shaken`
+    advance_floor: 0.65         # ours: those take it no lower; but water, to `shaken`
     menace: 0.0591              # fitted: lost in a turn to as many enemies on a flank
     idle_menace: 0.6            # ours: of that, for those who have neither moved nor fired a volley of late
     menace_metres: 1200         # estimate

@@ -4,6 +4,8 @@ from itertools import pairwise
 
 import pytest
 
+from battlesim.core.units import Intent
+from battlesim.rules.combat.cohesion.fire import Firing
 from battlesim.rules.combat.cohesion.houses import Houses
 from tests.rules.cohesion_table import COVERS, battery, blue, changed, fought, red, staged
 from tests.support import ground, order, play, records
@@ -196,3 +198,34 @@ def test_a_long_street_has_room_for_a_brigade_whichever_way_it_faces():
     for facing in (180, 160, 135, 90):
         battle = staged([blue(), red(facing=facing)], map=ground(street))
         assert Houses(battle.field).share(battle.armies.units["Z"], "village") == 1
+
+
+@pytest.mark.parametrize(
+    ("formation", "features", "times"),
+    [("column", [], 2), ("line", [], 1), ("column", [COVERS["village"]], 1)],
+)
+def test_a_lines_last_volley_tells_most_on_the_head_of_a_column(formation, features, times):
+    def dread(column_head):
+        book = changed("musketry", column_head=column_head)
+        forces = [blue(at=(0, -40), formation=formation), red()]
+        battle = play(staged(forces, rules=book, map=ground(*features)), 0)
+        units, field = battle.armies.units, battle.field
+        firing = Firing(book.combat.numbers, field, field.tactics.states)
+        (volley,) = firing.at_the_charge(units["Z"], units["A"], 1.0)
+        return volley.dread
+
+    assert dread(2) == times * dread(1)
+
+
+def test_an_attack_that_is_filing_over_a_bridge_fires_as_a_column_does():
+    def volley(bridge_x, formation):
+        river = "river", "LINESTRING (-9000 -100, 9000 -100)"
+        forces = [blue(at=(0, -110), formation=formation), red()]
+        battle = play(staged(forces, map=ground(river, ("bridge", f"POINT ({bridge_x} -100)"))), 0)
+        units, field = battle.armies.units, battle.field
+        units["A"].intent = Intent("advance", (0, 0))
+        firing = Firing(NO_CHARGES.combat.numbers, field, field.tactics.states)
+        (shot,) = firing.at_the_charge(units["A"], units["Z"], 1.0)
+        return shot.hits
+
+    assert volley(0, "line") == volley(2000, "column") < volley(2000, "line") / 2

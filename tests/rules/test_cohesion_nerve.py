@@ -374,3 +374,17 @@ def test_a_rout_on_a_new_field_does_not_bring_back_those_of_the_morning():
         return vigour(battle, "Z")
 
     assert left(red("First", (0, 0)), red("Second", (1000, 3800))) == left() < 1
+
+
+def test_a_climb_disorders_an_attack_but_leaves_it_well_short_of_shaken():
+    def at_the_top(height):
+        hill = "hill", "POLYGON ((-3000 -1500, 3000 -1500, 3000 3000, -3000 3000, -3000 -1500))"
+        forces = [blue(at=(0, -1600)), red(at=(0, -300), men=50)]
+        features = [(*hill, "Ridge", height)] if height else []
+        battle = staged(forces, [advance("A", (0, -800))], map=ground(*features))
+        least = 1.0
+        while not battle.armies.units["A"].intent.done:
+            least = min(least, vigour(play(battle), "A"))
+        return least
+
+    assert at_the_top(0) - 0.1 > at_the_top(600) == pytest.approx(NERVE.advance_floor)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from battlesim.core.measures import direction
 from battlesim.core.protocols.field import Field
+from battlesim.core.protocols.ground import is_on_a_crossing
 from battlesim.core.protocols.outcomes import Fire, Outcome
 from battlesim.core.units import Unit, gap
 from battlesim.core.words import ALL_ROUND, OBEYING, Formation, Weapon
@@ -138,7 +139,15 @@ class Firing:
         if unit.branch == "foot" and unit.cartridges > 0:
             hits = self._volley_hits(unit, 0.0, unit.formation) * share
             hits *= self._exposure(unit, enemy)
-            yield Shot(unit, enemy, "small_arms", "volley", hits, share, self._muskets.point_blank)
+            dread = self._muskets.point_blank
+            dread *= self._muskets.column_head if self._laps(unit, enemy) else 1
+            yield Shot(unit, enemy, "small_arms", "volley", hits, share, dread)
+
+    def _laps(self, unit: Unit, enemy: Unit) -> bool:
+        """Whether a line's fire converges on the head of a column, which stops those behind it."""
+        if (unit.formation, enemy.formation, enemy.branch) != ("line", "column", "foot"):
+            return False
+        return shelter(self._field.ground, unit, enemy) not in ALL_ROUND
 
     def at_their_backs(self, unit: Unit, enemy: Unit, share: float) -> Iterator[Shot]:
         """What `share` of a victor's muskets do to an enemy who has turned away at close range.
@@ -229,10 +238,15 @@ class Firing:
         rule = self._muskets
         foot = unit.men * (1 - unit.horse / unit.start_men)
         muskets = min(foot, unit.frontage_in("line") * rule.muskets_a_metre)
-        muskets *= rule.bearing[formation]
+        muskets *= rule.bearing["column" if self._files_over(unit) else formation]
         if unit.arm == "light_infantry" and formation in _CLOSE_ORDER:
             muskets *= rule.light_ranks
         return rule.scale * read_off(rule.hits, metres) * muskets / 1000 * self._steadiness(unit)
+
+    def _files_over(self, unit: Unit) -> bool:
+        """Whether it is an attack on a bridge or a ford, where it has no room for a line."""
+        attacks = unit.formation == "line" and unit.intent.attacks
+        return attacks and is_on_a_crossing(self._field.ground, unit.at)
 
     def _skirmish_hits(self, unit: Unit) -> float:
         rule, shares = self._muskets, self._muskets.skirmishers

@@ -276,13 +276,13 @@ class Nerve:
         drain = rule.advance * min(1.0, dist(state.at, unit.at) / 300)
         if self._gropes(unit):
             drain += rule.bad_ground
-        _disorder(state, drain / self._states.skill(unit), rule.advance_floor)
-        floor = rule.shaken if unit.threat else rule.advance_floor  # Unseen, they halt to dress.
+        climbed = max(0.0, ground.height(unit.x, unit.y) - ground.height(*state.at))
+        drain = drain / self._states.skill(unit) + rule.climb * climbed
+        _disorder(state, drain, rule.advance_floor)
         if not ground.going(DRY_SHOD).is_open(state.at, unit.at):
+            # Unseen, they halt to dress.
+            floor = rule.shaken if unit.threat else rule.advance_floor
             _disorder(state, rule.wading * (2 if unit.branch == "horse" else 1), floor)
-        climbed = ground.height(unit.x, unit.y) - ground.height(*state.at)
-        if climbed > 0:
-            _disorder(state, rule.climb * climbed, floor)
 
     def _gropes(self, unit: Unit) -> bool:
         """Whether its officers cannot see their ranks: in the dark, or among trees or houses."""

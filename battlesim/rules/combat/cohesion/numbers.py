@@ -68,6 +68,7 @@ class MusketryNumbers(Numbers):
     smoke: Share
     closing_volley: NonNegativeFloat
     point_blank: NonNegativeFloat
+    column_head: NonNegativeFloat = 1.0
     parting_volley: NonNegativeFloat
     on_the_move: Share
     stands_at: PositiveFloat
