@@ -5,7 +5,8 @@ from math import dist
 
 import pytest
 
-from battlesim.core.setup import Objective
+from battlesim.core.orders import Place
+from battlesim.core.setup import Objective, Side
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import chiefs_fronts
 from battlesim.doctrine.gathering import close_up
@@ -25,7 +26,7 @@ from tests.doctrine.staffs import (
     row,
     temper,
 )
-from tests.support import ground
+from tests.support import advance, ground, order
 
 GUARD = blue("Guard", (0, -1600), men=1500, quality="elite")
 
@@ -125,3 +126,23 @@ def test_a_few_men_outside_a_village_are_not_taken_for_its_garrison():
     fresh = seen([*forces, *row("R", (0, 550), 3, red)], map=ground(VILLAGE))
     spent = replace(fresh, enemies=[enemy._replace(status="shaken") for enemy in fresh.enemies])
     assert "Fresh" not in orders(spent)
+
+
+@pytest.mark.parametrize(
+    ("enemy_at", "guarded", "feeds"),
+    [((2200, -5200), False, False), ((2200, -5200), True, True), ((2200, -30_000), False, True)],
+)
+def test_he_feeds_no_attack_with_troops_who_alone_face_an_enemy_near_his_road(
+    enemy_at, guarded, feeds
+):
+    forces = [general((0, -3000)), blue("Van", (0, -300)), blue("Spare", (0, -4500), men=5000)]
+    forces += [red("Garrison", FARM), red("Wing", enemy_at, men=4000)]
+    written = [advance("Van", FARM)]
+    if guarded:
+        forces.append(blue("Flank guard", (1000, -5000), men=9000))
+        written.append(order("Flank guard", "hold", binding=True))
+    sides = Side("blue", supply=(Place((0, -9000)),), break_point=1), Side("red", break_point=1)
+    picture = pictures(battle(forces, written, turns=60, sides=sides, **farm("red")))[0]
+    bodies = [replace(body, engaged=body.name == "Van") for body in picture.subordinates]
+    given = orders(replace(picture, subordinates=bodies))
+    assert ("Spare" in given and "feed the attack" in given["Spare"].reason) == feeds

@@ -4,6 +4,7 @@ from math import dist, fsum
 
 from battlesim.core.measures import HOUR
 from battlesim.doctrine.attack.courses import Course, is_late, joined_by, made_by
+from battlesim.doctrine.attack.foresight import COMES_UP_METRES
 from battlesim.doctrine.fronts import (
     Front,
     has_one_objective,
@@ -11,9 +12,11 @@ from battlesim.doctrine.fronts import (
     lead_in_points,
     plans,
 )
+from battlesim.doctrine.layout.lines import centre_of, is_dry
 from battlesim.doctrine.reserve import last_reserve
-from battlesim.doctrine.situation import AT_HAND, Situation, without, worth
+from battlesim.doctrine.situation import AT_HAND, Situation, apart, without, worth
 
+_LOOMS_METRES = 3500.0
 _WAVERING = 1 / 3  # Of the defenders.
 _TO_GATHER = 3 * HOUR
 _ENOUGH_TO_MANOEUVRE = 3  # Bodies of foot.
@@ -65,6 +68,23 @@ def less_the_reserve(situation: Situation, front: Front, course: Course) -> Cour
         return course
     goes_on = is_last_chance or (course.committed and lesser.chance >= temper.calls_off_at)
     return lesser if goes_on else lesser._replace(fresh=())
+
+
+def would_be_cut_off(situation: Situation, front: Front, course: Course) -> bool:
+    """Whether the troops that a chief would add to an attack would leave behind them an enemy who
+    is nearer his road home, and too strong for those who stay."""
+    if not (course.committed and course.fresh and plans(situation, front)):
+        return False
+    picture, goal, here = situation.picture, course.goal.at, centre_of(course.fresh)
+    behind = [
+        enemy
+        for enemy in situation.near(here, _LOOMS_METRES)
+        if dist(enemy.at, picture.home) + COMES_UP_METRES < dist(goal, picture.home)
+        and is_dry(picture.ground, enemy.at, here)
+    ]
+    staying = without(front.bodies, [*course.committed, *course.fresh]) if behind else ()
+    guard = worth(body for body in staying if apart(body, here) <= _LOOMS_METRES)
+    return bool(behind) and situation.chance(worth(behind), guard) >= situation.temper.reinforces_at
 
 
 def _is_ripe(situation: Situation, course: Course) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence, Set
 from math import dist, fsum, inf
 
-from battlesim.doctrine.attack.committing import is_premature, less_the_reserve
+from battlesim.doctrine.attack.committing import is_premature, less_the_reserve, would_be_cut_off
 from battlesim.doctrine.attack.courses import (
     Course,
     available,
@@ -92,16 +92,25 @@ class Offence:
             if prospers_as_written(situation, course):
                 continue
             if course is main and (main.is_contested or has_one_objective(situation, front)):
-                is_written = any(body.by == "scenario" for body in main.committed)
-                if not (is_sparing or is_written):  # Or he sends only as many as it needs.
-                    more = available(situation, desk, rest, main.goal)
-                    course = joined_by(situation, main, more)
-                if is_premature(situation, front, course):
+                if (weighted := self._main_attack(main, rest, is_sparing)) is None:
                     continue
-                course = less_the_reserve(situation, front, course)
+                course = weighted
             elif self._plans and is_under_way and not (course.is_contested or course.committed):
                 course = course._replace(fresh=detachment(course.fresh, course.goal.at))
             launch(situation, desk, front, course, beaten)
+
+    def _main_attack(self, course: Course, rest: Front, is_sparing: bool) -> Course | None:
+        """With all whom he can spare from the `rest`; or None, if he is to send nobody yet."""
+        situation, desk, front = self._situation, self._desk, self._front
+        is_written = any(body.by == "scenario" for body in course.committed)
+        if not (is_sparing or is_written):  # Or he sends only as many as it needs.
+            course = joined_by(situation, course, available(situation, desk, rest, course.goal))
+        if is_premature(situation, front, course):
+            return None
+        if would_be_cut_off(situation, front, course):
+            desk.keep(course.fresh)
+            return None
+        return less_the_reserve(situation, front, course)
 
     def _courses(self, front: Front, goals: Sequence[Goal]) -> list[Course]:
         weighed = (
