@@ -351,3 +351,17 @@ def test_an_attack_on_a_place_lets_go_an_enemy_who_withdraws_beyond_it(target, f
     orders = [advance("A", target), order("B", "withdraw", (0, 9000))]
     result = fight(forces, orders, rules="cohesion", turns=5, break_point=1)
     assert (track(result, "A").bounds[3] > 500) == follows
+
+
+@pytest.mark.parametrize(("metres", "formation"), [(1100, "line"), (1900, "march_column")])
+def test_guns_that_wait_behind_an_attack_unlimber_if_the_enemy_is_in_range(metres, formation):
+    forces = [
+        unit("A", "blue", (0, 0), "foot_artillery", 200, guns=8, formation="march_column"),
+        unit("Leader", "blue", (0, 200), facing=0),
+        unit("B", "red", (0, metres)),
+    ]
+    battle = table(forces, [order("A", "support", "Leader")], rules="cohesion")
+    battle.armies.units["A"].halted_in = 9
+    play(battle)
+    battle.armies.units["A"].intent.formation = None
+    assert play(battle, 2).armies.units["A"].formation == formation

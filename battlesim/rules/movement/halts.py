@@ -110,7 +110,9 @@ class Halts:
             return intent.formation
         if intent.do == "screen" and unit.branch != "guns":
             return "open_order"
-        if came_in == "line" or intent.done:
+        has_a_target = unit.branch == "guns" and intent.do in ATTACKING
+        has_a_target = has_a_target and near <= self._field.tactics.reach(unit)
+        if came_in == "line" or intent.done or has_a_target:
             return "line"
         # One that is only checked on its way does not deploy without cause.
         going = intent.follow is not None or (intent.goal is not None and intent.do != "bombard")
