@@ -13,8 +13,10 @@ from battlesim.doctrine.attack.batteries import lend_guns, recall_guns
 from battlesim.doctrine.attack.cannonade import cannonade, may_cannonade, warily
 from battlesim.doctrine.attack.courses import open_flank
 from battlesim.doctrine.attack.offence import Offence
+from battlesim.doctrine.attack.rivers import turn_the_river
 from battlesim.doctrine.attack.skirmishing import in_the_best_order
 from battlesim.doctrine.defence.counterstrokes import Counterstrokes
+from battlesim.doctrine.defence.crossings import guard_crossings
 from battlesim.doctrine.defence.flanks import Flanks
 from battlesim.doctrine.defence.garrisons import Garrisons
 from battlesim.doctrine.defence.line import Line
@@ -63,8 +65,9 @@ class Initiative:
                 cannonade(situation, desk, self._mission.front(situation))
                 bodies = [body for body in bodies if desk.may_override(body)]
                 task = warily(task, bodies)
-            flank = open_flank(situation, task, bodies)
-            shares = share_out(picture, task, bodies, Manner(bombards=True, flank=flank))
+            manner = Manner(bombards=True, flank=open_flank(situation, task, bodies))
+            turned = turn_the_river(situation, task, bodies, manner)
+            shares = turned or share_out(picture, task, bodies, manner)
         decisions = [*desk.decisions, *(Decision(*share) for share in shares.items())]
         return [in_the_best_order(situation, decision) for decision in decisions]
 
@@ -130,6 +133,7 @@ def _fight(
     flanks = Flanks(situation, desk, front, threats)
     flanks.form_front()
     garrisons.man()
+    guard_crossings(situation, desk, front)
     cannonade(situation, desk, front)
     may_strike = front.role != "waiting" and not situation.picture.dark
     if may_strike:

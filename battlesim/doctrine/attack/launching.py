@@ -13,6 +13,7 @@ from battlesim.doctrine.attack.foresight import (
     expects_to_be_second,
     is_the_key,
 )
+from battlesim.doctrine.attack.rivers import turn_the_river
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import (
     Front,
@@ -53,7 +54,8 @@ def launch(
         shares = {body.name: _follow(body, leaders) for body in course.fresh}
     else:
         task = Task("advance", course.goal.place, halts_for=_halts_for(situation, front, course))
-        shares = share_out(situation.picture, task, course.fresh, manner)
+        turned = turn_the_river(situation, task, course.fresh, manner)
+        shares = turned or share_out(situation.picture, task, course.fresh, manner)
     reason = _reason(course, [*others[:1], *beaten[:2]], front)
     news = max((enemy.seen for enemy in course.defenders), default=course.goal.seen)
     named = {body.name: body for body in course.fresh}

@@ -108,3 +108,9 @@ def on_this_bank(ground: Ground, post: Point, centre: Point, way: Point) -> Poin
 def is_dry(ground: Ground, one: Point, other: Point) -> bool:
     """Whether troops could go straight from one point to the other."""
     return one == other or ground.going({}).is_open(one, other)
+
+
+def is_over_the_water(ground: Ground, one: Point, other: Point) -> bool:
+    """Whether water lies between two points, bridged or not."""
+    way = None if one == other else ground.going({}).straight(one, other)
+    return one != other and (way is None or bool(way.gates))
