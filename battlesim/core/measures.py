@@ -52,6 +52,11 @@ def bearing(dx: float, dy: float) -> float:
     return degrees(atan2(dx, dy)) % 360
 
 
+def quarter(dx: float, dy: float) -> str:
+    """The nearest point of the `COMPASS` to a vector."""
+    return COMPASS[round(bearing(dx, dy) / 45) % 8]
+
+
 def nearest(points: Iterable[Point], to: Point) -> Point:
     """The first of the nearest of some points; `to` itself if there are none."""
     found, least = to, inf

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import dist, fsum
 
-from battlesim.core.measures import COMPASS, Point, bearing, clock
+from battlesim.core.measures import Point, clock, quarter
 from battlesim.core.orders import Condition, Place, Task
 from battlesim.core.protocols.picture import Sighting
 from battlesim.core.records import PlaceListed, Record
@@ -41,7 +41,7 @@ class Words:
     def quarter(self, at: Point) -> str:
         """Which way a point lies from him."""
         x, y = self._commander.at
-        return COMPASS[round(bearing(at[0] - x, at[1] - y) / 45) % 8]
+        return quarter(at[0] - x, at[1] - y)
 
     def place(self, target: Place | str) -> str:
         """In words that stay true when he has moved."""
@@ -67,6 +67,8 @@ class Words:
             words += ["behind", step.after]
         if step.formation:
             words += ["in", _FORMATIONS.get(step.formation, step.formation)]
+        if step.facing:
+            words += ["facing", quarter(*step.facing)]
         if step.start is not None:
             words += ["from" if step.until is not None else "at", self.time(step.start)]
         if step.until is not None:

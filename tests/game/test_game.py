@@ -3,7 +3,8 @@
 import pytest
 
 import battlesim
-from battlesim.extend import Picture
+from battlesim.extend import Picture, Task
+from battlesim.game.words import Words
 from tests.game.mill import at, written
 
 
@@ -297,3 +298,9 @@ def test_he_may_send_troops_to_a_place_that_a_force_is_called_after(mill):
     names = [game.order("Ney", to="Horse", do=do, target="Inn") for do in ("march", "support")]
     march, support = (order.task.target for order in game.setup.orders if order.name in names)
     assert (march.at, support) == ((-7000, -4000), "Inn")
+
+
+def test_a_change_of_front_is_told_with_the_way_to_face():
+    words = Words(None, 0, [])
+    assert words.task(Task("hold", facing=(1.0, 0.0))) == "hold facing east"
+    assert words.task(Task("hold")) == "hold"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import dist
 
 from battlesim.core import records as r
-from battlesim.core.measures import COMPASS, Point, bearing
+from battlesim.core.measures import Point, quarter
 from battlesim.core.words import LONG_FEATURES
 
 _NEAR_METRES = 700.0
@@ -63,8 +63,7 @@ class Landmarks:
         (x, y), metres = self._all[name], dist(self._all[name], at)
         if metres <= _NEAR_METRES:
             return f"a position near {name}"
-        quarter = COMPASS[round(bearing(at[0] - x, at[1] - y) / 45) % 8]
-        return f"a position {metres / 1000:.1f} km {quarter} of {name}"
+        return f"a position {metres / 1000:.1f} km {quarter(at[0] - x, at[1] - y)} of {name}"
 
     def target(self, order: r.OrderWritten) -> str | None:
         """What an order is about, if it names anything."""
