@@ -105,6 +105,7 @@ MISTAKES = [
     (DOG, "Place((0, 0))", "Place('Village')", "Place.at"),
     (DOG, "Place((0, 0))", "'Brigade Z'", "unknown force 'Brigade Z'; did you mean"),
     (DOG, "start=900", "start=900.5", "Task.start"),
+    (DOG, "start=900", "facing=(3, 4)", "Task.facing: expected a unit vector"),
     (DOG, "(picture.name,", "('Nobody',", "unknown subordinate 'Nobody'"),
     (DOG, "[Decision(picture.name, task)]", "Decision(picture.name, task)", "expected a list"),
     (DOG, '"done"', '"never"', "in self.rest: Rest.unless: unknown news 'never'"),

@@ -167,16 +167,22 @@ IN_FRONT = [blue(f"A{n}", (320 * n - 480, -650)) for n in range(4)]
 ON_THE_FLANK = blue("Flankers", (1250, 300), men=4800, facing=270)
 
 
-def gives_way(*others, running=1, worn=1.05 - NERVE.shaken):
+def gives_way(*others, running=1, worn=1.05 - NERVE.shaken, **more):
     """Why the Wing does, if it does, with some brigades running and the rest `worn`."""
     shaken = {f"Z{n}": 1 if n < running else worn for n in range(4)}
-    battle = after([*WING, *others], 1, shaken=shaken)
+    battle = after([*WING, *others], 1, shaken=shaken, **more)
     return [record.cause for record in records(battle, "broke", force="Wing")]
 
 
 def test_a_command_with_nothing_fresh_gives_way_when_it_is_outflanked():
     assert gives_way(*IN_FRONT, ON_THE_FLANK) == ["outflanked"]
     assert not gives_way(*IN_FRONT, replace(ON_THE_FLANK, at=(0, -1100), facing=0))
+
+
+def test_a_base_to_one_flank_does_not_make_flankers_of_those_in_front():
+    sides = Side("blue", break_point=1), Side("red", supply=(Place((9000, 0)),), break_point=1)
+    assert not gives_way(*IN_FRONT, replace(ON_THE_FLANK, at=(0, -1100), facing=0), sides=sides)
+    assert gives_way(*IN_FRONT, ON_THE_FLANK, sides=sides)
 
 
 def test_a_command_with_fresh_troops_does_not():
