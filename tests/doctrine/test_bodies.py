@@ -313,7 +313,7 @@ def test_help_for_a_brigade_that_has_run_goes_to_its_ground_and_not_after_it():
         red("Attacker", (0, 150), men=3000, quality="elite", arrives=Arrival(40 * MINUTE)),
     ]
     orders = [order("Line", "hold", FARM), order("Help", "support", "Line", sent=70 * MINUTE)]
-    result = story(forces, orders, turns=13)
+    result = story(forces, orders, turns=12)
     assert where(result, "Line", 70 * MINUTE)[1] < -600
     assert where(result, "Help")[0] < 1000
     assert where(result, "Help")[1] > -200

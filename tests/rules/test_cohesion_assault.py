@@ -352,3 +352,14 @@ def test_a_village_shelters_only_as_many_as_it_has_room_for():
     assert small["cover"] == roomy["cover"] < large["cover"] < 1
     assert "flank" not in small
     assert large["flank"] > 1
+
+
+@pytest.mark.parametrize(("told", "closes"), [(None, False), ("column", True)])
+def test_a_column_does_not_rush_a_line_at_poor_odds_unless_it_was_told_to_stay_in_column(
+    told, closes
+):
+    battle = play(staged([blue(at=(0, -300), formation="column"), red()]), 0)
+    attacker, defender = battle.armies.units["A"], battle.armies.units["Z"]
+    attacker.intent = Intent("advance", POST, formation=told)
+    battle.field.tactics.states.track(attacker).checked = 9
+    assert battle.field.tactics.should_close(attacker, defender) == closes

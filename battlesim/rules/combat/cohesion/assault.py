@@ -84,7 +84,8 @@ class Assaults:
             is_eager = shelter(self._field.ground, enemy, unit) == "none"
         if is_eager and (state.checked > _WAITS_TURNS or self._is_left_to_horse(enemy)):
             return True  # Fresh horse who are told to attack will try even a square.
-        if self._firing.outshoots(unit, enemy, rule.better_fire):
+        would_deploy = unit.intent.formation is None and self._firing.laps(enemy, unit)
+        if would_deploy or self._firing.outshoots(unit, enemy, rule.better_fire):
             return self.chance(unit, enemy) >= rule.wanted
         worn = rule.reluctance * max(0.0, self._nerve.reforms - self._states.ceiling(state))
         least = self._horse.least_wanted if unit.branch == "horse" else worn

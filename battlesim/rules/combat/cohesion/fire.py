@@ -140,14 +140,14 @@ class Firing:
             hits = self._volley_hits(unit, 0.0, unit.formation) * share
             hits *= self._exposure(unit, enemy)
             dread = self._muskets.point_blank
-            dread *= self._muskets.column_head if self._laps(unit, enemy) else 1
+            dread *= self._muskets.column_head if self.laps(unit, enemy) else 1
             yield Shot(unit, enemy, "small_arms", "volley", hits, share, dread)
 
-    def _laps(self, unit: Unit, enemy: Unit) -> bool:
+    def laps(self, unit: Unit, enemy: Unit) -> bool:
         """Whether a line's fire converges on the head of a column, which stops those behind it."""
-        if (unit.formation, enemy.formation, enemy.branch) != ("line", "column", "foot"):
+        if (unit.formation, enemy.formation) != ("line", "column") or enemy.branch != "foot":
             return False
-        return shelter(self._field.ground, unit, enemy) not in ALL_ROUND
+        return unit.branch == "foot" and shelter(self._field.ground, unit, enemy) not in ALL_ROUND
 
     def at_their_backs(self, unit: Unit, enemy: Unit, share: float) -> Iterator[Shot]:
         """What `share` of a victor's muskets do to an enemy who has turned away at close range.
