@@ -146,3 +146,13 @@ def test_he_feeds_no_attack_with_troops_who_alone_face_an_enemy_near_his_road(
     bodies = [replace(body, engaged=body.name == "Van") for body in picture.subordinates]
     given = orders(replace(picture, subordinates=bodies))
     assert ("Spare" in given and "feed the attack" in given["Spare"].reason) == feeds
+
+
+def test_he_does_not_call_back_the_very_troops_to_whom_he_sends_help():
+    forces = [general((0, 500)), *division("Main", FARM, 2), *division("Van", (0, -2100), 2)]
+    forces += row("R", (0, -3100), 3, red)
+    picture = seen(forces)
+    moving = [enemy._replace(moving=True) for enemy in picture.enemies]
+    given = orders(replace(picture, enemies=moving))
+    assert (given["Main"].task.do, given["Main"].task.target) == ("support", "Van")
+    assert "Van" not in given

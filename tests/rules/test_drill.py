@@ -9,7 +9,7 @@ import shapely
 from battlesim.rules.movement.geometry import crosses, front_of
 from battlesim.scenario import library
 from tests.engine.stage import marches, track
-from tests.support import advance, fight, ground, order, play, records, table, unit
+from tests.support import advance, fight, ground, headquarters, order, play, records, table, unit
 
 FAR_ENEMY = unit("Z", "red", (0, 90_000))
 RIVER = ("river", "LINESTRING (-40000 1000, 40000 1000)")
@@ -365,3 +365,19 @@ def test_guns_that_wait_behind_an_attack_unlimber_if_the_enemy_is_in_range(metre
     play(battle)
     battle.armies.units["A"].intent.formation = None
     assert play(battle, 2).armies.units["A"].formation == formation
+
+
+@pytest.mark.parametrize(("attacks", "leader"), [(False, "First"), (True, "Second")])
+def test_help_for_a_defence_seconds_its_first_line_and_for_an_attack_follows_its_last(
+    attacks, leader
+):
+    forces = [
+        headquarters("Wing", "blue", (0, -600), "blue HQ"),
+        unit("First", "blue", (0, 0), parent="Wing"),
+        unit("Second", "blue", (0, -400), parent="Wing"),
+        unit("A", "blue", (0, -1200)),
+        unit("B", "red", (0, 750)),
+    ]
+    orders = [order("A", "support", "Wing", start=700), *[advance("First", "B")] * attacks]
+    battle = play(table(forces, orders, rules="cohesion"), 3)
+    assert battle.armies.units["A"].intent.follow.name == leader

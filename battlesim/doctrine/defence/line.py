@@ -38,11 +38,10 @@ class Line:
         """Send spare troops where the danger is greatest, until it is small. Once his army is
         worn, his last reserve goes like any other."""
         wanted_at = self._situation.temper.reinforces_at
-        self._desk.keep(
-            body
-            for body in self._front.bodies
-            if body.task and not body.settled and body.task.target in self._threats.line
-        )
+        for body in self._front.bodies:
+            if body.task and not body.settled and body.task.target in self._threats.line:
+                helped = (t.body for t in self._threats.all if t.body.name == body.task.target)
+                self._desk.keep([body, *helped])
         threats = [
             each
             for each in self._threats.all
@@ -68,6 +67,7 @@ class Line:
                 f"with {danger:.0%} to break through"
             )
             self._desk.give(helper, _help(helper, threat), reason, threat.seen)
+            self._desk.keep([threat.body])  # Or he might call it back as its help came up.
             counted = self._threats.share(helper, threat.body, threat.at)
             threat.strength += (1 - counted) * helper.worth
             sent += 1

@@ -305,8 +305,7 @@ class Brigade(Correspondent):
 
     def _keep_company(self, task: Task, intent: Intent) -> None:
         """Begin to watch the friends whom a step names."""
-        leader = intent.follow if task.do == "support" else None
-        self._supporting = None if leader is None else Supporting(self.unit, leader)
+        self._supporting = self._intents.supporting(task, intent)
         self._forming_up = self._intents.forming_up(task, intent)
         if self._forming_up is not None:
             self._forming_up.watch(self._foresight.ends)
@@ -386,6 +385,10 @@ class Brigade(Correspondent):
             self._arrive(intent)
 
     def _mind_the_leader(self, supporting: Supporting, task: Task) -> None:
+        if first := supporting.first_line():
+            self.intent.follow = first
+            self._supporting = self._intents.supporting(task, self.intent)
+            return
         change = supporting.watch()
         if isinstance(change, Intent):
             self._supporting, change.is_last = None, task.then is None

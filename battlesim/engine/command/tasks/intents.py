@@ -10,6 +10,7 @@ from battlesim.core.words import OBEYING, ON_FIELD
 from battlesim.engine import constants
 from battlesim.engine.command.tasks.bridging import bank
 from battlesim.engine.command.tasks.forming_up import FormingUp
+from battlesim.engine.command.tasks.supporting import Supporting
 from battlesim.engine.knowledge.beliefs import Beliefs
 from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
@@ -82,6 +83,13 @@ class Intents:
             for force in task.abreast
         ]
         return FormingUp(unit, intent, neighbours, self._field, self._beliefs, task.halts_for)
+
+    def supporting(self, task: Task, intent: Intent) -> Supporting | None:
+        """If the step is the support of a friend."""
+        if task.do != "support" or intent.follow is None or not isinstance(task.target, str):
+            return None
+        names = (name for name in self._armies.units_of[task.target] if name != self._unit.name)
+        return Supporting(self._unit, intent.follow, [self._armies.units[name] for name in names])
 
     def is_over(self, intent: Intent, task: Task) -> bool:
         """Whether a step that no arrival ends has ended. It also keeps a quarry in view."""

@@ -1,25 +1,45 @@
 """What becomes of a `support` as its leader's fortunes change. All of it is ours."""
 
-from math import dist
+from collections.abc import Sequence
+from math import dist, inf
 
 from battlesim.core.measures import Point
-from battlesim.core.units import Intent, Unit
+from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING
 
 _CLOSED_UP_METRES = 500.0
+_STANDING = frozenset({"hold", "reserve", "support"})
+_ATTACKED_METRES = 800.0
+_A_LINE_AHEAD_METRES = 200.0
 
 
 class Supporting:
-    """One unit's support of one leader."""
+    """One unit's support of one leader, who is one of the `command` that its order names."""
 
-    def __init__(self, unit: Unit, leader: Unit) -> None:
+    def __init__(self, unit: Unit, leader: Unit, command: Sequence[Unit]) -> None:
         self._unit = unit
+        self._command = command
         self._leader = leader
         led = leader.intent
         self._ground: Point = (led.goal if led.doing in ATTACKING else None) or leader.stood_at
         """What the leader was last known to be fighting for. He may have run before it was sent."""
         self._has_led = False
         """He has been seen to attack or to march, and not merely to stand."""
+
+    def first_line(self) -> Unit | None:
+        """The unit to second instead, if its leader only stands behind one that is attacked."""
+        leader = self._leader
+        if len(self._command) < 2 or not _defends(leader):
+            return None
+        within = min(_ATTACKED_METRES, _from_the_enemy(leader) - _A_LINE_AHEAD_METRES)
+        ahead = (
+            other
+            for other in self._command
+            if other.branch == leader.branch
+            and _defends(other)
+            and _from_the_enemy(other) <= within
+        )
+        return min(ahead, key=lambda other: dist(other.at, self._unit.at), default=None)
 
     def watch(self) -> Intent | bool:
         """Whether the support is over; or else what it turns into, now that the leader is out."""
@@ -50,3 +70,12 @@ class Supporting:
         side = 1 if (unit.x - leader.x) * leader.fy >= (unit.y - leader.y) * leader.fx else -1
         aside = side * (leader.frontage_in("line") + unit.frontage_in("line")) / 2
         return leader.x + leader.fy * aside, leader.y - leader.fx * aside
+
+
+def _defends(unit: Unit) -> bool:
+    intent = unit.intent
+    return unit.status == "steady" and intent.doing in _STANDING and not intent.attacks
+
+
+def _from_the_enemy(unit: Unit) -> float:
+    return inf if unit.threat is None else gap(unit, unit.threat)
