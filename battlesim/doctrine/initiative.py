@@ -66,7 +66,7 @@ class Initiative:
                 bodies = [body for body in bodies if desk.may_override(body)]
                 task = warily(task, bodies)
             manner = Manner(bombards=True, flank=open_flank(situation, task, bodies))
-            turned = turn_the_river(situation, task, bodies, manner)
+            turned = turn_the_river(situation, desk, task, bodies, manner)
             shares = turned or share_out(picture, task, bodies, manner)
         decisions = [*desk.decisions, *(Decision(*share) for share in shares.items())]
         return [in_the_best_order(situation, decision) for decision in decisions]

@@ -3,6 +3,7 @@
 import pytest
 
 from battlesim.core.measures import HOUR
+from battlesim.core.setup import Objective, Sector
 from tests.doctrine.staffs import (
     FARM,
     blue,
@@ -18,18 +19,25 @@ from tests.doctrine.staffs import (
 )
 from tests.support import advance, ground, order, records
 
+POND = "lake", "POLYGON ((-200 -1100, 200 -1100, 200 -900, -200 -900, -200 -1100))"
+
+
+def bridged(y, *bridges_x):
+    """The features of a river that runs east and west."""
+    bridges = (("bridge", f"POINT ({x} {y})", f"Bridge {x} {y}") for x in bridges_x)
+    return ("river", f"LINESTRING (-20000 {y}, 20000 {y})"), *bridges
+
 
 def river(*bridges_x):
-    """It runs east and west, just south of the farm."""
-    bridges = (("bridge", f"POINT ({x} -300)", f"Bridge {x}") for x in bridges_x)
-    return ground(("river", "LINESTRING (-20000 -300, 20000 -300)"), *bridges)
+    """Just south of the farm."""
+    return ground(*bridged(-300, *bridges_x))
 
 
-def attack(*others, bridges=(0, 2500), turns=54, leader="average", **written):
-    forces = [general((0, -2400), leader=leader), *row("B", (0, -2000), 5), *others]
+def attack(*others, water=None, turns=54, leader="average", sector=None, **written):
+    forces = [general((0, -2400), leader=leader, sector=sector), *row("B", (0, -2000), 5), *others]
     forces += row("R", FARM, 2, red)
     orders = [advance("blue HQ", FARM, **written)]
-    return story(forces, orders, turns=turns, map=river(*bridges), **farm("red"))
+    return story(forces, orders, turns=turns, map=water or river(0, 2500), **farm("red"))
 
 
 def gone_round(result):
@@ -48,14 +56,16 @@ def test_the_nearer_wing_goes_round_by_an_open_bridge_while_the_rest_wait_for_it
 @pytest.mark.parametrize(
     "more",
     [
-        {"bridges": (0, 9000)},
+        {"water": river(0, 9000)},
+        {"water": ground(POND, *bridged(700, 0, 2500))},
+        {"sector": Sector((0, -1000), 2000)},
         {"turns": 18},
         {"leader": "poor"},
         {"binding": True},
         {"via": ((0, -900),)},
     ],
 )
-def test_it_does_not_if_that_is_far_or_it_is_late_or_he_is_poor_or_has_no_choice(more):
+def test_it_does_not_if_that_is_far_or_needless_or_it_is_late_or_he_is_poor_or_has_no_choice(more):
     assert not gone_round(attack(**more))
 
 
@@ -63,9 +73,32 @@ def test_nor_if_that_bridge_is_barred_too():
     assert not gone_round(attack(red("Guard", (2500, 0))))
 
 
-def defence(enemy_at, brigades=4):
+def test_the_division_that_waits_does_not_go_round_in_its_turn():
+    forces = [
+        general((0, -2800)),
+        *division("W", (-700, -2000), 3),
+        *division("E", (700, -2000), 3),
+    ]
+    forces += row("R", FARM, 2, red)
+    result = story(forces, [advance("blue HQ", FARM)], turns=54, map=river(0, 2500), **farm("red"))
+    east = {
+        each: max(x for n in range(3) for x, _ in trail(result, f"{each} {n}")) for each in "WE"
+    }
+    assert east["W"] < 1000 < 2000 < east["E"]
+
+
+def test_troops_who_feed_an_attack_go_straight_to_it():
+    forces = [general((0, -2400)), *row("B", (0, -2000), 5), *row("Van", (0, -900), 2)]
+    orders = [advance(f"Van {n}", FARM) for n in range(2)]
+    forces += row("R", FARM, 3, red)
+    result = story(forces, orders, turns=54, map=river(0, 2500), **farm("red"))
+    assert decisions(result, "feed the attack")
+    assert not gone_round(result)
+
+
+def defence(enemy_at, brigades=4, water=None):
     forces = [general((0, 500)), *row("B", FARM, brigades, facing=180), *row("R", enemy_at, 4, red)]
-    return story(forces, turns=12, map=river(0, 2500), **farm("blue"))
+    return story(forces, turns=12, map=water or river(0, 2500), **farm("blue"))
 
 
 def test_a_defence_posts_its_nearest_brigade_square_behind_an_open_bridge():
@@ -81,6 +114,22 @@ def test_but_not_if_no_enemy_could_use_it_or_he_would_be_there_first_or_too_few_
     enemy_at, brigades
 ):
     assert not decisions(defence(enemy_at, brigades), "turn the river")
+
+
+def test_a_river_in_his_rear_has_no_guard():
+    in_rear = bridged(1200, 1500)
+    assert not decisions(defence((0, -1800), water=ground(POND, *in_rear)), "turn the river")
+    result = defence((0, -2200), water=ground(*bridged(-300, 0, 2500), *in_rear))
+    assert where(result, "B 3") == pytest.approx((2500, 0), abs=60)
+
+
+def test_his_main_body_is_not_kept_to_guard_the_bridge_over_which_he_must_attack():
+    forces = [general((0, -1800)), *division("Main", (0, -1100), 5), blue("Garrison", (0, -3000))]
+    places = Objective("Farm", (0, 700), 5, "red"), Objective("Home", (0, -3000), 1, "blue")
+    result = story(
+        [*forces, *row("R", (0, 700), 2, red)], turns=54, map=river(0), objectives=places
+    )
+    assert decisions(result, "to take Farm", to="Main")
 
 
 def test_a_chief_calls_in_an_idle_brigade_unless_it_guards_a_bridge():

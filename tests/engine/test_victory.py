@@ -90,6 +90,14 @@ def test_a_place_is_neither_taken_nor_kept_from_across_a_river_unless_it_is_the_
     assert result.objectives == {"Mill": holder}
 
 
+def test_a_garrison_keeps_its_place_from_behind_a_pond():
+    pond = ground(("lake", "POLYGON ((-15 60, 15 60, 15 90, -15 90, -15 60))"))
+    forces = [unit("A", "blue", (0, -130), "light_cavalry", 100), unit("Z", "red", (0, 160))]
+    mill = (Objective("Mill", (0, 0), 1, "red"),)
+    result = fight(forces, map=pond, turns=1, rules="cohesion", objectives=mill)
+    assert result.objectives == {"Mill": "red"}
+
+
 def test_needs_all_asks_for_every_objective(story):
     every = "{victory: {needs: all}, objectives: {Mill: {points: 3}}}"
     assert story(TWO, TAKE, every).winner == "draw"

@@ -381,3 +381,16 @@ def test_help_for_a_defence_seconds_its_first_line_and_for_an_attack_follows_its
     orders = [order("A", "support", "Wing", start=700), *[advance("First", "B")] * attacks]
     battle = play(table(forces, orders, rules="cohesion"), 3)
     assert battle.armies.units["A"].intent.follow.name == leader
+
+
+def test_help_does_not_leave_its_leader_for_a_distant_picket_of_the_same_command():
+    forces = [
+        headquarters("Wing", "blue", (0, -600), "blue HQ"),
+        unit("Near", "blue", (0, 0), parent="Wing"),
+        unit("Far", "blue", (6000, 0), parent="Wing"),
+        unit("A", "blue", (0, -600)),
+        unit("B", "red", (0, 1000)),
+        unit("C", "red", (6000, 700), "light_cavalry", 100),
+    ]
+    battle = play(table(forces, [order("A", "support", "Wing")], rules="cohesion"), 3)
+    assert battle.armies.units["A"].intent.follow.name == "Near"

@@ -54,7 +54,7 @@ def launch(
         shares = {body.name: _follow(body, leaders) for body in course.fresh}
     else:
         task = Task("advance", course.goal.place, halts_for=_halts_for(situation, front, course))
-        turned = turn_the_river(situation, task, course.fresh, manner)
+        turned = turn_the_river(situation, desk, task, course.fresh, manner)
         shares = turned or share_out(situation.picture, task, course.fresh, manner)
     reason = _reason(course, [*others[:1], *beaten[:2]], front)
     news = max((enemy.seen for enemy in course.defenders), default=course.goal.seen)

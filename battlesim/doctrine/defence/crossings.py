@@ -1,16 +1,17 @@
 """Guarding a crossing by which a river line could be turned. All of it is ours."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import dist
 from operator import itemgetter
 
 from battlesim.core.measures import Point, direction, heading, nearest
 from battlesim.core.orders import Place, Task
-from battlesim.core.protocols.ground import is_on_a_crossing
+from battlesim.core.protocols.ground import Ground, is_on_a_crossing
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import Front
-from battlesim.doctrine.layout.lines import is_over_the_water, is_sapper, middle, onward
+from battlesim.doctrine.layout.lines import along, is_over_the_water, is_sapper, middle, onward
 from battlesim.doctrine.situation import Enemy, Situation, about, apart, worth
 
 BARS_METRES = 1000.0
@@ -31,30 +32,33 @@ def guard_crossings(situation: Situation, desk: Desk, front: Front) -> None:
     foot = [body for body in front.bodies if body.branch == "foot" and not is_sapper(body)]
     if not (held and foot and picture.leader in situation.temper.planning_leaders):
         return
+    is_content = all(goal.is_held for goal in front.goals)  # Or a great body is for the attack.
     unguarded = []
     for crossing in picture.ground.crossings:
         at, place = crossing.at, nearest(held, crossing.at)
-        if crossing in picture.broken or dist(at, place) > _MINDS_METRES:
+        is_near = crossing not in picture.broken and dist(at, place) <= _MINDS_METRES
+        post = _post(picture.ground, at, place) if is_near else None
+        enemies = _free_to_cross(situation, at, post, place) if post else []
+        if post is None or worth(enemies) <= _WORTH_GUARDING * worth(foot):
             continue
-        enemies = _free_to_cross(situation, at, place)
-        if worth(enemies) <= _WORTH_GUARDING * worth(foot):
-            continue
-        if guard := _guard_of(situation, foot, at):
+        guard = _guard_of(situation, foot, at)
+        if guard is None and dist(at, place) > BARS_METRES:
+            unguarded.append((dist(at, place), post, at, enemies))
+        elif guard and (guard.worth <= _MOST_SPARED * worth(foot) or is_content):
             desk.keep([guard])
-        elif dist(at, place) > BARS_METRES:
-            unguarded.append((dist(at, place), at, place, enemies))
     if unguarded and (picture.is_top or picture.has_main_body):  # Or a neighbour may be there.
-        _, at, place, enemies = min(unguarded, key=itemgetter(0))
-        if post := _post(situation, at, place):
-            _send(situation, desk, foot, post, at, enemies)
+        _, post, at, enemies = min(unguarded, key=itemgetter(0))
+        _send(situation, desk, foot, post, at, enemies)
 
 
-def _free_to_cross(situation: Situation, crossing: Point, place: Point) -> list[Enemy]:
-    """Those over the water, but for any who are at grips with the place by another crossing."""
+def _free_to_cross(situation: Situation, crossing: Point, post: Point, place: Point) -> list[Enemy]:
+    """Those beyond it, but for any who are at grips with the place by another crossing."""
+    inland = direction(crossing, post, (0.0, 0.0))
     return [
         enemy
         for enemy in situation.near(crossing, _MINDS_METRES)
         if enemy.branch != "guns"
+        and along(enemy.at, crossing, inland) < 0
         and (dist(enemy.at, place) > BARS_METRES or dist(enemy.at, crossing) <= BARS_METRES)
         and is_over_the_water(situation.picture.ground, place, enemy.at)
     ]
@@ -71,9 +75,9 @@ def _guard_of(situation: Situation, foot: Sequence[Subordinate], at: Point) -> S
     return guard if guard and metres(guard) <= BARS_METRES else None
 
 
-def _post(situation: Situation, crossing: Point, place: Point) -> Point | None:
+@lru_cache(maxsize=64)
+def _post(ground: Ground, crossing: Point, place: Point) -> Point | None:
     """Square behind a crossing, if that leads straight to the bank that a place is on."""
-    ground = situation.picture.ground
     way = ground.going({}).route(place, crossing)
     if way is None or (way := way.until(max(0.0, way.efforts[-1] - _BEHIND_IT_METRES))).gates:
         return None

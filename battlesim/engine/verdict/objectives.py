@@ -14,6 +14,8 @@ from battlesim.engine.command.chain import Chain
 from battlesim.engine.knowledge.sight import Eyes
 from battlesim.engine.world.battlefield import Battlefield
 
+_ROUND_A_POND_METRES = 1000.0  # Ours.
+
 Marches = Sequence[tuple[Unit, Way]]
 
 
@@ -79,13 +81,15 @@ class Objectives:
         return None
 
     def _is_on_its_bank(self, troops: Point, place: Point) -> bool:
-        """Nobody takes or keeps a place from across the water. A crossing is on both banks."""
+        """Nobody takes or keeps a place from across a river. A crossing is on both banks, and a
+        pond, which is soon walked round, has none."""
         field, ground = self._field, self._field.ground
-        return (
-            field.can_meet(troops, place)
-            or ground.terrain(*place) == "water"
-            or is_on_a_crossing(ground, place)
-        )
+        if field.can_meet(troops, place) or is_on_a_crossing(ground, place):
+            return True
+        if ground.terrain(*place) == "water":
+            return True
+        way = ground.going({}).route(troops, place)
+        return way is not None and not way.gates and way.efforts[-1] <= _ROUND_A_POND_METRES
 
 
 def passes(way: Way, at: Point, within: float) -> bool:

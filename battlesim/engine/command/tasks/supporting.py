@@ -36,6 +36,7 @@ class Supporting:
             other
             for other in self._command
             if other.branch == leader.branch
+            and dist(other.at, leader.at) <= _ATTACKED_METRES
             and _defends(other)
             and _from_the_enemy(other) <= within
         )
