@@ -132,6 +132,8 @@ class NerveNumbers(Numbers):
     supported: Share
     each_rout: Share
     gloom: Share
+    alarm: Share = 0.0
+    alarm_metres: NonNegativeFloat = 2500.0
     exhaustion: Share
     toil_metres: NonNegativeFloat
     advance: Share

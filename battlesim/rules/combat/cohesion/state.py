@@ -41,7 +41,7 @@ class State:
     worst: tuple[float, str] = 0.0, ""
     """The drain that has told on it most of late, and its cause."""
     gloom: float = 0.0
-    """From 0 to 1: how far its side is having the worst of it."""
+    """From 0 to 1: how far its side is having the worst of it, or is turned."""
     broke_at: Point | None = None
     broke_on: Point | None = None
     """The field on which it first broke, by the place of the first rout there."""

@@ -11,6 +11,7 @@ from battlesim.core.protocols.outcomes import Outcome
 from battlesim.core.protocols.systems import Activation, Numbers
 from battlesim.core.units import Unit
 from battlesim.core.words import ATTACKING, OBEYING
+from battlesim.rules.combat.cohesion.alarm import Alarm
 from battlesim.rules.combat.cohesion.assault import Assaults
 from battlesim.rules.combat.cohesion.captures import Captures
 from battlesim.rules.combat.cohesion.collapse import Collapse
@@ -43,6 +44,7 @@ class Cohesion:
         captures = Captures(numbers.flight, field, dice, states)
         self._assaults = Assaults(numbers, field, dice, states, self._firing, captures)
         self._nerve = Nerve(numbers, field, dice, states, captures)
+        self._alarm = Alarm(numbers, field, states)
         self._drawing_off = DrawingOff(numbers, field, states)
         self._flight = Flight(numbers, field, states, self._assaults, captures)
         self._collapse = Collapse(numbers, field, states, self._nerve)
@@ -103,6 +105,7 @@ class Cohesion:
 
     def end_turn(self, rallies: bool) -> Iterable[Outcome]:
         dishearten(self.states, self._numbers.collapse.field_metres)
+        self._alarm.spread()
         self._nerve.pass_turn()
         return [
             *self._flight.recall_sallies(),
