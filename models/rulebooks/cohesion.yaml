@@ -101,7 +101,7 @@ combat:
     gloom: 0.6                  # estimate: of the ceiling, times the share by which more of its side
                                 # has broken on that field than of the enemy
     alarm: 0.7                  # estimate: adds to that share, when as many enemies attack a line's flank or rear
-    alarm_metres: 2500          # estimate: the news runs so far from the middle of its fight
+    alarm_metres: 2500          # estimate: the news runs so far along the line
     exhaustion: 0.3             # estimate: of the ceiling, lost to full fatigue
     luck: 0.35                  # ours: spread of the log of each drain
     cannonade_floor: 0.35       # estimate: round shot takes it no lower; troops draw back instead,
