@@ -100,7 +100,7 @@ combat:
     each_rout: 0.75             # estimate: multiplies the ceiling
     gloom: 0.6                  # estimate: of the ceiling, times the share by which more of its side
                                 # has broken on that field than of the enemy
-    alarm: 0.7                  # estimate: adds to that share, when as many enemies attack a line's flank or rear
+    alarm: 0.7                  # estimate: adds to that share, when as many enemies attack a worn line's flank or rear
     alarm_metres: 2500          # estimate: the news runs so far along the line
     exhaustion: 0.3             # estimate: of the ceiling, lost to full fatigue
     luck: 0.35                  # ours: spread of the log of each drain

@@ -17,15 +17,23 @@ def line(first=0, **more):
     return [red(f"Z{n}", (400 * n - 800, 0), **more) for n in range(first, 5)]
 
 
-def alarm(*others, at=(2000, 0), facing=270, men=7200, features=(), change=None, fights=True):
+def worn(forces, lost=0.1, **more):
+    """With that share of each of red's units lost."""
+    battle = play(staged(forces, **more), 0)
+    for unit in list(battle.field.units("red")):
+        battle.umpire.lose(unit, round(lost * unit.men), "volley")
+    return battle
+
+
+def alarm(*others, at=(2000, 0), facing=270, men=7200, features=(), change=None, **more):
     """Z0's, with flankers who attack the nearest of red."""
     forces = [*line(), *others, blue("F", at, men=men, facing=facing)]
-    battle = play(staged(forces, rules=BOOK, map=ground(*features)), 0)
+    battle = worn(forces, more.get("lost", 0.1), rules=BOOK, map=ground(*features))
     units, states = battle.armies.units, battle.field.tactics.states
     flankers = units["F"]
     flankers.intent = Intent("advance", (0, 0))
     flankers.threat = battle.field.enemies_near(flankers, 9000)[0][1]
-    units["Z2"].under_fire_in = 1 if fights else -9
+    units["Z2"].under_fire_in = 1 if more.get("fights", True) else -9
     if change:
         setattr(units[change[0]], *change[1:])
     Alarm(BOOK.combat.numbers, battle.field, states).spread()
@@ -33,8 +41,12 @@ def alarm(*others, at=(2000, 0), facing=270, men=7200, features=(), change=None,
 
 
 def test_it_goes_by_the_odds_of_those_who_come_on_a_flank_or_the_rear():
-    assert alarm() == alarm(at=(800, 1200), facing=180) == pytest.approx(0.7 * 7200 / 12_000)
-    assert alarm(men=300) == pytest.approx(0.7 * 300 / 12_000)
+    assert alarm() == alarm(at=(800, 1200), facing=180) == pytest.approx(0.7 * 7200 / 10_800)
+    assert alarm(men=300) == pytest.approx(0.7 * 300 / 10_800)
+
+
+def test_it_counts_for_little_early_in_a_fight():
+    assert 0 == alarm(lost=0) < alarm(lost=0.01) < alarm() / 4
 
 
 def test_more_friends_only_lessen_it_however_long_the_line():
@@ -72,6 +84,6 @@ def test_in_a_battle_it_is_felt_by_those_who_are_too_far_off_to_be_menaced():
     def left(share):
         forces = [*line(), blue("Pin", (0, -380)), blue("F", (2300, 0), men=7200, facing=270)]
         book = changed("nerve", alarm=share, luck=0)
-        return vigour(play(staged(forces, [advance("F", (0, 0))], rules=book), 2), "Z0")
+        return vigour(play(worn(forces, orders=[advance("F", (0, 0))], rules=book), 2), "Z0")
 
     assert left(0.7) < left(0) - 0.1

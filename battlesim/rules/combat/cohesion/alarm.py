@@ -11,6 +11,7 @@ from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import States
 
 _LATELY_TURNS = 3
+_LATE = 0.06  # Of a line's men. Until it has lost so many, it feels that much less of an alarm.
 _TOWARD = 0.5  # The cosine of 60 degrees.
 
 
@@ -24,7 +25,7 @@ class Alarm:
 
     def spread(self) -> None:
         """Add to the `gloom` of troops who are near a turned flank, by the odds of those who come
-        on it. Garrisons and squares have no flank."""
+        on it, and more late in a fight than early. Garrisons and squares have no flank."""
         states, ground = self._states, self._field.ground
         odds: dict[Unit, float] = {}
         for flanker in self._field.units() if self._rule.alarm else ():
@@ -33,6 +34,7 @@ class Alarm:
                 continue
             if line := self._line_turned(flanker, target):
                 share = states.worth(flanker) / fsum(map(states.ranks, line))
+                share *= min(1.0, _share_lost(line) / _LATE)
                 for unit in line:
                     odds[unit] = odds.get(unit, 0.0) + share
         for unit, share in odds.items():
@@ -73,3 +75,7 @@ class Alarm:
         dx, dy = direction(target.at, flanker.at, (0.0, 0.0))
         farthest = max((unit.x - target.x) * dx + (unit.y - target.y) * dy for unit in foot)
         return line if farthest < dist(target.at, flanker.at) else []
+
+
+def _share_lost(line: list[Unit]) -> float:
+    return sum(unit.casualties for unit in line) / sum(unit.start_men for unit in line)
