@@ -186,11 +186,15 @@ def test_a_study_varies_turnout_and_check_counts_what_turns_out(tmp_path):
     ids=lambda change: next(iter(change)),
 )
 def test_under_every_book_an_advantage_tells(duel, book, change):
-    def wins(scenario):
-        return sum(battlesim.run(scenario, n, records=False).winner == "red" for n in range(12))
+    # Under `cohesion` form adds only about 0.17 to red's lead in a battle, which 12 cannot show.
+    runs = 200 if book == "cohesion" and "sides.red.form" in change else 12
+
+    def lead(scenario):
+        winners = [battlesim.run(scenario, n, records=False).winner for n in range(runs)]
+        return winners.count("red") - winners.count("blue")
 
     plain = duel.with_rules(book)
-    assert wins(plain.with_changes(change)) > wins(plain)
+    assert lead(plain.with_changes(change)) > lead(plain)
 
 
 @pytest.mark.parametrize("book", BOOKS)
