@@ -141,13 +141,16 @@ def _by_the_flanks(situation: Situation, course: Course) -> list[Course]:
     return courses
 
 
+def is_plain(task: Task) -> bool:
+    """Whether it is an attack whose way and time are his, with no neighbours to keep level with."""
+    return task.do == "advance" and not (task.via or task.abreast or task.after or task.until)
+
+
 def open_flank(situation: Situation, task: Task, bodies: Sequence[Subordinate]) -> int:
-    """The side by which he would send a wing, in an attack that he has been told to make; or 0.
-    He has no such choice if his way or his time is set, or he has neighbours to keep level with."""
+    """The side by which he would send a wing, in a plain attack that he is told to make; or 0."""
     picture, bodies = situation.picture, [body for body in bodies if body.men]
-    is_plain = task.do == "advance" and not (task.via or task.abreast or task.after or task.until)
     is_able = picture.leader in situation.temper.turning_leaders and picture.forecast.menace
-    if not (is_plain and is_able and bodies and isinstance(task.target, Place)):
+    if not (is_plain(task) and is_able and bodies and isinstance(task.target, Place)):
         return 0
     goal, origin = Goal("", task.target, 1.0, False), centre_of(bodies)
     if dist(origin, goal.at) > _PLANS_FROM_METRES:

@@ -4,6 +4,7 @@ from math import dist
 
 from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Place, Task
+from battlesim.core.protocols.ground import Ground
 from battlesim.core.protocols.picture import Picture
 from battlesim.doctrine.attack.courses import Course
 from battlesim.doctrine.desk import Desk
@@ -29,11 +30,16 @@ def awaits_a_bridge(situation: Situation, desk: Desk, course: Course) -> bool:
     return site is not None
 
 
+def known_ground(picture: Picture) -> Ground:
+    """The map, without the bridges that he knows to be down."""
+    ground, broken = picture.ground, picture.broken
+    return ground.altered(frozenset(each.name for each in broken)) if broken else ground
+
+
 def _site(picture: Picture, origin: Point, aim: Point) -> Point | None:
     """Where a bridge is wanted: a broken one, or else on the straight way."""
     ground, broken = picture.ground, picture.broken
-    known = ground.altered(frozenset(each.name for each in broken)) if broken else ground
-    if is_dry(known, origin, aim):
+    if is_dry(known_ground(picture), origin, aim):
         return None
     longest = dist(origin, aim) + _DETOUR_METRES
     near = [c for c in ground.crossings if dist(origin, c.at) + dist(c.at, aim) <= longest]

@@ -9,6 +9,8 @@ from battlesim.core.measures import HOUR, Point
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.ground import is_on_a_crossing
 from battlesim.core.protocols.picture import Subordinate
+from battlesim.doctrine.attack.courses import is_plain
+from battlesim.doctrine.attack.engineers import known_ground
 from battlesim.doctrine.defence.crossings import BARS_METRES
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.layout.assault import Manner
@@ -42,10 +44,9 @@ def turn_the_river(
     """
     picture = situation.picture
     foot = [body for body in bodies if body.branch == "foot" and body.men and not is_sapper(body)]
-    is_plain = task.do == "advance" and not (task.via or task.abreast or task.after or task.until)
     is_able = picture.leader in situation.temper.planning_leaders and picture.hold != "binding"
-    has_begun = bool(manner.beside)
-    if has_begun or not (is_plain and is_able and len(foot) > 1 and isinstance(task.target, Place)):
+    is_new = is_plain(task) and not manner.beside
+    if not (is_new and is_able and len(foot) > 1 and isinstance(task.target, Place)):
         return None
     aim = task.target.at
     detour = _find_a_detour(situation, centre_of(foot), aim, worth(foot))
@@ -73,12 +74,12 @@ def _find_a_detour(
     situation: Situation, origin: Point, aim: Point, strength: float
 ) -> _Detour | None:
     """By the nearest crossing that is open, if the last on his way is barred."""
-    ground, broken = situation.picture.ground, situation.picture.broken
+    ground = situation.picture.ground
     if len(ground.crossings) < 2 or dist(origin, aim) > _PLANS_FROM_METRES:
         return None
     if is_on_a_crossing(ground, aim) or not is_over_the_water(ground, origin, aim):
         return None
-    known = ground.altered(frozenset(each.name for each in broken)) if broken else ground
+    known = known_ground(situation.picture)
     going, crossings = known.going({}), {each.name: each.at for each in known.crossings}
 
     def is_barred(at: Point) -> bool:
