@@ -33,6 +33,7 @@ _MEN_A_GUN = 100  # Ours.
 _NARROWEST = 20.0
 A_HANDFUL = 300
 """Ours: fewer men than this do not trouble ten times their number."""
+_MOST_LINES = 8
 WIDEST = 1200.0
 """A unit too large for this front forms more lines."""
 FORMS_UP = 1000.0
@@ -79,10 +80,13 @@ class Intent:
 
     @property
     def attacks(self) -> bool:
-        """Whether it is advancing, or supports one who is."""
-        if self.do == "support" and self.follow is not None:
-            return self.follow.intent.doing in ("advance", "support")
-        return self.doing == "advance"
+        """Whether it is advancing, or supports one who is, at any remove."""
+        intent = self
+        for _ in range(_MOST_LINES):  # Two may be told to support each other.
+            if intent.do != "support" or intent.follow is None:
+                break
+            intent = intent.follow.intent
+        return intent.doing == "advance"
 
 
 @dataclass(slots=True, eq=False)

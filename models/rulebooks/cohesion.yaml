@@ -109,7 +109,7 @@ combat:
     unanswered: 1.3             # estimate: multiplies the shock of fire that is not returned
     sheltered: 0.7              # estimate: multiplies every drain, in cover
     supported: 0.8              # estimate: and with fresh friends at hand
-    toil_metres: 1500           # ours: troops who move this near the enemy are formed for battle
+    toil_metres: 1500           # ours: troops who move this near the enemy are formed for battle, and may raise an alarm
     advance: 0.03               # estimate: lost in a turn of that
     bad_ground: 0.04            # estimate: more, through woods or houses
     wading: 0.15                # estimate: more, over a stream or a marsh; twice that for horse

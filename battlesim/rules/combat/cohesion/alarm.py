@@ -1,9 +1,10 @@
 """The cry that the line is turned: it runs through an army that is in action, far past those who
 can see the danger. Ours, after Jomini and Clausewitz."""
 
+from collections.abc import Sequence
 from math import dist, fsum
 
-from battlesim.core.measures import direction
+from battlesim.core.measures import Point, direction
 from battlesim.core.protocols.field import Field
 from battlesim.core.units import Unit
 from battlesim.core.words import ALL_ROUND, OBEYING
@@ -13,6 +14,11 @@ from battlesim.rules.combat.cohesion.state import States
 _LATELY_TURNS = 3
 _LATE = 0.06  # Of a line's men. Until it has lost so many, it feels that much less of an alarm.
 _TOWARD = 0.5  # The cosine of 60 degrees.
+_A_LINE = 3  # Brigades. Fewer see the danger for themselves, and are menaced by it.
+_A_PICKET = 0.1  # Of those who come on it: it only counts against their number.
+_COVERS_METRES = 1000.0
+_LINGERS = 0.6  # Of an alarm, a turn after its cause has gone.
+_FORGOTTEN = 0.02
 
 
 class Alarm:
@@ -22,45 +28,65 @@ class Alarm:
         self._rule = numbers.nerve
         self._field = field
         self._states = states
+        self._felt: dict[Unit, float] = {}
 
     def spread(self) -> None:
         """Add to the `gloom` of troops who are near a turned flank, by the odds of those who come
         on it, and more late in a fight than early. Garrisons and squares have no flank."""
-        states, ground = self._states, self._field.ground
         odds: dict[Unit, float] = {}
         for flanker in self._field.units() if self._rule.alarm else ():
-            target = flanker.threat
-            if target is None or not self._comes_on_a_flank(flanker, target):
+            if flanker.threat is None or not self._comes_on(flanker):
                 continue
-            if line := self._line_turned(flanker, target):
-                share = states.worth(flanker) / fsum(map(states.ranks, line))
-                share *= min(1.0, _share_lost(line) / _LATE)
+            target = self._target_of(flanker)
+            if target is None or not self._is_round(flanker, target, [target]):
+                continue
+            line = self._line_about(target)
+            if share := self._odds(flanker, target, line):
                 for unit in line:
                     odds[unit] = odds.get(unit, 0.0) + share
+        felt = {unit: was * _LINGERS for unit, was in self._felt.items() if was > _FORGOTTEN}
         for unit, share in odds.items():
-            if unit.formation != "square" and ground.cover(unit.at, unit.at) not in ALL_ROUND:
-                state = states.track(unit)
-                state.gloom = min(1.0, state.gloom + self._rule.alarm * min(1.0, share))
+            felt[unit] = max(felt.get(unit, 0.0), min(1.0, share))
+        self._felt = felt
+        for unit, share in felt.items():
+            if self._has_flanks(unit):
+                state = self._states.track(unit)
+                state.gloom = min(1.0, state.gloom + self._rule.alarm * share)
 
-    def _comes_on_a_flank(self, unit: Unit, target: Unit) -> bool:
-        """Whether these are steady troops who attack foot, and not from the way that those faced
-        before they were threatened."""
-        if unit.status != "steady" or unit.branch == "guns" or target.branch != "foot":
-            return False
-        if not unit.intent.attacks or dist(unit.at, target.at) > self._rule.toil_metres:
-            return False
-        (dx, dy), (fx, fy) = (
-            direction(unit.at, target.at, (0.0, 0.0)),
-            self._states[target].first_front,
-        )
-        is_closing = unit.fx * dx + unit.fy * dy > _TOWARD
-        is_in_front = min(dx * fx + dy * fy, unit.fx * fx + unit.fy * fy) < -_TOWARD
-        return is_closing and not is_in_front and self._field.can_meet(unit.at, target.at)
+    def _comes_on(self, unit: Unit) -> bool:
+        is_fit = unit.status == "steady" and unit.branch != "guns" and unit.formation != "square"
+        return is_fit and unit.intent.attacks
 
-    def _line_turned(self, flanker: Unit, target: Unit) -> list[Unit]:
-        """The troops about his target, if they are in action and he comes from outside them all."""
+    def _has_flanks(self, unit: Unit) -> bool:
+        cover = self._field.ground.cover(unit.at, unit.at)
+        return unit.formation != "square" and cover not in ALL_ROUND
+
+    def _target_of(self, flanker: Unit) -> Unit | None:
+        """The nearest body of foot that he can get at, if it stands, and in the open."""
+        field, least = self._field, _A_PICKET * flanker.men
+        for _, enemy in field.enemies_near(flanker, self._rule.toil_metres):
+            is_a_body = enemy.branch == "foot" and enemy.status in OBEYING and enemy.men >= least
+            if is_a_body and field.can_meet(flanker.at, enemy.at):
+                return enemy if _stands(enemy) and self._has_flanks(enemy) else None
+        return None
+
+    def _is_round(self, flanker: Unit, target: Unit, foot: Sequence[Unit]) -> bool:
+        """Whether he makes for a target, and not from the way that these troops faced before they
+        were threatened."""
+        dx, dy = direction(flanker.at, target.at, (0.0, 0.0))
+        if flanker.fx * dx + flanker.fy * dy <= _TOWARD:
+            return False
+        fx, fy = self._front_of(foot)
+        return min(dx * fx + dy * fy, flanker.fx * fx + flanker.fy * fy) >= -_TOWARD
+
+    def _front_of(self, foot: Sequence[Unit]) -> Point:
+        fronts = [(self._states[unit].first_front, unit.men) for unit in foot]
+        total = fsum(x * men for (x, _), men in fronts), fsum(y * men for (_, y), men in fronts)
+        return direction((0.0, 0.0), total, (0.0, 0.0))
+
+    def _line_about(self, target: Unit) -> list[Unit]:
         field, metres = self._field, self._rule.alarm_metres
-        line = [
+        return [
             unit
             for unit in field.around(target.side, *target.at, metres)
             if unit.branch != "guns"
@@ -68,14 +94,27 @@ class Alarm:
             and dist(unit.at, target.at) <= metres
             and field.can_meet(unit.at, target.at)
         ]
-        lately = max(1, field.turn - _LATELY_TURNS)
-        foot = [unit for unit in line if unit.branch == "foot"]
+
+    def _odds(self, flanker: Unit, target: Unit, line: Sequence[Unit]) -> float:
+        """His, less those who cover the flank, against a line that is in action on another front."""
+        states, lately = self._states, max(1, self._field.turn - _LATELY_TURNS)
+        foot = [unit for unit in line if unit.branch == "foot" and _stands(unit)]
         if not any(unit.under_fire_in >= lately for unit in foot):
-            return []
-        dx, dy = direction(target.at, flanker.at, (0.0, 0.0))
-        farthest = max((unit.x - target.x) * dx + (unit.y - target.y) * dy for unit in foot)
-        return line if farthest < dist(target.at, flanker.at) else []
+            return 0.0
+        if not self._is_round(flanker, target, foot):
+            return 0.0
+        cover = fsum(states.worth(unit) for unit in line if _covers(unit, target, flanker))
+        men = max(fsum(map(states.ranks, line)), _A_LINE * self._rule.brigade_men)
+        lost = sum(unit.casualties for unit in line) / sum(unit.start_men for unit in line)
+        return max(0.0, states.worth(flanker) - cover) / men * min(1.0, lost / _LATE)
 
 
-def _share_lost(line: list[Unit]) -> float:
-    return sum(unit.casualties for unit in line) / sum(unit.start_men for unit in line)
+def _stands(unit: Unit) -> bool:
+    return not unit.retreating and unit.intent.doing != "withdraw"
+
+
+def _covers(unit: Unit, target: Unit, flanker: Unit) -> bool:
+    """Whether it is near a flanker, and well out from his target on that side."""
+    dx, dy = direction(target.at, flanker.at, (0.0, 0.0))
+    out = (unit.x - target.x) * dx + (unit.y - target.y) * dy
+    return out > target.berth and dist(unit.at, flanker.at) <= _COVERS_METRES

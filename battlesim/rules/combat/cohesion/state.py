@@ -87,12 +87,11 @@ class States(dict[Unit, State]):
 
     def __missing__(self, unit: Unit) -> State:
         ahead = unit.x + unit.fx, unit.y + unit.fy
-        state = State(unit, (unit.fx, unit.fy), (unit.fx, unit.fy), unit.at, ahead, unit.at)
+        # It may have wheeled, or turned its back, in its first turn.
+        state = State(unit, (unit.fx, unit.fy), unit.came_facing, unit.at, ahead, unit.at)
         state.cohesion = self.ceiling(state)
         if unit.moved_in > 0:
             state.posted_in = unit.moved_in
-        else:
-            state.first_front = unit.came_facing  # It may have wheeled in its first turn.
         return state
 
     def track(self, unit: Unit) -> State:
