@@ -227,6 +227,18 @@ def test_an_advance_over_a_stream_disorders_troops_wherever_it_ends():
     assert after_the_advance(stream) < after_the_advance() - 0.1
 
 
+def test_a_turn_that_ends_in_a_stream_does_not_make_it_two():
+    def after_wading(y):
+        stream = "stream", f"LINESTRING (-9000 {y}, 9000 {y})"
+        forces = [blue(at=(0, -1450)), red()]
+        battle = staged(forces, [advance("A", (0, -900), start=TURN)], turns=3, map=ground(stream))
+        battle.result()
+        return vigour(battle, "A")
+
+    left = [after_wading(y) for y in range(-1300, -1040, 10)]
+    assert max(left) - min(left) < 0.05
+
+
 def test_a_shaken_attack_draws_off_forms_again_and_comes_on():
     forces = [blue(at=(0, -200)), red(men=1200)]
     battle = after(forces, 2, [advance("A", "Z")], {"A": 0.55})

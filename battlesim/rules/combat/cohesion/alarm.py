@@ -96,7 +96,7 @@ class Alarm:
         ]
 
     def _odds(self, flanker: Unit, target: Unit, line: Sequence[Unit]) -> float:
-        """His, less those who cover the flank, against a line that is in action on another front."""
+        """His, less those who cover the flank, against a line that fights on another front."""
         states, lately = self._states, max(1, self._field.turn - _LATELY_TURNS)
         foot = [unit for unit in line if unit.branch == "foot" and _stands(unit)]
         if not any(unit.under_fire_in >= lately for unit in foot):

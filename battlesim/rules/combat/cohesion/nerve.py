@@ -279,7 +279,8 @@ class Nerve:
         climbed = max(0.0, ground.height(unit.x, unit.y) - ground.height(*state.at))
         drain = drain / self._states.skill(unit) + rule.climb * climbed
         _disorder(state, drain, rule.advance_floor)
-        if not ground.going(DRY_SHOD).is_open(state.at, unit.at):
+        was_in_it = ground.terrain(*state.at) == "stream"  # A stream is paid for on entering.
+        if not (was_in_it or ground.going(DRY_SHOD).is_open(state.at, unit.at)):
             # Unseen, they halt to dress.
             floor = rule.shaken if unit.threat else rule.advance_floor
             _disorder(state, rule.wading * (2 if unit.branch == "horse" else 1), floor)
