@@ -2,21 +2,30 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
-from math import dist, fsum
+from math import dist, fsum, inf, sqrt
 
 from battlesim.core.measures import HOUR, MINUTE, TURN, Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Decision, Subordinate
+from battlesim.core.units import A_HANDFUL
 from battlesim.core.words import ATTACKING
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import FIELD_METRES, Front, Goal
-from battlesim.doctrine.layout.lines import centre_of, line_up, on_this_bank, onward
+from battlesim.doctrine.layout.lines import (
+    along,
+    centre_of,
+    line_up,
+    on_this_bank,
+    onward,
+    right_of,
+)
 from battlesim.doctrine.reserve import last_reserve
 from battlesim.doctrine.situation import Situation, apart, is_among, middle_of, without
 
 _TOO_FAR_METRES = 800.0  # From where it ought to wait.
 _BEHIND_HIS_OWN_METRES = 800.0
 _SHORT_OF_THE_ENEMYS_METRES = 1800.0
+_OUT_OF_SHOT_METRES = 1200.0
 _CROWDS_METRES, _ROOM_FOR_MEN = 500.0, 6000  # About one place.
 _QUIET_METRES = 4000.0
 _WITHIN_CALL_METRES = 2500.0
@@ -53,7 +62,24 @@ def close_up(situation: Situation, desk: Desk, front: Front, attacked: Goal | No
     far = [body for body in far if _is_worth_moving(situation, desk, body, post)]
     reason = f"to be in reserve at {goal.name}, where the fight will be; rather than stay idle"
     for body, place in line_up(situation.picture.ground, far, post, way):
-        desk.give(body, Task("reserve", Place(place)), reason, nearest.seen if nearest else None)
+        at = place if goal.is_held else _out_of_shot(situation, place, body.at)
+        if at == place or dist(at, situation.aim(body)) > _TOO_FAR_METRES:
+            desk.give(body, Task("reserve", Place(at)), reason, nearest.seen if nearest else None)
+
+
+def _out_of_shot(situation: Situation, post: Point, origin: Point) -> Point:
+    """A post; or the last place on the way to it that is out of the enemy's range. An objective
+    may lie far behind his front."""
+    way, metres = direction(origin, post, (0.0, 0.0)), inf
+    for enemy in situation.enemies:
+        ahead, aside = along(enemy.at, origin, way), along(enemy.at, origin, right_of(way))
+        if (
+            ahead > 0
+            and abs(aside) < _OUT_OF_SHOT_METRES
+            and (enemy.guns or enemy.men >= A_HANDFUL)
+        ):
+            metres = min(metres, ahead - sqrt(_OUT_OF_SHOT_METRES**2 - aside**2))
+    return post if metres >= dist(origin, post) else onward(origin, way, max(0.0, metres))
 
 
 def _is_led(
