@@ -249,6 +249,25 @@ def test_the_second_line_the_horse_and_the_guns_follow_the_first(doctrine):
     assert records(result, "fire", unit="Guns")
 
 
+def a_battery(guns=16):
+    return blue("Guns", (-900, -2900), "foot_artillery", 20 * guns, guns=guns)
+
+
+def test_the_guns_go_forward_and_open_before_the_foot_go_in():
+    result = an_attack("scripted", a_battery())
+    opened = records(result, "fire", unit="Guns")[0].t
+    van = max(where(result, name, opened + 10 * MINUTE)[1] for name in first_line(result))
+    assert van < 100 - FORMS_UP
+    assert 200 < where(result, "Guns", opened)[1] - van < 500
+
+
+def test_the_foot_do_not_wait_for_a_few_guns():
+    def opens(*more):
+        return min(fighters(an_attack("scripted", *more)).values())
+
+    assert opens() == opens(a_battery(4)) < opens(a_battery()) <= opens() + 40 * MINUTE
+
+
 @either
 def test_engineers_take_no_part_in_an_assault(doctrine):
     result = an_attack(doctrine, blue("Sappers", (200, -1900), "engineers", 400))

@@ -11,12 +11,11 @@ from battlesim.core.units import FORMS_UP, Intent, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING, Do, Formation, Status
 from battlesim.rules.movement.halts import needs_square
 from battlesim.rules.movement.plans import AT_POST, CLEAR, DrillNumbers, MovePlan
+from battlesim.rules.movement.supports import Supports
 
 _BY_HAND = 60.0  # Troops shift this far, and guns are run, in the formation that they have.
 _WARY_TURNS = 6  # A screen that has given ground waits this long before it goes forward again.
-_PRESSED = 0.05  # The share of its men that a first line loses before the second goes in.
 _WELL_AWAY = 1.6  # Times the distance from the enemy at which a column deploys.
-_COMING = 0.7  # The cosine of 45 degrees.
 
 _Path = tuple[float, float, float, Point | None]
 """The heading (x, y) and the length of a straight advance, and its goal unless it is a waypoint."""
@@ -31,6 +30,7 @@ class Drill:
     def __init__(self, numbers: DrillNumbers, field: Field) -> None:
         self._numbers = numbers
         self._field = field
+        self._supports = Supports(numbers, field, self._attack)
         self._charges: dict[Unit, tuple[int, Intent, Status, Unit, Formation]] = {}
         """Each unit's last charge: the turn, its intent and status, its enemy and his formation."""
         self._gave_ground: dict[Unit, tuple[Intent, int]] = {}
@@ -47,7 +47,7 @@ class Drill:
             return None
         near = inf if unit.threat is None else gap(unit, unit.threat)
         if do == "support":
-            plan = self._support(unit, intent, near)
+            plan = self._supports.plan(unit, intent, near)
         elif do == "screen":
             plan = self._screen(unit, intent, goal, near)
         else:
@@ -281,89 +281,6 @@ class Drill:
         )
         return (ahead or close) and self._field.can_meet(unit.at, enemy.at)
 
-    def _support(self, unit: Unit, intent: Intent, near: float) -> MovePlan | None:
-        """Keep behind the leader until he is in action or out of it, and then go in."""
-        leader, numbers = intent.follow, self._numbers
-        if leader is None:
-            return None
-        if intent.via:
-            if self._would_overtake(unit, leader, intent.via[0]):
-                return None
-            return MovePlan(intent, leader.at, numbers.keep_off, numbers.follow, intent.via)
-        led = leader.intent
-        goal = led.goal if led.do in ATTACKING and not led.done else None
-        if leader.status != "steady" and goal is not None and unit.branch != "guns":
-            return self._attack(unit, intent, goal, (), near)  # It passes through the first line.
-        foe = leader.threat
-        if foe is not None and self._is_engaged(leader) and _is_wanted(unit, leader, foe):
-            return self._join(unit, intent, leader, foe, near)
-        if goal is None and foe is not None and leader.moved_in < self._field.turn - 1:
-            return self._stand_behind(unit, intent, leader, foe)
-        if goal is None or led.via or dist(unit.at, leader.at) > numbers.deploy:
-            plan = self._attack(unit, intent, leader.at, (), near)
-            if plan.enemy is None and self._is_coming(leader, unit):
-                return None
-            behind = (
-                numbers.follow
-                if plan.enemy is None
-                else dist(leader.at, plan.goal) + numbers.follow
-            )
-        else:
-            plan = self._attack(unit, intent, goal, (), near)
-            behind = dist(leader.at, plan.goal) + numbers.follow
-        if plan.enemy is not None and plan.enemy is not foe:
-            return plan  # An enemy of its own is in the way.
-        plan.stop, plan.may_assault = max(plan.stop, behind), False
-        return plan if dist(unit.at, plan.goal) > plan.stop + SLACK else None
-
-    def _would_overtake(self, unit: Unit, leader: Unit, waypoint: Point) -> bool:
-        """Whether a leader has yet to reach a waypoint, and one move would take it past him."""
-        if leader.status not in OBEYING or waypoint not in leader.intent.via:
-            return False
-        stride = self._field.full_move(unit, "march_column")
-        return dist(leader.at, waypoint) + stride > dist(unit.at, waypoint)
-
-    def _join(
-        self, unit: Unit, intent: Intent, leader: Unit, foe: Unit, near: float
-    ) -> MovePlan | None:
-        """Go into the leader's fight. Foot who second a defence come up no farther than his line,
-        and so keep the ground that he has chosen."""
-        plan = self._attack(unit, intent, foe.at, (), near)
-        if unit.branch == "guns" and plan.enemy is None:  # They cannot see him, but know of him.
-            plan.stop = max(
-                plan.stop, self._numbers.keep_off + dist(unit.at, foe.at) - gap(unit, foe)
-            )
-        stands = leader.intent.done or leader.intent.do not in ATTACKING
-        if (
-            unit.branch == "foot"
-            and stands
-            and dist(leader.at, leader.intent.goal or leader.at) <= AT_POST
-        ):
-            plan.stop = max(plan.stop, gap(leader, foe))
-            plan.may_assault = (
-                plan.may_assault and plan.enemy is not None and plan.enemy.status != "steady"
-            )
-        return plan if plan.enemy or dist(unit.at, plan.goal) > plan.stop + SLACK else None
-
-    def _stand_behind(self, unit: Unit, intent: Intent, leader: Unit, foe: Unit) -> MovePlan | None:
-        """The second line of a leader who stands before the enemy."""
-        dx, dy = direction(foe.at, leader.at, (-leader.fx, -leader.fy))
-        back = self._numbers.follow
-        post = leader.x + dx * back, leader.y + dy * back
-        return MovePlan(intent, post, back) if dist(unit.at, post) > back else None
-
-    def _is_coming(self, leader: Unit, unit: Unit) -> bool:
-        """Whether a leader is marching toward his support, who need not go back to meet him."""
-        dx, dy = direction(leader.at, unit.at, (0.0, 0.0))
-        return leader.moved_in >= self._field.turn - 1 and dx * leader.fx + dy * leader.fy > _COMING
-
-    def _is_engaged(self, leader: Unit) -> bool:
-        near = inf if leader.threat is None else gap(leader, leader.threat)
-        if near > self._numbers.keep_off + SLACK:
-            return False
-        fired = max(leader.fired_in, leader.melee_in) >= self._field.turn - 1
-        return fired or near <= self._field.tactics.fighting_range(leader) * 1.25
-
     def _takes_its_place(self, unit: Unit, plan: MovePlan) -> bool:
         """Keep the order of march: False if the unit must wait for the force that goes first."""
         leader, numbers = plan.intent.follow, self._numbers
@@ -452,12 +369,6 @@ def _let_go(enemy: Unit, unit: Unit, intent: Intent) -> bool:
     if enemy.intent.doing != "withdraw" or intent.quarry is not None or intent.via or goal is None:
         return False
     return (enemy.x - unit.x) * (goal[0] - unit.x) + (enemy.y - unit.y) * (goal[1] - unit.y) < 0
-
-
-def _is_wanted(unit: Unit, leader: Unit, foe: Unit) -> bool:
-    """Whether a support joins its leader's fight. Foot wait until he is hard pressed."""
-    is_pressed = leader.casualties >= _PRESSED * leader.start_men or foe.men > 1.2 * leader.men
-    return is_pressed or leader.status != "steady" or not unit.branch == leader.branch == "foot"
 
 
 def _retakes(unit: Unit, intent: Intent) -> bool:

@@ -1,7 +1,8 @@
-"""Deploying before an attack: a brigade halts out of range until its neighbours are level, and then
-all go in together. All of it is ours."""
+"""Deploying before an attack: a brigade halts out of range until its neighbours are level and its
+guns have opened, and then all go in together. All of it is ours."""
 
 from collections.abc import Sequence
+from itertools import chain
 from math import dist, inf
 
 from battlesim.core.measures import HOUR, MINUTE, Point, direction
@@ -18,6 +19,8 @@ _LEVEL_METRES = 150.0
 _HELD_UP_METRES = 500.0  # A neighbour who has stopped no farther back will get no nearer.
 _IN_THE_WAY_METRES = 600.0  # From the way to a waypoint; twice that from the way to the goal.
 _LOOKS_METRES = 2500.0
+_A_BATTERY = 6  # Guns.
+_CANNONADE_TURNS = 2
 _WORTH_DEPLOYING = 1 / 3  # Of its own men.
 
 
@@ -41,6 +44,8 @@ class FormingUp:
         self._field = field
         self._beliefs = beliefs
         self._halted_at: int | None = None
+        self._cannonade: set[int] = set()
+        """The turns in which its guns have fired, while it waited."""
 
     def is_checked(self) -> bool:
         """Whether it has come up to more of the enemy than it was meant to take on."""
@@ -76,8 +81,33 @@ class FormingUp:
         forces = [[unit for unit in force if _can_attack(unit)] for force in self._neighbours]
         if any(_is_going_in(unit) for force in forces for unit in force):
             return True
+        if self._awaits_the_guns(forces, reach):
+            return False
         awaited = (force for force in forces if any(self._behind(u) <= reach for u in force))
         return all(any(map(self._is_level, force)) for force in awaited)
+
+    def _awaits_the_guns(self, forces: Sequence[Sequence[Unit]], reach: float) -> bool:
+        """Whether the batteries that support the attack are still coming into action, or have only
+        just opened. Nobody waits for them by night, or against an enemy on the move."""
+        unit, field, enemy = self._unit, self._field, self._unit.threat
+        if field.dark or enemy is None or enemy.moved_in >= field.turn - 1:
+            return False
+        line = {unit, *chain.from_iterable(forces)}
+        batteries = [
+            guns
+            for guns in field.around(unit.side, unit.x, unit.y, _LOOKS_METRES)
+            if guns.branch == "guns"
+            and guns.status == "steady"
+            and guns.intent.do == "support"
+            and (leader := guns.intent.follow) in line
+            and dist(guns.at, leader.at) <= reach
+            and max(guns.moved_in, guns.fired_in) >= field.turn - 1
+            and guns.shot > 0
+        ]
+        if any(guns.fired_in == field.turn for guns in batteries):
+            self._cannonade.add(field.turn)
+        is_worth_it = sum(guns.guns for guns in batteries) >= _A_BATTERY
+        return is_worth_it and len(self._cannonade) < _CANNONADE_TURNS
 
     def _behind(self, other: Unit) -> float:
         goal = self._intent.goal or self._unit.at
