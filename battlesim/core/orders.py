@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from battlesim.core.measures import Point
+from battlesim.core.measures import Point, bearing
 from battlesim.core.words import Do, Formation
 
 
@@ -47,6 +47,11 @@ class Task:
         while step is not None:
             yield step
             step = step.then
+
+    @property
+    def bearing(self) -> float | None:
+        """Its `facing`, as it would be written."""
+        return None if self.facing is None else round(bearing(*self.facing), 6) % 360
 
     @property
     def last(self) -> "Task":

@@ -29,6 +29,7 @@ def task_form(task: Task) -> dict[str, Any]:
         start=task.start,
         until=task.until,
         formation=task.formation,
+        facing=task.bearing,
         then=task.then and task_form(task.then),
     )
 

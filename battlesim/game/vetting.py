@@ -23,7 +23,7 @@ from battlesim.scenario.maps.loaded_map import LoadedMap
 from battlesim.scenario.maps.projections import LON_LAT, Projection
 from battlesim.scenario.saved_game import position
 
-_OF_A_STEP = ("do", "target", "via", "after", "start", "until", "formation", "then")
+_OF_A_STEP = ("do", "target", "via", "after", "start", "until", "formation", "facing", "then")
 _OF_AN_ORDER = ("to", *_OF_A_STEP, "sent", "when", "copies", "courier_via", "binding")
 _MOST_STEPS = 20
 _FARTHEST_METRES = 300_000

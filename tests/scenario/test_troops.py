@@ -1,4 +1,4 @@
-"""`turnout`, `effectiveness`, `fatigue`, `sector`, `formation`, `unforeseen` and `fall`."""
+"""`turnout`, `effectiveness`, `fatigue`, `sector`, `formation`, `facing`, `unforeseen`, `fall`."""
 
 import json
 from math import dist
@@ -40,6 +40,7 @@ EVERY_KEY = {
     "forces.Foot.source": "Siborne",
     "orders.charge.formation": "column",
     "orders.attack.then.formation": "square",
+    "orders.attack.then.facing": "SW",
     "orders.recall.unforeseen": True,
     "orders.recall.note": "The hour is disputed",
     "events.hit": {"at": "07:00", "fall": "St. Cyr", "note": "A round shot"},
@@ -109,6 +110,17 @@ def test_effectiveness_and_fatigue_are_inherited_until_given_again(mill):
     }
 
 
+@pytest.mark.parametrize("rules", BOOKS)
+def test_a_command_that_is_told_to_face_another_way_changes_front(apart, rules):
+    second = {"parent": "R", "arm": "infantry", "men": 2400, "at": [-700, 500]}
+    order = {"to": "R", "do": "hold", "facing": "N"}
+    changed = apart.with_changes({"forces.R2": second, "orders.r": order, "end": "10:00"})
+    result = battlesim.run(changed.with_rules(rules), 0)
+    last = {r.unit: r for r in result.records if r.kind == "move"}
+    assert last["R1"].facing == last["R2"].facing == 0
+    assert abs(last["R1"].y - last["R2"].y) < 200 < abs(last["R1"].x - last["R2"].x)
+
+
 @pytest.mark.parametrize(
     ("path", "value", "cause"),
     [
@@ -121,6 +133,7 @@ def test_effectiveness_and_fatigue_are_inherited_until_given_again(mill):
         ("forces.St. Cyr.sector", {"at": "Mill"}, "within"),
         ("forces.St. Cyr.sector", {"at": "Mil", "within": 900}, "did you mean 'Mill'"),
         ("orders.charge.formation", "square", "needs infantry"),
+        ("orders.charge.facing", "N", "`facing` goes with `hold`"),
         ("orders.attack.unforeseen", True, "needs the time that it is `sent`"),
         ("events.hit", {"at": "7:00", "fall": "Foot"}, "its own is 'St. Cyr'"),
         ("events.hit", {"at": "7:00", "fall": "St Cir"}, "did you mean 'St. Cyr'"),

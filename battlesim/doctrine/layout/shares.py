@@ -66,6 +66,8 @@ def _other(
 ) -> dict[str, Task]:
     if isinstance(task.target, Place):
         aim: Point | None = task.target.at
+    elif task.target is None and task.facing and task.do != "withdraw":
+        aim = origin  # A change of front.
     else:
         aim = picture.quarries.get(task.target or "")
     if aim is None:

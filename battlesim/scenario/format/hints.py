@@ -71,6 +71,8 @@ HINTS = {
     "binding": "No doctrine replaces it, anticipates it or sends it again.",
     "OrderSpec.formation": "The formation to go in.",
     "TaskSpec.formation": "The formation to go in.",
+    "OrderSpec.facing": "The compass bearing to face at its post. By default toward the enemy.",
+    "TaskSpec.facing": "The compass bearing to face at its post. By default toward the enemy.",
     "unforeseen": "No commander knows of it before it is `sent`.",
     "fall": "The headquarters whose commander is hit.",
     "held_by": "The side that holds it at the start.",

@@ -210,6 +210,7 @@ class TaskSpec(Spec):
     start: Time | None = None
     until: Time | None = None
     formation: Annotated[Formation, Spoken(synonyms.FORMATIONS)] | None = None
+    facing: Bearing | None = None
     then: Optional["TaskSpec"] = None
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import get_args, get_type_hints
 
-from battlesim.core.measures import Point
+from battlesim.core.measures import Point, heading
 from battlesim.core.orders import Condition, Order, Place, Task
 from battlesim.core.setup import Force
+from battlesim.core.wording import listed
 from battlesim.core.words import NEED_TARGET, branch_of
 from battlesim.inputs.entries import Keys
 from battlesim.scenario.format.schema import ConditionSpec, OrderSpec, TaskSpec
@@ -13,6 +14,7 @@ from battlesim.scenario.resolve.context import Reading
 from battlesim.scenario.resolve.forces import Forces
 
 _CONDITIONS = get_args(get_type_hints(Condition)["kind"])
+_TAKE_POST = "hold", "reserve", "screen", "withdraw"
 
 
 def read_orders(reading: Reading, forces: Forces) -> tuple[Order, ...]:
@@ -83,6 +85,9 @@ class _Reader:
             self._wrong(
                 [*keys, "after"], "`after` needs a place to march to, and no one to support"
             )
+        if spec.facing is not None and spec.do not in _TAKE_POST:
+            cause = f"`facing` goes with {listed([f'`{do}`' for do in _TAKE_POST], 'or')}"
+            self._wrong([*keys, "facing"], f"{cause}, not with `{spec.do}`")
         if to and self._forces.complete:
             self._check_able(spec, to, keys)
         return Task(
@@ -94,6 +99,7 @@ class _Reader:
             until,
             self._task(spec.then, to, [*keys, "then"]) if spec.then else None,
             spec.formation,
+            facing=None if spec.facing is None else heading(round(spec.facing % 360, 6)),
         )
 
     def _check_able(self, spec: TaskSpec, to: Force, keys: Keys) -> None:

@@ -160,6 +160,7 @@ export class Composer {
     } else if (this.#isForce(step.target) && !AT_AN_ENEMY.includes(verb)) {
       step.target = this.page.field.locate(step.target);
     }
+    if (verb !== step.do) step.facing = undefined;
     step.do = verb;
   }
 
@@ -192,6 +193,7 @@ export class Composer {
       start: null,
       until: null,
       formation: null,
+      facing: null,
     };
     const filled = (step) => Object.entries(step).filter(([, value]) => value !== undefined);
     const task = this.#steps.reduceRight(

@@ -118,6 +118,7 @@ function orderForm(chosen) {
     more(
       form.word("from", "From", named(chain), "its commander"),
       form.word("formation", "Formation", WORDS.Formation),
+      form.value("facing", "Facing", { placeholder: "toward the enemy" }),
       form.name("after", "March after", { list: "forces" }),
       form.value("delay", "Delay", { placeholder: "0 min" }),
       form.value("copies", "Copies", { placeholder: "1" }),
