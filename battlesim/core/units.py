@@ -65,6 +65,8 @@ class Intent:
     """The way that it is told to face at its post."""
     short_of: Point | None = None
     """An enemy before whom it forms up, `FORMS_UP` metres off, until its neighbours are level."""
+    expects: Point | None = None
+    """Where an attack has been told that the enemy is, though it may not see him."""
     gone_in: bool = False
     """It has waited for its neighbours, and now attacks."""
 

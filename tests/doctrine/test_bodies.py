@@ -28,7 +28,7 @@ from tests.doctrine.staffs import (
     where,
 )
 from tests.doctrine.stories import an_army
-from tests.support import advance, ground, headquarters, order, records, table
+from tests.support import advance, ground, headquarters, order, play, records, table
 
 either = pytest.mark.parametrize("doctrine", ["scripted", "balanced"])
 ROAD = ("road", "LINESTRING (0 -20000, 0 20000)")
@@ -235,6 +235,15 @@ def test_an_attack_deploys_before_it_comes_under_musketry(doctrine):
     assert "march_column" not in {move.formation for move in near}
     level = [name for name in first_line(result) if where(result, name, opened)[1] > -FORMS_UP]
     assert len(level) >= 2
+
+
+def test_an_attack_does_not_go_in_road_column_at_an_enemy_whom_it_has_lost_to_view():
+    forces = [general((0, -1900), "scripted"), *row("B", (0, -1500), 2), *row("R", FARM, 2, red)]
+    made = table(battle(forces, [advance("blue HQ", (0, 3500))]), rules="cohesion")
+    play(made, 1)
+    made.field.sky.weather = "fog"
+    moves = [move for move in records(made.result(), "move") if move.unit.startswith("B")]
+    assert {move.formation for move in moves if -800 < move.y < 0} == {"column", "line"}
 
 
 @either

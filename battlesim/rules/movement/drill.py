@@ -56,7 +56,8 @@ class Drill:
             far = _metres_to_go(unit, plan)
             if near <= self._numbers.deploy and plan.enemy is None:
                 near = self._nearest_to_deploy_for(unit, near)
-            in_column, plan.by_road = self._way_of_marching(intent, far, near)
+            known = near if intent.expects is None else min(near, dist(unit.at, intent.expects))
+            in_column, plan.by_road = self._way_of_marching(intent, far, known)
             plan.formation = self._formation(unit, plan, far, near, in_column)
         return plan
 

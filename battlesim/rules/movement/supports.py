@@ -72,7 +72,7 @@ class Supports:
     def _opens_the_attack(self, unit: Unit, leader: Unit, foe: Unit) -> bool:
         """Whether these are guns, whose leader is deploying before an enemy who stands."""
         led = leader.intent
-        is_marching_past = led.via and led.short_of is None and not led.gone_in
+        is_marching_past = led.via and led.expects is None
         if unit.branch != "guns" or unit.shot <= 0 or is_marching_past:
             return False
         stands = foe.status in OBEYING and foe.moved_in < self._field.turn - 1

@@ -63,7 +63,7 @@ class FormingUp:
             return
         if intent.gone_in or intent.done:
             return
-        intent.short_of = self._enemy_ahead()
+        intent.short_of = intent.expects = self._enemy_ahead()
         if not _has_formed(unit, intent):
             return
         self._halted_at = now if self._halted_at is None else self._halted_at
