@@ -10,7 +10,7 @@ from battlesim.core.measures import HOUR, MINUTE, TURN, Point, nearest
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Picture, Sighting, Subordinate, foot_about
 from battlesim.core.words import ATTACKING, OBEYING, Branch
-from battlesim.doctrine.layout.lines import is_dry, middle
+from battlesim.doctrine.layout.lines import is_dry, known_ground, middle
 from battlesim.doctrine.temper import Temper
 
 AT_HAND = 1500.0
@@ -265,11 +265,20 @@ class Situation:
         """The seconds from deciding on an order until a body is at a place."""
         return self.lag(body) + self.march(body, dist(body.at, at))
 
+    def is_parted(self, body: Subordinate, at: Point) -> bool:
+        """Whether the bridges that he knows to be down leave a body no way to a place."""
+        if not self.picture.broken or body.at == at:
+            return False
+        going = known_ground(self.picture).going({})
+        return not going.is_open(body.at, at) and going.route(body.at, at) is None
+
     def march_by_land(self, body: Subordinate, at: Point) -> float:
         """The seconds that a body takes to a place, by a crossing if water is in the way."""
         ground = self.picture.ground
         if is_dry(ground, body.at, at):
             return self.march(body, dist(body.at, at))
+        if self.is_parted(body, at):
+            return inf
         crossings = (each.at for each in ground.crossings if each not in self.picture.broken)
         metres = min((dist(body.at, by) + dist(by, at) for by in crossings), default=inf)
         return self.march(body, metres)

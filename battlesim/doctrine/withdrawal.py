@@ -307,5 +307,8 @@ def _danger(
     centre = _main_body(situation, forces)
     bodies = [body for body in forces if body.men and dist(body.at, centre) <= FIELD_METRES]
     enemies = [e for e in situation.enemies if any(apart(b, e.at) <= metres for b in bodies)]
+    if enemies and situation.picture.broken:
+        foe = min(enemies, key=lambda enemy: dist(enemy.at, centre)).at
+        bodies = [body for body in bodies if not situation.is_parted(body, foe)] or bodies
     allies = [ally for ally in situation.allies if dist(ally.at, centre) <= FIELD_METRES]
     return enemies, situation.chance(worth(enemies), worth(bodies) + worth(allies))

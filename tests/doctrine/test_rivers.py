@@ -1,16 +1,22 @@
 """An attack turns a river line by an open crossing, and a defence guards its crossings."""
 
+from dataclasses import replace
+
 import pytest
 
 from battlesim.core.measures import HOUR
-from battlesim.core.setup import Objective, Sector
+from battlesim.core.orders import Place, Task
+from battlesim.core.setup import Event, Objective, Sector
 from tests.doctrine.staffs import (
     FARM,
+    battle,
     blue,
     decisions,
     division,
     farm,
     general,
+    mind,
+    pictures,
     red,
     row,
     story,
@@ -143,3 +149,36 @@ def test_a_chief_calls_in_an_idle_brigade_unless_it_guards_a_bridge():
 
     assert is_called_in(0)
     assert not is_called_in(3000)
+
+
+def parted(*others, blown=True):
+    """The chief has one brigade over the river, 4 km from its only bridge, and four behind it."""
+    forces = [general((0, 1000)), blue("Van", (0, 1200)), *row("B", (0, -3600), 4), *others]
+    events = (Event("blown", 0, "destroy", "Bridge 0 -3000"),) * blown
+    places = (Objective("Mill", (0, 3500), held_by="red"),)
+    water = ground(*bridged(-3000, 0))
+    return pictures(battle(forces, turns=60, map=water, events=events, objectives=places))
+
+
+def test_a_chief_learns_of_a_broken_bridge_when_troops_who_are_near_it_report():
+    seen = parted(red("R", (0, 3500)))
+    known = [picture.now for picture in seen if picture.broken]
+    assert not seen[0].broken
+    assert known == [picture.now for picture in seen if picture.now >= known[0]]
+    assert known[0] < 3 * HOUR
+
+
+@pytest.mark.parametrize("blown", [False, True])
+def test_he_does_not_send_troops_to_an_attack_over_a_bridge_that_he_knows_to_be_down(blown):
+    seen = parted(red("R", (0, 3500), men=3000), blown=blown)
+    picture = next(each for each in seen if each.now >= 3 * HOUR)
+    sent = {each.to for each in mind().decide(picture) if each.task.do in ("advance", "support")}
+    assert bool(sent - {"Van"}) != blown
+
+
+@pytest.mark.parametrize("blown", [False, True])
+def test_nor_count_on_them_when_he_weighs_a_retreat(blown):
+    seen = parted(red("R", (0, 2200), men=5000), blown=blown)
+    picture = next(each for each in seen if each.now >= 3 * HOUR)
+    picture = replace(picture, mission=Task("withdraw", Place((0, -9000))), hold="free")
+    assert [each.task.do for each in mind().decide(picture)] == ([] if blown else ["hold"])

@@ -182,7 +182,7 @@ class Picture:
     ground: Ground
     """The map in his pocket: it shows no broken bridges."""
     broken: Sequence[Crossing]
-    """The bridges that are down, of those near enough for him to know."""
+    """The bridges that he knows to be down."""
     weapons: Weapons
     mission: Task | None
     """The order that he is under."""

@@ -200,6 +200,7 @@ def is_bound_for(situation: Situation, body: Subordinate, goal: Goal, front: Fro
 def available(situation: Situation, desk: Desk, front: Front, goal: Goal) -> list[Subordinate]:
     """Those who could be sent against a goal and get there in time, the soonest first."""
     left = situation.picture.ends - situation.now
+    may_bridge = any(body.has_engineers and body.hold != "binding" for body in situation.bodies)
     bodies = [
         body
         for body in front.bodies
@@ -208,6 +209,7 @@ def available(situation: Situation, desk: Desk, front: Front, goal: Goal) -> lis
         and not _is_preparing(situation, body, goal)
         and desk.may_send(body, goal.at, to_a_threat=front.role != "chief")
         and situation.time_to(body, goal.at) < left
+        and (may_bridge or not situation.is_parted(body, goal.at))
     ]
     return sorted(bodies, key=lambda body: (body.branch == "guns", dist(body.at, goal.at)))
 

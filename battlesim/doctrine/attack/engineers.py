@@ -4,11 +4,10 @@ from math import dist
 
 from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Place, Task
-from battlesim.core.protocols.ground import Ground
 from battlesim.core.protocols.picture import Picture
 from battlesim.doctrine.attack.courses import Course
 from battlesim.doctrine.desk import Desk
-from battlesim.doctrine.layout.lines import centre_of, is_dry, onward
+from battlesim.doctrine.layout.lines import centre_of, is_dry, known_ground, onward
 from battlesim.doctrine.situation import Situation
 
 _PACES = 100.0  # Metres between the points at which a march is looked over for water.
@@ -28,12 +27,6 @@ def awaits_a_bridge(situation: Situation, desk: Desk, course: Course) -> bool:
         reason = f"the river bars the way to {course.goal.name}, and no crossing is near"
         desk.give(free[0], Task("bridge", Place(site)), reason)
     return site is not None
-
-
-def known_ground(picture: Picture) -> Ground:
-    """The map, without the bridges that he knows to be down."""
-    ground, broken = picture.ground, picture.broken
-    return ground.altered(frozenset(each.name for each in broken)) if broken else ground
 
 
 def _site(picture: Picture, origin: Point, aim: Point) -> Point | None:

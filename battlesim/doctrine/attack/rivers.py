@@ -10,11 +10,10 @@ from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.ground import is_on_a_crossing
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.attack.courses import is_plain
-from battlesim.doctrine.attack.engineers import known_ground
 from battlesim.doctrine.defence.crossings import BARS_METRES
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.layout.assault import Manner
-from battlesim.doctrine.layout.lines import centre_of, is_over_the_water, is_sapper
+from battlesim.doctrine.layout.lines import centre_of, is_over_the_water, is_sapper, known_ground
 from battlesim.doctrine.layout.shares import share_out
 from battlesim.doctrine.situation import Situation, without, worth
 

@@ -5,7 +5,7 @@ from math import dist, fsum
 
 from battlesim.core.measures import Point
 from battlesim.core.protocols.ground import Ground
-from battlesim.core.protocols.picture import Subordinate
+from battlesim.core.protocols.picture import Picture, Subordinate
 
 _LEAST_ROOM, _MOST_ROOM = 1.3, 2.0  # Times the front that a body needs.
 _FIRST_LINE = 0.6  # Of the men.
@@ -103,6 +103,12 @@ def on_this_bank(ground: Ground, post: Point, centre: Point, way: Point) -> Poin
     back = _NEXT_RANK_METRES + dist(post, centre) / 4
     choices = onward(post, way, -back), onward(nearer, way, -back), onward(centre, way, -back)
     return next((at for at in (*choices, nearer) if is_dry(ground, centre, at)), centre)
+
+
+def known_ground(picture: Picture) -> Ground:
+    """The map, without the bridges that he knows to be down."""
+    ground, broken = picture.ground, picture.broken
+    return ground.altered(frozenset(each.name for each in broken)) if broken else ground
 
 
 def is_dry(ground: Ground, one: Point, other: Point) -> bool:

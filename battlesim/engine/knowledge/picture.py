@@ -57,6 +57,7 @@ class PictureMaker:
         self._beliefs = beliefs
         self._sent = orders_known
         self._lore = lore
+        self._known_down: dict[str, int] = {}
         self._units_of = armies.units_of
         self._sector = next(iter(armies.sectors[name]), None)
         self._awaited = AwaitedOrders(foresight, beliefs, armies.units_of)
@@ -108,7 +109,7 @@ class PictureMaker:
             nearest(depots, at) if depots else force.at,
             foresight.ends, sky.is_dark(now), sky.nightfall(now), staff_time,
             0 if force.staff.instant_messages else force.staff.order_delay,
-            field.map, _broken_near(field, at) if field.closed else (), lore.weapons,
+            field.map, self._broken(at) if field.closed else (), lore.weapons,
             task, hold, muster.expects(earmarks), muster.of(self._subordinates),
             tuple(beliefs.enemies.values()), self._allies_known() if self._allies else (),
             tuple(beliefs.holdings.values()), field.setup.victory.needs_all,
@@ -116,6 +117,23 @@ class PictureMaker:
             self._awaited.by_chiefs(chiefs, mission, now), self._sector,
             self._quarries(task, at) if task else {}, self._may_quit, self._has_main_body,
         )  # fmt: skip
+
+    def _broken(self, at: Point) -> list[Crossing]:
+        """The bridges that he knows to be down: he has been near them since they fell, or has had
+        word from troops who were."""
+        closed, near = self._field.closed, constants.WORD_OF_A_PLACE_METRES
+        down = [crossing for crossing in self._field.map.crossings if crossing.name in closed]
+        for bridge in down:
+            since = closed[bridge.name]
+            if self._known_down.get(bridge.name) != since and (
+                dist(bridge.at, at) <= near
+                or any(
+                    friend.seen > since and dist(bridge.at, (friend.x, friend.y)) <= near
+                    for friend in self._beliefs.friends.values()
+                )
+            ):
+                self._known_down[bridge.name] = since
+        return [each for each in down if self._known_down.get(each.name) == closed[each.name]]
 
     def _allies_known(self) -> tuple[Sighting, ...]:
         friends, known = self._beliefs.friends, []
@@ -147,15 +165,6 @@ class PictureMaker:
         if force != self._force.name or hold == "binding" or (passing and passing.serves):
             return hold
         return "written" if mission and mission.serves else "free"
-
-
-def _broken_near(field: Battlefield, at: Point) -> list[Crossing]:
-    return [
-        crossing
-        for crossing in field.map.crossings
-        if crossing.name in field.closed
-        and dist(crossing.at, at) <= constants.WORD_OF_A_PLACE_METRES
-    ]
 
 
 def lore_of(side: str, armies: Armies, field: Battlefield) -> Lore:

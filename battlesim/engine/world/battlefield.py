@@ -81,7 +81,8 @@ class Battlefield:
 
         self.map = compile_map(setup.map)
         self._dry = not any(feature.kind in ("river", "lake") for feature in setup.map.features)
-        self.closed: frozenset[str] = frozenset()
+        self.closed: dict[str, int] = {}
+        """The crossings that are down, and since when."""
         self._pontoons: frozenset[Crossing] = frozenset()
         self._defiles = frozenset(passage.name for passage in setup.passages)
         self._stand_on(self.map.altered(defiles=self._defiles) if self._defiles else self.map)
@@ -123,7 +124,10 @@ class Battlefield:
 
     def set_bridge(self, name: str, usable: bool) -> None:
         """Break or mend a crossing."""
-        self.closed = self.closed - {name} if usable else self.closed | {name}
+        if usable:
+            self.closed.pop(name, None)
+        else:
+            self.closed.setdefault(name, self.now)
         self.traffic.set_bridge(name, usable, self.now)
         at = next((c.at for c in self.map.crossings if c.name == name), (None, None))
         self._alter(Happened(self.now, "repair" if usable else "destroy", name, *at))
@@ -134,7 +138,7 @@ class Battlefield:
         self._alter(Happened(self.now, "pontoon", pontoon.name, *pontoon.at))
 
     def _alter(self, record: Happened) -> None:
-        self._stand_on(self.map.altered(self.closed, self._pontoons, self._defiles))
+        self._stand_on(self.map.altered(frozenset(self.closed), self._pontoons, self._defiles))
         self.record(record)
 
     def _stand_on(self, ground: Ground) -> None:
