@@ -363,3 +363,15 @@ def test_a_column_does_not_rush_a_line_at_poor_odds_unless_it_was_told_to_stay_i
     attacker.intent = Intent("advance", POST, formation=told)
     battle.field.tactics.states.track(attacker).checked = 9
     assert battle.field.tactics.should_close(attacker, defender) == closes
+
+
+def test_horse_in_reserve_fall_unbidden_on_horse_who_have_just_charged_but_not_on_any_who_ride_by():
+    def counter_charges(*line):
+        forces = [blue(at=(0, -700), arm="heavy_cavalry", men=1000), *line]
+        forces.append(red("Second", (600, 200), "heavy_cavalry", 1000))
+        orders = [advance("A", POST), order("Second", "reserve")]
+        fights = (fought(forces, orders, turns=3, seed=seed) for seed in range(10))
+        return sum(bool(records(each, "melee", attackers=("Second",))) for each in fights)
+
+    assert counter_charges(red(arm="light_cavalry", men=600)) >= 5
+    assert counter_charges() == 0

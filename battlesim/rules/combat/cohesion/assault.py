@@ -202,7 +202,7 @@ class Assaults:
         settled.update(going_in, defenders)
         for unit in going_in:
             state = self._states.track(unit)
-            state.checked = 0
+            state.checked, state.charged_in = 0, self._field.turn
             state.wind *= self._horse.each_charge if unit.branch == "horse" else 1
         excess = min(abs(margin) - contest.stalls, 1.0)
         if excess < 0:

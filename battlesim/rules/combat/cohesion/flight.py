@@ -97,12 +97,25 @@ class Flight:
             if enemy.status not in OBEYING:
                 if field.sees(unit, enemy) and not self._is_covered(enemy):
                     return enemy
+            elif self._is_caught_blown(enemy, unit):
+                return enemy
             elif may_charge and metres <= horse.seizes_metres and field.sees(unit, enemy):
                 if self._assaults.chance(unit, enemy) >= horse.seizes_chance:
                     return enemy
             elif enemy.status == "steady" and enemy.branch != "guns" and metres <= self._recoil:
                 return None  # It has a nearer enemy to mind.
         return None
+
+    def _is_caught_blown(self, enemy: Unit, unit: Unit) -> bool:
+        """Whether these are horse who have just charged, and have come in among a fresher line.
+        That is what a second line or a reserve is there for, and it waits for no order."""
+        states, lately = self._states, self._field.turn - 1
+        if enemy.branch != "horse" or states[enemy].charged_in < lately:
+            return False
+        is_fresher = states[unit].cohesion > max(self._nerve.steady, states[enemy].cohesion)
+        if not (is_fresher and self._field.sees(unit, enemy)):
+            return False
+        return self._assaults.chance(unit, enemy) >= self._assault.wanted
 
     def _is_covered(self, fugitives: Unit) -> bool:
         """Whether steady friends are beside them, or houses and woods about them."""
@@ -130,6 +143,7 @@ class Flight:
                 yield from self._captures.take_stragglers(enemy)
                 yield Become(enemy, "fled", "scattered")
             for unit in horse:
+                states.track(unit).charged_in = self._field.turn
                 states.strain(unit, self._horse.blown / 2, "disorder")
 
     # The end of a turn

@@ -49,6 +49,7 @@ class State:
     wind: float = 1.0
     """What its charges have left of its horses' strength."""
     routed_in: int = -9
+    charged_in: int = -9
     shaken_in: int = -9
     volleyed_in: int = -9
     pounded: tuple[int, float] = -9, 0.0
