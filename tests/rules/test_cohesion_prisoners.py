@@ -172,3 +172,23 @@ def test_horse_who_scatter_a_brigade_take_the_men_whom_it_left_behind():
 @pytest.mark.parametrize("do", ["march", "withdraw"])
 def test_horse_who_have_come_to_the_end_of_a_march_are_free_to_pursue(do):
     assert records(fugitives(HUSSARS, orders=[order("Hussars", do, HUSSARS.at)]), "melee")
+
+
+def test_a_ring_is_not_closed_by_troops_who_have_a_steady_enemy_close_behind_them():
+    def surrenders(*relief):
+        ring = [
+            blue(
+                f"A{n}",
+                (300 * sin(tau * n / 3), 300 * cos(tau * n / 3)),
+                men=9000 if n else 2000,
+                facing=120 * n + 180,
+            )
+            for n in range(3)
+        ]
+        battles = [staged([red(men=600), *ring, *relief], seed=seed) for seed in SEEDS]
+        for battle in battles:
+            shake(battle, "Z", 1)
+        return sum(bool(records(play(each, 1), "loss", cause="surrender")) for each in battles)
+
+    assert surrenders(red("Far", (0, 1000), men=2200, quality="good")) > 0
+    assert surrenders(red("Near", (0, 800), men=2200, quality="good")) == 0

@@ -113,7 +113,8 @@ class Retreats:
         if commander.side not in self._defeats:
             troops = [unit for unit in troops if not self._is_a_garrison(unit)]
         if not never_quits and any(u.status in OBEYING and not u.retreating for u in troops):
-            self._breaks.record(commander.name, commander.side, share_lost(troops), cause)
+            share = _share_beaten(troops, retreat_counts=False)
+            self._breaks.record(commander.name, commander.side, share, cause)
             self._fall_back(commander, troops)
 
     def _is_a_garrison(self, unit: Unit) -> bool:
@@ -213,7 +214,9 @@ class Retreats:
         troops = [unit for unit in troops if unit.status != "absent"]
         if cause in ("collapse", "ordered"):
             troops = _in_the_fight(troops)
-        self._breaks.record(side, side, share_lost(troops), cause)
+        is_collapse = cause == "collapse"
+        share = _share_beaten(troops, retreat_counts=False) if is_collapse else share_lost(troops)
+        self._breaks.record(side, side, share, cause)
         self._defeats[side] = _Defeat(
             now, reason, troops, now, by_choice, _on_the_main_field(troops)
         )

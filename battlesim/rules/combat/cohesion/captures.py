@@ -16,6 +16,7 @@ from battlesim.rules.combat.cohesion.state import State, States
 from battlesim.rules.combat.shelter import shelter
 
 _CLOSES = 3  # A ring tells in full once its widest gap is a third less than the most allowed.
+_RELIEF_METRES = 600.0
 _EVEN_IF_BROKEN = 0.5  # The least that a man counts for: a crowd does not yield to a few.
 
 
@@ -46,6 +47,8 @@ class Captures:
         rule, worth = self._rule, self._states.worth
         near = formed_enemies(self._field, unit, rule.ring_metres)
         ring = [e for _, e in near if (unit.x - e.x) * e.fx + (unit.y - e.y) * e.fy > 0]
+        if len(ring) > 1:
+            ring = [enemy for enemy in ring if not self._is_taken_in_rear(enemy, unit)]
         if len(ring) < 2:
             return False
         is_housed = shelter(self._field.ground, unit, ring[0]) in ALL_ROUND
@@ -63,6 +66,20 @@ class Captures:
         chance = rule.surrender_broken if is_broken else rule.surrender
         chance *= min(1.0, _CLOSES * (1 - widest / rule.ring_degrees))
         return self._dice.befalls(unit.name, "surrender", chance)
+
+    def _is_taken_in_rear(self, captor: Unit, unit: Unit) -> bool:
+        """Whether steady friends of a unit are close behind a captor, and are a match for him."""
+        field, worth = self._field, self._states.worth
+        relief = fsum(
+            worth(friend)
+            for _, friend in formed_enemies(field, captor, _RELIEF_METRES)
+            if friend.status == "steady"
+            and (friend.x - captor.x) * (unit.x - captor.x)
+            + (friend.y - captor.y) * (unit.y - captor.y)
+            < 0
+            and field.can_meet(friend.at, captor.at)
+        )
+        return relief >= worth(captor)
 
     def drop_stragglers(self, state: State) -> None:
         """A unit has broken, and some of its men hide or lag where it stood."""
