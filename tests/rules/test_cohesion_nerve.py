@@ -406,3 +406,14 @@ def test_a_climb_disorders_an_attack_but_leaves_it_well_short_of_shaken():
         return least
 
     assert at_the_top(0) - 0.1 > at_the_top(600) == pytest.approx(NERVE.advance_floor)
+
+
+def test_the_time_spent_driving_in_a_screen_does_not_hurry_the_attack_on_the_line_behind_it():
+    def checked(where_it_began):
+        battle = play(staged([blue(at=(0, -350)), red(men=6000)], [advance("A", (0, 0))]), 1)
+        state = battle.field.tactics.states.track(battle.armies.units["A"])
+        state.checked, state.checked_by = 2, where_it_began
+        play(battle, 1)
+        return state.checked
+
+    assert (checked((0, 0)), checked((0, -1500))) == (3, 1)

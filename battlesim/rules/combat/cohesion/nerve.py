@@ -19,6 +19,7 @@ from battlesim.rules.combat.shelter import shelter
 _BAD_GROUND = frozenset({"woods", "village"})
 _IDLE_TURNS = 3
 _LEVEL_METRES = 100.0
+_A_NEW_LINE_METRES = 700.0
 _ABREAST = 0.25  # Of his distance. One who is only close in front has not come level.
 _REMEMBERED = 0.7  # Of a drain, at the next test: a rout is not put down to the last straw.
 _SLIGHT = 0.03  # A smaller strain is not worth a roll.
@@ -221,11 +222,20 @@ class Nerve:
             if unit.branch == "foot" and unit.formation != "square":
                 disorder = rule.wheeling * dist((x, y), state.front)
                 _disorder(state, disorder, rule.steady)
-        if not attacks or seconds_a_defence(unit):
+        if attacks and not seconds_a_defence(unit):
+            self._count_the_check(state)
+        else:
             state.checked = 0
-        elif unit.threat is not None and gap(unit, unit.threat) < rule.stands_off - SLACK:
-            state.checked += unit.fired_in == turn or unit.moved_in < turn or unit.branch == "horse"
         self._menace(state)
+
+    def _count_the_check(self, state: State) -> None:
+        """An attack that has driven in the outposts begins afresh against the line behind them."""
+        unit, turn = state.unit, self._field.turn
+        if unit.threat is None or gap(unit, unit.threat) >= self._rule.stands_off - SLACK:
+            return
+        if not state.checked or dist(unit.threat.at, state.checked_by) > _A_NEW_LINE_METRES:
+            state.checked, state.checked_by = 0, unit.threat.at
+        state.checked += unit.fired_in == turn or unit.moved_in < turn or unit.branch == "horse"
 
     def _menace(self, state: State) -> None:
         """Formed enemies on a flank or in the rear, unless they have somebody else to deal with.

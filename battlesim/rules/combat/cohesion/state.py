@@ -58,6 +58,8 @@ class State:
     """The last enemy whom it had before it, and the turn. At the start, nobody is blind."""
     checked: int = 0
     """Turns for which its attack has stood before the enemy."""
+    checked_by: Point = 0.0, 0.0
+    """Where the enemy stood when that began."""
     lies_low: tuple[Intent, int] | None = None
     """The order under which it drew back from a cannonade, and the turn until which it stays."""
     was_retreating: bool = False
