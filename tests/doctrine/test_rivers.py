@@ -151,10 +151,10 @@ def test_a_chief_calls_in_an_idle_brigade_unless_it_guards_a_bridge():
     assert not is_called_in(3000)
 
 
-def parted(*others, blown=True):
+def parted(*others, blown=True, then=()):
     """The chief has one brigade over the river, 4 km from its only bridge, and four behind it."""
     forces = [general((0, 1000)), blue("Van", (0, 1200)), *row("B", (0, -3600), 4), *others]
-    events = (Event("blown", 0, "destroy", "Bridge 0 -3000"),) * blown
+    events = (Event("blown", 0, "destroy", "Bridge 0 -3000"),) * blown + tuple(then)
     places = (Objective("Mill", (0, 3500), held_by="red"),)
     water = ground(*bridged(-3000, 0))
     return pictures(battle(forces, turns=60, map=water, events=events, objectives=places))
@@ -182,3 +182,19 @@ def test_nor_count_on_them_when_he_weighs_a_retreat(blown):
     picture = next(each for each in seen if each.now >= 3 * HOUR)
     picture = replace(picture, mission=Task("withdraw", Place((0, -9000))), hold="free")
     assert [each.task.do for each in mind().decide(picture)] == ([] if blown else ["hold"])
+
+
+def test_word_of_a_mended_bridge_takes_time_to_reach_him():
+    mended = Event("mended", 4 * HOUR, "repair", "Bridge 0 -3000")
+    known = [each.now for each in parted(red("R", (0, 3500)), then=[mended]) if each.broken]
+    assert 4 * HOUR < known[-1] < 5 * HOUR
+
+
+def test_he_attacks_over_a_pontoon_that_was_laid_under_a_binding_order():
+    forces = [general((0, -3900)), *row("B", (0, -3600), 4), red("R", FARM, men=1500)]
+    forces.append(blue("Sappers", (1500, -3500), "engineers", 500))
+    orders = [order("Sappers", "bridge", (1500, -3000), binding=True)]
+    blown = (Event("blown", 0, "destroy", "Bridge 0 -3000"),)
+    water = ground(*bridged(-3000, 0))
+    result = story(forces, orders, turns=72, map=water, events=blown, **farm("red"))
+    assert result.objectives == {"Farm": "blue"}

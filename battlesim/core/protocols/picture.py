@@ -213,6 +213,8 @@ class Picture:
     """False if his side is never to leave the field."""
     has_main_body: bool = True
     """Whether he commands most of his army, and so has no great neighbour on a flank."""
+    pontoons: Sequence[Crossing] = ()
+    """Those that he knows to have been laid."""
 
 
 class Decision(NamedTuple):

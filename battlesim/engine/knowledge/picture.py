@@ -2,19 +2,17 @@
 before the battle, and the weather."""
 
 from collections.abc import Mapping, Sequence
-from math import dist
 from statistics import median_low
 from typing import NamedTuple
 
 from battlesim.core.measures import Point, nearest
 from battlesim.core.orders import Order, Task
 from battlesim.core.protocols.forecast import Forecast
-from battlesim.core.protocols.ground import Crossing
 from battlesim.core.protocols.picture import Hold, Picture, Sighting, Weapons
 from battlesim.core.words import OBEYING
-from battlesim.engine import constants
 from battlesim.engine.knowledge.awaited import AwaitedOrders
 from battlesim.engine.knowledge.beliefs import Beliefs, Directive
+from battlesim.engine.knowledge.bridges import KnownBridges
 from battlesim.engine.knowledge.foresight import Foresight, Ties
 from battlesim.engine.knowledge.returns import Muster, entry_of, last_order
 from battlesim.engine.world.armies import Armies
@@ -57,7 +55,7 @@ class PictureMaker:
         self._beliefs = beliefs
         self._sent = orders_known
         self._lore = lore
-        self._known_down: dict[str, int] = {}
+        self._bridges = KnownBridges(field, beliefs)
         self._units_of = armies.units_of
         self._sector = next(iter(armies.sectors[name]), None)
         self._awaited = AwaitedOrders(foresight, beliefs, armies.units_of)
@@ -103,37 +101,23 @@ class PictureMaker:
         for chief in chiefs:
             earmarks += foresight.to_come.get(chief, ())
         task = mission.order.task if mission else None
+        if field.altered_at:
+            self._bridges.look(at)
         # By position: so many keywords are slow to match.
         return Picture(
             now, own.name, own.side, own.leader, at, own.parent is None,
             nearest(depots, at) if depots else force.at,
             foresight.ends, sky.is_dark(now), sky.nightfall(now), staff_time,
             0 if force.staff.instant_messages else force.staff.order_delay,
-            field.map, self._broken(at) if field.closed else (), lore.weapons,
+            field.map, self._bridges.broken, lore.weapons,
             task, hold, muster.expects(earmarks), muster.of(self._subordinates),
             tuple(beliefs.enemies.values()), self._allies_known() if self._allies else (),
             tuple(beliefs.holdings.values()), field.setup.victory.needs_all,
             beliefs.gunfire, tuple(beliefs.intercepts), lore.forecast, lore.pace * sky.pace(now),
             self._awaited.by_chiefs(chiefs, mission, now), self._sector,
             self._quarries(task, at) if task else {}, self._may_quit, self._has_main_body,
+            self._bridges.pontoons,
         )  # fmt: skip
-
-    def _broken(self, at: Point) -> list[Crossing]:
-        """The bridges that he knows to be down: he has been near them since they fell, or has had
-        word from troops who were."""
-        closed, near = self._field.closed, constants.WORD_OF_A_PLACE_METRES
-        down = [crossing for crossing in self._field.map.crossings if crossing.name in closed]
-        for bridge in down:
-            since = closed[bridge.name]
-            if self._known_down.get(bridge.name) != since and (
-                dist(bridge.at, at) <= near
-                or any(
-                    friend.seen > since and dist(bridge.at, (friend.x, friend.y)) <= near
-                    for friend in self._beliefs.friends.values()
-                )
-            ):
-                self._known_down[bridge.name] = since
-        return [each for each in down if self._known_down.get(each.name) == closed[each.name]]
 
     def _allies_known(self) -> tuple[Sighting, ...]:
         friends, known = self._beliefs.friends, []

@@ -37,10 +37,11 @@ class Battlefield:
     """Follows `core.protocols.field.Field`, whose docstrings say what each question means."""
 
     __slots__ = (
-        "_defiles", "_dry", "_dry_shod", "_headquarters", "_pontoons", "_units", "assaulted",
+        "_defiles", "_dry", "_dry_shod", "_headquarters", "_units", "altered_at", "assaulted",
         "changed_hands", "closed", "depots", "dice", "env", "first_shot_in", "foes", "friends",
-        "ground", "holders", "listening", "map", "movement", "now", "opponent", "rears", "records",
-        "riding", "setup", "sides", "sight", "sky", "tactics", "traffic", "turn", "wagons", "wing",
+        "ground", "holders", "listening", "map", "movement", "now", "opponent", "pontoons", "rears",
+        "records", "riding", "setup", "sides", "sight", "sky", "tactics", "traffic", "turn",
+        "wagons", "wing",
     )  # fmt: skip
 
     tactics: CombatSystem
@@ -81,9 +82,10 @@ class Battlefield:
 
         self.map = compile_map(setup.map)
         self._dry = not any(feature.kind in ("river", "lake") for feature in setup.map.features)
-        self.closed: dict[str, int] = {}
-        """The crossings that are down, and since when."""
-        self._pontoons: frozenset[Crossing] = frozenset()
+        self.closed: frozenset[str] = frozenset()
+        self.altered_at: dict[str, int] = {}
+        """When each crossing was last broken, mended or laid."""
+        self.pontoons: frozenset[Crossing] = frozenset()
         self._defiles = frozenset(passage.name for passage in setup.passages)
         self._stand_on(self.map.altered(defiles=self._defiles) if self._defiles else self.map)
 
@@ -124,21 +126,19 @@ class Battlefield:
 
     def set_bridge(self, name: str, usable: bool) -> None:
         """Break or mend a crossing."""
-        if usable:
-            self.closed.pop(name, None)
-        else:
-            self.closed.setdefault(name, self.now)
+        self.closed = self.closed - {name} if usable else self.closed | {name}
         self.traffic.set_bridge(name, usable, self.now)
         at = next((c.at for c in self.map.crossings if c.name == name), (None, None))
         self._alter(Happened(self.now, "repair" if usable else "destroy", name, *at))
 
     def add_pontoon(self, pontoon: Crossing) -> None:
         """Open a new bridge."""
-        self._pontoons |= {pontoon}
+        self.pontoons |= {pontoon}
         self._alter(Happened(self.now, "pontoon", pontoon.name, *pontoon.at))
 
     def _alter(self, record: Happened) -> None:
-        self._stand_on(self.map.altered(frozenset(self.closed), self._pontoons, self._defiles))
+        self.altered_at[record.subject] = self.now
+        self._stand_on(self.map.altered(self.closed, self.pontoons, self._defiles))
         self.record(record)
 
     def _stand_on(self, ground: Ground) -> None:
