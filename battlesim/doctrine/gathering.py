@@ -7,7 +7,6 @@ from math import dist, fsum, inf, sqrt
 from battlesim.core.measures import HOUR, MINUTE, TURN, Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Decision, Subordinate
-from battlesim.core.units import A_HANDFUL
 from battlesim.core.words import ATTACKING
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import FIELD_METRES, Front, Goal
@@ -26,6 +25,7 @@ _TOO_FAR_METRES = 800.0  # From where it ought to wait.
 _BEHIND_HIS_OWN_METRES = 800.0
 _SHORT_OF_THE_ENEMYS_METRES = 1800.0
 _OUT_OF_SHOT_METRES = 1200.0
+_A_PATROL = 1 / 3  # Of a reserve's worth.
 _CROWDS_METRES, _ROOM_FOR_MEN = 500.0, 6000  # About one place.
 _QUIET_METRES = 4000.0
 _WITHIN_CALL_METRES = 2500.0
@@ -62,22 +62,20 @@ def close_up(situation: Situation, desk: Desk, front: Front, attacked: Goal | No
     far = [body for body in far if _is_worth_moving(situation, desk, body, post)]
     reason = f"to be in reserve at {goal.name}, where the fight will be; rather than stay idle"
     for body, place in line_up(situation.picture.ground, far, post, way):
-        at = place if goal.is_held else _out_of_shot(situation, place, body.at)
+        at = place if goal.is_held else _out_of_shot(situation, body, place)
         if at == place or dist(at, situation.aim(body)) > _TOO_FAR_METRES:
             desk.give(body, Task("reserve", Place(at)), reason, nearest.seen if nearest else None)
 
 
-def _out_of_shot(situation: Situation, post: Point, origin: Point) -> Point:
+def _out_of_shot(situation: Situation, body: Subordinate, post: Point) -> Point:
     """A post; or the last place on the way to it that is out of the enemy's range. An objective
-    may lie far behind his front."""
-    way, metres = direction(origin, post, (0.0, 0.0)), inf
+    may lie far behind his front. Patrols do not count, nor those whom it is only passing."""
+    origin, metres = body.at, inf
+    way = direction(origin, post, (0.0, 0.0))
     for enemy in situation.enemies:
-        ahead, aside = along(enemy.at, origin, way), along(enemy.at, origin, right_of(way))
-        if (
-            ahead > 0
-            and abs(aside) < _OUT_OF_SHOT_METRES
-            and (enemy.guns or enemy.men >= A_HANDFUL)
-        ):
+        ahead, aside = along(enemy.at, origin, way), abs(along(enemy.at, origin, right_of(way)))
+        tells = enemy.guns or enemy.worth >= _A_PATROL * body.worth
+        if tells and aside < min(ahead, _OUT_OF_SHOT_METRES):
             metres = min(metres, ahead - sqrt(_OUT_OF_SHOT_METRES**2 - aside**2))
     return post if metres >= dist(origin, post) else onward(origin, way, max(0.0, metres))
 

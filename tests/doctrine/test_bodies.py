@@ -270,6 +270,42 @@ def test_the_guns_go_forward_and_open_before_the_foot_go_in():
     assert 200 < where(result, "Guns", opened)[1] - van < 500
 
 
+def test_but_not_under_the_eyes_of_enemy_horse_unless_their_own_are_at_hand():
+    def ahead(*horse):
+        result = an_attack(
+            "scripted", a_battery(), red("RH", (-500, -100), "light_cavalry", 900), *horse
+        )
+        opened = records(result, "fire", unit="Guns")[0].t
+        van = max(where(result, name, opened)[1] for name in first_line(result))
+        return where(result, "Guns", opened)[1] - van
+
+    assert ahead() < 100 < ahead(blue("BH", (-900, -2400), "heavy_cavalry", 1000))
+
+
+@pytest.mark.parametrize(("arm", "men"), [("heavy_cavalry", 4000), ("infantry", 700)])
+def test_horse_do_not_wait_for_the_guns_nor_foot_who_have_a_few_men_before_them(arm, men):
+    def opens(*guns):
+        forces = [general((0, -2900), "scripted"), *row("B", (0, -2500), 4, arm=arm), *guns]
+        forces.append(red("R", FARM, arm, men))
+        return min(fighters(story(forces, [advance("blue HQ", FARM)], turns=24)).values())
+
+    assert opens(a_battery()) == opens()
+
+
+def test_a_change_of_front_keeps_its_waypoints_and_leaves_detachments_at_their_posts():
+    def ends(spacing, **more):
+        forces = [
+            general(doctrine="scripted"),
+            *(blue(f"B{n}", (spacing * n, 0), facing=0) for n in range(3)),
+        ]
+        east = replace(order("blue HQ", "hold"), task=Task("hold", facing=(1.0, 0.0), **more))
+        result = story(forces, [east], turns=24)
+        return [where(result, f"B{n}")[0] for n in range(3)]
+
+    assert ends(2500) == [0, 2500, 5000]
+    assert min(ends(400, via=((3000, 0),))) > 2000
+
+
 def test_the_foot_do_not_wait_for_a_few_guns():
     def opens(*more):
         return min(fighters(an_attack("scripted", *more)).values())

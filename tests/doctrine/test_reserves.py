@@ -93,15 +93,16 @@ def test_a_reserve_is_not_posted_before_its_line_because_a_patrol_has_got_behind
 
 
 def test_nor_under_the_enemys_guns_because_the_objective_is_far_behind_his_line():
-    def post(y):
+    def post(y, *others):
         forces = [general((0, -3300)), blue("Line", (0, -2300)), blue("Spare", (0, -6000))]
         forces += [red("R", (0, y)), red("Garrison", FARM), blue("Scouts", (1200, -1000), men=50)]
-        picture = seen(forces, **farm("red"))
+        picture = seen([*forces, *others], **farm("red"))
         line = [replace(body, engaged=body.name != "Spare") for body in picture.subordinates]
         return brought_up(replace(picture, subordinates=line))["Spare"]
 
     assert post(-1900)[1] == pytest.approx(-3100)
     assert post(-300)[1] > -2500
+    assert post(-300, red("Patrol", (600, -5000), "light_cavalry", 320)) == post(-300)
 
 
 def test_nor_behind_a_place_that_his_foot_have_all_left():

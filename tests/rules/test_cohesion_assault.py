@@ -1,7 +1,7 @@
 """Assaults and charges under `cohesion`. Two fights that are compared share their seeds."""
 
 from functools import cache
-from math import inf
+from math import dist, inf
 
 import pytest
 
@@ -375,3 +375,13 @@ def test_horse_in_reserve_fall_unbidden_on_horse_who_have_just_charged_but_not_o
 
     assert counter_charges(red(arm="light_cavalry", men=600)) >= 5
     assert counter_charges() == 0
+
+
+@pytest.mark.parametrize("do", ["hold", "reserve"])
+def test_they_then_go_back_to_their_post(do):
+    forces = [blue(at=(0, -700), arm="heavy_cavalry", men=1000), red(arm="light_cavalry", men=600)]
+    forces.append(red("Second", (800, 200), "heavy_cavalry", 1000))
+    result = fought(forces, [advance("A", POST, until=1800), order("Second", do)], turns=18)
+    *_, last = records(result, "move", unit="Second")
+    assert records(result, "melee", attackers=("Second",))
+    assert dist((last.x, last.y), (800, 200)) < 150

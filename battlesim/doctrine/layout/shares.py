@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import dist
+from math import dist, fsum
 
 from battlesim.core.measures import Point
 from battlesim.core.orders import Place, Task
@@ -10,11 +10,13 @@ from battlesim.core.protocols.picture import Picture, Subordinate
 from battlesim.doctrine.layout.approach import goes_across, side_by_side
 from battlesim.doctrine.layout.assault import Manner, assault, is_a_pursuit
 from battlesim.doctrine.layout.crossing import share_the_bridges
-from battlesim.doctrine.layout.lines import centre_of
+from battlesim.doctrine.layout.lines import along, centre_of
 from battlesim.doctrine.layout.position import column, keep_order_of_march, position, specialists
 
 _A_MARCH_METRES = 5000.0  # Ours: a longer advance is made in column.
 _AT_HAND_METRES = 3000.0
+_ONE_LINE_METRES = 500.0
+_FACED = 0.87  # The cosine of 30 degrees.
 _PLAIN = Manner()
 
 
@@ -67,7 +69,7 @@ def _other(
     if isinstance(task.target, Place):
         aim: Point | None = task.target.at
     elif task.target is None and task.facing and task.do != "withdraw":
-        aim = origin  # A change of front.
+        aim = task.via[-1] if task.via else _pivot(bodies, origin, task.facing)
     else:
         aim = picture.quarries.get(task.target or "")
     if aim is None:
@@ -77,6 +79,15 @@ def _other(
     if task.do in ("bridge", "bombard"):
         return specialists(picture, task, bodies, origin, aim)
     return position(picture, task, bodies, origin, aim, supports)
+
+
+def _pivot(bodies: Sequence[Subordinate], centre: Point, way: Point) -> Point | None:
+    """The place about which a line changes front. None: it faces that way already, or its bodies
+    are posted apart, and each turns where it stands."""
+    reach = fsum(body.frontage for body in bodies) + _ONE_LINE_METRES
+    is_one_line = all(dist(body.at, centre) <= reach for body in bodies)
+    is_faced = all(along(body.facing, (0.0, 0.0), way) >= _FACED for body in bodies)
+    return centre if is_one_line and not is_faced else None
 
 
 def _keep_together(

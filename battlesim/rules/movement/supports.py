@@ -5,7 +5,7 @@ from math import dist, inf
 
 from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.protocols.field import Field
-from battlesim.core.units import Intent, Unit, gap
+from battlesim.core.units import A_HANDFUL, Intent, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING
 from battlesim.rules.movement.plans import AT_POST, DrillNumbers, MovePlan
 
@@ -81,12 +81,26 @@ class Supports:
     def _go_forward(
         self, guns: Unit, intent: Intent, leader: Unit, foe: Unit, near: float
     ) -> MovePlan | None:
-        """To their range, but never so far ahead that he could not cover them."""
+        """To their range, but not far ahead of him, and not at all under the eyes of horse."""
         plan = self._join(guns, intent, leader, foe, near)
         if plan is None:
             return None
-        plan.stop = max(plan.stop, gap(leader, foe) - _GUNS_AHEAD)
+        plan.stop = max(plan.stop, gap(leader, foe) - _GUNS_AHEAD * self._is_safe(guns))
         return plan if dist(guns.at, plan.goal) > plan.stop + SLACK else None
+
+    def _is_safe(self, guns: Unit) -> bool:
+        """Whether the enemy's horse in sight are no more than their own that are at hand."""
+        field, metres = self._field, self._numbers.deploy
+
+        def horse(near: list[tuple[float, Unit]]) -> int:
+            return sum(
+                other.men
+                for _, other in near
+                if other.branch == "horse" and other.status == "steady" and field.sees(guns, other)
+            )
+
+        theirs = horse(field.enemies_near(guns, metres))
+        return theirs < A_HANDFUL or theirs <= horse(field.friends_near(guns, metres / 2))
 
     def _would_overtake(self, unit: Unit, leader: Unit, waypoint: Point) -> bool:
         """Whether a leader has yet to reach a waypoint, and one move would take it past him."""

@@ -21,6 +21,7 @@ _IN_THE_WAY_METRES = 600.0  # From the way to a waypoint; twice that from the wa
 _LOOKS_METRES = 2500.0
 _A_BATTERY = 6  # Guns.
 _CANNONADE_TURNS = 2
+_SWEPT_AWAY = 4  # Men to one.
 _WORTH_DEPLOYING = 1 / 3  # Of its own men.
 
 
@@ -88,11 +89,14 @@ class FormingUp:
 
     def _awaits_the_guns(self, forces: Sequence[Sequence[Unit]], reach: float) -> bool:
         """Whether the batteries that support the attack are still coming into action, or have only
-        just opened. Nobody waits for them by night, or against an enemy on the move."""
+        just opened. Only foot wait, by day, and for an enemy who stands in some strength."""
         unit, field, enemy = self._unit, self._field, self._unit.threat
-        if field.dark or enemy is None or enemy.moved_in >= field.turn - 1:
+        if unit.branch != "foot" or field.dark or enemy is None or enemy.moved_in >= field.turn - 1:
             return False
         line = {unit, *chain.from_iterable(forces)}
+        held_by = foot_about(self._beliefs.enemies.values(), enemy.at)
+        if sum(each.men for each in line) >= _SWEPT_AWAY * max(enemy.men, held_by):
+            return False
         batteries = [
             guns
             for guns in field.around(unit.side, unit.x, unit.y, _LOOKS_METRES)

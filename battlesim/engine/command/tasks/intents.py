@@ -18,6 +18,7 @@ from battlesim.engine.world.battlefield import Battlefield
 _WITHDRAWAL_METRES = 2000.0  # How far an order to withdraw goes, if it names no place.
 _BARRED_METRES = 1500.0
 _ON_THE_SPOT_METRES = 100.0
+_KEEP_THEIR_GROUND = frozenset({("hold", "foot"), ("hold", "horse"), ("reserve", "horse")})
 
 
 class Intents:
@@ -48,7 +49,7 @@ class Intents:
             intent.goal = unit.x + dx * _WITHDRAWAL_METRES, unit.y + dy * _WITHDRAWAL_METRES
         elif task.via:
             intent.goal, intent.via = task.via[-1], task.via[:-1]
-        elif task.do == "hold" and unit.branch == "foot" and not unit.retreating:
+        elif (task.do, unit.branch) in _KEEP_THEIR_GROUND and not unit.retreating:
             intent.goal, intent.done = unit.at, True
         if task.do == "bridge" and intent.goal is not None:
             intent.goal = bank(self._field, intent.goal, task.via[-1] if task.via else unit.at)
