@@ -37,6 +37,11 @@ class Desk:
         """These are needed where they are."""
         self._spoken_for.update(body.name for body in bodies)
 
+    def release(self, body: Subordinate) -> None:
+        """One that he has kept may after all be moved."""
+        if self.is_kept(body):
+            self._spoken_for.remove(body.name)
+
     def is_kept(self, body: Subordinate) -> bool:
         """Whether he has found that it is needed where it is."""
         return body.name in self._spoken_for and all(d.to != body.name for d in self.decisions)

@@ -169,3 +169,23 @@ def test_he_does_not_call_back_the_very_troops_to_whom_he_sends_help():
     given = orders(replace(picture, enemies=moving))
     assert (given["Main"].task.do, given["Main"].task.target) == ("support", "Van")
     assert "Van" not in given
+
+
+def test_idle_guns_are_brought_up_to_a_line_before_the_enemy_comes_on():
+    def post(y):
+        guns = blue("Guns", (0, -1200), "foot_artillery", 320, guns=16)
+        picture = seen([general((0, -200)), blue("Line", FARM), guns, *row("R", (0, y), 2, red)])
+        given = orders(picture).get("Guns")
+        return given and given.task.do == "hold" and given.task.target.at
+
+    assert abs(post(1900)[1]) < 100
+    assert not post(2900)
+
+
+@pytest.mark.parametrize(("start", "is_lent"), [(None, True), (3600, False)])
+def test_a_chiefs_guns_open_for_an_attack_as_it_comes_on_but_not_before_its_hour(start, is_lent):
+    guns = blue("Guns", (0, -2600), "foot_artillery", 320, guns=16)
+    forces = [general((0, -1800)), blue("Van", (0, -1700)), guns, red("R", FARM)]
+    made = battle(forces, [advance("Van", FARM, start=start)], turns=60, **farm("red"))
+    given = orders(pictures(made)[0]).get("Guns")
+    assert (given is not None and given.task.do == "bombard") == is_lent

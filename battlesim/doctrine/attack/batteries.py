@@ -11,10 +11,11 @@ from battlesim.doctrine.attack.courses import is_bound_for
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import Front, Goal, plans
 from battlesim.doctrine.layout.lines import centre_of, onward
-from battlesim.doctrine.situation import AT_HAND, Situation, about
+from battlesim.doctrine.situation import AT_HAND, Situation, about, apart
 
 _A_PARK = 20  # Guns. A command that has fewer needs them itself.
 _WITHIN_CALL_METRES = 4000.0
+_CLOSING_METRES = 2500.0
 _BEHIND_METRES = 200.0
 
 
@@ -94,8 +95,17 @@ def _in_reserve(
 
 
 def _is_attacked(situation: Situation, front: Front, goal: Goal) -> bool:
-    """Whether his foot are fighting for it."""
+    """Whether his foot are fighting for it, or are closing on it."""
     return not goal.is_held and any(
-        body.branch == "foot" and body.engaged and is_bound_for(situation, body, goal, front)
+        body.branch == "foot"
+        and (body.engaged or _is_closing(situation, body, goal))
+        and is_bound_for(situation, body, goal, front)
         for body in front.bodies
     )
+
+
+def _is_closing(situation: Situation, body: Subordinate, goal: Goal) -> bool:
+    task = body.task
+    if task is None or task.do != "advance" or (task.start or 0) > situation.now:
+        return False
+    return body.acknowledged and apart(body, goal.at) <= _CLOSING_METRES

@@ -9,6 +9,7 @@ from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.defence.threats import (
     MOST_ORDERS,
+    ON_IT_METRES,
     SHOULDER_METRES,
     Threat,
     Threats,
@@ -17,7 +18,15 @@ from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import Front
 from battlesim.doctrine.layout.lines import along, is_dry, on_this_bank, onward, right_of
 from battlesim.doctrine.reserve import is_worn, last_reserve
-from battlesim.doctrine.situation import Situation, about, apart, is_among, middle_of, worth
+from battlesim.doctrine.situation import (
+    AT_HAND,
+    Situation,
+    about,
+    apart,
+    is_among,
+    middle_of,
+    worth,
+)
 
 _HELP_COMES_IN = 2 * HOUR
 _OUTPOST = 5  # No body is spent on an enemy who is so many times weaker than itself.
@@ -157,29 +166,36 @@ class Line:
 
     def bring_up_guns(self) -> None:
         """Mass the batteries that have nothing to shoot at beside the body that most needs them."""
-        situation, desk, picture = self._situation, self._desk, self._situation.picture
-        if not self._threats.all:
+        desk, picture = self._desk, self._situation.picture
+        silent = [body for body in self._front.bodies if self._is_silent(body)]
+        threats = (self._threats.all or self._threats.looming()) if silent else []
+        if not threats:
             return
-        threat = max(self._threats.all, key=lambda each: worth(each.enemies))
+        threat = max(threats, key=lambda each: worth(each.enemies))
         centre = middle_of(threat.enemies)
         way = direction(threat.at, centre, (0.0, 1.0))
         edge = dict.fromkeys((1, -1), min(threat.body.frontage, SHOULDER_METRES) / 2)
-        for body in self._front.bodies:
-            is_silent = body.branch == "guns" and not situation.near(
-                body.at, picture.weapons.gun_metres
-            )
-            is_on_its_way = body.task is None or body.task.do in ("hold", "reserve")
-            is_posted = body.settled or not is_on_its_way
-            if is_silent and is_posted and desk.is_spare(body):
-                side = 1 if along(body.at, threat.at, right_of(way)) >= 0 else -1
-                post = onward(threat.at, right_of(way), side * (edge[side] + body.frontage / 2))
-                post = on_this_bank(picture.ground, post, threat.at, way)
-                if desk.may_send(body, post, to_a_threat=True):
-                    edge[side] += body.frontage
-                    reason = (
-                        f"guns are wanted against {about(threat.enemies)} before {threat.body.name}"
-                    )
-                    desk.give(body, Task("hold", Place(post)), reason, threat.seen)
+        for body in silent:
+            side = 1 if along(body.at, threat.at, right_of(way)) >= 0 else -1
+            post = onward(threat.at, right_of(way), side * (edge[side] + body.frontage / 2))
+            post = on_this_bank(picture.ground, post, threat.at, way)
+            is_wanted = self._threats.all or along(post, body.at, way) > ON_IT_METRES
+            if is_wanted and dist(post, body.at) <= AT_HAND:
+                desk.release(body)  # If it is kept for this place, it is of most use in the line.
+            if is_wanted and desk.is_spare(body) and desk.may_send(body, post, to_a_threat=True):
+                edge[side] += body.frontage
+                reason = (
+                    f"guns are wanted against {about(threat.enemies)} before {threat.body.name}"
+                )
+                desk.give(body, Task("hold", Place(post)), reason, threat.seen)
+
+    def _is_silent(self, body: Subordinate) -> bool:
+        """Whether it is a battery with no enemy in range, and is not on its way to a post."""
+        situation = self._situation
+        if body.branch != "guns" or situation.near(body.at, situation.picture.weapons.gun_metres):
+            return False
+        is_on_its_way = body.task is None or body.task.do in ("hold", "reserve")
+        return body.settled or not is_on_its_way
 
 
 def _help(helper: Subordinate, threat: Threat) -> Task:

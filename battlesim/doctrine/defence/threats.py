@@ -79,6 +79,23 @@ class Threats:
             )
         ]
 
+    def looming(self) -> list[Threat]:
+        """Enemy foot who are yet too far off to threaten, but are before foot that hold a place."""
+        situation, posts = self._situation, [goal.at for goal in self._front.goals if goal.is_held]
+        found = []
+        for body in self._front.bodies if posts else ():
+            if (
+                body.branch != "foot"
+                or not body.settled
+                or situation.nearest_enemy(body) > NEARS_METRES
+            ):
+                continue
+            if any(apart(body, at) <= SHOULDER_METRES for at in posts):
+                near = situation.near(body.at, NEARS_METRES)
+                if foot := [enemy for enemy in near if enemy.branch == "foot"]:
+                    found.append(self._threat(body, foot))
+        return found
+
     def _threat(self, body: Subordinate, enemies: list[Enemy]) -> Threat:
         situation, centre = self._situation, middle_of(enemies)
         at = nearest_part(body, centre)
