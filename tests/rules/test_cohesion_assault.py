@@ -385,3 +385,12 @@ def test_they_then_go_back_to_their_post(do):
     *_, last = records(result, "move", unit="Second")
     assert records(result, "melee", attackers=("Second",))
     assert dist((last.x, last.y), (800, 200)) < 150
+
+
+@pytest.mark.parametrize(("enemy_y", "returns"), [(-200, False), (-1300, True)])
+def test_but_not_while_the_enemy_is_nearer_to_it(enemy_y, returns):
+    battle = staged([blue(at=(0, enemy_y)), red(at=(0, 900), arm="light_cavalry", men=600)])
+    play(battle, 1)
+    horse = battle.armies.units["Z"]
+    horse.intent.goal, horse.intent.done, horse.threat = POST, True, battle.armies.units["A"]
+    assert (play(battle, 1).armies.units["Z"].y < 900) == returns

@@ -409,11 +409,12 @@ def test_a_climb_disorders_an_attack_but_leaves_it_well_short_of_shaken():
 
 
 def test_the_time_spent_driving_in_a_screen_does_not_hurry_the_attack_on_the_line_behind_it():
-    def checked(where_it_began):
+    def checked(where_it_began, posted_in=-9):
         battle = play(staged([blue(at=(0, -350)), red(men=6000)], [advance("A", (0, 0))]), 1)
         state = battle.field.tactics.states.track(battle.armies.units["A"])
         state.checked, state.checked_by = 2, where_it_began
+        battle.field.tactics.states.track(battle.armies.units["Z"]).posted_in = posted_in
         play(battle, 1)
         return state.checked
 
-    assert (checked((0, 0)), checked((0, -1500))) == (3, 1)
+    assert (checked((0, 0)), checked((0, -1500)), checked((0, -1500), 1)) == (3, 1, 3)

@@ -41,7 +41,7 @@ class Drill:
         do, goal = intent.do, intent.goal
         if unit.halted_in >= self._field.turn and do != "withdraw":
             return None
-        if goal is not None and intent.done and dist(unit.at, goal) <= AT_POST:
+        if goal is not None and intent.done and not _goes_back(unit, goal):
             goal = None
         if goal is None and do != "screen" and do != "support":
             return None
@@ -370,6 +370,14 @@ def _let_go(enemy: Unit, unit: Unit, intent: Intent) -> bool:
     if enemy.intent.doing != "withdraw" or intent.quarry is not None or intent.via or goal is None:
         return False
     return (enemy.x - unit.x) * (goal[0] - unit.x) + (enemy.y - unit.y) * (goal[1] - unit.y) < 0
+
+
+def _goes_back(unit: Unit, post: Point) -> bool:
+    """Whether it is off its post, and returns. Horse do not, while the enemy is nearer to it."""
+    metres, enemy = dist(unit.at, post), unit.threat
+    if metres <= AT_POST or unit.branch != "horse" or enemy is None:
+        return metres > AT_POST
+    return enemy.status not in OBEYING or dist(enemy.at, post) > metres
 
 
 def _retakes(unit: Unit, intent: Intent) -> bool:

@@ -229,12 +229,15 @@ class Nerve:
         self._menace(state)
 
     def _count_the_check(self, state: State) -> None:
-        """An attack that has driven in the outposts begins afresh against the line behind them."""
+        """An attack that has driven in the outposts begins afresh against a line that stands behind
+        them. One that follows a retreat does not."""
         unit, turn = state.unit, self._field.turn
         if unit.threat is None or gap(unit, unit.threat) >= self._rule.stands_off - SLACK:
             return
-        if not state.checked or dist(unit.threat.at, state.checked_by) > _A_NEW_LINE_METRES:
-            state.checked, state.checked_by = 0, unit.threat.at
+        enemy = unit.threat
+        is_new = dist(enemy.at, state.checked_by) > _A_NEW_LINE_METRES
+        if not state.checked or (is_new and self._states[enemy].posted_in < turn - _IDLE_TURNS):
+            state.checked, state.checked_by = 0, enemy.at
         state.checked += unit.fired_in == turn or unit.moved_in < turn or unit.branch == "horse"
 
     def _menace(self, state: State) -> None:
