@@ -130,6 +130,7 @@ def test_a_retreat_that_a_river_has_stopped_leaves_no_more_stragglers():
     forces = [red(), blue("Horse", (800, -200), "light_cavalry", 100)]
     battle = staged(forces, [order("Z", "withdraw", (0, 5000))], map=river)
     shake(battle, "Z", 0.35)
+    battle.armies.units["Horse"].moved_in = 99  # They are on the move throughout.
     on_the_way = taken(play(battle, 3))
     assert 0 < on_the_way == taken(play(battle, 3))
 
@@ -192,3 +193,7 @@ def test_a_ring_is_not_closed_by_troops_who_have_a_steady_enemy_close_behind_the
 
     assert surrenders(red("Far", (0, 1000), men=2200, quality="good")) > 0
     assert surrenders(red("Near", (0, 800), men=2200, quality="good")) == 0
+
+
+def test_nor_by_troops_who_stand_where_they_are():
+    assert taken(fugitives(blue(at=(0, -550), men=9000))) == 0

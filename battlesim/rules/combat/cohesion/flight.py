@@ -217,6 +217,9 @@ class Flight:
     def _lose_prisoners(
         self, unit: Unit, share: float, near: list[tuple[float, Unit]]
     ) -> Iterator[Outcome]:
+        lately, close = self._field.turn - 1, self._rule.overtaken_metres
+        # Those who stand where they are gather up nobody, unless he comes by.
+        near = [(m, enemy) for m, enemy in near if m <= close or enemy.moved_in >= lately]
         by_horse = self._rule.by_horse if any(enemy.branch == "horse" for _, enemy in near) else 1
         cut_off = self._rule.cut_off if unit.encircled else 1
         # Formed troops keep their ranks the closer, the worse their plight.
