@@ -394,3 +394,20 @@ def test_but_not_while_the_enemy_is_nearer_to_it(enemy_y, returns):
     horse = battle.armies.units["Z"]
     horse.intent.goal, horse.intent.done, horse.threat = POST, True, battle.armies.units["A"]
     assert (play(battle, 1).armies.units["Z"].y < 900) == returns
+
+
+@pytest.mark.parametrize(("turns", "forms"), [(0, False), (3, True)])
+def test_foot_who_have_long_had_horse_in_sight_on_a_flank_are_in_time_with_their_square(
+    turns, forms
+):
+    battle = staged([blue(at=(700, 0), arm="heavy_cavalry", men=900, facing=270), red()])
+    tactics, (horse, foot) = battle.field.tactics, map(battle.armies.units.get, "AZ")
+    unwarned = tactics._assaults.chance(horse, foot)
+    tactics.states.track(foot).watched = horse, battle.field.turn - turns
+    assert (tactics._assaults.chance(horse, foot) < unwarned / 2) == forms
+
+
+def test_and_they_note_how_long_that_has_been():
+    battle = play(staged([blue(at=(0, -600), arm="heavy_cavalry", men=900), red()]), 4)
+    horse, foot = map(battle.armies.units.get, "AZ")
+    assert battle.field.tactics.states[foot].watched == (horse, 1)

@@ -167,7 +167,7 @@ class Nerve:
             if unit.status not in OBEYING:
                 continue
             state = states.get(unit) or states.track(unit)
-            state.note_ground(turn)
+            state.look_about(turn)
             toils = unit.moved_in == turn and self._is_formed_for_battle(unit)
             if unit.threat is None and state.cohesion == 1 and not (bereft or state.gloom or toils):
                 state.front = state.first_front = unit.fx, unit.fy

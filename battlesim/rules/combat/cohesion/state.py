@@ -56,6 +56,8 @@ class State:
     """The last turn in which it was shot at, and the strain of that fire."""
     faced: tuple[Unit | None, int] = None, 0
     """The last enemy whom it had before it, and the turn. At the start, nobody is blind."""
+    watched: tuple[Unit | None, int] = None, 0
+    """The enemy horse that it has in sight and at hand, and since which turn."""
     checked: int = 0
     """Turns for which its attack has stood before the enemy."""
     checked_by: Point = 0.0, 0.0
@@ -66,9 +68,11 @@ class State:
     owed: float = 0.5
     """The part of a man that its losses so far have left over."""
 
-    def note_ground(self, turn: int) -> None:
-        """If it has left its post, it must begin again."""
-        at = self.unit.at
+    def look_about(self, turn: int) -> None:
+        """If it has left its post, or other horse have come near, it must begin again."""
+        at, horse = self.unit.at, self.unit.cavalry_threat
+        if horse is not self.watched[0]:
+            self.watched = horse, turn
         if at != self.at and dist(at, self.post) > _SAME_GROUND_METRES:
             self.post, self.posted_in = at, turn
 
