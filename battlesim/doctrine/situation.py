@@ -266,9 +266,8 @@ class Situation:
         return self.lag(body) + self.march(body, dist(body.at, at))
 
     def is_parted(self, body: Subordinate, at: Point) -> bool:
-        """Whether the bridges that he knows to be down leave a body no way to a place. Once a
-        pontoon is laid, he supposes that it serves."""
-        if not self.picture.broken or self.picture.pontoons or body.at == at:
+        """Whether the bridges that he knows to be down leave a body no way to a place."""
+        if not self.picture.broken or body.at == at:
             return False
         going = known_ground(self.picture).going({})
         return not going.is_open(body.at, at) and going.route(body.at, at) is None

@@ -381,3 +381,11 @@ def test_help_for_a_brigade_that_has_run_goes_to_its_ground_and_not_after_it():
     assert where(result, "Line", 70 * MINUTE)[1] < -600
     assert where(result, "Help")[0] < 1000
     assert where(result, "Help")[1] > -200
+
+
+def test_a_change_of_front_after_a_march_forms_a_line():
+    task = Task("march", Place((0, 3000)), then=Task("hold", facing=(0.0, 1.0)))
+    forces = [general(doctrine="scripted"), *row("B", FARM, 4, facing=0)]
+    result = story(forces, [replace(order("blue HQ", "hold"), task=task)], turns=30)
+    xs = [where(result, f"B {n}")[0] for n in range(4)]
+    assert max(xs) - min(xs) > 300

@@ -188,4 +188,12 @@ def test_a_chiefs_guns_open_for_an_attack_as_it_comes_on_but_not_before_its_hour
     forces = [general((0, -1800)), blue("Van", (0, -1700)), guns, red("R", FARM)]
     made = battle(forces, [advance("Van", FARM, start=start)], turns=60, **farm("red"))
     given = orders(pictures(made)[0]).get("Guns")
-    assert (given is not None and given.task.do == "bombard") == is_lent
+    assert (given is not None and given.task.do == "support") == is_lent
+
+
+def test_guns_that_guard_one_place_are_not_taken_for_another():
+    places = Objective("Farm", FARM, 1, "blue"), Objective("Mill", (1700, 0), 1, "blue")
+    forces = [general((800, -500)), blue("Garrison", FARM), blue("Miller", (1700, 0))]
+    forces += [blue("Guns", (250, 0), "foot_artillery", 320, guns=16)]
+    forces += [*row("R", (0, 2000), 2, red), *row("S", (1700, 2000), 3, red)]
+    assert "Guns" not in orders(seen(forces, objectives=places))

@@ -387,11 +387,13 @@ def test_they_then_go_back_to_their_post(do):
     assert dist((last.x, last.y), (800, 200)) < 150
 
 
-@pytest.mark.parametrize(("enemy_y", "returns"), [(-200, False), (-1300, True)])
-def test_but_not_while_the_enemy_is_nearer_to_it(enemy_y, returns):
+@pytest.mark.parametrize(
+    ("enemy_y", "lost", "returns"), [(-200, 0, False), (-800, 0, True), (-800, 90, False)]
+)
+def test_but_not_while_the_enemy_is_at_it_or_has_punished_them_from_near_it(enemy_y, lost, returns):
     battle = staged([blue(at=(0, enemy_y)), red(at=(0, 900), arm="light_cavalry", men=600)])
-    play(battle, 1)
-    horse = battle.armies.units["Z"]
+    horse = play(battle, 1).armies.units["Z"]
+    battle.umpire.lose(horse, lost, "round shot")
     horse.intent.goal, horse.intent.done, horse.threat = POST, True, battle.armies.units["A"]
     assert (play(battle, 1).armies.units["Z"].y < 900) == returns
 
@@ -403,11 +405,11 @@ def test_foot_who_have_long_had_horse_in_sight_on_a_flank_are_in_time_with_their
     battle = staged([blue(at=(700, 0), arm="heavy_cavalry", men=900, facing=270), red()])
     tactics, (horse, foot) = battle.field.tactics, map(battle.armies.units.get, "AZ")
     unwarned = tactics._assaults.chance(horse, foot)
-    tactics.states.track(foot).watched = horse, battle.field.turn - turns
+    tactics.states.track(foot).clear_of_horse_in = battle.field.turn - turns
     assert (tactics._assaults.chance(horse, foot) < unwarned / 2) == forms
 
 
-def test_and_they_note_how_long_that_has_been():
-    battle = play(staged([blue(at=(0, -600), arm="heavy_cavalry", men=900), red()]), 4)
-    horse, foot = map(battle.armies.units.get, "AZ")
-    assert battle.field.tactics.states[foot].watched == (horse, 1)
+@pytest.mark.parametrize(("y", "turn"), [(-600, 0), (-900, 4)])
+def test_and_they_note_how_long_that_has_been(y, turn):
+    battle = play(staged([blue(at=(0, y), arm="heavy_cavalry", men=900), red()]), 4)
+    assert battle.field.tactics.states[battle.armies.units["Z"]].clear_of_horse_in == turn

@@ -40,6 +40,9 @@ def lend_guns(situation: Situation, desk: Desk, front: Front) -> None:
         if is_near and desk.may_lend(command, guns, enemy.at):
             reason = f"to bombard {about([enemy])} at {goal.name}; rather than leave the guns idle"
             desk.give(guns, Task("bombard", enemy.name), reason, enemy.seen)
+    for command, guns in batteries:
+        if command is guns and desk.is_spare(guns):
+            _join_an_attack(situation, desk, front, guns)
 
 
 def recall_guns(situation: Situation, desk: Desk) -> None:
@@ -95,17 +98,35 @@ def _in_reserve(
 
 
 def _is_attacked(situation: Situation, front: Front, goal: Goal) -> bool:
-    """Whether his foot are fighting for it, or are closing on it."""
+    """Whether his foot are fighting for it."""
     return not goal.is_held and any(
-        body.branch == "foot"
-        and (body.engaged or _is_closing(situation, body, goal))
-        and is_bound_for(situation, body, goal, front)
+        body.branch == "foot" and body.engaged and is_bound_for(situation, body, goal, front)
         for body in front.bodies
     )
 
 
+def _join_an_attack(situation: Situation, desk: Desk, front: Front, guns: Subordinate) -> None:
+    """A battery of his own goes with foot who are closing on a place, and so opens before them."""
+    for goal in front.goals:
+        if goal.is_held or not (enemies := situation.near(goal.at, AT_HAND)):
+            continue
+        foot = [
+            body
+            for body in front.bodies
+            if body.branch == "foot"
+            and _is_closing(situation, body, goal)
+            and dist(body.at, guns.at) <= _CLOSING_METRES
+            and is_bound_for(situation, body, goal, front)
+        ]
+        if foot and desk.may_lend(guns, guns, goal.at):
+            leader = min(foot, key=lambda body: dist(body.at, guns.at))
+            reason = f"to open the attack on {goal.name}; rather than leave the guns idle"
+            desk.give(guns, Task("support", leader.name), reason, max(e.seen for e in enemies))
+            return
+
+
 def _is_closing(situation: Situation, body: Subordinate, goal: Goal) -> bool:
     task = body.task
-    if task is None or task.do != "advance" or (task.start or 0) > situation.now:
+    if task is None or any((step.start or 0) > situation.now for step in task.steps()):
         return False
     return body.acknowledged and apart(body, goal.at) <= _CLOSING_METRES

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import dist
 
-from battlesim.core.measures import HOUR, Point, direction
+from battlesim.core.measures import HOUR, Point, direction, nearest
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.defence.threats import (
@@ -19,7 +19,6 @@ from battlesim.doctrine.fronts import Front
 from battlesim.doctrine.layout.lines import along, is_dry, on_this_bank, onward, right_of
 from battlesim.doctrine.reserve import is_worn, last_reserve
 from battlesim.doctrine.situation import (
-    AT_HAND,
     Situation,
     about,
     apart,
@@ -180,14 +179,21 @@ class Line:
             post = onward(threat.at, right_of(way), side * (edge[side] + body.frontage / 2))
             post = on_this_bank(picture.ground, post, threat.at, way)
             is_wanted = self._threats.all or along(post, body.at, way) > ON_IT_METRES
-            if is_wanted and dist(post, body.at) <= AT_HAND:
+            if self._serves_one_place(body, post):
                 desk.release(body)  # If it is kept for this place, it is of most use in the line.
+            elif not self._threats.all:
+                continue
             if is_wanted and desk.is_spare(body) and desk.may_send(body, post, to_a_threat=True):
                 edge[side] += body.frontage
                 reason = (
                     f"guns are wanted against {about(threat.enemies)} before {threat.body.name}"
                 )
                 desk.give(body, Task("hold", Place(post)), reason, threat.seen)
+
+    def _serves_one_place(self, guns: Subordinate, post: Point) -> bool:
+        """Whether the place that he holds nearest to a battery is also the nearest to a post."""
+        held = [goal.at for goal in self._front.goals if goal.is_held]
+        return bool(held) and nearest(held, guns.at) == nearest(held, post)
 
     def _is_silent(self, body: Subordinate) -> bool:
         """Whether it is a battery with no enemy in range, and is not on its way to a post."""

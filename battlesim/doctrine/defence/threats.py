@@ -92,7 +92,8 @@ class Threats:
                 continue
             if any(apart(body, at) <= SHOULDER_METRES for at in posts):
                 near = situation.near(body.at, NEARS_METRES)
-                if foot := [enemy for enemy in near if enemy.branch == "foot"]:
+                foot = [enemy for enemy in near if enemy.branch == "foot"]
+                if foot and 2 * worth(foot) >= body.worth:
                     found.append(self._threat(body, foot))
         return found
 

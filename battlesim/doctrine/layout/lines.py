@@ -106,9 +106,10 @@ def on_this_bank(ground: Ground, post: Point, centre: Point, way: Point) -> Poin
 
 
 def known_ground(picture: Picture) -> Ground:
-    """The map, without the bridges that he knows to be down."""
+    """The map, without the bridges that he knows to be down; and then with any pontoons."""
     ground, broken = picture.ground, picture.broken
-    return ground.altered(frozenset(each.name for each in broken)) if broken else ground
+    closed = frozenset(each.name for each in broken)
+    return ground.altered(closed, frozenset(picture.pontoons)) if broken else ground
 
 
 def is_dry(ground: Ground, one: Point, other: Point) -> bool:

@@ -38,6 +38,8 @@ def share_out(
     origin = centre_of(bodies)
     for step in _deployed(picture, task, bodies, origin).steps():
         step = replace(step, then=None)
+        if step.target is None and step.facing and step.do != "withdraw":
+            step = _change_of_front(step, step.facing, bodies, origin, is_first=not laid_out)
         aim = step.target.at if isinstance(step.target, Place) else None
         if step.do == "advance":
             shares = assault(picture, step, bodies, origin, aim, manner)
@@ -68,8 +70,6 @@ def _other(
 ) -> dict[str, Task]:
     if isinstance(task.target, Place):
         aim: Point | None = task.target.at
-    elif task.target is None and task.facing and task.do != "withdraw":
-        aim = task.via[-1] if task.via else _pivot(bodies, origin, task.facing)
     else:
         aim = picture.quarries.get(task.target or "")
     if aim is None:
@@ -81,13 +81,17 @@ def _other(
     return position(picture, task, bodies, origin, aim, supports)
 
 
-def _pivot(bodies: Sequence[Subordinate], centre: Point, way: Point) -> Point | None:
-    """The place about which a line changes front. None: it faces that way already, or its bodies
-    are posted apart, and each turns where it stands."""
+def _change_of_front(
+    task: Task, way: Point, bodies: Sequence[Subordinate], centre: Point, is_first: bool
+) -> Task:
+    """A step that only faces them a way, with the place about which their line is to turn. It needs
+    none if they face that way already, or are posted apart: then each turns where it stands."""
+    if task.via:
+        return replace(task, target=Place(task.via[-1]), via=task.via[:-1])
     reach = fsum(body.frontage for body in bodies) + _ONE_LINE_METRES
-    is_one_line = all(dist(body.at, centre) <= reach for body in bodies)
+    is_apart = any(dist(body.at, centre) > reach for body in bodies)
     is_faced = all(along(body.facing, (0.0, 0.0), way) >= _FACED for body in bodies)
-    return centre if is_one_line and not is_faced else None
+    return task if is_first and (is_apart or is_faced) else replace(task, target=Place(centre))
 
 
 def _keep_together(

@@ -15,6 +15,8 @@ from battlesim.rules.movement.supports import Supports
 
 _BY_HAND = 60.0  # Troops shift this far, and guns are run, in the formation that they have.
 _WARY_TURNS = 6  # A screen that has given ground waits this long before it goes forward again.
+_AT_IT, _GUNSHOT = 500.0, 1250.0
+_SUFFERED = 0.1
 _WELL_AWAY = 1.6  # Times the distance from the enemy at which a column deploys.
 
 _Path = tuple[float, float, float, Point | None]
@@ -373,11 +375,15 @@ def _let_go(enemy: Unit, unit: Unit, intent: Intent) -> bool:
 
 
 def _goes_back(unit: Unit, post: Point) -> bool:
-    """Whether it is off its post, and returns. Horse do not, while the enemy is nearer to it."""
-    metres, enemy = dist(unit.at, post), unit.threat
-    if metres <= AT_POST or unit.branch != "horse" or enemy is None:
-        return metres > AT_POST
-    return enemy.status not in OBEYING or dist(enemy.at, post) > metres
+    """Whether it is off its post, and returns. Horse do so once they are steady, unless the enemy
+    is at it; or within gunshot of it, if they have suffered."""
+    enemy = unit.threat
+    if dist(unit.at, post) <= AT_POST or (unit.branch == "horse" and unit.status != "steady"):
+        return False
+    if unit.branch != "horse" or enemy is None or enemy.status not in OBEYING:
+        return True
+    has_suffered = unit.casualties >= _SUFFERED * unit.start_men
+    return dist(enemy.at, post) > (_GUNSHOT if has_suffered else _AT_IT)
 
 
 def _retakes(unit: Unit, intent: Intent) -> bool:

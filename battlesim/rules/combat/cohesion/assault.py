@@ -27,7 +27,7 @@ from battlesim.rules.combat.cohesion.state import States, face_shown
 from battlesim.rules.combat.shelter import shelter
 
 _BUSY_METRES = 200.0  # Foot with enemy foot this near have no time to form square.
-_WARNING_TURNS = 2  # Foot who have watched horse for so long are ready for them on any side.
+_WARNING_TURNS = 2  # Foot who have had horse at hand for so long are ready for them on any side.
 _WAITS_TURNS = 3  # Horse who are told to attack wait no longer for foot or guns to do it.
 _PACES_BACK = 80.0  # An attack that stalls stands this far off, and fires.
 
@@ -183,8 +183,7 @@ class Assaults:
         # A column has only to face outward, unless it is intent on an attack.
         is_mass = target.formation == "column" and target.intent.doing not in ATTACKING
         state = self._states[target]
-        horse, since = state.watched
-        is_warned = horse is unit and since <= self._field.turn - _WARNING_TURNS
+        is_warned = state.clear_of_horse_in < self._field.turn - _WARNING_TURNS
         return not busy and (is_mass or is_warned or face_shown(state, unit) == "front")
 
     def _forms_square(self, target: Unit, going_in: Sequence[Unit]) -> bool:

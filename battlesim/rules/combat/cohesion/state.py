@@ -56,8 +56,8 @@ class State:
     """The last turn in which it was shot at, and the strain of that fire."""
     faced: tuple[Unit | None, int] = None, 0
     """The last enemy whom it had before it, and the turn. At the start, nobody is blind."""
-    watched: tuple[Unit | None, int] = None, 0
-    """The enemy horse that it has in sight and at hand, and since which turn."""
+    clear_of_horse_in: int = 0
+    """The last turn in which it saw no enemy horse at hand."""
     checked: int = 0
     """Turns for which its attack has stood before the enemy."""
     checked_by: Point = 0.0, 0.0
@@ -69,10 +69,10 @@ class State:
     """The part of a man that its losses so far have left over."""
 
     def look_about(self, turn: int) -> None:
-        """If it has left its post, or other horse have come near, it must begin again."""
-        at, horse = self.unit.at, self.unit.cavalry_threat
-        if horse is not self.watched[0]:
-            self.watched = horse, turn
+        """Note any horse. If it has left its post, it must begin again."""
+        at = self.unit.at
+        if self.unit.cavalry_threat is None:
+            self.clear_of_horse_in = turn
         if at != self.at and dist(at, self.post) > _SAME_GROUND_METRES:
             self.post, self.posted_in = at, turn
 
@@ -98,7 +98,7 @@ class States(dict[Unit, State]):
         state = State(unit, (unit.fx, unit.fy), unit.came_facing, unit.at, ahead, unit.at)
         state.cohesion = self.ceiling(state)
         if unit.moved_in > 0:
-            state.posted_in = unit.moved_in
+            state.posted_in = state.clear_of_horse_in = unit.moved_in
         return state
 
     def track(self, unit: Unit) -> State:
