@@ -197,3 +197,11 @@ def test_guns_that_guard_one_place_are_not_taken_for_another():
     forces += [blue("Guns", (250, 0), "foot_artillery", 320, guns=16)]
     forces += [*row("R", (0, 2000), 2, red), *row("S", (1700, 2000), 3, red)]
     assert "Guns" not in orders(seen(forces, objectives=places))
+
+
+def test_nor_do_they_go_with_an_attack_on_horse_that_he_has_none_to_match():
+    guns = blue("Guns", (0, -2600), "foot_artillery", 320, guns=16)
+    forces = [general((0, -1800)), blue("Van", (0, -1700)), guns, red("R", FARM)]
+    forces.append(red("Horse", (400, 0), "light_cavalry", 900))
+    given = orders(pictures(battle(forces, [advance("Van", FARM)], turns=60, **farm("red")))[0])
+    assert "Guns" not in given or given["Guns"].task.do != "support"

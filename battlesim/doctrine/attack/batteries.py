@@ -11,7 +11,7 @@ from battlesim.doctrine.attack.courses import is_bound_for
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import Front, Goal, plans
 from battlesim.doctrine.layout.lines import centre_of, onward
-from battlesim.doctrine.situation import AT_HAND, Situation, about, apart
+from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, about, apart, worth
 
 _A_PARK = 20  # Guns. A command that has fewer needs them itself.
 _WITHIN_CALL_METRES = 4000.0
@@ -110,6 +110,8 @@ def _join_an_attack(situation: Situation, desk: Desk, front: Front, guns: Subord
     for goal in front.goals:
         if goal.is_held or not (enemies := situation.near(goal.at, AT_HAND)):
             continue
+        if _horse(enemies) > _horse(front.bodies):
+            continue  # Nobody would cover it, once the foot had gone in.
         foot = [
             body
             for body in front.bodies
@@ -123,6 +125,10 @@ def _join_an_attack(situation: Situation, desk: Desk, front: Front, guns: Subord
             reason = f"to open the attack on {goal.name}; rather than leave the guns idle"
             desk.give(guns, Task("support", leader.name), reason, max(e.seen for e in enemies))
             return
+
+
+def _horse(troops: Iterable[Subordinate | Enemy]) -> float:
+    return worth(each for each in troops if each.branch == "horse")
 
 
 def _is_closing(situation: Situation, body: Subordinate, goal: Goal) -> bool:
