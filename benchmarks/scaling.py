@@ -17,6 +17,7 @@ import resource
 import statistics
 import tempfile
 import time
+import warnings
 from collections.abc import Iterator
 from itertools import product
 from multiprocessing import get_context
@@ -104,6 +105,7 @@ def _peak_mb() -> float:
 def measure(folder: Path, tiny: Path, turns: int) -> list[tuple[float, float]]:
     """For each step, CPU seconds, and how far peak memory has risen since the tiny battle."""
     kernels.PATIENCE = 0.0  # Or loading numba would count against the smaller field.
+    warnings.simplefilter("ignore", UserWarning)  # Its outer divisions begin off the map.
     battlesim.run(tiny / "table.yaml", records=False)
     floor, found = _peak_mb(), []
 
