@@ -125,6 +125,8 @@ def test_nobody_goes_there_and_back(seed):
         errands = day.fought[name] | {r.t // TURN for r in records(day.result, "objective")}
         errands |= {turn for turn in day.turns if day.nearest_enemy(name, turn) < 1500}
         for start in range(day.gave_way(name)):
+            if day.fought[name] & {*range(start - 3, start + 1)}:
+                continue  # It goes back to its post after a sally, and may be sent on another.
             for end in range(start + 1, min(start + 3 * HOUR // TURN, day.gave_way(name))):
                 if end in errands or day.status[name][end] != "steady":
                     break

@@ -155,7 +155,7 @@ def fields(doctrine, shift, with_map, seeds):
 
 @pytest.mark.parametrize("shift", SHIFTS)
 @pytest.mark.parametrize("doctrine", ["scripted", "balanced"])
-@pytest.mark.parametrize(("with_map", "seeds"), [(False, 16), pytest.param(True, 96, marks=slow)])
+@pytest.mark.parametrize(("with_map", "seeds"), [(False, 16), pytest.param(True, 400, marks=slow)])
 def test_turning_or_moving_the_whole_field_changes_no_chance(doctrine, shift, with_map, seeds):
     here, there = (fields(doctrine, s, with_map, seeds) for s in ((0, 0, 0), SHIFTS[shift]))
     wins, other_wins = ({r.seed for r in rs if r.winner == "blue"} for rs in (here, there))
