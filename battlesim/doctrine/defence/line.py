@@ -18,14 +18,7 @@ from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import Front
 from battlesim.doctrine.layout.lines import along, is_dry, on_this_bank, onward, right_of
 from battlesim.doctrine.reserve import is_worn, last_reserve
-from battlesim.doctrine.situation import (
-    Situation,
-    about,
-    apart,
-    is_among,
-    middle_of,
-    worth,
-)
+from battlesim.doctrine.situation import Situation, about, apart, is_among, middle_of, worth
 
 _HELP_COMES_IN = 2 * HOUR
 _OUTPOST = 5  # No body is spent on an enemy who is so many times weaker than itself.

@@ -84,13 +84,8 @@ class Threats:
         situation, posts = self._situation, [goal.at for goal in self._front.goals if goal.is_held]
         found = []
         for body in self._front.bodies if posts else ():
-            if (
-                body.branch != "foot"
-                or not body.settled
-                or situation.nearest_enemy(body) > NEARS_METRES
-            ):
-                continue
-            if any(apart(body, at) <= SHOULDER_METRES for at in posts):
+            stands = body.branch == "foot" and body.settled
+            if stands and any(apart(body, at) <= SHOULDER_METRES for at in posts):
                 near = situation.near(body.at, NEARS_METRES)
                 foot = [enemy for enemy in near if enemy.branch == "foot"]
                 if foot and 2 * worth(foot) >= body.worth:
