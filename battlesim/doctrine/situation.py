@@ -267,10 +267,10 @@ class Situation:
 
     def is_parted(self, body: Subordinate, at: Point) -> bool:
         """Whether the bridges that he knows to be down leave a body no way to a place."""
-        if not self.picture.broken or body.at == at:
+        if not self.picture.broken:
             return False
-        going = known_ground(self.picture).going({})
-        return not going.is_open(body.at, at) and going.route(body.at, at) is None
+        ground = known_ground(self.picture)
+        return not is_dry(ground, body.at, at) and ground.going({}).route(body.at, at) is None
 
     def march_by_land(self, body: Subordinate, at: Point) -> float:
         """The seconds that a body takes to a place, by a crossing if water is in the way."""

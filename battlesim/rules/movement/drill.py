@@ -377,10 +377,14 @@ def _let_go(enemy: Unit, unit: Unit, intent: Intent) -> bool:
 def _goes_back(unit: Unit, post: Point) -> bool:
     """Whether it is off its post, and returns. Horse do so once they are steady, unless the enemy
     is at it; or within gunshot of it, if they have suffered."""
-    enemy = unit.threat
-    if dist(unit.at, post) <= AT_POST or (unit.branch == "horse" and unit.status != "steady"):
+    if dist(unit.at, post) <= AT_POST:
         return False
-    if unit.branch != "horse" or enemy is None or enemy.status not in OBEYING:
+    if unit.branch != "horse":
+        return True
+    if unit.status != "steady":
+        return False
+    enemy = unit.threat
+    if enemy is None or enemy.status not in OBEYING:
         return True
     has_suffered = unit.casualties >= _SUFFERED * unit.start_men
     return dist(enemy.at, post) > (_GUNSHOT if has_suffered else _AT_IT)

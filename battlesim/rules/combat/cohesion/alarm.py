@@ -9,7 +9,7 @@ from battlesim.core.protocols.field import Field
 from battlesim.core.units import Unit
 from battlesim.core.words import ALL_ROUND, OBEYING
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
-from battlesim.rules.combat.cohesion.state import States
+from battlesim.rules.combat.cohesion.state import States, is_retiring
 
 _LATELY_TURNS = 3
 _LATE = 0.06  # Of a line's men. Until it has lost so many, it feels that much less of an alarm.
@@ -67,7 +67,7 @@ class Alarm:
         for _, enemy in field.enemies_near(flanker, self._rule.toil_metres):
             is_a_body = enemy.branch == "foot" and enemy.status in OBEYING and enemy.men >= least
             if is_a_body and field.can_meet(flanker.at, enemy.at):
-                return enemy if _stands(enemy) and self._has_flanks(enemy) else None
+                return enemy if not is_retiring(enemy) and self._has_flanks(enemy) else None
         return None
 
     def _is_round(self, flanker: Unit, target: Unit, foot: Sequence[Unit]) -> bool:
@@ -98,7 +98,7 @@ class Alarm:
     def _odds(self, flanker: Unit, target: Unit, line: Sequence[Unit]) -> float:
         """His, less those who cover the flank, against a line that fights on another front."""
         states, lately = self._states, max(1, self._field.turn - _LATELY_TURNS)
-        foot = [unit for unit in line if unit.branch == "foot" and _stands(unit)]
+        foot = [unit for unit in line if unit.branch == "foot" and not is_retiring(unit)]
         if not any(unit.under_fire_in >= lately for unit in foot):
             return 0.0
         if not self._is_round(flanker, target, foot):
@@ -107,10 +107,6 @@ class Alarm:
         men = max(fsum(map(states.ranks, line)), _A_LINE * self._rule.brigade_men)
         lost = sum(unit.casualties for unit in line) / sum(unit.start_men for unit in line)
         return max(0.0, states.worth(flanker) - cover) / men * min(1.0, lost / _LATE)
-
-
-def _stands(unit: Unit) -> bool:
-    return not unit.retreating and unit.intent.doing != "withdraw"
 
 
 def _covers(unit: Unit, target: Unit, flanker: Unit) -> bool:

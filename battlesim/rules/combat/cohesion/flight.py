@@ -10,7 +10,7 @@ from battlesim.core.words import ATTACKING, OBEYING
 from battlesim.rules.combat.cohesion.assault import Assaults
 from battlesim.rules.combat.cohesion.captures import Captures, formed_enemies
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
-from battlesim.rules.combat.cohesion.state import State, States
+from battlesim.rules.combat.cohesion.state import State, States, is_retiring
 from battlesim.rules.combat.shelter import shelter
 
 _OTHER_BUSINESS = frozenset({"march", "withdraw", "bridge"})
@@ -155,7 +155,7 @@ class Flight:
             if unit.status not in OBEYING:
                 yield from self._flee(self._states.track(unit))
             elif unit.threat is not None:
-                if _is_retiring(unit) or unit.status == "shaken":
+                if is_retiring(unit) or unit.status == "shaken":
                     yield from self._fall_behind(self._states.track(unit))
                 if unit.branch != "foot":
                     yield from self._give_room(unit, unit.threat)
@@ -199,7 +199,7 @@ class Flight:
             return
         if unit.status == "shaken" and self._gives_up(unit):
             yield Become(unit, "destroyed", "surrender", taken=True)
-        elif _is_retiring(unit) and unit.moved_in == self._field.turn:
+        elif is_retiring(unit) and unit.moved_in == self._field.turn:
             yield from self._lose_prisoners(unit, rule.stragglers * (1 - state.cohesion), near)
             if unit.retreating and unit.branch == "foot":
                 self._harry(state, [enemy for _, enemy in near])
@@ -249,10 +249,6 @@ class Flight:
                 yield Retreat(unit, threat.nearest_to(*unit.at), metres)
         elif unit.status == "shaken" and threat.branch != "guns":
             yield Retreat(unit, threat.nearest_to(*unit.at), self._recoil)
-
-
-def _is_retiring(unit: Unit) -> bool:
-    return unit.retreating or unit.intent.doing == "withdraw"
 
 
 def _is_held_off(pursuer: Unit, pursued: Unit) -> bool:

@@ -231,10 +231,9 @@ class Nerve:
     def _count_the_check(self, state: State) -> None:
         """An attack that has driven in the outposts begins afresh against a line that stands behind
         them. One that follows a retreat does not."""
-        unit, turn = state.unit, self._field.turn
-        if unit.threat is None or gap(unit, unit.threat) >= self._rule.stands_off - SLACK:
+        unit, enemy, turn = state.unit, state.unit.threat, self._field.turn
+        if enemy is None or gap(unit, enemy) >= self._rule.stands_off - SLACK:
             return
-        enemy = unit.threat
         is_new = dist(enemy.at, state.checked_by) > _A_NEW_LINE_METRES
         if not state.checked or (is_new and self._states[enemy].posted_in < turn - _IDLE_TURNS):
             state.checked, state.checked_by = 0, enemy.at

@@ -168,6 +168,11 @@ class States(dict[Unit, State]):
                 yield LeaderHit(unit.general, "taken" if taken else cause)
 
 
+def is_retiring(unit: Unit) -> bool:
+    """Whether it is going back, by order or because its command has given way."""
+    return unit.retreating or unit.intent.doing == "withdraw"
+
+
 def turned_by(state: State, enemy: Unit) -> float:
     """How far round a unit an enemy has got: 0 before its front, 1 square on its flank, and 2
     behind it. It goes by the front that the unit is ready on, and by the way that the enemy comes.
