@@ -95,8 +95,10 @@ def test_two_players_fight_a_whole_battle_through_a_reload_and_a_restart(visit, 
         point(kray, "Supports", touch=True)
         kray.get_by_role("radio", name="Hold").tap()
         point(kray, [250, -300], touch=True)
+        kray.get_by_text("More", exact=True).tap()
+        kray.get_by_label("Facing").select_option(label="South-west")
         kray.locator("#send").tap()
-        expect(kray.locator("#book")).to_contain_text("Hold a position near Mill.")
+        expect(kray.locator("#book")).to_contain_text("near Mill facing south-west.")
 
         press(ney, "30 min")
         expect(ney.get_by_text("Waiting for the other players")).to_be_visible()
@@ -116,7 +118,7 @@ def test_two_players_fight_a_whole_battle_through_a_reload_and_a_restart(visit, 
         expect(ney.locator("#drafts")).not_to_contain_text("Reserve")
         umpire = visit(again[2])
         shows(umpire, "06:30")
-        expect(umpire.locator("#players")).to_contain_text("Hold a position near Mill.")
+        expect(umpire.locator("#players")).to_contain_text("near Mill facing south-west.")
         umpire.close()
         for page in (ney, kray):
             press(page, "To the end")

@@ -18,11 +18,20 @@ const VERBS = {
   bridge: ["Lay or mend a bridge."],
 };
 const AT_AN_ENEMY = [undefined, "advance", "bombard"];
+const AT_A_POST = ["hold", "reserve", "screen", "withdraw"];
+const QUARTERS = "North North-east East South-east South South-west West North-west".split(" ");
 const SELF = "self"; // In the list of forces: his own headquarters. A force's value is its JSON.
 const THINKS_FOR = 120; // Milliseconds after a change before the staff are asked about it.
 
 const keyOf = (value) => (value === undefined ? "" : JSON.stringify(value));
 const fromKey = (key) => (key ? JSON.parse(key) : undefined);
+
+/** The eight quarters, and the bearing of a draft that has another. */
+function facings(chosen) {
+  const quarters = QUARTERS.map((name, i) => option(keyOf(45 * i), name));
+  const other = chosen % 45 ? [option(keyOf(chosen), `${Math.round(chosen)}°`)] : [];
+  return [option("", "Toward the enemy"), ...quarters, ...other];
+}
 
 export class Composer {
   /** The force that is ringed on the map. */
@@ -55,8 +64,8 @@ export class Composer {
     on("then", () => {
       this.#current = this.#steps.push({}) - 1;
     });
-    for (const key of ["start", "until"])
-      on(key, (t) => Object.assign(this.#step, { [key]: fromKey(t) }));
+    for (const key of ["start", "until", "facing"])
+      on(key, (value) => Object.assign(this.#step, { [key]: fromKey(value) }));
     on("formation", (name) => Object.assign(this.#step, { formation: name || undefined }));
     for (const id of ["copies", "binding"]) on(id, () => {});
     byId("clear").onclick = () => this.clear();
@@ -160,7 +169,7 @@ export class Composer {
     } else if (this.#isForce(step.target) && !AT_AN_ENEMY.includes(verb)) {
       step.target = this.page.field.locate(step.target);
     }
-    if (verb !== step.do) step.facing = undefined;
+    if (!AT_A_POST.includes(verb)) step.facing = undefined;
     step.do = verb;
   }
 
@@ -314,6 +323,8 @@ export class Composer {
     fill(byId("start"), this.#hours("At once", step.start), keyOf(step.start));
     fill(byId("until"), this.#hours("No set hour", step.until), keyOf(step.until));
     byId("formation").value = step.formation ?? "";
+    fill(byId("facing"), facings(step.facing), keyOf(step.facing));
+    byId("facing").parentElement.hidden = !AT_A_POST.includes(step.do);
     byId("copies").parentElement.hidden = force.name === this.page.view.commander;
     say(byId("send"), isRide ? "Ride" : "Send the order");
     this.#showWaypoints(step);
