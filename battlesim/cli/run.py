@@ -8,7 +8,7 @@ import typer
 from battlesim.cli import batches, options
 from battlesim.cli.figure import asked_for
 from battlesim.core.errors import InputError, Problem
-from battlesim.core.measures import clock
+from battlesim.core.measures import MINUTE, clock
 from battlesim.core.wording import listed
 
 if TYPE_CHECKING:
@@ -227,11 +227,15 @@ def _print_text(
     from rich.console import Console
 
     from battlesim.report.battle.text import battle_text
+    from battlesim.scenario.ranges import worded
 
     console = Console(highlight=False)
     console.print(battle_text(result, full, staged.scenario.setup.outcomes))
+    kinds = {dispute.path: dispute.kind for dispute in staged.scenario.disputes}
     for path, value in _draws(staged).items():
-        print(f"Disputed, and drawn by this seed: {path}={value}")
+        if isinstance(value, float):
+            value = worded(kinds[path], value * (MINUTE if kinds[path] == "duration" else 1), 0)
+        print(f"Disputed, and drawn by this seed: {path} is {value}")
     if forks:
         dice = ", then ".join(f"those of seed {fork.seed} up to {fork.time}" for fork in forks)
         console.print(

@@ -193,3 +193,22 @@ def test_a_command_from_afar_comes_into_action_once_and_one_on_the_spot_does_not
     assert [line for line in lines if "into action" in line[1]] == [
         (4 * HOUR, "Cole comes into action near Inn.")
     ]
+
+
+def test_a_brush_is_passed_over():
+    assert told(*fight(HOUR, "Ney 1", "Hill 1", "neither", 0, 10)) == []
+
+
+def test_a_chiefs_retreat_is_told_once():
+    happened = (
+        r.Decided(HOUR, "Emperor", "o", "Emperor", "withdraw", "the day is lost", 0),
+        r.OrderWritten(
+            HOUR, "o", "Emperor", "Emperor", "withdraw", "Inn", 9e3, 0, "initiative", ""
+        ),
+    )
+    assert told(*happened) == [(HOUR, "Emperor resolves to withdraw to Inn: the day is lost.")]
+
+
+def test_a_pontoon_is_placed_by_the_map_and_not_by_its_metres():
+    laid = r.Happened(HOUR, "pontoon", "Pontoon bridge at 0, 1200", 0, 1200)
+    assert told(laid) == [(HOUR, "A pontoon bridge is open near Mill.")]

@@ -100,10 +100,18 @@ def test_a_decision_is_told_once_with_the_courses_that_it_beat():
         r.Decided(HOUR, "Emperor", "o", "Ney", "advance", WHY, 20 * MINUTE),
         r.OrderWritten(HOUR, "o", "Emperor", "Ney", "advance", "Mill", 0, 1000, "initiative", ""),
     )
-    text = f"Emperor orders Ney to advance on Mill: {WHY}"
+    text = f"Emperor orders Ney {WHY}"
     assert sentences(*happened) == [(f"{text} (news 20 min old).", NOTABLE)]
     large = battle(*army("french", "Viceroy", *"ABCDEFGH"), *happened)
     assert [line[1:] for line in outlined_account(large)] == [(f"{text}.", MAJOR)]
+
+
+def test_a_reason_that_does_not_name_the_target_follows_the_order():
+    happened = (
+        r.Decided(HOUR, "Emperor", "o", "Ney", "hold", "to guard the flank", 0),
+        r.OrderWritten(HOUR, "o", "Emperor", "Ney", "hold", "Mill", 0, 1000, "initiative", ""),
+    )
+    assert sentences(*happened)[0][0] == "Emperor orders Ney to hold Mill: to guard the flank."
 
 
 @pytest.mark.parametrize(

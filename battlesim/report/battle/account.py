@@ -54,7 +54,6 @@ _LOGISTICS = {
 _EVENTS = {
     "destroy": "{} is destroyed",
     "repair": "{} is repaired",
-    "pontoon": "{} is open",
     "weather": "The weather turns: {}",
 }
 
@@ -243,6 +242,9 @@ class _SentenceMaker:
                 return f"{record.unit} {words}", rank
             case r.Happened(effect="light"):
                 return "Night falls" if record.subject == "night" else "Day breaks", MAJOR
+            case r.Happened(effect="pontoon"):
+                near = self._landmarks.district((record.x or 0.0, record.y or 0.0))
+                return "A pontoon bridge is open" + (f" near {near}" if near else ""), MAJOR
             case r.Happened():
                 return _EVENTS[record.effect].format(record.subject), MAJOR
         return None

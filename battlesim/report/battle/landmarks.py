@@ -83,9 +83,13 @@ class Landmarks:
         return f"{order.sender} orders {order.to} to {self.task(order)}"
 
     def deciding(self, order: r.OrderWritten, decision: r.Decided) -> str:
-        """The same with its reason, if that says more than the order does."""
-        is_plain = decision.reason in ("", f"to {self.task(order)}")
-        return self.ordering(order) + ("" if is_plain else f": {decision.reason}")
+        """The same with its reason. One that names the order's target stands in its place."""
+        reason, target = decision.reason, self.target(order)
+        if reason in ("", f"to {self.task(order)}"):
+            return self.ordering(order)
+        if reason.startswith("to ") and target and target in reason.partition(",")[0]:
+            return self.ordering(order).removesuffix(f"to {self.task(order)}") + reason
+        return f"{self.ordering(order)}: {reason}"
 
 
 def _nearest(places: dict[str, Point], at: Point, within: float) -> str | None:

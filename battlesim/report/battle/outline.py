@@ -27,6 +27,7 @@ _MANY_UNITS = 30
 _MARCH_METRES = 3000.0
 _THERE_METRES = 700.0
 _MOST_DEFENDERS = 2
+_A_BRUSH = 50  # Men. A fight that costs fewer is passed over.
 _IN_ACTION = 0.1  # Of a command's men. With fewer engaged, only its pickets are.
 _LEAST_SHARE = 0.04  # Of a side's men. A smaller force's marches and orders are passed over.
 _WEIGHTS = {"advance": 2, "support": 2, "withdraw": 2, "reserve": 0.5}  # Of a decision; else 1.
@@ -124,7 +125,8 @@ class _News:
         events = [one for one in self._records if isinstance(one, r.Happened)]
         if sum(event.effect == "light" for event in events) > 2:
             events = [event for event in events if event.effect != "light"]
-        yield from (_Item(1, [line[:2]]) for line in self._from_the_account(events))
+        places = [one for one in self._records if isinstance(one, r.PlaceListed | r.FeatureMapped)]
+        yield from (_Item(1, [line[:2]]) for line in self._from_the_account([*places, *events]))
 
     def breaks(self) -> Iterator[_Item]:
         """The first time that each command gives way."""
@@ -257,7 +259,7 @@ class _News:
     def attacks(self) -> Iterator[_Item]:
         """The attacks of commands, weighted by the men that they cost."""
         for action in actions(self._records, self._commands):
-            if weight := action.lost + action.inflicted:
+            if (weight := action.lost + action.inflicted) >= _A_BRUSH:
                 yield _Item(weight, [(action.begins, self._attack(action))])
 
     def _attack(self, action: Action) -> str:
@@ -301,19 +303,22 @@ class _News:
         """Commands that give up the fight, and their generals' falls."""
         commands, withdrawn = self._commands, set()
         for record in self._records:
+            t = record.t
             if isinstance(record, r.LeaderFell):
                 who, text = record.headquarters, self._from_the_account([record])[0].text
             elif (
                 isinstance(record, r.Decided)
                 and (record.do, record.to) == ("withdraw", record.headquarters)
                 and record.to not in withdrawn
+                and (order := self._orders.get(record.order))
             ):
-                who, text = record.to, f"{record.to} withdraws: {record.reason}"
+                # In the words and at the time of `decisions`, so that it is not told twice.
+                who, text, t = record.to, self._landmarks.deciding(order, record), order.t
                 withdrawn.add(who)
             else:
                 continue
             if commands.of[who] == who and commands.share(who) >= _LEAST_SHARE:
-                yield _Item(commands.share(who), [(record.t, text)])
+                yield _Item(commands.share(who), [(t, text)])
 
 
 def _fighters(record: r.Record) -> Sequence[str]:
