@@ -149,7 +149,7 @@ def _most_threatened(situation: Situation, front: Front) -> Goal | None:
 
 def _is_worth_moving(situation: Situation, desk: Desk, body: Subordinate, to: Point) -> bool:
     in_time = situation.now + situation.time_to(body, to) + _TO_BE_OF_USE < situation.picture.ends
-    return in_time and desk.may_bring_up(body, to)
+    return in_time and desk.may_bring_up(body, to) and not situation.is_parted(body, to)
 
 
 def change_fields(situation: Situation, desk: Desk, fronts: Sequence[Front]) -> None:

@@ -1,6 +1,6 @@
 """The commander who thinks for himself. docs/reference/doctrines.md tells how."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 from typing import ClassVar
 
 from battlesim.core.orders import Place, Task
@@ -25,6 +25,7 @@ from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import FIELD_METRES, Front, Mission, chiefs_fronts
 from battlesim.doctrine.layout.assault import Manner
 from battlesim.doctrine.layout.shares import share_out
+from battlesim.doctrine.memory import Memory
 from battlesim.doctrine.situation import Situation, apart
 from battlesim.doctrine.temper import Temper
 from battlesim.doctrine.watch import rest_after
@@ -43,7 +44,7 @@ class Initiative:
     def __init__(self, numbers: Temper) -> None:
         self._temper = plain(numbers)
         self._mission = Mission(None)
-        self._once_held: set[str] = set()
+        self._memory = Memory()
         self._quiet_looks = 0
         self.rest: Rest | None = None
 
@@ -91,11 +92,11 @@ class Initiative:
         if plight and (decision := withdrawal.quit_the_field(situation, desk, plight)):
             return [decision]
         fronts = self._fronts(situation)
-        self._once_held |= {each.name for each in picture.objectives if each.holder == picture.side}
+        self._memory.refresh(situation)
         recall_guns(situation, desk)
         for front in fronts:
             if front.bodies:
-                _fight(situation, desk, front, self._once_held, plight)
+                _fight(situation, desk, front, self._memory, plight)
         gathering.change_fields(situation, desk, fronts)
         if desk.decisions or not self._may_leave(picture):
             return desk.decisions
@@ -122,7 +123,7 @@ def _fight(
     situation: Situation,
     desk: Desk,
     front: Front,
-    once_held: Set[str],
+    memory: Memory,
     plight: withdrawal.Plight | None,
 ) -> None:
     """What is urgent comes first, and has the first call on his troops."""
@@ -148,7 +149,7 @@ def _fight(
     garrisons.keep_enough()
     if plight and front.role == "chief":
         withdrawal.keep_help_in_hand(situation, desk, plight)
-    offence = Offence(situation, desk, front, once_held)
+    offence = Offence(situation, desk, front, memory)
     offence.decide()
     cavalry.pursue(situation, desk, front)
     lend_guns(situation, desk, front)

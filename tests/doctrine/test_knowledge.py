@@ -15,6 +15,7 @@ from tests.doctrine.staffs import (
     battle,
     blue,
     decisions,
+    farm,
     fought,
     general,
     led_by,
@@ -186,3 +187,15 @@ def test_he_reckons_a_march_by_his_foot_however_many_guns_he_has():
 def test_the_same_picture_gives_the_same_orders():
     seen, *_ = pictures(assault_on_the_farm())
     assert list(mind().decide(seen)) == list(mind().decide(seen)) != []
+
+
+@pytest.mark.parametrize(("hours", "attacks"), [(5, False), (13, True)])
+def test_a_chief_supposes_for_half_a_day_that_a_garrison_is_still_there(hours, attacks):
+    forces = [general((0, -3200)), blue("Regiment", (0, -3000), men=800), *row("R", FARM, 5, red)]
+    forces.append(blue("Picket", (0, -3400), men=100))
+    first = pictures(battle(forces, turns=200, **farm("red")))[0]
+    later = replace(first, now=hours * HOUR, enemies=())
+    chief = mind()
+    assert "advance" not in [each.task.do for each in chief.decide(first)]
+    assert ("advance" in [each.task.do for each in chief.decide(later)]) == attacks
+    assert "advance" in [each.task.do for each in mind().decide(later)]

@@ -190,6 +190,24 @@ def test_word_of_a_mended_bridge_takes_time_to_reach_him():
     assert 4 * HOUR < known[-1] < 5 * HOUR
 
 
+def test_but_the_enemy_sends_him_no_word_of_one():
+    """Nobody of his is near it by then."""
+    mended = Event("mended", 4 * HOUR, "repair", "Bridge 0 -3000")
+    forces = [general((0, -3600)), blue("B", (0, -3700)), red("R", (0, -2000), men=500)]
+    events = Event("blown", 0, "destroy", "Bridge 0 -3000"), mended
+    away = [order("blue HQ", "march", (0, -9000))]
+    seen = pictures(battle(forces, away, turns=60, map=ground(*bridged(-3000, 0)), events=events))
+    assert seen[-1].now > 6 * HOUR
+    assert seen[-1].broken
+
+
+@pytest.mark.parametrize("blown", [False, True])
+def test_he_calls_up_no_reserve_that_the_river_keeps_back(blown):
+    seen = parted(red("R", (0, 3500), men=30_000), blown=blown)
+    picture = next(each for each in seen if each.now >= 3 * HOUR)
+    assert any("in reserve" in each.reason for each in mind().decide(picture)) != blown
+
+
 def test_he_attacks_over_a_pontoon_that_was_laid_under_a_binding_order():
     forces = [general((0, -3900)), *row("B", (0, -3600), 4), red("R", FARM, men=1500)]
     forces.append(blue("Sappers", (1500, -3500), "engineers", 500))

@@ -19,7 +19,7 @@ from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, apart, worth
 
 _AMPLE = 0.95  # A chance for which no more troops are needed.
 _IN_THE_WAY_METRES = 700.0
-_IN_VIEW_METRES = 1200.0
+IN_VIEW_METRES = 1200.0
 _WATCHES_METRES = 1200.0
 _ITS_GARRISON_METRES = 900.0
 _PLANS_FROM_METRES = 4000.0  # From farther off, the flank would have moved before he got there.
@@ -74,7 +74,7 @@ def weigh(
     origin = centre_of(committed or troops)
     defenders, resistance = _resistance(situation, front, goal.at, origin)
     resistance += unseen
-    in_view = any(apart(body, goal.at) <= _IN_VIEW_METRES for body in front.bodies)
+    in_view = any(apart(body, goal.at) <= IN_VIEW_METRES for body in front.bodies)
     is_unknown = goal.is_enemys and not defenders and not in_view
     course = Course(goal, committed, (), defenders, resistance, 0.0, 0.0)
     course = joined_by(situation, course, ())

@@ -1,6 +1,6 @@
 """Choosing which places to attack, and at what chance. All of it is ours."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from math import dist, fsum, inf
 
 from battlesim.doctrine.attack.committing import is_premature, less_the_reserve, would_be_cut_off
@@ -32,6 +32,7 @@ from battlesim.doctrine.fronts import (
     plans,
 )
 from battlesim.doctrine.layout.lines import centre_of
+from battlesim.doctrine.memory import Memory
 from battlesim.doctrine.reserve import detachment
 from battlesim.doctrine.situation import Situation, without
 
@@ -41,11 +42,11 @@ _PERSISTENCE = 0.15  # In chance: another course must be this much better than t
 
 
 class Offence:
-    """One commander's attacks on one front, at one moment. `once_held` names the places that have
-    been his side's."""
+    """One commander's attacks on one front, at one moment."""
 
-    def __init__(self, situation: Situation, desk: Desk, front: Front, once_held: Set[str]) -> None:
-        self._once_held = once_held
+    def __init__(self, situation: Situation, desk: Desk, front: Front, memory: Memory) -> None:
+        self._memory = memory
+        self._once_held = memory.once_held
         self._situation = situation
         self._temper = situation.temper
         self._desk = desk
@@ -127,9 +128,12 @@ class Offence:
 
     def _unseen(self, goal: Goal) -> float:
         """The worth that he expects to meet at a place, besides what he knows to be about it."""
-        situation, front = self._situation, self._front
-        if front.role != "chief" or goal.name == ROAD_HOME:
+        if self._front.role != "chief" or goal.name == ROAD_HOME:
             return 0.0
+        return max(self._memory.supposed_at(self._situation, goal.at), self._may_come_to(goal))
+
+    def _may_come_to(self, goal: Goal) -> float:
+        situation, front = self._situation, self._front
         if goal.name in self._once_held:
             return free_to_contest(situation, front, goal) if self._would_uncover(goal) else 0.0
         if self._has_enough() or (self._is_ahead and goal.is_enemys):

@@ -14,7 +14,8 @@ _WORD_METRES_A_SECOND = 2.0  # Those who mend a bridge send to say so.
 class KnownBridges:
     """He learns of a change by being near it, or from the reports of troops who were."""
 
-    def __init__(self, field: Battlefield, beliefs: Beliefs) -> None:
+    def __init__(self, field: Battlefield, beliefs: Beliefs, side: str) -> None:
+        self._side = side
         self._field = field
         self._beliefs = beliefs
         self.broken: list[Crossing] = []
@@ -28,7 +29,8 @@ class KnownBridges:
             if is_down == (bridge in self.broken):
                 continue
             word = field.altered_at[bridge.name] + dist(bridge.at, at) / _WORD_METRES_A_SECOND
-            if self._is_witnessed(bridge, at) or (not is_down and word <= field.now):
+            is_told = not is_down and field.mended_by.get(bridge.name) == self._side
+            if self._is_witnessed(bridge, at) or (is_told and word <= field.now):
                 others = [each for each in self.broken if each != bridge]
                 self.broken = [*others, bridge] if is_down else others
         new = (each for each in field.pontoons if each not in self.pontoons)

@@ -55,7 +55,7 @@ class PictureMaker:
         self._beliefs = beliefs
         self._sent = orders_known
         self._lore = lore
-        self._bridges = KnownBridges(field, beliefs)
+        self._bridges = KnownBridges(field, beliefs, armies.forces[name].side)
         self._units_of = armies.units_of
         self._sector = next(iter(armies.sectors[name]), None)
         self._awaited = AwaitedOrders(foresight, beliefs, armies.units_of)

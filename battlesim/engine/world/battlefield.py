@@ -39,9 +39,9 @@ class Battlefield:
     __slots__ = (
         "_defiles", "_dry", "_dry_shod", "_headquarters", "_units", "altered_at", "assaulted",
         "changed_hands", "closed", "depots", "dice", "env", "first_shot_in", "foes", "friends",
-        "ground", "holders", "listening", "map", "movement", "now", "opponent", "pontoons", "rears",
-        "records", "riding", "setup", "sides", "sight", "sky", "tactics", "traffic", "turn",
-        "wagons", "wing",
+        "ground", "holders", "listening", "map", "mended_by", "movement", "now", "opponent",
+        "pontoons", "rears", "records", "riding", "setup", "sides", "sight", "sky", "tactics",
+        "traffic", "turn", "wagons", "wing",
     )  # fmt: skip
 
     tactics: CombatSystem
@@ -85,6 +85,8 @@ class Battlefield:
         self.closed: frozenset[str] = frozenset()
         self.altered_at: dict[str, int] = {}
         """When each crossing was last broken, mended or laid."""
+        self.mended_by: dict[str, str] = {}
+        """The side that had troops nearest to each crossing, when it was mended."""
         self.pontoons: frozenset[Crossing] = frozenset()
         self._defiles = frozenset(passage.name for passage in setup.passages)
         self._stand_on(self.map.altered(defiles=self._defiles) if self._defiles else self.map)
@@ -128,8 +130,12 @@ class Battlefield:
         """Break or mend a crossing."""
         self.closed = self.closed - {name} if usable else self.closed | {name}
         self.traffic.set_bridge(name, usable, self.now)
-        at = next((c.at for c in self.map.crossings if c.name == name), (None, None))
-        self._alter(Happened(self.now, "repair" if usable else "destroy", name, *at))
+        at = next((c.at for c in self.map.crossings if c.name == name), None)
+        if usable and at and (troops := self.units()):
+            self.mended_by[name] = min(troops, key=lambda unit: dist(unit.at, at)).side
+        self._alter(
+            Happened(self.now, "repair" if usable else "destroy", name, *at or (None, None))
+        )
 
     def add_pontoon(self, pontoon: Crossing) -> None:
         """Open a new bridge."""
