@@ -141,6 +141,15 @@ def test_a_rescued_army_stops_retreating():
         assert dist(where(result, each.name), where(result, each.name, stood.t)) < 700
 
 
+def test_so_does_a_corps_that_wins_an_objective_far_from_the_fugitives():
+    late = [replace(each, at=(each.at[0] + 20_000, -9000), arrives=None) for each in HELP]
+    orders = [advance(each.name, (-160, -9000)) for each in late]
+    town, guard = (Objective("Town", (-160, -9000), 1, "blue"),), blue("G", (-160, -9000), men=600)
+    result = bled(*late, guard, orders=orders, objectives=town, turns=72).result()
+    assert [each.force for each in records(result, "broke")] == ["red"]
+    assert (result.winner, result.margin, result.objectives) == ("red", "points", {"Town": "red"})
+
+
 def test_a_handful_rescues_nobody():
     result = helped(1, [replace(HELP[0], men=300)])
     assert not records(result, "stood")

@@ -179,6 +179,18 @@ def test_a_command_with_nothing_fresh_gives_way_when_it_is_outflanked():
     assert not gives_way(*IN_FRONT, replace(ON_THE_FLANK, at=(0, -1100), facing=0))
 
 
+@pytest.mark.parametrize("is_housed", [False, True])
+def test_a_garrison_that_is_cut_off_awaits_relief(is_housed):
+    town = ground(("village", "POLYGON ((-700 -200, 700 -200, 700 200, -700 200, -700 -200))"))
+    battle = staged([*WING, *IN_FRONT, ON_THE_FLANK], map=town if is_housed else ground())
+    troops = [battle.armies.units[f"Z{n}"] for n in range(4)]
+    cohesion = battle.field.tactics
+    for unit in troops:
+        cohesion.states.track(unit).cohesion = 0.1
+        unit.status, unit.encircled = "shaken" if unit.name != "Z0" else "routing", True
+    assert cohesion._collapse._cause(troops, troops) == (None if is_housed else "road cut")
+
+
 def test_a_base_to_one_flank_does_not_make_flankers_of_those_in_front():
     sides = Side("blue", break_point=1), Side("red", supply=(Place((9000, 0)),), break_point=1)
     assert not gives_way(*IN_FRONT, replace(ON_THE_FLANK, at=(0, -1100), facing=0), sides=sides)

@@ -10,6 +10,7 @@ from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.outcomes import GiveWay
 from battlesim.core.records import Stood
 from battlesim.core.result import DRAW, EndReason, Margin
+from battlesim.core.setup import Objective
 from battlesim.core.units import Unit
 from battlesim.core.words import ALL_ROUND, OBEYING, ON_FIELD
 from battlesim.engine.command.chain import Chain
@@ -52,6 +53,8 @@ class _Defeat:
     by_choice: bool
     on_the_field: Sequence[Unit]
     """Those of them by whom the margin is judged: not a wing that has fought somewhere else."""
+    wanting: Sequence[Objective]
+    """The objectives that it did not hold."""
 
 
 class Retreats:
@@ -217,8 +220,10 @@ class Retreats:
         is_collapse = cause == "collapse"
         share = _share_beaten(troops, retreat_counts=False) if is_collapse else share_lost(troops)
         self._breaks.record(side, side, share, cause)
+        holders = self._field.holders
+        wanting = [each for each in self._field.setup.objectives if holders[each.name] != side]
         self._defeats[side] = _Defeat(
-            now, reason, troops, now, by_choice, _on_the_main_field(troops)
+            now, reason, troops, now, by_choice, _on_the_main_field(troops), wanting
         )
         front = max(troops, key=lambda unit: dist(unit.at, self._field.home(unit)), default=None)
         self._last_defeat = None if front is None else (side, now, front.at)
@@ -245,12 +250,14 @@ class Retreats:
         is_beaten = _share_beaten(troops, least) >= _BEATEN_SHARE and not _has_reserves(troops)
         if is_beaten and self._standing(troops) < _RESCUE_WORTH * self._standing(enemies):
             return "broken", "collapse"
+        return ("broken", "ordered") if self._is_mostly_leaving(side, troops) else None
+
+    def _is_mostly_leaving(self, side: str, troops: Sequence[Unit]) -> bool:
         if not self._chain.is_any_leaving(side):
-            return None
+            return False
         leaving = sum(unit.start_men for unit in troops if self._chain.is_leaving(unit))
-        if leaving and leaving >= _BEATEN_SHARE * max(least, sum(u.start_men for u in troops)):
-            return "broken", "ordered"
-        return None
+        men = max(self._breaks.strength[side].least_men, sum(unit.start_men for unit in troops))
+        return leaving > 0 and leaving >= _BEATEN_SHARE * men
 
     def _has_lost_a_decisive_command(self, side: str, for_good: bool = False) -> bool:
         return any(
@@ -315,7 +322,10 @@ class Retreats:
         """Whether fresh troops have come up, with whom it is near a match for its pursuers."""
         defeat, troops = self._defeats[side], at_hand[side]
         if defeat.by_choice:
-            return not any(map(self._chain.is_leaving, defeat.units))
+            if not any(map(self._chain.is_leaving, defeat.units)):
+                return True
+            if not self._won_since(side) or self._is_mostly_leaving(side, troops):
+                return False
         rescuers = self._rescuers(side)
         if sum(unit.men for unit in rescuers) < _RESCUERS_SHARE * sum(
             unit.start_men for unit in troops
@@ -338,7 +348,8 @@ class Retreats:
 
     def _rescuers(self, side: str) -> list[Unit]:
         beaten = [unit for unit in self._defeats[side].units if unit.status in ON_FIELD]
-        places, is_stranded = [unit.at for unit in beaten], self._breaks.strength[side].is_stranded
+        places = [*(unit.at for unit in beaten), *self._won_since(side)]
+        is_stranded = self._breaks.strength[side].is_stranded
         return [
             unit
             for unit in (self._reserves(side) if places else ())
@@ -346,6 +357,11 @@ class Retreats:
             and dist(unit.at, at := nearest(places, unit.at)) <= _RESCUERS_METRES
             and not is_stranded(unit, at)
         ]
+
+    def _won_since(self, side: str) -> list[Point]:
+        """The objectives that other troops of a beaten army have taken: they too rescue it."""
+        holders = self._field.holders
+        return [each.at for each in self._defeats[side].wanting if holders[each.name] == side]
 
     def _reserves(self, side: str) -> list[Unit]:
         """The troops of a beaten army that had no part in its defeat, and could still fight."""
@@ -371,10 +387,11 @@ class Retreats:
         if not on_field or self._has_lost_a_decisive_command(side, for_good=True):
             return True
         reach = _RESCUERS_METRES + (field.setup.turns - field.turn) * HELP_METRES_A_TURN
+        places = [*(unit.at for unit in on_field), *(each.at for each in defeat.wanting)]
         help_to_come = sum(
             unit.men
             for unit in self._reserves(side)
-            if any(dist(unit.at, other.at) <= reach for other in on_field)
+            if any(dist(unit.at, at) <= reach for at in places)
         )
         return help_to_come < _RESCUERS_SHARE * sum(u.start_men for u in on_field)
 

@@ -7,7 +7,7 @@ from battlesim.core.measures import Point, direction
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.outcomes import GiveWay
 from battlesim.core.units import Headquarters, Unit
-from battlesim.core.words import OBEYING, ON_FIELD
+from battlesim.core.words import ALL_ROUND, OBEYING, ON_FIELD
 from battlesim.rules.combat.cohesion.nerve import Nerve
 from battlesim.rules.combat.cohesion.numbers import CohesionNumbers
 from battlesim.rules.combat.cohesion.state import States, has_got_round
@@ -72,8 +72,14 @@ class Collapse:
         if broken >= rule.broken:
             return "nothing fresh"
         if 2 * sum(unit.men for unit in standing if unit.encircled) > men * (1 - broken):
-            return "road cut"
+            return None if self._is_besieged(standing) else "road cut"
         return "outflanked" if self._is_turned(standing[0], middle, reach, men) else None
+
+    def _is_besieged(self, troops: Sequence[Unit]) -> bool:
+        """Whether most of them are in houses or works, where they do better to await relief."""
+        cover = self._field.ground.cover
+        housed = sum(unit.men for unit in troops if cover(unit.at, unit.at) in ALL_ROUND)
+        return 2 * housed > sum(unit.men for unit in troops)
 
     def _share_fresh(self, troops: Sequence[Unit]) -> float:
         """By their worth, so that an army does not give way while its guard is in hand."""
