@@ -131,6 +131,25 @@ def test_a_march_goes_round_an_enemy_on_its_road(rules):
     assert doublings(result, "A") == 0
 
 
+def test_a_march_does_not_file_past_an_enemy_who_is_attacking_it():
+    forces = [unit("A", "blue", (0, 0)), unit("B", "red", (0, 4000))]
+    orders = [order("A", "march", (0, 7000)), order("B", "advance", (0, -3000))]
+    result = fight(forces, orders, rules="cohesion", turns=9)
+    assert abs(result.units["A"].x) < 100
+    assert result.units["A"].y < result.units["B"].y
+
+
+def test_nobody_waits_behind_guns_that_the_enemy_has_halted():
+    line = [unit(f"B{x}", "red", (x, 3000), "light_cavalry", 600) for x in range(-2000, 2001, 500)]
+    forces = [
+        unit("G", "blue", (0, 1500), "foot_artillery", 160, guns=8),
+        unit("A", "blue", (0, 0)),
+    ]
+    orders = [order("G", "march", (0, 7000)), order("A", "march", (0, 7000), after="G")]
+    battle = play(table([*forces, *line], orders), 9)
+    assert battle.armies.units["A"].y > battle.armies.units["G"].y - 200
+
+
 def test_a_march_halts_and_deploys_before_a_line_too_long_to_go_round():
     line = [unit(f"B{x}", "red", (x, 3000)) for x in range(-2000, 2001, 500)]
     battle = play(table([unit("A", "blue", (0, 0)), *line], [order("A", "march", (0, 7000))]), 12)

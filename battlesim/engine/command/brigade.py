@@ -390,11 +390,13 @@ class Brigade(Correspondent):
             self._supporting = self._intents.supporting(task, self.intent)
             return
         change = supporting.watch()
-        if isinstance(change, Intent):
-            self._supporting, change.is_last = None, task.then is None
+        if isinstance(change, Intent) and not (change.do == "withdraw" and self._moves_on()):
+            # One who takes up an attack still watches for its being called off.
+            self._supporting = supporting if change.do == "advance" else None
+            change.is_last = task.then is None
             self._set(change, self._field.now)
         elif change:
-            self.intent.follow = None
+            self.intent.follow = self.intent.goal = None
             self._arrive(self.intent)
 
     def _waits_to_step_in(self) -> bool:

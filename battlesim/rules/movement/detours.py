@@ -5,7 +5,7 @@ from collections.abc import Callable
 from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.protocols.field import Field
 from battlesim.core.protocols.ground import Going, Way
-from battlesim.core.units import Intent, Unit
+from battlesim.core.units import Intent, Unit, is_a_handful
 from battlesim.rules.movement.crowd import Crowd, Leg
 from battlesim.rules.movement.plans import MovePlan
 
@@ -46,6 +46,8 @@ class Detours:
         unit, plan, turn = leg.unit, leg.plan, self._field.turn
         if unit.threat is None or plan.stop or turn < self._tried_in.get(unit, -9) + _TRIES_EVERY:
             return None
+        if _falls_on(unit.threat, unit):
+            return None
         self._tried_in[unit] = turn
         going, goal = self._going(unit), plan.via[0] if plan.via else plan.goal
         road = going.route(unit.at, goal, keep_to_roads=True)
@@ -60,6 +62,12 @@ class Detours:
                 self._taken[unit] = plan.intent, way
                 return way
         return None
+
+
+def _falls_on(enemy: Unit, column: Unit) -> bool:
+    """Nobody files past troops who are coming on to attack him. He must halt, and form."""
+    is_fit = enemy.status == "steady" and enemy.branch != "guns"
+    return is_fit and enemy.intent.attacks and not is_a_handful([enemy], column.men)
 
 
 def _swing(going: Going, start: Point, end: Point, right: float) -> Way | None:

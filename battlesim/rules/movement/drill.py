@@ -298,15 +298,22 @@ class Drill:
         return between > numbers.follow
 
     def _still_leads(self, leader: Unit, plan: MovePlan) -> bool:
-        """Not once he has broken or arrived, or the column has come up to the enemy."""
+        """Not once he has broken or arrived, or the column has come up to the enemy. Nobody waits
+        behind guns that the enemy has halted."""
         led = leader.intent
         if plan.enemy is not None or leader.status not in OBEYING:
             return False
         if "advance" in (plan.intent.do, led.do) and self._has_met_the_enemy(leader):
             return False
+        if leader.branch == "guns" and self._is_barred(leader):
+            return False
         if leader.moved_in < 0:
             return not led.done or dist(leader.at, plan.goal) > self._numbers.deploy
         return not led.done and led.goal is not None
+
+    def _is_barred(self, leader: Unit) -> bool:
+        threat, has_halted = leader.threat, leader.moved_in < self._field.turn - 1
+        return has_halted and threat is not None and gap(leader, threat) <= self._numbers.deploy
 
     def _would_block(self, leader: Unit, unit: Unit, plan: MovePlan) -> bool:
         """Whether it must halt short of him. On a long road, his column's tail sees to that."""

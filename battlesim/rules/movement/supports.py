@@ -153,5 +153,7 @@ class Supports:
 
 def _is_wanted(unit: Unit, leader: Unit, foe: Unit) -> bool:
     """Whether a support joins its leader's fight. Foot wait until he is hard pressed."""
+    if unit.status != "steady" and unit.branch != "guns":
+        return False
     is_pressed = leader.casualties >= _PRESSED * leader.start_men or foe.men > 1.2 * leader.men
     return is_pressed or leader.status != "steady" or not unit.branch == leader.branch == "foot"

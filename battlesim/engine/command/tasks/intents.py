@@ -17,6 +17,7 @@ from battlesim.engine.world.battlefield import Battlefield
 
 _WITHDRAWAL_METRES = 2000.0  # How far an order to withdraw goes, if it names no place.
 _BARRED_METRES = 1500.0
+_TRAIL_METRES, _COLD_METRES = 1500.0, 10_000.0  # Ours: read at a time, and until he is so far off.
 _ON_THE_SPOT_METRES = 100.0
 _KEEP_THEIR_GROUND = frozenset({("hold", "foot"), ("hold", "horse"), ("reserve", "horse")})
 
@@ -130,6 +131,7 @@ class Intents:
             if not is_off or unit.branch == "horse":
                 return True
         elif quarry.status in ON_FIELD or quarry.status == "absent":
+            self._follow_the_trail(intent, quarry)
             return True
         elif intent.goal is not None and dist(unit.at, intent.goal) > constants.NAKED_EYE_METRES:
             return True  # It does not know yet that the enemy is gone.
@@ -141,6 +143,16 @@ class Intents:
             return True
         intent.quarry, intent.goal = None, unit.at if intent.do != "bombard" else None
         return False
+
+    def _follow_the_trail(self, intent: Intent, quarry: Unit) -> None:
+        """As an advance comes up to where he was, tracks and stragglers show which way he went."""
+        unit, was = self._unit, intent.goal
+        if was is None or intent.do != "advance" or intent.via or quarry.status not in OBEYING:
+            return
+        is_up = dist(unit.at, was) <= self._field.full_move(unit, "march_column")
+        if is_up and quarry.moved_in > 0 and (ahead := dist(was, quarry.at)) <= _COLD_METRES:
+            (dx, dy), metres = direction(was, quarry.at, (0.0, 0.0)), min(ahead, _TRAIL_METRES)
+            intent.goal = was[0] + dx * metres, was[1] + dy * metres
 
     def _last_known(self, enemy: str) -> Point:
         """Where its commander believes an enemy to be; or else where the scenario put it."""

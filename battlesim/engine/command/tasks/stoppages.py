@@ -11,6 +11,7 @@ from battlesim.engine.world.battlefield import Battlefield
 _SHORT_METRES = 150.0
 _BARS_METRES = 700.0
 _CROWD_METRES = 300.0
+_A_COLUMN_METRES = 3000.0
 _TURNS = 2  # A shorter halt is not worth telling.
 
 _Why = tuple[str, Unit | None]
@@ -94,4 +95,8 @@ class Stoppages:
                 return "friends are in the way", friend
         if not field.can_meet(unit.at, ahead):
             return "water is in the way, or a queue at the crossing", None
+        for _, friend in field.friends_near(unit, _A_COLUMN_METRES):
+            is_before = dist(friend.at, ahead) < dist(unit.at, ahead)
+            if is_before and friend.formation == unit.formation == "march_column":
+                return "waiting for room on the road", friend
         return "it can find no way on", None

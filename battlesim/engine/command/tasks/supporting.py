@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import dist, inf
 
-from battlesim.core.measures import Point
+from battlesim.core.measures import Point, direction
 from battlesim.core.units import Intent, Unit, gap
 from battlesim.core.words import ATTACKING, OBEYING
 
@@ -11,6 +11,8 @@ _CLOSED_UP_METRES = 500.0
 _STANDING = frozenset({"hold", "reserve", "support"})
 _ATTACKED_METRES = 800.0
 _A_LINE_AHEAD_METRES = 200.0
+_AT_HAND_METRES = 2000.0
+_OUT_OF_SHOT_METRES = 1300.0
 
 
 class Supporting:
@@ -25,11 +27,12 @@ class Supporting:
         """What the leader was last known to be fighting for. He may have run before it was sent."""
         self._has_led = False
         """He has been seen to attack or to march, and not merely to stand."""
+        self._has_taken_over = False
 
     def first_line(self) -> Unit | None:
         """The unit to second instead, if its leader only stands behind one that is attacked."""
         leader = self._leader
-        if len(self._command) < 2 or not _defends(leader):
+        if len(self._command) < 2 or self._has_taken_over or not _defends(leader):
             return None
         within = min(_ATTACKED_METRES, _from_the_enemy(leader) - _A_LINE_AHEAD_METRES)
         ahead = (
@@ -47,8 +50,13 @@ class Supporting:
         leader, led = self._leader, self._leader.intent
         if leader.status == "absent":
             return False
+        if self._is_called_off():
+            return self._draw_off()
+        if self._has_taken_over:
+            return False
         is_guns = self._unit.branch == "guns"
         if leader.status not in OBEYING or leader.retreating:
+            self._has_taken_over = True
             return is_guns or Intent("advance", goal=self._ground)  # Guns lead no attack.
         going = led.is_under_way
         attacks = going and led.do in ATTACKING
@@ -56,8 +64,6 @@ class Supporting:
             self._ground = led.goal
         elif leader.status == "steady":
             self._ground = leader.at
-        if going and led.do == "withdraw":
-            return True
         was_leading, self._has_led = self._has_led, self._has_led or attacks or led.do == "march"
         if going or not was_leading or not led.is_last:
             return False
@@ -65,12 +71,38 @@ class Supporting:
             return Intent("hold", goal=self._beside_the_leader())
         return dist(self._unit.at, leader.at) <= _CLOSED_UP_METRES
 
+    def _is_called_off(self) -> bool:
+        """Whether its leader is withdrawing by order; or, if he is out, those of his command who
+        are at hand."""
+        leader, at = self._leader, self._unit.at
+        if _is_in_hand(leader) and not self._has_taken_over:
+            return _withdraws(leader)
+        near = [u for u in self._command if _is_in_hand(u) and dist(u.at, at) <= _AT_HAND_METRES]
+        return any(map(_withdraws, near)) and not any(unit.intent.attacks for unit in near)
+
+    def _draw_off(self) -> Intent | bool:
+        """It is not left alone under the enemy's guns."""
+        unit, enemy = self._unit, self._unit.threat
+        short = _OUT_OF_SHOT_METRES - _from_the_enemy(unit)
+        if enemy is None or short <= 0:
+            return True
+        dx, dy = direction(enemy.at, unit.at, (-unit.fx, -unit.fy))
+        return Intent("withdraw", goal=(unit.x + dx * short, unit.y + dy * short))
+
     def _beside_the_leader(self) -> Point:
         """Guns take post at the nearer end of the line that has won its ground."""
         unit, leader = self._unit, self._leader
         side = 1 if (unit.x - leader.x) * leader.fy >= (unit.y - leader.y) * leader.fx else -1
         aside = side * (leader.frontage_in("line") + unit.frontage_in("line")) / 2
         return leader.x + leader.fy * aside, leader.y - leader.fx * aside
+
+
+def _is_in_hand(unit: Unit) -> bool:
+    return unit.status in OBEYING and not unit.retreating
+
+
+def _withdraws(unit: Unit) -> bool:
+    return unit.intent.do == "withdraw" and unit.intent.is_under_way
 
 
 def _defends(unit: Unit) -> bool:
