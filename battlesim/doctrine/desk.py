@@ -6,16 +6,20 @@ from math import dist
 from battlesim.core.measures import HOUR, Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Awaited, Decision, Subordinate
+from battlesim.core.words import ATTACKING
 from battlesim.doctrine.fronts import FIELD_METRES
 from battlesim.doctrine.layout.lines import along, is_sapper
 from battlesim.doctrine.situation import Situation
+from battlesim.doctrine.timetable import is_standing, keeping_its_hour, step_in_hand
 
 _FINISHING = frozenset({"advance", "support", "march", "withdraw", "bridge", "reserve"})
+_MAY_BE_LEFT = frozenset({"reserve", "support", "hold", "bombard", "advance"})
 _SAME_PLACE_METRES = 250.0
 _FORESTALLS_METRES = 1000.0  # An order for a place so near says what the written one says.
 _THREAT_METRES = 2500.0  # Troops who await an order go no farther to meet a threat.
 _AN_ERRAND = HOUR  # At the place, besides the way there and back.
 _IN_CONTACT_METRES = 450.0
+_GIVES_UP_WAITING = 2 * HOUR  # Before the fighting must end.
 _RESERVE_IS_UP = 2 * HOUR  # After so long, a reserve is as near its post as it will get.
 
 
@@ -31,6 +35,7 @@ class Desk:
         """Order a body, unless it is under much the same order already."""
         self._spoken_for.add(body.name)
         if not self._repeats(body, task):
+            task = keeping_its_hour(self._situation, body, task)
             self.decisions.append(Decision(body.name, task, reason, news))
 
     def keep(self, bodies: Iterable[Subordinate]) -> None:
@@ -95,9 +100,9 @@ class Desk:
         if not body.acknowledged or situation.is_attacking(body):
             return False
         is_new = body.by == "himself" and situation.now < body.ordered + situation.lag(body) + HOUR
-        if is_new and body.task.do == "hold" and not body.settled:
+        if is_new and body.task.do == "hold" and not is_standing(situation, body):
             return False  # Order and counter-order would keep it from both places.
-        return body.settled or body.task.do in ("reserve", "support", "hold", "bombard", "advance")
+        return body.settled or step_in_hand(situation, body, body.task).do in _MAY_BE_LEFT
 
     def could_spare(self, body: Subordinate) -> bool:
         """Whether anything might make him give it a new order."""
@@ -149,7 +154,7 @@ class Desk:
         """Whether a body could go to a place and make good the way lost by an order's hour, and
         would gain none. Where an order that names a force will lead, he cannot tell."""
         if order.due is None:
-            return True
+            return not self._leads_from(order, body.at, to)
         if any(isinstance(step.target, str) for step in order.task.steps()):
             return False
         situation, at, aims = self._situation, body.at, _aims(order)
@@ -159,12 +164,27 @@ class Desk:
         back = situation.march(body, max(0.0, dist(to, aim) - dist(at, aim)))
         return situation.now + situation.time_to(body, to) + _AN_ERRAND + back <= order.due
 
+    def _leads_from(self, order: Awaited, at: Point, to: Point) -> bool:
+        """Whether an errand would take troops away from an attack that waits only for news."""
+        aim = aim_of_a_stroke(self._situation, order, at)
+        return aim is not None and dist(to, aim) > dist(at, aim) + _FORESTALLS_METRES
+
     def _is_open(self, body: Subordinate, to: Point) -> bool:
         """Whether a place is within its sector, and is not where an awaited order would send it."""
         sector = body.sector or self._situation.picture.sector
         if sector is not None and dist(sector.at, to) > sector.within:
             return False
         return not any(forestalls(order, body.at, to) for order in body.awaited)
+
+
+def aim_of_a_stroke(situation: Situation, order: Awaited, at: Point) -> Point | None:
+    """The place on this field that troops who are `at` another would attack as soon as there is
+    news; or that itself, if the order names a force. None, once the day is too far gone."""
+    task, has_time = order.task, situation.deadline - situation.now > _GIVES_UP_WAITING
+    if order.due is not None or task.do not in ATTACKING or not has_time:
+        return None
+    aim = task.target.at if isinstance(task.target, Place) else at
+    return aim if dist(at, aim) <= FIELD_METRES else None
 
 
 def forestalls(order: Awaited, at: Point, to: Point) -> bool:

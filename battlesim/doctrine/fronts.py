@@ -1,14 +1,14 @@
 """What a commander is fighting for, and which of his troops are on each field. All ours."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import repeat
 from math import dist, fsum, inf
 from typing import Literal
 
 from battlesim.core.measures import Point
 from battlesim.core.orders import Place, Task
-from battlesim.core.protocols.picture import Holding, Subordinate
+from battlesim.core.protocols.picture import Holding, Picture, Subordinate
 from battlesim.doctrine.layout.lines import centre_of
 from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, apart, nearest_part
 
@@ -18,6 +18,7 @@ ROAD_HOME = "the road home, which is cut"
 _ONE_DAYS_FIGHT = 8000.0  # Objectives farther apart than this are on different fields.
 _ON_IT_METRES = 400.0
 _GARRISONS_METRES = 300.0
+_RELIEVES_METRES = 600.0
 _A_WING_METRES = 900.0  # From the objective of an attack.
 
 
@@ -103,14 +104,32 @@ def has_one_objective(situation: Situation, front: Front) -> bool:
 class Mission:
     """The ground that one order gives a commander to take or to keep."""
 
-    def __init__(self, task: Task | None) -> None:
+    def __init__(self, task: Task | None = None, picture: Picture | None = None) -> None:
+        """`picture` is his as the order comes."""
         self.task = task
+        self._to_relieve = _place_to_relieve(task, picture) if task and picture else None
         self.is_achieved = False
         self._has_failed = False
         """His troops have given way, so he tries again only if he has some chance."""
         self._post: Place | None = None
         self._objectives: set[str] = set()
         """Those that have been in his keeping."""
+
+    def view(self, picture: Picture) -> Picture:
+        """A place that he is to relieve is none of his until his troops have got through to it."""
+        place = self._to_relieve
+        if place is None:
+            return picture
+        if any(
+            body.men and apart(body, place) <= _RELIEVES_METRES for body in picture.subordinates
+        ):
+            self._to_relieve = None
+            return picture
+        objectives = [
+            each._replace(holder=None) if (each.at, each.holder) == (place, picture.side) else each
+            for each in picture.objectives
+        ]
+        return replace(picture, objectives=objectives)
 
     def front(self, situation: Situation) -> Front:
         """As things stand."""
@@ -181,6 +200,15 @@ class Mission:
         ]
 
 
+def _place_to_relieve(task: Task, picture: Picture) -> Point | None:
+    """The goal of a written advance, if his side holds it already."""
+    goal = task.last.target
+    if task.last.do != "advance" or picture.hold == "free" or not isinstance(goal, Place):
+        return None
+    is_ours = any((each.at, each.holder) == (goal.at, picture.side) for each in picture.objectives)
+    return goal.at if is_ours else None
+
+
 def _his_ground(situation: Situation) -> Point:
     """The middle of the troops about him. Those far off have yet to come up."""
     first = min(situation.bodies, key=lambda body: apart(body, situation.picture.at))
@@ -209,10 +237,16 @@ def _nearest_enemy(situation: Situation) -> list[Goal]:
     return [Goal(f"the enemy at {enemy.name}", Place(enemy.at), 1.0, False, True, enemy.seen)]
 
 
+def is_cut_off(situation: Situation) -> bool:
+    """Whether most of his men have no road home."""
+    bodies = situation.bodies
+    return 2 * sum(body.men for body in bodies if body.cut_off) > sum(body.men for body in bodies)
+
+
 def _road_home(situation: Situation, goals: Sequence[Goal]) -> list[Goal]:
     """With most of the army cut off, the enemy on its road is worth as much as any objective."""
     bodies, home = situation.bodies, situation.picture.home
-    if 2 * sum(body.men for body in bodies if body.cut_off) <= sum(body.men for body in bodies):
+    if not is_cut_off(situation):
         return []
     centre = centre_of(bodies)
     astride = [

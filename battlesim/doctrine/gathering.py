@@ -9,7 +9,7 @@ from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Decision, Subordinate
 from battlesim.core.words import ATTACKING
 from battlesim.doctrine.desk import Desk
-from battlesim.doctrine.fronts import FIELD_METRES, Front, Goal
+from battlesim.doctrine.fronts import FIELD_METRES, ROAD_HOME, Front, Goal, is_cut_off
 from battlesim.doctrine.layout.lines import (
     along,
     centre_of,
@@ -19,13 +19,22 @@ from battlesim.doctrine.layout.lines import (
     right_of,
 )
 from battlesim.doctrine.reserve import last_reserve
-from battlesim.doctrine.situation import Situation, apart, is_among, middle_of, without
+from battlesim.doctrine.situation import (
+    AT_HAND,
+    Situation,
+    apart,
+    is_among,
+    middle_of,
+    without,
+    worth,
+)
 
 _TOO_FAR_METRES = 800.0  # From where it ought to wait.
 _BEHIND_HIS_OWN_METRES = 800.0
 _SHORT_OF_THE_ENEMYS_METRES = 1800.0
 _OUT_OF_SHOT_METRES = 1200.0
 _A_PATROL = 1 / 3  # Of a reserve's worth.
+_A_GUARD = 0.1  # Of his army's.
 _CROWDS_METRES, _ROOM_FOR_MEN = 500.0, 6000  # About one place.
 _QUIET_METRES = 4000.0
 _WITHIN_CALL_METRES = 2500.0
@@ -171,10 +180,38 @@ def change_fields(situation: Situation, desk: Desk, fronts: Sequence[Front]) -> 
             post = onward(
                 goal.at, direction(goal.at, body.at, (0.0, 0.0)), _SHORT_OF_THE_ENEMYS_METRES
             )
-            may_go = desk.is_spare(body) and not body.awaited
+            may_go = desk.is_spare(body) and not (body.awaited or _is_a_guard(situation, body))
             if may_go and _is_worth_moving(situation, desk, body, post):
                 reason = f"his own field is quiet, and troops are wanted at {goal.name}"
                 desk.give(body, Task("march", Place(post)), reason, goal.seen)
+
+
+def _is_a_guard(situation: Situation, body: Subordinate) -> bool:
+    """Whether these are a few men on one of his objectives, who would hardly tell elsewhere."""
+    places = (each.at for each in situation.picture.objectives)
+    is_on_one = any(apart(body, at) <= _CROWDS_METRES for at in places)
+    return is_on_one and body.worth <= _A_GUARD * worth(situation.bodies)
+
+
+def open_the_road(situation: Situation, desk: Desk, fronts: Sequence[Front]) -> None:
+    """If his army is cut off, and he knows of no enemy on its road, horse ride back to find him."""
+    home, bodies = situation.picture.home, situation.bodies
+    if fronts[0].role != "chief" or not is_cut_off(situation):
+        return
+    is_in_hand = any(goal.name == ROAD_HOME for front in fronts for goal in front.goals)
+    if is_in_hand or any(dist(situation.aim(body), home) <= AT_HAND for body in bodies):
+        return
+    horse = [
+        body
+        for body in bodies
+        if body.branch == "horse"
+        and desk.is_spare(body)
+        and desk.may_send(body, home)
+        and not (body.awaited or situation.is_parted(body, home))
+    ]
+    if riders := min(horse, key=lambda body: dist(body.at, home), default=None):
+        reason = "the road home is cut, and he does not know by whom; rather than go without"
+        desk.give(riders, Task("advance", Place(home)), reason)
 
 
 def _is_quiet(situation: Situation, front: Front) -> bool:

@@ -43,15 +43,15 @@ class Initiative:
 
     def __init__(self, numbers: Temper) -> None:
         self._temper = plain(numbers)
-        self._mission = Mission(None)
+        self._mission = Mission()
         self._memory = Memory()
         self._quiet_looks = 0
         self.rest: Rest | None = None
 
     def pass_down(self, picture: Picture, task: Task) -> Iterable[Decision]:
         """Draw up those whom the order leaves him free to use."""
-        self._mission, self._quiet_looks = Mission(task), 0
-        situation = Situation(picture, self._temper)
+        self._mission, self._quiet_looks = Mission(task, picture), 0
+        situation = Situation(self._mission.view(picture), self._temper)
         desk = Desk(situation)
         bodies = [
             body for body in picture.subordinates if _takes_a_share(desk, picture, task, body)
@@ -74,7 +74,7 @@ class Initiative:
 
     def decide(self, picture: Picture) -> Iterable[Decision]:
         """Take stock, choose, and then rest until there is news or it is time to look again."""
-        situation = Situation(picture, self._temper)
+        situation = Situation(self._mission.view(picture), self._temper)
         desk = Desk(situation)
         is_committed = not picture.is_top and not any(map(desk.could_spare, situation.bodies))
         is_committed = is_committed and not may_cannonade(situation)
@@ -88,12 +88,15 @@ class Initiative:
         mission = picture.mission
         if picture.is_top and mission and mission.do == "withdraw" and picture.hold == "free":
             return list(filter(None, [withdrawal.stand_again(situation, mission)]))
+        self._memory.refresh(situation)
         plight = withdrawal.Plight.of(situation) if picture.is_top else None
-        if plight and (decision := withdrawal.quit_the_field(situation, desk, plight)):
+        if plight and (
+            decision := withdrawal.quit_the_field(situation, desk, plight, self._memory)
+        ):
             return [decision]
         fronts = self._fronts(situation)
-        self._memory.refresh(situation)
         recall_guns(situation, desk)
+        gathering.open_the_road(situation, desk, fronts)
         for front in fronts:
             if front.bodies:
                 _fight(situation, desk, front, self._memory, plight)

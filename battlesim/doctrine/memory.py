@@ -4,7 +4,7 @@ from math import dist
 
 from battlesim.core.measures import HOUR, Point
 from battlesim.doctrine.attack.courses import IN_VIEW_METRES
-from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, apart, worth
+from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, apart, middle_of, worth
 
 _STAYS = 12 * HOUR  # For so long after his last news, he supposes that a garrison is still there.
 
@@ -15,6 +15,8 @@ class Memory:
     def __init__(self) -> None:
         self.once_held: set[str] = set()
         """The objectives that have been his side's."""
+        self.enemy_came_from: Point | None = None
+        """Where a chief first knew of him."""
         self._garrisons: dict[str, Enemy] = {}
         """Those who were last heard of about an objective of the enemy's."""
 
@@ -24,6 +26,8 @@ class Memory:
         self.once_held |= {each.name for each in picture.objectives if each.holder == picture.side}
         if not picture.is_top:
             return
+        if self.enemy_came_from is None and situation.enemies:
+            self.enemy_came_from = middle_of(situation.enemies)
         known = {enemy.name: enemy.seen for enemy in picture.enemies}
         for name, enemy in list(garrisons.items()):
             if name in known:

@@ -24,8 +24,10 @@ def rest_after(situation: Situation, quiet_looks: int, is_committed: bool) -> Re
     and one whose troops are all committed waits to hear that some are done."""
     picture, bodies, now = situation.picture, situation.bodies, situation.now
     if not bodies or is_committed:
-        # No word will tell him that a whole command is at its post.
-        awaits_posts = any(b.is_command and b.task and b.task.do in _POSTS for b in bodies)
+        # No word will tell him that a whole command is at its post, or a unit that has more to do.
+        awaits_posts = any(
+            b.task and b.task.do in _POSTS and (b.is_command or b.task.then) for b in bodies
+        )
         wait = _ON_GUARD if awaits_posts else HOUR if picture.is_top else 2 * HOUR
         return Rest(now + wait, "done")
     nearest = min(map(situation.nearest_enemy, bodies))

@@ -10,8 +10,9 @@ from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Decision, Holding, Picture, Subordinate
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import FIELD_METRES, lead_in_points
-from battlesim.doctrine.layout.lines import centre_of, middle, onward
+from battlesim.doctrine.layout.lines import along, centre_of, middle, onward
 from battlesim.doctrine.layout.shares import share_out
+from battlesim.doctrine.memory import Memory
 from battlesim.doctrine.situation import (
     A_SHORT_NIGHT,
     AT_HAND,
@@ -53,7 +54,9 @@ class Plight(NamedTuple):
         return cls(line, _share_lost(situation, line), help_at)
 
 
-def quit_the_field(situation: Situation, desk: Desk, plight: Plight) -> Decision | None:
+def quit_the_field(
+    situation: Situation, desk: Desk, plight: Plight, memory: Memory
+) -> Decision | None:
     """If he is far outmatched, and has either lost the fight or nothing to fight for.
     A beaten army slips away by night, though nobody presses it."""
     picture, bodies = situation.picture, situation.bodies
@@ -70,21 +73,27 @@ def quit_the_field(situation: Situation, desk: Desk, plight: Plight) -> Decision
     why = _cause_to_quit(situation, desk, is_worsted)
     enemies, danger = _danger(situation, bodies, _PRESSES_METRES) if why else ([], 0.0)
     if why and danger >= situation.temper.withdraws_at:
-        return _retreat(
-            situation, f"{why}, and {about(enemies)} have {danger:.0%} to beat him", enemies
-        )
-    if picture.dark and _is_past_saving(situation):
-        return _retreat(situation, "the day is lost, and the dark will cover his retreat", enemies)
-    return None
+        why = f"{why}, and {about(enemies)} have {danger:.0%} to beat him"
+    elif picture.dark and _is_past_saving(situation):
+        why = "the day is lost, and the dark will cover his retreat"
+    else:
+        return None
+    return _retreat(situation, why, enemies, memory.enemy_came_from)
 
 
-def _retreat(situation: Situation, why: str, enemies: Sequence[Enemy]) -> Decision:
-    """Toward home; or away from the `enemies`, if he is there already."""
+def _retreat(
+    situation: Situation, why: str, enemies: Sequence[Enemy], came_from: Point | None
+) -> Decision:
+    """Toward home. If he is there already: away from where the enemy came, unless the `enemies`
+    have got behind him."""
     picture = situation.picture
     centre = _main_body(situation, situation.bodies)
     way = direction(centre, picture.home, (0.0, 1.0))
     if enemies and dist(centre, picture.home) <= _PRESSES_METRES:
-        way = direction(middle((enemy.at, enemy.men) for enemy in enemies), centre, way)
+        enemy = middle((enemy.at, enemy.men) for enemy in enemies)
+        way = direction(came_from or enemy, picture.home, way)
+        if min(along(enemy, at, way) for at in (centre, picture.home)) > 0:
+            way = direction(enemy, centre, way)
     refuge = Place(onward(centre, way, max(_LEAST_METRES, dist(centre, picture.home))))
     news = max((enemy.seen for enemy in enemies), default=None)
     return Decision(picture.name, Task("withdraw", refuge), f"{why}; rather than stand", news)

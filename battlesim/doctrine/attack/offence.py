@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from math import dist, fsum, inf
 
+from battlesim.core.measures import HOUR
 from battlesim.doctrine.attack.committing import is_premature, less_the_reserve, would_be_cut_off
 from battlesim.doctrine.attack.courses import (
     Course,
@@ -38,6 +39,7 @@ from battlesim.doctrine.situation import Situation, without
 
 _A_SECOND_ATTACK = 0.9  # The chance for which a chief who plans fights for two places at once.
 _A_LONG_WAY = 3000.0  # Metres.
+_TO_FIGHT = HOUR  # Of daylight.
 _PERSISTENCE = 0.15  # In chance: another course must be this much better than the present one.
 
 
@@ -90,7 +92,7 @@ class Offence:
         self.main = main = max(chosen, key=self._importance, default=None)
         is_under_way = any(c.committed for c in chosen) or any(g.is_held for g in front.goals)
         for course in chosen:
-            if prospers_as_written(situation, course):
+            if prospers_as_written(situation, course) or self._can_wait_for_day(course):
                 continue
             if course is main and (main.is_contested or has_one_objective(situation, front)):
                 if (weighted := self._main_attack(main, rest, is_sparing)) is None:
@@ -189,7 +191,7 @@ class Offence:
         if course.committed:
             return temper.attacks_at if is_rash else temper.calls_off_at
         is_last_chance = is_late(self._situation, course)
-        if picture.dark and (course.defenders or course.goal.is_enemys) and not is_last_chance:
+        if self._can_wait_for_day(course):
             return inf
         if not is_chief:
             return temper.calls_off_at
@@ -202,6 +204,16 @@ class Offence:
             return temper.sure_at
         is_desperate = is_last_chance and lead_in_points(self._situation) < 0
         return temper.calls_off_at if is_desperate else temper.attacks_at
+
+    def _can_wait_for_day(self, course: Course) -> bool:
+        """Whether an attack would be fought in the dark, with time enough after it."""
+        picture = self._situation.picture
+        is_written = course.goal.is_ordered and picture.hold != "free"
+        if is_written or not (course.defenders or course.goal.is_enemys):
+            return False
+        dusk, fights_at = picture.nightfall, picture.now + course.takes + _TO_FIGHT
+        is_benighted = picture.dark or (dusk is not None and picture.now <= dusk < fights_at)
+        return is_benighted and not is_late(self._situation, course)
 
     def _importance(self, course: Course) -> tuple[float, float]:
         """The greatest prize that is in doubt; of equal ones, the most central."""

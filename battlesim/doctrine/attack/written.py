@@ -7,7 +7,7 @@ from battlesim.core.measures import HOUR
 from battlesim.core.orders import Task
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.attack.courses import Course, made_by
-from battlesim.doctrine.desk import Desk, forestalls
+from battlesim.doctrine.desk import Desk, aim_of_a_stroke, forestalls
 from battlesim.doctrine.fronts import (
     Front,
     Goal,
@@ -16,6 +16,7 @@ from battlesim.doctrine.layout.lines import centre_of
 from battlesim.doctrine.situation import AT_HAND, Situation, without, worth
 
 _OUTWEIGHED = 3 * HOUR  # For so long past its hour, he waits for the scenario's main attack.
+_A_STROKE = 0.2  # Of his worth. Fewer are only a precaution.
 
 
 def is_his_to_take(
@@ -32,6 +33,8 @@ def is_his_to_take(
         return True
     if any(order.due is not None for order in picture.awaited):
         return False
+    if _is_left_to_a_stroke(situation, front, goal):
+        return False
     to_come = [body for body in front.bodies if _is_yet_to_attack(situation, body)]
     begun = [b for b in without(front.bodies, to_come) if b.by == "scenario" and _attacks(b.task)]
     if max((body.worth for body in to_come), default=0.0) > worth(begun):
@@ -40,6 +43,16 @@ def is_his_to_take(
         b for b in front.bodies if b.hold != "free" and not desk.is_free(b)
     ) > worth(front.bodies)
     return not is_written or any(dist(situation.aim(b), goal.at) <= AT_HAND for b in begun)
+
+
+def _is_left_to_a_stroke(situation: Situation, front: Front, goal: Goal) -> bool:
+    """Whether a great part of his army is to attack a place as soon as there is news."""
+    strikers = worth(
+        body
+        for body in front.bodies
+        if any(aim_of_a_stroke(situation, order, body.at) == goal.at for order in body.awaited)
+    )
+    return strikers > _A_STROKE * worth(front.bodies)
 
 
 def prospers_as_written(situation: Situation, course: Course) -> bool:

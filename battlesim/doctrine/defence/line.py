@@ -18,7 +18,15 @@ from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import Front
 from battlesim.doctrine.layout.lines import along, is_dry, on_this_bank, onward, right_of
 from battlesim.doctrine.reserve import is_worn, last_reserve
-from battlesim.doctrine.situation import Situation, about, apart, is_among, middle_of, worth
+from battlesim.doctrine.situation import (
+    Situation,
+    about,
+    apart,
+    is_among,
+    middle_of,
+    without,
+    worth,
+)
 
 _HELP_COMES_IN = 2 * HOUR
 _OUTPOST = 5  # No body is spent on an enemy who is so many times weaker than itself.
@@ -167,7 +175,7 @@ class Line:
         centre = middle_of(threat.enemies)
         way = direction(threat.at, centre, (0.0, 1.0))
         edge = dict.fromkeys((1, -1), min(threat.body.frontage, SHOULDER_METRES) / 2)
-        for body in silent:
+        for body in without(silent, [threat.body]):
             side = 1 if along(body.at, threat.at, right_of(way)) >= 0 else -1
             post = onward(threat.at, right_of(way), side * (edge[side] + body.frontage / 2))
             post = on_this_bank(picture.ground, post, threat.at, way)

@@ -9,6 +9,7 @@ from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.fronts import Front
 from battlesim.doctrine.layout.lines import along
 from battlesim.doctrine.situation import Enemy, Situation, apart, middle_of, nearest_part, worth
+from battlesim.doctrine.timetable import is_standing
 
 _THREATENS_METRES = 1500.0  # From his line.
 NEARS_METRES = 2500.0  # An enemy who stands this near must be faced.
@@ -103,7 +104,8 @@ class Threats:
 
     def share(self, other: Subordinate, body: Subordinate, at: Point) -> float:
         """How much of its worth another lends to a body's fight at a place."""
-        metres = apart(other, at) if other.settled else dist(self._situation.aim(other), at)
+        stays = is_standing(self._situation, other)
+        metres = apart(other, at) if stays else dist(self._situation.aim(other), at)
         is_sent = other.task is not None and other.task.target == body.name
         return 1 if is_sent or metres <= SHOULDER_METRES else 0.3 * (metres <= SALLY_METRES)
 
