@@ -3,8 +3,15 @@
 from math import dist
 
 from battlesim.core.measures import HOUR, Point
-from battlesim.doctrine.attack.courses import IN_VIEW_METRES
-from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, apart, middle_of, worth
+from battlesim.doctrine.situation import (
+    AT_HAND,
+    IN_VIEW_METRES,
+    Enemy,
+    Situation,
+    apart,
+    middle_of,
+    worth,
+)
 
 _STAYS = 12 * HOUR  # For so long after his last news, he supposes that a garrison is still there.
 

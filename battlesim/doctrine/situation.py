@@ -15,6 +15,8 @@ from battlesim.doctrine.temper import Temper
 
 AT_HAND = 1500.0
 """Metres within which troops take part in the fight for a place."""
+IN_VIEW_METRES = 1200.0
+"""Troops this near a place would know of an enemy there."""
 _STALE = 2 * HOUR
 _RIDES_METRES_A_SECOND = 3.0
 _HORSE_PACE = 1.8  # Times that of foot.

@@ -15,11 +15,10 @@ from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import Front, Goal
 from battlesim.doctrine.layout.assault import defenders_of, flank_of
 from battlesim.doctrine.layout.lines import along, centre_of, is_dry, right_of
-from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, apart, worth
+from battlesim.doctrine.situation import AT_HAND, IN_VIEW_METRES, Enemy, Situation, apart, worth
 
 _AMPLE = 0.95  # A chance for which no more troops are needed.
 _IN_THE_WAY_METRES = 700.0
-IN_VIEW_METRES = 1200.0
 _WATCHES_METRES = 1200.0
 _ITS_GARRISON_METRES = 900.0
 _PLANS_FROM_METRES = 4000.0  # From farther off, the flank would have moved before he got there.
