@@ -141,13 +141,15 @@ def test_a_rescued_army_stops_retreating():
         assert dist(where(result, each.name), where(result, each.name, stood.t)) < 700
 
 
-def test_so_does_a_corps_that_wins_an_objective_far_from_the_fugitives():
+@pytest.mark.parametrize(("points", "winner"), [(9, "red"), (1, "blue")])
+def test_so_does_a_corps_that_wins_a_great_prize_far_from_the_fugitives(points, winner):
     late = [replace(each, at=(each.at[0] + 20_000, -9000), arrives=None) for each in HELP]
     orders = [advance(each.name, (-160, -9000)) for each in late]
-    town, guard = (Objective("Town", (-160, -9000), 1, "blue"),), blue("G", (-160, -9000), men=600)
-    result = bled(*late, guard, orders=orders, objectives=town, turns=72).result()
+    town = Objective("Town", (-160, -9000), points, "blue")
+    guard = blue("G", (-160, -9000), men=600)
+    result = bled(*late, guard, orders=orders, objectives=(town, *FARM), turns=72).result()
     assert [each.force for each in records(result, "broke")] == ["red"]
-    assert (result.winner, result.margin, result.objectives) == ("red", "points", {"Town": "red"})
+    assert result.winner == winner
 
 
 def test_a_handful_rescues_nobody():
@@ -208,7 +210,7 @@ def test_a_wing_on_another_field_does_not_turn_a_rout_into_a_retreat():
     assert (result.winner, result.margin) == ("blue", "rout")
 
 
-def a_corps_gives_way(other, is_ordered=True, **more):
+def a_corps_gives_way(other, is_ordered=True, stray_hits=0, **more):
     """Whether `other`, who is of the same corps and has lost nothing, goes back with it."""
     line = [red(f"Z{n}", (320 * n - 480, 0), parent="Corps") for n in range(4)]
     corps = headquarters("Corps", "red", (0, 900), "red HQ")
@@ -216,6 +218,8 @@ def a_corps_gives_way(other, is_ordered=True, **more):
     main_body = red("Main body", (0, 4800), men=40_000)
     orders = [order(other.name, "hold")] if is_ordered else []
     battle = staged([corps, *line, other, *enemy, main_body], orders, **more)
+    if stray_hits:
+        battle.umpire.lose(battle.armies.units[other.name], stray_hits, "round shot")
     for number, each in enumerate(line):
         battle.umpire.lose(battle.armies.units[each.name], 300, "volley")
         shake(battle, each.name, 1 if number < 3 else 0.45)
@@ -300,3 +304,32 @@ def test_a_command_that_gives_way_in_an_ordered_retreat_goes_home_and_does_not_f
     goals = {name: battle.chain.brigades[name].intent.goal for name in ("Z0", "Z3")}
     assert goals["Z0"][1] > 20_000 > 4000 > goals["Z3"][1]
     assert not records(battle.result(), "stood")
+
+
+def test_a_stray_shot_does_not_put_distant_troops_in_the_fight():
+    column = red("Column", (3500, 2000), men=600, parent="Corps")
+    assert not a_corps_gives_way(column, stray_hits=1)
+    assert a_corps_gives_way(column, stray_hits=60)
+
+
+def leaving(*others):
+    """Red's chief has resolved to quit the field."""
+    battle = staged([*RED, *BLUE, *others], sides=(Side("blue", 0.1), Side("red", 0.9)), turns=48)
+    chief = battle.chain.commanders["red HQ"]
+    chief.issue(order("red HQ", "withdraw", (0, 30_000)), chief, "initiative")
+    return play(battle, 1), chief
+
+
+def test_a_written_order_to_withdraw_does_not_make_a_retreating_army_stand():
+    battle, chief = leaving()
+    chief.issue(order("red HQ", "withdraw", (0, 30_000), name="written"), chief, "written")
+    result = battle.result()
+    assert not records(result, "stood")
+    assert (result.winner, result.margin) == ("blue", "retreat")
+
+
+def test_an_army_whose_enemy_breaks_as_it_leaves_is_not_beaten_again_by_the_same_order():
+    battle, _ = leaving()
+    for each in BLUE:
+        battle.umpire.lose(battle.armies.units[each.name], 300, "volley")
+    assert [each.force for each in records(battle.result(), "broke")] == ["red", "blue"]

@@ -62,10 +62,18 @@ class Chain:
 
     def is_leaving(self, unit: Unit) -> bool:
         """Whether a unit's chief has resolved, of his own accord, to quit the field."""
+        return _means_to_leave(self._chief_of(unit))
+
+    def is_withdrawing(self, unit: Unit) -> bool:
+        """Whether its chief is under any order to withdraw, his own or the scenario's."""
+        mission = self._chief_of(unit).directive
+        return mission is not None and mission.order.task.do == "withdraw"
+
+    def _chief_of(self, unit: Unit) -> Commander:
         chief = self.brigades[unit.name].parent
         while chief.parent is not None:
             chief = chief.parent
-        return _means_to_leave(chief)
+        return chief
 
     def is_any_leaving(self, side: str) -> bool:
         """Whether any chief of a side has."""

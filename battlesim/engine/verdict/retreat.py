@@ -27,6 +27,7 @@ _PRESSED_METRES = 700.0
 _REFORMS_AFTER = HOUR
 _BEATEN_SHARE = 0.6  # Of an army's men at hand: lost, running or falling back.
 _FRESH_SHARE = 0.2  # Estimate: a loser had less than this left in hand.
+_STRAY_SHOTS = 0.01  # Of its men. A unit that has lost no more has not been in the fight.
 _PAST_HOME_METRES = 20_000.0  # A retreat does not stop at the depot.
 _REARGUARD_SHARE = 0.25  # Of the men who still obey.
 _REARGUARD_STANDS = 30 * MINUTE
@@ -35,6 +36,7 @@ _AWAITS_HELP = 5 * HOUR  # From when it gave way.
 _RESCUERS_SHARE = 0.1  # Of the army at hand.
 _RESCUERS_METRES = 2500.0
 _RESCUE_WORTH = 0.7  # Of the enemy's.
+_A_PRIZE = 1 / 3  # Of all the points.
 _FIELD_METRES = 8000.0
 _PARTED_METRES = 1500.0
 _CHASED_METRES = 5000.0  # Horse so near their quarry may yet catch it.
@@ -55,6 +57,8 @@ class _Defeat:
     """Those of them by whom the margin is judged: not a wing that has fought somewhere else."""
     wanting: Sequence[Objective]
     """The objectives that it did not hold."""
+    enemy_was_leaving: bool
+    """The enemy was leaving by order as it gave way, and is not beaten again by that same order."""
 
 
 class Retreats:
@@ -66,6 +70,7 @@ class Retreats:
         self._field = field
         self._chain = chain
         self._breaks = breaks
+        self._objectives = field.setup.objectives
         self._worth = worth
         self._falling_back: dict[Commander, tuple[int, list[Unit]]] = {}
         """Since when each has been left in peace, and its units that went."""
@@ -207,10 +212,12 @@ class Retreats:
         if found is None:
             return
         reason, cause = found
-        if enemy in self._defeats:
-            if self._defeats[enemy].since == self._field.now and not self._is_dissolved(side):
+        if other := self._defeats.get(enemy):
+            if other.since == self._field.now and not self._is_dissolved(side):
                 return  # The one that was the worse off has gone first.
             if self._is_dissolved(enemy) or self._has_lost_a_decisive_command(enemy, for_good=True):
+                return
+            if cause == "ordered" and other.enemy_was_leaving:
                 return
             self._stand(enemy, enemy, self._defeats.pop(enemy).units)
         now, by_choice = self._field.now, cause == "ordered"
@@ -221,10 +228,11 @@ class Retreats:
         share = _share_beaten(troops, retreat_counts=False) if is_collapse else share_lost(troops)
         self._breaks.record(side, side, share, cause)
         holders = self._field.holders
-        wanting = [each for each in self._field.setup.objectives if holders[each.name] != side]
+        wanting = [each for each in self._objectives if holders[each.name] != side]
         self._defeats[side] = _Defeat(
-            now, reason, troops, now, by_choice, _on_the_main_field(troops), wanting
-        )
+            now, reason, troops, now, by_choice, _on_the_main_field(troops), wanting,
+            enemy_was_leaving=other is not None and other.by_choice,
+        )  # fmt: skip
         front = max(troops, key=lambda unit: dist(unit.at, self._field.home(unit)), default=None)
         self._last_defeat = None if front is None else (side, now, front.at)
         # An ordered retreat waits for its riders, but those who have given way heed none.
@@ -322,7 +330,7 @@ class Retreats:
         """Whether fresh troops have come up, with whom it is near a match for its pursuers."""
         defeat, troops = self._defeats[side], at_hand[side]
         if defeat.by_choice:
-            if not any(map(self._chain.is_leaving, defeat.units)):
+            if not any(map(self._chain.is_withdrawing, defeat.units)):
                 return True
             if not self._won_since(side) or self._is_mostly_leaving(side, troops):
                 return False
@@ -359,9 +367,15 @@ class Retreats:
         ]
 
     def _won_since(self, side: str) -> list[Point]:
-        """The objectives that other troops of a beaten army have taken: they too rescue it."""
+        """The objectives that other troops of a beaten army have taken, if they are worth enough
+        for those troops to count as its rescuers."""
         holders = self._field.holders
-        return [each.at for each in self._defeats[side].wanting if holders[each.name] == side]
+        won = [each for each in self._defeats[side].wanting if holders[each.name] == side]
+        return self._if_they_matter(won)
+
+    def _if_they_matter(self, objectives: Sequence[Objective]) -> list[Point]:
+        points, at_stake = (fsum(o.points for o in some) for some in (objectives, self._objectives))
+        return [each.at for each in objectives] if points >= _A_PRIZE * at_stake > 0 else []
 
     def _reserves(self, side: str) -> list[Unit]:
         """The troops of a beaten army that had no part in its defeat, and could still fight."""
@@ -387,11 +401,12 @@ class Retreats:
         if not on_field or self._has_lost_a_decisive_command(side, for_good=True):
             return True
         reach = _RESCUERS_METRES + (field.setup.turns - field.turn) * HELP_METRES_A_TURN
-        places = [*(unit.at for unit in on_field), *(each.at for each in defeat.wanting)]
+        prizes = self._if_they_matter([o for o in defeat.wanting if field.holders[o.name] != side])
         help_to_come = sum(
             unit.men
             for unit in self._reserves(side)
-            if any(dist(unit.at, at) <= reach for at in places)
+            if any(dist(unit.at, other.at) <= reach for other in on_field)
+            or (unit.intent.is_under_way and any(dist(unit.at, at) <= reach for at in prizes))
         )
         return help_to_come < _RESCUERS_SHARE * sum(u.start_men for u in on_field)
 
@@ -409,15 +424,19 @@ class Retreats:
 
 def _in_the_fight(troops: Sequence[Unit]) -> list[Unit]:
     """Fresh troops far to the rear are not carried away with a line, and it may rally on them."""
-    line = [unit.at for unit in troops if unit.status in ON_FIELD and unit.casualties]
+    line = [unit.at for unit in troops if unit.status in ON_FIELD and _has_fought(unit)]
     return [
         unit
         for unit in troops
         if not line
-        or unit.casualties
+        or _has_fought(unit)
         or unit.status != "steady"
         or any(dist(unit.at, at) <= _RESCUERS_METRES for at in line)
     ]
+
+
+def _has_fought(unit: Unit) -> bool:
+    return unit.casualties > _STRAY_SHOTS * unit.start_men
 
 
 def _on_the_main_field(troops: Sequence[Unit]) -> list[Unit]:
