@@ -139,6 +139,13 @@ def test_a_march_does_not_file_past_an_enemy_who_is_attacking_it():
     assert result.units["A"].y < result.units["B"].y
 
 
+def test_but_it_goes_round_one_who_is_attacking_another_way():
+    forces = [unit("A", "blue", (700, 0)), unit("B", "red", (1000, 3000))]
+    river = ground(("river", "LINESTRING (1200 -20000, 1200 20000)"))
+    orders = [order("A", "march", (700, 7000)), order("B", "advance", (9000, 3000))]
+    assert fight(forces, orders, rules="cohesion", map=river, turns=36).units["A"].y > 6900
+
+
 def test_nobody_waits_behind_guns_that_the_enemy_has_halted():
     line = [unit(f"B{x}", "red", (x, 3000), "light_cavalry", 600) for x in range(-2000, 2001, 500)]
     forces = [

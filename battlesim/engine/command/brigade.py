@@ -390,7 +390,8 @@ class Brigade(Correspondent):
             self._supporting = self._intents.supporting(task, self.intent)
             return
         change = supporting.watch()
-        if isinstance(change, Intent) and not (change.do == "withdraw" and self._moves_on()):
+        goes_elsewhere = task.then is not None and task.then.target is not None and self._moves_on()
+        if isinstance(change, Intent) and not (change.do == "withdraw" and goes_elsewhere):
             # One who takes up an attack still watches for its being called off.
             self._supporting = supporting if change.do == "advance" else None
             change.is_last = task.then is None

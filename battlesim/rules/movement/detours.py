@@ -14,6 +14,7 @@ from battlesim.rules.movement.plans import MovePlan
 _DETOURS = ((2.5, 1.5), (3.5, 1.5), (3.5, 2.2), (5.0, 2.2))
 _CORNERS = ((0.0, 0.6), (0.25, 1.0), (0.75, 1.0), (1.0, 0.6), (1.0, 0.0))
 """The corners of a detour, as shares of its length and of its width."""
+_TOWARD = 0.5  # The cosine of 60 degrees.
 _TRIES_EVERY = 3  # Turns.
 
 
@@ -46,7 +47,7 @@ class Detours:
         unit, plan, turn = leg.unit, leg.plan, self._field.turn
         if unit.threat is None or plan.stop or turn < self._tried_in.get(unit, -9) + _TRIES_EVERY:
             return None
-        if _falls_on(unit.threat, unit):
+        if self._falls_on(unit.threat, unit):
             return None
         self._tried_in[unit] = turn
         going, goal = self._going(unit), plan.via[0] if plan.via else plan.goal
@@ -63,11 +64,16 @@ class Detours:
                 return way
         return None
 
-
-def _falls_on(enemy: Unit, column: Unit) -> bool:
-    """Nobody files past troops who are coming on to attack him. He must halt, and form."""
-    is_fit = enemy.status == "steady" and enemy.branch != "guns"
-    return is_fit and enemy.intent.attacks and not is_a_handful([enemy], column.men)
+    def _falls_on(self, enemy: Unit, column: Unit) -> bool:
+        """Nobody files past troops who are coming on to attack him. He must halt, and form."""
+        field, intent = self._field, enemy.intent
+        if enemy.status != "steady" or enemy.branch == "guns" or not intent.attacks:
+            return False
+        dx, dy = direction(enemy.at, column.at, (0.0, 0.0))
+        is_active = max(enemy.moved_in, enemy.fired_in) >= field.turn - 1 or bool(intent.short_of)
+        is_coming = is_active and dx * enemy.fx + dy * enemy.fy > _TOWARD
+        is_coming = is_coming and field.can_meet(enemy.at, column.at)
+        return is_coming and not is_a_handful([enemy], column.men)
 
 
 def _swing(going: Going, start: Point, end: Point, right: float) -> Way | None:

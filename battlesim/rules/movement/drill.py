@@ -16,6 +16,7 @@ from battlesim.rules.movement.supports import Supports
 _BY_HAND = 60.0  # Troops shift this far, and guns are run, in the formation that they have.
 _WARY_TURNS = 6  # A screen that has given ground waits this long before it goes forward again.
 _AT_IT, _GUNSHOT = 500.0, 1250.0
+_BEHIND_IT = 700.0
 _SUFFERED = 0.1
 _WELL_AWAY = 1.6  # Times the distance from the enemy at which a column deploys.
 
@@ -90,7 +91,7 @@ class Drill:
         elif intent.do == "advance" or _retakes(unit, intent):
             plan = self._attack(unit, intent, goal, intent.via, near)
         elif intent.do == "bombard":
-            plan = self._bombard(unit, intent, goal)
+            plan = self._bombard(unit, intent, goal, near)
         else:
             keep = self._distance(unit, intent.do)
             plan = MovePlan(intent, goal, keep, via=intent.via, completes=True)
@@ -327,10 +328,13 @@ class Drill:
             return True
         return threat is not None and gap(leader, threat) <= self._numbers.road_column
 
-    def _bombard(self, unit: Unit, intent: Intent, goal: Point) -> MovePlan | None:
+    def _bombard(self, unit: Unit, intent: Intent, goal: Point, near: float) -> MovePlan | None:
         numbers, reach = self._numbers, self._field.tactics.reach(unit)
         if intent.via:
             return MovePlan(intent, goal, numbers.keep_off, reach * numbers.bombard, intent.via)
+        enemy = unit.threat
+        if enemy and near > reach and dist(enemy.at, goal) <= _BEHIND_IT:
+            goal = enemy.at  # Nobody shows at the place, but he stands close by it.
         metres = dist(unit.at, goal)
         best = reach * numbers.bombard
         if self._is_at_a_square(unit, goal) and metres > numbers.keep_off + 2 * AT_POST:

@@ -23,6 +23,7 @@ _SHOULDER = 0.9  # Neighbours may overlap by what this leaves of their fronts.
 _SHOULDER_IN_A_CHARGE = 0.4
 _PATIENCE = 2  # Turns that a unit waits for room, before it goes through its friends.
 _IN_THE_QUEUE = 300.0  # A move that ends this near a gate joins its queue.
+_STRAIGHT = 0.7  # Of the ground covered: the least that a step aside must gain.
 _ROAD_AHEAD = 3000.0  # How far past its move a column looks for the tail of another.
 
 
@@ -162,6 +163,8 @@ class Marcher:
             if _is_taken(leg, goal, crowd, shoulder):
                 continue
             way = crowd.clear_of_enemies(leg, self._walk(leg, goal))
+            if _goes_astray(way, goal):
+                continue
             facing = crowd.facing(leg, way) if plan.enemy or plan.stop else leg.facing
             if crowd.overlapped(leg, way.points[-1], facing, shoulder) is None:
                 leg.way, leg.facing, leg.aside = way, facing, True
@@ -187,9 +190,12 @@ class Marcher:
             leg.way = whole  # A passage of lines: it is through them in the next turn.
 
     def _doubles_back(self, leg: Leg, goal: Point) -> bool:
-        """Whether stepping round a friend this way would undo the unit's last move, also a step."""
+        """Whether stepping round a friend this way would undo the unit's last move, also a step;
+        or it has stepped from here of late, and its way has only brought it back."""
         unit = leg.unit
         turn, (x, y) = self._came_from.get(unit, (-9, unit.at))
+        if turn >= self._field.turn - 3 * _PATIENCE and dist((x, y), unit.at) < DEPTH:
+            return True
         back = (unit.x - x) * (goal[0] - unit.x) + (unit.y - y) * (goal[1] - unit.y) < 0
         return back and turn >= max(unit.moved_in, self._field.turn - 1 - _PATIENCE)
 
@@ -215,6 +221,13 @@ def _gets_nowhere(leg: Leg, goal: Point) -> bool:
     if leg.arrived or plan.enemy or plan.via or plan.intent.do == "advance":
         return False
     return dist(goal, at) < DEPTH or dist(goal, plan.goal) > dist(at, plan.goal) + DEPTH / 2
+
+
+def _goes_astray(way: Way, goal: Point) -> bool:
+    """Whether a step aside is spent in going round bad ground. The next move would undo it."""
+    start, end = way.points[0], way.points[-1]
+    short = dist(end, goal)
+    return short > DEPTH and dist(start, goal) - short < _STRAIGHT * dist(start, end)
 
 
 def _is_taken(leg: Leg, goal: Point, crowd: Crowd, shoulder: float) -> bool:

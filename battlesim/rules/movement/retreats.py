@@ -1,7 +1,7 @@
 """Forced moves over open table: away from an enemy, clear of all others, and toward home."""
 
 from collections.abc import Callable
-from math import atan2, cos, dist, radians, sin
+from math import atan2, cos, dist, inf, radians, sin
 
 from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.protocols.field import Field
@@ -13,6 +13,7 @@ from battlesim.rules.movement.geometry import Front, fan, front_of, short_of
 
 # All ours.
 _RECOIL = 200.0  # A shorter move than this goes straight back.
+_ABOUT = -0.7  # The cosine of 135 degrees.
 _SLANT, _SLANT_IN_A_ROUT = radians(60), radians(90)  # The most that a retreat bends for home.
 
 
@@ -48,7 +49,7 @@ class Retreats:
             if (enemy.x - x) * away[0] + (enemy.y - y) * away[1] > -contact - enemy.berth
         ]
         if metres >= _RECOIL and dist(field.home(unit), unit.at) > 2 * metres:
-            way = self._by_a_bridge(unit, away, metres, near) if running else None
+            way = self._by_a_bridge(unit, away, metres) if running else None
             if way := way or self._homeward(unit, away, metres, running, enemies):
                 return way
         best, gained = None, min(metres / 4, 25.0)
@@ -60,16 +61,24 @@ class Retreats:
                     break
         return best
 
-    def _by_a_bridge(self, unit: Unit, away: Point, metres: float, near: list[Unit]) -> Way | None:
-        """Fugitives make for the bridge that leads home. It may lie past any of the enemy."""
+    def _by_a_bridge(self, unit: Unit, away: Point, metres: float) -> Way | None:
+        """Fugitives make for the bridge that leads home. It may lie past any of the enemy, but they
+        do not set out if he bars the way to it, or turn about for it: they would run to and fro."""
         field, home = self._field, self._field.home(unit)
         dx, dy = direction(unit.at, home, away)
         if field.can_meet(unit.at, (unit.x + dx * 2 * metres, unit.y + dy * 2 * metres)):
             return None
-        way = self._going(unit).walk(unit.at, home, metres)
-        for enemy in near:
-            way = short_of(way, front_of(enemy), field.tactics.contact)
-        return way if way.efforts[-1] >= metres - SLACK else None
+        whole = self._going(unit).walk(unit.at, home, inf)
+        way = whole.until(max(metres, whole.gates[0][0] if whole.gates else 0.0))
+        hx, hy = direction(unit.at, way.until(metres).points[-1], away)
+        is_in_flight = unit.fx * away[0] + unit.fy * away[1] > 0
+        if is_in_flight and hx * unit.fx + hy * unit.fy < _ABOUT:
+            return None
+        for _, enemy in field.enemies_near(unit, way.efforts[-1] + field.tactics.contact):
+            is_formed = enemy.status in OBEYING
+            if is_formed and short_of(way, front_of(enemy), field.tactics.contact) is not way:
+                return None
+        return way.until(metres) if way.efforts[-1] >= metres - SLACK else None
 
     def _homeward(
         self, unit: Unit, away: Point, metres: float, running: bool, enemies: list[Front]
@@ -85,10 +94,19 @@ class Retreats:
     ) -> tuple[Way, float]:
         """The way that leads along a heading, and the ground that it makes."""
         (x, y), (dx, dy), contact = unit.at, heading, self._field.tactics.contact
-        way = self._going(unit).walk(unit.at, (x + dx * metres, y + dy * metres), metres)
-        for front in enemies:
-            way = short_of(way, front, contact)
-        return way, (way.points[-1][0] - x) * dx + (way.points[-1][1] - y) * dy
+        going, goal = self._going(unit), (x + dx * metres, y + dy * metres)
+
+        def gain(way: Way) -> tuple[Way, float]:
+            for front in enemies:
+                way = short_of(way, front, contact)
+            return way, (way.points[-1][0] - x) * dx + (way.points[-1][1] - y) * dy
+
+        easiest = going.walk(unit.at, goal, metres)
+        way, made = gain(easiest)
+        # The easiest way out of bad ground may lead into the enemy.
+        if way is not easiest and (straight := going.straight(unit.at, goal)):
+            return max((way, made), gain(straight.until(metres)), key=lambda tried: tried[1])
+        return way, made
 
 
 def _bent(heading: Point, toward: Point, most: float) -> Point:

@@ -17,7 +17,8 @@ from battlesim.engine.world.battlefield import Battlefield
 
 _WITHDRAWAL_METRES = 2000.0  # How far an order to withdraw goes, if it names no place.
 _BARRED_METRES = 1500.0
-_TRAIL_METRES, _COLD_METRES = 1500.0, 10_000.0  # Ours: read at a time, and until he is so far off.
+_TRAIL_METRES, _COLD_METRES = 1500.0, 6000.0  # Ours: at a time, and until he is so far off.
+_GONE_METRES = 1000.0
 _ON_THE_SPOT_METRES = 100.0
 _KEEP_THEIR_GROUND = frozenset({("hold", "foot"), ("hold", "horse"), ("reserve", "horse")})
 
@@ -127,9 +128,12 @@ class Intents:
         if quarry.status in ON_FIELD and self._field.sees(unit, quarry):
             intent.goal = quarry.at
             # Guns do not follow a retreat by themselves.
-            is_off = quarry.status == "routing" or (quarry.retreating and intent.do == "bombard")
+            is_beaten = quarry.retreating or quarry.status not in OBEYING
+            is_off = quarry.status == "routing" or (is_beaten and intent.do == "bombard")
             if not is_off or unit.branch == "horse":
                 return True
+        elif self._has_left_the_range(intent, quarry):
+            return self._shifts_its_fire(intent, quarry)
         elif quarry.status in ON_FIELD or quarry.status == "absent":
             self._follow_the_trail(intent, quarry)
             return True
@@ -141,11 +145,33 @@ class Intents:
             # Its order names a whole command, and there is more of it.
             intent.quarry, intent.goal = following, self._last_known(following.name)
             return True
-        intent.quarry, intent.goal = None, unit.at if intent.do != "bombard" else None
+        if intent.do == "bombard":
+            return self._shifts_its_fire(intent, quarry)
+        intent.quarry, intent.goal = None, unit.at
         return False
 
+    def _shifts_its_fire(self, intent: Intent, gone: Unit) -> bool:
+        """Guns turn on the nearest who still stands by the place where their target was."""
+        field, was = self._field, intent.goal or gone.at
+        left = (
+            enemy
+            for enemy in field.around(gone.side, *was, _GONE_METRES)
+            if enemy.status in OBEYING and not enemy.retreating and field.sees(self._unit, enemy)
+        )
+        enemy = min(left, key=lambda enemy: dist(enemy.at, was), default=None)
+        intent.quarry, intent.goal = enemy, enemy.at if enemy else None
+        return enemy is not None
+
+    def _has_left_the_range(self, intent: Intent, quarry: Unit) -> bool:
+        """Whether guns have come up to bombard an enemy, and can tell that he has gone."""
+        was = intent.goal
+        if was is None or intent.do != "bombard" or quarry.status == "absent":
+            return False
+        is_up = dist(self._unit.at, was) <= self._field.tactics.reach(self._unit)
+        return is_up and dist(was, quarry.at) > _GONE_METRES
+
     def _follow_the_trail(self, intent: Intent, quarry: Unit) -> None:
-        """As an advance comes up to where he was, tracks and stragglers show which way he went."""
+        """As an advance comes up to where he was, peasants and stragglers tell which way he is."""
         unit, was = self._unit, intent.goal
         if was is None or intent.do != "advance" or intent.via or quarry.status not in OBEYING:
             return

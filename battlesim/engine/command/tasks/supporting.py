@@ -28,6 +28,7 @@ class Supporting:
         self._has_led = False
         """He has been seen to attack or to march, and not merely to stand."""
         self._has_taken_over = False
+        self._has_attacked = led.attacks
 
     def first_line(self) -> Unit | None:
         """The unit to second instead, if its leader only stands behind one that is attacked."""
@@ -51,7 +52,8 @@ class Supporting:
         if leader.status == "absent":
             return False
         if self._is_called_off():
-            return self._draw_off()
+            return self._draw_off() if self._has_attacked else True
+        self._has_attacked |= led.attacks
         if self._has_taken_over:
             return False
         is_guns = self._unit.branch == "guns"
