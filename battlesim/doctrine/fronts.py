@@ -34,6 +34,8 @@ class Goal:
     seen: int | None = None
     is_ordered: bool = False
     """He has been told to take it, whatever the odds."""
+    is_a_force: bool = False
+    """It is an enemy whom his order names, and who may move."""
     at: Point = field(init=False)
 
     def __post_init__(self) -> None:
@@ -167,7 +169,9 @@ class Mission:
         if isinstance(target, str):
             at = situation.picture.quarries.get(target)
             is_formed = at is not None and any(enemy.at == at for enemy in situation.enemies)
-            return [Goal(target, Place(at), 1.0, False, True)] if at and is_formed else []
+            if not (at and is_formed):
+                return []
+            return [Goal(target, Place(at), 1.0, False, True, is_a_force=True)]
         self._post = post = self._post or target or Place(_his_ground(situation))
         picture = situation.picture
         objective = min(picture.objectives, key=lambda o: dist(o.at, post.at), default=None)

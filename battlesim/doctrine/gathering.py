@@ -187,10 +187,12 @@ def change_fields(situation: Situation, desk: Desk, fronts: Sequence[Front]) -> 
 
 
 def _is_a_guard(situation: Situation, body: Subordinate) -> bool:
-    """Whether these are a few men on one of his objectives, who would hardly tell elsewhere."""
-    places = (each.at for each in situation.picture.objectives)
-    is_on_one = any(apart(body, at) <= _CROWDS_METRES for at in places)
-    return is_on_one and body.worth <= _A_GUARD * worth(situation.bodies)
+    """Whether it is the least of those on an objective, and would hardly tell elsewhere."""
+    for place in situation.picture.objectives:
+        there = [each for each in situation.bodies if apart(each, place.at) <= _CROWDS_METRES]
+        if body is min(there, key=lambda each: each.worth, default=None):
+            return body.worth <= _A_GUARD * worth(situation.bodies)
+    return False
 
 
 def open_the_road(situation: Situation, desk: Desk, fronts: Sequence[Front]) -> None:

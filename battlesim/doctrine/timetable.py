@@ -7,13 +7,15 @@ from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Subordinate
 from battlesim.doctrine.situation import Situation
 
+_POSTS = frozenset({"hold", "reserve"})
 _THERE_METRES = 400.0  # And half a command's front.
 
 
 def step_in_hand(situation: Situation, body: Subordinate, task: Task) -> Task:
     """The step of its `task` that he reckons a body to have come to, by the clock and the map."""
     for each in task.steps():
-        if each.then is not None and each.until is not None and each.until <= situation.now:
+        hour = _hour_of(each) if each.until or each.do in _POSTS else None
+        if each.then and hour and hour <= situation.now:
             task = each.then
     while task.then is not None and task.until is None and (task.then.start or 0) <= situation.now:
         if not _is_there(body, task):
@@ -27,7 +29,7 @@ def is_standing(situation: Situation, body: Subordinate) -> bool:
     if body.settled or body.task is None or body.task.then is None:
         return body.settled
     step = step_in_hand(situation, body, body.task)
-    return step.do in ("hold", "reserve") and (step.target is None or _is_there(body, step))
+    return step.do in _POSTS and (step.target is None or _is_there(body, step))
 
 
 def _is_there(body: Subordinate, step: Task) -> bool:
@@ -43,7 +45,9 @@ def keeping_its_hour(situation: Situation, body: Subordinate, errand: Task) -> T
     written = {_hour_of(step) for step in mission.steps()} if mission else set()
     for step in step_in_hand(situation, body, body.task).steps():
         hour = _hour_of(step)
-        if step.then and hour and (hour in written or step.then.do == "withdraw"):
+        if not (step.then and hour and hour > situation.now):
+            continue
+        if hour in written or step.then.do == "withdraw":
             return _until(errand, hour, replace(step.then, start=max(hour, step.then.start or 0)))
     return errand
 

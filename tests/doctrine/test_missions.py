@@ -1,5 +1,6 @@
 """An order is a mission: what `hold`, `advance` and `support` ask of a whole command."""
 
+from dataclasses import replace
 from math import dist
 
 import pytest
@@ -20,6 +21,7 @@ from tests.doctrine.staffs import (
     farm,
     fighters,
     general,
+    mind,
     pictures,
     red,
     row,
@@ -219,3 +221,13 @@ def test_a_general_who_has_come_to_the_end_of_a_movement_is_free_to_defend_himse
     made = battle([general(), *division("Left", FARM)], [order("Left", do, (0, -600))])
     situation = Situation(pictures(made, "Left")[-1], temper())
     assert Mission(task).front(situation).role == "idle"
+
+
+def test_a_general_who_renews_an_attack_on_a_named_enemy_still_names_him():
+    forces = [general((0, -1800)), blue("Horse", (0, -1500), "light_cavalry"), red("R", FARM)]
+    picture = pictures(battle(forces, [advance("blue HQ", "R")]))[0]
+    chief = mind()
+    chief.pass_down(picture, picture.mission)
+    idle = [replace(b, task=None, settled=True, by="nobody") for b in picture.subordinates]
+    (decision,) = chief.decide(replace(picture, subordinates=idle))
+    assert decision.task.target == "R"

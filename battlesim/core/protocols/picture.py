@@ -9,7 +9,7 @@ from math import dist
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 from battlesim.core.measures import Point
-from battlesim.core.orders import Task
+from battlesim.core.orders import Condition, Task
 from battlesim.core.protocols.forecast import Forecast
 from battlesim.core.protocols.ground import Crossing, Ground
 from battlesim.core.setup import Sector
@@ -92,6 +92,8 @@ class Awaited(NamedTuple):
     task: Task
     due: int | None
     """The hour that it was meant for. None if it waits for news."""
+    when: Condition | None = None
+    """That news."""
 
 
 Author = Literal["nobody", "scenario", "superior", "himself", "subordinate"]

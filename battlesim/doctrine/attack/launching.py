@@ -53,7 +53,8 @@ def launch(
     if leaders and all(body.branch != "foot" for body in course.fresh):
         shares = {body.name: _follow(body, leaders) for body in course.fresh}
     else:
-        task = Task("advance", course.goal.place, halts_for=_halts_for(situation, front, course))
+        target = course.goal.name if course.goal.is_a_force else course.goal.place
+        task = Task("advance", target, halts_for=_halts_for(situation, front, course))
         turned = turn_the_river(situation, desk, task, course.fresh, manner)
         shares = turned or share_out(situation.picture, task, course.fresh, manner)
     reason = _reason(course, [*others[:1], *beaten[:2]], front)

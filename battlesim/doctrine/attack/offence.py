@@ -39,7 +39,8 @@ from battlesim.doctrine.situation import Situation, without
 
 _A_SECOND_ATTACK = 0.9  # The chance for which a chief who plans fights for two places at once.
 _A_LONG_WAY = 3000.0  # Metres.
-_TO_FIGHT = HOUR  # Of daylight.
+_EVENING = 1.5 * HOUR  # Before dusk. A later order would hardly set troops going by daylight.
+_A_NIGHT = 12 * HOUR
 _PERSISTENCE = 0.15  # In chance: another course must be this much better than the present one.
 
 
@@ -211,8 +212,9 @@ class Offence:
         is_written = course.goal.is_ordered and picture.hold != "free"
         if is_written or not (course.defenders or course.goal.is_enemys):
             return False
-        dusk, fights_at = picture.nightfall, picture.now + course.takes + _TO_FIGHT
-        is_benighted = picture.dark or (dusk is not None and picture.now <= dusk < fights_at)
+        dusk = picture.nightfall or inf
+        is_evening = dusk - _EVENING < picture.now and dusk + _A_NIGHT < picture.ends
+        is_benighted = picture.dark or is_evening
         return is_benighted and not is_late(self._situation, course)
 
     def _importance(self, course: Course) -> tuple[float, float]:

@@ -5,7 +5,7 @@ from math import dist
 
 from battlesim.core.measures import HOUR
 from battlesim.core.orders import Task
-from battlesim.core.protocols.picture import Subordinate
+from battlesim.core.protocols.picture import Awaited, Subordinate
 from battlesim.doctrine.attack.courses import Course, made_by
 from battlesim.doctrine.desk import Desk, aim_of_a_stroke, forestalls
 from battlesim.doctrine.fronts import (
@@ -50,9 +50,20 @@ def _is_left_to_a_stroke(situation: Situation, front: Front, goal: Goal) -> bool
     strikers = worth(
         body
         for body in front.bodies
-        if any(aim_of_a_stroke(situation, order, body.at) == goal.at for order in body.awaited)
+        if any(
+            aim_of_a_stroke(situation, order, body.at) == goal.at and not _awaits_him(order, goal)
+            for order in body.awaited
+        )
     )
     return strikers > _A_STROKE * worth(front.bodies)
+
+
+def _awaits_him(order: Awaited, goal: Goal) -> bool:
+    """Whether the news that it waits for may come only of an attack that he makes."""
+    when = order.when
+    if when is None or when.kind not in ("holds", "lost"):
+        return when is not None and when.kind == "shaken"
+    return when.place is not None and when.place.at == goal.at
 
 
 def prospers_as_written(situation: Situation, course: Course) -> bool:

@@ -64,7 +64,7 @@ class AwaitedOrders:
             if is_overtaken or order.name in served or order.name in self._beliefs.receipts:
                 self._arrived.add(order.name)
             else:
-                left.append(Awaited(order.task, _hour(order)))
+                left.append(Awaited(order.task, _hour(order), order.when))
         return left
 
 
