@@ -40,6 +40,8 @@ class Task:
     """It goes across country, however far."""
     facing: Point | None = None
     """The way to face at its post, as a unit vector. None: to the enemy, or as its neighbours."""
+    objective: Point | None = None
+    """What the whole attack is for, if this `advance` is only one of its wings."""
 
     def steps(self) -> Iterator["Task"]:
         """This, and each that follows it."""

@@ -4,13 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
 from math import dist, fsum, inf
+from operator import itemgetter
 from typing import Literal
 
 from battlesim.core.measures import Point
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Holding, Picture, Subordinate
 from battlesim.doctrine.layout.lines import centre_of
-from battlesim.doctrine.situation import AT_HAND, Enemy, Situation, apart, nearest_part
+from battlesim.doctrine.situation import (
+    AT_HAND,
+    Enemy,
+    Situation,
+    apart,
+    middle_of,
+    nearest_part,
+    worth,
+)
 
 FIELD_METRES = 6000.0
 """Troops farther off than this are on another field."""
@@ -18,6 +27,7 @@ ROAD_HOME = "the road home, which is cut"
 _ONE_DAYS_FIGHT = 8000.0  # Objectives farther apart than this are on different fields.
 _ON_IT_METRES = 400.0
 _GARRISONS_METRES = 300.0
+_TURNS_IN_METRES = 2500.0
 _RELIEVES_METRES = 600.0
 _A_WING_METRES = 900.0  # From the objective of an attack.
 
@@ -36,6 +46,8 @@ class Goal:
     """He has been told to take it, whatever the odds."""
     is_a_force: bool = False
     """It is an enemy whom his order names, and who may move."""
+    is_vital: bool = False
+    """It is no luxury, however many points he has."""
     at: Point = field(init=False)
 
     def __post_init__(self) -> None:
@@ -62,7 +74,7 @@ def chiefs_fronts(situation: Situation) -> list[Front]:
     """The objectives, field by field. With none, the nearest enemy is the goal."""
     picture = situation.picture
     goals = [_goal(situation, objective) for objective in picture.objectives]
-    goals += _road_home(situation, goals)
+    goals += [*_road_home(situation, goals), *_ally_in_need(situation, goals)]
     if not picture.objectives:
         goals += _nearest_enemy(situation)
     fronts: list[Front] = []
@@ -114,6 +126,7 @@ class Mission:
         self._has_failed = False
         """His troops have given way, so he tries again only if he has some chance."""
         self._post: Place | None = None
+        self._has_his_ground = False
         self._objectives: set[str] = set()
         """Those that have been in his keeping."""
 
@@ -185,7 +198,18 @@ class Mission:
         theirs = min((dist(enemy.at, post.at) for enemy in situation.enemies), default=inf)
         is_held = ours < theirs and ours <= _ON_IT_METRES
         is_held |= not is_attack and theirs > _ON_IT_METRES
+        self._has_his_ground |= is_held
+        if is_attack and self._has_his_ground and (wanted := self._next_to_take(situation, post)):
+            return [_goal(situation, wanted)]
         return [Goal(post.name or "the ground that he was given", post, 1.0, is_held)]
+
+    def _next_to_take(self, situation: Situation, post: Place) -> Holding | None:
+        """A wing that has won its own ground turns in on the objective of the whole attack."""
+        picture, at = situation.picture, self.task and self.task.last.objective
+        if not at or dist(at, post.at) > _TURNS_IN_METRES:
+            return None
+        wanted = (each for each in picture.objectives if each.holder not in (None, picture.side))
+        return next((each for each in wanted if each.at == at), None)
 
     def _kept(self, situation: Situation) -> list[Goal]:
         """The objectives that his foot have stood on and are still near, even if they are lost."""
@@ -241,6 +265,20 @@ def _nearest_enemy(situation: Situation) -> list[Goal]:
     return [Goal(f"the enemy at {enemy.name}", Place(enemy.at), 1.0, False, True, enemy.seen)]
 
 
+def _ally_in_need(situation: Situation, goals: Sequence[Goal]) -> list[Goal]:
+    """The greatest body of the enemy that is at grips with an ally, before a place of his."""
+    found: list[tuple[float, Goal]] = []
+    for goal in goals if situation.picture.allies else ():
+        enemies = situation.near(goal.at, AT_HAND) if goal.is_held else ()
+        allies = worth(ally for ally in situation.allies if dist(ally.at, goal.at) <= AT_HAND)
+        if 0 < allies < 2 * worth(enemies) and any(enemy.is_engaged for enemy in enemies):
+            name, place = f"the enemy before {goal.name}", Place(middle_of(enemies))
+            seen = max(enemy.seen for enemy in enemies)
+            relief = Goal(name, place, goal.points, False, True, seen, is_vital=True)
+            found.append((worth(enemies), relief))
+    return [max(found, key=itemgetter(0))[1]] if found else []
+
+
 def is_cut_off(situation: Situation) -> bool:
     """Whether most of his men have no road home."""
     bodies = situation.bodies
@@ -263,4 +301,4 @@ def _road_home(situation: Situation, goals: Sequence[Goal]) -> list[Goal]:
         return []
     enemy = min(astride, key=lambda enemy: dist(enemy.at, centre))
     points = max((goal.points for goal in goals), default=1.0)
-    return [Goal(ROAD_HOME, Place(enemy.at), points, False, True, enemy.seen)]
+    return [Goal(ROAD_HOME, Place(enemy.at), points, False, True, enemy.seen, is_vital=True)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from math import dist, fsum, inf, sqrt
 
-from battlesim.core.measures import HOUR, MINUTE, TURN, Point, direction
+from battlesim.core.measures import HOUR, MINUTE, Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Decision, Subordinate
 from battlesim.core.words import ATTACKING
@@ -34,6 +34,7 @@ _BEHIND_HIS_OWN_METRES = 800.0
 _SHORT_OF_THE_ENEMYS_METRES = 1800.0
 _OUT_OF_SHOT_METRES = 1200.0
 _A_PATROL = 1 / 3  # Of a reserve's worth.
+_A_SIDESHOW = 0.15  # Of the greatest threat.
 _A_GUARD = 0.1  # Of his army's.
 _CROWDS_METRES, _ROOM_FOR_MEN = 500.0, 6000  # About one place.
 _QUIET_METRES = 4000.0
@@ -58,7 +59,7 @@ def close_up(situation: Situation, desk: Desk, front: Front, attacked: Goal | No
         body
         for body in spare
         if dist(situation.aim(body), goal.at) > back + _TOO_FAR_METRES
-        and not any(each.is_held and apart(body, each.at) <= back for each in front.goals)
+        and not any(_keeps(situation, desk, front, body, each, back) for each in front.goals)
     ]
     if far and goal.is_held:
         # The last reserve stays where it can also answer a call from elsewhere.
@@ -74,6 +75,20 @@ def close_up(situation: Situation, desk: Desk, front: Front, attacked: Goal | No
         at = place if goal.is_held else _out_of_shot(situation, body, place)
         if at == place or dist(at, situation.aim(body)) > _TOO_FAR_METRES:
             desk.give(body, Task("reserve", Place(at)), reason, nearest.seen if nearest else None)
+
+
+def _keeps(
+    situation: Situation, desk: Desk, front: Front, body: Subordinate, goal: Goal, metres: float
+) -> bool:
+    """Whether a body is so near a place that he holds, and is needed there. Of several commands
+    on a place that no enemy is near, one is enough."""
+    if not goal.is_held or apart(body, goal.at) > metres:
+        return False
+    if not body.is_command or situation.near(goal.at, _WITHIN_CALL_METRES):
+        return True
+    there = [b for b in front.bodies if b.branch == "foot" and apart(b, goal.at) <= metres]
+    guard = min(there, key=lambda b: (not desk.is_kept(b), apart(b, goal.at)), default=body)
+    return body is guard
 
 
 def _out_of_shot(situation: Situation, body: Subordinate, post: Point) -> Point:
@@ -152,7 +167,8 @@ def _most_threatened(situation: Situation, front: Front) -> Goal | None:
         if not goal.is_held or any(dist(at, goal.at) <= _WITHIN_CALL_METRES for at in posts)
     }
     threatened = [goal for goal in stakes if stakes[goal]]
-    held = [goal for goal in threatened if goal.is_held]
+    least = _A_SIDESHOW * max(stakes.values(), default=0.0)
+    held = [goal for goal in threatened if goal.is_held and stakes[goal] >= least]
     return max(held or threatened, key=stakes.__getitem__, default=None)
 
 
@@ -222,10 +238,13 @@ def _is_quiet(situation: Situation, front: Front) -> bool:
     return is_won and not any(situation.near(at, FIELD_METRES) for at in places)
 
 
-def march_to_the_guns(situation: Situation, front: Front) -> Decision | None:
-    """A bold general who has nothing to do, and awaits nothing, goes where he hears firing."""
+def march_to_the_guns(situation: Situation, front: Front, is_a_newcomer: bool) -> Decision | None:
+    """A bold general who has nothing to do, and awaits nothing, goes where he hears firing. Any
+    who `is_a_newcomer`, and has never had an order, marches up within call of it."""
     picture, temper, firing = situation.picture, situation.temper, situation.picture.gunfire
-    if firing is None or picture.leader not in temper.bold_leaders or picture.awaited:
+    is_bold = picture.leader in temper.bold_leaders
+    is_a_newcomer = is_a_newcomer and picture.mission is None
+    if firing is None or not (is_bold or is_a_newcomer) or picture.awaited:
         return None
     if front.role == "idle" and any(goal.is_held for goal in front.goals):
         return None  # He is the garrison of an objective.
@@ -233,15 +252,19 @@ def march_to_the_guns(situation: Situation, front: Front) -> Decision | None:
     heard_for, centre = firing.heard - firing.since, centre_of(situation.bodies)
     if (
         minutes is None
-        or heard_for < minutes * MINUTE
+        or (heard_for < minutes * MINUTE and not is_a_newcomer)
         or picture.now - firing.heard > _STILL_FIRING
     ):
         return None
     metres = dist(centre, firing.at)
-    in_time = picture.now + metres / max(picture.pace, 1.0) * TURN < picture.ends
+    in_time = picture.now + situation.march(situation.bodies[0], metres) < picture.ends
     is_idle = all(body.settled and not body.awaited for body in situation.bodies)
     is_alone = not situation.near(centre, _QUIET_METRES) and metres > _WITHIN_EARSHOT
     if not (in_time and is_idle and is_alone):
         return None
+    if is_a_newcomer:
+        post = onward(firing.at, direction(firing.at, centre, (0.0, 0.0)), _WITHIN_CALL_METRES)
+        reason = "he has no orders, and hears the guns; rather than stay where he came on"
+        return Decision(picture.name, Task("march", Place(post)), reason, firing.heard)
     reason = f"he has heard the guns for {heard_for // MINUTE} min; rather than stay idle"
     return Decision(picture.name, Task("advance", Place(firing.at)), reason, firing.heard)

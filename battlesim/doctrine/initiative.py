@@ -76,11 +76,12 @@ class Initiative:
         """Take stock, choose, and then rest until there is news or it is time to look again."""
         situation = Situation(self._mission.view(picture), self._temper)
         desk = Desk(situation)
+        self._memory.refresh(situation)
         is_committed = not picture.is_top and not any(map(desk.could_spare, situation.bodies))
         is_committed = is_committed and not may_cannonade(situation)
         decisions = self._choose(situation, desk) if situation.bodies and not is_committed else []
         self._quiet_looks = 0 if decisions else self._quiet_looks + 1
-        self.rest = rest_after(situation, self._quiet_looks, is_committed)
+        self.rest = rest_after(situation, self._quiet_looks, is_committed, self._memory.came_late)
         return [in_the_best_order(situation, decision) for decision in decisions]
 
     def _choose(self, situation: Situation, desk: Desk) -> list[Decision]:
@@ -88,7 +89,6 @@ class Initiative:
         mission = picture.mission
         if picture.is_top and mission and mission.do == "withdraw" and picture.hold == "free":
             return list(filter(None, [withdrawal.stand_again(situation, mission)]))
-        self._memory.refresh(situation)
         plight = withdrawal.Plight.of(situation) if picture.is_top else None
         if plight and (
             decision := withdrawal.quit_the_field(situation, desk, plight, self._memory)
@@ -103,7 +103,8 @@ class Initiative:
         gathering.change_fields(situation, desk, fronts)
         if desk.decisions or not self._may_leave(picture):
             return desk.decisions
-        return list(filter(None, [gathering.march_to_the_guns(situation, fronts[0])]))
+        own = gathering.march_to_the_guns(situation, fronts[0], self._memory.came_late)
+        return [own] if own else []
 
     def _fronts(self, situation: Situation) -> list[Front]:
         picture, mission = situation.picture, self._mission
@@ -117,7 +118,8 @@ class Initiative:
     def _may_leave(self, picture: Picture) -> bool:
         """Whether he could march off on his own account. A reserve is his chief's to move."""
         last = self._mission.task.last if self._mission.task else None
-        if picture.hold == "binding" or (picture.is_top and picture.objectives and last is None):
+        has_his_field = picture.is_top and picture.objectives and not self._memory.came_late
+        if picture.hold == "binding" or (has_his_field and last is None):
             return False
         return last is None or last.do in ("march", "advance", "hold")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import dist, fsum
+from statistics import median_low
 
 from battlesim.core.measures import Point
 from battlesim.core.protocols.picture import Subordinate
@@ -9,6 +10,7 @@ from battlesim.doctrine.fronts import FIELD_METRES, Front
 from battlesim.doctrine.situation import Situation, worth
 
 _WORN = 1 / 3  # Of its worth.
+_PICKED = 1.15  # Times the worth of an ordinary man of his.
 _FEWEST_TO_DETACH = 3
 _FEWEST_BODIES = 4  # A smaller army keeps none.
 
@@ -32,6 +34,16 @@ def last_reserve(
             kept.append(body)
             room -= body.worth
     return kept
+
+
+def picked_troops(
+    situation: Situation, front: Front, idle: Sequence[Subordinate]
+) -> list[Subordinate]:
+    """Those of his last reserve who are plainly better than the rest of his foot: a guard."""
+    foot = [body for body in front.bodies if body.branch == "foot"]
+    ordinary = median_low([body.full_worth / body.start_men for body in foot] or [0.0])
+    kept = last_reserve(situation, front, idle)
+    return [body for body in kept if body.full_worth > _PICKED * ordinary * body.start_men]
 
 
 def is_worn(situation: Situation, front: Front) -> bool:

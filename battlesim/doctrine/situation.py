@@ -20,9 +20,11 @@ IN_VIEW_METRES = 1200.0
 _STALE = 2 * HOUR
 _RIDES_METRES_A_SECOND = 3.0
 _HORSE_PACE = 1.8  # Times that of foot.
+_ROAD_PACE, _DEPLOYED_METRES = 1.5, 2500.0  # The same, on all but so much of a long march.
 _TOO_LARGE = 0.5  # Of his men: he writes to the parts of a larger command.
 _DISPUTED_METRES = 700.0
 _BESIDE_METRES = 1000.0
+_FACES_METRES = 2500.0
 _STRAYS = 4  # Enemies who are so many times weaker than a command.
 _worth, _start_men = attrgetter("worth"), attrgetter("start_men")
 _all_of = attrgetter(*(each.name for each in fields(Subordinate)))
@@ -78,7 +80,7 @@ class Situation:
         self.desk_time = picture.staff_time + picture.order_delay
         """The seconds from deciding on an order until its rider leaves."""
         men = sum(map(_start_men, picture.subordinates))
-        self.forces = _within_reach(picture.subordinates, men)
+        self.forces = _within_reach(picture.subordinates, men, picture)
         """All that he writes to, whatever their state."""
         self.bodies: list[Subordinate] = []
         """Those of them that are on the field, and obey."""
@@ -201,6 +203,13 @@ class Situation:
                 return self.picture.quarries[step.target]
         return body.at
 
+    def objective_of(self, body: Subordinate) -> Point | None:
+        """That of the attack in which it has, or supports, a share."""
+        task = body.task and body.task.last
+        leader = self._leader(task) if task else None
+        task = leader.task and leader.task.last if leader else task
+        return task.objective if task else None
+
     def _leader(self, step: Task) -> Subordinate | None:
         target = step.target
         return self._named.get(target) if step.do == "support" and isinstance(target, str) else None
@@ -288,7 +297,8 @@ class Situation:
     def march(self, body: Subordinate, metres: float) -> float:
         """The seconds that a body takes to go so far."""
         pace = self.picture.pace * (_HORSE_PACE if body.branch == "horse" else 1)
-        return metres / max(pace, 1.0) * TURN
+        in_column = max(0.0, metres - _DEPLOYED_METRES)
+        return (metres - in_column + in_column / _ROAD_PACE) / max(pace, 1.0) * TURN
 
 
 def worth(troops: Iterable[Subordinate | Enemy]) -> float:
@@ -323,13 +333,13 @@ def about(troops: Sequence[Enemy]) -> str:
     return f"about {max(100, round(men, -3 if men >= 5000 else -2)):,} men"
 
 
-def _within_reach(bodies: Iterable[Subordinate], men: int) -> list[Subordinate]:
+def _within_reach(bodies: Iterable[Subordinate], men: int, picture: Picture) -> list[Subordinate]:
     """A chief goes over the head of a general who has most of the army and nothing to do, or whose
-    troops have orders of their own."""
+    troops have orders of their own, or are far more than their post needs."""
     found = []
     for body in bodies:
-        if body.below and _is_passed_over(body, men):
-            found += _within_reach(_parts_of(body), men)
+        if body.below and (_is_passed_over(body, men) or _is_wasted(body, picture)):
+            found += _within_reach(_parts_of(body), men, picture)
         else:
             found.append(body)
     return found
@@ -341,6 +351,19 @@ def _is_passed_over(body: Subordinate, men: int) -> bool:
         return False
     is_large = body.start_men > _TOO_LARGE * men and any(p.is_command for p in body.below)
     return is_large or _is_spoken_for(body.below)
+
+
+def _is_wasted(command: Subordinate, picture: Picture) -> bool:
+    """Whether a corps with no orders stands on a quiet objective, while the army is fighting."""
+    if command.task or command.engaged or command.hold != "free":
+        return False
+    is_a_corps = sum(part.is_command for part in command.below) > 1
+    if not (is_a_corps and any(body.engaged for body in picture.subordinates)):
+        return False
+    if all(apart(command, each.at) > _DISPUTED_METRES for each in picture.objectives):
+        return False
+    near = (e.men for e in picture.enemies if apart(command, e.at) <= _FACES_METRES)
+    return 2 * sum(near) < command.men
 
 
 def _parts_of(command: Subordinate) -> Sequence[Subordinate]:

@@ -19,7 +19,7 @@ _POSTS = frozenset({"hold", "reserve"})
 _TO_THE_GUNS = _ON_GUARD = 30 * MINUTE
 
 
-def rest_after(situation: Situation, quiet_looks: int, is_committed: bool) -> Rest:
+def rest_after(situation: Situation, quiet_looks: int, is_committed: bool, came_late: bool) -> Rest:
     """A chief keeps watch. A general looks less often while he has nothing to order,
     and one whose troops are all committed waits to hear that some are done."""
     picture, bodies, now = situation.picture, situation.bodies, situation.now
@@ -51,11 +51,8 @@ def rest_after(situation: Situation, quiet_looks: int, is_committed: bool) -> Re
         wait = watch if nearest <= _WATCHFUL_METRES else _LONGEST
     else:
         wait = min(wait, watch)
-    if (
-        picture.gunfire
-        and picture.leader in situation.temper.bold_leaders
-        and nearest > _WATCHFUL_METRES
-    ):
+    may_march = picture.gunfire and picture.leader in situation.temper.bold_leaders
+    if (may_march or (came_late and picture.mission is None)) and nearest > _WATCHFUL_METRES:
         wait = min(wait, _TO_THE_GUNS)
     guards_flanks = picture.has_main_body and picture.hold == "written"
     if guards_flanks and picture.mission and picture.mission.do in ("hold", "march", "withdraw"):

@@ -124,7 +124,7 @@ def _order(order: Order) -> dict[str, Any]:
 
 
 def _task(task: Task) -> dict[str, Any]:
-    return _shallow(task, "abreast", "halts_for", "across") | {
+    return _shallow(task, "abreast", "halts_for", "across", "objective") | {
         "facing": task.bearing,
         "target": _position(task.target),
         "then": task.then and _task(task.then),

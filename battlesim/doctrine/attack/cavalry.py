@@ -16,6 +16,7 @@ _STEADY_FOOT = 3  # Times their worth, against horse alone.
 _FOR_ITS_GENERAL = 5  # No whole command is sent at an enemy who is so many times weaker.
 _LASTS = 30 * MINUTE
 _FRESH_NEWS = 30 * MINUTE
+_A_RETREAT_LASTS = 90 * MINUTE
 _BEATEN = 0.5  # Of the men whom he sees: with so many running, the whole army follows up.
 
 
@@ -68,11 +69,15 @@ def pursue(situation: Situation, desk: Desk, front: Front) -> None:
     fugitives = [
         each
         for each in situation.fugitives
-        if each.seen >= situation.now - _FRESH_NEWS and dist(each.at, centre) <= FIELD_METRES
+        if each.seen >= situation.now - _A_RETREAT_LASTS and dist(each.at, centre) <= FIELD_METRES
     ]
     running = sum(each.men for each in fugitives)
     standing = sum(enemy.men for enemy in situation.near(centre, FIELD_METRES))
     is_victory = running >= _BEATEN * (running + standing) and front.role != "waiting"
+    if is_victory and front.role == "chief":
+        reach *= 2  # His reserves stand far back, and his news is old.
+    else:
+        fugitives = [each for each in fugitives if each.seen >= situation.now - _FRESH_NEWS]
     chased = {body.task.target for body in front.bodies if body.task and not body.settled}
     for body in sorted(front.bodies, key=lambda body: body.branch != "horse"):
         rides = body.branch == "horse" or (is_victory and body.branch == "foot")

@@ -13,7 +13,7 @@ from battlesim.doctrine.fronts import (
     plans,
 )
 from battlesim.doctrine.layout.lines import centre_of, is_dry
-from battlesim.doctrine.reserve import last_reserve
+from battlesim.doctrine.reserve import last_reserve, picked_troops
 from battlesim.doctrine.situation import AT_HAND, Situation, apart, without, worth
 
 _LOOMS_METRES = 3500.0
@@ -54,7 +54,8 @@ def less_the_reserve(situation: Situation, front: Front, course: Course) -> Cour
     is_blind = course.resistance and not course.defenders
     if foot and is_blind and in_all >= _ENOUGH_TO_MANOEUVRE and situation.picture.forecast.menace:
         # He has yet to see how the enemy stands, and keeps a body with which to turn him.
-        return course._replace(fresh=[body for body in course.fresh if body is not foot[-1]])
+        kept = picked_troops(situation, front, foot) or foot[-1:]
+        return course._replace(fresh=without(course.fresh, kept))
     is_a_race = has_one_objective(situation, front) and not (course.defenders or goal.is_enemys)
     if is_a_race and situation.picture.forecast.is_sudden:
         return course  # The fight there will be over before a reserve could turn it.
@@ -68,6 +69,14 @@ def less_the_reserve(situation: Situation, front: Front, course: Course) -> Cour
         return course
     goes_on = is_last_chance or (course.committed and lesser.chance >= temper.calls_off_at)
     return lesser if goes_on else lesser._replace(fresh=())
+
+
+def less_the_guard(situation: Situation, front: Front, course: Course) -> Course:
+    """Picked troops are not sent against an enemy whom he has yet to see, while he has others."""
+    if course.defenders or not course.resistance or is_late(situation, course):
+        return course
+    kept = picked_troops(situation, front, course.fresh)
+    return course._replace(fresh=without(course.fresh, kept))
 
 
 def would_be_cut_off(situation: Situation, front: Front, course: Course) -> bool:

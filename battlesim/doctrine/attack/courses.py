@@ -186,9 +186,12 @@ def uncrossed(situation: Situation, desk: Desk, courses: Sequence[Course]) -> li
 
 
 def is_bound_for(situation: Situation, body: Subordinate, goal: Goal, front: Front) -> bool:
-    """Whether a body is attacking this goal, and no other that is nearer its aim."""
+    """Whether a body is attacking this goal: it was sent for it, or none is nearer its aim."""
     if body.task and body.task.until and body.task.then and body.task.then.do not in ATTACKING:
         return False  # A charge or a sally, from which it is to come back.
+    objective = situation.objective_of(body)
+    if objective and any(each.at == objective and not each.is_held for each in front.goals):
+        return goal.at == objective and situation.is_attacking(body)
     aim = situation.aim(body)
     reach = AT_HAND + (body.frontage if body.is_command else 0.0)
     if dist(aim, goal.at) > reach or not situation.is_attacking(body):

@@ -4,7 +4,12 @@ from collections.abc import Sequence
 from math import dist, fsum, inf
 
 from battlesim.core.measures import HOUR
-from battlesim.doctrine.attack.committing import is_premature, less_the_reserve, would_be_cut_off
+from battlesim.doctrine.attack.committing import (
+    is_premature,
+    less_the_guard,
+    less_the_reserve,
+    would_be_cut_off,
+)
 from battlesim.doctrine.attack.courses import (
     Course,
     available,
@@ -24,7 +29,6 @@ from battlesim.doctrine.attack.launching import break_off, launch
 from battlesim.doctrine.attack.written import is_his_to_take, prospers_as_written
 from battlesim.doctrine.desk import Desk
 from battlesim.doctrine.fronts import (
-    ROAD_HOME,
     Front,
     Goal,
     has_one_objective,
@@ -101,7 +105,7 @@ class Offence:
                 course = weighted
             elif self._plans and is_under_way and not (course.is_contested or course.committed):
                 course = course._replace(fresh=detachment(course.fresh, course.goal.at))
-            launch(situation, desk, front, course, beaten)
+            launch(situation, desk, front, less_the_guard(situation, front, course), beaten)
 
     def _main_attack(self, course: Course, rest: Front, is_sparing: bool) -> Course | None:
         """With all whom he can spare from the `rest`; or None, if he is to send nobody yet."""
@@ -131,7 +135,7 @@ class Offence:
 
     def _unseen(self, goal: Goal) -> float:
         """The worth that he expects to meet at a place, besides what he knows to be about it."""
-        if self._front.role != "chief" or goal.name == ROAD_HOME:
+        if self._front.role != "chief" or goal.is_vital:
             return 0.0
         return max(self._memory.supposed_at(self._situation, goal.at), self._may_come_to(goal))
 
@@ -157,7 +161,7 @@ class Offence:
 
     def _is_rash(self, goal: Goal) -> bool:
         """Whether a place is a luxury, and the enemy could still punish him for wanting it."""
-        is_a_luxury = self._has_enough() and goal.name not in (*self._once_held, ROAD_HOME)
+        is_a_luxury = self._has_enough() and not (goal.is_vital or goal.name in self._once_held)
         return is_a_luxury and is_unbeaten(self._situation, self._front)
 
     def _score(self, course: Course) -> float:

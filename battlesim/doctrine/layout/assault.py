@@ -3,6 +3,7 @@ the wings, and guns. All of it is ours."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from math import dist
 
 from battlesim.core.measures import Point, direction
@@ -33,6 +34,7 @@ _WIDE = 1.2  # The same, on a height.
 _OPENED_OUT = 5 / 3  # The same, in open order.
 _DEAD_GROUND_METRES, _A_CREST_METRES = 1000.0, 10.0  # So far beyond a place, and so much lower.
 _ALL_ABREAST = 4  # A thinking general puts so few commands in one line: each has its own second.
+_ONE_FRONT_METRES = 4000.0  # Closed up.
 _SAPPERS_METRES = 1500.0  # Short of the place.
 _IN_REACH_METRES = 2500.0  # Guns are sent against an enemy this near them.
 
@@ -78,10 +80,12 @@ def assault(
         or (manner.flank and picture.forecast.menace)
         or (manner.bombards and is_few)
     ):
-        first, second = [*first, *second], []
+        first, second = _one_front([*first, *second], len(first))
     way = direction(task.via[-1] if task.via else origin, aim or origin, (0.0, 1.0))
     defenders = defenders_of(picture, aim) if aim else []
     led = replace(task, start=manner.zero_hour or task.start)
+    if any(each.at == aim and each.holder != picture.side for each in picture.objectives):
+        led = replace(led, objective=aim)
     if not (manner.at_once or pursues):
         company = *task.abreast, *manner.beside, *(body.name for body in first)
         led = replace(led, abreast=tuple(dict.fromkeys(company)) if len(company) > 1 else ())
@@ -109,6 +113,15 @@ def assault(
     rear = Place(onward(aim, way, -_SAPPERS_METRES)) if aim else None
     waiting = Task("reserve", rear, task.via, first[0].name if first else None, task.start)
     return shares | {body.name: waiting for body in bodies if is_sapper(body)}
+
+
+def _one_front(
+    bodies: list[Subordinate], least: int
+) -> tuple[list[Subordinate], list[Subordinate]]:
+    """All abreast, but for those whom that would put out of the fight. They make a second line."""
+    fronts = accumulate(body.frontage for body in bodies)
+    count = max(least, sum(metres <= _ONE_FRONT_METRES for metres in fronts))
+    return bodies[:count], bodies[count:]
 
 
 def is_a_pursuit(picture: Picture, task: Task) -> bool:

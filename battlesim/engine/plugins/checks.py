@@ -151,6 +151,7 @@ FIELDS: dict[type, dict[str, Check]] = {
         "halts_for": _expect("a number of men", lambda men: men is None or isinstance(men, int)),
         "abreast": _expect("a tuple of names", lambda names: isinstance(names, tuple)),
         "facing": _optional(_expect("a unit vector (x, y)", _is_a_way)),
+        "objective": _optional(_POINT),
     },
     Place: {"at": _POINT, "name": _optional(_TEXT)},
     Rest: {

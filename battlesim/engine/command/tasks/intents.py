@@ -151,11 +151,11 @@ class Intents:
         return False
 
     def _shifts_its_fire(self, intent: Intent, gone: Unit) -> bool:
-        """Guns turn on the nearest who still stands by the place where their target was."""
+        """Guns with no next step turn on the nearest who stands by where their target was."""
         field, was = self._field, intent.goal or gone.at
         left = (
             enemy
-            for enemy in field.around(gone.side, *was, _GONE_METRES)
+            for enemy in (field.around(gone.side, *was, _GONE_METRES) if intent.is_last else ())
             if enemy.status in OBEYING and not enemy.retreating and field.sees(self._unit, enemy)
         )
         enemy = min(left, key=lambda enemy: dist(enemy.at, was), default=None)
