@@ -22,10 +22,11 @@ from battlesim.doctrine.defence.garrisons import Garrisons
 from battlesim.doctrine.defence.line import Line
 from battlesim.doctrine.defence.threats import Threats
 from battlesim.doctrine.desk import Desk
-from battlesim.doctrine.fronts import FIELD_METRES, Front, Mission, chiefs_fronts
+from battlesim.doctrine.fronts import FIELD_METRES, Front, chiefs_fronts
 from battlesim.doctrine.layout.assault import Manner
 from battlesim.doctrine.layout.shares import share_out
 from battlesim.doctrine.memory import Memory
+from battlesim.doctrine.mission import Mission
 from battlesim.doctrine.situation import Situation, apart
 from battlesim.doctrine.temper import Temper
 from battlesim.doctrine.watch import rest_after

@@ -1,7 +1,7 @@
 """What a commander makes of his picture: who is where, worth how much, and doing what. All ours."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import product, starmap
 from math import dist, fsum, inf
 from operator import attrgetter
@@ -10,6 +10,7 @@ from battlesim.core.measures import HOUR, MINUTE, TURN, Point, nearest
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Picture, Sighting, Subordinate, foot_about
 from battlesim.core.words import ATTACKING, OBEYING, Branch
+from battlesim.doctrine.addressees import addressees
 from battlesim.doctrine.layout.lines import is_dry, known_ground, middle
 from battlesim.doctrine.temper import Temper
 
@@ -21,13 +22,10 @@ _STALE = 2 * HOUR
 _RIDES_METRES_A_SECOND = 3.0
 _HORSE_PACE = 1.8  # Times that of foot.
 _ROAD_PACE, _DEPLOYED_METRES = 1.5, 2500.0  # The same, on all but so much of a long march.
-_TOO_LARGE = 0.5  # Of his men: he writes to the parts of a larger command.
 _DISPUTED_METRES = 700.0
 _BESIDE_METRES = 1000.0
-_FACES_METRES = 2500.0
 _STRAYS = 4  # Enemies who are so many times weaker than a command.
-_worth, _start_men = attrgetter("worth"), attrgetter("start_men")
-_all_of = attrgetter(*(each.name for each in fields(Subordinate)))
+_worth = attrgetter("worth")
 A_SHORT_NIGHT = 5 * HOUR  # A battle that ends sooner than this after dusk will not see the dawn.
 
 
@@ -79,8 +77,7 @@ class Situation:
         self.patience = round(temper.patience_minutes[picture.leader] * MINUTE)
         self.desk_time = picture.staff_time + picture.order_delay
         """The seconds from deciding on an order until its rider leaves."""
-        men = sum(map(_start_men, picture.subordinates))
-        self.forces = _within_reach(picture.subordinates, men, picture)
+        self.forces = addressees(picture)
         """All that he writes to, whatever their state."""
         self.bodies: list[Subordinate] = []
         """Those of them that are on the field, and obey."""
@@ -331,58 +328,6 @@ def about(troops: Sequence[Enemy]) -> str:
     """Their number, as a general would give it."""
     men = sum(enemy.men for enemy in troops)
     return f"about {max(100, round(men, -3 if men >= 5000 else -2)):,} men"
-
-
-def _within_reach(bodies: Iterable[Subordinate], men: int, picture: Picture) -> list[Subordinate]:
-    """A chief goes over the head of a general who has most of the army and nothing to do, or whose
-    troops have orders of their own, or are far more than their post needs."""
-    found = []
-    for body in bodies:
-        if body.below and (_is_passed_over(body, men) or _is_wasted(body, picture)):
-            found += _within_reach(_parts_of(body), men, picture)
-        else:
-            found.append(body)
-    return found
-
-
-def _is_passed_over(body: Subordinate, men: int) -> bool:
-    is_sent = body.by == "himself" and body.task is not None and body.task.do != "reserve"
-    if is_sent or body.hold == "binding":
-        return False
-    is_large = body.start_men > _TOO_LARGE * men and any(p.is_command for p in body.below)
-    return is_large or _is_spoken_for(body.below)
-
-
-def _is_wasted(command: Subordinate, picture: Picture) -> bool:
-    """Whether a corps with no orders stands on a quiet objective, while the army is fighting."""
-    if command.task or command.engaged or command.hold != "free":
-        return False
-    is_a_corps = sum(part.is_command for part in command.below) > 1
-    if not (is_a_corps and any(body.engaged for body in picture.subordinates)):
-        return False
-    if all(apart(command, each.at) > _DISPUTED_METRES for each in picture.objectives):
-        return False
-    near = (e.men for e in picture.enemies if apart(command, e.at) <= _FACES_METRES)
-    return 2 * sum(near) < command.men
-
-
-def _parts_of(command: Subordinate) -> Sequence[Subordinate]:
-    """Each awaits the command's orders as well as its own."""
-    if not command.awaited:
-        return command.below
-    parts = [Subordinate(*_all_of(part)) for part in command.below]  # `replace` is far slower.
-    for part in parts:
-        part.awaited = [*command.awaited, *part.awaited]
-    return parts
-
-
-def _is_spoken_for(parts: Iterable[Subordinate]) -> bool:
-    for part in parts:
-        if part.awaited or part.by in ("scenario", "himself"):
-            return True
-        if part.below and _is_spoken_for(part.below):
-            return True
-    return False
 
 
 def is_among(body: Subordinate, bodies: Sequence[Subordinate]) -> bool:

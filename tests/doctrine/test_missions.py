@@ -8,7 +8,7 @@ import pytest
 from battlesim.core.measures import HOUR
 from battlesim.core.orders import Place, Task
 from battlesim.core.setup import Objective
-from battlesim.doctrine.fronts import Mission
+from battlesim.doctrine.mission import Mission
 from battlesim.doctrine.situation import Situation
 from tests.doctrine.staffs import (
     FARM,

@@ -2,22 +2,26 @@
 again. The battle ends when the armies have parted. All the figures are ours."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from math import dist, fsum
 
-from battlesim.core.measures import HOUR, MINUTE, Point, direction, nearest
+from battlesim.core.measures import HOUR, MINUTE, Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.outcomes import GiveWay
 from battlesim.core.records import Stood
-from battlesim.core.result import DRAW, EndReason, Margin
-from battlesim.core.setup import Objective
+from battlesim.core.result import DRAW, EndReason
 from battlesim.core.units import Unit
 from battlesim.core.words import ALL_ROUND, OBEYING, ON_FIELD
 from battlesim.engine.command.chain import Chain
 from battlesim.engine.command.commander import Commander
-from battlesim.engine.constants import HELP_METRES, HELP_METRES_A_TURN
+from battlesim.engine.constants import HELP_METRES
 from battlesim.engine.knowledge.beliefs import News
 from battlesim.engine.verdict.breaks import Breaks, Verdict
+from battlesim.engine.verdict.defeat import (
+    RESCUERS_METRES,
+    RESCUERS_SHARE,
+    Defeat,
+    is_near_the_enemy,
+)
 from battlesim.engine.verdict.strength import share_lost
 from battlesim.engine.world.battlefield import Battlefield
 
@@ -33,32 +37,7 @@ _REARGUARD_SHARE = 0.25  # Of the men who still obey.
 _REARGUARD_STANDS = 30 * MINUTE
 _RALLIES_METRES = 2500.0  # A rallying point is so far back, and no more out of the way.
 _AWAITS_HELP = 5 * HOUR  # From when it gave way.
-_RESCUERS_SHARE = 0.1  # Of the army at hand.
-_RESCUERS_METRES = 2500.0
 _RESCUE_WORTH = 0.7  # Of the enemy's.
-_A_PRIZE = 1 / 3  # Of all the points.
-_FIELD_METRES = 8000.0
-_PARTED_METRES = 1500.0
-_CHASED_METRES = 5000.0  # Horse so near their quarry may yet catch it.
-_PARTED_FOR = 30 * MINUTE
-_IN_ORDER_SHARE = 0.4  # With fewer of its men in units that obey, an army has dissolved.
-
-
-@dataclass(slots=True)
-class _Defeat:
-    """An army that has given way: when, why, its units that went, and their last contact."""
-
-    since: int
-    reason: EndReason
-    units: Sequence[Unit]
-    in_contact: int
-    by_choice: bool
-    on_the_field: Sequence[Unit]
-    """Those of them by whom the margin is judged: not a wing that has fought somewhere else."""
-    wanting: Sequence[Objective]
-    """The objectives that it did not hold."""
-    enemy_was_leaving: bool
-    """The enemy was leaving by order as it gave way, and is not beaten again by that same order."""
 
 
 class Retreats:
@@ -70,11 +49,10 @@ class Retreats:
         self._field = field
         self._chain = chain
         self._breaks = breaks
-        self._objectives = field.setup.objectives
         self._worth = worth
         self._falling_back: dict[Commander, tuple[int, list[Unit]]] = {}
         """Since when each has been left in peace, and its units that went."""
-        self._defeats: dict[str, _Defeat] = {}
+        self._defeats: dict[str, Defeat] = {}
         self._last_defeat: tuple[str, int, Point] | None = None
         """The side that last gave way, when, and where its foremost troops then stood."""
 
@@ -89,6 +67,10 @@ class Retreats:
         self._reform_commands()
         return self.verdict() if any(map(self._has_parted, self._defeats)) else None
 
+    def _has_parted(self, side: str) -> bool:
+        is_past_rescue = self._has_lost_a_decisive_command(side, for_good=True)
+        return self._defeats[side].has_parted(is_past_rescue)
+
     def verdict(self) -> Verdict | None:
         """As things stand; None while both armies hold the field."""
         if not self._defeats:
@@ -96,10 +78,7 @@ class Retreats:
         loser, defeat = next(iter(self._defeats.items()))
         if len(self._defeats) == 2:
             return Verdict(DRAW, defeat.reason, "draw", None)
-        formed = sum(unit.men for unit in defeat.on_the_field if unit.status in OBEYING)
-        in_order = formed >= _IN_ORDER_SHARE * sum(u.start_men for u in defeat.on_the_field)
-        margin: Margin = "retreat" if in_order else "rout"
-        return Verdict(self._field.opponent[loser], defeat.reason, margin, defeat.since)
+        return Verdict(self._field.opponent[loser], defeat.reason, defeat.margin(), defeat.since)
 
     def by_the_field(self) -> Verdict | None:
         """An army that gave way, and stands again only far behind, has lost the field."""
@@ -153,7 +132,7 @@ class Retreats:
             if commander.side in self._defeats:
                 continue
             formed = (unit for unit in troops if unit.status in OBEYING)
-            pressed = [unit for unit in formed if _is_near_the_enemy(unit, _PRESSED_METRES)]
+            pressed = [unit for unit in formed if is_near_the_enemy(unit, _PRESSED_METRES)]
             for unit in pressed:
                 if unit.intent.done:
                     self._step_back(unit)
@@ -202,7 +181,7 @@ class Retreats:
             if side not in self._defeats:
                 self._judge(side, at_hand)
             elif self._is_rescued(side, at_hand):
-                by = [] if self._defeats[side].by_choice else self._rescuers(side)
+                by = [] if self._defeats[side].by_choice else self._defeats[side].rescuers()
                 self._stand(side, side, self._defeats.pop(side).units, by)
 
     def _judge(self, side: str, at_hand: dict[str, list[Unit]]) -> None:
@@ -227,12 +206,10 @@ class Retreats:
         is_collapse = cause == "collapse"
         share = _share_beaten(troops, retreat_counts=False) if is_collapse else share_lost(troops)
         self._breaks.record(side, side, share, cause)
-        holders = self._field.holders
-        wanting = [each for each in self._objectives if holders[each.name] != side]
-        self._defeats[side] = _Defeat(
-            now, reason, troops, now, by_choice, _on_the_main_field(troops), wanting,
-            enemy_was_leaving=other is not None and other.by_choice,
-        )  # fmt: skip
+        strength, was_leaving = self._breaks.strength[side], other is not None and other.by_choice
+        self._defeats[side] = Defeat(
+            self._field, side, strength, reason, troops, by_choice, was_leaving
+        )
         front = max(troops, key=lambda unit: dist(unit.at, self._field.home(unit)), default=None)
         self._last_defeat = None if front is None else (side, now, front.at)
         # An ordered retreat waits for its riders, but those who have given way heed none.
@@ -297,8 +274,9 @@ class Retreats:
     def _rallying_point(self, unit: Unit) -> Point | None:
         """If help is on its way: an objective of its side's, well back along its way home."""
         field, home = self._field, self._field.home(unit)
-        beaten = sum(each.start_men for each in self._defeats[unit.side].units)
-        if sum(each.men for each in self._reserves(unit.side)) < _RESCUERS_SHARE * beaten:
+        defeat = self._defeats[unit.side]
+        beaten = sum(each.start_men for each in defeat.units)
+        if sum(each.men for each in defeat.reserves()) < RESCUERS_SHARE * beaten:
             return None
         posts = [
             each.at
@@ -332,10 +310,10 @@ class Retreats:
         if defeat.by_choice:
             if not any(map(self._chain.is_withdrawing, defeat.units)):
                 return True
-            if not self._won_since(side) or self._is_mostly_leaving(side, troops):
+            if not defeat.prizes_won() or self._is_mostly_leaving(side, troops):
                 return False
-        rescuers = self._rescuers(side)
-        if sum(unit.men for unit in rescuers) < _RESCUERS_SHARE * sum(
+        rescuers = defeat.rescuers()
+        if sum(unit.men for unit in rescuers) < RESCUERS_SHARE * sum(
             unit.start_men for unit in troops
         ):
             return False
@@ -346,80 +324,13 @@ class Retreats:
                 self._worth(unit)
                 for unit in at_hand[each]
                 if unit.status in OBEYING
-                and any(dist(unit.at, other.at) <= _RESCUERS_METRES for other in rescuers)
+                and any(dist(unit.at, other.at) <= RESCUERS_METRES for other in rescuers)
             )
             for each in (side, self._field.opponent[side])
         )
         bearable = share_lost(troops) < self._breaks.of_side[side]
         broken = _share_beaten(troops, retreat_counts=False) >= _BEATEN_SHARE
         return bearable and not broken and ours >= _RESCUE_WORTH * theirs
-
-    def _rescuers(self, side: str) -> list[Unit]:
-        beaten = [unit for unit in self._defeats[side].units if unit.status in ON_FIELD]
-        places = [*(unit.at for unit in beaten), *self._won_since(side)]
-        is_stranded = self._breaks.strength[side].is_stranded
-        return [
-            unit
-            for unit in (self._reserves(side) if places else ())
-            if unit.status == "steady"
-            and dist(unit.at, at := nearest(places, unit.at)) <= _RESCUERS_METRES
-            and not is_stranded(unit, at)
-        ]
-
-    def _won_since(self, side: str) -> list[Point]:
-        """The objectives that other troops of a beaten army have taken, if they are worth enough
-        for those troops to count as its rescuers."""
-        holders = self._field.holders
-        won = [each for each in self._defeats[side].wanting if holders[each.name] == side]
-        return self._if_they_matter(won)
-
-    def _if_they_matter(self, objectives: Sequence[Objective]) -> list[Point]:
-        points, at_stake = (fsum(o.points for o in some) for some in (objectives, self._objectives))
-        return [each.at for each in objectives] if points >= _A_PRIZE * at_stake > 0 else []
-
-    def _reserves(self, side: str) -> list[Unit]:
-        """The troops of a beaten army that had no part in its defeat, and could still fight."""
-        beaten = set(self._defeats[side].units)
-        return [
-            unit
-            for unit in self._breaks.strength[side].units
-            if unit not in beaten and not unit.retreating and unit.status in ("steady", "absent")
-        ]
-
-    def _has_parted(self, side: str) -> bool:
-        """Whether a beaten army has got clear, and has nobody who might yet rescue it."""
-        field, defeat = self._field, self._defeats[side]
-        on_field = [unit for unit in defeat.units if unit.status in ON_FIELD]
-        if self._is_chased(side) or any(
-            max(unit.under_fire_in, unit.melee_in) == field.turn
-            or _is_near_the_enemy(unit, _PARTED_METRES)
-            for unit in on_field
-        ):
-            defeat.in_contact = field.now
-        if on_field and field.now - defeat.in_contact < _PARTED_FOR:
-            return False
-        if not on_field or self._has_lost_a_decisive_command(side, for_good=True):
-            return True
-        reach = _RESCUERS_METRES + (field.setup.turns - field.turn) * HELP_METRES_A_TURN
-        prizes = self._if_they_matter([o for o in defeat.wanting if field.holders[o.name] != side])
-        help_to_come = sum(
-            unit.men
-            for unit in self._reserves(side)
-            if any(dist(unit.at, other.at) <= reach for other in on_field)
-            or (unit.intent.is_under_way and any(dist(unit.at, at) <= reach for at in prizes))
-        )
-        return help_to_come < _RESCUERS_SHARE * sum(u.start_men for u in on_field)
-
-    def _is_chased(self, side: str) -> bool:
-        """Whether horse are riding after some of it, and are near enough to catch them."""
-        return any(
-            unit.branch == "horse"
-            and unit.moved_in == self._field.turn
-            and (quarry := unit.intent.quarry) is not None
-            and quarry.status in ON_FIELD
-            and dist(unit.at, quarry.at) <= _CHASED_METRES
-            for unit in self._field.units(self._field.opponent[side])
-        )
 
 
 def _in_the_fight(troops: Sequence[Unit]) -> list[Unit]:
@@ -431,25 +342,12 @@ def _in_the_fight(troops: Sequence[Unit]) -> list[Unit]:
         if not line
         or _has_fought(unit)
         or unit.status != "steady"
-        or any(dist(unit.at, at) <= _RESCUERS_METRES for at in line)
+        or any(dist(unit.at, at) <= RESCUERS_METRES for at in line)
     ]
 
 
 def _has_fought(unit: Unit) -> bool:
     return unit.casualties > _STRAY_SHOTS * unit.start_men
-
-
-def _on_the_main_field(troops: Sequence[Unit]) -> list[Unit]:
-    """The field about which most men have been lost. Those who have left it still count."""
-    present = [unit for unit in troops if unit.status in ON_FIELD]
-
-    def lost_about(unit: Unit) -> int:
-        return sum(u.casualties for u in present if dist(u.at, unit.at) <= HELP_METRES)
-
-    heart = max(present, key=lost_about, default=None)
-    if heart is None or not heart.casualties:
-        return list(troops)
-    return [u for u in troops if u.status not in ON_FIELD or dist(u.at, heart.at) <= _FIELD_METRES]
 
 
 def _can_stand(troops: Iterable[Unit]) -> bool:
@@ -479,8 +377,3 @@ def _men_about(unit: Unit, troops: Iterable[Unit]) -> int:
 
 def _is_fresh(unit: Unit) -> bool:
     return unit.status in ("steady", "absent") and unit.branch != "guns" and not unit.retreating
-
-
-def _is_near_the_enemy(unit: Unit, metres: float) -> bool:
-    threat = unit.threat
-    return threat is not None and threat.status in OBEYING and dist(threat.at, unit.at) <= metres
