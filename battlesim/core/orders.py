@@ -41,7 +41,7 @@ class Task:
     facing: Point | None = None
     """The way to face at its post, as a unit vector. None: to the enemy, or as its neighbours."""
     objective: Point | None = None
-    """What the whole attack is for, if this `advance` is only one of its wings."""
+    """What the whole attack is for, of which this `advance` may be only a wing."""
 
     def steps(self) -> Iterator["Task"]:
         """This, and each that follows it."""

@@ -238,12 +238,12 @@ def _is_quiet(situation: Situation, front: Front) -> bool:
     return is_won and not any(situation.near(at, FIELD_METRES) for at in places)
 
 
-def march_to_the_guns(situation: Situation, front: Front, is_a_newcomer: bool) -> Decision | None:
+def march_to_the_guns(situation: Situation, front: Front) -> Decision | None:
     """A bold general who has nothing to do, and awaits nothing, goes where he hears firing. Any
-    who `is_a_newcomer`, and has never had an order, marches up within call of it."""
+    newcomer who has never had an order marches up within call of it."""
     picture, temper, firing = situation.picture, situation.temper, situation.picture.gunfire
     is_bold = picture.leader in temper.bold_leaders
-    is_a_newcomer = is_a_newcomer and picture.mission is None
+    is_a_newcomer = picture.is_a_newcomer and picture.mission is None
     if firing is None or not (is_bold or is_a_newcomer) or picture.awaited:
         return None
     if front.role == "idle" and any(goal.is_held for goal in front.goals):

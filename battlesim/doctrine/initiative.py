@@ -82,7 +82,7 @@ class Initiative:
         is_committed = is_committed and not may_cannonade(situation)
         decisions = self._choose(situation, desk) if situation.bodies and not is_committed else []
         self._quiet_looks = 0 if decisions else self._quiet_looks + 1
-        self.rest = rest_after(situation, self._quiet_looks, is_committed, self._memory.came_late)
+        self.rest = rest_after(situation, self._quiet_looks, is_committed)
         return [in_the_best_order(situation, decision) for decision in decisions]
 
     def _choose(self, situation: Situation, desk: Desk) -> list[Decision]:
@@ -104,7 +104,7 @@ class Initiative:
         gathering.change_fields(situation, desk, fronts)
         if desk.decisions or not self._may_leave(picture):
             return desk.decisions
-        own = gathering.march_to_the_guns(situation, fronts[0], self._memory.came_late)
+        own = gathering.march_to_the_guns(situation, fronts[0])
         return [own] if own else []
 
     def _fronts(self, situation: Situation) -> list[Front]:
@@ -119,7 +119,7 @@ class Initiative:
     def _may_leave(self, picture: Picture) -> bool:
         """Whether he could march off on his own account. A reserve is his chief's to move."""
         last = self._mission.task.last if self._mission.task else None
-        has_his_field = picture.is_top and picture.objectives and not self._memory.came_late
+        has_his_field = picture.is_top and picture.objectives and not picture.is_a_newcomer
         if picture.hold == "binding" or (has_his_field and last is None):
             return False
         return last is None or last.do in ("march", "advance", "hold")

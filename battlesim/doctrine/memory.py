@@ -20,7 +20,6 @@ class Memory:
     """One commander's."""
 
     def __init__(self) -> None:
-        self._first_look: int | None = None
         self.once_held: set[str] = set()
         """The objectives that have been his side's."""
         self.enemy_came_from: Point | None = None
@@ -28,15 +27,9 @@ class Memory:
         self._garrisons: dict[str, Enemy] = {}
         """Those who were last heard of about an objective of the enemy's."""
 
-    @property
-    def came_late(self) -> bool:
-        """Whether he has come on since the battle began."""
-        return bool(self._first_look)
-
     def refresh(self, situation: Situation) -> None:
         """Take in his latest news."""
         picture, garrisons = situation.picture, self._garrisons
-        self._first_look = picture.now if self._first_look is None else self._first_look
         self.once_held |= {each.name for each in picture.objectives if each.holder == picture.side}
         if not picture.is_top:
             return

@@ -234,11 +234,11 @@ class Situation:
             is_left_behind = leader is not None and leader.ordered > body.ordered
             if is_left_behind or (body.by == "himself" and not body.engaged):
                 return False  # It has halted, and needs a new order.
-            return not self._is_ours(aim) and self.is_disputed(body, aim)
+            return not self._is_won(last, aim) and self.is_disputed(body, aim)
         if leader := self._leader(last):
             return not self._leader_of(leader) and (not leader.men or self.is_attacking(leader))
         if body.is_command and body.by == "himself" and last.do == "advance":
-            return not (isinstance(last.target, Place) and self._is_ours(last.target.at))
+            return not (isinstance(last.target, Place) and self._is_won(last, last.target.at))
         return any(step.do == "advance" and (step.until or inf) > self.now for step in steps)
 
     def is_checked(self, task: Task) -> bool:
@@ -252,8 +252,11 @@ class Situation:
         enemies = {enemy for at in places for enemy in self.near(at, _DISPUTED_METRES)}
         return _STRAYS * worth(enemies) > command.worth
 
-    def _is_ours(self, at: Point) -> bool:
-        """Whether a place is beside an objective that his side holds, and no nearer another."""
+    def _is_won(self, step: Task, at: Point) -> bool:
+        """Whether an attack's end is beside an objective that his side holds, and no nearer
+        another; unless it is made for something that is no objective."""
+        if step.objective and all(each.at != step.objective for each in self.picture.objectives):
+            return False
         nearest = min(self.picture.objectives, key=lambda each: dist(each.at, at), default=None)
         if nearest is None or nearest.holder != self.picture.side:
             return False

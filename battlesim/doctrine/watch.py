@@ -19,7 +19,7 @@ _POSTS = frozenset({"hold", "reserve"})
 _TO_THE_GUNS = _ON_GUARD = 30 * MINUTE
 
 
-def rest_after(situation: Situation, quiet_looks: int, is_committed: bool, came_late: bool) -> Rest:
+def rest_after(situation: Situation, quiet_looks: int, is_committed: bool) -> Rest:
     """A chief keeps watch. A general looks less often while he has nothing to order,
     and one whose troops are all committed waits to hear that some are done."""
     picture, bodies, now = situation.picture, situation.bodies, situation.now
@@ -52,7 +52,9 @@ def rest_after(situation: Situation, quiet_looks: int, is_committed: bool, came_
     else:
         wait = min(wait, watch)
     may_march = picture.gunfire and picture.leader in situation.temper.bold_leaders
-    if (may_march or (came_late and picture.mission is None)) and nearest > _WATCHFUL_METRES:
+    if (
+        may_march or (picture.is_a_newcomer and picture.mission is None)
+    ) and nearest > _WATCHFUL_METRES:
         wait = min(wait, _TO_THE_GUNS)
     guards_flanks = picture.has_main_body and picture.hold == "written"
     if guards_flanks and picture.mission and picture.mission.do in ("hold", "march", "withdraw"):

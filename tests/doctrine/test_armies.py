@@ -9,6 +9,7 @@ from battlesim.core.measures import HOUR, MINUTE
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Sighting
 from battlesim.core.setup import Arrival, Objective
+from battlesim.doctrine.situation import Situation
 from tests.doctrine.staffs import (
     FARM,
     battle,
@@ -22,10 +23,11 @@ from tests.doctrine.staffs import (
     red,
     row,
     story,
+    temper,
     trail,
     where,
 )
-from tests.support import advance
+from tests.support import advance, order
 
 
 def corps(name, at, **more):
@@ -88,15 +90,27 @@ def test_a_corps_on_a_quiet_objective_leaves_a_division_there_and_sends_the_othe
     assert sorted(went) == [False, True]
 
 
-def test_a_corps_that_comes_on_with_no_orders_marches_to_the_guns():
-    late = division("Late", (0, -14_000), arrives=Arrival(HOUR))
-    late = [replace(each, arrives=Arrival(HOUR)) for each in late]
+def a_late_corps(*orders, guns_at=None):
+    late = [replace(each, arrives=Arrival(HOUR)) for each in corps("Late", (0, -14_000))]
     guns = blue("Guns", (500, 0), "foot_artillery", 200, guns=8)
-    forces = [general((0, -900), "scripted"), *row("B", FARM, 2), guns, red("R", (0, 900)), *late]
-    result = story(forces, turns=36, **farm("blue"))
-    (own,) = decisions(result, "hears the guns", headquarters="Late")
-    assert own.t <= HOUR + 40 * MINUTE
-    assert dist(where(result, "Late 0"), FARM) < 4000
+    forces = [general((0, -900), "scripted"), *row("B", FARM, 2), guns, *late]
+    forces.append(red("R", (0, 900), arrives=guns_at))
+    return story(forces, orders, turns=60, **farm("blue"))
+
+
+def test_a_corps_that_comes_on_with_no_orders_marches_to_the_guns():
+    result = a_late_corps()
+    (own,) = decisions(result, "hears the guns")
+    assert (own.headquarters, own.t <= HOUR + 40 * MINUTE) == ("Late", True)
+    assert dist(where(result, "Latea 0"), FARM) < 4000
+
+
+@pytest.mark.parametrize("to", ["Late", "blue HQ"])
+def test_but_nobody_in_it_makes_good_a_written_order_that_is_lost(to):
+    result = a_late_corps(
+        order(to, "march", (0, -2500), sent=0, lost=True), guns_at=Arrival(3 * HOUR)
+    )
+    assert where(result, "Latea 0")[1] == -14_000
 
 
 def test_the_guard_does_not_lead_a_march_on_an_enemy_who_is_yet_to_be_seen():
@@ -116,9 +130,24 @@ def test_a_chief_falls_on_the_enemy_who_is_at_grips_with_his_ally(is_pressed):
     assert any("the enemy before Farm" in each.reason for each in decided) == is_pressed
 
 
-def test_a_chief_follows_up_a_victory_of_which_he_has_only_late_news():
+def test_those_whom_he_sends_there_count_as_attacking():
+    picture = pictures(battle(army(2), turns=60, **farm("blue")))[0]
+    ally = Sighting("Ally", "foot", 6000, 0, 0, 0, "steady", picture.now)
+    enemy = Sighting("R", "foot", 9000, 0, 0, 200, "steady", picture.now, engaged=True)
+    picture = replace(picture, allies=[ally], enemies=[enemy])
+    sent = {each.to: each.task for each in mind().decide(picture)}
+    bodies = [
+        replace(body, task=sent[body.name], by="himself", settled=False)
+        for body in picture.subordinates
+    ]
+    situation = Situation(replace(picture, subordinates=bodies), temper())
+    assert all(map(situation.is_attacking, bodies))
+
+
+@pytest.mark.parametrize("men", [150, 9000])
+def test_a_chief_follows_up_a_victory_of_which_he_has_only_late_news(men):
     forces = [general((0, -900)), *row("B", FARM, 3), blue("Horse", (0, -1500), "light_cavalry")]
     picture = pictures(battle(forces, turns=60, **farm("blue")))[-1]
-    going = Sighting("R", "foot", 9000, 0, 0, 2500, "shaken", picture.now - HOUR, retreating=True)
+    going = Sighting("R", "foot", men, 0, 0, 2500, "shaken", picture.now - HOUR, retreating=True)
     decided = mind().decide(replace(picture, enemies=[going]))
-    assert ("Horse", "R") in [(each.to, each.task.target) for each in decided]
+    assert (("Horse", "R") in [(each.to, each.task.target) for each in decided]) == (men > 150)

@@ -144,10 +144,10 @@ def test_a_rescued_army_stops_retreating():
 @pytest.mark.parametrize(("points", "winner"), [(9, "red"), (1, "blue")])
 def test_so_does_a_corps_that_wins_a_great_prize_far_from_the_fugitives(points, winner):
     late = [replace(each, at=(each.at[0] + 20_000, -9000), arrives=None) for each in HELP]
-    orders = [advance(each.name, (-160, -9000)) for each in late]
+    orders = [advance(each.name, (-160, -9000), sent=5 * HOUR) for each in late]
     town = Objective("Town", (-160, -9000), points, "blue")
     guard = blue("G", (-160, -9000), men=600)
-    result = bled(*late, guard, orders=orders, objectives=(town, *FARM), turns=72).result()
+    result = bled(*late, guard, orders=orders, objectives=(town, *FARM), turns=102).result()
     assert [each.force for each in records(result, "broke")] == ["red"]
     assert result.winner == winner
 

@@ -1,10 +1,11 @@
 """Marshes, woods and rivers send nobody to and fro, and trap nobody who has a way out."""
 
+from dataclasses import replace
 from math import dist
 
 from battlesim.core.measures import HOUR
 from tests.rules.cohesion_table import blue, red, shake, staged
-from tests.support import advance, ground, order, play, records
+from tests.support import advance, ground, headquarters, order, play, records
 
 RIVER = ("river", "LINESTRING (0 -7000, 0 7000)"), ("bridge", "POINT (0 0)")
 MARSH = ("marsh", "POLYGON ((-900 -1200, -20 -1200, -20 1200, -900 1200, -900 -1200))")
@@ -57,3 +58,14 @@ def test_guns_whose_target_has_slipped_away_go_on_to_their_next_step():
     orders.append(order("Z", "withdraw", (0, 2500)))
     result = staged([GUNS, red("Z", (0, 0))], orders, map=wood, turns=30).result()
     assert result.units["Guns"].y == -2500
+
+
+def test_guns_that_bombard_a_division_go_on_while_any_of_it_shows():
+    wood = ground(("woods", "POLYGON ((-3500 300, -500 300, -500 3000, -3500 3000, -3500 300))"))
+    forces = [replace(GUNS, at=(0, 0)), headquarters("Div", "red", (300, 1500), "red HQ")]
+    forces.append(red("Y", (-400, 700), "light_cavalry", men=800, parent="Div"))
+    forces.append(red("Z", (100, 850), parent="Div"))
+    orders = [order("Guns", "bombard", "Div", then=order("Guns", "hold", (0, -2500)).task)]
+    orders.append(order("Y", "march", (-2500, 1500)))
+    result = staged(forces, orders, map=wood, turns=18).result()
+    assert records(result, "fire", unit="Guns", target="Z")[-1].t > HOUR

@@ -217,6 +217,8 @@ class Picture:
     """Whether he commands most of his army, and so has no great neighbour on a flank."""
     pontoons: Sequence[Crossing] = ()
     """Those that he knows to have been laid."""
+    is_a_newcomer: bool = False
+    """He heads troops who have come on since the start, and no written order is meant for them."""
 
 
 class Decision(NamedTuple):

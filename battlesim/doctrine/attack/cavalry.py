@@ -17,6 +17,7 @@ _FOR_ITS_GENERAL = 5  # No whole command is sent at an enemy who is so many time
 _LASTS = 30 * MINUTE
 _FRESH_NEWS = 30 * MINUTE
 _A_RETREAT_LASTS = 90 * MINUTE
+_A_BODY = 0.1  # Of his own men. The flight of fewer is no victory.
 _BEATEN = 0.5  # Of the men whom he sees: with so many running, the whole army follows up.
 
 
@@ -74,6 +75,7 @@ def pursue(situation: Situation, desk: Desk, front: Front) -> None:
     running = sum(each.men for each in fugitives)
     standing = sum(enemy.men for enemy in situation.near(centre, FIELD_METRES))
     is_victory = running >= _BEATEN * (running + standing) and front.role != "waiting"
+    is_victory = is_victory and running >= _A_BODY * sum(body.men for body in front.bodies)
     if is_victory and front.role == "chief":
         reach *= 2  # His reserves stand far back, and his news is old.
     else:

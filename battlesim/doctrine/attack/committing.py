@@ -72,7 +72,7 @@ def less_the_reserve(situation: Situation, front: Front, course: Course) -> Cour
 
 
 def less_the_guard(situation: Situation, front: Front, course: Course) -> Course:
-    """Picked troops are not sent against an enemy whom he has yet to see, while he has others."""
+    """Picked troops are not sent against an enemy whom he has yet to see, until it is late."""
     if course.defenders or not course.resistance or is_late(situation, course):
         return course
     kept = picked_troops(situation, front, course.fresh)

@@ -1,6 +1,7 @@
 """The orders that begin an attack, and those that call it off. All of it is ours."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import dist
 
 from battlesim.core.measures import HOUR, MINUTE, direction
@@ -55,6 +56,7 @@ def launch(
     else:
         target = course.goal.name if course.goal.is_a_force else course.goal.place
         task = Task("advance", target, halts_for=_halts_for(situation, front, course))
+        task = replace(task, objective=course.goal.at) if course.goal.is_vital else task
         turned = turn_the_river(situation, desk, task, course.fresh, manner)
         shares = turned or share_out(situation.picture, task, course.fresh, manner)
     reason = _reason(course, [*others[:1], *beaten[:2]], front)

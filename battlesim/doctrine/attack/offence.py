@@ -44,7 +44,7 @@ from battlesim.doctrine.situation import Situation, without
 _A_SECOND_ATTACK = 0.9  # The chance for which a chief who plans fights for two places at once.
 _A_LONG_WAY = 3000.0  # Metres.
 _EVENING = 1.5 * HOUR  # Before dusk. A later order would hardly set troops going by daylight.
-_A_NIGHT = 12 * HOUR
+_A_NIGHT = 9 * HOUR
 _PERSISTENCE = 0.15  # In chance: another course must be this much better than the present one.
 
 

@@ -70,6 +70,10 @@ class PictureMaker:
         )
         own, army = (sum(armies.units_of[each].values()) for each in (name, self._chiefs[-1]))
         self._has_main_body = own > _MAIN_BODY * army
+        first, *above = (armies.forces[each].arrives for each in self._chiefs)
+        came_on = first is not None and first.t > 0 and first not in above
+        below = (each for each in armies.forces if name in armies.superiors(each))
+        self._came_with = [*self._chiefs, *below] if came_on else []
         self._allies = [
             (unit, armies.units[unit].branch, armies.forces[unit].guns)
             for ally in armies.allies(name)
@@ -117,6 +121,7 @@ class PictureMaker:
             self._awaited.by_chiefs(chiefs, mission, now), self._sector,
             self._quarries(task, at) if task else {}, self._may_quit, self._has_main_body,
             self._bridges.pontoons,
+            bool(self._came_with) and foresight.not_in_hand.keys().isdisjoint(self._came_with),
         )  # fmt: skip
 
     def _allies_known(self) -> tuple[Sighting, ...]:

@@ -102,11 +102,9 @@ class Defeat:
             return True
         reach = RESCUERS_METRES + (field.setup.turns - field.turn) * HELP_METRES_A_TURN
         prizes = self._if_they_matter([each for each in self._wanting if not self._holds(each)])
+        places = [unit.at for unit in on_field] + prizes
         help_to_come = sum(
-            unit.men
-            for unit in self.reserves()
-            if any(dist(unit.at, other.at) <= reach for other in on_field)
-            or (unit.intent.is_under_way and any(dist(unit.at, at) <= reach for at in prizes))
+            unit.men for unit in self.reserves() if dist(unit.at, nearest(places, unit.at)) <= reach
         )
         return help_to_come < RESCUERS_SHARE * sum(unit.start_men for unit in on_field)
 

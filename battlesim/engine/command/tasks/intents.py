@@ -133,7 +133,7 @@ class Intents:
             if not is_off or unit.branch == "horse":
                 return True
         elif self._has_left_the_range(intent, quarry):
-            return self._shifts_its_fire(intent, quarry)
+            return self._shifts_its_fire(intent, quarry, task)
         elif quarry.status in ON_FIELD or quarry.status == "absent":
             self._follow_the_trail(intent, quarry)
             return True
@@ -146,16 +146,19 @@ class Intents:
             intent.quarry, intent.goal = following, self._last_known(following.name)
             return True
         if intent.do == "bombard":
-            return self._shifts_its_fire(intent, quarry)
+            return self._shifts_its_fire(intent, quarry, task)
         intent.quarry, intent.goal = None, unit.at
         return False
 
-    def _shifts_its_fire(self, intent: Intent, gone: Unit) -> bool:
-        """Guns with no next step turn on the nearest who stands by where their target was."""
-        field, was = self._field, intent.goal or gone.at
+    def _shifts_its_fire(self, intent: Intent, gone: Unit, task: Task) -> bool:
+        """Guns turn on the nearest in sight of the force that their order names. With no next step,
+        any will do who stands by where their target was."""
+        field, was, units = self._field, intent.goal or gone.at, self._armies.units
+        named = self._armies.units_of[task.target] if isinstance(task.target, str) else ()
+        beside = field.around(gone.side, *was, _GONE_METRES) if intent.is_last else ()
         left = (
             enemy
-            for enemy in (field.around(gone.side, *was, _GONE_METRES) if intent.is_last else ())
+            for enemy in (*map(units.__getitem__, named), *beside)
             if enemy.status in OBEYING and not enemy.retreating and field.sees(self._unit, enemy)
         )
         enemy = min(left, key=lambda enemy: dist(enemy.at, was), default=None)
