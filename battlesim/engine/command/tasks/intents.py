@@ -6,10 +6,10 @@ from math import dist
 from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Place, Task
 from battlesim.core.units import Intent, Unit, gap
-from battlesim.core.words import OBEYING, ON_FIELD
-from battlesim.engine import constants
+from battlesim.core.words import OBEYING
 from battlesim.engine.command.tasks.bridging import bank
 from battlesim.engine.command.tasks.forming_up import FormingUp
+from battlesim.engine.command.tasks.quarries import Quarries
 from battlesim.engine.command.tasks.supporting import Supporting
 from battlesim.engine.knowledge.beliefs import Beliefs
 from battlesim.engine.world.armies import Armies
@@ -17,8 +17,6 @@ from battlesim.engine.world.battlefield import Battlefield
 
 _WITHDRAWAL_METRES = 2000.0  # How far an order to withdraw goes, if it names no place.
 _BARRED_METRES = 1500.0
-_TRAIL_METRES, _COLD_METRES = 1500.0, 6000.0  # Ours: at a time, and until he is so far off.
-_GONE_METRES = 1000.0
 _ON_THE_SPOT_METRES = 100.0
 _KEEP_THEIR_GROUND = frozenset({("hold", "foot"), ("hold", "horse"), ("reserve", "horse")})
 
@@ -31,6 +29,7 @@ class Intents:
         self._field = field
         self._armies = armies
         self._beliefs = beliefs
+        self._quarries = Quarries(unit, field, armies, beliefs)
 
     def of(self, task: Task) -> Intent:
         """The step, with its names turned into places and units."""
@@ -41,7 +40,7 @@ class Intents:
             intent.goal = target.at
         elif target is not None and armies.forces[target].side != unit.side:
             intent.quarry = armies.leading_unit(target, unit.at)
-            intent.goal = self._last_known(intent.quarry.name if intent.quarry else target)
+            intent.goal = self._quarries.last_known(intent.quarry.name if intent.quarry else target)
         elif target is not None and task.do == "support":
             intent.follow = armies.leading_unit(target, unit.at, but=unit)
         elif target is not None:
@@ -99,7 +98,7 @@ class Intents:
         if intent.do == "march" and intent.quarry is None:
             return self._is_barred(intent)
         if intent.quarry is not None:
-            return not self._follows_quarry(intent, intent.quarry, task)
+            return not self._quarries.follow(intent, intent.quarry, task)
         return self._unit.fired_in > 0 and not self._field.bombarded(self._unit.side, intent)
 
     def is_garrisoned(self, intent: Intent, post: Point) -> bool:
@@ -122,68 +121,3 @@ class Intents:
         if unit.moved_in >= self._field.turn or not unit.pace:
             return False
         return max(dist(unit.at, intent.goal), gap(unit, threat)) <= _BARRED_METRES
-
-    def _follows_quarry(self, intent: Intent, quarry: Unit, task: Task) -> bool:
-        unit = self._unit
-        if quarry.status in ON_FIELD and self._field.sees(unit, quarry):
-            intent.goal = quarry.at
-            # Guns do not follow a retreat by themselves.
-            is_beaten = quarry.retreating or quarry.status not in OBEYING
-            is_off = quarry.status == "routing" or (is_beaten and intent.do == "bombard")
-            if not is_off or unit.branch == "horse":
-                return True
-        elif self._has_left_the_range(intent, quarry):
-            return self._shifts_its_fire(intent, quarry, task)
-        elif quarry.status in ON_FIELD or quarry.status == "absent":
-            self._follow_the_trail(intent, quarry)
-            return True
-        elif intent.goal is not None and dist(unit.at, intent.goal) > constants.NAKED_EYE_METRES:
-            return True  # It does not know yet that the enemy is gone.
-        target = task.target
-        following = self._armies.leading_unit(target, unit.at) if isinstance(target, str) else None
-        if following is not None and following.status in OBEYING and following is not quarry:
-            # Its order names a whole command, and there is more of it.
-            intent.quarry, intent.goal = following, self._last_known(following.name)
-            return True
-        if intent.do == "bombard":
-            return self._shifts_its_fire(intent, quarry, task)
-        intent.quarry, intent.goal = None, unit.at
-        return False
-
-    def _shifts_its_fire(self, intent: Intent, gone: Unit, task: Task) -> bool:
-        """Guns turn on the nearest in sight of the force that their order names. With no next step,
-        any will do who stands by where their target was."""
-        field, was, units = self._field, intent.goal or gone.at, self._armies.units
-        named = self._armies.units_of[task.target] if isinstance(task.target, str) else ()
-        beside = field.around(gone.side, *was, _GONE_METRES) if intent.is_last else ()
-        left = (
-            enemy
-            for enemy in (*map(units.__getitem__, named), *beside)
-            if enemy.status in OBEYING and not enemy.retreating and field.sees(self._unit, enemy)
-        )
-        enemy = min(left, key=lambda enemy: dist(enemy.at, was), default=None)
-        intent.quarry, intent.goal = enemy, enemy.at if enemy else None
-        return enemy is not None
-
-    def _has_left_the_range(self, intent: Intent, quarry: Unit) -> bool:
-        """Whether guns have come up to bombard an enemy, and can tell that he has gone."""
-        was = intent.goal
-        if was is None or intent.do != "bombard" or quarry.status == "absent":
-            return False
-        is_up = dist(self._unit.at, was) <= self._field.tactics.reach(self._unit)
-        return is_up and dist(was, quarry.at) > _GONE_METRES
-
-    def _follow_the_trail(self, intent: Intent, quarry: Unit) -> None:
-        """As an advance comes up to where he was, peasants and stragglers tell which way he is."""
-        unit, was = self._unit, intent.goal
-        if was is None or intent.do != "advance" or intent.via or quarry.status not in OBEYING:
-            return
-        is_up = dist(unit.at, was) <= self._field.full_move(unit, "march_column")
-        if is_up and quarry.moved_in > 0 and (ahead := dist(was, quarry.at)) <= _COLD_METRES:
-            (dx, dy), metres = direction(was, quarry.at, (0.0, 0.0)), min(ahead, _TRAIL_METRES)
-            intent.goal = was[0] + dx * metres, was[1] + dy * metres
-
-    def _last_known(self, enemy: str) -> Point:
-        """Where its commander believes an enemy to be; or else where the scenario put it."""
-        sighting = self._beliefs.enemies.get(enemy)
-        return self._armies.forces[enemy].at if sighting is None else sighting.at
