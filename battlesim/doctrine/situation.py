@@ -6,7 +6,7 @@ from itertools import product, starmap
 from math import dist, fsum, inf
 from operator import attrgetter
 
-from battlesim.core.measures import HOUR, MINUTE, TURN, Point, nearest
+from battlesim.core.measures import DAY, HOUR, MINUTE, TURN, Point, nearest
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Picture, Sighting, Subordinate, foot_about
 from battlesim.core.words import ATTACKING, OBEYING, Branch
@@ -130,7 +130,10 @@ class Situation:
 
     def _sightings(self) -> _Sorted:
         if self._sorted is None:
-            self._sorted = _Sorted(self.picture.enemies, self.now - _STALE)
+            # Troops bivouac where night finds them, so news grows no older in the dark.
+            dusk = self.picture.nightfall if self.picture.dark else None
+            light = dusk - DAY if dusk is not None and dusk > self.now else self.now
+            self._sorted = _Sorted(self.picture.enemies, light - _STALE)
         return self._sorted
 
     def _weighed(self, units: Iterable[Sighting]) -> list[Enemy]:

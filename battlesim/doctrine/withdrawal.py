@@ -211,6 +211,13 @@ def _has_reached(situation: Situation, at: Point) -> bool:
     return dist(_main_body(situation, worn or situation.bodies), at) <= AT_HAND
 
 
+def _is_threatened(situation: Situation, at: Point) -> bool:
+    """Whether fresh troops of his are at a place, and will soon have to fight for it."""
+    fresh = (body for body in situation.bodies if body.worth >= _FRESH * body.full_worth)
+    there = worth(body for body in fresh if apart(body, at) <= AT_HAND)
+    return 0 < there < 2 * worth(situation.near(at, _PRESSES_METRES))
+
+
 def is_to_rally(picture: Picture, task: Task) -> bool:
     """Whether a retreat is only as far as one of his objectives."""
     return isinstance(task.target, Place) and any(
@@ -223,9 +230,13 @@ def stand_again(situation: Situation, retreat: Task) -> Decision | None:
     match for those who follow him."""
     picture = situation.picture
     if is_to_rally(picture, retreat) and isinstance(retreat.target, Place):
-        if not _has_reached(situation, retreat.target.at):
+        if _has_reached(situation, retreat.target.at):
+            why = f"he has reached {retreat.target.name}"
+        elif _is_threatened(situation, retreat.target.at):
+            why = f"the enemy is coming up to {retreat.target.name}"
+        else:
             return None
-        reason = f"he has reached {retreat.target.name}; rather than go on retreating"
+        reason = f"{why}; rather than go on retreating"
         return Decision(picture.name, Task("hold", retreat.target), reason)
     enemies, danger = _danger(situation, situation.bodies, FIELD_METRES)
     if not enemies or danger >= 0.5 or _is_past_saving(situation):

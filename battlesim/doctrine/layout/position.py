@@ -6,12 +6,14 @@ from math import dist, fsum
 
 from battlesim.core.measures import Point, direction, leads_home, nearest
 from battlesim.core.orders import Place, Task
+from battlesim.core.protocols.ground import Ground
 from battlesim.core.protocols.picture import Picture, Subordinate
 from battlesim.core.units import A_HANDFUL
 from battlesim.core.words import Do
 from battlesim.doctrine.layout.ground import best_ground
 from battlesim.doctrine.layout.lines import (
     along,
+    is_over_the_water,
     line_up,
     middle,
     on_this_bank,
@@ -117,15 +119,24 @@ def _between(
     return placed
 
 
-def column(task: Task, bodies: Sequence[Subordinate], origin: Point, aim: Point) -> dict[str, Task]:
+def column(
+    ground: Ground, task: Task, bodies: Sequence[Subordinate], origin: Point, aim: Point
+) -> dict[str, Task]:
     """The head of the column gets its order first, and halts on the place. The rest close up."""
     via = task.via
     while via and dist(via[-1], aim) < _ALONG_THE_ROAD:
         via = via[:-1]  # Or those behind would go there and back.
-    way = direction(via[-1] if via else origin, aim, (0.0, 1.0))
+    last = via[-1] if via else origin
+    way = direction(last, aim, (0.0, 1.0))
+    # By a river they halt on the road itself: a place beside it may draw them to another bridge.
+    by_water = is_over_the_water(ground, last, aim)
+    road = ground.going({}).route(last, aim, keep_to_roads=True) if by_water else None
     shares, back = {}, 0.0
     for body in in_order_of_march(bodies, via[0] if via else aim):
-        shares[body.name] = at_post(replace(task, via=via), onward(aim, way, -back))
+        post = onward(aim, way, -back)
+        if road and 0 < back < road.efforts[-1]:
+            post = road.until(road.efforts[-1] - back).points[-1]
+        shares[body.name] = at_post(replace(task, via=via), post)
         back += _ALONG_THE_ROAD * (1 + body.is_command)
     return shares
 

@@ -75,7 +75,7 @@ def _other(
     if aim is None:
         return {body.name: task for body in bodies}
     if task.do == "march":
-        return column(task, bodies, origin, aim)
+        return column(picture.ground, task, bodies, origin, aim)
     if task.do in ("bridge", "bombard"):
         return specialists(picture, task, bodies, origin, aim)
     return position(picture, task, bodies, origin, aim, supports)

@@ -16,6 +16,7 @@ from battlesim.engine.world.battlefield import Battlefield
 _QUALITIES: tuple[Quality, ...] = get_args(Quality)
 _PACE = {"fresh": 1.0, "tired": constants.PACE_TIRED, "exhausted": constants.PACE_EXHAUSTED}
 _TURNS_AN_HOUR = HOUR // TURN
+_LATELY = 3  # Turns.
 
 
 @dataclass(slots=True)
@@ -61,11 +62,20 @@ class Endurance:
         if self._paces_hold and pace == self._sky_pace and not is_night:
             return
         self._sky_pace, self._paces_hold = pace, not is_night
+        is_nightfall = not field.sky.is_dark(middle - HOUR)
         for unit, men in self._men.items():
             brigade = self._chain.brigades[unit.name]
             brigade.night_march &= is_night
             bivouacs = dark and not brigade.night_march and brigade.intent.do != "withdraw"
+            bivouacs = bivouacs and not (is_nightfall and self._is_at_grips(unit))
             unit.pace = 0.0 if bivouacs else pace * _pace(men)
+
+    def _is_at_grips(self, unit: Unit) -> bool:
+        """An attack that has come under fire is fought out in the first hour of darkness."""
+        has_met = (
+            max(unit.fired_in, unit.under_fire_in, unit.melee_in) >= self._field.turn - _LATELY
+        )
+        return has_met and unit.status == "steady" and unit.intent.attacks
 
     def reckon(self) -> None:
         """After a turn."""

@@ -117,7 +117,7 @@ class Observer:
     def _forget(self, now: int, at: Point, sight: float, sweeps: bool) -> None:
         """Drop sightings that are too old; in a sweep, also those of ground that he sees empty."""
         enemies, shows = self._beliefs.enemies, self._eyes.shows
-        forgotten = now - constants.MEMORY
+        forgotten = self._field.sky.last_light(now) - constants.MEMORY
         stale = now - 2 * TURN if sweeps else forgotten
         if self._view != (at, sight):
             self._view, self._hidden = (at, sight), set()

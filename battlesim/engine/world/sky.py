@@ -30,6 +30,11 @@ class Sky:
             return None
         return t + (sunset + constants.TWILIGHT - self._start - t) % DAY
 
+    def last_light(self, t: int) -> int:
+        """That time; or by night, when it grew dark."""
+        dusk = self.nightfall(t) if self.is_dark(t) else None
+        return t if dusk is None or dusk == t else dusk - DAY
+
     def sight(self, t: int) -> float:
         """How far anybody can see, even with a telescope."""
         return constants.SIGHT_BY_NIGHT if self.is_dark(t) else constants.SIGHT_IN[self.weather]

@@ -290,7 +290,8 @@ class Drill:
         leader, numbers = plan.intent.follow, self._numbers
         if leader is None or not self._still_leads(leader, plan):
             return True
-        if leader.moved_in < 0 or _is_before(leader, unit.at):
+        is_far_ahead = dist(leader.at, plan.goal) + numbers.deploy < dist(unit.at, plan.goal)
+        if leader.moved_in < 0 or (_is_before(leader, unit.at) and not is_far_ahead):
             return False  # He has yet to pass.
         between = dist(unit.at, leader.at)
         if between < numbers.deploy and self._would_block(leader, unit, plan):

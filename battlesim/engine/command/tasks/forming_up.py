@@ -65,7 +65,7 @@ class FormingUp:
         if intent.gone_in or intent.done:
             return
         intent.short_of = intent.expects = self._enemy_ahead()
-        if not _has_formed(unit, intent):
+        if not (_has_formed(unit, intent) or self._is_held_up()):
             return
         self._halted_at = now if self._halted_at is None else self._halted_at
         dusk = self._field.sky.nightfall(now)
@@ -76,6 +76,13 @@ class FormingUp:
         reach = (self._halted_at + _LONGEST_WAIT - now) * _COMES_UP_METRES_A_SECOND
         if out_of_time or unit.melee_in == self._field.turn or self._line_is_ready(reach):
             intent.gone_in, intent.short_of = True, None
+
+    def _is_held_up(self) -> bool:
+        """Whether it has stopped a little short of where it was to form, as behind a friend."""
+        unit, enemy = self._unit, self._intent.short_of
+        if enemy is None or not 0 < unit.moved_in < self._field.turn - 1:
+            return False
+        return dist(unit.at, enemy) <= FORMS_UP + _HELD_UP_METRES
 
     def _line_is_ready(self, reach: float) -> bool:
         """It does not wait for a force that has more than `reach` metres to make up."""

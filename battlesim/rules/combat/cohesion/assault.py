@@ -111,6 +111,7 @@ class Assaults:
             short = self._firing.skirmish_range(unit) - gap(unit, enemy)
             if short > _PACES_BACK and not self.should_close(unit, enemy):
                 yield Retreat(unit, enemy.nearest_to(*unit.at), short)
+                yield Halt(unit, 1)  # Or a charge that it had begun would go on.
 
     def _is_left_to_horse(self, enemy: Unit) -> bool:
         near = self._field.enemies_near(enemy, self._nerve.menace_metres)
