@@ -6,12 +6,12 @@ from itertools import product, starmap
 from math import dist, fsum, inf
 from operator import attrgetter
 
-from battlesim.core.measures import DAY, HOUR, MINUTE, TURN, Point, nearest
+from battlesim.core.measures import DAY, HOUR, MINUTE, TURN, Point, direction, nearest
 from battlesim.core.orders import Place, Task
 from battlesim.core.protocols.picture import Picture, Sighting, Subordinate, foot_about
 from battlesim.core.words import ATTACKING, OBEYING, Branch
 from battlesim.doctrine.addressees import addressees
-from battlesim.doctrine.layout.lines import is_dry, known_ground, middle
+from battlesim.doctrine.layout.lines import is_dry, known_ground, middle, onward
 from battlesim.doctrine.temper import Temper
 
 AT_HAND = 1500.0
@@ -276,8 +276,14 @@ class Situation:
         return riding + (2 * self.desk_time + TURN if body.is_command else self.desk_time)
 
     def time_to(self, body: Subordinate, at: Point) -> float:
-        """The seconds from deciding on an order until a body is at a place."""
-        return self.lag(body) + self.march(body, dist(body.at, at))
+        """The seconds from deciding on an order until a body is at a place. One that is on its way
+        to a post goes on until the order reaches it."""
+        lag, start, task = self.lag(body), body.at, body.task
+        if task and task.do == "reserve" and body.acknowledged and not body.settled:
+            aim = self.aim(body)
+            metres = min(dist(start, aim), lag / TURN * self.picture.pace * _ROAD_PACE)
+            start = onward(start, direction(start, aim, (0.0, 0.0)), metres)
+        return lag + self.march(body, dist(start, at))
 
     def is_parted(self, body: Subordinate, at: Point) -> bool:
         """Whether the bridges that he knows to be down leave a body no way to a place."""

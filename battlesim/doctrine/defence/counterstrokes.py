@@ -199,10 +199,19 @@ class Counterstrokes:
             if body.is_command and enemy.seen < situation.now - TURN:
                 continue  # It is slow to start, and would find him gone.
             until = round(situation.now + situation.time_to(body, enemy.at) + HOUR)
-            back = Task("hold", Place(situation.aim(body) if body.settled else body.at))
+            has_a_post = body.settled or _is_on_its_way(body, enemy.at)
+            back = Task("hold", Place(situation.aim(body) if has_a_post else body.at))
             self._desk.give(
                 body, Task("advance", Place(enemy.at), until=until, then=back), reason, enemy.seen
             )
             strength += body.worth
             if situation.chance(strength, worth(enemies)) >= self._situation.temper.sure_at:
                 break
+
+
+def _is_on_its_way(body: Subordinate, to: Point) -> bool:
+    """Whether its order was bringing it near a point in any case."""
+    task = body.task
+    if task is None or task.then or not isinstance(task.target, Place):
+        return False
+    return dist(task.target.at, to) <= AT_HAND
