@@ -387,18 +387,18 @@ def _let_go(enemy: Unit, unit: Unit, intent: Intent) -> bool:
 
 
 def _goes_back(unit: Unit, post: Point) -> bool:
-    """Whether it is off its post, and returns. Horse do so once they are steady, unless the enemy
-    is at it; or within gunshot of it, if they have suffered."""
+    """Whether it is off its post, and returns. Horse and shaken guns do not while the enemy is at
+    it. Horse must also be steady; and, if they have suffered, have him out of gunshot of it."""
     if dist(unit.at, post) <= AT_POST:
         return False
-    if unit.branch != "horse":
+    if unit.branch == "foot" or (unit.branch, unit.status) == ("guns", "steady"):
         return True
-    if unit.status != "steady":
+    if unit.branch == "horse" and unit.status != "steady":
         return False
     enemy = unit.threat
     if enemy is None or enemy.status not in OBEYING:
         return True
-    has_suffered = unit.casualties >= _SUFFERED * unit.start_men
+    has_suffered = unit.branch == "horse" and unit.casualties >= _SUFFERED * unit.start_men
     return dist(enemy.at, post) > (_GUNSHOT if has_suffered else _AT_IT)
 
 

@@ -9,7 +9,7 @@ from math import dist
 
 from battlesim.core.measures import SLACK, Point, direction
 from battlesim.core.protocols.field import Field
-from battlesim.core.protocols.ground import Going, Way
+from battlesim.core.protocols.ground import Going, Way, is_on_a_crossing
 from battlesim.core.protocols.outcomes import Move
 from battlesim.core.units import Unit, gap
 from battlesim.rules.movement.crowd import DEPTH, Crowd, Leg
@@ -163,7 +163,7 @@ class Marcher:
             if _is_taken(leg, goal, crowd, shoulder):
                 continue
             way = crowd.clear_of_enemies(leg, self._walk(leg, goal))
-            if _goes_astray(way, goal):
+            if _goes_astray(way, goal) or (way.gates and self._holds_a_crossing(plan)):
                 continue
             facing = crowd.facing(leg, way) if plan.enemy or plan.stop else leg.facing
             if crowd.overlapped(leg, way.points[-1], facing, shoulder) is None:
@@ -171,6 +171,10 @@ class Marcher:
                 self._came_from[unit] = self._field.turn, unit.at
                 return True
         return False
+
+    def _holds_a_crossing(self, plan: MovePlan) -> bool:
+        """Troops who are sent to hold one, and find it taken, stay on their own bank."""
+        return plan.intent.do == "hold" and is_on_a_crossing(self._field.ground, plan.goal)
 
     def _stop_behind(self, leg: Leg, crowd: Crowd, shoulder: float) -> None:
         """Shorten a leg until it ends clear of friends. A unit that has waited long goes on."""

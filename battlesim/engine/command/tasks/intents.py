@@ -2,6 +2,7 @@
 
 from functools import partial
 from math import dist
+from statistics import fmean
 
 from battlesim.core.measures import Point, direction
 from battlesim.core.orders import Place, Task
@@ -16,6 +17,7 @@ from battlesim.engine.world.armies import Armies
 from battlesim.engine.world.battlefield import Battlefield
 
 _WITHDRAWAL_METRES = 2000.0  # How far an order to withdraw goes, if it names no place.
+_AT_GRIPS_METRES = 600.0
 _BARRED_METRES = 1500.0
 _ON_THE_SPOT_METRES = 100.0
 _KEEP_THEIR_GROUND = frozenset({("hold", "foot"), ("hold", "horse"), ("reserve", "horse")})
@@ -68,12 +70,22 @@ class Intents:
         enemy = (
             unit.threat.at if unit.threat else min(known, key=partial(dist, unit.at), default=None)
         )
+        if unit.threat and gap(unit, unit.threat) <= _AT_GRIPS_METRES:
+            # Straight away from one who is so near may lead along the front of his neighbours.
+            return direction(self._middle_of_the_enemy(unit.threat), unit.at, behind)
         if enemy is not None:
             return direction(enemy, unit.at, behind)
         if forces[unit.name].facing is not None or unit.moved_in > 0:
             return behind
         home = field.home(unit) if field.depots[unit.side] else forces[unit.command.name].at
         return direction(unit.at, home, (0.0, -1.0))
+
+    def _middle_of_the_enemy(self, nearest: Unit) -> Point:
+        """Of those who are in sight, and at hand."""
+        field, unit = self._field, self._unit
+        near = (enemy for _, enemy in field.enemies_near(unit, 2 * _AT_GRIPS_METRES))
+        seen = [e for e in near if e.status in OBEYING and field.sees(unit, e)] or [nearest]
+        return fmean(enemy.x for enemy in seen), fmean(enemy.y for enemy in seen)
 
     def forming_up(self, task: Task, intent: Intent) -> FormingUp | None:
         """If the step is an attack that is to go in with others."""

@@ -9,6 +9,7 @@ from battlesim.core.words import ATTACKING, OBEYING
 
 _CLOSED_UP_METRES = 500.0
 _STANDING = frozenset({"hold", "reserve", "support"})
+_MARCHES = frozenset({"march", "withdraw"})
 _ATTACKED_METRES = 800.0
 _A_LINE_AHEAD_METRES = 200.0
 _AT_HAND_METRES = 2000.0
@@ -51,14 +52,14 @@ class Supporting:
         leader, led = self._leader, self._leader.intent
         if leader.status == "absent":
             return False
-        if self._is_called_off():
-            return self._draw_off() if self._has_attacked else True
+        if self._has_attacked and self._is_called_off():
+            return self._draw_off()
         self._has_attacked |= led.attacks
         if self._has_taken_over:
             return False
         is_guns = self._unit.branch == "guns"
         if leader.status not in OBEYING or leader.retreating:
-            self._has_taken_over = True
+            self._has_taken_over = self._has_attacked = True
             return is_guns or Intent("advance", goal=self._ground)  # Guns lead no attack.
         going = led.is_under_way
         attacks = going and led.do in ATTACKING
@@ -66,7 +67,7 @@ class Supporting:
             self._ground = led.goal
         elif leader.status == "steady":
             self._ground = leader.at
-        was_leading, self._has_led = self._has_led, self._has_led or attacks or led.do == "march"
+        was_leading, self._has_led = self._has_led, self._has_led or attacks or led.do in _MARCHES
         if going or not was_leading or not led.is_last:
             return False
         if is_guns and led.do == "advance":
