@@ -81,14 +81,19 @@ class Intent:
         return "hold" if self.done and self.do in _MOVEMENTS else self.do
 
     @property
-    def attacks(self) -> bool:
-        """Whether it is advancing, or supports one who is, at any remove."""
+    def of_the_leader(self) -> "Intent":
+        """The intent of whomever it supports, at any remove, or else its own."""
         intent = self
         for _ in range(_MOST_LINES):  # Two may be told to support each other.
             if intent.do != "support" or intent.follow is None:
                 break
             intent = intent.follow.intent
-        return intent.doing == "advance"
+        return intent
+
+    @property
+    def attacks(self) -> bool:
+        """Whether it is advancing, or supports one who is."""
+        return self.of_the_leader.doing == "advance"
 
 
 @dataclass(slots=True, eq=False)

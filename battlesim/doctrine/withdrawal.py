@@ -195,7 +195,8 @@ def _fall_back(
     to shake the enemy off, or a second time."""
     enemies, danger = _danger(situation, line, _PRESSES_METRES)
     is_too_near = dist(_main_body(situation, line), post.at) <= _PRESSES_METRES
-    if is_too_near or _has_reached(situation, post.at) or danger < situation.temper.sure_at:
+    has_stood = _has_reached(situation, post.at) or _is_threatened(situation, post.at)
+    if is_too_near or has_stood or danger < situation.temper.sure_at:
         return None
     reason = (
         f"{about(enemies)} have {danger:.0%} to beat him, and {coming[0].name} can meet him "
@@ -212,10 +213,10 @@ def _has_reached(situation: Situation, at: Point) -> bool:
 
 
 def _is_threatened(situation: Situation, at: Point) -> bool:
-    """Whether fresh troops of his are at a place, and will soon have to fight for it."""
+    """Whether more than a few fresh troops of his are at a place, and must soon fight for it."""
     fresh = (body for body in situation.bodies if body.worth >= _FRESH * body.full_worth)
     there = worth(body for body in fresh if apart(body, at) <= AT_HAND)
-    return 0 < there < 2 * worth(situation.near(at, _PRESSES_METRES))
+    return _A_FEW * worth(situation.bodies) < there < 2 * worth(situation.near(at, _PRESSES_METRES))
 
 
 def is_to_rally(picture: Picture, task: Task) -> bool:

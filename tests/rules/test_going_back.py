@@ -2,6 +2,8 @@
 
 from math import dist
 
+import pytest
+
 from battlesim.core.units import Intent
 from tests.rules.cohesion_table import blue, red, shake, staged
 from tests.support import ground, order, play, records
@@ -21,10 +23,20 @@ def test_a_withdrawal_from_close_quarters_leads_away_from_the_whole_enemy_line()
     assert result.units["Guns"].y < -1800
 
 
-def test_horse_who_support_a_retreat_go_with_it():
+def test_but_never_toward_the_nearest_of_them():
+    ring = [red("X", (0, 450)), red("Y", (-600, -800)), red("Z", (600, -800))]
+    result = staged(
+        [blue("A", (0, 0)), *ring], [order("A", "withdraw", start=600)], turns=3
+    ).result()
+    assert result.units["A"].y < 0
+
+
+@pytest.mark.parametrize("hour", [7, 17])
+def test_horse_who_support_a_retreat_go_with_it(hour):
     forces = [blue("A", (0, 0)), blue("Horse", (0, 300), "light_cavalry"), red("Z", (0, 9000))]
-    orders = [order("A", "withdraw", (0, -6000)), order("Horse", "support", "A")]
-    assert staged(forces, orders, turns=24).result().units["Horse"].y < -5000
+    orders = [order("A", "withdraw", (0, -6000), start=3600), order("Horse", "support", "A")]
+    day = {"start": hour * 3600, "daylight": (6 * 3600, 17 * 3600)}
+    assert staged(forces, orders, turns=42, **day).result().units["Horse"].y < -5000
 
 
 def test_shaken_guns_do_not_go_back_to_a_post_that_the_enemy_has():

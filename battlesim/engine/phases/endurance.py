@@ -5,7 +5,7 @@ from typing import get_args
 
 from battlesim.core.measures import HOUR, TURN
 from battlesim.core.records import SupplyChanged
-from battlesim.core.units import Unit
+from battlesim.core.units import Intent, Unit
 from battlesim.core.words import Quality
 from battlesim.engine import constants
 from battlesim.engine.command.chain import Chain
@@ -33,6 +33,11 @@ class _Men:
 def _pace(men: _Men) -> float:
     halts = men.marched >= constants.HALTS_AFTER
     return _PACE[men.state] * (constants.PACE_WITH_HALTS if halts else 1.0)
+
+
+def _goes_back(intent: Intent) -> bool:
+    """A retreat goes on by night, and so do its supports."""
+    return intent.of_the_leader.do == "withdraw"
 
 
 class Endurance:
@@ -66,7 +71,7 @@ class Endurance:
         for unit, men in self._men.items():
             brigade = self._chain.brigades[unit.name]
             brigade.night_march &= is_night
-            bivouacs = dark and not brigade.night_march and brigade.intent.do != "withdraw"
+            bivouacs = dark and not brigade.night_march and not _goes_back(brigade.intent)
             bivouacs = bivouacs and not (is_nightfall and self._is_at_grips(unit))
             unit.pace = 0.0 if bivouacs else pace * _pace(men)
 

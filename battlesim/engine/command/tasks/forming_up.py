@@ -80,6 +80,8 @@ class FormingUp:
     def _is_held_up(self) -> bool:
         """Whether it has stopped a little short of where it was to form, as behind a friend."""
         unit, enemy = self._unit, self._intent.short_of
+        if not unit.pace or self._halts_for is not None:
+            return False  # It is in bivouac, or must first see what is before it.
         if enemy is None or not 0 < unit.moved_in < self._field.turn - 1:
             return False
         return dist(unit.at, enemy) <= FORMS_UP + _HELD_UP_METRES

@@ -72,7 +72,9 @@ class Intents:
         )
         if unit.threat and gap(unit, unit.threat) <= _AT_GRIPS_METRES:
             # Straight away from one who is so near may lead along the front of his neighbours.
-            return direction(self._middle_of_the_enemy(unit.threat), unit.at, behind)
+            x, y = direction(self._middle_of_the_enemy(unit.threat), unit.at, behind)
+            if x * (unit.x - unit.threat.x) + y * (unit.y - unit.threat.y) > 0:
+                return x, y
         if enemy is not None:
             return direction(enemy, unit.at, behind)
         if forces[unit.name].facing is not None or unit.moved_in > 0:
